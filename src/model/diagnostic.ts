@@ -1,0 +1,83 @@
+import type { Path } from "./path.js";
+import type { Moment, Position } from "./position.js";
+import type { Value } from "./value.js";
+
+export type ProblemKind =
+  /** `was` became `now`; a map's entry that came or went has `absent` on one side. */
+  | "value"
+  /** The object or block at the path came or went. */
+  | "vanished"
+  | "appeared"
+  /** The number of blocks or elements changed, by `counts` where the message gives them. */
+  | "fewer"
+  | "more"
+  /** A set's element, `was` or `now`, has no counterpart. */
+  | "set-element"
+  | "sensitive"
+  /** The planned value `now` is not what the configuration, `was`, allows. */
+  | "not-configured"
+  | "still-unknown"
+  /** A form that is kept as text alone. */
+  | "other";
+
+/** One thing that Terraform found wrong with what a provider gave it. */
+export interface Problem {
+  path: Path;
+  kind: ProblemKind;
+  was: Value;
+  now: Value;
+  counts?: [was: number, now: number];
+  /** As Terraform wrote it, with the path. */
+  text: string;
+  at: Position;
+}
+
+/** Terraform's complaint that a provider broke the rules of planning or applying. */
+export interface Inconsistency {
+  stage: "refresh" | "plan" | "final-plan" | "result" | "invalid-result";
+  /** Logged as a warning only, because the provider uses the legacy SDK. */
+  tolerated: boolean;
+  address: string;
+  provider?: string;
+  problems: Problem[];
+  actions?: ActionChange;
+  /** The message as Terraform wrote it, without a warning's list. */
+  text: string;
+  at: Moment;
+}
+
+export interface ActionChange {
+  from: string;
+  to?: string;
+}
+
+/** An error of the run. */
+export interface Diagnostic {
+  summary: string;
+  detail: string;
+  address?: string;
+  /** The address lacks its modules and key. */
+  partialAddress?: boolean;
+  inconsistency?: Inconsistency;
+  /** From the TRACE line before an inconsistent plan's error. */
+  actions?: ActionChange & { at: Position };
+  /** It was raised as a panic, which explains the errors of every other call in flight. */
+  panicked?: boolean;
+  /** `log` has the summary only; `wrapper` says no more than that a command failed. */
+  source: "log" | "console" | "wrapper";
+  at: Moment;
+}
+
+export interface StackFrame {
+  function: string;
+  location: string;
+  at: Position;
+}
+
+export interface Panic {
+  message: string;
+  /** The provider's binary, where the log names it. */
+  plugin?: string;
+  frames: StackFrame[];
+  at: Moment;
+}

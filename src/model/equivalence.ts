@@ -1,0 +1,76 @@
+import { sameSpelling } from "./spelling.js";
+import { ABSENT, is, isEmpty, isPrimitive, isShown, unmarked, type Value } from "./value.js";
+
+/** Whether two values are the same to the letter. */
+export function identical(one: Value, other: Value): boolean {
+  const [first, second] = [unmarked(one), unmarked(other)];
+  if (is(first, "list") && is(second, "list")) {
+    return (
+      first.items.length === second.items.length &&
+      first.items.every((item, index) => identical(item, second.items[index] ?? null))
+    );
+  }
+  if (is(first, "object") && is(second, "object")) {
+    const { entries } = second;
+    return (
+      first.entries.size === entries.size &&
+      [...first.entries].every(([key, entry]) =>
+        identical(entry, entries.has(key) ? (entries.get(key) ?? null) : ABSENT),
+      )
+    );
+  }
+  return isPrimitive(first) && first === second;
+}
+
+/** The items that have no equivalent among `others`. */
+export function missingFrom(others: readonly Value[], items: readonly Value[]): Value[] {
+  const exact = new Set(others);
+  const unmatched = items.filter((item) => !exact.has(item));
+  // Comparing every pair by meaning is quadratic, so very long lists are compared to the letter.
+  if (unmatched.length * others.length > 250_000) return unmatched;
+  return unmatched.filter((item) => !others.some((other) => equivalent(item, other)));
+}
+
+/**
+ * Whether `actual` differs from `planned` in spelling at most: zero values for null, another order, a link for a name.
+ * Whatever is unknown or unlogged on either side cannot be shown to differ.
+ */
+export function equivalent(planned: Value, actual: Value): boolean {
+  const [wanted, got] = [unmarked(planned), unmarked(actual)];
+  if (wanted === got) return true;
+  if ([wanted, got].some((value) => !isShown(value) && !is(value, "absent"))) return true;
+  if (isEmpty(wanted) && isEmpty(got)) return true;
+  if (isPrimitive(wanted) && isPrimitive(got))
+    return wanted !== null && got !== null && sameSpelling(String(wanted), String(got));
+  if (is(wanted, "list") && is(got, "list")) {
+    if (!got.partial && missingFrom(got.items, wanted.items).length) return false;
+    return (
+      wanted.partial === true ||
+      missingFrom(wanted.items, got.items).every((item) => wanted.items.some((own) => equivalent(own, item)))
+    );
+  }
+  if (is(wanted, "object") && is(got, "object")) {
+    const keys = new Set([...wanted.entries.keys(), ...got.entries.keys()]);
+    return [...keys].every((key) => {
+      const [own, other] = [wanted.entries.get(key), got.entries.get(key)];
+      if ((own === undefined && wanted.partial) || (other === undefined && got.partial)) return true;
+      return equivalent(own ?? null, other ?? null);
+    });
+  }
+  return false;
+}
+
+/** A secret that an API returns as stars or a placeholder. */
+export function isMasked(value: Value): boolean {
+  const text = unmarked(value);
+  return (
+    typeof text === "string" && /\*{3}|^[<[(]?(?:redacted|hidden|masked|sensitive)[>\])]?$|^x{5,}$|•{3}/i.test(text)
+  );
+}
+
+/** Whether a value is rare enough that finding it somewhere else means something. */
+export function isDistinctive(value: Value): boolean {
+  if (typeof value === "string")
+    return value.length >= 3 && !/^(?:true|false|none|default|enabled|disabled|\d{1,2})$/i.test(value);
+  return (typeof value === "number" || typeof value === "bigint") && (value > 10 || value < -1);
+}

@@ -1,0 +1,112 @@
+import type { Moment } from "./position.js";
+
+export interface Body {
+  text: string;
+  /** `unlogged`: the headers announce a body that the provider did not write to the log. */
+  state: "whole" | "truncated" | "unlogged" | "binary";
+}
+
+export type Header = [name: string, value: string];
+
+/** What a log entry says about the call that it belongs to. Most dialects give little of this. */
+export interface Call {
+  /** The provider's short name; empty when the entry does not show it. */
+  provider: string;
+  /** Shared by a request and its response. */
+  pairId?: string;
+  /** Shared by every request of one provider RPC. */
+  rpcId?: string;
+  rpc?: string;
+  resourceType?: string;
+  service?: string;
+  /** The operation's name in an RPC-style API. */
+  action?: string;
+}
+
+export interface HttpMessage {
+  at: Moment;
+  endLine: number;
+  call: Call;
+  headers: Header[];
+  body: Body;
+}
+
+export interface Request extends HttpMessage {
+  /** Empty, like `path`, when the dump is torn. */
+  method: string;
+  path: string;
+  query: string;
+  /** Scheme and host, as far as the log shows them. */
+  origin: string;
+}
+
+export interface Response extends HttpMessage {
+  status?: number;
+  /** The path and query of the request, in dialects that repeat them. */
+  target?: string;
+}
+
+export interface Exchange {
+  request: Request;
+  response?: Response;
+  /** `guessed`: other requests fit the response as well, so it proves nothing. */
+  pairing?: "id" | "url" | "content" | "elimination" | "guessed";
+  address?: string;
+  /** Why the exchange is taken to belong to `address`. */
+  attribution?: Attribution;
+  /** The Terragrunt unit or container, in a log that holds several. */
+  unit?: string;
+}
+
+export type Attribution = "identity" | "values" | "announcement" | "only-candidate" | "inferred";
+
+export function headerOf(message: Pick<HttpMessage, "headers">, lowerName: string): string | undefined {
+  for (const [name, value] of message.headers) {
+    if (name.length === lowerName.length && name.toLowerCase() === lowerName) return value;
+  }
+  return undefined;
+}
+
+export function targetOf(request: Request): string {
+  return request.query ? `${request.path}?${request.query}` : request.path;
+}
+
+export function sameRequest(one: Request, other: Request): boolean {
+  return (
+    one.method === other.method &&
+    one.path === other.path &&
+    one.query === other.query &&
+    one.call.action === other.call.action &&
+    one.body.text === other.body.text
+  );
+}
+
+export function durationOf({ request, response }: Exchange): number | undefined {
+  const [sent, answered] = [request.at.time, response?.at.time];
+  return sent === undefined || answered === undefined ? undefined : Math.max(0, answered - sent);
+}
+
+const READ_ACTION = /^(?:Batch|Admin)?(?:Get|List|Describe|Head|Search|Query|Scan|Lookup|Check|Validate|Test)/;
+const READ_BY_POST = /[:/](?:get|list|search|lookup|check|test|batchGet)[A-Za-z-]{0,40}$/;
+
+/** Whether the request asks for a change. */
+export function isWrite({ method, path, call, body }: Request): boolean {
+  if (method === "GET" || method === "HEAD" || method === "OPTIONS" || method === "LIST") return false;
+  if (call.action) return !READ_ACTION.test(call.action);
+  if (method !== "POST") return method !== "";
+  return path.endsWith("graphql") ? body.text.includes("mutation") : !READ_BY_POST.test(path);
+}
+
+export function isThrottled({ status, body }: Response): boolean {
+  if (status === 429) return true;
+  return (status ?? 0) >= 400 && /throttl|RequestLimitExceeded|rate ?limit|TooManyRequests|SlowDown/i.test(body.text);
+}
+
+/** Whether a client would normally try again. */
+export function isTransient(response: Response): boolean {
+  return (response.status ?? 0) >= 500 || isThrottled(response);
+}
+
+export function hasFailed({ response }: Exchange): boolean {
+  return (response?.status ?? 0) >= 400;
+}

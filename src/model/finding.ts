@@ -1,0 +1,72 @@
+import type { ProviderInfo } from "./coverage.js";
+import type { Json } from "./value.js";
+
+export const SEVERITIES = ["error", "warning", "info"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export type Cause = "sent-wrong" | "not-sent" | "api-changed" | "misread" | "unknown";
+
+/** The four points that a value passes. */
+export const POINTS = ["planned", "sent", "returned", "stored"] as const;
+export type Point = (typeof POINTS)[number];
+
+/** The point at which each cause changes the value. */
+export const FAULTY_POINT: Record<Cause, Point | undefined> = {
+  "sent-wrong": "sent",
+  "not-sent": "sent",
+  "api-changed": "returned",
+  misread: "stored",
+  unknown: undefined,
+};
+
+/** A line that proves part of a finding. */
+export interface Evidence {
+  role: Point | "request" | "response" | "warning" | "error" | "plan" | "panic" | "frame";
+  file: string;
+  line: number;
+  /** For an HTTP message: the request's method, path and action, and the response's status. */
+  method?: string;
+  path?: string;
+  action?: string;
+  status?: number;
+  /** The wire field that carries the attribute. */
+  field?: string;
+  /** What stands there when it is not a plain value, such as "left out". */
+  note?: string;
+}
+
+/** A finding, with the keys that the JSON report gives it. A value's key is missing unless the inputs show it. */
+export interface Finding {
+  rule: string;
+  severity: Severity;
+  message: string;
+  /** What to do next. */
+  advice: string;
+  address?: string;
+  attribute?: string;
+  cause?: Cause;
+  prior?: Json;
+  planned?: Json;
+  sent?: Json;
+  returned?: Json;
+  stored?: Json;
+  /** The values are secret, and are replaced whole. */
+  sensitive?: boolean;
+  from_action?: string;
+  to_action?: string;
+  /** The attributes that may have set off an inconsistent plan. */
+  triggers?: string[];
+  removed?: Json[];
+  status?: number;
+  /** Further facts, a line each: consequences, bystanders, Terraform's own words. */
+  details?: string[];
+  /** The request was matched with the resource by its content alone. */
+  inferred?: boolean;
+  /** The runs, counted from 1, in which it occurs, where the log holds several. */
+  runs?: number[];
+  /** The same mismatch came back in a later run. */
+  perpetual?: boolean;
+  unit?: string;
+  provider?: ProviderInfo;
+  evidence: Evidence[];
+}

@@ -1,0 +1,33 @@
+const MIB = 1024 * 1024;
+
+/** Every buffer and table has a limit. An item past one is skipped, and the coverage names its line. */
+export const LIMITS = {
+  /** Characters in one line. */
+  line: 64 * MIB,
+  /** Characters in one log entry, dump or pasted record that spans lines. */
+  record: 16 * MIB,
+  /** Lines in one log entry, dump or resource's plan. */
+  recordLines: 200_000,
+  /** Lines in one error message or stack trace. */
+  diagnosticLines: 2_000,
+  /** Levels of nesting in JSON, XML, cty and plan text. */
+  nesting: 200,
+  /** Requests that await a response and carry an id. */
+  openRequests: 5_000,
+  /** Requests of one provider that await a response and must be paired by content. */
+  anonymousRequests: 128,
+  /** Resources that are being changed, or whose end the log does not show. */
+  openOperations: 2_000,
+  /** Runs of related requests that belong to no resource yet. */
+  openThreads: 200,
+  /** Requests kept as evidence for one resource. */
+  operationExchanges: 500,
+  /** Elements of one set that are matched with those of a body. */
+  setElements: 500,
+  /** Providers, and Terragrunt units, in one log. */
+  sources: 1_000,
+  /** Distinct secrets. */
+  secrets: 200_000,
+  /** Notes of one kind in the coverage. */
+  notes: 20,
+} as const;

@@ -1,0 +1,82 @@
+import type { Action, PlannedChange } from "./change.js";
+import type { ProviderInfo } from "./coverage.js";
+import type { Diagnostic, Inconsistency, Panic, Problem } from "./diagnostic.js";
+import type { Exchange } from "./exchange.js";
+import type { Path } from "./path.js";
+import type { Moment, Position } from "./position.js";
+import type { Value } from "./value.js";
+
+/** How well a wire field's name and place fit an attribute. */
+export const Fit = { none: 0, loose: 1, near: 2, exact: 3 } as const;
+export type Fit = (typeof Fit)[keyof typeof Fit];
+
+/** An attribute as one request or response shows it, in the planned value's type. */
+export interface Observation {
+  value: Value;
+  fit: Fit;
+  exchange?: Exchange;
+  /** The field's path in the body. */
+  field?: string;
+  /** The field's name and the objects around it, apart from envelopes: equal for the same field in two bodies. */
+  place?: string;
+  /** Why the value is absent or unlogged. */
+  reason?: "outside-mask" | "no-write" | "unreadable";
+}
+
+/** One attribute's way from the plan to the state. */
+export interface Trace {
+  path: Path;
+  prior: Value;
+  planned: Value;
+  plannedAt?: Position;
+  /** The last read before the write. */
+  before: Observation;
+  sent: Observation;
+  returned: Observation;
+  stored: Value;
+  storedAt?: Position;
+  /** What Terraform said of the attribute, or what comparing the new state with the plan shows. */
+  problem?: Problem;
+  /** The run failed on the problem. */
+  fatal: boolean;
+  /** The provider read the object again after writing it. */
+  readBack: boolean;
+  /** For a list of blocks: whether planned blocks are missing from the response, or removed ones are still in it. */
+  blocks?: "missing" | "kept";
+}
+
+/** One resource's change, with its plan, its exchanges and what Terraform said of it. */
+export interface Operation {
+  /** An operation is judged again when more is learnt, and the new findings replace those of the same serial. */
+  serial: number;
+  /** Counted from 1 within a unit. */
+  run: number;
+  unit?: string;
+  /** None for an error of the run as a whole. */
+  address?: string;
+  /** None if the log does not show the change being applied. */
+  action?: Action;
+  id?: string;
+  provider?: ProviderInfo;
+  change?: PlannedChange;
+  start?: Moment;
+  end?: Moment;
+  /** The new state, where the inputs hold it. */
+  stored?: { value: Value; at: Position };
+  exchanges: Exchange[];
+  /** Its writes may be among those that belong to no resource, or past the end of the log. */
+  incomplete: boolean;
+  /** Its exchanges were chosen by what they hold, for the log shows no start of the change. */
+  inferred: boolean;
+  warnings: Inconsistency[];
+  errors: Diagnostic[];
+  panic?: Panic;
+  /** The other resources that a panic failed. */
+  bystanders: string[];
+  traces: Trace[];
+}
+
+export function inconsistenciesOf(operation: Operation, stage: Inconsistency["stage"]): Inconsistency[] {
+  const all = [...operation.warnings, ...operation.errors.flatMap((error) => error.inconsistency ?? [])];
+  return all.filter((inconsistency) => inconsistency.stage === stage);
+}

@@ -1,0 +1,59 @@
+/** Copies a substring, which would otherwise keep its whole input chunk alive. */
+export function detach(text: string): string {
+  return text.length < 13 ? text : ` ${text}`.slice(1);
+}
+
+function isWordCode(code: number): boolean {
+  const lower = code | 32;
+  return (lower >= 97 && lower <= 122) || (code >= 48 && code <= 57) || code === 95 || code === 45;
+}
+
+/** Whether `token` occurs as a value of its own: not inside a longer name, as `a-1` is in `a-10`, nor as a key or a tag. */
+export function containsWhole(text: string, token: string): boolean {
+  if (!token) return false;
+  for (let at = text.indexOf(token); at >= 0; at = text.indexOf(token, at + token.length)) {
+    const end = at + token.length;
+    const isName = text.startsWith('":', end) || text.charCodeAt(end) === 62;
+    if (!isName && !isWordCode(text.charCodeAt(at - 1)) && !isWordCode(text.charCodeAt(end))) return true;
+  }
+  return false;
+}
+
+/** Undoes percent-encoding; text that only looks encoded stays as it is. */
+export function urlDecoded(text: string): string {
+  if (!text.includes("%")) return text;
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** The name at the end of a path, link or ARN. */
+export function lastSegment(text: string): string {
+  return text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf(":")) + 1);
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+}
+
+/** Remembers a pure function's results for the short strings, such as field names, that a log repeats endlessly. */
+export function memoized<T>(compute: (text: string) => T): (text: string) => T {
+  const results = new Map<string, T>();
+  return (text) => {
+    let result = results.get(text);
+    if (result === undefined) {
+      if (text.length > 200) return compute(text);
+      if (results.size >= 20_000) results.clear();
+      const own = detach(text);
+      result = compute(own);
+      results.set(own, result);
+    }
+    return result;
+  };
+}
