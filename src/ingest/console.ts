@@ -1,0 +1,70 @@
+import type { Moment } from "../model/position.js";
+import type { Sink } from "./context.js";
+import { PlanTextReader } from "./plan/text.js";
+import { bridgeAssertion } from "./pulumi/assertion.js";
+import { PulumiDisplayReader } from "./pulumi/display.js";
+import type { PulumiResources } from "./pulumi/resources.js";
+import { DiagnosticReader } from "./terraform/diagnostics.js";
+import { PanicReader } from "./terraform/panic.js";
+import { readProgress } from "./terraform/progress.js";
+
+const TRACE_HEADING = /^Stack trace from the (\S+) plugin:/;
+
+/** Reads what a CLI prints for people: progress, the plan, errors and stack traces. */
+export class ConsoleReader {
+  private readonly plan: PlanTextReader;
+  private readonly diagnostics: DiagnosticReader;
+  private readonly panics: PanicReader;
+  private readonly pulumi: PulumiDisplayReader;
+  private crashedPlugin: string | undefined;
+
+  constructor(
+    private readonly sink: Sink,
+    resources: PulumiResources,
+    private readonly now: () => Moment,
+  ) {
+    this.plan = new PlanTextReader(sink, now);
+    this.diagnostics = new DiagnosticReader(sink, now);
+    this.pulumi = new PulumiDisplayReader(sink, resources, now);
+    const emit: Sink["emit"] = (event) => {
+      const diagnostic = event.type === "panic" ? bridgeAssertion(event.panic.message, event.panic.at) : undefined;
+      sink.emit(diagnostic ? { type: "error", diagnostic: { ...diagnostic, panicked: true } } : event);
+    };
+    this.panics = new PanicReader({ ...sink, emit }, now);
+  }
+
+  /** Takes a progress line, the only kind that is short and distinct enough to be believed inside a log entry. */
+  progress(text: string): boolean {
+    const events = readProgress(text, this.now);
+    if (!events) return false;
+    if (events.length) {
+      this.diagnostics.interrupt();
+      this.plan.abandon();
+    }
+    for (const event of events) this.sink.emit(event);
+    return true;
+  }
+
+  /** Takes a line of a known form, or of a plan that is being printed. */
+  known(text: string, line: number): boolean {
+    if (this.panics.add(text) || this.plan.begin(text) || this.plan.add(text, line)) return true;
+    if (this.progress(text) || this.diagnostics.begin(text)) return true;
+    const plugin = text.startsWith("Stack ") ? TRACE_HEADING.exec(text)?.[1] : undefined;
+    if (plugin) this.crashedPlugin = plugin;
+    else if (!this.panics.begin(text.trimStart(), this.crashedPlugin)) return this.pulumi.add(text);
+    this.diagnostics.end();
+    return true;
+  }
+
+  /** Takes any other line that is not the log's. */
+  other(text: string): void {
+    this.diagnostics.add(text);
+  }
+
+  /** Nothing more is being printed for now. */
+  idle(): void {
+    this.diagnostics.end();
+    this.panics.end();
+    this.pulumi.end();
+  }
+}

@@ -1,0 +1,75 @@
+/** Where a text entry's parts are. It is filled in place, because nearly every line of a log has one. */
+export class EntryHeader {
+  /** The level's first letter: T, D, I, W or E. */
+  level = "D";
+  /** Where the logger's name, or else the message, starts. */
+  start = 0;
+  /** The line whose start is the entry's time, or "" if it has none. */
+  stamp = "";
+  /** The form before 0.15, in local time to the second, which cannot be compared with a plugin's. */
+  legacy = false;
+
+  /** Reads the header of `line`, if it has one. */
+  read(line: string): boolean {
+    const first = line.charCodeAt(0);
+    let bracket = 0;
+    if (first === 50 || first === 49) bracket = bracketAfterTime(line);
+    else if (first !== 91) return false;
+    const start = bracket < 0 ? -1 : afterLevel(line, bracket);
+    if (start < 0) return false;
+    this.level = line.charAt(bracket + 1);
+    this.start = start;
+    this.stamp = bracket ? line : "";
+    this.legacy = bracket === 20;
+    return true;
+  }
+}
+
+/** The index of the level's bracket in a line that starts with one of Terraform's time stamps; else -1. */
+export function bracketAfterTime(line: string): number {
+  if (line.charCodeAt(13) !== 58 || line.charCodeAt(16) !== 58) return -1;
+  const afterSeconds = line.charCodeAt(19);
+  if (afterSeconds === 32) return line.charCodeAt(4) === 47 && line.charCodeAt(20) === 91 ? 20 : -1;
+  if (afterSeconds !== 46) return -1;
+  const zone = line.charCodeAt(23);
+  const bracket = zone === 90 ? 25 : zone === 43 || zone === 45 ? 29 : -1;
+  return bracket > 0 && line.charCodeAt(bracket) === 91 ? bracket : -1;
+}
+
+const LEVELS = new Map(["TRACE", "DEBUG", "INFO", "WARN", "ERROR"].map((name) => [name.charCodeAt(0), `[${name}]`]));
+
+/** The index after the `[LEVEL]` at `bracket` and its padding; -1 if there is none. */
+export function afterLevel(line: string, bracket: number): number {
+  const label = LEVELS.get(line.charCodeAt(bracket + 1));
+  if (label === undefined || !line.startsWith(label, bracket)) return -1;
+  const end = bracket + label.length + 1;
+  return label.length === 6 && line.charCodeAt(end) === 32 ? end + 1 : end;
+}
+
+/** The index after the time and level that a plugin's own logger put inside the message; 0 if it put none. */
+export function afterInnerHeader(message: string): number {
+  const first = message.charCodeAt(0);
+  if (first === 91) return Math.max(0, afterLevel(message, 0));
+  if (first !== 50) return 0;
+  const bracket = bracketAfterTime(message);
+  if (bracket > 0) return Math.max(bracket, afterLevel(message, bracket));
+  return message.charCodeAt(4) === 47 && /^\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d(?: |$)/.test(message) ? 20 : 0;
+}
+
+/** The time at the start of `stamp`, in milliseconds. A time with no zone is taken as UTC. */
+export function timeOf(stamp: string): number | undefined {
+  const space = stamp.indexOf(" ", 19);
+  const text = space < 0 ? stamp : stamp.slice(0, space);
+  const time = Date.parse(text[4] === "/" ? `${text} UTC` : text);
+  return Number.isNaN(time) ? undefined : time;
+}
+
+const PLUGIN_CLOCK = "timestamp=";
+
+/** The index of the `timestamp=` field that ends every entry a plugin logged through hclog; -1 if there is none. */
+export function pluginClockAt(text: string): number {
+  // The time is 24 characters long in UTC, and otherwise 28, or 30 with its quotes.
+  const last = text.charCodeAt(text.length - 1);
+  const at = text.length - PLUGIN_CLOCK.length - (last === 90 ? 24 : last === 34 ? 30 : 28);
+  return at >= 0 && text.startsWith(PLUGIN_CLOCK, at) ? at : -1;
+}

@@ -1,0 +1,54 @@
+import { type Body, type Header, type HttpMessage, headerOf, type Request } from "../../model/exchange.js";
+
+const TRUNCATED = "[truncated...]";
+const BINARY = /[\0\ufffd]|\\x0[0-8]/;
+
+/** Drops the size lines of a chunked body. A chunk may end in the middle of a token, so no line end is put back. */
+function dechunked(text: string): string {
+  if (!/^[0-9a-f]{1,8}(?:\n|$)/i.test(text)) return text;
+  return text.replace(/(?:^|\n)[0-9a-f]{1,8}(?:\n|$)/gi, "");
+}
+
+export function bodyOf(logged: string, headers: Header[], cutOff = false): Body {
+  const chunked = headerOf({ headers }, "transfer-encoding") === "chunked";
+  const text = (chunked ? dechunked(logged) : logged).trimEnd();
+  if (!text) {
+    const announced = (chunked && !logged) || Number(headerOf({ headers }, "content-length")) > 1;
+    return { text, state: announced || cutOff ? "unlogged" : "whole" };
+  }
+  if (text.endsWith(TRUNCATED)) return { text: text.slice(0, -TRUNCATED.length).trimEnd(), state: "truncated" };
+  if (text.startsWith("[Redacted") || text === "***") return { text, state: "unlogged" };
+  if (!/^\s*[{[<]/.test(text.slice(0, 80)) && BINARY.test(text.slice(0, 200))) return { text, state: "binary" };
+  return { text, state: cutOff ? "truncated" : "whole" };
+}
+
+/** Splits a URL, or a bare path and query, into its origin and the rest. */
+export function splitUrl(url: string): [origin: string, target: string] {
+  const origin = url.startsWith("/") ? "" : (/^https?:\/\/[^/?]*/.exec(url)?.[0] ?? "");
+  return [origin, origin && url[origin.length] !== "/" ? `/${url.slice(origin.length)}` : url.slice(origin.length)];
+}
+
+function actionOf(message: HttpMessage): string | undefined {
+  const target = headerOf(message, "x-amz-target");
+  if (target) return target.slice(target.lastIndexOf(".") + 1);
+  return message.body.text.startsWith("{") ? undefined : /(?:^|&)Action=(\w+)/.exec(message.body.text)?.[1];
+}
+
+export function requestOf(message: HttpMessage, method: string, url: string): Request {
+  const [origin, target] = splitUrl(url);
+  const mark = target.indexOf("?");
+  const host = origin ? undefined : headerOf(message, "host");
+  const { at, endLine, call, headers, body } = message;
+  call.action ??= actionOf(message);
+  return {
+    at,
+    endLine,
+    call,
+    headers,
+    body,
+    method,
+    path: mark < 0 ? target : target.slice(0, mark),
+    query: mark < 0 ? "" : target.slice(mark + 1),
+    origin: host ? `//${host}` : origin,
+  };
+}

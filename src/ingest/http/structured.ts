@@ -1,0 +1,94 @@
+import type { LogEvent } from "../../model/event.js";
+import type { Call, Header, HttpMessage } from "../../model/exchange.js";
+import type { Moment } from "../../model/position.js";
+import { lastSegment, memoized } from "../../model/text.js";
+import type { Fields } from "../hclog/fields.js";
+import { bodyOf, requestOf } from "./message.js";
+
+/** A dialect that logs each HTTP message as one entry with fields, given here by their names. */
+export interface StructuredDialect {
+  message: string;
+  part: "request" | "response";
+  /** A request's method, or a response's status. */
+  head: string;
+  url?: string;
+  body: string;
+  /** The header that a field holds, or "" if it holds none. */
+  headerName: (field: string) => string;
+}
+
+const sdkHeader = (field: string): string => (/^[A-Z]/.test(field) ? field : "");
+const awsHeader = memoized((field) => {
+  if (field === "http.user_agent") return "user-agent";
+  return /^http\.(?:request|response)\.header\.(.+)/.exec(field)?.[1]?.replaceAll("_", "-") ?? "";
+});
+
+export const STRUCTURED_DIALECTS: readonly StructuredDialect[] = [
+  {
+    message: "Sending HTTP Request",
+    part: "request",
+    head: "tf_http_req_method",
+    url: "tf_http_req_uri",
+    body: "tf_http_req_body",
+    headerName: sdkHeader,
+  },
+  {
+    message: "Received HTTP Response",
+    part: "response",
+    head: "tf_http_res_status_code",
+    body: "tf_http_res_body",
+    headerName: sdkHeader,
+  },
+  {
+    message: "HTTP Request Sent",
+    part: "request",
+    head: "http.method",
+    url: "http.url",
+    body: "http.request.body",
+    headerName: awsHeader,
+  },
+  {
+    message: "HTTP Response Received",
+    part: "response",
+    head: "http.status_code",
+    body: "http.response.body",
+    headerName: awsHeader,
+  },
+];
+
+function callOf(fields: Fields, provider: string): Call {
+  const operation = fields.get("rpc.method") ?? fields.get("aws.operation");
+  const slash = operation?.lastIndexOf("/") ?? -1;
+  const rpcId = fields.get("tf_req_id");
+  return {
+    provider: provider || lastSegment(fields.get("tf_provider_addr") ?? ""),
+    // One RPC's calls do not overlap, so its id pairs them where there is no better one.
+    pairId: fields.get("tf_http_trans_id") ?? rpcId,
+    rpcId,
+    rpc: fields.get("tf_rpc"),
+    resourceType: fields.get("tf_resource_type"),
+    service: fields.get("rpc.service") ?? fields.get("aws.service") ?? operation?.slice(0, Math.max(slash, 0)),
+    action: operation?.slice(slash + 1),
+  };
+}
+
+export function readStructured(
+  dialect: StructuredDialect,
+  fields: Fields,
+  provider: string,
+  at: Moment,
+  endLine: number,
+): LogEvent {
+  const headers: Header[] = [];
+  for (const [field, value] of fields) {
+    const name = dialect.headerName(field);
+    if (name) headers.push([name, value]);
+  }
+  const text = fields.get(dialect.body);
+  const head = fields.get(dialect.head) ?? "";
+  const body = bodyOf(text ?? "", headers, text === undefined && head !== "GET");
+  const message: HttpMessage = { at, endLine, call: callOf(fields, provider), headers, body };
+  if (dialect.part === "response")
+    return { type: "response", response: { ...message, status: Number(head) || undefined } };
+  return { type: "request", request: requestOf(message, head, fields.get(dialect.url ?? "") ?? "") };
+}

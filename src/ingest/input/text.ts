@@ -1,0 +1,96 @@
+import { Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { DecodeStream } from "encoding-sniffer";
+import { codeOf, InputError } from "../../model/errors.js";
+import { describeFileError, type Source } from "./source.js";
+
+export interface TextOptions {
+  /** Called with the size of each chunk as stored, for a progress bar. */
+  onBytes?: (count: number) => void;
+  /** Compressed input broke off or is damaged. The text ends with what could be read. */
+  onCut?: () => void;
+}
+
+async function* bytesOf(source: Source, options: TextOptions): AsyncGenerator<Buffer> {
+  try {
+    for await (const chunk of source.open()) {
+      const bytes: Buffer = Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk);
+      options.onBytes?.(bytes.length);
+      if (bytes.length) yield bytes;
+    }
+  } catch (error) {
+    throw describeFileError(source.name, error);
+  }
+}
+
+async function* inflated(bytes: AsyncIterable<Buffer>, options: TextOptions): AsyncGenerator<Buffer> {
+  const gunzip = createGunzip({ chunkSize: 256 * 1024 });
+  // An error destroys the stream with what it has buffered, so its output is taken as it comes.
+  const ready: Buffer[] = [];
+  let failure: unknown;
+  let wake = (): void => {};
+  let ended = false;
+  const finish = (error?: unknown): void => {
+    failure = error;
+    ended = true;
+    wake();
+  };
+  gunzip.on("data", (chunk: Buffer) => {
+    ready.push(chunk);
+    if (ready.length > 4) gunzip.pause();
+    wake();
+  });
+  gunzip.on("error", finish).on("end", finish);
+  Readable.from(bytes).on("error", finish).pipe(gunzip);
+  while (ready.length || !ended) {
+    const chunk = ready.shift();
+    if (chunk) yield chunk;
+    else {
+      gunzip.resume();
+      if (!ready.length && !ended) await new Promise<void>((resolve) => (wake = resolve));
+    }
+  }
+  for (let rest = gunzip.read(); rest; rest = gunzip.read()) yield rest;
+  if (failure && !codeOf(failure)?.startsWith("Z_")) throw failure;
+  if (failure) options.onCut?.();
+}
+
+async function* plainBytes(source: Source, options: TextOptions): AsyncGenerator<Buffer> {
+  const chunks = bytesOf(source, options);
+  const first = await chunks.next();
+  if (first.done) return;
+  const all = (async function* () {
+    yield first.value;
+    yield* chunks;
+  })();
+  try {
+    yield* first.value[0] === 0x1f ? inflated(all, options) : all;
+  } finally {
+    await chunks.return(undefined);
+  }
+}
+
+/** A source's text, in strings: gzip is undone, and a byte order mark decides between UTF-8 and UTF-16. */
+export function openText(source: Source, options: TextOptions = {}): Readable {
+  const text = new DecodeStream({ transportLayerEncodingLabel: "utf-8", maxBytes: 3 });
+  const bytes = Readable.from(plainBytes(source, options), { objectMode: false });
+  bytes.on("error", (error) => text.destroy(error)).pipe(text);
+  return text.on("close", () => bytes.destroy());
+}
+
+/** Refuses a file whose first characters show that it is no text. */
+export function refuseBinary(name: string, start: string, wanted: string): void {
+  if (start.startsWith("PK\x03\x04")) {
+    throw new InputError(
+      `${name} is a binary plan or a zip archive, not ${wanted}. Convert a plan with \`terraform show -json\` and pass that as --plan; unpack an archive.`,
+    );
+  }
+  if (
+    (start.slice(0, 512).match(/[\0-\x06\ufffd]/g)?.length ?? 0) > Math.min(start.length, 512) / 5 &&
+    start.slice(0, 4096).includes("\0")
+  ) {
+    throw new InputError(
+      `${name} is binary, or UTF-16 with no byte order mark, not ${wanted}. Give it as text or gzip.`,
+    );
+  }
+}

@@ -1,0 +1,104 @@
+import { Ajv } from "ajv";
+import { none } from "stream-chain/defs.js";
+import type { Token } from "stream-json/core/parser.js";
+import { withoutKeys } from "../../model/address.js";
+import type { PlannedChange } from "../../model/change.js";
+import { InputError, messageOf } from "../../model/errors.js";
+import { type Json, objectOf } from "../../model/value.js";
+import { ExactAssembler, tokenizer } from "../body/json.js";
+import type { Source } from "../input/source.js";
+import { openText, refuseBinary } from "../input/text.js";
+import type { SecretFinder } from "../secrets/finder.js";
+import { RESOURCE_CHANGE_SCHEMA, type ResourceChange, readChange } from "./json-change.js";
+import { configuredAttributes, findConfiguredSecrets } from "./json-configuration.js";
+
+const REMEDY = "Make it with `terraform show -json PLANFILE > plan.json`.";
+/** The members that are built whole. The others, which repeat the whole state, are passed over. */
+const KEPT = new Set(["configuration", "variables"]);
+
+/** Picks the members that matter out of a plan's tokens. */
+class PlanMembers {
+  readonly keys = new Set<string>();
+  readonly kept = new Map<string, Json>();
+  line = 1;
+  private depth = 0;
+  private key = "";
+  private building: { assembler: ExactAssembler; line: number } | undefined;
+
+  constructor(private readonly onChange: (json: Json, line: number) => void) {}
+
+  consume(token: Token): void {
+    const opens = token.name === "startObject" || token.name === "startArray";
+    if (this.depth === 1 && token.name === "keyValue") {
+      this.key = token.value;
+      this.keys.add(token.value);
+    }
+    const wanted = this.depth === 2 ? this.key === "resource_changes" : this.depth === 1 && KEPT.has(this.key);
+    if (opens && wanted) this.building ??= { assembler: new ExactAssembler(), line: this.line };
+    if (opens) this.depth++;
+    else if (token.name === "endObject" || token.name === "endArray") this.depth--;
+    if (!this.building) return;
+    const { assembler, line } = this.building;
+    assembler.consume(token);
+    if (assembler.depth) return;
+    this.building = undefined;
+    if (KEPT.has(this.key)) this.kept.set(this.key, assembler.finish());
+    else this.onChange(assembler.finish(), line);
+  }
+}
+
+async function readMembers(source: Source, members: PlanMembers): Promise<void> {
+  const tokenize = tokenizer();
+  let empty = true;
+  try {
+    for await (const text of openText(source) as AsyncIterable<string>) {
+      if (empty) refuseBinary(source.name, text, "a plan's JSON");
+      empty = false;
+      for (const [index, line] of text.split("\n").entries()) {
+        if (index) members.line++;
+        for (const token of tokenize(index ? `\n${line}` : line)) members.consume(token);
+      }
+    }
+    if (empty) throw new InputError(`${source.name} is empty. ${REMEDY}`);
+    for (const token of tokenize(none)) members.consume(token);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const cause =
+      error instanceof RangeError
+        ? messageOf(error)
+        : `it is not one whole JSON document, from line ${members.line} on`;
+    throw new InputError(`${source.name} is no plan: ${cause}. ${REMEDY}`);
+  }
+}
+
+/** Streams the output of `terraform show -json PLANFILE`, and returns its changes. */
+export async function readPlanJson(source: Source, finder: SecretFinder): Promise<PlannedChange[]> {
+  const ajv = new Ajv({ allowUnionTypes: true, validateSchema: false, meta: false });
+  const isResourceChange = ajv.compile<ResourceChange>(RESOURCE_CHANGE_SCHEMA);
+  const changes: PlannedChange[] = [];
+  let index = 0;
+  const members = new PlanMembers((json, line) => {
+    const candidate: unknown = json;
+    if (!isResourceChange(candidate)) {
+      const cause = ajv.errorsText(isResourceChange.errors, { dataVar: `resource_changes/${index}` });
+      throw new InputError(`${source.name} is no plan: ${cause}. ${REMEDY}`);
+    }
+    index++;
+    const [prior, planned, change] = readChange(candidate, { file: source.name, line });
+    finder.inValue(prior);
+    finder.inValue(planned);
+    if (change) changes.push(change);
+  });
+  await readMembers(source, members);
+  if (!members.keys.has("resource_changes") && !members.keys.has("planned_values")) {
+    const isState = members.keys.has("values") || members.keys.has("lineage");
+    throw new InputError(
+      `${source.name} is ${isState ? "a state, not a plan" : "no plan: it has no resource_changes"}. ${REMEDY}`,
+    );
+  }
+  const configuration = members.kept.get("configuration");
+  findConfiguredSecrets(configuration, members.kept.get("variables"), finder);
+  const configured = new Map(configuredAttributes(objectOf(configuration).root_module));
+  for (const change of changes) change.configured = configured.get(withoutKeys(change.address));
+  return changes;
+}

@@ -1,0 +1,162 @@
+import type { Action, PlannedChange } from "../../model/change.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import type { Moment } from "../../model/position.js";
+import { detach, oneLine } from "../../model/text.js";
+import { ABSENT, type ObjectValue, UNLOGGED, type Value } from "../../model/value.js";
+import { parseWholeJson } from "../body/json.js";
+import type { Sink } from "../context.js";
+import { bridgeAssertion } from "./assertion.js";
+import type { PulumiResources } from "./resources.js";
+import { fromProperty } from "./values.js";
+
+const SIGN_OF_PULUMI =
+  /^(?:Previewing \w+|Updating|Importing|Destroying|Refreshing) \(\S+\):?\s*$|^Diagnostics:\s*$|pulumi:pulumi:Stack|urn:pulumi:|error: anonymous\.pp/;
+const TYPE = String.raw`([\w-]+:[\w/.-]*:\w+)`;
+const ROW = new RegExp(String.raw`^\s?([-+~=<> ]{1,3})[\s│├└─]{0,40}${TYPE} +(\S+) +(\*{0,2}[a-z]*)`);
+const SECTION = new RegExp(String.raw`^ {0,4}${TYPE} \((.+)\):\s*$`);
+const DIFF_HEADING = new RegExp(String.raw`^\s{0,80}[-+~=<> ]{0,3}${TYPE}: \(([\w -]+)\)`);
+const PROPERTY = /^(\s{1,80})([-+~]) (\w+) *: (.*)$/;
+const ERROR = /^\s{0,12}error: (.*)/;
+const STEP_FAILED = /^(?:preview|update|import|refresh|destroy) failed$|^an unhandled error occurred: program exited/i;
+const STARTS = new Map<string, Action>([
+  ["creating", "Create"],
+  ["updating", "Update"],
+  ["deleting", "Delete"],
+]);
+const ENDS = new Map<string, Action>([
+  ["created", "Create"],
+  ["updated", "Update"],
+  ["deleted", "Delete"],
+]);
+
+function shownValue(text: string | undefined): Value {
+  const json = text === undefined ? undefined : parseWholeJson(text);
+  return fromProperty(json);
+}
+
+function partialObject(): ObjectValue {
+  return { kind: "object", entries: new Map(), partial: true };
+}
+
+/** A resource of the `--diff` display that is to be updated. */
+interface Update extends Pick<PlannedChange, "at"> {
+  urn?: string;
+  indent?: string;
+  prior: ObjectValue;
+  planned: ObjectValue;
+  lines: Map<string, number>;
+}
+
+/** Reads Pulumi's console output: progress rows, the `--diff` display and errors. */
+export class PulumiDisplayReader {
+  private active = false;
+  /** The resource that the lines under `Diagnostics:` are about. */
+  private section: string | undefined;
+  private update: Update | undefined;
+  private error: { lines: string[]; address?: string; at: Moment } | undefined;
+
+  constructor(
+    private readonly sink: Sink,
+    private readonly resources: PulumiResources,
+    private readonly now: () => Moment,
+  ) {}
+
+  add(line: string): boolean {
+    if (!this.active && !SIGN_OF_PULUMI.test(line)) return false;
+    this.active = true;
+    const text = detach(line.slice(0, 20_000));
+    const message = ERROR.exec(text)?.[1];
+    const isStructure = message !== undefined || SECTION.test(text) || DIFF_HEADING.test(text) || ROW.test(text);
+    if (this.error && !isStructure && /^[\s|]\s*\S/.test(text) && this.error.lines.length < 200) {
+      this.error.lines.push(text.trim());
+      return true;
+    }
+    this.endError();
+    if (isStructure || /^\S/.test(text)) this.endUpdate();
+    if (message !== undefined) this.error = { lines: [message], address: this.section, at: this.now() };
+    else if (/^(?:Resources|Outputs):/.test(text)) this.section = undefined;
+    else return this.heading(text) || this.row(text) || this.property(text);
+    return true;
+  }
+
+  end(): void {
+    this.endError();
+    this.endUpdate();
+  }
+
+  private heading(text: string): boolean {
+    const [, type, name = ""] = SECTION.exec(text) ?? [];
+    if (type) {
+      this.section = type === "pulumi:pulumi:Stack" ? undefined : this.resources.addressOf(type, name);
+      return true;
+    }
+    const step = DIFF_HEADING.exec(text)?.[2];
+    if (step === "update")
+      this.update = { prior: partialObject(), planned: partialObject(), lines: new Map(), at: this.now() };
+    const urn = /^\s*\[urn=(.+)\]$/.exec(text)?.[1];
+    if (urn) this.resources.add(urn);
+    if (urn && this.update) this.update.urn ??= urn;
+    return step !== undefined || urn !== undefined;
+  }
+
+  private row(text: string): boolean {
+    const [, mark = "", type, name = "", status = ""] = ROW.exec(text) ?? [];
+    if (!type) return false;
+    const at = this.now();
+    if (type.startsWith("pulumi:")) {
+      this.sink.emit({ type: "tool", tool: "Pulumi" });
+      return true;
+    }
+    const address = this.resources.addressOf(type, name);
+    const [started, ended] = [STARTS.get(status), ENDS.get(status)];
+    if (mark.includes("=")) this.resources.addImport(address);
+    if (started) this.sink.emit({ type: "apply-start", address, action: started, logged: false, at });
+    if (ended) this.sink.emit({ type: "apply-end", address, action: ended, at });
+    return true;
+  }
+
+  private property(text: string): boolean {
+    const update = this.update;
+    const [, indent, mark, name = "", rest = ""] = PROPERTY.exec(text) ?? [];
+    if (!update || !mark) return false;
+    update.indent ??= indent;
+    if (indent !== update.indent) return true;
+    const [first, second] = rest.split(" => ");
+    update.prior.entries.set(name, mark === "+" ? ABSENT : shownValue(first));
+    update.planned.entries.set(name, mark === "-" ? UNLOGGED : shownValue(mark === "+" ? first : second));
+    update.lines.set(name, this.now().line);
+    return true;
+  }
+
+  private endUpdate(): void {
+    const update = this.update;
+    this.update = undefined;
+    if (!update?.urn) return;
+    const { urn: address, prior, planned, lines, at } = update;
+    this.sink.emit({
+      type: "planned",
+      change: { address, action: "Update", prior, planned, replacePaths: [], source: "console", at, lines },
+    });
+  }
+
+  private endError(): void {
+    const error = this.error;
+    this.error = undefined;
+    if (!error) return;
+    const { lines, at } = error;
+    const [first = "", ...rest] =
+      /^\d+ errors? occurred:$/.test(lines[0] ?? "") && lines.length > 1 ? lines.slice(1) : lines;
+    const summary = oneLine(first).replace(/^\* /, "");
+    const diagnostic: Diagnostic = bridgeAssertion(lines.join("\n"), at) ?? {
+      summary,
+      detail: rest.join("\n"),
+      address: error.address,
+      source: STEP_FAILED.test(summary) ? "wrapper" : "console",
+      at,
+    };
+    if (summary.startsWith("anonymous.pp")) {
+      diagnostic.address ??= this.resources.importOf(/for resource "([^"]+)"/.exec(lines.join(" "))?.[1]);
+    }
+    this.sink.emit({ type: "error", diagnostic });
+  }
+}

@@ -1,0 +1,150 @@
+import { parentTypesOf } from "../../model/address.js";
+import type { Action, PlannedChange } from "../../model/change.js";
+import type { Moment } from "../../model/position.js";
+import { type Json, type JsonObject, objectOf, stringOf, UNLOGGED, type Value } from "../../model/value.js";
+import type { Sink } from "../context.js";
+import { bridgeAssertion } from "./assertion.js";
+import type { PulumiResources } from "./resources.js";
+import { fromProperty, parsePropertyPath } from "./values.js";
+
+const PROVIDER = "/pulumirpc.ResourceProvider/";
+
+function stringsOf(json: Json | undefined): string[] {
+  return Array.isArray(json) ? json.filter((item) => typeof item === "string") : [];
+}
+
+interface Call {
+  urn: string;
+  request: JsonObject;
+  response: JsonObject;
+  at: Moment;
+}
+
+/** Reads the records of `PULUMI_DEBUG_GRPC` as the same events that Terraform's logs give. */
+export class GrpcReader {
+  /** Replacements wait for the end of the log, because a component is logged after the resources that it made. */
+  private readonly replacements = new Map<string, PlannedChange>();
+  private readonly inputsOfType = new Map<string, Value[]>();
+  private readonly customTypes = new Set<string>();
+  private started = false;
+
+  constructor(
+    private readonly sink: Sink,
+    private readonly resources: PulumiResources,
+  ) {}
+
+  read(record: JsonObject, at: Moment): void {
+    const method = stringOf(record.method) ?? "";
+    const [request, response] = [objectOf(record.request), objectOf(record.response)];
+    if (!this.started) this.sink.emit({ type: "run-start", tool: "Pulumi", at });
+    this.started = true;
+    this.sink.secrets.inValue(fromProperty([request, response]));
+    if (method.endsWith("/RegisterResource")) this.register(request);
+    // Newer versions write each call twice: when it starts, and with its response.
+    if (!method.startsWith(PROVIDER) || record.progress === "request_started") return;
+    const urn = stringOf(request.urn);
+    if (urn) this.resources.add(urn);
+    const call = { urn: urn ?? "", request, response, at };
+    const name = method.slice(PROVIDER.length);
+    const errors = [...stringsOf(record.errors), ...this.failuresOf(response)];
+    if (name === "GetPluginInfo") this.plugin(objectOf(record.metadata), response, at);
+    else if (urn && name === "Diff") this.diff(call);
+    else if (urn && name === "Read") this.import(call);
+    else if (urn && (name === "Create" || name === "Update" || name === "Delete") && !request.preview) {
+      this.apply(name, call, errors.length > 0);
+    }
+    for (const error of errors)
+      if (!/Unimplemented|not yet implemented/.test(error) && name !== "Cancel") this.error(error, urn, at);
+  }
+
+  flush(): void {
+    for (const change of this.replacements.values()) {
+      const type = parentTypesOf(change.address).findLast((parent) => !this.customTypes.has(parent));
+      const items = this.inputsOfType.get(type ?? "");
+      if (type) change.component = { type, inputs: items ? { kind: "list", items } : UNLOGGED };
+      this.sink.emit({ type: "planned", change });
+    }
+    this.replacements.clear();
+  }
+
+  private failuresOf(response: JsonObject): string[] {
+    const failures = Array.isArray(response.failures) ? response.failures.map(objectOf) : [];
+    return failures.map(({ property, reason }) => [property, reason].filter(Boolean).join(": "));
+  }
+
+  private register(request: JsonObject): void {
+    const type = stringOf(request.type) ?? "";
+    if (request.custom) this.customTypes.add(type);
+    else
+      this.inputsOfType.set(type, [...(this.inputsOfType.get(type) ?? []).slice(-100), fromProperty(request.object)]);
+  }
+
+  private plugin(metadata: JsonObject, response: JsonObject, at: Moment): void {
+    const provider = stringOf(metadata.name);
+    if (!provider) return;
+    const version = stringOf(response.version)?.replace(/^v/, "");
+    this.sink.emit({ type: "plugin-start", provider, source: provider, version, at });
+    // The log never shows a plugin's exit, and one that seems to be running would mean a log that is cut off.
+    this.sink.emit({ type: "plugin-exit", provider, at });
+  }
+
+  private changeOf(action: Action, { urn, request, at }: Call): PlannedChange {
+    const prior = action === "Create" ? null : fromProperty(request.oldInputs ?? request.olds);
+    const planned = action === "Delete" ? null : fromProperty(request.news ?? request.properties);
+    return {
+      address: urn,
+      action,
+      prior,
+      planned,
+      replacePaths: [],
+      source: "pulumi",
+      at: { file: at.file, line: at.line },
+    };
+  }
+
+  private diff(call: Call): void {
+    const detailed = Object.entries(objectOf(call.response.detailedDiff))
+      .filter(([, diff]) => stringOf(objectOf(diff).kind)?.endsWith("_REPLACE"))
+      .map(([path]) => path);
+    const replaces = [...stringsOf(call.response.replaces), ...detailed].filter((path) => path !== "__meta");
+    if (replaces.length) {
+      const change = { ...this.changeOf("Replace", call), replacePaths: replaces.map(parsePropertyPath) };
+      if (!this.replacements.has(call.urn)) this.replacements.set(call.urn, change);
+    } else if (call.response.changes === "DIFF_SOME") {
+      this.sink.emit({ type: "planned", change: this.changeOf("Update", call) });
+    }
+  }
+
+  private import(call: Call): void {
+    // A refresh sends the state that it has; an import has none.
+    if (Object.keys(objectOf(call.request.properties)).length || !call.response.inputs) return;
+    const imported = fromProperty(call.response.inputs);
+    this.resources.addImport(call.urn, imported);
+    this.sink.emit({ type: "planned", change: { ...this.changeOf("Read", call), imported } });
+  }
+
+  private apply(action: "Create" | "Update" | "Delete", call: Call, failed: boolean): void {
+    const { urn: address, request, response, at } = call;
+    const stored = failed || !response.properties ? undefined : fromProperty(response.properties);
+    const id = stringOf(response.id ?? request.id);
+    this.sink.emit({ type: "planned", change: { ...this.changeOf(action, call), stored } });
+    this.sink.emit({ type: "apply-start", address, action, id, logged: false, at });
+    if (!failed) this.sink.emit({ type: "apply-end", address, action, id, at });
+  }
+
+  private error(text: string, address: string | undefined, at: Moment): void {
+    const message = text
+      .replace(/^rpc error: code = \w+ desc = /, "")
+      .replace(/^1 error occurred:\s+\* /, "")
+      .trim();
+    const [summary = "", ...detail] = message.split("\n");
+    const diagnostic = bridgeAssertion(message, at) ?? {
+      summary,
+      detail: detail.join("\n"),
+      address,
+      source: "console",
+      at,
+    };
+    this.sink.emit({ type: "error", diagnostic });
+  }
+}

@@ -1,0 +1,42 @@
+import type { Path, Step } from "../../model/path.js";
+import { isPrimitive, type Json, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
+
+const SIGNATURE = "4dabf18193072939515e22adb298388d";
+const SECRET = "1b47061264138c4ac30d75fd1eb44270";
+const OUTPUT = "d0e6a833031e9bbcd3f4e8bde6ca49a4";
+/** One for each type. */
+const UNKNOWNS = new Set([
+  "04da6b54-80e4-46f7-96ec-b56ff0331ba9",
+  "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",
+  "3eeb2bf0-c639-47a8-9e75-3b44932eb421",
+  "6a19a0b0-7e62-4c92-b797-7f8e31da9cc2",
+  "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",
+  "030794c1-ac77-496b-92df-f27374a8bd58",
+  "e48ece36-62e2-4504-bad9-02848725956a",
+]);
+
+/** Reads a property value. What the bridge filled in as a default is not the user's, and counts as unknown. */
+export function fromProperty(json: Json | undefined): Value {
+  if (json === undefined) return UNLOGGED;
+  if (isPrimitive(json)) return typeof json === "string" && UNKNOWNS.has(json) ? UNKNOWN : json;
+  if (Array.isArray(json)) return { kind: "list", items: json.map(fromProperty) };
+  const signature = json[SIGNATURE];
+  if (signature === SECRET || (signature === OUTPUT && json.secret === true)) {
+    return { kind: "sensitive", value: fromProperty(json.value) };
+  }
+  if (signature === OUTPUT) return json.value === undefined ? UNKNOWN : fromProperty(json.value);
+  // Assets, archives and references are not compared.
+  if (signature !== undefined) return UNLOGGED;
+  const defaults = Array.isArray(json.__defaults) ? json.__defaults : [];
+  const entries = new Map<string, Value>();
+  for (const [key, member] of Object.entries(json)) {
+    if (!key.startsWith("__")) entries.set(key, defaults.includes(key) ? UNKNOWN : fromProperty(member));
+  }
+  return { kind: "object", entries };
+}
+
+/** Reads a property path such as `rules[0].name` or `tags["a.b"]`. */
+export function parsePropertyPath(text: string): Path {
+  const steps = text.slice(0, 2000).matchAll(/\[(\d+)\]|\["((?:[^"\\]|\\.)*)"\]|([^.[]+)/g);
+  return [...steps].map(([, index, key, name]): Step => (index ? Number(index) : key ? { key } : (name ?? "")));
+}

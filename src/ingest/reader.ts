@@ -1,0 +1,99 @@
+import { limitNote } from "../model/coverage.js";
+import type { LogEvent } from "../model/event.js";
+import { LIMITS } from "../model/limits.js";
+import type { Sink } from "./context.js";
+import { PulumiResources } from "./pulumi/resources.js";
+import type { SecretFinder } from "./secrets/finder.js";
+import { findSecretsInEvent } from "./secrets/in-event.js";
+import { UnitReader } from "./unit.js";
+import { Unwrapper } from "./wrappers/unwrapper.js";
+
+/** Receives each event with its Terragrunt unit or container; "" in a log that has only one. */
+export type EventListener = (event: LogEvent, unit: string) => void;
+
+/** Turns the lines of a log into events. It knows nothing of what is done with them. */
+export class LogReader {
+  /** The number of the line last read. */
+  line = 0;
+  private file = "";
+  private unwrapper = new Unwrapper();
+  private readonly units = new Map<string, UnitReader>();
+  private unitName = "";
+  private unit: UnitReader;
+  private sawEvent = false;
+
+  constructor(
+    private readonly listener: EventListener,
+    private readonly secrets: SecretFinder,
+    private readonly resources = new PulumiResources(),
+  ) {
+    this.unit = this.unitNamed("");
+  }
+
+  /** Whether anything so far was of a known format. */
+  get recognised(): boolean {
+    return this.sawEvent || [...this.units.values()].some((unit) => unit.sawEntry);
+  }
+
+  /** Starts a file, or with `firstLine` a part of one. */
+  begin(file: string, firstLine = 1): void {
+    this.file = file;
+    this.line = firstLine - 1;
+    this.unwrapper = new Unwrapper();
+    for (const unit of this.units.values()) unit.file = file;
+  }
+
+  /** Reads the next line, and returns whether it is console output as opposed to the log's. */
+  read(raw: string): boolean {
+    this.line++;
+    const text = this.unwrapper.peel(raw);
+    if (text === undefined) return this.unwrapper.droppedConsole;
+    if (this.unwrapper.unit !== this.unitName) {
+      this.unitName = this.unwrapper.unit;
+      this.unit = this.unitNamed(this.unitName);
+    }
+    return this.unit.read(text, this.line) || this.unwrapper.stdout;
+  }
+
+  /** The next line was too long to read. */
+  skip(): void {
+    this.line++;
+    this.listener({ type: "note", note: limitNote("a line", LIMITS.line, { file: this.file, line: this.line }) }, "");
+  }
+
+  /** Live input has gone quiet, so whatever has no end marker is as whole as it will get. */
+  idle(): void {
+    for (const unit of this.units.values()) unit.idle();
+  }
+
+  /** Ends the file. */
+  end(): void {
+    for (const unit of this.units.values()) unit.flush();
+    const line = this.unwrapper.firstOrphanLine;
+    if (!line) return;
+    const message =
+      "Terragrunt dropped the first line of each DEBUG entry, and with it the requests. Run it with --log-level debug.";
+    this.listener({ type: "note", note: { code: "dropped-lines", message, file: this.file, line } }, "");
+  }
+
+  private unitNamed(name: string): UnitReader {
+    const known = this.units.get(name);
+    if (known) return known;
+    if (this.units.size >= LIMITS.sources) {
+      this.listener(
+        { type: "note", note: limitNote("a unit", LIMITS.sources, { file: this.file, line: this.line }) },
+        "",
+      );
+      return this.unit;
+    }
+    const emit: Sink["emit"] = (event) => {
+      this.sawEvent ||= event.type !== "error" || event.diagnostic.source !== "wrapper";
+      findSecretsInEvent(event, this.secrets);
+      this.listener(event, name);
+    };
+    const unit = new UnitReader({ emit, secrets: this.secrets }, this.resources);
+    unit.file = this.file;
+    this.units.set(name, unit);
+    return unit;
+  }
+}

@@ -1,0 +1,137 @@
+import { ADDRESS, isResourceAddress } from "../../model/address.js";
+import type { Action } from "../../model/change.js";
+import { limitNote } from "../../model/coverage.js";
+import type { Diagnostic, Inconsistency } from "../../model/diagnostic.js";
+import { LIMITS } from "../../model/limits.js";
+import type { Moment } from "../../model/position.js";
+import { detach } from "../../model/text.js";
+import type { Sink } from "../context.js";
+import { parseWarning } from "./inconsistency.js";
+import { parseProblem } from "./problem.js";
+import { closingQuote, unescapeGo } from "./scanner.js";
+
+const APPLYING = new RegExp(
+  `^(${ADDRESS})(?: \\(\\w+ \\w+\\))?: applying the planned (Create|Update|Delete) change$`,
+  "u",
+);
+const OLD_APPLY_ERROR = new RegExp(`^(${ADDRESS}): apply errored, but [^:]*: (.*)`, "u");
+const ACTION_CHECK = /\(action (\w+)\) matches planned change \(action (\w+)\)/;
+const PLUGIN_PATH =
+  /(?:([\w-]{1,80})\/[\w-]{1,80}\/(\d[\w.+-]{0,40})\/\w{1,40}\/)?terraform-provider-([a-zA-Z0-9-]+)(?:_v([\d.]+))?/;
+const PHASES = new Map<string, "plan" | "apply">([
+  ["Plan", "plan"],
+  ["PlanDestroy", "plan"],
+  ["Refresh", "plan"],
+  ["Apply", "apply"],
+  ["Destroy", "apply"],
+]);
+const LIST_ITEM = /^\s{0,40}- (?=[.[a-zR])/;
+
+/** Whether a TRACE entry of core, from `start` on, is worth a look. Most of a TRACE log is not. */
+export function mattersAtTrace(line: string, start: number): boolean {
+  const first = line.charCodeAt(start);
+  if (first === 118) return line.endsWith(": visit complete") && !line.endsWith(')": visit complete');
+  return first === 99 && line.startsWith("checkPlannedChange: Verifying", start);
+}
+
+/** Reads the log entries of Terraform's or OpenTofu's core. */
+export class CoreReader {
+  private warning: Inconsistency | undefined;
+  private actions: Diagnostic["actions"];
+
+  constructor(
+    private readonly sink: Sink,
+    private readonly now: () => Moment,
+  ) {}
+
+  get listOpen(): boolean {
+    return this.warning !== undefined;
+  }
+
+  /** Reads an entry's first line. False if it is none of the entries that matter. */
+  entry(message: string): boolean {
+    if (message.startsWith('Provider "')) {
+      this.end();
+      this.warning = parseWarning(detach(message), this.now());
+      return this.warning !== undefined;
+    }
+    if (message.startsWith('vertex "')) this.vertex(detach(message));
+    else if (message.endsWith(" change")) return this.applying(detach(message));
+    else if (message.startsWith("checkPlannedChange: ")) {
+      const [, to, from] = ACTION_CHECK.exec(detach(message)) ?? [];
+      this.actions = from && from !== to ? { from, to, at: this.now() } : undefined;
+    } else if (message.startsWith("Starting graph walk: walk")) {
+      const phase = PHASES.get(message.slice("Starting graph walk: walk".length));
+      if (phase) this.sink.emit({ type: "phase", phase, at: this.now() });
+    } else if (message.startsWith(" version: ", 9) || message.startsWith(" version: ", 8)) {
+      const [, tool, version] = /^(Terraform|OpenTofu) version: (\S+)/.exec(detach(message)) ?? [];
+      if (tool) this.sink.emit({ type: "run-start", tool, version, at: this.now() });
+    } else if (message.startsWith("provider: plugin ") || message.startsWith("plugin: plugin ")) this.plugin(message);
+    else if (message.includes(": apply errored, but ")) {
+      const [, address, summary = ""] = OLD_APPLY_ERROR.exec(detach(message)) ?? [];
+      if (address) this.error(address, summary);
+    } else return false;
+    return true;
+  }
+
+  /** Adds a line to the open warning's list. False if it is no part of one. */
+  add(text: string): boolean {
+    const warning = this.warning;
+    if (!warning) return false;
+    const marker = LIST_ITEM.exec(text);
+    if (!marker) return text.includes("The following problems may be");
+    if (warning.problems.length < LIMITS.recordLines) {
+      warning.problems.push(parseProblem(detach(text.slice(marker[0].length).trimEnd()), this.now()));
+    } else {
+      this.sink.emit({ type: "note", note: limitNote("the rest of a warning", LIMITS.recordLines, warning.at) });
+      this.end();
+    }
+    return true;
+  }
+
+  end(): void {
+    const inconsistency = this.warning;
+    this.warning = undefined;
+    if (inconsistency) this.sink.emit({ type: "warning", inconsistency });
+  }
+
+  private applying(message: string): boolean {
+    const [, address, action] = APPLYING.exec(message) ?? [];
+    if (!address) return false;
+    this.sink.emit({ type: "apply-start", address, action: action as Action, logged: true, at: this.now() });
+    return true;
+  }
+
+  private plugin(message: string): void {
+    const started = message.includes("plugin started:");
+    if (!started && !message.includes("process exited")) return;
+    const [, namespace, folderVersion, provider, fileVersion] =
+      PLUGIN_PATH.exec(detach(message.slice(0, 2000)).replace(/\\+/g, "/")) ?? [];
+    if (!provider) return;
+    const source = namespace ? `${namespace}/${provider}` : provider;
+    const at = this.now();
+    if (started) this.sink.emit({ type: "plugin-start", provider, source, version: fileVersion ?? folderVersion, at });
+    else this.sink.emit({ type: "plugin-exit", provider, at });
+  }
+
+  private vertex(message: string): void {
+    const end = closingQuote(message, "vertex ".length);
+    if (end < 0) return;
+    const name = unescapeGo(message.slice('vertex "'.length, end));
+    const rest = message.slice(end + 1);
+    if (rest === ": visit complete") this.sink.emit({ type: "apply-end", address: name, at: this.now() });
+    else if (rest.startsWith(" error: ")) {
+      const address = name.replace(/ \([^()]{1,80}\)$/, "");
+      this.error(isResourceAddress(address) ? address : undefined, rest.slice(" error: ".length));
+    }
+  }
+
+  private error(address: string | undefined, summary: string): void {
+    const diagnostic: Diagnostic = { summary, detail: "", address, source: "log", at: this.now() };
+    if (summary.endsWith("inconsistent final plan")) {
+      diagnostic.actions = this.actions;
+      this.actions = undefined;
+    }
+    this.sink.emit({ type: "error", diagnostic });
+  }
+}

@@ -1,0 +1,109 @@
+import { LIMITS } from "../../model/limits.js";
+import { numberFrom, UNKNOWN, type Value } from "../../model/value.js";
+import { ParseError, type Scanner } from "./scanner.js";
+
+const CONSTRUCTOR = /cty\.\w+/y;
+const METHOD = /\.[A-Z]\w*(?=\()/y;
+const NUMBER = /[-+\w.]+/y;
+const SPACES = / */y;
+
+/** Skips a parenthesised argument list: a type, a mark or a refinement, none of which changes the value. */
+function skipArguments(scanner: Scanner): void {
+  scanner.expect("(");
+  for (let depth = 1; depth > 0; ) {
+    const char = scanner.text[scanner.at];
+    if (char === undefined) throw new ParseError("unclosed arguments");
+    if (char === '"') scanner.string();
+    else {
+      if (char === "(") depth++;
+      else if (char === ")") depth--;
+      scanner.at++;
+    }
+  }
+}
+
+/** Go prints integers from a million up with an exponent, yet with every digit that matters. */
+function readNumber(text: string): number | bigint {
+  const [, whole, fraction = "", exponent] = /^(-?\d+)(?:\.(\d+))?e\+(\d{1,2})$/.exec(text) ?? [];
+  const zeros = Number(exponent) - fraction.length;
+  const number = numberFrom(zeros >= 0 ? `${whole}${fraction}${"0".repeat(zeros)}` : text);
+  if (Number.isNaN(number)) throw new ParseError(`${text} is no number`);
+  return number;
+}
+
+function readMembers(scanner: Scanner, opening: string, readMember: () => void): void {
+  scanner.expect(opening);
+  while (!scanner.accept("})")) {
+    readMember();
+    scanner.accept(",");
+    scanner.match(SPACES);
+  }
+}
+
+function readConstructed(scanner: Scanner, depth: number): Value {
+  const name = scanner.match(CONSTRUCTOR)?.slice(4);
+  switch (name) {
+    case "True":
+    case "False":
+      return name === "True";
+    case "NilVal":
+      return null;
+    case "DynamicVal":
+      return UNKNOWN;
+    case "EmptyTupleVal":
+      return { kind: "list", items: [] };
+    case "EmptyObjectVal":
+      return { kind: "object", entries: new Map() };
+    case "NullVal":
+    case "UnknownVal":
+      skipArguments(scanner);
+      return name === "NullVal" ? null : UNKNOWN;
+    case "ListValEmpty":
+    case "SetValEmpty":
+      skipArguments(scanner);
+      return { kind: "list", items: [] };
+    case "MapValEmpty":
+      skipArguments(scanner);
+      return { kind: "object", entries: new Map(), map: true };
+    case "StringVal":
+    case "NumberIntVal":
+    case "NumberFloatVal":
+    case "MustParseNumberVal": {
+      scanner.expect("(");
+      const text = name.startsWith("Number") ? (scanner.match(NUMBER) ?? "?") : scanner.string();
+      scanner.expect(")");
+      return name === "StringVal" ? text : readNumber(text);
+    }
+    case "ListVal":
+    case "SetVal":
+    case "TupleVal": {
+      const items: Value[] = [];
+      readMembers(scanner, "([]cty.Value{", () => items.push(readCty(scanner, depth + 1)));
+      return { kind: "list", items };
+    }
+    case "MapVal":
+    case "ObjectVal": {
+      const entries = new Map<string, Value>();
+      readMembers(scanner, "(map[string]cty.Value{", () => {
+        const key = scanner.string();
+        scanner.expect(":");
+        entries.set(key, readCty(scanner, depth + 1));
+      });
+      return name === "MapVal" ? { kind: "object", entries, map: true } : { kind: "object", entries };
+    }
+    default:
+      throw new ParseError(`expected a cty value at ${scanner.at}`);
+  }
+}
+
+/** Reads a value as go-cty's GoString prints it. Throws a ParseError on anything else. */
+export function readCty(scanner: Scanner, depth = 0): Value {
+  if (depth > LIMITS.nesting) throw new ParseError("nested too deeply");
+  const value = readConstructed(scanner, depth);
+  let marked = false;
+  for (let method = scanner.match(METHOD); method; method = scanner.match(METHOD)) {
+    skipArguments(scanner);
+    marked ||= method === ".Mark" || method === ".WithMarks";
+  }
+  return marked ? { kind: "sensitive", value } : value;
+}

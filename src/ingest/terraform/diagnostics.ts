@@ -1,0 +1,117 @@
+import { LIMITS } from "../../model/limits.js";
+import type { Moment } from "../../model/position.js";
+import { detach } from "../../model/text.js";
+import type { Sink } from "../context.js";
+import { parseDiagnostic } from "./diagnostic-text.js";
+import { stageOfSummary } from "./inconsistency.js";
+
+interface OpenDiagnostic {
+  /** Empty for a consistency message that was pasted without its heading. */
+  summary: string;
+  isError: boolean;
+  boxed: boolean;
+  lines: string[];
+  size: number;
+  at: Moment;
+}
+
+const HEADLESS = /^When (?:applying changes to|expanding the plan for)/;
+const OLD_MISMATCH = /^\* ([\w.-]+): diffs didn't match during apply/;
+/** The last line of every consistency message. */
+const SIGN_OFF = /(?:^|issue )tracker\.$/;
+
+/** Collects the CLI's errors: boxed or plain, with rules missing, or shuffled with the warnings on standard output. */
+export class DiagnosticReader {
+  private open: OpenDiagnostic | undefined;
+  /** Above one, two streams are being shuffled, or a closing rule was left out. */
+  private boxes = 0;
+
+  constructor(
+    private readonly sink: Sink,
+    private readonly now: () => Moment,
+  ) {}
+
+  /** Takes a line that is part of a box, or the heading of a diagnostic. */
+  begin(line: string): boolean {
+    if (line.startsWith("╷")) this.boxes++;
+    else if (line.startsWith("╵")) {
+      this.boxes = Math.max(0, this.boxes - 1);
+      if (!this.boxes) this.end();
+    } else if (line.startsWith("│")) {
+      const text = line.slice(line[1] === " " ? 2 : 1);
+      if (!this.heading(text, true)) this.append(text);
+    } else return this.heading(line, false);
+    return true;
+  }
+
+  /** Takes any other line, if a diagnostic without a box is open. */
+  add(line: string): boolean {
+    if (!this.open || this.open.boxed) return false;
+    if (line.startsWith("```")) this.end();
+    else this.append(line);
+    return true;
+  }
+
+  /** Other output has resumed, which ends a diagnostic unless it is still expected to go on. */
+  interrupt(): void {
+    if (this.open && !this.open.boxed && !this.awaitsSignOff(this.open)) this.end();
+  }
+
+  end(): void {
+    const open = this.open;
+    this.open = undefined;
+    if (!open?.isError) return;
+    const diagnostic = parseDiagnostic(open.summary, open.lines, open.boxed, open.at);
+    if (open.summary || diagnostic.inconsistency) this.sink.emit({ type: "error", diagnostic });
+  }
+
+  private awaitsSignOff(open: OpenDiagnostic): boolean {
+    return open.isError && (!open.summary || stageOfSummary(open.summary) !== undefined) && open.lines.length < 200;
+  }
+
+  private heading(text: string, boxed: boolean): boolean {
+    const open = this.open;
+    const isWarning = text.startsWith("Warning: ");
+    if (isWarning && open?.isError && (this.boxes > 1 || this.awaitsSignOff(open))) return true;
+    const mismatch = text.startsWith("* ") ? OLD_MISMATCH.exec(text) : null;
+    if (mismatch?.[1]) {
+      this.oldMismatch(detach(mismatch[1]), detach(text.slice(2)));
+      return true;
+    }
+    const headless =
+      HEADLESS.test(text) && !(open && this.awaitsSignOff(open) && !open.lines.some((line) => HEADLESS.test(line)));
+    if (!isWarning && !headless && !text.startsWith("Error: ")) return false;
+    // A detail may quote another program's error.
+    if (boxed && open?.boxed && this.boxes === 1 && open.lines.length > 1 && !headless && !this.awaitsSignOff(open)) {
+      if (!stageOfSummary(text.slice("Error: ".length))) return false;
+    }
+    this.end();
+    const summary = headless ? "" : detach(text.slice(text.indexOf(" ") + 1).trim());
+    this.open = { summary, isError: !isWarning, boxed, lines: [], size: 0, at: this.now() };
+    if (headless) this.append(text);
+    return true;
+  }
+
+  /** Terraform 0.11's form of an inconsistent plan. */
+  private oldMismatch(address: string, summary: string): void {
+    if (this.open?.summary.includes("applying plan")) this.open = undefined;
+    const at = this.now();
+    const inconsistency = { stage: "final-plan" as const, tolerated: false, address, problems: [], text: summary, at };
+    this.sink.emit({
+      type: "error",
+      diagnostic: { summary, detail: "", address, inconsistency, source: "console", at },
+    });
+  }
+
+  private append(text: string): void {
+    const open = this.open;
+    if (!open) return;
+    open.size += text.length;
+    if (open.size > LIMITS.record || open.lines.length >= LIMITS.diagnosticLines) {
+      this.end();
+      return;
+    }
+    open.lines.push(detach(text.trimEnd()));
+    if (SIGN_OFF.test(text.trimEnd().slice(-20)) && this.awaitsSignOff(open)) this.end();
+  }
+}

@@ -1,0 +1,43 @@
+import { ADDRESS } from "../../model/address.js";
+import type { Action } from "../../model/change.js";
+import type { LogEvent } from "../../model/event.js";
+import type { Moment } from "../../model/position.js";
+import { detach } from "../../model/text.js";
+
+const STARTS = new Map<string, Action>([
+  ["Creating...", "Create"],
+  ["Modifying...", "Update"],
+  ["Destroying...", "Delete"],
+  ["Refreshing state...", "Read"],
+]);
+const ENDS = new Map<string, Action>([
+  ["Creation complete", "Create"],
+  ["Modifications complete", "Update"],
+  ["Destruction complete", "Delete"],
+]);
+const OTHER = String.raw`Still \w+|Reading\.\.\.|Read complete|Import\w* |Preparing import|Provisioning with|Opening|Closing|\w+ errored`;
+const VERBS = [...STARTS.keys(), ...ENDS.keys()].map((verb) => verb.replaceAll(".", "\\."));
+const PROGRESS = new RegExp(`^(${ADDRESS})(?: \\([^()]{1,60}\\))?: (${VERBS.join("|")}|${OTHER})`, "u");
+const PROVISIONER = new RegExp(`^${ADDRESS} \\((?:local-exec|remote-exec|file)\\):`, "u");
+
+const RUN_END = /^(?:(?:Apply|Destroy) complete! |Apply cancelled|Destroy cancelled)/;
+const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions|^No changes\. /;
+const OTHER_CONSOLE =
+  /^(?:(?:Terraform|OpenTofu) (?:used the selected|will |has |detected |v\d)|Plan: \d|Changes to Outputs:|Outputs:$|Do you (?:really )?want to|\s{0,4}Enter a value:|An execution plan|Note: |Initializing |(?:Acquiring|Releasing) state lock|Interrupt received|Gracefully shutting|Stopping operation|Two interrupts|Saved the plan|Running (?:plan|apply) in|var\.[\w-]+$|─{20})/;
+
+/** Reads a line of the CLI's progress output: its events, none for a line that only reports, or nothing. */
+export function readProgress(line: string, now: () => Moment): LogEvent[] | undefined {
+  if (RUN_END.test(line)) return [{ type: "run-end", at: now() }];
+  if (PLAN_START.test(line)) return [{ type: "plan-start", at: now() }];
+  if (OTHER_CONSOLE.test(line)) return [];
+  if (line.charCodeAt(0) === 32 || !line.includes(":")) return undefined;
+  if (!PROGRESS.test(line)) return PROVISIONER.test(line) ? [] : undefined;
+  const own = detach(line.trimEnd());
+  const [, address = "", verb = ""] = PROGRESS.exec(own) ?? [];
+  const idAt = own.indexOf(" [id=", address.length);
+  const id = idAt > 0 && own.endsWith("]") ? own.slice(idAt + " [id=".length, -1) : undefined;
+  const started = STARTS.get(verb);
+  if (started) return [{ type: "apply-start", address, action: started, id, logged: false, at: now() }];
+  const ended = ENDS.get(verb);
+  return ended ? [{ type: "apply-end", address, action: ended, id, at: now() }] : [];
+}

@@ -1,0 +1,58 @@
+export class ParseError extends Error {}
+
+const GO_ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+
+/** Undoes the escapes of a Go or HCL string. */
+export function unescapeGo(text: string): string {
+  if (!text.includes("\\")) return text;
+  return text.replace(/\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U00(?:0[0-9a-f]|10)[0-9a-f]{4}|.)/gs, (_, code: string) =>
+    code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (GO_ESCAPES[code] ?? code),
+  );
+}
+
+/** The index of the quote that closes the string opened at `start`; -1 if there is none. */
+export function closingQuote(text: string, start: number): number {
+  for (let at = start + 1; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === 34) return at;
+    if (code === 92) at++;
+  }
+  return -1;
+}
+
+/** A cursor for the small recursive parsers of Terraform's messages. */
+export class Scanner {
+  at = 0;
+
+  constructor(readonly text: string) {}
+
+  get rest(): string {
+    return this.text.slice(this.at);
+  }
+
+  accept(literal: string): boolean {
+    const found = this.text.startsWith(literal, this.at);
+    if (found) this.at += literal.length;
+    return found;
+  }
+
+  expect(literal: string): void {
+    if (!this.accept(literal)) throw new ParseError(`expected ${literal} at ${this.at}`);
+  }
+
+  /** Consumes what a sticky pattern matches here. */
+  match(pattern: RegExp): string | undefined {
+    pattern.lastIndex = this.at;
+    const found = pattern.exec(this.text)?.[0];
+    this.at += found?.length ?? 0;
+    return found;
+  }
+
+  string(): string {
+    const end = this.text[this.at] === '"' ? closingQuote(this.text, this.at) : -1;
+    if (end < 0) throw new ParseError(`expected a string at ${this.at}`);
+    const value = unescapeGo(this.text.slice(this.at + 1, end));
+    this.at = end + 1;
+    return value;
+  }
+}

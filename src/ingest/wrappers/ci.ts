@@ -1,0 +1,43 @@
+import { prefix, type Wrapper } from "./wrapper.js";
+
+const TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d`;
+
+/** GitLab's time stamp, with its stream number. */
+export const gitLabTime = prefix(new RegExp(String.raw`^${TIME}\.\d{6}Z \d\d[OE][ +]`));
+export const gitLabSection = prefix(/^section_(?:start|end):\d+:[^\r]{0,200}\r?/);
+
+/** GitHub Actions, Azure DevOps, and `--timestamps` of docker and kubectl. `gh run view` adds the job and step. */
+export const runnerTime = prefix(
+  new RegExp(String.raw`^(?:[^\t]{1,200}\t[^\t]{1,200}\t)?\ufeff?${TIME}(?:\.\d{4,9})?(?:Z|[+-]\d\d:\d\d)(?: |$)`),
+);
+
+/** The runner's own commands. A debug or output command repeats a whole stream on one line. */
+export const runnerCommand: Wrapper = () => (text) => {
+  if (/^(?:##\[debug\]|::(?:debug|set-output)\b)/.test(text)) return undefined;
+  const command = /^(?:##\[(\w{1,20})\]|::(error|warning|group|endgroup)::)/.exec(text);
+  if (!command) return text;
+  const rest = text.slice(command[0].length);
+  return (command[1] ?? command[2]) === "error" && /exit(?:ed with)? code/.test(rest) ? `Error: ${rest}` : rest;
+};
+
+export const jenkinsTime = prefix(
+  new RegExp(String.raw`^(?:\[${TIME}(?:\.\d{3})?Z\](?: |$)|\d\d:\d\d:\d\d(?: {1,2}|$))`),
+);
+
+export const compose = prefix(/^(?<unit>[a-z][\w.-]{0,100}[-_]\d{1,3}|[a-z][\w.-]{0,100}(?= {2})) {1,40}\|(?: |$)/);
+export const kubectl = prefix(/^\[(?<unit>pod\/[\w.-]{1,253}\/[\w.-]{1,63})\](?: |$)/);
+
+const POWERSHELL_NOISE =
+  /^(?:At (?:line:|[A-Z]:\\).{0,300}char:\d+|\+ .{0,300}(?:terraform|tofu|~~~).{0,300}|\s{1,8}\+ (?:CategoryInfo|FullyQualifiedErrorId) .*)$/;
+
+/** Windows PowerShell makes an error record of the first line on standard error. */
+export const powerShell: Wrapper = () => {
+  let inRecord = false;
+  return (text) => {
+    const program = /^(?:[.\w:\\/-]{0,200}[\\/])?(?:terraform|tofu|terragrunt|pulumi)(?:\.exe)? : /.exec(text);
+    if (program) inRecord = true;
+    if (program || !inRecord) return text.slice(program?.[0].length);
+    inRecord = !text.includes("FullyQualifiedErrorId");
+    return POWERSHELL_NOISE.test(text) ? undefined : text;
+  };
+};

@@ -1,0 +1,28 @@
+/** What the wrappers have learnt of the current line. */
+export interface LineContext {
+  readonly line: number;
+  /** The Terragrunt unit or container that wrote it. */
+  unit: string;
+  /** The wrapper says that it went to standard output, so it is not the log's. */
+  stdout: boolean;
+  /** It is dropped, but is the wrapper's own message for people. */
+  droppedConsole: boolean;
+  /** The first line that continues an entry which the wrapper left out. */
+  firstOrphanLine: number;
+}
+
+/** Takes one layer off a line. It returns the line itself if that layer is not there, and nothing to drop the line. */
+export type Peel = (text: string, context: LineContext) => string | undefined;
+
+/** A wrapper may remember what it has seen, so each file gets its own. */
+export type Wrapper = () => Peel;
+
+/** A wrapper that only puts a prefix on each line. A group named `unit` says who wrote the line. */
+export function prefix(pattern: RegExp): Wrapper {
+  return () => (text, context) => {
+    const match = pattern.exec(text);
+    if (!match) return text;
+    context.unit = match.groups?.unit ?? context.unit;
+    return text.slice(match[0].length);
+  };
+}
