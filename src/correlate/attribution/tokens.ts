@@ -1,0 +1,82 @@
+import { parseBody } from "../../ingest/body/document.js";
+import type { Request, Response } from "../../model/exchange.js";
+import { lastSegment, urlDecoded } from "../../model/text.js";
+import { isPrimitive, type Json, type Primitive } from "../../model/value.js";
+import { stemOf, wordsOf } from "../../model/words.js";
+import { patchedPart } from "../conventions/json-patch.js";
+import { pollPathsOf } from "../conventions/long-running.js";
+import { isIdentifying } from "../identity.js";
+
+/** Whole values, each with how much it says about whose it is. `name=value` stands for a value under its name. */
+export type Tokens = Map<string, number>;
+
+export const Weight = { value: 1, named: 2, readPath: 3, identity: 4, path: 8 } as const;
+
+const MOST_TOKENS = 400;
+
+export function addToken(tokens: Tokens, token: string, weight: number): void {
+  if (token && token.length < 1000 && (tokens.get(token) ?? 0) < weight) tokens.set(token, weight);
+}
+
+export function addLeaf(tokens: Tokens, leaf: Primitive, name: string, weight: number, namedWeight: number): void {
+  if (leaf === null || leaf === "" || tokens.size > MOST_TOKENS) return;
+  const text = String(leaf);
+  if (name && text.length < 200) addToken(tokens, `${stemOf(name)}=${text}`, namedWeight);
+  if (typeof leaf === "boolean" || (weight === 1 && text.length < 3)) return;
+  addToken(tokens, text, weight);
+  const last = lastSegment(text);
+  if (last !== text && !/^\d{0,3}$/.test(last)) addToken(tokens, last, weight);
+}
+
+function walk(json: Json, visit: (leaf: Primitive, name: string, depth: number) => void, name = "", depth = 0): void {
+  if (isPrimitive(json)) visit(json, name, depth);
+  // What stands in a list is a part of the object, not the object.
+  else if (Array.isArray(json)) for (const item of json) walk(item, visit, name, depth + (json.length > 1 ? 3 : 1));
+  else for (const key of Object.keys(json)) walk(json[key] ?? null, visit, key, depth + 1);
+}
+
+export function segmentsOf(path: string): string[] {
+  return path
+    .replace(/:[a-zA-Z]+$/, "")
+    .split("/", 40)
+    .filter(Boolean)
+    .map(urlDecoded);
+}
+
+/** The words for what a request is about: those of its action, or of the collection in its path. */
+export function nounsOf(request: Request): readonly string[] {
+  return request.call.action ? wordsOf(request.call.action).slice(1) : wordsOf(lastSegment(request.path));
+}
+
+/** A request's values. Those that name its subject count double. */
+export function tokensOf(request: Request): Tokens {
+  const tokens: Tokens = new Map();
+  const segments = segmentsOf(request.path);
+  let tail = "";
+  for (const segment of segments.toReversed()) {
+    addToken(tokens, segment, 1);
+    tail = tail ? `${segment}/${tail}` : segment;
+    addToken(tokens, tail, 2);
+  }
+  if (tail) addToken(tokens, `/${tail}`, 2);
+  const nouns = nounsOf(request);
+  const add = (leaf: Primitive, name: string, depth: number): void =>
+    addLeaf(tokens, leaf, name, depth <= 2 && isIdentifying(name, nouns) ? 2 : 1, 1);
+  if (request.query) for (const [name, value] of new URLSearchParams(request.query)) add(value, name, 1);
+  walk(patchedPart(parseBody(request.body)?.json ?? null), add);
+  return tokens;
+}
+
+/** The names and ids that a write and its response give the object, by which its later requests are known. */
+export function identityOf(request: Request, response?: Response): string[] {
+  const found = response ? pollPathsOf(response) : [];
+  const nouns = nounsOf(request);
+  const levels: [string, number][] = [];
+  walk(parseBody((response ?? request).body)?.json ?? null, (leaf, name, depth) => {
+    if (leaf && leaf !== true && depth <= 3 && isIdentifying(name, nouns)) levels.push([String(leaf), depth]);
+  });
+  // Deeper ones are those of the objects that it refers to.
+  const top = levels.reduce((least, [, depth]) => Math.min(least, depth), 3);
+  for (const [value, depth] of levels) if (depth === top) found.push(value, lastSegment(value));
+  return found;
+}

@@ -1,0 +1,20 @@
+import { wordsOf } from "../../model/words.js";
+
+const ENVELOPE_WORDS = new Set(
+  "property data attribute result response item resource spec set list info description detail configuration config setting entry value".split(
+    " ",
+  ),
+);
+const VERB = /^(?:get|describe|list|create|update|put|modify)$/;
+
+/** Whether an object of this name only wraps a resource's fields, given the words of the resource's type. */
+export function isEnvelope(name: string, typeWords: ReadonlySet<string>): boolean {
+  const words = wordsOf(name);
+  if (VERB.test(words[0] ?? "") && words.at(-1) === "result") return true;
+  return words.every((word) => ENVELOPE_WORDS.has(word) || typeWords.has(word));
+}
+
+/** Maps whose keys are the user's or the server's own, and must not be taken for fields. */
+export function isFreeForm(name: string): boolean {
+  return /^(?:tag|label|annotation|managedfield|tagset|taglist)$/.test(wordsOf(name).join(""));
+}

@@ -1,0 +1,134 @@
+import type { PlannedChange, ProtocolChange } from "../model/change.js";
+import type { Coverage, ProviderInfo } from "../model/coverage.js";
+import type { LogEvent } from "../model/event.js";
+import { LIMITS } from "../model/limits.js";
+import type { Moment } from "../model/position.js";
+import type { Host, Observer } from "./host.js";
+import { Plans } from "./plans.js";
+import { Run } from "./run.js";
+import type { Aliases } from "./trace/subject.js";
+
+function timeOf(event: LogEvent): number | undefined {
+  if ("at" in event) return event.at.time;
+  if (event.type === "request") return event.request.at.time;
+  if (event.type === "response") return event.response.at.time;
+  if (event.type === "warning") return event.inconsistency.at.time;
+  return event.type === "error" ? event.diagnostic.at.time : undefined;
+}
+
+/** Turns events into exchanges and operations, and keeps units, and the runs of each, apart. */
+export class Correlator implements Host {
+  readonly givenPlan = new Map<string, PlannedChange>();
+  readonly protocolChanges = new Set<ProtocolChange>();
+  readonly providers = new Map<string, ProviderInfo>();
+  tool: Coverage["tool"];
+  private readonly runs = new Map<string, Run>();
+  private serial = 0;
+
+  constructor(
+    readonly observer: Observer,
+    readonly aliases: Aliases = [],
+  ) {}
+
+  nextSerial(): number {
+    return ++this.serial;
+  }
+
+  /** Takes a plan from outside the log. */
+  givePlan(changes: Iterable<PlannedChange>): void {
+    const planning = new Run(this, 0, undefined, new Plans(new Map()));
+    for (const change of changes) {
+      this.givenPlan.set(change.address, change);
+      planning.planned(change);
+    }
+  }
+
+  event(event: LogEvent, unit: string): void {
+    const run = this.runFor(event, unit);
+    run.advance(timeOf(event));
+    switch (event.type) {
+      case "run-start":
+        run.hasVersionLine = event.version !== undefined;
+        this.tool = { name: event.tool, version: event.version };
+        break;
+      case "tool":
+        this.tool ??= { name: event.tool };
+        break;
+      case "run-end":
+        run.finished = true;
+        break;
+      case "phase":
+        run.phase(event.phase);
+        break;
+      case "plan-start":
+        run.active = true;
+        run.plans.printed.clear();
+        break;
+      case "plugin-start":
+        if (this.providers.size < LIMITS.sources)
+          this.providers.set(event.provider, { name: event.source, version: event.version });
+        run.pluginStarted(event.provider);
+        break;
+      case "plugin-exit":
+        run.pluginExited(event.provider);
+        break;
+      case "planned":
+        run.planned(event.change);
+        break;
+      case "apply-start":
+        run.start(event);
+        break;
+      case "apply-end":
+        run.end(event);
+        break;
+      case "announcement":
+        run.traffic.attributor.announce(event.kind, event.id, event.names);
+        break;
+      case "request":
+        run.request(event.request);
+        break;
+      case "response":
+        run.traffic.response(event.response);
+        break;
+      case "warning":
+        run.warning(event.inconsistency);
+        break;
+      case "error":
+      case "panic":
+        run.error(event);
+        break;
+      case "note":
+        this.observer.note(event.note);
+    }
+  }
+
+  /** Tells the time on the wall, in milliseconds, so that live input that has gone quiet is still judged. */
+  tick(now: number): void {
+    for (const run of this.runs.values()) run.tick(now);
+  }
+
+  /** The input has ended at `at`. */
+  finish(at: Moment, truncated: boolean): void {
+    if (truncated && !this.runs.size) this.runs.set("", new Run(this, 1, undefined, new Plans(this.givenPlan)));
+    for (const run of this.runs.values()) run.finish(at, truncated);
+    this.runs.clear();
+  }
+
+  private runFor(event: LogEvent, unit: string): Run {
+    const current = this.runs.get(unit);
+    if (current && !startsAnotherRun(current, event)) return current;
+    current?.finish();
+    // A plan that one run printed may be saved and applied by the next.
+    const plans = new Plans(this.givenPlan, current && !current.changed ? current.plans.printed : undefined);
+    const run = new Run(this, (current?.number ?? 1) + (current?.active ? 1 : 0), unit || undefined, plans);
+    this.runs.set(unit, run);
+    return run;
+  }
+}
+
+function startsAnotherRun(run: Run, event: LogEvent): boolean {
+  if (event.type === "run-start") return event.version !== undefined && (run.hasVersionLine || run.active);
+  // Console output alone has no version line.
+  if (event.type === "plan-start") return run.finished || (!run.hasVersionLine && run.hasStarted);
+  return run.finished && (event.type === "phase" || (event.type === "apply-start" && !run.hasVersionLine));
+}

@@ -1,0 +1,72 @@
+import { isUrn } from "../model/address.js";
+import type { Action, PlannedChange } from "../model/change.js";
+import { equivalent } from "../model/equivalence.js";
+import { valueAt } from "../model/path.js";
+import { is, isPrimitive } from "../model/value.js";
+
+function allows(change: PlannedChange, action: Action): boolean {
+  return change.action === action || (change.action === "Replace" && action !== "Update");
+}
+
+/** Whether a given plan says the same of a resource as the one that the run printed. */
+function agrees(given: PlannedChange, printed: PlannedChange): boolean {
+  if (given.action !== printed.action) return false;
+  if (!is(printed.planned, "object")) return true;
+  return [...printed.planned.entries].every(
+    ([name, value]) => !isPrimitive(value) || equivalent(value, valueAt(given.planned, [name])),
+  );
+}
+
+/** The planned changes that a run may apply: those that the user gave, and those that the log holds. */
+export class Plans {
+  /** Why the given plan is not this run's, once something has shown it. */
+  foreign: string | undefined;
+
+  constructor(
+    private readonly given: ReadonlyMap<string, PlannedChange>,
+    readonly printed = new Map<string, PlannedChange>(),
+  ) {}
+
+  get isEmpty(): boolean {
+    return !this.printed.size && (!this.given.size || this.foreign !== undefined);
+  }
+
+  /** Adds a change that the log holds, and returns it with what the given plan adds. */
+  add(change: PlannedChange): PlannedChange {
+    const { address } = change;
+    const given = this.given.get(address);
+    const earlier = this.printed.get(address);
+    // Pulumi's display shows less than its gRPC log, and a Diff less than the Update that follows it.
+    if (
+      earlier &&
+      isUrn(address) &&
+      change.action === earlier.action &&
+      (change.source === "console" || (earlier.stored && !change.stored))
+    )
+      return earlier;
+    if (this.given.size && !isUrn(address) && !(given && agrees(given, change)))
+      this.foreign ??= `the log plans ${address} otherwise`;
+    const merged =
+      given && agrees(given, change) ? { ...given, source: change.source, at: change.at, lines: change.lines } : change;
+    this.printed.set(address, merged);
+    return merged;
+  }
+
+  all(): PlannedChange[] {
+    return [...new Map([...(this.foreign ? [] : this.given), ...this.printed]).values()];
+  }
+
+  /** The change that an apply carries out. */
+  of(address: string, action: Action | undefined, id?: string): PlannedChange | undefined {
+    const printed = this.printed.get(address);
+    if (printed) return !action || allows(printed, action) ? printed : undefined;
+    const given = this.given.get(address);
+    if (this.given.size && (action === "Create" || action === "Update")) {
+      const priorId = given && action === "Update" && id ? valueAt(given.prior, ["id"]) : id;
+      if (!given) this.foreign ??= `it has no change for ${address}`;
+      else if (!allows(given, action)) this.foreign ??= `it has another action for ${address}`;
+      else if (typeof priorId === "string" && priorId !== id) this.foreign ??= `it has another id for ${address}`;
+    }
+    return this.foreign || !given || (action && !allows(given, action)) ? undefined : given;
+  }
+}

@@ -1,0 +1,117 @@
+import { withoutKeys } from "../model/address.js";
+import type { Diagnostic, Panic } from "../model/diagnostic.js";
+import type { Operation } from "../model/operation.js";
+import { oneLine } from "../model/text.js";
+import { addError, culpritOf, echoKey, isPluginLost } from "./failures.js";
+
+export interface ErrorHooks {
+  /** Adds an error to the operation of this address, which it opens if need be. */
+  fail(address: string, error: Diagnostic): void;
+  /** The addresses whose change has started and not finished. */
+  unfinished(): string[];
+  create(address?: string): Operation;
+  judge(operation: Operation): void;
+}
+
+function summaryKey({ summary }: Diagnostic): string {
+  return oneLine(summary).slice(0, 200);
+}
+
+/** Sorts a run's errors: to their resource, to a panic, or to the run itself, and each only once. */
+export class RunErrors {
+  private readonly echoes = new Map<string, string>();
+  /** The resources that the log shows failing with each summary. */
+  private readonly logged = new Map<string, Set<string>>();
+  /** Errors of no resource, by summary. */
+  private readonly general = new Map<string, Operation>();
+  private readonly lost: Diagnostic[] = [];
+  private crash: Operation | undefined;
+  private panicked = false;
+  private wrapperError: Diagnostic | undefined;
+  private count = 0;
+
+  constructor(private readonly hooks: ErrorHooks) {}
+
+  get any(): boolean {
+    return this.count > 0;
+  }
+
+  error(error: Diagnostic): void {
+    if (error.source === "wrapper") {
+      this.wrapperError ??= error;
+      return;
+    }
+    this.count++;
+    this.panicked ||= error.panicked === true;
+    if (error.source === "log" && this.isEcho(error)) return;
+    if (isPluginLost(error) && (this.panicked || !error.summary.includes("connection refused"))) {
+      this.lost.push(error);
+      if (this.crash?.panic) this.blame(this.crash, this.crash.panic);
+    } else this.assign(error);
+  }
+
+  panic(panic: Panic): void {
+    this.count++;
+    this.panicked = true;
+    // The console repeats the trace that the log already gave.
+    if (this.crash?.panic?.message === panic.message && this.crash.panic.frames.length) return;
+    if (this.crash?.panic?.message !== panic.message) this.crash = this.hooks.create();
+    this.crash.panic = panic;
+    this.blame(this.crash, panic);
+  }
+
+  /** The resources that failed only because their provider was gone. */
+  lostAddresses(): string[] {
+    return [...new Set(this.lost.flatMap((error) => this.addressOf(error) ?? []))];
+  }
+
+  /** The run has ended. */
+  flush(): void {
+    if (!this.panicked) for (const error of this.lost.splice(0)) this.assign(error);
+    if (this.wrapperError && !this.count) this.assign(this.wrapperError);
+  }
+
+  private blame(crash: Operation, panic: Panic): void {
+    const failed = this.lostAddresses();
+    const suspects = failed.length ? failed : this.hooks.unfinished().slice(0, 100);
+    crash.address = culpritOf(panic, suspects);
+    crash.bystanders = failed.filter((address) => address !== crash.address);
+    this.hooks.judge(crash);
+  }
+
+  private isEcho(error: Diagnostic): boolean {
+    const { address } = error;
+    const addresses = this.logged.get(summaryKey(error)) ?? new Set();
+    if (!address) return addresses.size > 0;
+    const first = this.echoes.get(echoKey(error));
+    if (first !== undefined && first !== address) {
+      // A parent has fewer keys than the instance; a sibling has as many.
+      if (address.split("[").length < first.split("[").length) return true;
+    } else this.echoes.set(echoKey(error), address);
+    this.logged.set(summaryKey(error), addresses.add(address));
+    return false;
+  }
+
+  private addressOf(error: Diagnostic): string | undefined {
+    if (error.address && !error.partialAddress) return error.address;
+    const logged = [...(this.logged.get(summaryKey(error)) ?? [])];
+    const fits = (address: string): boolean =>
+      !error.address || `.${withoutKeys(address)}`.endsWith(`.${error.address}`);
+    const candidates = (logged.length || !error.address ? logged : this.hooks.unfinished()).filter(fits);
+    return candidates.length === 1 || (logged.length && error.address) ? candidates[0] : error.address;
+  }
+
+  private assign(error: Diagnostic): void {
+    const address = this.addressOf(error);
+    const key = summaryKey(error);
+    if (address) {
+      this.hooks.fail(address, error);
+      return;
+    }
+    // The console names no resource for an error that the log gave to several.
+    if (this.logged.get(key)?.size) return;
+    const operation = this.general.get(key) ?? this.hooks.create();
+    this.general.set(key, operation);
+    if (addError(operation.errors, error)) this.hooks.judge(operation);
+  }
+}

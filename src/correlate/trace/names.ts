@@ -1,0 +1,52 @@
+import { Fit } from "../../model/operation.js";
+import { memoized } from "../../model/text.js";
+import { stemOf, wordsOf } from "../../model/words.js";
+
+/** Words that one side of a name often has and the other lacks: a switch's verb, a unit, a container's kind. */
+const FILLER = new Set(
+  "enable enabled disable disabled is has in of sec second unit set list config configuration".split(" "),
+);
+
+const coreOf: (name: string) => readonly string[] = memoized((name) =>
+  wordsOf(name).filter((word) => !FILLER.has(word)),
+);
+const coreStemOf: (name: string) => string = memoized((name) => coreOf(name).join(""));
+
+function negates(name: string): boolean {
+  return wordsOf(name).some((word) => word === "disable" || word === "disabled");
+}
+
+/** Whether one name says "disable" and the other does not. */
+export function isInverse(attribute: string, field: string): boolean {
+  return negates(attribute) !== negates(field);
+}
+
+function without(words: readonly string[], context: ReadonlySet<string>): string {
+  let stem = "";
+  for (const word of words) if (!context.has(word)) stem += word;
+  return stem;
+}
+
+/** Whether the attribute's name is the field's together with its parent's, as `log_level` is `log.level`. */
+export function spansParent(attribute: string, field: string, parent: string): boolean {
+  const [whole, first] = [coreStemOf(attribute), coreStemOf(parent)];
+  return first !== "" && whole.startsWith(first) && whole === first + coreStemOf(field);
+}
+
+/** How well a field's name fits an attribute's. `context` holds the words of the type and of the enclosing blocks. */
+export function nameFit(attribute: string, field: string, context: ReadonlySet<string>): Fit {
+  if (stemOf(attribute) === stemOf(field)) return Fit.exact;
+  const [own, other] = [coreOf(attribute), coreOf(field)];
+  if (!own.length || !other.length)
+    return !own.length && !other.length && /able/i.test(attribute) && /able/i.test(field) ? Fit.near : Fit.none;
+  const [ownStem, otherStem] = [coreStemOf(attribute), coreStemOf(field)];
+  if (ownStem === otherStem) return Fit.near;
+  const [fewer, more] = own.length <= other.length ? [own, other] : [other, own];
+  if (fewer.every((word) => more.includes(word))) {
+    const bare = without(own, context);
+    return bare !== "" && bare === without(other, context) ? Fit.near : Fit.loose;
+  }
+  // Another form of the same word: `allow` and `allowed`.
+  const [shorter, longer] = ownStem.length < otherStem.length ? [ownStem, otherStem] : [otherStem, ownStem];
+  return shorter.length > 3 && longer.length - shorter.length <= 3 && longer.startsWith(shorter) ? Fit.loose : Fit.none;
+}

@@ -1,0 +1,110 @@
+import { equivalent, isDistinctive, missingFrom } from "../../model/equivalence.js";
+import { Fit, type Observation, type Trace } from "../../model/operation.js";
+import { ABSENT, forEachLeaf, is, isEmpty, isShown, type Value } from "../../model/value.js";
+import { align, leavesOf } from "./elements.js";
+import type { Wanted } from "./locate.js";
+import type { PlannedValue } from "./planned-values.js";
+import { NOT_SEEN, type Wire } from "./wire.js";
+
+export type Observed = Pick<Trace, "sent" | "returned" | "before" | "blocks">;
+
+function fieldName(observation: Observation): string | undefined {
+  return observation.field
+    ?.replace(/\[\d+\]$/, "")
+    .split(".")
+    .at(-1);
+}
+
+/** Follows an attribute through the writes and the reads after them. */
+export function follow(wire: Wire, wanted: Wanted): Observed {
+  const sent = wire.sent(wanted);
+  const named = { ...wanted, sentAs: fieldName(sent) };
+  return {
+    sent,
+    returned: wire.returned(named, isShown(sent.value) ? sent.exchange : undefined),
+    before: wire.before(named),
+  };
+}
+
+function differs({ planned, prior }: PlannedValue, returned: Value): boolean {
+  if (!equivalent(planned, returned)) return true;
+  // The console hides a set's unchanged elements, but shows the ones that should have gone.
+  if (!is(planned, "list") || !is(prior, "list") || !is(returned, "list")) return false;
+  const removed = missingFrom(planned.items, prior.items);
+  return missingFrom(returned.items, removed).length < removed.length;
+}
+
+function rareValuesOf(element: Value): string[] {
+  const values: string[] = [];
+  forEachLeaf(element, (leaf) => isDistinctive(leaf) && values.push(String(leaf)));
+  return values;
+}
+
+function observeBlocks(value: PlannedValue, wire: Wire): Observed | undefined {
+  const { path, planned, removed = [] } = value;
+  if (!is(planned, "list")) return undefined;
+  const isLost = (item: Value): boolean => rareValuesOf(item).some((text) => !wire.returns(text));
+  if (!removed.length && !planned.items.some(isLost)) return undefined;
+  const observed = follow(wire, { path, values: [planned], blocks: true });
+  const returned = observed.returned.value;
+  if (!is(returned, "list") || observed.returned.fit < Fit.near) return undefined;
+  const aligned = align(planned.items, returned.items, 2);
+  if (returned.items.length < planned.items.length) {
+    return planned.items.some((item, index) => aligned[index] === -1 && isLost(item))
+      ? { ...observed, blocks: "missing" }
+      : undefined;
+  }
+  const surplus = returned.items.filter((_, index) => !aligned.includes(index)).map(leavesOf);
+  const isKept = (item: Value): boolean => {
+    const values = [...leavesOf(item).keys()].filter((text) => text !== "false" && text !== "0");
+    return values.length > 0 && surplus.some((leaves) => values.every((text) => leaves.has(text)));
+  };
+  return returned.items.length > planned.items.length && removed.some(isKept)
+    ? { ...observed, blocks: "kept" }
+    : undefined;
+}
+
+/** Looks for a response that shows another value than the planned one. Nothing is returned for most attributes. */
+export function observeSilently(value: PlannedValue, wire: Wire): Observed | undefined {
+  const { path, planned, prior } = value;
+  if (value.removed) return observeBlocks(value, wire);
+  const inBlock = path.some((step) => typeof step === "number");
+  const isUnchanged = is(prior, "absent")
+    ? isEmpty(planned)
+    : isShown(prior) && equivalent(prior, planned) && !differs(value, prior);
+  if (isUnchanged && isEmpty(planned)) return undefined;
+  // Long text that comes back anywhere has not been changed; this spares most bodies from being parsed.
+  if (!inBlock && typeof planned === "string" && planned.length > 5 && wire.returns(planned)) return undefined;
+  const wanted = { path, values: [planned, prior] };
+  const returned = wire.returned(wanted);
+  if (
+    isShown(returned.value)
+      ? !differs(value, returned.value)
+      : !(inBlock || is(planned, "list") || (returned.fit === Fit.exact && path.length > 1)) ||
+        !is(returned.value, "absent")
+  )
+    return undefined;
+  const observed = follow(wire, wanted);
+  return (isShown(observed.returned.value) || is(observed.returned.value, "absent")) &&
+    differs(value, observed.returned.value)
+    ? observed
+    : undefined;
+}
+
+/** For an update that wrote nothing: the evidence, from its own reads or from `others`, that it should have. */
+export function observeUnwritten(value: PlannedValue, own: Wire, refresh: Wire, sibling: Wire): Observed | undefined {
+  const { path, planned, prior } = value;
+  if (value.removed || !(isShown(prior) || is(prior, "absent")) || !differs(value, prior)) return undefined;
+  const wanted = { path, values: [planned, prior] };
+  const shows = ({ value: seen, fit }: Observation): boolean => fit >= Fit.near && isShown(seen);
+  const returned = own.returned(wanted);
+  if (shows(returned) && !differs(value, returned.value)) return undefined;
+  const before = refresh.before(wanted);
+  if (![returned, before].some((read) => shows(read) && equivalent(prior, read.value)) && !shows(sibling.sent(wanted)))
+    return undefined;
+  return {
+    sent: { value: ABSENT, fit: Fit.exact, reason: "no-write" },
+    returned: shows(returned) ? returned : NOT_SEEN,
+    before,
+  };
+}

@@ -1,0 +1,192 @@
+import { parseBody } from "../../ingest/body/document.js";
+import { parseForm } from "../../ingest/body/form.js";
+import { equivalent, isDistinctive } from "../../model/equivalence.js";
+import { type Body, type Exchange, hasFailed, isWrite } from "../../model/exchange.js";
+import { Fit, type Observation } from "../../model/operation.js";
+import { containsWhole, urlDecoded } from "../../model/text.js";
+import { ABSENT, is, isPrimitive, isShown, type Json, UNLOGGED } from "../../model/value.js";
+import { patchedPart } from "../conventions/json-patch.js";
+import { isPoll, operationIn } from "../conventions/long-running.js";
+import { isRemoval } from "../conventions/removal.js";
+import { isOutsideMask } from "../conventions/update-mask.js";
+import { type Field, namesOf, pathOf, resourceIn } from "./fields.js";
+import { type Located, locate, type Wanted } from "./locate.js";
+import type { Subject } from "./subject.js";
+
+export const NOT_SEEN: Observation = { value: UNLOGGED, fit: Fit.none };
+
+interface Tree {
+  json: Json;
+  resource?: Field;
+  complete: boolean;
+}
+
+function readKey({ request }: Exchange): string {
+  return `${request.path}?${request.query} ${request.call.action} ${request.body.text}`;
+}
+
+function observationOf({ value, fit, field, place }: Located, exchange: Exchange): Observation {
+  return { value, fit, exchange, field: field && !is(value, "absent") ? pathOf(field) : undefined, place };
+}
+
+/** One operation's requests and responses, read for what they say of an attribute. */
+export class Wire {
+  /** Writes that were not refused, in order. */
+  readonly writes: Exchange[];
+  private readonly trees = new Map<Body | string, Tree | undefined>();
+  private readonly readsFrom = new Map<number, Exchange[]>();
+
+  constructor(
+    private readonly exchanges: readonly Exchange[],
+    private readonly subject: Subject,
+  ) {
+    this.writes = exchanges.filter(
+      (exchange) => isWrite(exchange.request) && !(hasFailed(exchange) && exchange.pairing !== "guessed"),
+    );
+  }
+
+  /** Whether the object was read again after the last write. */
+  get readBack(): boolean {
+    return this.readsAfter(this.writes.at(-1)).length > 0;
+  }
+
+  /** Whether a response after the last write holds this text anywhere. */
+  returns(text: string): boolean {
+    const last = this.writes.at(-1);
+    return [...this.readsAfter(last), ...(last && !this.readBack ? [last] : [])].some(({ response }) =>
+      containsWhole(response?.body.text ?? "", text),
+    );
+  }
+
+  /** The attribute in the last write that carries it. */
+  sent(wanted: Wanted): Observation {
+    const setting = this.writes.filter(({ request }) => !isRemoval(request));
+    const last = setting.at(-1) ?? this.writes.at(-1);
+    if (!last) return NOT_SEEN;
+    let best: Observation | undefined;
+    let unreadable: Exchange | undefined;
+    for (const exchange of setting) {
+      const { request } = exchange;
+      const body = this.treeOf(request.body);
+      if (request.body.state !== "whole" ? !body?.complete : request.body.text && !(body?.complete && body.resource))
+        unreadable = exchange;
+      for (const tree of [request.query ? this.queryTree(request.query) : undefined, body]) {
+        const located = tree?.resource && locate(tree.resource, wanted, this.subject);
+        if (!tree || !located || is(located.value, "absent")) continue;
+        if (!isShown(located.value)) unreadable = exchange;
+        else if (located.fit >= (best?.fit ?? Fit.none)) {
+          best = observationOf(located, exchange);
+          if (located.field && tree === body && isOutsideMask(request, tree.json, namesOf(located.field)))
+            best = { ...best, value: ABSENT, reason: "outside-mask" };
+        }
+      }
+    }
+    if (best) return best;
+    if (unreadable) return { ...NOT_SEEN, exchange: unreadable, reason: "unreadable" };
+    // A value may travel in the path or a header, or inside another value, where no field shows it.
+    const [planned = UNLOGGED] = wanted.values;
+    const rare = (is(planned, "list") ? planned.items : [planned]).filter(isDistinctive).map(String);
+    const carrier = setting.find(({ request }) => {
+      const text = `${urlDecoded(request.path)} ${request.headers.flat().join(" ")} ${urlDecoded(request.body.text)}`;
+      return rare.length > 0 && rare.every((value) => containsWhole(text, value));
+    });
+    return carrier ? { ...NOT_SEEN, exchange: carrier } : { value: ABSENT, fit: Fit.near, exchange: last };
+  }
+
+  /** The attribute in the last read after `write`, or in the write's own response if nothing was read. */
+  returned(wanted: Wanted, write = this.writes.at(-1)): Observation {
+    const reads = this.readsAfter(write);
+    const found = this.observe(reads, wanted);
+    if (reads.length || !write || isRemoval(write.request)) return found;
+    const echo = this.observe([write], wanted);
+    // A write's response need not hold the object at all.
+    return isShown(echo.value) || (echo.fit === Fit.exact && wanted.path.length > 1) ? echo : NOT_SEEN;
+  }
+
+  /** The attribute in the last read before the first write. */
+  before(wanted: Wanted): Observation {
+    const [first] = this.writes;
+    const earlier = this.exchanges.slice(0, first ? this.exchanges.indexOf(first) : undefined);
+    return this.observe(earlier.filter((exchange) => !isWrite(exchange.request)).reverse(), wanted);
+  }
+
+  /** The newest read of each kind, newest first. */
+  private readsAfter(write: Exchange | undefined): Exchange[] {
+    const from = write ? this.exchanges.indexOf(write) + 1 : 0;
+    let reads = this.readsFrom.get(from);
+    if (!reads) {
+      const all = this.exchanges.slice(from).filter((exchange) => !isWrite(exchange.request) && !isPoll(exchange));
+      reads = [...new Map(all.map((exchange) => [readKey(exchange), exchange])).values()];
+      reads.sort((one, other) => this.exchanges.indexOf(other) - this.exchanges.indexOf(one));
+      this.readsFrom.set(from, reads);
+    }
+    return reads;
+  }
+
+  private observe(reads: readonly Exchange[], wanted: Wanted): Observation {
+    const [planned = UNLOGGED] = wanted.values;
+    let best: Observation | undefined;
+    let absent: Observation | undefined;
+    let unreadable: Exchange | undefined;
+    for (const exchange of reads) {
+      const { response } = exchange;
+      if (response && (hasFailed(exchange) || operationIn(response)) && exchange.pairing !== "guessed") continue;
+      const tree = response && exchange.pairing !== "guessed" ? this.treeOf(response.body) : undefined;
+      const located = tree?.resource && locate(tree.resource, wanted, this.subject);
+      // A body that is cut short may have lost elements of any list.
+      const isInList = wanted.path.some((step) => typeof step === "number");
+      if (located && !tree.complete && (isInList || !isPrimitive(located.value))) unreadable ??= exchange;
+      else if (located && isShown(located.value)) {
+        const seen = observationOf(this.isAboutSubject(exchange) ? located : { ...located, fit: Fit.loose }, exchange);
+        const agrees = !wanted.blocks && seen.fit >= Fit.near && equivalent(planned, seen.value);
+        if (agrees) return seen;
+        if (seen.fit > (best?.fit ?? Fit.none)) best = seen;
+      } else if (located && tree.complete && is(located.value, "absent")) {
+        if (located.fit > (absent?.fit ?? Fit.none)) absent = observationOf(located, exchange);
+      } else unreadable ??= exchange;
+    }
+    if (best) return best;
+    return unreadable ? { ...NOT_SEEN, exchange: unreadable, reason: "unreadable" } : (absent ?? NOT_SEEN);
+  }
+
+  /** A provider also reads other objects, such as the parent, whose fields have the same names. */
+  private isAboutSubject({ request, response }: Exchange): boolean {
+    if (request.call.action || !this.writes.length) return true;
+    const own = request.path.replace(/\/$/, "");
+    const related = this.writes.some((write) => {
+      const written = write.request.path.replace(/:[a-zA-Z]+$|\/$/, "");
+      const parent = written.slice(0, written.lastIndexOf("/"));
+      return (
+        own.startsWith(written) ||
+        (write.request.method === "POST" && /[A-Z]/.test(written.slice(parent.length)) && own.startsWith(parent))
+      );
+    });
+    return (
+      related ||
+      [...this.subject.identity].some(
+        (name) => own.endsWith(`/${name}`) || containsWhole(response?.body.text ?? "", name),
+      )
+    );
+  }
+
+  private treeOf(body: Body): Tree | undefined {
+    if (!this.trees.has(body)) {
+      const document = parseBody(body);
+      this.trees.set(body, document && this.tree(patchedPart(document.json), document.complete));
+    }
+    return this.trees.get(body);
+  }
+
+  private queryTree(query: string): Tree | undefined {
+    if (!this.trees.has(query))
+      this.trees.set(
+        query,
+        this.tree(parseForm(query.replace(/(?:^|&)(?:api-version|alt|prettyPrint|update_?[mM]ask)=[^&]*/g, "")), true),
+      );
+    return this.trees.get(query);
+  }
+
+  private tree(json: Json, complete: boolean): Tree {
+    return { json, resource: resourceIn(json, this.subject), complete };
+  }
+}

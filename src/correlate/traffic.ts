@@ -1,0 +1,85 @@
+import { limitNote } from "../model/coverage.js";
+import { type Exchange, hasFailed, isWrite, type Request, type Response, sameRequest } from "../model/exchange.js";
+import { LIMITS } from "../model/limits.js";
+import type { Operation } from "../model/operation.js";
+import { apiMessageOf } from "./api-message.js";
+import { Attributor } from "./attribution/attributor.js";
+import { type Claimant, OpenOperation } from "./attribution/claimant.js";
+import type { Observer } from "./host.js";
+import { Pairer } from "./pairing/pairer.js";
+
+function sameRead({ request: one }: Exchange, { request: other }: Exchange): boolean {
+  return !isWrite(one) && sameRequest(one, other);
+}
+
+/** A run's HTTP: pairs its requests with responses, gives them to resources, and releases them when they are final. */
+export class Traffic {
+  readonly attributor = new Attributor((exchanges) => this.release(exchanges));
+
+  private readonly pairer = new Pairer({
+    knownOf: (exchange) => this.attributor.claimantOf(exchange)?.tokens,
+    answered: (exchange) => this.attributor.answered(exchange),
+    overflowed: ({ request }, limit) => this.observer.note(limitNote("the response to a request", limit, request.at)),
+  });
+
+  constructor(
+    private readonly observer: Observer,
+    private readonly unit: string | undefined,
+  ) {}
+
+  request(request: Request): Claimant {
+    const exchange: Exchange = { request, unit: this.unit };
+
+    const claimant = this.attributor.claim(exchange);
+    const earlier = claimant.exchanges.at(-2);
+    if (earlier) this.pairer.movedOn(earlier, request);
+    this.pairer.request(exchange);
+    this.trim(claimant);
+    return claimant;
+  }
+
+  response(response: Response): void {
+    this.pairer.response(response);
+  }
+
+  awaitsResponse(open: OpenOperation): boolean {
+    const last = open.exchanges.at(-1);
+    return last !== undefined && this.pairer.isWaiting(last);
+  }
+
+  /** Decides the pairings that are still open: a failed resource's error quotes the response that failed it. */
+  settle({ exchanges, errors }: Operation): void {
+    const said = errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
+    const isQuoted = (response: Response): boolean =>
+      (response.status ?? 0) >= 400 &&
+      (said.includes(apiMessageOf(response) ?? "\0") || said.includes(` ${response.status}`));
+    for (const exchange of exchanges) {
+      const failedIt = said !== "" && exchange === exchanges.at(-1);
+      this.pairer.settle(exchange, failedIt ? isQuoted : (response) => (response.status ?? 0) < 400);
+    }
+  }
+
+  release(exchanges: Exchange[]): void {
+    for (const exchange of exchanges) {
+      this.pairer.settle(exchange);
+      this.observer.exchange(exchange);
+    }
+  }
+
+  /** Of a run of identical polls only the last says anything, so memory does not grow while a resource waits. */
+  private trim(claimant: Claimant): void {
+    const { exchanges } = claimant;
+    const [older, newer] = [exchanges.at(-3), exchanges.at(-2)];
+    if (older?.response && newer?.response && !hasFailed(older) && !hasFailed(newer) && sameRead(older, newer)) {
+      this.release(exchanges.splice(-3, 1));
+    }
+    if (exchanges.length <= LIMITS.operationExchanges) return;
+    const dropped = exchanges.splice(0, LIMITS.operationExchanges / 2);
+    this.release(dropped);
+    if (!(claimant instanceof OpenOperation) || !dropped[0]) return;
+    claimant.operation.incomplete = true;
+    this.observer.note(
+      limitNote("the earliest requests of a resource", LIMITS.operationExchanges, dropped[0].request.at),
+    );
+  }
+}
