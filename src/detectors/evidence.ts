@@ -1,0 +1,30 @@
+import type { Exchange } from "../model/exchange.js";
+import type { Evidence } from "../model/finding.js";
+import type { Operation } from "../model/operation.js";
+import type { Position } from "../model/position.js";
+
+export function lineEvidence(role: Evidence["role"], { file, line }: Position): Evidence {
+  return { role, file, line };
+}
+
+export function requestEvidence(role: Evidence["role"], { request }: Exchange): Evidence {
+  return { ...lineEvidence(role, request.at), method: request.method, path: request.path, action: request.call.action };
+}
+
+export function responseEvidence(role: Evidence["role"], exchange: Exchange): Evidence {
+  const { response } = exchange;
+  return { ...requestEvidence(role, exchange), line: (response ?? exchange.request).at.line, status: response?.status };
+}
+
+/** `hashicorp/google 4.39.0`, as far as the log shows it. */
+export function providerOf({ provider }: Operation): string {
+  return provider ? [provider.name, provider.version].filter(Boolean).join(" ") : "the provider";
+}
+
+export function reportAdvice(operation: Operation): string {
+  return `The fault is in ${providerOf(operation)}: try a newer version, or report it with \`--format markdown\`.`;
+}
+
+export function shortened(text: string, length = 300): string {
+  return text.length > length ? `${text.slice(0, text.lastIndexOf(" ", length) + 1)}…` : text;
+}

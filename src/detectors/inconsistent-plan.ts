@@ -1,0 +1,97 @@
+import { isUrn } from "../model/address.js";
+import type { PlannedChange } from "../model/change.js";
+import type { Problem } from "../model/diagnostic.js";
+import { equivalent } from "../model/equivalence.js";
+import type { Operation } from "../model/operation.js";
+import { formatPath, valueAt } from "../model/path.js";
+import { is, type Value } from "../model/value.js";
+import { errorsOf } from "./errors.js";
+import { lineEvidence, providerOf, shortened } from "./evidence.js";
+import type { Rule } from "./rule.js";
+
+const MOST_LISTED = 10;
+
+function holdsUnknown(value: Value): boolean {
+  if (is(value, "list")) return value.items.some(holdsUnknown);
+  if (is(value, "object")) return [...value.entries.values()].some(holdsUnknown);
+  return is(value, "sensitive") ? holdsUnknown(value.value) : is(value, "unknown");
+}
+
+/** What may have turned an update into a replacement: in Terraform what was unknown, in Pulumi whatever changed. */
+function triggersIn({ address, planned, prior, lines, configured }: PlannedChange): string[] {
+  const names = is(planned, "object") ? [...planned.entries.keys()] : [];
+  if (isUrn(address))
+    return names.filter((name) => lines?.has(name) || !equivalent(valueAt(prior, [name]), valueAt(planned, [name])));
+  const unknown = names.filter((name) => holdsUnknown(valueAt(planned, [name])));
+  const set = unknown.filter((name) => configured?.has(name));
+  return set.length ? set : unknown;
+}
+
+function detailsOf(problems: Problem[], actionChanged: boolean): string[] {
+  const consequences = actionChanged ? problems.filter(({ now }) => is(now, "unknown")) : [];
+  const others = problems.filter((problem) => !consequences.includes(problem));
+  const names = consequences.map(({ path }) => formatPath(path)).sort();
+  return [
+    ...(names.length ? [`As a consequence, these became unknown: ${names.join(", ")}.`] : []),
+    ...others.slice(0, MOST_LISTED).map(({ text }) => shortened(text)),
+    ...(others.length > MOST_LISTED ? [`And ${others.length - MOST_LISTED} more.`] : []),
+  ];
+}
+
+function replacementAdvice(operation: Operation, triggers: string[] | undefined): string {
+  const isPulumi = isUrn(operation.address ?? "");
+  const named = triggers?.join(", ");
+  const noPlan = isPulumi
+    ? "Run with --diff or PULUMI_DEBUG_GRPC to see the changed properties."
+    : "The plan would show which attribute set this off: add --plan, or capture with 2>&1.";
+  const found = isPulumi
+    ? `One of the changed properties set this off: ${named}.`
+    : `The likely trigger is ${named}, which was unknown in the plan.`;
+  const trigger = !triggers ? noPlan : named ? found : "The plan shows no attribute that could have set this off.";
+  return `${trigger} A second apply may replace the resource: read its plan first. The fault is in ${providerOf(operation)}, which planned an update that it cannot make in place.`;
+}
+
+export const inconsistentPlan: Rule = {
+  name: "inconsistent-plan",
+  summary: "The plan changed during the apply.",
+  check(operation) {
+    const errors = errorsOf(operation, "final-plan");
+    const [first] = errors;
+    if (!first) return [];
+    const checked = errors.find((error) => error.actions)?.actions;
+    const telling = errors.find((error) => error.inconsistency?.actions);
+    const actions = telling?.inconsistency?.actions ?? checked;
+    const problems = errors.flatMap((error) => error.inconsistency?.problems ?? []);
+    const replaces = actions !== undefined && (actions.to?.includes("Then") ?? true);
+    const { change } = operation;
+    const triggers = replaces && change ? triggersIn(change) : undefined;
+    const evidence = [lineEvidence("error", (telling ?? first).at)];
+    if (checked && !telling) evidence.unshift({ ...lineEvidence("plan", checked.at), note: "the two actions" });
+    for (const name of change ? (triggers ?? []).slice(0, MOST_LISTED) : []) {
+      if (change)
+        evidence.push({
+          ...lineEvidence("plan", change.at),
+          line: change.lines?.get(name) ?? change.at.line,
+          note: name,
+        });
+    }
+    const valueAdvice = problems.length
+      ? `A value was not what the plan said: either ${providerOf(operation)} planned it wrongly, or a resource that it refers to returned another value than planned. Look for a value-mismatch upstream; a second apply often succeeds.`
+      : "The log has the error's summary only. Add the console output as a second file, or capture with 2>&1, to see what changed.";
+    const details = detailsOf(problems, actions !== undefined);
+    return [
+      {
+        severity: "error",
+        message: actions
+          ? `the planned action changed from ${actions.from} to ${actions.to ?? "a replacement"}`
+          : "the plan changed during the apply",
+        advice: replaces ? replacementAdvice(operation, triggers) : valueAdvice,
+        from_action: actions?.from,
+        to_action: actions?.to,
+        triggers,
+        details: details.length ? details : undefined,
+        evidence,
+      },
+    ];
+  },
+};

@@ -1,0 +1,44 @@
+import type { Finding } from "../model/finding.js";
+import type { Operation } from "../model/operation.js";
+import { apiError } from "./api-error.js";
+import { crash } from "./crash.js";
+import { drift } from "./drift.js";
+import { forcedReplacement } from "./forced-replacement.js";
+import { inconsistentPlan } from "./inconsistent-plan.js";
+import { invalidPlan } from "./invalid-plan.js";
+import { invalidResult } from "./invalid-result.js";
+import { nullValue } from "./null-value.js";
+import { retry } from "./retry.js";
+import type { Rule } from "./rule.js";
+import { runFailed } from "./run-failed.js";
+import { valueMismatch } from "./value-mismatch.js";
+import { vanished } from "./vanished.js";
+
+export const RULES: readonly Rule[] = [
+  valueMismatch,
+  inconsistentPlan,
+  invalidPlan,
+  invalidResult,
+  vanished,
+  forcedReplacement,
+  nullValue,
+  crash,
+  apiError,
+  runFailed,
+  drift,
+  retry,
+];
+
+/** Runs every rule on one operation. */
+export function detect(operation: Operation): Finding[] {
+  const { address, unit, provider } = operation;
+  const findings: Finding[] = [];
+  for (const rule of RULES) {
+    for (const verdict of rule.check(operation)) {
+      findings.push(
+        Object.assign({ rule: rule.name, severity: verdict.severity, address }, verdict, { unit, provider }),
+      );
+    }
+  }
+  return findings;
+}

@@ -1,0 +1,36 @@
+import { formatPath } from "../model/path.js";
+import { errorsOf } from "./errors.js";
+import { lineEvidence, reportAdvice, shortened } from "./evidence.js";
+import type { Rule } from "./rule.js";
+
+export const invalidResult: Rule = {
+  name: "invalid-result",
+  summary: "After the apply a value is still unknown, or the object is null or invalid.",
+  check(operation) {
+    const errors = errorsOf(operation, "invalid-result");
+    const [first] = errors;
+    if (!first) return [];
+    const problems = errors.flatMap((error) => error.inconsistency?.problems ?? []);
+    const isUnknown = first.detail.includes("unknown value");
+    const names = problems
+      .map(({ path }) => formatPath(path))
+      .filter(Boolean)
+      .sort();
+    return [
+      {
+        severity: "error",
+        attribute: names.length === 1 ? names[0] : undefined,
+        message: isUnknown
+          ? "the provider left a value unknown after the apply"
+          : "the provider returned an invalid object",
+        advice: `The object may exist although the state is incomplete: check it before you apply again. ${reportAdvice(operation)}`,
+        details: [
+          isUnknown && names.length
+            ? `Still unknown: ${names.join(", ")}.`
+            : `Terraform says: ${shortened(first.detail || first.summary)}`,
+        ],
+        evidence: [lineEvidence("error", first.at)],
+      },
+    ];
+  },
+};

@@ -1,0 +1,95 @@
+import { equivalent } from "../../model/equivalence.js";
+import type { Cause, Evidence, Finding, Point } from "../../model/finding.js";
+import type { Observation, Operation, Trace } from "../../model/operation.js";
+import { lastName } from "../../model/path.js";
+import { isSecretName } from "../../model/secret-name.js";
+import { counted } from "../../model/text.js";
+import { is, isShown, toJson, type Value } from "../../model/value.js";
+import { lineEvidence, providerOf, reportAdvice, requestEvidence, responseEvidence } from "../evidence.js";
+
+export function messageFor(cause: Cause, { sent, returned, prior, before, fatal, problem }: Trace): string {
+  switch (cause) {
+    case "sent-wrong": {
+      const wasOld = [prior, before.value].some((value) => isShown(value) && equivalent(value, sent.value));
+      return `the provider sent the ${wasOld ? "old" : "wrong"} value`;
+    }
+    case "not-sent":
+      if (sent.reason === "no-write") return "the provider made no request for this change";
+      return `the provider left it out of the ${sent.reason === "outside-mask" ? "update mask" : "request"}`;
+    case "api-changed":
+      return is(returned.value, "absent")
+        ? "the API dropped the value that it was sent"
+        : "the API returned another value than it was sent";
+    case "misread":
+      return "the API returned the planned value, and the provider stored another";
+    default:
+      return problem
+        ? `the ${fatal ? "result" : "stored value"} differs from the plan`
+        : "the API returned another value than was planned";
+  }
+}
+
+export function adviceFor(cause: Cause, trace: Trace, operation: Operation): string {
+  const outcome = trace.fatal
+    ? "The apply failed on this, after the object had been written."
+    : cause === "misread"
+      ? "The object is as planned but the state is not, so the next plan will show a change."
+      : `The run reported success, but the object is not as planned${trace.problem ? "" : ", and nothing warned of it"}.`;
+  if (cause === "api-changed") {
+    return `${outcome} The provider sent what was planned: check the API's limits and policies for this value, and set one that it keeps.`;
+  }
+  if (cause !== "unknown") return `${outcome} ${reportAdvice(operation)}`;
+  const remedy = operation.exchanges.length
+    ? "Its requests do not show which step changed it: look at them with `tflog-scan http`."
+    : `To see whether ${providerOf(operation)} or the API changed it, capture the requests with TF_LOG=DEBUG.`;
+  return `${outcome} ${remedy}`;
+}
+
+function noteOn(value: Value, absent: string): string | undefined {
+  if (is(value, "absent")) return absent;
+  if (is(value, "sensitive") && !isShown(value)) return "sensitive";
+  if (is(value, "unknown")) return "known after apply";
+  return is(value, "list") && value.partial ? "partly hidden in the plan" : undefined;
+}
+
+function wireNote({ value, reason }: Observation): string | undefined {
+  if (reason === "outside-mask") return "not in the mask";
+  if (reason === "unreadable") return "not readable";
+  return is(value, "unlogged") ? "not found" : noteOn(value, "left out");
+}
+
+type Values = Pick<Finding, Point | "prior" | "evidence" | "sensitive">;
+
+/** A trace's four values, each with its line. */
+export function valuesOf(trace: Trace): Values {
+  const { planned, sent, returned, stored, plannedAt, storedAt, problem, path } = trace;
+  const counts = problem?.counts?.map((count) => counted(count, "element"));
+  const isWhole = !trace.blocks && (!problem || problem.kind === "value");
+  const shown = (observation: Observation): Evidence["note"] =>
+    wireNote(observation) ??
+    (!isWhole && is(observation.value, "list") ? counted(observation.value.items.length, "element") : undefined);
+  const evidence: Evidence[] = [];
+  const plannedCount =
+    !isWhole && is(planned, "list") && !planned.partial ? counted(planned.items.length, "element") : undefined;
+  if (plannedAt)
+    evidence.push({
+      ...lineEvidence("planned", plannedAt),
+      note: counts?.[0] ?? plannedCount ?? noteOn(planned, "not set"),
+    });
+  if (sent.exchange) evidence.push({ ...requestEvidence("sent", sent.exchange), field: sent.field, note: shown(sent) });
+  if (returned.exchange)
+    evidence.push({ ...responseEvidence("returned", returned.exchange), field: returned.field, note: shown(returned) });
+  if (storedAt) evidence.push({ ...lineEvidence("stored", storedAt), note: counts?.[1] ?? noteOn(stored, "missing") });
+  const sensitive =
+    (isSecretName(lastName(path)) && typeof planned === "string") ||
+    [planned, stored, trace.prior].some((value) => is(value, "sensitive"));
+  return {
+    prior: toJson(trace.prior) ?? undefined,
+    planned: toJson(planned),
+    sent: toJson(sent.value),
+    returned: toJson(returned.value),
+    stored: toJson(stored),
+    sensitive: sensitive || problem?.kind === "sensitive" || undefined,
+    evidence,
+  };
+}

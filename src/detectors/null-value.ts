@@ -1,0 +1,69 @@
+import type { Diagnostic } from "../model/diagnostic.js";
+import type { Operation } from "../model/operation.js";
+import { formatPath, type Path } from "../model/path.js";
+import { is, type Value } from "../model/value.js";
+import { errorsOf, textOf } from "./errors.js";
+import { lineEvidence, reportAdvice, shortened } from "./evidence.js";
+import type { Rule, Verdict } from "./rule.js";
+
+const IMPORT_ADVICE =
+  "The resource is in the state, but no code could be generated for it: write it by hand and leave this property out.";
+
+/** A null member of an object is an unset property; a null element of a list fits no type. */
+function nullElements(value: Value, path: Path = []): Path[] {
+  if (is(value, "object")) return [...value.entries].flatMap(([name, entry]) => nullElements(entry, [...path, name]));
+  if (!is(value, "list")) return [];
+  return value.items.flatMap((item, index) =>
+    item === null ? [[...path, index]] : nullElements(item, [...path, index]),
+  );
+}
+
+function fromError(error: Diagnostic, operation: Operation): Verdict {
+  const text = textOf(error);
+  const evidence = [lineEvidence("error", error.at)];
+  if (!text.includes("anonymous.pp")) {
+    const attribute = /Path: (?!Target Type)(\S+)/.exec(text)?.[1];
+    const message = "the provider got a null where its own types allow none";
+    return {
+      severity: "error",
+      attribute,
+      message,
+      advice: reportAdvice(operation),
+      details: [shortened(text)],
+      evidence,
+    };
+  }
+  const members = [...new Set([...text.matchAll(/[{,] ?(\w+):/g)].map((match) => match[1]))];
+  const type = /of type "([^"]+)"/.exec(text)?.[1];
+  const what = members.length
+    ? `It is a list of objects with ${members.join(", ")}.`
+    : type
+      ? `Its type is ${type}.`
+      : undefined;
+  return {
+    severity: "error",
+    message: "the import read a null where the property's type needs a value",
+    advice: `${IMPORT_ADVICE} To see which property it is, import again with PULUMI_DEBUG_GRPC=grpc.json and scan that file too.`,
+    details: what ? [`The error does not name the property. ${what}`] : [shortened(text)],
+    evidence,
+  };
+}
+
+export const nullValue: Rule = {
+  name: "null-value",
+  summary: "The provider returned null where its schema or generated code needs a value.",
+  check(operation) {
+    const errors = errorsOf(operation, "null");
+    const { change } = operation;
+    const paths = change?.imported ? nullElements(change.imported) : [];
+    if (!change || !paths.length) return errors.map((error) => fromError(error, operation));
+    return paths.map((path) => ({
+      severity: errors.length ? "error" : "warning",
+      attribute: formatPath(path),
+      message: "the import read a null where the property's type needs a value",
+      advice: `${IMPORT_ADVICE} ${reportAdvice(operation)}`,
+      returned: null,
+      evidence: [lineEvidence("returned", change.at), ...errors.map((error) => lineEvidence("error", error.at))],
+    }));
+  },
+};

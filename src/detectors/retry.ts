@@ -1,0 +1,24 @@
+import { isThrottled, isTransient } from "../model/exchange.js";
+import { counted } from "../model/text.js";
+import { responseEvidence } from "./evidence.js";
+import type { Rule } from "./rule.js";
+
+export const retry: Rule = {
+  name: "retry",
+  summary: "Requests failed for a moment and were tried again.",
+  check({ exchanges, errors }) {
+    const retried = errors.length
+      ? []
+      : exchanges.slice(0, -1).filter(({ response }) => response && isTransient(response));
+    if (!retried.length) return [];
+    const throttled = retried.some(({ response }) => response && isThrottled(response));
+    return [
+      {
+        severity: "info",
+        message: `harmless: ${counted(retried.length, "request was", "requests were")} ${throttled ? "throttled" : "refused"} and tried again`,
+        advice: throttled ? "If runs are slow, lower -parallelism." : "Nothing to do.",
+        evidence: retried.slice(0, 5).map((exchange) => responseEvidence("response", exchange)),
+      },
+    ];
+  },
+};
