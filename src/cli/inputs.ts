@@ -1,0 +1,52 @@
+import { type Command, Option } from "commander";
+import { fileSource, type Source, streamSource } from "../ingest/input/source.js";
+import { InputError } from "../model/errors.js";
+import { type Report, Scan, type ScanHooks, type ScanOptions } from "../scan/scan.js";
+import { Progress } from "./progress.js";
+
+/** The flags of every command that reads a log. */
+export interface InputFlags {
+  plan?: string;
+  protoDir?: string;
+  showSecrets?: boolean;
+}
+
+export function withInputFlags(command: Command): Command {
+  return command
+    .option("--plan <file>", "the run's plan, from `terraform show -json`")
+    .option("--proto-dir <dir>", "the folder of TF_LOG_SDK_PROTO_DATA_DIR")
+    .option("--show-secrets", "do not hide secrets");
+}
+
+export function formatOption(formats: readonly string[]): Option {
+  return new Option("-f, --format <format>", "the output's format").choices(formats).default(formats[0]);
+}
+
+export async function sourcesOf(files: readonly string[]): Promise<Source[]> {
+  const paths = files.length ? files : ["-"];
+  if (paths.includes("-") && process.stdin.isTTY) {
+    throw new InputError("no input. Name a log file, or pipe one in; --help has examples.");
+  }
+  if (paths.indexOf("-") !== paths.lastIndexOf("-"))
+    throw new InputError("standard input can be read only once. Give - once.");
+  return Promise.all(paths.map((path) => (path === "-" ? streamSource(process.stdin) : fileSource(path))));
+}
+
+export async function scanOptionsOf({ plan, protoDir, showSecrets }: InputFlags): Promise<ScanOptions> {
+  return { plan, protoDir, showSecrets };
+}
+
+/** Scans to the end of the input, with a progress bar. */
+export async function scanSources(
+  sources: readonly Source[],
+  options: ScanOptions,
+  hooks: ScanHooks = {},
+): Promise<[Report, Scan]> {
+  const progress = new Progress(sources);
+  const scan = new Scan(options, { ...hooks, bytes: progress.advance });
+  try {
+    return [await scan.read(sources), scan];
+  } finally {
+    progress.clear();
+  }
+}

@@ -1,0 +1,70 @@
+import { once } from "node:events";
+import { open } from "node:fs/promises";
+import type { Writable } from "node:stream";
+import { finished } from "node:stream/promises";
+import { InputError, messageOf } from "../model/errors.js";
+import { type Style, styleOf } from "../report/layout.js";
+import { printable } from "../report/printable.js";
+
+const BATCH = 64 * 1024;
+
+export function styleFor(stream: { isTTY?: boolean; columns?: number }, widest = 110): Style {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const colour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY === true && TERM !== "dumb");
+  return styleOf(Math.max(40, Math.min(stream.columns || 80, widest)), colour);
+}
+
+export function notice(message: string): void {
+  process.stderr.write(`tflog-scan: ${printable(message)}\n`);
+}
+
+/** Where results go: standard output, or the file that `--output` names. */
+export class Output {
+  private constructor(
+    private readonly stream: Writable & { isTTY?: boolean; columns?: number },
+    private readonly path?: string,
+  ) {}
+
+  static async open(path: string | undefined): Promise<Output> {
+    if (!path || path === "-") return new Output(process.stdout);
+    const file = await open(path, "w").catch((error: unknown) => {
+      throw new InputError(`${path} cannot be written (${messageOf(error)}). Check its folder.`);
+    });
+    return new Output(
+      file.createWriteStream().on("error", () => {}),
+      path,
+    );
+  }
+
+  get isTerminal(): boolean {
+    return this.stream.isTTY === true;
+  }
+
+  style(widest?: number): Style {
+    return styleFor(this.stream, widest);
+  }
+
+  /** A reader that has gone away, as `head` does, is no error: the rest is dropped. */
+  async write(pieces: Iterable<string>): Promise<void> {
+    let batch = "";
+    for (const piece of pieces) {
+      batch += piece;
+      if (batch.length < BATCH) continue;
+      await this.send(batch);
+      batch = "";
+    }
+    await this.send(batch);
+  }
+
+  async close(): Promise<void> {
+    if (!this.path) return;
+    await finished(this.stream.end()).catch((error: unknown) => {
+      throw new InputError(`${this.path} could not be written (${messageOf(error)}).`);
+    });
+  }
+
+  private async send(text: string): Promise<void> {
+    if (!text || !this.stream.writable || this.stream.write(text)) return;
+    await once(this.stream, "drain").catch(() => {});
+  }
+}

@@ -1,0 +1,35 @@
+import type { Source } from "../ingest/input/source.js";
+
+const DELAY_MS = 400;
+const INTERVAL_MS = 100;
+const BAR = 24;
+
+/** A progress bar on standard error, shown only on a terminal and once the reading has proved to be long. */
+export class Progress {
+  private readonly total: number;
+  private done = 0;
+  private next = performance.now() + DELAY_MS;
+  private drawn = false;
+
+  constructor(sources: readonly Source[]) {
+    const known = process.stderr.isTTY && sources.every(({ size }) => size !== undefined);
+    this.total = known ? sources.reduce((sum, { size = 0 }) => sum + size, 0) : 0;
+  }
+
+  readonly advance = (bytes: number): void => {
+    this.done += bytes;
+    if (!this.total || performance.now() < this.next) return;
+    this.next = performance.now() + INTERVAL_MS;
+    const share = Math.min(1, this.done / this.total);
+    const filled = Math.round(share * BAR);
+    const size = `${Math.round(this.total / 1e6)} MB`;
+    process.stderr.write(
+      `\r${"█".repeat(filled)}${"░".repeat(BAR - filled)} ${Math.floor(share * 100)}% of ${size}\x1b[K`,
+    );
+    this.drawn = true;
+  };
+
+  clear(): void {
+    if (this.drawn) process.stderr.write("\r\x1b[K");
+  }
+}

@@ -1,0 +1,135 @@
+import { type Evidence, FAULTY_POINT, type Finding, POINTS, type Point } from "../model/finding.js";
+import { type Json, stringify } from "../model/value.js";
+import type { Redacted } from "../redact/redactor.js";
+import { clipEnd, clipPath, type Paint, type Style, wrap } from "./layout.js";
+import { printable } from "./printable.js";
+import { diffValues } from "./value-diff.js";
+
+const MOST_ADDRESSES = 200;
+const LABEL_WIDTH = 10;
+const INDENT = " ".repeat(4 + LABEL_WIDTH);
+
+interface Row {
+  label: string;
+  value: string;
+  /** The value is ours, such as "left out", and not the log's. */
+  isNote: boolean;
+  evidence?: Evidence;
+  faulty?: boolean;
+}
+
+function pointRow(finding: Finding, point: Point): Row | undefined {
+  const evidence = finding.evidence.find(({ role }) => role === point);
+  const value = finding[point];
+  const faulty = finding.cause !== undefined && FAULTY_POINT[finding.cause] === point;
+  if (evidence?.note) return { label: point, value: evidence.note, isNote: true, evidence, faulty };
+  if (value !== undefined) return { label: point, value: stringify(value), isNote: false, evidence, faulty };
+  if (!evidence && (finding.rule !== "value-mismatch" || finding.severity === "info" || !finding.attribute))
+    return undefined;
+  return {
+    label: point,
+    value: faulty && point === "sent" ? "no request" : "not in the log",
+    isNote: true,
+    evidence,
+    faulty,
+  };
+}
+
+function rowsOf(finding: Finding): Row[] {
+  const isReplacement = finding.rule === "forced-replacement" && finding.prior !== undefined;
+  const prior = isReplacement ? [{ label: "prior", value: stringify(finding.prior), isNote: false }] : [];
+  const others = finding.evidence.filter(({ role }) => !POINTS.some((point) => point === role));
+  return [
+    ...prior,
+    ...POINTS.flatMap((point) => pointRow(finding, point) ?? []),
+    ...others.map((evidence) => ({ label: evidence.role, value: evidence.note ?? "", isNote: true, evidence })),
+  ];
+}
+
+function requestText({ method, path, action, status, field }: Evidence, width: number): string {
+  if (method === undefined) return "";
+  const rest = `${status ? `  ${status}` : ""}${field ? `  ${printable(field)}` : ""}`;
+  const target =
+    action ?? `${method} ${clipPath(printable(path ?? ""), Math.max(16, width - method.length - 1 - rest.length))}`;
+  return clipEnd(printable(target) + rest, width);
+}
+
+function drawRow({ label, value, isNote, evidence, faulty }: Row, style: Style): string[] {
+  const where = evidence ? `${clipPath(printable(evidence.file), Math.floor(style.width / 3))}:${evidence.line}` : "";
+  const room = style.width - INDENT.length - (where ? where.length + 2 : 0);
+  const own = evidence ? requestText(evidence, value ? style.width - INDENT.length : room) : "";
+  const text = clipEnd(printable(value), room) || own;
+  const beside = value && own && text.length + 2 + own.length <= room ? `  ${own}` : "";
+  const paint: Paint = faulty ? style.red : isNote && value ? style.dim : String;
+  const gap = where ? " ".repeat(Math.max(2, room + 2 - text.length - beside.length)) : "";
+  const first = `  ${faulty ? style.red("✗") : " "} ${(faulty ? style.red : String)(label.padEnd(LABEL_WIDTH))}${paint(text)}${style.dim(beside)}${gap}${style.dim(where)}`;
+  return value && own && !beside ? [first, INDENT + style.dim(own)] : [first];
+}
+
+function diffOf(finding: Finding, style: Style): string[] {
+  const faulty = finding.cause && FAULTY_POINT[finding.cause];
+  const label = [faulty, "returned", "stored"].find(
+    (point): point is Point => point !== undefined && finding[point as Point] !== undefined,
+  );
+  const pair: [string, Json | undefined][] = label
+    ? [
+        ["planned", finding.planned],
+        [label, finding[label]],
+      ]
+    : [
+        ["prior", finding.prior],
+        ["planned", finding.planned],
+      ];
+  const [[fromName, from] = [], [toName, to] = []] = pair;
+  if (
+    from === undefined ||
+    to === undefined ||
+    [from, to].every((value) => stringify(value).length <= style.width - INDENT.length - 22)
+  )
+    return [];
+  const lines = diffValues(from, to, style.width - 6).map(({ sign, text }) => {
+    const line = `    ${sign} ${clipEnd(printable(text), style.width - 6)}`;
+    return sign === "-" ? style.green(line) : sign === "+" ? style.red(line) : style.dim(line);
+  });
+  return lines.length ? ["", style.dim(`    ${fromName} (-) against ${toName} (+):`), ...lines] : [];
+}
+
+function paragraph(text: string, style: Style, indent = "  "): string[] {
+  return wrap(printable(text), style.width - indent.length).map((line) => indent + line);
+}
+
+function heading({ severity, rule, address, unit }: Finding, style: Style): string[] {
+  const paint = severity === "error" ? style.red : severity === "warning" ? style.yellow : style.cyan;
+  const subject = printable([unit && `[${unit}]`, address].filter(Boolean).join(" "));
+  const start = `${style.bold(paint(severity))}  ${rule}`;
+  if (severity.length + rule.length + 4 + subject.length <= style.width)
+    return [subject ? `${start}  ${style.bold(subject)}` : start];
+  return [start, ...paragraph(subject, style).map(style.bold)];
+}
+
+/** One finding as lines of text. `twins` are the addresses of other instances with the same fault. */
+export function findingLines(finding: Redacted<Finding>, style: Style, twins: readonly string[] = []): string[] {
+  const { attribute, message, advice, details = [], removed, runs } = finding;
+  const listed = twins.slice(0, MOST_ADDRESSES).join(", ");
+  const unlisted = twins.length - MOST_ADDRESSES;
+  const facts = [
+    ...(removed ? [`Removed: ${clipEnd(removed.map((item) => stringify(item)).join(", "), 600)}`] : []),
+    ...details,
+    ...(runs && !finding.perpetual ? [`In run ${runs.slice(0, 20).join(", ")} of this log.`] : []),
+    ...(twins.length
+      ? [
+          `The same in ${twins.length} more: ${listed}${unlisted > 0 ? `, and ${unlisted} that --format json lists` : ""}`,
+        ]
+      : []),
+  ];
+  return [
+    ...heading(finding, style),
+    ...paragraph(attribute ? `${attribute}: ${message}` : message, style),
+    "",
+    ...rowsOf(finding).flatMap((row) => drawRow(row, style)),
+    ...diffOf(finding, style),
+    "",
+    ...facts.flatMap((fact) => paragraph(fact, style)),
+    ...paragraph(advice, style),
+  ];
+}

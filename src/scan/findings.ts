@@ -1,0 +1,132 @@
+import type { RunSummary } from "../correlate/host.js";
+import type { Config } from "../model/config.js";
+import { type Finding, SEVERITIES } from "../model/finding.js";
+import { globMatches } from "../model/glob.js";
+import type { Operation } from "../model/operation.js";
+import { stringify } from "../model/value.js";
+
+interface Entry {
+  finding: Finding;
+  run: number;
+  /** When its change started, which tells a second run from the same one printed twice. */
+  started?: number;
+  /** It rests on the given plan alone, which may turn out not to be this run's. */
+  restsOnGivenPlan: boolean;
+}
+
+/** What makes two findings the same one. */
+export function identityOf({ unit, rule, address, attribute, message, planned }: Finding): string {
+  const distinguishing =
+    rule === "value-mismatch" ? stringify(planned) : rule === "run-failed" || !address ? message : "";
+  return `${unit} ${rule} ${address} ${attribute} ${distinguishing}`;
+}
+
+function rank({ severity }: Finding): number {
+  return SEVERITIES.indexOf(severity);
+}
+
+function firstLine({ evidence }: Finding): number {
+  return evidence.at(-1)?.line ?? 0;
+}
+
+/** Keeps a scan's findings: applies the configuration, and merges what is said twice or recurs from run to run. */
+export class Findings {
+  hidden = 0;
+  private readonly entries = new Map<number, Entry[]>();
+  private readonly ignoredKeys = new Set<string>();
+  /** The run's hidden findings, for Terraform logs some warnings in the plan and again in the apply. */
+  private readonly hiddenKeys = new Set<string>();
+  private readonly lastApply = new Map<string | undefined, RunSummary>();
+  private readonly foreignRuns = new Set<string>();
+  private manyRuns = false;
+
+  constructor(
+    private readonly config: Config,
+    private readonly all: boolean,
+  ) {}
+
+  get ignored(): number {
+    return this.ignoredKeys.size;
+  }
+
+  /** Takes an operation's findings in place of its earlier ones, and returns those that are to be shown. */
+  add(operation: Operation, findings: Finding[]): Finding[] {
+    const entries: Entry[] = [];
+    for (const finding of findings) {
+      const { rule, address, attribute } = finding;
+      if (finding.severity !== "info" || rule === "drift" || rule === "retry")
+        finding.severity = this.config.severities?.[rule] ?? finding.severity;
+      if (finding.severity === "info" && !this.all) {
+        const key = `${rule} ${address} ${attribute}`;
+        if (!this.hiddenKeys.has(key)) this.hidden++;
+        this.hiddenKeys.add(key);
+      } else if (this.isIgnored(finding)) this.ignoredKeys.add(identityOf(finding));
+      else {
+        const isOwnClaim =
+          rule === "forced-replacement" ||
+          (rule === "value-mismatch" && !finding.evidence.some(({ role }) => role === "stored" || role === "error"));
+        entries.push({
+          finding,
+          run: operation.run,
+          started: operation.start?.time,
+          restsOnGivenPlan: isOwnClaim && operation.change?.source === "given",
+        });
+      }
+    }
+    if (entries.length) this.entries.set(operation.serial, entries);
+    else this.entries.delete(operation.serial);
+    return entries.map(({ finding }) => finding);
+  }
+
+  endRun(run: RunSummary): void {
+    this.hiddenKeys.clear();
+    this.manyRuns ||= run.number > 1;
+    if (run.changed) this.lastApply.set(run.unit, run);
+    if (run.foreignPlan) this.foreignRuns.add(`${run.unit} ${run.number}`);
+  }
+
+  /** The worst first, and otherwise in the order of the log. */
+  list(): Finding[] {
+    const groups = new Map<string, Entry[]>();
+    for (const entry of [...this.entries.values()].flat()) {
+      const key = identityOf(entry.finding);
+      const group = groups.get(key);
+      if (group) group.push(entry);
+      else groups.set(key, [entry]);
+    }
+    const merged = [...groups.values()]
+      .filter((group) => group.some((entry) => this.stands(entry)))
+      .flatMap((group) => this.merge(group) ?? []);
+    return merged.sort((one, other) => rank(one) - rank(other) || firstLine(one) - firstLine(other));
+  }
+
+  private isIgnored({ rule, address = "", attribute = "" }: Finding): boolean {
+    return (this.config.ignore ?? []).some(
+      (ignore) =>
+        (ignore.rule ?? rule) === rule &&
+        globMatches(ignore.address ?? "*", address) &&
+        globMatches(ignore.attribute ?? "*", attribute),
+    );
+  }
+
+  /** A given plan is taken to be that of the last run that changed anything. */
+  private stands({ finding: { unit }, run, restsOnGivenPlan }: Entry): boolean {
+    if (!restsOnGivenPlan) return true;
+    const last = this.lastApply.get(unit)?.number;
+    return run === 0
+      ? !this.foreignRuns.has(`${unit} ${last ?? 1}`)
+      : run === last && !this.foreignRuns.has(`${unit} ${run}`);
+  }
+
+  private merge(group: Entry[]): Finding | undefined {
+    const told = group.reduce((best, entry) => (rank(entry.finding) <= rank(best.finding) ? entry : best));
+    const { finding } = told;
+    if (!this.manyRuns) return finding;
+    const runs = [...new Set(group.map(({ run }) => run).filter(Boolean))].sort((one, other) => one - other);
+    const recurs = runs.length > 1 && new Set(group.map(({ started }) => started)).size > 1;
+    if (!recurs || finding.rule !== "value-mismatch" || finding.severity === "info")
+      return { ...finding, runs: runs.length ? runs : undefined };
+    const detail = `This is a perpetual diff: it came back in ${runs.length} runs, and applying again will not fix it.`;
+    return { ...finding, runs, perpetual: true, details: [detail, ...(finding.details ?? [])] };
+  }
+}

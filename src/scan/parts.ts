@@ -1,0 +1,62 @@
+import { readLines } from "../ingest/input/lines.js";
+import type { Source } from "../ingest/input/source.js";
+import type { PulumiResources } from "../ingest/pulumi/resources.js";
+import { LogReader } from "../ingest/reader.js";
+import type { SecretFinder } from "../ingest/secrets/finder.js";
+import type { PlannedChange } from "../model/change.js";
+
+export interface Parts {
+  /** In the order in which to read them. */
+  sources: Source[];
+  /** The plans of the parts that are read last, which the others need first. */
+  planned: PlannedChange[];
+}
+
+/** Reads a part until it shows itself to be a debug log. If it never does, its plan is returned. */
+async function planOfSidePart(
+  source: Source,
+  finder: SecretFinder,
+  resources: PulumiResources,
+): Promise<PlannedChange[] | undefined> {
+  const planned: PlannedChange[] = [];
+  const stop = new AbortController();
+  const reader = new LogReader(
+    (event) => {
+      if (event.type === "planned") planned.push(event.change);
+      else if (event.type === "request" || event.type === "phase") stop.abort();
+    },
+    finder,
+    resources,
+  );
+  reader.begin(source.name);
+  try {
+    await readLines(source, {
+      onLine: (line) => reader.read(line),
+      onOverlong: () => reader.skip(),
+      signal: stop.signal,
+    });
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+  }
+  reader.end();
+  return stop.signal.aborted ? undefined : planned;
+}
+
+/**
+ * Several files are one run's parts, in any order: a log file and the console's output, or Pulumi's gRPC log and its
+ * display. The plan has to come before the requests, and the console's errors after them.
+ */
+export async function orderParts(
+  sources: readonly Source[],
+  finder: SecretFinder,
+  resources: PulumiResources,
+): Promise<Parts> {
+  if (sources.length < 2) return { sources: [...sources], planned: [] };
+  const [logs, sides, planned]: [Source[], Source[], PlannedChange[][]] = [[], [], []];
+  for (const source of sources) {
+    const plan = source.size === undefined ? undefined : await planOfSidePart(source, finder, resources);
+    (plan ? sides : logs).push(source);
+    planned.push(plan ?? []);
+  }
+  return { sources: [...logs, ...sides], planned: planned.flat() };
+}

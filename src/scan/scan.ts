@@ -1,0 +1,189 @@
+import { Correlator } from "../correlate/correlator.js";
+import { detect } from "../detectors/index.js";
+import { readLines } from "../ingest/input/lines.js";
+import { fileSource, type Source } from "../ingest/input/source.js";
+import { PulumiResources } from "../ingest/pulumi/resources.js";
+import { LogReader } from "../ingest/reader.js";
+import { isUrn } from "../model/address.js";
+import type { Config } from "../model/config.js";
+import type { Coverage } from "../model/coverage.js";
+import { InputError } from "../model/errors.js";
+import type { Exchange } from "../model/exchange.js";
+import type { Finding } from "../model/finding.js";
+import { LIMITS } from "../model/limits.js";
+import type { Operation } from "../model/operation.js";
+import { type Redacted, Redactor } from "../redact/redactor.js";
+import { CoverageTally } from "./coverage.js";
+import { Findings } from "./findings.js";
+import { orderParts } from "./parts.js";
+
+export interface ScanOptions {
+  /** The path of the output of `terraform show -json PLANFILE`. */
+  plan?: string;
+  /** The folder that `TF_LOG_SDK_PROTO_DATA_DIR` named. */
+  protoDir?: string;
+  /** Keep findings of severity `info`. */
+  all?: boolean;
+  showSecrets?: boolean;
+  config?: Config;
+}
+
+/** For views that show more than the report, or show it sooner. Nothing that a hook gets is redacted yet. */
+export interface ScanHooks {
+  /** Each exchange, once it is final; not in the order of their lines. */
+  exchange?(exchange: Exchange): void;
+  /** Each judged operation with the findings to show. One that failed may come again, with the same serial. */
+  operation?(operation: Operation, findings: Finding[]): void;
+  /** The size of each chunk of input, as stored. */
+  bytes?(count: number): void;
+}
+
+export interface Report {
+  findings: Redacted<Finding>[];
+  coverage: Redacted<Coverage>;
+}
+
+/** The whole pipeline for one set of inputs. `read` drives it from sources; live input drives `reader` itself. */
+export class Scan {
+  readonly redactor: Redactor;
+  readonly reader: LogReader;
+  private readonly correlator: Correlator;
+  private readonly findings: Findings;
+  private readonly tally = new CoverageTally();
+  private readonly resources = new PulumiResources();
+  private readonly files: Coverage["files"] = [];
+  private truncated = false;
+
+  constructor(
+    private readonly options: ScanOptions = {},
+    private readonly hooks: ScanHooks = {},
+  ) {
+    const { config = {}, all = false, showSecrets } = options;
+    this.redactor = new Redactor({ showSecrets, secretNames: config.secretNames });
+    this.findings = new Findings(config, all);
+    this.correlator = new Correlator(
+      {
+        exchange: (exchange) => {
+          this.tally.exchange(exchange);
+          hooks.exchange?.(exchange);
+        },
+        operation: (operation) => {
+          this.tally.operation(operation);
+          const shown = this.findings.add(operation, detect(operation));
+          hooks.operation?.(operation, shown);
+        },
+        note: (note) => this.tally.note(note),
+        run: (run) => {
+          this.tally.run(run);
+          this.findings.endRun(run);
+        },
+      },
+      config.aliases,
+    );
+    this.reader = new LogReader(
+      (event, unit) => this.correlator.event(event, unit),
+      this.redactor.finder,
+      this.resources,
+    );
+  }
+
+  /** Reads the plan and the protocol dumps that the options name. Their parsers are loaded only if there are any. */
+  async loadPlans(): Promise<void> {
+    const { plan, protoDir } = this.options;
+    if (plan) await this.loadPlan(await fileSource(plan));
+    if (!protoDir) return;
+    const { readProtocolDumps } = await import("../ingest/plan/protocol.js");
+    for (const change of await readProtocolDumps(protoDir, this.redactor.finder))
+      this.correlator.protocolChanges.add(change);
+  }
+
+  async loadPlan(source: Source): Promise<void> {
+    const { readPlanJson } = await import("../ingest/plan/json.js");
+    this.correlator.givePlan(await readPlanJson(source, this.redactor.finder));
+  }
+
+  /** Reads everything, and reports. Throws an `InputError` if the input is of no use. */
+  async read(given: readonly Source[]): Promise<Report> {
+    await this.loadPlans();
+    const { sources, planned } = await orderParts(given, this.redactor.finder, this.resources);
+    this.correlator.givePlan(
+      planned
+        .filter(({ address }) => !isUrn(address) && !this.options.plan)
+        .map((change) => ({ ...change, source: "given" })),
+    );
+    for (const change of planned) if (isUrn(change.address)) this.correlator.event({ type: "planned", change }, "");
+    const { reader } = this;
+    for (const source of sources) {
+      reader.begin(source.name);
+      await readLines(source, {
+        onLine: (line) => reader.read(line),
+        onOverlong: () => reader.skip(),
+        onBytes: this.hooks.bytes,
+        onCut: () => this.cutOff(),
+      });
+      this.endFile(source.name);
+    }
+    return this.finish();
+  }
+
+  /** The input is known to have lost its end. */
+  cutOff(): void {
+    this.truncated = true;
+  }
+
+  /** Ends the file that `reader.begin` started. */
+  endFile(file: string): void {
+    this.reader.end();
+    this.files.push({ file, lines: this.reader.line });
+  }
+
+  /** Tells the time on the wall, in milliseconds, so that what has ended is judged even if the input goes quiet. */
+  tick(now: number): void {
+    this.correlator.tick(now);
+  }
+
+  /** Judges what is still open, and reports. Throws an `InputError` if nothing was recognised. */
+  finish(): Report {
+    const { file = "the input", lines = 0 } = this.files.at(-1) ?? {};
+    const names = this.files.map((part) => part.file).join(", ") || file;
+    if (this.files.every((part) => part.lines === 0)) {
+      const cause = this.truncated ? "is damaged gzip" : "is empty";
+      throw new InputError(`${names} ${cause}. Capture a log with: TF_LOG=DEBUG terraform apply 2>&1 | tee apply.log`);
+    }
+    if (!this.reader.recognised) {
+      const overlong = this.tally.summary().notes.some(({ code }) => code === "limit")
+        ? `, and a line longer than ${LIMITS.line / 2 ** 20} MiB`
+        : "";
+      throw new InputError(
+        `${names} holds no log or output of Terraform, OpenTofu or Pulumi${overlong}. Capture one with TF_LOG=DEBUG; a plan's JSON goes after --plan.`,
+      );
+    }
+    this.correlator.finish({ file, line: lines }, this.truncated);
+    if (this.redactor.registry.overflowed) {
+      this.tally.note({
+        code: "limit",
+        message: `The log holds more than ${LIMITS.secrets.toLocaleString("en-US")} secrets; later ones are hidden only under their own names.`,
+      });
+    }
+    return this.report();
+  }
+
+  /** What has been found so far. */
+  report(): Report {
+    const { tool, providers } = this.correlator;
+    const { notes, ...counts } = this.tally.summary();
+    const { hidden, ignored } = this.findings;
+    return {
+      findings: this.findings.list().map((finding) => this.redactor.finding(finding)),
+      coverage: this.redactor.coverage({
+        files: this.files,
+        tool,
+        providers: [...providers.values()],
+        ...counts,
+        hidden,
+        ignored,
+        notes,
+      }),
+    };
+  }
+}
