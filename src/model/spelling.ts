@@ -112,6 +112,11 @@ function keeps(kept: Json | undefined, given: Json, depth = 0): boolean {
   return isJsonObject(kept) && Object.entries(given).every(([key, member]) => keeps(kept[key], member, depth + 1));
 }
 
+/** Percent-encoding, and the octal escapes of DNS names. */
+function unescaped(text: string): string {
+  return urlDecoded(text).replace(/\\([0-7]{3})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 8)));
+}
+
 function sameInstant(one: string, other: string): boolean {
   return /^\d{4}-\d\d-\d\d/.test(one) && /^\d{4}-\d\d-\d\d/.test(other) && Date.parse(one) === Date.parse(other);
 }
@@ -128,6 +133,6 @@ export function sameSpelling(planned: string, actual: string): boolean {
   if (qualifies(one, other) || qualifies(other, one)) return true;
   if (/projects\/.*\/./.test(one) && linkTail(one) === linkTail(other)) return true;
   const encodes = (text: string, plain: string): boolean =>
-    Buffer.from(plain).toString("base64") === text || urlDecoded(text) === plain;
+    Buffer.from(plain).toString("base64") === text || canonical(unescaped(text)) === canonical(plain);
   return encodes(actual, planned) || encodes(planned, actual);
 }

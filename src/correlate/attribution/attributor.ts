@@ -9,7 +9,7 @@ import { affinityFor } from "./affinity.js";
 import { type Claimant, OpenOperation, Thread } from "./claimant.js";
 import { lateEvidence } from "./late.js";
 import { overlap, TokenIndex } from "./token-index.js";
-import { addLeaf, addToken, identityOf, segmentsOf, type Tokens, tokensOf, Weight } from "./tokens.js";
+import { addLabel, addLeaf, addToken, identityOf, segmentsOf, type Tokens, tokensOf, Weight } from "./tokens.js";
 
 /** The lead over the runner-up that decides a request. */
 const MARGIN = 2;
@@ -53,6 +53,11 @@ function yieldToNamed(scores: Map<Claimant, number>, tokens: Tokens, affinity: (
   for (const open of operations) if (!named.includes(open) && affinity(open.parts.type) <= closest) scores.delete(open);
 }
 
+/** One RPC is one operation, and an operation that has written has found its object. */
+function isTaken(open: OpenOperation, thread: Thread): boolean {
+  return thread.rpcId ? open.rpcId !== undefined : open.wrote && thread.wrote;
+}
+
 function lead<T>(scores: Map<T, number>): [best: T | undefined, margin: number] {
   let [best, first, second]: [T | undefined, number, number] = [undefined, -Infinity, -Infinity];
   for (const [item, score] of scores) {
@@ -89,6 +94,7 @@ export class Attributor {
     }
     addToken(open.tokens, open.parts.key ?? "", Weight.named);
     addToken(open.tokens, open.parts.name, Weight.value);
+    if (!change) for (const label of [open.parts.name, open.parts.key ?? ""]) addLabel(open.tokens, label);
     this.index.addAll(open);
     const fresh = this.fresh.get(open.parts.type) ?? new Set();
     this.fresh.set(open.parts.type, fresh.add(open));
@@ -113,6 +119,8 @@ export class Attributor {
     open.operation.incomplete ||= !open.wrote && (open.named || open.announced > 0);
     for (const thread of open.threads) {
       open.operation.incomplete ||= thread.wrote;
+      const fit = (thread.candidates.get(open) ?? 0) + overlap(open, thread.evidence);
+      if (!isTaken(open, thread)) thread.rivalFit = Math.max(thread.rivalFit, fit);
       thread.candidates.delete(open);
       if (!thread.candidates.size) this.drop(thread);
     }
@@ -287,12 +295,10 @@ export class Attributor {
   private decide(thread: Thread, needed: number): OpenOperation | undefined {
     const scores = new Map<OpenOperation, number>();
     for (const [open, fit] of thread.candidates) {
-      // One RPC is one operation, and a create that has written has its object.
-      const isTaken = thread.rpcId ? open.rpcId : open.wrote && thread.wrote && open.operation.action === "Create";
-      if (!isTaken) scores.set(open, fit + overlap(open, thread.evidence));
+      if (!isTaken(open, thread)) scores.set(open, fit + overlap(open, thread.evidence));
     }
     const [best, margin] = lead(scores);
-    if (!best || margin < needed) return undefined;
+    if (!best || Math.min(margin, (scores.get(best) ?? 0) - thread.rivalFit) < needed) return undefined;
     this.merge(thread, best, scores.size === 1 ? "only-candidate" : "values");
     return best;
   }

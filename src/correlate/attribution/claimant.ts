@@ -46,6 +46,8 @@ export class Thread extends Claim {
   /** The operations that it may belong to, each with how well it fits apart from values. */
   readonly candidates = new Map<OpenOperation, number>();
   resourceType: string | undefined;
+  /** The best fit of the candidates that were judged with no request of their own, and so may still be its owner. */
+  rivalFit = Number.NEGATIVE_INFINITY;
 }
 
 export type Claimant = OpenOperation | Thread;

@@ -28,6 +28,29 @@ export function addLeaf(tokens: Tokens, leaf: Primitive, name: string, weight: n
   if (last !== text && !/^\d{0,3}$/.test(last)) addToken(tokens, last, weight);
 }
 
+function piecesOf(name: string): string[] {
+  return name.length > 100
+    ? []
+    : name
+        .toLowerCase()
+        .split(/[^a-z0-9]+/, 8)
+        .filter(Boolean);
+}
+
+/** Without a plan, all that is known of an object is its address, whose name or key is often a part of its own name. */
+export function addLabel(tokens: Tokens, label: string): void {
+  const pieces = piecesOf(label);
+  if (pieces.length) addToken(tokens, `=${pieces.join("-")}`, Weight.named * pieces.length);
+}
+
+function addPartsOfName(tokens: Tokens, name: string): void {
+  const pieces = piecesOf(name);
+  for (let start = 0; start < pieces.length; start++) {
+    for (let end = start + 1; end <= Math.min(pieces.length, start + 3); end++)
+      addToken(tokens, `=${pieces.slice(start, end).join("-")}`, 1);
+  }
+}
+
 function walk(json: Json, visit: (leaf: Primitive, name: string, depth: number) => void, name = "", depth = 0): void {
   if (isPrimitive(json)) visit(json, name, depth);
   // What stands in a list is a part of the object, not the object.
@@ -60,8 +83,12 @@ export function tokensOf(request: Request): Tokens {
   }
   if (tail) addToken(tokens, `/${tail}`, 2);
   const nouns = nounsOf(request);
-  const add = (leaf: Primitive, name: string, depth: number): void =>
-    addLeaf(tokens, leaf, name, depth <= 2 && isIdentifying(name, nouns) ? 2 : 1, 1);
+  if (request.method !== "POST") addPartsOfName(tokens, segments.at(-1) ?? "");
+  const add = (leaf: Primitive, name: string, depth: number): void => {
+    const isSubject = depth <= 2 && isIdentifying(name, nouns);
+    addLeaf(tokens, leaf, name, isSubject ? 2 : 1, 1);
+    if (isSubject && typeof leaf === "string") addPartsOfName(tokens, lastSegment(leaf));
+  };
   if (request.query) for (const [name, value] of new URLSearchParams(request.query)) add(value, name, 1);
   walk(patchedPart(parseBody(request.body)?.json ?? null), add);
   return tokens;

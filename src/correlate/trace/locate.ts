@@ -14,6 +14,7 @@ import {
   type Value,
 } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
+import { isEnvelope } from "../conventions/envelopes.js";
 import { pairsAsMap } from "../conventions/pairs.js";
 import { coerce } from "./coerce.js";
 import { align } from "./elements.js";
@@ -101,6 +102,11 @@ function containerFor(name: string, scope: Scope, subject: Subject): Candidate |
   );
 }
 
+/** Some lists of blocks have a name as bare as an envelope's, but an envelope holds one object. */
+function isBlockList(field: Field): boolean {
+  return elementsOf(field).length > 1 || /entr/i.test(field.name);
+}
+
 const alignments = new WeakMap<Field, Map<ListValue, (Field | undefined)[]>>();
 
 /** The wire element of each planned block. Without a list of its name, any list's elements may be its own. */
@@ -118,7 +124,11 @@ function alignedIn(
   const lists = isNamed
     ? [container]
     : reachOf(scope.field, subject).filter(({ field }) => Array.isArray(field.json) || field === container?.field);
-  const elements = lists.flatMap(({ field }) => elementsOf(field));
+  // A list that only wraps the resource holds no block of it, but a request may be one block and nothing else.
+  const blocks = lists.flatMap(({ field }) =>
+    !isNamed && isEnvelope(field.name, subject.typeWords) && !isBlockList(field) ? [] : elementsOf(field),
+  );
+  const elements = isNamed || scope.field.parent ? blocks : [...blocks, scope.field];
   if (
     isNamed &&
     elements.length === 1 &&
@@ -145,6 +155,8 @@ function enter(scope: Scope, name: string, index: number | undefined, subject: S
   const elements = container ? elementsOf(container.field) : [];
   const list = is(member, "list") && index !== undefined ? member : undefined;
   const aligned = list && index !== undefined ? alignedIn(scope, container, list, subject)[index] : undefined;
+  const flattened: Scope = { ...scope, planned, context, flattened: { block: name, parent: scope.planned } };
+  if (aligned === scope.field) return flattened;
   if (aligned)
     return {
       field: aligned,
@@ -165,9 +177,7 @@ function enter(scope: Scope, name: string, index: number | undefined, subject: S
   if (indexed) return { field: indexed, planned, context, fit: Fit.loose };
   if (container && container.fit >= Fit.near)
     return elements.length ? NOT_TOLD : { value: ABSENT, fit: weaker(scope.fit, container.fit) };
-  return isSingle
-    ? { ...scope, planned, context, flattened: { block: name, parent: scope.planned } }
-    : { value: ABSENT, fit: Fit.loose };
+  return isSingle ? flattened : { value: ABSENT, fit: Fit.loose };
 }
 
 function locatedAt({ field, via }: Reached, value: Value, fit: Fit): Located {
@@ -243,7 +253,9 @@ function findBlocks(name: string, scope: Scope, wanted: Wanted, subject: Subject
   let container = containerFor(name, scope, subject);
   if (!container || container.fit < Fit.near) {
     // The list that a planned block was aligned with, or that it was sent as, is the one whatever its name.
-    const parent = is(member, "list") ? alignedIn(scope, container, member, subject).find(Boolean)?.parent : undefined;
+    const parent = is(member, "list")
+      ? alignedIn(scope, container, member, subject).find((element) => element?.parent)?.parent
+      : undefined;
     const reached = reachOf(scope.field, subject).find(({ field }) =>
       parent ? field === parent : stemOf(field.name) === stemOf(wanted.sentAs ?? ""),
     );

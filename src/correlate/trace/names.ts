@@ -27,10 +27,12 @@ function without(words: readonly string[], context: ReadonlySet<string>): string
   return stem;
 }
 
-/** Whether the attribute's name is the field's together with its parent's, as `log_level` is `log.level`. */
+/** Whether the attribute's name is the field's with words of its parent's, as `log_level` is `logging.log.level`. */
 export function spansParent(attribute: string, field: string, parent: string): boolean {
-  const [whole, first] = [coreStemOf(attribute), coreStemOf(parent)];
-  return first !== "" && whole.startsWith(first) && whole === first + coreStemOf(field);
+  const [whole, own, outer] = [coreOf(attribute), coreOf(field), coreOf(parent)];
+  if (whole.length <= own.length) return false;
+  if (!own.length) return coreStemOf(attribute) === coreStemOf(parent);
+  return own.every((word) => whole.includes(word)) && whole.every((word) => own.includes(word) || outer.includes(word));
 }
 
 /** How well a field's name fits an attribute's. `context` holds the words of the type and of the enclosing blocks. */
