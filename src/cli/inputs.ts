@@ -32,8 +32,9 @@ export async function sourcesOf(files: readonly string[]): Promise<Source[]> {
   return Promise.all(paths.map((path) => (path === "-" ? streamSource(process.stdin) : fileSource(path))));
 }
 
-export async function scanOptionsOf({ plan, protoDir, showSecrets }: InputFlags): Promise<ScanOptions> {
-  return { plan, protoDir, showSecrets };
+export async function scanOptionsOf(flags: InputFlags & { format?: string }): Promise<ScanOptions> {
+  const { plan, protoDir, showSecrets, format } = flags;
+  return { plan, protoDir, showSecrets, proof: format === "markdown" };
 }
 
 /** Scans to the end of the input, with a progress bar. */

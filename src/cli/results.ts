@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { renderJson, renderNdjson } from "../report/json.js";
 import type { Style } from "../report/layout.js";
+import { renderMarkdown } from "../report/markdown.js";
 import { renderText } from "../report/text.js";
 import type { Report } from "../scan/scan.js";
 import { formatOption } from "./inputs.js";
@@ -10,6 +11,7 @@ const FORMATS = {
   text: renderText,
   json: renderJson,
   ndjson: renderNdjson,
+  markdown: renderMarkdown,
 } satisfies Record<string, (report: Report, style: Style) => Iterable<string>>;
 
 /** The flags of every command that reports findings. */

@@ -2,6 +2,7 @@ import { SecretFinder } from "../ingest/secrets/finder.js";
 import type { Coverage } from "../model/coverage.js";
 import { type Attribution, type Body, durationOf, type Exchange, type Header, isWrite } from "../model/exchange.js";
 import { type Finding, POINTS } from "../model/finding.js";
+import { PROOF, type ProvenFinding } from "../model/proof.js";
 import { isPrimitive, type Json } from "../model/value.js";
 import { SecretRegistry } from "./registry.js";
 
@@ -69,14 +70,20 @@ export class Redactor {
     return this.registry.hide(copied ? result + text.slice(copied) : text) as Redacted<string>;
   }
 
-  finding(finding: Finding): Redacted<Finding> {
+  finding(finding: ProvenFinding): Redacted<Finding> {
     const { rule, severity, cause, ...rest } = finding;
     const shown = { ...finding, ...this.strings(rest) };
     for (const key of [...POINTS, "prior", "removed"] as const) {
       const value = finding[key];
       if (value !== undefined) Object.assign(shown, { [key]: this.json(value, finding.sensitive === true) });
     }
+    if (finding[PROOF]) shown[PROOF] = this.strings(finding[PROOF]);
     return shown as Redacted<Finding>;
+  }
+
+  /** A value that is secret as a whole. */
+  masked(json: Json): Json {
+    return this.json(json, true);
   }
 
   coverage(coverage: Coverage): Redacted<Coverage> {

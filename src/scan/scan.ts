@@ -12,10 +12,13 @@ import type { Exchange } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
+import { PROOF, type ProvenFinding } from "../model/proof.js";
+import type { Json } from "../model/value.js";
 import { type Redacted, Redactor } from "../redact/redactor.js";
 import { CoverageTally } from "./coverage.js";
 import { Findings } from "./findings.js";
 import { orderParts } from "./parts.js";
+import { proofOf } from "./proof/proof.js";
 
 export interface ScanOptions {
   /** The path of the output of `terraform show -json PLANFILE`. */
@@ -26,6 +29,8 @@ export interface ScanOptions {
   all?: boolean;
   showSecrets?: boolean;
   config?: Config;
+  /** Keep with each finding the excerpt that proves it, which a Markdown report shows. */
+  proof?: boolean;
 }
 
 /** For views that show more than the report, or show it sooner. Nothing that a hook gets is redacted yet. */
@@ -70,6 +75,7 @@ export class Scan {
         operation: (operation) => {
           this.tally.operation(operation);
           const shown = this.findings.add(operation, detect(operation));
+          if (options.proof) this.prove(operation, shown);
           hooks.operation?.(operation, shown);
         },
         note: (note) => this.tally.note(note),
@@ -185,5 +191,10 @@ export class Scan {
         notes,
       }),
     };
+  }
+
+  private prove(operation: Operation, findings: ProvenFinding[]): void {
+    const context = { tool: this.correlator.tool, findings, mask: (json: Json) => this.redactor.masked(json) };
+    for (const finding of findings) finding[PROOF] = proofOf(operation, finding, context);
   }
 }

@@ -1,0 +1,44 @@
+import { printable } from "./printable.js";
+
+function longestBacktickRun(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+}
+
+/** A CI runner obeys `::command` at the start of a printed line, and `##[command]` anywhere in it. */
+function inert(line: string): string {
+  return printable(line)
+    .replace(/^(\s*):(?=:)/, "$1\\x3a")
+    .replace(/##(?=(?:vso)?\[)/gi, "#\\x23");
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\`*_[\]<>&|~$#]/g, (char) => (char === "|" ? "&#124;" : `\\${char}`));
+}
+
+/** Log text as a code span. Renderers disagree on a pipe in a table's code span, so it goes between two. */
+export function code(text: string): string {
+  const span = (piece: string): string => {
+    const ticks = "`".repeat(longestBacktickRun(piece) + 1);
+    const pad = ticks.length > 1 ? " " : "";
+    return piece && `${ticks}${pad}${piece}${pad}${ticks}`;
+  };
+  return inert(text).split("|").map(span).join("&#124;");
+}
+
+/** Log text inside a sentence. A word that a tracker would turn into a link or a mention becomes code. */
+export function prose(text: string): string {
+  return printable(text)
+    .split(" ")
+    .map((word) => (/@|:\/\/|www\.|#\d|\w_\w/.test(word) ? code(word) : escaped(word)))
+    .join(" ");
+}
+
+/** A block whose fence no line of `text` can close. */
+export function fenced(text: string): string {
+  const fence = "`".repeat(Math.max(3, longestBacktickRun(text) + 1));
+  return `${fence}text\n${text.split(/\r?\n/).map(inert).join("\n")}\n${fence}`;
+}
+
+export function table(heads: readonly string[], rows: readonly (readonly string[])[]): string {
+  return [heads, heads.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}

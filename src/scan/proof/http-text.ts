@@ -1,0 +1,33 @@
+import { type Exchange, type HttpMessage, headerOf, targetOf } from "../../model/exchange.js";
+import type { ProofPart } from "../../model/proof.js";
+
+/** The others are credentials, or noise that says nothing of the fault. */
+const TELLING_HEADER = /^(?:host|content-type|x-amz-target|x-http-method-override|azure-asyncoperation)$/i;
+
+/** The title that carries an operation's name is used only where the message itself does not show it. */
+function titleOf({ request }: Exchange, part: "Request" | "Response"): string {
+  const { action, service } = request.call;
+  const isShown = !action || headerOf(request, "x-amz-target") || request.body.text.includes(`Action=${action}`);
+  return isShown ? `API ${part} Details:` : `[aws-sdk-go] DEBUG: ${part} ${service || "api"}/${action} Details:`;
+}
+
+function dump(title: string, banner: string, startLine: string, message: HttpMessage, withBody: boolean): ProofPart[] {
+  const { text, state } = message.body;
+  const headers = message.headers.filter(([name]) => TELLING_HEADER.test(name)).map((header) => header.join(": "));
+  const isLeftOut = state === "unlogged" || state === "binary" || (!withBody && text !== "");
+  const body = isLeftOut ? "[Redacted: left out]" : state === "truncated" ? `${text}\n[truncated...]` : text;
+  return [
+    { text: [`[DEBUG] ${title}`, `---[ ${banner} ]`.padEnd(53, "-"), startLine, ...headers, ""].join("\n"), body },
+    { text: "-".repeat(53) },
+  ];
+}
+
+/** An exchange as the plugin SDK would dump it. */
+export function exchangeParts(exchange: Exchange, withResponseBody: boolean): ProofPart[] {
+  const { request, response, pairing } = exchange;
+  const requestLine = `${request.method} ${targetOf(request).replaceAll(" ", "%20")} HTTP/1.1`;
+  const asked = dump(titleOf(exchange, "Request"), "REQUEST", requestLine, request, true);
+  if (!response?.status || pairing === "guessed") return asked;
+  const statusLine = `HTTP/1.1 ${response.status}`;
+  return [...asked, ...dump(titleOf(exchange, "Response"), "RESPONSE", statusLine, response, withResponseBody)];
+}

@@ -1,0 +1,134 @@
+import { identityIn } from "../../correlate/identity.js";
+import { isUrn } from "../../model/address.js";
+import type { PlannedChange } from "../../model/change.js";
+import type { Coverage } from "../../model/coverage.js";
+import type { Diagnostic, Inconsistency, Problem } from "../../model/diagnostic.js";
+import { equivalent } from "../../model/equivalence.js";
+import type { Exchange } from "../../model/exchange.js";
+import type { Finding } from "../../model/finding.js";
+import type { Operation } from "../../model/operation.js";
+import { formatPath, nameOf } from "../../model/path.js";
+import type { Position } from "../../model/position.js";
+import type { ProofPart } from "../../model/proof.js";
+import { is, isShown, type Value } from "../../model/value.js";
+import { exchangeParts } from "./http-text.js";
+import { planText } from "./plan-text.js";
+import { displayedErrorText, failedCallText, type Mask, messageOfError, recordsText } from "./pulumi-text.js";
+import { errorText, loggedErrorText, panicText, progressText, warningText } from "./terraform-text.js";
+
+const MOST_ERRORS = 12;
+const PLUGIN_LOST = "Plugin did not respond";
+
+/** The top-level attributes that a finding is about. */
+function attributesOf({ attribute, triggers = [] }: Finding): string[] {
+  return attribute ? attribute.split(/[.[]/, 1) : triggers;
+}
+
+function cites({ evidence }: Finding, at: Position | undefined): boolean {
+  return evidence.some(({ file, line }) => line === at?.line && file === at.file);
+}
+
+/** The change with only these attributes, and those that say which object it is. */
+function narrowed(change: PlannedChange, names: string[]): PlannedChange {
+  const identity = new Set<Value>(identityIn(change.address, change.planned));
+  const narrow = (value: Value): Value => {
+    if (!is(value, "object")) return value;
+    const kept = [...value.entries].filter(([name, entry]) => names.includes(name) || identity.has(entry));
+    return { kind: "object", entries: new Map(kept), partial: true };
+  };
+  return {
+    ...change,
+    prior: narrow(change.prior),
+    planned: narrow(change.planned),
+    stored: change.stored && narrow(change.stored),
+    imported: change.imported && narrow(change.imported),
+    replacePaths: change.replacePaths.filter(([first = ""]) => names.includes(nameOf(first))),
+  };
+}
+
+function trafficOf({ exchanges, traces }: Operation, finding: Finding): ProofPart[] {
+  const trace = traces.find(({ path }) => formatPath(path).startsWith(finding.attribute ?? "\0"));
+  // The read before the write matters only if it, and not the plan, shows where a wrong value came from.
+  const isSource = trace && isShown(trace.sent.value) && !equivalent(trace.prior, trace.sent.value);
+  const before = finding.cause === "sent-wrong" && isSource ? trace.before.exchange : undefined;
+  const answers = (exchange: Exchange): boolean => exchange === before || cites(finding, exchange.response?.at);
+  const cited = exchanges.filter((exchange) => answers(exchange) || cites(finding, exchange.request.at));
+  return cited.flatMap((exchange) => exchangeParts(exchange, answers(exchange)));
+}
+
+function isAbout(finding: Finding, { path }: Problem): boolean {
+  return !finding.attribute || attributesOf(finding).includes(nameOf(path[0] ?? ""));
+}
+
+function warningsOf({ warnings }: Operation, finding: Finding): Inconsistency[] {
+  return warnings.flatMap((warning) => {
+    const problems = warning.problems.filter((problem) => isAbout(finding, problem));
+    const isCited = [warning, ...problems].some(({ at }) => cites(finding, at));
+    return isCited ? [{ ...warning, problems }] : [];
+  });
+}
+
+function errorsOf({ errors }: Operation, finding: Finding): Diagnostic[] {
+  // Terraform raises an error for each problem of an inconsistent plan, and together they are one finding.
+  const isPart = ({ inconsistency }: Diagnostic): boolean =>
+    finding.rule === "inconsistent-plan" && inconsistency?.stage === "final-plan";
+  const cited = errors.filter((error) => cites(finding, error.at));
+  return [...new Set([...cited, ...errors.filter(isPart)])].slice(0, MOST_ERRORS);
+}
+
+function failedWith({ address, bystanders, panic }: Operation): string[] {
+  return panic ? [...(address ? [address] : []), ...bystanders.slice(0, MOST_ERRORS)] : [];
+}
+
+function terraformProof(operation: Operation, finding: Finding, tool: Coverage["tool"]): (string | ProofPart)[] {
+  const { address, change, panic } = operation;
+  const [names, errors] = [attributesOf(finding), errorsOf(operation, finding)];
+  return [
+    // This starts a run, which keeps apart the excerpts of one report.
+    `[INFO]  ${tool?.name ?? "Terraform"} version: ${tool?.version ?? "unknown"}`,
+    change && names.length ? planText(narrowed(change, names)) : "",
+    progressText(operation, "start"),
+    ...trafficOf(operation, finding),
+    ...warningsOf(operation, finding).map(warningText),
+    ...errors.map((error) => errorText(error, address)),
+    panic ? panicText(panic) : "",
+    ...failedWith(operation).map((failed) => loggedErrorText(failed, PLUGIN_LOST)),
+    errors.length ? "" : progressText(operation, "end"),
+  ];
+}
+
+function pulumiProof(operation: Operation, finding: Finding, names: string[], mask: Mask): (string | ProofPart)[] {
+  const { address = "", action = "Update", change, panic } = operation;
+  const errors = errorsOf(operation, finding);
+  const isLogged = isUrn(address);
+  return [
+    change && isLogged && names.length ? recordsText(narrowed(change, names), mask) : "",
+    ...trafficOf(operation, finding),
+    ...errors.map((error) =>
+      isLogged
+        ? failedCallText(address, change?.imported ? "Read" : action, messageOfError(error))
+        : displayedErrorText(error, operation.address),
+    ),
+    panic ? panicText(panic) : "",
+    ...failedWith(operation)
+      .filter(isUrn)
+      .map((urn) => failedCallText(urn, action, "error reading from server: EOF")),
+  ];
+}
+
+export interface ProofContext {
+  tool: Coverage["tool"];
+  /** All of the operation's findings. */
+  findings: readonly Finding[];
+  mask: Mask;
+}
+
+/** The least of a log that gives `finding` again, written from its operation. It is not redacted yet. */
+export function proofOf(operation: Operation, finding: Finding, { tool, findings, mask }: ProofContext): ProofPart[] {
+  const isPulumi = tool?.name === "Pulumi" || /^[\w-]+:/.test(operation.address ?? "");
+  // Pulumi's log has no runs, so a resource's excerpts have to agree on its record.
+  const parts = isPulumi
+    ? pulumiProof(operation, finding, findings.flatMap(attributesOf), mask)
+    : terraformProof(operation, finding, tool);
+  return parts.filter(Boolean).map((part) => (typeof part === "string" ? { text: part } : part));
+}

@@ -1,0 +1,50 @@
+import type { Action } from "../../model/change.js";
+import type { Diagnostic, Inconsistency, Panic } from "../../model/diagnostic.js";
+import type { Operation } from "../../model/operation.js";
+
+const VERBS: Partial<Record<Action, [start: string, end: string]>> = {
+  Create: ["Creating...", "Creation complete"],
+  Update: ["Modifying...", "Modifications complete"],
+  Delete: ["Destroying...", "Destruction complete"],
+  Read: ["Refreshing state...", "Read complete"],
+};
+
+export function progressText({ address, action, id }: Operation, moment: "start" | "end"): string {
+  const verb = action && VERBS[action]?.[moment === "start" ? 0 : 1];
+  return verb && address ? `${address}: ${verb}${id ? ` [id=${id}]` : ""}` : "";
+}
+
+export function warningText({ text, problems }: Inconsistency): string {
+  return [`[WARN]  ${text}`, ...problems.map((problem) => `      - ${problem.text}`)].join("\n");
+}
+
+export function loggedErrorText(address: string | undefined, summary: string): string {
+  return `[ERROR] vertex ${JSON.stringify(address ?? "root")} error: ${summary}`;
+}
+
+function consoleErrorText({ summary, detail, inconsistency }: Diagnostic, address: string | undefined): string {
+  if (inconsistency?.text === summary) return `* ${summary}`;
+  const paragraphs = [summary && `Error: ${summary}`, address && !inconsistency && `  with ${address},`, detail];
+  const lines = paragraphs.filter(Boolean).join("\n\n").split("\n");
+  return ["╷", ...lines.map((line) => `│ ${line}`), "╵"].join("\n");
+}
+
+export function errorText(error: Diagnostic, address: string | undefined): string {
+  const { summary, source, actions } = error;
+  if (source === "wrapper") return `Error: ${summary}`;
+  const check = actions && [
+    `[TRACE] checkPlannedChange: Verifying that actual change (action ${actions.to}) matches planned change (action ${actions.from})`,
+  ];
+  const logged = check || source === "log" ? [...(check ?? []), loggedErrorText(address, summary)] : [];
+  return [...logged, ...(source === "log" ? [] : [consoleErrorText(error, address)])].join("\n");
+}
+
+export function panicText({ message, plugin, frames }: Panic): string {
+  const start = /^(?:panic|fatal error): /.test(message) ? message : "!!!!!!!! TERRAFORM CRASH !!!!!!!!";
+  return [
+    ...(plugin ? [`Stack trace from the ${plugin} plugin:`, ""] : []),
+    start,
+    "",
+    ...frames.slice(0, 40).flatMap((frame) => [`${frame.function}(...)`, `\t${frame.location}`]),
+  ].join("\n");
+}
