@@ -24,6 +24,7 @@ const LONGEST_GRACE_MS = 5_000;
 /** Where the log has no clock, an operation is judged once this many others have ended. */
 const MOST_ENDED = 256;
 const MOST_REFRESHING = 64;
+const MOST_EXCERPTED = 32;
 
 type EventOf<Type> = Extract<LogEvent, { type: Type }>;
 
@@ -45,6 +46,8 @@ export class Run {
   private readonly refreshing = new Set<OpenOperation>();
   /** Judged operations whose errors the console has yet to print in full. */
   private readonly failed = new Map<string, Operation>();
+  /** Operations that are known from a warning or an error alone. */
+  private readonly excerpted: Operation[] = [];
   private readonly applied = new Set<string>();
   private readonly plugins = new Map<string, number>();
   private clock: number | undefined;
@@ -293,6 +296,7 @@ export class Run {
     open.endTime = at.time;
     open.operation.end = this.timed(at);
     // In an excerpt, which request is whose can be said only when all of it has been read.
+    if (!open.started && this.excerpted.length < MOST_EXCERPTED) this.excerpted.push(open.operation);
     if (!open.started && !this.hasVersionLine) return;
     this.ended.add(open);
     const [oldest] = this.ended;
@@ -309,14 +313,10 @@ export class Run {
   private close(open: OpenOperation): void {
     const { operation } = open;
     const { attributor } = this.traffic;
-    const rivals = (): Operation[] =>
-      [...this.open].filter((other) => other !== open && !other.started && other.ended).map((other) => other.operation);
-    attributor.settle(
-      open,
-      (thread) =>
-        holdsWarnedField(operation, thread.exchanges) &&
-        !rivals().some((rival) => holdsWarnedField(rival, thread.exchanges)),
-    );
+    attributor.settle(open, ({ exchanges }) => {
+      const fitting = this.excerpted.filter((warned) => holdsWarnedField(warned, exchanges));
+      return fitting.length === 1 && fitting[0] === operation;
+    });
     attributor.close(open);
     for (const set of [this.open, this.ended, this.refreshing]) set.delete(open);
     if (this.latest.get(operation.address ?? "") === open) this.latest.delete(operation.address ?? "");

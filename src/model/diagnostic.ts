@@ -27,6 +27,8 @@ export interface Problem {
   was: Value;
   now: Value;
   counts?: [was: number, now: number];
+  /** Parsing its value was given up at the nesting limit. */
+  tooDeep?: boolean;
   /** As Terraform wrote it, with the path. */
   text: string;
   at: Position;

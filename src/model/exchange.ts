@@ -4,6 +4,8 @@ export interface Body {
   text: string;
   /** `unlogged`: the headers announce a body that the provider did not write to the log. */
   state: "whole" | "truncated" | "unlogged" | "binary";
+  /** Parsing it was given up at the nesting limit. */
+  tooDeep?: boolean;
 }
 
 export type Header = [name: string, value: string];

@@ -74,6 +74,8 @@ export interface Operation {
   /** The other resources that a panic failed. */
   bystanders: string[];
   traces: Trace[];
+  /** One of its sets has more elements than are matched. */
+  oversized?: boolean;
 }
 
 export function inconsistenciesOf(operation: Operation, stage: Inconsistency["stage"]): Inconsistency[] {

@@ -1,6 +1,7 @@
 import type { RunSummary } from "../correlate/host.js";
 import { isUrn } from "../model/address.js";
 import type { Coverage, Note, NoteCode } from "../model/coverage.js";
+import { limitNote } from "../model/coverage.js";
 import { type Exchange, isWrite } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
@@ -52,11 +53,17 @@ export class CoverageTally {
 
   exchange(exchange: Exchange): void {
     this.requests++;
+    for (const message of [exchange.request, exchange.response]) {
+      if (message?.body.tooDeep) this.note(limitNote("the deepest levels of a body", LIMITS.nesting, message.at));
+    }
     if (!exchange.address && isWrite(exchange.request)) this.looseWrites++;
   }
 
   operation(operation: Operation): void {
-    const { action, serial, errors, address = "" } = operation;
+    const { action, serial, errors, address = "", traces, start } = operation;
+    for (const { problem } of traces)
+      if (problem?.tooDeep) this.note(limitNote("a deeply nested value", LIMITS.nesting, problem.at));
+    if (operation.oversized && start) this.note(limitNote("the elements of a large set", LIMITS.setElements, start));
     this.sawWarnings ||= !action && (errors.length > 0 || operation.warnings.some(({ stage }) => stage === "result"));
     if ((action !== "Create" && action !== "Update") || this.failed.has(serial)) return;
     if (errors.length) this.failed.add(serial);

@@ -88,8 +88,14 @@ export class Findings {
   /** The worst first, and otherwise in the order of the log. */
   list(): Finding[] {
     const groups = new Map<string, Entry[]>();
-    for (const entry of [...this.entries.values()].flat()) {
+    const entries = [...this.entries.values()].flat();
+    // The given plan names no unit, so what it says is dropped where a unit's own plan says the same.
+    const inUnits = new Set(
+      entries.flatMap(({ finding }) => (finding.unit ? identityOf({ ...finding, unit: undefined }) : [])),
+    );
+    for (const entry of entries) {
       const key = identityOf(entry.finding);
+      if (entry.run === 0 && inUnits.has(key)) continue;
       const group = groups.get(key);
       if (group) group.push(entry);
       else groups.set(key, [entry]);

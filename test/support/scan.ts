@@ -26,6 +26,7 @@ export async function scanText(contents, options = {}, chunkSize = undefined) {
   const exchanges = [];
   const scan = new Scan(options, { exchange: (exchange) => exchanges.push(exchange) });
   const sources = [contents].flat().map((content, index) => sourceOf(content, `part${index + 1}.log`, chunkSize));
+  if (options.planJson) await scan.loadPlan(sourceOf(options.planJson, "plan.json"));
   const report = await scan.read(sources);
   const records = exchanges.map((exchange) => scan.redactor.exchange(exchange));
   return { ...report, exchanges: records.sort((one, other) => one.line - other.line) };

@@ -1,4 +1,4 @@
-import { type Attribution, type Exchange, isWrite, type Request } from "../../model/exchange.js";
+import { type Attribution, type Exchange, isWrite, type Request, sameRequest } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import { lastSegment } from "../../model/text.js";
 import { forEachLeaf, type Value } from "../../model/value.js";
@@ -25,7 +25,7 @@ function readiness(open: OpenOperation, request: Request, writes: boolean): numb
   const { action } = open.operation;
   // A provider's lines come late, so an operation that has ended may still get some, though seldom a write.
   let score = open.ended ? (writes ? -6 : -2) : 0;
-  if (!writes) return score;
+  if (!writes) return action === "Read" && !open.exchanges.length ? score + 3 : score;
   if (action === "Read") return -100;
   if (!open.wrote) score += action === "Create" && request.method === "POST" ? 5 : 3;
   if (!open.wrote && open.announced) score += 3;
@@ -56,6 +56,14 @@ function yieldToNamed(scores: Map<Claimant, number>, tokens: Tokens, affinity: (
 /** One RPC is one operation, and an operation that has written has found its object. */
 function isTaken(open: OpenOperation, thread: Thread): boolean {
   return thread.rpcId ? open.rpcId !== undefined : open.wrote && thread.wrote;
+}
+
+/** A refresh reads an object once, so the same read again is that of a resource which is a part of the object. */
+function hasRefreshed({ operation, exchanges }: OpenOperation, request: Request): boolean {
+  return (
+    operation.action === "Read" &&
+    exchanges.some((earlier) => earlier.response?.status === 200 && sameRequest(earlier.request, request))
+  );
 }
 
 function lead<T>(scores: Map<T, number>): [best: T | undefined, margin: number] {
@@ -208,7 +216,7 @@ export class Attributor {
         const fit = overlap(claimant, tokens);
         if (fit >= Weight.identity)
           scores.set(claimant, fit + Math.max(0, ...bases) + (writes && !claimant.wrote && bases.length ? 3 : 0));
-      } else if (!claimant.rpcId && servedBy(claimant, request.call.provider)) {
+      } else if (!claimant.rpcId && servedBy(claimant, request.call.provider) && !hasRefreshed(claimant, request)) {
         const fit = overlap(claimant, tokens);
         const score = fit + baseOf(claimant);
         claimant.named ||= writes && fit >= 2 * Weight.identity && identifies(claimant, tokens);

@@ -1,6 +1,7 @@
 import type { Problem } from "../../model/diagnostic.js";
 import { equivalent } from "../../model/equivalence.js";
 import { type Exchange, isWrite } from "../../model/exchange.js";
+import { LIMITS } from "../../model/limits.js";
 import { Fit, inconsistenciesOf, type Operation, type Trace } from "../../model/operation.js";
 import { formatPath, type Path, startsWith, valueAt, withValueAt } from "../../model/path.js";
 import type { Position } from "../../model/position.js";
@@ -125,6 +126,7 @@ export function traceOperation(operation: Operation, memory: WireMemory, aliases
   const loud = traces.filter(({ problem }) => problem?.kind === "value").map(({ path }) => path);
   for (const value of plannedValues(state, priorState)) {
     const { path, planned, prior } = value;
+    if (value.removed && is(planned, "list") && planned.items.length > LIMITS.setElements) operation.oversized = true;
     if (loud.some((warned) => startsWith(path, warned))) continue;
     const observed =
       refresh && sibling ? observeUnwritten(value, wire, refresh, sibling) : observeSilently(value, wire);

@@ -20,6 +20,7 @@ export function parseBody(body: Body): Document | undefined {
   if (document === undefined) {
     document = parse(body);
     documents.set(body, document);
+    if (document?.tooDeep) body.tooDeep = true;
   }
   return document ?? undefined;
 }

@@ -8,6 +8,7 @@ export interface Document {
   json: Json;
   /** False if the text broke off or nests too deeply, so that a missing field proves nothing. */
   complete: boolean;
+  tooDeep?: boolean;
 }
 
 /** Returns a function from text, or `none` at the end, to the tokens that it completes. It throws on bad syntax. */
@@ -57,8 +58,8 @@ function recover(text: string): Document {
     }
     for (const token of tokenize(none)) assembler.consume(token);
     return { json: assembler.finish(), complete: true };
-  } catch {
-    return { json: assembler.finish(), complete: false };
+  } catch (error) {
+    return { json: assembler.finish(), complete: false, tooDeep: error instanceof RangeError };
   }
 }
 

@@ -49,13 +49,15 @@ export function parseXml(text: string): Document {
   parser.on("cdata", addText);
   parser.on("closetag", close);
   let complete = true;
+  let tooDeep = false;
   try {
     parser.write(text.trim()).close();
-  } catch {
+  } catch (error) {
+    tooDeep = error instanceof RangeError;
     complete = false;
     // The innermost value may be cut short.
     if (open.length > 1 && !open.at(-1)?.children.length) open.pop();
     while (open.length > 1) close();
   }
-  return { json: root.children[0]?.[1] ?? null, complete };
+  return { json: root.children[0]?.[1] ?? null, complete, tooDeep };
 }

@@ -96,9 +96,9 @@ function readConstructed(scanner: Scanner, depth: number): Value {
   }
 }
 
-/** Reads a value as go-cty's GoString prints it. Throws a ParseError on anything else. */
+/** Reads a value as go-cty's GoString prints it. Throws a ParseError on anything else, and a RangeError past the nesting limit. */
 export function readCty(scanner: Scanner, depth = 0): Value {
-  if (depth > LIMITS.nesting) throw new ParseError("nested too deeply");
+  if (depth > LIMITS.nesting) throw new RangeError("a value nests too deeply");
   const value = readConstructed(scanner, depth);
   let marked = false;
   for (let method = scanner.match(METHOD); method; method = scanner.match(METHOD)) {

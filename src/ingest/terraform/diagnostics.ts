@@ -82,7 +82,7 @@ export class DiagnosticReader {
       HEADLESS.test(text) && !(open && this.awaitsSignOff(open) && !open.lines.some((line) => HEADLESS.test(line)));
     if (!isWarning && !headless && !text.startsWith("Error: ")) return false;
     // A detail may quote another program's error.
-    if (boxed && open?.boxed && this.boxes === 1 && open.lines.length > 1 && !headless && !this.awaitsSignOff(open)) {
+    if (boxed && open?.boxed && this.boxes === 1 && open.lines.length > 0 && !headless && !this.awaitsSignOff(open)) {
       if (!stageOfSummary(text.slice("Error: ".length))) return false;
     }
     this.end();

@@ -133,7 +133,8 @@ export function parseProblem(text: string, at: Position): Problem {
       if (read) return read;
     }
   } catch (error) {
-    if (!(error instanceof ParseError)) throw error;
+    if (error instanceof RangeError) problem.tooDeep = true;
+    else if (!(error instanceof ParseError)) throw error;
   }
   return problem;
 }

@@ -70,7 +70,7 @@ export class Unwrapper implements LineContext {
       text = layer(text, this);
       if (text === undefined) return undefined;
     }
-    return text;
+    return withoutReturns(text);
   }
 }
 

@@ -19,10 +19,16 @@ export type Wrapper = () => Peel;
 
 /** A wrapper that only puts a prefix on each line. A group named `unit` says who wrote the line. */
 export function prefix(pattern: RegExp): Wrapper {
-  return () => (text, context) => {
-    const match = pattern.exec(text);
-    if (!match) return text;
-    context.unit = match.groups?.unit ?? context.unit;
-    return text.slice(match[0].length);
+  return () => {
+    let first: string | undefined;
+    return (text, context) => {
+      const match = pattern.exec(text);
+      if (!match) return text;
+      // Most logs have one container, which then needs no name.
+      const unit = match.groups?.unit;
+      first ??= unit;
+      if (unit) context.unit = unit === first ? "" : unit;
+      return text.slice(match[0].length);
+    };
   };
 }

@@ -1,0 +1,162 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { styleOf } from "../src/report/layout.js";
+import { renderText } from "../src/report/text.js";
+import { changeLog, scanChange } from "./support/logs.js";
+import { SAMPLES, sample, textOf } from "./support/samples.js";
+import { cli, scanText } from "./support/scan.js";
+
+const [NAT] = sample("google-nat-colour").paths;
+const [HEALTHY] = sample("google-nat-fixed").paths;
+const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
+test.after(() => rmSync(folder, { recursive: true }));
+
+function file(name, content) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+const textReport = (report) => [...renderText(report, styleOf(80, false))].join("");
+
+test("exits 1 on a finding and 0 on a healthy run", () => {
+  const [faulty, healthy] = [cli([NAT]), cli([HEALTHY])];
+  assert.equal([faulty.status, healthy.status], [1, 0]);
+  assert.match(faulty.stdout, /✗ sent +true .*:461\n +PATCH .*nats\[0\]\.enableDynamicPortAllocation/);
+  assert.match(healthy.stdout, "No problems found");
+});
+
+test("standard input, plain or gzip, gives what the file gives", () => {
+  const findings = (result) =>
+    JSON.stringify(JSON.parse(result.stdout).findings, (key, value) => (key === "file" ? undefined : value));
+  const expected = findings(cli([NAT, "--format", "json"]));
+  for (const input of [readFileSync(NAT), gzipSync(readFileSync(NAT))])
+    assert.is(findings(cli(["--format", "json"], { input })), expected);
+});
+
+test("ndjson has a line for each finding and one for the coverage", () => {
+  const lines = cli([NAT, "--format", "ndjson"]).stdout.trim().split("\n").map(JSON.parse);
+  assert.equal(
+    lines.map((line) => line.cause ?? line.coverage.requests),
+    ["sent-wrong", 8],
+  );
+});
+
+test("colour can be forced, and NO_COLOR wins", () => {
+  const coloured = (env) => cli([NAT], { env }).stdout.includes("\x1b[");
+  assert.equal(
+    [coloured({}), coloured({ FORCE_COLOR: "1", NO_COLOR: "" }), coloured({ FORCE_COLOR: "1", NO_COLOR: "1" })],
+    [false, true, false],
+  );
+});
+
+const BAD_INPUT = [
+  ["a missing file", () => [join(folder, "none.log")], "does not exist"],
+  ["a folder", () => [folder], "is a folder"],
+  ["an empty file", () => [file("empty.log", "")], "is empty"],
+  [
+    "a binary file",
+    () => [file("binary.log", Buffer.from(Array.from({ length: 600 }, (_, index) => (index * 7) % 256)))],
+    "is binary",
+  ],
+  ["unrelated text", () => [file("prose.txt", "Dear diary,\nnothing happened.\n")], "holds no log or output"],
+  ["a binary plan", () => [NAT, "--plan", file("tfplan", "PK\x03\x04\0\0")], "terraform show -json"],
+  ["a state as the plan", () => [NAT, "--plan", file("state.json", '{"values":{}}')], "a state, not a plan"],
+  [
+    "a plan that is cut off",
+    () => [NAT, "--plan", file("cut.json", '{"resource_changes":[')],
+    "not one whole JSON document",
+  ],
+  [
+    "a plan of the wrong shape",
+    () => [NAT, "--plan", file("odd.json", '{"resource_changes":[{"address":1,"change":{"actions":[]}}]}')],
+    "resource_changes/0/address must be string",
+  ],
+  ["a folder with no protocol dumps", () => [NAT, "--proto-dir", folder], "holds no protocol dumps"],
+  ["a misspelt flag", () => [NAT, "--formt"], "Did you mean --format?"],
+  ["an unknown rule", () => ["explain", "nope"], "there is no rule"],
+];
+for (const [name, args, cause] of BAD_INPUT) {
+  test(`${name} gets one line and exit 2`, () => {
+    const { status, stdout, stderr } = cli(args());
+    assert.equal([status, stdout, stderr.split("\n").length], [2, "", 2]);
+    assert.match(stderr, cause);
+  });
+}
+
+test("a plan in UTF-16 is read", () => {
+  const { paths, options } = sample("google-backend-drain-silent");
+  const plan = file("plan16.json", Buffer.from(`\ufeff${textOf(options.plan)}\r\n`, "utf16le"));
+  assert.match(cli([...paths, "--plan", plan]).stdout, "backend[0].capacity_scaler");
+});
+
+test("a log that is cut off gives the findings so far, and says where it ends", async () => {
+  const lines = textOf(NAT).split("\n");
+  const { findings, coverage } = await scanText(lines.slice(0, 500).join("\n"));
+  assert.equal([findings, coverage.notes[0].code, coverage.notes[0].line], [[], "cut-off", 500]);
+  const packed = gzipSync(lines.join("\n") + textOf(HEALTHY));
+  const cut = await scanText(packed.subarray(0, -300));
+  assert.is(cut.findings[0].cause, "sent-wrong");
+  assert.match(cut.coverage.notes[0].message, "compressed log is cut off");
+});
+
+test("every sample's report fits 80 columns", async () => {
+  for (const { paths, options } of SAMPLES) {
+    const text = textReport(await scanText(paths.map(textOf), { ...options, all: true }));
+    assert.equal(
+      text.split("\n").filter((line) => line.length > 80),
+      [],
+    );
+  }
+});
+
+test("long values are shown as a diff", async () => {
+  const policy = (action) =>
+    JSON.stringify(JSON.stringify({ Version: "2012-10-17", Statement: [{ Effect: "Allow", Action: action }] }));
+  const text = textReport(
+    await scanChange({
+      problems: [`.policy: was cty.StringVal(${policy("read")}), but now cty.StringVal(${policy("write")})`],
+    }),
+  );
+  assert.match(text, '- Statement[].Action: "read"\n    + Statement[].Action: "write"');
+});
+
+test("log text cannot steer the terminal", () => {
+  const log = file(
+    "hostile.log",
+    changeLog({
+      problems: [String.raw`.tags["\x1b]0;a\a"]: was cty.StringVal("\u009b2J"), but now cty.StringVal("\u202eb")`],
+    }),
+  );
+  for (const format of ["text", "json"])
+    assert.not.match(cli([log, "--format", format]).stdout, /[\x07\x1b\x9b\u202e]/);
+});
+
+test("http lists, filters and shows requests", () => {
+  const listed = (...filter) =>
+    cli(["http", NAT, "--format", "ndjson", ...filter])
+      .stdout.split("\n")
+      .filter(Boolean).length;
+  assert.equal(
+    [
+      listed(),
+      listed("--method", "patch"),
+      listed("--status", "4xx,500"),
+      listed("--address", "google_compute_router_nat.*"),
+    ],
+    [8, 1, 0, 5],
+  );
+  assert.match(cli(["http", NAT]).stdout, /461 PATCH .*routers\/edge +200 +\d+ms google_compute_router_nat\.edge/);
+  assert.match(cli(["http", NAT, "--line", "461"]).stdout, '"enableDynamicPortAllocation": true');
+});
+
+test("--version and --help succeed", () => {
+  assert.match(cli(["--version"]).stdout, /^\d+\.\d+\.\d+\n$/);
+  const help = cli(["--help"]);
+  assert.equal([help.status, help.stdout.includes("Examples:")], [0, true]);
+});
+
+test.run();

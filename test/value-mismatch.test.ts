@@ -1,0 +1,298 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { ADDRESS, Log, PATH, planJson, scanChange } from "./support/logs.js";
+import { pick, scanText } from "./support/scan.js";
+
+const number = (value) => `cty.NumberIntVal(${value})`;
+const string = (value) => `cty.StringVal(${JSON.stringify(value)})`;
+const was = (path, before, now) => [`${path}: was ${before}, but now ${now}`];
+const rules = (...ports) => ports.map((port) => ({ label: `port-${port}-rule`, port, protocol: "tcp" }));
+
+/** Each fault stands beside the harmless change that looks most like it. */
+const CASES = [
+  [
+    "the provider sends the old value",
+    { sent: { maxSize: 5 }, returned: { maxSize: 5 }, problems: was(".max_size", number(9), number(5)) },
+    { attribute: "max_size", cause: "sent-wrong", planned: 9, sent: 5, returned: 5, stored: 5 },
+  ],
+  [
+    "a value in another unit is not called wrongly sent",
+    { sent: { maxSize: 9216 }, returned: { maxSize: 5120 }, problems: was(".max_size", number(9), number(5)) },
+    { attribute: "max_size", cause: "unknown", severity: "warning" },
+  ],
+  [
+    "the provider leaves false out",
+    { sent: { note: "x" }, returned: { audit: true }, problems: was(".audit_enabled", "cty.False", "cty.True") },
+    { attribute: "audit_enabled", cause: "not-sent", sent: undefined, returned: true },
+  ],
+  [
+    "false is left out, and comes back false",
+    {
+      before: { audit_enabled: true },
+      after: { audit_enabled: false },
+      sent: { note: "x" },
+      returned: { audit: false },
+    },
+  ],
+  [
+    "a switch with the opposite name is read the right way round",
+    {
+      sent: { disableAudit: false },
+      returned: { disableAudit: false },
+      problems: was(".audit_enabled", "cty.False", "cty.True"),
+    },
+    { cause: "sent-wrong", sent: true },
+  ],
+  [
+    "a field outside the update mask is not sent",
+    {
+      query: "?updateMask=note",
+      sent: { tier: "gold" },
+      returned: { tier: "iron" },
+      problems: was(".tier", string("gold"), string("iron")),
+    },
+    { cause: "not-sent", message: "the provider left it out of the update mask" },
+  ],
+  [
+    "a field inside the update mask is the API's to answer for",
+    {
+      query: "?updateMask=tier",
+      sent: { tier: "gold" },
+      returned: { tier: "iron" },
+      problems: was(".tier", string("gold"), string("iron")),
+    },
+    { cause: "api-changed", sent: "gold", returned: "iron" },
+  ],
+  [
+    "the provider stores another value than it read",
+    { sent: { ttl: "90" }, returned: { ttl: "90" }, problems: was(".ttl", number(90), number(0)) },
+    { cause: "misread", planned: 90, sent: 90, returned: 90, stored: 0 },
+  ],
+  [
+    "with no traffic the cause is unknown",
+    { problems: was(".ttl", number(90), number(30)) },
+    { cause: "unknown", stored: 30 },
+  ],
+  [
+    "integers beyond a double are compared exactly",
+    {
+      sent: '{"quota": 9007199254740993}',
+      returned: '{"quota": 9007199254740992}',
+      problems: was(".quota", number("9.007199254740993e+15"), number("9.007199254740992e+15")),
+    },
+    { cause: "api-changed", sent: 9007199254740993n, returned: 9007199254740992n },
+  ],
+  [
+    "null against a zero value",
+    { problems: [...was(".note", "null", string("")), ...was(".count", "null", number(0))] },
+  ],
+  [
+    "a name against its link",
+    { problems: was(".peer", string("edge"), string("https://api.example.test/v1/peers/edge")) },
+  ],
+  [
+    "a name against another's link",
+    { problems: was(".peer", string("edge"), string("https://api.example.test/v1/peers/core-edge")) },
+    { attribute: "peer" },
+  ],
+  ["JSON in another order", { problems: was(".policy", string('{"a":1,"b":["x"]}'), string('{ "b": "x", "a": 1 }')) }],
+  [
+    "JSON that lost a member",
+    { problems: was(".policy", string('{"a":1,"b":["x"]}'), string('{"a":1}')) },
+    { attribute: "policy" },
+  ],
+  [
+    "a list in another order",
+    { problems: [...was(".zones[0]", string("a"), string("b")), ...was(".zones[1]", string("b"), string("a"))] },
+  ],
+  ["a list with another element", { problems: was(".zones[0]", string("a"), string("c")) }, { attribute: "zones[0]" }],
+  [
+    "a default for what was never set",
+    { before: { ttl: null }, after: { ttl: null }, problems: was(".ttl", "null", number(60)) },
+  ],
+  [
+    "a removed value that comes back",
+    {
+      before: { ttl: 60 },
+      after: { ttl: null },
+      sent: { note: "x" },
+      returned: { ttl: 60 },
+      problems: was(".ttl", "null", number(60)),
+    },
+    { cause: "not-sent", planned: null, stored: 60 },
+  ],
+  [
+    "a value that the server owns",
+    { problems: [...was(".etag", string("a1"), string("b2")), ...was(".generation", number(1), number(2))] },
+  ],
+  [
+    "a write-only value that comes back masked",
+    { problems: was(".signing_secret", string("hunter2-hunter2"), string("********")) },
+  ],
+  [
+    "a set that Terraform will not explain",
+    { problems: [`.zones: planned set element ${string("a")} does not correlate with any element in actual`] },
+  ],
+
+  [
+    "silent: the API changes a field inside a set",
+    {
+      before: null,
+      after: { rule: rules(22, 8443) },
+      sent: { rules: rules(8443, 22) },
+      returned: { rules: [{ ...rules(8443)[0], port: 443 }, ...rules(22)] },
+    },
+    { attribute: "rule[1].port", cause: "api-changed", planned: 8443, sent: 8443, returned: 443 },
+  ],
+  [
+    "silent: a set comes back in another order and spelling",
+    {
+      before: null,
+      after: { rule: rules(22, 8443) },
+      sent: { rules: rules(22, 8443) },
+      returned: { rules: rules(8443, 22).map((rule) => ({ ...rule, protocol: "6", id: 1 })) },
+    },
+  ],
+  [
+    "silent: the API drops a block",
+    {
+      before: null,
+      after: { rule: rules(22, 8443) },
+      sent: { rules: rules(22, 8443) },
+      returned: { rules: rules(22) },
+    },
+    { attribute: "rule", cause: "api-changed" },
+  ],
+  [
+    "silent: a response that is cut short has dropped nothing",
+    {
+      before: null,
+      after: { rule: rules(22, 8443) },
+      sent: { rules: rules(22, 8443) },
+      returned: `{"rules": [${JSON.stringify(rules(22)[0])},\n[truncated...]`,
+    },
+  ],
+  [
+    "silent: a removed block is kept",
+    { before: { rule: rules(22) }, after: { rule: [] }, sent: { note: "x" }, returned: { rules: rules(22) } },
+    { attribute: "rule", cause: "not-sent" },
+  ],
+  [
+    "silent: a removed block gives way to the API's default",
+    {
+      before: { rule: rules(22) },
+      after: { rule: [] },
+      sent: { rules: [] },
+      returned: { rules: [{ protocol: "all" }] },
+    },
+  ],
+  [
+    "silent: an emptied set is filled by the API",
+    {
+      before: { sources: ["10.0.0.0/8"] },
+      after: { sources: [] },
+      sent: { sources: [] },
+      returned: { sources: ["0.0.0.0/0"] },
+    },
+    { attribute: "sources", cause: "api-changed", planned: [], returned: ["0.0.0.0/0"] },
+  ],
+  [
+    "silent: a set that was never set has a default",
+    { before: null, after: { sources: [] }, sent: { sources: [] }, returned: { sources: ["0.0.0.0/0"] } },
+  ],
+  [
+    "silent: the API adds an element of its own",
+    { before: null, after: { roles: ["ops"] }, sent: { roles: ["ops"] }, returned: { roles: ["default", "ops"] } },
+  ],
+  [
+    "silent: a write-only field never comes back",
+    { before: null, after: { seed: "abcdef" }, sent: { seed: "abcdef" }, returned: { name: "w1" } },
+  ],
+  [
+    "silent: a block's field is not the resource's of the same name",
+    {
+      before: null,
+      after: { port: 8080, probe: [{ port: "auto" }] },
+      sent: { port: 8080, probePort: "auto" },
+      returned: { widgets: [{ name: "w1", port: 8080, probePort: "auto" }] },
+    },
+  ],
+  [
+    "silent: a change that waits for its window is not lost",
+    {
+      before: { size: 20 },
+      after: { size: 50 },
+      sent: { size: 50 },
+      returned: { size: 20, pendingValues: { size: 50 } },
+    },
+  ],
+  [
+    "silent: an update writes nothing although the API holds the old value",
+    { before: { size: 20 }, after: { size: 50 }, returned: { name: "w1", size: 20 } },
+    { attribute: "size", cause: "not-sent", message: "the provider made no request for this change" },
+  ],
+  [
+    "silent: an attribute that lives in the state alone needs no write",
+    { before: { keep: true }, after: { keep: false }, returned: { name: "w1" } },
+  ],
+];
+
+for (const [name, change, expected] of CASES) {
+  test(name, async () => {
+    const { findings } = await scanChange(change);
+    assert.equal(
+      findings.map((finding) => pick(finding, expected ?? finding)),
+      expected ? [expected] : [],
+    );
+  });
+}
+
+test("each of the four values has its line", async () => {
+  const log = new Log().begin().apply();
+  const sent = log.lines.length + 1;
+  log.request("PUT", PATH, { size: 5 }).response(204).request("GET", PATH);
+  const returned = log.lines.length + 1;
+  log.response(200, { size: 5 }).warn(was(".size", number(9), number(5)));
+  const warned = log.lines.length;
+  const { findings } = await scanText(log.end().text);
+  assert.equal(
+    findings[0].evidence.map(({ role, line }) => [role, line]),
+    [
+      ["planned", warned],
+      ["sent", sent],
+      ["returned", returned],
+      ["stored", warned],
+    ],
+  );
+});
+
+test("harmless warnings are counted, and listed with their reason on request", async () => {
+  const change = { problems: was(".note", "null", string("")) };
+  assert.is((await scanChange(change)).coverage.hidden, 1);
+  const [finding] = (await scanChange(change, { all: true })).findings;
+  assert.equal([finding.severity, finding.message], ["info", "harmless: the two values differ only in spelling"]);
+});
+
+test("a set's elements that are written one request each are followed", async () => {
+  const entry = (label, to) => ({ label, portRange: { from: 1000, to } });
+  const planned = (label, to) => ({ label, from_port: 1000, to_port: to });
+  const log = new Log().begin().apply(ADDRESS, "Create");
+  for (const body of [entry("first", 2000), entry("second", 9000)])
+    log.request("POST", `${PATH}/entries`, body).response(204);
+  log.request("GET", PATH).response(200, { name: "w1", items: [entry("first", 2000), entry("second", 6100)] });
+  const plan = planJson({ after: { name: "w1", inbound: [planned("first", 2000), planned("second", 9000)] } });
+  const { findings } = await scanText(log.end().text, { planJson: plan });
+  assert.equal(
+    findings.map(({ attribute, sent, returned }) => [attribute, sent, returned]),
+    [["inbound[1].to_port", 9000, 6100]],
+  );
+});
+
+test("an alias finds a field that no name or value would", async () => {
+  const change = { sent: { open: true }, returned: { open: true }, problems: was(".public", "cty.False", "cty.True") };
+  assert.is((await scanChange(change)).findings[0].cause, "unknown");
+  const config = { aliases: [{ type: "acme_*", attribute: "public", field: "open" }] };
+  assert.is((await scanChange(change, { config })).findings[0].cause, "sent-wrong");
+});
+
+test.run();
