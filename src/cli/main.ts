@@ -1,15 +1,21 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { InputError, messageOf } from "../model/errors.js";
+import { stdinIsPipe } from "../live/guard.js";
 import { packageVersion } from "../scan/package.js";
 import { COMMANDS } from "./commands/index.js";
+import { addRunCommand } from "./commands/run.js";
 import { addScanCommand } from "./commands/scan.js";
+import { addStatsCommand } from "./commands/stats.js";
+import { describeFailure } from "./failure.js";
+import { drainPipe, holdOnToPipe, type LiveFlags } from "./live-input.js";
 import { notice } from "./output.js";
 
 const EXAMPLES = `
 Examples:
-  TF_LOG=DEBUG terraform apply 2>&1 | tee apply.log     capture a log
+  tflog-scan run -- terraform apply                     apply, and check it as it goes
+  TF_LOG=DEBUG terraform apply 2>&1 | tflog-scan        the same through a pipe
   tflog-scan apply.log                                  say what went wrong
+  tflog-scan -i apply.log                               explore it
   tflog-scan debug.log --plan plan.json                 also find silent faults
   tflog-scan http apply.log --status 4xx,5xx            list failed requests
 
@@ -33,17 +39,30 @@ const program = new Command("tflog-scan")
   })
   .addHelpText("after", EXAMPLES);
 
-for (const add of [addScanCommand, ...COMMANDS]) add(program);
+for (const add of [addScanCommand, addRunCommand, addStatsCommand, ...COMMANDS]) add(program);
 
 // A closed pipe must not stop us: whoever writes to our input may be in the middle of an apply.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
+/** Whether the command reads a pipe, once the arguments are understood. */
+let readsPipe: boolean | undefined;
+let flags: LiveFlags = { quiet: process.argv.includes("--quiet") || process.argv.includes("-q") };
+program.hook("preAction", (_program, command) => {
+  const takesLogs = command.registeredArguments[0]?.name() === "file";
+  flags = command.opts();
+  readsPipe = takesLogs && !flags.follow && (!command.args.length || command.args.includes("-")) && stdinIsPipe();
+  if (readsPipe) holdOnToPipe();
+});
+
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof InputError) notice(error.message);
-  else if (!(error instanceof CommanderError))
-    notice(`internal error: ${messageOf(error)}. Please report it; TFLOG_SCAN_DEBUG=1 shows where.`);
+  const isUsage = error instanceof CommanderError;
+  if (!isUsage) notice(describeFailure(error));
   if (process.env.TFLOG_SCAN_DEBUG) console.error(error);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  process.exitCode = isUsage && error.exitCode === 0 ? 0 : 2;
+  // Even a mistyped flag must not close the pipe of an apply.
+  const mayBeInput = readsPipe === undefined && process.exitCode !== 0 && stdinIsPipe();
+  if (mayBeInput) holdOnToPipe();
+  if (readsPipe || mayBeInput) await drainPipe(readsPipe === true, flags);
 }

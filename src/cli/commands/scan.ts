@@ -1,15 +1,28 @@
 import type { Command } from "commander";
 import { type InputFlags, scanOptionsOf, scanSources, sourcesOf, withInputFlags } from "../inputs.js";
+import { type LiveFlags, liveInputOf, stderrRelay, withLiveFlags } from "../live-input.js";
 import { exitCodeOf, type ResultFlags, withResultFlags, writeReport } from "../results.js";
 
-async function run(files: string[], flags: InputFlags & ResultFlags): Promise<void> {
-  const [report] = await scanSources(await sourcesOf(files), { ...(await scanOptionsOf(flags)), all: flags.all });
+async function run(files: string[], flags: InputFlags & ResultFlags & LiveFlags): Promise<void> {
+  const options = { ...(await scanOptionsOf(flags)), all: flags.all };
+  const live = await liveInputOf(files, flags);
+  if (live) {
+    const { LiveReport } = await import("../live-report.js");
+    const relay = stderrRelay(flags);
+    const report = new LiveReport(options, flags, { relay, saved: live.saved });
+    process.exitCode = await report.watch(live.feed, {
+      relay: live.isPipe ? relay : undefined,
+      prepare: () => report.scan.loadPlans(),
+    });
+    return;
+  }
+  const [report] = await scanSources(await sourcesOf(files), options);
   await writeReport(report, flags);
   process.exitCode = exitCodeOf(report, flags);
 }
 
 export function addScanCommand(program: Command): void {
-  withResultFlags(withInputFlags(program))
+  withLiveFlags(withResultFlags(withInputFlags(program)))
     .argument("[file...]", "logs, plain or gzip; several are one run's parts; none or - reads standard input")
     .action(run);
 }

@@ -1,0 +1,96 @@
+import { EarlyFindings } from "../live/early-findings.js";
+import { type Feed, readLive, type Watchers } from "../live/read-live.js";
+import type { ConsoleRelay } from "../live/relay.js";
+import type { SavedLog } from "../live/saved-log.js";
+import type { Finding } from "../model/finding.js";
+import type { Redacted } from "../redact/redactor.js";
+import { jsonLine } from "../report/json.js";
+import { recapText } from "../report/recap.js";
+import { findingsText, summaryLines } from "../report/text.js";
+import { type Report, Scan, type ScanOptions } from "../scan/scan.js";
+import { describeFailure } from "./failure.js";
+import { notice, Output, styleFor } from "./output.js";
+import { exitCodeOf, type ResultFlags, writeReport } from "./results.js";
+
+export interface LiveSetting {
+  /** Where the console's text goes, which findings must not break into. */
+  relay?: ConsoleRelay;
+  saved?: SavedLog;
+}
+
+/** Scans live input: prints each finding as it is judged, and at the end the rest of the report. */
+export class LiveReport {
+  readonly scan: Scan;
+  /** Whether any finding or change was known to be of a Terragrunt unit. */
+  sawUnits = false;
+  private readonly early = new EarlyFindings();
+  /** The format is one that can be written a finding at a time. */
+  private readonly streams: boolean;
+  private toldOfFailure = false;
+
+  constructor(
+    options: ScanOptions,
+    private readonly flags: ResultFlags,
+    private readonly setting: LiveSetting,
+  ) {
+    this.streams = (flags.output ?? "-") === "-" && (flags.format === "text" || flags.format === "ndjson");
+    this.scan = new Scan(options, {
+      operation: (operation, findings) => {
+        this.sawUnits ||= operation.unit !== undefined;
+        this.early.add(operation, findings);
+      },
+    });
+  }
+
+  /** Returns the exit code. */
+  async watch(feed: Feed, watchers: Pick<Watchers, "relay" | "prepare">): Promise<number> {
+    const { relay, saved } = this.setting;
+    const report = await readLive(this.scan, feed, {
+      ...watchers,
+      bytes: saved?.write,
+      beat: (failure) => this.beat(failure),
+    });
+    if (relay?.hasSpoken) process.stderr.write(relay.prompt ? "\n\n" : "\n");
+    await this.conclude(report);
+    saved?.close();
+    return exitCodeOf(report, this.flags);
+  }
+
+  private beat(failure: unknown): void {
+    if (failure && !this.toldOfFailure) {
+      this.toldOfFailure = true;
+      this.aside(() => notice(`${describeFailure(failure)} The run goes on unchecked.`));
+    }
+    if (!this.streams && !this.setting.relay) return;
+    const findings = this.early.take().map((finding) => this.scan.redactor.finding(finding));
+    if (findings.length) this.aside(() => this.print(findings));
+  }
+
+  private aside(print: () => void): void {
+    if (this.setting.relay) this.setting.relay.aside(print);
+    else print();
+  }
+
+  /** A document can only be written whole, so until then its findings are shown beside the console. */
+  private print(findings: Redacted<Finding>[]): void {
+    const stream = this.streams ? process.stdout : process.stderr;
+    const isNdjson = this.streams && this.flags.format === "ndjson";
+    stream.write((isNdjson ? findings.map(jsonLine) : [...findingsText(findings, styleFor(stream))]).join(""));
+  }
+
+  private async conclude(report: Report): Promise<void> {
+    if (!this.streams || !this.early.anyTaken) return writeReport(report, this.flags);
+    const { shown, unshown, withdrawn } = this.early.settle(report.findings, this.scan.redactor);
+    if (this.flags.format === "ndjson") {
+      if (withdrawn.length) process.stderr.write(recapText([], withdrawn, styleFor(process.stderr)));
+      return writeReport({ ...report, findings: unshown }, this.flags);
+    }
+    const output = await Output.open(undefined);
+    const style = output.style();
+    await output.write([
+      ...findingsText(unshown, style),
+      recapText(shown, withdrawn, style),
+      `${summaryLines(report, style).join("\n")}\n`,
+    ]);
+  }
+}

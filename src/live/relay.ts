@@ -1,0 +1,81 @@
+import { withoutColour } from "../ingest/wrappers/terminal.js";
+
+/** Terraform's prompt, at the start of a line that a log entry may have been glued to. */
+const PROMPT = /^(?:\x1b\[\d{1,2}m| ){0,12}Enter a value:(?:\x1b\[\d{1,2}m| ){0,4}/;
+/** The same behind Terragrunt's prefix, and Terragrunt's own question. */
+const WRAPPED_PROMPT = /^(?:\d\d:\d\d:\d\d\.\d{3} |[A-Z])(?!.*TF_LOG).*(?:Enter a value:|\(y\/n\)) ?$/;
+const TERRAGRUNT_LEVEL = /^\d\d:\d\d:\d\d\.\d{3} ([A-Z]{4,6}) /;
+const LONGEST_PROMPT = 2_000;
+
+function promptIn(text: string): string | undefined {
+  return text.includes("Enter a value:") ? PROMPT.exec(text)?.[0] : undefined;
+}
+
+/** Passes on the console's part of a mixed stream unchanged, and knows when its writer waits for an answer. */
+export class ConsoleRelay {
+  /** The prompt that has yet to be answered. */
+  prompt: string | undefined;
+  hasSpoken = false;
+  /** Terragrunt's log level was raised for our sake, and the user has no use for its debug messages. */
+  hidesDebug = false;
+  private inDebug = false;
+  private pending = "";
+  /** How much of the line that is being read has been passed on already. */
+  private passed = 0;
+
+  constructor(private readonly write: (text: string) => void) {}
+
+  line(text: string, isConsole: boolean): void {
+    const passed = this.passed;
+    this.passed = 0;
+    if (isConsole && !passed && this.hidesDebug && this.isDebug(text)) return;
+    if (isConsole) {
+      this.pending += `${text.slice(passed)}\n`;
+      this.prompt = undefined;
+    } else if (!passed) this.ask(promptIn(text));
+  }
+
+  /** Text with no line end yet. Only a prompt is sure not to be the start of a log entry. */
+  partial(text: string): void {
+    if (this.passed) return;
+    const isWrapped = text.length < LONGEST_PROMPT && WRAPPED_PROMPT.test(withoutColour(text));
+    const prompt = isWrapped ? text : promptIn(text);
+    this.ask(prompt);
+    this.passed = prompt?.length ?? 0;
+  }
+
+  /** Text of a stream that holds nothing but the console. */
+  raw(text: string): void {
+    this.pending += text;
+    const open = text.slice(text.lastIndexOf("\n") + 1);
+    this.prompt = (open === text ? (this.prompt ?? "") + open : open).slice(-LONGEST_PROMPT) || undefined;
+    this.flush();
+  }
+
+  flush(): void {
+    const text = this.pending;
+    this.pending = "";
+    this.hasSpoken ||= text !== "";
+    if (text) this.write(text);
+  }
+
+  /** Lets `print` write lines of its own, and then asks an open question again. */
+  aside(print: () => void): void {
+    this.flush();
+    if (this.hasSpoken) this.write(this.prompt ? "\n\n" : "\n");
+    print();
+    if (this.prompt) this.write(this.prompt);
+  }
+
+  private isDebug(text: string): boolean {
+    const level = TERRAGRUNT_LEVEL.exec(withoutColour(text))?.[1];
+    this.inDebug = level ? level === "DEBUG" : this.inDebug && text.startsWith("  => ");
+    return this.inDebug;
+  }
+
+  private ask(prompt: string | undefined): void {
+    if (!prompt) return;
+    this.prompt = prompt;
+    this.pending += prompt;
+  }
+}

@@ -1,0 +1,86 @@
+import { StringDecoder } from "node:string_decoder";
+import { setTimeout as sleep } from "node:timers/promises";
+import { readProgress } from "../../ingest/terraform/progress.js";
+import { withoutColour } from "../../ingest/wrappers/terminal.js";
+import { LIMITS } from "../../model/limits.js";
+import { type GrowingFile, POLL_MS } from "../growing-file.js";
+
+/** Logged once the plan has been printed and approved. */
+const APPLY_BEGINS = "apply calling Apply";
+const NEWLINE = Buffer.from("\n");
+
+function startsChange(line: string): boolean {
+  const [event] = readProgress(withoutColour(line), () => ({ file: "", line: 0 })) ?? [];
+  return event?.type === "apply-start" && event.action !== "Read";
+}
+
+/** Joins a run's log file and its console into one stream of whole lines, in the order that `2>&1` would give. */
+export class Merger {
+  private readonly decoder = new StringDecoder("utf8");
+  private said = "";
+  private unfinished: Buffer[] = [];
+  private unfinishedSize = 0;
+
+  constructor(
+    private readonly log: GrowingFile,
+    private readonly console: GrowingFile | undefined,
+    /** Gets the console's text as soon as it is seen. */
+    private readonly show: (text: string) => void,
+  ) {}
+
+  async *until(ended: AbortSignal): AsyncGenerator<Buffer> {
+    try {
+      for (let isLast = false; !isLast; await sleep(POLL_MS)) {
+        isLast = ended.aborted;
+        // The console is read first and given last, so that none of its lines precedes the entries that led to it.
+        await this.listen();
+        for await (const chunk of this.log.fresh()) yield* this.entries(chunk);
+        if (!this.unfinishedSize) yield* this.say(this.said.lastIndexOf("\n") + 1);
+      }
+      if (this.unfinishedSize) yield Buffer.concat([...this.unfinished, NEWLINE]);
+      yield* this.say(this.said.length);
+    } finally {
+      await Promise.all([this.log.close(), this.console?.close()]);
+    }
+  }
+
+  private async listen(): Promise<void> {
+    for await (const chunk of this.console?.fresh() ?? []) {
+      const text = this.decoder.write(chunk);
+      this.said += text;
+      if (text) this.show(text);
+    }
+  }
+
+  private async *entries(chunk: Buffer): AsyncGenerator<Buffer> {
+    const end = this.unfinishedSize > LIMITS.line ? chunk.length : chunk.lastIndexOf(10) + 1;
+    const lines = end ? Buffer.concat([...this.unfinished.splice(0), chunk.subarray(0, end)]) : undefined;
+    this.unfinished.push(chunk.subarray(end));
+    this.unfinishedSize = chunk.length - end + (end ? 0 : this.unfinishedSize);
+    if (!lines) return;
+    const begins = lines.indexOf(APPLY_BEGINS);
+    const held = begins < 0 ? 0 : lines.lastIndexOf(10, begins) + 1;
+    if (held) yield lines.subarray(0, held);
+    // The changes are held back until the plan that they carry out has been read.
+    if (begins >= 0) {
+      await this.listen();
+      yield* this.say(this.endOfPlan());
+    }
+    yield lines.subarray(held);
+  }
+
+  private endOfPlan(): number {
+    let start = 0;
+    for (let end = this.said.indexOf("\n"); end >= 0; end = this.said.indexOf("\n", start)) {
+      if (startsChange(this.said.slice(start, end))) break;
+      start = end + 1;
+    }
+    return start;
+  }
+
+  private *say(length: number): Generator<Buffer> {
+    const text = this.said.slice(0, length);
+    this.said = this.said.slice(length);
+    if (text) yield Buffer.from(text);
+  }
+}
