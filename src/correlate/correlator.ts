@@ -82,7 +82,7 @@ export class Correlator implements Host {
         run.end(event);
         break;
       case "announcement":
-        run.traffic.attributor.announce(event.kind, event.id, event.names);
+        run.traffic.attributor.roster.announce(event.kind, event.id, event.names);
         break;
       case "request":
         run.request(event.request);

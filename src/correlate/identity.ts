@@ -1,14 +1,15 @@
 import { partsOf } from "../model/address.js";
+import { memoized } from "../model/text.js";
 import { is, unmarked, type Value } from "../model/value.js";
 import { wordsOf } from "../model/words.js";
 
 const IDENTIFYING = new Set(["name", "id", "identifier", "arn", "key", "title", "url", "link", "uid"]);
 
 /** The words of a resource's type, without its provider. */
-export function typeWordsOf(type: string): readonly string[] {
+export const typeWordsOf: (type: string) => readonly string[] = memoized((type) => {
   const words = type.includes(":") ? wordsOf(type.slice(type.lastIndexOf(":") + 1)) : wordsOf(type).slice(1);
   return words.filter((word) => !/^v\d+$/.test(word));
-}
+});
 
 /** Whether a field of this name identifies the thing that `nouns` describe, as `name` or `TopicArn` do a topic. */
 export function isIdentifying(name: string, nouns: readonly string[]): boolean {

@@ -244,7 +244,7 @@ export class Run {
     const open = new OpenOperation(operation);
     this.open.add(open);
     this.latest.set(address, open);
-    if (action) this.traffic.attributor.open(open);
+    if (action) this.traffic.attributor.roster.add(open);
     if (action === "Read") this.refreshing.add(open);
     const [oldestRefresh] = this.refreshing;
     if (oldestRefresh && this.refreshing.size > MOST_REFRESHING) this.close(oldestRefresh);
@@ -267,7 +267,7 @@ export class Run {
   private identify(open: OpenOperation, id: string | undefined): void {
     if (!id) return;
     open.operation.id = id;
-    this.traffic.attributor.identify(open, id);
+    this.traffic.attributor.roster.identify(open, id);
   }
 
   /** The open change of an address, or a new one for a message whose change the log does not show. */

@@ -17,7 +17,7 @@ export class Traffic {
   readonly attributor = new Attributor((exchanges) => this.release(exchanges));
 
   private readonly pairer = new Pairer({
-    knownOf: (exchange) => this.attributor.claimantOf(exchange)?.tokens,
+    knownOf: (exchange) => this.attributor.knownOf(exchange),
     answered: (exchange) => this.attributor.answered(exchange),
     overflowed: ({ request }, limit) => this.observer.note(limitNote("the response to a request", limit, request.at)),
   });
@@ -49,6 +49,7 @@ export class Traffic {
 
   /** Decides the pairings that are still open: a failed resource's error quotes the response that failed it. */
   settle({ exchanges, errors }: Operation): void {
+    if (!exchanges.some((exchange) => this.pairer.isWaiting(exchange))) return;
     const said = errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
     const isQuoted = (response: Response): boolean =>
       (response.status ?? 0) >= 400 &&
@@ -62,6 +63,7 @@ export class Traffic {
   release(exchanges: Exchange[]): void {
     for (const exchange of exchanges) {
       this.pairer.settle(exchange);
+      this.attributor.released(exchange);
       this.observer.exchange(exchange);
     }
   }

@@ -2,8 +2,10 @@ import { limitNote } from "../model/coverage.js";
 import { LIMITS } from "../model/limits.js";
 import type { Moment } from "../model/position.js";
 import { detach } from "../model/text.js";
+import { isJsonObject, type JsonObject, stringify, stringOf } from "../model/value.js";
+import { parseWholeJson } from "./body/json.js";
 import type { Sink } from "./context.js";
-import { type Fields, parseFields } from "./hclog/fields.js";
+import { parseFields } from "./hclog/fields.js";
 import { afterInnerHeader, pluginClockAt } from "./hclog/header.js";
 import { Pieces } from "./hclog/pieces.js";
 import { DumpReader } from "./http/dump.js";
@@ -26,8 +28,13 @@ function withoutFields(text: string, clockAt: number): string {
   return text.slice(0, text.startsWith(": ", clockAt - 2) ? clockAt - 2 : Math.max(0, text.search(TRAILING_FIELDS)));
 }
 
-export function dialectOf(message: string): StructuredDialect | undefined {
-  return STRUCTURED_DIALECTS.find((dialect) => message.startsWith(dialect.message));
+function dialectOf(message: string): StructuredDialect | undefined {
+  const first = message.charCodeAt(0);
+  for (const dialect of STRUCTURED_DIALECTS) {
+    if (dialect.message.charCodeAt(0) === first && message.slice(0, dialect.message.length) === dialect.message)
+      return dialect;
+  }
+  return undefined;
 }
 
 interface StructuredEntry {
@@ -42,7 +49,7 @@ interface StructuredEntry {
 
 /** Reads what one provider logs: HTTP in every dialect, announcements of writes, and panics. */
 export class PluginReader {
-  readonly pieces = new Pieces();
+  private readonly pieces = new Pieces();
   readonly dumps: DumpReader;
   /** The last entry has not shown its end, so lines without a prefix may be part of it. */
   unfinished = false;
@@ -57,6 +64,12 @@ export class PluginReader {
   ) {
     this.dumps = new DumpReader(provider, sink, now);
     this.panics = new PanicReader(sink, now);
+  }
+
+  /** Reads a message that Terraform relayed, which may be one piece of a long line. */
+  relayed(piece: string, line: number): void {
+    const message = this.pieces.join(piece);
+    if (message !== undefined && !this.unparsed(message, line)) this.entry(message, line);
   }
 
   /** Reads the first line of an entry's message. */
@@ -74,6 +87,8 @@ export class PluginReader {
       if (clockAt >= 0) this.endEntry();
       return;
     }
+    // A message with fields of its own is some logger's, and none of what follows.
+    if (clockAt > 0 && message.charCodeAt(clockAt - 2) !== 58) return;
     const text = withoutFields(message, clockAt).slice(innerStart);
     if (this.dumps.begin(text, "entry")) {
       if (clockAt >= 0) this.dumps.end();
@@ -106,10 +121,13 @@ export class PluginReader {
   }
 
   /** Reads an entry of a JSON log, whose fields are already apart from its message. */
-  record(message: string, fields: () => Fields, line: number): void {
+  record(record: JsonObject, line: number): void {
+    const message = this.pieces.join(stringOf(record["@message"]) ?? "");
+    if (message === undefined || this.unparsed(message, line)) return;
     const dialect = dialectOf(message);
     if (dialect) {
-      this.sink.emit(readStructured(dialect, fields(), this.provider, this.now(), line));
+      const fields = new Map(Object.entries(record).map(([key, value]) => [key, stringOf(value) ?? stringify(value)]));
+      this.sink.emit(readStructured(dialect, fields, this.provider, this.now(), line));
       return;
     }
     const [first = "", ...rest] = message.split(/\r?\n/);
@@ -145,6 +163,13 @@ export class PluginReader {
     this.endEntry();
     this.dumps.flush();
     this.panics.end();
+  }
+
+  /** A line that was too long for go-plugin to parse is relayed as the JSON that it was. */
+  private unparsed(message: string, line: number): boolean {
+    const record = message.charCodeAt(2) === 64 && message.startsWith('{"@') ? parseWholeJson(message) : undefined;
+    if (isJsonObject(record)) this.record(record, line);
+    return isJsonObject(record);
   }
 
   private extend(entry: StructuredEntry, text: string, line: number): void {

@@ -40,7 +40,7 @@ export class LogReader {
     this.file = file;
     this.line = firstLine - 1;
     this.unwrapper = new Unwrapper();
-    for (const unit of this.units.values()) unit.file = file;
+    for (const unit of this.units.values()) unit.cursor.file = file;
   }
 
   /** Reads the next line, and returns whether it is console output as opposed to the log's. */
@@ -92,7 +92,7 @@ export class LogReader {
       this.listener(event, name);
     };
     const unit = new UnitReader({ emit, secrets: this.secrets }, this.resources);
-    unit.file = this.file;
+    unit.cursor.file = this.file;
     this.units.set(name, unit);
     return unit;
   }

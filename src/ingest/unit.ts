@@ -1,260 +1,163 @@
-import { LIMITS } from "../model/limits.js";
-import type { Moment } from "../model/position.js";
-import { detach } from "../model/text.js";
-import { isJsonObject, type JsonObject, stringify, stringOf } from "../model/value.js";
-import { parseWholeJson } from "./body/json.js";
 import { ConsoleReader } from "./console.js";
 import type { Sink } from "./context.js";
-import { EntryHeader, timeOf } from "./hclog/header.js";
-import { isOfNoInterest } from "./hclog/json-filter.js";
-import { isFieldBlockLine, PluginReader } from "./plugin.js";
+import { Cursor } from "./cursor.js";
+import { EntryHeader } from "./hclog/header.js";
+import { isRecord, JsonRecordReader } from "./json-records.js";
+import { isFieldBlockLine, type PluginReader } from "./plugin.js";
+import { Plugins } from "./plugins.js";
 import { GrpcReader } from "./pulumi/grpc.js";
 import { PastedRecord } from "./pulumi/pasted.js";
 import type { PulumiResources } from "./pulumi/resources.js";
-import { CoreReader, mattersAtTrace } from "./terraform/core.js";
-import { readUiEvent } from "./terraform/ui-events.js";
+import { CoreReader, isGraphLine, mattersAtTrace } from "./terraform/core.js";
 
-const PLUGIN_NAMES = ["provider.terraform-provider-", "plugin.terraform-provider-"];
-const DIRECT_ENTRY =
+/** The logger's name before an HTTP entry that a provider logged in-process. */
+const DIRECT_LOGGER =
   /^[\w. -]{0,80}?:? ?(?=(?:Sending HTTP Request|Received HTTP Response|HTTP (?:Request Sent|Response Received)):)/;
+const LOOKS_CONTINUED = /^[\s")}\]]/;
 
 /**
  * Reads the lines of one Terraform, OpenTofu or Pulumi process, once their wrappers are off. It decides whether a
  * line starts a log entry, continues one, or is console output, and hands it to the reader of that kind.
  */
 export class UnitReader {
-  file = "";
+  readonly cursor = new Cursor();
   /** Whether the log holds an entry of a known format, be it one of no interest. */
   sawEntry = false;
-  private line = 0;
-  /** The text that starts with the current entry's time; empty on the console. */
-  private stamp = "";
-  private readonly now = (): Moment => ({
-    file: this.file,
-    line: this.line,
-    time: this.stamp ? timeOf(this.stamp) : undefined,
-  });
   private readonly header = new EntryHeader();
   private readonly core: CoreReader;
+  private readonly plugins: Plugins;
   private readonly console: ConsoleReader;
   private readonly grpc: GrpcReader;
+  private readonly records: JsonRecordReader;
   private readonly pasted: PastedRecord;
-  private readonly plugins = new Map<string, PluginReader>();
-  /** For a provider that logs in-process, and for dumps pasted with no prefix. */
-  private readonly direct: PluginReader;
-  private plugin: PluginReader;
-  private pluginName = "\n";
-  /** What the last line was. */
-  private follows: "core" | "plugin" | "direct" | "console" = "console";
+  /** Who wrote the last line. */
+  private follows: "core" | "console" | PluginReader = "console";
+  /** Terraform 0.12 and 0.13 tear entries apart, so any text after one may be a piece of another. */
+  private tears = false;
 
-  constructor(
-    private readonly sink: Sink,
-    resources: PulumiResources,
-  ) {
-    this.core = new CoreReader(sink, this.now);
-    this.console = new ConsoleReader(sink, resources, this.now);
+  constructor(sink: Sink, resources: PulumiResources) {
+    const { cursor } = this;
+    const emit: Sink["emit"] = (event) => {
+      // What a plugin logged last has no end marker, and must be out before its exit ends its changes.
+      if (event.type === "plugin-exit") for (const plugin of this.plugins.all()) plugin.idle();
+      sink.emit(event);
+    };
+    this.core = new CoreReader({ ...sink, emit }, cursor.now);
+    this.plugins = new Plugins(sink, cursor);
+    this.console = new ConsoleReader(sink, resources, cursor.here);
     this.grpc = new GrpcReader(sink, resources);
-    this.pasted = new PastedRecord(this.now, (record, at) => this.grpc.read(record, at));
-    this.direct = new PluginReader("", "", sink, this.now);
-    this.plugin = this.direct;
+    this.records = new JsonRecordReader(sink, cursor, this.core, this.plugins, this.grpc);
+    this.pasted = new PastedRecord(cursor.here, (record, at) => this.grpc.read(record, at));
   }
 
   /** Reads one line, and returns whether it is console output. */
   read(text: string, line: number): boolean {
-    this.line = line;
+    this.cursor.line = line;
     if (this.header.read(text)) {
       this.entry(text);
       return false;
     }
-    if (text.charCodeAt(0) === 123 && text.charCodeAt(1) === 34 && !this.plugin.midEntry) {
-      const isConsole = this.jsonLine(text);
-      if (isConsole !== undefined) return isConsole;
+    const { follows } = this;
+    if (follows === "core" && isGraphLine(text) && !this.core.listOpen) return false;
+    if (typeof follows !== "string" && follows.midEntry) {
+      if (text.charCodeAt(0) > 64 && text.includes(".") && this.console.progress(text)) return true;
+      if (follows.continuation(text, line)) return false;
     }
-    return this.unprefixed(text);
+    if (!isRecord(text)) return this.unprefixed(text, line);
+    this.endEntry();
+    this.sawEntry = true;
+    this.follows = "console";
+    return this.records.read(text);
   }
 
   idle(): void {
     this.core.end();
-    for (const plugin of [this.direct, ...this.plugins.values()]) plugin.idle();
+    for (const plugin of this.plugins.all()) plugin.idle();
     this.console.idle();
   }
 
   /** The file has ended. */
   flush(): void {
-    for (const plugin of [this.direct, ...this.plugins.values()]) plugin.flush();
+    for (const plugin of this.plugins.all()) plugin.flush();
     this.idle();
     this.grpc.flush();
     this.follows = "console";
   }
 
   private endEntry(): void {
-    if (this.follows === "core") this.core.end();
-    else if (this.follows === "plugin") this.plugin.endEntry();
-    else {
-      this.core.end();
-      this.plugin.endEntry();
-      this.direct.endEntry();
-      this.direct.dumps.end();
-    }
+    const { follows, plugins } = this;
+    if (follows === "core" || follows === "console") this.core.end();
+    if (follows === "core") return;
+    plugins.current.endEntry();
+    if (follows === plugins.current && follows !== plugins.direct) return;
+    plugins.direct.endEntry();
+    plugins.direct.dumps.end();
   }
 
   private entry(text: string): void {
     this.endEntry();
-    this.sawEntry ||= this.header.stamp !== "";
-    const { start, level } = this.header;
-    this.stamp = this.header.legacy ? "" : this.header.stamp;
-    if (text.charCodeAt(start) === 112 && this.pluginEntry(text, start)) return;
+    const { start, level, stamp, legacy } = this.header;
+    if (stamp !== "") this.sawEntry = true;
+    if (legacy) this.tears = true;
+    this.cursor.stamp = legacy ? "" : stamp;
+    const nameEnd = text.charCodeAt(start) === 112 ? this.plugins.select(text, start) : -1;
+    if (nameEnd >= 0) {
+      this.follows = this.plugins.current;
+      this.follows.relayed(text.slice(nameEnd + 2), this.cursor.line);
+      return;
+    }
     this.follows = "core";
     if (level === "T" && !mattersAtTrace(text, start)) return;
-    this.coreEntry(text.slice(start));
+    const message = text.slice(start);
+    if (!this.core.entry(message)) this.directEntry(message);
   }
 
-  private coreEntry(message: string): void {
-    if (message.includes("plugin process exited")) for (const plugin of this.plugins.values()) plugin.idle();
-    if (this.core.entry(message)) return;
-    const name = message.includes("HTTP Re") ? DIRECT_ENTRY.exec(message)?.[0] : undefined;
-    if (name !== undefined) this.direct.entry(message.slice(name.length), this.line, true);
-    else if (this.direct.dumps.begin(message, "entry")) this.direct.unfinished = true;
+  /** Under `go test` a provider's entries are not relayed, and look like core's. */
+  private directEntry(message: string): void {
+    const { direct } = this.plugins;
+    const name = message.includes("HTTP Re") ? DIRECT_LOGGER.exec(message)?.[0] : undefined;
+    if (name !== undefined) direct.entry(message.slice(name.length), this.cursor.line, true);
+    else if (direct.dumps.begin(message, "entry")) direct.unfinished = true;
     else return;
-    this.follows = "direct";
+    this.follows = direct;
   }
 
-  private pluginEntry(text: string, start: number): boolean {
-    let end = start + this.pluginName.length;
-    if (!text.startsWith(this.pluginName, start) || (end < text.length && text.charCodeAt(end) !== 58)) {
-      if (!PLUGIN_NAMES.some((name) => text.startsWith(name, start))) return false;
-      const colon = text.indexOf(":", start);
-      end = colon < 0 ? text.length : colon;
-      this.selectPlugin(text.slice(start, end).trimEnd());
-    }
-    this.follows = "plugin";
-    const message = this.plugin.pieces.join(text.slice(end + 2));
-    if (message === undefined) return true;
-    // A plugin's line that was too long for go-plugin to parse is relayed as the JSON that it was.
-    const record = message.startsWith('{"@') ? parseWholeJson(message) : undefined;
-    if (isJsonObject(record)) this.pluginRecord(record);
-    else this.plugin.entry(message, this.line);
-    return true;
-  }
-
-  private selectPlugin(name: string): void {
-    let plugin = this.plugins.get(name);
-    this.pluginName = detach(name);
-    if (!plugin && this.plugins.size < LIMITS.sources) {
-      const binary = this.pluginName.slice(name.indexOf(".") + 1);
-      const provider = /^terraform-provider-([a-zA-Z0-9-]*)/.exec(binary)?.[1] ?? "";
-      plugin = new PluginReader(binary, provider, this.sink, this.now);
-      this.plugins.set(this.pluginName, plugin);
-    }
-    this.plugin = plugin ?? this.direct;
-  }
-
-  private pluginRecord(record: JsonObject): void {
-    const fields = (): Map<string, string> =>
-      new Map(Object.entries(record).map(([key, value]) => [key, stringOf(value) ?? stringify(value)]));
-    this.plugin.record(stringOf(record["@message"]) ?? "", fields, this.line);
-  }
-
-  /** Reads a line of a JSON log, of `-json` output or of Pulumi's gRPC log. Nothing is returned for other JSON. */
-  private jsonLine(text: string): boolean | undefined {
-    const isHclog = text.includes('"@message":');
-    if (!isHclog && !text.includes('"/pulumirpc.')) return undefined;
-    this.endEntry();
-    this.sawEntry = true;
-    this.follows = "core";
-    if (isHclog && isOfNoInterest(text)) return false;
-    const record = parseWholeJson(text);
-    if (!isJsonObject(record)) return false;
-    this.stamp = stringOf(record["@timestamp"]) ?? "";
-    const module = stringOf(record["@module"]) ?? "";
-    if (!isHclog) this.grpc.read(record, this.now());
-    else if (module.endsWith(".ui")) {
-      const event = readUiEvent(record, this.now());
-      if (event) this.sink.emit(event);
-      return true;
-    } else if (module === "" || module === "provider") this.coreRecord(record, module);
-    else this.loggerRecord(record, module);
-    return false;
-  }
-
-  private coreRecord(record: JsonObject, module: string): void {
-    const [first = "", ...rest] = (stringOf(record["@message"]) ?? "").split("\n");
-    this.coreEntry(module ? `${module}: ${first}: path=${stringOf(record.path ?? record.plugin)}` : first);
-    for (const text of rest) this.core.add(text);
-    this.core.end();
-  }
-
-  /** A provider's own loggers replace the name that says which plugin it is. */
-  private loggerRecord(record: JsonObject, module: string): void {
-    const named = PLUGIN_NAMES.some((name) => module.startsWith(name));
-    this.selectPlugin(named ? module : "provider.terraform-provider-");
-    const message = this.plugin.pieces.join(stringOf(record["@message"]) ?? "");
-    if (message === undefined) return;
-    const inner = message.startsWith('{"@') ? parseWholeJson(message) : undefined;
-    record["@message"] = message;
-    this.pluginRecord(isJsonObject(inner) ? inner : record);
-  }
-
-  private unprefixed(text: string): boolean {
-    // TRACE dumps the whole graph after each step: a third of such a log's lines.
-    if (this.follows === "core" && !this.core.listOpen && isGraphLine(text)) return false;
-    const plugin = this.follows === "direct" ? this.direct : this.plugin;
-    const inEntry = this.follows === "plugin" || this.follows === "direct";
-    if (inEntry && plugin.midEntry) {
-      if (text.charCodeAt(0) > 64 && text.includes(".") && this.consoleProgress(text)) return true;
-      if (plugin.continuation(text, this.line)) return false;
-    }
+  private unprefixed(text: string, line: number): boolean {
+    const { direct, current } = this.plugins;
+    const plugin = typeof this.follows === "string" ? undefined : this.follows;
     if (this.core.add(text)) return false;
-    const stamp = this.stamp;
-    this.stamp = "";
-    if (this.direct.dumps.framing === "pasted" && this.direct.dumps.add(text, "pasted", this.line)) return false;
-    const expectsDump = inEntry && plugin.dumps.framing === "title";
-    if (!isFieldBlockLine(text) && !(expectsDump && text === "") && this.console.known(text, this.line)) {
-      return this.toConsole();
+    if (direct.dumps.framing === "pasted" && direct.dumps.add(text, "pasted", line)) return false;
+    const isBlock = isFieldBlockLine(text);
+    const awaitsDump = plugin?.dumps.framing === "title";
+    if (!isBlock && !(awaitsDump && text === "") && this.console.known(text, line)) {
+      // A console line may fall between a dump's title and its banner without ending the dump.
+      if (!awaitsDump) this.follows = "console";
+      return true;
     }
-    this.stamp = stamp;
-    // Terraform 0.12 and 0.13 can tear the first line off an entry, so the rest is offered even if none is open.
-    if (inEntry && plugin.continuation(text, this.line)) return false;
-    if (isFieldBlockLine(text)) return false;
-    if (this.follows === "core" && this.plugin !== this.direct && this.plugin.dumps.framing === undefined) {
-      if (this.plugin.dumps.begin(text, "continuation")) {
-        this.follows = "plugin";
-        return false;
-      }
+    if (plugin?.continuation(text, line) || isBlock) return false;
+    if (this.tears && this.follows === "core" && current !== direct && current.dumps.begin(text, "continuation")) {
+      this.follows = current;
+      return false;
     }
     if (this.pastedLogText(text)) return false;
-    if (text !== "" && (inEntry ? plugin.unfinished : this.follows === "core" && /^[\s")}\]]/.test(text))) return false;
+    if (this.follows !== "console") {
+      const mayContinue = this.tears || (plugin ? plugin.unfinished : LOOKS_CONTINUED.test(text));
+      if (mayContinue && text !== "") return false;
+      if (!mayContinue) this.follows = "console";
+    }
     this.console.other(text);
-    return text === "" && inEntry && plugin.unfinished ? true : this.toConsole();
-  }
-
-  private consoleProgress(text: string): boolean {
-    const stamp = this.stamp;
-    this.stamp = "";
-    const taken = this.console.progress(text);
-    this.stamp = stamp;
-    return taken;
-  }
-
-  private toConsole(): true {
-    // A console line may fall into a warning's list, or between a dump's title and its banner, without ending them.
-    const plugin = this.follows === "direct" ? this.direct : this.plugin;
-    if (plugin.dumps.framing !== "title") this.follows = "console";
     return true;
   }
 
   /** Parts of a log that were pasted without the start of their entry. */
   private pastedLogText(text: string): boolean {
     if (this.pasted.add(text)) return true;
+    if (this.follows === "console") this.cursor.stamp = "";
     const warningAt = text.includes(" produced an ") ? text.indexOf('Provider "') : -1;
     if (warningAt >= 0 && this.core.entry(text.slice(warningAt))) return true;
-    if (!this.direct.dumps.begin(text, "pasted")) return false;
+    if (!this.plugins.direct.dumps.begin(text, "pasted")) return false;
     this.console.idle();
     this.follows = "console";
     return true;
   }
-}
-
-function isGraphLine(text: string): boolean {
-  return text.includes(" - *") || text === "------";
 }

@@ -1,3 +1,5 @@
+import { memoized } from "./text.js";
+
 const NAME = String.raw`[\p{L}_][\p{L}\p{N}_-]*`;
 const KEY = String.raw`(?:\[(?:\d+|"(?:[^"\\]|\\.){0,2000}")\])?`;
 
@@ -28,7 +30,7 @@ export interface AddressParts {
   provider: string;
 }
 
-export function partsOf(address: string): AddressParts {
+export const partsOf: (address: string) => AddressParts = memoized((address) => {
   if (isUrn(address)) {
     const [, , types = "", ...name] = address.split("::");
     const type = types.slice(types.lastIndexOf("$") + 1);
@@ -37,7 +39,7 @@ export function partsOf(address: string): AddressParts {
   const [type = "", name = ""] = withoutKeys(address).split(".").slice(-2);
   const key = address.endsWith('"]') ? address.slice(address.lastIndexOf('["') + 2, -2) : undefined;
   return { type, name, key, provider: type.split("_")[0] ?? "" };
-}
+});
 
 /** The types of a Pulumi resource's parents, outermost first. */
 export function parentTypesOf(urn: string): string[] {

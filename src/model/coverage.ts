@@ -1,4 +1,5 @@
 import type { Position } from "./position.js";
+import { withCommas } from "./text.js";
 
 export type NoteCode =
   | "no-plan"
@@ -19,7 +20,7 @@ export interface Note extends Partial<Position> {
 }
 
 export function limitNote(what: string, limit: number, at: Position): Note {
-  const message = `Skipped ${what}: it is past the limit of ${limit.toLocaleString("en-US")}.`;
+  const message = `Skipped ${what}: it is past the limit of ${withCommas(limit)}.`;
   return { code: "limit", message, file: at.file, line: at.line };
 }
 

@@ -1,11 +1,19 @@
 import type { Moment } from "./position.js";
+import type { Json } from "./value.js";
+
+export interface Document {
+  json: Json;
+  /** False if the text broke off or nests too deeply, so that a missing field proves nothing. */
+  complete: boolean;
+  tooDeep?: boolean;
+}
 
 export interface Body {
   text: string;
   /** `unlogged`: the headers announce a body that the provider did not write to the log. */
   state: "whole" | "truncated" | "unlogged" | "binary";
-  /** Parsing it was given up at the nesting limit. */
-  tooDeep?: boolean;
+  /** Its tree, once something has asked for it; null if it has none. */
+  document?: Document | null;
 }
 
 export type Header = [name: string, value: string];

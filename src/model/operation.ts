@@ -41,6 +41,8 @@ export interface Trace {
   fatal: boolean;
   /** The provider read the object again after writing it. */
   readBack: boolean;
+  /** For an update that wrote nothing: another resource's write that carries the attribute. */
+  witness?: Exchange;
   /** For a list of blocks: whether planned blocks are missing from the response, or removed ones are still in it. */
   blocks?: "missing" | "kept";
 }

@@ -54,7 +54,8 @@ export class CoverageTally {
   exchange(exchange: Exchange): void {
     this.requests++;
     for (const message of [exchange.request, exchange.response]) {
-      if (message?.body.tooDeep) this.note(limitNote("the deepest levels of a body", LIMITS.nesting, message.at));
+      if (message?.body.document?.tooDeep)
+        this.note(limitNote("the deepest levels of a body", LIMITS.nesting, message.at));
     }
     if (!exchange.address && isWrite(exchange.request)) this.looseWrites++;
   }

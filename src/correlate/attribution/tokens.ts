@@ -1,6 +1,6 @@
 import { parseBody } from "../../ingest/body/document.js";
 import type { Request, Response } from "../../model/exchange.js";
-import { lastSegment, urlDecoded } from "../../model/text.js";
+import { lastSegment, memoized, urlDecoded } from "../../model/text.js";
 import { isPrimitive, type Json, type Primitive } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 import { patchedPart } from "../conventions/json-patch.js";
@@ -58,13 +58,13 @@ function walk(json: Json, visit: (leaf: Primitive, name: string, depth: number) 
   else for (const key of Object.keys(json)) walk(json[key] ?? null, visit, key, depth + 1);
 }
 
-export function segmentsOf(path: string): string[] {
-  return path
+export const segmentsOf: (path: string) => readonly string[] = memoized((path) =>
+  path
     .replace(/:[a-zA-Z]+$/, "")
     .split("/", 40)
     .filter(Boolean)
-    .map(urlDecoded);
-}
+    .map(urlDecoded),
+);
 
 /** The words for what a request is about: those of its action, or of the collection in its path. */
 export function nounsOf(request: Request): readonly string[] {

@@ -1,7 +1,9 @@
+import type { ListValue } from "../../model/value.js";
 import { isJsonObject, isPrimitive, type Json, type JsonObject } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 import { isEnvelope, isFreeForm } from "../conventions/envelopes.js";
 import { pairIn, pairsAsMap } from "../conventions/pairs.js";
+import { signatureOf } from "./names.js";
 import type { Subject } from "./subject.js";
 
 /** A member of a body's tree. */
@@ -11,6 +13,9 @@ export interface Field {
   json: Json;
   parent?: Field;
   index?: number;
+  /** What has been worked out about it, for the next attribute to use. */
+  reach?: Reached[];
+  alignments?: Map<ListValue, (Field | undefined)[]>;
 }
 
 /** A field as seen from an object that encloses it. */
@@ -19,6 +24,7 @@ export interface Reached {
   /** The objects on the way that are more than envelopes. */
   via: readonly string[];
   depth: number;
+  signature: number;
 }
 
 export function pathOf(field: Field): string {
@@ -75,18 +81,17 @@ export function resourceIn(json: Json, subject: Subject): Field | undefined {
 }
 
 const MOST_FIELDS = 5_000;
-const reaches = new WeakMap<Field, Reached[]>();
 
 /** Every field that may be an attribute of `scope`, nearest first. */
 export function reachOf(scope: Field, subject: Subject): Reached[] {
-  const known = reaches.get(scope);
-  if (known) return known;
+  if (scope.reach) return scope.reach;
   const found: Reached[] = [];
   const addMembers = (parent: Field, object: JsonObject, via: readonly string[], depth: number): void => {
-    for (const name of Object.keys(object))
-      found.push({ field: { name, json: object[name] ?? null, parent }, via, depth });
+    const add = (name: string, json: Json): number =>
+      found.push({ field: { name, json, parent }, via, depth, signature: signatureOf(name) });
+    for (const name of Object.keys(object)) add(name, object[name] ?? null);
     const pair = pairIn(object);
-    if (pair) found.push({ field: { name: pair[0], json: pair[1], parent }, via, depth });
+    if (pair) add(...pair);
   };
   if (isJsonObject(scope.json)) addMembers(scope, scope.json, [], 0);
   for (const { field, via, depth } of found) {
@@ -99,6 +104,6 @@ export function reachOf(scope: Field, subject: Subject): Reached[] {
       isEnvelope(field.name, subject.typeWords) || (!scope.parent && inner === field && isSubject(object, subject));
     addMembers(inner, object, wraps ? via : [...via, stemOf(field.name)], depth + 1);
   }
-  reaches.set(scope, found);
+  scope.reach = found;
   return found;
 }

@@ -12,6 +12,17 @@ const coreOf: (name: string) => readonly string[] = memoized((name) =>
 );
 const coreStemOf: (name: string) => string = memoized((name) => coreOf(name).join(""));
 
+function bitOf(word: string): number {
+  return 1 << ((word.charCodeAt(0) * 7 + (word.charCodeAt(1) || 0)) % 30);
+}
+
+/** Two names whose signatures share no bit cannot fit, which rules out most of a body's fields at little cost. */
+export const signatureOf: (name: string) => number = memoized((name) =>
+  coreOf(name).length
+    ? [stemOf(name), coreStemOf(name), ...coreOf(name)].reduce((bits, word) => bits | bitOf(word), 0)
+    : 2 ** 30 - 1,
+);
+
 function negates(name: string): boolean {
   return wordsOf(name).some((word) => word === "disable" || word === "disabled");
 }

@@ -2,11 +2,11 @@ import { equivalent, isDistinctive, missingFrom } from "../../model/equivalence.
 import { Fit, type Observation, type Trace } from "../../model/operation.js";
 import { ABSENT, forEachLeaf, is, isEmpty, isShown, type Value } from "../../model/value.js";
 import { align, leavesOf } from "./elements.js";
-import type { Wanted } from "./locate.js";
 import type { PlannedValue } from "./planned-values.js";
+import type { Wanted } from "./scope.js";
 import { NOT_SEEN, type Wire } from "./wire.js";
 
-export type Observed = Pick<Trace, "sent" | "returned" | "before" | "blocks">;
+export type Observed = Pick<Trace, "sent" | "returned" | "before" | "blocks" | "witness">;
 
 function fieldName(observation: Observation): string | undefined {
   return observation.field
@@ -69,26 +69,18 @@ export function observeSilently(value: PlannedValue, wire: Wire): Observed | und
   const { path, planned, prior } = value;
   if (value.removed) return observeBlocks(value, wire);
   const inBlock = path.some((step) => typeof step === "number");
-  const isUnchanged = is(prior, "absent")
-    ? isEmpty(planned)
-    : isShown(prior) && equivalent(prior, planned) && !differs(value, prior);
-  if (isUnchanged && isEmpty(planned)) return undefined;
+  if (isEmpty(planned) && (is(prior, "absent") || (isShown(prior) && !differs(value, prior)))) return undefined;
   // Long text that comes back anywhere has not been changed; this spares most bodies from being parsed.
   if (!inBlock && typeof planned === "string" && planned.length > 5 && wire.returns(planned)) return undefined;
   const wanted = { path, values: [planned, prior] };
   const returned = wire.returned(wanted);
-  if (
-    isShown(returned.value)
-      ? !differs(value, returned.value)
-      : !(inBlock || is(planned, "list") || (returned.fit === Fit.exact && path.length > 1)) ||
-        !is(returned.value, "absent")
-  )
-    return undefined;
+  // A field that is not found under its attribute's name may yet be under the one that it was sent as.
+  const mayBeRenamed = inBlock || is(planned, "list") || (returned.fit === Fit.exact && path.length > 1);
+  const isSuspect = ({ value: seen }: Observation): boolean =>
+    (isShown(seen) || is(seen, "absent")) && differs(value, seen);
+  if (is(returned.value, "absent") ? !mayBeRenamed : !isSuspect(returned)) return undefined;
   const observed = follow(wire, wanted);
-  return (isShown(observed.returned.value) || is(observed.returned.value, "absent")) &&
-    differs(value, observed.returned.value)
-    ? observed
-    : undefined;
+  return isSuspect(observed.returned) ? observed : undefined;
 }
 
 /** For an update that wrote nothing: the evidence, from its own reads or from `others`, that it should have. */
@@ -100,11 +92,13 @@ export function observeUnwritten(value: PlannedValue, own: Wire, refresh: Wire, 
   const returned = own.returned(wanted);
   if (shows(returned) && !differs(value, returned.value)) return undefined;
   const before = refresh.before(wanted);
-  if (![returned, before].some((read) => shows(read) && equivalent(prior, read.value)) && !shows(sibling.sent(wanted)))
-    return undefined;
+  const written = sibling.sent(wanted);
+  const witness = shows(written) ? written.exchange : undefined;
+  if (!witness && ![returned, before].some((read) => shows(read) && equivalent(prior, read.value))) return undefined;
   return {
     sent: { value: ABSENT, fit: Fit.exact, reason: "no-write" },
     returned: shows(returned) ? returned : NOT_SEEN,
     before,
+    witness,
   };
 }

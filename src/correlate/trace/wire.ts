@@ -10,7 +10,8 @@ import { isPoll, operationIn } from "../conventions/long-running.js";
 import { isRemoval } from "../conventions/removal.js";
 import { isOutsideMask } from "../conventions/update-mask.js";
 import { type Field, namesOf, pathOf, resourceIn } from "./fields.js";
-import { type Located, locate, type Wanted } from "./locate.js";
+import { locate } from "./locate.js";
+import type { Located, Wanted } from "./scope.js";
 import type { Subject } from "./subject.js";
 
 export const NOT_SEEN: Observation = { value: UNLOGGED, fit: Fit.none };

@@ -1,15 +1,9 @@
 import { getManyValues, none } from "stream-chain/defs.js";
 import { Assembler } from "stream-json/core/assembler.js";
 import { jsonParser, type Token } from "stream-json/core/parser.js";
+import type { Document } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import { isPrimitive, type Json, numberFrom } from "../../model/value.js";
-
-export interface Document {
-  json: Json;
-  /** False if the text broke off or nests too deeply, so that a missing field proves nothing. */
-  complete: boolean;
-  tooDeep?: boolean;
-}
 
 /** Returns a function from text, or `none` at the end, to the tokens that it completes. It throws on bad syntax. */
 export function tokenizer(): (text: string | typeof none) => Token[] {
@@ -65,7 +59,11 @@ function recover(text: string): Document {
 
 function fitsNesting(json: Json, levels: number): boolean {
   if (isPrimitive(json)) return true;
-  return levels > 0 && Object.values(json).every((member) => fitsNesting(member, levels - 1));
+  if (levels === 0) return false;
+  for (const member of Array.isArray(json) ? json : Object.values(json)) {
+    if (!isPrimitive(member) && !fitsNesting(member, levels - 1)) return false;
+  }
+  return true;
 }
 
 const BIG_INTEGER = /[:,[]\s{0,80}-?\d{16}/;

@@ -1,7 +1,7 @@
 import { SaxesParser } from "saxes";
+import type { Document } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Json, JsonObject } from "../../model/value.js";
-import type { Document } from "./json.js";
 
 interface Element {
   name: string;

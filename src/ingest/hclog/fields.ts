@@ -1,6 +1,6 @@
 export type Fields = ReadonlyMap<string, string>;
 
-const KEY = /\s*([\w@.-]{1,200})=/y;
+const KEY = /[\w@.-]{1,200}=/y;
 /** What may follow a value's closing quote: another field, a block, or the end. */
 const AFTER_VALUE = / [\w@.-]{1,200}=|\n {2}[\w@.-]{1,200}=\n|\s*$/y;
 /** The same where quotes inside values are raw, so that an XML attribute must not pass for a field. */
@@ -59,20 +59,19 @@ export function parseFields(text: string): Fields {
   const fields = new Map<string, string>();
   let at = 0;
   for (;;) {
+    while (text.charCodeAt(at) <= 32) at++;
     KEY.lastIndex = at;
-    const key = KEY.exec(text)?.[1];
-    if (key === undefined) {
+    if (!KEY.test(text)) {
       // Skip what is no field, such as the rest of a value that a wrapper broke.
       at = text.indexOf(" ", at + 1);
       if (at < 0) return fields;
-      while (text.charCodeAt(at + 1) === 32) at++;
       continue;
     }
     const start = KEY.lastIndex;
-    let value: string;
-    if (text.charCodeAt(start) === 34) [value, at] = readQuoted(text, start + 1);
-    else if (text.startsWith(BLOCK_LINE, start)) [value, at] = readBlock(text, start);
-    else [value, at] = readBare(text, start);
-    fields.set(key, value);
+    const first = text.charCodeAt(start);
+    const isBlock = first === 10 && text.startsWith(BLOCK_LINE, start);
+    const read = first === 34 ? readQuoted(text, start + 1) : isBlock ? readBlock(text, start) : readBare(text, start);
+    fields.set(text.slice(at, start - 1), read[0]);
+    at = read[1];
   }
 }

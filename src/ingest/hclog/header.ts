@@ -36,14 +36,14 @@ export function bracketAfterTime(line: string): number {
   return bracket > 0 && line.charCodeAt(bracket) === 91 ? bracket : -1;
 }
 
-const LEVELS = new Map(["TRACE", "DEBUG", "INFO", "WARN", "ERROR"].map((name) => [name.charCodeAt(0), `[${name}]`]));
+const LEVEL = /\[(?:(?:TRACE|DEBUG|ERROR)\] ?|(?:INFO|WARN)\] {0,2})/y;
 
 /** The index after the `[LEVEL]` at `bracket` and its padding; -1 if there is none. */
 export function afterLevel(line: string, bracket: number): number {
-  const label = LEVELS.get(line.charCodeAt(bracket + 1));
-  if (label === undefined || !line.startsWith(label, bracket)) return -1;
-  const end = bracket + label.length + 1;
-  return label.length === 6 && line.charCodeAt(end) === 32 ? end + 1 : end;
+  // Behind a time stamp, the brackets alone are proof enough for the levels of five letters.
+  if (bracket > 0 && line.charCodeAt(bracket + 6) === 93) return bracket + 8;
+  LEVEL.lastIndex = bracket;
+  return LEVEL.test(line) ? LEVEL.lastIndex : -1;
 }
 
 /** The index after the time and level that a plugin's own logger put inside the message; 0 if it put none. */
@@ -56,11 +56,19 @@ export function afterInnerHeader(message: string): number {
   return message.charCodeAt(4) === 47 && /^\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d(?: |$)/.test(message) ? 20 : 0;
 }
 
-/** The time at the start of `stamp`, in milliseconds. A time with no zone is taken as UTC. */
+let lastMinute = { text: "", zone: "", time: Number.NaN };
+
+/** The time at the start of `stamp`, in milliseconds. Parsing a date is slow, so each minute is parsed once. */
 export function timeOf(stamp: string): number | undefined {
   const space = stamp.indexOf(" ", 19);
-  const text = space < 0 ? stamp : stamp.slice(0, space);
-  const time = Date.parse(text[4] === "/" ? `${text} UTC` : text);
+  const end = space < 0 ? stamp.length : space;
+  let zoneAt = 19;
+  while (zoneAt < end && stamp.charCodeAt(zoneAt) >= 46 && stamp.charCodeAt(zoneAt) <= 57) zoneAt++;
+  const text = stamp.slice(0, 16);
+  const zone = stamp.slice(zoneAt, end);
+  if (text !== lastMinute.text || zone !== lastMinute.zone)
+    lastMinute = { text, zone, time: Date.parse(`${text}:00${zone}`) };
+  const time = lastMinute.time + Math.round(Number(stamp.slice(17, zoneAt)) * 1000);
   return Number.isNaN(time) ? undefined : time;
 }
 
@@ -71,5 +79,5 @@ export function pluginClockAt(text: string): number {
   // The time is 24 characters long in UTC, and otherwise 28, or 30 with its quotes.
   const last = text.charCodeAt(text.length - 1);
   const at = text.length - PLUGIN_CLOCK.length - (last === 90 ? 24 : last === 34 ? 30 : 28);
-  return at >= 0 && text.startsWith(PLUGIN_CLOCK, at) ? at : -1;
+  return at >= 0 && text.charCodeAt(at + 9) === 61 && text.startsWith(PLUGIN_CLOCK, at) ? at : -1;
 }

@@ -4,7 +4,7 @@ import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import type { Sink } from "../context.js";
-import { bodyOf, requestOf, splitUrl } from "./message.js";
+import { bodyOf, requestOf, responseOf, splitUrl } from "./message.js";
 import { SplitReplies } from "./split-replies.js";
 import { readBanner, readTitle, type Title } from "./titles.js";
 
@@ -32,12 +32,13 @@ const HEADER_LINE = /^[A-Z][\w-]{0,80}: /;
 const BODY_START = /^\s{0,80}[{[<]|^[\w.%-]{1,200}=|^[0-9a-f]{1,8}$/;
 
 function isClosingRule(text: string): boolean {
-  return text.startsWith("--------------------") && /^-+$/.test(text);
+  return text.length >= 20 && text.charCodeAt(0) === 45 && /^-+$/.test(text);
 }
 
 function partOfStartLine(text: string): "request" | "response" | undefined {
-  if (text.startsWith("HTTP/")) return STATUS_LINE.test(text) ? "response" : undefined;
-  return text.startsWith(" HTTP/", text.length - 9) && REQUEST_LINE.test(text) ? "request" : undefined;
+  if (text.charCodeAt(4) === 47)
+    return STATUS_LINE.test(text) ? "response" : REQUEST_LINE.test(text) ? "request" : undefined;
+  return text.charCodeAt(text.length - 4) === 47 && REQUEST_LINE.test(text) ? "request" : undefined;
 }
 
 /** Whether `line`, the last of `body`, completes a JSON document. */
@@ -84,7 +85,7 @@ export class DumpReader {
     if (!part) return false;
     this.end();
     const at = this.now();
-    const title = titled ? structuredClone(titled) : { part };
+    const title = titled ?? { part };
     const started = !titled && !banner;
     this.replies.flush(at.time ?? 0);
     this.dump = {
@@ -161,7 +162,7 @@ export class DumpReader {
     const dump = this.dump;
     if (!dump) return;
     this.dump = undefined;
-    const { part, url, bodyFollows, rest: _, ...call } = dump.title;
+    const { part, url, bodyFollows, pairId, service, action } = dump.title;
     const text = detach(dump.body.join("\n"));
     if (part === "body") {
       this.replies.body(text.trimEnd(), dump.endLine);
@@ -169,12 +170,14 @@ export class DumpReader {
     }
     // A title that nothing follows was some other message.
     if (!dump.ruled && !dump.startLine) return;
-    const [startLine = "", ...headerLines] = detach([dump.startLine, ...dump.headers].join("\n")).split("\n");
-    const headers = headersOf(headerLines);
+    const lines = detach(`${dump.startLine}\n${dump.headers.join("\n")}`).split("\n");
+    const startLine = lines.shift() ?? "";
+    const headers = headersOf(lines);
+    const call = { provider: this.provider, pairId, service, action };
     const message: HttpMessage = {
       at: dump.at,
       endLine: dump.endLine,
-      call: { provider: this.provider, ...call },
+      call,
       headers,
       body: bodyOf(text, headers, cutOff),
     };
@@ -184,7 +187,7 @@ export class DumpReader {
       return;
     }
     const status = Number(STATUS_LINE.exec(startLine)?.[1]) || undefined;
-    const response: Response = { ...message, status, target: url && splitUrl(url)[1] };
+    const response = responseOf(message, status, url && splitUrl(url)[1]);
     if (bodyFollows && !text) this.replies.head(response);
     else this.deliver(response);
   }

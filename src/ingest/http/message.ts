@@ -1,4 +1,11 @@
-import { type Body, type Header, type HttpMessage, headerOf, type Request } from "../../model/exchange.js";
+import {
+  type Body,
+  type Header,
+  type HttpMessage,
+  headerOf,
+  type Request,
+  type Response,
+} from "../../model/exchange.js";
 
 const TRUNCATED = "[truncated...]";
 const BINARY = /[\0\ufffd]|\\x0[0-8]/;
@@ -32,6 +39,11 @@ function actionOf(message: HttpMessage): string | undefined {
   const target = headerOf(message, "x-amz-target");
   if (target) return target.slice(target.lastIndexOf(".") + 1);
   return message.body.text.startsWith("{") ? undefined : /(?:^|&)Action=(\w+)/.exec(message.body.text)?.[1];
+}
+
+export function responseOf(message: HttpMessage, status: number | undefined, target?: string): Response {
+  const { at, endLine, call, headers, body } = message;
+  return { at, endLine, call, headers, body, status, target };
 }
 
 export function requestOf(message: HttpMessage, method: string, url: string): Request {

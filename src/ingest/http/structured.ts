@@ -3,7 +3,7 @@ import type { Call, Header, HttpMessage } from "../../model/exchange.js";
 import type { Moment } from "../../model/position.js";
 import { lastSegment, memoized } from "../../model/text.js";
 import type { Fields } from "../hclog/fields.js";
-import { bodyOf, requestOf } from "./message.js";
+import { bodyOf, requestOf, responseOf } from "./message.js";
 
 /** A dialect that logs each HTTP message as one entry with fields, given here by their names. */
 export interface StructuredDialect {
@@ -17,11 +17,12 @@ export interface StructuredDialect {
   headerName: (field: string) => string;
 }
 
-const sdkHeader = (field: string): string => (/^[A-Z]/.test(field) ? field : "");
-const awsHeader = memoized((field) => {
+const sdkHeader = (field: string): string => (field.charCodeAt(0) >= 65 && field.charCodeAt(0) <= 90 ? field : "");
+const awsHeaderName = memoized((field) => {
   if (field === "http.user_agent") return "user-agent";
   return /^http\.(?:request|response)\.header\.(.+)/.exec(field)?.[1]?.replaceAll("_", "-") ?? "";
 });
+const awsHeader = (field: string): string => (field.charCodeAt(0) === 104 ? awsHeaderName(field) : "");
 
 export const STRUCTURED_DIALECTS: readonly StructuredDialect[] = [
   {
@@ -80,15 +81,15 @@ export function readStructured(
   endLine: number,
 ): LogEvent {
   const headers: Header[] = [];
-  for (const [field, value] of fields) {
+  fields.forEach((value, field) => {
     const name = dialect.headerName(field);
     if (name) headers.push([name, value]);
-  }
+  });
   const text = fields.get(dialect.body);
   const head = fields.get(dialect.head) ?? "";
   const body = bodyOf(text ?? "", headers, text === undefined && head !== "GET");
   const message: HttpMessage = { at, endLine, call: callOf(fields, provider), headers, body };
   if (dialect.part === "response")
-    return { type: "response", response: { ...message, status: Number(head) || undefined } };
+    return { type: "response", response: responseOf(message, Number(head) || undefined) };
   return { type: "request", request: requestOf(message, head, fields.get(dialect.url ?? "") ?? "") };
 }

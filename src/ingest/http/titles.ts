@@ -1,4 +1,5 @@
 import type { Call } from "../../model/exchange.js";
+import { detach } from "../../model/text.js";
 
 /** What the line before a wire dump says of it. */
 export interface Title extends Partial<Call> {
@@ -34,10 +35,12 @@ const FORMS: TitleForm[] = [
 ];
 
 export function readTitle(message: string): Title | undefined {
-  const last = message.at(-1);
-  if (last !== ":" && !message.endsWith(": ") && !message.startsWith("[aws")) return undefined;
+  const last = message.charCodeAt(message.length - 1);
+  const endsInColon = last === 58 || (last === 32 && message.charCodeAt(message.length - 2) === 58);
+  if (!endsInColon && (message.charCodeAt(0) !== 91 || !message.startsWith("[aws"))) return undefined;
+  const own = detach(message);
   for (const [pattern, read] of FORMS) {
-    const match = pattern.exec(message);
+    const match = pattern.exec(own);
     if (match) return read(match);
   }
   return undefined;
@@ -45,7 +48,7 @@ export function readTitle(message: string): Title | undefined {
 
 /** The direction that a `---[ REQUEST ]---` line announces. */
 export function readBanner(line: string): "request" | "response" | undefined {
-  if (!line.startsWith("--")) return undefined;
+  if (line.charCodeAt(0) !== 45) return undefined;
   const word = /^-+\[ (REQUEST|RESPONSE)/.exec(line)?.[1];
   return word ? partOf(word) : undefined;
 }

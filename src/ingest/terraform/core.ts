@@ -25,13 +25,21 @@ const PHASES = new Map<string, "plan" | "apply">([
   ["Apply", "apply"],
   ["Destroy", "apply"],
 ]);
+const VISITED = '": visit complete';
 const LIST_ITEM = /^\s{0,40}- (?=[.[a-zR])/;
 
 /** Whether a TRACE entry of core, from `start` on, is worth a look. Most of a TRACE log is not. */
 export function mattersAtTrace(line: string, start: number): boolean {
   const first = line.charCodeAt(start);
-  if (first === 118) return line.endsWith(": visit complete") && !line.endsWith(')": visit complete');
+  // Only a resource instance's vertex has no suffix in parentheses.
+  if (first === 118)
+    return line.slice(-VISITED.length) === VISITED && line.charCodeAt(line.length - VISITED.length - 1) !== 41;
   return first === 99 && line.startsWith("checkPlannedChange: Verifying", start);
+}
+
+/** TRACE dumps the whole graph after each step, which makes a third of such a log's lines. */
+export function isGraphLine(text: string): boolean {
+  return text.includes(" - *") || text === "------" || / - (?:terraform|tofu)\.\w+$/.test(text.slice(-80));
 }
 
 /** Reads the log entries of Terraform's or OpenTofu's core. */

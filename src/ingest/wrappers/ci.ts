@@ -6,10 +6,12 @@ const TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d`;
 export const gitLabTime = prefix(new RegExp(String.raw`^${TIME}\.\d{6}Z \d\d[OE][ +]`));
 export const gitLabSection = prefix(/^section_(?:start|end):\d+:[^\r]{0,200}\r?/);
 
-/** GitHub Actions, Azure DevOps, and `--timestamps` of docker and kubectl. `gh run view` adds the job and step. */
-export const runnerTime = prefix(
-  new RegExp(String.raw`^(?:[^\t]{1,200}\t[^\t]{1,200}\t)?\ufeff?${TIME}(?:\.\d{4,9})?(?:Z|[+-]\d\d:\d\d)(?: |$)`),
-);
+/** `gh run view --log` puts the job and the step before the runner's time. */
+export const jobAndStep: Wrapper = () => (text) =>
+  text.includes("\t") ? text.replace(/^[^\t]{1,200}\t[^\t]{1,200}\t(?=\ufeff?\d{4}-)/, "") : text;
+
+/** GitHub Actions, Azure DevOps, and `--timestamps` of docker and kubectl. */
+export const runnerTime = prefix(new RegExp(String.raw`^\ufeff?${TIME}(?:\.\d{4,9})?(?:Z|[+-]\d\d:\d\d)(?: |$)`));
 
 /** The runner's own commands. A debug or output command repeats a whole stream on one line. */
 export const runnerCommand: Wrapper = () => (text) => {

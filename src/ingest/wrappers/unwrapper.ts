@@ -4,6 +4,7 @@ import {
   gitLabSection,
   gitLabTime,
   jenkinsTime,
+  jobAndStep,
   kubectl,
   powerShell,
   runnerCommand,
@@ -11,14 +12,18 @@ import {
 } from "./ci.js";
 import { indentation, markdownQuote } from "./paste.js";
 import { pulumiDebug } from "./pulumi.js";
-import { colour, mangledBox, prompt } from "./terminal.js";
+import { colour, mangledBox, prompt, withoutColour } from "./terminal.js";
 import { terragrunt } from "./terragrunt.js";
 import type { LineContext, Peel, Wrapper } from "./wrapper.js";
+
+/** All that can be around an indented line in a log whose entries stand bare. */
+const INNER: readonly Wrapper[] = [colour, prompt, indentation];
 
 /** Outermost first. */
 const WRAPPERS: readonly Wrapper[] = [
   colour,
   markdownQuote,
+  jobAndStep,
   gitLabTime,
   runnerTime,
   jenkinsTime,
@@ -35,6 +40,8 @@ const WRAPPERS: readonly Wrapper[] = [
   mangledBox,
 ];
 
+const CONTINUATION = /^ {2}(?:\| | ?[\w@.-]{1,200}=| {2}The following| {4}- \.)/;
+
 function withoutReturns(text: string): string {
   let end = text.length;
   while (text.charCodeAt(end - 1) === 13) end--;
@@ -49,38 +56,37 @@ export class Unwrapper implements LineContext {
   droppedConsole = false;
   firstOrphanLine = 0;
   private readonly layers: Peel[] = WRAPPERS.map((wrapper) => wrapper());
-  /** The last entry stood bare, so the lines that continue it do too. */
-  private afterBareEntry = false;
+  private readonly innerLayers = this.layers.filter((_, index) => INNER.includes(WRAPPERS[index] ?? colour));
+  /** The last entry stood bare, and no line since has had a wrapper. */
+  private bare = false;
 
   /** The line as its program wrote it, or nothing if it is the wrapper's own or a repeat. */
   peel(raw: string): string | undefined {
     this.line++;
     this.stdout = false;
     const line = withoutReturns(raw);
-    if (bracketAfterTime(line) > 0 || line.startsWith('{"@')) {
-      this.afterBareEntry = true;
+    const first = line.charCodeAt(0);
+    if (first === 123 ? line.charCodeAt(2) === 64 : first >= 49 && first <= 50 && bracketAfterTime(line) > 0) {
+      this.bare = true;
       this.unit = "";
       return line;
     }
-    if (this.afterBareEntry && isPlainContinuation(line)) return line;
-    this.afterBareEntry = false;
+    if (this.bare && isPlainContinuation(line)) return line;
     this.droppedConsole = false;
-    let text: string | undefined = line;
-    for (const layer of this.layers) {
+    const plain = withoutColour(line);
+    const isInner = this.bare && (plain === "" || (plain.startsWith("  ") && !plain.includes("pulumi:")));
+    let text: string | undefined = plain;
+    for (const layer of isInner ? this.innerLayers : this.layers) {
       text = layer(text, this);
-      if (text === undefined) return undefined;
+      if (text === undefined) break;
     }
-    return withoutReturns(text);
+    if (!isInner && text !== plain) this.bare = false;
+    return text && withoutReturns(text);
   }
 }
 
 /** Graph dumps, field blocks and warning lists, which make up nearly all the lines that have no prefix. */
 function isPlainContinuation(line: string): boolean {
-  if (line.includes("\x1b")) return false;
-  return (
-    line.includes(" - *") ||
-    line.startsWith("  | ") ||
-    line.startsWith("      - ") ||
-    /^(?: {2,3}[\w@.-]{1,200}=| {4}The following)/.test(line)
-  );
+  if (line.includes(" - *")) return !line.includes("\x1b");
+  return CONTINUATION.test(line);
 }

@@ -1,0 +1,67 @@
+import { isJsonObject, type JsonObject, stringOf } from "../model/value.js";
+import { parseWholeJson } from "./body/json.js";
+import type { Sink } from "./context.js";
+import type { Cursor } from "./cursor.js";
+import type { Plugins } from "./plugins.js";
+import type { GrpcReader } from "./pulumi/grpc.js";
+import type { CoreReader } from "./terraform/core.js";
+import { readUiEvent } from "./terraform/ui-events.js";
+
+const CORE_TRACE = '{"@level":"trace","@message":"';
+/** A provider's own loggers replace the name that says which plugin it is. */
+const UNNAMED_PLUGIN = "provider.terraform-provider-";
+
+/** Whether a line of a JSON log can be passed over without parsing it. Most of such a log is TRACE. */
+function isOfNoInterest(line: string): boolean {
+  if (line.slice(0, CORE_TRACE.length) !== CORE_TRACE) return line.includes('"@module":"sdk.');
+  const first = line.charCodeAt(CORE_TRACE.length);
+  if (first === 118) return !line.includes(': visit complete"') || line.includes(')\\": visit');
+  return (
+    !(first === 99 && line.startsWith("checkPlannedChange: ", CORE_TRACE.length)) &&
+    !line.includes('"@module":"provider.')
+  );
+}
+
+/** Whether a line is a record of a JSON log, of `-json` output or of Pulumi's gRPC log, and not some other JSON. */
+export function isRecord(line: string): boolean {
+  if (line.charCodeAt(0) !== 123 || line.charCodeAt(1) !== 34) return false;
+  return line.includes('"@message":') || line.includes('"/pulumirpc.');
+}
+
+/** Hands each one-line JSON record to the reader of its kind. */
+export class JsonRecordReader {
+  constructor(
+    private readonly sink: Sink,
+    private readonly cursor: Cursor,
+    private readonly core: CoreReader,
+    private readonly plugins: Plugins,
+    private readonly grpc: GrpcReader,
+  ) {}
+
+  /** Returns whether the record is the CLI's output, as opposed to a log's. */
+  read(line: string): boolean {
+    const record = isOfNoInterest(line) ? undefined : parseWholeJson(line);
+    if (!isJsonObject(record)) return false;
+    const { cursor, plugins } = this;
+    cursor.stamp = stringOf(record["@timestamp"]) ?? "";
+    const module = stringOf(record["@module"]) ?? "";
+    if (!("@message" in record)) this.grpc.read(record, cursor.now());
+    else if (module.endsWith(".ui")) {
+      const event = readUiEvent(record, cursor.now());
+      if (event) this.sink.emit(event);
+      return true;
+    } else if (module === "" || module === "provider") this.coreRecord(record, module);
+    else {
+      if (plugins.select(module, 0) < 0) plugins.select(UNNAMED_PLUGIN, 0);
+      plugins.current.record(record, cursor.line);
+    }
+    return false;
+  }
+
+  private coreRecord(record: JsonObject, module: string): void {
+    const [first = "", ...rest] = (stringOf(record["@message"]) ?? "").split("\n");
+    this.core.entry(module ? `${module}: ${first}: path=${stringOf(record.path ?? record.plugin)}` : first);
+    for (const text of rest) this.core.add(text);
+    this.core.end();
+  }
+}
