@@ -1,3 +1,5 @@
+import { oneLine } from "../model/text.js";
+
 function jsonEscaped(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
@@ -7,10 +9,18 @@ function goJsonEscaped(text: string): string {
   return jsonEscaped(text).replace(/[<>&]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
 }
 
+/** Other encoders escape slashes, and all that is not ASCII. */
+function asciiJsonEscaped(text: string): string {
+  const coded = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return jsonEscaped(text)
+    .replace(/[^\0-\x7f]/g, coded)
+    .replaceAll("/", "\\/");
+}
+
 function percentEncoded(text: string): string[] {
   const strict = encodeURIComponent(Buffer.from(text).toString());
   const go = strict.replace(/[!'()*]/g, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`);
-  return [strict, go, go.replaceAll("%20", "+")];
+  return [strict, go, go.replaceAll("%20", "+"), go.replaceAll("%2F", "/"), go.replaceAll("%", "%25")];
 }
 
 function xmlEscaped(text: string): string[] {
@@ -38,14 +48,16 @@ function base64Forms(text: string): string[] {
 export function encodingsOf(secret: string): string[] {
   const forms = base64Forms(secret);
   if (/^[\w.-]*$/.test(secret)) return [secret, ...forms];
-  const escaped = [jsonEscaped(secret), goJsonEscaped(secret)];
+  const escaped = [jsonEscaped(secret), goJsonEscaped(secret), asciiJsonEscaped(secret)];
   // hclog escapes quotes and nothing else; a JSON log escapes a body's JSON a second time.
   const twice = [secret, ...escaped].flatMap((form) => [
     form.replaceAll('"', '\\"'),
     jsonEscaped(form),
     goJsonEscaped(form),
   ]);
-  return [secret, ...escaped, ...twice, ...percentEncoded(secret), ...xmlEscaped(secret), ...forms];
+  const inPlan = jsonEscaped(secret).replace(/([$%])\{/g, "$1$1{");
+  const plain = [secret, secret.trim(), oneLine(secret), inPlan];
+  return [...plain, ...escaped, ...twice, ...percentEncoded(secret), ...xmlEscaped(secret), ...forms];
 }
 
 /** The text that a secret in base64 stands for, as in a Basic header or a Kubernetes secret. */
@@ -53,4 +65,20 @@ export function decodedBase64(secret: string): string | undefined {
   if (secret.length % 4 !== 0 || !/^[A-Za-z0-9+/]+={0,2}$/.test(secret)) return undefined;
   const text = Buffer.from(secret, "base64").toString("latin1");
   return /^[\x20-\x7e\n\r\t]+$/.test(text) ? text : undefined;
+}
+
+/** A part of a secret, with the text before and after it that shows where it was broken off. */
+export type Piece = [lead: string, text: string, trail: string];
+
+/** Logs break a value at its line ends, the console wraps it at a space, and a finding's details cut it at one. */
+export function piecesOf(secret: string): Piece[] {
+  if (secret.includes("\n")) {
+    const lines = secret.split("\n").map((line) => line.trim());
+    return lines.filter((line) => line.length >= 16 && !line.startsWith("-----")).map((line) => ["", line, ""]);
+  }
+  return [...secret.slice(0, 200).matchAll(/ /g)].slice(0, 12).flatMap(({ index }): Piece[] => {
+    const [head, tail] = [secret.slice(0, index), secret.slice(index + 1)];
+    const heads = head.length < 6 ? [] : ["\n", "\r", " …"].map((end): Piece => ["", head, end]);
+    return [...heads, ...(tail.length < 6 ? [] : ["\n", "│ "].map((start): Piece => [start, tail, ""]))];
+  });
 }

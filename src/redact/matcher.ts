@@ -1,25 +1,39 @@
-/** No form is shorter than this, which lets a search look at this many characters at once. */
-export const WINDOW = 6;
+import { SHORTEST_SECRET } from "../ingest/secrets/credential.js";
 
+/** The characters that are looked at together. */
+const GRAM = 4;
+const LONGEST_STRIDE = 12;
 const BITS = 20;
-const MASK = (1 << BITS) - 1;
-/** After six shifts a character has left the hash. */
-const SHIFT = 5;
 
-function hashAt(text: string, start: number): number {
-  let hash = 0;
-  for (let at = start; at < start + WINDOW; at++) hash = ((hash << SHIFT) ^ (text.charCodeAt(at) & 31)) & 0x3fffffff;
-  return hash;
+/** What a slot of the filter says: such characters are near a string's start, at its start, or at its end. */
+const NEAR_START = 1;
+const START = 2;
+const END = 4;
+
+function gramAt(text: string, at: number): number {
+  return (
+    text.charCodeAt(at) ^
+    (text.charCodeAt(at + 1) << 8) ^
+    (text.charCodeAt(at + 2) << 16) ^
+    (text.charCodeAt(at + 3) << 24)
+  );
 }
 
-function slotOf(hash: number): number {
-  return (Math.imul(hash, 0x9e3779b1) >>> (32 - BITS)) & MASK;
+function slotOf(gram: number): number {
+  return Math.imul(gram, 0x9e3779b1) >>> (32 - BITS);
 }
 
-/** Finds any of many strings in one pass, at a cost that does not grow with their number. */
+/** Takes a match, or declines it by returning false, so that a shorter one at the same place is tried. */
+type Visit<Tag> = (tag: Tag, start: number, end: number) => boolean;
+
+/**
+ * Finds any of many strings in one pass, at a cost that does not grow with their number. It samples the text at a
+ * stride that no string can fall through.
+ */
 export class Matcher<Tag> {
   private filter: Uint8Array | undefined;
-  /** The lengths of the strings that start with each window, longest first. */
+  private stride = LONGEST_STRIDE;
+  /** The lengths of the strings that start with each gram, longest first. */
   private readonly lengths = new Map<number, number[]>();
   private readonly tags = new Map<string, Tag>();
 
@@ -28,41 +42,53 @@ export class Matcher<Tag> {
   }
 
   add(form: string, tag: Tag): void {
-    if (form.length < WINDOW || this.tags.has(form)) return;
+    if (form.length < SHORTEST_SECRET || this.tags.has(form)) return;
     this.tags.set(form, tag);
-    const hash = hashAt(form, 0);
-    this.filter ??= new Uint8Array(1 << BITS);
-    this.filter[slotOf(hash)] = 1;
-    const lengths = this.lengths.get(hash) ?? [];
-    if (!lengths.includes(form.length))
-      this.lengths.set(
-        hash,
-        [...lengths, form.length].sort((one, other) => other - one),
-      );
+    this.stride = Math.min(this.stride, form.length - GRAM + 1);
+    const first = gramAt(form, 0);
+    for (let at = 0; at < this.stride; at++) this.mark(gramAt(form, at), NEAR_START);
+    this.mark(first, START);
+    this.mark(gramAt(form, form.length - GRAM) + form.length, END);
+    const lengths = this.lengths.get(first) ?? [];
+    if (!lengths.includes(form.length)) lengths.push(form.length);
+    lengths.sort((one, other) => other - one);
+    this.lengths.set(first, lengths);
   }
 
-  /** Replaces each match, the longest where several start together. `replacement` may decline by returning nothing. */
-  replace(text: string, replacement: (tag: Tag, start: number, end: number) => string | undefined): string {
-    const { filter } = this;
-    if (!filter) return text;
-    let result = "";
-    let copied = 0;
-    let hash = 0;
-    for (let at = 0; at < text.length; at++) {
-      hash = ((hash << SHIFT) ^ (text.charCodeAt(at) & 31)) & 0x3fffffff;
-      if (!filter[slotOf(hash)]) continue;
-      const start = at + 1 - WINDOW;
-      for (const length of start < 0 ? [] : (this.lengths.get(hash) ?? [])) {
-        const end = start + length;
-        const tag = end > copied && end <= text.length ? this.tags.get(text.slice(start, end)) : undefined;
-        const hidden = tag === undefined ? undefined : replacement(tag, start, end);
-        if (hidden === undefined) continue;
-        // A secret that overlaps the one before it is hidden from where that one ends.
-        result += text.slice(copied, Math.max(copied, start)) + hidden;
-        copied = end;
-        break;
-      }
+  /** Visits the matches in order: the longest where several start together, and none that lies inside the last. */
+  search(text: string, visit: Visit<Tag>): void {
+    const { filter, stride } = this;
+    if (!filter) return;
+    let reached = 0;
+    for (let at = 0; at + GRAM <= text.length; at += stride) {
+      if (((filter[slotOf(gramAt(text, at))] ?? 0) & NEAR_START) === 0) continue;
+      for (let start = Math.max(0, at - stride + 1); start <= at; start++)
+        reached = this.matchAt(text, start, reached, visit);
+      // What overlaps the end of a long match is still found, and the rest of it need not be tried.
+      at = Math.max(at, reached - 100);
     }
-    return copied ? result + text.slice(copied) : text;
+  }
+
+  /** Returns the end of the furthest match. */
+  private matchAt(text: string, start: number, reached: number, visit: Visit<Tag>): number {
+    const first = gramAt(text, start);
+    if (!this.isMarked(first, START)) return reached;
+    for (const length of this.lengths.get(first) ?? []) {
+      const end = start + length;
+      if (end <= reached) break;
+      if (end > text.length || !this.isMarked(gramAt(text, end - GRAM) + length, END)) continue;
+      const tag = this.tags.get(text.slice(start, end));
+      if (tag !== undefined && visit(tag, start, end)) return end;
+    }
+    return reached;
+  }
+
+  private mark(gram: number, bit: number): void {
+    this.filter ??= new Uint8Array(1 << BITS);
+    this.filter[slotOf(gram)] = (this.filter[slotOf(gram)] ?? 0) | bit;
+  }
+
+  private isMarked(gram: number, bit: number): boolean {
+    return ((this.filter?.[slotOf(gram)] ?? 0) & bit) !== 0;
   }
 }

@@ -1,10 +1,21 @@
+import { credentialIn } from "../ingest/secrets/credential.js";
 import { SecretFinder } from "../ingest/secrets/finder.js";
+import { isSecretPair } from "../ingest/secrets/objects.js";
+import { withoutColour } from "../ingest/wrappers/terminal.js";
 import type { Coverage } from "../model/coverage.js";
 import { type Attribution, type Body, durationOf, type Exchange, type Header, isWrite } from "../model/exchange.js";
-import { type Finding, POINTS } from "../model/finding.js";
+import type { Finding } from "../model/finding.js";
 import { PROOF, type ProvenFinding } from "../model/proof.js";
-import { isPrimitive, type Json } from "../model/value.js";
+import { forEachLeaf, fromJson, isPrimitive, type Json } from "../model/value.js";
 import { SecretRegistry } from "./registry.js";
+
+/** A colour code as a JSON string holds it. */
+const ESCAPED_COLOUR = /\\u001b\[[\d;]{0,40}m/g;
+/** A whole string or element that is no key. */
+const QUOTED_VALUE = /(?<=[">])[^"\\<>\n]+(?=<\/|\\*"(?! ?[:=]))/g;
+const NUMBER_VALUE = /(?<=": ?|Val\(|= |-> )-?\d[\d.]*/g;
+/** Their values are ours, or, as a file's name, the user's own; evidence is of no use without them. */
+const OWN_KEYS = new Set(["file", "role", "code"]);
 
 declare const redacted: unique symbol;
 
@@ -53,31 +64,47 @@ export class Redactor {
 
   constructor({ showSecrets = false, secretNames }: RedactorOptions = {}) {
     this.showSecrets = showSecrets;
-    this.finder = new SecretFinder((secret) => this.registry.add(secret), secretNames);
+    this.finder = new SecretFinder((secret, lead) => this.registry.add(secret, lead), secretNames);
   }
 
   /** Hides the secrets that are known, and those that the text itself reveals. */
   text(text: string): Redacted<string> {
+    this.search(text);
+    return this.hide(text);
+  }
+
+  /** Learns the secrets that a text reveals. */
+  search(text: string): void {
+    if (this.showSecrets) return;
+    const plain = withoutColour(text);
+    this.finder.inRawText(plain.includes("\\u001b") ? plain.replace(ESCAPED_COLOUR, "") : plain);
+  }
+
+  /** Hides the secrets that are known, without looking for more. */
+  hide(text: string): Redacted<string> {
     if (this.showSecrets) return text as Redacted<string>;
-    // A secret too short to look for everywhere is still hidden where its name gives it away.
-    let result = "";
-    let copied = 0;
-    this.finder.inText(text, (secret, start) => {
-      if (secret.length >= 6 || start < copied || /^\*+$/.test(secret)) return;
-      result += text.slice(copied, start) + this.registry.placeholderOf(secret);
-      copied = start + secret.length;
-    });
-    return this.registry.hide(copied ? result + text.slice(copied) : text) as Redacted<string>;
+    const hidden = this.registry.hide(text);
+    if (!hidden.includes("\x1b")) return hidden as Redacted<string>;
+    // A colour code may stand inside a secret, or between a short one and its name. Such a line loses its colours.
+    const plain = withoutColour(hidden);
+    const again = this.registry.hide(plain);
+    if (again === plain) return hidden as Redacted<string>;
+    const [before = [], after = []] = [plain, again].map((version) => version.split("\n"));
+    const lines = hidden.split("\n").map((line, index) => (before[index] === after[index] ? line : after[index]));
+    return lines.join("\n") as Redacted<string>;
   }
 
   finding(finding: ProvenFinding): Redacted<Finding> {
-    const { rule, severity, cause, ...rest } = finding;
-    const shown = { ...finding, ...this.strings(rest) };
-    for (const key of [...POINTS, "prior", "removed"] as const) {
-      const value = finding[key];
-      if (value !== undefined) Object.assign(shown, { [key]: this.json(value, finding.sensitive === true) });
-    }
-    if (finding[PROOF]) shown[PROOF] = this.strings(finding[PROOF]);
+    const { rule, severity, cause, prior, planned, sent, returned, stored, removed, ...words } = finding;
+    const values = Object.entries({ prior, planned, sent, returned, stored, removed }).filter(
+      (entry): entry is [string, Json] => entry[1] !== undefined,
+    );
+    const isSecret = finding.sensitive === true || this.namesSecret(finding);
+    const quoted = isSecret && !this.showSecrets ? this.hidingQuoted(values.map(([, value]) => value)) : String;
+    const redact = (text: string): string => this.text(quoted(text));
+    const shown = { ...finding, ...this.strings(words, redact) };
+    for (const [key, value] of values) Object.assign(shown, { [key]: this.json(value, isSecret) });
+    if (finding[PROOF]) shown[PROOF] = this.strings(finding[PROOF], redact);
     return shown as Redacted<Finding>;
   }
 
@@ -93,7 +120,7 @@ export class Redactor {
   exchange(exchange: Exchange): Redacted<ExchangeRecord> {
     const { request, response } = exchange;
     const headers = (all: Header[]): Header[] =>
-      all.map(([name, value]) => [name, this.text(`${name}: ${value}`).slice(name.length + 2)]);
+      all.map(([name, value]) => [this.hide(name), this.header(name, value)]);
     const record: ExchangeRecord = {
       method: request.method,
       path: this.text(request.path),
@@ -126,29 +153,56 @@ export class Redactor {
     return this.strings(data) as Redacted<T>;
   }
 
-  private json(json: Json, secret: boolean): Json {
-    if (this.showSecrets || json === null || json === "") return json;
-    if (isPrimitive(json))
-      return secret ? this.registry.placeholderOf(String(json)) : typeof json === "string" ? this.text(json) : json;
-    if (Array.isArray(json)) return json.map((item) => this.json(item, secret));
-    const entries = Object.entries(json).map(([key, member]) => [
-      this.text(key),
-      this.json(member, secret || (typeof member === "string" && this.finder.isSecretName(key))),
-    ]);
-    return Object.fromEntries(entries);
+  /** A short secret is known by the name before it. */
+  private header(name: string, value: string): string {
+    const line = this.text(`${name}: ${value}`);
+    return line.slice(line.indexOf(": ") + 2);
   }
 
-  private strings<T>(data: T): T {
-    if (typeof data === "string") return this.text(data) as T;
-    if (typeof data !== "object" || data === null) return data;
-    if (Array.isArray(data)) return data.map((item: unknown) => this.strings(item)) as T;
-    const entries = Object.entries(data).filter(([, member]) => member !== undefined);
-    // A file's name is the user's own, and evidence is of no use without it.
+  /** The configuration may name secrets that the rules know nothing of. */
+  private namesSecret({ attribute = "", planned }: Finding): boolean {
+    const name = attribute.split(/[^\w-]+/).findLast((step) => /\D/.test(step)) ?? "";
+    return typeof planned === "string" && this.finder.isSecretName(name) && credentialIn(planned, name) !== "";
+  }
+
+  /** A sensitive finding's values may be too short, or too ordinary, to be hidden anywhere but in its own text. */
+  private hidingQuoted(values: Json[]): (text: string) => string {
+    const leaves = new Set<string>();
+    forEachLeaf(fromJson(values), (leaf) => leaf !== "" && leaves.add(String(leaf)));
+    const hidden = (leaf: string): string => this.registry.placeholderOf(leaf);
+    const numbers = values.filter((value) => typeof value === "number").map(String);
+    return (text) =>
+      text
+        .replace(QUOTED_VALUE, (leaf) => (leaves.has(leaf) ? hidden(leaf) : leaf))
+        .replace(NUMBER_VALUE, (leaf) => (numbers.includes(leaf) ? `"${hidden(leaf)}"` : leaf));
+  }
+
+  private json(json: Json, secret: boolean): Json {
+    if (this.showSecrets || json === null || json === "") return json;
+    if (isPrimitive(json)) {
+      if (secret || this.registry.isShortSecret(String(json))) return this.registry.placeholderOf(String(json));
+      return typeof json === "string" ? this.text(json) : json;
+    }
+    if (Array.isArray(json)) return json.map((item) => this.json(item, secret));
+    const isPair = isSecretPair(json, this.finder);
+    const holdsSecret = (key: string, member: Json): boolean =>
+      (isPair && key.toLowerCase() === "value") ||
+      (typeof member === "string" && this.finder.isSecretName(key) && credentialIn(member, key) !== "");
     return Object.fromEntries(
-      entries.map(([key, member]) => [
-        key,
-        key === "file" || key === "role" || key === "code" ? member : this.strings(member),
+      Object.entries(json).map(([key, member]) => [
+        this.text(key),
+        this.json(member, secret || holdsSecret(key, member)),
       ]),
+    );
+  }
+
+  private strings<T>(data: T, redact = (text: string): string => this.text(text)): T {
+    if (typeof data === "string") return redact(data) as T;
+    if (typeof data !== "object" || data === null) return data;
+    if (Array.isArray(data)) return data.map((item: unknown) => this.strings(item, redact)) as T;
+    const entries = Object.entries(data).filter(([, member]) => member !== undefined);
+    return Object.fromEntries(
+      entries.map(([key, member]) => [key, OWN_KEYS.has(key) ? member : this.strings(member, redact)]),
     ) as T;
   }
 }

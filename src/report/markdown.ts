@@ -117,7 +117,9 @@ function leftOut(findings: readonly Finding[]): string {
 }
 
 function footerOf({ notes }: Coverage, hasProof: boolean): string {
-  const gaps = notes.slice(0, 5).map(({ message }) => `**Not checked:** ${prose(clipEnd(message, 300))}`);
+  const gaps = [...new Set(notes.map(({ message }) => message))]
+    .slice(0, 5)
+    .map((message) => `**Not checked:** ${prose(clipEnd(message, 300))}`);
   const proof = hasProof ? " Each proof is the log's own content, cut down and rewritten in one format." : "";
   return [...gaps, `<sub>Written by tflog-scan ${packageVersion()}.${proof}</sub>`].join("\n\n");
 }

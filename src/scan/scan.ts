@@ -70,6 +70,7 @@ export class Scan {
       {
         exchange: (exchange) => {
           this.tally.exchange(exchange);
+          this.redactor.finder.inExchange(exchange);
           hooks.exchange?.(exchange);
         },
         operation: (operation) => {

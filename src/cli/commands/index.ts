@@ -1,4 +1,5 @@
 import { addExplainCommand } from "./explain.js";
 import { addHttpCommand } from "./http.js";
+import { addRedactCommand } from "./redact.js";
 
-export const COMMANDS = [addHttpCommand, addExplainCommand];
+export const COMMANDS = [addHttpCommand, addRedactCommand, addExplainCommand];

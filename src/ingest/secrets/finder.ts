@@ -1,75 +1,100 @@
-import type { Body, Header } from "../../model/exchange.js";
+import type { Body, Exchange, Header } from "../../model/exchange.js";
 import { isSecretName } from "../../model/secret-name.js";
-import { forEachLeaf, is, type Value } from "../../model/value.js";
-import { stemOf } from "../../model/words.js";
+import { forEachLeaf, is, type ObjectValue, type Value } from "../../model/value.js";
+import { stemOf, wordsOf } from "../../model/words.js";
+import { credentialIn, credentialsInHeader, type Found, SHORTEST_SECRET } from "./credential.js";
+import { findMarkedSecrets } from "./marks.js";
 import { findNamedSecrets } from "./named.js";
-import { findSecretObjects } from "./objects.js";
+import { findSecretObjects, isSecretSubject } from "./objects.js";
 import { findSecretShapes } from "./shapes.js";
 
-const KEYWORDS = "pass|pwd|secret|token|credential|key|psk|authorization|cookie|sig|connection_?string";
-
-function escaped(text: string): string {
-  return text.replace(/\W/g, "\\$&");
-}
+const KEYWORDS = "pass|pwd|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|connection_?s";
+/** What stands between a name and its value in the formats that a log holds. */
+const JOINTS = ['":"', '": "', '\\":\\"', '\\": \\"', ' = "', '" = "', "=", ">", ":", '":cty.StringVal("'];
 
 /** Recognises secrets by name, mark and shape, and hands each to `found`. Hiding them is left to `src/redact`. */
 export class SecretFinder {
+  readonly keywords: RegExp;
   private readonly moreNames: ReadonlySet<string>;
-  private readonly keywords: RegExp;
 
   constructor(
-    readonly found: (secret: string) => void,
+    readonly found: Found,
     moreNames: readonly string[] = [],
   ) {
-    this.moreNames = new Set(moreNames.map(stemOf));
-    const lastWords = moreNames.map((name) => escaped(name.match(/[A-Z]?[a-z0-9]+$|[A-Z0-9]+$/)?.[0] ?? name));
+    this.moreNames = new Set(moreNames.map(stemOf).filter(Boolean));
+    // A word is in the singular, whose last letter the plural may lack.
+    const lastWords = moreNames.flatMap(
+      (name) =>
+        wordsOf(name)
+          .at(-1)
+          ?.replace(/(?<=.)y$/, "") ?? [],
+    );
     this.keywords = new RegExp([KEYWORDS, ...lastWords].join("|"), "gi");
   }
 
-  readonly isSecretName = (name: string): boolean => isSecretName(name) || this.moreNames.has(stemOf(name));
+  readonly isSecretName = (name: string): boolean =>
+    isSecretName(name) || (this.moreNames.size > 0 && this.moreNames.has(stemOf(name)));
 
-  /** Any text: a log line, a body, a message. `located` is also told where each named secret stands. */
-  inText(text: string, located?: (secret: string, start: number) => void): void {
-    findNamedSecrets(text, this.keywords, this.isSecretName, (secret, from) => {
-      this.found(secret);
-      const start = located ? text.slice(from, from + secret.length + 40).indexOf(secret) : -1;
-      if (start >= 0) located?.(secret, from + start);
-    });
+  /** Text in any format, by name and shape. Returns whether a pair of a name and a value has a secret's name. */
+  inText(text: string): boolean {
     findSecretShapes(text, this.found);
+    return findNamedSecrets(text, this);
+  }
+
+  /** Text that no reader has parsed, so that its marks have to be looked for too. */
+  inRawText(text: string): void {
+    this.inText(text);
+    findMarkedSecrets(text, this.found);
   }
 
   inHeaders(headers: readonly Header[]): void {
     for (const [name, value] of headers) {
       if (!this.isSecretName(name)) continue;
-      // A request's signature is new each time, so it is hidden where it stands instead of being remembered.
-      if (value.startsWith("AWS4-")) findSecretShapes(value, this.found);
-      else this.inText(`${name}: ${value}`);
+      for (const secret of credentialsInHeader(name, value)) this.found(secret, `${name}: `);
+      findSecretShapes(value, this.found);
     }
   }
 
   /** `subject` is the request's path and action, which may say that the body is a secret's. */
   inBody(body: Body, subject: string): void {
-    if (!body.text) return;
-    this.inText(body.text);
-    findSecretObjects(body, subject, this);
+    if (body.text) findSecretObjects(body, subject, this.inText(body.text), this);
+  }
+
+  /** Most dialects do not say what a response answers, so only its pairing can show that it holds a secret. */
+  inExchange({ request: { path }, response, pairing }: Exchange): void {
+    if (response && !response.target && pairing !== "guessed" && isSecretSubject(path))
+      this.inBody(response.body, path);
   }
 
   /** A planned or stored value, whose secrets are marked or stand under a secret's name. */
   inValue(value: Value, name = ""): void {
     if (typeof value === "string") {
-      if (name && this.isSecretName(name)) this.found(value);
+      if (name && this.isSecretName(name)) this.under(name, credentialIn(value, name));
       if (value.length > 12) this.inText(value);
-    } else if (is(value, "sensitive")) this.marked(value.value);
+    } else if (is(value, "sensitive")) this.marked(value.value, name);
     else if (is(value, "list")) for (const item of value.items) this.inValue(item, name);
-    else if (is(value, "object")) for (const [key, entry] of value.entries) this.inValue(entry, key);
+    else if (is(value, "object")) this.inObject(value);
   }
 
   /** A value that is secret as a whole. */
-  marked(value: Value): void {
-    forEachLeaf(value, (leaf) => {
-      if (typeof leaf !== "string") return;
-      this.found(leaf);
-      this.inText(leaf);
-    });
+  marked(value: Value, name = ""): void {
+    const visit = (leaf: Value, key: string): void => {
+      if (typeof leaf !== "string" && typeof leaf !== "number") return;
+      if (leaf !== "true" && leaf !== "false") this.under(key, String(leaf));
+      this.inText(String(leaf));
+    };
+    forEachLeaf(value, visit, name);
+  }
+
+  private inObject({ entries }: ObjectValue): void {
+    for (const [key, entry] of entries) this.inValue(entry, key);
+    const value = entries.get("value");
+    const name = typeof value === "string" && (entries.get("name") ?? entries.get("key"));
+    if (typeof name === "string" && this.isSecretName(name)) this.under("value", credentialIn(String(value), name));
+  }
+
+  private under(name: string, secret: string): void {
+    if (secret.length >= SHORTEST_SECRET || !name) this.found(secret);
+    else for (const joint of JOINTS) this.found(secret, name + joint);
   }
 }

@@ -38,6 +38,9 @@ export function findSecretsInEvent(event: LogEvent, finder: SecretFinder): void 
       finder.inText(`${event.diagnostic.summary}\n${event.diagnostic.detail}`);
       inInconsistency(event.diagnostic.inconsistency, finder);
       break;
+    case "panic":
+      finder.inText(event.panic.message);
+      break;
     default:
   }
 }

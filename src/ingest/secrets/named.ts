@@ -1,60 +1,30 @@
 import { urlDecoded } from "../../model/text.js";
+import { credentialIn, credentialsInHeader, type Found, LONGEST_SECRET, SCHEME } from "./credential.js";
+import { readQuoted } from "./quoted.js";
 
-type Found = (secret: string) => void;
-
-const LONGEST_SECRET = 20_000;
-const SEPARATOR = /(\\{0,7}["'])?\]?( {0,80})(=>|[:=>]) {0,3}(?:cty\.StringVal\(|\[\]string\{|\[(?=\\{0,7}"))?/y;
-const OPENING_QUOTE = /(\\{0,7})(["'])/y;
-const NEW_VALUE = / (?:->|=>) /y;
-const SCHEME = /^(?:Bearer|Basic|Token|token|SSWS|ApiKey|Splunk|GenieKey|Bot|OAuth|Negotiate|NTLM) +(?:token=)?/;
-const PARAMETER = /[^&\s"'\\;,<>)\]}]{1,20000}/y;
+const SEPARATOR =
+  /(\\{0,7}["'])?\]?( {0,80})(=>|[:=>])( {0,3})(?:(?:was )?cty\.StringVal\(|\[\]string\{|\{\\{0,7}"(?:constant_)?value\\{0,7}": ?|\[(?=\\{0,7}"))?/y;
+/** What joins an old value to a new one, or one element of a list to the next. */
+const NEXT_VALUE = / (?:->|=>) |\), but now cty\.StringVal\(/y;
+const NEXT_ELEMENT = /, ?/y;
+const PARAMETER = /[^&\s"'\\;<]{1,20000}/y;
+const NEXT_PARAMETER = /,[\w.-]{1,80}[=:]|[\])}]{1,8},/;
 const REST_OF_LINE = /[^\r\n"\\]{1,20000}/y;
-/** A pointer to a secret, a placeholder, or a word that stands where a value is missing. */
-const NOT_A_SECRET =
-  /^(?:arn:|projects\/|\/subscriptions\/|\$\{|\(|<nil>|map\[|cty\.|(?:true|false|null|nil|none|was|required|optional|enabled|disabled)$)/i;
+const IN_BRACKETS = /\[[^\]\r\n"]{1,20000}/y;
+const HEREDOC = /<<[-~]?EOT\r?\n/y;
+const URL_ENCODED = /%(?:22|3D)[\w%+.~*-]{1,20000}/y;
+const PAIR_NAME = /(?:name|key|path)(?:\\{0,7}")? {0,80}[:=>] ?(?:cty\.StringVal\()?(?:\\{0,7}")?[\w./-]{0,100}$/i;
+/** The first `value` after a pair's name, unless its object ends or another name comes first. */
+const PAIR_VALUE = /value(?=\\{0,7}"? {0,80}[:=>])|\}|\n\r?\n|(?:name|key)\\{0,7}"? {0,80}(?:[:=]|>[^<\s])/i;
+const LONGEST_PAIR = 400;
+const LINE_START = /(?:^|\n|\\n)[\s|+~-]*$/;
+/** Vault and Consul call a credential a secret id; elsewhere that is a secret's name, which is no UUID. */
+const SECRET_ID = /^secret_?id$/i;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 function isNameCode(code: number): boolean {
   const lower = code | 32;
   return (lower >= 97 && lower <= 122) || (code >= 48 && code <= 57) || code === 95 || code === 45;
-}
-
-function unescaped(text: string): string {
-  try {
-    return String(JSON.parse(`"${text}"`));
-  } catch {
-    return text.replaceAll('\\"', '"');
-  }
-}
-
-function report(value: string, found: Found): void {
-  const secret = value.replace(SCHEME, "");
-  if (secret && !NOT_A_SECRET.test(secret) && !secret.startsWith("AWS4-")) found(secret);
-}
-
-/** Reads a quoted value, escaped as often as its quote is, and returns where it ends; -1 if there is none. */
-function readQuoted(text: string, at: number, found: Found): number {
-  OPENING_QUOTE.lastIndex = at;
-  const opening = OPENING_QUOTE.exec(text);
-  if (!opening) return -1;
-  const [whole, slashes = "", quote = '"'] = opening;
-  const start = at + whole.length;
-  const rest = text.slice(start, start + LONGEST_SECRET);
-  let end = rest.indexOf(quote);
-  for (; end >= 0; end = rest.indexOf(quote, end + 1)) {
-    let before = 0;
-    while (rest[end - before - 1] === "\\") before++;
-    if (before % (2 * slashes.length + 2) === slashes.length) break;
-  }
-  // A value that is cut off is secret as far as it goes.
-  const raw = end < 0 ? (rest.split("\n", 1)[0] ?? "") : rest.slice(0, end - slashes.length);
-  let value = raw;
-  for (let layers = slashes.length; value.includes("\\"); layers >>= 1) {
-    value = unescaped(value);
-    if (!layers) break;
-  }
-  report(value, found);
-  if (raw !== value) report(raw, found);
-  return start + (end < 0 ? raw.length : end + 1);
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): string {
@@ -62,69 +32,178 @@ function matchAt(pattern: RegExp, text: string, at: number): string {
   return pattern.exec(text)?.[0] ?? "";
 }
 
-/** `Name: value` is a header or a Go map's entry, but may as well be prose: "reading secret: access denied". */
-function readAfterColon(text: string, at: number, name: string, found: Found): number {
-  if (text[at - 1] === ":") {
-    const value = matchAt(PARAMETER, text, at).replace(/^\[/, "");
-    // An ARN's `:secret:name` is no map entry.
-    if (text[at - name.length - 2] !== ":" && /[^a-z]/i.test(value) && !SCHEME.test(`${value} `)) report(value, found);
-    return at + value.length;
-  }
-  const line = matchAt(REST_OF_LINE, text, at);
-  const value = line.split(": timestamp=", 1)[0]?.trim() ?? "";
-  if (/cookie$/i.test(name)) {
-    const cookies = value.split("; ").slice(0, /^set/i.test(name) ? 1 : undefined);
-    for (const cookie of cookies) report(cookie.slice(cookie.indexOf("=") + 1), found);
-  } else if (SCHEME.test(value)) report(value.replace(SCHEME, "").split(" ", 1)[0] ?? "", found);
-  else if (value.includes(" ")) return at;
-  else if (/[^a-z.,]/i.test(value) || value.length > 15 || name.includes("-")) report(value, found);
-  return at + line.length;
+function parameterAt(text: string, at: number): string {
+  const whole = matchAt(PARAMETER, text, at);
+  let end = whole.search(NEXT_PARAMETER);
+  if (end < 0) end = whole.length;
+  while (end > 0 && ",:)]}>".includes(whole.charAt(end - 1))) end--;
+  return whole.slice(0, end);
 }
 
-/** Reads the value after a secret's name, which ends at `at`, and returns where to go on. */
-function readValue(text: string, at: number, name: string, found: Found): number {
-  SEPARATOR.lastIndex = at;
-  const separator = SEPARATOR.exec(text);
-  if (!separator) return at;
-  const [whole, closingQuote, padding, sign] = separator;
-  const start = at + whole.length;
-  if (sign === ">") {
-    const isOpeningTag = text[at - name.length - 1] === "<";
-    const value = isOpeningTag ? (text.slice(start, start + LONGEST_SECRET).split("<", 1)[0] ?? "") : "";
-    report(value.trim(), found);
+/** Reads what follows one secret's name. Each method returns where the search is to go on. */
+class NamedValue {
+  constructor(
+    private readonly text: string,
+    private readonly name: string,
+    private readonly nameEnd: number,
+    private readonly found: Found,
+  ) {}
+
+  private get before(): string {
+    const start = this.nameEnd - this.name.length;
+    return this.text.slice(Math.max(0, start - 200), start);
+  }
+
+  read(at = this.nameEnd): number | undefined {
+    const { text } = this;
+    SEPARATOR.lastIndex = at;
+    const [whole, closingQuote, padding, sign, gap] = SEPARATOR.exec(text) ?? [];
+    if (!whole) return undefined;
+    const start = at + whole.length;
+    if (sign === ">") return this.element(at + 1);
+    // An empty hclog field is followed by the next field, not by its value.
+    if (sign === "=" && !padding && gap) return start;
+    if (matchAt(HEREDOC, text, start)) return this.heredoc(HEREDOC.lastIndex);
+    const end = this.strings(start, /[[{]$/.test(whole) ? NEXT_ELEMENT : NEXT_VALUE);
+    if (end > start || closingQuote || (padding && sign === ":")) return end;
+    if (padding)
+      return LINE_START.test(this.before) && !/^[\w.]*[.([{]|^\d+\s/.test(text.slice(start, start + 80))
+        ? this.parameter(start)
+        : start;
+    if (sign === "=") return this.parameter(start);
+    return gap ? this.header(start) : this.mapEntry(start);
+  }
+
+  /** The name is no key, but may be a flag, part of encoded text, or the name in a pair of a name and a value. */
+  readOther(onPair: () => void, again: (text: string) => void): number {
+    const { text, name, nameEnd } = this;
+    if (name.startsWith("--") && /^ [^-\s]/.test(text.slice(nameEnd, nameEnd + 2)))
+      return Math.max(this.strings(nameEnd + 1, NEXT_VALUE), this.parameter(nameEnd + 1));
+    const encoded = matchAt(URL_ENCODED, text, nameEnd);
+    if (encoded) {
+      again(name + urlDecoded(encoded.replaceAll("+", " ")));
+      return nameEnd + encoded.length;
+    }
+    if (!'"\\&<'.includes(text.charAt(nameEnd)) || !PAIR_NAME.test(this.before)) return nameEnd;
+    onPair();
+    const after = text.slice(nameEnd, nameEnd + LONGEST_PAIR).replace(/^<\/\w+>/, (tag) => " ".repeat(tag.length));
+    const next = PAIR_VALUE.exec(after);
+    const isValue = next?.[0].toLowerCase() === "value";
+    return (isValue && this.read(nameEnd + next.index + "value".length)) || nameEnd;
+  }
+
+  private report(value: string, start: number): void {
+    const secret = credentialIn(value, this.name);
+    if (!secret || (SECRET_ID.test(this.name) && !UUID.test(secret))) return;
+    const lead = this.text.slice(Math.max(0, start - 100, this.nameEnd - 6), start + value.length - secret.length);
+    this.found(secret, lead.slice(lead.lastIndexOf("\n") + 1));
+  }
+
+  private strings(at: number, joint: RegExp): number {
+    let end = at;
+    for (let quoted = readQuoted(this.text, at); quoted; ) {
+      this.report(quoted.value, quoted.start);
+      if (quoted.raw !== quoted.value) this.report(quoted.raw, quoted.start);
+      end = quoted.end;
+      const next = matchAt(joint, this.text, end);
+      quoted = next ? readQuoted(this.text, end + next.length) : undefined;
+    }
+    return end;
+  }
+
+  private element(start: number): number {
+    const { text } = this;
+    if (!/<[\w:.-]+>$/.test(text.slice(Math.max(0, start - 130), start))) return start;
+    const rest = text.slice(start, start + LONGEST_SECRET);
+    const opening = rest.startsWith("<![CDATA[") ? "<![CDATA[".length : 0;
+    const close = rest.indexOf(opening ? "]]>" : "<");
+    const content = rest.slice(opening, close < 0 ? undefined : close);
+    // Without its closing tag it is a placeholder in prose, such as `--token <token>`.
+    if (opening || rest.startsWith("</", close)) this.report(content.trim(), start + opening);
+    return opening || rest.startsWith("</", close) ? start + content.length : start;
+  }
+
+  private heredoc(start: number): number {
+    const [content = ""] = this.text.slice(start, start + LONGEST_SECRET).split("EOT", 1);
+    for (const line of content.split("\n")) {
+      const text = line.replace(/^[\s+-]*/, "").trimEnd();
+      if (/^[\w+/=.-]{16,}$/.test(text) || content.trim() === text) this.found(text);
+    }
+    return start;
+  }
+
+  private parameter(start: number): number {
+    const value = parameterAt(this.text, start);
+    if (SCHEME.test(`${value} `)) return this.header(start);
+    if (/^[{[]/.test(value)) return start;
+    this.report(urlDecoded(value), start);
+    if (value.includes("%")) this.report(value, start);
+    if (value.includes("+") && value.includes("%")) this.report(urlDecoded(value.replaceAll("+", " ")), start);
     return start + value.length;
   }
-  // An empty hclog field is followed by the next field, not by its value.
-  if (sign === "=" && !padding && whole.endsWith(" ")) return start;
-  const end = readQuoted(text, start, found);
-  if (end >= 0) {
-    const arrow = matchAt(NEW_VALUE, text, end);
-    return Math.max(end, arrow ? readQuoted(text, end + arrow.length, found) : end);
+
+  /** `name:value` as Go prints a map or a struct. An ARN's `:secret:name` and a policy's `auth:List` are neither. */
+  private mapEntry(start: number): number {
+    const opener = this.before.at(-1) ?? " ";
+    if (!" [{,\n".includes(opener)) return start;
+    const list = matchAt(IN_BRACKETS, this.text, start).slice(1);
+    if (!list) return this.parameter(start);
+    if (!/^(?:map\[|\{)/.test(list))
+      for (const secret of credentialsInHeader(this.name, list)) this.report(secret, start + 1);
+    return start + list.length;
   }
-  if (closingQuote || padding) return start;
-  if (sign === ":") return readAfterColon(text, start, name, found);
-  const value = matchAt(PARAMETER, text, start);
-  report(urlDecoded(value), found);
-  if (value.includes("%")) report(value, found);
-  return start + value.length;
+
+  /** `Name: value` is a header or YAML, but may as well be prose: "reading secret: access denied". */
+  private header(start: number): number {
+    const { name } = this;
+    const line = matchAt(REST_OF_LINE, this.text, start);
+    const value = line.split(": timestamp=", 1)[0]?.trim() ?? "";
+    const scheme = SCHEME.exec(value)?.[0];
+    if (scheme) this.report(scheme + parameterAt(value, scheme.length), start);
+    else if (/cookie$/i.test(name)) for (const cookie of credentialsInHeader(name, value)) this.found(cookie);
+    else if (value.includes(" ")) {
+      const word = parameterAt(value, 0);
+      if (word.length >= 16 && /^[\w+=-]*\d[\w+=-]*$/.test(word.slice(0, 200))) this.report(word, start);
+    } else if (/[^a-z.,]/i.test(value) || value.length > 15 || name.includes("-") || LINE_START.test(this.before))
+      this.report(value, start);
+    // Other names may follow on the line, but a long one is not read again for each of them.
+    return start + Math.max(0, line.length - 500);
+  }
 }
 
-/** Finds values under a secret's name in JSON, XML, forms, headers, HCL and Go dumps, escaped or not. */
-export function findNamedSecrets(
-  text: string,
-  keywords: RegExp,
-  isSecretName: (name: string) => boolean,
-  found: (secret: string, from: number) => void,
-): void {
-  let from = 0;
-  for (;;) {
+export interface NameSearch {
+  /** Matches a part of every secret's name. */
+  keywords: RegExp;
+  isSecretName(name: string): boolean;
+  found: Found;
+}
+
+/**
+ * Finds values under a secret's name in JSON, XML, forms, headers, YAML, HCL and Go dumps, escaped or not. Returns
+ * whether a pair of a name and a value has such a name.
+ */
+export function findNamedSecrets(text: string, search: NameSearch, depth = 0): boolean {
+  const { keywords } = search;
+  let sawPair = false;
+  const again = (inner: string): void => void (depth < 2 && findNamedSecrets(inner, search, depth + 1));
+  const found: Found = (secret, lead) => {
+    search.found(secret, lead);
+    // A secret may be a document or a connection string, whose password also travels alone.
+    if (/[=:]./.test(secret)) again(secret);
+  };
+  for (let from = 0; ; ) {
     keywords.lastIndex = from;
-    if (!keywords.test(text)) return;
+    if (!keywords.test(text)) return sawPair;
     let end = keywords.lastIndex;
     let start = end;
     while (start > from && isNameCode(text.charCodeAt(start - 1))) start--;
     while (isNameCode(text.charCodeAt(end))) end++;
-    const name = text.slice(start, end);
-    from = name.length <= 120 && isSecretName(name) ? readValue(text, end, name, (secret) => found(secret, end)) : end;
+    const opener = text.charCodeAt(start - 1);
+    // The name may follow an escape, as in `\n` or `%22`.
+    const name = text.slice(start + (opener === 92 ? 1 : opener === 37 ? 2 : 0), end);
+    from = end;
+    if (name.length > 120 || !(search.isSecretName(name) || SECRET_ID.test(name))) continue;
+    const value = new NamedValue(text, name, end, found);
+    from = value.read() ?? value.readOther(() => (sawPair = true), again);
   }
 }

@@ -1,25 +1,43 @@
 import type { Body } from "../../model/exchange.js";
-import { fromJson, isJsonObject, type Json, type JsonObject, textOf, type Value } from "../../model/value.js";
+import { fromJson, isJsonObject, type Json, type JsonObject, objectOf, textOf, type Value } from "../../model/value.js";
 import { parseBody } from "../body/document.js";
+import { credentialIn } from "./credential.js";
 
 interface Finder {
   isSecretName(name: string): boolean;
-  marked(value: Value): void;
+  marked(value: Value, name: string): void;
 }
 
-const SECRET_SUBJECT = /\/secrets?(?:\/|$|:)|^\/v1\/(?:[^/]+\/)+data\/|SecretValue/;
-const MAY_HOLD_SECRET = /SecureString|"Secret(?:List)?"|"(?:masked|sensitive|secured|is_?[sS]ecret)": ?true/;
-const NAME_OF_PAIR = /"(?:[nN]ame|[kK]ey)": ?"([\w.-]{1,120})"/g;
+const SECRET_SUBJECT =
+  /\/secrets?(?:[/ :?]|$)|^\/v1\/(?:[^/]{1,200}\/){1,8}data\/|^\/v1\/(?:kv|cubbyhole)\/|SecretValue|\/apikeys\b|\/(?:list|regenerate)(?:Keys?|Secrets|Credentials?)\b/;
+const MAY_HOLD_SECRET =
+  /SecureString|"(?:Secret(?:List)?"|accessor"|destroyed"|payload"|recoveryLevel"|(?:masked|sensitive|secured|is_?[sS]ecret)": ?true)/;
 const PAYLOAD_KEYS = ["value", "Value", "data", "stringData", "payload", "encrypted_value"];
+/** The members under which the object of a secret's request or response goes on. */
+const WRAPPER_KEYS = ["items", "item", "properties", "keys", "passwords", "value"];
 const SECRET_FLAGS = ["masked", "sensitive", "secured", "is_secret", "isSecret"];
 
-function callsItselfSecret(object: JsonObject, finder: Finder): boolean {
-  const name = object.name ?? object.Name ?? object.key ?? object.Key;
+/** Whether a request's path and action say that its bodies are a secret's. */
+export function isSecretSubject(subject: string): boolean {
+  return SECRET_SUBJECT.test(subject);
+}
+
+function callsItselfSecret(object: JsonObject): boolean {
   return (
     (object.Type ?? object.type) === "SecureString" ||
     object.kind === "Secret" ||
     SECRET_FLAGS.some((flag) => object[flag] === true) ||
-    (typeof name === "string" && finder.isSecretName(name))
+    "destroyed" in objectOf(object.metadata) ||
+    [object.id, object.name].some((id) => textOf(id).includes("/secrets/"))
+  );
+}
+
+/** Whether this is a pair, such as an environment variable, whose name says that its value is secret. */
+export function isSecretPair(object: JsonObject, finder: Pick<Finder, "isSecretName">): boolean {
+  const name = object.name ?? object.Name ?? object.key ?? object.Key;
+  const value = object.value ?? object.Value;
+  return (
+    typeof name === "string" && typeof value === "string" && finder.isSecretName(name) && !!credentialIn(value, name)
   );
 }
 
@@ -31,31 +49,31 @@ function search(json: Json, secret: boolean, finder: Finder): void {
   if (!isJsonObject(json)) return;
   // A JSON Patch of a secret may as well change its labels.
   const patchesData = typeof json.op !== "string" || /^\/(?:data|stringData)/.test(textOf(json.path));
-  const holdsSecret = (secret && patchesData) || callsItselfSecret(json, finder);
+  const holdsSecret = (secret && patchesData) || callsItselfSecret(json) || isSecretPair(json, finder);
   for (const [key, member] of Object.entries(json)) {
     const isList = key === "value" && Array.isArray(member);
     if (holdsSecret && PAYLOAD_KEYS.includes(key) && !isList) {
-      // Vault wraps a secret's data, with its metadata, in a second `data`.
-      finder.marked(fromJson(isJsonObject(member) && isJsonObject(member.data) ? member.data : member));
-    } else search(member, secret && (key === "items" || key === "properties"), finder);
+      // Vault wraps a secret's data, with its metadata, in a second `data`; the metadata alone is no secret.
+      const inner = objectOf(member);
+      if (!("created_time" in inner)) finder.marked(fromJson(inner.data ?? member), key);
+    } else search(member, (secret || json.kind === "SecretList") && WRAPPER_KEYS.includes(key), finder);
   }
-}
-
-function namesSecretPair(text: string, finder: Finder): boolean {
-  if (!text.includes('alue"')) return false;
-  for (const [, name = ""] of text.matchAll(NAME_OF_PAIR)) if (finder.isSecretName(name)) return true;
-  return false;
 }
 
 /** Finds the value or data of objects that the API calls secret. A body is parsed only if it may hold one. */
-export function findSecretObjects(body: Body, subject: string, finder: Finder): void {
-  const secret = SECRET_SUBJECT.test(subject);
-  // The id of a Vault token is the token.
-  const isToken = body.text.includes('"accessor"');
-  if (!secret && !isToken && !MAY_HOLD_SECRET.test(body.text) && !namesSecretPair(body.text, finder)) return;
+export function findSecretObjects(body: Body, subject: string, namesSecretPair: boolean, finder: Finder): void {
+  const secret = isSecretSubject(subject);
+  if (!secret && !namesSecretPair && !MAY_HOLD_SECRET.test(body.text)) return;
   const json = parseBody(body)?.json ?? null;
   search(json, secret, finder);
-  if (isToken && isJsonObject(json) && isJsonObject(json.data) && "policies" in json.data) {
-    finder.marked(fromJson(json.data.id ?? null));
-  }
+  const object = objectOf(json);
+  // The first version of Vault's store takes a secret's members with nothing around them.
+  if (
+    /^\/v1\/(?:secret|kv|cubbyhole)\/(?!metadata\/|config)/.test(subject) &&
+    !("data" in object || "errors" in object)
+  )
+    finder.marked(fromJson(json), "");
+  // The id of a Vault token is the token.
+  const data = objectOf(object.data);
+  if ("accessor" in data && "policies" in data) finder.marked(fromJson(data.id ?? null), "id");
 }

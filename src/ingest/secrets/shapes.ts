@@ -1,35 +1,63 @@
 import { urlDecoded } from "../../model/text.js";
+import { type Found, LONGEST_SECRET } from "./credential.js";
 
-/** Credentials that are known by their form alone. Each pattern starts with fixed text and has a bounded length. */
-const TOKENS = [
-  /A[KS]IA[A-Z0-9]{16}\b/,
-  /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{0,2000}/,
-  /ya29\.[\w.-]{20,4000}/,
-  /AIza[\w-]{35}/,
-  /gh[pousr]_[A-Za-z0-9]{30,255}/,
-  /github_pat_\w{30,255}/,
-  /gl(?:pat|rt|dt)-[\w.-]{20,255}/,
-  /hv[sb]\.[\w-]{20,2000}/,
-  /xox[abprs]-[\w-]{10,255}/,
-  /[sr]k_live_\w{16,255}/,
-  /pul-[0-9a-f]{40}/,
-  /\.atlasv1\.[\w-]{40,255}/,
+/**
+ * Credentials that are known by their form alone, each with a bounded length. A pattern runs only on text that holds
+ * its clue, which starts with a rare letter: that takes half the time of one pattern for all of them.
+ */
+const TOKENS: [clue: string, pattern: RegExp][] = [
+  ["I", /A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}/g],
+  ["yJ", /eyJ(?<=(?:^|[^\w-]|\\[nrt]|%\w\w)eyJ)[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{0,2000}/g],
+  ["ya29.", /ya29\.[\w.-]{20,4000}/g],
+  ["X-", /GOCSPX-[\w-]{20,60}/g],
+  ["_", /gh[pousr]_[A-Za-z0-9]{30,255}|github_pat_\w{30,255}|glsa_\w{30,255}/g],
+  ["gl", /gl(?:pat|rt|dt)-[\w.-]{20,255}/g],
+  ["hv", /hv[sb]\.[\w-]{20,2000}/g],
+  ["xox", /xox[abprs]-[\w-]{10,255}/g],
+  ["k_live_", /[sr]k_live_\w{16,255}/g],
+  ["ul-", /pul-[0-9a-f]{40}/g],
+  ["v1", /dop_v1_[0-9a-f]{64}|\.atlasv1\.[\w-]{40,255}/g],
+  ["ks.slack", /(?<=hooks\.slack\.com\/services\/)[\w/]{20,200}/g],
 ];
-const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500})@/;
-const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----([\w+/=\s\\|:,]{16,20000})/;
-const SHAPES = new RegExp([URL_PASSWORD, PRIVATE_KEY, ...TOKENS].map((shape) => shape.source).join("|"), "g");
+const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500})@/g;
+const KEY_START = /PRIVATE KEY(?: BLOCK)?-----/g;
 
-export function findSecretShapes(text: string, found: (secret: string) => void): void {
+/** Prefixes make a key several times as long in a log as in its file. */
+export const LONGEST_KEY = 3 * LONGEST_SECRET;
+
+/** Each line of a key is a secret of its own, for logs break keys into lines, and prefix them, in many ways. */
+function readKey(text: string, start: number, found: Found): number {
+  const rest = text.slice(start, start + LONGEST_KEY);
+  const end = rest.search(/-----(?:END|BEGIN)[ +]/);
+  const lines = rest.slice(0, end < 0 ? undefined : end).split(/\r?\n|\\{1,8}[nr]/, 400);
+  let width = 0;
+  for (const line of lines) {
+    const runs = line.match(/[A-Za-z0-9+/=]{40,}/g) ?? [];
+    for (const run of runs) found(run);
+    // Only the last line is short.
+    const tail = /(?:^|[\s"])([A-Za-z0-9+/]{2,39}={0,2})(?:"|: timestamp=\S+)? ?$/.exec(line.slice(-100))?.[1] ?? "";
+    if (width && tail && tail.length % 4 === 0 && tail.length < width)
+      found(tail, line.slice(0, line.lastIndexOf(tail)).slice(-6));
+    if (line) width = runs.at(-1)?.length ?? 0;
+  }
+  return start + (end < 0 ? lines.join().length : end);
+}
+
+function findKeys(text: string, found: Found): void {
   let from = 0;
-  for (;;) {
-    SHAPES.lastIndex = from;
-    const match = SHAPES.exec(text);
-    if (!match) return;
-    from = SHAPES.lastIndex;
-    const [token, password, key] = match;
-    if (password) found(urlDecoded(password));
-    // Each line of a key is a secret of its own, for logs break keys into lines in many ways.
-    else if (key) for (const line of key.replace(/\\+[nr]/g, "\n").match(/[\w+/=]{16,}/g) ?? []) found(line);
-    else found(token);
+  for (const { 0: title, index } of text.matchAll(KEY_START)) {
+    const isEnd = text.slice(Math.max(0, index - 20), index).includes("END");
+    if (index >= from && !isEnd) from = readKey(text, index + title.length, found);
+  }
+}
+
+export function findSecretShapes(text: string, found: Found): void {
+  for (const [clue, pattern] of TOKENS)
+    if (text.includes(clue)) for (const token of text.match(pattern) ?? []) found(token);
+  if (text.includes("VATE KEY")) findKeys(text, found);
+  if (!text.includes("@")) return;
+  for (const [url, password = ""] of text.matchAll(URL_PASSWORD)) {
+    const lead = url.slice(0, -password.length - 1);
+    if (!/^\$\{|^%[sv]$/.test(password)) for (const form of [urlDecoded(password), password]) found(form, lead);
   }
 }

@@ -1,4 +1,4 @@
-import { type Exchange, type HttpMessage, headerOf, targetOf } from "../../model/exchange.js";
+import { type Exchange, type HttpMessage, headerOf, isWrite, targetOf } from "../../model/exchange.js";
 import type { ProofPart } from "../../model/proof.js";
 
 /** The others are credentials, or noise that says nothing of the fault. */
@@ -15,7 +15,11 @@ function dump(title: string, banner: string, startLine: string, message: HttpMes
   const { text, state } = message.body;
   const headers = message.headers.filter(([name]) => TELLING_HEADER.test(name)).map((header) => header.join(": "));
   const isLeftOut = state === "unlogged" || state === "binary" || (!withBody && text !== "");
-  const body = isLeftOut ? "[Redacted: left out]" : state === "truncated" ? `${text}\n[truncated...]` : text;
+  const body = isLeftOut
+    ? "[Redacted: not needed here, or not in the log]"
+    : state === "truncated"
+      ? `${text}\n[truncated...]`
+      : text;
   return [
     { text: [`[DEBUG] ${title}`, `---[ ${banner} ]`.padEnd(53, "-"), startLine, ...headers, ""].join("\n"), body },
     { text: "-".repeat(53) },
@@ -27,7 +31,9 @@ export function exchangeParts(exchange: Exchange, withResponseBody: boolean): Pr
   const { request, response, pairing } = exchange;
   const requestLine = `${request.method} ${targetOf(request).replaceAll(" ", "%20")} HTTP/1.1`;
   const asked = dump(titleOf(exchange, "Request"), "REQUEST", requestLine, request, true);
-  if (!response?.status || pairing === "guessed") return asked;
+  // Left unanswered, a write would take the response of the read after it.
+  if (!response?.status || (pairing === "guessed" && !isWrite(request))) return asked;
+  const withBody = withResponseBody && pairing !== "guessed";
   const statusLine = `HTTP/1.1 ${response.status}`;
-  return [...asked, ...dump(titleOf(exchange, "Response"), "RESPONSE", statusLine, response, withResponseBody)];
+  return [...asked, ...dump(titleOf(exchange, "Response"), "RESPONSE", statusLine, response, withBody)];
 }

@@ -38,7 +38,8 @@ function entryLines(prior: ObjectValue | undefined, planned: ObjectValue | undef
   return [...keys].map((key) => {
     const [was = ABSENT, now = ABSENT] = [prior?.entries.get(key), planned?.entries.get(key)];
     const label = isMap || !/^[\w-]+$/.test(key) ? JSON.stringify(key) : key;
-    return isUnset(was) && isUnset(now) ? [] : changeLines(`${label} = `, was, now);
+    if (!isUnset(was) || !isUnset(now)) return changeLines(`${label} = `, was, now);
+    return was === null || now === null ? [`${was !== null ? "+" : now === null ? " " : "-"} ${label} = null`] : [];
   });
 }
 

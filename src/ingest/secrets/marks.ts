@@ -1,0 +1,49 @@
+import { type Found, LONGEST_SECRET } from "./credential.js";
+import { readQuoted } from "./quoted.js";
+
+const PULUMI_SECRET = "1b47061264138c4ac30d75fd1eb44270";
+const PULUMI_VALUE = /(?:value|plaintext)\\{0,7}"?: ?/;
+const CTY_MARK = /"\)\.(?:Mark|WithMarks)\(/g;
+const CTY_STRING = 'cty.StringVal("';
+
+function leadOf(text: string, start: number): string {
+  return text.slice(Math.max(0, start - 10), start);
+}
+
+/** Reports the strings of the JSON value at `start`, whatever stands before its lines, and returns where it ends. */
+function readJsonValue(text: string, start: number, found: Found): number {
+  const end = Math.min(text.length, start + LONGEST_SECRET);
+  let depth = 0;
+  let at = start;
+  do {
+    const quoted = text[at] === "'" ? undefined : readQuoted(text, at);
+    if (quoted && text[quoted.end] !== ":") found(quoted.value.replace(/^"(.*)"$/s, "$1"), leadOf(text, quoted.start));
+    if (text[at] === "{" || text[at] === "[") depth++;
+    else if (text[at] === "}" || text[at] === "]") depth--;
+    at = quoted?.end ?? at + 1;
+  } while (depth > 0 && at < end);
+  return at;
+}
+
+function findPulumiSecrets(text: string, found: Found): void {
+  for (let at = text.indexOf(PULUMI_SECRET); at >= 0; at = text.indexOf(PULUMI_SECRET, at + 1)) {
+    const member = PULUMI_VALUE.exec(text.slice(at, at + 300).split("}", 1)[0] ?? "");
+    if (member) at = readJsonValue(text, at + member.index + member[0].length, found);
+  }
+}
+
+function findMarkedStrings(text: string, found: Found): void {
+  let from = 0;
+  for (const { index } of text.matchAll(CTY_MARK)) {
+    const opening = text.slice(from, index).lastIndexOf(CTY_STRING);
+    const quoted = opening < 0 ? undefined : readQuoted(text, from + opening + CTY_STRING.length - 1);
+    if (quoted?.end === index + 1) found(quoted.value, leadOf(text, quoted.start));
+    from = index;
+  }
+}
+
+/** Finds what cty or Pulumi marks as secret, in text that no reader has parsed: a fragment, or a line of no interest. */
+export function findMarkedSecrets(text: string, found: Found): void {
+  findPulumiSecrets(text, found);
+  if (text.includes("Mark")) findMarkedStrings(text, found);
+}
