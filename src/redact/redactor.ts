@@ -86,8 +86,7 @@ export class Redactor {
     const hidden = this.registry.hide(text);
     if (!hidden.includes("\x1b")) return hidden as Redacted<string>;
     // A colour code may stand inside a secret, or between a short one and its name. Such a line loses its colours.
-    const plain = withoutColour(hidden);
-    const again = this.registry.hide(plain);
+    const [plain, again] = [withoutColour(hidden), this.registry.hide(withoutColour(text))];
     if (again === plain) return hidden as Redacted<string>;
     const [before = [], after = []] = [plain, again].map((version) => version.split("\n"));
     const lines = hidden.split("\n").map((line, index) => (before[index] === after[index] ? line : after[index]));

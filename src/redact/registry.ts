@@ -20,6 +20,8 @@ const SIGNATURE_LEAD = /^[0-9a-f]{64}$/;
 interface Secret {
   /** Given when it is first hidden, so that it says nothing of the value. */
   number?: number;
+  /** It is looked for in text. A value that only one finding calls sensitive is not. */
+  sought?: boolean;
 }
 
 /** Text that holds a secret between `lead` and `trail` characters that stay. */
@@ -57,10 +59,13 @@ export class SecretRegistry {
   /** `lead` is text that the value has been seen after. A short value is hidden only there. */
   add(value: string, lead = ""): void {
     const isShort = value.length < SHORTEST_SECRET;
-    if (isShort ? this.matcher.get(lead + value) : this.secrets.has(value)) return;
+    if (isShort ? this.matcher.get(lead + value) : this.secrets.get(value)?.sought) return;
     if (ALREADY_HIDDEN.test(value) || this.isPlaceholder(value)) return;
     if (lead.endsWith("ature=") && SIGNATURE_LEAD.test(value)) return;
     const secret = this.secretOf(value);
+    if (!this.secrets.has(value)) return;
+    if (!secret.sought) this.unindexed.push(detach(value));
+    secret.sought = true;
     if (!isShort || this.overflowed || lead.length + value.length < SHORTEST_SECRET) return;
     this.leads++;
     this.matcher.add(detach(lead + value), { secret, lead: lead.length, trail: 0, kind: "short" });
@@ -68,13 +73,18 @@ export class SecretRegistry {
 
   /** Whether a whole value is a secret that is too short for `hide` to find, and unlike any ordinary value. */
   isShortSecret(value: string): boolean {
-    return value.length > 3 && value.length < SHORTEST_SECRET && !WORD.test(value) && this.secrets.has(value);
+    return (
+      value.length > 3 &&
+      value.length < SHORTEST_SECRET &&
+      !WORD.test(value) &&
+      this.secrets.get(value)?.sought === true
+    );
   }
 
   /** The placeholder of a value that is secret as a whole, however short. Equal values get equal placeholders. */
   placeholderOf(value: string): string {
     if (this.isPlaceholder(value)) return value;
-    const own = this.secretOf(value, false);
+    const own = this.secretOf(value);
     this.index();
     return this.placeholder(this.matcher.get(value)?.secret ?? own);
   }
@@ -88,8 +98,13 @@ export class SecretRegistry {
     this.matcher.search(text, (form, start, end) => {
       if (!standsAlone(form, text, start, end)) return false;
       // A secret that overlaps the one before it is hidden from where that one ends.
-      result += text.slice(copied, Math.max(copied, start + form.lead)) + this.placeholder(form.secret);
+      const from = Math.max(copied, start + form.lead);
+      const leadStart = Math.max(copied, start);
+      result += text.slice(copied, leadStart);
       copied = end - form.trail;
+      // A lead may hold a secret of its own, and a secret that spans lines leaves as many.
+      result += form.lead ? this.hide(text.slice(leadStart, from)) : "";
+      result += text.slice(from, copied).replace(/[^\r\n]+/g, this.placeholder(form.secret));
       return true;
     });
     return copied ? result + text.slice(copied) : text;
@@ -102,16 +117,15 @@ export class SecretRegistry {
     return number > 0;
   }
 
-  private secretOf(value: string, hideElsewhere = true): Secret {
+  private secretOf(value: string): Secret {
     const known = this.secrets.get(value);
+    this.overflowed ||= this.size >= LIMITS.secrets || this.characters > LIMITS.record;
     if (known) return known;
     const secret = {};
-    if (this.size >= LIMITS.secrets || this.characters > LIMITS.record) this.overflowed = true;
-    else {
+    if (!this.overflowed) {
       const own = detach(value);
       this.characters += own.length;
       this.secrets.set(own, secret);
-      if (hideElsewhere) this.unindexed.push(own);
     }
     return secret;
   }

@@ -9,7 +9,7 @@ export const SCHEME =
   /^(?:[Bb]earer|Basic|[Tt]oken|SSWS|Api[Kk]ey|Splunk|GenieKey|Bot|OAuth|Negotiate|NTLM|SharedKey(?:Lite)?) {1,8}(?:token=)?/;
 /** A pointer to a secret, or what stands where there is none. */
 const POINTER =
-  /^(?:arn:|alias\/|projects\/|\/subscriptions\/|https:\/\/[\w-]{1,63}\.vault\.|\$\{|\{\{|\((?:sensitive|known|write-only|\*)|<nil>|map\[|cty\.|AWS4-|0x[\da-f]{6,12}$|[.~]?\/[\w./-]{1,300}\.(?:json|pem|key)$)/;
+  /^(?:arn:|alias\/|projects\/|\/subscriptions\/|https:\/\/[\w-]{1,63}\.vault\.|\$\{|\{\{|\((?:sensitive|known|write-only|\*)|<nil>|map\[|cty\.|AWS4-|hmac-sha256:|0x[\da-f]{6,12}$|[.~]?\/[\w./-]{1,300}\.(?:json|pem|key)$)/;
 const SETTING =
   /^(?:true|false|null|nil|none|yes|no|on|off|was|required|optional|enabled|disabled|seconds|minutes|hours|days|\[secret\]|\[\]|\{\}?|[|>][-+]?)$/i;
 /** These names also stand for a choice among methods, such as `authorization = "AWS_IAM"`. */
@@ -20,7 +20,8 @@ const CHOICE = /^(?:[A-Z][A-Z_]{0,30}\d{0,3}|[A-Z]?[a-z]{1,10})$/;
 export function credentialIn(value: string, name: string): string {
   const secret = value.replace(SCHEME, "");
   const isChoice = secret === value && CHOICE.test(secret) && MAY_BE_SETTING.test(name);
-  return isChoice || POINTER.test(secret) || SETTING.test(secret) ? "" : secret;
+  const isFolder = name === "pwd" && /^(?:\/\w+\/|[A-Z]:\\)/.test(secret);
+  return isChoice || isFolder || POINTER.test(secret) || SETTING.test(secret) ? "" : secret;
 }
 
 /** The secrets in the value of a header that has a secret's name. */

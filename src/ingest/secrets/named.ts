@@ -10,6 +10,9 @@ const NEXT_ELEMENT = /, ?/y;
 const PARAMETER = /[^&\s"'\\;<]{1,20000}/y;
 const NEXT_PARAMETER = /,[\w.-]{1,80}[=:]|[\])}]{1,8},/;
 const REST_OF_LINE = /[^\r\n"\\]{1,20000}/y;
+/** What hclog puts after a message. */
+const LOG_FIELD = /^(?:timestamp|@\w{1,20}|[a-z]{1,20}[_.][a-z_.]{1,60})=(?!=)/;
+const WORD = /[^\s"\\]{1,20000}/y;
 const IN_BRACKETS = /\[[^\]\r\n"]{1,20000}/y;
 const HEREDOC = /<<[-~]?EOT\r?\n/y;
 const URL_ENCODED = /%(?:22|3D)[\w%+.~*-]{1,20000}/y;
@@ -17,6 +20,7 @@ const PAIR_NAME = /(?:name|key|path)(?:\\{0,7}")? {0,80}[:=>] ?(?:cty\.StringVal
 /** The first `value` after a pair's name, unless its object ends or another name comes first. */
 const PAIR_VALUE = /value(?=\\{0,7}"? {0,80}[:=>])|\}|\n\r?\n|(?:name|key)\\{0,7}"? {0,80}(?:[:=]|>[^<\s])/i;
 const LONGEST_PAIR = 400;
+const LONGEST_LEAD = 40;
 const LINE_START = /(?:^|\n|\\n)[\s|+~-]*$/;
 /** Vault and Consul call a credential a secret id; elsewhere that is a secret's name, which is no UUID. */
 const SECRET_ID = /^secret_?id$/i;
@@ -95,7 +99,10 @@ class NamedValue {
   private report(value: string, start: number): void {
     const secret = credentialIn(value, this.name);
     if (!secret || (SECRET_ID.test(this.name) && !UUID.test(secret))) return;
-    const lead = this.text.slice(Math.max(0, start - 100, this.nameEnd - 6), start + value.length - secret.length);
+    const lead = this.text.slice(
+      Math.max(0, start - LONGEST_LEAD, this.nameEnd - 6),
+      start + value.length - secret.length,
+    );
     this.found(secret, lead.slice(lead.lastIndexOf("\n") + 1));
   }
 
@@ -148,26 +155,35 @@ class NamedValue {
     if (!" [{,\n".includes(opener)) return start;
     const list = matchAt(IN_BRACKETS, this.text, start).slice(1);
     if (!list) return this.parameter(start);
-    if (!/^(?:map\[|\{)/.test(list))
-      for (const secret of credentialsInHeader(this.name, list)) this.report(secret, start + 1);
+    if (/cookie$/i.test(this.name)) for (const cookie of credentialsInHeader(this.name, list)) this.found(cookie);
+    else if (!/^(?:map\[|\{)/.test(list)) this.report(list, start + 1);
     return start + list.length;
   }
 
   /** `Name: value` is a header or YAML, but may as well be prose: "reading secret: access denied". */
   private header(start: number): number {
-    const { name } = this;
-    const line = matchAt(REST_OF_LINE, this.text, start);
-    const value = line.split(": timestamp=", 1)[0]?.trim() ?? "";
-    const scheme = SCHEME.exec(value)?.[0];
-    if (scheme) this.report(scheme + parameterAt(value, scheme.length), start);
-    else if (/cookie$/i.test(name)) for (const cookie of credentialsInHeader(name, value)) this.found(cookie);
-    else if (value.includes(" ")) {
-      const word = parameterAt(value, 0);
-      if (word.length >= 16 && /^[\w+=-]*\d[\w+=-]*$/.test(word.slice(0, 200))) this.report(word, start);
-    } else if (/[^a-z.,]/i.test(value) || value.length > 15 || name.includes("-") || LINE_START.test(this.before))
+    const { name, text } = this;
+    const scheme = SCHEME.exec(text.slice(start, start + 40))?.[0];
+    if (scheme) {
+      const value = scheme + parameterAt(text, start + scheme.length);
       this.report(value, start);
-    // Other names may follow on the line, but a long one is not read again for each of them.
-    return start + Math.max(0, line.length - 500);
+      return start + value.length;
+    }
+    if (/cookie$/i.test(name)) {
+      const line = matchAt(REST_OF_LINE, text, start);
+      for (const cookie of credentialsInHeader(name, line.split(": ", 1)[0] ?? "")) this.found(cookie);
+      return start + line.length;
+    }
+    const word = matchAt(WORD, text, start);
+    if (LOG_FIELD.test(word) || word.includes("{")) return start;
+    const rest = text.slice(start + word.length, start + word.length + 100);
+    const isAlone = word.endsWith(":") ? LOG_FIELD.test(rest.slice(1)) : /^ *(?:$|[\r\n"\\#])/.test(rest);
+    const value = isAlone ? word.replace(/:$/, "") : parameterAt(word, 0);
+    const isCredential = isAlone
+      ? /[^a-z.,]/i.test(value) || value.length > 15 || name.includes("-") || LINE_START.test(this.before)
+      : value.length >= 16 && /^[\w+=-]+$/.test(value) && /\d/.test(value);
+    if (isCredential) this.report(value, start);
+    return start + word.length;
   }
 }
 

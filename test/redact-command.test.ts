@@ -1,0 +1,88 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { LIMITS } from "../src/model/limits.js";
+import { logged, redactText } from "./support/redact.js";
+import { SAMPLES, textOf } from "./support/samples.js";
+import { cli, scanText } from "./support/scan.js";
+
+const dir = mkdtempSync(join(tmpdir(), "redact-"));
+test.after(() => rmSync(dir, { recursive: true }));
+
+function outline({ findings, exchanges }) {
+  return {
+    findings: findings.map(({ rule, severity, attribute, cause, evidence }) => [
+      rule,
+      severity,
+      attribute,
+      cause,
+      evidence.map(({ line }) => line),
+    ]),
+    requests: exchanges.map(({ method, status, address, line, response_line }) => [
+      method,
+      status,
+      // A URN holds a project, which is given an alias.
+      address?.replace(/::[^:]+/, ""),
+      line,
+      response_line,
+    ]),
+  };
+}
+
+for (const { name, paths, options, expected } of SAMPLES) {
+  test(`${name}: the redacted log has the same lines, findings and requests, and no secret`, async () => {
+    const texts = paths.map(textOf);
+    const before = outline(await scanText(texts));
+    for (const anonymize of [false, true]) {
+      const redacted = await Promise.all(texts.map((text) => redactText(text, { ...options, anonymize })));
+      assert.equal(outline(await scanText(redacted)), before);
+      assert.is(redacted.join("").split("\n").length, texts.join("").split("\n").length);
+      assert.equal(
+        (expected.secrets ?? []).filter((secret) => redacted.join("").includes(secret)),
+        [],
+      );
+    }
+  });
+}
+
+test("reads standard input twice, and leaves no copy of it", () => {
+  const spool = mkdtempSync(join(dir, "spool-"));
+  const input = logged("early made-up-9f3k", "token=made-up-9f3k");
+  const { status, stdout } = cli(["redact"], { input, env: { TMPDIR: spool, TEMP: spool } });
+  assert.equal([status, stdout, readdirSync(spool)], [0, logged("early REDACTED-1", "token=REDACTED-1"), []]);
+});
+
+test("a secret of one file is hidden in the others, and each starts on a line of its own", () => {
+  writeFileSync(join(dir, "one.log"), "early made-up-9f3k");
+  writeFileSync(join(dir, "two.log"), logged("token=made-up-9f3k"));
+  assert.is(
+    cli(["redact", "one.log", "two.log"], { cwd: dir }).stdout,
+    `early REDACTED-1\n${logged("token=REDACTED-1")}`,
+  );
+});
+
+test("refuses to write over its input", () => {
+  writeFileSync(join(dir, "own.log"), logged("token=made-up-9f3k"));
+  const { status, stderr } = cli(["redact", "own.log", "-o", join(dir, "own.log")], { cwd: dir });
+  assert.is(status, 2);
+  assert.match(stderr, /is also an input/);
+  assert.is(readFileSync(join(dir, "own.log"), "utf8"), logged("token=made-up-9f3k"));
+});
+
+test("says when the input is empty or no log", () => {
+  assert.is(cli(["redact"], { input: "" }).status, 2);
+  const { status, stdout, stderr } = cli(["redact"], { input: "token=made-up-9f3k\n" });
+  assert.equal([status, stdout], [0, "token=REDACTED-1\n"]);
+  assert.match(stderr, /is no log/);
+});
+
+test("writes nothing when there are more secrets than it can hide", () => {
+  const input = Array.from({ length: LIMITS.secrets + 1 }, (_, index) => `token=made-up-${index}\n`).join("");
+  const { status, stdout, stderr } = cli(["redact"], { input });
+  assert.equal([status, stdout], [2, ""]);
+  assert.match(stderr, /too many secrets/);
+});
+
+test.run();
