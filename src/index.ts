@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import { fileSource, type Source, streamSource } from "./ingest/input/source.js";
 import { InputError } from "./model/errors.js";
 import type { Finding } from "./model/finding.js";
+import { checkedConfig } from "./scan/config.js";
 import { type Report, Scan, type ScanOptions } from "./scan/scan.js";
 
 export type { Alias, Config, Ignore } from "./model/config.js";
@@ -10,6 +11,8 @@ export type { Cause, Evidence, Finding, Severity } from "./model/finding.js";
 export type { Json } from "./model/value.js";
 export { renderJson } from "./report/json.js";
 export { renderMarkdown } from "./report/markdown.js";
+export { renderSarif } from "./report/sarif.js";
+export { loadConfig } from "./scan/config.js";
 export type { Report, ScanOptions };
 export { InputError };
 
@@ -31,6 +34,7 @@ async function sourceOf(input: Input): Promise<Source> {
 
 async function read(inputs: readonly Input[], options: ScanOptions): Promise<Report> {
   if (!inputs.length) throw new InputError("scan() was given no input. Give it a path or a stream.");
+  if (options.config) await checkedConfig(options.config, "options.config");
   return new Scan(options).read(await Promise.all(inputs.map(sourceOf)));
 }
 

@@ -1,13 +1,16 @@
 import { type Command, Option } from "commander";
 import { fileSource, type Source, streamSource } from "../ingest/input/source.js";
 import { InputError } from "../model/errors.js";
+import { CONFIG_FILE, loadConfig } from "../scan/config.js";
 import { type Report, Scan, type ScanHooks, type ScanOptions } from "../scan/scan.js";
+import { guardOutput } from "./output-guard.js";
 import { Progress } from "./progress.js";
 
 /** The flags of every command that reads a log. */
 export interface InputFlags {
   plan?: string;
   protoDir?: string;
+  config?: string;
   showSecrets?: boolean;
 }
 
@@ -15,7 +18,12 @@ export function withInputFlags(command: Command): Command {
   return command
     .option("--plan <file>", "the run's plan, from `terraform show -json`")
     .option("--proto-dir <dir>", "the folder of TF_LOG_SDK_PROTO_DATA_DIR")
-    .option("--show-secrets", "do not hide secrets");
+    .option("--config <file>", "the configuration, in place of .tflog-scan.json")
+    .option("--show-secrets", "do not hide secrets")
+    .hook("preAction", (own, running) => {
+      const { output, plan, config = CONFIG_FILE } = own.opts<InputFlags & { output?: string }>();
+      if (own === running && output && output !== "-") guardOutput(output, [...own.args, plan ?? "", config]);
+    });
 }
 
 export function formatOption(formats: readonly string[]): Option {
@@ -34,7 +42,7 @@ export async function sourcesOf(files: readonly string[]): Promise<Source[]> {
 
 export async function scanOptionsOf(flags: InputFlags & { format?: string }): Promise<ScanOptions> {
   const { plan, protoDir, showSecrets, format } = flags;
-  return { plan, protoDir, showSecrets, proof: format === "markdown" };
+  return { plan, protoDir, showSecrets, config: await loadConfig(flags.config), proof: format === "markdown" };
 }
 
 /** Scans to the end of the input, with a progress bar. */

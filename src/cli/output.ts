@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { open } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
-import { InputError, messageOf } from "../model/errors.js";
+import { codeOf, InputError, messageOf } from "../model/errors.js";
 import { type Style, styleOf } from "../report/layout.js";
 import { printable } from "../report/printable.js";
 
@@ -20,6 +19,8 @@ export function notice(message: string): void {
 
 /** Where results go: standard output, or the file that `--output` names. */
 export class Output {
+  private readerLeft = false;
+
   private constructor(
     private readonly stream: Writable & { isTTY?: boolean; columns?: number },
     private readonly path?: string,
@@ -64,7 +65,11 @@ export class Output {
   }
 
   private async send(text: string): Promise<void> {
-    if (!text || !this.stream.writable || this.stream.write(text)) return;
-    await once(this.stream, "drain").catch(() => {});
+    if (!text || this.readerLeft) return;
+    const error = await new Promise((done) => this.stream.write(text, done));
+    if (!error) return;
+    this.readerLeft = ["EPIPE", "EOF", "ECONNRESET", "ERR_STREAM_DESTROYED"].includes(codeOf(error) ?? "");
+    if (!this.readerLeft)
+      throw new InputError(`${this.path ?? "the output"} could not be written (${messageOf(error)}). Check the disk.`);
   }
 }

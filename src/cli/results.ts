@@ -1,23 +1,32 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import type { Severity } from "../model/finding.js";
 import { renderJson, renderNdjson } from "../report/json.js";
 import type { Style } from "../report/layout.js";
-import { renderMarkdown } from "../report/markdown.js";
 import { renderText } from "../report/text.js";
 import type { Report } from "../scan/scan.js";
 import { formatOption } from "./inputs.js";
 import { Output } from "./output.js";
 
+type Render = (report: Report, style: Style) => Iterable<string>;
+
+/** The rarer ones are loaded when asked for, to keep the start-up short. */
 const FORMATS = {
-  text: renderText,
-  json: renderJson,
-  ndjson: renderNdjson,
-  markdown: renderMarkdown,
-} satisfies Record<string, (report: Report, style: Style) => Iterable<string>>;
+  text: async () => renderText,
+  json: async () => renderJson,
+  ndjson: async () => renderNdjson,
+  markdown: async () => (await import("../report/markdown.js")).renderMarkdown,
+  sarif: async () => (await import("../report/sarif.js")).renderSarif,
+  github: async () => (await import("../report/github.js")).renderGithub,
+} satisfies Record<string, () => Promise<Render>>;
+
+/** The severities that make the exit code 1, for each value of `--fail-on`. */
+const FAILING = { error: ["error"], warning: ["error", "warning"], never: [] } satisfies Record<string, Severity[]>;
 
 /** The flags of every command that reports findings. */
 export interface ResultFlags {
   format: keyof typeof FORMATS;
   all?: boolean;
+  failOn?: keyof typeof FAILING;
   output?: string;
 }
 
@@ -25,15 +34,22 @@ export function withResultFlags(command: Command): Command {
   return command
     .addOption(formatOption(Object.keys(FORMATS)))
     .option("-a, --all", "also show harmless warnings")
+    .addOption(
+      new Option("--fail-on <severity>", "the least severity that makes the exit code 1")
+        .choices(Object.keys(FAILING))
+        .default("warning"),
+    )
     .option("-o, --output <file>", "write the result to a file");
 }
 
 export async function writeReport(report: Report, flags: ResultFlags): Promise<void> {
+  const render: Render = await FORMATS[flags.format]();
   const output = await Output.open(flags.output);
-  await output.write(FORMATS[flags.format](report, output.style()));
+  await output.write(render(report, output.style()));
   await output.close();
 }
 
-export function exitCodeOf(report: Report, _flags: ResultFlags): 0 | 1 {
-  return report.findings.some(({ severity }) => severity !== "info") ? 1 : 0;
+export function exitCodeOf(report: Report, { failOn = "warning" }: ResultFlags): 0 | 1 {
+  const failing: Severity[] = FAILING[failOn];
+  return report.findings.some(({ severity }) => failing.includes(severity)) ? 1 : 0;
 }

@@ -18,6 +18,10 @@ export interface Ignore {
 
 /** The content of `.tflog-scan.json`. */
 export interface Config {
+  /** For editors: where the JSON Schema of this file is. */
+  $schema?: string;
+  /** The version of the format; 1 if missing. */
+  version?: 1;
   ignore?: Ignore[];
   /** The severity of each rule's findings, in place of its own. */
   severities?: Record<string, Severity>;

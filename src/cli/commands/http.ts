@@ -2,13 +2,14 @@ import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../../model/errors.js";
 import type { Exchange } from "../../model/exchange.js";
 import { globMatches } from "../../model/glob.js";
+import { renderHar } from "../../report/har.js";
 import { renderExchange, renderExchangeList } from "../../report/http-text.js";
 import { jsonLine } from "../../report/json.js";
 import { formatOption, type InputFlags, scanOptionsOf, scanSources, sourcesOf, withInputFlags } from "../inputs.js";
 import { Output } from "../output.js";
 
 interface HttpFlags extends InputFlags {
-  format: "text" | "ndjson";
+  format: "text" | "ndjson" | "har";
   address?: string;
   method?: string[];
   status?: string[];
@@ -59,6 +60,7 @@ async function run(files: string[], flags: HttpFlags): Promise<void> {
   const output = await Output.open(flags.output);
   const style = output.style(Number.POSITIVE_INFINITY);
   if (flags.format === "ndjson") await output.write(records.map(jsonLine));
+  else if (flags.format === "har") await output.write(renderHar(records));
   else if (flags.line) await output.write(records.map((record) => renderExchange(record, style)));
   else await output.write(renderExchangeList(records, output.isTerminal ? style : { ...style, width: 200 }));
   await output.close();
@@ -68,7 +70,7 @@ export function addHttpCommand(program: Command): void {
   withInputFlags(program.command("http"))
     .description("list every request with its response and its resource")
     .argument("[file...]", "logs; none or - reads standard input")
-    .addOption(formatOption(["text", "ndjson"]))
+    .addOption(formatOption(["text", "ndjson", "har"]))
     .option("--address <glob>", "only this resource's or module's requests; * matches anything")
     .option("--method <methods>", "only these methods, such as POST,PATCH", (text) => text.toUpperCase().split(","))
     .option("--status <codes>", "only these statuses, such as 404 or 4xx,5xx", parseStatuses)

@@ -6,7 +6,7 @@ import type { Diagnostic, Inconsistency, Problem } from "../../model/diagnostic.
 import { equivalent } from "../../model/equivalence.js";
 import type { Exchange } from "../../model/exchange.js";
 import type { Finding } from "../../model/finding.js";
-import type { Operation } from "../../model/operation.js";
+import type { Operation, Trace } from "../../model/operation.js";
 import { formatPath, nameOf } from "../../model/path.js";
 import type { Position } from "../../model/position.js";
 import type { ProofPart } from "../../model/proof.js";
@@ -46,8 +46,29 @@ function narrowed(change: PlannedChange, names: string[]): PlannedChange {
   };
 }
 
-function trafficOf({ exchanges, traces }: Operation, finding: Finding): ProofPart[] {
-  const trace = traces.find(({ path }) => formatPath(path).startsWith(finding.attribute ?? "\0"));
+function traceOf({ traces }: Operation, { attribute }: Finding): Trace | undefined {
+  if (!attribute) return undefined;
+  return (
+    traces.find(({ path }) => formatPath(path) === attribute) ??
+    traces.find(({ path }) => formatPath(path).startsWith(attribute))
+  );
+}
+
+/** An update that wrote nothing is at fault only if something shows that the API holds its attribute. */
+function precedentOf(operation: Operation, finding: Finding): (string | ProofPart)[] {
+  const { sent, returned, before, witness } = traceOf(operation, finding) ?? {};
+  if (sent?.reason !== "no-write" || returned?.exchange) return [];
+  if (before?.exchange && isShown(before.value))
+    return [progressText({ ...operation, action: "Read" }, "start"), ...exchangeParts(before.exchange, true)];
+  const sibling: Operation = { ...operation, address: witness?.address, id: undefined };
+  return witness
+    ? [progressText(sibling, "start"), ...exchangeParts(witness, false), progressText(sibling, "end")]
+    : [];
+}
+
+function trafficOf(operation: Operation, finding: Finding): ProofPart[] {
+  const { exchanges } = operation;
+  const trace = traceOf(operation, finding);
   // The read before the write matters only if it, and not the plan, shows where a wrong value came from.
   const isSource = trace && isShown(trace.sent.value) && !equivalent(trace.prior, trace.sent.value);
   const before = finding.cause === "sent-wrong" && isSource ? trace.before.exchange : undefined;
@@ -86,6 +107,7 @@ function terraformProof(operation: Operation, finding: Finding, tool: Coverage["
   return [
     // This starts a run, which keeps apart the excerpts of one report.
     `[INFO]  ${tool?.name ?? "Terraform"} version: ${tool?.version ?? "unknown"}`,
+    ...precedentOf(operation, finding),
     change && names.length ? planText(narrowed(change, names)) : "",
     progressText(operation, "start"),
     ...trafficOf(operation, finding),

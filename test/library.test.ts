@@ -1,0 +1,43 @@
+import { Readable } from "node:stream";
+import { InputError, renderMarkdown, scan } from "tflog-scan";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { mismatchLog } from "./support/redact.js";
+import { sample } from "./support/samples.js";
+
+const LOG = mismatchLog("password", "made-up-9f3k", "made-up-77aa");
+
+test("yields the findings of paths", async () => {
+  const { paths, options, expected } = sample("google-firewall-open-silent");
+  const addresses = [];
+  for await (const { address } of scan(paths, options)) addresses.push(address);
+  assert.equal(
+    addresses,
+    expected.findings.map(({ address }) => address),
+  );
+});
+
+test("reads a Node or web stream once, for both the findings and the report", async () => {
+  for (const stream of [Readable.from([LOG]), new Blob([LOG]).stream()]) {
+    const results = scan(stream, { proof: true });
+    const values = [];
+    for await (const { planned } of results) values.push(planned);
+    assert.equal(values, ["REDACTED-1"]);
+    const report = await results.report();
+    assert.is(report.coverage.requests, 2);
+    assert.match([...renderMarkdown(report)].join(""), '"password":"REDACTED-1"');
+  }
+});
+
+test("rejects bad input with an InputError", async () => {
+  const calls = [
+    scan("none.log"),
+    scan([]),
+    scan(Buffer.from(LOG)),
+    scan(Readable.from(["prose"])),
+    scan(Readable.from([LOG]), { config: { ignore: 1 } }),
+  ];
+  for (const results of calls) assert.instance(await results.report().catch((error) => error), InputError);
+});
+
+test.run();
