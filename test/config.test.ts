@@ -64,9 +64,9 @@ test("the command reads .tflog-scan.json, or the file that --config names", () =
   assert.is(run("--config", "wide.json").status, 1);
   assert.match(run("--config", "none.json").stderr, "none.json does not exist");
   writeFileSync(join(dir, "broken.json"), '{\n"made-up-9f3k",}');
-  const { status, stderr } = run("--config", "broken.json");
+  const { status, stderr } = run("--quiet", "--config", "broken.json");
   assert.is(status, 2);
-  assert.match(stderr, /^tflog-scan: broken.json is not valid JSON at line 2\. [^\n]*\n$/);
+  assert.match(stderr, /^tflog-scan: broken.json is not valid JSON at line 2\. [^\n]*\n$/, stderr);
 });
 
 test.run();
