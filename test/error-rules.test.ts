@@ -129,7 +129,7 @@ const CASES = [
   ],
   [
     "an error of no resource is a failed run",
-    boxed("Error acquiring the state lock", "Lock Info:"),
+    boxed("Error acquiring the state lock", "PutItem: StatusCode: 400"),
     [{ rule: "run-failed", address: undefined }],
   ],
   [

@@ -205,6 +205,47 @@ const CASES = [
     { before: null, after: { roles: ["ops"] }, sent: { roles: ["ops"] }, returned: { roles: ["default", "ops"] } },
   ],
   [
+    "silent: the API ignores a removal that was sent apart from the rest of the set",
+    {
+      before: { rule: rules(22, 8443) },
+      after: { rule: rules(8443) },
+      sent: { remove: [{ label: "port-22-rule" }] },
+      returned: { rules: rules(22, 8443) },
+    },
+    {
+      attribute: "rule",
+      cause: "api-changed",
+      details: ['Still there: label = "port-22-rule", port = 22, protocol = "tcp"'],
+    },
+  ],
+  [
+    "silent: a set under another name is known by its elements",
+    {
+      before: { nets: ["10.1.0.0/16", "10.2.0.0/16"] },
+      after: { nets: ["10.1.0.0/16", "10.3.0.0/16"] },
+      sent: { ranges: ["10.1.0.0/16", "10.2.0.0/16"] },
+      returned: { ranges: ["10.1.0.0/16", "10.2.0.0/16"] },
+    },
+    { attribute: "nets", cause: "sent-wrong" },
+  ],
+  [
+    "silent: a set's element that the provider translates is not lost",
+    {
+      before: null,
+      after: { scopes: ["logging", "monitoring-write"] },
+      sent: { scopes: ["logging", "monitoring.publish"] },
+      returned: { scopes: ["logging", "monitoring.publish"] },
+    },
+  ],
+  [
+    "a concurrency token that the server renews",
+    {
+      sent: { lockToken: "a1" },
+      returned: { lockToken: "b2" },
+      problems: was(".lock_token", string("a1"), string("b2")),
+    },
+  ],
+  [
     "silent: a write-only field never comes back",
     { before: null, after: { seed: "abcdef" }, sent: { seed: "abcdef" }, returned: { name: "w1" } },
   ],

@@ -129,6 +129,6 @@ export class Correlator implements Host {
 function startsAnotherRun(run: Run, event: LogEvent): boolean {
   if (event.type === "run-start") return event.version !== undefined && (run.hasVersionLine || run.active);
   // Console output alone has no version line.
-  if (event.type === "plan-start") return run.finished || (!run.hasVersionLine && run.hasStarted);
+  if (event.type === "plan-start") return run.finished || (!run.hasVersionLine && run.startedIn === event.at.file);
   return run.finished && (event.type === "phase" || (event.type === "apply-start" && !run.hasVersionLine));
 }

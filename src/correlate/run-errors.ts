@@ -1,5 +1,6 @@
 import { withoutKeys } from "../model/address.js";
 import type { Diagnostic, Panic } from "../model/diagnostic.js";
+import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import { oneLine } from "../model/text.js";
 import { addError, culpritOf, echoKey, isPluginLost } from "./failures.js";
@@ -25,6 +26,7 @@ export class RunErrors {
   /** Errors of no resource, by summary. */
   private readonly general = new Map<string, Operation>();
   private readonly lost: Diagnostic[] = [];
+  private readonly lostAddresses = new Set<string>();
   private crash: Operation | undefined;
   private panicked = false;
   private wrapperError: Diagnostic | undefined;
@@ -45,7 +47,10 @@ export class RunErrors {
     this.panicked ||= error.panicked === true;
     if (error.source === "log" && this.isEcho(error)) return;
     if (isPluginLost(error) && (this.panicked || !error.summary.includes("connection refused"))) {
+      const address = this.addressOf(error);
+      if (this.lost.length >= LIMITS.openOperations) return;
       this.lost.push(error);
+      if (address) this.lostAddresses.add(address);
       if (this.crash?.panic) this.blame(this.crash, this.crash.panic);
     } else this.assign(error);
   }
@@ -60,9 +65,9 @@ export class RunErrors {
     this.blame(this.crash, panic);
   }
 
-  /** The resources that failed only because their provider was gone. */
-  lostAddresses(): string[] {
-    return [...new Set(this.lost.flatMap((error) => this.addressOf(error) ?? []))];
+  /** Whether a resource failed only because its provider was gone. */
+  hasLost(address: string | undefined): boolean {
+    return this.lostAddresses.has(address ?? "");
   }
 
   /** The run has ended. */
@@ -72,7 +77,7 @@ export class RunErrors {
   }
 
   private blame(crash: Operation, panic: Panic): void {
-    const failed = this.lostAddresses();
+    const failed = [...this.lostAddresses];
     const suspects = failed.length ? failed : this.hooks.unfinished().slice(0, 100);
     crash.address = culpritOf(panic, suspects);
     crash.bystanders = failed.filter((address) => address !== crash.address);

@@ -37,6 +37,8 @@ export class Run {
   /** The console has said that it is over. */
   finished = false;
   hasVersionLine = false;
+  /** The file that shows its first change starting. */
+  startedIn: string | undefined;
   readonly traffic: Traffic;
   private readonly errors: RunErrors;
   private readonly memory = new WireMemory();
@@ -68,10 +70,6 @@ export class Run {
       create: (address) => this.create(address),
       judge: (operation) => this.judge(operation),
     });
-  }
-
-  get hasStarted(): boolean {
-    return this.applied.size > 0;
   }
 
   private hasApplied(address: string, action: Action): boolean {
@@ -108,7 +106,7 @@ export class Run {
     this.active = true;
     const merged = this.plans.add(change);
     const open = this.latest.get(change.address);
-    if (open && open.operation.action === merged.action) open.operation.change = merged;
+    if (open && (open.operation.action ?? merged.action) === merged.action) open.operation.change = merged;
     if (merged.replacePaths.length || merged.imported) this.judge({ ...this.create(change.address), change: merged });
   }
 
@@ -120,6 +118,7 @@ export class Run {
       if (action !== "Read") {
         for (const refresh of this.refreshing) this.close(refresh);
         this.applied.add(`${action} ${address}`);
+        this.startedIn ??= at.file;
         this.sawWindows = true;
       }
       open = this.begin(address, action, id);
@@ -328,7 +327,7 @@ export class Run {
     }
     if (operation.change?.source === "given" && this.plans.foreign) operation.change = undefined;
     if (operation.change?.stored) operation.stored = { value: operation.change.stored, at: operation.change.at };
-    operation.incomplete ||= this.errors.lostAddresses().includes(operation.address ?? "");
+    if (this.errors.hasLost(operation.address)) Object.assign(operation, { lost: true, incomplete: true });
     attachProtocolChange(operation, this.host.protocolChanges);
     if (operation.errors.length && operation.address) this.failed.set(operation.address, operation);
     if (operation.action === "Read" && !operation.errors.length) this.memory.rememberRefresh(operation);

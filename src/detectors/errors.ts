@@ -12,6 +12,8 @@ const NULL_VALUE =
 const STATUS =
   /(?:status[ _]?code[:= ]{1,3}|googleapi: Error |unexpected status |\bstatus[: ]{1,2}|\bCode: |\bHTTP |\bRESPONSE |https?:\/\/\S{1,500}: )([45]\d\d)\b|\b([45]\d\d) (?:Bad Request|Unauthorized|Forbidden|Not Found|Conflict|Unprocessable|Too Many|Internal Server|Service Unav)/i;
 
+const SET_UP = /\bstate\b|backend|workspace|configuring|credential|provider|module/i;
+
 export function textOf({ summary, detail }: Diagnostic): string {
   return oneLine(`${summary} ${detail}`.slice(0, 20_000));
 }
@@ -62,6 +64,8 @@ export function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
   }
   if (stage) return stage === "refresh" ? "invalid-result" : stage;
   if (NULL_VALUE.test(textOf(error))) return "null";
+  // The backend and the provider's own set-up make requests too, but fail no resource.
+  if (!operation.address && SET_UP.test(error.summary)) return "other";
   return statusIn(error) || failingExchange(operation, error) ? "api" : "other";
 }
 

@@ -58,7 +58,7 @@ function verdictOn(change: PlannedChange, name: string, paths: Path[]): Verdict 
     : computed
       ? [
           `the resource is replaced over a value that ${change.component?.type} computed`,
-          "Your own inputs do not show this change. Check what the component looks up, and pass the value yourself to keep the resource.",
+          "If you did not change the component's inputs, something that it looks up has changed. Pass the value yourself to keep the resource.",
         ]
       : ["the resource is replaced because this attribute changed", "Nothing to do if you meant to replace it."];
   return {

@@ -33,7 +33,7 @@ function fromError(error: Diagnostic, operation: Operation): Verdict {
       evidence,
     };
   }
-  const members = [...new Set([...text.matchAll(/[{,] ?(\w+):/g)].map((match) => match[1]))];
+  const members = [...new Set([...text.matchAll(/[{,] ?([a-z]\w*):/gi)].map((match) => match[1]))];
   const type = /of type "([^"]+)"/.exec(text)?.[1];
   const what = members.length
     ? `It is a list of objects with ${members.join(", ")}.`

@@ -4,7 +4,7 @@ import { formatPath, nameOf, type Path, startsWith } from "../model/path.js";
 import { errorsOf } from "./errors.js";
 import { lineEvidence, shortened } from "./evidence.js";
 import { causeOf } from "./mismatch/cause.js";
-import { adviceFor, messageFor, valuesOf } from "./mismatch/describe.js";
+import { adviceFor, describeBlock, messageFor, valuesOf } from "./mismatch/describe.js";
 import { reordered, whyHarmless } from "./mismatch/harmless.js";
 import { judgeSilent } from "./mismatch/silent.js";
 import type { Rule, Verdict } from "./rule.js";
@@ -92,6 +92,9 @@ function verdictOf({ trace, path, cause, severity, harmless }: Judged, operation
   const isInside = path.length < trace.path.length;
   const details = [
     ...(isInside ? [`The values are those of ${formatPath(trace.path)}.`] : []),
+    ...(trace.strays ?? [])
+      .slice(0, 5)
+      .map((block) => `${trace.blocks === "kept" ? "Still there" : "Missing"}: ${describeBlock(block)}`),
     ...(problem && problem.kind !== "value" ? [`Terraform says: ${shortened(problem.text)}`] : []),
     ...(operation.inferred ? [INFERRED] : []),
   ];

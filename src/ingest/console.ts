@@ -53,6 +53,7 @@ export class ConsoleReader {
     if (plugin) this.crashedPlugin = plugin;
     else if (!this.panics.begin(text.trimStart(), this.crashedPlugin)) return this.pulumi.add(text);
     this.diagnostics.end();
+    this.pulumi.end();
     return true;
   }
 

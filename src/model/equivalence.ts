@@ -60,6 +60,14 @@ export function equivalent(planned: Value, actual: Value): boolean {
   return false;
 }
 
+/** Of a set's elements: the planned ones that `actual` lacks, and the ones that it holds although the plan removed them. */
+export function strayItems(planned: Value, prior: Value, actual: Value): { lost: Value[]; kept: Value[] } {
+  if (!is(planned, "list") || !is(actual, "list")) return { lost: [], kept: [] };
+  const removed = is(prior, "list") ? missingFrom(planned.items, prior.items) : [];
+  const gone = missingFrom(actual.items, removed);
+  return { lost: missingFrom(actual.items, planned.items), kept: removed.filter((item) => !gone.includes(item)) };
+}
+
 /** A secret that an API returns as stars or a placeholder. */
 export function isMasked(value: Value): boolean {
   const text = unmarked(value);

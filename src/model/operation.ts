@@ -45,6 +45,10 @@ export interface Trace {
   witness?: Exchange;
   /** For a list of blocks: whether planned blocks are missing from the response, or removed ones are still in it. */
   blocks?: "missing" | "kept";
+  /** For a list of blocks: those that are missing or kept. */
+  strays?: Value[];
+  /** For a set: a write names the elements that are missing or kept. Some APIs are sent only what to add and remove. */
+  named?: boolean;
 }
 
 /** One resource's change, with its plan, its exchanges and what Terraform said of it. */
@@ -68,6 +72,8 @@ export interface Operation {
   exchanges: Exchange[];
   /** Its writes may be among those that belong to no resource, or past the end of the log. */
   incomplete: boolean;
+  /** It failed only because its provider was gone. */
+  lost?: boolean;
   /** Its exchanges were chosen by what they hold, for the log shows no start of the change. */
   inferred: boolean;
   warnings: Inconsistency[];

@@ -9,6 +9,13 @@ const MOST_ADDRESSES = 200;
 const LABEL_WIDTH = 10;
 const INDENT = " ".repeat(4 + LABEL_WIDTH);
 
+const ROLE_NOTES: Partial<Record<Evidence["role"], string>> = {
+  error: "as the run reported it",
+  warning: "as Terraform logged it",
+  panic: "the trace starts here",
+  frame: "the provider's own code",
+};
+
 interface Row {
   label: string;
   value: string;
@@ -42,7 +49,12 @@ function rowsOf(finding: Finding): Row[] {
   return [
     ...prior,
     ...POINTS.flatMap((point) => pointRow(finding, point) ?? []),
-    ...others.map((evidence) => ({ label: evidence.role, value: evidence.note ?? "", isNote: true, evidence })),
+    ...others.map((evidence) => ({
+      label: evidence.role,
+      value: evidence.note ?? ROLE_NOTES[evidence.role] ?? "",
+      isNote: true,
+      evidence,
+    })),
   ];
 }
 
@@ -67,6 +79,11 @@ function drawRow({ label, value, isNote, evidence, faulty }: Row, style: Style):
 }
 
 function diffOf(finding: Finding, style: Style): string[] {
+  // Blocks and their wire objects have different names throughout, so a diff of them shows nothing.
+  if (
+    finding.evidence.some(({ role, note }) => note && POINTS.some((point) => point === role) && /elements?$/.test(note))
+  )
+    return [];
   const faulty = finding.cause && FAULTY_POINT[finding.cause];
   const label = [faulty, "returned", "stored"].find(
     (point): point is Point => point !== undefined && finding[point as Point] !== undefined,

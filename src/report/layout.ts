@@ -27,15 +27,21 @@ export function styleOf(width: number, colour: boolean): Style {
   };
 }
 
-/** Breaks text at spaces, and inside a word only if it is longer than a line. */
+/** Breaks text at spaces, and inside a word, such as an address, only if it is longer than a line. */
 export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
   const room = Math.max(10, width);
   let at = 0;
   while (text.length - at > room) {
-    const space = text.slice(at, at + room + 1).lastIndexOf(" ");
-    lines.push(text.slice(at, at + (space > 0 ? space : room)));
-    at += space > 0 ? space + 1 : room;
+    const window = text.slice(at, at + room + 1);
+    const last = window.lastIndexOf(" ");
+    // A command in backticks stays on one line.
+    const inCode = window.slice(0, last).split("`").length % 2 === 0;
+    const space = inCode && window.lastIndexOf(" `", last) > 0 ? window.lastIndexOf(" `", last) : last;
+    const joint = Math.max(...["$", "::", "."].map((mark) => window.lastIndexOf(mark, room - 1)));
+    const length = space > 0 ? space : joint > room / 2 ? joint : room;
+    lines.push(text.slice(at, at + length));
+    at += space > 0 ? length + 1 : length;
   }
   return [...lines, text.slice(at)];
 }

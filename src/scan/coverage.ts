@@ -65,13 +65,16 @@ export class CoverageTally {
     for (const { problem } of traces)
       if (problem?.tooDeep) this.note(limitNote("a deeply nested value", LIMITS.nesting, problem.at));
     if (operation.oversized && start) this.note(limitNote("the elements of a large set", LIMITS.setElements, start));
-    this.sawWarnings ||= !action && (errors.length > 0 || operation.warnings.some(({ stage }) => stage === "result"));
+    this.sawWarnings ||=
+      !action &&
+      (errors.some((error) => error.inconsistency?.stage === "result") ||
+        operation.warnings.some(({ stage }) => stage === "result"));
     if ((action !== "Create" && action !== "Update") || this.failed.has(serial)) return;
     if (errors.length) this.failed.add(serial);
     this.isPulumi ||= isUrn(address) || (address.includes(" ") && !address.includes('"'));
     const gap = gapOf(operation);
     if (!gap) this.compared++;
-    else if (!errors.length) this.gaps.set(gap, (this.gaps.get(gap) ?? 0) + 1);
+    else if (!errors.length && !operation.lost) this.gaps.set(gap, (this.gaps.get(gap) ?? 0) + 1);
   }
 
   note(note: Note): void {

@@ -2,13 +2,15 @@ import type { Value } from "../../model/value.js";
 import { wordsOf } from "../../model/words.js";
 
 const OWNED =
-  /^(?:etag|fingerprint|generation|checksum|sha\d*|md5|hash|serial|revision|timestamp|status|modified|updated|created)$/;
+  /^(?:etag|fingerprint|generation|checksum|sha\d*|md5|hash|serial|revision|timestamp|nonce|status|modified|updated|created)$/;
 const INSTANT = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
 
 /** Whether a value is of the kind that a server changes on every write: a version, a digest, a time of change. */
 export function isServerOwned(name: string, was: Value, now: Value): boolean {
   const words = wordsOf(name);
   if (words.some((word) => OWNED.test(word))) return true;
+  if (words.at(-1) === "token" && words.some((word) => /^(?:lock|change|sync|update|concurrency)$/.test(word)))
+    return true;
   if (typeof was === "string" && typeof now === "string" && INSTANT.test(was) && INSTANT.test(now)) {
     return words.some((word) => /^(?:update|last|creation|create|change|changed|modification|saved)$/.test(word));
   }

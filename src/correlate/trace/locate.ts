@@ -1,7 +1,16 @@
 import { equivalent, identical, isDistinctive } from "../../model/equivalence.js";
 import { Fit } from "../../model/operation.js";
 import { nameOf } from "../../model/path.js";
-import { ABSENT, is, isJsonObject, isPrimitive, isShown, UNLOGGED, type Value } from "../../model/value.js";
+import {
+  ABSENT,
+  forEachLeaf,
+  is,
+  isJsonObject,
+  isPrimitive,
+  isShown,
+  UNLOGGED,
+  type Value,
+} from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 import { pairsAsMap } from "../conventions/pairs.js";
 import { enter, findBlocks } from "./blocks.js";
@@ -51,21 +60,42 @@ function findByName(name: string, scope: Scope, wanted: Wanted): Located | undef
 
 /** When no name fits, only the name that it was sent under, or a rare value, can show the field. */
 function findUnnamed(name: string, scope: Scope, wanted: Wanted): Located | undefined {
-  const reach = reachOf(scope.field, scope.subject);
-  const {
-    sentAs,
-    values: [planned = UNLOGGED],
-  } = wanted;
-  const named = sentAs
-    ? reach.filter(
-        (reached) => stemOf(reached.field.name) === stemOf(sentAs) && isShown(valueIn(reached, name, wanted)),
-      )
-    : [];
-  const isRare = is(planned, "list") ? planned.items.some(isDistinctive) : isDistinctive(planned);
-  const holds = (reached: Reached): boolean =>
-    (!isPrimitive(planned) || isPrimitive(reached.field.json)) && identical(valueIn(reached, name, wanted), planned);
-  const found = named.length ? (named.length === 1 ? named[0] : undefined) : isRare ? reach.find(holds) : undefined;
-  return found && locatedAt(found, valueIn(found, name, wanted), Fit.loose);
+  const byValue = findByValue(name, scope, wanted);
+  const { sentAs } = wanted;
+  const isNamed = (reached: Reached): boolean =>
+    stemOf(reached.field.name) === stemOf(sentAs ?? "") && isShown(valueIn(reached, name, wanted));
+  const named = sentAs ? reachOf(scope.field, scope.subject).filter(isNamed) : [];
+  const [only] = named;
+  if (!only || only.field === byValue?.field) return byValue;
+  return named.length === 1 ? locatedAt(only, valueIn(only, name, wanted), Fit.loose) : undefined;
+}
+
+function findByValue(name: string, scope: Scope, wanted: Wanted): Located | undefined {
+  for (const [index, known] of wanted.values.entries()) {
+    const rare = (is(known, "list") ? known.items : [known]).filter(isDistinctive);
+    if (!rare.length) continue;
+    const holding = reachOf(scope.field, scope.subject).filter((reached) => {
+      if (isPrimitive(reached.field.json) !== isPrimitive(known)) return false;
+      const value = valueIn(reached, name, wanted);
+      return is(value, "list") ? rare.some((item) => value.items.includes(item)) : identical(value, known);
+    });
+    const [first] = holding;
+    if (!first || rare.every((item) => isSiblings(item, name, scope))) continue;
+    const value = valueIn(first, name, wanted);
+    if (holding.length > 1 && !(index === 0 && identical(value, known))) continue;
+    // The only list that shares a rare element with the attribute is surer than one equal value.
+    return locatedAt(first, value, weaker(scope.fit, is(known, "list") && holding.length === 1 ? Fit.near : Fit.loose));
+  }
+  return undefined;
+}
+
+/** Whether another attribute of the same object has this value, so that a field which holds it may be that one's. */
+function isSiblings(value: Value, name: string, { planned }: Scope): boolean {
+  let found = false;
+  for (const [key, entry] of is(planned, "object") ? planned.entries : []) {
+    if (key !== name) forEachLeaf(entry, (leaf) => (found ||= leaf === value));
+  }
+  return found;
 }
 
 function findValue(name: string, scope: Scope, wanted: Wanted): Located {

@@ -1,4 +1,4 @@
-import { equivalent, isDistinctive, missingFrom } from "../../model/equivalence.js";
+import { equivalent, isDistinctive, strayItems } from "../../model/equivalence.js";
 import { Fit, type Observation, type Trace } from "../../model/operation.js";
 import { ABSENT, forEachLeaf, is, isEmpty, isShown, type Value } from "../../model/value.js";
 import { align, leavesOf } from "./elements.js";
@@ -6,7 +6,7 @@ import type { PlannedValue } from "./planned-values.js";
 import type { Wanted } from "./scope.js";
 import { NOT_SEEN, type Wire } from "./wire.js";
 
-export type Observed = Pick<Trace, "sent" | "returned" | "before" | "blocks" | "witness">;
+export type Observed = Pick<Trace, "sent" | "returned" | "before" | "blocks" | "strays" | "named" | "witness">;
 
 function fieldName(observation: Observation): string | undefined {
   return observation.field
@@ -17,27 +17,29 @@ function fieldName(observation: Observation): string | undefined {
 
 /** Follows an attribute through the writes and the reads after them. */
 export function follow(wire: Wire, wanted: Wanted): Observed {
-  const sent = wire.sent(wanted);
-  const named = { ...wanted, sentAs: fieldName(sent) };
-  return {
-    sent,
-    returned: wire.returned(named, isShown(sent.value) ? sent.exchange : undefined),
-    before: wire.before(named),
-  };
+  // The read before the write may show the field by its prior value, where nothing else would.
+  const before = wire.before(wanted);
+  const sent = wire.sent({ ...wanted, sentAs: fieldName(before) });
+  const named = { ...wanted, sentAs: fieldName(sent) ?? fieldName(before) };
+  return { sent, returned: wire.returned(named, isShown(sent.value) ? sent.exchange : undefined), before };
 }
 
 function differs({ planned, prior }: PlannedValue, returned: Value): boolean {
   if (!equivalent(planned, returned)) return true;
   // The console hides a set's unchanged elements, but shows the ones that should have gone.
-  if (!is(planned, "list") || !is(prior, "list") || !is(returned, "list")) return false;
-  const removed = missingFrom(planned.items, prior.items);
-  return missingFrom(returned.items, removed).length < removed.length;
+  return strayItems(planned, prior, returned).kept.length > 0;
 }
 
 function rareValuesOf(element: Value): string[] {
   const values: string[] = [];
   forEachLeaf(element, (leaf) => isDistinctive(leaf) && values.push(String(leaf)));
   return values;
+}
+
+/** Whether a write holds a value of each element that none of the `others` has. */
+function areNamed(elements: readonly Value[], wire: Wire, others: readonly Value[] = []): boolean {
+  const shared = new Set(others.flatMap(rareValuesOf));
+  return elements.every((element) => rareValuesOf(element).some((text) => !shared.has(text) && wire.mentions(text)));
 }
 
 function observeBlocks(value: PlannedValue, wire: Wire): Observed | undefined {
@@ -50,17 +52,17 @@ function observeBlocks(value: PlannedValue, wire: Wire): Observed | undefined {
   if (!is(returned, "list") || observed.returned.fit < Fit.near) return undefined;
   const aligned = align(planned.items, returned.items, 2);
   if (returned.items.length < planned.items.length) {
-    return planned.items.some((item, index) => aligned[index] === -1 && isLost(item))
-      ? { ...observed, blocks: "missing" }
-      : undefined;
+    const lost = planned.items.filter((item, index) => aligned[index] === -1 && isLost(item));
+    return lost.length ? { ...observed, blocks: "missing", strays: lost, named: areNamed(lost, wire) } : undefined;
   }
   const surplus = returned.items.filter((_, index) => !aligned.includes(index)).map(leavesOf);
   const isKept = (item: Value): boolean => {
     const values = [...leavesOf(item).keys()].filter((text) => text !== "false" && text !== "0");
     return values.length > 0 && surplus.some((leaves) => values.every((text) => leaves.has(text)));
   };
-  return returned.items.length > planned.items.length && removed.some(isKept)
-    ? { ...observed, blocks: "kept" }
+  const kept = returned.items.length > planned.items.length ? removed.filter(isKept) : [];
+  return kept.length
+    ? { ...observed, blocks: "kept", strays: kept, named: areNamed(kept, wire, planned.items) }
     : undefined;
 }
 
@@ -80,7 +82,9 @@ export function observeSilently(value: PlannedValue, wire: Wire): Observed | und
     (isShown(seen) || is(seen, "absent")) && differs(value, seen);
   if (is(returned.value, "absent") ? !mayBeRenamed : !isSuspect(returned)) return undefined;
   const observed = follow(wire, wanted);
-  return isSuspect(observed.returned) ? observed : undefined;
+  if (!isSuspect(observed.returned)) return undefined;
+  const { lost, kept } = strayItems(planned, prior, observed.returned.value);
+  return lost.length || kept.length ? { ...observed, named: areNamed([...lost, ...kept], wire) } : observed;
 }
 
 /** For an update that wrote nothing: the evidence, from its own reads or from `others`, that it should have. */

@@ -2,7 +2,7 @@ import type { Problem } from "../../model/diagnostic.js";
 import { equivalent, missingFrom } from "../../model/equivalence.js";
 import { formatPath, type Path, type Step } from "../../model/path.js";
 import type { Position } from "../../model/position.js";
-import { is, isEmpty, isPrimitive, isShown, type ObjectValue, unmarked, type Value } from "../../model/value.js";
+import { is, isPrimitive, isShown, type ObjectValue, unmarked, type Value } from "../../model/value.js";
 import { align } from "./elements.js";
 
 export function stepInto(object: ObjectValue, key: string): Step {
@@ -33,8 +33,6 @@ export function compareStates(planned: Value, stored: Value, at: Position, path:
       return kept === undefined ? [] : compareStates(item, kept, at, [...path, index]);
     });
   }
-  // An output of another shape is the provider's own rendering of the input, and an empty input asks for the default.
-  return isPrimitive(wanted) && isPrimitive(got) && got !== null && (!isEmpty(wanted) || wanted === false)
-    ? [problem]
-    : [];
+  // An output of another shape is the provider's own rendering of the input.
+  return isPrimitive(wanted) && isPrimitive(got) && got !== null ? [problem] : [];
 }

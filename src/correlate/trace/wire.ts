@@ -59,6 +59,13 @@ export class Wire {
     );
   }
 
+  /** Whether a write holds this text anywhere. */
+  mentions(text: string): boolean {
+    return this.writes.some(({ request }) =>
+      containsWhole(`${urlDecoded(request.path)} ${urlDecoded(request.body.text.replaceAll("+", " "))}`, text),
+    );
+  }
+
   /** The attribute in the last write that carries it. */
   sent(wanted: Wanted): Observation {
     const setting = this.writes.filter(({ request }) => !isRemoval(request));

@@ -4,10 +4,10 @@ import type { Observation, Operation, Trace } from "../../model/operation.js";
 import { lastName } from "../../model/path.js";
 import { isSecretName } from "../../model/secret-name.js";
 import { counted } from "../../model/text.js";
-import { is, isShown, toJson, type Value } from "../../model/value.js";
+import { is, isEmpty, isPrimitive, isShown, stringify, toJson, type Value } from "../../model/value.js";
 import { lineEvidence, providerOf, reportAdvice, requestEvidence, responseEvidence } from "../evidence.js";
 
-export function messageFor(cause: Cause, { sent, returned, prior, before, fatal, problem }: Trace): string {
+export function messageFor(cause: Cause, { sent, returned, prior, before, fatal, problem, blocks }: Trace): string {
   switch (cause) {
     case "sent-wrong": {
       const wasOld = [prior, before.value].some((value) => isShown(value) && equivalent(value, sent.value));
@@ -17,6 +17,8 @@ export function messageFor(cause: Cause, { sent, returned, prior, before, fatal,
       if (sent.reason === "no-write") return "the provider made no request for this change";
       return `the provider left it out of the ${sent.reason === "outside-mask" ? "update mask" : "request"}`;
     case "api-changed":
+      if (blocks)
+        return blocks === "kept" ? "the API kept a block that was removed" : "the API dropped a block that it was sent";
       return is(returned.value, "absent")
         ? "the API dropped the value that it was sent"
         : "the API returned another value than it was sent";
@@ -43,6 +45,18 @@ export function adviceFor(cause: Cause, trace: Trace, operation: Operation): str
     ? "Its requests do not show which step changed it: look at them with `tflog-scan http`."
     : `To see whether ${providerOf(operation)} or the API changed it, capture the requests with TF_LOG=DEBUG.`;
   return `${outcome} ${remedy}`;
+}
+
+/** A block by the values that it sets, without its secrets. */
+export function describeBlock(block: Value): string {
+  const entries = is(block, "object") ? [...block.entries] : [];
+  const set = entries.filter(
+    ([name, value]) =>
+      !isSecretName(name) &&
+      !isEmpty(value) &&
+      (isPrimitive(value) || (is(value, "list") && value.items.every(isPrimitive))),
+  );
+  return set.map(([name, value]) => `${name} = ${stringify(toJson(value) ?? null)}`).join(", ") || "a block";
 }
 
 function noteOn(value: Value, absent: string): string | undefined {

@@ -41,13 +41,17 @@ function whyAdditionIsHarmless({ prior, stored, planned, problem }: Trace): stri
   return (before ?? 0) > (after ?? 0) ? undefined : DEFAULT;
 }
 
-/** An attribute that the plan did not change and the provider did not send is the server's to change. */
+/** An attribute that the plan did not change, and that the user does not set, is the server's to change. */
 function isCarriedOver({ change, action }: Operation, { path, prior, planned, sent, stored }: Trace): boolean {
-  if (action !== "Update" || !change || isShown(sent.value) || isEmpty(stored)) return false;
-  const isUnchanged = !isShown(prior)
-    ? is(prior, "unlogged") && change.source === "console"
-    : equivalent(prior, planned);
-  return isUnchanged && !(path.length === 1 && change.configured?.has(nameOf(path[0] ?? "")));
+  if (action !== "Update" || !change) return false;
+  const isUnchanged = isShown(prior)
+    ? equivalent(prior, planned)
+    : is(prior, "unlogged") && change.source === "console";
+  if (!isUnchanged) return false;
+  const isConfigured = path.length === 1 ? change.configured?.has(nameOf(path[0] ?? "")) : undefined;
+  // A schema's default is not configured either, but the server does not own it: it is sent, or it is wiped.
+  if (isConfigured === false && typeof planned === "string" && planned.length > 15 && !isEmpty(stored)) return true;
+  return !isConfigured && !isShown(sent.value) && !isEmpty(stored);
 }
 
 /** Why a difference that Terraform tolerated does not matter; nothing if it does. */

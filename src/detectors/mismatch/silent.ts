@@ -1,14 +1,17 @@
 import { isServerOwned } from "../../correlate/conventions/server-owned.js";
-import { equivalent, isMasked, missingFrom } from "../../model/equivalence.js";
+import { equivalent, isMasked, missingFrom, strayItems } from "../../model/equivalence.js";
 import type { Cause, Severity } from "../../model/finding.js";
 import { Fit, type Trace } from "../../model/operation.js";
 import { lastName } from "../../model/path.js";
-import { is, isEmpty, isShown, type Value } from "../../model/value.js";
+import { is, isEmpty, isShown, type ListValue, type Value } from "../../model/value.js";
 
 export interface Judgement {
   cause: Cause;
   severity: Severity;
 }
+
+const fault = (cause: Cause): Judgement => ({ cause, severity: cause === "unknown" ? "warning" : "error" });
+const DOUBT: Judgement = { cause: "api-changed", severity: "info" };
 
 /** The factors between the units that an attribute and its field may have. */
 const UNIT_RATIOS = [8, 24, 60, 100, 1000, 1024, 3600, 86_400, 1e6, 2 ** 20, 1e9, 2 ** 30];
@@ -32,41 +35,88 @@ function itemsOf(value: Value): Value[] {
   return is(value, "list") ? value.items : [];
 }
 
-function judgeBlocks({ blocks, sent, planned }: Trace): Judgement {
-  if (is(sent.value, "absent")) return { cause: "not-sent", severity: "error" };
-  if (!is(sent.value, "list")) return { cause: "unknown", severity: "warning" };
-  const surplus = sent.value.items.length - itemsOf(planned).length;
-  if (surplus === 0) return { cause: "api-changed", severity: "error" };
-  // Some APIs take a set's elements one request at a time.
-  return blocks === "kept" && surplus > 0
-    ? { cause: "sent-wrong", severity: "error" }
-    : { cause: "unknown", severity: "warning" };
+/** The legacy SDK copies a planned set into the state, so Terraform cannot notice a difference inside one. */
+function isInBlock({ path }: Trace): boolean {
+  return path.some((step) => typeof step === "number");
 }
 
-/** The API was given the planned value, and the same field comes back with another. */
-function judgeSentAsPlanned(trace: Trace, stuck: boolean, inSet: boolean): Judgement | undefined {
-  const { planned, prior, sent, returned, readBack } = trace;
-  const isSameField =
-    sent.place === returned.place
-      ? (returned.fit >= Fit.loose && sent.fit === returned.fit) || Math.min(sent.fit, returned.fit) >= Fit.near
-      : Math.min(sent.fit, returned.fit) >= Fit.near && !`${sent.place}${returned.place}`.includes(".");
-  const doubt: Judgement = { cause: "api-changed", severity: "info" };
-  const fault: Judgement = { cause: "api-changed", severity: "error" };
-  if (is(returned.value, "absent"))
-    return returned.fit === Fit.exact && typeof trace.path.at(-1) === "object" && !readBack ? fault : undefined;
-  if (!isSameField || (!inSet && returned.fit < Fit.near)) return undefined;
-  if (is(planned, "list")) {
-    const extra = missingFrom(planned.items, itemsOf(returned.value));
-    const lostSome = missingFrom(itemsOf(returned.value), planned.items).length > 0;
-    const keptSome = missingFrom(itemsOf(prior), extra).length < extra.length;
+/** Whether the request's field and the response's are one field. */
+function isSameField(trace: Trace): boolean {
+  const { sent, returned } = trace;
+  const areNear = Math.min(sent.fit, returned.fit) >= Fit.near;
+  if (sent.place === returned.place) return areNear || (isInBlock(trace) && sent.fit === returned.fit);
+  const [sentName, returnedName] = [sent, returned].map(({ place }) => place?.split(".").at(-1));
+  return areNear && (isInBlock(trace) ? sentName === returnedName : !`${sent.place}${returned.place}`.includes("."));
+}
+
+function judgeBlocks({ blocks, sent, planned, named }: Trace): Judgement {
+  const surplus = itemsOf(sent.value).length - itemsOf(planned).length;
+  if (is(sent.value, "list") && surplus === 0) return fault("api-changed");
+  if (blocks === "kept" && surplus > 0) return fault("sent-wrong");
+  if (named) return fault("api-changed");
+  return fault(is(sent.value, "unlogged") ? "unknown" : "not-sent");
+}
+
+function judgeSet(trace: Trace, planned: ListValue): Judgement | undefined {
+  const { prior, sent, returned, before, named } = trace;
+  const { lost, kept } = strayItems(planned, prior, returned.value);
+  const inRequest = strayItems(planned, prior, sent.value);
+  if (is(sent.value, "list") && equivalent(planned, sent.value) && !inRequest.kept.length) {
+    if (!is(returned.value, "list") || !(isSameField(trace) || (sent.place === returned.place && kept.length)))
+      return undefined;
     // An API may add elements of its own, which the provider then leaves out of the state.
-    return lostSome || keptSome || !planned.items.length ? fault : doubt;
+    return lost.length || kept.length || (!planned.items.length && !planned.partial) ? fault("api-changed") : DOUBT;
   }
-  if (stuck) return fault;
+  if (!is(returned.value, "list") || returned.fit < Fit.near) return undefined;
+  const foreign = missingFrom([...planned.items, ...itemsOf(prior)], returned.value.items);
+  const wasRead = isShown(before.value) && equivalent(before.value, sent.value);
+  // What looks lost may be there in the provider's translation, unless all else is as planned or as it was.
+  const isUntranslated =
+    !foreign.length || (wasRead && foreign.every((item) => lost.some((own) => inSameNotation(own, item))));
+  if (!kept.length && !(lost.length && isUntranslated && (returned.value.items.length > 0 || named))) return undefined;
+  if (is(sent.value, "list") && equivalent(sent.value, returned.value)) return fault("sent-wrong");
+  if (named) return fault(inRequest.kept.length ? "unknown" : "api-changed");
+  return fault(is(sent.value, "unlogged") ? "unknown" : "not-sent");
+}
+
+/** The API was given the planned value, and the response shows another. */
+function judgeSentAsPlanned(trace: Trace, stuck: boolean): Judgement | undefined {
+  const { path, planned, returned, readBack } = trace;
+  if (is(returned.value, "absent"))
+    return returned.fit === Fit.exact && typeof path.at(-1) === "object" && !readBack
+      ? fault("api-changed")
+      : undefined;
+  if (!isSameField(trace)) return undefined;
+  if (stuck) return fault("api-changed");
   // A zero value asks for the API's default.
   if (isEmpty(planned) && planned !== false) return undefined;
   // The provider read this text back and stored the planned one, so it takes the two for the same.
-  return typeof planned === "string" && !inSet && readBack ? doubt : fault;
+  return typeof planned === "string" && !isInBlock(trace) && readBack ? DOUBT : fault("api-changed");
+}
+
+function judgeValue(trace: Trace): Judgement | undefined {
+  const { planned, prior, sent, returned, before } = trace;
+  const isPrior = (value: Value): boolean => isShown(prior) && isShown(value) && equivalent(prior, value);
+  const changed = (isShown(prior) || is(prior, "absent")) && !equivalent(prior, planned);
+  const stuck = changed && isPrior(returned.value);
+  if (isShown(sent.value) && equivalent(planned, sent.value)) return judgeSentAsPlanned(trace, stuck);
+  if (returned.fit < Fit.near || !isShown(returned.value)) return undefined;
+  if (is(sent.value, "absent")) {
+    // In a new block a zero value may only be the SDK's way to say "unset".
+    const wasSet = changed && planned !== null && planned !== "" && (isShown(prior) || !isEmpty(planned));
+    const isComparable =
+      typeof planned === "string" ? inSameNotation(planned, returned.value) : typeof planned === typeof returned.value;
+    return stuck || (isInBlock(trace) && returned.fit === Fit.exact && wasSet && isComparable)
+      ? fault("not-sent")
+      : undefined;
+  }
+  if (!isShown(sent.value)) return stuck ? fault("unknown") : undefined;
+  if (sent.fit < Fit.near || !equivalent(sent.value, returned.value)) return undefined;
+  const wasRead = isShown(before.value) && equivalent(before.value, sent.value);
+  const isWrong =
+    (changed && isPrior(sent.value)) ||
+    (isInBlock(trace) && (wasRead || changed) && inSameNotation(planned, sent.value));
+  return isWrong ? fault("sent-wrong") : undefined;
 }
 
 /**
@@ -74,38 +124,10 @@ function judgeSentAsPlanned(trace: Trace, stuck: boolean, inSet: boolean): Judge
  * and APIs normalise them in ways that no list can hold.
  */
 export function judgeSilent(trace: Trace): Judgement | undefined {
-  const { path, planned, prior, sent, returned, before } = trace;
+  const { path, planned, sent, returned } = trace;
   if (trace.blocks) return judgeBlocks(trace);
-  if (sent.reason === "no-write") return { cause: "not-sent", severity: "error" };
+  if (sent.reason === "no-write") return fault("not-sent");
   if (isMasked(returned.value) || isMasked(sent.value) || isServerOwned(lastName(path), planned, returned.value))
     return undefined;
-  const isPrior = (value: Value): boolean => isShown(prior) && isShown(value) && equivalent(prior, value);
-  const isPartial = is(planned, "list") && planned.partial === true;
-  const changed = (isShown(prior) || is(prior, "absent")) && (isPartial || !equivalent(prior, planned));
-  const stuck = changed && isPrior(returned.value);
-  // The legacy SDK copies a planned set into the state, so Terraform cannot notice a difference inside one.
-  const inSet = is(planned, "list") || path.some((step) => typeof step === "number");
-  const removedItems = isPartial ? missingFrom(itemsOf(planned), itemsOf(prior)) : [];
-  const sentAsPlanned =
-    isShown(sent.value) &&
-    equivalent(planned, sent.value) &&
-    missingFrom(itemsOf(sent.value), removedItems).length === removedItems.length;
-  if (sentAsPlanned) return judgeSentAsPlanned(trace, stuck, inSet);
-  if (returned.fit < Fit.near || !isShown(returned.value)) return undefined;
-  if (is(sent.value, "absent")) {
-    const isReplacedByDefault =
-      inSet && planned !== null && returned.fit === Fit.exact && changed && (isShown(prior) || !isEmpty(planned));
-    const comparable =
-      typeof planned === typeof returned.value &&
-      !(typeof planned === "string" && !inSameNotation(planned, returned.value));
-    return stuck || (isReplacedByDefault && comparable && planned !== "")
-      ? { cause: "not-sent", severity: "error" }
-      : undefined;
-  }
-  if (!isShown(sent.value)) return stuck ? { cause: "unknown", severity: "warning" } : undefined;
-  if (sent.fit < Fit.near || !equivalent(sent.value, returned.value)) return undefined;
-  const resent = isShown(before.value) && equivalent(before.value, sent.value);
-  const isWrong =
-    (changed && isPrior(sent.value)) || (inSet && (resent || changed) && inSameNotation(planned, sent.value));
-  return isWrong ? { cause: "sent-wrong", severity: "error" } : undefined;
+  return is(planned, "list") ? judgeSet(trace, planned) : judgeValue(trace);
 }

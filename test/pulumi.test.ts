@@ -1,0 +1,92 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { sample, textOf } from "./support/samples.js";
+import { scanText } from "./support/scan.js";
+
+const URN = "urn:pulumi:dev::app::acme:index:Widget::main";
+const CHILD = "urn:pulumi:dev::app::acme:index:Site$acme:index:Widget::main";
+const record = (method, request, response, more = {}) =>
+  `${JSON.stringify({ method: `/pulumirpc.${method}`, request, response, ...more })}\n`;
+const update = (news, properties, more = {}) =>
+  record("ResourceProvider/Update", { urn: URN, oldInputs: { days: 7 }, news, ...more }, { properties });
+const replace = (urn) =>
+  record("ResourceProvider/Diff", { urn, oldInputs: { zone: "a" }, news: { zone: "b" } }, { replaces: ["zone"] });
+const register = (object) => record("ResourceMonitor/RegisterResource", { type: "acme:index:Site", object }, {});
+const rulesIn = async (text) => (await scanText(text)).findings.map(({ rule }) => rule);
+const findingsOf = async (name) => (await scanText(sample(name).paths.map(textOf))).findings;
+
+test("an output that keeps the old value is a mismatch", async () => {
+  const [{ attribute, planned, stored }] = (await scanText(update({ days: 0 }, { days: 7 }))).findings;
+  assert.equal([attribute, planned, stored], ["days", 0, 7]);
+});
+
+test("a preview's outputs, a default of the bridge and a write-only input are not", async () => {
+  assert.equal(await rulesIn(update({ days: 0 }, { days: 7 }, { preview: true })), []);
+  assert.equal(await rulesIn(update({ days: 0, __defaults: ["days"] }, { days: 7 })), []);
+  assert.equal(await rulesIn(update({ days: 3, seed: "abc" }, { days: 3 })), []);
+});
+
+test("a replacement is a warning only if a component, and not the user, chose the value", async () => {
+  assert.equal(await rulesIn(replace(CHILD) + register({})), ["forced-replacement"]);
+  assert.equal(await rulesIn(replace(CHILD) + register({ zone: "b" })), []);
+  assert.equal(await rulesIn(replace(URN)), []);
+});
+
+test("an error in the gRPC log and twice on the console is one finding, and Unimplemented is none", async () => {
+  const grpc =
+    record("ResourceProvider/CheckConfig", {}, {}, { errors: ["rpc error: code = Unimplemented desc = "] }) +
+    record(
+      "ResourceProvider/Create",
+      { urn: URN, properties: {} },
+      {},
+      { errors: ["rpc error: code = Unknown desc = the widget's name is already in use"] },
+    );
+  const display = [
+    "Updating (dev):",
+    " +  acme:index:Widget main creating (1s) error: the widget's name is already in use",
+    "Diagnostics:",
+    "  acme:index:Widget (main):",
+    "    error: the widget's name is already in use",
+    "",
+    "  pulumi:pulumi:Stack (app-dev):",
+    "    error: update failed",
+  ].join("\n");
+  const { findings } = await scanText([grpc, display]);
+  assert.equal(
+    findings.map(({ rule, address }) => [rule, address]),
+    [["run-failed", URN]],
+  );
+});
+
+test("the bridge's panic names the changed properties as candidates", async () => {
+  assert.equal((await findingsOf("pulumi-bridge-assert-panic"))[0].triggers, ["secondaryAllocationIds"]);
+});
+
+test("an import's null, from the console alone, names the resource and the type's member", async () => {
+  const [{ address, details, advice }] = await findingsOf("pulumi-import-null-text");
+  assert.is(address, "aws:lb:TargetGroup basket-api");
+  assert.match(details[0], "a list of objects with enableUnhealthyConnectionTermination.");
+  assert.match(advice, "PULUMI_DEBUG_GRPC");
+});
+
+test("a bridged provider's structured entries are read from under Diagnostics", async () => {
+  const entry = (message) => `debug: logger.go:45: provider: ${message}`;
+  const text = [
+    "Updating (dev):",
+    ` ~  acme:index:Widget main updating (0s) ${entry("HTTP Request Sent: http.method=PUT")}`,
+    "Diagnostics:",
+    "  acme:index:Widget (main):",
+    `    ${entry("HTTP Request Sent: http.method=PUT")}`,
+    "      http.request.body=",
+    '      | {"days":3}',
+    "       http.url=https://api.example.test/widgets/main provider=acme@1.0.0",
+    `    ${entry('HTTP Response Received: http.status_code=200 http.response.body="" provider=acme@1.0.0')}`,
+  ].join("\n");
+  const { exchanges } = await scanText(text);
+  assert.equal(
+    exchanges.map(({ path, request_body: body, status }) => [path, body, status]),
+    [["/widgets/main", '{"days":3}', 200]],
+  );
+});
+
+test.run();
