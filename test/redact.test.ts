@@ -164,6 +164,36 @@ test("hides the data of objects that the API calls secret", async () => {
   }
 });
 
+test("hides in a resource's request what the console's plan withheld of it", async () => {
+  const plan = `  # demo_thing.one will be created
+  + resource "demo_thing" "one" {
+      + name  = "one"
+      + value = (sensitive value)
+      + variables = {
+          + "DB_URL" = (sensitive value)
+        }
+      + env {
+          + name  = "LICENCE"
+          + value = (sensitive value)
+        }
+    }
+`;
+  const body = (Name, Value, url, licence) =>
+    JSON.stringify({
+      Name,
+      Value,
+      Variables: { DB_URL: url },
+      Env: [{ name: "LICENCE", value: licence }],
+      Tags: [{ Key: "a", Value: "plain-1" }],
+    });
+  const log = (...values) =>
+    plan + dumped("POST /", body("one", ...values)) + dumped("POST /", body("two", "plain-2", "plain-3", "plain-4"));
+  assert.is(
+    await redactText(log("made-up-1", "made-up-2", "made-up-3")),
+    log("REDACTED-1", "REDACTED-2", "REDACTED-3"),
+  );
+});
+
 test("hides a secret that go-plugin cut in two, and the request is still read whole", async () => {
   const secret = "made-up-secret-that-is-cut-9f3k";
   const entry = (padding) =>

@@ -7,6 +7,7 @@ import { findMarkedSecrets } from "./marks.js";
 import { findNamedSecrets } from "./named.js";
 import { findSecretObjects, isSecretSubject } from "./objects.js";
 import { findSecretShapes } from "./shapes.js";
+import { WithheldValues } from "./withheld.js";
 
 const KEYWORDS = "pass|pwd|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|connection_?s";
 /** What stands between a name and its value in the formats that a log holds. */
@@ -15,6 +16,7 @@ const JOINTS = ['":"', '": "', '\\":\\"', '\\": \\"', ' = "', '" = "', "=", ">",
 /** Recognises secrets by name, mark and shape, and hands each to `found`. Hiding them is left to `src/redact`. */
 export class SecretFinder {
   readonly keywords: RegExp;
+  readonly withheld: WithheldValues = new WithheldValues(this);
   private readonly moreNames: ReadonlySet<string>;
 
   constructor(

@@ -20,6 +20,7 @@ export function findSecretsInEvent(event: LogEvent, finder: SecretFinder): void 
       finder.inHeaders(headers);
       if (query) finder.inText(query);
       finder.inBody(body, `${path} ${call.action ?? ""}`);
+      finder.withheld.request(event.request);
       break;
     }
     case "response":
@@ -27,6 +28,7 @@ export function findSecretsInEvent(event: LogEvent, finder: SecretFinder): void 
       finder.inBody(event.response.body, `${event.response.target ?? ""} ${event.response.call.action ?? ""}`);
       break;
     case "planned":
+      if (event.change.source === "console") finder.withheld.planned(event.change.planned);
       for (const value of [event.change.prior, event.change.planned, event.change.stored, event.change.imported]) {
         finder.inValue(value ?? UNLOGGED);
       }
