@@ -36,7 +36,7 @@ const WRAPPERS = {
 };
 
 /** A sample that was recorded in a wrapper can only be given others that real life puts outside that one. */
-const WRAPPED = /terragrunt|azure-devops|github-actions|set-element-quoted|gitlab-sections|compose/;
+const WRAPPED = /terragrunt|azure-devops|github-actions|set-element-quoted|gitlab-sections|compose|kubectl/;
 const OUTERMOST = /CRLF|BOM|UTF|gzip|Markdown|mangled/;
 
 async function resultOf(texts, options, chunkSize = undefined) {

@@ -94,8 +94,10 @@ export class Correlator implements Host {
         run.warning(event.inconsistency);
         break;
       case "error":
+        run.errors.error(event.diagnostic);
+        break;
       case "panic":
-        run.error(event);
+        run.errors.panic(event.panic);
         break;
       case "note":
         this.observer.note(event.note);

@@ -3,6 +3,7 @@ import type { Diagnostic, Panic } from "../model/diagnostic.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import { oneLine } from "../model/text.js";
+import type { Docket } from "./docket.js";
 import { addError, culpritOf, echoKey, isPluginLost } from "./failures.js";
 
 export interface ErrorHooks {
@@ -10,8 +11,6 @@ export interface ErrorHooks {
   fail(address: string, error: Diagnostic): void;
   /** The addresses whose change has started and not finished. */
   unfinished(): string[];
-  create(address?: string): Operation;
-  judge(operation: Operation): void;
 }
 
 function summaryKey({ summary }: Diagnostic): string {
@@ -32,7 +31,10 @@ export class RunErrors {
   private wrapperError: Diagnostic | undefined;
   private count = 0;
 
-  constructor(private readonly hooks: ErrorHooks) {}
+  constructor(
+    private readonly docket: Docket,
+    private readonly hooks: ErrorHooks,
+  ) {}
 
   get any(): boolean {
     return this.count > 0;
@@ -60,7 +62,7 @@ export class RunErrors {
     this.panicked = true;
     // The console repeats the trace that the log already gave.
     if (this.crash?.panic?.message === panic.message && this.crash.panic.frames.length) return;
-    if (this.crash?.panic?.message !== panic.message) this.crash = this.hooks.create();
+    if (this.crash?.panic?.message !== panic.message) this.crash = this.docket.create();
     this.crash.panic = panic;
     this.blame(this.crash, panic);
   }
@@ -81,7 +83,7 @@ export class RunErrors {
     const suspects = failed.length ? failed : this.hooks.unfinished().slice(0, 100);
     crash.address = culpritOf(panic, suspects);
     crash.bystanders = failed.filter((address) => address !== crash.address);
-    this.hooks.judge(crash);
+    this.docket.submit(crash);
   }
 
   private isEcho(error: Diagnostic): boolean {
@@ -115,8 +117,8 @@ export class RunErrors {
     }
     // The console names no resource for an error that the log gave to several.
     if (this.logged.get(key)?.size) return;
-    const operation = this.general.get(key) ?? this.hooks.create();
+    const operation = this.general.get(key) ?? this.docket.create();
     this.general.set(key, operation);
-    if (addError(operation.errors, error)) this.hooks.judge(operation);
+    if (addError(operation.errors, error)) this.docket.submit(operation);
   }
 }

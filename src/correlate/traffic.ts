@@ -47,8 +47,15 @@ export class Traffic {
     return last !== undefined && this.pairer.isWaiting(last);
   }
 
-  /** Decides the pairings that are still open: a failed resource's error quotes the response that failed it. */
-  settle({ exchanges, errors }: Operation): void {
+  /** Decides what is still open about an operation's requests. `isOwn` may recognise some that were given to nobody. */
+  close(open: OpenOperation, isOwn: (exchanges: Exchange[]) => boolean): void {
+    this.attributor.settle(open, (thread) => isOwn(thread.exchanges));
+    this.attributor.close(open);
+    this.settlePairings(open.operation);
+  }
+
+  /** A failed resource's error quotes the response that failed it. */
+  private settlePairings({ exchanges, errors }: Operation): void {
     if (!exchanges.some((exchange) => this.pairer.isWaiting(exchange))) return;
     const said = errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
     const isQuoted = (response: Response): boolean =>

@@ -29,7 +29,7 @@ function triggersIn({ address, planned, prior, lines, configured }: PlannedChang
 
 function detailsOf(problems: Problem[], actionChanged: boolean): string[] {
   const consequences = actionChanged ? problems.filter(({ now }) => is(now, "unknown")) : [];
-  const others = problems.filter((problem) => !consequences.includes(problem));
+  const others = actionChanged ? problems.filter(({ now }) => !is(now, "unknown")) : problems;
   const names = consequences.map(({ path }) => formatPath(path)).sort();
   return [
     ...(names.length ? [`As a consequence, these became unknown: ${names.join(", ")}.`] : []),

@@ -1,6 +1,8 @@
 import { memoized } from "./text.js";
 
-const NAME = String.raw`[\p{L}_][\p{L}\p{N}_-]*`;
+/** Names may hold any letter. Ranges stand in for `\p{L}`, which is slow to compile. */
+const LETTERS = String.raw`A-Za-z_\u00aa-\u1fff\u3040-\ud7ff`;
+const NAME = String.raw`[${LETTERS}][${LETTERS}\d-]*`;
 const KEY = String.raw`(?:\[(?:\d+|"(?:[^"\\]|\\.){0,2000}")\])?`;
 
 /** The source of a pattern, for the `u` flag, that matches a resource instance's address. */

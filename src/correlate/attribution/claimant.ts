@@ -27,9 +27,6 @@ export class OpenOperation extends Claim {
   /** The console showed its start, and so will show its end. */
   onConsole = false;
   ended = false;
-  /** When it ended by the log's clock and by the wall's, once each has been read. */
-  endTime: number | undefined;
-  endTick: number | undefined;
 
   constructor(readonly operation: Operation) {
     super();

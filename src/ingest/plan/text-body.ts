@@ -25,6 +25,8 @@ interface Frame {
   step?: string | { key: string };
   path: Path;
   members: { step?: string | { key: string }; change: Change; isBlock: boolean }[];
+  /** How many planned elements it has so far; for blocks, under each name. */
+  counts: Map<string, number>;
   hidesValues: boolean;
   hidesBlocks: boolean;
   /** A heredoc's lines. */
@@ -78,27 +80,18 @@ function changeOf(marker: string, text: string): Change | undefined {
   return sides(marker, value, replacement);
 }
 
-function heredocSide(lines: readonly string[], without: string): string {
-  const indent = Math.min(
-    ...lines
-      .filter((line) => line.trim())
-      .map((line) => line.search(/\S/))
-      .slice(0, 1000),
-  );
-  const kept = lines.filter((line) => !line.startsWith(without, indent));
-  const marked = lines.some((line) => line.startsWith("+ ", indent) || line.startsWith("- ", indent));
-  return kept.map((line) => line.slice(marked ? indent + 2 : indent)).join("\n");
+/** Only a changed heredoc has markers, two columns left of its text; in any other a leading dash is the text's own. */
+function heredocSide({ text, marker }: Frame, without: string): string {
+  const indent = text.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), 1000);
+  const isMarked =
+    marker === "~" && text.some((line) => line.startsWith("+ ", indent) || line.startsWith("- ", indent));
+  const kept = isMarked ? text.filter((line) => !line.startsWith(without, indent)) : text;
+  return kept.map((line) => line.slice(isMarked ? indent + 2 : indent)).join("\n");
 }
 
 function sideOf(frame: Frame, side: 0 | 1): Value {
   const members = frame.members.filter(({ change, isBlock }) => isBlock || change[side] !== ABSENT);
-  if (frame.shape === "heredoc") {
-    if (frame.hidesValues) return UNLOGGED;
-    // Only a changed heredoc has markers; in any other, a leading dash is the text's own.
-    if (frame.marker === "~") return heredocSide(frame.text, side ? "- " : "+ ");
-    const indent = frame.text.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), 1000);
-    return frame.text.map((line) => line.slice(indent)).join("\n");
-  }
+  if (frame.shape === "heredoc") return frame.hidesValues ? UNLOGGED : heredocSide(frame, side ? "- " : "+ ");
   if (frame.shape === "encoded") {
     const json = toJson(members[0]?.change[side] ?? UNLOGGED);
     return json === undefined ? UNLOGGED : stringify(json);
@@ -121,8 +114,25 @@ function sideOf(frame: Frame, side: 0 | 1): Value {
   return object;
 }
 
+/** The index that an element has in the planned value. One that is removed takes none. */
+function nextIndex({ counts }: Frame, name: string, marker: string): number {
+  const index = counts.get(name) ?? 0;
+  if (marker !== "-") counts.set(name, index + 1);
+  return index;
+}
+
 function frameOf(shape: Frame["shape"], marker: string, path: Path, step?: Frame["step"]): Frame {
-  return { shape, marker, step, path, members: [], hidesValues: false, hidesBlocks: false, text: [] };
+  return {
+    shape,
+    marker,
+    step,
+    path,
+    members: [],
+    counts: new Map(),
+    hidesValues: false,
+    hidesBlocks: false,
+    text: [],
+  };
 }
 
 /** Parses the lines inside one `resource "type" "name" {` of a console plan into its prior and planned value. */
@@ -187,7 +197,7 @@ export class PlanBody {
     const place = (last: Step[]): Path => [...frame.path, ...last];
     if (block?.[1]) {
       const name = block[1];
-      const index = frame.members.filter((member) => member.step === name && member.change[1] !== ABSENT).length;
+      const index = nextIndex(frame, name, marker);
       if (block[2] === "{") this.push(frameOf("block", marker, place([name, index]), name));
       else if (block[2] === "{}")
         frame.members.push({ step: name, change: sides(marker, WORDS.get("{}") ?? null), isBlock: true });
@@ -195,7 +205,7 @@ export class PlanBody {
       return place([name]);
     }
     if (valueText === undefined) return undefined;
-    const path = place([step ?? frame.members.filter((member) => member.change[1] !== ABSENT).length]);
+    const path = place([step ?? nextIndex(frame, "", marker)]);
     const shape = OPENERS.get(valueText);
     const change = shape ? undefined : changeOf(marker, valueText);
     if (shape) this.push(frameOf(shape, marker, path, step));

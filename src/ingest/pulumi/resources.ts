@@ -3,7 +3,7 @@ import { forEachLeaf, type Value } from "../../model/value.js";
 
 /** The progress display drops the part of a type's module after the slash. */
 function shownAs(type: string, name: string): string {
-  return `${type.replace(/\/[^:]*:/, ":")} ${name}`;
+  return `${type.replace(/\/[^:]{0,200}:/, ":")} ${name}`;
 }
 
 /** Links the display's `type name` to the URNs that other parts of the input give. */
