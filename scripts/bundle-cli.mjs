@@ -1,0 +1,34 @@
+// Bundles the command line, because loading its modules one by one would take longer than scanning a small log.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const OUT = "dist/cli";
+rmSync(OUT, { recursive: true, force: true });
+
+const { metafile } = await build({
+  entryPoints: ["src/cli/main.ts"],
+  outdir: OUT,
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  // These are loaded only when needed, and blessed reads its own files.
+  external: ["ajv", "blessed"],
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+  metafile: true,
+  logLevel: "warning",
+});
+
+const packages = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+);
+const notices = [...packages].sort().map((folder) => {
+  const { name, license, author } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : `By ${author}\n`}`;
+});
+writeFileSync(join(OUT, "LICENSES.txt"), notices.join(`\n${"-".repeat(80)}\n`));
