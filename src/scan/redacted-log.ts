@@ -85,6 +85,7 @@ export async function redactedLog(
 ): Promise<AsyncIterable<string>> {
   const scan = new Scan(options);
   const { redactor } = scan;
+  redactor.finder.seesEveryLine = true;
   const anonymizer = options.anonymize ? new Anonymizer() : undefined;
   const inText = (text: string): void => {
     redactor.search(text);

@@ -16,6 +16,8 @@ const JOINTS = ['":"', '": "', '\\":\\"', '\\": \\"', ' = "', '" = "', "=", ">",
 /** Recognises secrets by name, mark and shape, and hands each to `found`. Hiding them is left to `src/redact`. */
 export class SecretFinder {
   readonly keywords: RegExp;
+  /** Every line goes to `inRawText` as well, so a body need not be searched for shapes a second time. */
+  seesEveryLine = false;
   readonly withheld: WithheldValues = new WithheldValues(this);
   private readonly moreNames: ReadonlySet<string>;
 
@@ -37,10 +39,10 @@ export class SecretFinder {
   readonly isSecretName = (name: string): boolean =>
     isSecretName(name) || (this.moreNames.size > 0 && this.moreNames.has(stemOf(name)));
 
-  /** Text in any format, by name and shape. Returns whether a pair of a name and a value has a secret's name. */
-  inText(text: string): boolean {
+  /** Text in any format, by name and shape. */
+  inText(text: string): void {
     findSecretShapes(text, this.found);
-    return findNamedSecrets(text, this);
+    findNamedSecrets(text, this);
   }
 
   /** Text that no reader has parsed, so that its marks have to be looked for too. */
@@ -59,7 +61,9 @@ export class SecretFinder {
 
   /** `subject` is the request's path and action, which may say that the body is a secret's. */
   inBody(body: Body, subject: string): void {
-    if (body.text) findSecretObjects(body, subject, this.inText(body.text), this);
+    if (!body.text) return;
+    if (!this.seesEveryLine) findSecretShapes(body.text, this.found);
+    findSecretObjects(body, subject, findNamedSecrets(body.text, this), this);
   }
 
   /** Most dialects do not say what a response answers, so only its pairing can show that it holds a secret. */

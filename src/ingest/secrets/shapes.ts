@@ -3,21 +3,20 @@ import { type Found, LONGEST_SECRET } from "./credential.js";
 
 /**
  * Credentials that are known by their form alone, each with a bounded length. A pattern runs only on text that holds
- * its clue, which starts with a rare letter: that takes half the time of one pattern for all of them.
+ * its clue, if it has one that starts with a rare letter: that takes half the time of one pattern for all of them.
  */
 const TOKENS: [clue: string, pattern: RegExp][] = [
   ["I", /A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}/g],
   ["yJ", /eyJ(?<=(?:^|[^\w-]|\\[nrt]|%\w\w)eyJ)[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{0,2000}/g],
   ["ya29.", /ya29\.[\w.-]{20,4000}/g],
-  ["X-", /GOCSPX-[\w-]{20,60}/g],
-  ["_", /gh[pousr]_[A-Za-z0-9]{30,255}|github_pat_\w{30,255}|glsa_\w{30,255}/g],
-  ["gl", /gl(?:pat|rt|dt)-[\w.-]{20,255}/g],
+  ["PX-", /GOCSPX-[\w-]{20,60}/g],
+  ["", /g(?:(?:h[pousr]|ithub_pat|lsa)_\w{30,255}|l(?:pat|rt|dt)-[\w.-]{20,255})/g],
   ["hv", /hv[sb]\.[\w-]{20,2000}/g],
   ["xox", /xox[abprs]-[\w-]{10,255}/g],
-  ["k_live_", /[sr]k_live_\w{16,255}/g],
+  ["", /[sr]k_live_\w{16,255}/g],
   ["ul-", /pul-[0-9a-f]{40}/g],
   ["v1", /dop_v1_[0-9a-f]{64}|\.atlasv1\.[\w-]{40,255}/g],
-  ["ks.slack", /(?<=hooks\.slack\.com\/services\/)[\w/]{20,200}/g],
+  ["", /hooks\.slack\.com\/services\/[\w/]{20,200}/g],
 ];
 const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500})@/g;
 const KEY_START = /PRIVATE KEY(?: BLOCK)?-----/g;
