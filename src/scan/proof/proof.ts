@@ -17,6 +17,11 @@ import { displayedErrorText, failedCallText, type Mask, messageOfError, recordsT
 import { errorText, loggedErrorText, panicText, progressText, warningText } from "./terraform-text.js";
 
 const MOST_ERRORS = 12;
+/** For these rules Terraform raises an error for each problem, and together they are one finding. */
+const JOINT_STAGES = new Map([
+  ["inconsistent-plan", "final-plan"],
+  ["invalid-result", "invalid-result"],
+]);
 const PLUGIN_LOST = "Plugin did not respond";
 
 /** The top-level attributes that a finding is about. */
@@ -90,9 +95,8 @@ function warningsOf({ warnings }: Operation, finding: Finding): Inconsistency[] 
 }
 
 function errorsOf({ errors }: Operation, finding: Finding): Diagnostic[] {
-  // Terraform raises an error for each problem of an inconsistent plan, and together they are one finding.
-  const isPart = ({ inconsistency }: Diagnostic): boolean =>
-    finding.rule === "inconsistent-plan" && inconsistency?.stage === "final-plan";
+  const stage = JOINT_STAGES.get(finding.rule);
+  const isPart = ({ inconsistency }: Diagnostic): boolean => stage !== undefined && inconsistency?.stage === stage;
   const cited = errors.filter((error) => cites(finding, error.at));
   return [...new Set([...cited, ...errors.filter(isPart)])].slice(0, MOST_ERRORS);
 }
