@@ -6,6 +6,7 @@ import { COMMANDS } from "./commands/index.js";
 import { addRunCommand } from "./commands/run.js";
 import { addScanCommand } from "./commands/scan.js";
 import { addStatsCommand } from "./commands/stats.js";
+import { addTuiCommand } from "./commands/tui.js";
 import { describeFailure } from "./failure.js";
 import { drainPipe, holdOnToPipe, type LiveFlags } from "./live-input.js";
 import { notice } from "./output.js";
@@ -39,7 +40,7 @@ const program = new Command("tflog-scan")
   })
   .addHelpText("after", EXAMPLES);
 
-for (const add of [addScanCommand, addRunCommand, addStatsCommand, ...COMMANDS]) add(program);
+for (const add of [addScanCommand, addRunCommand, addTuiCommand, addStatsCommand, ...COMMANDS]) add(program);
 
 // A closed pipe must not stop us: whoever writes to our input may be in the middle of an apply.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

@@ -1,9 +1,13 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { type InputFlags, scanOptionsOf, scanSources, sourcesOf, withInputFlags } from "../inputs.js";
 import { type LiveFlags, liveInputOf, stderrRelay, withLiveFlags } from "../live-input.js";
 import { exitCodeOf, type ResultFlags, withResultFlags, writeReport } from "../results.js";
+import { runTui } from "./tui.js";
 
-async function run(files: string[], flags: InputFlags & ResultFlags & LiveFlags): Promise<void> {
+type ScanFlags = InputFlags & ResultFlags & LiveFlags & { interactive?: boolean };
+
+async function run(files: string[], flags: ScanFlags): Promise<void> {
+  if (flags.interactive) return runTui(files, flags);
   const options = { ...(await scanOptionsOf(flags)), all: flags.all };
   const live = await liveInputOf(files, flags);
   if (live) {
@@ -24,5 +28,8 @@ async function run(files: string[], flags: InputFlags & ResultFlags & LiveFlags)
 export function addScanCommand(program: Command): void {
   withLiveFlags(withResultFlags(withInputFlags(program)))
     .argument("[file...]", "logs, plain or gzip; several are one run's parts; none or - reads standard input")
+    .addOption(
+      new Option("-i, --interactive", "explore in the terminal, as `tui` does").conflicts(["format", "output"]),
+    )
     .action(run);
 }

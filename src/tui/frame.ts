@@ -1,0 +1,117 @@
+import { stripVTControlCharacters } from "node:util";
+import type { Position } from "../model/position.js";
+import { clipEnd, type Paint, type Style } from "../report/layout.js";
+
+export interface Area {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+/** Painted lines for a part of the screen. Log text in them has been through `printable`. */
+export interface Box extends Area {
+  lines: string[];
+}
+
+export interface Row {
+  text: string;
+  /** Where Enter leads. */
+  link?: Position;
+}
+
+/** A scrolling text beside or below a list. */
+export interface Pane {
+  title: string;
+  rows: Row[];
+  /** The row that is selected at first. */
+  start?: number;
+  /** Whether that row is also brought to the middle. */
+  centred?: boolean;
+  /** Where Enter leads from a row with no link of its own. */
+  link?: Position;
+}
+
+export interface Ink extends Style {
+  invert: Paint;
+  /** For the field or the match that the eye should find. */
+  mark: Paint;
+}
+
+/** Mid tones, which can be read on both dark and light backgrounds. Blessed knows no faint text. */
+const TONES = { dim: 244, red: 160, green: 34, yellow: 172, cyan: 32 };
+const BASIC_TONES = { dim: undefined, red: 31, green: 32, yellow: 35, cyan: 36 };
+
+export function inkOf(colours: number): Ink {
+  const paint =
+    (on: string | number | undefined, off: string | number): Paint =>
+    (text) =>
+      on && text ? `\x1b[${on}m${text}\x1b[${off}m` : text;
+  const tone = (name: keyof typeof TONES): Paint =>
+    paint(colours >= 256 ? `38;5;${TONES[name]}` : colours >= 8 ? BASIC_TONES[name] : undefined, 39);
+  return {
+    width: 80,
+    bold: paint(1, 22),
+    invert: paint(7, 27),
+    mark:
+      colours >= 256 ? paint("38;5;16;48;5;221", "39;49") : colours >= 8 ? paint("30;43", "39;49") : paint("1;4", 0),
+    dim: tone("dim"),
+    red: tone("red"),
+    green: tone("green"),
+    yellow: tone("yellow"),
+    cyan: tone("cyan"),
+  };
+}
+
+export const plain = stripVTControlCharacters;
+
+/** Plain text, cut or padded to a width. */
+export function cell(text: string, width: number): string {
+  return clipEnd(text, width).padEnd(width);
+}
+
+export function selectedRow(text: string, width: number, ink: Ink): string {
+  return ink.invert(cell(plain(text), width));
+}
+
+/** A rule with a title, and at its right end a position. */
+export function titleRule(title: string, end: string, width: number, isFocused: boolean, ink: Ink): string {
+  const tail = end ? ` ${end} ─` : "";
+  const name = ` ${clipEnd(title, Math.max(4, width - tail.length - 4))} `;
+  const fill = "─".repeat(Math.max(0, width - name.length - tail.length - 1));
+  return ink.dim("─") + (isFocused ? ink.bold(ink.cyan(name)) : name) + ink.dim(fill + tail);
+}
+
+export function splitRows(area: Area, height: number): [Area, Area] {
+  const upper = Math.max(0, Math.min(height, area.height));
+  return [
+    { ...area, height: upper },
+    { ...area, top: area.top + upper, height: area.height - upper },
+  ];
+}
+
+/** One column is left between the two. */
+export function splitColumns(area: Area, width = Math.floor((area.width - 1) / 2)): [Area, Area] {
+  return [
+    { ...area, width },
+    { ...area, left: area.left + width + 1, width: area.width - width - 1 },
+  ];
+}
+
+export function holds({ left, top, width, height }: Area, x: number, y: number): boolean {
+  return x >= left && x < left + width && y >= top && y < top + height;
+}
+
+/** Breaks a line at a width, after a space or a slash if one is near, and indents the rest more than its start. */
+export function folded(text: string, width: number): string[] {
+  const indent = " ".repeat(Math.min(text.length - text.trimStart().length + 2, width >> 1));
+  const lines: string[] = [];
+  let rest = text;
+  while (rest.length > Math.max(width, 2)) {
+    const soft = Math.max(rest.lastIndexOf(" ", width - 1), rest.lastIndexOf("/", width - 1)) + 1;
+    const end = soft > (width + indent.length) / 2 ? soft : Math.max(width, 2);
+    lines.push(rest.slice(0, end));
+    rest = indent + rest.slice(end);
+  }
+  return [...lines, rest];
+}

@@ -1,0 +1,73 @@
+import { parseBody } from "../../ingest/body/document.js";
+import { isPrimitive, type Json, stringify } from "../../model/value.js";
+
+/** One field of a request, and what came back for it. */
+export interface FieldDiff {
+  field: string;
+  sent: string;
+  /** Missing if the response has no such field. */
+  returned?: string;
+  isSame: boolean;
+}
+
+interface Leaf {
+  field: string;
+  /** Its names in lower case, the innermost first. */
+  names: string[];
+  text: string;
+}
+
+const MOST_LEAVES = 2_000;
+
+function collect(json: Json, field: string, names: string[], leaves: Leaf[]): void {
+  if (leaves.length >= MOST_LEAVES) return;
+  if (isPrimitive(json) || !Object.keys(json).length) leaves.push({ field, names, text: stringify(json) });
+  else if (Array.isArray(json) && json.every(isPrimitive))
+    leaves.push({
+      field,
+      names,
+      text: `[${json
+        .map((item) => stringify(item))
+        .sort()
+        .join(", ")}]`,
+    });
+  else {
+    for (const [key, member] of Object.entries(json)) {
+      const own = Array.isArray(json) ? `${field}[${key}]` : field ? `${field}.${key}` : key;
+      collect(member, own, [key.toLowerCase().replace(/[_-]/g, ""), ...names], leaves);
+    }
+  }
+}
+
+function leavesOf(text: string): Leaf[] {
+  const leaves: Leaf[] = [];
+  const document = parseBody({ text, state: "whole" });
+  if (document) collect(document.json, "", [], leaves);
+  return leaves;
+}
+
+/** Either side may have an envelope, so two fields are the same if one's path ends in the whole of the other's. */
+function distance({ names }: Leaf, other: Leaf): number {
+  const isSuffix = names.every((name, at) => name === (other.names[at] ?? name));
+  return isSuffix ? Math.abs(names.length - other.names.length) : Number.POSITIVE_INFINITY;
+}
+
+function nearest(leaf: Leaf, others: readonly Leaf[]): Leaf | undefined {
+  const distances = others.map((other) => distance(leaf, other));
+  const least = Math.min(...distances);
+  return Number.isFinite(least) ? others[distances.indexOf(least)] : undefined;
+}
+
+/** Each field of a request's body beside the same field of a response's. Forms and XML have only strings. */
+export function diffBodies(sentBody: string, returnedBody: string): FieldDiff[] {
+  const byName = new Map<string | undefined, Leaf[]>();
+  for (const leaf of leavesOf(returnedBody)) {
+    const namesakes = byName.get(leaf.names[0]) ?? [];
+    if (namesakes.push(leaf) === 1) byName.set(leaf.names[0], namesakes);
+  }
+  return leavesOf(sentBody).map((leaf) => {
+    const twin = nearest(leaf, byName.get(leaf.names[0]) ?? []);
+    const isSame = leaf.text.replaceAll('"', "") === twin?.text.replaceAll('"', "");
+    return { field: leaf.field, sent: leaf.text, returned: twin?.text, isSame };
+  });
+}

@@ -1,0 +1,59 @@
+import { clipEnd, type Paint } from "../../report/layout.js";
+import { printable } from "../../report/printable.js";
+import type { ExchangeRow } from "../data/exchange-row.js";
+import type { Exploration } from "../data/exploration.js";
+import { folded, type Ink, type Pane, type Row } from "../frame.js";
+import { diffBodies, type FieldDiff } from "./body-diff.js";
+
+const MOST_READS = 12;
+const LONGEST_VALUE = 2_000;
+
+/** Many APIs answer a write with a receipt, so what they hold is in a read between it and the resource's next write. */
+function answersTo(write: ExchangeRow, data: Exploration): ExchangeRow[] {
+  const later = write.address ? data.exchangesOf(write.address, write).slice(1) : [];
+  const fromRead = later.slice(
+    Math.max(
+      0,
+      later.findIndex((row) => !row.isWrite),
+    ),
+  );
+  const end = fromRead.findIndex((row) => row.isWrite);
+  const reads = fromRead.slice(0, end < 0 ? MOST_READS : Math.min(end, MOST_READS));
+  return [write, ...reads].filter(({ status = 500, isGuessed }) => status < 400 && !isGuessed);
+}
+
+function matched(fields: FieldDiff[]): number {
+  return fields.filter(({ returned }) => returned !== undefined).length;
+}
+
+/** What a request sent, against the last of its answers that has the most of its fields. */
+export function diffPane(row: ExchangeRow, data: Exploration, width: number, ink: Ink): Pane {
+  const sent = data.recordOf(row)?.request_body ?? "";
+  let [answer, fields]: [ExchangeRow | undefined, FieldDiff[]] = [undefined, []];
+  for (const candidate of sent ? answersTo(row, data) : []) {
+    const own = diffBodies(sent, data.recordOf(candidate)?.response_body ?? "");
+    if (matched(own) >= matched(fields)) [answer, fields] = [candidate, own];
+  }
+  const rowsOf = (text: string, paint: Paint, line = row.line): Row[] =>
+    folded(printable(clipEnd(text, LONGEST_VALUE)), width - 2).map((part) => ({
+      text: paint(part),
+      link: { file: row.file, line },
+    }));
+  if (!answer || !matched(fields)) {
+    const why = sent ? "No response in the log has any of the fields that were sent." : "This request sent no body.";
+    return { title: "Sent against returned", rows: rowsOf(why, ink.dim) };
+  }
+  const { responseLine } = answer;
+  const changed = fields.filter(({ returned, isSame }) => returned !== undefined && !isSame);
+  const missing = fields.filter(({ returned }) => returned === undefined);
+  const rows = [
+    ...changed.flatMap(({ field, sent, returned }) => [
+      ...rowsOf(`- ${field}: ${sent}`, ink.green),
+      ...rowsOf(`+ ${field}: ${returned}`, ink.red, responseLine),
+    ]),
+    ...missing.flatMap(({ field, sent }) => rowsOf(`? ${field}: ${sent}  (not returned)`, ink.yellow)),
+    ...fields.filter(({ isSame }) => isSame).flatMap(({ field, sent }) => rowsOf(`  ${field}: ${sent}`, ink.dim)),
+  ];
+  const counts = `${changed.length} changed, ${missing.length} missing`;
+  return { title: `Sent (-) against returned (+) at line ${responseLine} · ${counts}`, rows };
+}

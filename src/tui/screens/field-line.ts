@@ -1,0 +1,49 @@
+const MEMBER = /^"((?:[^"\\]|\\.)*)": /;
+
+function stepsOf(field: string): string[] {
+  return field.match(/[^.[\]"/]+/g) ?? [];
+}
+
+/** The path of each line of JSON that is indented by two spaces. A closing bracket has none. */
+function jsonPaths(lines: readonly string[]): string[][] {
+  const path: string[] = [];
+  return lines.map((line) => {
+    const text = line.trimStart();
+    const depth = (line.length - text.length) / 2;
+    if (!depth || /^[\]}]/.test(text)) return [];
+    const step = MEMBER.exec(text)?.[1] ?? String(Number(path[depth - 1] ?? -1) + 1);
+    path.splice(depth - 1, path.length, step);
+    return path.flatMap(stepsOf);
+  });
+}
+
+/** The line that has the most of a field's path: its own, or that of the object from which it is missing. */
+function lineInJson(lines: readonly string[], steps: string[]): [line: number, isExact: boolean] {
+  let [best, most] = [-1, 0];
+  for (const [line, path] of jsonPaths(lines).entries()) {
+    if (path.length > most && path.every((step, at) => step === steps[at])) [best, most] = [line, path.length];
+  }
+  return [best, most === steps.length];
+}
+
+/** Where a wire field is in a body that `bodyLines` laid out; -1 if it is nowhere. */
+export function lineOfField(lines: readonly string[], field: string): [line: number, isExact: boolean] {
+  const steps = stepsOf(field);
+  const inJson = /^[{[]$/.test(lines[0] ?? "") ? lineInJson(lines, steps) : undefined;
+  if (inJson?.[1]) return inJson;
+  const inForm = lines.findIndex((line) => stepsOf(line.split("=", 1)[0] ?? "").join() === steps.join());
+  if (inForm >= 0) return [inForm, true];
+  if (inJson && inJson[0] >= 0) {
+    const asPair = lines.findIndex((line, at) => at > inJson[0] && line.includes(`: "${steps.at(-1)}"`));
+    return asPair < 0 ? inJson : [asPair, true];
+  }
+  // XML, a JSON Patch, and lists of names and values: each name is looked for after the one before.
+  let [found, isExact] = [-1, false];
+  for (const step of steps.filter((name) => !/^\d+$/.test(name))) {
+    const pattern = new RegExp(`(?<![\\w-])${step.replace(/\W/g, "\\$&")}(?![\\w-])`);
+    const line = lines.findIndex((text, at) => at >= found && pattern.test(text));
+    isExact = line >= 0;
+    if (isExact) found = line;
+  }
+  return [found, isExact];
+}

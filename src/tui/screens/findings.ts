@@ -1,0 +1,142 @@
+import { type Evidence, FAULTY_POINT, type Finding } from "../../model/finding.js";
+import type { Position } from "../../model/position.js";
+import { counted } from "../../model/text.js";
+import { findingLines } from "../../report/finding-text.js";
+import { clipStart, wrap } from "../../report/layout.js";
+import { printable } from "../../report/printable.js";
+import { summaryLines } from "../../report/text.js";
+import { type Exploration, type FindingRow, SUMMARY } from "../data/exploration.js";
+import { type Area, cell, type Ink, type Pane, plain, type Row, splitColumns, splitRows } from "../frame.js";
+import { type Arrangement, ListScreen } from "./list-screen.js";
+import { type MessageView, messagePane } from "./message-pane.js";
+
+/** From this width on, the list stands beside the finding and not above it. */
+const WIDE = 120;
+/** Below this width, the two bodies stand above each other. */
+const TWO_BODIES = 100;
+const LEAST_BODY_ROWS = 7;
+/** Below this height, there is no room for blank lines. */
+const TALL = 30;
+const SIGNS = { error: "✗", warning: "!", info: "·" };
+
+function faultyEvidence({ cause, evidence }: Finding): Evidence | undefined {
+  return evidence.find(({ role }) => cause && role === FAULTY_POINT[cause]) ?? evidence[0];
+}
+
+/** A row that ends in a piece of evidence's line leads there, and so does the row that continues it. */
+function linked(lines: string[], { evidence }: Finding): Row[] {
+  let last: Evidence | undefined;
+  return lines.map((text) => {
+    const bare = plain(text);
+    const cited = evidence.filter(({ line }) => bare.endsWith(`:${line}`));
+    last = cited.find(({ role }) => bare.includes(`${role} `)) ?? cited[0] ?? (/^ {10}/.test(bare) ? last : undefined);
+    return { text, link: last };
+  });
+}
+
+export class FindingsScreen extends ListScreen<FindingRow> {
+  readonly name = "Findings";
+
+  constructor(
+    data: Exploration,
+    public showsHarmless: boolean,
+  ) {
+    super(data, data.findings);
+    this.listing.restrict((row) => this.showsHarmless || row === SUMMARY || row.severity !== "info");
+  }
+
+  override get count(): number {
+    return super.count - (this.listing.shown.at(-1) === SUMMARY ? 1 : 0);
+  }
+
+  toggleHarmless(): void {
+    this.showsHarmless = !this.showsHarmless;
+    this.listing.filter(this.listing.query);
+  }
+
+  positionOf(row: FindingRow): Position | undefined {
+    return row === SUMMARY ? undefined : faultyEvidence(row);
+  }
+
+  addressOf(row: FindingRow): string | undefined {
+    return row === SUMMARY ? undefined : row.address;
+  }
+
+  protected title(): string {
+    const hidden = this.isBusy ? 0 : this.listing.all.length - this.listing.shown.length;
+    return hidden ? `Findings · ${hidden} harmless hidden` : "Findings";
+  }
+
+  protected whyEmpty(): string {
+    return "";
+  }
+
+  protected row(row: FindingRow, width: number, ink: Ink): string {
+    if (row === SUMMARY) return ink.dim(cell("≡ Summary, and what could not be checked", width));
+    const paint = { error: ink.red, warning: ink.yellow, info: ink.dim }[row.severity];
+    const shown = (text: string): string => printable(this.data.redactor.text(text));
+    const what = shown(row.attribute ?? row.rule);
+    const subject = clipStart(
+      shown(row.address ?? row.message),
+      width - 4 - Math.min(what.length, Math.floor(width / 3)),
+    );
+    return `${paint(SIGNS[row.severity])} ${subject}  ${ink.dim(cell(what, width - 4 - subject.length))}`;
+  }
+
+  protected arrange(row: FindingRow, area: Area, ink: Ink, whole: boolean): Arrangement {
+    const listRows = Math.min(this.listing.shown.length, Math.max(3, Math.floor(area.height / 5))) + 1;
+    const [list, rest] =
+      area.width >= WIDE ? splitColumns(area, Math.min(72, Math.floor(area.width * 0.35))) : splitRows(area, listRows);
+    const style = { ...ink, width: Math.min((whole ? area : rest).width - 2, 130) };
+    if (row === SUMMARY) return { list, panes: [[this.summaryPane(style), rest]] };
+    const finding = this.data.redactor.finding(row);
+    const rows = linked(findingLines(finding, style), finding).filter(({ text }) => text || area.height >= TALL);
+    const link = faultyEvidence(finding);
+    const detail = {
+      title: "Finding",
+      rows,
+      link,
+      start: Math.max(
+        0,
+        rows.findIndex((own) => own.link === link),
+      ),
+    };
+    const messages = this.messagesOf(finding);
+    if (!messages.length) return { list, panes: [[detail, rest]] };
+    const wanted = rows.length + (area.height >= TALL ? 2 : 1);
+    const [upper, lower] = splitRows(rest, Math.min(wanted, Math.max(rest.height - LEAST_BODY_ROWS, rest.height >> 1)));
+    const halves = lower.width < TWO_BODIES ? splitRows(lower, Math.ceil(lower.height / 2)) : splitColumns(lower);
+    const areas = messages.length > 1 ? halves : [lower];
+    const bodies = messages.map((message, index): [Pane, Area] => {
+      const own = areas[index] ?? lower;
+      return [messagePane(message, (whole ? area : own).width, ink), own];
+    });
+    return { list, panes: [[detail, upper], ...bodies] };
+  }
+
+  private messagesOf({ evidence }: Finding): MessageView[] {
+    const sent = evidence.find(({ role }) => role === "sent" || role === "request");
+    const returned = evidence.find(({ role }) => role === "returned" || role === "response");
+    const viewOf = (cited: Evidence | undefined, side: MessageView["side"]): MessageView[] => {
+      const row = cited && this.data.exchangeAt(cited);
+      if (!row) return [];
+      const isPoint = cited.role === (side === "request" ? "sent" : "returned");
+      const label = side === "request" ? (isPoint ? "Sent" : "Request") : isPoint ? "Returned" : "Response";
+      const field = side === "request" ? (sent?.field ?? returned?.field) : (returned?.field ?? sent?.field);
+      return [{ row, record: this.data.recordOf(row), side, label, field }];
+    };
+    return [
+      ...viewOf(sent ?? (returned?.role === "response" ? returned : undefined), "request"),
+      ...viewOf(returned ?? sent, "response"),
+    ];
+  }
+
+  private summaryPane(style: Ink): Pane {
+    const { report, requests, resources } = this.data;
+    const seen = `${counted(resources.all.length, "change")} and ${counted(requests.all.length, "request")}`;
+    const lines = report
+      ? summaryLines(report, style)
+      : wrap(`Still reading: ${seen} so far. What could not be checked is known when the input ends.`, style.width);
+    return { title: "Summary", rows: lines.map((text) => ({ text })) };
+  }
+}

@@ -1,0 +1,95 @@
+import { withoutColour } from "../../ingest/wrappers/terminal.js";
+import { consoleClassifier } from "../../live/classifier.js";
+import type { ExchangeRow } from "../data/exchange-row.js";
+import type { LogText } from "../data/log-text.js";
+import { countUpTo } from "../sorted.js";
+
+/** A level lets through those after it. Console output has none, and always passes. */
+export const LEVELS = ["trace", "debug", "info", "warn", "error", "console"] as const;
+
+/** As hclog writes it in text and in JSON, and as Terragrunt does. */
+const LEVEL = /\[(TRACE|DEBUG|INFO|WARN|ERROR)\]|^\{"@.*?level":"(\w+)"|^[\d:.]{12} (TRACE|DEBUG|INFO|WARN|ERROR) /;
+
+/** The index in `LEVELS` of the entry that a line starts, or -1. */
+export function levelOf(line: string): number {
+  const match = LEVEL.exec(withoutColour(line.slice(0, line.startsWith("{") ? 400 : 90)));
+  const name = (match?.[1] ?? match?.[2] ?? match?.[3])?.toLowerCase();
+  return LEVELS.indexOf(name as (typeof LEVELS)[number]);
+}
+
+/** The lines of a log that pass a level and a resource, found in slices and kept as runs of line numbers. */
+export class LineFilter {
+  count = 0;
+  /** The last line looked at. */
+  done = 0;
+  private readonly starts: number[] = [];
+  /** For each run, how many lines come before it. */
+  private readonly before: number[] = [];
+  private readonly isConsole = consoleClassifier();
+  /** The lines of the resource's requests and responses, the next one last. */
+  private readonly messages: [first: number, last: number][];
+  private entryLevel = 0;
+  private entryNamesResource = false;
+
+  constructor(
+    private readonly log: LogText,
+    private readonly level: number,
+    private readonly resource: string,
+    rows: readonly ExchangeRow[],
+  ) {
+    this.messages = (resource ? rows : [])
+      .filter(({ file, address }) => file === log.name && address?.includes(resource))
+      .flatMap((row): [number, number][] => [
+        [row.line, row.endLine],
+        [row.responseLine, row.responseEndLine],
+      ])
+      .sort(([one], [other]) => other - one);
+  }
+
+  get isBusy(): boolean {
+    return this.done < this.log.count;
+  }
+
+  lineAt(index: number): number {
+    const run = countUpTo(this.before, (count) => count <= index) - 1;
+    return (this.starts[run] ?? 0) + index - (this.before[run] ?? 0);
+  }
+
+  /** The index of a line, or of the next one that passes. */
+  indexOf(line: number): number {
+    const run = countUpTo(this.starts, (start) => start <= line) - 1;
+    if (run < 0) return 0;
+    return Math.min((this.before[run] ?? 0) + line - (this.starts[run] ?? 0), this.before[run + 1] ?? this.count);
+  }
+
+  work(deadline: number): void {
+    while (this.isBusy && performance.now() < deadline) {
+      const { firstLine, text } = this.log.blockOf(this.done + 1);
+      const [, lastLine] = this.log.boundsOf(firstLine);
+      const lines = text.split("\n");
+      while (this.done < lastLine) if (this.passes(lines[++this.done - firstLine] ?? "")) this.keep(this.done);
+    }
+  }
+
+  private passes(text: string): boolean {
+    const isConsole = this.isConsole(text);
+    const level = isConsole ? -1 : levelOf(text);
+    if (level >= 0) this.entryLevel = level;
+    if (level >= 0 || isConsole) this.entryNamesResource = false;
+    if (!isConsole && this.entryLevel < this.level) return false;
+    if (!this.resource) return true;
+    // Core writes an address with its quotes escaped.
+    const names = text.includes(this.resource) || text.includes(this.resource.replaceAll('"', '\\"'));
+    this.entryNamesResource ||= names && level >= 0;
+    while ((this.messages.at(-1)?.[1] ?? this.done) < this.done) this.messages.pop();
+    return names || this.entryNamesResource || (!isConsole && (this.messages.at(-1)?.[0] ?? Infinity) <= this.done);
+  }
+
+  private keep(line: number): void {
+    if (!this.count || this.lineAt(this.count - 1) !== line - 1) {
+      this.starts.push(line);
+      this.before.push(this.count);
+    }
+    this.count++;
+  }
+}

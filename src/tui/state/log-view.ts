@@ -1,0 +1,146 @@
+import type { Position } from "../../model/position.js";
+import type { Exploration } from "../data/exploration.js";
+import type { LogText } from "../data/log-text.js";
+import { Cursor } from "./cursor.js";
+import { LEVELS, LineFilter } from "./line-filter.js";
+
+interface Search {
+  step: 1 | -1;
+  /** The next line to look at, and how many are left before it has gone all the way round. */
+  line: number;
+  left: number;
+}
+
+/** Where the Log screen is, and what it filters and looks for. */
+export class LogView {
+  readonly cursor = new Cursor();
+  /** Characters scrolled off to the left. */
+  column = 0;
+  level = 0;
+  resource = "";
+  query = "";
+  /** The last search went all the way round. */
+  hasMissed = false;
+  private part = 0;
+  private filter: LineFilter | undefined;
+  private search: Search | undefined;
+  /** A line to select once the filter has got that far. */
+  private sought: number | undefined;
+  private isTailing = false;
+  private knownRequests = 0;
+
+  constructor(private readonly data: Exploration) {}
+
+  get log(): LogText | undefined {
+    return this.data.logs[this.part];
+  }
+
+  get count(): number {
+    return (this.filter ?? this.log)?.count ?? 0;
+  }
+
+  get line(): number {
+    return this.sought ?? this.lineAt(this.cursor.index);
+  }
+
+  get isBusy(): boolean {
+    return this.search !== undefined || this.filter?.isBusy === true;
+  }
+
+  get isSearching(): boolean {
+    return this.search !== undefined;
+  }
+
+  lineAt(index: number): number {
+    return this.filter ? this.filter.lineAt(index) : index + 1;
+  }
+
+  /** At the end, the view stays there as the log grows. */
+  move(rows: number): void {
+    this.cursor.move(rows, this.count);
+    this.isTailing = rows > 0 && this.cursor.index >= this.count - 1;
+    this.sought = this.search = undefined;
+  }
+
+  /** Goes to a position, unless it is in a file that is no log. */
+  show({ file, line }: Position, resource = ""): boolean {
+    const part = this.data.logs.findIndex(({ name }) => name === file);
+    if (part < 0) return false;
+    [this.part, this.level, this.resource, this.column] = [part, 0, resource, 0];
+    this.refilter(line);
+    return true;
+  }
+
+  nextPart(): void {
+    this.part = (this.part + 1) % Math.max(1, this.data.logs.length);
+    this.refilter(1);
+  }
+
+  nextLevel(): void {
+    this.level = (this.level + 1) % LEVELS.length;
+    this.refilter(this.line);
+  }
+
+  narrow(resource: string, level = this.level): void {
+    [this.resource, this.level] = [resource, level];
+    this.refilter(this.line);
+  }
+
+  /** Starts to look for the query, in any case, at a line and round the log's end. */
+  find(step: 1 | -1, from = this.line + step): void {
+    this.hasMissed = this.isTailing = false;
+    this.search = this.query && this.log ? { step, line: from, left: this.log.count } : undefined;
+  }
+
+  work(deadline: number): void {
+    // Requests are given to a resource long after their lines, when its change has been judged.
+    if (this.resource && !this.isBusy && this.knownRequests !== this.data.requests.all.length) {
+      const { isTailing } = this;
+      this.refilter(this.line);
+      this.isTailing = isTailing;
+    }
+    this.filter?.work(deadline);
+    if (this.sought !== undefined && !(this.filter?.isBusy && this.filter.done < this.sought)) this.select(this.sought);
+    while (this.search && !this.filter?.isBusy && performance.now() < deadline) this.searchBlock(this.search);
+    if (this.isTailing) this.cursor.move(this.count, this.count);
+  }
+
+  private refilter(line: number): void {
+    const { log, level, resource } = this;
+    const { all } = this.data.requests;
+    this.knownRequests = all.length;
+    this.filter = log && (level || resource) ? new LineFilter(log, level, resource, all) : undefined;
+    this.search = undefined;
+    this.isTailing = false;
+    if (this.filter) this.sought = line;
+    else this.select(line);
+  }
+
+  private select(line: number): void {
+    this.sought = undefined;
+    this.cursor.jump(Math.max(0, Math.min(this.filter?.indexOf(line) ?? line - 1, this.count - 1)));
+  }
+
+  private searchBlock(search: Search): void {
+    const { log, filter } = this;
+    if (!log?.count || search.left <= 0) {
+      [this.search, this.hasMissed] = [undefined, true];
+      return;
+    }
+    const from = search.line > log.count ? 1 : search.line < 1 ? log.count : search.line;
+    const [first, last] = log.boundsOf(from);
+    const length = search.step > 0 ? last - from + 1 : from - first + 1;
+    const [text, query] = [log.blockOf(from).text.toLowerCase(), this.query.toLowerCase()];
+    const lines = text.includes(query) ? text.split("\n") : [];
+    for (let seen = 0; seen < length && lines.length; seen++) {
+      const line = from + seen * search.step;
+      if (!lines[line - first]?.includes(query) || (filter && filter.lineAt(filter.indexOf(line)) !== line)) continue;
+      if (filter && filter.indexOf(line) === filter.count) continue;
+      this.search = undefined;
+      this.select(line);
+      return;
+    }
+    search.line = from + length * search.step;
+    search.left -= length;
+  }
+}
