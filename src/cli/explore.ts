@@ -1,7 +1,7 @@
 import { constants } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { onStopSignal } from "../live/guard.js";
 import { ConsoleRelay } from "../live/relay.js";
-import type { Report } from "../scan/scan.js";
 import { App } from "../tui/app.js";
 import { Exploration } from "../tui/data/exploration.js";
 import { View } from "../tui/view.js";
@@ -33,15 +33,11 @@ function yieldingRelay(app: App, data: Exploration, quiet: boolean): [ConsoleRel
   return [relay, flush];
 }
 
-/** The interface always scans for harmless findings too, for they are only a key away. */
-function withoutHarmless({ findings, coverage }: Report): Report {
-  const kept = findings.filter(({ severity }) => severity !== "info");
-  return { findings: kept, coverage: { ...coverage, hidden: findings.length - kept.length } };
-}
-
 /** Opens the interactive view, and returns the exit code once the user has left it and any pipe has closed. */
 export async function explore(files: string[], flags: TuiFlags): Promise<number> {
-  const data = new Exploration(await scanOptionsOf(flags));
+  // Left alone, the heap grows to four times what is in use, and the rows of a large log stay in use.
+  setFlagsFromString("--heap-growing-percent=60");
+  const data = new Exploration({ ...(await scanOptionsOf(flags)), all: flags.all });
   const live = await liveInputOf(files, flags);
   const sources = live ? [] : await sourcesOf(files);
   const view = new View(data, flags.all);
@@ -79,8 +75,7 @@ export async function explore(files: string[], flags: TuiFlags): Promise<number>
   if (failure || (lateFailure && live?.isPipe)) throw failure ?? lateFailure;
   const results: ResultFlags = { ...flags, format: "text" };
   const { report } = data;
-  if (report && live?.isPipe && (leftEarly || data.isLive))
-    await writeReport(flags.all ? report : withoutHarmless(report), results);
+  if (report && live?.isPipe && (leftEarly || data.isLive)) await writeReport(report, results);
   live?.saved?.close();
   if (signal && !live?.isPipe) return 128 + constants.signals[signal];
   return report ? exitCodeOf(report, results) : 0;

@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { readLines } from "../ingest/input/lines.js";
+import { withoutColour } from "../ingest/wrappers/terminal.js";
 import type { Report, Scan } from "../scan/scan.js";
 import { consoleClassifier } from "./classifier.js";
 import { BEAT_MS, Pace } from "./pace.js";
@@ -108,7 +109,9 @@ class LiveReader {
   }
 
   private beat(): void {
-    const midLine = this.midLine && !this.partial.slice(0, 200).includes("Enter a value:");
+    // A prompt has no line end, and Terraform resets its colours after one.
+    const open = this.midLine ? withoutColour(this.partial.slice(0, 200)) : "";
+    const midLine = open !== "" && !open.includes("Enter a value:");
     const wentQuiet = this.pace.beat(this.lines, midLine);
     if (!this.pace.isLive) return;
     if (!this.failure && !midLine) {

@@ -5,6 +5,7 @@ const PROMPT = /^(?:\x1b\[\d{1,2}m| ){0,12}Enter a value:(?:\x1b\[\d{1,2}m| ){0,
 /** The same behind Terragrunt's prefix, and Terragrunt's own question. */
 const WRAPPED_PROMPT = /^(?:\d\d:\d\d:\d\d\.\d{3} |[A-Z])(?!.*TF_LOG).*(?:Enter a value:|\(y\/n\)) ?$/;
 const TERRAGRUNT_LEVEL = /^\d\d:\d\d:\d\d\.\d{3} ([A-Z]{4,6}) /;
+const RESET = "\x1b[0m";
 const LONGEST_PROMPT = 2_000;
 
 function promptIn(text: string): string | undefined {
@@ -32,7 +33,11 @@ export class ConsoleRelay {
     if (isConsole) {
       this.pending += `${text.slice(passed)}\n`;
       this.prompt = undefined;
-    } else if (!passed) this.ask(promptIn(text));
+    } else if (!passed) {
+      this.ask(promptIn(text));
+      // The reset that ends a coloured message comes after its line end, and so starts the next entry's line.
+      if (text.startsWith(RESET) && !this.prompt) this.pending += RESET;
+    }
   }
 
   /** Text with no line end yet. Only a prompt is sure not to be the start of a log entry. */

@@ -1,3 +1,4 @@
+import { detect } from "../../detectors/index.js";
 import type { Source } from "../../ingest/input/source.js";
 import { type Feed, readLive, type Watchers } from "../../live/read-live.js";
 import { type Finding, SEVERITIES } from "../../model/finding.js";
@@ -54,10 +55,10 @@ export class Exploration {
   /** The findings of failed operations, which may be judged again. */
   private readonly provisional = new Map<number, Finding[]>();
 
-  constructor(options: ScanOptions) {
+  constructor(private readonly options: ScanOptions) {
     this.findings.add(SUMMARY);
     this.scan = new Scan(
-      { ...options, all: true, proof: true },
+      { ...options, proof: true },
       {
         operation: (operation, findings) => this.judged(operation, findings),
         exchange: (exchange) => {
@@ -152,23 +153,28 @@ export class Exploration {
     return one.file === other.file ? one.line - other.line : part(one) - part(other);
   }
 
-  private judged(operation: Operation, findings: Finding[]): void {
+  private judged(operation: Operation, shown: Finding[]): void {
     const span = this.timeline.operation(operation);
     if (span) this.resources.add(span);
     for (const earlier of this.provisional.get(operation.serial) ?? []) {
       this.findings.remove(earlier);
       this.listed.delete(identityOf(earlier));
     }
-    const fresh = findings.filter((finding) => this.listed.size < this.listed.add(identityOf(finding)).size);
+    // Harmless findings are most of all, so they are kept out of the report, which would hold a proof of each.
+    const harmless = this.options.all ? [] : detect(operation).filter(({ severity }) => severity === "info");
+    const fresh = [...shown, ...harmless].filter(
+      (finding) => this.listed.size < this.listed.add(identityOf(finding)).size,
+    );
     for (const finding of fresh) this.findings.add(finding);
     if (operation.errors.length) this.provisional.set(operation.serial, fresh);
   }
 
   private finished(report: Report): void {
-    const { selected } = this.findings;
+    const { selected, all } = this.findings;
     const key = selected && selected !== SUMMARY ? identityOf(this.redactor.finding(selected)) : undefined;
-    const same = report.findings.find((finding) => key && identityOf(finding) === key);
+    const same = report.findings.find((finding) => identityOf(finding) === key);
+    const kept = all.filter((row) => row === SUMMARY || (row.severity === "info" && !this.options.all));
     this.report = report;
-    this.findings.replace([...report.findings, SUMMARY], selected === SUMMARY ? selected : same);
+    this.findings.replace([...report.findings, ...kept], same ?? selected);
   }
 }

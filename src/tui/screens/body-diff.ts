@@ -1,3 +1,4 @@
+import { pairsAsMap } from "../../correlate/conventions/pairs.js";
 import { parseBody } from "../../ingest/body/document.js";
 import { isPrimitive, type Json, stringify } from "../../model/value.js";
 
@@ -12,14 +13,15 @@ export interface FieldDiff {
 
 interface Leaf {
   field: string;
-  /** Its names in lower case, the innermost first. */
+  /** Its names in lower case and singular, the innermost first. */
   names: string[];
   text: string;
 }
 
 const MOST_LEAVES = 2_000;
 
-function collect(json: Json, field: string, names: string[], leaves: Leaf[]): void {
+function collect(given: Json, field: string, names: string[], leaves: Leaf[]): void {
+  const json = (field ? pairsAsMap(given) : undefined) ?? given;
   if (leaves.length >= MOST_LEAVES) return;
   if (isPrimitive(json) || !Object.keys(json).length) leaves.push({ field, names, text: stringify(json) });
   else if (Array.isArray(json) && json.every(isPrimitive))
@@ -34,7 +36,7 @@ function collect(json: Json, field: string, names: string[], leaves: Leaf[]): vo
   else {
     for (const [key, member] of Object.entries(json)) {
       const own = Array.isArray(json) ? `${field}[${key}]` : field ? `${field}.${key}` : key;
-      collect(member, own, [key.toLowerCase().replace(/[_-]/g, ""), ...names], leaves);
+      collect(member, own, [key.toLowerCase().replace(/[_-]|s$/g, ""), ...names], leaves);
     }
   }
 }

@@ -1,0 +1,103 @@
+import { readFileSync } from "node:fs";
+import { Readable } from "node:stream";
+import { setImmediate as turn } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { Pace } from "../src/live/pace.js";
+import { readLive } from "../src/live/read-live.js";
+import { ConsoleRelay } from "../src/live/relay.js";
+import { Scan } from "../src/scan/scan.js";
+import { SAMPLES, sample, textOf } from "./support/samples.js";
+import { sourceOf } from "./support/scan.js";
+
+const ENTRY = "2026-01-01T00:00:00.000Z [DEBUG] provider: using plugin: version=5\n";
+const PROMPT = "  Enter a value: ";
+/** What only a log's entries, dumps, field blocks, warning lists and graphs hold. */
+const LOG_TEXT =
+  /\[(?:TRACE|DEBUG|INFO|WARN)\] |TF_LOG: |timestamp=|tf_req_id|---\[ RE|^ {2}\| |: {3}\| |HTTP\/[12]|^(?:Authorization|Content-Length|User-Agent):| {6}- \.\S+: (?:planned value|was) |The following problems|"@module":"(?!\w+\.ui)| - \*terraform/;
+
+async function relayed(chunks, scan = new Scan()) {
+  let text = "";
+  const relay = new ConsoleRelay((piece) => (text += piece));
+  const outcome = await readLive(scan, { name: "test.log", chunks }, { relay, prepare: () => scan.loadPlans() }).catch(
+    (error) => error,
+  );
+  return { text, outcome };
+}
+
+async function* oneByOne(...pieces) {
+  for (const piece of pieces) {
+    yield Buffer.from(piece);
+    await turn();
+    await turn();
+  }
+}
+
+for (const { name, paths, options } of SAMPLES.filter(({ paths }) => paths.length === 1)) {
+  test(`piping ${name} passes on no log text, and finds what its file gives`, async () => {
+    const source = sourceOf(readFileSync(paths[0]));
+    const { text, outcome } = await relayed(source.open(), new Scan(options));
+    assert.equal(outcome, await new Scan(options).read([source]));
+    const lines = stripVTControlCharacters(text).split("\n");
+    assert.equal(
+      lines.filter((line) => LOG_TEXT.test(line)),
+      [],
+    );
+    const progress = /: (?:Creating|Modifying|Destroying)\.\.\.|Apply complete|^Plan: /;
+    const written = stripVTControlCharacters(textOf(paths[0])).split("\n");
+    const missing = written.filter((line) => progress.test(line) && !LOG_TEXT.test(line) && !lines.includes(line));
+    assert.equal(missing, []);
+  });
+}
+
+for (const [title, pieces] of [
+  ["alone", [ENTRY, PROMPT, "\n"]],
+  ["in two pieces", [ENTRY, "  Enter a ", "value: ", "\n"]],
+  ["with an entry glued to it later", [ENTRY, PROMPT, ENTRY, "\n"]],
+  ["with an entry glued to it at once", [ENTRY, PROMPT + ENTRY, "\n"]],
+  ["with half an entry glued to it", [ENTRY, PROMPT + ENTRY.slice(0, 40), ENTRY.slice(40), "\n"]],
+]) {
+  test(`the prompt passes once, ${title}`, async () => {
+    assert.is((await relayed(oneByOne(...pieces))).text, `${PROMPT}\n`);
+  });
+}
+
+test("the start of a log entry is not taken for a prompt", async () => {
+  const quoting = "2026-01-01T00:00:00.000Z [DEBUG] command: asking: Enter a value: ";
+  assert.is((await relayed(oneByOne(ENTRY, quoting, "x\n"))).text, "");
+});
+
+test("a question is asked again after a finding has broken into it", () => {
+  let text = "";
+  const relay = new ConsoleRelay((piece) => (text += piece));
+  relay.partial(PROMPT);
+  relay.aside(() => (text += "finding\n"));
+  assert.is(text, `${PROMPT}\n\nfinding\n${PROMPT}`);
+});
+
+test("after an internal error the feed is read to its end, the console still passes, and the error is kept", async () => {
+  const failure = new Error("a bug");
+  const scan = new Scan({}, { operation: () => assert.unreachable(failure) });
+  const log = textOf(sample("google-nat-colour").paths[0]);
+  const chunks = Readable.from([log, log].map((text) => Buffer.from(text)));
+  const { text, outcome } = await relayed(chunks, scan);
+  assert.is(outcome, failure);
+  assert.is(text.split("Apply complete!").length, 3);
+  assert.not.match(text, "[DEBUG]");
+});
+
+for (const [title, step, midLine, isLive] of [
+  ["a fast copy is not live", 5_000, false, false],
+  ["a copy that stalls in mid-line is not live", 0, true, false],
+  ["input that goes quiet is live", 0, false, true],
+  ["input that trickles is live", 3, false, true],
+]) {
+  test(title, () => {
+    const pace = new Pace();
+    for (let beat = 0; beat < 20; beat++) pace.beat(1_000 + beat * step, midLine);
+    assert.is(pace.isLive, isLive);
+  });
+}
+
+test.run();
