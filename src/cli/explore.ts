@@ -46,7 +46,8 @@ export async function explore(files: string[], flags: TuiFlags): Promise<number>
   let signal: NodeJS.Signals | undefined;
   onStopSignal((received) => {
     signal = received;
-    app.close();
+    // Blessed's own listener is yet to run, and exits the process if closing has left ours as the only one.
+    setImmediate(() => app.close());
   });
   app.resume();
 

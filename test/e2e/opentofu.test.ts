@@ -1,0 +1,112 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { until } from "../support/process.js";
+import { TOKEN, withWorkspace } from "./support/workspace.js";
+
+const CREATE = "tofu apply -auto-approve -var dynamic=true";
+const PIPE = "TF_LOG=DEBUG tofu apply 2>&1 | tflog-scan";
+const RUN = "tflog-scan run -- tofu apply";
+const FINDING = /enable_dynamic_port_allocation: the provider sent the old value\n+ +planned +false.*\n +✗ sent +true/;
+
+function assertNoLogText({ transcript }) {
+  assert.not.match(transcript, /\[(?:DEBUG|INFO|WARN)\]|---\[ RE|HTTP\/1|timestamp=/);
+  assert.not.match(transcript, TOKEN);
+}
+
+async function approve(shell) {
+  await shell.sees(/enable_dynamic_port_allocation += true -> false[\s\S]*Enter a value:\n*$/);
+  shell.keys("yes", "Enter");
+}
+
+for (const [command, codes] of [
+  [PIPE, [0, 1]],
+  [RUN, [1]],
+]) {
+  test(`\`${command}\` shows the plan in colour, takes the answer, and finds the provider's fault`, () =>
+    withWorkspace(async ({ shell, succeeds }) => {
+      await succeeds(CREATE);
+      await shell.start(command);
+      await approve(shell);
+      assert.equal(await shell.codes(), codes);
+      assert.match(shell.transcript, FINDING);
+      assert.match(shell.transcript, /Apply complete![\s\S]*1 error.*\n?.*1 changed resource \(1 compared\)/);
+      assert.match(shell.tmux("capture-pane", "-p", "-e", "-S", "-"), /\x1b\[33m~/);
+      assertNoLogText(shell);
+      assert.equal(
+        readdirSync(join(shell.home, "temp")).filter((name) => name.startsWith("tflog-scan")),
+        [],
+      );
+    }));
+
+  test(`Ctrl-C in the middle of \`${command}\` lets OpenTofu stop cleanly and keep its state`, () =>
+    withWorkspace(async ({ shell, api, resources }) => {
+      const release = api.hold();
+      await shell.start(command.replace("apply", "apply -auto-approve"));
+      await until(
+        () => api.writes,
+        () => shell.transcript,
+      );
+      shell.keys("C-c");
+      await shell.sees("Gracefully shutting down");
+      // Long enough for an interrupt that was wrongly passed on to arrive as the second one.
+      await sleep(1_500);
+      release();
+      const [own] = await shell.codes();
+      assert.ok(own < 128, shell.transcript);
+      assert.not.match(shell.transcript, "Two interrupts");
+      assert.match(shell.transcript, "1 changed resource");
+      assert.equal(
+        resources().map(({ name }) => name),
+        ["edge"],
+        shell.transcript,
+      );
+      assertNoLogText(shell);
+    }));
+}
+
+test("`run` passes a healthy apply, and reads a saved plan while it keeps the user's TF_LOG_PATH", () =>
+  withWorkspace(async ({ shell, succeeds }) => {
+    await succeeds(`tflog-scan run --quiet -- ${CREATE}`);
+    await succeeds("tofu plan -out tfplan");
+    await shell.start(`TF_LOG_PATH=own.log ${RUN} tfplan`);
+    assert.equal(await shell.codes(), [1]);
+    assert.match(shell.transcript, FINDING);
+    assert.match(shell.transcript, /planned +false +tfplan:1/);
+    assert.match(readFileSync(join(shell.home, "own.log"), "utf8"), "PATCH /compute/v1/");
+  }));
+
+test("the interface leaves the keyboard to the prompt, and comes back with the finding", () =>
+  withWorkspace(async ({ shell, succeeds }) => {
+    await succeeds(CREATE);
+    await shell.start(`${PIPE} -i`);
+    await shell.sees("Enter a value:");
+    assert.is(shell.modes, "0 0 0");
+    await approve(shell);
+    await shell.sees(/1 Findings \(1\).*<stdin>/);
+    assert.match(shell.screen, FINDING);
+    shell.keys("q");
+    assert.equal(await shell.codes(), [0, 1]);
+    assert.match(shell.transcript, /Enter a value: yes[\s\S]*Apply complete![\s\S]*1 error/);
+  }));
+
+test("quitting the interface in the middle of an apply does not stop the apply", () =>
+  withWorkspace(async ({ shell, api, resources }) => {
+    const release = api.hold();
+    await shell.start(`${PIPE.replace("apply", "apply -auto-approve")} tui`);
+    await until(
+      () => api.writes,
+      () => shell.transcript,
+    );
+    await shell.sees("1 Findings");
+    shell.keys("q");
+    await shell.sees("reading on");
+    release();
+    assert.equal(await shell.codes(), [0, 0]);
+    assert.match(shell.transcript, /Apply complete![\s\S]*No problems found/);
+    assert.is(resources().length, 1);
+  }));
+
+test.run();

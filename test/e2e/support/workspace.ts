@@ -1,0 +1,68 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as assert from "uvu/assert";
+import { ROOT } from "../../support/samples.js";
+import { StandIn } from "./stand-in.js";
+import { withShell } from "./tmux.js";
+
+const TOOLS = process.env.TFLOG_SCAN_E2E_TOOLS ?? join(ROOT, "node_modules/.cache/e2e-tools");
+
+export const TOKEN = "made-up-token-81c5e0d7";
+
+/** Google 4.39.0 sends the old value when dynamic port allocation is turned off. */
+const CONFIGURATION = `
+terraform {
+  required_providers {
+    google = { source = "registry.terraform.io/hashicorp/google", version = "4.39.0" }
+  }
+}
+
+provider "google" {
+  project      = "demo"
+  region       = "us-west1"
+  access_token = "${TOKEN}"
+}
+
+variable "dynamic" {
+  default = false
+}
+
+resource "google_compute_router_nat" "edge" {
+  name                                = "edge"
+  router                              = "edge"
+  nat_ip_allocate_option              = "AUTO_ONLY"
+  source_subnetwork_ip_ranges_to_nat  = "ALL_SUBNETWORKS_ALL_IP_RANGES"
+  enable_endpoint_independent_mapping = false
+  enable_dynamic_port_allocation      = var.dynamic
+}
+`;
+
+/** Gives `body` a shell in an initialised OpenTofu folder whose provider talks to a stand-in. */
+export async function withWorkspace(body) {
+  assert.ok(existsSync(join(TOOLS, "bin/tofu")), "OpenTofu is not installed. Run .ci/install-tools.");
+  const api = new StandIn();
+  const host = await api.listen();
+  const env = {
+    GOOGLE_COMPUTE_CUSTOM_ENDPOINT: `http://${host}/compute/v1/`,
+    HTTPS_PROXY: `http://${host}`,
+    HTTP_PROXY: `http://${host}`,
+    GCE_METADATA_HOST: host,
+    CHECKPOINT_DISABLE: "1",
+  };
+  const settings = { width: 100, height: 60, env, programs: { tofu: join(TOOLS, "bin/tofu") } };
+  try {
+    await withShell(settings, async (shell) => {
+      writeFileSync(join(shell.home, "main.tf"), CONFIGURATION);
+      mkdirSync(join(shell.home, "temp"));
+      const succeeds = async (command) => {
+        await shell.start(`${command} > /dev/null`);
+        assert.equal(await shell.codes(), [0], shell.transcript);
+      };
+      const resources = () => JSON.parse(readFileSync(join(shell.home, "terraform.tfstate"), "utf8")).resources;
+      await succeeds(`export TMPDIR=$PWD/temp; tofu init -plugin-dir="${join(TOOLS, "plugins")}"`);
+      await body({ shell, api, succeeds, resources });
+    });
+  } finally {
+    api.close();
+  }
+}
