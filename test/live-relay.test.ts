@@ -68,6 +68,14 @@ test("the start of a log entry is not taken for a prompt", async () => {
   assert.is((await relayed(oneByOne(ENTRY, quoting, "x\n"))).text, "");
 });
 
+test("Terragrunt's copy of the prompt is a question though its line has ended", () => {
+  const relay = new ConsoleRelay(() => {});
+  relay.line(`12:00:00.000 STDOUT tofu: ${PROMPT}`, true);
+  assert.match(relay.prompt, PROMPT);
+  relay.line("12:00:03.000 STDOUT tofu: a_b.c: Creating...", true);
+  assert.is(relay.prompt, undefined);
+});
+
 test("a question is asked again after a finding has broken into it", () => {
   let text = "";
   const relay = new ConsoleRelay((piece) => (text += piece));

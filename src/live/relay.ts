@@ -32,7 +32,9 @@ export class ConsoleRelay {
     if (isConsole && !passed && this.hidesDebug && this.isDebug(text)) return;
     if (isConsole) {
       this.pending += `${text.slice(passed)}\n`;
-      this.prompt = undefined;
+      // Terragrunt gives the prompt a line end, long before the answer.
+      const isWrapped = !passed && text.includes("Enter a value:") && TERRAGRUNT_LEVEL.test(withoutColour(text));
+      this.prompt = isWrapped ? `${text}\n` : undefined;
     } else if (!passed) {
       this.ask(promptIn(text));
       // The reset that ends a coloured message comes after its line end, and so starts the next entry's line.
