@@ -8,8 +8,9 @@ import { LogText } from "../src/tui/data/log-text.js";
 import { plain } from "../src/tui/frame.js";
 import { lineOfField } from "../src/tui/screens/field-line.js";
 import { Listing } from "../src/tui/state/listing.js";
+import { Log } from "./support/logs.js";
 import { SAMPLES, sample } from "./support/samples.js";
-import { openSample } from "./support/tui.js";
+import { openSample, openText } from "./support/tui.js";
 
 /** Every screen, with each of its rows selected in turn. */
 function* tour(ui) {
@@ -67,6 +68,17 @@ for (const { name, paths, options, expected } of SAMPLES) {
     );
   });
 }
+
+test("a secret that go-plugin cut in two is hidden in both lines", async () => {
+  const secret = "made-up-5f1c9e7a-secondhalf-77d0";
+  const body = `{"padding":"${"x".repeat(65_536 - 38)}","password":"${secret}","rest":"tail"}`;
+  const log = new Log().begin().plugin(`password=${secret}`, body.slice(0, 65_536), body.slice(65_536)).end();
+  assert.match(log.lines.at(-2), /: [^"]*secondhalf/);
+  assert.not.match(log.lines.at(-2), secret);
+  const text = (await openText(log.text, { width: 200 })).press("4").text();
+  assert.match(text, 'tail"}');
+  assert.not.match(text, "secondhalf");
+});
 
 test("--show-secrets shows them", async () => {
   const name = "google-healthy-create";

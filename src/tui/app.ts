@@ -1,7 +1,7 @@
 import { Terminal } from "./terminal.js";
 import type { View } from "./view.js";
 
-const REFRESH_MS = 150;
+const REFRESH_MS = 250;
 /** How long a filter or a search may run before the keyboard is looked at again. */
 const SLICE_MS = 6;
 

@@ -1,11 +1,15 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { Readable } from "node:stream";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { describeFileError, type Source } from "../../ingest/input/source.js";
 import { openText } from "../../ingest/input/text.js";
 import { LogText } from "./log-text.js";
 
 /** The first bytes of gzip, and of UTF-16's byte order marks. */
 const ENCODED = [0x1f, 0xfe, 0xff];
+
+/** So many bytes are scanned between two looks at the keyboard. */
+const SLICE = 64 * 1024;
 
 function isPlainFile({ name, size }: Source): boolean {
   if (size === undefined) return false;
@@ -43,7 +47,10 @@ export function indexedSource(source: Source, { signal, onProgress, onCut }: Rea
       if (offset + chunk.length > log.size) log.append(chunk.subarray(Math.max(0, log.size - offset)));
       offset += chunk.length;
       onProgress(isPlain ? offset : stored);
-      yield chunk;
+      for (let at = 0; at < chunk.length; at += SLICE) {
+        yield chunk.subarray(at, at + SLICE);
+        await nextTurn();
+      }
     }
     log.end();
   }

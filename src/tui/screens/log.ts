@@ -1,15 +1,13 @@
-import { withoutColour } from "../../ingest/wrappers/terminal.js";
 import type { Paint } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import type { Exploration } from "../data/exploration.js";
+import { LineText, LONGEST_LINE } from "../data/line-text.js";
 import type { LogText } from "../data/log-text.js";
 import { type Area, type Box, cell, holds, type Ink, splitRows, titleRule } from "../frame.js";
 import { LEVELS, levelOf } from "../state/line-filter.js";
 import { LogView } from "../state/log-view.js";
 import type { Screen } from "./screen.js";
 
-/** Twice this much of a line is redacted, so that the cut never falls inside a secret that is on show. */
-const LONGEST_LINE = 32_000;
 const SIDEWAYS = 30;
 /** The date, and the name and clock of a provider, which can fill a narrow screen by themselves. */
 const PREFIX =
@@ -25,11 +23,11 @@ export class LogScreen implements Screen {
   readonly view: LogView;
   private isTerse = false;
   private area: Area | undefined;
-  /** The blocks whose text has been searched for secrets that span lines. */
-  private readonly studied = new Set<string>();
+  private readonly text: LineText;
 
   constructor(private readonly data: Exploration) {
     this.view = new LogView(data);
+    this.text = new LineText(data.redactor);
   }
 
   get count(): number {
@@ -88,7 +86,7 @@ export class LogScreen implements Screen {
     const room = area.width - gutter - 1;
     const rows = indexes.map((index) => {
       const line = this.view.lineAt(index);
-      const [number, text] = [String(line).padStart(gutter), this.textOf(log, line)];
+      const [number, text] = [String(line).padStart(gutter), this.text.of(log, line)];
       const shown = cell((this.isTerse ? text.replace(PREFIX, "$1 $2") : text).slice(column, column + room + 1), room);
       if (index === cursor.index) return ink.invert(`${number} ${shown}`);
       const level = LEVELS[levelOf(text)];
@@ -119,7 +117,7 @@ export class LogScreen implements Screen {
   private wholeLine(log: LogText, area: Area, ink: Ink): Box {
     const { cursor, query, column } = this.view;
     const line = this.view.lineAt(cursor.index);
-    const [text, width, height] = [this.textOf(log, line), Math.max(1, area.width - 2), area.height - 1];
+    const [text, width, height] = [this.text.of(log, line), Math.max(1, area.width - 2), area.height - 1];
     const match = query && !column ? text.toLowerCase().indexOf(query.toLowerCase()) : -1;
     const start =
       match + query.length > width * height ? match - (width >> 1) : text.length > width * height ? column : 0;
@@ -134,17 +132,5 @@ export class LogScreen implements Screen {
         ...lines.map((part) => ` ${marked(part, query, String, ink)}`),
       ],
     };
-  }
-
-  private textOf(log: LogText, line: number): string {
-    const { redactor } = this.data;
-    const key = `${log.name} ${log.boundsOf(line)}`;
-    if (this.studied.size < this.studied.add(key).size)
-      redactor.finder.inText(log.blockOf(line).text.slice(0, 8 * LONGEST_LINE));
-    const raw = withoutColour(log.line(line).slice(0, 2 * LONGEST_LINE)).replace(/\r+$/, "");
-    const shown = redactor.text(raw);
-    return printable(
-      raw.length > LONGEST_LINE ? shown.slice(0, Math.max(0, shown.length - (raw.length - LONGEST_LINE))) : shown,
-    );
   }
 }

@@ -1,0 +1,44 @@
+import { withoutColour } from "../../ingest/wrappers/terminal.js";
+import type { Redactor } from "../../redact/redactor.js";
+import { Rewriter } from "../../redact/rewriter.js";
+import { printable } from "../../report/printable.js";
+import type { LogText } from "./log-text.js";
+
+/** So much of a line is shown. Twice this much is redacted, so that the cut never leaves half a secret on show. */
+export const LONGEST_LINE = 32_000;
+/** How many lines of others may come between two pieces of a plugin's long line. */
+const BETWEEN_PIECES = 50;
+/** go-plugin's pieces have 64 KiB, in characters of up to four bytes, or escaped. */
+const [SHORTEST_PIECE, LONGEST_PIECE] = [16_384, 400_000];
+const PLUGIN = /terraform-provider-[^\s:"]{1,200}/;
+
+/** A log's lines as they may be shown: without secrets, colours or control characters. */
+export class LineText {
+  /** The blocks whose text has been searched for secrets that span lines. */
+  private readonly studied = new Set<string>();
+
+  constructor(private readonly redactor: Redactor) {}
+
+  of(log: LogText, line: number): string {
+    const key = `${log.name} ${log.boundsOf(line)}`;
+    if (this.studied.size < this.studied.add(key).size)
+      this.redactor.finder.inText(log.blockOf(line).text.slice(0, 8 * LONGEST_LINE));
+    const raw = withoutColour(this.rejoined(log, line).slice(0, 2 * LONGEST_LINE)).replace(/\r{1,9}$/, "");
+    const shown = this.redactor.text(raw);
+    return printable(shown.slice(0, Math.max(0, shown.length - Math.max(0, raw.length - LONGEST_LINE))));
+  }
+
+  /** A line that goes on from a piece may start with the second half of a secret, which only the two together show. */
+  private rejoined(log: LogText, line: number): string {
+    const text = log.line(line);
+    const plugin = text.length > LONGEST_PIECE ? undefined : PLUGIN.exec(text.slice(0, 400) + text.slice(-400))?.[0];
+    for (let before = line - 1; plugin && before >= Math.max(1, line - BETWEEN_PIECES); before--) {
+      const earlier = log.line(before);
+      if (earlier.length > LONGEST_PIECE || !earlier.includes(plugin)) continue;
+      if (earlier.length < SHORTEST_PIECE) break;
+      const rewriter = new Rewriter((piece) => this.redactor.text(piece));
+      return (rewriter.push(`${earlier}\n${text}\n`) + rewriter.flush()).split("\n").at(-2) ?? "";
+    }
+    return text;
+  }
+}
