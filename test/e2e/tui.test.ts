@@ -34,7 +34,7 @@ for (const [width, height] of [
       for (const [keys, expected] of [
         [[], /✗ sent +true[\s\S]*─ Sent · PATCH[\s\S]*"enableDynamicPortAllocation": true/],
         [["Enter", "Enter"], "─ Line 461 ─"],
-        [["Escape"], "─ Finding ─"],
+        [["Escape"], /✗ sent +true/],
         [["a"], "Findings (6)"],
         [["Tab", "/", "patch", "Enter"], /Requests \(1\)[\s\S]*Response · 200/],
         [["d"], "Sent (-) against returned (+)"],

@@ -1,6 +1,7 @@
 import { type Evidence, FAULTY_POINT, type Finding } from "../../model/finding.js";
 import type { Position } from "../../model/position.js";
 import { counted } from "../../model/text.js";
+import type { Redacted } from "../../redact/redactor.js";
 import { findingLines } from "../../report/finding-text.js";
 import { clipStart, wrap } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
@@ -32,6 +33,27 @@ function linked(lines: string[], { evidence }: Finding): Row[] {
     last = cited.find(({ role }) => bare.includes(`${role} `)) ?? cited[0] ?? (/^ {10}/.test(bare) ? last : undefined);
     return { text, link: last };
   });
+}
+
+/** On a short screen the heading moves into the title and blank lines go, so that the advice is still in sight. */
+function detailPane(finding: Redacted<Finding>, style: Ink, isShort: boolean): Pane {
+  const { severity, rule, unit, address } = finding;
+  const lines = isShort
+    ? findingLines({ ...finding, unit: undefined, address: undefined }, style)
+        .slice(1)
+        .filter(Boolean)
+    : findingLines(finding, style);
+  const title = isShort ? printable([severity, rule, unit, address].filter(Boolean).join(" · ")) : "Finding";
+  const [rows, link] = [linked(lines, finding), faultyEvidence(finding)];
+  return {
+    title,
+    rows,
+    link,
+    start: Math.max(
+      0,
+      rows.findIndex((row) => row.link === link),
+    ),
+  };
 }
 
 export class FindingsScreen extends ListScreen<FindingRow> {
@@ -84,26 +106,16 @@ export class FindingsScreen extends ListScreen<FindingRow> {
   }
 
   protected arrange(row: FindingRow, area: Area, ink: Ink, whole: boolean): Arrangement {
-    const listRows = Math.min(this.listing.shown.length, Math.max(3, Math.floor(area.height / 5))) + 1;
+    const listRows = Math.min(this.listing.shown.length, Math.max(3, Math.floor(area.height / 6))) + 1;
     const [list, rest] =
       area.width >= WIDE ? splitColumns(area, Math.min(72, Math.floor(area.width * 0.35))) : splitRows(area, listRows);
     const style = { ...ink, width: Math.min((whole ? area : rest).width - 2, 130) };
     if (row === SUMMARY) return { list, panes: [[this.summaryPane(style), rest]] };
     const finding = this.data.redactor.finding(row);
-    const rows = linked(findingLines(finding, style), finding).filter(({ text }) => text || area.height >= TALL);
-    const link = faultyEvidence(finding);
-    const detail = {
-      title: "Finding",
-      rows,
-      link,
-      start: Math.max(
-        0,
-        rows.findIndex((own) => own.link === link),
-      ),
-    };
+    const detail = detailPane(finding, style, area.height < TALL);
     const messages = this.messagesOf(finding);
     if (!messages.length) return { list, panes: [[detail, rest]] };
-    const wanted = rows.length + (area.height >= TALL ? 2 : 1);
+    const wanted = detail.rows.length + (area.height >= TALL ? 2 : 1);
     const [upper, lower] = splitRows(rest, Math.min(wanted, Math.max(rest.height - LEAST_BODY_ROWS, rest.height >> 1)));
     const halves = lower.width < TWO_BODIES ? splitRows(lower, Math.ceil(lower.height / 2)) : splitColumns(lower);
     const areas = messages.length > 1 ? halves : [lower];

@@ -66,23 +66,32 @@ export class LineFilter {
     while (this.isBusy && performance.now() < deadline) {
       const { firstLine, text } = this.log.blockOf(this.done + 1);
       const [, lastLine] = this.log.boundsOf(firstLine);
-      const lines = text.split("\n");
+      // With no level there is no entry to keep track of, and most blocks have nothing of one resource.
+      const isIdle = !this.level && !this.entryNamesResource && !this.names(text) && this.nextMessage() > lastLine;
+      const lines = isIdle ? [] : text.split("\n");
+      if (isIdle) this.done = lastLine;
       while (this.done < lastLine) if (this.passes(lines[++this.done - firstLine] ?? "")) this.keep(this.done);
     }
   }
 
   private passes(text: string): boolean {
-    const isConsole = this.isConsole(text);
+    const isConsole = this.level > 0 && this.isConsole(text);
     const level = isConsole ? -1 : levelOf(text);
     if (level >= 0) this.entryLevel = level;
-    if (level >= 0 || isConsole) this.entryNamesResource = false;
+    if (!text.startsWith(" ")) this.entryNamesResource = level >= 0 && this.resource !== "" && this.names(text);
     if (!isConsole && this.entryLevel < this.level) return false;
-    if (!this.resource) return true;
-    // Core writes an address with its quotes escaped.
-    const names = text.includes(this.resource) || text.includes(this.resource.replaceAll('"', '\\"'));
-    this.entryNamesResource ||= names && level >= 0;
+    return !this.resource || this.entryNamesResource || this.names(text) || this.nextMessage() <= this.done;
+  }
+
+  /** Core writes an address with its quotes escaped. */
+  private names(text: string): boolean {
+    return text.includes(this.resource) || text.includes(this.resource.replaceAll('"', '\\"'));
+  }
+
+  /** The first line of the earliest of the resource's messages that has not ended yet. */
+  private nextMessage(): number {
     while ((this.messages.at(-1)?.[1] ?? this.done) < this.done) this.messages.pop();
-    return names || this.entryNamesResource || (!isConsole && (this.messages.at(-1)?.[0] ?? Infinity) <= this.done);
+    return this.messages.at(-1)?.[0] ?? Number.POSITIVE_INFINITY;
   }
 
   private keep(line: number): void {
