@@ -169,6 +169,12 @@ test("a request that fits two resources equally belongs to neither", async () =>
   );
 });
 
+test("a method of an object is that object's, and not an idle resource's of another type", async () => {
+  const log = new Log().begin().apply("acme_gadget.idle", "Create").apply("acme_widget.main", "Create");
+  log.request("POST", "/widgets", { name: "w1" }).response(200).request("POST", "/widgets/w1/setLabels", {});
+  assert.equal(owners(await scanText(log.end().text)), ["acme_widget.main", "acme_widget.main"]);
+});
+
 test("a later warning's values pick the resource's requests out of its siblings'", async () => {
   const log = parallel("x", "y")
     .request("POST", "/widgets", { name: "first", size: 700 })

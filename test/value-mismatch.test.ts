@@ -237,6 +237,7 @@ const CASES = [
       returned: { scopes: ["logging", "monitoring.publish"] },
     },
   ],
+  ["an id that the provider builds anew", { problems: was(".id", string("www_A"), string("www_AAAA")) }],
   [
     "a concurrency token that the server renews",
     {

@@ -51,6 +51,7 @@ export class Traffic {
   close(open: OpenOperation, isOwn: (exchanges: Exchange[]) => boolean): void {
     this.attributor.settle(open, (thread) => isOwn(thread.exchanges));
     this.attributor.close(open);
+    if (open.operation.ambiguous) open.operation.incomplete = true;
     this.settlePairings(open.operation);
   }
 
@@ -86,7 +87,7 @@ export class Traffic {
     const dropped = exchanges.splice(0, LIMITS.operationExchanges / 2);
     this.release(dropped);
     if (!(claimant instanceof OpenOperation) || !dropped[0]) return;
-    claimant.operation.incomplete = true;
+    claimant.operation.ambiguous = true;
     this.observer.note(
       limitNote("the earliest requests of a resource", LIMITS.operationExchanges, dropped[0].request.at),
     );

@@ -70,8 +70,10 @@ export interface Operation {
   /** The new state, where the inputs hold it. */
   stored?: { value: Value; at: Position };
   exchanges: Exchange[];
-  /** Its writes may be among those that belong to no resource, or past the end of the log. */
+  /** Some of its requests may be missing: past the end of the log, or among those that belong to no resource. */
   incomplete: boolean;
+  /** A write that belongs to no resource may be its own, so what its known writes lack may yet have been sent. */
+  ambiguous?: boolean;
   /** It failed only because its provider was gone. */
   lost?: boolean;
   /** Its exchanges were chosen by what they hold, for the log shows no start of the change. */

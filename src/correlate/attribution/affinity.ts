@@ -15,7 +15,7 @@ export function affinityFor(request: Request): (type: string) => number {
   // A resource may be a list in its parent, and is then written under the parent's path.
   const members = action ? [] : Object.keys(objectOf(parseBody(request.body)?.json)).slice(0, 50);
   collections.push(...members.map((member) => `${collections[0]}${stemOf(member)}`));
-  const words = new Set([...segments, action ?? "", service].flatMap(wordsOf));
+  const words = new Set([...segments.slice(-4), action ?? "", service].flatMap(wordsOf));
   const known = new Map<string, number>();
   const measure = (type: string): number => {
     const own = typeWordsOf(type);
@@ -24,7 +24,10 @@ export function affinityFor(request: Request): (type: string) => number {
     const last = own.at(-1) ?? "";
     const akin = collections
       .slice(0, 2)
-      .some((noun) => noun.length > 3 && (last.endsWith(noun) || noun.endsWith(last)));
+      .some(
+        (noun) =>
+          noun.length > 3 && (last.endsWith(noun) || noun.endsWith(last) || noun.startsWith(own.slice(-2).join(""))),
+      );
     return Math.min(NAMES_THE_TYPE - 2, 2 * shared + (akin ? 2 : 0));
   };
   return (type) => {

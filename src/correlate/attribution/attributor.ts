@@ -99,9 +99,9 @@ export class Attributor {
   close(open: OpenOperation): void {
     this.roster.remove(open);
     if (open.rpcId) this.byRpc.delete(open.rpcId);
-    open.operation.incomplete ||= !open.wrote && (open.named || open.announced > 0);
+    open.operation.ambiguous ||= !open.wrote && (open.named || open.announced > 0);
     for (const thread of open.threads) {
-      open.operation.incomplete ||= thread.wrote;
+      open.operation.ambiguous ||= thread.wrote;
       const fit = (thread.candidates.get(open) ?? 0) + overlap(open, thread.evidence);
       if (!isTaken(open, thread)) thread.rivalFit = Math.max(thread.rivalFit, fit);
       thread.candidates.delete(open);
@@ -195,7 +195,7 @@ export class Attributor {
   }
 
   private drop(thread: Thread): void {
-    for (const open of thread.candidates.keys()) open.operation.incomplete ||= thread.wrote;
+    for (const open of thread.candidates.keys()) open.operation.ambiguous ||= thread.wrote;
     this.forget(thread);
     this.release(thread.exchanges);
   }

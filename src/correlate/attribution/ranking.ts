@@ -49,6 +49,8 @@ function readiness(open: OpenOperation, request: Request, writes: boolean): numb
   if (action === "Read") return Number.NEGATIVE_INFINITY;
   if (!open.wrote) score += action === "Create" && request.method === "POST" ? 5 : 3;
   if (!open.wrote && open.announced) score += 3;
+  const spoken = open.exchanges[0]?.request.call.service;
+  if (spoken && request.call.service) score += spoken === request.call.service ? 3 : -3;
   if (action === "Delete") score += isRemoval(request) ? 2 : -2;
   return score;
 }
@@ -127,10 +129,13 @@ export function rank(request: Request, tokens: Tokens, pool: Iterable<Claimant>)
   const [best, margin] = lead(scores);
   const announced = best instanceof OpenOperation ? announcedSharer(best, contenders, request) : undefined;
   if (announced) return { winner: announced, by: "announcement" };
-  if (best && (margin >= MARGIN || best instanceof Thread)) {
-    const own = contenders.find(({ open }) => open === best);
+  const own = contenders.find(({ open }) => open === best);
+  // Not having written yet, and a common value or two, are no claim to a request of another kind.
+  const isBaseless = own !== undefined && !own.affinity && own.score - own.base < Weight.identity && all.length > 1;
+  if (best && (margin >= MARGIN || best instanceof Thread) && !isBaseless) {
     return { winner: best, by: own?.named ? "identity" : own && own.score > own.base ? "values" : "only-candidate" };
   }
+  if (isBaseless) return { tied: new Map(contenders.filter(({ open }) => !open.ended).map(({ open }) => [open, 0])) };
   const top = best ? (scores.get(best) ?? 0) : 0;
   return {
     tied: new Map(contenders.filter(({ score }) => top - score < MARGIN).map(({ open, base }) => [open, base])),

@@ -58,17 +58,25 @@ function walk(json: Json, visit: (leaf: Primitive, name: string, depth: number) 
   else for (const key of Object.keys(json)) walk(json[key] ?? null, visit, key, depth + 1);
 }
 
+/** A method of an object, as in `things/a/setLabels` or `things/a:resume`. */
+const METHOD = /:[a-zA-Z]+$|\/(?:set|add|remove|patch|update|attach|detach|expand|enable|disable)[A-Z]\w{0,60}$/;
+
+/** The segments of the path of the object or collection that a request is about. */
 export const segmentsOf: (path: string) => readonly string[] = memoized((path) =>
-  path
-    .replace(/:[a-zA-Z]+$/, "")
-    .split("/", 40)
-    .filter(Boolean)
-    .map(urlDecoded),
+  path.replace(METHOD, "").split("/", 40).filter(Boolean).map(urlDecoded),
 );
 
 /** The words for what a request is about: those of its action, or of the collection in its path. */
 export function nounsOf(request: Request): readonly string[] {
   return request.call.action ? wordsOf(request.call.action).slice(1) : wordsOf(lastSegment(request.path));
+}
+
+/** An action may be about a part of its subject, as `SetQueueAttributes` is, which has a `QueueUrl`. */
+function namesSubject(name: string, nouns: readonly string[]): boolean {
+  return (
+    isIdentifying(name, nouns) ||
+    (/^(?:attribute|tag|policy|listener)$/.test(nouns.at(-1) ?? "") && isIdentifying(name, nouns.slice(0, -1)))
+  );
 }
 
 /** A request's values. Those that name its subject count double. */
@@ -83,9 +91,9 @@ export function tokensOf(request: Request): Tokens {
   }
   if (tail) addToken(tokens, `/${tail}`, 2);
   const nouns = nounsOf(request);
-  if (request.method !== "POST") addPartsOfName(tokens, segments.at(-1) ?? "");
+  if (request.method !== "POST" || METHOD.test(request.path)) addPartsOfName(tokens, segments.at(-1) ?? "");
   const add = (leaf: Primitive, name: string, depth: number): void => {
-    const isSubject = depth <= 2 && isIdentifying(name, nouns);
+    const isSubject = depth <= 2 && namesSubject(name, nouns);
     addLeaf(tokens, leaf, name, isSubject ? 2 : 1, 1);
     if (isSubject && typeof leaf === "string") addPartsOfName(tokens, lastSegment(leaf));
   };

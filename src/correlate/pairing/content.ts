@@ -26,8 +26,7 @@ function subjectsOf(exchange: Exchange): string[] {
     const segments = segmentsOf(request.path);
     const names = request.method === "POST" ? identityOf(request).map(lastSegment) : [];
     found = [segments.slice(-2).join("/"), ...names.map((name) => `${segments.at(-1)}/${name}`)];
-    // A method of the object, such as `.../name/setLabels`.
-    if (request.method === "POST" && !names.length) found.push(segments.slice(-3, -1).join("/"));
+
     subjects.set(exchange, found);
   }
   return found;

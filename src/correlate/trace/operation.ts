@@ -99,8 +99,9 @@ export function traceOperation(operation: Operation, memory: WireMemory, aliases
     const isNoise = isValue && !fatal && isEmpty(planned) && isEmpty(stored);
     const observed =
       isNoise || !exchanges.length ? UNOBSERVED : follow(wire, { path, values: [planned, stored, prior], blocks });
-    const sent =
+    let sent =
       wroteNothing && exchanges.length ? { value: ABSENT, fit: Fit.exact, reason: "no-write" as const } : observed.sent;
+    if (operation.ambiguous && is(sent.value, "absent")) sent = NOT_SEEN;
     const fromPlan = !isNoise && !is(valueAt(change?.planned ?? UNLOGGED, path), "unlogged");
     const plannedAt = fromPlan ? plannedLine(operation, path) : problem.at;
     return {

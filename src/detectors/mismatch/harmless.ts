@@ -77,6 +77,7 @@ export function whyHarmless(operation: Operation, trace: Trace): string | undefi
   if (wasRemoved || (planned === "" && operation.action === "Create")) return DEFAULT;
   if (isMasked(stored) || ((isSecretName(name) || is(planned, "sensitive")) && isEmpty(stored)))
     return "the value is write-only";
+  if (path.length === 1 && name === "id") return "the provider builds the id anew from the attributes that changed";
   const userSetIt = isShown(prior) && !equivalent(prior, planned);
   if (
     (!userSetIt && operation.action !== "Create" && isServerOwned(name, planned, stored)) ||
