@@ -2,6 +2,7 @@ import { constants } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import { onStopSignal } from "../live/guard.js";
 import { ConsoleRelay } from "../live/relay.js";
+import { detach } from "../model/text.js";
 import { App } from "../tui/app.js";
 import { Exploration } from "../tui/data/exploration.js";
 import { View } from "../tui/view.js";
@@ -24,7 +25,7 @@ function yieldingRelay(app: App, data: Exploration, quiet: boolean): [ConsoleRel
     backlog = "";
   };
   const relay: ConsoleRelay = new ConsoleRelay((text) => {
-    backlog += text;
+    backlog += detach(text);
     if (backlog.length > 2 * BACKLOG) backlog = backlog.slice(backlog.indexOf("\n", backlog.length - BACKLOG) + 1);
     if (relay.prompt) app.suspend();
     else app.resume();

@@ -11,7 +11,7 @@ import { type Span, Timeline } from "../../scan/stats.js";
 import { countUpTo } from "../sorted.js";
 import { Listing } from "../state/listing.js";
 import { type ExchangeRow, exchangeOf, rowOf } from "./exchange-row.js";
-import { indexedSource } from "./indexed-source.js";
+import { indexedSource, inSlices } from "./indexed-source.js";
 import { LogText } from "./log-text.js";
 
 /** The last row of the findings, which says what could not be checked. */
@@ -100,17 +100,21 @@ export class Exploration {
       if (lines.length && !this.stopped.signal.aborted) log.append(Buffer.from(`${lines.join("\n")}\n`));
       lines = [];
     };
-    const report = await readLive(this.scan, feed, {
-      ...watchers,
-      prepare: () => this.scan.loadPlans(),
-      line: (text) => {
-        if (lines.push(text) === 1) queueMicrotask(spool);
+    const report = await readLive(
+      this.scan,
+      { ...feed, chunks: inSlices(feed.chunks) },
+      {
+        ...watchers,
+        prepare: () => this.scan.loadPlans(),
+        line: (text) => {
+          if (lines.push(text) === 1) queueMicrotask(spool);
+        },
+        beat: (failure) => {
+          this.isLive = true;
+          watchers.beat?.(failure);
+        },
       },
-      beat: (failure) => {
-        this.isLive = true;
-        watchers.beat?.(failure);
-      },
-    });
+    );
     this.finished(report);
   }
 

@@ -11,6 +11,16 @@ const ENCODED = [0x1f, 0xfe, 0xff];
 /** So many bytes are scanned between two looks at the keyboard. */
 const SLICE = 64 * 1024;
 
+/** The same bytes, with a turn of the event loop after each slice. */
+export async function* inSlices(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += SLICE) {
+      yield chunk.subarray(at, at + SLICE);
+      await nextTurn();
+    }
+  }
+}
+
 function isPlainFile({ name, size }: Source): boolean {
   if (size === undefined) return false;
   try {
@@ -47,12 +57,9 @@ export function indexedSource(source: Source, { signal, onProgress, onCut }: Rea
       if (offset + chunk.length > log.size) log.append(chunk.subarray(Math.max(0, log.size - offset)));
       offset += chunk.length;
       onProgress(isPlain ? offset : stored);
-      for (let at = 0; at < chunk.length; at += SLICE) {
-        yield chunk.subarray(at, at + SLICE);
-        await nextTurn();
-      }
+      yield chunk;
     }
     log.end();
   }
-  return [{ ...source, open: () => Readable.from(chunks(), { highWaterMark: 1 }) }, log];
+  return [{ ...source, open: () => Readable.from(inSlices(chunks()), { highWaterMark: 1 }) }, log];
 }
