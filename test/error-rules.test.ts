@@ -139,6 +139,39 @@ const CASES = [
     [{ rule: "run-failed", address: ADDRESS, details: ["Zones are listed online."] }],
   ],
   [
+    "an earlier step's error is not the run's",
+    `Error: Cannot find module\n${ADDRESS}: Creating...\nApply complete! Resources: 1 added.\n`,
+    [],
+  ],
+  ["an error alone is", "Error: Invalid reference\n", [{ rule: "run-failed" }]],
+  [
+    "an error inside an output's value is not",
+    "Apply complete! Resources: 0 added.\n\nOutputs:\n\nlog = <<EOT\nError: none\nEOT\n",
+    [],
+  ],
+  [
+    "a job that is killed has failed",
+    `${ADDRESS}: Creating...\nERROR: Job failed: exit code 137\n`,
+    [{ rule: "run-failed" }],
+  ],
+  [
+    "a unit that fails after another has succeeded has failed",
+    "Apply complete! Resources: 0 added.\ntime=2025-01-01T00:00:00Z level=error msg=no outputs\n",
+    [{ rule: "run-failed" }],
+  ],
+  [
+    "with the provider's lines alone, its own error shows the failure",
+    new Log().plugin(
+      'Response contains error diagnostic: diagnostic_summary="creating: StatusCode: 403" timestamp=2025-01-01T00:00:00.000Z',
+    ).text,
+    [{ rule: "api-error", status: 403 }],
+  ],
+  [
+    "a box that was pasted as one line is read",
+    REPLACED.split("\n").slice(1, 4).join(" "),
+    [{ rule: "inconsistent-plan", address: ADDRESS, from_action: "Update" }],
+  ],
+  [
     "a warning is no failure",
     `${ADDRESS}: Creating...\n╷\n│ Warning: Deprecated\n│ \n│ Error: is only a word here.\n╵\n${ADDRESS}: Creation complete after 1s\n`,
     [],

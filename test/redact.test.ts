@@ -39,6 +39,8 @@ const NAMED = {
   "a coloured plan": '  \x1b[33m~\x1b[0m \x1b[1m\x1b[0mapi_key\x1b[0m\x1b[0m = "older-1" \x1b[33m->\x1b[0m \x1b[0m"@@"',
   "YAML in a string": String.raw`"values":"db:\n  api_key: @@\n"`,
   "a command line": 'CLI args: []string{"apply", "-var", "db_password=@@"}',
+  "a framework's variable": '{"SECRET_KEY_BASE":"@@"}',
+  "an OAuth assertion": "grant_type=client_credentials&client_assertion=@@&scope=a",
   "a flag": "Executing: login --password @@ --user me",
   "a connection string": "Server=db;User=me;Password=@@;Encrypt=true",
   "a URL": "postgres://app:@@@db.internal/app",
@@ -58,6 +60,13 @@ for (const [where, template] of Object.entries(NAMED)) {
     }
   });
 }
+
+test("hides a password in a MySQL address and after curl's user", async () => {
+  const redacted = await redactText(
+    logged("root:made-up-1a@tcp(db:3306)/x and curl -s -u admin:made-up-2b https://example.test"),
+  );
+  assert.match(redacted, /root:REDACTED-\d@tcp.* admin:REDACTED-\d https/);
+});
 
 const ORDINARY = [
   '{"secretName":"db-credentials","nextPageToken":"Cg4SDAiB","ClientToken":"terraform-2026"}',

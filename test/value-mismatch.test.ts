@@ -95,6 +95,48 @@ const CASES = [
     { problems: was(".peer", string("edge"), string("https://api.example.test/v1/peers/core-edge")) },
     { attribute: "peer" },
   ],
+  [
+    "a link with the project's number for its id",
+    { problems: was(".peer", string("projects/shop/peers/a"), string("projects/4815/peers/a")) },
+  ],
+  [
+    "a link into another project",
+    { problems: was(".peer", string("projects/prod/peers/a"), string("projects/dev/peers/a")) },
+    { attribute: "peer" },
+  ],
+  [
+    "a name with a slash against its last part",
+    { problems: was(".branch", string("release/main"), string("main")) },
+    { attribute: "branch" },
+  ],
+  [
+    "a version that reads as the same number",
+    { problems: was(".engine", string("1.10"), string("1.1")) },
+    { attribute: "engine" },
+  ],
+  [
+    "an API's change of case",
+    {
+      before: { label: "old" },
+      after: { label: "Web" },
+      sent: { label: "Web" },
+      problems: was(".label", string("Web"), string("web")),
+    },
+  ],
+  [
+    "a change of case that the provider does not send",
+    {
+      before: { label: "web" },
+      after: { label: "Web" },
+      sent: { label: "web" },
+      problems: was(".label", string("Web"), string("web")),
+    },
+    { cause: "sent-wrong" },
+  ],
+  [
+    "silent: a nested setting of a similar name does not call for a write",
+    { before: { keep: true }, after: { keep: false }, returned: { name: "w1", settings: { keepEnabled: true } } },
+  ],
   ["JSON in another order", { problems: was(".policy", string('{"a":1,"b":["x"]}'), string('{ "b": "x", "a": 1 }')) }],
   [
     "JSON that lost a member",
@@ -328,6 +370,30 @@ test("a set's elements that are written one request each are followed", async ()
     findings.map(({ attribute, sent, returned }) => [attribute, sent, returned]),
     [["inbound[1].to_port", 9000, 6100]],
   );
+});
+
+test("a write's own response is evidence only if it is the finished object", async () => {
+  const plan = planJson({ before: { name: "w1", size: 10 }, after: { name: "w1", size: 20 } });
+  const causes = async (status) => {
+    const log = new Log()
+      .begin()
+      .apply()
+      .request("PATCH", PATH, { size: 20 })
+      .response(status, { name: "w1", size: 10 });
+    return (await scanText(log.end().text, { planJson: plan })).findings.map(({ cause }) => cause);
+  };
+  assert.equal([await causes(200), await causes(202)], [["api-changed"], []]);
+});
+
+test("a change that no response shows is named as unchecked", async () => {
+  const { findings, coverage } = await scanChange({
+    before: { active: true },
+    after: { active: false },
+    sent: { state: "OFF" },
+    returned: { state: "ON" },
+  });
+  assert.equal(findings, []);
+  assert.match(coverage.notes[0].message, "No response shows acme_widget.active");
 });
 
 test("an alias finds a field that no name or value would", async () => {

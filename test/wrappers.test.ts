@@ -31,6 +31,11 @@ const WRAPPERS = {
   "docker compose": eachLine((line) => `\x1b[36minfra-1  | \x1b[0m${line}`),
   kubectl: eachLine((line) => `[pod/runner-0/terraform] 2025-03-18T06:12:44.003217001Z ${line}`),
   "a Markdown quote": eachLine((line) => `> ${line}`),
+  "older Terragrunt": eachLine((line) => `[/infra/app] ${line}`),
+  "blanks at line ends": eachLine((line) => `${line.replace(/\r$/, "")}  `),
+  "non-breaking spaces": eachLine((line) =>
+    line.length < 5000 ? line.replace(/^ +|(?<=\]) +/g, (spaces) => "\u00a0".repeat(spaces.length)) : line,
+  ),
   "mangled boxes": (text) => text.replaceAll("╷", "â•·").replaceAll("│", "â”‚").replaceAll("╵", "â•µ"),
   Terragrunt: eachLine((line) => throughTerragrunt(line)),
 };
@@ -99,6 +104,16 @@ test("a log in a Markdown fence, or indented as a code block, is read", async ()
   for (const pasted of [`\`\`\`hcl\n${text}\`\`\`\n`, eachLine((line) => `    ${line}`)(text)]) {
     assert.equal(summary(await scanText(`It does not work:\n\n${pasted}\nThanks.\n`)), clean);
   }
+});
+
+test("a wrapper's word that a command failed counts only if nothing else explains it", async () => {
+  const rules = async (...lines) => (await scanText(lines.join("\n"))).findings.map(({ rule, unit }) => [rule, unit]);
+  const [creating, failed] = ["acme_widget.main: Creating...", "##[error]Process completed with exit code 1."];
+  assert.equal(await rules(creating, failed), [["run-failed", undefined]]);
+  assert.equal(await rules(creating, "Apply complete! Resources: 1 added, 0 changed, 0 destroyed.", failed), []);
+  const own = "00:00:01.000 ERROR  Run failed: 1 error occurred:";
+  assert.equal(await rules(throughTerragrunt(creating), own), [["run-failed", undefined]]);
+  assert.equal(await rules(throughTerragrunt("Error: no such zone"), own), [["run-failed", "app"]]);
 });
 
 test("errors that CI prints again are reported once", async () => {

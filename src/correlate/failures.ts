@@ -14,7 +14,7 @@ export function isPluginLost({ summary }: Diagnostic): boolean {
 }
 
 /** Whether two errors are one, told twice: in the log and on the console, or by CI again. */
-export function sameError(one: Diagnostic, other: Diagnostic): boolean {
+function sameError(one: Diagnostic, other: Diagnostic): boolean {
   if (one.inconsistency && other.inconsistency)
     return (
       one.inconsistency.text === other.inconsistency.text ||

@@ -11,6 +11,8 @@ export interface ErrorHooks {
   fail(address: string, error: Diagnostic): void;
   /** The addresses whose change has started and not finished. */
   unfinished(): string[];
+  /** Whether the run has planned or applied anything. */
+  isActive(): boolean;
 }
 
 function summaryKey({ summary }: Diagnostic): string {
@@ -28,7 +30,8 @@ export class RunErrors {
   private readonly lostAddresses = new Set<string>();
   private crash: Operation | undefined;
   private panicked = false;
-  private wrapperError: Diagnostic | undefined;
+  /** Errors that count only if the run did not succeed; those of a wrapper or a provider, only if it has no other. */
+  private readonly fallbacks: Diagnostic[] = [];
   private count = 0;
 
   constructor(
@@ -37,12 +40,17 @@ export class RunErrors {
   ) {}
 
   get any(): boolean {
-    return this.count > 0;
+    return this.count > 0 || this.fallbacks.some(({ source }) => source === "console" && !this.hooks.isActive());
   }
 
   error(error: Diagnostic): void {
-    if (error.source === "wrapper") {
-      this.wrapperError ??= error;
+    // Before the run has done anything, a bare error may be an earlier step's.
+    if (
+      error.source === "wrapper" ||
+      error.source === "provider" ||
+      (error.bare && !this.hooks.isActive() && !isPluginLost(error))
+    ) {
+      if (this.fallbacks.length < LIMITS.openOperations) this.fallbacks.push(error);
       return;
     }
     this.count++;
@@ -72,10 +80,15 @@ export class RunErrors {
     return this.lostAddresses.has(address ?? "");
   }
 
-  /** The run has ended. */
-  flush(): void {
+  /** The run has ended. After one that `succeeded`, a command that failed is some other step. */
+  flush(succeeded: boolean): void {
     if (!this.panicked) for (const error of this.lost.splice(0)) this.assign(error);
-    if (this.wrapperError && !this.count) this.assign(this.wrapperError);
+    if (succeeded) return;
+    const [bare = [], provider = [], wrapper = []] = ["console", "provider", "wrapper"].map((source) =>
+      this.fallbacks.filter((error) => error.source === source),
+    );
+    const lastResort = provider.length ? provider : wrapper.slice(0, 1);
+    for (const error of this.count || bare.length ? bare : lastResort) this.assign(error);
   }
 
   private blame(crash: Operation, panic: Panic): void {

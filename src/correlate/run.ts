@@ -63,6 +63,7 @@ export class Run {
     );
     this.errors = new RunErrors(this.docket, {
       fail: (address, error) => this.fail(address, error),
+      isActive: () => this.active || this.hasVersionLine,
       unfinished: () => this.unfinished().flatMap((open) => open.operation.address ?? []),
     });
   }
@@ -163,7 +164,7 @@ export class Run {
 
   /** Ends the run. `at` is the last line of the input if that is what ended it. */
   finish(at?: Moment, truncated = false): void {
-    this.errors.flush();
+    this.errors.flush(this.finished);
     const running = [...this.plugins.values()].some((count) => count > 0);
     const unfinished = this.unfinished().length;
     const isOver = !truncated && (this.finished || this.errors.any || (!running && !unfinished));

@@ -51,7 +51,7 @@ export function failingExchange({ exchanges }: Operation, error: Diagnostic): Ex
 export type ErrorKind = "result" | "vanished" | "final-plan" | "plan" | "invalid-result" | "null" | "api" | "other";
 
 /** Every error is of exactly one kind, and each kind has its rule, so that none is reported twice or not at all. */
-export function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
+function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
   const stage = error.inconsistency?.stage ?? stageOfSummary(error.summary);
   if (stage === "result") {
     const [problem] = error.inconsistency?.problems ?? [];

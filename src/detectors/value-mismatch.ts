@@ -96,6 +96,9 @@ function verdictOf({ trace, path, cause, severity, harmless }: Judged, operation
       .slice(0, 5)
       .map((block) => `${trace.blocks === "kept" ? "Still there" : "Missing"}: ${describeBlock(block)}`),
     ...(problem && problem.kind !== "value" ? [`Terraform says: ${shortened(problem.text)}`] : []),
+    ...(trace.sent.inverted || trace.returned.inverted
+      ? ["The field means the opposite of the attribute, so its values are shown inverted."]
+      : []),
     ...(operation.inferred ? [INFERRED] : []),
   ];
   return {

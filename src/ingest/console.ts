@@ -16,6 +16,7 @@ export class ConsoleReader {
   private readonly diagnostics: DiagnosticReader;
   private readonly panics: PanicReader;
   private readonly pulumi: PulumiDisplayReader;
+  private inOutput = false;
   private crashedPlugin: string | undefined;
 
   constructor(
@@ -47,6 +48,7 @@ export class ConsoleReader {
 
   /** Takes a line of a known form, or of a plan that is being printed. */
   known(text: string, line: number): boolean {
+    if (this.outputLines(text)) return true;
     if (this.panics.add(text) || this.plan.begin(text) || this.plan.add(text, line)) return true;
     if (this.progress(text) || this.diagnostics.begin(text)) return true;
     const plugin = text.startsWith("Stack ") ? TRACE_HEADING.exec(text)?.[1] : undefined;
@@ -55,6 +57,15 @@ export class ConsoleReader {
     this.diagnostics.end();
     this.pulumi.end();
     return true;
+  }
+
+  /** An output's value may hold any text, so none of it is read. */
+  private outputLines(text: string): boolean {
+    const wasInside = this.inOutput;
+    this.inOutput = wasInside
+      ? text !== "EOT" && !text.startsWith("╷")
+      : text.endsWith(" = <<EOT") && /^[\w-]+ = <<EOT$/.test(text);
+    return wasInside || this.inOutput;
   }
 
   /** Takes any other line that is not the log's. */

@@ -13,7 +13,8 @@ const UNNAMED_PLUGIN = "provider.terraform-provider-";
 
 /** Whether a line of a JSON log can be passed over without parsing it. Most of such a log is TRACE. */
 function isOfNoInterest(line: string): boolean {
-  if (line.slice(0, CORE_TRACE.length) !== CORE_TRACE) return line.includes('"@module":"sdk.');
+  if (line.slice(0, CORE_TRACE.length) !== CORE_TRACE)
+    return line.includes('"@module":"sdk.') && !line.includes('"@level":"error"');
   const first = line.charCodeAt(CORE_TRACE.length);
   if (first === 118) return !line.includes(': visit complete"') || line.includes(')\\": visit');
   return (

@@ -11,8 +11,10 @@ import { Pieces } from "./hclog/pieces.js";
 import { DumpReader } from "./http/dump.js";
 import { readStructured, STRUCTURED_DIALECTS, type StructuredDialect } from "./http/structured.js";
 import { PanicReader } from "./terraform/panic.js";
+import { failure } from "./terraform/progress.js";
 
 const ANNOUNCEMENT = /^(?:Updating|Deleting|Creating new) ([A-Z]\w+)(?: "([^"]{1,500})")?/;
+const ERROR_DIAGNOSTIC = "Response contains error diagnostic";
 const ANNOUNCED_NAME = /"name":"([^"]{1,500})"/g;
 /** The fields that hclog puts after the last line of a message. */
 const TRAILING_FIELDS = /(?:^|: )(?:timestamp|@caller|@module|tf_\w{1,40})=/;
@@ -87,6 +89,8 @@ export class PluginReader {
       if (clockAt >= 0) this.endEntry();
       return;
     }
+    if (message.charCodeAt(0) === 82 && message.startsWith(ERROR_DIAGNOSTIC))
+      this.failed(parseFields(message).get("diagnostic_summary"));
     // A message with fields of its own is some logger's, and none of what follows.
     if (clockAt > 0 && message.charCodeAt(clockAt - 2) !== 58) return;
     const text = withoutFields(message, clockAt).slice(innerStart);
@@ -130,6 +134,10 @@ export class PluginReader {
       this.sink.emit(readStructured(dialect, fields, this.provider, this.now(), line));
       return;
     }
+    if (message === ERROR_DIAGNOSTIC) {
+      this.failed(stringOf(record.diagnostic_summary));
+      return;
+    }
     const [first = "", ...rest] = message.split(/\r?\n/);
     this.entry(first, line);
     for (const text of rest) this.continuation(text, line);
@@ -170,6 +178,11 @@ export class PluginReader {
     const record = message.charCodeAt(2) === 64 && message.startsWith('{"@') ? parseWholeJson(message) : undefined;
     if (isJsonObject(record)) this.record(record, line);
     return isJsonObject(record);
+  }
+
+  /** With TF_LOG_PROVIDER alone, this is all that shows a failure. */
+  private failed(summary = "The provider returned an error"): void {
+    this.sink.emit(failure(summary, this.now(), "provider"));
   }
 
   private extend(entry: StructuredEntry, text: string, line: number): void {

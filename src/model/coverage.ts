@@ -5,6 +5,7 @@ export type NoteCode =
   | "no-plan"
   | "no-traffic"
   | "no-bodies"
+  | "no-field"
   | "no-windows"
   | "no-apply"
   | "unattributed"

@@ -65,8 +65,10 @@ export interface Diagnostic {
   actions?: ActionChange & { at: Position };
   /** It was raised as a panic, which explains the errors of every other call in flight. */
   panicked?: boolean;
-  /** `log` has the summary only; `wrapper` says no more than that a command failed. */
-  source: "log" | "console" | "wrapper";
+  /** It has no box, no resource and no source line, so it may be another program's. */
+  bare?: boolean;
+  /** `log` has the summary only, and so has `provider`; `wrapper` says no more than that a command failed. */
+  source: "log" | "console" | "provider" | "wrapper";
   at: Moment;
 }
 

@@ -19,6 +19,8 @@ export interface Observation {
   field?: string;
   /** The field's name and the objects around it, apart from envelopes: equal for the same field in two bodies. */
   place?: string;
+  /** The field is a switch of the opposite meaning, and the value is given the attribute's way round. */
+  inverted?: boolean;
   /** Why the value is absent or unlogged. */
   reason?: "outside-mask" | "no-write" | "unreadable";
 }
@@ -84,6 +86,8 @@ export interface Operation {
   /** The other resources that a panic failed. */
   bystanders: string[];
   traces: Trace[];
+  /** The attributes that an update changes and that its traffic does not show. */
+  unseen?: Path[];
   /** One of its sets has more elements than are matched. */
   oversized?: boolean;
 }

@@ -2,13 +2,13 @@ import { memoized } from "./text.js";
 import { wordsOf } from "./words.js";
 
 const SECRET_NOUN =
-  /(?:password|passwd|passphrase|secret|token|apikey|accesskey|secretkey|privatekey|kubeconfig)$|^(?:pwd|pass|psk|jwt|cred|credential|auth|authorization|cookie|signature|sig)$/;
+  /(?:password|passwd|passphrase|secret|token|apikey|accesskey|secretkey|privatekey|kubeconfig)$|^(?:pwd|pass|psk|jwt|cred|credential|auth|authorization|cookie|signature|sig|assertion)$/;
 const SECRET_KEY_KIND =
   /^(?:api|access|secret|private|shared|preshared|account|primary|secondary|master|license|auth|authorization|authentication|client|customer|signing|deploy|subscription|admin|session|app|application|integration|instrumentation|encryption|raw|storage|function|readonly|routing|hmac|write)$/;
 const PUBLIC_KEY_KIND = /^(?:public|partition|sort|hash|range|idempotency|cache|tag|label|object|s3|kms|websocket)$/;
 const PUBLIC_TOKEN_KIND = /^(?:next|page|continuation|pagination|idempotency|request|creation|sync|change|lock|http)$/;
 /** Words that only say how the secret before them is stored. */
-const FORM = /^(?:value|string|binary|data|wo|hash|base64|b64|pem|json|plaintext|text|raw|material|\d+)$/;
+const FORM = /^(?:value|string|binary|data|wo|hash|base64|b64|pem|json|plaintext|text|raw|material|base|\d+)$/;
 /** An environment variable or a header, where a key is nearly always a credential. */
 const SETTING_KEY = /^[A-Z][A-Z0-9_]*_KEY$|^[A-Z][\w-]*-Key$/;
 

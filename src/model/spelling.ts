@@ -68,17 +68,21 @@ function canonical(text: string): string {
   return PROTOCOLS.get(bare) ?? (/^[a-z]/.test(bare) ? bare.replace(/[\s_-]/g, "") : bare.replace(/\s/g, ""));
 }
 
-/** A link without its host and API version, and with a project's number or id, which stand for each other, left out. */
-function linkTail(text: string): string {
-  return text
-    .replace(/^(?:https?:)?\/\/[^/]+\/(?:[^/]+\/){0,2}?(?=projects\/)/, "")
-    .replace(/^\/?projects\/[^/]+/, "projects/-");
+/** Whether two links differ only in their host and API version, or in that one has the project's number for its id. */
+function sameLink(one: string, other: string): boolean {
+  const [first, second] = [one, other].map((link) => /(?:^|\/)projects\/([^/]+)(\/.+)$/.exec(link.slice(0, 2000)));
+  if (!first || !second || first[2] !== second[2]) return false;
+  return first[1] === second[1] || /^\d+$/.test(first[1] ?? "") !== /^\d+$/.test(second[1] ?? "");
 }
+
+/** What may stand before a name in its full form: the rest of a link or an ARN, or the collection that it is in. */
+const QUALIFIER =
+  /^(?:arn:|https?:\/\/|\/\/|\/subscriptions\/|projects\/|docker\.io\/).*[/:]$|(?:^|\/)(?:[a-z]{2,40}s|alias|global)\/$|^[a-z]{2,10}:\/\/$/;
 
 /** Whether `long` is `short` in full: its link, its ARN, its qualified name, or its exact version. */
 function qualifies(long: string, short: string): boolean {
   if (!short || long.length <= short.length) return false;
-  if (long.endsWith(short)) return /[/:]/.test(long.charAt(long.length - short.length - 1)) || short.startsWith("/");
+  if (long.endsWith(short)) return QUALIFIER.test(long.slice(0, -short.length) + (short.startsWith("/") ? "/" : ""));
   if (!long.startsWith(short)) return false;
   const rest = long.slice(short.length);
   return /^\d+(?:\.\d+)?$/.test(short)
@@ -126,12 +130,14 @@ export function sameSpelling(planned: string, actual: string): boolean {
   if (planned === actual) return true;
   const [plannedDocument, actualDocument] = [documentOf(planned), documentOf(actual)];
   if (plannedDocument !== undefined && actualDocument !== undefined) return keeps(actualDocument, plannedDocument);
-  if (isNumeric(planned) && isNumeric(actual)) return sameMagnitude(planned, actual);
+  // As text, 1.10 is a version, and not 1.1.
+  if (isNumeric(planned) && isNumeric(actual))
+    return sameMagnitude(planned, actual) && ![planned, actual].some((text) => /^[1-9]\d*\.[1-9]0$/.test(text));
   if (canonical(planned) === canonical(actual) || sameMagnitude(planned, actual) || sameInstant(planned, actual))
     return true;
   const [one, other] = [planned.toLowerCase(), actual.toLowerCase()];
   if (qualifies(one, other) || qualifies(other, one)) return true;
-  if (/projects\/.*\/./.test(one) && linkTail(one) === linkTail(other)) return true;
+  if (sameLink(one, other)) return true;
   const encodes = (text: string, plain: string): boolean =>
     Buffer.from(plain).toString("base64") === text || canonical(unescaped(text)) === canonical(plain);
   return encodes(actual, planned) || encodes(planned, actual);

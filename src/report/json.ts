@@ -1,5 +1,6 @@
 import { stringify } from "../model/value.js";
 import type { Report } from "../scan/scan.js";
+import { jsonWithList, LIST } from "./json-list.js";
 import { printableJson } from "./printable.js";
 
 /** The version of the JSON report's format. Keys may be added without changing it. */
@@ -9,15 +10,8 @@ export function jsonLine(data: unknown): string {
   return `${printableJson(stringify(data))}\n`;
 }
 
-function indented(data: unknown, indent: string): string {
-  return printableJson(stringify(data, 2)).replaceAll("\n", `\n${indent}`);
-}
-
-/** Written a finding at a time, for a report can be larger than a string may be. */
-export function* renderJson({ findings, coverage }: Report): Generator<string> {
-  yield `{\n  "version": ${REPORT_VERSION},\n  "findings": [`;
-  for (const [index, finding] of findings.entries()) yield `${index ? "," : ""}\n    ${indented(finding, "    ")}`;
-  yield `${findings.length ? "\n  " : ""}],\n  "coverage": ${indented(coverage, "  ")}\n}\n`;
+export function renderJson({ findings, coverage }: Report): Iterable<string> {
+  return jsonWithList({ version: REPORT_VERSION, findings: LIST, coverage }, findings, (finding) => finding);
 }
 
 /** One finding a line, and last a line with the coverage. */

@@ -1,11 +1,15 @@
 import type { RunSummary } from "../correlate/host.js";
-import { isUrn } from "../model/address.js";
+import { isUrn, partsOf } from "../model/address.js";
 import type { Coverage, Note, NoteCode } from "../model/coverage.js";
 import { limitNote } from "../model/coverage.js";
 import { type Exchange, isWrite } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
+import { formatPath } from "../model/path.js";
 import { counted } from "../model/text.js";
+
+const MOST_UNSEEN = 1_000;
+const MOST_NAMED = 5;
 
 /** Why a change's planned values could not be compared with the API's. */
 type Gap = "no-plan" | "no-traffic" | "no-bodies" | "unattributed";
@@ -46,6 +50,7 @@ export class CoverageTally {
   private isPulumi = false;
   private foreignPlan: string | undefined;
   private readonly gaps = new Map<Gap, number>();
+  private readonly unseen = new Set<string>();
   private readonly notes: Note[] = [];
   private readonly noted = new Map<NoteCode, number>();
   /** Operations that failed are judged again, and are counted once. */
@@ -73,6 +78,9 @@ export class CoverageTally {
     if (errors.length) this.failed.add(serial);
     this.isPulumi ||= isUrn(address) || (address.includes(" ") && !address.includes('"'));
     const gap = gapOf(operation);
+    for (const path of gap ? [] : (operation.unseen ?? [])) {
+      if (this.unseen.size < MOST_UNSEEN) this.unseen.add(`${partsOf(address).type}.${formatPath(path)}`);
+    }
     if (!gap) this.compared++;
     else if (!errors.length && !operation.lost) this.gaps.set(gap, (this.gaps.get(gap) ?? 0) + 1);
   }
@@ -113,6 +121,12 @@ export class CoverageTally {
           this.requests > 0,
         ),
       });
+    }
+    if (this.unseen.size) {
+      const more = this.unseen.size > MOST_NAMED ? ` and ${this.unseen.size - MOST_NAMED} more` : "";
+      const names = `${[...this.unseen].slice(0, MOST_NAMED).join(", ")}${more}`;
+      const message = `No response shows ${names}, so these changes were not checked. They may never be returned, or need an alias in the configuration.`;
+      notes.push({ code: "no-field", message });
     }
     if (!this.changed && (this.looseWrites || this.sawWarnings)) {
       notes.push({

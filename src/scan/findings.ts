@@ -12,6 +12,8 @@ interface Entry {
   started?: number;
   /** It rests on the given plan alone, which may turn out not to be this run's. */
   restsOnGivenPlan: boolean;
+  /** It says only that a command failed, which any other unit's or run's error explains. */
+  isEcho: boolean;
 }
 
 /** What makes two findings the same one. */
@@ -39,6 +41,7 @@ export class Findings {
   private readonly lastApply = new Map<string | undefined, RunSummary>();
   private readonly foreignRuns = new Set<string>();
   private manyRuns = false;
+  private sawError = false;
 
   constructor(
     private readonly config: Config,
@@ -51,6 +54,7 @@ export class Findings {
 
   /** Takes an operation's findings in place of its earlier ones, and returns those that are to be shown. */
   add(operation: Operation, findings: Finding[]): Finding[] {
+    this.sawError ||= operation.panic !== undefined || operation.errors.some(({ source }) => source !== "wrapper");
     const entries: Entry[] = [];
     for (const finding of findings) {
       const { rule, address, attribute } = finding;
@@ -70,6 +74,7 @@ export class Findings {
           run: operation.run,
           started: operation.start?.time,
           restsOnGivenPlan: isOwnClaim && operation.change?.source === "given",
+          isEcho: operation.errors[0]?.source === "wrapper",
         });
       }
     }
@@ -90,12 +95,13 @@ export class Findings {
     const groups = new Map<string, Entry[]>();
     const entries = [...this.entries.values()].flat();
     // The given plan names no unit, so what it says is dropped where a unit's own plan says the same.
+    const firstEcho = entries.find(({ isEcho }) => isEcho);
     const inUnits = new Set(
       entries.flatMap(({ finding }) => (finding.unit ? identityOf({ ...finding, unit: undefined }) : [])),
     );
     for (const entry of entries) {
       const key = identityOf(entry.finding);
-      if (entry.run === 0 && inUnits.has(key)) continue;
+      if ((entry.run === 0 && inUnits.has(key)) || (entry.isEcho && (this.sawError || entry !== firstEcho))) continue;
       const group = groups.get(key);
       if (group) group.push(entry);
       else groups.set(key, [entry]);

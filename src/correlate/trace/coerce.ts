@@ -50,7 +50,7 @@ function order(one: Primitive, other: Primitive): number {
 }
 
 /** A wire value in the type of the attribute, of which `examples` are the known values; unlogged if it cannot be one. */
-export function coerce(wire: Json, examples: readonly Value[]): Value {
+export function coerce(wire: Json, examples: readonly Value[], ordered = false): Value {
   const values = examples.map(unmarked);
   const like = values.find(
     (value) => value !== null && (isPrimitive(value) || is(value, "list") || is(value, "object")),
@@ -71,5 +71,5 @@ export function coerce(wire: Json, examples: readonly Value[]): Value {
   // A set is sorted in the plan, and sent in any order.
   const own = like.items.filter(isPrimitive);
   const isSorted = own.every((item, index) => index === 0 || order(own[index - 1] ?? null, item) <= 0);
-  return { kind: "list", items: isSorted ? items.sort(order) : items };
+  return { kind: "list", items: isSorted && !ordered ? items.sort(order) : items };
 }

@@ -30,7 +30,7 @@ import {
 import type { Subject } from "./subject.js";
 
 function valueIn({ field }: Reached, name: string, wanted: Wanted): Value {
-  const value = coerce(field.json, wanted.values);
+  const value = coerce(field.json, wanted.values, wanted.ordered);
   return typeof value === "boolean" && isInverse(name, field.name) ? !value : value;
 }
 
@@ -55,7 +55,10 @@ function findByName(name: string, scope: Scope, wanted: Wanted): Located | undef
     ? first
     : (rivals.find(({ value }) => equivalent(wanted.values[0] ?? null, value)) ??
       rivals.find(({ value }) => isKnown(value)));
-  return chosen ? locatedAt(chosen.reached, chosen.value, weaker(scope.fit, chosen.fit)) : NOT_TOLD;
+  if (!chosen) return NOT_TOLD;
+  const located = locatedAt(chosen.reached, chosen.value, weaker(scope.fit, chosen.fit));
+  if (typeof chosen.value === "boolean") located.inverted = isInverse(name, chosen.reached.field.name);
+  return located;
 }
 
 /** When no name fits, only the name that it was sent under, or a rare value, can show the field. */
@@ -105,12 +108,18 @@ function findValue(name: string, scope: Scope, wanted: Wanted): Located {
   );
 }
 
-/** An element of a list of plain values. The wire's order may be another, so it is the one with a known value. */
-function findItem(name: string, scope: Scope, wanted: Wanted): Located {
-  const list = findValue(name, scope, { ...wanted, values: [{ kind: "list", items: wanted.values.filter(isShown) }] });
+/** An element of a list of plain values: the one at its index, or else, as the wire's order may differ, one with a known value. */
+function findItem(name: string, index: number, scope: Scope, wanted: Wanted): Located {
+  const list = findValue(name, scope, {
+    ...wanted,
+    ordered: true,
+    values: [{ kind: "list", items: wanted.values.filter(isShown) }],
+  });
   if (!is(list.value, "list")) return list;
   const { items } = list.value;
-  const item = wanted.values.find((value) => items.some((own) => identical(value, own)));
+  const item =
+    wanted.values.find((value) => identical(value, items[index] ?? UNLOGGED)) ??
+    wanted.values.find((value) => items.some((own) => identical(value, own)));
   return { ...list, value: item === undefined ? UNLOGGED : item };
 }
 
@@ -140,7 +149,7 @@ export function locate(resource: Field, wanted: Wanted, subject: Subject): Locat
     const next = path[at + 1];
     if (next === undefined) return (wanted.blocks ? findBlocks : findValue)(name, scope, wanted);
     if (at + 2 === path.length && typeof next === "object") return findEntry(name, next.key, scope, wanted);
-    if (at + 2 === path.length && typeof next === "number") return findItem(name, scope, wanted);
+    if (at + 2 === path.length && typeof next === "number") return findItem(name, next, scope, wanted);
     const entered = enter(scope, name, typeof next === "number" ? next : undefined);
     if ("value" in entered) return entered;
     scope = entered;

@@ -7,7 +7,7 @@ import { formatPath, type Path, startsWith, valueAt, withValueAt } from "../../m
 import type { Position } from "../../model/position.js";
 import { ABSENT, is, isEmpty, isShown, UNLOGGED, type Value } from "../../model/value.js";
 import { plannedValues } from "./planned-values.js";
-import { follow, type Observed, observeSilently, observeUnwritten } from "./silent.js";
+import { follow, isUnseen, type Observed, observeSilently, observeUnwritten } from "./silent.js";
 import { compareStates } from "./states.js";
 import { type Aliases, subjectOf } from "./subject.js";
 import { NOT_SEEN, Wire } from "./wire.js";
@@ -131,6 +131,15 @@ export function traceOperation(operation: Operation, memory: WireMemory, aliases
     if (loud.some((warned) => startsWith(path, warned))) continue;
     const observed =
       refresh && sibling ? observeUnwritten(value, wire, refresh, sibling) : observeSilently(value, wire);
+    if (
+      action === "Update" &&
+      !operation.stored &&
+      !(observed && isShown(observed.returned.value)) &&
+      observed?.sent.reason !== "no-write" &&
+      isUnseen(value, wire)
+    ) {
+      operation.unseen = [...(operation.unseen ?? []).slice(0, 50), path];
+    }
     if (!observed) continue;
     const stored = valueAt(operation.stored?.value ?? UNLOGGED, path);
     traces.push({

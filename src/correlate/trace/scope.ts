@@ -13,6 +13,8 @@ export interface Wanted {
   values: readonly Value[];
   /** It is a list of blocks, wanted as a whole. */
   blocks?: boolean;
+  /** It is a list whose order counts. */
+  ordered?: boolean;
   /** The name of the field that carried it in the request. */
   sentAs?: string;
 }
@@ -23,6 +25,7 @@ export interface Located {
   fit: Fit;
   field?: Field;
   place?: string;
+  inverted?: boolean;
 }
 
 export const NOT_TOLD: Located = { value: UNLOGGED, fit: Fit.none };

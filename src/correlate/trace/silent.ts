@@ -87,6 +87,17 @@ export function observeSilently(value: PlannedValue, wire: Wire): Observed | und
   return lost.length || kept.length ? { ...observed, named: areNamed([...lost, ...kept], wire) } : observed;
 }
 
+/** Whether an update changes this value and nothing shows the outcome. APIs omit a zero value, so that one need only be sent. */
+export function isUnseen({ path, planned, prior, removed }: PlannedValue, wire: Wire): boolean {
+  if (removed || planned === null || !(isShown(prior) || is(prior, "absent")) || equivalent(prior, planned))
+    return false;
+  if (typeof planned === "string" && wire.returns(planned)) return false;
+  const wanted = { path, values: [planned, prior] };
+  if (isShown(wire.returned(wanted).value)) return false;
+  const { sent, returned } = follow(wire, wanted);
+  return !isShown(returned.value) && !(isEmpty(planned) && isShown(sent.value));
+}
+
 /** For an update that wrote nothing: the evidence, from its own reads or from `others`, that it should have. */
 export function observeUnwritten(value: PlannedValue, own: Wire, refresh: Wire, sibling: Wire): Observed | undefined {
   const { path, planned, prior } = value;
@@ -98,7 +109,11 @@ export function observeUnwritten(value: PlannedValue, own: Wire, refresh: Wire, 
   const before = refresh.before(wanted);
   const written = sibling.sent(wanted);
   const witness = shows(written) ? written.exchange : undefined;
-  if (!witness && ![returned, before].some((read) => shows(read) && equivalent(prior, read.value))) return undefined;
+  // A similar name deep in the object may be another setting, beside an attribute that lives in the state alone.
+  const isOwnField = (read: Observation): boolean =>
+    shows(read) && (read.fit === Fit.exact || !read.field?.includes("."));
+  if (!witness && ![returned, before].some((read) => isOwnField(read) && equivalent(prior, read.value)))
+    return undefined;
   return {
     sent: { value: ABSENT, fit: Fit.exact, reason: "no-write" },
     returned: shows(returned) ? returned : NOT_SEEN,

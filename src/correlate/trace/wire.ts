@@ -26,8 +26,8 @@ function readKey({ request }: Exchange): string {
   return `${request.path}?${request.query} ${request.call.action} ${request.body.text}`;
 }
 
-function observationOf({ value, fit, field, place }: Located, exchange: Exchange): Observation {
-  return { value, fit, exchange, field: field && !is(value, "absent") ? pathOf(field) : undefined, place };
+function observationOf({ value, fit, field, place, inverted }: Located, exchange: Exchange): Observation {
+  return { value, fit, exchange, field: field && !is(value, "absent") ? pathOf(field) : undefined, place, inverted };
 }
 
 /** One operation's requests and responses, read for what they say of an attribute. */
@@ -105,7 +105,7 @@ export class Wire {
   returned(wanted: Wanted, write = this.writes.at(-1)): Observation {
     const reads = this.readsAfter(write);
     const found = this.observe(reads, wanted);
-    if (reads.length || !write || isRemoval(write.request)) return found;
+    if (reads.length || !write || !this.echoesResult(write)) return found;
     const echo = this.observe([write], wanted);
     // A write's response need not hold the object at all.
     return isShown(echo.value) || (echo.fit === Fit.exact && wanted.path.length > 1) ? echo : NOT_SEEN;
@@ -116,6 +116,14 @@ export class Wire {
     const [first] = this.writes;
     const earlier = this.exchanges.slice(0, first ? this.exchanges.indexOf(first) : undefined);
     return this.observe(earlier.filter((exchange) => !isWrite(exchange.request)).reverse(), wanted);
+  }
+
+  /** A write's response may be from before the change was made, or hold only the part that was written. */
+  private echoesResult(write: Exchange): boolean {
+    const { request, response } = write;
+    if (!response || response.status === 202 || isRemoval(request) || this.exchanges.some(isPoll)) return false;
+    const names = [...this.subject.identity];
+    return request.method !== "POST" || !names.length || names.some((name) => containsWhole(response.body.text, name));
   }
 
   /** The newest read of each kind, newest first. */

@@ -1,3 +1,4 @@
+import { credentialIn } from "../../ingest/secrets/credential.js";
 import { equivalent } from "../../model/equivalence.js";
 import type { Cause, Evidence, Finding, Point } from "../../model/finding.js";
 import type { Observation, Operation, Trace } from "../../model/operation.js";
@@ -36,7 +37,7 @@ export function adviceFor(cause: Cause, trace: Trace, operation: Operation): str
     ? "The apply failed on this, after the object had been written."
     : cause === "misread"
       ? "The object is as planned but the state is not, so the next plan will show a change."
-      : `The run reported success, but the object is not as planned${trace.problem ? "" : ", and nothing warned of it"}.`;
+      : `Nothing failed on this, but the object is not as planned${trace.problem ? "" : ", and nothing warned of it"}.`;
   if (cause === "api-changed") {
     return `${outcome} The provider sent what was planned: check the API's limits and policies for this value, and set one that it keeps.`;
   }
@@ -95,7 +96,8 @@ export function valuesOf(trace: Trace): Values {
     evidence.push({ ...responseEvidence("returned", returned.exchange), field: returned.field, note: shown(returned) });
   if (storedAt) evidence.push({ ...lineEvidence("stored", storedAt), note: counts?.[1] ?? noteOn(stored, "missing") });
   const sensitive =
-    (isSecretName(lastName(path)) && typeof planned === "string") ||
+    (isSecretName(lastName(path)) &&
+      [planned, stored].some((value) => typeof value === "string" && credentialIn(value, lastName(path)))) ||
     [planned, stored, trace.prior].some((value) => is(value, "sensitive"));
   return {
     prior: toJson(trace.prior) ?? undefined,

@@ -1,5 +1,5 @@
 import { isServerOwned } from "../../correlate/conventions/server-owned.js";
-import { equivalent, isMasked } from "../../model/equivalence.js";
+import { equivalent, identical, isMasked } from "../../model/equivalence.js";
 import type { Operation, Trace } from "../../model/operation.js";
 import { formatPath, lastName, nameOf } from "../../model/path.js";
 import { isSecretName } from "../../model/secret-name.js";
@@ -44,14 +44,29 @@ function whyAdditionIsHarmless({ prior, stored, planned, problem }: Trace): stri
 /** An attribute that the plan did not change, and that the user does not set, is the server's to change. */
 function isCarriedOver({ change, action }: Operation, { path, prior, planned, sent, stored }: Trace): boolean {
   if (action !== "Update" || !change) return false;
-  const isUnchanged = isShown(prior)
-    ? equivalent(prior, planned)
-    : is(prior, "unlogged") && change.source === "console";
+  const isUnchanged = isShown(prior) ? identical(prior, planned) : is(prior, "unlogged") && change.source === "console";
   if (!isUnchanged) return false;
   const isConfigured = path.length === 1 ? change.configured?.has(nameOf(path[0] ?? "")) : undefined;
   // A schema's default is not configured either, but the server does not own it: it is sent, or it is wiped.
   if (isConfigured === false && typeof planned === "string" && planned.length > 15 && !isEmpty(stored)) return true;
   return !isConfigured && !isShown(sent.value) && !isEmpty(stored);
+}
+
+/** However small a change of text is, the provider did not make it if it sent the old text to the letter. */
+function resentOldText({ prior, planned, sent, stored }: Trace): boolean {
+  if (
+    typeof prior !== "string" ||
+    typeof planned !== "string" ||
+    !identical(sent.value, prior) ||
+    !identical(stored, prior)
+  )
+    return false;
+  // It may expand a name to the link that the state had, or write a document in its normal form.
+  return (
+    !prior.endsWith(planned) &&
+    !planned.endsWith(prior) &&
+    (prior.toLowerCase() === planned.toLowerCase() || !equivalent(prior, planned))
+  );
 }
 
 /** Why a difference that Terraform tolerated does not matter; nothing if it does. */
@@ -70,7 +85,8 @@ export function whyHarmless(operation: Operation, trace: Trace): string | undefi
     default:
       return "Terraform does not say what differs, and the traffic shows no difference";
   }
-  if (isShown(planned) && equivalent(planned, stored)) return "the two values differ only in spelling";
+  if (isShown(planned) && equivalent(planned, stored) && !resentOldText(trace))
+    return "the two values differ only in spelling";
   if (planned === null || is(planned, "absent")) return whyAdditionIsHarmless(trace);
   // The legacy SDK plans a removed value as its type's zero, and the API then falls back on its default.
   const wasRemoved = planned === "" && isShown(prior) && !equivalent(prior, stored) && !isShown(trace.sent.value);
@@ -78,7 +94,7 @@ export function whyHarmless(operation: Operation, trace: Trace): string | undefi
   if (isMasked(stored) || ((isSecretName(name) || is(planned, "sensitive")) && isEmpty(stored)))
     return "the value is write-only";
   if (path.length === 1 && name === "id") return "the provider builds the id anew from the attributes that changed";
-  const userSetIt = isShown(prior) && !equivalent(prior, planned);
+  const userSetIt = isShown(prior) && !identical(prior, planned);
   if (
     (!userSetIt && operation.action !== "Create" && isServerOwned(name, planned, stored)) ||
     isCarriedOver(operation, trace)

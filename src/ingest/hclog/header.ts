@@ -39,7 +39,7 @@ export function bracketAfterTime(line: string): number {
 const LEVEL = /\[(?:(?:TRACE|DEBUG|ERROR)\] ?|(?:INFO|WARN)\] {0,2})/y;
 
 /** The index after the `[LEVEL]` at `bracket` and its padding; -1 if there is none. */
-export function afterLevel(line: string, bracket: number): number {
+function afterLevel(line: string, bracket: number): number {
   // Behind a time stamp, the brackets alone are proof enough for the levels of five letters.
   if (bracket > 0 && line.charCodeAt(bracket + 6) === 93) return bracket + 8;
   LEVEL.lastIndex = bracket;

@@ -11,7 +11,7 @@ export interface Source {
   size?: number;
 }
 
-const CHUNK = 256 * 1024;
+const CHUNK = 64 * 1024;
 
 export function describeFileError(path: string, error: unknown): InputError {
   if (codeOf(error) === "ENOENT") return new InputError(`${path} does not exist. Check the path.`);

@@ -9,7 +9,7 @@ import { findSecretObjects, isSecretSubject } from "./objects.js";
 import { findSecretShapes } from "./shapes.js";
 import { WithheldValues } from "./withheld.js";
 
-const KEYWORDS = "pass|pwd|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|connection_?s";
+const KEYWORDS = "pass|pwd|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|_assert|connection_?s";
 /** What stands between a name and its value in the formats that a log holds. */
 const JOINTS = ['":"', '": "', '\\":\\"', '\\": \\"', ' = "', '" = "', "=", ">", ":", '":cty.StringVal("'];
 

@@ -9,12 +9,12 @@ interface Finder {
 }
 
 const SECRET_SUBJECT =
-  /\/secrets?(?:[/ :?]|$)|^\/v1\/(?:[^/]{1,200}\/){1,8}data\/|^\/v1\/(?:kv|cubbyhole)\/|SecretValue|\/apikeys\b|\/(?:list|regenerate)(?:Keys?|Secrets|Credentials?)\b/;
+  /\/secrets?(?:[/ :?]|$)|^\/v1\/(?:[^/]{1,200}\/){1,8}data\/|^\/v1\/(?:kv|cubbyhole)\/|SecretValue|\/apikeys\b|\/(?:list|regenerate)(?:Keys?|Secrets|\w{0,30}Credentials?)\b/;
 const MAY_HOLD_SECRET =
   /SecureString|"(?:Secret(?:List)?"|accessor"|destroyed"|payload"|recoveryLevel"|(?:masked|sensitive|secured|is_?[sS]ecret)": ?true)/;
 const PAYLOAD_KEYS = ["value", "Value", "data", "stringData", "payload", "encrypted_value"];
 /** The members under which the object of a secret's request or response goes on. */
-const WRAPPER_KEYS = ["items", "item", "properties", "keys", "passwords", "value"];
+const WRAPPER_KEYS = ["kubeconfigs", "items", "item", "properties", "keys", "passwords", "value"];
 const SECRET_FLAGS = ["masked", "sensitive", "secured", "is_secret", "isSecret"];
 
 /** Whether a request's path and action say that its bodies are a secret's. */

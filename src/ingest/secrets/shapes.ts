@@ -19,6 +19,9 @@ const TOKENS: [clue: string, pattern: RegExp][] = [
   ["", /hooks\.slack\.com\/services\/[\w/]{20,200}/g],
 ];
 const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500})@/g;
+/** Go's MySQL address, and a command line's `user:password`. */
+const OTHER_PASSWORDS =
+  /\w:([^\s:@"]{1,200})@(?:tcp|unix)\(|curl [^\n]{0,300}?(?:-u|--user) ['"]?[\w.@-]{1,100}:([^\s'"\\]{1,200})/g;
 const KEY_START = /PRIVATE KEY(?: BLOCK)?-----/g;
 
 /** Prefixes make a key several times as long in a log as in its file. */
@@ -54,6 +57,10 @@ export function findSecretShapes(text: string, found: Found): void {
   for (const [clue, pattern] of TOKENS)
     if (text.includes(clue)) for (const token of text.match(pattern) ?? []) found(token);
   if (text.includes("VATE KEY")) findKeys(text, found);
+  if (text.includes("@tcp(") || text.includes("@unix(") || text.includes("curl ")) {
+    for (const [, inAddress, inCommand = ""] of text.matchAll(OTHER_PASSWORDS))
+      if (!/^\$/.test(inAddress ?? inCommand)) found(inAddress ?? inCommand);
+  }
   if (!text.includes("@")) return;
   for (const [url, password = ""] of text.matchAll(URL_PASSWORD)) {
     const lead = url.slice(0, -password.length - 1);

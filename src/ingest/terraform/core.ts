@@ -8,6 +8,7 @@ import { detach } from "../../model/text.js";
 import type { Sink } from "../context.js";
 import { parseWarning } from "./inconsistency.js";
 import { parseProblem } from "./problem.js";
+import { failure } from "./progress.js";
 import { closingQuote, unescapeGo } from "./scanner.js";
 
 const APPLYING = new RegExp(
@@ -15,6 +16,9 @@ const APPLYING = new RegExp(
   "u",
 );
 const OLD_APPLY_ERROR = new RegExp(`^(${ADDRESS}): apply errored, but [^:]*: (.*)`, "u");
+/** 0.12 and 0.13 name no resource here, and log an early exit the same way. */
+const OLD_EVAL_ERROR =
+  /^(?:\S{1,300}: )?eval: \*terraform\.Eval(?:Refresh|ApplyPost|Diff|ReadData|ConfigProvider)\w{0,20}, err: (?!early exit)/;
 const ACTION_CHECK = /\(action (\w+)\) matches planned change \(action (\w+)\)/;
 const PLUGIN_PATH =
   /(?:([\w-]{1,80})\/[\w-]{1,80}\/(\d[\w.+-]{0,40})\/\w{1,40}\/)?terraform-provider-([a-zA-Z0-9-]+)(?:_v([\d.]+))?/;
@@ -75,6 +79,8 @@ export class CoreReader {
       const [, tool, version] = /^(Terraform|OpenTofu) version: (\S+)/.exec(detach(message)) ?? [];
       if (tool) this.sink.emit({ type: "run-start", tool, version, at: this.now() });
     } else if (message.startsWith("provider: plugin ") || message.startsWith("plugin: plugin ")) this.plugin(message);
+    else if (OLD_EVAL_ERROR.test(message))
+      this.sink.emit(failure(message.slice(message.indexOf(", err: ") + 7), this.now(), "provider"));
     else if (message.includes(": apply errored, but ")) {
       const [, address, summary = ""] = OLD_APPLY_ERROR.exec(detach(message)) ?? [];
       if (address) this.error(address, summary);

@@ -3,14 +3,14 @@ import type { Diagnostic, Inconsistency } from "../../model/diagnostic.js";
 import type { Moment } from "../../model/position.js";
 import { parseInconsistency, stageOfSummary } from "./inconsistency.js";
 
-export const INCONSISTENCY_START =
+const INCONSISTENCY_START =
   /^(?:When applying changes to|When expanding the plan for|Provider "|After the apply operation|After applying a )/;
 const WITH = new RegExp(`^\\s*with (${ADDRESS}),$`, "u");
 const SOURCE = /^\s*on .* line \d+(?:, in (resource|data) "([^"]+)" "([^"]+)"|, in .*)?:$/;
 const SNIPPET = /^\s*\d+:(?: |$)|^\s+[├│]/;
 /** A CI step, a wrapper or Pulumi saying only that the command failed. */
 const ONLY_FAILED =
-  /exit(?:ed with)? (?:code|status):? \d+|^(?:preview|update|import|refresh|destroy) failed|^Running (?:plan|apply)/i;
+  /exit(?:ed with)? (?:code|status):? \d+|^(?:preview|update|import|refresh|destroy) failed|^Running (?:plan|apply)|^Terragrunt failed/i;
 /** More lines than this are not searched for the ones that another stream put among them. */
 const MOST_SHUFFLED = 12;
 
@@ -43,6 +43,12 @@ function findInconsistency(summary: string, lines: string[], at: Moment): Incons
 
 /** Makes a diagnostic of an error's summary and the lines under it, which have lost their box. */
 export function parseDiagnostic(summary: string, lines: string[], boxed: boolean, at: Moment): Diagnostic {
+  // A paste may have put the whole box on the summary's line.
+  const glued = summary.search(/[│|]? When (?:applying changes to|expanding the plan for) /);
+  if (glued > 0) {
+    const rest = summary.slice(glued).split(/ ?[│╵] ?| (?=This is a bug in)/);
+    return parseDiagnostic(summary.slice(0, glued).replaceAll("│", "").trim(), [...rest, ...lines], boxed, at);
+  }
   const trimmed = lines.map((line) => line.trim());
   const inconsistency = !summary || stageOfSummary(summary) ? findInconsistency(summary, trimmed, at) : undefined;
   if (inconsistency) {
@@ -67,6 +73,7 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
     .trim()
     .split(/\n{2,}/);
   diagnostic.detail = paragraphs.slice(0, boxed ? undefined : 2).join("\n\n");
-  if (!boxed && !diagnostic.address && ONLY_FAILED.test(summary)) diagnostic.source = "wrapper";
+  diagnostic.bare = !boxed && !diagnostic.address && prose.length === lines.length;
+  if (diagnostic.bare && ONLY_FAILED.test(summary)) diagnostic.source = "wrapper";
   return diagnostic;
 }

@@ -22,13 +22,24 @@ const PROVISIONER = new RegExp(`^${ADDRESS} \\((?:local-exec|remote-exec|file)\\
 
 const RUN_END = /^(?:(?:Apply|Destroy) complete! |Apply cancelled|Destroy cancelled)/;
 const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions|^No changes\. /;
+/** How the CLI, a CI system or `go test` says that the run failed, without saying why. */
+const FAILED =
+  /^(?:Planning failed|Failed to persist state|Two interrupts received|Error applying plan|Operation failed: |ERROR: (?:Job failed|script returned exit code)|Finished: (?:FAILURE|ABORTED)|The operation was canceled|--- FAIL: |\*\*(?:Apply|Plan) (?:Error|Failed)\*\*)/;
+
 const OTHER_CONSOLE =
-  /^(?:(?:Terraform|OpenTofu) (?:used the selected|will |has |detected |v\d)|Plan: \d|Changes to Outputs:|Outputs:$|Do you (?:really )?want to|\s{0,4}Enter a value:|An execution plan|Note: |Initializing |(?:Acquiring|Releasing) state lock|Interrupt received|Gracefully shutting|Stopping operation|Two interrupts|Saved the plan|Running (?:plan|apply) in|var\.[\w-]+$|─{20})/;
+  /^(?:(?:Terraform|OpenTofu) (?:used the selected|will |has |detected |v\d)|Plan: \d|Changes to Outputs:|Outputs:$|Do you (?:really )?want to|\s{0,4}Enter a value:|An execution plan|Note: |Initializing |(?:Acquiring|Releasing) state lock|Interrupt received|Gracefully shutting|Stopping operation|Saved the plan|Running (?:plan|apply) in|var\.[\w-]+$|─{20})/;
+
+/** An error that counts only if the log holds no other. */
+export function failure(text: string, at: Moment, source: "wrapper" | "provider" = "wrapper"): LogEvent {
+  return { type: "error", diagnostic: { summary: detach(text.slice(0, 2000)), detail: "", source, at } };
+}
 
 /** Reads a line of the CLI's progress output: its events, none for a line that only reports, or nothing. */
 export function readProgress(line: string, now: () => Moment): LogEvent[] | undefined {
   if (RUN_END.test(line)) return [{ type: "run-end", at: now() }];
   if (PLAN_START.test(line)) return [{ type: "plan-start", at: now() }];
+
+  if (FAILED.test(line)) return [failure(line, now())];
   if (OTHER_CONSOLE.test(line)) return [];
   if (line.charCodeAt(0) === 32 || !line.includes(":")) return undefined;
   if (!PROGRESS.test(line)) return PROVISIONER.test(line) ? [] : undefined;

@@ -3,6 +3,7 @@ import type { LogEvent } from "../../model/event.js";
 import type { Moment } from "../../model/position.js";
 import { type JsonObject, objectOf, stringOf } from "../../model/value.js";
 import { parseInconsistency } from "./inconsistency.js";
+import { failure } from "./progress.js";
 
 const ACTIONS = new Map<string, Action>([
   ["create", "Create"],
@@ -22,6 +23,8 @@ export function readUiEvent(record: JsonObject, at: Moment): LogEvent | undefine
       return address && action ? { type: "apply-start", address, action, id, logged: false, at } : undefined;
     case "apply_complete":
       return address && action ? { type: "apply-end", address, action, id, at } : undefined;
+    case "apply_errored":
+      return failure(stringOf(record["@message"]) ?? "The apply failed", at);
     case "change_summary":
       return objectOf(record.changes).operation === "plan" ? undefined : { type: "run-end", at };
     case "diagnostic": {

@@ -13,7 +13,7 @@ import {
 import { indentation, markdownQuote } from "./paste.js";
 import { pulumiDebug } from "./pulumi.js";
 import { colour, mangledBox, prompt, withoutColour } from "./terminal.js";
-import { terragrunt } from "./terragrunt.js";
+import { terragrunt, terragruntPath } from "./terragrunt.js";
 import type { LineContext, Peel, Wrapper } from "./wrapper.js";
 
 /** All that can be around an indented line in a log whose entries stand bare. */
@@ -33,6 +33,7 @@ const WRAPPERS: readonly Wrapper[] = [
   kubectl,
   runnerTime,
   powerShell,
+  terragruntPath,
   terragrunt,
   pulumiDebug,
   prompt,
@@ -42,10 +43,13 @@ const WRAPPERS: readonly Wrapper[] = [
 
 const CONTINUATION = /^ {2}(?:\| | ?[\w@.-]{1,200}=| {2}The following| {4}- \.)/;
 
-function withoutReturns(text: string): string {
+/** Editors and web pages add blanks at line ends, and make spaces non-breaking. A piece of a split line must stay whole. */
+function tidied(text: string): string {
   let end = text.length;
-  while (text.charCodeAt(end - 1) === 13) end--;
-  return end === text.length ? text : text.slice(0, end);
+  const blank = end < 10_000 ? 32 : 13;
+  for (let last = text.charCodeAt(end - 1); last === 13 || last === blank; last = text.charCodeAt(end - 1)) end--;
+  const trimmed = end === text.length ? text : text.slice(0, end);
+  return end < 10_000 && trimmed.includes("\u00a0") ? trimmed.replaceAll("\u00a0", " ") : trimmed;
 }
 
 /** Takes off what CI systems, wrappers and pastes put around a line, so that the parsers see one form only. */
@@ -64,7 +68,7 @@ export class Unwrapper implements LineContext {
   peel(raw: string): string | undefined {
     this.line++;
     this.stdout = false;
-    const line = withoutReturns(raw);
+    const line = tidied(raw);
     const first = line.charCodeAt(0);
     if (first === 123 ? line.charCodeAt(2) === 64 : first >= 49 && first <= 50 && bracketAfterTime(line) > 0) {
       this.bare = true;
@@ -81,7 +85,7 @@ export class Unwrapper implements LineContext {
       if (text === undefined) break;
     }
     if (!isInner && text !== plain) this.bare = false;
-    return text && withoutReturns(text);
+    return text && tidied(text);
   }
 }
 
