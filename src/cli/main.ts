@@ -3,22 +3,18 @@ import { Command, CommanderError } from "commander";
 import { stdinIsPipe } from "../live/guard.js";
 import { packageVersion } from "../scan/package.js";
 import { COMMANDS } from "./commands/index.js";
-import { addRunCommand } from "./commands/run.js";
-import { addScanCommand } from "./commands/scan.js";
-import { addStatsCommand } from "./commands/stats.js";
-import { addTuiCommand } from "./commands/tui.js";
 import { describeFailure } from "./failure.js";
 import { drainPipe, holdOnToPipe, type LiveFlags } from "./live-input.js";
 import { notice } from "./output.js";
 
 const EXAMPLES = `
 Examples:
-  tflog-scan run -- terraform apply                     apply, and check it as it goes
-  TF_LOG=DEBUG terraform apply 2>&1 | tflog-scan        the same through a pipe
-  tflog-scan apply.log                                  say what went wrong
-  tflog-scan -i apply.log                               explore it
-  tflog-scan debug.log --plan plan.json                 also find silent faults
-  tflog-scan http apply.log --status 4xx,5xx            list failed requests
+  tflog-scan run -- terraform apply               apply, and check it as it goes
+  TF_LOG=DEBUG terraform apply 2>&1 | tflog-scan  the same through a pipe
+  tflog-scan apply.log                            say what went wrong
+  tflog-scan -i apply.log                         explore it
+  tflog-scan debug.log --plan plan.json           also find silent faults
+  tflog-scan http apply.log --status 4xx,5xx      list failed requests
 
 Exit codes: 0 no findings, 1 findings, 2 wrong usage or unusable input.`;
 
@@ -40,7 +36,7 @@ const program = new Command("tflog-scan")
   })
   .addHelpText("after", EXAMPLES);
 
-for (const add of [addScanCommand, addRunCommand, addTuiCommand, addStatsCommand, ...COMMANDS]) add(program);
+for (const add of COMMANDS) add(program);
 
 // A closed pipe must not stop us: whoever writes to our input may be in the middle of an apply.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

@@ -1,5 +1,17 @@
 import { addExplainCommand } from "./explain.js";
 import { addHttpCommand } from "./http.js";
 import { addRedactCommand } from "./redact.js";
+import { addRunCommand } from "./run.js";
+import { addScanCommand } from "./scan.js";
+import { addStatsCommand } from "./stats.js";
+import { addTuiCommand } from "./tui.js";
 
-export const COMMANDS = [addHttpCommand, addRedactCommand, addExplainCommand];
+export const COMMANDS = [
+  addScanCommand,
+  addRunCommand,
+  addTuiCommand,
+  addStatsCommand,
+  addHttpCommand,
+  addRedactCommand,
+  addExplainCommand,
+];

@@ -17,7 +17,7 @@ function forTerminal(text: string): string {
 async function run(files: string[], flags: RedactFlags): Promise<void> {
   const [{ redactedLog }, { spooled }] = await Promise.all([
     import("../../scan/redacted-log.js"),
-    import("../spool.js"),
+    import("../../ingest/input/spool.js"),
   ]);
   const options = await scanOptionsOf(flags);
   const given = await sourcesOf(files);

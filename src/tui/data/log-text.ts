@@ -1,8 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { openSync, readSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { InputError, messageOf } from "../../model/errors.js";
+import { openSync, readSync, writeFileSync } from "node:fs";
+import { openSpool } from "../../ingest/input/spool.js";
+import { messageOf } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
 import { countUpTo } from "../sorted.js";
 
@@ -13,18 +11,6 @@ const CACHED_BLOCKS = 64;
 export interface Block {
   firstLine: number;
   text: string;
-}
-
-/** A private file with no name, which the system frees however the process ends. */
-function openSpool(): number {
-  const path = join(tmpdir(), `tflog-scan-${randomUUID()}`);
-  try {
-    const fd = openSync(path, "wx+", 0o600);
-    rmSync(path);
-    return fd;
-  } catch (error) {
-    throw new InputError(`no temporary file can be made (${messageOf(error)}). Set TMPDIR to a writable folder.`);
-  }
 }
 
 /** A log's lines by number. Only a sparse index is in memory: text is read again, from the file or from a spool. */
