@@ -146,8 +146,14 @@ export class Attributor {
 
   /** Reads that are nobody's go first: they can prove nothing. */
   private dropOldest(): void {
-    const older = [...this.threads].slice(0, LIMITS.openThreads / 2);
-    const oldest = older.find((thread) => !thread.wrote && !thread.candidates.size) ?? older[0];
+    let [oldest] = this.threads;
+    let seen = 0;
+    for (const thread of this.threads) {
+      if (++seen > LIMITS.openThreads / 2) break;
+      if (thread.wrote || thread.candidates.size) continue;
+      oldest = thread;
+      break;
+    }
     if (oldest) this.drop(oldest);
   }
 

@@ -1,6 +1,6 @@
 import { parseBody } from "../../ingest/body/document.js";
 import type { Request, Response } from "../../model/exchange.js";
-import { lastSegment, memoized, urlDecoded } from "../../model/text.js";
+import { lastSegment, urlDecoded } from "../../model/text.js";
 import { isPrimitive, type Json, type Primitive } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 import { patchedPart } from "../conventions/json-patch.js";
@@ -61,10 +61,14 @@ function walk(json: Json, visit: (leaf: Primitive, name: string, depth: number) 
 /** A method of an object, as in `things/a/setLabels` or `things/a:resume`. */
 const METHOD = /:[a-zA-Z]+$|\/(?:set|add|remove|patch|update|attach|detach|expand|enable|disable)[A-Z]\w{0,60}$/;
 
-/** The segments of the path of the object or collection that a request is about. */
-export const segmentsOf: (path: string) => readonly string[] = memoized((path) =>
-  path.replace(METHOD, "").split("/", 40).filter(Boolean).map(urlDecoded),
-);
+let latest: { path: string; segments: readonly string[] } = { path: "", segments: [] };
+
+/** The segments of the path of the object or collection that a request is about. Each request asks several times in a row. */
+export function segmentsOf(path: string): readonly string[] {
+  if (path !== latest.path)
+    latest = { path, segments: path.replace(METHOD, "").split("/", 40).filter(Boolean).map(urlDecoded) };
+  return latest.segments;
+}
 
 /** The words for what a request is about: those of its action, or of the collection in its path. */
 export function nounsOf(request: Request): readonly string[] {
