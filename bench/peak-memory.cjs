@@ -1,4 +1,8 @@
 // Preloaded into a measured process, to report its peak resident size in kilobytes.
-process.on("exit", () =>
-  require("node:fs").writeFileSync(process.env.PEAK_FILE, String(process.resourceUsage().maxRSS)),
-);
+const { existsSync, readFileSync, writeFileSync } = require("node:fs");
+
+process.on("exit", () => {
+  // On Linux, maxRSS starts from the size of the process that spawned this one.
+  const status = existsSync("/proc/self/status") ? readFileSync("/proc/self/status", "utf8") : "";
+  writeFileSync(process.env.PEAK_FILE, /VmHWM:\s*(\d+)/.exec(status)?.[1] ?? String(process.resourceUsage().maxRSS));
+});

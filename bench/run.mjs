@@ -31,7 +31,7 @@ async function median(rounds, command, args, pipedFile) {
 
 async function node(args, { rounds = 3, pipedFile } = {}) {
   const seconds = await median(rounds, process.execPath, ["-r", "./bench/peak-memory.cjs", ...args], pipedFile);
-  return { seconds, megabytes: Number(readFileSync(env.PEAK_FILE, "utf8")) / 1000 };
+  return { seconds, megabytes: (Number(readFileSync(env.PEAK_FILE, "utf8")) * 1024) / 1e6 };
 }
 
 function row(name, { seconds, megabytes }, base) {

@@ -1,0 +1,39 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { RULES } from "../src/detectors/index.js";
+import { LIMITS } from "../src/model/limits.js";
+import { ROOT } from "./support/samples.js";
+import { cli } from "./support/scan.js";
+
+const read = (path) => readFileSync(join(ROOT, path), "utf8");
+
+test("every rule has a page, and every page a rule", () => {
+  assert.equal(readdirSync(join(ROOT, "docs/rules")).sort(), RULES.map(({ name }) => `${name}.md`).sort());
+});
+
+for (const { name, summary } of RULES) {
+  test(`the page of ${name} holds real output, and explain prints it`, () => {
+    const page = read(`docs/rules/${name}.md`);
+    const [, folder, args, output] = /\$ cd (\S+)\n\$ tflog-scan (.+)\n([\s\S]+?)```/.exec(page);
+    assert.match(output, `  ${name}`);
+    assert.match(cli(args.split(" "), { cwd: join(ROOT, folder) }).stdout, output);
+    assert.match(page, summary);
+    assert.is(cli(["explain", name]).stdout, page);
+  });
+}
+
+test("the README's example is real output", () => {
+  const [, args, output] = /\$ tflog-scan (samples.+)\n([\s\S]+?)```/.exec(read("README.md"));
+  assert.is(cli(args.split(" "), { cwd: ROOT }).stdout, output);
+});
+
+test("every limit is stated", () => {
+  const page = read("docs/limits.md");
+  for (const [name, limit] of Object.entries(LIMITS)) {
+    assert.match(page, `| ${limit % 2 ** 20 ? limit.toLocaleString("en-US") : `${limit / 2 ** 20} Mi`}`, name);
+  }
+});
+
+test.run();
