@@ -20,8 +20,8 @@ const VERBS = [...STARTS.keys(), ...ENDS.keys()].map((verb) => verb.replaceAll("
 const PROGRESS = new RegExp(`^(${ADDRESS})(?: \\([^()]{1,60}\\))?: (${VERBS.join("|")}|${OTHER})`, "u");
 const PROVISIONER = new RegExp(`^${ADDRESS} \\((?:local-exec|remote-exec|file)\\):`, "u");
 
-const RUN_END = /^(?:(?:Apply|Destroy) complete! |Apply cancelled|Destroy cancelled)/;
-const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions|^No changes\. /;
+const RUN_END = /^(?:(?:Apply|Destroy) complete!|Apply cancelled|Destroy cancelled)/;
+const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions|^No changes\./;
 /** How the CLI, a CI system or `go test` says that the run failed, without saying why. */
 const FAILED =
   /^(?:Planning failed|Failed to persist state|Two interrupts received|Error applying plan|Operation failed: |ERROR: (?:Job failed|script returned exit code)|Finished: (?:FAILURE|ABORTED)|The operation was canceled|--- FAIL: |\*\*(?:Apply|Plan) (?:Error|Failed)\*\*)/;
