@@ -62,6 +62,23 @@ test("the bridge's panic names the changed properties as candidates", async () =
   assert.equal((await findingsOf("pulumi-bridge-assert-panic"))[0].triggers, ["secondaryAllocationIds"]);
 });
 
+test("the bridge's panic under Diagnostics, with the errors that it causes, is one finding", async () => {
+  const text = [
+    "Diagnostics:",
+    "  acme:index:Widget (main):",
+    "    error: Preview failed: error reading from server: read tcp 127.0.0.1:1->127.0.0.1:2: read: connection reset by peer",
+    "",
+    "  pulumi:pulumi:Stack (app-dev):",
+    `    panic: fatal: An assertion has failed: Expected diff to not require deletion or replacement during Update of ${URN}`,
+    "    goroutine 7 [running]:",
+    "    example.test/bridge.(*Provider).Update(0x1)",
+    "    \t/src/provider.go:9 +0x1",
+    "",
+    "    error: preview failed",
+  ].join("\n");
+  assert.equal(await rulesIn(text), ["inconsistent-plan"]);
+});
+
 test("an import's null, from the console alone, names the resource and the type's member", async () => {
   const [{ address, details, advice }] = await findingsOf("pulumi-import-null-text");
   assert.is(address, "aws:lb:TargetGroup basket-api");

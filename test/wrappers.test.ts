@@ -137,6 +137,28 @@ test("Terragrunt's units are kept apart, although their lines and addresses mix"
   );
 });
 
+test("an excerpt may keep its entry's first line, or lose its banner, blank lines or the warning's time", async () => {
+  const text = textOf(sample("report-excerpt-patch-and-warning").paths[0]);
+  const title =
+    "2023-01-09T08:14:50.000Z [INFO]  provider.terraform-provider-google_v4.39.0_x5: 2023/01/09 08:14:50 [DEBUG] Google API Request Details:\n";
+  const untimed = (excerpt) => excerpt.replace(/^\S+ \[WARN\] +/m, "");
+  const titled = text.replace("---[", `${title}---[`);
+  for (const excerpt of [
+    titled,
+    untimed(titled),
+    untimed(text),
+    text.replace(/---\[.*\n/, ""),
+    text.replaceAll("\n\n", "\n"),
+    text.replace(/^ +/gm, ""),
+  ]) {
+    assert.equal(
+      (await scanText(excerpt)).findings.map(({ cause }) => cause),
+      ["sent-wrong"],
+      excerpt,
+    );
+  }
+});
+
 test("an excerpt's request is inferred only if no other warned resource fits it", async () => {
   const text = textOf(sample("report-excerpt-patch-and-warning").paths[0]);
   const [finding] = (await scanText(text)).findings;

@@ -5,7 +5,7 @@ import { wordsOf } from "../model/words.js";
 import { typeWordsOf } from "./identity.js";
 
 const PLUGIN_LOST =
-  /^(?:Plugin did not respond|Request cancelled|Plugin error|rpc error: code = (?:Unavailable|Canceled))|error reading from server: EOF|transport is closing|connection (?:is shut down|refused)/;
+  /^(?:Plugin did not respond|Request cancelled|Plugin error|rpc error: code = (?:Unavailable|Canceled))|error reading from server: |transport is closing|connection (?:is shut down|refused)/;
 const CRASH_NOTICE = /^The \S+ plugin crashed!/;
 
 /** Whether an error says only that the provider's process was gone. */

@@ -116,7 +116,12 @@ export class DumpReader {
     }
     dump.endLine = line;
     if (isClosingRule(text)) this.end();
-    else if (dump.section === "body" && (!dump.ruled || dump.framing === "pasted") && endsJson(dump.body, text))
+    // A paste often lacks the closing rule, even if it has the entry's first line.
+    else if (
+      dump.section === "body" &&
+      (!dump.ruled || dump.framing === "pasted" || (dump.framing === "continuation" && text.length === 1)) &&
+      endsJson(dump.body, text)
+    )
       this.end();
     return true;
   }
@@ -142,6 +147,8 @@ export class DumpReader {
       this.end(true);
       return false;
     }
+    // A paste may have lost the blank line before the body.
+    if (dump.section === "headers" && (text.startsWith("{") || text === "[")) dump.section = "body";
     if (dump.section === "headers") {
       if (text === "") dump.section = "body";
       else if (dump.framing === "pasted" && !HEADER_LINE.test(text)) return false;
