@@ -25,6 +25,7 @@ export class Attributor {
   private readonly claimants = new Map<Exchange, Claimant>();
   private readonly byRpc = new Map<string, Claimant>();
   private readonly threads = new Set<Thread>();
+  private sawWrite = false;
 
   /** `release` takes the exchanges of a thread that will get no resource. */
   constructor(private readonly release: (exchanges: Exchange[]) => void) {}
@@ -45,6 +46,13 @@ export class Attributor {
     let tokens: Tokens | undefined;
     let claimant = rpcId ? (this.byRpc.get(rpcId) ?? this.threadOfRpc(request, rpcId)) : undefined;
     let by = claimant?.exchanges[0]?.attribution;
+    this.sawWrite ||= isWrite(request);
+    // Until something is open or has been written, a read is nobody's and leads nowhere.
+    if (!claimant && !this.sawWrite && this.roster.isEmpty) {
+      const thread = this.newThread(new Map());
+      this.give(exchange, thread, undefined);
+      return thread;
+    }
     if (!claimant) {
       tokens = tokensOf(request);
       const ranking = rank(request, tokens, this.roster.poolFor(tokens));

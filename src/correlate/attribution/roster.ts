@@ -20,8 +20,15 @@ export class Roster {
   private readonly unread = new Set<OpenOperation>();
   private readonly unindexed = new Set<OpenOperation>();
   private announcements = 0;
+  private readonly operations = new Set<OpenOperation>();
+
+  get isEmpty(): boolean {
+    return this.operations.size === 0;
+  }
 
   add(open: OpenOperation): void {
+    this.operations.add(open);
+
     this.unread.add(open);
     this.unindexed.add(open);
     const fresh = this.fresh.get(open.parts.type) ?? new Set();
@@ -32,6 +39,7 @@ export class Roster {
 
   remove(claimant: Claimant): void {
     if (claimant instanceof OpenOperation) {
+      this.operations.delete(claimant);
       this.found(claimant);
       this.unread.delete(claimant);
       this.recent = this.recent.filter((other) => other !== claimant);

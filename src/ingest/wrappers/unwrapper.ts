@@ -78,7 +78,7 @@ export class Unwrapper implements LineContext {
     if (this.bare && isPlainContinuation(line)) return line;
     this.droppedConsole = false;
     const plain = withoutColour(line);
-    const isInner = this.bare && (plain === "" || (plain.startsWith("  ") && !plain.includes("pulumi:")));
+    const isInner = this.bare && (plain === "" || (plain.startsWith(" ") && !plain.includes("debug:")));
     let text: string | undefined = plain;
     for (const layer of isInner ? this.innerLayers : this.layers) {
       text = layer(text, this);
