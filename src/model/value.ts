@@ -46,6 +46,10 @@ export function is<Kind extends Tagged["kind"]>(value: Value, kind: Kind): value
   return !isPrimitive(value) && value.kind === kind;
 }
 
+export function itemsOf(value: Value): Value[] {
+  return is(value, "list") ? value.items : [];
+}
+
 export function isJsonObject(json: Json | undefined): json is JsonObject {
   return typeof json === "object" && json !== null && !Array.isArray(json);
 }

@@ -1,4 +1,4 @@
-import { counted } from "../model/text.js";
+import { counted, withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
 import type { ResourceStats, Stats, TypeStats } from "../scan/stats.js";
 import { clipStart, formatDuration, type Style, wrap } from "./layout.js";
@@ -19,7 +19,7 @@ function table(header: string[], rows: string[][], style: Style): string[] {
 }
 
 function figure(count: number): string {
-  return count ? count.toLocaleString("en-US") : "-";
+  return count ? withCommas(count) : "-";
 }
 
 function time(milliseconds: number | null): string {

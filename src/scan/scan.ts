@@ -13,6 +13,7 @@ import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import { PROOF, type ProvenFinding } from "../model/proof.js";
+import { withCommas } from "../model/text.js";
 import type { Json } from "../model/value.js";
 import { type Redacted, Redactor } from "../redact/redactor.js";
 import { CoverageTally } from "./coverage.js";
@@ -169,7 +170,7 @@ export class Scan {
     if (this.redactor.registry.overflowed) {
       this.tally.note({
         code: "limit",
-        message: `The log holds more than ${LIMITS.secrets.toLocaleString("en-US")} secrets; later ones are hidden only under their own names.`,
+        message: `The log holds more than ${withCommas(LIMITS.secrets)} secrets; later ones are hidden only under their own names.`,
       });
     }
     return this.report();

@@ -1,7 +1,17 @@
 import { equivalent } from "../../model/equivalence.js";
 import type { Path } from "../../model/path.js";
 import { isSecretName } from "../../model/secret-name.js";
-import { ABSENT, is, isEmpty, isPrimitive, isShown, type ListValue, UNLOGGED, type Value } from "../../model/value.js";
+import {
+  ABSENT,
+  is,
+  isEmpty,
+  isPrimitive,
+  isShown,
+  itemsOf,
+  type ListValue,
+  UNLOGGED,
+  type Value,
+} from "../../model/value.js";
 import { align } from "./elements.js";
 import { stepInto } from "./states.js";
 
@@ -16,10 +26,6 @@ export interface PlannedValue {
 
 /** Terraform's own, and never an API's. */
 const META = new Set(["id", "timeouts"]);
-
-function itemsOf(value: Value): Value[] {
-  return is(value, "list") ? value.items : [];
-}
 
 function* inBlocks(planned: ListValue, prior: Value, path: Path): Generator<PlannedValue> {
   const earlier = itemsOf(prior);

@@ -3,7 +3,7 @@ import { equivalent, isMasked, missingFrom, strayItems } from "../../model/equiv
 import type { Cause, Severity } from "../../model/finding.js";
 import { Fit, type Trace } from "../../model/operation.js";
 import { lastName } from "../../model/path.js";
-import { is, isEmpty, isShown, type ListValue, type Value } from "../../model/value.js";
+import { is, isEmpty, isShown, itemsOf, type ListValue, type Value } from "../../model/value.js";
 
 export interface Judgement {
   cause: Cause;
@@ -29,10 +29,6 @@ function inSameNotation(planned: Value, wire: Value): boolean {
   if (typeof planned === "string" && typeof wire === "string")
     return formOf(planned) === formOf(wire) && /\d[^a-z\d]|[^a-z\d]\d/i.test(planned);
   return typeof planned === "boolean" && typeof wire === "boolean";
-}
-
-function itemsOf(value: Value): Value[] {
-  return is(value, "list") ? value.items : [];
 }
 
 /** The legacy SDK copies a planned set into the state, so Terraform cannot notice a difference inside one. */

@@ -1,4 +1,4 @@
-import { urlDecoded } from "../../model/text.js";
+import { isWordCode, urlDecoded } from "../../model/text.js";
 import { credentialIn, credentialsInHeader, type Found, LONGEST_SECRET, SCHEME } from "./credential.js";
 import { readQuoted } from "./quoted.js";
 
@@ -25,11 +25,6 @@ const LINE_START = /(?:^|\n|\\n)[\s|+~-]*$/;
 /** Vault and Consul call a credential a secret id; elsewhere that is a secret's name, which is no UUID. */
 const SECRET_ID = /^secret_?id$/i;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
-
-function isNameCode(code: number): boolean {
-  const lower = code | 32;
-  return (lower >= 97 && lower <= 122) || (code >= 48 && code <= 57) || code === 95 || code === 45;
-}
 
 function matchAt(pattern: RegExp, text: string, at: number): string {
   pattern.lastIndex = at;
@@ -212,8 +207,8 @@ export function findNamedSecrets(text: string, search: NameSearch, depth = 0): b
     if (!keywords.test(text)) return sawPair;
     let end = keywords.lastIndex;
     let start = end;
-    while (start > from && isNameCode(text.charCodeAt(start - 1))) start--;
-    while (isNameCode(text.charCodeAt(end))) end++;
+    while (start > from && isWordCode(text.charCodeAt(start - 1))) start--;
+    while (isWordCode(text.charCodeAt(end))) end++;
     const opener = text.charCodeAt(start - 1);
     // The name may follow an escape, as in `\n` or `%22`.
     const name = text.slice(start + (opener === 92 ? 1 : opener === 37 ? 2 : 0), end);
