@@ -112,6 +112,14 @@ test("the level filter keeps whole entries and the console, and search stays wit
   assert.match(ui.press("/", ..."User-Agent").text(), "no match");
 });
 
+test("a long path gives way to the filter and the search in the log's title", async () => {
+  const ui = await openText(textOf(sample(NAT).paths[0]), { name: `${"/folder".repeat(30)}/apply.log` });
+  assert.match(
+    ui.press("4", "v", "/", ..."zzz").text(),
+    /─ …(\/folder)+\/apply.log · debug and up · no match for "zzz" ─/,
+  );
+});
+
 test("the resource filter keeps a resource's requests, which do not name it", async () => {
   const ui = (await openSample(NAT, { height: 200 })).press("4", "r", ..."compute_subnetwork.edge", "enter");
   assert.match(ui.text(), "GET /compute/v1/projects/demo/regions/us-west1/subnetworks/edge");

@@ -74,10 +74,19 @@ export function selectedRow(text: string, width: number, ink: Ink): string {
   return ink.invert(cell(plain(text), width));
 }
 
+function tailOf(end: string): string {
+  return end ? ` ${end} ─` : "";
+}
+
+/** The length of the longest title that `titleRule` shows whole. */
+export function titleRoom(end: string, width: number): number {
+  return Math.max(4, width - tailOf(end).length - 4);
+}
+
 /** A rule with a title, and at its right end a position. */
 export function titleRule(title: string, end: string, width: number, isFocused: boolean, ink: Ink): string {
-  const tail = end ? ` ${end} ─` : "";
-  const name = ` ${clipEnd(title, Math.max(4, width - tail.length - 4))} `;
+  const tail = tailOf(end);
+  const name = ` ${clipEnd(title, titleRoom(end, width))} `;
   const fill = "─".repeat(Math.max(0, width - name.length - tail.length - 1));
   return ink.dim("─") + (isFocused ? ink.bold(ink.cyan(name)) : name) + ink.dim(fill + tail);
 }

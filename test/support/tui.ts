@@ -47,6 +47,6 @@ export async function openSample(name, settings = {}) {
 /** The text is spooled, as any input that cannot be read twice is. */
 export async function openText(text, settings = {}) {
   const data = new Exploration({});
-  await data.read([{ ...sourceOf(text, "test.log", 1_000), size: undefined }]);
+  await data.read([{ ...sourceOf(text, settings.name ?? "test.log", 1_000), size: undefined }]);
   return driver(data, settings);
 }

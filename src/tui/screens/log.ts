@@ -1,14 +1,15 @@
-import type { Paint } from "../../report/layout.js";
+import { clipPath, type Paint } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import type { Exploration } from "../data/exploration.js";
 import { LineText, LONGEST_LINE } from "../data/line-text.js";
 import type { LogText } from "../data/log-text.js";
-import { type Area, type Box, cell, holds, type Ink, splitRows, titleRule } from "../frame.js";
+import { type Area, type Box, cell, holds, type Ink, splitRows, titleRoom, titleRule } from "../frame.js";
 import { LEVELS, levelOf } from "../state/line-filter.js";
 import { LogView } from "../state/log-view.js";
 import type { Screen } from "./screen.js";
 
 const SIDEWAYS = 30;
+const SHORTEST_NAME = 12;
 /** The date, and the name and clock of a provider, which can fill a narrow screen by themselves. */
 const PREFIX =
   /^\d{4}[-/]\d\d[-/]\d\d[T ]([\d:.]{8,12})\S{0,6} (\[[A-Z]{4,5}\] {1,2})(?:\w{6,8}\.terraform-provider-\S{1,80} (?:[\d/]{10} [\d:]{8} )?)?/;
@@ -79,7 +80,8 @@ export class LogScreen implements Screen {
     const [upper, lower] = splitRows(area, area.height - Math.max(3, Math.ceil(area.height / 5)));
     this.area = { ...upper, top: upper.top + 1, height: upper.height - 1 };
     const indexes = cursor.window(count, this.area.height);
-    const rule = titleRule(this.title(), column ? `column ${column + 1}` : "", area.width, true, ink);
+    const end = column ? `column ${column + 1}` : "";
+    const rule = titleRule(this.title(titleRoom(end, area.width)), end, area.width, true, ink);
     if (!log || !count)
       return [{ ...area, lines: [rule, log?.count && !this.isBusy ? " No line passes the filter." : ""] }];
     const gutter = String(log.count).length + 1;
@@ -96,12 +98,12 @@ export class LogScreen implements Screen {
     return [{ ...upper, lines: [rule, ...rows] }, this.wholeLine(log, lower, ink)];
   }
 
-  private title(): string {
+  /** The file's path gives way to the state of the filter and the search. */
+  private title(room: number): string {
     const { log, level, resource, query, hasMissed, isSearching, isBusy } = this.view;
     const search = isSearching ? "searching for" : hasMissed ? "no match for" : "search";
-    return printable(
+    const state = printable(
       [
-        log?.name ?? "Log",
         level && (LEVELS[level] === "console" ? "console only" : `${LEVELS[level]} and up`),
         resource && `only ${this.data.redactor.text(resource)}`,
         query && `${search} "${query}"`,
@@ -109,8 +111,10 @@ export class LogScreen implements Screen {
         log?.failure && `the rest was not kept: ${log.failure}`,
       ]
         .filter(Boolean)
-        .join(" · "),
+        .map((part) => ` · ${part}`)
+        .join(""),
     );
+    return clipPath(printable(log?.name ?? "Log"), Math.max(SHORTEST_NAME, room - state.length)) + state;
   }
 
   /** The selected line, wrapped, from near the match or from where the view is scrolled to. */
