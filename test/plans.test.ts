@@ -45,7 +45,7 @@ const BODY = `      ~ note     = "a -> b" -> "c" # forces replacement
 test("the console's plan gives prior and planned values at any depth", () => {
   const body = new PlanBody("~");
   for (const [index, line] of BODY.split("\n").entries()) assert.ok(body.add(line, index + 1), line);
-  const both = (...path) => body.change.map((state) => valueAt(state, path));
+  const both = (...path) => [body.change.prior, body.change.planned].map((state) => valueAt(state, path));
   assert.equal(both("note"), ["a -> b", "c"]);
   assert.equal(both("gone"), [1, null]);
   assert.equal(both("later")[1], UNKNOWN);

@@ -29,19 +29,32 @@ export class Docket {
     private readonly unit: string | undefined,
   ) {}
 
+  /** Every key is set here, since objects of one shape are quicker to use. */
   create(address?: string): Operation {
     return {
       serial: this.host.nextSerial(),
       run: this.run,
       unit: this.unit,
       address,
+      action: undefined,
+      id: undefined,
+      provider: undefined,
+      change: undefined,
+      start: undefined,
+      end: undefined,
+      stored: undefined,
       exchanges: [],
       incomplete: false,
+      ambiguous: false,
+      lost: false,
       inferred: false,
       warnings: [],
       errors: [],
+      panic: undefined,
       bystanders: [],
       traces: [],
+      unseen: [],
+      oversized: false,
     };
   }
 

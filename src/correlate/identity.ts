@@ -25,11 +25,11 @@ export function identityIn(address: string, state: Value): string[] {
   if (!is(state, "object")) return [];
   const nouns = typeWordsOf(partsOf(address).type);
   const found: string[] = [];
-  for (const [name, entry] of state.entries) {
+  state.entries.forEach((entry, name) => {
     const value = unmarked(entry);
     if (typeof value === "string" && value && isIdentifying(name, nouns)) found.push(value);
     else if (name === "metadata")
       found.push(...identityIn(address, is(value, "list") ? (value.items[0] ?? null) : value));
-  }
+  });
   return found;
 }

@@ -14,7 +14,7 @@ import { GraceQueue } from "./grace.js";
 import type { Host } from "./host.js";
 import type { Plans } from "./plans.js";
 import { RunErrors } from "./run-errors.js";
-import { holdsWarnedField } from "./trace/operation.js";
+import { holdsWarnedField } from "./trace/warned.js";
 import { Traffic } from "./traffic.js";
 
 const MOST_REFRESHING = 64;

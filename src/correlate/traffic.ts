@@ -28,7 +28,14 @@ export class Traffic {
   ) {}
 
   request(request: Request): Claimant {
-    const exchange: Exchange = { request, unit: this.unit };
+    const exchange: Exchange = {
+      request,
+      response: undefined,
+      pairing: undefined,
+      address: undefined,
+      attribution: undefined,
+      unit: this.unit,
+    };
 
     const claimant = this.attributor.claim(exchange);
     const earlier = claimant.exchanges.at(-2);
@@ -79,7 +86,8 @@ export class Traffic {
   /** Of a run of identical polls only the last says anything, so memory does not grow while a resource waits. */
   private trim(claimant: Claimant): void {
     const { exchanges } = claimant;
-    const [older, newer] = [exchanges.at(-3), exchanges.at(-2)];
+    const older = exchanges.at(-3);
+    const newer = exchanges.at(-2);
     if (older?.response && newer?.response && !hasFailed(older) && !hasFailed(newer) && sameRead(older, newer)) {
       this.release(exchanges.splice(-3, 1));
     }

@@ -1,7 +1,7 @@
 import { limitNote } from "../model/coverage.js";
 import { LIMITS } from "../model/limits.js";
 import type { Moment } from "../model/position.js";
-import { detach } from "../model/text.js";
+import { detach, joinedLines } from "../model/text.js";
 import { isJsonObject, type JsonObject, stringify, stringOf } from "../model/value.js";
 import { parseWholeJson } from "./body/json.js";
 import type { Sink } from "./context.js";
@@ -22,7 +22,7 @@ const FIELD_BLOCK = /^ {2}(?:\||[\w@.-]{1,200}=$| [\w@.-]{1,200}=)/;
 
 /** Whether a line is part of the blocks in which hclog writes values that span lines. */
 export function isFieldBlockLine(text: string): boolean {
-  return text.charCodeAt(0) === 32 && FIELD_BLOCK.test(text);
+  return FIELD_BLOCK.test(text);
 }
 
 function withoutFields(text: string, clockAt: number): string {
@@ -30,13 +30,11 @@ function withoutFields(text: string, clockAt: number): string {
   return text.slice(0, text.startsWith(": ", clockAt - 2) ? clockAt - 2 : Math.max(0, text.search(TRAILING_FIELDS)));
 }
 
+const STRUCTURED_START = new RegExp(`^(?:${STRUCTURED_DIALECTS.map(({ message }) => message).join("|")})`);
+
 function dialectOf(message: string): StructuredDialect | undefined {
-  const first = message.charCodeAt(0);
-  for (const dialect of STRUCTURED_DIALECTS) {
-    if (dialect.message.charCodeAt(0) === first && message.slice(0, dialect.message.length) === dialect.message)
-      return dialect;
-  }
-  return undefined;
+  if (!STRUCTURED_START.test(message)) return undefined;
+  return STRUCTURED_DIALECTS.find((dialect) => message.startsWith(dialect.message));
 }
 
 interface StructuredEntry {
@@ -89,8 +87,7 @@ export class PluginReader {
       if (clockAt >= 0) this.endEntry();
       return;
     }
-    if (message.charCodeAt(0) === 82 && message.startsWith(ERROR_DIAGNOSTIC))
-      this.failed(parseFields(message).get("diagnostic_summary"));
+    if (message.startsWith(ERROR_DIAGNOSTIC)) this.failed(parseFields(message).get("diagnostic_summary"));
     // A message with fields of its own is some logger's, and none of what follows.
     if (clockAt > 0 && message.charCodeAt(clockAt - 2) !== 58) return;
     const text = withoutFields(message, clockAt).slice(innerStart);
@@ -156,7 +153,7 @@ export class PluginReader {
     const entry = this.structured;
     if (!entry) return;
     this.structured = undefined;
-    const fields = parseFields(detach(entry.lines.join("\n")));
+    const fields = parseFields(joinedLines(entry.lines));
     this.sink.emit(readStructured(entry.dialect, fields, this.provider, entry.at, entry.endLine));
   }
 
@@ -175,7 +172,7 @@ export class PluginReader {
 
   /** A line that was too long for go-plugin to parse is relayed as the JSON that it was. */
   private unparsed(message: string, line: number): boolean {
-    const record = message.charCodeAt(2) === 64 && message.startsWith('{"@') ? parseWholeJson(message) : undefined;
+    const record = message.startsWith('{"@') ? parseWholeJson(message) : undefined;
     if (isJsonObject(record)) this.record(record, line);
     return isJsonObject(record);
   }

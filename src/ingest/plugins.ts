@@ -4,7 +4,15 @@ import type { Sink } from "./context.js";
 import type { Cursor } from "./cursor.js";
 import { PluginReader } from "./plugin.js";
 
+const NO_NAME = /(?!)/y;
+const LOGGER_START = /(?:provider|plugin)\.terraform-provider-/y;
 const LOGGER_NAME = /^(?:provider|plugin)\.(terraform-provider-([a-zA-Z0-9-]*)[^: ]*)/;
+
+interface Plugin {
+  /** Matches its logger's name in place. */
+  name: RegExp;
+  reader: PluginReader;
+}
 
 /** The reader of each provider in a log, by the name that Terraform logs it under. */
 export class Plugins {
@@ -12,8 +20,8 @@ export class Plugins {
   readonly direct: PluginReader;
   /** The one that logged last. */
   current: PluginReader;
-  private currentName = "\n";
-  private readonly readers = new Map<string, PluginReader>();
+  private currentName = NO_NAME;
+  private readonly plugins = new Map<string, Plugin>();
 
   constructor(
     private readonly sink: Sink,
@@ -24,21 +32,29 @@ export class Plugins {
   }
 
   all(): PluginReader[] {
-    return [this.direct, ...this.readers.values()];
+    return [this.direct, ...Array.from(this.plugins.values(), ({ reader }) => reader)];
   }
 
   /** Makes the plugin whose name stands at `start` the current one, and returns where the name ends; else -1. */
   select(text: string, start: number): number {
-    const end = start + this.currentName.length;
-    const next = text.charCodeAt(end);
-    if ((next === 58 || Number.isNaN(next)) && text.slice(start, end) === this.currentName) return end;
-    if (!LOGGER_NAME.test(text.slice(start, start + 40))) return -1;
-    const [name = "", binary = "", provider = ""] = LOGGER_NAME.exec(detach(text.slice(start, start + 300))) ?? [];
-    if (!this.readers.has(name) && this.readers.size < LIMITS.sources) {
-      this.readers.set(name, new PluginReader(binary, provider, this.sink, this.cursor.now));
+    const { currentName } = this;
+    currentName.lastIndex = start;
+    if (currentName.test(text)) return currentName.lastIndex;
+    LOGGER_START.lastIndex = start;
+    return LOGGER_START.test(text) ? start + this.change(detach(text.slice(start, start + 300))) : -1;
+  }
+
+  private change(text: string): number {
+    const [name = "", binary = "", provider = ""] = LOGGER_NAME.exec(text) ?? [];
+    if (!this.plugins.has(name) && this.plugins.size < LIMITS.sources) {
+      this.plugins.set(name, {
+        name: new RegExp(`${name.replace(/\W/g, "\\$&")}(?![^:])`, "y"),
+        reader: new PluginReader(binary, provider, this.sink, this.cursor.now),
+      });
     }
-    this.currentName = name;
-    this.current = this.readers.get(name) ?? this.direct;
-    return start + name.length;
+    const plugin = this.plugins.get(name);
+    this.currentName = plugin?.name ?? NO_NAME;
+    this.current = plugin?.reader ?? this.direct;
+    return name.length;
   }
 }

@@ -1,9 +1,10 @@
 import { sameSpelling } from "./spelling.js";
-import { ABSENT, is, isEmpty, isPrimitive, isShown, unmarked, type Value } from "./value.js";
+import { ABSENT, is, isEmpty, isPrimitive, isTold, unmarked, type Value } from "./value.js";
 
 /** Whether two values are the same to the letter. */
 export function identical(one: Value, other: Value): boolean {
-  const [first, second] = [unmarked(one), unmarked(other)];
+  const first = unmarked(one);
+  const second = unmarked(other);
   if (is(first, "list") && is(second, "list")) {
     return (
       first.items.length === second.items.length &&
@@ -36,9 +37,9 @@ export function missingFrom(others: readonly Value[], items: readonly Value[]): 
  * Whatever is unknown or unlogged on either side cannot be shown to differ.
  */
 export function equivalent(planned: Value, actual: Value): boolean {
-  const [wanted, got] = [unmarked(planned), unmarked(actual)];
-  if (wanted === got) return true;
-  if ([wanted, got].some((value) => !isShown(value) && !is(value, "absent"))) return true;
+  const wanted = unmarked(planned);
+  const got = unmarked(actual);
+  if (wanted === got || !isTold(wanted) || !isTold(got)) return true;
   if (isEmpty(wanted) && isEmpty(got)) return true;
   if (isPrimitive(wanted) && isPrimitive(got))
     return wanted !== null && got !== null && sameSpelling(String(wanted), String(got));
@@ -52,7 +53,8 @@ export function equivalent(planned: Value, actual: Value): boolean {
   if (is(wanted, "object") && is(got, "object")) {
     const keys = new Set([...wanted.entries.keys(), ...got.entries.keys()]);
     return [...keys].every((key) => {
-      const [own, other] = [wanted.entries.get(key), got.entries.get(key)];
+      const own = wanted.entries.get(key);
+      const other = got.entries.get(key);
       if ((own === undefined && wanted.partial) || (other === undefined && got.partial)) return true;
       return equivalent(own ?? null, other ?? null);
     });

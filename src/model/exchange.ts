@@ -71,8 +71,8 @@ export interface Exchange {
 export type Attribution = "identity" | "values" | "announcement" | "only-candidate" | "inferred";
 
 export function headerOf(message: Pick<HttpMessage, "headers">, lowerName: string): string | undefined {
-  for (const [name, value] of message.headers) {
-    if (name.length === lowerName.length && name.toLowerCase() === lowerName) return value;
+  for (const header of message.headers) {
+    if (header[0].length === lowerName.length && header[0].toLowerCase() === lowerName) return header[1];
   }
   return undefined;
 }

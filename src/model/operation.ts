@@ -75,9 +75,9 @@ export interface Operation {
   /** Some of its requests may be missing: past the end of the log, or among those that belong to no resource. */
   incomplete: boolean;
   /** A write that belongs to no resource may be its own, so what its known writes lack may yet have been sent. */
-  ambiguous?: boolean;
+  ambiguous: boolean;
   /** It failed only because its provider was gone. */
-  lost?: boolean;
+  lost: boolean;
   /** Its exchanges were chosen by what they hold, for the log shows no start of the change. */
   inferred: boolean;
   warnings: Inconsistency[];
@@ -87,12 +87,14 @@ export interface Operation {
   bystanders: string[];
   traces: Trace[];
   /** The attributes that an update changes and that its traffic does not show. */
-  unseen?: Path[];
+  unseen: Path[];
   /** One of its sets has more elements than are matched. */
-  oversized?: boolean;
+  oversized: boolean;
 }
 
 export function inconsistenciesOf(operation: Operation, stage: Inconsistency["stage"]): Inconsistency[] {
-  const all = [...operation.warnings, ...operation.errors.flatMap((error) => error.inconsistency ?? [])];
-  return all.filter((inconsistency) => inconsistency.stage === stage);
+  const found: Inconsistency[] = [];
+  for (const warning of operation.warnings) if (warning.stage === stage) found.push(warning);
+  for (const { inconsistency } of operation.errors) if (inconsistency?.stage === stage) found.push(inconsistency);
+  return found;
 }

@@ -33,7 +33,8 @@ export function lastName(path: Path): string {
 
 export function valueAt(root: Value, path: Path): Value {
   let value = root;
-  for (const [depth, step] of path.entries()) {
+  for (let depth = 0; depth < path.length; depth++) {
+    const step = path[depth] ?? "";
     if (is(value, "sensitive")) return { kind: "sensitive", value: valueAt(value.value, path.slice(depth)) };
     if (is(value, "list") && typeof step === "number") {
       const item = value.items[step];

@@ -3,6 +3,18 @@ export function detach(text: string): string {
   return text.length < 13 ? text : ` ${text}`.slice(1);
 }
 
+/** Lines as one text that is a copy. Joining makes one, unless there is nothing to join. */
+export function joinedLines(lines: readonly string[]): string {
+  return lines.length > 1 ? lines.join("\n") : detach(lines[0] ?? "");
+}
+
+/** The engine's one copy of a name, as it keeps for property keys. Two such are told apart without being read. */
+export function interned(name: string): string {
+  const holder: Record<string, true> = Object.create(null);
+  holder[name] = true;
+  return Object.keys(holder)[0] ?? name;
+}
+
 export function isWordCode(code: number): boolean {
   const lower = code | 32;
   return (lower >= 97 && lower <= 122) || (code >= 48 && code <= 57) || code === 95 || code === 45;
@@ -52,9 +64,9 @@ export function memoized<T>(compute: (text: string) => T): (text: string) => T {
   return (text) => {
     let result = results.get(text);
     if (result === undefined) {
-      if (text.length > 200) return compute(text);
+      if (text.length > 200) return compute(detach(text));
       if (results.size >= 20_000) results.clear();
-      const own = detach(text);
+      const own = interned(text);
       result = compute(own);
       results.set(own, result);
     }

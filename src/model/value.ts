@@ -69,8 +69,14 @@ export function textOf(json: Json | undefined): string {
 
 /** Whether the inputs show what the value is. */
 export function isShown(value: Value): boolean {
-  if (is(value, "sensitive")) return isShown(value.value);
-  return !is(value, "unknown") && !is(value, "absent") && !is(value, "unlogged");
+  if (isPrimitive(value)) return true;
+  const { kind } = value;
+  return kind === "sensitive" ? isShown(value.value) : kind === "list" || kind === "object";
+}
+
+/** Whether the inputs show what the value is, or that there is none. */
+export function isTold(value: Value): boolean {
+  return isShown(value) || is(value, "absent");
 }
 
 export function unmarked(value: Value): Value {
@@ -115,7 +121,7 @@ export function forEachLeaf(value: Value, visit: (leaf: Primitive, name: string)
   if (isPrimitive(value)) visit(value, name);
   else if (value.kind === "sensitive") forEachLeaf(value.value, visit, name);
   else if (value.kind === "list") for (const item of value.items) forEachLeaf(item, visit, name);
-  else if (value.kind === "object") for (const [key, entry] of value.entries) forEachLeaf(entry, visit, key);
+  else if (value.kind === "object") value.entries.forEach((entry, key) => void forEachLeaf(entry, visit, key));
 }
 
 /** `JSON.stringify` that writes a bigint as the number it is. */

@@ -1,4 +1,4 @@
-import { memoized } from "./text.js";
+import { interned, memoized } from "./text.js";
 
 function singular(word: string): string {
   if (word.length < 3 || !word.endsWith("s") || /(ss|us|is|^dns|^tls|^alias|^https)$/.test(word)) return word;
@@ -9,9 +9,9 @@ function singular(word: string): string {
 /** A name's words, in lower case and singular, whatever its style: `IPRanges` and `ip_range` give the same. */
 export const wordsOf: (name: string) => readonly string[] = memoized((name) =>
   (name.slice(0, 200).match(/[A-Z]+s?\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+/g) ?? []).map((word) =>
-    singular(word.toLowerCase()),
+    interned(singular(word.toLowerCase())),
   ),
 );
 
 /** A name reduced to what all of its spellings share. */
-export const stemOf: (name: string) => string = memoized((name) => wordsOf(name).join(""));
+export const stemOf: (name: string) => string = memoized((name) => interned(wordsOf(name).join("")));

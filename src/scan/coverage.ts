@@ -2,7 +2,7 @@ import type { RunSummary } from "../correlate/host.js";
 import { isUrn, partsOf } from "../model/address.js";
 import type { Coverage, Note, NoteCode } from "../model/coverage.js";
 import { limitNote } from "../model/coverage.js";
-import { type Exchange, isWrite } from "../model/exchange.js";
+import { type Exchange, type HttpMessage, isWrite } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
@@ -58,11 +58,13 @@ export class CoverageTally {
 
   exchange(exchange: Exchange): void {
     this.requests++;
-    for (const message of [exchange.request, exchange.response]) {
-      if (message?.body.document?.tooDeep)
-        this.note(limitNote("the deepest levels of a body", LIMITS.nesting, message.at));
-    }
+    this.body(exchange.request);
+    if (exchange.response) this.body(exchange.response);
     if (!exchange.address && isWrite(exchange.request)) this.looseWrites++;
+  }
+
+  private body({ body, at }: HttpMessage): void {
+    if (body.document?.tooDeep) this.note(limitNote("the deepest levels of a body", LIMITS.nesting, at));
   }
 
   operation(operation: Operation): void {
@@ -78,7 +80,7 @@ export class CoverageTally {
     if (errors.length) this.failed.add(serial);
     this.isPulumi ||= isUrn(address) || (address.includes(" ") && !address.includes('"'));
     const gap = gapOf(operation);
-    for (const path of gap ? [] : (operation.unseen ?? [])) {
+    for (const path of gap ? [] : operation.unseen) {
       if (this.unseen.size < MOST_UNSEEN) this.unseen.add(`${partsOf(address).type}.${formatPath(path)}`);
     }
     if (!gap) this.compared++;

@@ -59,6 +59,7 @@ export class Attributor {
       if ("tied" in ranking) claimant = this.newThread(ranking.tied);
       else ({ winner: claimant, by } = ranking);
     }
+    const isFirstWrite = !claimant.wrote;
     this.give(exchange, claimant, by);
     if (claimant instanceof OpenOperation) return claimant;
     const { evidence, candidates, rivalFit } = claimant;
@@ -66,8 +67,7 @@ export class Attributor {
     if (isContested && evidence.size < MOST_EVIDENCE)
       (tokens ?? tokensOf(request)).forEach((weight, token) => void addToken(evidence, token, weight));
     const owner = this.decide(claimant, MARGIN);
-    if (!owner)
-      this.learn(claimant, request, !claimant.exchanges.slice(0, -1).some((earlier) => isWrite(earlier.request)));
+    if (!owner) this.learn(claimant, request, isFirstWrite);
     return owner ?? claimant;
   }
 

@@ -1,10 +1,11 @@
-import { wordsOf } from "../../model/words.js";
+import { stemOf, wordsOf } from "../../model/words.js";
 
 const ENVELOPE_WORDS = new Set(
   "property data attribute result response item resource spec set list info description detail configuration config setting entry value".split(
     " ",
   ),
 );
+const FREE_FORM = new Set(["tag", "label", "annotation", "managedfield", "tagset", "taglist"]);
 const VERB = /^(?:get|describe|list|create|update|put|modify)$/;
 
 /** Whether an object of this name only wraps a resource's fields, given the words of the resource's type. */
@@ -16,5 +17,5 @@ export function isEnvelope(name: string, typeWords: ReadonlySet<string>): boolea
 
 /** Maps whose keys are the user's or the server's own, and must not be taken for fields. */
 export function isFreeForm(name: string): boolean {
-  return /^(?:tag|label|annotation|managedfield|tagset|taglist)$/.test(wordsOf(name).join(""));
+  return FREE_FORM.has(stemOf(name));
 }

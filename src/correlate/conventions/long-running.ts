@@ -22,7 +22,7 @@ export function pollPathsOf(response: Response): string[] {
   const urls = ["azure-asyncoperation", "location", "operation-location"].flatMap(
     (name) => headerOf(response, name) ?? [],
   );
-  return urls.map((url) => splitUrl(url)[1].split("?", 1)[0] ?? "");
+  return urls.map((url) => splitUrl(url).target.split("?", 1)[0] ?? "");
 }
 
 /** Whether an operation failed behind a successful response. */

@@ -1,31 +1,33 @@
 import { parseBody } from "../../ingest/body/document.js";
 import { type Exchange, isWrite, type Response } from "../../model/exchange.js";
-import { containsWhole, lastSegment } from "../../model/text.js";
-import { objectOf, stringOf } from "../../model/value.js";
+import { containsWhole, detach, lastSegment } from "../../model/text.js";
+import { objectOf } from "../../model/value.js";
 import { identityOf, segmentsOf, type Tokens, tokensOf, Weight } from "../attribution/tokens.js";
 import { isPoll, operationIn } from "../conventions/long-running.js";
 
-/** Whether a response's status and shape are ones that the request can get. */
-function canAnswer(response: Response, exchange: Exchange): boolean {
-  const { method } = exchange.request;
+/** The requests that can get a response of this status and shape. */
+function canBeAnswered(response: Response, pending: Exchange[]): Exchange[] {
   const { status = 0, body } = response;
-  if (status === 304) return method === "GET";
-  if (status >= 300) return true;
-  if (status === 201 || status === 202 || status === 204) return method !== "GET" || isPoll(exchange);
-  if (body.state === "whole" && (body.text === "" || body.text === "{}")) return method !== "GET";
-  return operationIn(response) ? method !== "GET" || isPoll(exchange) : true;
+  const isGet = ({ request }: Exchange): boolean => request.method === "GET";
+  if (status >= 300) return status === 304 ? pending.filter(isGet) : pending;
+  const isReceipt = status === 201 || status === 202 || status === 204;
+  if (!isReceipt && body.state === "whole" && (body.text === "" || body.text === "{}"))
+    return pending.filter((exchange) => !isGet(exchange));
+  return isReceipt || operationIn(response)
+    ? pending.filter((exchange) => !isGet(exchange) || isPoll(exchange))
+    : pending;
 }
 
 const subjects = new WeakMap<Exchange, string[]>();
 
-/** The ends of the link to the object that a request is about: `collection/name`. */
+/** The ends of the link to the object that a request is about: `/collection/name`. */
 function subjectsOf(exchange: Exchange): string[] {
   let found = subjects.get(exchange);
   if (!found) {
     const { request } = exchange;
     const segments = segmentsOf(request.path);
     const names = request.method === "POST" ? identityOf(request).map(lastSegment) : [];
-    found = [segments.slice(-2).join("/"), ...names.map((name) => `${segments.at(-1)}/${name}`)];
+    found = [`/${segments.slice(-2).join("/")}`, ...names.map((name) => `/${segments.at(-1)}/${name}`)].map(detach);
 
     subjects.set(exchange, found);
   }
@@ -37,9 +39,9 @@ function namedBy(response: Response, candidates: Exchange[]): Exchange[] {
   const operation = operationIn(response);
   const body = operation ?? objectOf(response.body.text.startsWith("{") ? parseBody(response.body)?.json : undefined);
   const linked = (keys: string[], among: Exchange[]): Exchange[] => {
-    const links = keys.flatMap((key) => stringOf(body[key]) ?? []).map((link) => `/${link}`);
+    const links = keys.filter((key) => typeof body[key] === "string").map((key) => `/${body[key]}`);
     return among.filter((exchange) =>
-      subjectsOf(exchange).some((subject) => links.some((link) => link.endsWith(`/${subject}`))),
+      subjectsOf(exchange).some((subject) => links.some((link) => link.endsWith(subject))),
     );
   };
   const own = linked(["selfLink", "name", "id", "url"], candidates);
@@ -71,7 +73,7 @@ export function narrowByContent(
   pending: Exchange[],
   knownOf: (exchange: Exchange) => Tokens | undefined,
 ): Exchange[] {
-  const possible = pending.filter((exchange) => canAnswer(response, exchange));
+  const possible = canBeAnswered(response, pending);
   let candidates = possible.length ? possible : pending;
   if (candidates.length === 1 || !response.body.text) return candidates;
   const named = namedBy(response, candidates);

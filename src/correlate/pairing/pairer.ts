@@ -47,9 +47,9 @@ export class Pairer {
     const { pairId } = exchange.request.call;
     if (pairId) this.byId.set(pairId, exchange);
     else this.pending.add(exchange);
-    const [waiting, limit] = pairId ? [this.byId, LIMITS.openRequests] : [this.pending, LIMITS.anonymousRequests];
-    if (waiting.size <= limit) return;
-    const [oldest] = waiting.values();
+    const waiting = pairId ? this.byId : this.pending;
+    const limit = pairId ? LIMITS.openRequests : LIMITS.anonymousRequests;
+    const oldest = waiting.size > limit ? waiting.values().next().value : undefined;
     if (!oldest) return;
     this.settle(oldest);
     if (!oldest.response) this.hooks.overflowed(oldest, limit);
@@ -89,7 +89,7 @@ export class Pairer {
       if (response.target === undefined || response.target === targetOf(exchange.request)) pending.push(exchange);
     }
     const candidates = pending.length > 1 ? narrowByContent(response, pending, this.hooks.knownOf) : pending;
-    const [first] = candidates;
+    const first = candidates[0];
     if (!first) return;
     const floating = { response, candidates };
     const same = candidates.every(({ request }) => sameRequest(request, first.request));

@@ -7,15 +7,18 @@ import { signatureOf } from "./names.js";
 import type { Subject } from "./subject.js";
 
 /** A member of a body's tree. */
-export interface Field {
-  /** An element of a list has its list's name. */
-  name: string;
-  json: Json;
-  parent?: Field;
-  index?: number;
+export class Field {
   /** What has been worked out about it, for the next attribute to use. */
-  reach?: Reached[];
-  alignments?: Map<ListValue, (Field | undefined)[]>;
+  reach: Reached[] | undefined;
+  alignments: Map<ListValue, (Field | undefined)[]> | undefined;
+
+  /** An element of a list has its list's name. */
+  constructor(
+    readonly name: string,
+    readonly json: Json,
+    readonly parent?: Field,
+    readonly index?: number,
+  ) {}
 }
 
 /** A field as seen from an object that encloses it. */
@@ -42,15 +45,16 @@ export function namesOf(field: Field): string[] {
 export function elementsOf(field: Field): Field[] {
   const { json, name } = field;
   if (Array.isArray(json))
-    return json.flatMap((item, index) => (isJsonObject(item) ? [{ name, json: item, parent: field, index }] : []));
+    return json
+      .map((item, index) => new Field(name, item, field, index))
+      .filter((element) => isJsonObject(element.json));
   if (!isJsonObject(json)) return [];
   // A list that is wrapped with its length, or under the name of its members.
   const keys = Object.keys(json).filter((key) => key !== "Quantity");
-  const [only = ""] = keys;
+  const only = keys[0] ?? "";
   const wraps =
     keys.length === 1 && (stemOf(only) === "item" || (only !== name && stemOf(name).startsWith(stemOf(only))));
-  if (wraps && !isPrimitive(json[only] ?? null))
-    return elementsOf({ name: only, json: json[only] ?? null, parent: field });
+  if (wraps && !isPrimitive(json[only] ?? null)) return elementsOf(new Field(only, json[only] ?? null, field));
   return keys.length ? [field] : [];
 }
 
@@ -68,30 +72,37 @@ function ownElement(list: Field, subject: Subject): Field | undefined {
 
 /** The part of a body that is the resource. Some are elements of a list in a parent object, which is written whole. */
 export function resourceIn(json: Json, subject: Subject): Field | undefined {
-  const root: Field = { name: "", json };
+  const root = new Field("", json);
   if (Array.isArray(json)) return json.length ? ownElement(root, subject) : root;
   if (!isJsonObject(json)) return undefined;
   const name = Object.keys(json).find((key) => stemOf(key) === subject.noun && Array.isArray(json[key]));
-  const list: Field | undefined = name === undefined ? undefined : { name, json: json[name] ?? null, parent: root };
+  if (name === undefined) return root;
+  const list = new Field(name, json[name] ?? null, root);
   const isOwnBlock =
     !isPrimitive(subject.planned) &&
     subject.planned.kind === "object" &&
     [...subject.planned.entries.keys()].some((key) => stemOf(key) === subject.noun);
-  return list && elementsOf(list).length && !isOwnBlock ? ownElement(list, subject) : root;
+  return elementsOf(list).length && !isOwnBlock ? ownElement(list, subject) : root;
 }
 
 const MOST_FIELDS = 5_000;
 
+function reached(field: Field, via: readonly string[], depth: number): Reached {
+  return { field, via, depth, signature: signatureOf(field.name) };
+}
+
 /** Every field that may be an attribute of `scope`, nearest first. */
 export function reachOf(scope: Field, subject: Subject): Reached[] {
-  if (scope.reach) return scope.reach;
+  scope.reach ??= fieldsUnder(scope, subject);
+  return scope.reach;
+}
+
+function fieldsUnder(scope: Field, subject: Subject): Reached[] {
   const found: Reached[] = [];
   const addMembers = (parent: Field, object: JsonObject, via: readonly string[], depth: number): void => {
-    const add = (name: string, json: Json): number =>
-      found.push({ field: { name, json, parent }, via, depth, signature: signatureOf(name) });
-    for (const name of Object.keys(object)) add(name, object[name] ?? null);
+    for (const name in object) found.push(reached(new Field(name, object[name] ?? null, parent), via, depth));
     const pair = pairIn(object);
-    if (pair) add(...pair);
+    if (pair) found.push(reached(new Field(pair.name, pair.value, parent), via, depth));
   };
   if (isJsonObject(scope.json)) addMembers(scope, scope.json, [], 0);
   for (const { field, via, depth } of found) {
@@ -104,6 +115,6 @@ export function reachOf(scope: Field, subject: Subject): Reached[] {
       isEnvelope(field.name, subject.typeWords) || (!scope.parent && inner === field && isSubject(object, subject));
     addMembers(inner, object, wraps ? via : [...via, stemOf(field.name)], depth + 1);
   }
-  scope.reach = found;
+
   return found;
 }

@@ -15,7 +15,7 @@ import { stemOf } from "../../model/words.js";
 import { pairsAsMap } from "../conventions/pairs.js";
 import { enter, findBlocks } from "./blocks.js";
 import { coerce } from "./coerce.js";
-import { elementsOf, type Field, type Reached, reachOf } from "./fields.js";
+import { elementsOf, Field, type Reached, reachOf } from "./fields.js";
 import { isInverse } from "./names.js";
 import {
   candidatesFor,
@@ -43,7 +43,7 @@ function findByName(name: string, scope: Scope, wanted: Wanted): Located | undef
       ({ reached, fit, value }) =>
         isShown(value) && (fit > Fit.loose || isKnown(value) || reached.field.name === wanted.sentAs),
     );
-  const [first] = found;
+  const first = found[0];
   if (!first) return undefined;
   const rivals = found.filter(
     ({ reached: { depth, via }, fit }) =>
@@ -135,7 +135,7 @@ function findEntry(name: string, key: string, scope: Scope, wanted: Wanted): Loc
     ? key
     : Object.keys(map).find((other) => other.toLowerCase() === key.toLowerCase());
   if (own === undefined) return { value: ABSENT, fit, field: parent };
-  const field = { name: own, json: map[own] ?? null, parent };
+  const field = new Field(own, map[own] ?? null, parent);
   return { value: coerce(field.json, wanted.values), fit, field, place: `${stemOf(name)}.${key}` };
 }
 

@@ -1,5 +1,5 @@
 import { Fit } from "../../model/operation.js";
-import { memoized } from "../../model/text.js";
+import { interned, memoized } from "../../model/text.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 
 /** Words that one side of a name often has and the other lacks: a switch's verb, a unit, a container's kind. */
@@ -10,7 +10,7 @@ const FILLER = new Set(
 const coreOf: (name: string) => readonly string[] = memoized((name) =>
   wordsOf(name).filter((word) => !FILLER.has(word)),
 );
-const coreStemOf: (name: string) => string = memoized((name) => coreOf(name).join(""));
+const coreStemOf: (name: string) => string = memoized((name) => interned(coreOf(name).join("")));
 
 function bitOf(word: string): number {
   return 1 << ((word.charCodeAt(0) * 7 + (word.charCodeAt(1) || 0)) % 30);
@@ -38,28 +38,38 @@ function without(words: readonly string[], context: ReadonlySet<string>): string
   return stem;
 }
 
+function isSubset(words: readonly string[], others: readonly string[]): boolean {
+  return words.every((word) => others.includes(word));
+}
+
+/** Whether `longer` is another form of the same word, as `allowed` is of `allow`. */
+function isInflected(stem: string, longer: string): boolean {
+  return stem.length > 3 && longer.length - stem.length <= 3 && longer.startsWith(stem);
+}
+
 /** Whether the attribute's name is the field's with words of its parent's, as `log_level` is `logging.log.level`. */
 export function spansParent(attribute: string, field: string, parent: string): boolean {
-  const [whole, own, outer] = [coreOf(attribute), coreOf(field), coreOf(parent)];
+  const whole = coreOf(attribute);
+  const own = coreOf(field);
   if (whole.length <= own.length) return false;
+  const outer = coreOf(parent);
   if (!own.length) return coreStemOf(attribute) === coreStemOf(parent);
-  return own.every((word) => whole.includes(word)) && whole.every((word) => own.includes(word) || outer.includes(word));
+  return isSubset(own, whole) && whole.every((word) => own.includes(word) || outer.includes(word));
 }
 
 /** How well a field's name fits an attribute's. `context` holds the words of the type and of the enclosing blocks. */
 export function nameFit(attribute: string, field: string, context: ReadonlySet<string>): Fit {
   if (stemOf(attribute) === stemOf(field)) return Fit.exact;
-  const [own, other] = [coreOf(attribute), coreOf(field)];
+  const own = coreOf(attribute);
+  const other = coreOf(field);
   if (!own.length || !other.length)
     return !own.length && !other.length && /able/i.test(attribute) && /able/i.test(field) ? Fit.near : Fit.none;
-  const [ownStem, otherStem] = [coreStemOf(attribute), coreStemOf(field)];
+  const ownStem = coreStemOf(attribute);
+  const otherStem = coreStemOf(field);
   if (ownStem === otherStem) return Fit.near;
-  const [fewer, more] = own.length <= other.length ? [own, other] : [other, own];
-  if (fewer.every((word) => more.includes(word))) {
+  if (own.length <= other.length ? isSubset(own, other) : isSubset(other, own)) {
     const bare = without(own, context);
     return bare !== "" && bare === without(other, context) ? Fit.near : Fit.loose;
   }
-  // Another form of the same word: `allow` and `allowed`.
-  const [shorter, longer] = ownStem.length < otherStem.length ? [ownStem, otherStem] : [otherStem, ownStem];
-  return shorter.length > 3 && longer.length - shorter.length <= 3 && longer.startsWith(shorter) ? Fit.loose : Fit.none;
+  return isInflected(ownStem, otherStem) || isInflected(otherStem, ownStem) ? Fit.loose : Fit.none;
 }

@@ -58,7 +58,7 @@ export function locatedAt({ field, via }: Reached, value: Value, fit: Fit): Loca
 
 /** The most that a field can fit when it is not right in the object that the attribute belongs to. */
 function fitOfPlace(name: string, { field, via }: Reached, scope: Scope): Fit {
-  const siblings = is(scope.planned, "object") ? [...scope.planned.entries.keys()] : [];
+  const siblings = via.length && is(scope.planned, "object") ? [...scope.planned.entries.keys()] : [];
   // A field inside an object that is another attribute's belongs to that attribute.
   if (siblings.some((key) => key !== name && via.includes(stemOf(key)))) return Fit.none;
   const { block = "", parent = null } = scope.flattened ?? {};

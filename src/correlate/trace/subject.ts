@@ -2,7 +2,7 @@ import { partsOf } from "../../model/address.js";
 import type { Alias } from "../../model/config.js";
 import { globMatches } from "../../model/glob.js";
 import type { Operation } from "../../model/operation.js";
-import { lastSegment } from "../../model/text.js";
+import { lastSegment, memoized } from "../../model/text.js";
 import { UNLOGGED, type Value } from "../../model/value.js";
 import { identityIn, typeWordsOf } from "../identity.js";
 
@@ -21,22 +21,23 @@ export interface Subject {
   aliases: ReadonlyMap<string, string>;
 }
 
+const NO_ALIASES: Subject["aliases"] = new Map();
+const wordSetOf = memoized((type): ReadonlySet<string> => new Set(typeWordsOf(type)));
+
 export function subjectOf(operation: Operation, planned: Value, aliases: Aliases): Subject {
   const { address = "", id, change } = operation;
   const { type } = partsOf(address);
-  const words = typeWordsOf(type);
-  const names = [
-    ...(id ? [id] : []),
-    ...identityIn(address, planned),
-    ...identityIn(address, change?.prior ?? UNLOGGED),
-  ];
+  const identity = new Set<string>();
+  for (const name of identityIn(address, planned).concat(identityIn(address, change?.prior ?? UNLOGGED), id ?? []))
+    identity.add(name).add(lastSegment(name));
+  identity.delete("");
   const own = aliases.filter((alias) => globMatches(alias.type ?? "*", type));
   return {
     type,
-    typeWords: new Set(words),
-    noun: words.at(-1) ?? "",
-    identity: new Set(names.flatMap((name) => [name, lastSegment(name)]).filter(Boolean)),
+    typeWords: wordSetOf(type),
+    noun: typeWordsOf(type).at(-1) ?? "",
+    identity,
     planned,
-    aliases: new Map(own.map(({ attribute, field }) => [attribute, field])),
+    aliases: own.length ? new Map(own.map(({ attribute, field }) => [attribute, field])) : NO_ALIASES,
   };
 }

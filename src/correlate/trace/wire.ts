@@ -1,7 +1,7 @@
 import { parseBody } from "../../ingest/body/document.js";
 import { parseForm } from "../../ingest/body/form.js";
 import { equivalent, isDistinctive } from "../../model/equivalence.js";
-import { type Body, type Exchange, hasFailed, isWrite } from "../../model/exchange.js";
+import { type Body, type Exchange, hasFailed, isWrite, sameRequest } from "../../model/exchange.js";
 import { Fit, type Observation } from "../../model/operation.js";
 import { containsWhole, urlDecoded } from "../../model/text.js";
 import { ABSENT, is, isPrimitive, isShown, type Json, UNLOGGED } from "../../model/value.js";
@@ -22,8 +22,12 @@ interface Tree {
   complete: boolean;
 }
 
-function readKey({ request }: Exchange): string {
-  return `${request.path}?${request.query} ${request.call.action} ${request.body.text}`;
+/** What has been worked out about a response, for the next attribute to use. */
+interface Reading {
+  /** It is an error, or a long-running operation's receipt. */
+  isNoObject: boolean;
+  tree: Tree | undefined;
+  isAboutSubject: boolean | undefined;
 }
 
 function observationOf({ value, fit, field, place, inverted }: Located, exchange: Exchange): Observation {
@@ -35,11 +39,12 @@ export class Wire {
   /** Writes that were not refused, in order. */
   readonly writes: Exchange[];
   private readonly trees = new Map<Body | string, Tree | undefined>();
+  private readonly readings = new Map<Exchange, Reading>();
   private readonly readsFrom = new Map<number, Exchange[]>();
 
   constructor(
     private readonly exchanges: readonly Exchange[],
-    private readonly subject: Subject,
+    readonly subject: Subject,
   ) {
     this.writes = exchanges.filter(
       (exchange) => isWrite(exchange.request) && !(hasFailed(exchange) && exchange.pairing !== "guessed"),
@@ -54,9 +59,9 @@ export class Wire {
   /** Whether a response after the last write holds this text anywhere. */
   returns(text: string): boolean {
     const last = this.writes.at(-1);
-    return [...this.readsAfter(last), ...(last && !this.readBack ? [last] : [])].some(({ response }) =>
-      containsWhole(response?.body.text ?? "", text),
-    );
+    const reads = this.readsAfter(last);
+    const holds = ({ response }: Exchange): boolean => containsWhole(response?.body.text ?? "", text);
+    return reads.length || !last ? reads.some(holds) : holds(last);
   }
 
   /** Whether a write holds this text anywhere. */
@@ -131,29 +136,33 @@ export class Wire {
     const from = write ? this.exchanges.indexOf(write) + 1 : 0;
     let reads = this.readsFrom.get(from);
     if (!reads) {
-      const all = this.exchanges.slice(from).filter((exchange) => !isWrite(exchange.request) && !isPoll(exchange));
-      reads = [...new Map(all.map((exchange) => [readKey(exchange), exchange])).values()];
-      reads.sort((one, other) => this.exchanges.indexOf(other) - this.exchanges.indexOf(one));
+      reads = [];
+      for (const exchange of this.exchanges.slice(from).reverse()) {
+        const { request } = exchange;
+        if (!isWrite(request) && !isPoll(exchange) && !reads.some((newer) => sameRequest(newer.request, request)))
+          reads.push(exchange);
+      }
       this.readsFrom.set(from, reads);
     }
     return reads;
   }
 
   private observe(reads: readonly Exchange[], wanted: Wanted): Observation {
-    const [planned = UNLOGGED] = wanted.values;
+    const planned = wanted.values[0] === undefined ? UNLOGGED : wanted.values[0];
     let best: Observation | undefined;
     let absent: Observation | undefined;
     let unreadable: Exchange | undefined;
     for (const exchange of reads) {
-      const { response } = exchange;
-      if (response && (hasFailed(exchange) || operationIn(response)) && exchange.pairing !== "guessed") continue;
-      const tree = response && exchange.pairing !== "guessed" ? this.treeOf(response.body) : undefined;
+      const reading = this.readingOf(exchange);
+      if (reading.isNoObject) continue;
+      const { tree } = reading;
       const located = tree?.resource && locate(tree.resource, wanted, this.subject);
       // A body that is cut short may have lost elements of any list.
       const isInList = wanted.path.some((step) => typeof step === "number");
       if (located && !tree.complete && (isInList || !isPrimitive(located.value))) unreadable ??= exchange;
       else if (located && isShown(located.value)) {
-        const seen = observationOf(this.isAboutSubject(exchange) ? located : { ...located, fit: Fit.loose }, exchange);
+        reading.isAboutSubject ??= this.isAboutSubject(exchange);
+        const seen = observationOf(reading.isAboutSubject ? located : { ...located, fit: Fit.loose }, exchange);
         const agrees = !wanted.blocks && seen.fit >= Fit.near && equivalent(planned, seen.value);
         if (agrees) return seen;
         if (seen.fit > (best?.fit ?? Fit.none)) best = seen;
@@ -183,6 +192,18 @@ export class Wire {
         (name) => own.endsWith(`/${name}`) || containsWhole(response?.body.text ?? "", name),
       )
     );
+  }
+
+  private readingOf(exchange: Exchange): Reading {
+    let reading = this.readings.get(exchange);
+    if (!reading) {
+      const response = exchange.pairing === "guessed" ? undefined : exchange.response;
+      const isNoObject = response !== undefined && (hasFailed(exchange) || operationIn(response) !== undefined);
+      const tree = response && !isNoObject ? this.treeOf(response.body) : undefined;
+      reading = { isNoObject, tree, isAboutSubject: undefined };
+      this.readings.set(exchange, reading);
+    }
+    return reading;
   }
 
   private treeOf(body: Body): Tree | undefined {

@@ -3,7 +3,7 @@ import { equivalent, isMasked, missingFrom, strayItems } from "../../model/equiv
 import type { Cause, Severity } from "../../model/finding.js";
 import { Fit, type Trace } from "../../model/operation.js";
 import { lastName } from "../../model/path.js";
-import { is, isEmpty, isShown, itemsOf, type ListValue, type Value } from "../../model/value.js";
+import { is, isEmpty, isShown, isTold, itemsOf, type ListValue, type Value } from "../../model/value.js";
 
 export interface Judgement {
   cause: Cause;
@@ -93,7 +93,7 @@ function judgeSentAsPlanned(trace: Trace, stuck: boolean): Judgement | undefined
 function judgeValue(trace: Trace): Judgement | undefined {
   const { planned, prior, sent, returned, before } = trace;
   const isPrior = (value: Value): boolean => isShown(prior) && isShown(value) && equivalent(prior, value);
-  const changed = (isShown(prior) || is(prior, "absent")) && !equivalent(prior, planned);
+  const changed = isTold(prior) && !equivalent(prior, planned);
   const stuck = changed && isPrior(returned.value);
   if (isShown(sent.value) && equivalent(planned, sent.value)) return judgeSentAsPlanned(trace, stuck);
   if (returned.fit < Fit.near || !isShown(returned.value)) return undefined;

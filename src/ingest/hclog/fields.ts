@@ -1,8 +1,10 @@
+import { NameTable } from "./names.js";
+
 export type Fields = ReadonlyMap<string, string>;
 
-const KEY = /[\w@.-]{1,200}=/y;
+const NAMES = new NameTable(/^[\w@.-]{1,200}$/);
 /** What may follow a value's closing quote: another field, a block, or the end. */
-const AFTER_VALUE = / [\w@.-]{1,200}=|\n {2}[\w@.-]{1,200}=\n|\s*$/y;
+const AFTER_VALUE = / [\w@.-]+=|\n {2}[\w@.-]+=\n|\s*$/y;
 /** The same where quotes inside values are raw, so that an XML attribute must not pass for a field. */
 const AFTER_RAW_VALUE =
   / (?:tf_[\w.]{1,80}|(?:http|aws|rpc|net)\.[\w.]{1,200}|@\w{1,20}|timestamp|new_logger_warning|[A-Z][\w-]{1,80})=|\s*$/y;
@@ -12,66 +14,89 @@ function followedBy(pattern: RegExp, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
-/** Reads the quoted value whose first character is at `start`. Returns it, and the index after it. */
-function readQuoted(text: string, start: number): [string, number] {
-  let end = text.indexOf('"', start);
-  let escaped = false;
-  while (end > start && text.charCodeAt(end - 1) === 92) {
-    escaped = true;
-    end = text.indexOf('"', end + 1);
-  }
-  if (end >= 0 && followedBy(AFTER_VALUE, text, end + 1)) {
-    const value = text.slice(start, end);
-    // Only quotes are escaped, backslashes are not: JSON's own `\"` stands as `\\"`.
-    return [escaped ? value.replaceAll('\\"', '"') : value, end + 1];
-  }
-  // Up to Terraform 1.5 nothing is escaped, and only what follows a quote tells whether it ends the value.
-  while (end >= 0 && !followedBy(AFTER_RAW_VALUE, text, end + 1)) end = text.indexOf('"', end + 1);
-  return end < 0 ? [text.slice(start), text.length] : [text.slice(start, end), end + 1];
-}
-
 const BLOCK_LINE = "\n  |";
 
-function readBlock(text: string, start: number): [string, number] {
-  const lines: string[] = [];
-  let at = start;
-  while (text.startsWith(BLOCK_LINE, at)) {
-    const newline = text.indexOf("\n", at + 1);
-    const end = newline < 0 ? text.length : newline;
-    const line = text.slice(at + BLOCK_LINE.length + 1, text.startsWith("\\r", end - 2) ? end - 2 : end);
-    // hclog spells out tabs and carriage returns, which here can only be indentation and line ends.
-    lines.push(line.startsWith("\\t") ? line.replace(/^(?:\\t)+/, (tabs) => " ".repeat(tabs.length)) : line);
-    at = end;
-  }
-  return [lines.join("\n"), at];
-}
+/** Each `read` method takes the value at the cursor, and moves past it. */
+class FieldReader {
+  private at = 0;
+  /** The next `=`, which is remembered so that text without fields is searched only once. */
+  private equals = -1;
 
-function readBare(text: string, start: number): [string, number] {
-  const space = text.indexOf(" ", start);
-  let end = space < 0 ? text.length : space;
-  // A block starts with a line end and spaces.
-  if (end > start && text.charCodeAt(end - 1) === 10) end--;
-  return [text.slice(start, end), end];
+  constructor(private readonly text: string) {}
+
+  fields(): Fields {
+    const { text } = this;
+    const fields = new Map<string, string>();
+    for (let name = this.nextName(); name; name = this.nextName()) {
+      const first = this.at < text.length ? text.charCodeAt(this.at) : 0;
+      const isBlock = first === 10 && text.startsWith(BLOCK_LINE, this.at);
+      fields.set(name, first === 34 ? this.readQuoted() : isBlock ? this.readBlock() : this.readBare());
+    }
+    return fields;
+  }
+
+  /** Moves to the next field's value, and returns its name; "" at the end. */
+  private nextName(): string {
+    const { text } = this;
+    // What is no field is skipped, such as the rest of a value that a wrapper broke.
+    for (let { at } = this; at >= 0; at = text.indexOf(" ", at + 1)) {
+      while (at < text.length && text.charCodeAt(at) <= 32) at++;
+      if (this.equals < at) this.equals = text.indexOf("=", at);
+      if (this.equals < 0) break;
+      const name = NAMES.between(text, at, this.equals);
+      this.at = this.equals + 1;
+      if (name) return name;
+    }
+    return "";
+  }
+
+  private readQuoted(): string {
+    const { text } = this;
+    const start = this.at + 1;
+    let end = text.indexOf('"', start);
+    let escaped = false;
+    while (end > start && text.charCodeAt(end - 1) === 92) {
+      escaped = true;
+      end = text.indexOf('"', end + 1);
+    }
+    if (end < 0 || !followedBy(AFTER_VALUE, text, end + 1)) {
+      // Up to Terraform 1.5 nothing is escaped, and only what follows a quote tells whether it ends the value.
+      escaped = false;
+      while (end >= 0 && !followedBy(AFTER_RAW_VALUE, text, end + 1)) end = text.indexOf('"', end + 1);
+      if (end < 0) end = text.length;
+    }
+    this.at = end + 1;
+    const value = text.slice(start, end);
+    // Only quotes are escaped, backslashes are not: JSON's own `\"` stands as `\\"`.
+    return escaped ? value.replaceAll('\\"', '"') : value;
+  }
+
+  private readBlock(): string {
+    const { text } = this;
+    const lines: string[] = [];
+    while (text.startsWith(BLOCK_LINE, this.at)) {
+      const newline = text.indexOf("\n", this.at + 1);
+      const end = newline < 0 ? text.length : newline;
+      const line = text.slice(this.at + BLOCK_LINE.length + 1, text.startsWith("\\r", end - 2) ? end - 2 : end);
+      // hclog spells out tabs and carriage returns, which here can only be indentation and line ends.
+      lines.push(line.startsWith("\\t") ? line.replace(/^(?:\\t)+/, (tabs) => " ".repeat(tabs.length)) : line);
+      this.at = end;
+    }
+    return lines.join("\n");
+  }
+
+  private readBare(): string {
+    const { text, at } = this;
+    const space = text.indexOf(" ", at);
+    let end = space < 0 ? text.length : space;
+    // A block starts with a line end and spaces.
+    if (end > at && text.charCodeAt(end - 1) === 10) end--;
+    this.at = end;
+    return text.slice(at, end);
+  }
 }
 
 /** Parses the `key=value` fields that make up `text`, in the quoting of any hclog version. */
 export function parseFields(text: string): Fields {
-  const fields = new Map<string, string>();
-  let at = 0;
-  for (;;) {
-    while (text.charCodeAt(at) <= 32) at++;
-    KEY.lastIndex = at;
-    if (!KEY.test(text)) {
-      // Skip what is no field, such as the rest of a value that a wrapper broke.
-      at = text.indexOf(" ", at + 1);
-      if (at < 0) return fields;
-      continue;
-    }
-    const start = KEY.lastIndex;
-    const first = text.charCodeAt(start);
-    const isBlock = first === 10 && text.startsWith(BLOCK_LINE, start);
-    const read = first === 34 ? readQuoted(text, start + 1) : isBlock ? readBlock(text, start) : readBare(text, start);
-    fields.set(text.slice(at, start - 1), read[0]);
-    at = read[1];
-  }
+  return new FieldReader(text).fields();
 }

@@ -1,3 +1,5 @@
+import { interned } from "../../model/text.js";
+
 /** Where a text entry's parts are. It is filled in place, because nearly every line of a log has one. */
 export class EntryHeader {
   /** The level's first letter: T, D, I, W or E. */
@@ -11,7 +13,7 @@ export class EntryHeader {
 
   /** Reads the header of `line`, if it has one. */
   read(line: string): boolean {
-    const first = line.charCodeAt(0);
+    const first = line ? line.charCodeAt(0) : 0;
     let bracket = 0;
     if (first === 50 || first === 49) bracket = bracketAfterTime(line);
     else if (first !== 91) return false;
@@ -27,7 +29,7 @@ export class EntryHeader {
 
 /** The index of the level's bracket in a line that starts with one of Terraform's time stamps; else -1. */
 export function bracketAfterTime(line: string): number {
-  if (line.charCodeAt(13) !== 58 || line.charCodeAt(16) !== 58) return -1;
+  if (line.length < 21 || line.charCodeAt(13) !== 58 || line.charCodeAt(16) !== 58) return -1;
   const afterSeconds = line.charCodeAt(19);
   if (afterSeconds === 32) return line.charCodeAt(4) === 47 && line.charCodeAt(20) === 91 ? 20 : -1;
   if (afterSeconds !== 46) return -1;
@@ -48,7 +50,7 @@ function afterLevel(line: string, bracket: number): number {
 
 /** The index after the time and level that a plugin's own logger put inside the message; 0 if it put none. */
 export function afterInnerHeader(message: string): number {
-  const first = message.charCodeAt(0);
+  const first = message ? message.charCodeAt(0) : 0;
   if (first === 91) return Math.max(0, afterLevel(message, 0));
   if (first !== 50) return 0;
   const bracket = bracketAfterTime(message);
@@ -56,20 +58,26 @@ export function afterInnerHeader(message: string): number {
   return message.charCodeAt(4) === 47 && /^\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d(?: |$)/.test(message) ? 20 : 0;
 }
 
-let lastMinute = { text: "", zone: "", time: Number.NaN };
+let lastSecond = { text: "\n", zone: "", time: Number.NaN };
 
-/** The time at the start of `stamp`, in milliseconds. Parsing a date is slow, so each minute is parsed once. */
+/** The time at the start of `stamp`, in milliseconds. Parsing a date is slow, so each second is parsed once. */
 export function timeOf(stamp: string): number | undefined {
   const space = stamp.indexOf(" ", 19);
   const end = space < 0 ? stamp.length : space;
-  let zoneAt = 19;
-  while (zoneAt < end && stamp.charCodeAt(zoneAt) >= 46 && stamp.charCodeAt(zoneAt) <= 57) zoneAt++;
-  const text = stamp.slice(0, 16);
+  const hasFraction = stamp.startsWith(".", 19);
+  let zoneAt = hasFraction ? 20 : 19;
+  let fraction = 0;
+  for (let unit = 100; hasFraction && zoneAt < end; zoneAt++, unit /= 10) {
+    const digit = stamp.charCodeAt(zoneAt) - 48;
+    if (digit < 0 || digit > 9) break;
+    fraction += digit * unit;
+  }
   const zone = stamp.slice(zoneAt, end);
-  if (text !== lastMinute.text || zone !== lastMinute.zone)
-    lastMinute = { text, zone, time: Date.parse(`${text}:00${zone}`) };
-  const time = lastMinute.time + Math.round(Number(stamp.slice(17, zoneAt)) * 1000);
-  return Number.isNaN(time) ? undefined : time;
+  if (zone !== lastSecond.zone || !stamp.startsWith(lastSecond.text)) {
+    const text = interned(stamp.slice(0, 19));
+    lastSecond = { text, zone, time: Date.parse(text + zone) };
+  }
+  return Number.isNaN(lastSecond.time) ? undefined : lastSecond.time + Math.round(fraction);
 }
 
 const PLUGIN_CLOCK = "timestamp=";
@@ -77,6 +85,7 @@ const PLUGIN_CLOCK = "timestamp=";
 /** The index of the `timestamp=` field that ends every entry a plugin logged through hclog; -1 if there is none. */
 export function pluginClockAt(text: string): number {
   // The time is 24 characters long in UTC, and otherwise 28, or 30 with its quotes.
+  if (text.length < PLUGIN_CLOCK.length + 24) return -1;
   const last = text.charCodeAt(text.length - 1);
   const at = text.length - PLUGIN_CLOCK.length - (last === 90 ? 24 : last === 34 ? 30 : 28);
   return at >= 0 && text.charCodeAt(at + 9) === 61 && text.startsWith(PLUGIN_CLOCK, at) ? at : -1;

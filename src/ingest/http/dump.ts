@@ -2,11 +2,12 @@ import { limitNote } from "../../model/coverage.js";
 import type { Header, HttpMessage, Response } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
-import { detach } from "../../model/text.js";
+import { joinedLines } from "../../model/text.js";
 import type { Sink } from "../context.js";
+import { NameTable } from "../hclog/names.js";
 import { bodyOf, requestOf, responseOf, splitUrl } from "./message.js";
 import { SplitReplies } from "./split-replies.js";
-import { readBanner, readTitle, type Title } from "./titles.js";
+import { readBanner, readTitle, type Title, titleOf } from "./titles.js";
 
 /** `entry`: the line has a log prefix. `continuation`: it has none, but follows one. `pasted`: it stands alone. */
 export type LineKind = "entry" | "continuation" | "pasted";
@@ -36,6 +37,7 @@ function isClosingRule(text: string): boolean {
 }
 
 function partOfStartLine(text: string): "request" | "response" | undefined {
+  if (text.length < 12) return undefined;
   if (text.charCodeAt(4) === 47)
     return STATUS_LINE.test(text) ? "response" : REQUEST_LINE.test(text) ? "request" : undefined;
   return text.charCodeAt(text.length - 4) === 47 && REQUEST_LINE.test(text) ? "request" : undefined;
@@ -52,11 +54,17 @@ function headersAreWhole(dump: Dump): boolean {
   return dump.headers.at(-1)?.startsWith("Accept-Encoding") ?? false;
 }
 
-function headersOf(lines: readonly string[]): Header[] {
+const HEADER_NAMES = new NameTable(/^.{1,200}$/s);
+
+/** Reads the headers among the lines that follow `start`. */
+function headersIn(head: string, start: number): Header[] {
   const headers: Header[] = [];
-  for (const line of lines) {
-    const colon = line.indexOf(": ");
-    if (colon > 0) headers.push([line.slice(0, colon), line.slice(colon + 2)]);
+  for (let at = start, colon = head.indexOf(": ", at); colon >= 0; ) {
+    const end = head.indexOf("\n", at);
+    if (colon > at && colon < end)
+      headers.push([HEADER_NAMES.between(head, at, colon) || head.slice(at, colon), head.slice(colon + 2, end)]);
+    at = end + 1;
+    if (colon < at) colon = head.indexOf(": ", at);
   }
   return headers;
 }
@@ -85,7 +93,7 @@ export class DumpReader {
     if (!part) return false;
     this.end();
     const at = this.now();
-    const title = titled ?? { part };
+    const title = titled ?? titleOf({ part });
     const started = !titled && !banner;
     this.replies.flush(at.time ?? 0);
     this.dump = {
@@ -170,17 +178,18 @@ export class DumpReader {
     if (!dump) return;
     this.dump = undefined;
     const { part, url, bodyFollows, pairId, service, action } = dump.title;
-    const text = detach(dump.body.join("\n"));
+    const text = joinedLines(dump.body);
     if (part === "body") {
       this.replies.body(text.trimEnd(), dump.endLine);
       return;
     }
     // A title that nothing follows was some other message.
     if (!dump.ruled && !dump.startLine) return;
-    const lines = detach(`${dump.startLine}\n${dump.headers.join("\n")}`).split("\n");
-    const startLine = lines.shift() ?? "";
-    const headers = headersOf(lines);
-    const call = { provider: this.provider, pairId, service, action };
+    const head = joinedLines([dump.startLine, ...dump.headers, ""]);
+    const startLine = head.slice(0, dump.startLine.length);
+    const headers = headersIn(head, startLine.length + 1);
+    const { provider } = this;
+    const call = { provider, pairId, rpcId: undefined, rpc: undefined, resourceType: undefined, service, action };
     const message: HttpMessage = {
       at: dump.at,
       endLine: dump.endLine,
@@ -189,12 +198,12 @@ export class DumpReader {
       body: bodyOf(text, headers, cutOff),
     };
     if (part === "request") {
-      const [, method = "", target = ""] = REQUEST_LINE.exec(startLine) ?? [];
-      this.sink.emit({ type: "request", request: requestOf(message, method, target) });
+      const start = REQUEST_LINE.exec(startLine);
+      this.sink.emit({ type: "request", request: requestOf(message, start?.[1] ?? "", start?.[2] ?? "") });
       return;
     }
     const status = Number(STATUS_LINE.exec(startLine)?.[1]) || undefined;
-    const response = responseOf(message, status, url && splitUrl(url)[1]);
+    const response = responseOf(message, status, url && splitUrl(url).target);
     if (bodyFollows && !text) this.replies.head(response);
     else this.deliver(response);
   }

@@ -16,23 +16,29 @@ function dechunked(text: string): string {
   return text.replace(/(?:^|\n)[0-9a-f]{1,8}(?:\n|$)/gi, "");
 }
 
+function stateOf(text: string, cutOff: boolean): Body["state"] {
+  if (text.startsWith("[Redacted") || text === "***") return "unlogged";
+  if (!/^\s{0,79}[{[<]/.test(text) && BINARY.test(text.slice(0, 200))) return "binary";
+  return cutOff ? "truncated" : "whole";
+}
+
 export function bodyOf(logged: string, headers: Header[], cutOff = false): Body {
   const chunked = headerOf({ headers }, "transfer-encoding") === "chunked";
-  const text = (chunked ? dechunked(logged) : logged).trimEnd();
+  let text = (chunked ? dechunked(logged) : logged).trimEnd();
+  let state: Body["state"] = "truncated";
   if (!text) {
     const announced = (chunked && !logged) || Number(headerOf({ headers }, "content-length")) > 1;
-    return { text, state: announced || cutOff ? "unlogged" : "whole" };
-  }
-  if (text.endsWith(TRUNCATED)) return { text: text.slice(0, -TRUNCATED.length).trimEnd(), state: "truncated" };
-  if (text.startsWith("[Redacted") || text === "***") return { text, state: "unlogged" };
-  if (!/^\s*[{[<]/.test(text.slice(0, 80)) && BINARY.test(text.slice(0, 200))) return { text, state: "binary" };
-  return { text, state: cutOff ? "truncated" : "whole" };
+    state = announced || cutOff ? "unlogged" : "whole";
+  } else if (text.endsWith(TRUNCATED)) text = text.slice(0, -TRUNCATED.length).trimEnd();
+  else state = stateOf(text, cutOff);
+  return { text, state, document: undefined };
 }
 
 /** Splits a URL, or a bare path and query, into its origin and the rest. */
-export function splitUrl(url: string): [origin: string, target: string] {
+export function splitUrl(url: string): { origin: string; target: string } {
   const origin = url.startsWith("/") ? "" : (/^https?:\/\/[^/?]*/.exec(url)?.[0] ?? "");
-  return [origin, origin && url[origin.length] !== "/" ? `/${url.slice(origin.length)}` : url.slice(origin.length)];
+  const rest = url.slice(origin.length);
+  return { origin, target: origin && !rest.startsWith("/") ? `/${rest}` : rest };
 }
 
 function actionOf(message: HttpMessage): string | undefined {
@@ -47,7 +53,7 @@ export function responseOf(message: HttpMessage, status: number | undefined, tar
 }
 
 export function requestOf(message: HttpMessage, method: string, url: string): Request {
-  const [origin, target] = splitUrl(url);
+  const { origin, target } = splitUrl(url);
   const mark = target.indexOf("?");
   const host = origin ? undefined : headerOf(message, "host");
   const { at, endLine, call, headers, body } = message;

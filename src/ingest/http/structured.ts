@@ -1,7 +1,7 @@
 import type { LogEvent } from "../../model/event.js";
 import type { Call, Header, HttpMessage } from "../../model/exchange.js";
 import type { Moment } from "../../model/position.js";
-import { lastSegment, memoized } from "../../model/text.js";
+import { interned, lastSegment, memoized } from "../../model/text.js";
 import type { Fields } from "../hclog/fields.js";
 import { bodyOf, requestOf, responseOf } from "./message.js";
 
@@ -20,7 +20,7 @@ export interface StructuredDialect {
 const sdkHeader = (field: string): string => (field.charCodeAt(0) >= 65 && field.charCodeAt(0) <= 90 ? field : "");
 const awsHeaderName = memoized((field) => {
   if (field === "http.user_agent") return "user-agent";
-  return /^http\.(?:request|response)\.header\.(.+)/.exec(field)?.[1]?.replaceAll("_", "-") ?? "";
+  return interned(/^http\.(?:request|response)\.header\.(.+)/.exec(field)?.[1]?.replaceAll("_", "-") ?? "");
 });
 const awsHeader = (field: string): string => (field.charCodeAt(0) === 104 ? awsHeaderName(field) : "");
 

@@ -1,8 +1,8 @@
 import type { Call } from "../../model/exchange.js";
-import { detach } from "../../model/text.js";
+import { memoized } from "../../model/text.js";
 
 /** What the line before a wire dump says of it. */
-export interface Title extends Partial<Call> {
+export interface Title extends Pick<Call, "pairId" | "service" | "action"> {
   /** `body`: a response's body, logged apart from its headers. */
   part: "request" | "response" | "body";
   url?: string;
@@ -34,21 +34,27 @@ const FORMS: TitleForm[] = [
   ],
 ];
 
-export function readTitle(message: string): Title | undefined {
-  const last = message.charCodeAt(message.length - 1);
-  const endsInColon = last === 58 || (last === 32 && message.charCodeAt(message.length - 2) === 58);
-  if (!endsInColon && (message.charCodeAt(0) !== 91 || !message.startsWith("[aws"))) return undefined;
-  const own = detach(message);
+/** With every key, in one order, since objects of one shape are quicker to use. */
+export function titleOf({ part, pairId, service, action, url, bodyFollows, rest }: Title): Title {
+  return { part, pairId, service, action, url, bodyFollows, rest };
+}
+
+/** Nearly all the dumps of a provider have one of two titles. */
+const titleIn = memoized((message): Title | null => {
   for (const [pattern, read] of FORMS) {
-    const match = pattern.exec(own);
-    if (match) return read(match);
+    const match = pattern.exec(message);
+    if (match) return titleOf(read(match));
   }
-  return undefined;
+  return null;
+});
+
+export function readTitle(message: string): Readonly<Title> | undefined {
+  const mayBeOne = message.endsWith(":") || message.endsWith(": ") || message.startsWith("[aws");
+  return (mayBeOne && titleIn(message)) || undefined;
 }
 
 /** The direction that a `---[ REQUEST ]---` line announces. */
 export function readBanner(line: string): "request" | "response" | undefined {
-  if (line.charCodeAt(0) !== 45) return undefined;
-  const word = /^-+\[ (REQUEST|RESPONSE)/.exec(line)?.[1];
-  return word ? partOf(word) : undefined;
+  if (!line.startsWith("-")) return undefined;
+  return /^-+\[ REQUEST/.test(line) ? "request" : /^-+\[ RESPONSE/.test(line) ? "response" : undefined;
 }

@@ -61,7 +61,7 @@ export class PlanTextReader {
     }
     try {
       if (++open.lines > LIMITS.recordLines) throw new RangeError("a plan is too long");
-      if (!open.body.add(detach(line), lineNumber)) return false;
+      if (!open.body.add(line, lineNumber)) return false;
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       const limit = open.lines > LIMITS.recordLines ? LIMITS.recordLines : LIMITS.nesting;
@@ -81,9 +81,9 @@ export class PlanTextReader {
   private finish({ address, action, at }: OpenResource, { change, replacePaths, lines }: PlanBody): void {
     this.open = undefined;
     if (!change) return;
-    const [prior, planned] = change;
+    const { prior, planned } = change;
     if (!action) {
-      for (const value of change) this.sink.secrets.inValue(value);
+      for (const value of [prior, planned]) this.sink.secrets.inValue(value);
       return;
     }
     const planLine = { file: at.file, line: at.line };

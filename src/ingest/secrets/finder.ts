@@ -1,5 +1,7 @@
 import type { Body, Exchange, Header } from "../../model/exchange.js";
+import { LIMITS } from "../../model/limits.js";
 import { isSecretName } from "../../model/secret-name.js";
+import { detach } from "../../model/text.js";
 import { forEachLeaf, is, type ObjectValue, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 import { credentialIn, credentialsInHeader, type Found, SHORTEST_SECRET } from "./credential.js";
@@ -19,6 +21,7 @@ export class SecretFinder {
   /** Every line goes to `inRawText` as well, so a body need not be searched for shapes a second time. */
   seesEveryLine = false;
   readonly withheld: WithheldValues = new WithheldValues(this);
+  private readonly lastCredentials = new Map<string, string>();
   private readonly moreNames: ReadonlySet<string>;
 
   constructor(
@@ -52,18 +55,14 @@ export class SecretFinder {
   }
 
   inHeaders(headers: readonly Header[]): void {
-    for (const [name, value] of headers) {
-      if (!this.isSecretName(name)) continue;
-      for (const secret of credentialsInHeader(name, value)) this.found(secret, `${name}: `);
-      findSecretShapes(value, this.found);
-    }
+    for (const header of headers) if (this.isSecretName(header[0])) this.inCredentialHeader(header[0], header[1]);
   }
 
-  /** `subject` is the request's path and action, which may say that the body is a secret's. */
-  inBody(body: Body, subject: string): void {
+  /** The request's path and action may say that the body is a secret's. */
+  inBody(body: Body, path: string, action = ""): void {
     if (!body.text) return;
     if (!this.seesEveryLine) findSecretShapes(body.text, this.found);
-    findSecretObjects(body, subject, findNamedSecrets(body.text, this), this);
+    findSecretObjects(body, `${path} ${action}`, findNamedSecrets(body.text, this), this);
   }
 
   /** Most dialects do not say what a response answers, so only its pairing can show that it holds a secret. */
@@ -92,8 +91,17 @@ export class SecretFinder {
     forEachLeaf(value, visit, name);
   }
 
+  private inCredentialHeader(name: string, value: string): void {
+    // Request after request carries the same one.
+    if (this.lastCredentials.get(name) === value) return;
+    if (this.lastCredentials.size > LIMITS.sources) this.lastCredentials.clear();
+    this.lastCredentials.set(name, detach(value));
+    for (const secret of credentialsInHeader(name, value)) this.found(secret, `${name}: `);
+    findSecretShapes(value, this.found);
+  }
+
   private inObject({ entries }: ObjectValue): void {
-    for (const [key, entry] of entries) this.inValue(entry, key);
+    entries.forEach((entry, key) => void this.inValue(entry, key));
     const value = entries.get("value");
     const name = typeof value === "string" && (entries.get("name") ?? entries.get("key"));
     if (typeof name === "string" && this.isSecretName(name)) this.under("value", credentialIn(String(value), name));

@@ -19,13 +19,13 @@ export function findSecretsInEvent(event: LogEvent, finder: SecretFinder): void 
       const { headers, body, path, query, call } = event.request;
       finder.inHeaders(headers);
       if (query) finder.inText(query);
-      finder.inBody(body, `${path} ${call.action ?? ""}`);
+      finder.inBody(body, path, call.action);
       finder.withheld.request(event.request);
       break;
     }
     case "response":
       finder.inHeaders(event.response.headers);
-      finder.inBody(event.response.body, `${event.response.target ?? ""} ${event.response.call.action ?? ""}`);
+      finder.inBody(event.response.body, event.response.target ?? "", event.response.call.action);
       break;
     case "planned":
       if (event.change.source === "console") finder.withheld.planned(event.change.planned);

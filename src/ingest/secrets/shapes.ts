@@ -53,7 +53,15 @@ function findKeys(text: string, found: Found): void {
   }
 }
 
+/** Short text has nothing to gain from clues, and nearly always none of the shapes, which one pattern shows at once. */
+const SHORT_TEXT = 2_000;
+const ANY_SHAPE = new RegExp([...TOKENS.map(([, { source }]) => source), "VATE KEY|@|curl "].join("|"));
+
 export function findSecretShapes(text: string, found: Found): void {
+  if (text.length > SHORT_TEXT || ANY_SHAPE.test(text)) findEachShape(text, found);
+}
+
+function findEachShape(text: string, found: Found): void {
   for (const [clue, pattern] of TOKENS)
     if (text.includes(clue)) for (const token of text.match(pattern) ?? []) found(token);
   if (text.includes("VATE KEY")) findKeys(text, found);

@@ -13,22 +13,24 @@ interface Finder {
   marked(value: Value, name: string): void;
 }
 
-function* withheldNames(value: Value, name: string): Generator<string> {
-  if (is(value, "sensitive") && is(value.value, "unlogged")) yield name;
-  else if (is(value, "list")) for (const item of value.items) yield* withheldNames(item, name);
-  else if (is(value, "object")) {
-    const label = value.entries.get("name");
-    for (const [key, entry] of value.entries) {
-      const isPair = name !== "" && key === VALUE;
-      if (!isPrimitive(entry)) yield* withheldNames(entry, isPair ? (typeof label === "string" ? label : "") : key);
-    }
+function addWithheldNames(names: string[], value: Value, name: string): void {
+  if (isPrimitive(value)) return;
+  if (value.kind === "sensitive" && is(value.value, "unlogged")) names.push(name);
+  else if (value.kind === "list") for (const item of value.items) addWithheldNames(names, item, name);
+  else if (value.kind === "object") {
+    value.entries.forEach((entry, key) => {
+      const label = name !== "" && key === VALUE ? value.entries.get("name") : key;
+      addWithheldNames(names, entry, typeof label === "string" ? label : "");
+    });
   }
 }
 
 /** The strings near the top of a body, where a resource's name is. */
-function outerStrings(json: Json, levels: number): string[] {
-  if (typeof json === "string") return [json];
-  return levels && isJsonObject(json) ? Object.values(json).flatMap((member) => outerStrings(member, levels - 1)) : [];
+function outerStrings(json: Json, levels: number, found: string[]): string[] {
+  if (typeof json === "string") found.push(json);
+  else if (levels && isJsonObject(json))
+    for (const member of Object.values(json)) outerStrings(member, levels - 1, found);
+  return found;
 }
 
 /**
@@ -45,12 +47,15 @@ export class WithheldValues {
 
   planned(state: Value): void {
     if (!is(state, "object") || this.stemsByResource.size >= LIMITS.secrets) return;
-    const names = [...withheldNames(state, "")].filter((name) => name && !this.finder.isSecretName(name));
+    const withheld: string[] = [];
+    addWithheldNames(withheld, state, "");
+    const names = withheld.filter((name) => name && !this.finder.isSecretName(name));
+    if (!names.length) return;
     for (const word of names.flatMap((name) => wordsOf(name)[0]?.slice(0, 4) ?? [])) {
       if (!this.words.has(word)) this.wordPattern = undefined;
       this.words.add(word);
     }
-    for (const [key, id] of names.length ? state.entries : [])
+    for (const [key, id] of state.entries)
       if (typeof id === "string" && IDENTIFYING.test(key))
         this.stemsByResource.set(id, names.map(stemOf).filter(Boolean));
   }
@@ -58,9 +63,10 @@ export class WithheldValues {
   request({ path, body }: Request): void {
     const json = this.mayHoldOne(body.text) ? parseBody(body)?.json : undefined;
     if (!json) return;
-    const ids = [...path.split("/").slice(-1), ...outerStrings(json, 2)];
-    const stems = new Set(ids.flatMap((id) => this.stemsByResource.get(id) ?? []));
-    if (stems.size) this.search(json, stems, 2);
+    const ids = outerStrings(json, 2, [path.slice(path.lastIndexOf("/") + 1)]).filter((id) =>
+      this.stemsByResource.has(id),
+    );
+    if (ids.length) this.search(json, new Set(ids.flatMap((id) => this.stemsByResource.get(id) ?? [])), 2);
   }
 
   /** Spares nearly every body from being parsed. */

@@ -41,9 +41,16 @@ export function mattersAtTrace(line: string, start: number): boolean {
   return first === 99 && line.startsWith("checkPlannedChange: Verifying", start);
 }
 
+/** Whether a line has ` - *`, as one that gives a graph's node and its type has. A star is far rarer than a space. */
+export function hasNodeType(text: string): boolean {
+  for (let star = text.indexOf("*", 3); star >= 0; star = text.indexOf("*", star + 1))
+    if (text.startsWith(" - ", star - 3)) return true;
+  return false;
+}
+
 /** TRACE dumps the whole graph after each step, which makes a third of such a log's lines. */
 export function isGraphLine(text: string): boolean {
-  return text.includes(" - *") || text === "------" || / - (?:terraform|tofu)\.\w+$/.test(text.slice(-80));
+  return hasNodeType(text) || text === "------" || / - (?:terraform|tofu)\.\w+$/.test(text.slice(-80));
 }
 
 /** Reads the log entries of Terraform's or OpenTofu's core. */
@@ -79,7 +86,7 @@ export class CoreReader {
       const [, tool, version] = /^(Terraform|OpenTofu) version: (\S+)/.exec(detach(message)) ?? [];
       if (tool) this.sink.emit({ type: "run-start", tool, version, at: this.now() });
     } else if (message.startsWith("provider: plugin ") || message.startsWith("plugin: plugin ")) this.plugin(message);
-    else if (OLD_EVAL_ERROR.test(message))
+    else if (message.includes("*terraform.Eval") && OLD_EVAL_ERROR.test(message))
       this.sink.emit(failure(message.slice(message.indexOf(", err: ") + 7), this.now(), "provider"));
     else if (message.includes(": apply errored, but ")) {
       const [, address, summary = ""] = OLD_APPLY_ERROR.exec(detach(message)) ?? [];
@@ -95,7 +102,7 @@ export class CoreReader {
     const marker = LIST_ITEM.exec(text);
     if (!marker) return text.includes("The following problems may be");
     if (warning.problems.length < LIMITS.recordLines) {
-      warning.problems.push(parseProblem(detach(text.slice(marker[0].length).trimEnd()), this.now()));
+      warning.problems.push(parseProblem(text.slice(marker[0].length).trimEnd(), this.now()));
     } else {
       this.sink.emit({ type: "note", note: limitNote("the rest of a warning", LIMITS.recordLines, warning.at) });
       this.end();
@@ -110,9 +117,17 @@ export class CoreReader {
   }
 
   private applying(message: string): boolean {
-    const [, address, action] = APPLYING.exec(message) ?? [];
-    if (!address) return false;
-    this.sink.emit({ type: "apply-start", address, action: action as Action, logged: true, at: this.now() });
+    const match = APPLYING.exec(message);
+    if (!match) return false;
+    const address = match[1] ?? "";
+    this.sink.emit({
+      type: "apply-start",
+      address,
+      action: match[2] as Action,
+      id: undefined,
+      logged: true,
+      at: this.now(),
+    });
     return true;
   }
 
@@ -133,7 +148,8 @@ export class CoreReader {
     if (end < 0) return;
     const name = unescapeGo(message.slice('vertex "'.length, end));
     const rest = message.slice(end + 1);
-    if (rest === ": visit complete") this.sink.emit({ type: "apply-end", address: name, at: this.now() });
+    if (rest === ": visit complete")
+      this.sink.emit({ type: "apply-end", address: name, action: undefined, id: undefined, at: this.now() });
     else if (rest.startsWith(" error: ")) {
       const address = name.replace(/ \([^()]{1,80}\)$/, "");
       this.error(isResourceAddress(address) ? address : undefined, rest.slice(" error: ".length));

@@ -2,6 +2,7 @@ import type { Problem, ProblemKind } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
 import { ANY_ELEMENT, type Step } from "../../model/path.js";
 import type { Position } from "../../model/position.js";
+import { memoized } from "../../model/text.js";
 import { ABSENT, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
 import { readCty } from "./cty.js";
 import { ParseError, Scanner } from "./scanner.js";
@@ -90,7 +91,9 @@ const FORMS: Form[] = [
 /** Fixed text at the even indexes, slots at the odd ones. */
 const COMPILED = FORMS.map(([template, kind, implied]) => ({ parts: template.split(/[{}]/), kind, implied }));
 
-function readForm(form: (typeof COMPILED)[number], scanner: Scanner, base: Problem): Problem | undefined {
+type Reading = Omit<Problem, "at">;
+
+function readForm(form: (typeof COMPILED)[number], scanner: Scanner, base: Reading): Reading | undefined {
   const problem = { ...base, kind: form.kind, ...form.implied };
   const counts: number[] = [];
   for (const [index, part] of form.parts.entries()) {
@@ -116,9 +119,9 @@ function readForm(form: (typeof COMPILED)[number], scanner: Scanner, base: Probl
     : { ...problem, kind: now < was ? "fewer" : "more", counts: [was, now] };
 }
 
-/** Parses `PATH: text`, or bare text at the root. A form that is not in the catalogue is kept as text. */
-export function parseProblem(text: string, at: Position): Problem {
-  const problem: Problem = { path: [], kind: "other", was: UNLOGGED, now: UNLOGGED, text, at };
+/** The instances of one resource have most of their problems in common, so each is read once. */
+const readProblem = memoized((text): Reading => {
+  const problem: Reading = { path: [], kind: "other", was: UNLOGGED, now: UNLOGGED, text };
   const scanner = new Scanner(text);
   try {
     const path = readPath(scanner);
@@ -137,4 +140,10 @@ export function parseProblem(text: string, at: Position): Problem {
     else if (!(error instanceof ParseError)) throw error;
   }
   return problem;
+});
+
+/** Parses `PATH: text`, or bare text at the root. A form that is not in the catalogue is kept as text. */
+export function parseProblem(line: string, at: Position): Problem {
+  const { path, kind, was, now, counts, tooDeep, text } = readProblem(line);
+  return { path, kind, was, now, counts, tooDeep, text, at };
 }

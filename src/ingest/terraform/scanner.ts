@@ -12,10 +12,10 @@ export function unescapeGo(text: string): string {
 
 /** The index of the quote that closes the string opened at `start`; -1 if there is none. */
 export function closingQuote(text: string, start: number): number {
-  for (let at = start + 1; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === 34) return at;
-    if (code === 92) at++;
+  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let before = at;
+    while (before > start + 1 && text.charCodeAt(before - 1) === 92) before--;
+    if ((at - before) % 2 === 0) return at;
   }
   return -1;
 }

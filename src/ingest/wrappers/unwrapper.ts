@@ -1,4 +1,5 @@
 import { bracketAfterTime } from "../hclog/header.js";
+import { hasNodeType } from "../terraform/core.js";
 import {
   compose,
   gitLabSection,
@@ -47,7 +48,10 @@ const CONTINUATION = /^ {2}(?:\| | ?[\w@.-]{1,200}=| {2}The following| {4}- \.)/
 function tidied(text: string): string {
   let end = text.length;
   const blank = end < 10_000 ? 32 : 13;
-  for (let last = text.charCodeAt(end - 1); last === 13 || last === blank; last = text.charCodeAt(end - 1)) end--;
+  for (; end > 0; end--) {
+    const last = text.charCodeAt(end - 1);
+    if (last !== 13 && last !== blank) break;
+  }
   const trimmed = end === text.length ? text : text.slice(0, end);
   return end < 10_000 && trimmed.includes("\u00a0") ? trimmed.replaceAll("\u00a0", " ") : trimmed;
 }
@@ -69,13 +73,17 @@ export class Unwrapper implements LineContext {
     this.line++;
     this.stdout = false;
     const line = tidied(raw);
-    const first = line.charCodeAt(0);
+    const first = line ? line.charCodeAt(0) : 0;
     if (first === 123 ? line.charCodeAt(2) === 64 : first >= 49 && first <= 50 && bracketAfterTime(line) > 0) {
       this.bare = true;
       this.unit = "";
       return line;
     }
     if (this.bare && isPlainContinuation(line)) return line;
+    return this.peelLayers(line);
+  }
+
+  private peelLayers(line: string): string | undefined {
     this.droppedConsole = false;
     const plain = withoutColour(line);
     const isInner = this.bare && (plain === "" || (plain.startsWith(" ") && !plain.includes("debug:")));
@@ -91,6 +99,6 @@ export class Unwrapper implements LineContext {
 
 /** Graph dumps, field blocks and warning lists, which make up nearly all the lines that have no prefix. */
 function isPlainContinuation(line: string): boolean {
-  if (line.includes(" - *")) return !line.includes("\x1b");
+  if (hasNodeType(line)) return !line.includes("\x1b");
   return CONTINUATION.test(line);
 }

@@ -1,0 +1,134 @@
+import { interned, memoized } from "../../model/text.js";
+import { ABSENT, numberFrom, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
+import { closingQuote, unescapeGo } from "../terraform/scanner.js";
+
+/** A value on both sides of the change. `absent` is the side that an added or removed value is not on. */
+export interface Change {
+  prior: Value;
+  planned: Value;
+}
+
+export type Shape = "object" | "block" | "list" | "encoded" | "heredoc";
+export type Key = string | { key: string };
+
+/** A value that ends on its line, or the bracket that opens one. */
+export type Member = { change: Change } | { opens: Shape };
+
+/** One line of a resource's plan. What it is may depend on the bracket that it stands in, so each reading is given. */
+export interface PlanLine {
+  kind: "comment" | "closer" | "member";
+  marker: string;
+  forces: boolean;
+  /** For a comment: what it says is not shown. */
+  hides: "values" | "blocks" | undefined;
+  /** For a closer: the value that takes the place of the one in the brackets. */
+  replacement: Value | undefined;
+  /** As `key = value`. */
+  key: Key | undefined;
+  /** As `name {`. */
+  block: string | undefined;
+  /** What follows the key or the block's name. */
+  value: Member | undefined;
+  /** As an element of a list. */
+  element: Member | undefined;
+}
+
+const MARKED = /^\s*(?:([-+~!]|-\/\+|\+\/-) +)?(.*)$/;
+const BARE_KEY = /^([\w.:/@-]+) *= /;
+const BLOCK = /^([\w-]+)(?: "(?:[^"\\]|\\.){0,500}")? (\{\}?|\(known after apply\))$/;
+const CLOSER = /^(?:[}\])]|EOT)(?: -> (.+))?$/;
+const FORCES = " # forces replacement";
+const SENSITIVE: Value = { kind: "sensitive", value: UNLOGGED };
+const EMPTY_OBJECT: Value = { kind: "object", entries: new Map() };
+const UNREADABLE: Member = { change: { prior: UNLOGGED, planned: UNLOGGED } };
+const WORDS = new Map<string, Value>([
+  ["null", null],
+  ["true", true],
+  ["false", false],
+  ["(known after apply)", UNKNOWN],
+  ["(sensitive value)", SENSITIVE],
+  ["(sensitive)", SENSITIVE],
+  ["(write-only attribute)", UNLOGGED],
+  ["[]", { kind: "list", items: [] }],
+  ["{}", EMPTY_OBJECT],
+  ["jsonencode({})", "{}"],
+  ["jsonencode([])", "[]"],
+]);
+const OPENERS = new Map<string, Shape>([
+  ["{", "object"],
+  ["[", "list"],
+  ["jsonencode(", "encoded"],
+  ["<<-EOT", "heredoc"],
+  ["<<~EOT", "heredoc"],
+]);
+
+function scalarOf(text: string): Value | undefined {
+  if (text.startsWith('"')) {
+    const whole = closingQuote(text, 0) === text.length - 1;
+    return whole ? unescapeGo(text.slice(1, -1)).replaceAll("$${", "${").replaceAll("%%{", "%{") : undefined;
+  }
+  return /^-?\d[\d.e+-]*$/.test(text) ? numberFrom(text) : WORDS.get(text);
+}
+
+function sides(marker: string, value: Value): Change {
+  return { prior: marker === "+" ? ABSENT : value, planned: marker === "-" ? ABSENT : value };
+}
+
+function memberOf(marker: string, text: string): Member | undefined {
+  const opens = OPENERS.get(text);
+  if (opens) return { opens };
+  const arrow = text.indexOf(" -> ", text.startsWith('"') ? Math.max(0, closingQuote(text, 0)) : 0);
+  const prior = scalarOf(arrow < 0 ? text : text.slice(0, arrow));
+  if (prior === undefined) return undefined;
+  if (arrow < 0) return { change: sides(marker, prior) };
+  const planned = scalarOf(text.slice(arrow + 4));
+  return planned === undefined ? undefined : { change: { prior, planned } };
+}
+
+function readKeyed(line: PlanLine, text: string): void {
+  const keyEnd = text.startsWith('"') ? closingQuote(text, 0) + 1 : 0;
+  const lead = keyEnd ? /^ *= /.exec(text.slice(keyEnd)) : BARE_KEY.exec(text);
+  if (!lead) return;
+  line.key = keyEnd ? { key: interned(unescapeGo(text.slice(1, keyEnd - 1))) } : interned(lead[1] ?? "");
+  line.value = memberOf(line.marker, text.slice(keyEnd + lead[0].length)) ?? UNREADABLE;
+}
+
+function readBlock(line: PlanLine, text: string): void {
+  const block = BLOCK.exec(text);
+  if (!block) return;
+  line.block = interned(block[1] ?? "");
+  if (block[2] === "{") line.value = { opens: "block" };
+  else if (block[2] === "{}") line.value = { change: sides(line.marker, EMPTY_OBJECT) };
+  else line.value = { change: { prior: UNLOGGED, planned: UNKNOWN } };
+}
+
+function hiddenBy(comment: string): PlanLine["hides"] {
+  if (/unchanged blocks? hidden/.test(comment)) return "blocks";
+  return /hidden|so its contents will not be displayed/.test(comment) ? "values" : undefined;
+}
+
+/** The instances of one resource have most of their lines in common, so each is read once. */
+export const readPlanLine: (text: string) => Readonly<PlanLine> = memoized((whole) => {
+  const marked = MARKED.exec(whole);
+  const rest = marked?.[2] ?? "";
+  const text = rest.replace(FORCES, "").replace(" # whitespace changes", "").trimEnd().replace(/,$/, "");
+  const closer = CLOSER.exec(text);
+  const isComment = text === "" || text.startsWith("#");
+  const line: PlanLine = {
+    kind: isComment ? "comment" : closer ? "closer" : "member",
+    marker: marked?.[1] === "!" ? "~" : (marked?.[1] ?? ""),
+    forces: rest.endsWith(FORCES) || rest.includes(`${FORCES} `),
+    hides: isComment ? hiddenBy(text) : undefined,
+    replacement: closer?.[1] === undefined ? undefined : scalarOf(closer[1]),
+    key: undefined,
+    block: undefined,
+    value: undefined,
+    element: undefined,
+  };
+  if (line.kind !== "member") return line;
+  readKeyed(line, text);
+  if (line.key !== undefined) return line;
+  readBlock(line, text);
+  line.element = memberOf(line.marker, text);
+  return line;
+});
