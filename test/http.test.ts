@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { parseBody } from "../src/ingest/body/document.js";
-import { parseFields } from "../src/ingest/hclog/fields.js";
+import { fieldParser } from "../src/ingest/hclog/fields.js";
 import { stringify } from "../src/model/value.js";
 import { Log, planJson } from "./support/logs.js";
 import { scanText } from "./support/scan.js";
@@ -19,7 +19,7 @@ const FIELDS = [
 ];
 for (const [name, text, body] of FIELDS) {
   test(`hclog fields: ${name}`, () => {
-    const fields = parseFields(text);
+    const fields = fieldParser()(text);
     assert.equal([fields.get("body"), fields.get("tf_rpc")], [body, "Read"]);
   });
 }

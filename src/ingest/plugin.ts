@@ -5,16 +5,17 @@ import { detach, joinedLines } from "../model/text.js";
 import { isJsonObject, type JsonObject, stringify, stringOf } from "../model/value.js";
 import { parseWholeJson } from "./body/json.js";
 import type { Sink } from "./context.js";
-import { parseFields } from "./hclog/fields.js";
+import { fieldParser } from "./hclog/fields.js";
 import { afterInnerHeader, pluginClockAt } from "./hclog/header.js";
 import { Pieces } from "./hclog/pieces.js";
 import { DumpReader } from "./http/dump.js";
-import { readStructured, STRUCTURED_DIALECTS, type StructuredDialect } from "./http/structured.js";
+import { parseHttpFields, readStructured, STRUCTURED_DIALECTS, type StructuredDialect } from "./http/structured.js";
 import { PanicReader } from "./terraform/panic.js";
 import { failure } from "./terraform/progress.js";
 
 const ANNOUNCEMENT = /^(?:Updating|Deleting|Creating new) ([A-Z]\w+)(?: "([^"]{1,500})")?/;
 const ERROR_DIAGNOSTIC = "Response contains error diagnostic";
+const parseDiagnosticFields = fieldParser("diagnostic_");
 const ANNOUNCED_NAME = /"name":"([^"]{1,500})"/g;
 /** The fields that hclog puts after the last line of a message. */
 const TRAILING_FIELDS = /(?:^|: )(?:timestamp|@caller|@module|tf_\w{1,40})=/;
@@ -87,7 +88,7 @@ export class PluginReader {
       if (clockAt >= 0) this.endEntry();
       return;
     }
-    if (message.startsWith(ERROR_DIAGNOSTIC)) this.failed(parseFields(message).get("diagnostic_summary"));
+    if (message.startsWith(ERROR_DIAGNOSTIC)) this.failed(parseDiagnosticFields(message).get("diagnostic_summary"));
     // A message with fields of its own is some logger's, and none of what follows.
     if (clockAt > 0 && message.charCodeAt(clockAt - 2) !== 58) return;
     const text = withoutFields(message, clockAt).slice(innerStart);
@@ -153,7 +154,7 @@ export class PluginReader {
     const entry = this.structured;
     if (!entry) return;
     this.structured = undefined;
-    const fields = parseFields(joinedLines(entry.lines));
+    const fields = parseHttpFields(joinedLines(entry.lines));
     this.sink.emit(readStructured(entry.dialect, fields, this.provider, entry.at, entry.endLine));
   }
 

@@ -46,7 +46,8 @@ export class LogReader {
   /** Reads the next line, and returns whether it is console output as opposed to the log's. */
   read(raw: string): boolean {
     this.line++;
-    const text = this.unwrapper.peel(raw);
+    if (this.unwrapper.isBare && this.unit.passesOver(raw)) return false;
+    const text = this.unwrapper.peel(raw, this.line);
     if (text === undefined) return this.unwrapper.droppedConsole;
     if (this.unwrapper.unit !== this.unitName) {
       this.unitName = this.unwrapper.unit;

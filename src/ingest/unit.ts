@@ -8,7 +8,7 @@ import { Plugins } from "./plugins.js";
 import { GrpcReader } from "./pulumi/grpc.js";
 import { PastedRecord } from "./pulumi/pasted.js";
 import type { PulumiResources } from "./pulumi/resources.js";
-import { CoreReader, isGraphLine, mattersAtTrace } from "./terraform/core.js";
+import { CoreReader, isGraphLine, isRoutineTrace, mattersAtTrace } from "./terraform/core.js";
 
 /** The logger's name before an HTTP entry that a provider logged in-process. */
 const DIRECT_LOGGER =
@@ -48,6 +48,11 @@ export class UnitReader {
     this.grpc = new GrpcReader(sink, resources);
     this.records = new JsonRecordReader(sink, cursor, this.core, this.plugins, this.grpc);
     this.pasted = new PastedRecord(cursor.here, (record, at) => this.grpc.read(record, at));
+  }
+
+  /** Whether a line with no wrapper would change nothing if it were read, as half the lines of a TRACE log would not. */
+  passesOver(text: string): boolean {
+    return this.follows === "core" && !this.core.listOpen && isRoutineTrace(text);
   }
 
   /** Reads one line, and returns whether it is console output. */

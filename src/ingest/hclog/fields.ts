@@ -1,8 +1,11 @@
-import { NameTable } from "./names.js";
+import { memoized } from "../../model/text.js";
 
 export type Fields = ReadonlyMap<string, string>;
 
-const NAMES = new NameTable(/^[\w@.-]{1,200}$/);
+/** A value whose end is plain to see. */
+const SIMPLE_VALUE = String.raw`(?:[^ "\n][^ ]*|"[^"\\]*"(?= [\w@.-]+=))`;
+/** The memo's own copy of a name is quicker to look up again. */
+const nameOf = memoized((name) => name);
 /** What may follow a value's closing quote: another field, a block, or the end. */
 const AFTER_VALUE = / [\w@.-]+=|\n {2}[\w@.-]+=\n|\s*$/y;
 /** The same where quotes inside values are raw, so that an XML attribute must not pass for a field. */
@@ -15,14 +18,15 @@ function followedBy(pattern: RegExp, text: string, at: number): boolean {
 }
 
 const BLOCK_LINE = "\n  |";
+const LONGEST_NAME = 200;
 
 /** Each `read` method takes the value at the cursor, and moves past it. */
 class FieldReader {
   private at = 0;
-  /** The next `=`, which is remembered so that text without fields is searched only once. */
-  private equals = -1;
-
-  constructor(private readonly text: string) {}
+  constructor(
+    private readonly text: string,
+    private readonly lead: RegExp,
+  ) {}
 
   fields(): Fields {
     const { text } = this;
@@ -37,15 +41,15 @@ class FieldReader {
 
   /** Moves to the next field's value, and returns its name; "" at the end. */
   private nextName(): string {
-    const { text } = this;
+    const { text, lead } = this;
     // What is no field is skipped, such as the rest of a value that a wrapper broke.
     for (let { at } = this; at >= 0; at = text.indexOf(" ", at + 1)) {
       while (at < text.length && text.charCodeAt(at) <= 32) at++;
-      if (this.equals < at) this.equals = text.indexOf("=", at);
-      if (this.equals < 0) break;
-      const name = NAMES.between(text, at, this.equals);
-      this.at = this.equals + 1;
-      if (name) return name;
+      lead.lastIndex = at;
+      const name = lead.exec(text)?.[1];
+      if (!name || name.length > LONGEST_NAME) continue;
+      this.at = lead.lastIndex;
+      return nameOf(name);
     }
     return "";
   }
@@ -96,7 +100,11 @@ class FieldReader {
   }
 }
 
-/** Parses the `key=value` fields that make up `text`, in the quoting of any hclog version. */
-export function parseFields(text: string): Fields {
-  return new FieldReader(text).fields();
+/**
+ * Returns a parser of the `key=value` fields that make up a text, in the quoting of any hclog version. It may leave out
+ * those whose name does not start as the pattern `wanted` says, which halves the work for an HTTP entry.
+ */
+export function fieldParser(wanted = ""): (text: string) => Fields {
+  const lead = new RegExp(String.raw`(?:(?!${wanted})[\w@.-]+=${SIMPLE_VALUE} +){0,50}([\w@.-]+)=`, "y");
+  return (text) => new FieldReader(text, lead).fields();
 }

@@ -4,7 +4,7 @@ import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { joinedLines } from "../../model/text.js";
 import type { Sink } from "../context.js";
-import { NameTable } from "../hclog/names.js";
+
 import { bodyOf, requestOf, responseOf, splitUrl } from "./message.js";
 import { SplitReplies } from "./split-replies.js";
 import { readBanner, readTitle, type Title, titleOf } from "./titles.js";
@@ -54,15 +54,12 @@ function headersAreWhole(dump: Dump): boolean {
   return dump.headers.at(-1)?.startsWith("Accept-Encoding") ?? false;
 }
 
-const HEADER_NAMES = new NameTable(/^.{1,200}$/s);
-
 /** Reads the headers among the lines that follow `start`. */
 function headersIn(head: string, start: number): Header[] {
   const headers: Header[] = [];
   for (let at = start, colon = head.indexOf(": ", at); colon >= 0; ) {
     const end = head.indexOf("\n", at);
-    if (colon > at && colon < end)
-      headers.push([HEADER_NAMES.between(head, at, colon) || head.slice(at, colon), head.slice(colon + 2, end)]);
+    if (colon > at && colon < end) headers.push([head.slice(at, colon), head.slice(colon + 2, end)]);
     at = end + 1;
     if (colon < at) colon = head.indexOf(": ", at);
   }

@@ -2,7 +2,7 @@ import type { LogEvent } from "../../model/event.js";
 import type { Call, Header, HttpMessage } from "../../model/exchange.js";
 import type { Moment } from "../../model/position.js";
 import { interned, lastSegment, memoized } from "../../model/text.js";
-import type { Fields } from "../hclog/fields.js";
+import { type Fields, fieldParser } from "../hclog/fields.js";
 import { bodyOf, requestOf, responseOf } from "./message.js";
 
 /** A dialect that logs each HTTP message as one entry with fields, given here by their names. */
@@ -56,6 +56,11 @@ export const STRUCTURED_DIALECTS: readonly StructuredDialect[] = [
     headerName: awsHeader,
   },
 ];
+
+/** Reads the fields of an entry in any of the dialects: those that they name, those of `callOf`, and headers. */
+export const parseHttpFields = fieldParser(
+  String.raw`[A-Z]|http\.(?!duration|\w+_content_length)|tf_(?:http|req_id|rpc|resource_type|provider_addr)|(?:rpc|aws)\.(?:method|operation|service)`,
+);
 
 function callOf(fields: Fields, provider: string): Call {
   const operation = fields.get("rpc.method") ?? fields.get("aws.operation");

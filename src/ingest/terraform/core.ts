@@ -41,6 +41,13 @@ export function mattersAtTrace(line: string, start: number): boolean {
   return first === 99 && line.startsWith("checkPlannedChange: Verifying", start);
 }
 
+const ROUTINE_TRACE = /^(?:\d{4}-\d\d-\d\dT[^ ]+ \[TRACE\] [^cpv]| {2,4}[\w[][^*\x1b]+ - \*)/;
+
+/** Whether a line is a TRACE entry that cannot matter, or a line of a graph. It is quick, and may say no to some that are. */
+export function isRoutineTrace(line: string): boolean {
+  return ROUTINE_TRACE.test(line);
+}
+
 /** Whether a line has ` - *`, as one that gives a graph's node and its type has. A star is far rarer than a space. */
 export function hasNodeType(text: string): boolean {
   for (let star = text.indexOf("*", 3); star >= 0; star = text.indexOf("*", star + 1))

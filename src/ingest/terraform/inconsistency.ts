@@ -1,6 +1,7 @@
 import { ADDRESS } from "../../model/address.js";
 import type { Inconsistency, Problem } from "../../model/diagnostic.js";
 import type { Moment } from "../../model/position.js";
+import { memoized } from "../../model/text.js";
 import { UNLOGGED } from "../../model/value.js";
 import { parseProblem } from "./problem.js";
 
@@ -51,10 +52,10 @@ const WARNINGS: Form[] = [
 ];
 
 /** `hashicorp/aws` from any of the spellings in Terraform's messages. */
-function providerName(quoted: string): string {
+const providerName = memoized((quoted) => {
   const source = /\[\\"([^\\]*)/.exec(quoted)?.[1] ?? quoted;
   return source.split("/").slice(-2).join("/").replace(/^-\//, "");
-}
+});
 
 function problemsOf(groups: Record<string, string | undefined>, at: Moment): Problem[] {
   if (groups.problem !== undefined) return [parseProblem(groups.problem.trim().replace(/\.$/, ""), at)];

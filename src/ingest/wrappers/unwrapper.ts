@@ -66,33 +66,33 @@ export class Unwrapper implements LineContext {
   private readonly layers: Peel[] = WRAPPERS.map((wrapper) => wrapper());
   private readonly innerLayers = this.layers.filter((_, index) => INNER.includes(WRAPPERS[index] ?? colour));
   /** The last entry stood bare, and no line since has had a wrapper. */
-  private bare = false;
+  isBare = false;
 
   /** The line as its program wrote it, or nothing if it is the wrapper's own or a repeat. */
-  peel(raw: string): string | undefined {
-    this.line++;
+  peel(raw: string, lineNumber: number): string | undefined {
+    this.line = lineNumber;
     this.stdout = false;
     const line = tidied(raw);
     const first = line ? line.charCodeAt(0) : 0;
     if (first === 123 ? line.charCodeAt(2) === 64 : first >= 49 && first <= 50 && bracketAfterTime(line) > 0) {
-      this.bare = true;
+      this.isBare = true;
       this.unit = "";
       return line;
     }
-    if (this.bare && isPlainContinuation(line)) return line;
+    if (this.isBare && isPlainContinuation(line)) return line;
     return this.peelLayers(line);
   }
 
   private peelLayers(line: string): string | undefined {
     this.droppedConsole = false;
     const plain = withoutColour(line);
-    const isInner = this.bare && (plain === "" || (plain.startsWith(" ") && !plain.includes("debug:")));
+    const isInner = this.isBare && (plain === "" || (plain.startsWith(" ") && !plain.includes("debug:")));
     let text: string | undefined = plain;
     for (const layer of isInner ? this.innerLayers : this.layers) {
       text = layer(text, this);
       if (text === undefined) break;
     }
-    if (!isInner && text !== plain) this.bare = false;
+    if (!isInner && text !== plain) this.isBare = false;
     return text && tidied(text);
   }
 }
