@@ -7,7 +7,7 @@ const OUT = "dist/cli";
 rmSync(OUT, { recursive: true, force: true });
 
 const { metafile } = await build({
-  entryPoints: ["src/cli/main.ts"],
+  entryPoints: { main: "src/cli/main.ts", worker: "src/cli/thread/worker.ts" },
   outdir: OUT,
   bundle: true,
   splitting: true,

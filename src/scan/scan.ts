@@ -3,7 +3,8 @@ import { detect } from "../detectors/index.js";
 import { readLines } from "../ingest/input/lines.js";
 import { fileSource, type Source } from "../ingest/input/source.js";
 import { PulumiResources } from "../ingest/pulumi/resources.js";
-import { LogReader } from "../ingest/reader.js";
+import { type EventListener, LogReader } from "../ingest/reader.js";
+import type { Found } from "../ingest/secrets/credential.js";
 import { isUrn } from "../model/address.js";
 import type { Config } from "../model/config.js";
 import type { Coverage } from "../model/coverage.js";
@@ -49,6 +50,20 @@ export interface Report {
   coverage: Redacted<Coverage>;
 }
 
+/** Takes what a reader that is not the scan's own finds in a file. */
+export interface FileListener {
+  event: EventListener;
+  secret: Found;
+  bytes: ScanHooks["bytes"];
+}
+
+export interface FileSummary {
+  lines: number;
+  /** Whether anything in it was of a known format. */
+  recognised: boolean;
+  truncated: boolean;
+}
+
 /** The whole pipeline for one set of inputs. `read` drives it from sources; live input drives `reader` itself. */
 export class Scan {
   readonly redactor: Redactor;
@@ -59,6 +74,7 @@ export class Scan {
   private readonly resources = new PulumiResources();
   private readonly files: Coverage["files"] = [];
   private truncated = false;
+  private recognised = false;
 
   constructor(
     private readonly options: ScanOptions = {},
@@ -134,6 +150,20 @@ export class Scan {
     return this.finish();
   }
 
+  /** The same for one file that something else reads, such as another thread. */
+  async readWith(file: string, read: (listener: FileListener) => Promise<FileSummary>): Promise<Report> {
+    await this.loadPlans();
+    const { lines, recognised, truncated } = await read({
+      event: (event, unit) => this.correlator.event(event, unit),
+      secret: this.redactor.finder.found,
+      bytes: this.hooks.bytes,
+    });
+    this.files.push({ file, lines });
+    this.recognised = recognised;
+    this.truncated = truncated;
+    return this.finish();
+  }
+
   /** The input is known to have lost its end. */
   cutOff(): void {
     this.truncated = true;
@@ -143,6 +173,7 @@ export class Scan {
   endFile(file: string): void {
     this.reader.end();
     this.files.push({ file, lines: this.reader.line });
+    this.recognised = this.reader.recognised;
   }
 
   /** Tells the time on the wall, in milliseconds, so that what has ended is judged even if the input goes quiet. */
@@ -158,7 +189,7 @@ export class Scan {
       const cause = this.truncated ? "is damaged gzip" : "is empty";
       throw new InputError(`${names} ${cause}. Capture a log with: TF_LOG=DEBUG terraform apply 2>&1 | tee apply.log`);
     }
-    if (!this.reader.recognised) {
+    if (!this.recognised) {
       const overlong = this.tally.summary().notes.some(({ code }) => code === "limit")
         ? `, and a line longer than ${LIMITS.line / 2 ** 20} MiB`
         : "";

@@ -1,6 +1,6 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, fstatSync, readSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import type { Readable } from "node:stream";
+import { Readable } from "node:stream";
 import { codeOf, InputError, messageOf } from "../../model/errors.js";
 
 /** Bytes to read, under the name that evidence gives them. */
@@ -26,6 +26,21 @@ export async function fileSource(path: string): Promise<Source> {
   if (stats.isDirectory()) throw new InputError(`${path} is a folder. Name the file in it.`);
   const open = (): Readable => createReadStream(path, { highWaterMark: CHUNK });
   return { name: path, open, size: stats.isFile() ? stats.size : undefined };
+}
+
+function* chunksOf(fd: number): Generator<Buffer> {
+  for (let position = 0; ; ) {
+    const buffer = Buffer.allocUnsafe(CHUNK);
+    const length = readSync(fd, buffer, 0, CHUNK, position);
+    if (!length) return;
+    position += length;
+    yield buffer.subarray(0, length);
+  }
+}
+
+/** An open file, read without waiting on the event loop. That is quicker, for a thread that has nothing else to do. */
+export function blockingSource(name: string, fd: number): Source {
+  return { name, size: fstatSync(fd).size, open: () => Readable.from(chunksOf(fd), { objectMode: false }) };
 }
 
 export function streamSource(stream: Readable, name = "<stdin>"): Source {

@@ -1,12 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, closeSync, fstatSync, openSync, readSync, rmSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Readable } from "node:stream";
-import { InputError, messageOf } from "../../model/errors.js";
-import type { Source } from "./source.js";
 
-const CHUNK = 64 * 1024;
+import { InputError, messageOf } from "../../model/errors.js";
+import { blockingSource, type Source } from "./source.js";
 
 /** Opens a private temporary file. It will hold secrets, so it loses its name at once and is gone however the process ends. */
 export function openSpool(): number {
@@ -20,16 +18,6 @@ export function openSpool(): number {
   }
 }
 
-function* chunksOf(fd: number): Generator<Buffer> {
-  for (let position = 0; ; ) {
-    const buffer = Buffer.allocUnsafe(CHUNK);
-    const length = readSync(fd, buffer, 0, CHUNK, position);
-    if (!length) return;
-    position += length;
-    yield buffer.subarray(0, length);
-  }
-}
-
 /** A pipe's content as a source that can be read twice, until `close`. */
 export async function spooled(source: Source): Promise<Source & { close(): Promise<void> }> {
   const fd = openSpool();
@@ -40,6 +28,5 @@ export async function spooled(source: Source): Promise<Source & { close(): Promi
       `${source.name} cannot be kept in ${tmpdir()} for a second pass (${messageOf(error)}). Set TMPDIR, or name a file.`,
     );
   }
-  const open = (): Readable => Readable.from(chunksOf(fd), { objectMode: false });
-  return { name: source.name, size: fstatSync(fd).size, open, close: async () => closeSync(fd) };
+  return { ...blockingSource(source.name, fd), close: async () => closeSync(fd) };
 }

@@ -1,0 +1,24 @@
+import type { FileSummary } from "../../scan/scan.js";
+import type { PackedEvent } from "./packing.js";
+
+/** What the reading thread is started with. */
+export interface Order {
+  path: string;
+  fd: number;
+  secretNames: string[] | undefined;
+  /** One shared counter: the batches that have been posted and not yet taken. */
+  backlog: Int32Array;
+}
+
+/** What it has found since its last batch. */
+export interface Batch {
+  secrets: { value: string; lead: string | undefined }[];
+  events: PackedEvent[];
+  /** The unit of each event. */
+  units: string[];
+  /** The bytes read, as stored. */
+  bytes: number;
+}
+
+/** Batches, and then one of the other two. A refusal is the message of an `InputError`. */
+export type Message = { batch: Batch } | { summary: FileSummary } | { refusal: string };

@@ -1,0 +1,49 @@
+import { on } from "node:events";
+import { open } from "node:fs/promises";
+import { Worker } from "node:worker_threads";
+import { describeFileError } from "../../ingest/input/source.js";
+import { InputError } from "../../model/errors.js";
+import type { FileListener, FileSummary } from "../../scan/scan.js";
+import { tuneEngine } from "../engine.js";
+import { unpack } from "./packing.js";
+import type { Batch, Message, Order } from "./protocol.js";
+
+/** Events leave the thread at once, so it needs little room for young objects. */
+const YOUNG_HEAP_MB = 12;
+
+function deliver({ secrets, events, units, bytes }: Batch, path: string, listener: FileListener): void {
+  for (const { value, lead } of secrets) listener.secret(value, lead);
+  events.forEach((event, index) => void listener.event(unpack(event, path), units[index] ?? ""));
+  listener.bytes?.(bytes);
+}
+
+/** Reads a file in a second thread, while this one judges its events. */
+export async function readInThread(
+  path: string,
+  secretNames: string[] | undefined,
+  listener: FileListener,
+): Promise<FileSummary> {
+  const file = await open(path).catch((error: unknown) => {
+    throw describeFileError(path, error);
+  });
+  const order: Order = { path, fd: file.fd, secretNames, backlog: new Int32Array(new SharedArrayBuffer(4)) };
+  // The bundle puts every chunk beside `worker.js`.
+  const worker = new Worker(new URL("worker.js", import.meta.url), {
+    workerData: order,
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+  });
+  worker.once("online", tuneEngine);
+  try {
+    for await (const [message] of on(worker, "message", { close: ["exit"] }) as AsyncIterable<[Message]>) {
+      if ("summary" in message) return message.summary;
+      if ("refusal" in message) throw new InputError(message.refusal);
+      deliver(message.batch, path, listener);
+      Atomics.sub(order.backlog, 0, 1);
+      Atomics.notify(order.backlog, 0);
+    }
+    throw new Error("the reading thread stopped before the end of the file");
+  } finally {
+    await worker.terminate();
+    await file.close();
+  }
+}

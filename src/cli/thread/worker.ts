@@ -1,0 +1,62 @@
+// The reading thread: it turns a file into events, and posts them in batches.
+import { parentPort, workerData } from "node:worker_threads";
+import { readLines } from "../../ingest/input/lines.js";
+import { blockingSource } from "../../ingest/input/source.js";
+import { LogReader } from "../../ingest/reader.js";
+import { SecretFinder } from "../../ingest/secrets/finder.js";
+import { InputError } from "../../model/errors.js";
+import type { FileSummary } from "../../scan/scan.js";
+import { pack } from "./packing.js";
+import type { Batch, Message, Order } from "./protocol.js";
+
+const MOST_EVENTS = 200;
+const MOST_CHARACTERS = 1_000_000;
+/** A plan is slow to read and an apply is slow to judge, so each thread needs room to run ahead of the other. */
+const MOST_BACKLOG = 32;
+
+const { path, fd, secretNames, backlog }: Order = workerData;
+const emptyBatch = (): Batch => ({ secrets: [], events: [], units: [], bytes: 0 });
+let batch = emptyBatch();
+let characters = 0;
+
+function post(message: Message): void {
+  parentPort?.postMessage(message);
+}
+
+function postBatch(): void {
+  let waiting = Atomics.add(backlog, 0, 1) + 1;
+  post({ batch });
+  batch = emptyBatch();
+  characters = 0;
+  for (; waiting > MOST_BACKLOG; waiting = Atomics.load(backlog, 0)) Atomics.wait(backlog, 0, waiting);
+}
+
+async function read(): Promise<FileSummary> {
+  const finder = new SecretFinder((value, lead) => void batch.secrets.push({ value, lead }), secretNames);
+  const reader = new LogReader((event, unit) => {
+    batch.events.push(pack(event));
+    batch.units.push(unit);
+  }, finder);
+  let truncated = false;
+  reader.begin(path);
+  await readLines(blockingSource(path, fd), {
+    onLine(line) {
+      reader.read(line);
+      characters += line.length + 1;
+      if (characters > MOST_CHARACTERS || batch.events.length >= MOST_EVENTS) postBatch();
+    },
+    onOverlong: () => reader.skip(),
+    onBytes: (count) => (batch.bytes += count),
+    onCut: () => (truncated = true),
+  });
+  reader.end();
+  postBatch();
+  return { lines: reader.line, recognised: reader.recognised, truncated };
+}
+
+try {
+  post({ summary: await read() });
+} catch (error) {
+  if (!(error instanceof InputError)) throw error;
+  post({ refusal: error.message });
+}

@@ -1,0 +1,67 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { Log } from "./support/logs.js";
+import { start } from "./support/process.js";
+import { SAMPLES, textOf } from "./support/samples.js";
+
+// One large file is read in a second thread. With an empty part beside it, it is not.
+const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
+const ROUTINE = "2025-01-01T00:00:00.000Z [TRACE] statemgr.Filesystem: nothing to do\n".repeat(130_000);
+const ALL = SAMPLES.flatMap(({ paths }) => paths.map(textOf)).join("\n");
+
+async function run(name, content, ...args) {
+  writeFileSync(join(folder, name), content);
+  const started = start([...args, name], { cwd: folder });
+  return { code: await started.end(), stdout: started.stdout, stderr: started.stderr };
+}
+
+test.before(() => writeFileSync(join(folder, "empty.log"), ""));
+test.after(() => rmSync(folder, { recursive: true }));
+
+test("every sample gives the same findings and coverage in either thread", async () => {
+  const deep = new Log().request("PUT", "/secrets/a", "[".repeat(1000)).text;
+  const [threaded, plain] = [
+    await run("all.log", ROUTINE + deep + ALL, "--all", "--format", "json"),
+    await run("all.log", ROUTINE + deep + ALL, "--all", "--format", "json", "empty.log"),
+  ].map(({ stdout }) => JSON.parse(stdout));
+  assert.ok(plain.findings.length > 100);
+  assert.equal(threaded.findings, plain.findings);
+  assert.equal(threaded.coverage, { ...plain.coverage, files: plain.coverage.files.slice(0, 1) });
+  assert.match(JSON.stringify(threaded.coverage.notes), "the deepest levels of a body");
+});
+
+test("and the same requests, with the same secrets hidden", async () => {
+  const threaded = await run("all.log", ROUTINE + ALL, "http", "--format", "ndjson");
+  const plain = await run("all.log", ROUTINE + ALL, "http", "--format", "ndjson", "empty.log");
+  assert.match(plain.stdout, "REDACTED-");
+  assert.ok(threaded.stdout === plain.stdout);
+});
+
+test("the configuration's secret names reach the reading thread", async () => {
+  writeFileSync(join(folder, "config.json"), JSON.stringify({ secretNames: ["handshake"] }));
+  const log = new Log().request("PUT", "/a", { handshake: "open-sesame-41" }).request("GET", "/b/open-sesame-41").text;
+  const { stdout } = await run("named.log", ROUTINE + log, "http", "--method", "GET", "--config", "config.json");
+  assert.match(stdout, "/b/REDACTED-1");
+});
+
+test("a large file that is binary, or no log, is refused as a small one is", async () => {
+  for (const [content, cause] of [
+    [Buffer.alloc(9e6), "is binary"],
+    ["lorem ipsum\n".repeat(800_000), "holds no log"],
+  ]) {
+    const { code, stderr } = await run("other.log", content);
+    assert.is(code, 2);
+    assert.match(stderr, `other.log ${cause}`);
+  }
+});
+
+test("large gzip that is cut off says so", async () => {
+  const { stdout } = await run("cut.log.gz", gzipSync(ROUTINE, { level: 0 }).subarray(0, 1e6), "--format", "json");
+  assert.match(stdout, "The compressed log is cut off");
+});
+
+test.run();
