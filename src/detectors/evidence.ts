@@ -3,12 +3,13 @@ import type { Evidence } from "../model/finding.js";
 import type { Operation } from "../model/operation.js";
 import type { Position } from "../model/position.js";
 
-export function lineEvidence(role: Evidence["role"], { file, line }: Position): Evidence {
-  return { role, file, line };
+export function lineEvidence(role: Evidence["role"], { file, line }: Position, note?: string): Evidence {
+  return { role, file, line, note };
 }
 
 export function requestEvidence(role: Evidence["role"], { request }: Exchange): Evidence {
-  return { ...lineEvidence(role, request.at), method: request.method, path: request.path, action: request.call.action };
+  const { at, method, path, call } = request;
+  return { role, file: at.file, line: at.line, method, path, action: call.action };
 }
 
 export function responseEvidence(role: Evidence["role"], exchange: Exchange): Evidence {

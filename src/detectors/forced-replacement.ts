@@ -71,7 +71,7 @@ function verdictOn(change: PlannedChange, name: string, paths: Path[]): Verdict 
     removed: removed.length ? removed : undefined,
     sensitive: is(prior, "sensitive") || is(planned, "sensitive") || undefined,
     evidence: [
-      { ...lineEvidence("planned", change.at), line, note: is(planned, "unknown") ? "known after apply" : undefined },
+      lineEvidence("planned", { file: change.at.file, line }, is(planned, "unknown") ? "known after apply" : undefined),
     ],
   };
 }

@@ -199,9 +199,11 @@ export class Redactor {
     if (typeof data === "string") return redact(data) as T;
     if (typeof data !== "object" || data === null) return data;
     if (Array.isArray(data)) return data.map((item: unknown) => this.strings(item, redact)) as T;
-    const entries = Object.entries(data).filter(([, member]) => member !== undefined);
-    return Object.fromEntries(
-      entries.map(([key, member]) => [key, OWN_KEYS.has(key) ? member : this.strings(member, redact)]),
-    ) as T;
+    const copy: Record<string, unknown> = {};
+    for (const key in data) {
+      const member = data[key];
+      if (member !== undefined) copy[key] = OWN_KEYS.has(key) ? member : this.strings(member, redact);
+    }
+    return copy as T;
   }
 }

@@ -87,14 +87,11 @@ export function valuesOf(trace: Trace): Values {
   const plannedCount =
     !isWhole && is(planned, "list") && !planned.partial ? counted(planned.items.length, "element") : undefined;
   if (plannedAt)
-    evidence.push({
-      ...lineEvidence("planned", plannedAt),
-      note: counts?.[0] ?? plannedCount ?? noteOn(planned, "not set"),
-    });
+    evidence.push(lineEvidence("planned", plannedAt, counts?.[0] ?? plannedCount ?? noteOn(planned, "not set")));
   if (sent.exchange) evidence.push({ ...requestEvidence("sent", sent.exchange), field: sent.field, note: shown(sent) });
   if (returned.exchange)
     evidence.push({ ...responseEvidence("returned", returned.exchange), field: returned.field, note: shown(returned) });
-  if (storedAt) evidence.push({ ...lineEvidence("stored", storedAt), note: counts?.[1] ?? noteOn(stored, "missing") });
+  if (storedAt) evidence.push(lineEvidence("stored", storedAt, counts?.[1] ?? noteOn(stored, "missing")));
   const sensitive =
     (isSecretName(lastName(path)) &&
       [planned, stored].some((value) => typeof value === "string" && credentialIn(value, lastName(path)))) ||

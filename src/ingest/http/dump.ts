@@ -20,7 +20,8 @@ interface Dump {
   framing?: LineKind;
   /** It has a banner, so a closing rule will end it. */
   ruled: boolean;
-  section: "start" | "headers" | "body";
+  /** `excess`: it has been handed on as far as the limit, and the rest of its body is passed over. */
+  section: "start" | "headers" | "body" | "excess";
   startLine: string;
   headers: string[];
   body: string[];
@@ -31,6 +32,8 @@ const REQUEST_LINE = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST) (\S+) HTTP\
 const STATUS_LINE = /^HTTP\/[\d.]+ (\d{3})(?: |$)/;
 const HEADER_LINE = /^[A-Z][\w-]{0,80}: /;
 const BODY_START = /^\s{0,80}[{[<]|^[\w.%-]{1,200}=|^[0-9a-f]{1,8}$/;
+
+const INSIDE_BODY = /^\s*["{}[\]<]/;
 
 function isClosingRule(text: string): boolean {
   return text.length >= 20 && text.charCodeAt(0) === 45 && /^-+$/.test(text);
@@ -115,12 +118,13 @@ export class DumpReader {
     if (dump.framing === "entry" && kind !== "entry") return false;
     dump.framing ??= kind;
     const framed = kind !== "entry" || dump.framing === "entry";
-    if (!framed || !this.take(dump, text)) {
+    const isRule = isClosingRule(text);
+    if (!framed || !(isRule || this.take(dump, text))) {
       this.end();
       return false;
     }
     dump.endLine = line;
-    if (isClosingRule(text)) this.end();
+    if (isRule) this.end();
     // A paste often lacks the closing rule, even if it has the entry's first line.
     else if (
       dump.section === "body" &&
@@ -132,13 +136,14 @@ export class DumpReader {
   }
 
   private take(dump: Dump, text: string): boolean {
+    if (dump.section === "excess") return INSIDE_BODY.test(text);
     const banner = readBanner(text);
     if (banner) {
       if (dump.section !== "start" || dump.ruled || banner !== dump.title.part) return false;
       dump.ruled = true;
       return true;
     }
-    if (isClosingRule(text)) return true;
+
     if (dump.section === "start") {
       if (partOfStartLine(text)) dump.startLine = text;
       else if (!dump.ruled || dump.framing === "pasted") return text === "";
@@ -150,7 +155,10 @@ export class DumpReader {
     if (full) {
       this.sink.emit({ type: "note", note: limitNote("the rest of an HTTP dump", LIMITS.record, dump.at) });
       this.end(true);
-      return false;
+      dump.section = "excess";
+      dump.body = [];
+      this.dump = dump;
+      return this.take(dump, text);
     }
     // A paste may have lost the blank line before the body.
     if (dump.section === "headers" && (text.startsWith("{") || text === "[")) dump.section = "body";
@@ -174,6 +182,7 @@ export class DumpReader {
     const dump = this.dump;
     if (!dump) return;
     this.dump = undefined;
+    if (dump.section === "excess") return;
     const { part, url, bodyFollows, pairId, service, action } = dump.title;
     const text = joinedLines(dump.body);
     if (part === "body") {
