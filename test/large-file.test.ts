@@ -39,6 +39,7 @@ test("and the same requests, with the same secrets hidden", async () => {
   const plain = await run("all.log", ROUTINE + ALL, "http", "--format", "ndjson", "empty.log");
   assert.match(plain.stdout, "REDACTED-");
   assert.ok(threaded.stdout === plain.stdout);
+  assert.is(threaded.stderr, "");
 });
 
 test("the configuration's secret names reach the reading thread", async () => {

@@ -1,12 +1,20 @@
+// V8's defaults suit a server, not a scan. A change of flag slows the loading of Node's own modules, so each is made
+// only for input that may be large.
 import { setFlagsFromString } from "node:v8";
 
-/**
- * V8's defaults suit a server. They spend a whole core on inlining code that a scan runs only for seconds, and let the
- * heap grow to several times what is in use.
- */
-const FLAGS = ["--max-inlined-bytecode-size-cumulative=0", "--interrupt-budget=200000", "--heap-growing-percent=50"];
+/** A V8 that does not know a flag says so on standard error. */
+const NEWEST_TRIED = 14;
 
-/** Readies the engine for a large input. That slows the loading of Node's own modules, so it is not done at the start. */
-export function tuneEngine(): void {
-  for (const flag of FLAGS) setFlagsFromString(flag);
+function setFlag(flag: string): void {
+  if (Number.parseInt(process.versions.v8, 10) <= NEWEST_TRIED) setFlagsFromString(flag);
+}
+
+/** Left alone, the heap grows to several times what is in use. */
+export function limitHeapGrowth(): void {
+  setFlag("--heap-growing-percent=50");
+}
+
+/** Inlining keeps the compiler busy on a whole core, which a second thread puts to better use. */
+export function limitInlining(): void {
+  setFlag("--max-inlined-bytecode-size-cumulative=0");
 }

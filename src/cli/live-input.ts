@@ -6,6 +6,7 @@ import { drain, type Feed } from "../live/read-live.js";
 import { ConsoleRelay } from "../live/relay.js";
 import { SavedLog } from "../live/saved-log.js";
 import { InputError } from "../model/errors.js";
+import { limitHeapGrowth } from "./engine.js";
 import { notice } from "./output.js";
 
 /** After wrong usage, how long a pipe may stay silent before it is taken to have no run behind it. */
@@ -71,6 +72,7 @@ export async function liveInputOf(files: readonly string[], flags: LiveFlags): P
   if (flags.save && !isPipe)
     throw new InputError("--save keeps a log that is piped in, and this input is no pipe. Leave it out.");
   if (!isPipe) return flags.follow ? followed(files) : undefined;
+  limitHeapGrowth();
   const saved = flags.save ? new SavedLog(flags.save) : undefined;
   // Evidence that names the saved file can be looked up there.
   return { feed: { name: flags.save ?? "<stdin>", chunks: process.stdin }, isPipe, saved, stop: () => {} };

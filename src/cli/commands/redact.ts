@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { blocking } from "../../ingest/input/source.js";
 import { withoutColour } from "../../ingest/wrappers/terminal.js";
 import { printable } from "../../report/printable.js";
 import { type InputFlags, scanOptionsOf, sourcesOf, withInputFlags } from "../inputs.js";
@@ -22,7 +23,7 @@ async function run(files: string[], flags: RedactFlags): Promise<void> {
   const options = await scanOptionsOf(flags);
   const given = await sourcesOf(files);
   const spools = await Promise.all(given.map((source) => (source.size === undefined ? spooled(source) : undefined)));
-  const sources = given.map((source, index) => spools[index] ?? source);
+  const sources = given.map((source, index) => spools[index] ?? blocking(source));
   const progress = new Progress(sources);
   // The bar shows both passes as one, unless the second writes to the same screen.
   let share = flags.output || !process.stdout.isTTY ? 0.5 : 1;

@@ -4,7 +4,7 @@ import type { PackedEvent } from "./packing.js";
 /** What the reading thread is started with. */
 export interface Order {
   path: string;
-  fd: number;
+
   secretNames: string[] | undefined;
   /** One shared counter: the batches that have been posted and not yet taken. */
   backlog: Int32Array;

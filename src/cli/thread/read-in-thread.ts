@@ -1,10 +1,10 @@
 import { on } from "node:events";
-import { open } from "node:fs/promises";
+
 import { Worker } from "node:worker_threads";
-import { describeFileError } from "../../ingest/input/source.js";
+
 import { InputError } from "../../model/errors.js";
 import type { FileListener, FileSummary } from "../../scan/scan.js";
-import { tuneEngine } from "../engine.js";
+import { limitHeapGrowth, limitInlining } from "../engine.js";
 import { unpack } from "./packing.js";
 import type { Batch, Message, Order } from "./protocol.js";
 
@@ -23,16 +23,13 @@ export async function readInThread(
   secretNames: string[] | undefined,
   listener: FileListener,
 ): Promise<FileSummary> {
-  const file = await open(path).catch((error: unknown) => {
-    throw describeFileError(path, error);
-  });
-  const order: Order = { path, fd: file.fd, secretNames, backlog: new Int32Array(new SharedArrayBuffer(4)) };
+  const order: Order = { path, secretNames, backlog: new Int32Array(new SharedArrayBuffer(4)) };
   // The bundle puts every chunk beside `worker.js`.
   const worker = new Worker(new URL("worker.js", import.meta.url), {
     workerData: order,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
   });
-  worker.once("online", tuneEngine);
+  worker.once("online", limitHeapGrowth).once("online", limitInlining);
   try {
     for await (const [message] of on(worker, "message", { close: ["exit"] }) as AsyncIterable<[Message]>) {
       if ("summary" in message) return message.summary;
@@ -44,6 +41,5 @@ export async function readInThread(
     throw new Error("the reading thread stopped before the end of the file");
   } finally {
     await worker.terminate();
-    await file.close();
   }
 }

@@ -1,7 +1,7 @@
 // The reading thread: it turns a file into events, and posts them in batches.
 import { parentPort, workerData } from "node:worker_threads";
 import { readLines } from "../../ingest/input/lines.js";
-import { blockingSource } from "../../ingest/input/source.js";
+import { blocking, fileSource } from "../../ingest/input/source.js";
 import { LogReader } from "../../ingest/reader.js";
 import { SecretFinder } from "../../ingest/secrets/finder.js";
 import { InputError } from "../../model/errors.js";
@@ -14,7 +14,7 @@ const MOST_CHARACTERS = 1_000_000;
 /** A plan is slow to read and an apply is slow to judge, so each thread needs room to run ahead of the other. */
 const MOST_BACKLOG = 32;
 
-const { path, fd, secretNames, backlog }: Order = workerData;
+const { path, secretNames, backlog }: Order = workerData;
 const emptyBatch = (): Batch => ({ secrets: [], events: [], units: [], bytes: 0 });
 let batch = emptyBatch();
 let characters = 0;
@@ -39,7 +39,7 @@ async function read(): Promise<FileSummary> {
   }, finder);
   let truncated = false;
   reader.begin(path);
-  await readLines(blockingSource(path, fd), {
+  await readLines(blocking(await fileSource(path)), {
     onLine(line) {
       reader.read(line);
       characters += line.length + 1;

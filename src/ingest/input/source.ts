@@ -1,4 +1,4 @@
-import { createReadStream, fstatSync, readSync } from "node:fs";
+import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { codeOf, InputError, messageOf } from "../../model/errors.js";
@@ -28,7 +28,8 @@ export async function fileSource(path: string): Promise<Source> {
   return { name: path, open, size: stats.isFile() ? stats.size : undefined };
 }
 
-function* chunksOf(fd: number): Generator<Buffer> {
+/** An open file's content, from its start. */
+export function* chunksOf(fd: number): Generator<Buffer> {
   for (let position = 0; ; ) {
     const buffer = Buffer.allocUnsafe(CHUNK);
     const length = readSync(fd, buffer, 0, CHUNK, position);
@@ -38,9 +39,17 @@ function* chunksOf(fd: number): Generator<Buffer> {
   }
 }
 
-/** An open file, read without waiting on the event loop. That is quicker, for a thread that has nothing else to do. */
-export function blockingSource(name: string, fd: number): Source {
-  return { name, size: fstatSync(fd).size, open: () => Readable.from(chunksOf(fd), { objectMode: false }) };
+/** The same file, read without waiting on the event loop. That is quicker, where the thread has nothing else to do. */
+export function blocking({ name, size }: Source): Source {
+  function* chunks(): Generator<Buffer> {
+    const fd = openSync(name, "r");
+    try {
+      yield* chunksOf(fd);
+    } finally {
+      closeSync(fd);
+    }
+  }
+  return { name, size, open: () => Readable.from(chunks(), { objectMode: false }) };
 }
 
 export function streamSource(stream: Readable, name = "<stdin>"): Source {

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, closeSync, openSync, rmSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-
+import { Readable } from "node:stream";
 import { InputError, messageOf } from "../../model/errors.js";
-import { blockingSource, type Source } from "./source.js";
+import { chunksOf, type Source } from "./source.js";
 
 /** Opens a private temporary file. It will hold secrets, so it loses its name at once and is gone however the process ends. */
 export function openSpool(): number {
@@ -28,5 +28,6 @@ export async function spooled(source: Source): Promise<Source & { close(): Promi
       `${source.name} cannot be kept in ${tmpdir()} for a second pass (${messageOf(error)}). Set TMPDIR, or name a file.`,
     );
   }
-  return { ...blockingSource(source.name, fd), close: async () => closeSync(fd) };
+  const open = (): Readable => Readable.from(chunksOf(fd), { objectMode: false });
+  return { name: source.name, size: fstatSync(fd).size, open, close: async () => closeSync(fd) };
 }
