@@ -79,6 +79,17 @@ test("the bridge's panic under Diagnostics, with the errors that it causes, is o
   assert.equal(await rulesIn(text), ["inconsistent-plan"]);
 });
 
+for (const [row, rules] of [
+  ["created (1s)     1 message", []],
+  ["created (1s)     1 error", ["run-failed"]],
+  ["**creating failed**     1 error", ["run-failed"]],
+]) {
+  test(`"error:" under a resource whose row says ${row}`, async () => {
+    const lines = ["Updating (dev):", ` +   └─ acme:local:Script seed  ${row}`, "", "Diagnostics:"];
+    assert.equal(await rulesIn([...lines, "  acme:local:Script (seed):", "    error: no such tag"].join("\n")), rules);
+  });
+}
+
 test("an import's null, from the console alone, names the resource and the type's member", async () => {
   const [{ address, details, advice }] = await findingsOf("pulumi-import-null-text");
   assert.is(address, "aws:lb:TargetGroup basket-api");

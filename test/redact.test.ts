@@ -61,6 +61,13 @@ for (const [where, template] of Object.entries(NAMED)) {
   });
 }
 
+test("hides a URL's random key and a password with a slash, but no object's key, port or path", async () => {
+  const secret = "GET /maps?v=1&key=9fk3x7Qw2LmA0zB5 and postgres://app:made/up-3c@db.internal/app";
+  assert.match(await redactText(logged(secret)), /&key=REDACTED-\d and postgres:..app:REDACTED-\d@db/);
+  const plain = "GET /o?key=nightly-report-2026-01 https://host:8443/users/a@example.test http://[::1]:80/v@1";
+  assert.match(await redactText(logged(plain)), plain);
+});
+
 test("hides a password in a MySQL address and after curl's user", async () => {
   const redacted = await redactText(
     logged("root:made-up-1a@tcp(db:3306)/x and curl -s -u admin:made-up-2b https://example.test"),

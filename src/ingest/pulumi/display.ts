@@ -1,5 +1,6 @@
 import type { Action, PlannedChange } from "../../model/change.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
+import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach, oneLine } from "../../model/text.js";
 import { ABSENT, type ObjectValue, UNLOGGED, type Value } from "../../model/value.js";
@@ -52,6 +53,8 @@ export class PulumiDisplayReader {
   private active = false;
   /** The resource that the lines under `Diagnostics:` are about. */
   private section: string | undefined;
+  /** The resources whose last row says that their step is done, and counts no error. */
+  private readonly succeeded = new Set<string>();
   private update: Update | undefined;
   private error: { lines: string[]; address?: string; at: Moment } | undefined;
 
@@ -65,7 +68,8 @@ export class PulumiDisplayReader {
     if (!this.active && !SIGN_OF_PULUMI.test(line)) return false;
     this.active = true;
     const text = detach(line.slice(0, 20_000));
-    const message = ERROR.exec(text)?.[1];
+    // What a resource's own program printed stands under its name too, and may say "error:" although it succeeded.
+    const message = this.succeeded.has(this.section ?? "") ? undefined : ERROR.exec(text)?.[1];
     const isStructure = message !== undefined || SECTION.test(text) || DIFF_HEADING.test(text) || ROW.test(text);
     if (this.error && !isStructure && /^[\s|]\s*\S/.test(text) && this.error.lines.length < 200) {
       this.error.lines.push(text.trim());
@@ -108,7 +112,10 @@ export class PulumiDisplayReader {
       return true;
     }
     const address = this.resources.addressOf(type, name);
-    const [started, ended] = [STARTS.get(status), ENDS.get(status)];
+    const started = STARTS.get(status);
+    const ended = ENDS.get(status);
+    if (!ended || /\b\d+ errors?\b/.test(text)) this.succeeded.delete(address);
+    else if (this.succeeded.size < LIMITS.recordLines) this.succeeded.add(address);
     if (mark.includes("=")) this.resources.addImport(address);
     if (started) this.sink.emit({ type: "apply-start", address, action: started, logged: false, at });
     if (ended) this.sink.emit({ type: "apply-end", address, action: ended, at });

@@ -18,7 +18,7 @@ export function findSecretsInEvent(event: LogEvent, finder: SecretFinder): void 
     case "request": {
       const { headers, body, path, query, call } = event.request;
       finder.inHeaders(headers);
-      if (query) finder.inText(query);
+      if (query) finder.inText(`?${query}`);
       finder.inBody(body, path, call.action);
       finder.withheld.request(event.request);
       break;

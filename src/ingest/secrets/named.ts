@@ -24,6 +24,8 @@ const LONGEST_LEAD = 40;
 const LINE_START = /(?:^|\n|\\n)[\s|+~-]*$/;
 /** Vault and Consul call a credential a secret id; elsewhere that is a secret's name, which is no UUID. */
 const SECRET_ID = /^secret_?id$/i;
+/** `key` is an ordinary name, except in a URL before a long word that no person chose. */
+const KEY_IN_URL = /(?<=[?&]key)=(?=[\w-]{0,200}\d[a-z]{1,20}\d)([\w-]{16,200})(?![\w%./-])/iy;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 function matchAt(pattern: RegExp, text: string, at: number): string {
@@ -213,6 +215,8 @@ export function findNamedSecrets(text: string, search: NameSearch, depth = 0): b
     // The name may follow an escape, as in `\n` or `%22`.
     const name = text.slice(start + (opener === 92 ? 1 : opener === 37 ? 2 : 0), end);
     from = end;
+    const key = name.length === 3 ? matchAt(KEY_IN_URL, text, end) : "";
+    if (key) found(key.slice(1));
     if (name.length > 120 || !(search.isSecretName(name) || SECRET_ID.test(name))) continue;
     const value = new NamedValue(text, name, end, found);
     from = value.read() ?? value.readOther(() => (sawPair = true), again);

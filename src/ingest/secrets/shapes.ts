@@ -18,7 +18,8 @@ const TOKENS: [clue: string, pattern: RegExp][] = [
   ["v1", /dop_v1_[0-9a-f]{64}|\.atlasv1\.[\w-]{40,255}/g],
   ["", /hooks\.slack\.com\/services\/[\w/]{20,200}/g],
 ];
-const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500})@/g;
+/** A password may hold a slash, unless it would then read as a port and a path. */
+const URL_PASSWORD = /:\/\/[^\s/:@"[]{0,200}:(?!(?:\d{0,5}|port|[$%{][^\s/@]{1,40})\/)([^\s@"]{1,500})@/g;
 /** Go's MySQL address, and a command line's `user:password`. */
 const OTHER_PASSWORDS =
   /\w:([^\s:@"]{1,200})@(?:tcp|unix)\(|curl [^\n]{0,300}?(?:-u|--user) ['"]?[\w.@-]{1,100}:([^\s'"\\]{1,200})/g;
