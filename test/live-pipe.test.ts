@@ -41,13 +41,15 @@ test("--quiet passes nothing on, and neither does a file on standard input", () 
   for (const { stdout, stderr } of results) assert.equal([stdout.includes(FINDING), stderr], [true, ""]);
 });
 
-test("the prompt is shown before its line ends, and once", async () => {
-  const scan = start([]);
-  await scan.write(`2026-01-01T00:00:00.000Z [INFO]  Terraform version: 1.9.8\nDo you want to?\n${PROMPT}`);
-  await scan.sees("stderr", `Do you want to?\n${PROMPT}`);
-  await scan.end("\nApply cancelled.\n");
-  assert.match(scan.stderr, `Do you want to?\n${PROMPT}\nApply cancelled.\n`);
-});
+for (const args of [[], ["http"], ["stats"]]) {
+  test(`the prompt is shown before its line ends, and once, by tflog-scan ${args}`, async () => {
+    const scan = start(args);
+    await scan.write(`2026-01-01T00:00:00.000Z [INFO]  Terraform version: 1.9.8\nDo you want to?\n${PROMPT}`);
+    await scan.sees("stderr", `Do you want to?\n${PROMPT}`);
+    await scan.end("\nApply cancelled.\n");
+    assert.match(scan.stderr, `Do you want to?\n${PROMPT}\nApply cancelled.\n`);
+  });
+}
 
 for (const format of ["text", "ndjson"]) {
   test(`a finding is printed as ${format} while the pipe is open and quiet, and not again`, async () => {

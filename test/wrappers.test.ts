@@ -95,6 +95,12 @@ test("chunk size and line ends never change a result", async () => {
   );
 });
 
+test("CR alone ends lines in a file that has no LF, and otherwise only redraws one", async () => {
+  const text = textOf(sample("google-nat-logfile").paths[0]);
+  assert.equal(await scanText(text.replace(/\r?\n/g, "\r")), await scanText(text));
+  assert.equal(await scanText(`1%\r2%\r3%\r4%\n${text}`), await scanText(`done\n${text}`));
+});
+
 const summary = ({ findings }) =>
   findings.map(({ rule, address, attribute, cause, unit }) => [rule, address, attribute, cause, unit]);
 

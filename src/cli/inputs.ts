@@ -1,11 +1,9 @@
-import { availableParallelism } from "node:os";
 import { type Command, Option } from "commander";
 import { fileSource, type Source, streamSource } from "../ingest/input/source.js";
 import { InputError } from "../model/errors.js";
 import { CONFIG_FILE, loadConfig } from "../scan/config.js";
-import { type Report, Scan, type ScanHooks, type ScanOptions } from "../scan/scan.js";
+import type { ScanOptions } from "../scan/scan.js";
 import { guardOutput } from "./output-guard.js";
-import { Progress } from "./progress.js";
 
 /** The flags of every command that reads a log. */
 export interface InputFlags {
@@ -44,32 +42,4 @@ export async function sourcesOf(files: readonly string[]): Promise<Source[]> {
 export async function scanOptionsOf(flags: InputFlags & { format?: string }): Promise<ScanOptions> {
   const { plan, protoDir, showSecrets, format } = flags;
   return { plan, protoDir, showSecrets, config: await loadConfig(flags.config), proof: format === "markdown" };
-}
-
-/** From this many bytes of text on, a second thread saves more than it costs to start. */
-const LARGE_FILE = 8_000_000;
-const GZIP_RATIO = 15;
-
-/** The path of the input, if it is one file that is worth a second thread. */
-function largeFileIn([source, ...others]: readonly Source[]): string | undefined {
-  if (!source?.size || others.length || availableParallelism() < 2) return undefined;
-  return source.size * (source.name.endsWith(".gz") ? GZIP_RATIO : 1) >= LARGE_FILE ? source.name : undefined;
-}
-
-/** Scans to the end of the input, with a progress bar. */
-export async function scanSources(
-  sources: readonly Source[],
-  options: ScanOptions,
-  hooks: ScanHooks = {},
-): Promise<[Report, Scan]> {
-  const progress = new Progress(sources);
-  const scan = new Scan(options, { ...hooks, bytes: progress.advance });
-  try {
-    const path = largeFileIn(sources);
-    if (!path) return [await scan.read(sources), scan];
-    const { readInThread } = await import("./thread/read-in-thread.js");
-    return [await scan.readWith(path, (listener) => readInThread(path, options.config?.secretNames, listener)), scan];
-  } finally {
-    progress.clear();
-  }
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { fileSource } from "../ingest/input/source.js";
+import { fileSource, STDIN } from "../ingest/input/source.js";
 import { follow } from "../live/growing-file.js";
 import { onStopSignal, restOfStdin, stdinIsPipe } from "../live/guard.js";
 import { drain, type Feed } from "../live/read-live.js";
@@ -75,7 +75,7 @@ export async function liveInputOf(files: readonly string[], flags: LiveFlags): P
   limitHeapGrowth();
   const saved = flags.save ? new SavedLog(flags.save) : undefined;
   // Evidence that names the saved file can be looked up there.
-  return { feed: { name: flags.save ?? "<stdin>", chunks: process.stdin }, isPipe, saved, stop: () => {} };
+  return { feed: { name: flags.save ?? STDIN, chunks: process.stdin }, isPipe, saved, stop: () => {} };
 }
 
 /** Outlives Ctrl-C and the like until the pipe closes: Terraform gets them too, and needs its reader to stop cleanly. */
@@ -99,6 +99,6 @@ export async function drainPipe(isInput: boolean, flags: LiveFlags): Promise<voi
       yield chunk;
     }
   }
-  await drain({ name: "<stdin>", chunks: chunks(rest) }, stderrRelay(flags));
+  await drain({ name: STDIN, chunks: chunks(rest) }, stderrRelay(flags));
   clearTimeout(timer);
 }

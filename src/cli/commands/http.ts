@@ -1,14 +1,17 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { STDIN } from "../../ingest/input/source.js";
 import { InputError } from "../../model/errors.js";
 import type { Exchange } from "../../model/exchange.js";
 import { globMatches } from "../../model/glob.js";
 import { renderHar } from "../../report/har.js";
 import { renderExchange, renderExchangeList } from "../../report/http-text.js";
 import { jsonLine } from "../../report/json.js";
-import { formatOption, type InputFlags, scanOptionsOf, scanSources, sourcesOf, withInputFlags } from "../inputs.js";
+import { formatOption, type InputFlags, withInputFlags } from "../inputs.js";
+import { type LiveFlags, withLiveFlags } from "../live-input.js";
 import { Output } from "../output.js";
+import { scanInput } from "../scanning.js";
 
-interface HttpFlags extends InputFlags {
+interface HttpFlags extends InputFlags, LiveFlags {
   format: "text" | "ndjson" | "har";
   address?: string;
   method?: string[];
@@ -44,14 +47,13 @@ function isWanted({ request, response, address }: Exchange, flags: HttpFlags): b
 }
 
 async function run(files: string[], flags: HttpFlags): Promise<void> {
-  const sources = await sourcesOf(files);
   const exchanges: Exchange[] = [];
-  const [, { redactor }] = await scanSources(sources, await scanOptionsOf(flags), {
+  const { redactor } = await scanInput(files, flags, {
     exchange: (exchange) => isWanted(exchange, flags) && exchanges.push(exchange),
   });
   if (flags.line && !exchanges.length)
     throw new InputError(`no request or response starts at line ${flags.line}. Leave out --line to list them.`);
-  const names = sources.map(({ name }) => name);
+  const names = files.map((file) => (file === "-" ? STDIN : file));
   exchanges.sort(
     ({ request: { at: one } }, { request: { at: other } }) =>
       names.indexOf(one.file) - names.indexOf(other.file) || one.line - other.line,
@@ -67,7 +69,7 @@ async function run(files: string[], flags: HttpFlags): Promise<void> {
 }
 
 export function addHttpCommand(program: Command): void {
-  withInputFlags(program.command("http"))
+  withLiveFlags(withInputFlags(program.command("http")))
     .description("list every request with its response and its resource")
     .argument("[file...]", "logs; none or - reads standard input")
     .addOption(formatOption(["text", "ndjson", "har"]))

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
-import { type InputFlags, scanOptionsOf, scanSources, sourcesOf, withInputFlags } from "../inputs.js";
+import { type InputFlags, scanOptionsOf, sourcesOf, withInputFlags } from "../inputs.js";
 import { type LiveFlags, liveInputOf, stderrRelay, withLiveFlags } from "../live-input.js";
 import { exitCodeOf, type ResultFlags, withResultFlags, writeReport } from "../results.js";
+import { scanSources } from "../scanning.js";
 import { runTui } from "./tui.js";
 
 type ScanFlags = InputFlags & ResultFlags & LiveFlags & { interactive?: boolean };
@@ -20,7 +21,7 @@ async function run(files: string[], flags: ScanFlags): Promise<void> {
     });
     return;
   }
-  const [report] = await scanSources(await sourcesOf(files), options);
+  const { report } = await scanSources(await sourcesOf(files), options);
   await writeReport(report, flags);
   process.exitCode = exitCodeOf(report, flags);
 }

@@ -11,6 +11,8 @@ export interface Source {
   size?: number;
 }
 
+/** The name that evidence gives standard input. */
+export const STDIN = "<stdin>";
 const CHUNK = 64 * 1024;
 
 export function describeFileError(path: string, error: unknown): InputError {
@@ -52,6 +54,6 @@ export function blocking({ name, size }: Source): Source {
   return { name, size, open: () => Readable.from(chunks(), { objectMode: false }) };
 }
 
-export function streamSource(stream: Readable, name = "<stdin>"): Source {
+export function streamSource(stream: Readable, name = STDIN): Source {
   return { name, open: () => stream };
 }

@@ -1,4 +1,4 @@
-import { Readable } from "node:stream";
+import { pipeline, Readable, Transform } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { DecodeStream } from "encoding-sniffer";
 import { codeOf, InputError } from "../../model/errors.js";
@@ -70,12 +70,29 @@ async function* plainBytes(source: Source, options: TextOptions): AsyncGenerator
   }
 }
 
+/** Whether text that starts like this ends its lines with CR alone. Elsewhere a lone CR only redraws a line. */
+export function endsLinesWithCr(start: string): boolean {
+  return !start.includes("\n") && start.split("\r", 4).length > 3;
+}
+
+function crAsLineEnd(): Transform {
+  let isCr: boolean | undefined;
+  return new Transform({
+    objectMode: true,
+    highWaterMark: 1,
+    transform(text: string, _encoding, done) {
+      isCr ??= endsLinesWithCr(text);
+      done(null, isCr ? text.replace(/\r\n?/g, "\n") : text);
+    },
+  });
+}
+
 /** A source's text, in strings: gzip is undone, and a byte order mark decides between UTF-8 and UTF-16. */
 export function openText(source: Source, options: TextOptions = {}): Readable {
-  const text = new DecodeStream({ transportLayerEncodingLabel: "utf-8", maxBytes: 3 });
   const bytes = Readable.from(plainBytes(source, options), { objectMode: false });
-  bytes.on("error", (error) => text.destroy(error)).pipe(text);
-  return text.on("close", () => bytes.destroy());
+  const decoder = new DecodeStream({ transportLayerEncodingLabel: "utf-8", maxBytes: 3 });
+  // An error reaches the caller through the last stream.
+  return pipeline(bytes, decoder, crAsLineEnd(), () => {});
 }
 
 /** Refuses a file whose first characters show that it is no text. */
