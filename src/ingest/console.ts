@@ -1,9 +1,9 @@
 import type { Moment } from "../model/position.js";
-import type { Sink } from "./context.js";
 import { PlanTextReader } from "./plan/text.js";
 import { bridgeAssertion } from "./pulumi/assertion.js";
 import { PulumiDisplayReader } from "./pulumi/display.js";
 import type { PulumiResources } from "./pulumi/resources.js";
+import type { Sink } from "./sink.js";
 import { DiagnosticReader } from "./terraform/diagnostics.js";
 import { PanicReader } from "./terraform/panic.js";
 import { readProgress } from "./terraform/progress.js";

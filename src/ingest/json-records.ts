@@ -1,9 +1,9 @@
 import { isJsonObject, type JsonObject, stringOf } from "../model/value.js";
 import { parseWholeJson } from "./body/json.js";
-import type { Sink } from "./context.js";
 import type { Cursor } from "./cursor.js";
 import type { Plugins } from "./plugins.js";
 import type { GrpcReader } from "./pulumi/grpc.js";
+import type { Sink } from "./sink.js";
 import type { CoreReader } from "./terraform/core.js";
 import { readUiEvent } from "./terraform/ui-events.js";
 

@@ -4,12 +4,12 @@ import type { Moment } from "../model/position.js";
 import { detach, joinedLines } from "../model/text.js";
 import { isJsonObject, type JsonObject, stringify, stringOf } from "../model/value.js";
 import { parseWholeJson } from "./body/json.js";
-import type { Sink } from "./context.js";
 import { fieldParser } from "./hclog/fields.js";
 import { afterInnerHeader, pluginClockAt } from "./hclog/header.js";
 import { Pieces } from "./hclog/pieces.js";
 import { DumpReader } from "./http/dump.js";
 import { parseHttpFields, readStructured, STRUCTURED_DIALECTS, type StructuredDialect } from "./http/structured.js";
+import type { Sink } from "./sink.js";
 import { PanicReader } from "./terraform/panic.js";
 import { failure } from "./terraform/progress.js";
 

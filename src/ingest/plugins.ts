@@ -1,8 +1,8 @@
 import { LIMITS } from "../model/limits.js";
 import { detach } from "../model/text.js";
-import type { Sink } from "./context.js";
 import type { Cursor } from "./cursor.js";
 import { PluginReader } from "./plugin.js";
+import type { Sink } from "./sink.js";
 
 const NO_NAME = /(?!)/y;
 const LOGGER_START = /(?:provider|plugin)\.terraform-provider-/y;

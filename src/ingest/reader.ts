@@ -1,10 +1,10 @@
 import { limitNote } from "../model/coverage.js";
 import type { LogEvent } from "../model/event.js";
 import { LIMITS } from "../model/limits.js";
-import type { Sink } from "./context.js";
 import { PulumiResources } from "./pulumi/resources.js";
 import type { SecretFinder } from "./secrets/finder.js";
 import { findSecretsInEvent } from "./secrets/in-event.js";
+import type { Sink } from "./sink.js";
 import { UnitReader } from "./unit.js";
 import { Unwrapper } from "./wrappers/unwrapper.js";
 

@@ -1,5 +1,4 @@
 import { ConsoleReader } from "./console.js";
-import type { Sink } from "./context.js";
 import { Cursor } from "./cursor.js";
 import { EntryHeader } from "./hclog/header.js";
 import { isRecord, JsonRecordReader } from "./json-records.js";
@@ -8,6 +7,7 @@ import { Plugins } from "./plugins.js";
 import { GrpcReader } from "./pulumi/grpc.js";
 import { PastedRecord } from "./pulumi/pasted.js";
 import type { PulumiResources } from "./pulumi/resources.js";
+import type { Sink } from "./sink.js";
 import { CoreReader, isGraphLine, isRoutineTrace, mattersAtTrace } from "./terraform/core.js";
 
 /** The logger's name before an HTTP entry that a provider logged in-process. */

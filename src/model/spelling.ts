@@ -39,7 +39,7 @@ function magnitudesOf(text: string): number[] {
     .replace("T", "")
     .toLowerCase();
   if (/^(?:\d+(?:\.\d+)?(?:ms|[smhdw]))+$/.test(duration)) {
-    const parts = [...duration.matchAll(/([\d.]+)(ms|[smhdw])/g)];
+    const parts = [...duration.matchAll(/([\d.]{1,40})(ms|[smhdw])/g)];
     magnitudes.push(parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (SECONDS[unit] ?? 0), 0));
   }
   const [, count, suffix = ""] = /^([\d.]+)(m|k|[KMGT]i?)B?$/.exec(text) ?? [];

@@ -51,7 +51,7 @@ export function oneLine(text: string): string {
 }
 
 export function withCommas(count: number): string {
-  return count < 1000 ? String(count) : String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+  return count < 1000 ? String(count) : String(count).replace(/\B(?=(?:\d{3}){1,6}$)/g, ",");
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

@@ -40,7 +40,7 @@ function base64Forms(text: string): string[] {
     const encoded = Buffer.concat([Buffer.alloc(offset), bytes]).toString("base64");
     return encoded.slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3));
   });
-  const forms = [whole, whole.replace(/=+$/, ""), ...inside];
+  const forms = [whole, whole.replace(/==?$/, ""), ...inside];
   return [...forms, ...forms.map((form) => form.replaceAll("+", "-").replaceAll("/", "_"))];
 }
 

@@ -6,7 +6,7 @@ export interface Order {
   path: string;
 
   secretNames: string[] | undefined;
-  /** One shared counter: the batches that have been posted and not yet taken. */
+  /** One shared counter: the weight of the batches that have been posted and not yet taken. */
   backlog: Int32Array;
 }
 
@@ -18,6 +18,8 @@ export interface Batch {
   units: string[];
   /** The bytes read, as stored. */
   bytes: number;
+  /** The megabytes of text that it was made from, rounded up. */
+  weight: number;
 }
 
 /** Batches, and then one of the other two. A refusal is the message of an `InputError`. */

@@ -35,7 +35,7 @@ export async function readInThread(
       if ("summary" in message) return message.summary;
       if ("refusal" in message) throw new InputError(message.refusal);
       deliver(message.batch, path, listener);
-      Atomics.sub(order.backlog, 0, 1);
+      Atomics.sub(order.backlog, 0, message.batch.weight);
       Atomics.notify(order.backlog, 0);
     }
     throw new Error("the reading thread stopped before the end of the file");

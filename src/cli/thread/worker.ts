@@ -12,10 +12,10 @@ import type { Batch, Message, Order } from "./protocol.js";
 const MOST_EVENTS = 200;
 const MOST_CHARACTERS = 1_000_000;
 /** A plan is slow to read and an apply is slow to judge, so each thread needs room to run ahead of the other. */
-const MOST_BACKLOG = 32;
+const MOST_BACKLOG = 48;
 
 const { path, secretNames, backlog }: Order = workerData;
-const emptyBatch = (): Batch => ({ secrets: [], events: [], units: [], bytes: 0 });
+const emptyBatch = (): Batch => ({ secrets: [], events: [], units: [], bytes: 0, weight: 0 });
 let batch = emptyBatch();
 let characters = 0;
 
@@ -24,7 +24,8 @@ function post(message: Message): void {
 }
 
 function postBatch(): void {
-  let waiting = Atomics.add(backlog, 0, 1) + 1;
+  batch.weight = Math.ceil(characters / MOST_CHARACTERS);
+  let waiting = Atomics.add(backlog, 0, batch.weight) + batch.weight;
   post({ batch });
   batch = emptyBatch();
   characters = 0;

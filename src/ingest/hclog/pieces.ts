@@ -15,10 +15,6 @@ function isFullPiece(message: string): boolean {
 export class Pieces {
   private held = "";
 
-  get waiting(): boolean {
-    return this.held !== "";
-  }
-
   /** The whole message, or nothing while more pieces are to come. */
   join(message: string): string | undefined {
     if (this.held.length < LIMITS.record && isFullPiece(message)) {

@@ -3,7 +3,7 @@ import type { Header, HttpMessage, Response } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { joinedLines } from "../../model/text.js";
-import type { Sink } from "../context.js";
+import type { Sink } from "../sink.js";
 
 import { bodyOf, requestOf, responseOf, splitUrl } from "./message.js";
 import { SplitReplies } from "./split-replies.js";

@@ -13,8 +13,6 @@ export interface LineOptions extends TextOptions {
   /** After each chunk, with the text that has no line end yet, such as a prompt. */
   onPartial?: (text: string) => void;
   signal?: AbortSignal;
-  /** Read on whatever the input is, as a reader of a live pipe must. */
-  acceptBinary?: boolean;
 }
 
 /** Stands for a line that was dropped; no decoder lets a lone surrogate through. */
@@ -35,7 +33,7 @@ class WholeLines extends Transform {
 
   override _transform(text: string, _encoding: string, done: TransformCallback): void {
     try {
-      if (!this.started && !this.options.acceptBinary) refuseBinary(this.name, text, "a log");
+      if (!this.started) refuseBinary(this.name, text, "a log");
     } catch (error) {
       done(error as Error);
       return;

@@ -4,7 +4,7 @@ import { limitNote } from "../../model/coverage.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
-import type { Sink } from "../context.js";
+import type { Sink } from "../sink.js";
 import { PlanBody } from "./text-body.js";
 
 const HEADING = new RegExp(
@@ -37,10 +37,6 @@ export class PlanTextReader {
     private readonly sink: Sink,
     private readonly now: () => Moment,
   ) {}
-
-  get isOpen(): boolean {
-    return this.open !== undefined;
-  }
 
   /** Takes the `# ADDRESS will be ...` line above a resource. */
   begin(line: string): boolean {

@@ -5,7 +5,7 @@ import type { Moment } from "../../model/position.js";
 import { detach, oneLine } from "../../model/text.js";
 import { ABSENT, type ObjectValue, UNLOGGED, type Value } from "../../model/value.js";
 import { parseWholeJson } from "../body/json.js";
-import type { Sink } from "../context.js";
+import type { Sink } from "../sink.js";
 import { bridgeAssertion } from "./assertion.js";
 import type { PulumiResources } from "./resources.js";
 import { fromProperty } from "./values.js";

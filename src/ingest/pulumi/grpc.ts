@@ -2,7 +2,7 @@ import { parentTypesOf } from "../../model/address.js";
 import type { Action, PlannedChange } from "../../model/change.js";
 import type { Moment } from "../../model/position.js";
 import { type Json, type JsonObject, objectOf, stringOf, UNLOGGED, type Value } from "../../model/value.js";
-import type { Sink } from "../context.js";
+import type { Sink } from "../sink.js";
 import { bridgeAssertion } from "./assertion.js";
 import type { PulumiResources } from "./resources.js";
 import { fromProperty, parsePropertyPath } from "./values.js";

@@ -21,7 +21,7 @@ const PAIR_NAME = /(?:name|key|path)(?:\\{0,7}")? {0,80}[:=>] ?(?:cty\.StringVal
 const PAIR_VALUE = /value(?=\\{0,7}"? {0,80}[:=>])|\}|\n\r?\n|(?:name|key)\\{0,7}"? {0,80}(?:[:=]|>[^<\s])/i;
 const LONGEST_PAIR = 400;
 const LONGEST_LEAD = 40;
-const LINE_START = /(?:^|\n|\\n)[\s|+~-]*$/;
+const LINE_START = /(?:^|\n|\\n)[\s|+~-]{0,200}$/;
 /** Vault and Consul call a credential a secret id; elsewhere that is a secret's name, which is no UUID. */
 const SECRET_ID = /^secret_?id$/i;
 /** `key` is an ordinary name, except in a URL before a long word that no person chose. */

@@ -5,7 +5,7 @@ import type { Diagnostic, Inconsistency } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
-import type { Sink } from "../context.js";
+import type { Sink } from "../sink.js";
 import { parseWarning } from "./inconsistency.js";
 import { parseProblem } from "./problem.js";
 import { failure } from "./progress.js";

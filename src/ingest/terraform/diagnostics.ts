@@ -1,7 +1,7 @@
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
-import type { Sink } from "../context.js";
+import type { Sink } from "../sink.js";
 import { parseDiagnostic } from "./diagnostic-text.js";
 import { stageOfSummary } from "./inconsistency.js";
 

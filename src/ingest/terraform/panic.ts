@@ -2,7 +2,7 @@ import type { Panic } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
-import type { Sink } from "../context.js";
+import type { Sink } from "../sink.js";
 
 const CORE_CRASH = /^!+ (?:TERRAFORM|OPENTOFU) CRASH !+$/;
 const LOCATION = /^\s*(\S{1,1000}\.(?:go|s):\d+)/;

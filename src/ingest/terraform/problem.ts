@@ -11,7 +11,7 @@ const NAME = /\.[^\s.[:]+/y;
 const INDEX = /\[\d+\]/y;
 const NUMBER = /\d+/y;
 
-export function readPath(scanner: Scanner): Step[] {
+function readPath(scanner: Scanner): Step[] {
   const path: Step[] = [];
   while (path.length < LIMITS.nesting) {
     const name = scanner.match(NAME);

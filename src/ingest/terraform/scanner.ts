@@ -26,10 +26,6 @@ export class Scanner {
 
   constructor(readonly text: string) {}
 
-  get rest(): string {
-    return this.text.slice(this.at);
-  }
-
   accept(literal: string): boolean {
     const found = this.text.startsWith(literal, this.at);
     if (found) this.at += literal.length;
