@@ -9,7 +9,7 @@ import { BINDINGS, bindingsOn } from "../src/tui/keys.js";
 import { Log, PATH } from "./support/logs.js";
 import { until } from "./support/process.js";
 import { sample, textOf } from "./support/samples.js";
-import { scanText } from "./support/scan.js";
+import { scanText, sourceOf } from "./support/scan.js";
 import { driver, openSample, openText } from "./support/tui.js";
 
 const NAT = "google-nat-colour";
@@ -91,6 +91,17 @@ test("the timeline marks retries and failures, and can put the slowest first", a
   assert.match(ui.text(), /queue\[0\] +create +1.0s +━+r━+\n/);
   assert.match(ui.text(), /router.lab +create +361ms +━+✗\n/);
   assert.match(ui.press("o").selected(), "queue[0]");
+});
+
+test("the order by start comes back as it was, with several files", async () => {
+  const first = new Log().begin().console("", "", "").apply("acme_widget.first", "Create").end();
+  const second = new Log("2025-01-02T00:00:00Z").begin().apply("acme_widget.second", "Create").end();
+  const data = new Exploration({});
+  await data.read([first, second].map(({ text }, part) => ({ ...sourceOf(text, `${part}.log`), size: undefined })));
+  const ui = driver(data).press("3");
+  const before = ui.text();
+  assert.match(before, /widget.first.*\n.*widget.second/);
+  assert.is(ui.press("o", "o").text(), before);
 });
 
 test("search finds as one types, goes on, goes back, wraps, and says when nothing matches", async () => {

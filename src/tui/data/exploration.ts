@@ -152,7 +152,8 @@ export class Exploration {
       .filter((row) => row.address === address);
   }
 
-  private order(one: Position, other: Position): number {
+  /** Compares two positions as the input has them, file after file. */
+  order(one: Position, other: Position): number {
     const part = ({ file }: Position): number => this.logs.findIndex(({ name }) => name === file);
     return one.file === other.file ? one.line - other.line : part(one) - part(other);
   }

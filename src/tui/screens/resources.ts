@@ -26,6 +26,10 @@ export function barOf(span: Span, bounds: readonly [number, number] | undefined,
   return " ".repeat(from) + cells.join("");
 }
 
+function slowestFirst(one: Span, other: Span): number {
+  return (durationOfSpan(other) ?? -1) - (durationOfSpan(one) ?? -1);
+}
+
 function widthsOf(width: number): [name: number, bar: number] {
   const name = Math.min(70, Math.floor((width - 15) * 0.55));
   return [name, Math.max(2, width - 15 - name)];
@@ -41,9 +45,7 @@ export class ResourcesScreen extends ListScreen<Span> {
 
   toggleOrder(): void {
     this.isBySlowness = !this.isBySlowness;
-    this.listing.sort((one, other) =>
-      this.isBySlowness ? (durationOfSpan(other) ?? -1) - (durationOfSpan(one) ?? -1) : one.line - other.line,
-    );
+    this.listing.sort(this.isBySlowness ? slowestFirst : (one, other) => this.data.order(one, other));
   }
 
   positionOf(span: Span): Position {
