@@ -78,6 +78,21 @@ test("the diff sets a write against the read that follows its receipt", async ()
   );
 });
 
+test("a resource's requests and its diff leave out those of its namesake in another unit", async () => {
+  const inUnit = (unit, log) =>
+    log.lines.map((line) => line.replace(/^\S{11}(\S{12})Z \[(\w+)\] +/, `$1 $2 [${unit}] terraform: TF_LOG: `));
+  const read = (log, name, size) => log.request("GET", `/v1/widgets/${name}`).response(200, { size });
+  const east = new Log().begin().apply().request("PATCH", "/v1/widgets/east1", { size: 2 }).response(202);
+  const written = east.lines.length;
+  const own = inUnit("east", read(east, "east1", 2).end());
+  const other = inUnit("west", read(new Log().begin().apply(), "west1", 9).end());
+  const ui = await openText(`${[...own.slice(0, written), ...other, ...own.slice(written)].join("\n")}\n`);
+  assert.match(ui.press("3").selected(), "[east]");
+  assert.equal(ui.text().match(/widgets\/\w+/g), ["widgets/east1", "widgets/east1"]);
+  const late = await openText(`${[...own, ...other].join("\n")}\n`);
+  assert.match(late.press("2", "d").text(), "0 changed, 0 missing");
+});
+
 test("the diff matches a form's names and values with those in XML", async () => {
   const ui = await openSample("aws-sqs-sse-not-sent", { width: 200, height: 50 });
   assert.match(

@@ -19,6 +19,7 @@ export interface ExchangeRow {
   status: number | undefined;
   duration: number | undefined;
   address: string | undefined;
+  unit: string | undefined;
   isWrite: boolean;
   /** Other requests fit the response as well. */
   isGuessed: boolean;
@@ -30,7 +31,7 @@ const LEADS = [0, 3, 40];
 const shared = memoized((text) => text);
 
 export function rowOf(exchange: Exchange): ExchangeRow {
-  const { request, response, address, pairing } = exchange;
+  const { request, response, address, unit, pairing } = exchange;
   return {
     file: request.at.file,
     line: request.at.line,
@@ -42,6 +43,7 @@ export function rowOf(exchange: Exchange): ExchangeRow {
     status: response?.status,
     duration: durationOf(exchange),
     address: address && shared(address),
+    unit,
     isWrite: isWrite(request),
     isGuessed: pairing === "guessed",
   };

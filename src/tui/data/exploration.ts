@@ -142,14 +142,14 @@ export class Exploration {
       .findLast((row) => row.file === at.file && (row.line === at.line || row.responseLine === at.line));
   }
 
-  /** A resource's exchanges from a position on. */
-  exchangesOf(address: string, from: Position, endLine = Number.POSITIVE_INFINITY): ExchangeRow[] {
+  /** The exchanges of a row's resource, from that row on. Terragrunt's units may each have one of the same address. */
+  exchangesOf(from: ExchangeRow | Span, endLine = Number.POSITIVE_INFINITY): ExchangeRow[] {
     const { all } = this.requests;
     const start = countUpTo(all, (row) => this.order(row, from) < 0);
     const end = countUpTo(all, (row) => this.order(row, { file: from.file, line: endLine }) <= 0);
     return all
       .slice(start, Number.isFinite(endLine) ? end : Math.min(end, start + NEARBY))
-      .filter((row) => row.address === address);
+      .filter((row) => row.address === from.address && row.unit === from.unit);
   }
 
   /** Compares two positions as the input has them, file after file. */

@@ -10,7 +10,7 @@ const LONGEST_VALUE = 2_000;
 
 /** Many APIs answer a write with a receipt, so what they hold is in a read between it and the resource's next write. */
 function answersTo(write: ExchangeRow, data: Exploration): ExchangeRow[] {
-  const later = write.address ? data.exchangesOf(write.address, write).slice(1) : [];
+  const later = write.address ? data.exchangesOf(write).slice(1) : [];
   const fromRead = later.slice(
     Math.max(
       0,

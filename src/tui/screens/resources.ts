@@ -101,7 +101,7 @@ export class ResourcesScreen extends ListScreen<Span> {
   private requestsPane(span: Span, width: number, ink: Ink): Pane {
     const columns = columnsOf(width - 2, span.endLine, false);
     const rows = this.data
-      .exchangesOf(span.address, span, span.endLine)
+      .exchangesOf(span, span.endLine)
       .slice(-MOST_REQUESTS)
       .map((row) => ({ text: exchangeText(row, columns, this.data.redactor, ink), link: row }));
     const title = `Requests of ${printable(this.data.redactor.text(span.address))}`;
