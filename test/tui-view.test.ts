@@ -43,6 +43,23 @@ test("harmless findings are a key away, and the selection stays", async () => {
   assert.match(ui.press("a").text(), "Findings (4)");
 });
 
+for (const [title, config] of [
+  ["lowers a rule to info", { severities: { "api-error": "info" } }],
+  ["ignores a rule", { ignore: [{ rule: "retry", reason: "Expected." }] }],
+  [
+    "raises a rule and ignores it",
+    { severities: { retry: "error" }, ignore: [{ rule: "retry", reason: "Expected." }] },
+  ],
+]) {
+  test(`a shows what --all does when the configuration ${title}`, async () => {
+    const listed = async (all) => {
+      const ui = (await openSample(ERRORS, { options: { config, all } })).press("a");
+      return ui.data.findings.shown.map(({ severity, rule, address }) => `${severity} ${rule} ${address}`).sort();
+    };
+    assert.equal(await listed(false), await listed(true));
+  });
+}
+
 test("the summary says what could not be checked", async () => {
   assert.match((await openSample("google-nat-logfile")).press("G").text(), "No plan is at hand");
 });

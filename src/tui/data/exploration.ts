@@ -5,7 +5,7 @@ import { type Finding, SEVERITIES } from "../../model/finding.js";
 import type { Operation } from "../../model/operation.js";
 import type { Position } from "../../model/position.js";
 import type { ExchangeRecord, Redacted, Redactor } from "../../redact/redactor.js";
-import { identityOf } from "../../scan/findings.js";
+import { Findings, identityOf } from "../../scan/findings.js";
 import { type Report, Scan, type ScanOptions } from "../../scan/scan.js";
 import { type Span, Timeline } from "../../scan/stats.js";
 import { countUpTo } from "../sorted.js";
@@ -165,13 +165,18 @@ export class Exploration {
       this.findings.remove(earlier);
       this.listed.delete(identityOf(earlier));
     }
-    // Harmless findings are most of all, so they are kept out of the report, which would hold a proof of each.
-    const harmless = this.options.all ? [] : detect(operation).filter(({ severity }) => severity === "info");
-    const fresh = [...shown, ...harmless].filter(
+    const fresh = [...shown, ...this.hiddenOf(operation)].filter(
       (finding) => this.listed.size < this.listed.add(identityOf(finding)).size,
     );
     for (const finding of fresh) this.findings.add(finding);
     if (operation.errors.length) this.provisional.set(operation.serial, fresh);
+  }
+
+  /** What `--all` would add. Such findings are most of all, so they stay out of the report, which holds a proof of each. */
+  private hiddenOf(operation: Operation): Finding[] {
+    const { all, config = {} } = this.options;
+    if (all) return [];
+    return new Findings(config, true).add(operation, detect(operation)).filter(({ severity }) => severity === "info");
   }
 
   private finished(report: Report): void {
