@@ -3,7 +3,7 @@ import { Socket } from "node:net";
 import type { Readable } from "node:stream";
 
 /** What a terminal, a CI runner or a closed session sends to a whole job. */
-export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Whether a program, which may be an apply, is writing to our standard input. */
 export function stdinIsPipe(): boolean {

@@ -5,7 +5,7 @@ import { stringify } from "../model/value.js";
 function xmlLines(text: string): string[] {
   let depth = 0;
   return text
-    .replace(/>\s*<(?!\/)|>\s*(?=<\/[^>]{1,200}>\s*<\/)/g, (match) => (match.endsWith("<") ? ">\n<" : match))
+    .replace(/>\s*<(?!\/)/g, ">\n<")
     .replace(/(<\/[^>]{1,200}>|\/>)\s*(?=<\/)/g, "$1\n")
     .split("\n")
     .map((piece) => {

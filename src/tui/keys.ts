@@ -45,7 +45,7 @@ export const BINDINGS: readonly Binding[] = [
   { keys: ["p"], label: "p", help: "shorten or restore prefixes", footer: ["prefix", 3], on: ["Log"], run: (view) => view.log.togglePrefixes() },
   { keys: [":"], label: ":", help: "go to a line", footer: ["line", 5], on: ["Log"], run: (view) => view.askLine() },
   { keys: ["f"], label: "f", help: "next file, of several", on: ["Log"], run: (view) => view.log.view.nextPart() },
-  { keys: ["?"], label: "?", help: "this help", footer: ["help", 0], run: (view) => view.toggleHelp() },
+  { keys: ["?"], label: "?", help: "this help", footer: ["help", 0], run: (view) => view.openHelp() },
   { keys: ["q", "C-c"], label: "q ^C", help: "quit; a pipe is still read", footer: ["quit", 0], run: (view) => view.quit() },
 ];
 

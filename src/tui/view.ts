@@ -173,8 +173,8 @@ export class View {
     this.question = { label: "Line", text: "", change };
   }
 
-  toggleHelp(): void {
-    this.help = this.help === undefined ? 0 : undefined;
+  openHelp(): void {
+    this.help = 0;
   }
 
   quit(): void {

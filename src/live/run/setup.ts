@@ -18,7 +18,7 @@ export interface Setup {
 const DETAILED = /^(?:debug|trace|json)$/i;
 
 /** Any other program, such as `tofu` or a script, is taken to run Terraform. */
-export function toolOf(program: string): Tool {
+function toolOf(program: string): Tool {
   const name = win32.basename(program).toLowerCase();
   return name.startsWith("terragrunt") ? "terragrunt" : name.startsWith("pulumi") ? "pulumi" : "terraform";
 }

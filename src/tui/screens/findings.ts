@@ -61,7 +61,7 @@ export class FindingsScreen extends ListScreen<FindingRow> {
 
   constructor(
     data: Exploration,
-    public showsHarmless: boolean,
+    private showsHarmless: boolean,
   ) {
     super(data, data.findings);
     this.listing.restrict((row) => this.showsHarmless || row === SUMMARY || row.severity !== "info");

@@ -83,12 +83,10 @@ export abstract class ListScreen<T> implements Screen {
     return wasFocused && distance === 0;
   }
 
-  retreat(): boolean {
+  retreat(): void {
     if (this.isZoomed) this.isZoomed = false;
     else if (this.focus) this.focus = 0;
     else if (this.listing.query) this.listing.filter("");
-    else return false;
-    return true;
   }
 
   work(deadline: number): void {

@@ -61,14 +61,12 @@ export class LogScreen implements Screen {
     return false;
   }
 
-  retreat(): boolean {
+  retreat(): void {
     const { view } = this;
     if (view.query) {
       view.query = "";
       view.find(1);
     } else if (view.level || view.resource) view.narrow("", 0);
-    else return false;
-    return true;
   }
 
   work(deadline: number): void {

@@ -14,7 +14,7 @@ const MOST_REQUESTS = 500;
 const [BAR, RETRY, FAILURE] = ["━", "r", "✗"];
 
 /** A span's bar on its run's time scale, in plain characters. */
-export function barOf(span: Span, bounds: readonly [number, number] | undefined, width: number): string {
+function barOf(span: Span, bounds: readonly [number, number] | undefined, width: number): string {
   const { start, end = start, retries, failed } = span;
   if (!bounds || start === undefined || end === undefined) return failed ? FAILURE : "";
   const [first, last] = bounds;

@@ -13,8 +13,8 @@ export interface Screen {
   sideways(step: 1 | -1): void;
   /** Moves the focus to a cell of the last drawing; `select` also selects its row. Returns whether that was selected. */
   point(x: number, y: number, select: boolean): boolean;
-  /** Undoes the innermost narrowing or focus, and returns whether there was one. */
-  retreat(): boolean;
+  /** Undoes the innermost narrowing or focus. */
+  retreat(): void;
   /** Goes on with filtering or searching until the deadline. */
   work(deadline: number): void;
 }
