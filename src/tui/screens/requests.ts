@@ -1,40 +1,11 @@
 import type { Position } from "../../model/position.js";
-import type { Redactor } from "../../redact/redactor.js";
-import { clipPath, clipStart, formatDuration } from "../../report/layout.js";
-import { printable } from "../../report/printable.js";
 import type { ExchangeRow } from "../data/exchange-row.js";
 import type { Exploration } from "../data/exploration.js";
-import { type Area, cell, type Ink, type Pane, splitColumns, splitRows } from "../frame.js";
+import { type Area, type Ink, type Pane, splitColumns, splitRows } from "../frame.js";
 import { diffPane } from "./diff-pane.js";
+import { type Columns, columnsOf, exchangeHeading, exchangeText } from "./exchange-line.js";
 import { type Arrangement, ListScreen } from "./list-screen.js";
 import { messagePane } from "./message-pane.js";
-
-/** The widths of the columns that vary. With no address, the rows are those of one resource. */
-export interface Columns {
-  line: number;
-  target: number;
-  address: number;
-}
-
-export function columnsOf(width: number, lastLine: number, withAddress: boolean): Columns {
-  const line = Math.max(4, String(lastLine).length);
-  const room = width - line - 22;
-  const address = withAddress ? Math.min(80, Math.floor(room * 0.55)) : 0;
-  return { line, target: Math.min(100, room - address), address };
-}
-
-export function exchangeText(row: ExchangeRow, columns: Columns, redactor: Redactor, ink: Ink): string {
-  const { line, method, target, status, duration, address, isWrite, isGuessed } = row;
-  const code = cell(`${status ?? "-"}${isGuessed ? "?" : ""}`, 4);
-  return [
-    ink.dim(String(line).padStart(columns.line)),
-    (isWrite ? ink.bold : String)(cell(printable(method) || "(torn)", 6)),
-    clipPath(printable(redactor.text(target)), columns.target).padEnd(columns.target),
-    status === undefined || status >= 400 ? ink.red(code) : code,
-    (duration === undefined ? "" : formatDuration(duration)).padStart(6),
-    columns.address ? ` ${clipStart(printable(redactor.text(address ?? "-")), columns.address)}` : "",
-  ].join(" ");
-}
 
 export class RequestsScreen extends ListScreen<ExchangeRow> {
   readonly name = "Requests";
@@ -65,8 +36,7 @@ export class RequestsScreen extends ListScreen<ExchangeRow> {
   }
 
   protected override heading(width: number): string {
-    const { line, target } = this.columns(width);
-    return `${"LINE".padStart(line)} METHOD ${"REQUEST".padEnd(target)} CODE   TIME  RESOURCE`;
+    return exchangeHeading(this.columns(width));
   }
 
   protected row(row: ExchangeRow, width: number, ink: Ink): string {

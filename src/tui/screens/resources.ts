@@ -5,8 +5,8 @@ import { typeLines } from "../../report/stats-text.js";
 import { durationOfSpan, type Span } from "../../scan/stats.js";
 import type { Exploration } from "../data/exploration.js";
 import { type Area, cell, type Ink, type Pane, splitColumns, splitRows } from "../frame.js";
+import { columnsOf, exchangeText } from "./exchange-line.js";
 import { type Arrangement, ListScreen } from "./list-screen.js";
-import { columnsOf, exchangeText } from "./requests.js";
 
 /** From this width on, the totals by type stand beside a resource's requests. */
 const WIDE = 150;
