@@ -1,6 +1,15 @@
 import { parseJson } from "../ingest/body/json.js";
+import type { Body } from "../model/exchange.js";
 import { urlDecoded } from "../model/text.js";
 import { stringify } from "../model/value.js";
+
+/** What is said after a body that the log does not give whole. */
+export const BODY_NOTES: Record<Body["state"], string | undefined> = {
+  whole: undefined,
+  truncated: "(the log cuts this body short)",
+  unlogged: "(the body is not in the log)",
+  binary: "(a binary body)",
+};
 
 function xmlLines(text: string): string[] {
   let depth = 0;

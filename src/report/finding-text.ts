@@ -3,6 +3,7 @@ import { type Json, stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
 import { clipEnd, clipPath, type Paint, type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
+import { stepOf } from "./step.js";
 import { diffValues } from "./value-diff.js";
 
 const MOST_ADDRESSES = 200;
@@ -22,24 +23,14 @@ interface Row {
   /** The value is ours, such as "left out", and not the log's. */
   isNote: boolean;
   evidence?: Evidence;
-  faulty?: boolean;
+  isFaulty?: boolean;
 }
 
 function pointRow(finding: Finding, point: Point): Row | undefined {
-  const evidence = finding.evidence.find(({ role }) => role === point);
-  const value = finding[point];
-  const faulty = finding.cause !== undefined && FAULTY_POINT[finding.cause] === point;
-  if (evidence?.note) return { label: point, value: evidence.note, isNote: true, evidence, faulty };
-  if (value !== undefined) return { label: point, value: stringify(value), isNote: false, evidence, faulty };
-  if (!evidence && (finding.rule !== "value-mismatch" || finding.severity === "info" || !finding.attribute))
-    return undefined;
-  return {
-    label: point,
-    value: faulty && point === "sent" ? "no request" : "not in the log",
-    isNote: true,
-    evidence,
-    faulty,
-  };
+  const { evidence, isFaulty, value, note } = stepOf(finding, point);
+  if (value !== undefined) return { label: point, value: stringify(value), isNote: false, evidence, isFaulty };
+  const showsEveryPoint = finding.rule === "value-mismatch" && finding.severity !== "info" && finding.attribute;
+  return evidence || showsEveryPoint ? { label: point, value: note, isNote: true, evidence, isFaulty } : undefined;
 }
 
 function rowsOf(finding: Finding): Row[] {
@@ -66,15 +57,17 @@ function requestText({ method, path, action, status, field }: Evidence, width: n
   return clipEnd(printable(target) + rest, width);
 }
 
-function drawRow({ label, value, isNote, evidence, faulty }: Row, style: Style): string[] {
+function drawRow({ label, value, isNote, evidence, isFaulty }: Row, style: Style): string[] {
   const where = evidence ? `${clipPath(printable(evidence.file), Math.floor(style.width / 3))}:${evidence.line}` : "";
   const room = style.width - INDENT.length - (where ? where.length + 2 : 0);
   const own = evidence ? requestText(evidence, value ? style.width - INDENT.length : room) : "";
   const text = clipEnd(printable(value), room) || own;
   const beside = value && own && text.length + 2 + own.length <= room ? `  ${own}` : "";
-  const paint: Paint = faulty ? style.red : isNote && value ? style.dim : String;
+  const paint: Paint = isFaulty ? style.red : isNote && value ? style.dim : String;
   const gap = where ? " ".repeat(Math.max(2, room + 2 - text.length - beside.length)) : "";
-  const first = `  ${faulty ? style.red("✗") : " "} ${(faulty ? style.red : String)(label.padEnd(LABEL_WIDTH))}${paint(text)}${style.dim(beside)}${gap}${style.dim(where)}`;
+  const name = label.padEnd(LABEL_WIDTH);
+  const start = isFaulty ? `${style.red("✗")} ${style.red(name)}` : `  ${name}`;
+  const first = `  ${start}${paint(text)}${style.dim(beside)}${gap}${style.dim(where)}`;
   return value && own && !beside ? [first, INDENT + style.dim(own)] : [first];
 }
 

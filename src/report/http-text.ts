@@ -1,16 +1,9 @@
 import type { Body, Header } from "../model/exchange.js";
 import { counted } from "../model/text.js";
 import type { ExchangeRecord, Redacted } from "../redact/redactor.js";
-import { bodyLines } from "./body-text.js";
+import { BODY_NOTES, bodyLines } from "./body-text.js";
 import { clipPath, clipStart, formatDuration, type Style } from "./layout.js";
 import { printable } from "./printable.js";
-
-const STATE_NOTES: Record<Body["state"], string | undefined> = {
-  whole: undefined,
-  truncated: "(the log cuts this body short)",
-  unlogged: "(the body is not in the log)",
-  binary: "(a binary body)",
-};
 
 function statusText({ status, pairing }: ExchangeRecord): string {
   return status === null ? "-" : `${status}${pairing === "guessed" ? "?" : ""}`;
@@ -55,7 +48,7 @@ export function* renderExchangeList(records: readonly Redacted<ExchangeRecord>[]
 }
 
 function messageLines(headers: Header[], body: string | null, state: Body["state"] | null, style: Style): string[] {
-  const note = state && STATE_NOTES[state];
+  const note = state && BODY_NOTES[state];
   const lines = state === "binary" || !body ? [] : bodyLines(body).map(printable);
   return [
     ...headers.map(([name, value]) => style.dim(printable(`${name}: ${value}`))),

@@ -1,5 +1,5 @@
 import type { Coverage } from "../model/coverage.js";
-import { type Evidence, FAULTY_POINT, type Finding, POINTS, type Point } from "../model/finding.js";
+import { type Evidence, type Finding, POINTS, type Point } from "../model/finding.js";
 import { PROOF, type ProvenFinding } from "../model/proof.js";
 import { counted } from "../model/text.js";
 import { stringify } from "../model/value.js";
@@ -8,6 +8,7 @@ import type { Report } from "../scan/scan.js";
 import { excerptOf } from "./excerpt.js";
 import { clipEnd, clipPath } from "./layout.js";
 import { code, fenced, prose, table } from "./markdown-syntax.js";
+import { stepOf } from "./step.js";
 
 /** GitHub takes 65,536 characters in an issue or a comment. This is in bytes, and leaves room for a few words. */
 const MOST_BYTES = 62_000;
@@ -52,13 +53,10 @@ function whereOf({ method, path = "", action, status, field, file, line }: Evide
 }
 
 function pointRow(finding: Finding, point: Point): string[] {
-  const evidence = finding.evidence.find(({ role }) => role === point);
-  const isFaulty = finding.cause !== undefined && FAULTY_POINT[finding.cause] === point;
-  const missing = isFaulty && point === "sent" ? "no request" : "not in the log";
-  const value = evidence?.note || finding[point] === undefined ? undefined : valueText(finding[point]);
+  const { evidence, isFaulty, value, note } = stepOf(finding, point);
   return [
     isFaulty ? `**${point}** ✗` : point,
-    value ?? `*${prose(evidence?.note ?? missing)}*`,
+    value === undefined ? `*${prose(note)}*` : valueText(value),
     evidence ? whereOf(evidence) : "",
   ];
 }

@@ -1,6 +1,5 @@
-import type { Body } from "../../model/exchange.js";
 import type { ExchangeRecord, Redacted } from "../../redact/redactor.js";
-import { bodyLines } from "../../report/body-text.js";
+import { BODY_NOTES, bodyLines } from "../../report/body-text.js";
 import { clipEnd, clipPath, formatDuration, type Paint } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import type { ExchangeRow } from "../data/exchange-row.js";
@@ -9,13 +8,6 @@ import { lineOfField } from "./field-line.js";
 
 const MOST_LINES = 5_000;
 const LONGEST_LINE = 4_000;
-
-const NOTES: Record<Body["state"], string> = {
-  whole: "(no body)",
-  truncated: "(the log cuts this body short)",
-  unlogged: "(the body is not in the log)",
-  binary: "(a binary body)",
-};
 
 export interface MessageView {
   row: ExchangeRow;
@@ -66,7 +58,7 @@ export function messagePane(view: MessageView, width: number, ink: Ink): Pane {
   }
   const rest = lines.length - first - MOST_LINES;
   if (rest > 0) rows.push(...rowsOf(`(${rest} more lines: Enter shows the log)`, ink.dim));
-  if (!body || state !== "whole") rows.push(...rowsOf(NOTES[state], ink.dim));
+  if (!body || state !== "whole") rows.push(...rowsOf(BODY_NOTES[state] ?? "(no body)", ink.dim));
   const target = `${record.method} ${record.path}${record.query ? `?${record.query}` : ""}`;
   const head = [
     ...(side === "request" ? [target] : []),

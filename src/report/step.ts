@@ -1,0 +1,18 @@
+import { type Evidence, FAULTY_POINT, type Finding, type Point } from "../model/finding.js";
+import type { Json } from "../model/value.js";
+
+/** What a finding shows at one of the four points. */
+export interface Step {
+  evidence: Evidence | undefined;
+  isFaulty: boolean;
+  /** Missing where `note` stands in its place. */
+  value: Json | undefined;
+  note: string;
+}
+
+export function stepOf(finding: Finding, point: Point): Step {
+  const evidence = finding.evidence.find(({ role }) => role === point);
+  const isFaulty = finding.cause !== undefined && FAULTY_POINT[finding.cause] === point;
+  const note = evidence?.note || (isFaulty && point === "sent" ? "no request" : "not in the log");
+  return { evidence, isFaulty, value: evidence?.note ? undefined : finding[point], note };
+}
