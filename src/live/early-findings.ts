@@ -45,7 +45,8 @@ export class EarlyFindings {
   settle(final: readonly Redacted<Finding>[], redactor: Redactor): Settlement {
     // Redacted again, for a secret that was learnt since then changes a finding's key.
     const early = [...this.taken.values()].map((finding) => redactor.finding(finding));
-    const [earlyKeys, finalKeys] = [new Set(early.map(keyOf)), new Set(final.map(keyOf))];
+    const earlyKeys = new Set(early.map(keyOf));
+    const finalKeys = new Set(final.map(keyOf));
     return {
       shown: final.filter((finding) => earlyKeys.has(keyOf(finding))),
       unshown: final.filter((finding) => !earlyKeys.has(keyOf(finding))),

@@ -26,6 +26,10 @@ interface Row {
   isFaulty?: boolean;
 }
 
+function isPoint(role: Evidence["role"]): boolean {
+  return POINTS.some((point) => point === role);
+}
+
 function pointRow(finding: Finding, point: Point): Row | undefined {
   const { evidence, isFaulty, value, note } = stepOf(finding, point);
   if (value !== undefined) return { label: point, value: stringify(value), isNote: false, evidence, isFaulty };
@@ -36,7 +40,7 @@ function pointRow(finding: Finding, point: Point): Row | undefined {
 function rowsOf(finding: Finding): Row[] {
   const isReplacement = finding.rule === "forced-replacement" && finding.prior !== undefined;
   const prior = isReplacement ? [{ label: "prior", value: stringify(finding.prior), isNote: false }] : [];
-  const others = finding.evidence.filter(({ role }) => !POINTS.some((point) => point === role));
+  const others = finding.evidence.filter(({ role }) => !isPoint(role));
   return [
     ...prior,
     ...POINTS.flatMap((point) => pointRow(finding, point) ?? []),
@@ -73,30 +77,15 @@ function drawRow({ label, value, isNote, evidence, isFaulty }: Row, style: Style
 
 function diffOf(finding: Finding, style: Style): string[] {
   // Blocks and their wire objects have different names throughout, so a diff of them shows nothing.
-  if (
-    finding.evidence.some(({ role, note }) => note && POINTS.some((point) => point === role) && /elements?$/.test(note))
-  )
-    return [];
-  const faulty = finding.cause && FAULTY_POINT[finding.cause];
-  const label = [faulty, "returned", "stored"].find(
-    (point): point is Point => point !== undefined && finding[point as Point] !== undefined,
-  );
-  const pair: [string, Json | undefined][] = label
-    ? [
-        ["planned", finding.planned],
-        [label, finding[label]],
-      ]
-    : [
-        ["prior", finding.prior],
-        ["planned", finding.planned],
-      ];
-  const [[fromName, from] = [], [toName, to] = []] = pair;
-  if (
-    from === undefined ||
-    to === undefined ||
-    [from, to].every((value) => stringify(value).length <= style.width - INDENT.length - 22)
-  )
-    return [];
+  if (finding.evidence.some(({ role, note = "" }) => isPoint(role) && /elements?$/.test(note))) return [];
+  const points = [finding.cause && FAULTY_POINT[finding.cause], "returned", "stored"] as const;
+  const changed = points.find((point) => point && finding[point] !== undefined);
+  const fromName = changed ? "planned" : "prior";
+  const toName = changed ?? "planned";
+  const from = finding[fromName];
+  const to = finding[toName];
+  const fitsItsRow = (value: Json): boolean => stringify(value).length <= style.width - INDENT.length - 22;
+  if (from === undefined || to === undefined || (fitsItsRow(from) && fitsItsRow(to))) return [];
   const lines = diffValues(from, to, style.width - 6).map(({ sign, text }) => {
     const line = `    ${sign} ${clipEnd(printable(text), style.width - 6)}`;
     return sign === "-" ? style.green(line) : sign === "+" ? style.red(line) : style.dim(line);

@@ -126,7 +126,8 @@ function footerOf({ notes }: Coverage, hasProof: boolean): string {
 export function renderMarkdown(report: Report): Iterable<string> {
   const findings: readonly ProvenFinding[] = report.findings;
   const hasProof = findings.some((finding) => finding[PROOF]);
-  const [versions, footer] = [versionsOf(report), footerOf(report.coverage, hasProof)];
+  const versions = versionsOf(report);
+  const footer = footerOf(report.coverage, hasProof);
   const sections = findings.length ? [] : ["No problems found."];
   let room = MOST_BYTES - LIST_BYTES - Buffer.byteLength(versions + footer);
   for (const [index, finding] of findings.entries()) {

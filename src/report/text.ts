@@ -39,7 +39,9 @@ function entriesOf(findings: readonly Redacted<Finding>[]): Entry[] {
 export function summaryLines({ findings, coverage }: Report, style: Style): string[] {
   const count = (severity: Finding["severity"]): number =>
     findings.filter((finding) => finding.severity === severity).length;
-  const [errors, warnings, infos] = [count("error"), count("warning"), count("info")];
+  const errors = count("error");
+  const warnings = count("warning");
+  const infos = count("info");
   const verdict = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")]
     .filter(Boolean)
     .join(", ");

@@ -41,10 +41,12 @@ function focused(lines: DiffLine[], width: number): DiffLine[] {
 
 /** The lines, elements or members that only one of two values has. */
 export function diffValues(planned: Json, actual: Json, width: number): DiffLine[] {
-  const [before, after] = [linesOf(documentOf(planned)), linesOf(documentOf(actual))];
+  const before = linesOf(documentOf(planned));
+  const after = linesOf(documentOf(actual));
   const only = (own: string[], other: Set<string>, sign: DiffLine["sign"]): DiffLine[] =>
     own.filter((text) => !other.has(text)).map((text) => ({ sign, text }));
-  const [gone, added] = [only(before, new Set(after), "-"), only(after, new Set(before), "+")];
+  const gone = only(before, new Set(after), "-");
+  const added = only(after, new Set(before), "+");
   const shown = focused([...gone.slice(0, MOST_LINES / 2), ...added.slice(0, MOST_LINES / 2)], width);
   const more = gone.length + added.length - shown.length;
   if (more) shown.push({ sign: " ", text: `and ${more} more` });

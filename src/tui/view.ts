@@ -15,7 +15,8 @@ import { RequestsScreen } from "./screens/requests.js";
 import { ResourcesScreen } from "./screens/resources.js";
 import type { Screen } from "./screens/screen.js";
 
-const [LEAST_WIDTH, LEAST_HEIGHT] = [50, 12];
+const LEAST_WIDTH = 50;
+const LEAST_HEIGHT = 12;
 const WHEEL_ROWS = 3;
 
 /** A line that is being typed in the footer. Each change takes effect at once. */
@@ -184,8 +185,10 @@ export class View {
 
   private jump(at: Position | undefined, resource?: string): void {
     if (!at) return;
-    if (this.log.view.show(at, resource)) [this.origin, this.screen] = [this.screen, this.log];
-    else this.message = `That is in ${at.file}, which holds secrets in clear and is not shown.`;
+    if (this.log.view.show(at, resource)) {
+      this.origin = this.screen;
+      this.screen = this.log;
+    } else this.message = `That is in ${at.file}, which holds secrets in clear and is not shown.`;
   }
 
   private type(question: Question, key: string): void {

@@ -107,7 +107,8 @@ function failedWith({ address, bystanders, panic }: Operation): string[] {
 
 function terraformProof(operation: Operation, finding: Finding, tool: Coverage["tool"]): (string | ProofPart)[] {
   const { address, change, panic } = operation;
-  const [names, errors] = [attributesOf(finding), errorsOf(operation, finding)];
+  const names = attributesOf(finding);
+  const errors = errorsOf(operation, finding);
   return [
     // This starts a run, which keeps apart the excerpts of one report.
     `[INFO]  ${tool?.name ?? "Terraform"} version: ${tool?.version ?? "unknown"}`,

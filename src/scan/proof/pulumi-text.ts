@@ -23,19 +23,16 @@ function record(method: string, request: JsonObject, rest: JsonObject = {}): str
 
 /** A change as the records of `PULUMI_DEBUG_GRPC` that would give it. */
 export function recordsText(change: PlannedChange, mask: Mask): string {
-  const { address: urn, action, replacePaths, component } = change;
-  const [olds = {}, news = {}, properties = {}, inputs = {}, object = {}] = [
-    change.prior,
-    change.planned,
-    change.stored,
-    change.imported,
-    component?.inputs,
-  ].map((value) => propertyOf(value, mask));
-  if (change.imported) return record("ResourceProvider/Read", { urn }, { response: { inputs } });
-  if (change.stored) return record(`ResourceProvider/${action}`, { urn, olds, news }, { response: { properties } });
+  const { address: urn, action, prior, planned, stored, imported, replacePaths, component } = change;
+  const json = (value: Value | undefined): Json => propertyOf(value, mask);
+  if (imported) return record("ResourceProvider/Read", { urn }, { response: { inputs: json(imported) } });
+  const request = { urn, olds: json(prior), news: json(planned) };
+  if (stored) return record(`ResourceProvider/${action}`, request, { response: { properties: json(stored) } });
   const response = { changes: "DIFF_SOME", replaces: replacePaths.map(formatPath) };
-  const diff = record("ResourceProvider/Diff", { urn, olds, news }, { response });
-  return component ? `${diff}\n${record("ResourceMonitor/RegisterResource", { type: component.type, object })}` : diff;
+  const diff = record("ResourceProvider/Diff", request, { response });
+  if (!component) return diff;
+  const registration = { type: component.type, object: json(component.inputs) };
+  return `${diff}\n${record("ResourceMonitor/RegisterResource", registration)}`;
 }
 
 export function failedCallText(urn: string, call: string, message: string): string {

@@ -24,7 +24,8 @@ export async function* inSlices(chunks: AsyncIterable<Buffer>): AsyncGenerator<B
 function isPlainFile({ name, size }: Source): boolean {
   if (size === undefined) return false;
   try {
-    const [fd, start] = [openSync(name, "r"), Buffer.alloc(1)];
+    const fd = openSync(name, "r");
+    const start = Buffer.alloc(1);
     readSync(fd, start);
     closeSync(fd);
     return !ENCODED.includes(start[0] ?? 0);
@@ -46,7 +47,8 @@ export function indexedSource(source: Source, { signal, onProgress, onCut }: Rea
   const isPlain = isPlainFile(source);
   const log = new LogText(source.name, isPlain ? source.name : undefined);
   async function* chunks(): AsyncGenerator<Buffer> {
-    let [offset, stored] = [0, 0];
+    let offset = 0;
+    let stored = 0;
     const onBytes = (count: number): void => {
       stored += count;
     };

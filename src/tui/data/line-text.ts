@@ -9,7 +9,8 @@ export const LONGEST_LINE = 32_000;
 /** How many lines of others may come between two pieces of a plugin's long line. */
 const BETWEEN_PIECES = 50;
 /** go-plugin's pieces have 64 KiB, in characters of up to four bytes, or escaped. */
-const [SHORTEST_PIECE, LONGEST_PIECE] = [16_384, 400_000];
+const SHORTEST_PIECE = 16_384;
+const LONGEST_PIECE = 400_000;
 const PLUGIN = /terraform-provider-[^\s:"]{1,200}/;
 
 /** A log's lines as they may be shown: without secrets, colours or control characters. */

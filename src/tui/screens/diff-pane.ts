@@ -11,12 +11,8 @@ const LONGEST_VALUE = 2_000;
 /** Many APIs answer a write with a receipt, so what they hold is in a read between it and the resource's next write. */
 function answersTo(write: ExchangeRow, data: Exploration): ExchangeRow[] {
   const later = write.address ? data.exchangesOf(write).slice(1) : [];
-  const fromRead = later.slice(
-    Math.max(
-      0,
-      later.findIndex((row) => !row.isWrite),
-    ),
-  );
+  const firstRead = later.findIndex((row) => !row.isWrite);
+  const fromRead = firstRead < 0 ? [] : later.slice(firstRead);
   const end = fromRead.findIndex((row) => row.isWrite);
   const reads = fromRead.slice(0, end < 0 ? MOST_READS : Math.min(end, MOST_READS));
   return [write, ...reads].filter(({ status = 500, isGuessed }) => status < 400 && !isGuessed);
@@ -29,10 +25,13 @@ function matched(fields: FieldDiff[]): number {
 /** What a request sent, against the last of its answers that has the most of its fields. */
 export function diffPane(row: ExchangeRow, data: Exploration, width: number, ink: Ink): Pane {
   const sent = data.recordOf(row)?.request_body ?? "";
-  let [answer, fields]: [ExchangeRow | undefined, FieldDiff[]] = [undefined, []];
+  let answer: ExchangeRow | undefined;
+  let fields: FieldDiff[] = [];
   for (const candidate of sent ? answersTo(row, data) : []) {
     const own = diffBodies(sent, data.recordOf(candidate)?.response_body ?? "");
-    if (matched(own) >= matched(fields)) [answer, fields] = [candidate, own];
+    if (matched(own) < matched(fields)) continue;
+    answer = candidate;
+    fields = own;
   }
   const rowsOf = (text: string, paint: Paint, line = row.line): Row[] =>
     folded(printable(clipEnd(text, LONGEST_VALUE)), width - 2).map((part) => ({

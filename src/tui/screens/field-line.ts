@@ -19,9 +19,12 @@ function jsonPaths(lines: readonly string[]): string[][] {
 
 /** The line that has the most of a field's path: its own, or that of the object from which it is missing. */
 function lineInJson(lines: readonly string[], steps: string[]): [line: number, isExact: boolean] {
-  let [best, most] = [-1, 0];
+  let best = -1;
+  let most = 0;
   for (const [line, path] of jsonPaths(lines).entries()) {
-    if (path.length > most && path.every((step, at) => step === steps[at])) [best, most] = [line, path.length];
+    if (path.length <= most || path.some((step, at) => step !== steps[at])) continue;
+    best = line;
+    most = path.length;
   }
   return [best, most === steps.length];
 }
@@ -38,7 +41,8 @@ export function lineOfField(lines: readonly string[], field: string): [line: num
     return asPair < 0 ? inJson : [asPair, true];
   }
   // XML, a JSON Patch, and lists of names and values: each name is looked for after the one before.
-  let [found, isExact] = [-1, false];
+  let found = -1;
+  let isExact = false;
   for (const step of steps.filter((name) => !/^\d+$/.test(name))) {
     const pattern = new RegExp(`(?<![\\w-])${step.replace(/\W/g, "\\$&")}(?![\\w-])`);
     const line = lines.findIndex((text, at) => at >= found && pattern.test(text));

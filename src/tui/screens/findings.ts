@@ -44,16 +44,10 @@ function detailPane(finding: Redacted<Finding>, style: Ink, isShort: boolean): P
         .filter(Boolean)
     : findingLines(finding, style);
   const title = isShort ? printable([severity, rule, unit, address].filter(Boolean).join(" · ")) : "Finding";
-  const [rows, link] = [linked(lines, finding), faultyEvidence(finding)];
-  return {
-    title,
-    rows,
-    link,
-    start: Math.max(
-      0,
-      rows.findIndex((row) => row.link === link),
-    ),
-  };
+  const rows = linked(lines, finding);
+  const link = faultyEvidence(finding);
+  const start = rows.findIndex((row) => row.link === link);
+  return { title, rows, link, start: Math.max(0, start) };
 }
 
 export class FindingsScreen extends ListScreen<FindingRow> {

@@ -75,7 +75,8 @@ export abstract class ListScreen<T> implements Screen {
   point(x: number, y: number, select: boolean): boolean {
     const focus = this.areas.findIndex((area) => area && holds(area, x, y));
     if (focus < 0) return false;
-    const [pane, wasFocused] = [this.panes[focus - 1], focus === this.focus];
+    const pane = this.panes[focus - 1];
+    const wasFocused = focus === this.focus;
     const cursor = pane ? this.cursorOf(pane) : this.listing.cursor;
     const distance = cursor.top + y - (this.areas[focus]?.top ?? 0) - cursor.index;
     this.focus = focus;

@@ -86,7 +86,8 @@ export class LogScreen implements Screen {
     const room = area.width - gutter - 1;
     const rows = indexes.map((index) => {
       const line = this.view.lineAt(index);
-      const [number, text] = [String(line).padStart(gutter), this.text.of(log, line)];
+      const number = String(line).padStart(gutter);
+      const text = this.text.of(log, line);
       const shown = cell((this.isTerse ? text.replace(PREFIX, "$1 $2") : text).slice(column, column + room + 1), room);
       if (index === cursor.index) return ink.invert(`${number} ${shown}`);
       const level = LEVELS[levelOf(text)];
@@ -119,7 +120,9 @@ export class LogScreen implements Screen {
   private wholeLine(log: LogText, area: Area, ink: Ink): Box {
     const { cursor, query, column } = this.view;
     const line = this.view.lineAt(cursor.index);
-    const [text, width, height] = [this.text.of(log, line), Math.max(1, area.width - 2), area.height - 1];
+    const text = this.text.of(log, line);
+    const width = Math.max(1, area.width - 2);
+    const height = area.height - 1;
     const match = query && !column ? text.toLowerCase().indexOf(query.toLowerCase()) : -1;
     const start =
       match + query.length > width * height ? match - (width >> 1) : text.length > width * height ? column : 0;

@@ -11,7 +11,9 @@ import { type Arrangement, ListScreen } from "./list-screen.js";
 /** From this width on, the totals by type stand beside a resource's requests. */
 const WIDE = 150;
 const MOST_REQUESTS = 500;
-const [BAR, RETRY, FAILURE] = ["━", "r", "✗"];
+const BAR = "━";
+const RETRY = "r";
+const FAILURE = "✗";
 
 /** A span's bar on its run's time scale, in plain characters. */
 function barOf(span: Span, bounds: readonly [number, number] | undefined, width: number): string {
@@ -19,7 +21,8 @@ function barOf(span: Span, bounds: readonly [number, number] | undefined, width:
   if (!bounds || start === undefined || end === undefined) return failed ? FAILURE : "";
   const [first, last] = bounds;
   const column = (time: number): number => Math.round(((time - first) / Math.max(1, last - first)) * (width - 1));
-  const [from, to] = [column(start), Math.max(column(start), column(end))];
+  const from = column(start);
+  const to = Math.max(from, column(end));
   const cells = Array.from({ length: to - from + 1 }, () => BAR);
   for (const time of retries) cells[Math.max(0, Math.min(column(time ?? start), to) - from)] = RETRY;
   if (failed) cells[to - from] = FAILURE;

@@ -66,7 +66,10 @@ export class LogView {
   show({ file, line }: Position, resource = ""): boolean {
     const part = this.data.logs.findIndex(({ name }) => name === file);
     if (part < 0) return false;
-    [this.part, this.level, this.resource, this.column] = [part, 0, resource, 0];
+    this.part = part;
+    this.level = 0;
+    this.resource = resource;
+    this.column = 0;
     this.refilter(line);
     return true;
   }
@@ -82,7 +85,8 @@ export class LogView {
   }
 
   narrow(resource: string, level = this.level): void {
-    [this.resource, this.level] = [resource, level];
+    this.resource = resource;
+    this.level = level;
     this.refilter(this.line);
   }
 
@@ -124,13 +128,15 @@ export class LogView {
   private searchBlock(search: Search): void {
     const { log, filter } = this;
     if (!log?.count || search.left <= 0) {
-      [this.search, this.hasMissed] = [undefined, true];
+      this.search = undefined;
+      this.hasMissed = true;
       return;
     }
     const from = search.line > log.count ? 1 : search.line < 1 ? log.count : search.line;
     const [first, last] = log.boundsOf(from);
     const length = search.step > 0 ? last - from + 1 : from - first + 1;
-    const [text, query] = [log.blockOf(from).text.toLowerCase(), this.query.toLowerCase()];
+    const text = log.blockOf(from).text.toLowerCase();
+    const query = this.query.toLowerCase();
     const lines = text.includes(query) ? text.split("\n") : [];
     for (let seen = 0; seen < length && lines.length; seen++) {
       const line = from + seen * search.step;
