@@ -9,7 +9,7 @@ import { BINDINGS, bindingsOn } from "../src/tui/keys.js";
 import { Log, PATH } from "./support/logs.js";
 import { until } from "./support/process.js";
 import { sample, textOf } from "./support/samples.js";
-import { scanText } from "./support/scan.js";
+import { scanText, sourceOf } from "./support/scan.js";
 import { driver, openSample, openText } from "./support/tui.js";
 
 const NAT = "google-nat-colour";
@@ -42,6 +42,23 @@ test("harmless findings are a key away, and the selection stays", async () => {
   assert.is(ui.selected(), selected);
   assert.match(ui.press("a").text(), "Findings (4)");
 });
+
+for (const [title, config] of [
+  ["lowers a rule to info", { severities: { "api-error": "info" } }],
+  ["ignores a rule", { ignore: [{ rule: "retry", reason: "Expected." }] }],
+  [
+    "raises a rule and ignores it",
+    { severities: { retry: "error" }, ignore: [{ rule: "retry", reason: "Expected." }] },
+  ],
+]) {
+  test(`a shows what --all does when the configuration ${title}`, async () => {
+    const listed = async (all) => {
+      const ui = (await openSample(ERRORS, { options: { config, all } })).press("a");
+      return ui.data.findings.shown.map(({ severity, rule, address }) => `${severity} ${rule} ${address}`).sort();
+    };
+    assert.equal(await listed(false), await listed(true));
+  });
+}
 
 test("the summary says what could not be checked", async () => {
   assert.match((await openSample("google-nat-logfile")).press("G").text(), "No plan is at hand");
@@ -78,6 +95,21 @@ test("the diff sets a write against the read that follows its receipt", async ()
   );
 });
 
+test("a resource's requests and its diff leave out those of its namesake in another unit", async () => {
+  const inUnit = (unit, log) =>
+    log.lines.map((line) => line.replace(/^\S{11}(\S{12})Z \[(\w+)\] +/, `$1 $2 [${unit}] terraform: TF_LOG: `));
+  const read = (log, name, size) => log.request("GET", `/v1/widgets/${name}`).response(200, { size });
+  const east = new Log().begin().apply().request("PATCH", "/v1/widgets/east1", { size: 2 }).response(202);
+  const written = east.lines.length;
+  const own = inUnit("east", read(east, "east1", 2).end());
+  const other = inUnit("west", read(new Log().begin().apply(), "west1", 9).end());
+  const ui = await openText(`${[...own.slice(0, written), ...other, ...own.slice(written)].join("\n")}\n`);
+  assert.match(ui.press("3").selected(), "[east]");
+  assert.equal(ui.text().match(/widgets\/\w+/g), ["widgets/east1", "widgets/east1"]);
+  const late = await openText(`${[...own, ...other].join("\n")}\n`);
+  assert.match(late.press("2", "d").text(), "0 changed, 0 missing");
+});
+
 test("the diff matches a form's names and values with those in XML", async () => {
   const ui = await openSample("aws-sqs-sse-not-sent", { width: 200, height: 50 });
   assert.match(
@@ -91,6 +123,17 @@ test("the timeline marks retries and failures, and can put the slowest first", a
   assert.match(ui.text(), /queue\[0\] +create +1.0s +━+r━+\n/);
   assert.match(ui.text(), /router.lab +create +361ms +━+✗\n/);
   assert.match(ui.press("o").selected(), "queue[0]");
+});
+
+test("the order by start comes back as it was, with several files", async () => {
+  const first = new Log().begin().console("", "", "").apply("acme_widget.first", "Create").end();
+  const second = new Log("2025-01-02T00:00:00Z").begin().apply("acme_widget.second", "Create").end();
+  const data = new Exploration({});
+  await data.read([first, second].map(({ text }, part) => ({ ...sourceOf(text, `${part}.log`), size: undefined })));
+  const ui = driver(data).press("3");
+  const before = ui.text();
+  assert.match(before, /widget.first.*\n.*widget.second/);
+  assert.is(ui.press("o", "o").text(), before);
 });
 
 test("search finds as one types, goes on, goes back, wraps, and says when nothing matches", async () => {

@@ -3,6 +3,7 @@ import { type Json, stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
 import { clipEnd, clipPath, type Paint, type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
+import { stepOf } from "./step.js";
 import { diffValues } from "./value-diff.js";
 
 const MOST_ADDRESSES = 200;
@@ -22,30 +23,24 @@ interface Row {
   /** The value is ours, such as "left out", and not the log's. */
   isNote: boolean;
   evidence?: Evidence;
-  faulty?: boolean;
+  isFaulty?: boolean;
+}
+
+function isPoint(role: Evidence["role"]): boolean {
+  return POINTS.some((point) => point === role);
 }
 
 function pointRow(finding: Finding, point: Point): Row | undefined {
-  const evidence = finding.evidence.find(({ role }) => role === point);
-  const value = finding[point];
-  const faulty = finding.cause !== undefined && FAULTY_POINT[finding.cause] === point;
-  if (evidence?.note) return { label: point, value: evidence.note, isNote: true, evidence, faulty };
-  if (value !== undefined) return { label: point, value: stringify(value), isNote: false, evidence, faulty };
-  if (!evidence && (finding.rule !== "value-mismatch" || finding.severity === "info" || !finding.attribute))
-    return undefined;
-  return {
-    label: point,
-    value: faulty && point === "sent" ? "no request" : "not in the log",
-    isNote: true,
-    evidence,
-    faulty,
-  };
+  const { evidence, isFaulty, value, note } = stepOf(finding, point);
+  if (value !== undefined) return { label: point, value: stringify(value), isNote: false, evidence, isFaulty };
+  const showsEveryPoint = finding.rule === "value-mismatch" && finding.severity !== "info" && finding.attribute;
+  return evidence || showsEveryPoint ? { label: point, value: note, isNote: true, evidence, isFaulty } : undefined;
 }
 
 function rowsOf(finding: Finding): Row[] {
   const isReplacement = finding.rule === "forced-replacement" && finding.prior !== undefined;
   const prior = isReplacement ? [{ label: "prior", value: stringify(finding.prior), isNote: false }] : [];
-  const others = finding.evidence.filter(({ role }) => !POINTS.some((point) => point === role));
+  const others = finding.evidence.filter(({ role }) => !isPoint(role));
   return [
     ...prior,
     ...POINTS.flatMap((point) => pointRow(finding, point) ?? []),
@@ -66,44 +61,31 @@ function requestText({ method, path, action, status, field }: Evidence, width: n
   return clipEnd(printable(target) + rest, width);
 }
 
-function drawRow({ label, value, isNote, evidence, faulty }: Row, style: Style): string[] {
+function drawRow({ label, value, isNote, evidence, isFaulty }: Row, style: Style): string[] {
   const where = evidence ? `${clipPath(printable(evidence.file), Math.floor(style.width / 3))}:${evidence.line}` : "";
   const room = style.width - INDENT.length - (where ? where.length + 2 : 0);
   const own = evidence ? requestText(evidence, value ? style.width - INDENT.length : room) : "";
   const text = clipEnd(printable(value), room) || own;
   const beside = value && own && text.length + 2 + own.length <= room ? `  ${own}` : "";
-  const paint: Paint = faulty ? style.red : isNote && value ? style.dim : String;
+  const paint: Paint = isFaulty ? style.red : isNote && value ? style.dim : String;
   const gap = where ? " ".repeat(Math.max(2, room + 2 - text.length - beside.length)) : "";
-  const first = `  ${faulty ? style.red("✗") : " "} ${(faulty ? style.red : String)(label.padEnd(LABEL_WIDTH))}${paint(text)}${style.dim(beside)}${gap}${style.dim(where)}`;
+  const name = label.padEnd(LABEL_WIDTH);
+  const start = isFaulty ? `${style.red("✗")} ${style.red(name)}` : `  ${name}`;
+  const first = `  ${start}${paint(text)}${style.dim(beside)}${gap}${style.dim(where)}`;
   return value && own && !beside ? [first, INDENT + style.dim(own)] : [first];
 }
 
 function diffOf(finding: Finding, style: Style): string[] {
   // Blocks and their wire objects have different names throughout, so a diff of them shows nothing.
-  if (
-    finding.evidence.some(({ role, note }) => note && POINTS.some((point) => point === role) && /elements?$/.test(note))
-  )
-    return [];
-  const faulty = finding.cause && FAULTY_POINT[finding.cause];
-  const label = [faulty, "returned", "stored"].find(
-    (point): point is Point => point !== undefined && finding[point as Point] !== undefined,
-  );
-  const pair: [string, Json | undefined][] = label
-    ? [
-        ["planned", finding.planned],
-        [label, finding[label]],
-      ]
-    : [
-        ["prior", finding.prior],
-        ["planned", finding.planned],
-      ];
-  const [[fromName, from] = [], [toName, to] = []] = pair;
-  if (
-    from === undefined ||
-    to === undefined ||
-    [from, to].every((value) => stringify(value).length <= style.width - INDENT.length - 22)
-  )
-    return [];
+  if (finding.evidence.some(({ role, note = "" }) => isPoint(role) && /elements?$/.test(note))) return [];
+  const points = [finding.cause && FAULTY_POINT[finding.cause], "returned", "stored"] as const;
+  const changed = points.find((point) => point && finding[point] !== undefined);
+  const fromName = changed ? "planned" : "prior";
+  const toName = changed ?? "planned";
+  const from = finding[fromName];
+  const to = finding[toName];
+  const fitsItsRow = (value: Json): boolean => stringify(value).length <= style.width - INDENT.length - 22;
+  if (from === undefined || to === undefined || (fitsItsRow(from) && fitsItsRow(to))) return [];
   const lines = diffValues(from, to, style.width - 6).map(({ sign, text }) => {
     const line = `    ${sign} ${clipEnd(printable(text), style.width - 6)}`;
     return sign === "-" ? style.green(line) : sign === "+" ? style.red(line) : style.dim(line);

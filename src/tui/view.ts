@@ -2,9 +2,10 @@ import { messageOf } from "../model/errors.js";
 import type { Position } from "../model/position.js";
 import { clipEnd, clipStart } from "../report/layout.js";
 import { printable } from "../report/printable.js";
-import { footerLine, helpBoxes, tabLine, tabsOf } from "./chrome.js";
+import { footerLine, tabLine, tabsOf } from "./chrome.js";
 import { type Exploration, SUMMARY } from "./data/exploration.js";
 import type { Box, Ink } from "./frame.js";
+import { helpBoxes } from "./help.js";
 import { bindingsOn } from "./keys.js";
 import { saveFinding } from "./save-finding.js";
 import { FindingsScreen } from "./screens/findings.js";
@@ -14,7 +15,8 @@ import { RequestsScreen } from "./screens/requests.js";
 import { ResourcesScreen } from "./screens/resources.js";
 import type { Screen } from "./screens/screen.js";
 
-const [LEAST_WIDTH, LEAST_HEIGHT] = [50, 12];
+const LEAST_WIDTH = 50;
+const LEAST_HEIGHT = 12;
 const WHEEL_ROWS = 3;
 
 /** A line that is being typed in the footer. Each change takes effect at once. */
@@ -173,8 +175,8 @@ export class View {
     this.question = { label: "Line", text: "", change };
   }
 
-  toggleHelp(): void {
-    this.help = this.help === undefined ? 0 : undefined;
+  openHelp(): void {
+    this.help = 0;
   }
 
   quit(): void {
@@ -183,8 +185,10 @@ export class View {
 
   private jump(at: Position | undefined, resource?: string): void {
     if (!at) return;
-    if (this.log.view.show(at, resource)) [this.origin, this.screen] = [this.screen, this.log];
-    else this.message = `That is in ${at.file}, which holds secrets in clear and is not shown.`;
+    if (this.log.view.show(at, resource)) {
+      this.origin = this.screen;
+      this.screen = this.log;
+    } else this.message = `That is in ${at.file}, which holds secrets in clear and is not shown.`;
   }
 
   private type(question: Question, key: string): void {

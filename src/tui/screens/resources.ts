@@ -5,25 +5,32 @@ import { typeLines } from "../../report/stats-text.js";
 import { durationOfSpan, type Span } from "../../scan/stats.js";
 import type { Exploration } from "../data/exploration.js";
 import { type Area, cell, type Ink, type Pane, splitColumns, splitRows } from "../frame.js";
+import { columnsOf, exchangeText } from "./exchange-line.js";
 import { type Arrangement, ListScreen } from "./list-screen.js";
-import { columnsOf, exchangeText } from "./requests.js";
 
 /** From this width on, the totals by type stand beside a resource's requests. */
 const WIDE = 150;
 const MOST_REQUESTS = 500;
-const [BAR, RETRY, FAILURE] = ["━", "r", "✗"];
+const BAR = "━";
+const RETRY = "r";
+const FAILURE = "✗";
 
 /** A span's bar on its run's time scale, in plain characters. */
-export function barOf(span: Span, bounds: readonly [number, number] | undefined, width: number): string {
+function barOf(span: Span, bounds: readonly [number, number] | undefined, width: number): string {
   const { start, end = start, retries, failed } = span;
   if (!bounds || start === undefined || end === undefined) return failed ? FAILURE : "";
   const [first, last] = bounds;
   const column = (time: number): number => Math.round(((time - first) / Math.max(1, last - first)) * (width - 1));
-  const [from, to] = [column(start), Math.max(column(start), column(end))];
+  const from = column(start);
+  const to = Math.max(from, column(end));
   const cells = Array.from({ length: to - from + 1 }, () => BAR);
   for (const time of retries) cells[Math.max(0, Math.min(column(time ?? start), to) - from)] = RETRY;
   if (failed) cells[to - from] = FAILURE;
   return " ".repeat(from) + cells.join("");
+}
+
+function slowestFirst(one: Span, other: Span): number {
+  return (durationOfSpan(other) ?? -1) - (durationOfSpan(one) ?? -1);
 }
 
 function widthsOf(width: number): [name: number, bar: number] {
@@ -41,9 +48,7 @@ export class ResourcesScreen extends ListScreen<Span> {
 
   toggleOrder(): void {
     this.isBySlowness = !this.isBySlowness;
-    this.listing.sort((one, other) =>
-      this.isBySlowness ? (durationOfSpan(other) ?? -1) - (durationOfSpan(one) ?? -1) : one.line - other.line,
-    );
+    this.listing.sort(this.isBySlowness ? slowestFirst : (one, other) => this.data.order(one, other));
   }
 
   positionOf(span: Span): Position {
@@ -99,7 +104,7 @@ export class ResourcesScreen extends ListScreen<Span> {
   private requestsPane(span: Span, width: number, ink: Ink): Pane {
     const columns = columnsOf(width - 2, span.endLine, false);
     const rows = this.data
-      .exchangesOf(span.address, span, span.endLine)
+      .exchangesOf(span, span.endLine)
       .slice(-MOST_REQUESTS)
       .map((row) => ({ text: exchangeText(row, columns, this.data.redactor, ink), link: row }));
     const title = `Requests of ${printable(this.data.redactor.text(span.address))}`;
