@@ -63,6 +63,21 @@ test("requests that are never answered are given up", async () => {
   assert.match(notes[0], "1 Skipped the response to a request");
 });
 
+const SENT = "2025-01-01T00:00:00.000Z [DEBUG] provider.terraform-provider-acme: HTTP Request Sent: http.method=PUT";
+const CLOCK = " timestamp=2025-01-01T00:00:00.000Z\n";
+
+test("large bodies that pile up are given up, the oldest first", async () => {
+  const entry = `${SENT} http.url=https://api.example.test/widgets/a http.request.body=${MEGABYTE.repeat(4)}${CLOCK}`;
+  assert.match((await scanInSmallHeap(repeated(80, entry)))[0], "1 Skipped a body among those that wait");
+});
+
+test("an entry with endless fields is read as far as the limit", async () => {
+  const fields = Array.from({ length: 100_000 }, (_, index) => ` X-${index}=1`).join("");
+  assert.equal(await scanInSmallHeap([SENT + fields + CLOCK]), [
+    "1 Skipped the last fields of an entry: it is past the limit of 5,000.",
+  ]);
+});
+
 test("deep nesting is skipped, in JSON, XML, cty and plan text, and each is named", async () => {
   const log = new Log()
     .begin()

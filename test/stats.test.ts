@@ -34,6 +34,11 @@ test("counts a failed change once, though it is judged twice", async () => {
   assert.equal([resources.length, resources.filter(({ failed }) => failed).length], [8, 4]);
 });
 
+test("a change that its provider's crash ended counts as failed", async () => {
+  const { resources } = await statsOf(textOf(sample("azurerm-api-key-panic").paths[0]));
+  assert.ok(resources[0].failed);
+});
+
 test("prints the slowest resources, the types and the throttling, within 80 columns", () => {
   const { stdout, status } = cli(["stats", "--top", "2", THROTTLED]);
   assert.is(status, 0);

@@ -1,9 +1,13 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { fileSource } from "../src/ingest/input/source.js";
 import { bodyLines } from "../src/report/body-text.js";
 import { Scan } from "../src/scan/scan.js";
 import { exchangeOf, rowOf } from "../src/tui/data/exchange-row.js";
+import { Exploration } from "../src/tui/data/exploration.js";
 import { LogText } from "../src/tui/data/log-text.js";
 import { plain } from "../src/tui/frame.js";
 import { lineOfField } from "../src/tui/screens/field-line.js";
@@ -22,6 +26,15 @@ function* tour(ui) {
   yield ui.press("2", "d").boxes();
   yield ui.press("4").boxes();
 }
+
+test("a file whose lines end in CR has the same lines in the view", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
+  writeFileSync(join(folder, "cr.log"), new Log().begin().apply().end().text.replaceAll("\n", "\r"));
+  const data = new Exploration({});
+  await data.read([await fileSource(join(folder, "cr.log"))]);
+  assert.match(data.logs[0].line(2), /^\S+ \[DEBUG\] [^\r]+$/);
+  rmSync(folder, { recursive: true });
+});
 
 for (const { name, paths, options, expected } of SAMPLES) {
   test(`the messages of ${name} are read again as the scan saw them`, async () => {

@@ -5,6 +5,7 @@ import type { Operation } from "../model/operation.js";
 import { apiMessageOf } from "./api-message.js";
 import { Attributor } from "./attribution/attributor.js";
 import { type Claimant, OpenOperation } from "./attribution/claimant.js";
+import { HeldBodies } from "./held-bodies.js";
 import type { Observer } from "./host.js";
 import { Pairer } from "./pairing/pairer.js";
 
@@ -16,9 +17,13 @@ function sameRead({ request: one }: Exchange, { request: other }: Exchange): boo
 export class Traffic {
   readonly attributor = new Attributor((exchanges) => this.release(exchanges));
 
+  private readonly held = new HeldBodies((note) => this.observer.note(note));
   private readonly pairer = new Pairer({
     knownOf: (exchange) => this.attributor.knownOf(exchange),
-    answered: (exchange) => this.attributor.answered(exchange),
+    answered: (exchange) => {
+      this.attributor.answered(exchange);
+      this.held.hold(exchange.response);
+    },
     overflowed: ({ request }, limit) => this.observer.note(limitNote("the response to a request", limit, request.at)),
   });
 
@@ -37,6 +42,7 @@ export class Traffic {
       unit: this.unit,
     };
 
+    this.held.hold(request);
     const claimant = this.attributor.claim(exchange);
     const earlier = claimant.exchanges.at(-2);
     if (earlier) this.pairer.movedOn(earlier, request);
@@ -79,6 +85,8 @@ export class Traffic {
     for (const exchange of exchanges) {
       this.pairer.settle(exchange);
       this.attributor.released(exchange);
+      this.held.release(exchange.request);
+      this.held.release(exchange.response);
       this.observer.exchange(exchange);
     }
   }

@@ -155,6 +155,8 @@ export class PluginReader {
     if (!entry) return;
     this.structured = undefined;
     const fields = parseHttpFields(joinedLines(entry.lines));
+    if (fields.size === LIMITS.fields)
+      this.sink.emit({ type: "note", note: limitNote("the last fields of an entry", LIMITS.fields, entry.at) });
     this.sink.emit(readStructured(entry.dialect, fields, this.provider, entry.at, entry.endLine));
   }
 

@@ -1,5 +1,8 @@
 const MIB = 1024 * 1024;
 
+/** The characters from which a body counts towards `heldBodies`. The limits on requests keep smaller ones in bounds. */
+export const LARGE_BODY = 16_384;
+
 /** Every buffer and table has a limit. An item past one is skipped, and the coverage names its line. */
 export const LIMITS = {
   /** Characters in one line. */
@@ -8,6 +11,8 @@ export const LIMITS = {
   record: 16 * MIB,
   /** Lines in one log entry, dump or resource's plan. */
   recordLines: 200_000,
+  /** Fields in one log entry. */
+  fields: 5_000,
   /** Lines in one error message or stack trace. */
   diagnosticLines: 2_000,
   /** Levels of nesting in JSON, XML, cty and plan text. */
@@ -22,6 +27,8 @@ export const LIMITS = {
   openThreads: 200,
   /** Requests kept as evidence for one resource. */
   operationExchanges: 500,
+  /** Characters in all the large bodies of a run that wait to be judged. */
+  heldBodies: 64 * MIB,
   /** Elements of one set that are matched with those of a body. */
   setElements: 500,
   /** Providers, and Terragrunt units, in one log. */

@@ -90,7 +90,8 @@ function qualifies(long: string, short: string): boolean {
     : /^(?::\*|:latest|\.[a-z0-9.-]+\.)$/.test(rest);
 }
 
-function documentOf(text: string): Json | undefined {
+/** The JSON document that a text holds, be it percent-encoded. */
+export function documentOf(text: string): Json | undefined {
   const decoded = /^%(?:7B|5B)/i.test(text) ? urlDecoded(text) : text;
   if (!/^\s*[{[]/.test(decoded) || /[{[]{100}/.test(decoded)) return undefined;
   try {

@@ -1,3 +1,4 @@
+import { documentOf } from "../model/spelling.js";
 import { isPrimitive, type Json, stringify } from "../model/value.js";
 import { clipEnd } from "./layout.js";
 
@@ -9,13 +10,8 @@ export interface DiffLine {
 const MOST_LINES = 12;
 
 /** Text that is a JSON document is compared as one. */
-function documentOf(value: Json): Json {
-  if (typeof value !== "string" || !/^\s*[{[]/.test(value) || /[{[]{50}/.test(value)) return value;
-  try {
-    return JSON.parse(value) as Json;
-  } catch {
-    return value;
-  }
+function comparable(value: Json): Json {
+  return (typeof value === "string" ? documentOf(value) : undefined) ?? value;
 }
 
 function linesOf(value: Json, path = "", depth = 0): string[] {
@@ -41,8 +37,8 @@ function focused(lines: DiffLine[], width: number): DiffLine[] {
 
 /** The lines, elements or members that only one of two values has. */
 export function diffValues(planned: Json, actual: Json, width: number): DiffLine[] {
-  const before = linesOf(documentOf(planned));
-  const after = linesOf(documentOf(actual));
+  const before = linesOf(comparable(planned));
+  const after = linesOf(comparable(actual));
   const only = (own: string[], other: Set<string>, sign: DiffLine["sign"]): DiffLine[] =>
     own.filter((text) => !other.has(text)).map((text) => ({ sign, text }));
   const gone = only(before, new Set(after), "-");

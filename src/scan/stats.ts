@@ -87,7 +87,7 @@ function spanOf(operation: Operation): Span | undefined {
     requests: exchanges.length,
     retries: retried.length ? retried.map(({ response }) => response?.at.time) : NO_RETRIES,
     throttled: exchanges.filter(({ response }) => response && isThrottled(response)).length,
-    failed: errors.length > 0,
+    failed: errors.length > 0 || operation.lost,
   };
 }
 

@@ -1,3 +1,4 @@
+import { LIMITS } from "../../model/limits.js";
 import { memoized } from "../../model/text.js";
 
 export type Fields = ReadonlyMap<string, string>;
@@ -31,7 +32,7 @@ class FieldReader {
   fields(): Fields {
     const { text } = this;
     const fields = new Map<string, string>();
-    for (let name = this.nextName(); name; name = this.nextName()) {
+    for (let name = this.nextName(); name && fields.size < LIMITS.fields; name = this.nextName()) {
       const first = this.at < text.length ? text.charCodeAt(this.at) : 0;
       const isBlock = first === 10 && text.startsWith(BLOCK_LINE, this.at);
       fields.set(name, first === 34 ? this.readQuoted() : isBlock ? this.readBlock() : this.readBare());

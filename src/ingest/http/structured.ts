@@ -1,7 +1,8 @@
 import type { LogEvent } from "../../model/event.js";
 import type { Call, Header, HttpMessage } from "../../model/exchange.js";
+import { LARGE_BODY } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
-import { interned, lastSegment, memoized } from "../../model/text.js";
+import { detach, interned, lastSegment, memoized } from "../../model/text.js";
 import { type Fields, fieldParser } from "../hclog/fields.js";
 import { bodyOf, requestOf, responseOf } from "./message.js";
 
@@ -78,13 +79,20 @@ function callOf(fields: Fields, provider: string): Call {
   };
 }
 
+/** Each field is a slice of its entry, and would keep a large body alive after that has been given up. */
+function detached(fields: Fields, body: string): Fields {
+  if ((fields.get(body)?.length ?? 0) < LARGE_BODY) return fields;
+  return new Map(Array.from(fields, ([name, value]) => [name, name === body ? value : detach(value)]));
+}
+
 export function readStructured(
   dialect: StructuredDialect,
-  fields: Fields,
+  entry: Fields,
   provider: string,
   at: Moment,
   endLine: number,
 ): LogEvent {
+  const fields = detached(entry, dialect.body);
   const headers: Header[] = [];
   fields.forEach((value, field) => {
     const name = dialect.headerName(field);

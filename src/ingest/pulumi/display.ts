@@ -6,6 +6,7 @@ import { detach, oneLine } from "../../model/text.js";
 import { ABSENT, type ObjectValue, UNLOGGED, type Value } from "../../model/value.js";
 import { parseWholeJson } from "../body/json.js";
 import type { Sink } from "../sink.js";
+import { closingQuote } from "../terraform/scanner.js";
 import { bridgeAssertion } from "./assertion.js";
 import type { PulumiResources } from "./resources.js";
 import { fromProperty } from "./values.js";
@@ -128,7 +129,9 @@ export class PulumiDisplayReader {
     if (!update || !mark) return false;
     update.indent ??= indent;
     if (indent !== update.indent) return true;
-    const [first, second] = rest.split(" => ");
+    const arrow = rest.indexOf(" => ", rest.startsWith('"') ? closingQuote(rest, 0) : 0);
+    const first = arrow < 0 ? rest : rest.slice(0, arrow);
+    const second = arrow < 0 ? undefined : rest.slice(arrow + " => ".length);
     update.prior.entries.set(name, mark === "+" ? ABSENT : shownValue(first));
     update.planned.entries.set(name, mark === "-" ? UNLOGGED : shownValue(mark === "+" ? first : second));
     update.lines.set(name, this.now().line);

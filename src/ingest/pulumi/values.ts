@@ -4,9 +4,10 @@ import { isPrimitive, type Json, UNKNOWN, UNLOGGED, type Value } from "../../mod
 const SIGNATURE = "4dabf18193072939515e22adb298388d";
 const SECRET = "1b47061264138c4ac30d75fd1eb44270";
 const OUTPUT = "d0e6a833031e9bbcd3f4e8bde6ca49a4";
+export const UNKNOWN_STRING = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 /** One for each type. */
 const UNKNOWNS = new Set([
-  "04da6b54-80e4-46f7-96ec-b56ff0331ba9",
+  UNKNOWN_STRING,
   "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",
   "3eeb2bf0-c639-47a8-9e75-3b44932eb421",
   "6a19a0b0-7e62-4c92-b797-7f8e31da9cc2",
@@ -38,5 +39,7 @@ export function fromProperty(json: Json | undefined): Value {
 /** Reads a property path such as `rules[0].name` or `tags["a.b"]`. */
 export function parsePropertyPath(text: string): Path {
   const steps = text.slice(0, 2000).matchAll(/\[(\d+)\]|\["((?:[^"\\]|\\.)*)"\]|([^.[]+)/g);
-  return [...steps].map(([, index, key, name]): Step => (index ? Number(index) : key ? { key } : (name ?? "")));
+  return [...steps].map(
+    ([, index, key, name]): Step => (index ? Number(index) : key ? { key: key.replaceAll('\\"', '"') } : (name ?? "")),
+  );
 }

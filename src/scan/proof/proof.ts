@@ -55,7 +55,7 @@ function traceOf({ traces }: Operation, { attribute }: Finding): Trace | undefin
   if (!attribute) return undefined;
   return (
     traces.find(({ path }) => formatPath(path) === attribute) ??
-    traces.find(({ path }) => formatPath(path).startsWith(attribute))
+    traces.find(({ path }) => path.some((_, length) => formatPath(path.slice(0, length)) === attribute))
   );
 }
 

@@ -1,9 +1,8 @@
+import { UNKNOWN_STRING } from "../../ingest/pulumi/values.js";
 import type { PlannedChange } from "../../model/change.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import { formatPath } from "../../model/path.js";
 import { isPrimitive, type Json, type JsonObject, stringify, toJson, type Value } from "../../model/value.js";
-
-const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
 /** Replaces a value that is secret as a whole. */
 export type Mask = (json: Json) => Json;
@@ -12,8 +11,8 @@ function propertyOf(value: Value | undefined, mask: Mask): Json {
   if (value === undefined) return {};
   if (isPrimitive(value)) return value;
   if (value.kind === "list") return value.items.map((item) => propertyOf(item, mask));
-  if (value.kind === "sensitive") return mask(toJson(value) ?? UNKNOWN);
-  if (value.kind !== "object") return value.kind === "absent" ? null : UNKNOWN;
+  if (value.kind === "sensitive") return mask(toJson(value) ?? UNKNOWN_STRING);
+  if (value.kind !== "object") return value.kind === "absent" ? null : UNKNOWN_STRING;
   return Object.fromEntries([...value.entries].map(([key, entry]) => [key, propertyOf(entry, mask)]));
 }
 

@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { describeFileError, type Source } from "../../ingest/input/source.js";
-import { openText } from "../../ingest/input/text.js";
+import { endsLinesWithCr, openText } from "../../ingest/input/text.js";
 import { LogText } from "./log-text.js";
 
 /** The first bytes of gzip, and of UTF-16's byte order marks. */
@@ -25,10 +25,10 @@ function isPlainFile({ name, size }: Source): boolean {
   if (size === undefined) return false;
   try {
     const fd = openSync(name, "r");
-    const start = Buffer.alloc(1);
+    const start = Buffer.alloc(SLICE);
     readSync(fd, start);
     closeSync(fd);
-    return !ENCODED.includes(start[0] ?? 0);
+    return !ENCODED.includes(start[0] ?? 0) && !endsLinesWithCr(start.toString());
   } catch (error) {
     throw describeFileError(name, error);
   }
