@@ -171,6 +171,8 @@ test("hides the data of objects that the API calls secret", async () => {
     dumped("POST /apps", pretty({ env: [{ value: secret, name: "API_TOKEN" }] })),
     dumped("GET /v1/secret/app", "", pretty({ data: { dsn: secret } })),
     dumped("PUT /v1/secret/app", pretty({ dsn: secret })),
+    dumped("PUT /variables/a", pretty({ properties: { isEncrypted: true, value: secret } })),
+    dumped("PUT /directory", pretty({ bindpass: secret })),
     dumped("GET /v1/team/data/app", "", pretty({ data: { data: { dsn: secret }, metadata: { destroyed: false } } })),
   ];
   for (const log of logs) {
@@ -178,6 +180,13 @@ test("hides the data of objects that the API calls secret", async () => {
     assert.not.ok(redacted.includes(secret) || redacted.includes(base64(secret)), redacted);
     assert.not.ok(JSON.stringify(await scanText(log)).includes(secret));
   }
+});
+
+test("hides a bare key where keys are handed out, and nowhere else", async () => {
+  const key = "0fa4e0000000c0ffee1234567890abcd";
+  const redacted = (path) => redactText(dumped(`POST ${path}`, "", pretty({ data: { name: "agents", key } })));
+  assert.match(await redacted("/v2/api_keys"), /"agents",\n.*"key": "REDACTED-\d"/);
+  assert.match(await redacted("/v2/objects"), key);
 });
 
 test("hides in a resource's request what the console's plan withheld of it", async () => {

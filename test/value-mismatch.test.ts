@@ -86,6 +86,21 @@ const CASES = [
     "null against a zero value",
     { problems: [...was(".note", "null", string("")), ...was(".count", "null", number(0))] },
   ],
+  ...[
+    ["ports", "80", "80-80", "80-88"],
+    ["listen", "projects/shop/addresses/edge", "203.0.113.80", "projects/shop/addresses/core"],
+    ["runtime_version", "15", "15.7", "16.1"],
+    ["script", "#!/bin/sh\necho hi", "0f".repeat(20), "#!/bin/sh"],
+    ["base", "vendor/linux-12", "projects/vendor/bases/linux-12-v20240910", "projects/vendor/bases/linux-11-v20240910"],
+  ].flatMap(([attribute, planned, resolved, other]) => [
+    [`${attribute} resolves to ${resolved}`, { problems: was(`.${attribute}`, string(planned), string(resolved)) }],
+    [
+      `${attribute} becomes ${other}`,
+      { problems: was(`.${attribute}`, string(planned), string(other)) },
+      { attribute },
+    ],
+  ]),
+  ["a fraction is no release", { problems: was(".ratio", string("15"), string("15.7")) }, { attribute: "ratio" }],
   [
     "a name against its link",
     { problems: was(".peer", string("edge"), string("https://api.example.test/v1/peers/edge")) },

@@ -58,13 +58,14 @@ function sameMagnitude(one: string, other: string): boolean {
   return magnitudesOf(one).some((first) => others.some((second) => close(first, second)));
 }
 
-/** Case, spacing, separators, quotes, a closing dot or slash, and a single host's prefix length. */
+/** Case, spacing, separators, quotes, a closing dot or slash, a single host's prefix length, and a range of one. */
 function canonical(text: string): string {
   const bare = text
     .trim()
     .toLowerCase()
     .replace(/^"(.*)"$/s, "$1")
-    .replace(/(?:\/32|\/128|[./])$/, "");
+    .replace(/(?:\/32|\/128|[./])$/, "")
+    .replace(/^(\d{1,10})-\1$/, "$1");
   return PROTOCOLS.get(bare) ?? (/^[a-z]/.test(bare) ? bare.replace(/[\s_-]/g, "") : bare.replace(/\s/g, ""));
 }
 

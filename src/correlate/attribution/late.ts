@@ -3,6 +3,7 @@ import { type Exchange, hasFailed, isWrite } from "../../model/exchange.js";
 import { inconsistenciesOf, type Operation } from "../../model/operation.js";
 import { containsWhole, lastSegment, urlDecoded } from "../../model/text.js";
 import { apiMessageOf } from "../api-message.js";
+import { failedBehindSuccess } from "../conventions/long-running.js";
 import type { Thread } from "./claimant.js";
 
 function sentText({ request }: Exchange): string {
@@ -29,7 +30,8 @@ export function lateEvidence(operation: Operation, thread: Thread): number {
   const errors = operation.errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
   if (!errors) return score;
   const last = thread.exchanges.at(-1);
-  const message = last?.response && hasFailed(last) ? apiMessageOf(last.response) : undefined;
+  const message =
+    last?.response && (hasFailed(last) || failedBehindSuccess(last)) ? apiMessageOf(last.response) : undefined;
   if (message) score += errors.includes(message) ? 4 : 1;
   for (const [token, weight] of thread.tokens)
     if (weight > 3 && token.length > 2 && containsWhole(errors, token)) score += 2;

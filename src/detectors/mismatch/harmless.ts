@@ -1,3 +1,4 @@
+import { isResolvedForm } from "../../correlate/conventions/resolved.js";
 import { isServerOwned } from "../../correlate/conventions/server-owned.js";
 import { equivalent, identical, isMasked } from "../../model/equivalence.js";
 import type { Operation, Trace } from "../../model/operation.js";
@@ -87,6 +88,7 @@ export function whyHarmless(operation: Operation, trace: Trace): string | undefi
   }
   if (isShown(planned) && equivalent(planned, stored) && !resentOldText(trace))
     return "the two values differ only in spelling";
+  if (isResolvedForm(name, planned, stored)) return "the stored value is what the planned one stands for";
   if (planned === null || is(planned, "absent")) return whyAdditionIsHarmless(trace);
   // The legacy SDK plans a removed value as its type's zero, and the API then falls back on its default.
   const wasRemoved = planned === "" && isShown(prior) && !equivalent(prior, stored) && !isShown(trace.sent.value);

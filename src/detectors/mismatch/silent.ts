@@ -1,3 +1,4 @@
+import { isResolvedForm } from "../../correlate/conventions/resolved.js";
 import { isServerOwned } from "../../correlate/conventions/server-owned.js";
 import { equivalent, isMasked, missingFrom, strayItems } from "../../model/equivalence.js";
 import type { Cause, Severity } from "../../model/finding.js";
@@ -125,5 +126,6 @@ export function judgeSilent(trace: Trace): Judgement | undefined {
   if (sent.reason === "no-write") return fault("not-sent");
   if (isMasked(returned.value) || isMasked(sent.value) || isServerOwned(lastName(path), planned, returned.value))
     return undefined;
+  if (isResolvedForm(lastName(path), planned, returned.value)) return undefined;
   return is(planned, "list") ? judgeSet(trace, planned) : judgeValue(trace);
 }

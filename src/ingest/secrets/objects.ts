@@ -1,5 +1,14 @@
 import type { Body } from "../../model/exchange.js";
-import { fromJson, isJsonObject, type Json, type JsonObject, objectOf, textOf, type Value } from "../../model/value.js";
+import {
+  forEachLeaf,
+  fromJson,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  objectOf,
+  textOf,
+  type Value,
+} from "../../model/value.js";
 import { parseBody } from "../body/document.js";
 import { credentialIn } from "./credential.js";
 
@@ -10,16 +19,20 @@ interface Finder {
 
 const SECRET_SUBJECT =
   /\/secrets?(?:[/ :?]|$)|^\/v1\/(?:[^/]{1,200}\/){1,8}data\/|^\/v1\/(?:kv|cubbyhole)\/|SecretValue|\/apikeys\b|\/(?:list|regenerate)(?:Keys?|Secrets|\w{0,30}Credentials?)\b/;
+/** An endpoint that hands out credentials, under the bare name `key`. */
+const KEY_SUBJECT = /\/(?:api|app|application|access)[_-]?keys?\b/i;
 const MAY_HOLD_SECRET =
-  /SecureString|"(?:Secret(?:List)?"|accessor"|destroyed"|payload"|recoveryLevel"|(?:masked|sensitive|secured|is_?[sS]ecret)": ?true)/;
+  /SecureString|"(?:Secret(?:List)?"|accessor"|destroyed"|payload"|recoveryLevel"|(?:masked|sensitive|secured|is_?[sS]ecret|isEncrypted)": ?true)/;
+/** A shorter `key` is a tag's. */
+const SHORTEST_KEY = 20;
 const PAYLOAD_KEYS = ["value", "Value", "data", "stringData", "payload", "encrypted_value"];
 /** The members under which the object of a secret's request or response goes on. */
 const WRAPPER_KEYS = ["kubeconfigs", "items", "item", "properties", "keys", "passwords", "value"];
-const SECRET_FLAGS = ["masked", "sensitive", "secured", "is_secret", "isSecret"];
+const SECRET_FLAGS = ["masked", "sensitive", "secured", "is_secret", "isSecret", "isEncrypted"];
 
 /** Whether a request's path and action say that its bodies are a secret's. */
 export function isSecretSubject(subject: string): boolean {
-  return SECRET_SUBJECT.test(subject);
+  return SECRET_SUBJECT.test(subject) || KEY_SUBJECT.test(subject);
 }
 
 function callsItselfSecret(object: JsonObject): boolean {
@@ -60,9 +73,16 @@ function search(json: Json, secret: boolean, finder: Finder): void {
   }
 }
 
+function findIssuedKeys(body: Body, finder: Finder): void {
+  forEachLeaf(fromJson(parseBody(body)?.json ?? null), (leaf, name) => {
+    if (name === "key" && typeof leaf === "string" && leaf.length >= SHORTEST_KEY) finder.marked(leaf, name);
+  });
+}
+
 /** Finds the value or data of objects that the API calls secret. A body is parsed only if it may hold one. */
 export function findSecretObjects(body: Body, subject: string, namesSecretPair: boolean, finder: Finder): void {
-  const secret = isSecretSubject(subject);
+  if (KEY_SUBJECT.test(subject)) findIssuedKeys(body, finder);
+  const secret = SECRET_SUBJECT.test(subject);
   if (!secret && !namesSecretPair && !MAY_HOLD_SECRET.test(body.text)) return;
   const json = parseBody(body)?.json ?? null;
   search(json, secret, finder);

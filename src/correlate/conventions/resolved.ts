@@ -1,0 +1,20 @@
+import { lastSegment } from "../../model/text.js";
+import type { Value } from "../../model/value.js";
+import { wordsOf } from "../../model/words.js";
+
+const LINK = /^(?:https?:\/\/|arn:|\/?(?:projects|subscriptions)\/)/;
+const IP_ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{1,4}(?::[\da-f]{0,4}){2,7})(?:\/\d{1,3})?$/i;
+const DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64})$/;
+const DATED = /\d{8}[a-z]?$/;
+
+/**
+ * Whether `actual` is what `planned` stands for: the address behind a link, the release of a major version, the newest
+ * of a family, or the digest that a state keeps in place of a text.
+ */
+export function isResolvedForm(name: string, planned: Value, actual: Value): boolean {
+  if (typeof planned !== "string" || typeof actual !== "string" || !planned) return false;
+  if (IP_ADDRESS.test(actual) && LINK.test(planned)) return true;
+  if (DIGEST.test(actual)) return /\s/.test(planned);
+  if (wordsOf(name).includes("version") && actual.startsWith(`${planned}.`)) return true;
+  return !DATED.test(planned) && DATED.test(actual) && lastSegment(actual).startsWith(`${lastSegment(planned)}-`);
+}
