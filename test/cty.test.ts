@@ -73,7 +73,7 @@ test("printing then parsing a value gives it back", () => {
   fc.assert(
     fc.property(values, (value) => {
       const scanner = new Scanner(print(value));
-      assert.equal([readCty(scanner), scanner.rest], [value, ""]);
+      assert.equal([readCty(scanner), scanner.at], [value, scanner.text.length]);
     }),
     { seed: 1, numRuns: 400 },
   );
