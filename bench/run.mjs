@@ -23,16 +23,16 @@ async function timed(command, args, pipedFile) {
   return (performance.now() - start) / 1000;
 }
 
-async function median(rounds, command, args, pipedFile) {
-  const seconds = [];
-  for (let round = 0; round < rounds; round++) seconds.push(await timed(command, args, pipedFile));
-  return seconds.sort((one, other) => one - other)[Math.floor(rounds / 2)];
-}
+const median = (numbers) => numbers.toSorted((one, other) => one - other)[Math.floor(numbers.length / 2)];
 
-async function node(args, { rounds = 3, pipedFile } = {}) {
-  const seconds = await median(rounds, process.execPath, ["-r", "./bench/peak-memory.cjs", ...args], pipedFile);
-  return { seconds, megabytes: (Number(readFileSync(env.PEAK_FILE, "utf8")) * 1024) / 1e6 };
-}
+/** Returns a function that runs Node once, and gives its time and its peak memory. */
+const node = (args, pipedFile) => async () => ({
+  seconds: await timed(process.execPath, ["-r", "./bench/peak-memory.cjs", ...args], pipedFile),
+  megabytes: (Number(readFileSync(env.PEAK_FILE, "utf8")) * 1024) / 1e6,
+});
+
+/** The same for any program, without the memory. */
+const program = (command, args) => async () => ({ seconds: await timed(command, args) });
 
 function row(name, { seconds, megabytes }, base) {
   const ratio = base ? `${(seconds / base.seconds).toFixed(1)}×` : "";
@@ -40,32 +40,56 @@ function row(name, { seconds, megabytes }, base) {
   console.log(`  ${name.padEnd(44)}${`${seconds.toFixed(2)} s`.padStart(9)}${ratio.padStart(8)}${memory.padStart(9)}`);
 }
 
+/** Prints each run's median against the first's. They take turns, so that a machine that slows down slows them all. */
+async function compare(rounds, runs) {
+  const results = new Map(Object.keys(runs).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) for (const [name, all] of results) all.push(await runs[name]());
+  let base;
+  for (const [name, all] of results) {
+    const result = {
+      seconds: median(all.map(({ seconds }) => seconds)),
+      megabytes: median(all.map(({ megabytes }) => megabytes)),
+    };
+    base ??= result;
+    row(name, result, results.size > 1 ? base : undefined);
+  }
+}
+
 const sizeOf = (path) => `${Math.round(statSync(path).size / 1e6)} MB`;
 
-async function sideBySide(name, path, others) {
-  const count = await node(["bench/count-lines.mjs", path], { rounds: 5 });
-  row(`split2 line count, ${sizeOf(path)} of ${name}`, count, count);
-  row("scan", await node([CLI, path], { rounds: 5 }), count);
-  await others?.(count);
+function countAndScan(kind, path) {
+  return {
+    [`split2 line count, ${sizeOf(path)} of ${kind}`]: node(["bench/count-lines.mjs", path]),
+    scan: node([CLI, path]),
+  };
 }
 
 const PARTS = {
   async speed() {
     const path = repeated(join(folder, "text.log"), logs, 188);
-    await sideBySide("text", path, async (count) => {
-      row("redact", await node([CLI, "redact", path]), count);
-      if (spawnSync("lnav", ["-V"]).error) console.log("  lnav is not installed");
-      else row("lnav, indexing only", { seconds: await median(3, "lnav", ["-n", "-q", path]) }, count);
+    const hasLnav = !spawnSync("lnav", ["-V"]).error;
+    await compare(7, {
+      ...countAndScan("text", path),
+      "scan from a pipe, in one thread": node([CLI, "--quiet"], path),
+      redact: node([CLI, "redact", path]),
+      ...(hasLnav && { "lnav, indexing only": program("lnav", ["-n", "-q", path]) }),
     });
-    await sideBySide("JSON", repeated(join(folder, "json.log"), JSON_LOGS, 188));
+    if (!hasLnav) console.log("  lnav is not installed");
+    await compare(7, countAndScan("JSON", repeated(join(folder, "json.log"), JSON_LOGS, 188)));
   },
   async memory() {
     const small = repeated(join(folder, "text.log"), logs, 100);
-    const base = await node([CLI, small]);
-    row(`scan, ${sizeOf(small)}`, base, base);
     const large = repeated(join(folder, "large.log"), [small], statSync(small).size / 1e5);
-    row(`scan, ${sizeOf(large)}`, await node([CLI, large], { rounds: 1 }), base);
-    row(`scan, ${sizeOf(large)} from a pipe`, await node([CLI, "--quiet"], { rounds: 1, pipedFile: large }), base);
+    const both = (run, how) => Object.fromEntries([small, large].map((path) => [`${sizeOf(path)} ${how}`, run(path)]));
+    await compare(
+      1,
+      both((path) => node([CLI, path]), "from a file"),
+    );
+    await compare(
+      1,
+      both((path) => node([CLI, "--quiet"], path), "from a pipe"),
+    );
+    await compare(1, countAndScan("text", large));
     rmSync(large);
   },
   async scale() {
@@ -73,9 +97,8 @@ const PARTS = {
       ["resources", manyResources, 10_000],
       ["findings", manyFindings, 100_000],
     ]) {
-      const base = await node([CLI, ...make(folder, count / 10)]);
-      row(`${count / 10} ${name}`, base, base);
-      row(`${count} ${name}`, await node([CLI, ...make(folder, count)]), base);
+      const sizes = [count / 10, count].map((size) => [`${size} ${name}`, node([CLI, ...make(folder, size)])]);
+      await compare(3, Object.fromEntries(sizes));
     }
   },
   async limits() {
@@ -87,12 +110,13 @@ const PARTS = {
       "a million unanswered requests": () => unansweredRequests(folder, 1e6),
     };
     for (const [name, make] of Object.entries(inputs))
-      row(name, await node(["--max-old-space-size=256", CLI, ...make()], { rounds: 1 }));
+      await compare(1, { [name]: node(["--max-old-space-size=256", CLI, ...make()]) });
   },
   async start() {
-    const bare = { seconds: await median(21, process.execPath, ["-e", "0"]) };
-    row("bare Node", bare, bare);
-    row("scan of a 50 KB sample", { seconds: await median(21, process.execPath, [CLI, SMALL]) }, bare);
+    await compare(21, {
+      "bare Node": program(process.execPath, ["-e", "0"]),
+      "scan of a 50 KB sample": program(process.execPath, [CLI, SMALL]),
+    });
   },
 };
 
