@@ -42,6 +42,17 @@ test("and the same requests, with the same secrets hidden", async () => {
   assert.is(threaded.stderr, "");
 });
 
+test("redact hides the same text in either", async () => {
+  const [threaded, plain] = [
+    await run("all.log", ROUTINE + ALL, "redact"),
+    await run("all.log", ROUTINE + ALL, "redact", "empty.log"),
+  ];
+  assert.match(plain.stdout, "REDACTED-");
+  // Which of two overlapping secrets is learnt first decides their numbers.
+  const unnumbered = ({ stdout }) => stdout.replace(/REDACTED-\d+/g, "REDACTED");
+  assert.ok(unnumbered(threaded).trimEnd() === unnumbered(plain).trimEnd());
+});
+
 test("the configuration's secret names reach the reading thread", async () => {
   writeFileSync(join(folder, "config.json"), JSON.stringify({ secretNames: ["handshake"] }));
   const log = new Log().request("PUT", "/a", { handshake: "open-sesame-41" }).request("GET", "/b/open-sesame-41").text;

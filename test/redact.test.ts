@@ -1,11 +1,17 @@
 import { randomBytes } from "node:crypto";
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Readable } from "node:stream";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { fileSource } from "../src/ingest/input/source.js";
 import { Matcher } from "../src/redact/matcher.js";
 import { Redactor } from "../src/redact/redactor.js";
 import { renderJson } from "../src/report/json.js";
 import { renderMarkdown } from "../src/report/markdown.js";
+import { redactedLog } from "../src/scan/redacted-log.js";
 import { dumped, logged, mismatchLog, PREFIX, redactText } from "./support/redact.js";
 import { scanText } from "./support/scan.js";
 
@@ -322,6 +328,16 @@ test("anonymizing gives each id and address one alias, and leaves private ones",
     "https://240.0.0.1/ 240.0.0.1/32 10.0.0.1 0.0.0.0/0 agent/1.2.3.4 2001:db8:0:1:: fe80::1",
   );
   assert.is(await redactText(log, { anonymize: true }), expected);
+});
+
+test("lines that are added to a file between the two passes are not written", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
+  const path = join(folder, "growing.log");
+  writeFileSync(path, logged("searched"));
+  const blocks = await redactedLog([await fileSource(path)]);
+  appendFileSync(path, logged("password=made-up-9f3k"));
+  assert.is((await Readable.from(blocks).toArray()).join(""), logged("searched"));
+  rmSync(folder, { recursive: true });
 });
 
 test.run();

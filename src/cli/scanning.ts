@@ -1,20 +1,10 @@
-import { availableParallelism } from "node:os";
 import type { Source } from "../ingest/input/source.js";
 import { readLive } from "../live/read-live.js";
 import { type Report, Scan, type ScanHooks, type ScanOptions } from "../scan/scan.js";
 import { type InputFlags, scanOptionsOf, sourcesOf } from "./inputs.js";
 import { type LiveFlags, liveInputOf, stderrRelay } from "./live-input.js";
 import { Progress } from "./progress.js";
-
-/** From this many bytes of text on, a second thread saves more than it costs to start. */
-const LARGE_FILE = 8_000_000;
-const GZIP_RATIO = 15;
-
-/** The path of the input, if it is one file that is worth a second thread. */
-function largeFileIn([source, ...others]: readonly Source[]): string | undefined {
-  if (!source?.size || others.length || availableParallelism() < 2) return undefined;
-  return source.size * (source.name.endsWith(".gz") ? GZIP_RATIO : 1) >= LARGE_FILE ? source.name : undefined;
-}
+import { threadFor } from "./thread/choice.js";
 
 /** Scans to the end of the input, with a progress bar. */
 export async function scanSources(
@@ -25,11 +15,8 @@ export async function scanSources(
   const progress = new Progress(sources);
   const scan = new Scan(options, { ...hooks, bytes: progress.advance });
   try {
-    const path = largeFileIn(sources);
-    if (!path) return { report: await scan.read(sources), scan };
-    const { readInThread } = await import("./thread/read-in-thread.js");
-    const report = await scan.readWith(path, (listener) => readInThread(path, options.config?.secretNames, listener));
-    return { report, scan };
+    const readFile = threadFor(sources, options);
+    return { report: await (readFile ? scan.readWith(readFile) : scan.read(sources)), scan };
   } finally {
     progress.clear();
   }

@@ -8,7 +8,7 @@ import { LIMITS } from "../model/limits.js";
 import { Anonymizer } from "../redact/anonymizer.js";
 import { Overlap } from "../redact/overlap.js";
 import { Rewriter } from "../redact/rewriter.js";
-import { Scan, type ScanOptions } from "./scan.js";
+import { type ReadFile, Scan, type ScanOptions } from "./scan.js";
 
 export interface RedactOptions extends ScanOptions {
   anonymize?: boolean;
@@ -16,21 +16,20 @@ export interface RedactOptions extends ScanOptions {
   onBytes?: (count: number) => void;
   /** Something that the user should know before sharing the result. */
   onNotice?: (message: string) => void;
+  /** Parses the only source, while this thread searches its text. */
+  readFile?: ReadFile;
 }
 
-/** A source's text in blocks of whole lines, up to `length` characters. */
-async function* blocksOf(
-  source: Source,
-  options: RedactOptions,
-  length = Number.POSITIVE_INFINITY,
-): AsyncGenerator<string> {
+/** A source's text in blocks of whole lines. */
+async function* blocksOf(source: Source, options: RedactOptions): AsyncGenerator<string> {
   const onCut = (): void => options.onNotice?.(`${source.name} is cut off or damaged; what could be read is written.`);
-  let [tail, read] = ["", 0];
-  for await (const chunk of openText(source, { onBytes: options.onBytes, onCut })) {
-    const text = (chunk as string).slice(0, length - read);
-    if (!read) refuseBinary(source.name, text, "a log");
-    read += text.length;
-    const [first, end] = [text.indexOf("\n") + 1, text.lastIndexOf("\n") + 1];
+  let tail = "";
+  let started = false;
+  for await (const text of openText(source, { onBytes: options.onBytes, onCut }) as AsyncIterable<string>) {
+    if (!started) refuseBinary(source.name, text, "a log");
+    started = true;
+    const first = text.indexOf("\n") + 1;
+    const end = text.lastIndexOf("\n") + 1;
     // The line that spans two chunks goes alone, which spares a copy of the rest.
     if (first) yield tail + text.slice(0, first);
     if (end > first) yield text.slice(first, end);
@@ -41,10 +40,18 @@ async function* blocksOf(
   if (tail) yield tail;
 }
 
-/** The first pass: the readers find what structure shows, and a search of every line the rest. Returns the length. */
+function readBlock(reader: LogReader, block: string): void {
+  for (let start = 0, end = 0; start < block.length; start = end + 1) {
+    end = block.indexOf("\n", start);
+    if (end < 0) end = block.length;
+    reader.read(block.slice(start, end));
+  }
+}
+
+/** The first pass: a reader finds what structure shows, and a search of every line the rest. Returns the length. */
 async function search(
   source: Source,
-  reader: LogReader,
+  reader: LogReader | undefined,
   inText: (text: string) => void,
   options: RedactOptions,
 ): Promise<number> {
@@ -55,18 +62,14 @@ async function search(
     return "";
   });
   let length = 0;
-  reader.begin(source.name);
+  reader?.begin(source.name);
   for await (const block of blocksOf(source, options)) {
     length += block.length;
-    for (let start = 0, end = 0; start < block.length; start = end + 1) {
-      end = block.indexOf("\n", start);
-      if (end < 0) end = block.length;
-      reader.read(block.slice(start, end));
-    }
+    if (reader) readBlock(reader, block);
     joiner.push(block);
   }
   joiner.flush();
-  reader.end();
+  reader?.end();
   return length;
 }
 
@@ -77,7 +80,7 @@ function asksForSecret(event: LogEvent): boolean {
 
 /**
  * Reads logs once to learn their secrets, and returns their text without them, line for line. Each source must be one
- * that can be opened twice.
+ * that can be opened twice, and reads the same each time.
  */
 export async function redactedLog(
   sources: readonly Source[],
@@ -92,13 +95,22 @@ export async function redactedLog(
     anonymizer?.search(text);
   };
   let needsPairing = false;
-  const reader = new LogReader((event) => (needsPairing ||= asksForSecret(event)), redactor.finder);
-  const lengths: number[] = [];
-  for (const source of sources) lengths.push(await search(source, reader, inText, options));
+  const event = (event: LogEvent): void => {
+    needsPairing ||= asksForSecret(event);
+  };
+  const reader = options.readFile ? undefined : new LogReader(event, redactor.finder);
+  const searchAll = async (): Promise<number> => {
+    let length = 0;
+    for (const source of sources) length += await search(source, reader, inText, options);
+    return length;
+  };
+  const [length, summary] = await Promise.all([
+    searchAll(),
+    options.readFile?.({ event, secret: redactor.finder.found }),
+  ]);
   const names = sources.map(({ name }) => name).join(", ");
-  if (!lengths.some(Boolean))
-    throw new InputError(`${names} is empty, so there is nothing to redact. Check the capture.`);
-  if (!reader.recognised)
+  if (!length) throw new InputError(`${names} is empty, so there is nothing to redact. Check the capture.`);
+  if (!(reader ?? summary)?.recognised)
     options.onNotice?.(
       `${names} is no log of Terraform, OpenTofu or Pulumi, so only names and shapes were looked for.`,
     );
@@ -110,10 +122,10 @@ export async function redactedLog(
   const rewriter = new Rewriter((text) => (anonymizer ? anonymizer.hide(redactor.hide(text)) : redactor.hide(text)));
   return (async function* () {
     let endsLine = true;
-    for (const [index, source] of sources.entries()) {
+    for (const source of sources) {
       if (!endsLine) yield "\n";
-      // A log that is still being written has lines by now that were not searched.
-      for await (const block of blocksOf(source, { onBytes: options.onBytes }, lengths[index])) {
+
+      for await (const block of blocksOf(source, { onBytes: options.onBytes })) {
         endsLine = block.endsWith("\n");
         yield rewriter.push(block);
       }

@@ -54,10 +54,14 @@ export interface Report {
 export interface FileListener {
   event: EventListener;
   secret: Found;
-  bytes: ScanHooks["bytes"];
+  bytes?: ScanHooks["bytes"];
 }
 
+/** Reads one file somewhere else, such as in another thread. */
+export type ReadFile = (listener: FileListener) => Promise<FileSummary>;
+
 export interface FileSummary {
+  file: string;
   lines: number;
   /** Whether anything in it was of a known format. */
   recognised: boolean;
@@ -150,10 +154,10 @@ export class Scan {
     return this.finish();
   }
 
-  /** The same for one file that something else reads, such as another thread. */
-  async readWith(file: string, read: (listener: FileListener) => Promise<FileSummary>): Promise<Report> {
+  /** The same for one file that is read somewhere else. */
+  async readWith(read: ReadFile): Promise<Report> {
     await this.loadPlans();
-    const { lines, recognised, truncated } = await read({
+    const { file, lines, recognised, truncated } = await read({
       event: (event, unit) => this.correlator.event(event, unit),
       secret: this.redactor.finder.found,
       bytes: this.hooks.bytes,

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
-import { blocking } from "../../ingest/input/source.js";
+
 import { withoutColour } from "../../ingest/wrappers/terminal.js";
 import { printable } from "../../report/printable.js";
 import { type InputFlags, scanOptionsOf, sourcesOf, withInputFlags } from "../inputs.js";
 import { notice, Output } from "../output.js";
 import { Progress } from "../progress.js";
+import { threadFor } from "../thread/choice.js";
 
 interface RedactFlags extends InputFlags {
   anonymize?: boolean;
@@ -23,13 +24,20 @@ async function run(files: string[], flags: RedactFlags): Promise<void> {
   const options = await scanOptionsOf(flags);
   const given = await sourcesOf(files);
   const spools = await Promise.all(given.map((source) => (source.size === undefined ? spooled(source) : undefined)));
-  const sources = given.map((source, index) => spools[index] ?? blocking(source));
+  const sources = given.map((source, index) => spools[index] ?? source);
   const progress = new Progress(sources);
   // The bar shows both passes as one, unless the second writes to the same screen.
   let share = flags.output || !process.stdout.isTTY ? 0.5 : 1;
   try {
     const onBytes = (count: number): void => void (share && progress.advance(count * share));
-    const blocks = await redactedLog(sources, { ...options, anonymize: flags.anonymize, onBytes, onNotice: notice });
+    const readFile = threadFor(given, options);
+    const blocks = await redactedLog(sources, {
+      ...options,
+      anonymize: flags.anonymize,
+      onBytes,
+      onNotice: notice,
+      readFile,
+    });
     const output = await Output.open(flags.output);
     if (output.isTerminal) {
       share = 0;

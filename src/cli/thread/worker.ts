@@ -1,7 +1,7 @@
 // The reading thread: it turns a file into events, and posts them in batches.
 import { parentPort, workerData } from "node:worker_threads";
 import { readLines } from "../../ingest/input/lines.js";
-import { blocking, fileSource } from "../../ingest/input/source.js";
+import { fileSource } from "../../ingest/input/source.js";
 import { LogReader } from "../../ingest/reader.js";
 import { SecretFinder } from "../../ingest/secrets/finder.js";
 import { InputError } from "../../model/errors.js";
@@ -40,7 +40,7 @@ async function read(): Promise<FileSummary> {
   }, finder);
   let truncated = false;
   reader.begin(path);
-  await readLines(blocking(await fileSource(path)), {
+  await readLines(await fileSource(path), {
     onLine(line) {
       reader.read(line);
       characters += line.length + 1;
@@ -52,7 +52,7 @@ async function read(): Promise<FileSummary> {
   });
   reader.end();
   postBatch();
-  return { lines: reader.line, recognised: reader.recognised, truncated };
+  return { file: path, lines: reader.line, recognised: reader.recognised, truncated };
 }
 
 try {

@@ -1,6 +1,7 @@
 import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { Readable } from "node:stream";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { codeOf, InputError, messageOf } from "../../model/errors.js";
 
 /** Bytes to read, under the name that evidence gives them. */
@@ -26,32 +27,30 @@ export async function fileSource(path: string): Promise<Source> {
     throw describeFileError(path, error);
   });
   if (stats.isDirectory()) throw new InputError(`${path} is a folder. Name the file in it.`);
-  const open = (): Readable => createReadStream(path, { highWaterMark: CHUNK });
-  return { name: path, open, size: stats.isFile() ? stats.size : undefined };
-}
-
-/** An open file's content, from its start. */
-export function* chunksOf(fd: number): Generator<Buffer> {
-  for (let position = 0; ; ) {
-    const buffer = Buffer.allocUnsafe(CHUNK);
-    const length = readSync(fd, buffer, 0, CHUNK, position);
-    if (!length) return;
-    position += length;
-    yield buffer.subarray(0, length);
-  }
-}
-
-/** The same file, read without waiting on the event loop. That is quicker, where the thread has nothing else to do. */
-export function blocking({ name, size }: Source): Source {
-  function* chunks(): Generator<Buffer> {
-    const fd = openSync(name, "r");
+  if (!stats.isFile()) return { name: path, open: () => createReadStream(path, { highWaterMark: CHUNK }) };
+  async function* chunks(): AsyncGenerator<Buffer> {
+    const fd = openSync(path, "r");
     try {
-      yield* chunksOf(fd);
+      yield* chunksOf(fd, stats.size);
     } finally {
       closeSync(fd);
     }
   }
-  return { name, size, open: () => Readable.from(chunks(), { objectMode: false }) };
+  return { name: path, size: stats.size, open: () => Readable.from(chunks(), { objectMode: false }) };
+}
+
+/**
+ * The first `size` bytes of an open file, so that one which is still being written reads the same each time. A chunk
+ * is read in less time than it takes to ask another thread for it.
+ */
+export async function* chunksOf(fd: number, size: number): AsyncGenerator<Buffer> {
+  for (let position = 0; position < size; await nextTurn()) {
+    const buffer = Buffer.allocUnsafe(Math.min(CHUNK, size - position));
+    const length = readSync(fd, buffer, 0, buffer.length, position);
+    if (!length) return;
+    position += length;
+    yield buffer.subarray(0, length);
+  }
 }
 
 export function streamSource(stream: Readable, name = STDIN): Source {

@@ -28,6 +28,7 @@ export async function spooled(source: Source): Promise<Source & { close(): Promi
       `${source.name} cannot be kept in ${tmpdir()} for a second pass (${messageOf(error)}). Set TMPDIR, or name a file.`,
     );
   }
-  const open = (): Readable => Readable.from(chunksOf(fd), { objectMode: false });
-  return { name: source.name, size: fstatSync(fd).size, open, close: async () => closeSync(fd) };
+  const { size } = fstatSync(fd);
+  const open = (): Readable => Readable.from(chunksOf(fd, size), { objectMode: false });
+  return { name: source.name, size, open, close: async () => closeSync(fd) };
 }
