@@ -114,7 +114,9 @@ export function findingLines(finding: Redacted<Finding>, style: Style, twins: re
   const facts = [
     ...(removed ? [`Removed: ${clipEnd(removed.map((item) => stringify(item)).join(", "), 600)}`] : []),
     ...details,
-    ...(runs && !finding.perpetual ? [`In run ${runs.slice(0, 20).join(", ")} of this log.`] : []),
+    ...(runs && !finding.perpetual
+      ? [`In ${runs.length > 1 ? "runs" : "run"} ${runs.slice(0, 20).join(", ")} of this log.`]
+      : []),
     ...(twins.length
       ? [
           `The same in ${twins.length} more: ${listed}${unlisted > 0 ? `, and ${unlisted} that --format json lists` : ""}`,

@@ -1,7 +1,7 @@
 import { withoutKeys } from "../model/address.js";
 import type { Coverage } from "../model/coverage.js";
 import type { Finding } from "../model/finding.js";
-import { counted } from "../model/text.js";
+import { counted, withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
 import type { Report } from "../scan/scan.js";
 import { findingLines } from "./finding-text.js";
@@ -63,7 +63,7 @@ function tallies(
     hidden && `${counted(hidden, "harmless warning")} hidden (--all shows ${hidden === 1 ? "it" : "them"})`,
     ignored && `${ignored} ignored by the configuration`,
     runs > 1 && counted(runs, "run"),
-    `${counted(changed, "changed resource")}${changed ? ` (${compared} compared)` : ""}, ${counted(requests, "request")}`,
+    `${counted(changed, "changed resource")}${changed ? ` (${withCommas(compared)} compared)` : ""}, ${counted(requests, "request")}`,
   ].filter((part) => typeof part === "string");
 }
 
