@@ -1,5 +1,5 @@
 import { LIMITS } from "../model/limits.js";
-import { detach } from "../model/text.js";
+import { detach, literalPattern } from "../model/text.js";
 import type { Cursor } from "./cursor.js";
 import { PluginReader } from "./plugin.js";
 import type { Sink } from "./sink.js";
@@ -48,7 +48,7 @@ export class Plugins {
     const [name = "", binary = "", provider = ""] = LOGGER_NAME.exec(text) ?? [];
     if (!this.plugins.has(name) && this.plugins.size < LIMITS.sources) {
       this.plugins.set(name, {
-        name: new RegExp(`${name.replace(/\W/g, "\\$&")}(?![^:])`, "y"),
+        name: new RegExp(`${literalPattern(name)}(?![^:])`, "y"),
         reader: new PluginReader(binary, provider, this.sink, this.cursor.now),
       });
     }

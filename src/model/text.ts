@@ -46,6 +46,11 @@ export function lastSegment(text: string): string {
   return text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf(":")) + 1);
 }
 
+/** The source of a pattern that matches `text` as it stands. */
+export function literalPattern(text: string): string {
+  return text.replace(/\W/g, "\\$&");
+}
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
@@ -73,3 +78,6 @@ export function memoized<T>(compute: (text: string) => T): (text: string) => T {
     return result;
   };
 }
+
+/** One copy of a text that a log repeats. It keeps no chunk of input alive, and is quicker to look up again. */
+export const sharedCopy: (text: string) => string = memoized((text) => text);

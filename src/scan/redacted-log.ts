@@ -124,7 +124,6 @@ export async function redactedLog(
     let endsLine = true;
     for (const source of sources) {
       if (!endsLine) yield "\n";
-
       for await (const block of blocksOf(source, { onBytes: options.onBytes })) {
         endsLine = block.endsWith("\n");
         yield rewriter.push(block);

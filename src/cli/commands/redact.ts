@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-
 import { withoutColour } from "../../ingest/wrappers/terminal.js";
 import { printable } from "../../report/printable.js";
 import { type InputFlags, scanOptionsOf, sourcesOf, withInputFlags } from "../inputs.js";

@@ -4,7 +4,6 @@ import type { PackedEvent } from "./packing.js";
 /** What the reading thread is started with. */
 export interface Order {
   path: string;
-
   secretNames: string[] | undefined;
   /** One shared counter: the weight of the batches that have been posted and not yet taken. */
   backlog: Int32Array;

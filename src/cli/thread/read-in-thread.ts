@@ -1,7 +1,5 @@
 import { on } from "node:events";
-
 import { Worker } from "node:worker_threads";
-
 import { InputError } from "../../model/errors.js";
 import type { FileListener, FileSummary } from "../../scan/scan.js";
 import { limitHeapGrowth, limitInlining } from "../engine.js";

@@ -28,7 +28,6 @@ export class Roster {
 
   add(open: OpenOperation): void {
     this.operations.add(open);
-
     this.unread.add(open);
     this.unindexed.add(open);
     const fresh = this.fresh.get(open.parts.type) ?? new Set();

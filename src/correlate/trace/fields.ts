@@ -115,6 +115,5 @@ function fieldsUnder(scope: Field, subject: Subject): Reached[] {
       isEnvelope(field.name, subject.typeWords) || (!scope.parent && inner === field && isSubject(object, subject));
     addMembers(inner, object, wraps ? via : [...via, stemOf(field.name)], depth + 1);
   }
-
   return found;
 }

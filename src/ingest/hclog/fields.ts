@@ -1,12 +1,10 @@
 import { LIMITS } from "../../model/limits.js";
-import { memoized } from "../../model/text.js";
+import { sharedCopy } from "../../model/text.js";
 
 export type Fields = ReadonlyMap<string, string>;
 
 /** A value whose end is plain to see. */
 const SIMPLE_VALUE = String.raw`(?:[^ "\n][^ ]*|"[^"\\]*"(?= [\w@.-]+=))`;
-/** The memo's own copy of a name is quicker to look up again. */
-const nameOf = memoized((name) => name);
 /** What may follow a value's closing quote: another field, a block, or the end. */
 const AFTER_VALUE = / [\w@.-]+=|\n {2}[\w@.-]+=\n|\s*$/y;
 /** The same where quotes inside values are raw, so that an XML attribute must not pass for a field. */
@@ -50,7 +48,7 @@ class FieldReader {
       const name = lead.exec(text)?.[1];
       if (!name || name.length > LONGEST_NAME) continue;
       this.at = lead.lastIndex;
-      return nameOf(name);
+      return sharedCopy(name);
     }
     return "";
   }

@@ -84,9 +84,9 @@ const PLUGIN_CLOCK = "timestamp=";
 
 /** The index of the `timestamp=` field that ends every entry a plugin logged through hclog; -1 if there is none. */
 export function pluginClockAt(text: string): number {
-  // The time is 24 characters long in UTC, and otherwise 28, or 30 with its quotes.
   if (text.length < PLUGIN_CLOCK.length + 24) return -1;
   const last = text.charCodeAt(text.length - 1);
+  // The time is 24 characters long in UTC, and otherwise 28, or 30 with its quotes.
   const at = text.length - PLUGIN_CLOCK.length - (last === 90 ? 24 : last === 34 ? 30 : 28);
   return at >= 0 && text.charCodeAt(at + 9) === 61 && text.startsWith(PLUGIN_CLOCK, at) ? at : -1;
 }

@@ -2,9 +2,8 @@ import { limitNote } from "../../model/coverage.js";
 import type { Header, HttpMessage, Response } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
-import { joinedLines } from "../../model/text.js";
+import { detach, joinedLines } from "../../model/text.js";
 import type { Sink } from "../sink.js";
-
 import { bodyOf, requestOf, responseOf, splitUrl } from "./message.js";
 import { SplitReplies } from "./split-replies.js";
 import { readBanner, readTitle, type Title, titleOf } from "./titles.js";
@@ -32,7 +31,6 @@ const REQUEST_LINE = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST) (\S+) HTTP\
 const STATUS_LINE = /^HTTP\/[\d.]+ (\d{3})(?: |$)/;
 const HEADER_LINE = /^[A-Z][\w-]{0,80}: /;
 const BODY_START = /^\s{0,80}[{[<]|^[\w.%-]{1,200}=|^[0-9a-f]{1,8}$/;
-
 const INSIDE_BODY = /^\s*["{}[\]<]/;
 
 function isClosingRule(text: string): boolean {
@@ -57,14 +55,11 @@ function headersAreWhole(dump: Dump): boolean {
   return dump.headers.at(-1)?.startsWith("Accept-Encoding") ?? false;
 }
 
-/** Reads the headers among the lines that follow `start`. */
-function headersIn(head: string, start: number): Header[] {
+function headersOf(lines: readonly string[]): Header[] {
   const headers: Header[] = [];
-  for (let at = start, colon = head.indexOf(": ", at); colon >= 0; ) {
-    const end = head.indexOf("\n", at);
-    if (colon > at && colon < end) headers.push([head.slice(at, colon), head.slice(colon + 2, end)]);
-    at = end + 1;
-    if (colon < at) colon = head.indexOf(": ", at);
+  for (const line of lines) {
+    const colon = line.indexOf(": ");
+    if (colon > 0) headers.push([line.slice(0, colon), line.slice(colon + 2)]);
   }
   return headers;
 }
@@ -143,7 +138,6 @@ export class DumpReader {
       dump.ruled = true;
       return true;
     }
-
     if (dump.section === "start") {
       if (partOfStartLine(text)) dump.startLine = text;
       else if (!dump.ruled || dump.framing === "pasted") return text === "";
@@ -191,9 +185,8 @@ export class DumpReader {
     }
     // A title that nothing follows was some other message.
     if (!dump.ruled && !dump.startLine) return;
-    const head = joinedLines([dump.startLine, ...dump.headers, ""]);
-    const startLine = head.slice(0, dump.startLine.length);
-    const headers = headersIn(head, startLine.length + 1);
+    const startLine = detach(dump.startLine);
+    const headers = headersOf(dump.headers.map(detach));
     const { provider } = this;
     const call = { provider, pairId, rpcId: undefined, rpc: undefined, resourceType: undefined, service, action };
     const message: HttpMessage = {

@@ -54,7 +54,7 @@ function objectSide(frame: Frame, side: keyof Change): ObjectValue {
   const object: ObjectValue = { kind: "object", entries, partial: frame.hidesValues || frame.hidesBlocks };
   let blocks: Map<string, ListValue> | undefined;
   for (const { key = "", change, isBlock } of frame.members) {
-    const value = side === "prior" ? change.prior : change.planned;
+    const value = change[side];
     if (!isBlock && value === ABSENT) continue;
     const name = nameOf(key);
     if (typeof key !== "string") object.map = true;
@@ -129,7 +129,7 @@ export class PlanBody {
     const member: Member | undefined = isElement ? line.element : key === undefined ? undefined : line.value;
     if (!member) return false;
     const step: Step = key ?? frame.nextIndex("", marker);
-    const path = frame.path.length ? [...frame.path, step] : [step];
+    const path = [...frame.path, step];
     const index = block === undefined ? undefined : frame.nextIndex(block, marker);
     if ("change" in member) {
       const { change } = member;

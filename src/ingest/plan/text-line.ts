@@ -1,6 +1,6 @@
 import { interned, memoized } from "../../model/text.js";
 import { ABSENT, numberFrom, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
-import { closingQuote, unescapeGo } from "../terraform/scanner.js";
+import { closingQuote, splitAtArrow, unescapeGo } from "../terraform/scanner.js";
 
 /** A value on both sides of the change. `absent` is the side that an added or removed value is not on. */
 export interface Change {
@@ -77,11 +77,11 @@ function sides(marker: string, value: Value): Change {
 function memberOf(marker: string, text: string): Member | undefined {
   const opens = OPENERS.get(text);
   if (opens) return { opens };
-  const arrow = text.indexOf(" -> ", text.startsWith('"') ? Math.max(0, closingQuote(text, 0)) : 0);
-  const prior = scalarOf(arrow < 0 ? text : text.slice(0, arrow));
+  const [before, after] = splitAtArrow(text, " -> ");
+  const prior = scalarOf(before);
   if (prior === undefined) return undefined;
-  if (arrow < 0) return { change: sides(marker, prior) };
-  const planned = scalarOf(text.slice(arrow + 4));
+  if (after === undefined) return { change: sides(marker, prior) };
+  const planned = scalarOf(after);
   return planned === undefined ? undefined : { change: { prior, planned } };
 }
 

@@ -25,7 +25,7 @@ const LINE_START = /(?:^|\n|\\n)[\s|+~-]{0,200}$/;
 /** Vault and Consul call a credential a secret id; elsewhere that is a secret's name, which is no UUID. */
 const SECRET_ID = /^secret_?id$/i;
 /** `key` is an ordinary name, except in a URL before a long word that no person chose. */
-const KEY_IN_URL = /(?<=[?&]key)=(?=[\w-]{0,200}\d[a-z]{1,20}\d)([\w-]{16,200})(?![\w%./-])/iy;
+const KEY_IN_URL = /(?<=[?&]key)=(?=[\w-]{0,200}\d[a-z]{1,20}\d)[\w-]{16,200}(?![\w%./-])/iy;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 function matchAt(pattern: RegExp, text: string, at: number): string {

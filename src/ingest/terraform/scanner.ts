@@ -20,6 +20,12 @@ export function closingQuote(text: string, start: number): number {
   return -1;
 }
 
+/** The two sides of a printed change. An arrow inside the first side's quotes is part of its text. */
+export function splitAtArrow(text: string, arrow: string): [before: string, after?: string] {
+  const at = text.indexOf(arrow, text.startsWith('"') ? closingQuote(text, 0) : 0);
+  return at < 0 ? [text] : [text.slice(0, at), text.slice(at + arrow.length)];
+}
+
 /** A cursor for the small recursive parsers of Terraform's messages. */
 export class Scanner {
   at = 0;

@@ -2,7 +2,7 @@ import { LogReader } from "../../ingest/reader.js";
 import type { SecretFinder } from "../../ingest/secrets/finder.js";
 import type { LogEvent } from "../../model/event.js";
 import { durationOf, type Exchange, isWrite, type Request, type Response } from "../../model/exchange.js";
-import { memoized } from "../../model/text.js";
+import { sharedCopy } from "../../model/text.js";
 import type { LogText } from "./log-text.js";
 
 /** What the list shows of an exchange, and where the rest of it is. */
@@ -28,8 +28,6 @@ export interface ExchangeRow {
 /** A message's entry may start this far ahead of the line that it is known by. */
 const LEADS = [0, 3, 40];
 
-const shared = memoized((text) => text);
-
 export function rowOf(exchange: Exchange): ExchangeRow {
   const { request, response, address, unit, pairing } = exchange;
   return {
@@ -38,11 +36,11 @@ export function rowOf(exchange: Exchange): ExchangeRow {
     endLine: request.endLine,
     responseLine: response?.at.line ?? 0,
     responseEndLine: response?.endLine ?? 0,
-    method: shared(request.method),
-    target: shared(request.call.action ?? request.path),
+    method: sharedCopy(request.method),
+    target: sharedCopy(request.call.action ?? request.path),
     status: response?.status,
     duration: durationOf(exchange),
-    address: address && shared(address),
+    address: address && sharedCopy(address),
     unit,
     isWrite: isWrite(request),
     isGuessed: pairing === "guessed",

@@ -1,3 +1,5 @@
+import { literalPattern } from "../../model/text.js";
+
 const MEMBER = /^"((?:[^"\\]|\\.)*)": /;
 
 function stepsOf(field: string): string[] {
@@ -44,7 +46,7 @@ export function lineOfField(lines: readonly string[], field: string): [line: num
   let found = -1;
   let isExact = false;
   for (const step of steps.filter((name) => !/^\d+$/.test(name))) {
-    const pattern = new RegExp(`(?<![\\w-])${step.replace(/\W/g, "\\$&")}(?![\\w-])`);
+    const pattern = new RegExp(`(?<![\\w-])${literalPattern(step)}(?![\\w-])`);
     const line = lines.findIndex((text, at) => at >= found && pattern.test(text));
     isExact = line >= 0;
     if (isExact) found = line;

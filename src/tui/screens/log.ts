@@ -1,3 +1,4 @@
+import { literalPattern } from "../../model/text.js";
 import { clipPath, type Paint } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import type { Exploration } from "../data/exploration.js";
@@ -15,7 +16,7 @@ const PREFIX =
   /^\d{4}[-/]\d\d[-/]\d\d[T ]([\d:.]{8,12})\S{0,6} (\[[A-Z]{4,5}\] {1,2})(?:\w{6,8}\.terraform-provider-\S{1,80} (?:[\d/]{10} [\d:]{8} )?)?/;
 
 function marked(text: string, query: string, paint: Paint, ink: Ink): string {
-  const parts = query ? text.split(new RegExp(`(${printable(query).replace(/\W/g, "\\$&")})`, "i")) : [text];
+  const parts = query ? text.split(new RegExp(`(${literalPattern(printable(query))})`, "i")) : [text];
   return parts.map((part, index) => (index % 2 ? ink.mark : paint)(part)).join("");
 }
 
