@@ -225,6 +225,18 @@ test("hides in a resource's request what the console's plan withheld of it", asy
   );
 });
 
+test("hides what the plan withheld in a request that only reads, too", async () => {
+  const plan = `  # demo_thing.one will be created
+  + resource "demo_thing" "one" {
+      + name    = "one"
+      + licence = (sensitive value)
+    }
+`;
+  const check = (name, licence) => dumped("POST /things:check", JSON.stringify({ name, licence }));
+  const log = (licence) => plan + check("one", licence) + check("two", "plain-1");
+  assert.is(await redactText(log("made-up-1")), log("REDACTED-1"));
+});
+
 test("hides a secret that go-plugin cut in two, and the request is still read whole", async () => {
   const secret = "made-up-secret-that-is-cut-9f3k";
   const entry = (padding) =>

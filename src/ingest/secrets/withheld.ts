@@ -1,4 +1,4 @@
-import { isWrite, type Request } from "../../model/exchange.js";
+import type { Request } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import { fromJson, is, isJsonObject, isPrimitive, type Json, textOf, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
@@ -60,9 +60,8 @@ export class WithheldValues {
         this.stemsByResource.set(id, names.map(stemOf).filter(Boolean));
   }
 
-  request(request: Request): void {
-    const { path, body } = request;
-    const json = isWrite(request) && this.mayHoldOne(body.text) ? parseBody(body)?.json : undefined;
+  request({ path, body }: Request): void {
+    const json = this.mayHoldOne(body.text) ? parseBody(body)?.json : undefined;
     if (!json) return;
     const ids = outerStrings(json, 2, [path.slice(path.lastIndexOf("/") + 1)]).filter((id) =>
       this.stemsByResource.has(id),
