@@ -67,7 +67,7 @@ function countAndScan(kind, path) {
 const PARTS = {
   async speed() {
     const path = repeated(join(folder, "text.log"), logs, 188);
-    const hasLnav = !spawnSync("lnav", ["-V"]).error;
+    const hasLnav = !spawnSync("lnav", ["-V"], { env }).error;
     await compare(7, {
       ...countAndScan("text", path),
       "scan from a pipe, in one thread": node([CLI, "--quiet"], path),
