@@ -1,5 +1,5 @@
+import type { LogEvent } from "../../model/event.js";
 import type { FileSummary } from "../../scan/scan.js";
-import type { PackedEvent } from "./packing.js";
 
 /** What the reading thread is started with. */
 export interface Order {
@@ -12,7 +12,7 @@ export interface Order {
 /** What it has found since its last batch. */
 export interface Batch {
   secrets: { value: string; lead: string | undefined }[];
-  events: PackedEvent[];
+  events: LogEvent[];
   /** The unit of each event. */
   units: string[];
   /** The bytes read, as stored. */

@@ -3,15 +3,14 @@ import { Worker } from "node:worker_threads";
 import { InputError } from "../../model/errors.js";
 import type { FileListener, FileSummary } from "../../scan/scan.js";
 import { limitHeapGrowth, limitInlining } from "../engine.js";
-import { unpack } from "./packing.js";
 import type { Batch, Message, Order } from "./protocol.js";
 
 /** Events leave the thread at once, so it needs little room for young objects. */
 const YOUNG_HEAP_MB = 12;
 
-function deliver({ secrets, events, units, bytes }: Batch, path: string, listener: FileListener): void {
+function deliver({ secrets, events, units, bytes }: Batch, listener: FileListener): void {
   for (const { value, lead } of secrets) listener.secret(value, lead);
-  events.forEach((event, index) => void listener.event(unpack(event, path), units[index] ?? ""));
+  events.forEach((event, index) => void listener.event(event, units[index] ?? ""));
   listener.bytes?.(bytes);
 }
 
@@ -32,7 +31,7 @@ export async function readInThread(
     for await (const [message] of on(worker, "message", { close: ["exit"] }) as AsyncIterable<[Message]>) {
       if ("summary" in message) return message.summary;
       if ("refusal" in message) throw new InputError(message.refusal);
-      deliver(message.batch, path, listener);
+      deliver(message.batch, listener);
       Atomics.sub(order.backlog, 0, message.batch.weight);
       Atomics.notify(order.backlog, 0);
     }

@@ -6,7 +6,6 @@ import { LogReader } from "../../ingest/reader.js";
 import { SecretFinder } from "../../ingest/secrets/finder.js";
 import { InputError } from "../../model/errors.js";
 import type { FileSummary } from "../../scan/scan.js";
-import { pack } from "./packing.js";
 import type { Batch, Message, Order } from "./protocol.js";
 
 const MOST_EVENTS = 200;
@@ -35,7 +34,7 @@ function postBatch(): void {
 async function read(): Promise<FileSummary> {
   const finder = new SecretFinder((value, lead) => void batch.secrets.push({ value, lead }), secretNames);
   const reader = new LogReader((event, unit) => {
-    batch.events.push(pack(event));
+    batch.events.push(event);
     batch.units.push(unit);
   }, finder);
   let truncated = false;
