@@ -2,11 +2,11 @@ import { partsOf } from "../model/address.js";
 import type { ProviderInfo } from "../model/coverage.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";
+import { NOTHING_FOLLOWED } from "../model/trace.js";
 import { addError } from "./failures.js";
 import type { Host } from "./host.js";
 import { attachProtocolChange } from "./protocol.js";
-import { traceOperation } from "./trace/operation.js";
-import { WireMemory } from "./trace/wire-memory.js";
+import { Tracer } from "./trace/tracer.js";
 
 function providerOf({ address = "", warnings, errors }: Operation, known: Host["providers"]): ProviderInfo | undefined {
   const named = warnings[0]?.provider ?? errors.find((error) => error.inconsistency?.provider)?.inconsistency?.provider;
@@ -17,7 +17,7 @@ function providerOf({ address = "", warnings, errors }: Operation, known: Host["
 
 /** Makes a run's operations, and hands them on once they are complete. */
 export class Docket {
-  readonly memory = new WireMemory();
+  readonly tracer: Tracer;
   /** Operations that failed, whose errors the console has yet to print in full. */
   private readonly failed = new Map<string, Operation>();
   /** Those that have more errors now. They are handed on together, for one resource may have hundreds. */
@@ -27,7 +27,9 @@ export class Docket {
     private readonly host: Host,
     private readonly run: number,
     private readonly unit: string | undefined,
-  ) {}
+  ) {
+    this.tracer = new Tracer(host.aliases);
+  }
 
   /** Every key is set here, since objects of one shape are quicker to use. */
   create(address?: string): Operation {
@@ -52,9 +54,7 @@ export class Docket {
       errors: [],
       panic: undefined,
       bystanders: [],
-      traces: [],
-      unseen: [],
-      oversized: false,
+      followed: NOTHING_FOLLOWED,
     };
   }
 
@@ -86,7 +86,7 @@ export class Docket {
   }
 
   private trace(operation: Operation): void {
-    operation.traces = traceOperation(operation, this.memory, this.host.aliases);
+    operation.followed = this.tracer.follow(operation);
     this.submit(operation);
   }
 }

@@ -130,7 +130,7 @@ export class Run {
       }
     }
     const claimant = this.traffic.request(request);
-    if (claimant instanceof OpenOperation && claimant.wrote) this.docket.memory.rememberWriter(claimant.operation);
+    if (claimant instanceof OpenOperation && claimant.wrote) this.docket.tracer.wrote(claimant.operation);
   }
 
   warning(inconsistency: Inconsistency): void {
@@ -275,7 +275,7 @@ export class Run {
     }
     if (operation.change?.source === "given" && this.plans.foreign) operation.change = undefined;
     if (this.errors.hasLost(address)) Object.assign(operation, { lost: true, incomplete: true });
-    if (action === "Read" && !operation.errors.length) this.docket.memory.rememberRefresh(operation);
+    if (action === "Read" && !operation.errors.length) this.docket.tracer.refreshed(operation);
     else if (happened) this.docket.submitChange(operation);
     this.traffic.release(operation.exchanges);
   }

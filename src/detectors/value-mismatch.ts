@@ -1,6 +1,7 @@
 import type { Cause, Severity } from "../model/finding.js";
-import type { Operation, Trace } from "../model/operation.js";
+import type { Operation } from "../model/operation.js";
 import { formatPath, nameOf, type Path, startsWith } from "../model/path.js";
+import type { Trace } from "../model/trace.js";
 import { errorsOf } from "./errors.js";
 import { lineEvidence, shortened } from "./evidence.js";
 import { causeOf } from "./mismatch/cause.js";
@@ -27,7 +28,7 @@ function originalOf([first, ...rest]: Path): string {
 }
 
 function judgeAll(operation: Operation): Judged[] {
-  const { traces } = operation;
+  const { traces } = operation.followed;
   const permuted = reordered(traces);
   const silent = traces.flatMap((trace): Judged[] => {
     const judgement = trace.problem ? undefined : judgeSilent(trace);
@@ -117,7 +118,7 @@ export const valueMismatch: Rule = {
   name: "value-mismatch",
   summary: "A planned value did not end up in the API or in the state.",
   check(operation) {
-    const verdicts = operation.traces.length
+    const verdicts = operation.followed.traces.length
       ? distinct(judgeAll(operation)).map((judged) => verdictOf(judged, operation))
       : [];
     const [error] = errorsOf(operation, "result");

@@ -68,10 +68,11 @@ export class CoverageTally {
   }
 
   operation(operation: Operation): void {
-    const { action, serial, errors, address = "", traces, start } = operation;
-    for (const { problem } of traces)
+    const { action, serial, errors, address = "", start } = operation;
+    for (const { problem } of operation.followed.traces)
       if (problem?.tooDeep) this.note(limitNote("a deeply nested value", LIMITS.nesting, problem.at));
-    if (operation.oversized && start) this.note(limitNote("the elements of a large set", LIMITS.setElements, start));
+    if (operation.followed.oversized && start)
+      this.note(limitNote("the elements of a large set", LIMITS.setElements, start));
     this.sawWarnings ||=
       !action &&
       (errors.some((error) => error.inconsistency?.stage === "result") ||
@@ -80,7 +81,7 @@ export class CoverageTally {
     if (errors.length) this.failed.add(serial);
     this.isPulumi ||= isUrn(address) || (address.includes(" ") && !address.includes('"'));
     const gap = gapOf(operation);
-    for (const path of gap ? [] : operation.unseen) {
+    for (const path of gap ? [] : operation.followed.unseen) {
       if (this.unseen.size < MOST_UNSEEN) this.unseen.add(`${partsOf(address).type}.${formatPath(path)}`);
     }
     if (!gap) this.compared++;

@@ -1,5 +1,5 @@
-import { Fit } from "../../model/operation.js";
 import { valueAt } from "../../model/path.js";
+import { Fit } from "../../model/trace.js";
 import { ABSENT, fromJson, is, type ListValue, unmarked, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 import { isEnvelope } from "../conventions/envelopes.js";

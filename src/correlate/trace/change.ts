@@ -1,6 +1,7 @@
-import type { Operation, Trace } from "../../model/operation.js";
+import type { Operation } from "../../model/operation.js";
 import { formatPath, type Path } from "../../model/path.js";
 import type { Position } from "../../model/position.js";
+import type { Trace } from "../../model/trace.js";
 import { UNLOGGED, type Value } from "../../model/value.js";
 import type { Observed } from "./observe.js";
 import type { Wire } from "./wire.js";

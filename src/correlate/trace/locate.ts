@@ -1,6 +1,6 @@
 import { equivalent, identical, isDistinctive } from "../../model/equivalence.js";
-import { Fit } from "../../model/operation.js";
 import { nameOf } from "../../model/path.js";
+import { Fit } from "../../model/trace.js";
 import {
   ABSENT,
   forEachLeaf,

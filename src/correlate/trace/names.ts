@@ -1,5 +1,5 @@
-import { Fit } from "../../model/operation.js";
 import { interned, memoized } from "../../model/text.js";
+import { Fit } from "../../model/trace.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 
 /** Words that one side of a name often has and the other lacks: a switch's verb, a unit, a container's kind. */

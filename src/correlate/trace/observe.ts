@@ -1,5 +1,5 @@
 import { equivalent, isDistinctive, strayItems } from "../../model/equivalence.js";
-import { Fit, type Observation, type Trace } from "../../model/operation.js";
+import { Fit, type Observation, type Trace } from "../../model/trace.js";
 import { ABSENT, forEachLeaf, is, isEmpty, isShown, isTold, type Value } from "../../model/value.js";
 import { align, leavesOf } from "./elements.js";
 import type { PlannedValue } from "./planned-values.js";

@@ -1,5 +1,6 @@
 import { isWrite } from "../../model/exchange.js";
-import type { Operation, Trace } from "../../model/operation.js";
+import type { Operation } from "../../model/operation.js";
+import type { Trace } from "../../model/trace.js";
 import { UNLOGGED } from "../../model/value.js";
 import type { Change } from "./change.js";
 import { traceSilent } from "./silent.js";

@@ -1,5 +1,5 @@
-import { Fit } from "../../model/operation.js";
 import type { Path } from "../../model/path.js";
+import { Fit } from "../../model/trace.js";
 import { is, isPrimitive, UNLOGGED, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 import { type Field, type Reached, reachOf } from "./fields.js";

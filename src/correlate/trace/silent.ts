@@ -1,6 +1,6 @@
 import { LIMITS } from "../../model/limits.js";
-import type { Trace } from "../../model/operation.js";
 import { type Path, startsWith, valueAt } from "../../model/path.js";
+import type { Trace } from "../../model/trace.js";
 import { is, isShown, UNLOGGED } from "../../model/value.js";
 import { type Change, plannedLine, traceOf } from "./change.js";
 import { isUnseen, type Observed, observeSilently, observeUnwritten } from "./observe.js";
@@ -31,12 +31,13 @@ export function traceSilent(change: Change, warned: Path[], memory: WireMemory):
   const traces: Trace[] = [];
   for (const value of plannedValues(change.planned, change.prior)) {
     const { path, planned } = value;
-    if (value.removed && is(planned, "list") && planned.items.length > LIMITS.setElements) operation.oversized = true;
+    if (value.removed && is(planned, "list") && planned.items.length > LIMITS.setElements)
+      operation.followed.oversized = true;
     if (warned.some((prefix) => startsWith(path, prefix))) continue;
     const observed = observe(value);
     const isSeen = observed !== undefined && (isShown(observed.returned.value) || observed.sent.reason === "no-write");
-    if (needsResponse && !isSeen && operation.unseen.length < MOST_UNSEEN && isUnseen(value, wire))
-      operation.unseen.push(path);
+    if (needsResponse && !isSeen && operation.followed.unseen.length < MOST_UNSEEN && isUnseen(value, wire))
+      operation.followed.unseen.push(path);
     if (!observed) continue;
     const trace = traceOf(change, value, observed);
     trace.plannedAt = plannedLine(operation, path);

@@ -1,8 +1,9 @@
 import type { Problem } from "../../model/diagnostic.js";
 import { equivalent } from "../../model/equivalence.js";
 import type { Exchange } from "../../model/exchange.js";
-import { Fit, inconsistenciesOf, type Operation, type Trace } from "../../model/operation.js";
+import { inconsistenciesOf, type Operation } from "../../model/operation.js";
 import { valueAt, withValueAt } from "../../model/path.js";
+import { Fit, type Trace } from "../../model/trace.js";
 import { is, isEmpty, isShown, UNLOGGED, type Value } from "../../model/value.js";
 import { type Change, plannedLine, traceOf } from "./change.js";
 import { follow, NOT_WRITTEN, type Observed } from "./observe.js";

@@ -1,6 +1,6 @@
 import { equivalent, identical } from "../../model/equivalence.js";
 import type { Cause } from "../../model/finding.js";
-import { Fit, type Observation, type Trace } from "../../model/operation.js";
+import { Fit, type Observation, type Trace } from "../../model/trace.js";
 import { is, isEmpty, isShown, type Value } from "../../model/value.js";
 
 type Holds = "planned" | "other" | "nothing" | "unseen";

@@ -1,10 +1,11 @@
 import { credentialIn } from "../../ingest/secrets/credential.js";
 import { equivalent } from "../../model/equivalence.js";
 import type { Cause, Evidence, Finding, Point } from "../../model/finding.js";
-import type { Observation, Operation, Trace } from "../../model/operation.js";
+import type { Operation } from "../../model/operation.js";
 import { lastName } from "../../model/path.js";
 import { isSecretName } from "../../model/secret-name.js";
 import { counted } from "../../model/text.js";
+import type { Observation, Trace } from "../../model/trace.js";
 import { is, isEmpty, isPrimitive, isShown, stringify, toJson, type Value } from "../../model/value.js";
 import { lineEvidence, providerOf, reportAdvice, requestEvidence, responseEvidence } from "../evidence.js";
 

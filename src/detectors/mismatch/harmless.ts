@@ -1,9 +1,10 @@
 import { isResolvedForm } from "../../correlate/conventions/resolved.js";
 import { isServerOwned } from "../../correlate/conventions/server-owned.js";
 import { equivalent, identical, isMasked } from "../../model/equivalence.js";
-import type { Operation, Trace } from "../../model/operation.js";
+import type { Operation } from "../../model/operation.js";
 import { formatPath, lastName, nameOf } from "../../model/path.js";
 import { isSecretName } from "../../model/secret-name.js";
+import type { Trace } from "../../model/trace.js";
 import { is, isEmpty, isShown, stringify, toJson, type Value } from "../../model/value.js";
 
 function shapeOf({ path }: Trace): string {

@@ -2,8 +2,8 @@ import { isResolvedForm } from "../../correlate/conventions/resolved.js";
 import { isServerOwned } from "../../correlate/conventions/server-owned.js";
 import { equivalent, isMasked, missingFrom, strayItems } from "../../model/equivalence.js";
 import type { Cause, Severity } from "../../model/finding.js";
-import { Fit, type Trace } from "../../model/operation.js";
 import { lastName } from "../../model/path.js";
+import { Fit, type Trace } from "../../model/trace.js";
 import { is, isEmpty, isShown, isTold, itemsOf, type ListValue, type Value } from "../../model/value.js";
 
 export interface Judgement {

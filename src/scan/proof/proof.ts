@@ -6,10 +6,11 @@ import type { Diagnostic, Inconsistency, Problem } from "../../model/diagnostic.
 import { equivalent } from "../../model/equivalence.js";
 import type { Exchange } from "../../model/exchange.js";
 import type { Finding } from "../../model/finding.js";
-import type { Operation, Trace } from "../../model/operation.js";
+import type { Operation } from "../../model/operation.js";
 import { formatPath, nameOf } from "../../model/path.js";
 import type { Position } from "../../model/position.js";
 import type { ProofPart } from "../../model/proof.js";
+import type { Trace } from "../../model/trace.js";
 import { is, isShown, type Value } from "../../model/value.js";
 import { exchangeParts } from "./http-text.js";
 import { planText } from "./plan-text.js";
@@ -51,7 +52,7 @@ function narrowed(change: PlannedChange, names: string[]): PlannedChange {
   };
 }
 
-function traceOf({ traces }: Operation, { attribute }: Finding): Trace | undefined {
+function traceOf({ followed: { traces } }: Operation, { attribute }: Finding): Trace | undefined {
   if (!attribute) return undefined;
   return (
     traces.find(({ path }) => formatPath(path) === attribute) ??
