@@ -11,6 +11,8 @@ export type NoteCode =
   | "unattributed"
   | "cut-off"
   | "foreign-plan"
+  | "in-flight"
+  | "unread-traffic"
   | "dropped-lines"
   | "limit";
 

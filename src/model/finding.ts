@@ -1,4 +1,5 @@
 import type { ProviderInfo } from "./coverage.js";
+import type { Position } from "./position.js";
 import type { Json } from "./value.js";
 
 export const SEVERITIES = ["error", "warning", "info"] as const;
@@ -66,6 +67,8 @@ export interface Finding {
   runs?: number[];
   /** The same mismatch came back in a later run. */
   perpetual?: boolean;
+  /** The line of the configuration, where Terraform printed it. */
+  source?: Position;
   unit?: string;
   provider?: ProviderInfo;
   evidence: Evidence[];
