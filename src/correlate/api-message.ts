@@ -1,5 +1,5 @@
 import { parseBody } from "../ingest/body/document.js";
-import type { Response } from "../model/exchange.js";
+import { headerOf, type Response } from "../model/exchange.js";
 import { oneLine } from "../model/text.js";
 import { isPrimitive, type Json } from "../model/value.js";
 
@@ -26,4 +26,20 @@ export function apiMessageOf({ body }: Response): string | undefined {
   const document = parseBody(body);
   if (document) return messageIn(document.json);
   return body.state === "whole" && body.text && body.text.length < 500 ? oneLine(body.text) : undefined;
+}
+
+const CODE_KEY = /^(?:__type|error_?code|code|status|reason|type|error)$/i;
+const CODE = /^[A-Za-z][\w.:-]{2,99}$/;
+
+/** The API's name for a failure, such as `AccessDenied` or `NOT_FOUND`. A number only repeats the status, and is none. */
+export function apiErrorCodeOf(response: Response): string | undefined {
+  const document = parseBody(response.body);
+  const codes = textsIn(document?.json ?? null, "", [])
+    .filter(([key]) => CODE_KEY.test(key))
+    .map(([key, text]) => ({ key, code: text.slice(text.lastIndexOf("#") + 1) }))
+    .filter(({ code }) => CODE.test(code) && !/^(?:error|fail(?:ed|ure)?|sender|receiver)$/i.test(code));
+  const named = codes.find(({ key }) => /code|__type/i.test(key)) ?? codes[0];
+  return (
+    named?.code ?? (headerOf(response, "x-amzn-errortype") ?? headerOf(response, "x-ms-error-code"))?.split(":")[0]
+  );
 }

@@ -67,7 +67,11 @@ export interface Diagnostic {
   panicked?: boolean;
   /** It has no box, no resource and no source line, so it may be another program's. */
   bare?: boolean;
-  /** `log` has the summary only, and so has `provider`; `wrapper` says no more than that a command failed. */
+  /** The line of the configuration that it was printed with. */
+  configuredAt?: Position;
+  /** The call to the provider that returned it. Parts that the log does not give are empty. */
+  rpc?: { id: string; name: string; resourceType: string };
+  /** `log` is core's entry, `provider` the SDK's; `wrapper` says no more than that a command failed. */
   source: "log" | "console" | "provider" | "wrapper";
   at: Moment;
 }
