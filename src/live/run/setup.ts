@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join, resolve, win32 } from "node:path";
+import { PROVIDER_LOGGING } from "../../model/provider-logging.js";
 
 export type Tool = "terraform" | "terragrunt" | "pulumi";
 
@@ -29,6 +30,14 @@ function logAt(path: string): Setup["log"] {
   return stats && !stats.isFile() ? undefined : { path: resolve(path), offset: stats?.size ?? 0 };
 }
 
+function turnLoggingOn(env: NodeJS.ProcessEnv): void {
+  // TF_LOG outranks TF_LOG_CORE, but a provider's own level outranks TF_LOG.
+  if (!DETAILED.test(env.TF_LOG ?? "")) env.TF_LOG = "DEBUG";
+  for (const [name, level = ""] of Object.entries(env))
+    if (name.startsWith("TF_LOG_PROVIDER") && !DETAILED.test(level)) delete env[name];
+  for (const { switch: needed } of PROVIDER_LOGGING) if (needed && !needed.risk) env[needed.variable] = needed.value;
+}
+
 export function setUp(command: readonly string[], given: NodeJS.ProcessEnv, folder: string): Setup {
   const tool = toolOf(command[0] ?? "");
   const env = { ...given };
@@ -37,9 +46,7 @@ export function setUp(command: readonly string[], given: NodeJS.ProcessEnv, fold
     env.PULUMI_DEBUG_GRPC ||= join(folder, "grpc.json");
     return { ...setup, log: logAt(env.PULUMI_DEBUG_GRPC) };
   }
-  if (!DETAILED.test(env.TF_LOG ?? "")) env.TF_LOG = "DEBUG";
-  // These two outrank TF_LOG.
-  for (const name of ["TF_LOG_CORE", "TF_LOG_PROVIDER"]) if (!DETAILED.test(env[name] ?? "")) delete env[name];
+  turnLoggingOn(env);
   if (tool === "terraform") {
     env.TF_LOG_PATH ||= join(folder, "debug.log");
     return { ...setup, log: logAt(env.TF_LOG_PATH) };

@@ -1,0 +1,74 @@
+/** What a provider's log lacks. */
+export type Lack = "requests" | "bodies";
+
+/** A variable that a provider needs besides `TF_LOG=DEBUG`. */
+export interface LoggingSwitch {
+  variable: string;
+  value: string;
+  gives: Lack;
+  /** Why `run` leaves it to the user. It sets all others. */
+  risk?: string;
+}
+
+export interface ProviderLogging {
+  /** The provider's short name. */
+  provider: string;
+  switch?: LoggingSwitch;
+  /** What no switch of its own cures, as the rest of a sentence that starts with the provider. */
+  limit?: { lacks: Lack; text: string };
+}
+
+const NO_HTTP = { lacks: "requests", text: "logs no HTTP, whatever is set" } as const;
+
+/** The providers for which `TF_LOG=DEBUG` is not enough. */
+export const PROVIDER_LOGGING: readonly ProviderLogging[] = [
+  {
+    provider: "alicloud",
+    switch: {
+      variable: "DEBUG",
+      value: "terraform",
+      gives: "requests",
+      risk: "it reaches every program that Terraform starts",
+    },
+  },
+  { provider: "auth0", switch: { variable: "AUTH0_DEBUG", value: "true", gives: "requests" } },
+  { provider: "azapi", limit: { lacks: "bodies", text: "logs no bodies from version 2.11 on" } },
+  { provider: "consul", limit: NO_HTTP },
+  {
+    provider: "databricks",
+    switch: { variable: "DATABRICKS_DEBUG_TRUNCATE_BYTES", value: "1000000", gives: "bodies" },
+  },
+  { provider: "fastly", limit: { lacks: "bodies", text: "logs a response's body only for an error" } },
+  { provider: "grafana", limit: NO_HTTP },
+  { provider: "helm", limit: NO_HTTP },
+  { provider: "kubectl", limit: NO_HTTP },
+  { provider: "kubernetes", limit: { lacks: "requests", text: "logs a manifest's requests only with TF_LOG=TRACE" } },
+  { provider: "linode", switch: { variable: "TF_LOG_PROVIDER_LINODE_REQUESTS", value: "DEBUG", gives: "requests" } },
+  { provider: "nomad", limit: NO_HTTP },
+  { provider: "oci", switch: { variable: "OCI_GO_SDK_DEBUG", value: "v", gives: "requests" } },
+  { provider: "openstack", switch: { variable: "OS_DEBUG", value: "1", gives: "requests" } },
+  { provider: "snowflake", limit: { lacks: "requests", text: "speaks SQL, and logs no HTTP" } },
+  { provider: "tfe", limit: { lacks: "requests", text: "logs no HTTP with TF_LOG=JSON; it needs TF_LOG=DEBUG" } },
+  {
+    provider: "vault",
+    switch: {
+      variable: "TERRAFORM_VAULT_LOG_BODY",
+      value: "true",
+      gives: "bodies",
+      risk: "it writes every secret that is read or written into the log",
+    },
+  },
+  { provider: "vsphere", limit: { lacks: "requests", text: "speaks SOAP, and puts none of it in Terraform's log" } },
+];
+
+/** A sentence that says what this provider needs to log what is lacking, if `TF_LOG=DEBUG` is known not to be enough. */
+export function loggingAdviceFor(provider: string, lacks: Lack): string | undefined {
+  const { switch: needed, limit } = PROVIDER_LOGGING.find((row) => row.provider === provider) ?? {};
+  // A switch for requests brings their bodies too.
+  if (needed && (needed.gives === lacks || needed.gives === "requests")) {
+    const what = lacks === "bodies" ? "whole bodies" : "its requests";
+    const how = needed.risk ? `; take care, for ${needed.risk}` : ", which `tflog-scan run` sets";
+    return `The ${provider} provider logs ${what} only with ${needed.variable}=${needed.value}${how}.`;
+  }
+  return limit?.lacks === lacks ? `The ${provider} provider ${limit.text}.` : undefined;
+}
