@@ -1,3 +1,4 @@
+import { intentOf } from "./intent.js";
 import type { Moment } from "./position.js";
 import type { Json } from "./value.js";
 
@@ -31,6 +32,8 @@ export interface Call {
   service?: string;
   /** The operation's name in an RPC-style API. */
   action?: string;
+  /** Terraform's backend made the call, and no provider. */
+  byBackend?: boolean;
 }
 
 export interface HttpMessage {
@@ -39,6 +42,10 @@ export interface HttpMessage {
   call: Call;
   headers: Header[];
   body: Body;
+  /** Such as `HTTP/1.1`, where the log shows it. */
+  version?: string;
+  /** The general reader took it from a format that no dialect knows, and may have misread it. It proves nothing. */
+  unsure?: boolean;
 }
 
 export interface Request extends HttpMessage {
@@ -52,8 +59,12 @@ export interface Request extends HttpMessage {
 
 export interface Response extends HttpMessage {
   status?: number;
+  /** Such as `Created`, where the log shows it. */
+  statusText?: string;
   /** The path and query of the request, in dialects that repeat them. */
   target?: string;
+  /** The method of the request, in dialects that repeat it. */
+  method?: string;
 }
 
 export interface Exchange {
@@ -61,9 +72,13 @@ export interface Exchange {
   response?: Response;
   /** `guessed`: other requests fit the response as well, so it proves nothing. */
   pairing?: "id" | "url" | "content" | "elimination" | "guessed";
+  /** The named reasons why the response is taken to answer the request. */
+  pairedBy?: string[];
   address?: string;
   /** Why the exchange is taken to belong to `address`. */
   attribution?: Attribution;
+  /** The named reasons why it went to that resource. */
+  signals?: string[];
   /** The Terragrunt unit or container, in a log that holds several. */
   unit?: string;
 }
@@ -96,15 +111,19 @@ export function durationOf({ request, response }: Exchange): number | undefined 
   return sent === undefined || answered === undefined ? undefined : Math.max(0, answered - sent);
 }
 
-const READ_ACTION = /^(?:Batch|Admin)?(?:Get|List|Describe|Head|Search|Query|Scan|Lookup|Check|Validate|Test)/;
-const READ_BY_POST = /[:/](?:get|list|search|lookup|check|test|batchGet)[A-Za-z-]{0,40}$/;
+/** Whether the request is known to ask for a change. */
+export function isWrite(request: Request): boolean {
+  return intentOf(request) === "write";
+}
 
-/** Whether the request asks for a change. */
-export function isWrite({ method, path, call, body }: Request): boolean {
-  if (method === "GET" || method === "HEAD" || method === "OPTIONS" || method === "LIST") return false;
-  if (call.action) return !READ_ACTION.test(call.action);
-  if (method !== "POST") return method !== "";
-  return path.endsWith("graphql") ? body.text.includes("mutation") : !READ_BY_POST.test(path);
+/** Whether the request is known to change nothing. One may be neither this nor a write. */
+export function isRead(request: Request): boolean {
+  return intentOf(request) === "read";
+}
+
+/** Whether a message may be misread, or the response may be another request's. Such an exchange is only listed. */
+export function provesNothing({ request, response, pairing }: Exchange): boolean {
+  return pairing === "guessed" || request.unsure === true || response?.unsure === true;
 }
 
 export function isThrottled({ status, body }: Response): boolean {
