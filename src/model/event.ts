@@ -15,8 +15,18 @@ export type LogEvent =
   | { type: "plugin-start"; provider: string; source: string; version?: string; at: Moment }
   | { type: "plugin-exit"; provider: string; at: Moment }
   | { type: "planned"; change: PlannedChange }
+  /** The action `Read` is a refresh, or the read of a data source. `logged`: the log says so, and not the console. */
   | { type: "apply-start"; address: string; action: Action; id?: string; logged: boolean; at: Moment }
-  | { type: "apply-end"; address: string; action?: Action; id?: string; at: Moment }
+  /** `took`: the milliseconds in "complete after". */
+  | { type: "apply-end"; address: string; action?: Action; id?: string; took?: number; at: Moment }
+  /** "Still creating...", with the milliseconds that have elapsed. */
+  | { type: "progress"; address: string; action: Action; id?: string; elapsed: number; at: Moment }
+  /** A vertex is added to a graph. Both texts are as core logs them, `references` without its brackets. */
+  | { type: "vertex"; name: string; references: string; at: Moment }
+  /** The graph's walk waits for a resource. */
+  | { type: "graph-wait"; address: string; at: Moment }
+  /** The user, or a CI system's timeout, has told the run to stop. */
+  | { type: "interrupt"; at: Moment }
   /** A provider says which object it is about to write. */
   | { type: "announcement"; kind: string; id?: string; names: string[]; provider: string; at: Moment }
   | { type: "request"; request: Request }
