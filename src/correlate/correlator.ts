@@ -3,7 +3,7 @@ import type { Coverage, ProviderInfo } from "../model/coverage.js";
 import type { LogEvent } from "../model/event.js";
 import { LIMITS } from "../model/limits.js";
 import type { Moment } from "../model/position.js";
-import type { Host, Observer } from "./host.js";
+import type { Observer, SharedByRuns } from "./observer.js";
 import { Plans } from "./plans.js";
 import { Run } from "./run.js";
 import type { Aliases } from "./trace/subject.js";
@@ -17,7 +17,7 @@ function timeOf(event: LogEvent): number | undefined {
 }
 
 /** Turns events into exchanges and operations, and keeps units, and the runs of each, apart. */
-export class Correlator implements Host {
+export class Correlator implements SharedByRuns {
   readonly givenPlan = new Map<string, PlannedChange>();
   readonly protocolChanges = new Set<ProtocolChange>();
   readonly providers = new Map<string, ProviderInfo>();
@@ -82,7 +82,7 @@ export class Correlator implements Host {
         run.end(event);
         break;
       case "announcement":
-        run.traffic.attributor.roster.announce(event.kind, event.id, event.names);
+        run.traffic.attributor.index.announce(event.kind, event.id, event.names);
         break;
       case "request":
         run.request(event.request);

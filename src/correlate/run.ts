@@ -7,11 +7,11 @@ import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { counted } from "../model/text.js";
-import { OpenOperation } from "./attribution/claimant.js";
-import { Docket } from "./docket.js";
+import { OpenOperation } from "./attribution/owner.js";
+import { Dispatcher } from "./dispatcher.js";
 import { addError } from "./failures.js";
 import { GraceQueue } from "./grace.js";
-import type { Host } from "./host.js";
+import type { SharedByRuns } from "./observer.js";
 import type { Plans } from "./plans.js";
 import { RunErrors } from "./run-errors.js";
 import { holdsWarnedField } from "./trace/warned.js";
@@ -35,7 +35,7 @@ export class Run {
   startedIn: string | undefined;
   readonly traffic: Traffic;
   readonly errors: RunErrors;
-  private readonly docket: Docket;
+  private readonly dispatcher: Dispatcher;
   private readonly grace: GraceQueue;
   private readonly open = new Set<OpenOperation>();
   private readonly latest = new Map<string, OpenOperation>();
@@ -50,18 +50,18 @@ export class Run {
   private sawWindows = false;
 
   constructor(
-    private readonly host: Host,
+    private readonly shared: SharedByRuns,
     readonly number: number,
     private readonly unit: string | undefined,
     readonly plans: Plans,
   ) {
-    this.docket = new Docket(host, number, unit);
-    this.traffic = new Traffic(host.observer, unit);
+    this.dispatcher = new Dispatcher(shared, number, unit);
+    this.traffic = new Traffic(shared.observer, unit);
     this.grace = new GraceQueue(
       (open) => this.close(open),
       (open) => this.traffic.awaitsResponse(open),
     );
-    this.errors = new RunErrors(this.docket, {
+    this.errors = new RunErrors(this.dispatcher, {
       fail: (address, error) => this.fail(address, error),
       isActive: () => this.active || this.hasVersionLine,
       unfinished: () => this.unfinished().flatMap((open) => open.operation.address ?? []),
@@ -76,7 +76,7 @@ export class Run {
 
   tick(now: number): void {
     this.grace.tick(now);
-    this.docket.resubmit();
+    this.dispatcher.resubmit();
   }
 
   phase(phase: "plan" | "apply"): void {
@@ -91,8 +91,7 @@ export class Run {
     const merged = this.plans.add(change);
     const open = this.latest.get(change.address);
     if (open && (open.operation.action ?? merged.action) === merged.action) open.operation.change = merged;
-    if (merged.replacePaths.length || merged.imported)
-      this.docket.submit({ ...this.docket.create(change.address), change: merged });
+    this.dispatcher.submitPlan(merged);
   }
 
   start({ address, action, id, logged, at }: EventOf<"apply-start">): void {
@@ -129,16 +128,16 @@ export class Run {
           this.begin(address, action === "Replace" ? "Create" : action);
       }
     }
-    const claimant = this.traffic.request(request);
-    if (claimant instanceof OpenOperation && claimant.wrote) this.docket.tracer.wrote(claimant.operation);
+    const owner = this.traffic.request(request);
+    if (owner instanceof OpenOperation && owner.wrote) this.dispatcher.tracer.wrote(owner.operation);
   }
 
   warning(inconsistency: Inconsistency): void {
     const { address, stage, problems, at } = inconsistency;
     if (stage !== "result") {
-      const operation = this.docket.create(address);
+      const operation = this.dispatcher.create(address);
       operation.warnings.push(inconsistency);
-      this.docket.submit(operation);
+      this.dispatcher.submit(operation);
       return;
     }
     const latest = this.latest.get(address);
@@ -170,9 +169,9 @@ export class Run {
     const isOver = !truncated && (this.finished || this.errors.any || (!running && !unfinished));
     for (const open of this.open) open.operation.incomplete ||= this.mayLackLines(open, isOver);
     this.closeAll([...this.open]);
-    this.docket.resubmit();
+    this.dispatcher.resubmit();
     this.traffic.attributor.flush();
-    const { observer } = this.host;
+    const { observer } = this.shared;
     if (at && !isOver) {
       const left = unfinished ? `, with ${counted(unfinished, "change")} unfinished and unchecked` : "";
       const cause = truncated ? "The compressed log is cut off or damaged" : "The log is cut off";
@@ -203,13 +202,12 @@ export class Run {
   }
 
   private begin(address: string, action?: Action, id?: string): OpenOperation {
-    const operation = this.docket.create(address);
-    operation.action = action;
+    const operation = this.dispatcher.begin(address, action);
     if (action !== "Read") operation.change = this.plans.of(address, action, id);
     const open = new OpenOperation(operation);
     this.open.add(open);
     this.latest.set(address, open);
-    if (action) this.traffic.attributor.roster.add(open);
+    if (action) this.traffic.attributor.index.add(open);
     // Nothing marks the end of a refresh.
     if (action === "Read" && this.refreshing.add(open).size > MOST_REFRESHING) this.closeOldest(this.refreshing);
     if (this.open.size > LIMITS.openOperations) this.closeOldest(this.open);
@@ -223,7 +221,9 @@ export class Run {
     if (!ended && operation.action !== "Read" && (!wrote || onConsole || this.traffic.awaitsResponse(oldest))) {
       operation.incomplete = true;
       if (operation.start)
-        this.host.observer.note(limitNote("the rest of an unfinished change", LIMITS.openOperations, operation.start));
+        this.shared.observer.note(
+          limitNote("the rest of an unfinished change", LIMITS.openOperations, operation.start),
+        );
     }
     this.close(oldest);
   }
@@ -231,12 +231,12 @@ export class Run {
   private identify(open: OpenOperation, id: string | undefined): void {
     if (!id) return;
     open.operation.id = id;
-    this.traffic.attributor.roster.identify(open, id);
+    this.traffic.attributor.index.identify(open, id);
   }
 
   private fail(address: string, error: Diagnostic): void {
     this.active = true;
-    if (this.docket.amend(address, error)) return;
+    if (this.dispatcher.amend(address, error)) return;
     const open = this.latest.get(address) ?? this.begin(address);
     addError(open.operation.errors, error);
     this.markEnded(open, error.at);
@@ -251,10 +251,10 @@ export class Run {
     if (open.started || this.hasVersionLine) this.grace.add(open, at.time);
   }
 
-  /** All take their threads before any is judged, for each one's choice narrows the others'. */
+  /** All take their groups before any is judged, for each one's choice narrows the others'. */
   private closeAll(done: OpenOperation[]): void {
     if (done.length > 1)
-      for (const open of done) if (open.threads.size) this.traffic.attributor.settle(open, () => false);
+      for (const open of done) if (open.groups.size) this.traffic.attributor.settle(open, () => false);
     for (const open of done) this.close(open);
   }
 
@@ -275,8 +275,8 @@ export class Run {
     }
     if (operation.change?.source === "given" && this.plans.foreign) operation.change = undefined;
     if (this.errors.hasLost(address)) Object.assign(operation, { lost: true, incomplete: true });
-    if (action === "Read" && !operation.errors.length) this.docket.tracer.refreshed(operation);
-    else if (happened) this.docket.submitChange(operation);
+    if (action === "Read" && !operation.errors.length) this.dispatcher.submitRead(operation);
+    else if (happened) this.dispatcher.submitChange(operation);
     this.traffic.release(operation.exchanges);
   }
 }

@@ -4,9 +4,9 @@ import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import { apiMessageOf } from "./api-message.js";
 import { Attributor } from "./attribution/attributor.js";
-import { type Claimant, OpenOperation } from "./attribution/claimant.js";
+import { OpenOperation, type Owner } from "./attribution/owner.js";
 import { HeldBodies } from "./held-bodies.js";
-import type { Observer } from "./host.js";
+import type { Observer } from "./observer.js";
 import { Pairer } from "./pairing/pairer.js";
 
 function sameRead({ request: one }: Exchange, { request: other }: Exchange): boolean {
@@ -32,7 +32,7 @@ export class Traffic {
     private readonly unit: string | undefined,
   ) {}
 
-  request(request: Request): Claimant {
+  request(request: Request): Owner {
     const exchange: Exchange = {
       request,
       response: undefined,
@@ -43,12 +43,12 @@ export class Traffic {
     };
 
     this.held.hold(request);
-    const claimant = this.attributor.claim(exchange);
-    const earlier = claimant.exchanges.at(-2);
+    const owner = this.attributor.claim(exchange);
+    const earlier = owner.exchanges.at(-2);
     if (earlier) this.pairer.movedOn(earlier, request);
     this.pairer.request(exchange);
-    this.trim(claimant);
-    return claimant;
+    this.trim(owner);
+    return owner;
   }
 
   response(response: Response): void {
@@ -62,7 +62,7 @@ export class Traffic {
 
   /** Decides what is still open about an operation's requests. `isOwn` may recognise some that were given to nobody. */
   close(open: OpenOperation, isOwn: (exchanges: Exchange[]) => boolean): void {
-    this.attributor.settle(open, (thread) => isOwn(thread.exchanges));
+    this.attributor.settle(open, (group) => isOwn(group.exchanges));
     this.attributor.close(open);
     if (open.operation.ambiguous) open.operation.incomplete = true;
     this.settlePairings(open.operation);
@@ -92,8 +92,8 @@ export class Traffic {
   }
 
   /** Of a run of identical polls only the last says anything, so memory does not grow while a resource waits. */
-  private trim(claimant: Claimant): void {
-    const { exchanges } = claimant;
+  private trim(owner: Owner): void {
+    const { exchanges } = owner;
     const older = exchanges.at(-3);
     const newer = exchanges.at(-2);
     if (older?.response && newer?.response && !hasFailed(older) && !hasFailed(newer) && sameRead(older, newer)) {
@@ -102,8 +102,8 @@ export class Traffic {
     if (exchanges.length <= LIMITS.operationExchanges) return;
     const dropped = exchanges.splice(0, LIMITS.operationExchanges / 2);
     this.release(dropped);
-    if (!(claimant instanceof OpenOperation) || !dropped[0]) return;
-    claimant.operation.ambiguous = true;
+    if (!(owner instanceof OpenOperation) || !dropped[0]) return;
+    owner.operation.ambiguous = true;
     this.observer.note(
       limitNote("the earliest requests of a resource", LIMITS.operationExchanges, dropped[0].request.at),
     );

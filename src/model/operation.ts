@@ -6,8 +6,8 @@ import type { Moment, Position } from "./position.js";
 import type { Followed } from "./trace.js";
 import type { Value } from "./value.js";
 
-/** One resource's change, with its plan, its exchanges and what Terraform said of it. */
-export interface Operation {
+/** What every kind of operation has. */
+interface Common {
   /** An operation is judged again when more is learnt, and the new findings replace those of the same serial. */
   serial: number;
   /** Counted from 1 within a unit. */
@@ -15,7 +15,7 @@ export interface Operation {
   unit?: string;
   /** None for an error of the run as a whole. */
   address?: string;
-  /** None if the log does not show the change being applied. */
+  /** `Read` for both kinds of read. None if the log does not show the change being applied. */
   action?: Action;
   id?: string;
   provider?: ProviderInfo;
@@ -39,7 +39,33 @@ export interface Operation {
   /** The other resources that a panic failed. */
   bystanders: string[];
   followed: Followed;
+  /** The run was told to stop while this was in flight. */
+  interrupted: boolean;
 }
+
+/** The read of a managed resource before it is planned, or that of a data source. */
+export interface ReadOperation extends Common {
+  kind: "refresh" | "read";
+}
+
+/** A planned change. It has no exchanges. One of a given plan belongs to run 0. */
+export interface PlanOperation extends Common {
+  kind: "plan";
+  change: PlannedChange;
+}
+
+/** An applied change, or a resource that is known only from what Terraform said of its result. */
+export interface ApplyOperation extends Common {
+  kind: "apply";
+}
+
+/** What is said apart from any work on a resource: an error of the run, a panic, a warning about a plan. */
+export interface MessageOperation extends Common {
+  kind: "message";
+}
+
+/** One piece of work on a resource, with its plan, its exchanges and what Terraform said of it. */
+export type Operation = ReadOperation | PlanOperation | ApplyOperation | MessageOperation;
 
 export function inconsistenciesOf(operation: Operation, stage: Inconsistency["stage"]): Inconsistency[] {
   const found: Inconsistency[] = [];

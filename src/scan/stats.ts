@@ -7,6 +7,7 @@ import { detach } from "../model/text.js";
 /** One resource's change in time. Times are the log's, in milliseconds, and missing where it has no clock. */
 export interface Span {
   address: string;
+  kind: Operation["kind"];
   action?: Action;
   unit?: string;
   run: number;
@@ -76,6 +77,7 @@ function spanOf(operation: Operation): Span | undefined {
   const retried = exchanges.slice(0, -1).filter(({ response }) => response && isTransient(response));
   return {
     address: detach(address),
+    kind: operation.kind,
     action,
     unit,
     run,

@@ -1,102 +1,102 @@
 import { type Attribution, type Exchange, isWrite, type Request } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import { isRemoval } from "../conventions/removal.js";
-import { type Claimant, OpenOperation, Thread } from "./claimant.js";
+import { CandidateIndex } from "./candidates.js";
 import { lateEvidence } from "./late.js";
+import { OpenOperation, type Owner, RequestGroup } from "./owner.js";
 import { lead, MARGIN, overlap, rank } from "./ranking.js";
-import { Roster } from "./roster.js";
 import { addToken, identityOf, segmentsOf, type Tokens, tokensOf, Weight } from "./tokens.js";
 
 const MOST_CANDIDATES = 128;
 const MOST_EVIDENCE = 2_000;
 
 /** One RPC is one operation, and an operation that has written has found its object. */
-function isTaken(open: OpenOperation, thread: Thread): boolean {
-  return thread.rpcId ? open.rpcId !== undefined : open.wrote && thread.wrote;
+function isTaken(open: OpenOperation, group: RequestGroup): boolean {
+  return group.rpcId ? open.rpcId !== undefined : open.wrote && group.wrote;
 }
 
 function byLine({ request: { at: one } }: Exchange, { request: { at: other } }: Exchange): number {
   return one.file === other.file ? one.line - other.line : 0;
 }
 
-/** Decides which resource each request belongs to. A request that fits two equally waits in a thread, and may stay nobody's. */
+/** Decides which resource each request belongs to. A request that fits two equally waits in a group, and may stay nobody's. */
 export class Attributor {
-  readonly roster = new Roster();
-  private readonly claimants = new Map<Exchange, Claimant>();
-  private readonly byRpc = new Map<string, Claimant>();
-  private readonly threads = new Set<Thread>();
+  readonly index = new CandidateIndex();
+  private readonly owners = new Map<Exchange, Owner>();
+  private readonly byRpc = new Map<string, Owner>();
+  private readonly groups = new Set<RequestGroup>();
   private sawWrite = false;
 
-  /** `release` takes the exchanges of a thread that will get no resource. */
+  /** `release` takes the exchanges of a group that will get no resource. */
   constructor(private readonly release: (exchanges: Exchange[]) => void) {}
 
   /** The values that the request's resource is known by. */
   knownOf(exchange: Exchange): Tokens | undefined {
-    return this.claimants.get(exchange)?.tokens;
+    return this.owners.get(exchange)?.tokens;
   }
 
   released(exchange: Exchange): void {
-    this.claimants.delete(exchange);
+    this.owners.delete(exchange);
   }
 
-  /** Gives a request to an operation, or else to a thread. */
-  claim(exchange: Exchange): Claimant {
+  /** Gives a request to an operation, or else to a group. */
+  claim(exchange: Exchange): Owner {
     const { request } = exchange;
     const { rpcId } = request.call;
     let tokens: Tokens | undefined;
-    let claimant = rpcId ? (this.byRpc.get(rpcId) ?? this.threadOfRpc(request, rpcId)) : undefined;
-    let by = claimant?.exchanges[0]?.attribution;
+    let owner = rpcId ? (this.byRpc.get(rpcId) ?? this.groupOfRpc(request, rpcId)) : undefined;
+    let by = owner?.exchanges[0]?.attribution;
     this.sawWrite ||= isWrite(request);
     // Until something is open or has been written, a read is nobody's and leads nowhere.
-    if (!claimant && !this.sawWrite && this.roster.isEmpty) {
-      const thread = this.newThread(new Map());
-      this.give(exchange, thread, undefined);
-      return thread;
+    if (!owner && !this.sawWrite && this.index.isEmpty) {
+      const group = this.newRequestGroup(new Map());
+      this.give(exchange, group, undefined);
+      return group;
     }
-    if (!claimant) {
+    if (!owner) {
       tokens = tokensOf(request);
-      const ranking = rank(request, tokens, this.roster.poolFor(tokens));
-      if ("tied" in ranking) claimant = this.newThread(ranking.tied);
-      else ({ winner: claimant, by } = ranking);
+      const ranking = rank(request, tokens, this.index.poolFor(tokens));
+      if ("tied" in ranking) owner = this.newRequestGroup(ranking.tied);
+      else ({ winner: owner, by } = ranking);
     }
-    const isFirstWrite = !claimant.wrote;
-    this.give(exchange, claimant, by);
-    if (claimant instanceof OpenOperation) return claimant;
-    const { evidence, candidates, rivalFit } = claimant;
+    const isFirstWrite = !owner.wrote;
+    this.give(exchange, owner, by);
+    if (owner instanceof OpenOperation) return owner;
+    const { evidence, candidates, rivalFit } = owner;
     const isContested = candidates.size > 1 || Number.isFinite(rivalFit);
     if (isContested && evidence.size < MOST_EVIDENCE)
       (tokens ?? tokensOf(request)).forEach((weight, token) => void addToken(evidence, token, weight));
-    const owner = this.decide(claimant, MARGIN);
-    if (!owner) this.learn(claimant, request, isFirstWrite);
-    return owner ?? claimant;
+    const found = this.decide(owner, MARGIN);
+    if (!found) this.learn(owner, request, isFirstWrite);
+    return found ?? owner;
   }
 
   /** Learns the ids that a response gives the object. */
   answered(exchange: Exchange): void {
-    const claimant = this.claimants.get(exchange);
+    const owner = this.owners.get(exchange);
     const { request, response, pairing } = exchange;
-    if (!claimant || !response || pairing === "guessed" || !isWrite(request)) return;
-    if (claimant.rpcId && claimant instanceof OpenOperation) return;
+    if (!owner || !response || pairing === "guessed" || !isWrite(request)) return;
+    if (owner.rpcId && owner instanceof OpenOperation) return;
     for (const token of identityOf(request, response))
-      this.roster.teach(claimant, token, token.startsWith("/") ? Weight.path : Weight.identity);
+      this.index.teach(owner, token, token.startsWith("/") ? Weight.path : Weight.identity);
   }
 
-  /** Gives an operation that is about to be judged the threads that what is known by now shows to be its own. */
-  settle(open: OpenOperation, holdsProblem: (thread: Thread) => boolean): void {
-    for (const thread of open.threads) this.decide(thread, 1);
+  /** Gives an operation that is about to be judged the groups that what is known by now shows to be its own. */
+  settle(open: OpenOperation, holdsProblem: (group: RequestGroup) => boolean): void {
+    for (const group of open.groups) this.decide(group, 1);
     if (open.wrote || open.operation.action === "Read") return;
     const { type } = open.parts;
     // Where the log shows no start of the change, its requests were given to nobody.
     const loose = open.started
       ? []
-      : [...this.threads].filter(
-          (thread) => !thread.candidates.size && thread.wrote && (thread.resourceType ?? type) === type,
+      : [...this.groups].filter(
+          (group) => !group.candidates.size && group.wrote && (group.resourceType ?? type) === type,
         );
-    const threads = [...open.threads, ...loose].filter((thread) => thread.wrote || open.operation.errors.length);
-    const scoreOf = (thread: Thread): number =>
-      lateEvidence(open.operation, thread) +
-      (loose.includes(thread) && (thread.resourceType || holdsProblem(thread)) ? MARGIN : 0);
-    const scores = new Map(threads.map((thread) => [thread, scoreOf(thread)]));
+    const groups = [...open.groups, ...loose].filter((group) => group.wrote || open.operation.errors.length);
+    const scoreOf = (group: RequestGroup): number =>
+      lateEvidence(open.operation, group) +
+      (loose.includes(group) && (group.resourceType || holdsProblem(group)) ? MARGIN : 0);
+    const scores = new Map(groups.map((group) => [group, scoreOf(group)]));
     const [best, margin] = lead(scores);
     if (!best || margin < MARGIN || (scores.get(best) ?? 0) < MARGIN) return;
     open.operation.inferred = loose.includes(best) && !best.resourceType;
@@ -105,119 +105,119 @@ export class Attributor {
 
   /** Forgets an operation, once it has been settled. */
   close(open: OpenOperation): void {
-    this.roster.remove(open);
+    this.index.remove(open);
     if (open.rpcId) this.byRpc.delete(open.rpcId);
     open.operation.ambiguous ||= !open.wrote && (open.named || open.announced > 0);
-    for (const thread of open.threads) {
-      open.operation.ambiguous ||= thread.wrote;
-      const fit = (thread.candidates.get(open) ?? 0) + overlap(open, thread.evidence);
-      if (!isTaken(open, thread)) thread.rivalFit = Math.max(thread.rivalFit, fit);
-      thread.candidates.delete(open);
-      if (!thread.candidates.size) this.drop(thread);
+    for (const group of open.groups) {
+      open.operation.ambiguous ||= group.wrote;
+      const fit = (group.candidates.get(open) ?? 0) + overlap(open, group.evidence);
+      if (!isTaken(open, group)) group.rivalFit = Math.max(group.rivalFit, fit);
+      group.candidates.delete(open);
+      if (!group.candidates.size) this.drop(group);
     }
   }
 
   /** The run has ended. */
   flush(): void {
-    for (const thread of this.threads) this.drop(thread);
+    for (const group of this.groups) this.drop(group);
   }
 
-  private threadOfRpc(request: Request, rpcId: string): Thread {
+  private groupOfRpc(request: Request, rpcId: string): RequestGroup {
     const { rpc, resourceType } = request.call;
     const candidates = new Map<OpenOperation, number>();
     for (const open of rpc === "ApplyResourceChange" || rpc === "ReadResource"
-      ? this.roster.freshOf(resourceType ?? "")
+      ? this.index.freshOf(resourceType ?? "")
       : []) {
       const { action } = open.operation;
       const isOpposite = isWrite(request) && (action === "Delete") !== isRemoval(request);
       if ((action === "Read") === (rpc === "ReadResource")) candidates.set(open, isOpposite ? -MARGIN : 0);
     }
-    if (candidates.size > 1) for (const open of candidates.keys()) this.roster.read(open);
-    const thread = this.newThread(candidates);
-    thread.rpcId = rpcId;
-    thread.resourceType = resourceType;
-    this.byRpc.set(rpcId, thread);
-    return thread;
+    if (candidates.size > 1) for (const open of candidates.keys()) this.index.read(open);
+    const group = this.newRequestGroup(candidates);
+    group.rpcId = rpcId;
+    group.resourceType = resourceType;
+    this.byRpc.set(rpcId, group);
+    return group;
   }
 
-  private newThread(candidates: Map<OpenOperation, number>): Thread {
-    if (this.threads.size >= LIMITS.openThreads) this.dropOldest();
-    const thread = new Thread();
-    this.threads.add(thread);
+  private newRequestGroup(candidates: Map<OpenOperation, number>): RequestGroup {
+    if (this.groups.size >= LIMITS.openThreads) this.dropOldest();
+    const group = new RequestGroup();
+    this.groups.add(group);
     for (const [open, fit] of candidates) {
-      if (thread.candidates.size >= MOST_CANDIDATES) break;
-      thread.candidates.set(open, fit);
-      open.threads.add(thread);
+      if (group.candidates.size >= MOST_CANDIDATES) break;
+      group.candidates.set(open, fit);
+      open.groups.add(group);
     }
-    return thread;
+    return group;
   }
 
   /** Reads that are nobody's go first: they can prove nothing. */
   private dropOldest(): void {
-    let [oldest] = this.threads;
+    let [oldest] = this.groups;
     let seen = 0;
-    for (const thread of this.threads) {
+    for (const group of this.groups) {
       if (++seen > LIMITS.openThreads / 2) break;
-      if (thread.wrote || thread.candidates.size) continue;
-      oldest = thread;
+      if (group.wrote || group.candidates.size) continue;
+      oldest = group;
       break;
     }
     if (oldest) this.drop(oldest);
   }
 
-  private decide(thread: Thread, needed: number): OpenOperation | undefined {
+  private decide(group: RequestGroup, needed: number): OpenOperation | undefined {
     const scores = new Map<OpenOperation, number>();
-    thread.candidates.forEach((fit, open) => {
-      if (!isTaken(open, thread)) scores.set(open, fit + overlap(open, thread.evidence));
+    group.candidates.forEach((fit, open) => {
+      if (!isTaken(open, group)) scores.set(open, fit + overlap(open, group.evidence));
     });
     const [best, margin] = lead(scores);
-    if (!best || Math.min(margin, (scores.get(best) ?? 0) - thread.rivalFit) < needed) return undefined;
-    this.merge(thread, best, scores.size === 1 ? "only-candidate" : "values");
+    if (!best || Math.min(margin, (scores.get(best) ?? 0) - group.rivalFit) < needed) return undefined;
+    this.merge(group, best, scores.size === 1 ? "only-candidate" : "values");
     return best;
   }
 
-  private give(exchange: Exchange, claimant: Claimant, by: Attribution | undefined): void {
+  private give(exchange: Exchange, owner: Owner, by: Attribution | undefined): void {
     const writes = isWrite(exchange.request);
-    this.claimants.set(exchange, claimant);
-    claimant.exchanges.push(exchange);
-    if (claimant instanceof OpenOperation) {
-      exchange.address = claimant.operation.address;
+    this.owners.set(exchange, owner);
+    owner.exchanges.push(exchange);
+    if (owner instanceof OpenOperation) {
+      exchange.address = owner.operation.address;
       exchange.attribution = by;
-      if (writes || claimant.rpcId || claimant.operation.action === "Read") this.roster.found(claimant);
-      if (!claimant.rpcId) this.learn(claimant, exchange.request, !claimant.wrote);
+      if (writes || owner.rpcId || owner.operation.action === "Read") this.index.found(owner);
+      if (!owner.rpcId) this.learn(owner, exchange.request, !owner.wrote);
     }
-    claimant.wrote ||= writes;
+    owner.wrote ||= writes;
   }
 
-  /** A claimant's later requests are known by the path and the names of its earlier ones. */
-  private learn(claimant: Claimant, request: Request, isFirstWrite: boolean): void {
+  /** A owner's later requests are known by the path and the names of its earlier ones. */
+  private learn(owner: Owner, request: Request, isFirstWrite: boolean): void {
     const writes = isWrite(request);
     if (request.method !== "POST" && request.path.length > 1) {
-      this.roster.teach(claimant, `/${segmentsOf(request.path).join("/")}`, writes ? Weight.path : Weight.readPath);
+      this.index.teach(owner, `/${segmentsOf(request.path).join("/")}`, writes ? Weight.path : Weight.readPath);
     }
     if (writes && isFirstWrite)
-      for (const token of identityOf(request)) this.roster.teach(claimant, token, Weight.identity);
+      for (const token of identityOf(request)) this.index.teach(owner, token, Weight.identity);
   }
 
-  private merge(thread: Thread, open: OpenOperation, by: Attribution): void {
-    this.forget(thread);
-    open.rpcId = thread.rpcId;
-    if (thread.rpcId) this.byRpc.set(thread.rpcId, open);
-    else for (const [token, weight] of thread.tokens) this.roster.teach(open, token, weight);
-    for (const exchange of thread.exchanges) this.give(exchange, open, by);
+  private merge(group: RequestGroup, open: OpenOperation, by: Attribution): void {
+    this.forget(group);
+    open.rpcId = group.rpcId;
+    if (group.rpcId) this.byRpc.set(group.rpcId, open);
+    else for (const [token, weight] of group.tokens) this.index.teach(open, token, weight);
+    for (const exchange of group.exchanges) this.give(exchange, open, by);
     open.exchanges.sort(byLine);
   }
 
-  private drop(thread: Thread): void {
-    for (const open of thread.candidates.keys()) open.operation.ambiguous ||= thread.wrote;
-    this.forget(thread);
-    this.release(thread.exchanges);
+  private drop(group: RequestGroup): void {
+    for (const open of group.candidates.keys()) open.operation.ambiguous ||= group.wrote;
+    this.forget(group);
+    this.release(group.exchanges);
   }
 
-  private forget(thread: Thread): void {
-    this.threads.delete(thread);
-    this.roster.remove(thread);
-    if (thread.rpcId) this.byRpc.delete(thread.rpcId);
-    for (const open of thread.candidates.keys()) open.threads.delete(thread);
+  private forget(group: RequestGroup): void {
+    this.groups.delete(group);
+    this.index.remove(group);
+    if (group.rpcId) this.byRpc.delete(group.rpcId);
+    for (const open of group.candidates.keys()) open.groups.delete(group);
   }
 }

@@ -1,7 +1,7 @@
 import { type Attribution, isWrite, type Request, sameRequest } from "../../model/exchange.js";
 import { isRemoval } from "../conventions/removal.js";
 import { affinityFor } from "./affinity.js";
-import { type Claimant, OpenOperation, Thread } from "./claimant.js";
+import { OpenOperation, type Owner, RequestGroup } from "./owner.js";
 import { segmentsOf, type Tokens, Weight } from "./tokens.js";
 
 /** The lead over the runner-up that decides a request. */
@@ -19,10 +19,10 @@ export function lead<T>(scores: Map<T, number>): [best: T | undefined, margin: n
   return [best, first - second];
 }
 
-/** How strongly a request's values point to a claimant. */
-export function overlap(claimant: Claimant, tokens: Tokens): number {
-  const fewer = tokens.size < claimant.tokens.size ? tokens : claimant.tokens;
-  const more = fewer === tokens ? claimant.tokens : tokens;
+/** How strongly a request's values point to a owner. */
+export function overlap(owner: Owner, tokens: Tokens): number {
+  const fewer = tokens.size < owner.tokens.size ? tokens : owner.tokens;
+  const more = fewer === tokens ? owner.tokens : tokens;
   let score = 0;
   fewer.forEach((weight, token) => {
     score += weight * (more.get(token) ?? 0);
@@ -95,33 +95,33 @@ function announcedSharer(best: OpenOperation, contenders: Contender[], request: 
   return latest.announced ? latest : undefined;
 }
 
-/** The one claimant that a request belongs to, or else the operations that fit it equally, each with its base. */
-export type Ranking = { winner: Claimant; by: Attribution } | { tied: Map<OpenOperation, number> };
+/** The one owner that a request belongs to, or else the operations that fit it equally, each with its base. */
+export type Ranking = { winner: Owner; by: Attribution } | { tied: Map<OpenOperation, number> };
 
-/** Ranks the claimants of a request that carries no RPC's id. */
-export function rank(request: Request, tokens: Tokens, pool: Iterable<Claimant>): Ranking {
+/** Ranks the owners of a request that carries no RPC's id. */
+export function rank(request: Request, tokens: Tokens, pool: Iterable<Owner>): Ranking {
   const writes = isWrite(request);
   const affinityOf = affinityFor(request);
   const subjects: string[] = [];
   tokens.forEach((weight, token) => {
     if (weight > 1) subjects.push(token);
   });
-  const scores = new Map<Claimant, number>();
+  const scores = new Map<Owner, number>();
   const all: Contender[] = [];
-  for (const claimant of pool) {
-    if (claimant instanceof Thread) {
-      const fit = overlap(claimant, tokens);
+  for (const owner of pool) {
+    if (owner instanceof RequestGroup) {
+      const fit = overlap(owner, tokens);
       if (fit < Weight.identity) continue;
-      const affinities = [...claimant.candidates.keys()].map((open) => affinityOf(open.parts.type));
-      scores.set(claimant, fit + Math.max(0, ...affinities) + (writes && !claimant.wrote && affinities.length ? 3 : 0));
-    } else if (mayClaim(claimant, request)) {
-      const fit = overlap(claimant, tokens);
-      const affinity = affinityOf(claimant.parts.type);
-      const base = affinity + readiness(claimant, request, writes);
+      const affinities = [...owner.candidates.keys()].map((open) => affinityOf(open.parts.type));
+      scores.set(owner, fit + Math.max(0, ...affinities) + (writes && !owner.wrote && affinities.length ? 3 : 0));
+    } else if (mayClaim(owner, request)) {
+      const fit = overlap(owner, tokens);
+      const affinity = affinityOf(owner.parts.type);
+      const base = affinity + readiness(owner, request, writes);
       const named =
-        fit >= 2 * Weight.identity && subjects.some((token) => (claimant.tokens.get(token) ?? 0) >= Weight.identity);
-      if (writes && named) claimant.named = true;
-      if (fit + base >= 0) all.push({ open: claimant, affinity, base, score: fit + base, named });
+        fit >= 2 * Weight.identity && subjects.some((token) => (owner.tokens.get(token) ?? 0) >= Weight.identity);
+      if (writes && named) owner.named = true;
+      if (fit + base >= 0) all.push({ open: owner, affinity, base, score: fit + base, named });
     }
   }
   const contenders = withoutOutranked(all, writes);
@@ -132,7 +132,7 @@ export function rank(request: Request, tokens: Tokens, pool: Iterable<Claimant>)
   const own = contenders.find(({ open }) => open === best);
   // Not having written yet, and a common value or two, are no claim to a request of another kind.
   const isBaseless = own !== undefined && !own.affinity && own.score - own.base < Weight.identity && all.length > 1;
-  if (best && (margin >= MARGIN || best instanceof Thread) && !isBaseless) {
+  if (best && (margin >= MARGIN || best instanceof RequestGroup) && !isBaseless) {
     return { winner: best, by: own?.named ? "identity" : own && own.score > own.base ? "values" : "only-candidate" };
   }
   if (isBaseless) return { tied: new Map(contenders.filter(({ open }) => !open.ended).map(({ open }) => [open, 0])) };

@@ -16,8 +16,8 @@ abstract class Claim {
 export class OpenOperation extends Claim {
   readonly parts: AddressParts;
   readonly exchanges: Exchange[];
-  /** The threads that may be its own. */
-  readonly threads = new Set<Thread>();
+  /** The groups that may be its own. */
+  readonly groups = new Set<RequestGroup>();
   /** Counts up with each announcement in the run; 0 if the provider made none for it. */
   announced = 0;
   /** A write named it and went to another, so its own lack of writes proves nothing. */
@@ -36,7 +36,7 @@ export class OpenOperation extends Claim {
 }
 
 /** Requests that belong together, by an RPC's id or by what they name, but to no one resource yet. */
-export class Thread extends Claim {
+export class RequestGroup extends Claim {
   readonly exchanges: Exchange[] = [];
   /** The values of all of its requests. */
   readonly evidence: Tokens = new Map();
@@ -47,4 +47,4 @@ export class Thread extends Claim {
   rivalFit = Number.NEGATIVE_INFINITY;
 }
 
-export type Claimant = OpenOperation | Thread;
+export type Owner = OpenOperation | RequestGroup;

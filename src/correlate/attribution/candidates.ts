@@ -2,17 +2,17 @@ import { lastSegment } from "../../model/text.js";
 import { forEachLeaf } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 import { identityIn, typeWordsOf } from "../identity.js";
-import { type Claimant, OpenOperation } from "./claimant.js";
+import { OpenOperation, type Owner } from "./owner.js";
 import { addLabel, addLeaf, addToken, type Tokens, Weight } from "./tokens.js";
 
-/** A value that more claimants than this share tells them apart no better than none. */
+/** A value that more owners than this share tells them apart no better than none. */
 const MOST_HOLDERS = 24;
 const MOST_FRESH = 128;
 const RECENT = 16;
 
-/** The claimants that a request may belong to, found by their values so that it costs the same however many are open. */
-export class Roster {
-  private readonly holders = new Map<string, Set<Claimant>>();
+/** The owners that a request may belong to, found by their values so that it costs the same however many are open. */
+export class CandidateIndex {
+  private readonly holders = new Map<string, Set<Owner>>();
   /** Open operations that have not found their object yet, by type. */
   private readonly fresh = new Map<string, Set<OpenOperation>>();
   private recent: OpenOperation[] = [];
@@ -36,17 +36,17 @@ export class Roster {
     if (this.recent.push(open) > RECENT) this.recent.shift();
   }
 
-  remove(claimant: Claimant): void {
-    if (claimant instanceof OpenOperation) {
-      this.operations.delete(claimant);
-      this.found(claimant);
-      this.unread.delete(claimant);
-      this.recent = this.recent.filter((other) => other !== claimant);
-      if (this.unindexed.delete(claimant)) return;
+  remove(owner: Owner): void {
+    if (owner instanceof OpenOperation) {
+      this.operations.delete(owner);
+      this.found(owner);
+      this.unread.delete(owner);
+      this.recent = this.recent.filter((other) => other !== owner);
+      if (this.unindexed.delete(owner)) return;
     }
-    for (const token of claimant.tokens.keys()) {
+    for (const token of owner.tokens.keys()) {
       const holders = this.holders.get(token);
-      if (holders?.delete(claimant) && !holders.size) this.holders.delete(token);
+      if (holders?.delete(owner) && !holders.size) this.holders.delete(token);
     }
   }
 
@@ -75,10 +75,10 @@ export class Roster {
     return open;
   }
 
-  teach(claimant: Claimant, token: string, weight: number): void {
-    if (!token || (claimant.tokens.get(token) ?? 0) >= weight) return;
-    claimant.tokens.set(token, weight);
-    if (!(claimant instanceof OpenOperation && this.unindexed.has(claimant))) this.hold(claimant, token);
+  teach(owner: Owner, token: string, weight: number): void {
+    if (!token || (owner.tokens.get(token) ?? 0) >= weight) return;
+    owner.tokens.set(token, weight);
+    if (!(owner instanceof OpenOperation && this.unindexed.has(owner))) this.hold(owner, token);
   }
 
   /** Teaches an operation an id or a name of its object. */
@@ -91,7 +91,7 @@ export class Roster {
 
   /** Marks the operation that a provider says it is about to write, if only one fits. */
   announce(kind: string, id: string | undefined, names: string[]): void {
-    const ofKind = (open: Claimant): open is OpenOperation =>
+    const ofKind = (open: Owner): open is OpenOperation =>
       open instanceof OpenOperation && !open.ended && typeWordsOf(open.parts.type).join("").endsWith(stemOf(kind));
     const known = id ? [id] : names;
     let named = [...this.holdersOf(known)].filter(ofKind);
@@ -107,19 +107,19 @@ export class Roster {
   }
 
   /** Those that share a rare value with a request, and those that have started lately or sent nothing yet. */
-  poolFor(tokens: Tokens): Set<Claimant> {
+  poolFor(tokens: Tokens): Set<Owner> {
     const pool = this.holdersOf(tokens.keys());
     for (const open of this.recent) pool.add(open);
     for (const fresh of this.fresh.values()) for (const open of fresh) pool.add(open);
     return pool;
   }
 
-  private holdersOf(tokens: Iterable<string>): Set<Claimant> {
+  private holdersOf(tokens: Iterable<string>): Set<Owner> {
     for (const open of this.unindexed) {
       for (const token of this.read(open).tokens.keys()) if (!token.includes("=")) this.hold(open, token);
     }
     this.unindexed.clear();
-    const found = new Set<Claimant>();
+    const found = new Set<Owner>();
     for (const token of tokens) {
       const holders = this.holders.get(token);
       if (holders && holders.size <= MOST_HOLDERS) for (const holder of holders) found.add(holder);
@@ -127,9 +127,9 @@ export class Roster {
     return found;
   }
 
-  private hold(claimant: Claimant, token: string): void {
+  private hold(owner: Owner, token: string): void {
     const holders = this.holders.get(token);
-    if (holders) holders.add(claimant);
-    else this.holders.set(token, new Set([claimant]));
+    if (holders) holders.add(owner);
+    else this.holders.set(token, new Set([owner]));
   }
 }
