@@ -1,3 +1,8 @@
+import { createRequire } from "node:module";
+import { styleText } from "node:util";
+import type stringWidth from "string-width";
+import type wrapAnsi from "wrap-ansi";
+
 export type Paint = (text: string) => string;
 
 /** How text is drawn: its width in columns, and its colours. */
@@ -11,54 +16,90 @@ export interface Style {
   cyan: Paint;
 }
 
+/** Characters of one column and one code unit each: Latin text, and the signs that we draw with. */
+const NARROW = /^[\0-~\xa0-\xac\xae-\u02ff…•›←-↓≡─━│✗✓]*$/;
+/** A column holds at most so many code units, so that a heap of combining marks is cut like any other text. */
+const UNITS_PER_COLUMN = 16;
+const NO_BREAK_SPACE = "\xa0";
+
+// Their Unicode tables take longer to load than a small log takes to scan, so they wait until some text needs them.
+const load = createRequire(import.meta.url);
+let measure: typeof stringWidth | undefined;
+let breakLines: typeof wrapAnsi | undefined;
+let segmenter: Intl.Segmenter | undefined;
+
 export function styleOf(width: number, colour: boolean): Style {
   const paint =
-    (on: number, off: number): Paint =>
+    (format: Exclude<keyof Style, "width">): Paint =>
     (text) =>
-      colour && text ? `\x1b[${on}m${text}\x1b[${off}m` : text;
+      colour && text ? styleText(format, text, { validateStream: false }) : text;
   return {
     width,
-    bold: paint(1, 22),
-    dim: paint(2, 22),
-    red: paint(31, 39),
-    green: paint(32, 39),
-    yellow: paint(33, 39),
-    cyan: paint(36, 39),
+    bold: paint("bold"),
+    dim: paint("dim"),
+    red: paint("red"),
+    green: paint("green"),
+    yellow: paint("yellow"),
+    cyan: paint("cyan"),
   };
 }
 
-/** Breaks text at spaces, and inside a word, such as an address, only if it is longer than a line. */
+/** The columns that text without colours takes in a terminal. */
+export function widthOf(text: string): number {
+  if (NARROW.test(text)) return text.length;
+  measure ??= load("string-width").default as typeof stringWidth;
+  return measure(text);
+}
+
+export function padEnd(text: string, width: number): string {
+  return text + " ".repeat(Math.max(0, width - widthOf(text)));
+}
+
+/** Breaks text, which may have colours, into lines of a width. */
+export function wrapPainted(text: string, width: number, options: Parameters<typeof wrapAnsi>[2] = {}): string[] {
+  breakLines ??= load("wrap-ansi").default as typeof wrapAnsi;
+  return breakLines(text, width, { hard: true, ...options }).split("\n");
+}
+
+/** Breaks text at spaces, and inside a word only if it is longer than a line. A command in backticks is one word. */
 export function wrap(text: string, width: number): string[] {
-  const lines: string[] = [];
   const room = Math.max(10, width);
-  let at = 0;
-  while (text.length - at > room) {
-    const window = text.slice(at, at + room + 1);
-    const last = window.lastIndexOf(" ");
-    // A command in backticks stays on one line.
-    const inCode = window.slice(0, last).split("`").length % 2 === 0;
-    const space = inCode && window.lastIndexOf(" `", last) > 0 ? window.lastIndexOf(" `", last) : last;
-    const joint = Math.max(...["$", "::", "."].map((mark) => window.lastIndexOf(mark, room - 1)));
-    const length = space > 0 ? space : joint > room / 2 ? joint : room;
-    lines.push(text.slice(at, at + length));
-    at += space > 0 ? length + 1 : length;
+  if (widthOf(text) <= room) return [text];
+  const glued = text.replace(/`[^`]+`/g, (code) => (code.length < room ? code.replaceAll(" ", NO_BREAK_SPACE) : code));
+  return wrapPainted(glued, room).map((line) => line.replaceAll(NO_BREAK_SPACE, " "));
+}
+
+/** How many code units at one end of a text fit into a width, in whole characters. */
+function fitting(text: string, width: number, side: "start" | "end"): number {
+  const room = Math.max(0, Math.floor(width));
+  const most = Math.min(text.length, (room + 1) * UNITS_PER_COLUMN);
+  const part = side === "start" ? text.slice(0, most) : text.slice(text.length - most);
+  if (NARROW.test(part)) return Math.min(text.length, room);
+  segmenter ??= new Intl.Segmenter();
+  const characters = Array.from(segmenter.segment(part), ({ segment }) => segment);
+  let [length, columns] = [0, 0];
+  for (const character of side === "start" ? characters : characters.reverse()) {
+    columns += Math.max(widthOf(character), Math.ceil(character.length / UNITS_PER_COLUMN));
+    if (columns > room) break;
+    length += character.length;
   }
-  return [...lines, text.slice(at)];
+  return length;
 }
 
 export function clipEnd(text: string, width: number): string {
-  return text.length > width ? `${text.slice(0, Math.max(0, width - 1))}…` : text;
+  return fitting(text, width, "start") < text.length ? `${text.slice(0, fitting(text, width - 1, "start"))}…` : text;
 }
 
 export function clipStart(text: string, width: number): string {
-  return text.length > width ? `…${text.slice(text.length - Math.max(0, width - 1))}` : text;
+  if (fitting(text, width, "end") === text.length) return text;
+  return `…${text.slice(text.length - fitting(text, width - 1, "end"))}`;
 }
 
 /** Shortens a path from its start, at a slash where it can. */
 export function clipPath(path: string, width: number): string {
-  if (path.length <= width) return path;
-  const slash = path.indexOf("/", path.length - width + 1);
-  return slash < 0 ? clipStart(path, width) : `…${path.slice(slash)}`;
+  const clipped = clipStart(path, width);
+  const slash = clipped === path ? -1 : clipped.indexOf("/");
+  return slash < 0 ? clipped : `…${clipped.slice(slash)}`;
 }
 
 export function formatDuration(milliseconds: number): string {
