@@ -3,6 +3,7 @@ import { fileSource, type Source, streamSource } from "../ingest/input/source.js
 import { InputError } from "../model/errors.js";
 import { CONFIG_FILE, loadConfig } from "../scan/config.js";
 import type { ScanOptions } from "../scan/scan.js";
+import { Output } from "./output.js";
 import { guardOutput } from "./output-guard.js";
 
 /** The flags of every command that reads a log. */
@@ -11,6 +12,7 @@ export interface InputFlags {
   protoDir?: string;
   config?: string;
   showSecrets?: boolean;
+  anonymize?: boolean;
 }
 
 export function withInputFlags(command: Command): Command {
@@ -19,6 +21,8 @@ export function withInputFlags(command: Command): Command {
     .option("--proto-dir <dir>", "the folder of TF_LOG_SDK_PROTO_DATA_DIR")
     .option("--config <file>", "the configuration, in place of .tflog-scan.json")
     .option("--show-secrets", "do not hide secrets")
+    .option("--anonymize", "also alias account, project and subscription ids, e-mail addresses and public IPs")
+    .on("option:show-secrets", Output.keepFilesPrivate)
     .hook("preAction", (own, running) => {
       const { output, plan, config = CONFIG_FILE } = own.opts<InputFlags & { output?: string }>();
       if (own === running && output && output !== "-") guardOutput(output, [...own.args, plan ?? "", config]);
@@ -40,6 +44,7 @@ export async function sourcesOf(files: readonly string[]): Promise<Source[]> {
 }
 
 export async function scanOptionsOf(flags: InputFlags & { format?: string }): Promise<ScanOptions> {
-  const { plan, protoDir, showSecrets, format } = flags;
-  return { plan, protoDir, showSecrets, config: await loadConfig(flags.config), proof: format === "markdown" };
+  const { plan, protoDir, showSecrets, anonymize, format } = flags;
+  const given = { plan, protoDir, showSecrets, anonymize };
+  return { ...given, config: await loadConfig(flags.config), proof: format === "markdown" };
 }

@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { type FileHandle, open } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { codeOf, InputError, messageOf } from "../model/errors.js";
@@ -6,6 +6,7 @@ import { type Style, styleOf } from "../report/layout.js";
 import { printable } from "../report/printable.js";
 
 const BATCH = 64 * 1024;
+const OWNER_ONLY = 0o600;
 
 export function styleFor(stream: { isTTY?: boolean; columns?: number }, widest = 110): Style {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -17,8 +18,16 @@ export function notice(message: string): void {
   process.stderr.write(`tflog-scan: ${printable(message)}\n`);
 }
 
+/** A file that exists keeps its mode when it is opened. A device or a pipe is not ours to change. */
+async function openPrivately(path: string): Promise<FileHandle> {
+  const file = await open(path, "w", OWNER_ONLY);
+  if ((await file.stat()).isFile()) await file.chmod(OWNER_ONLY);
+  return file;
+}
+
 /** Where results go: standard output, or the file that `--output` names. */
 export class Output {
+  private static holdsSecrets = false;
   private readerLeft = false;
 
   private constructor(
@@ -26,9 +35,14 @@ export class Output {
     private readonly path?: string,
   ) {}
 
+  /** From now on only its owner may read a file. It is said once for the process, so that no command can forget it. */
+  static keepFilesPrivate(): void {
+    Output.holdsSecrets = true;
+  }
+
   static async open(path: string | undefined): Promise<Output> {
     if (!path || path === "-") return new Output(process.stdout);
-    const file = await open(path, "w").catch((error: unknown) => {
+    const file = await (Output.holdsSecrets ? openPrivately(path) : open(path, "w")).catch((error: unknown) => {
       throw new InputError(`${path} cannot be written (${messageOf(error)}). Check its folder.`);
     });
     return new Output(

@@ -1,5 +1,4 @@
 import { isIPv4, isIPv6 } from "node:net";
-import { InputError } from "../model/errors.js";
 import { LIMITS } from "../model/limits.js";
 import { detach } from "../model/text.js";
 
@@ -47,7 +46,11 @@ const NOT_PUBLIC =
 
 /** Gives aliases to what says whose infrastructure a log is of. Equal values get equal aliases. */
 export class Anonymizer {
+  /** An id or address was found that there was no room for. */
+  overflowed = false;
   private readonly aliases = new Map<string, string>();
+  /** Text may pass here twice, and an alias must not get one of its own. */
+  private readonly given = new Set<string>();
   private readonly counts = new Map<Kind, number>();
   private readonly ids = new Set<string>();
   private idPattern: RegExp | undefined;
@@ -57,12 +60,21 @@ export class Anonymizer {
     for (const [kind, pattern] of REVEALED) {
       for (const match of text.matchAll(pattern)) {
         const id = (match[1] ?? match[2] ?? "").toLowerCase();
-        if (this.ids.has(id) || /^(?:null|true|false|[0-]+)$/.test(id)) continue;
+        if (this.overflowed || this.ids.has(id) || this.given.has(id) || /^(?:null|true|false|[0-]+)$/.test(id))
+          continue;
         this.aliasOf(kind, id);
         this.ids.add(detach(id));
         this.idPattern = undefined;
       }
     }
+  }
+
+  /** The same for every string of a value, an exchange or other data, each under its key. */
+  searchData(data: unknown, key = ""): void {
+    if (typeof data === "string" || typeof data === "number") this.search(`${key} = "${data}"`);
+    else if (Array.isArray(data)) for (const item of data) this.searchData(item, key);
+    else if (typeof data === "object" && data !== null)
+      for (const [name, member] of data instanceof Map ? data : Object.entries(data)) this.searchData(member, name);
   }
 
   hide(text: string): string {
@@ -94,11 +106,13 @@ export class Anonymizer {
     const key = value.toLowerCase();
     const known = this.aliases.get(key);
     if (known) return known;
-    if (this.aliases.size >= LIMITS.secrets)
-      throw new InputError("the log holds too many ids and addresses to alias. Split it, or leave out --anonymize.");
+    this.overflowed ||= this.aliases.size >= LIMITS.secrets;
+    if (this.overflowed || this.given.has(key)) return value;
     const number = (this.counts.get(kind) ?? 0) + 1;
     this.counts.set(kind, number);
-    this.aliases.set(detach(key), ALIASES[kind](number));
-    return ALIASES[kind](number);
+    const alias = ALIASES[kind](number);
+    this.aliases.set(detach(key), alias);
+    this.given.add(alias);
+    return alias;
   }
 }

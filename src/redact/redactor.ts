@@ -3,10 +3,14 @@ import { SecretFinder } from "../ingest/secrets/finder.js";
 import { isSecretPair } from "../ingest/secrets/objects.js";
 import { withoutColour } from "../ingest/wrappers/terminal.js";
 import type { Coverage } from "../model/coverage.js";
+import { InputError } from "../model/errors.js";
 import { type Attribution, type Body, durationOf, type Exchange, type Header, isWrite } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
+import { LIMITS } from "../model/limits.js";
 import { PROOF, type ProvenFinding } from "../model/proof.js";
+import { withCommas } from "../model/text.js";
 import { forEachLeaf, fromJson, isPrimitive, type Json } from "../model/value.js";
+import { Anonymizer } from "./anonymizer.js";
 import { SecretRegistry } from "./registry.js";
 
 /** A colour code as a JSON string holds it. */
@@ -15,7 +19,9 @@ const ESCAPED_COLOUR = /\\u001b\[[\d;]{0,40}m/g;
 const QUOTED_VALUE = /(?<=[">])[^"\\<>\n]+(?=<\/|\\*"(?! ?[:=]))/g;
 const NUMBER_VALUE = /(?<=": ?|Val\(|= |-> )-?\d[\d.]*/g;
 /** Their values are ours, or, as a file's name, the user's own; evidence is of no use without them. */
-const OWN_KEYS = new Set(["file", "role", "code"]);
+const OWN_KEYS = new Set(["file", "role", "code", "verdict"]);
+/** Stands for any text once a secret may have been missed. */
+const PAST_LIMIT = "(withheld: too much to hide)";
 
 declare const redacted: unique symbol;
 
@@ -50,8 +56,10 @@ export interface ExchangeRecord {
 }
 
 export interface RedactorOptions {
-  /** Hide nothing. */
+  /** Hide no secret. */
   showSecrets?: boolean;
+  /** Give aliases to account, project and subscription ids, e-mail addresses and public IP addresses. */
+  anonymize?: boolean;
   /** More names of headers, keys and parameters that hold secrets. */
   secretNames?: readonly string[];
 }
@@ -61,9 +69,11 @@ export class Redactor {
   readonly registry = new SecretRegistry();
   readonly finder: SecretFinder;
   private readonly showSecrets: boolean;
+  private readonly anonymizer: Anonymizer | undefined;
 
-  constructor({ showSecrets = false, secretNames }: RedactorOptions = {}) {
+  constructor({ showSecrets = false, anonymize, secretNames }: RedactorOptions = {}) {
     this.showSecrets = showSecrets;
+    this.anonymizer = anonymize ? new Anonymizer() : undefined;
     this.finder = new SecretFinder((secret, lead) => this.registry.add(secret, lead), secretNames);
   }
 
@@ -73,24 +83,33 @@ export class Redactor {
     return this.hide(text);
   }
 
-  /** Learns the secrets that a text reveals. */
+  /** Learns the secrets and ids that a text reveals. */
   search(text: string): void {
-    if (this.showSecrets) return;
-    const plain = withoutColour(text);
-    this.finder.inRawText(plain.includes("\\u001b") ? plain.replace(ESCAPED_COLOUR, "") : plain);
+    if (this.showSecrets && !this.anonymizer) return;
+    const colourless = withoutColour(text);
+    const plain = colourless.includes("\\u001b") ? colourless.replace(ESCAPED_COLOUR, "") : colourless;
+    if (!this.showSecrets) this.finder.inRawText(plain);
+    this.anonymizer?.search(plain);
   }
 
-  /** Hides the secrets that are known, without looking for more. */
+  /** Learns the ids in data that may never be shown, so that they get their alias where nothing says what they are. */
+  learnIds(...data: unknown[]): void {
+    this.anonymizer?.searchData(data);
+  }
+
+  /**
+   * Hides the secrets that are known, without looking for more. Past a limit it hides everything. It does not throw,
+   * since live output and the TUI call it in the middle of an apply.
+   */
   hide(text: string): Redacted<string> {
-    if (this.showSecrets) return text as Redacted<string>;
-    const hidden = this.registry.hide(text);
-    if (!hidden.includes("\x1b")) return hidden as Redacted<string>;
-    // A colour code may stand inside a secret, or between a short one and its name. Such a line loses its colours.
-    const [plain, again] = [withoutColour(hidden), this.registry.hide(withoutColour(text))];
-    if (again === plain) return hidden as Redacted<string>;
-    const [before = [], after = []] = [plain, again].map((version) => version.split("\n"));
-    const lines = hidden.split("\n").map((line, index) => (before[index] === after[index] ? line : after[index]));
-    return lines.join("\n") as Redacted<string>;
+    const hidden = this.showSecrets ? text : this.withoutSecrets(text);
+    const shown = this.anonymizer?.hide(hidden) ?? hidden;
+    return (text && this.refusal ? PAST_LIMIT : shown) as Redacted<string>;
+  }
+
+  /** Throws an `InputError` if there was more to hide than there is room for. */
+  refusePastLimit(): void {
+    if (this.refusal) throw new InputError(this.refusal);
   }
 
   finding(finding: ProvenFinding): Redacted<Finding> {
@@ -98,6 +117,7 @@ export class Redactor {
     const values = Object.entries({ prior, planned, sent, returned, stored, removed }).filter(
       (entry): entry is [string, Json] => entry[1] !== undefined,
     );
+    this.learnIds(finding, finding[PROOF]);
     const isSecret = finding.sensitive === true || this.namesSecret(finding);
     const quoted = isSecret && !this.showSecrets ? this.hidingQuoted(values.map(([, value]) => value)) : String;
     const redact = (text: string): string => this.text(quoted(text));
@@ -131,7 +151,7 @@ export class Redactor {
       attribution: exchange.attribution ?? null,
       pairing: exchange.pairing ?? null,
       write: isWrite(request),
-      unit: exchange.unit,
+      unit: exchange.unit && this.text(exchange.unit),
       time: request.at.time === undefined ? null : new Date(request.at.time).toISOString(),
       duration_ms: durationOf(exchange) ?? null,
       request_headers: headers(request.headers),
@@ -149,13 +169,33 @@ export class Redactor {
 
   /** Any plain data, such as a summary: a copy with each of its strings redacted. */
   data<T>(data: T): Redacted<T> {
+    this.learnIds(data);
     return this.strings(data) as Redacted<T>;
+  }
+
+  private get refusal(): string | undefined {
+    if (this.registry.overflowed && !this.showSecrets)
+      return `the log holds too many secrets to hide them all (over ${withCommas(LIMITS.secrets)}, or ${LIMITS.record / 2 ** 20} MiB of them), so no more is written. Split it in parts, or pass --show-secrets and keep the result private.`;
+    if (this.anonymizer?.overflowed)
+      return `the log holds over ${withCommas(LIMITS.secrets)} ids and addresses to alias, so no more is written. Split it in parts, or leave out --anonymize.`;
+    return undefined;
+  }
+
+  private withoutSecrets(text: string): string {
+    const hidden = this.registry.hide(text);
+    if (!hidden.includes("\x1b")) return hidden;
+    // A colour code may stand inside a secret, or between a short one and its name. Such a line loses its colours.
+    const [plain, again] = [withoutColour(hidden), this.registry.hide(withoutColour(text))];
+    if (again === plain) return hidden;
+    const [before = [], after = []] = [plain, again].map((version) => version.split("\n"));
+    const lines = hidden.split("\n").map((line, index) => (before[index] === after[index] ? line : after[index]));
+    return lines.join("\n");
   }
 
   /** A short secret is known by the name before it. */
   private header(name: string, value: string): string {
     const line = this.text(`${name}: ${value}`);
-    return line.slice(line.indexOf(": ") + 2);
+    return line === PAST_LIMIT ? line : line.slice(line.indexOf(": ") + 2);
   }
 
   /** The configuration may name secrets that the rules know nothing of. */
@@ -177,10 +217,14 @@ export class Redactor {
   }
 
   private json(json: Json, secret: boolean): Json {
-    if (this.showSecrets || json === null || json === "") return json;
+    if ((this.showSecrets && !this.anonymizer) || json === null || json === "") return json;
     if (isPrimitive(json)) {
-      if (secret || this.registry.isShortSecret(String(json))) return this.registry.placeholderOf(String(json));
-      return typeof json === "string" ? this.text(json) : json;
+      const text = String(json);
+      if (!this.showSecrets && (secret || this.registry.isShortSecret(text))) return this.registry.placeholderOf(text);
+      if (typeof json === "string") return this.text(json);
+      if (this.refusal) return PAST_LIMIT;
+      const alias = this.anonymizer?.hide(text) ?? text;
+      return alias === text ? json : Number(alias);
     }
     if (Array.isArray(json)) return json.map((item) => this.json(item, secret));
     const isPair = isSecretPair(json, this.finder);

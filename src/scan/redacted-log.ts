@@ -5,7 +5,6 @@ import { isSecretSubject } from "../ingest/secrets/objects.js";
 import { InputError } from "../model/errors.js";
 import type { LogEvent } from "../model/event.js";
 import { LIMITS } from "../model/limits.js";
-import { Anonymizer } from "../redact/anonymizer.js";
 import { Overlap } from "../redact/overlap.js";
 import { Rewriter } from "../redact/rewriter.js";
 import { type ReadFile, Scan, type ScanOptions } from "./scan.js";
@@ -89,11 +88,7 @@ export async function redactedLog(
   const scan = new Scan(options);
   const { redactor } = scan;
   redactor.finder.seesEveryLine = true;
-  const anonymizer = options.anonymize ? new Anonymizer() : undefined;
-  const inText = (text: string): void => {
-    redactor.search(text);
-    anonymizer?.search(text);
-  };
+  const inText = (text: string): void => redactor.search(text);
   let needsPairing = false;
   const event = (event: LogEvent): void => {
     needsPairing ||= asksForSecret(event);
@@ -116,10 +111,13 @@ export async function redactedLog(
     );
   // Pairing costs as much again as all the rest, so it is left out where it could find nothing.
   await (needsPairing ? scan.read(sources) : scan.loadPlans());
-  if (redactor.registry.overflowed)
-    throw new InputError("the log holds too many secrets to hide them all, so nothing was written. Split it in parts.");
+  redactor.refusePastLimit();
 
-  const rewriter = new Rewriter((text) => (anonymizer ? anonymizer.hide(redactor.hide(text)) : redactor.hide(text)));
+  const rewriter = new Rewriter((text) => {
+    const hidden = redactor.hide(text);
+    redactor.refusePastLimit();
+    return hidden;
+  });
   return (async function* () {
     let endsLine = true;
     for (const source of sources) {

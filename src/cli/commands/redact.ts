@@ -7,7 +7,6 @@ import { Progress } from "../progress.js";
 import { threadFor } from "../thread/choice.js";
 
 interface RedactFlags extends InputFlags {
-  anonymize?: boolean;
   output?: string;
 }
 
@@ -32,7 +31,6 @@ async function run(files: string[], flags: RedactFlags): Promise<void> {
     const readFile = threadFor(given, options);
     const blocks = await redactedLog(sources, {
       ...options,
-      anonymize: flags.anonymize,
       onBytes,
       onNotice: notice,
       readFile,
@@ -54,7 +52,6 @@ export function addRedactCommand(program: Command): void {
   withInputFlags(program.command("redact"))
     .description("write the log without its secrets, line for line")
     .argument("[file...]", "logs; none or - reads standard input")
-    .option("--anonymize", "also alias account, project and subscription ids, e-mail addresses and public IPs")
     .option("-o, --output <file>", "write the result to a file")
     .action(run);
 }
