@@ -1,10 +1,9 @@
 import { type Command, Option } from "commander";
 import { fileSource, type Source, streamSource } from "../ingest/input/source.js";
 import { InputError } from "../model/errors.js";
-import { CONFIG_FILE, loadConfig } from "../scan/config.js";
+import { loadConfig } from "../scan/config.js";
 import type { ScanOptions } from "../scan/scan.js";
 import { Output } from "./output.js";
-import { guardOutput } from "./output-guard.js";
 
 /** The flags of every command that reads a log. */
 export interface InputFlags {
@@ -22,11 +21,7 @@ export function withInputFlags(command: Command): Command {
     .option("--config <file>", "the configuration, in place of .tflog-scan.json")
     .option("--show-secrets", "do not hide secrets")
     .option("--anonymize", "also alias account, project and subscription ids, e-mail addresses and public IPs")
-    .on("option:show-secrets", Output.keepFilesPrivate)
-    .hook("preAction", (own, running) => {
-      const { output, plan, config = CONFIG_FILE } = own.opts<InputFlags & { output?: string }>();
-      if (own === running && output && output !== "-") guardOutput(output, [...own.args, plan ?? "", config]);
-    });
+    .on("option:show-secrets", Output.keepFilesPrivate);
 }
 
 export function formatOption(formats: readonly string[]): Option {

@@ -1,10 +1,19 @@
+import { apiErrorCodeOf } from "../correlate/api-message.js";
 import { credentialIn } from "../ingest/secrets/credential.js";
 import { SecretFinder } from "../ingest/secrets/finder.js";
 import { isSecretPair } from "../ingest/secrets/objects.js";
 import { withoutColour } from "../ingest/wrappers/terminal.js";
 import type { Coverage } from "../model/coverage.js";
 import { InputError } from "../model/errors.js";
-import { type Attribution, type Body, durationOf, type Exchange, type Header, isWrite } from "../model/exchange.js";
+import {
+  type Attribution,
+  type Body,
+  durationOf,
+  type Exchange,
+  type Header,
+  hasFailed,
+  isWrite,
+} from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
 import { PROOF, type ProvenFinding } from "../model/proof.js";
@@ -36,7 +45,13 @@ export interface ExchangeRecord {
   /** Scheme and host, as far as the log shows them. */
   origin: string;
   action: string | null;
+  service: string | null;
   status: number | null;
+  status_text: string | null;
+  /** The API's own name for a failure. */
+  error_code: string | null;
+  request_version: string | null;
+  response_version: string | null;
   address: string | null;
   attribution: Attribution | null;
   pairing: NonNullable<Exchange["pairing"]> | null;
@@ -140,14 +155,20 @@ export class Redactor {
     const { request, response } = exchange;
     const headers = (all: Header[]): Header[] =>
       all.map(([name, value]) => [this.hide(name), this.header(name, value)]);
+    const optional = (text: string | undefined): string | null => (text ? this.text(text) : null);
     const record: ExchangeRecord = {
       method: request.method,
       path: this.text(request.path),
       query: this.text(request.query),
       origin: this.text(request.origin),
-      action: request.call.action ?? null,
+      action: optional(request.call.action),
+      service: optional(request.call.service),
       status: response?.status ?? null,
-      address: exchange.address ? this.text(exchange.address) : null,
+      status_text: optional(response?.statusText),
+      error_code: optional(response && hasFailed(exchange) ? apiErrorCodeOf(response) : undefined),
+      request_version: request.version ?? null,
+      response_version: response?.version ?? null,
+      address: optional(exchange.address),
       attribution: exchange.attribution ?? null,
       pairing: exchange.pairing ?? null,
       write: isWrite(request),

@@ -6,6 +6,8 @@ import { jsonWithList, LIST } from "./json-list.js";
 
 /** HAR's word for a size that is not known. */
 const UNKNOWN = -1;
+/** HAR has no word for a version that is not known. */
+const USUAL_VERSION = "HTTP/1.1";
 
 function pairsOf(pairs: Iterable<Header>): Har.Header[] {
   return [...pairs].map(([name, value]) => ({ name, value }));
@@ -36,7 +38,7 @@ function entryOf(record: ExchangeRecord): Har.Entry {
   const { method, status, time, request_headers: asked, response_headers: answered } = record;
   const sent = contentOf(asked, record.request_body, record.request_body_state);
   const content = contentOf(answered, record.response_body, record.response_body_state);
-  const message = { httpVersion: "HTTP/1.1", cookies: [], headersSize: UNKNOWN, bodySize: UNKNOWN };
+  const message = { cookies: [], headersSize: UNKNOWN, bodySize: UNKNOWN };
   const wait = record.duration_ms ?? 0;
   const entry: Har.Entry = {
     startedDateTime: time ?? new Date(0).toISOString(),
@@ -44,6 +46,7 @@ function entryOf(record: ExchangeRecord): Har.Entry {
     request: {
       method,
       url: urlOf(record),
+      httpVersion: record.request_version ?? USUAL_VERSION,
       ...message,
       headers: pairsOf(asked),
       queryString: pairsOf(new URLSearchParams(record.query)),
@@ -51,7 +54,8 @@ function entryOf(record: ExchangeRecord): Har.Entry {
     },
     response: {
       status: status ?? 0,
-      statusText: "",
+      statusText: record.status_text ?? "",
+      httpVersion: record.response_version ?? USUAL_VERSION,
       ...message,
       headers: pairsOf(answered),
       content: { size: Buffer.byteLength(content.text), ...content },
