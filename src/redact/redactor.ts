@@ -55,6 +55,11 @@ export interface ExchangeRecord {
   address: string | null;
   attribution: Attribution | null;
   pairing: NonNullable<Exchange["pairing"]> | null;
+  /** Why it is taken to be its resource's, and its response to be its own. */
+  signals: string[];
+  paired_by: string[];
+  /** It was read from a format that no dialect knows. */
+  unsure: boolean;
   write: boolean;
   unit?: string;
   time: string | null;
@@ -171,6 +176,9 @@ export class Redactor {
       address: optional(exchange.address),
       attribution: exchange.attribution ?? null,
       pairing: exchange.pairing ?? null,
+      signals: this.strings([...(exchange.signals ?? [])]),
+      paired_by: this.strings([...(exchange.pairedBy ?? [])]),
+      unsure: request.unsure === true || response?.unsure === true,
       write: isWrite(request),
       unit: exchange.unit && this.text(exchange.unit),
       time: request.at.time === undefined ? null : new Date(request.at.time).toISOString(),

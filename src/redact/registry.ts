@@ -1,12 +1,12 @@
-import { SHORTEST_SECRET } from "../ingest/secrets/credential.js";
+import { createHash } from "node:crypto";
+import { BASE64_LAYERS, blobsIn } from "../ingest/secrets/base64.js";
+import { ALREADY_HIDDEN, SHORTEST_SECRET } from "../ingest/secrets/credential.js";
 import { LIMITS } from "../model/limits.js";
 import { detach } from "../model/text.js";
 import { decodedBase64, encodingsOf, type Piece, piecesOf } from "./encodings.js";
 import { Matcher } from "./matcher.js";
 
 const PLACEHOLDER = /^REDACTED-(\d{1,9})$/;
-/** What providers and CI systems leave where they have hidden a secret themselves. */
-const ALREADY_HIDDEN = /^[*x•]*$|^[<[(]?(?:redacted|sensitive|hidden|masked)(?: value)?[>\])]?$|^[<[(]secret.$/i;
 /** It could be part of an ordinary name or number, so it is hidden only where it is a value of its own. */
 const WORD = /^(?:[a-z]{1,12}|\d{1,12})$/i;
 /** What a value of its own comes after: no letter or digit, unless that ends an escape, and no longer name's joint. */
@@ -31,6 +31,16 @@ interface Form {
   trail: number;
   kind?: "word" | "short";
 }
+
+/** A stretch of text to hide. */
+interface Span {
+  start: number;
+  end: number;
+  secret: Secret;
+}
+
+/** So many characters at an end of base64 are padding, or shared with the bytes beside a secret. */
+const BLOB_MARGIN = 5;
 
 function standsAlone({ kind }: Form, text: string, start: number, end: number): boolean {
   if (!kind) return true;
@@ -93,21 +103,47 @@ export class SecretRegistry {
   hide(given: string): string {
     this.index();
     const text = given.includes("Signature=") ? given.replace(SIGNATURE, "$1REDACTED") : given;
+    const spans = this.spansIn(text, BASE64_LAYERS).sort(
+      (one, other) => one.start - other.start || other.end - one.end,
+    );
     let result = "";
     let copied = 0;
+    for (const { start, end, secret } of spans) {
+      if (end <= copied) continue;
+      // A secret that overlaps the one before it is hidden from where that one ends. One that spans lines leaves as many.
+      const from = Math.max(copied, start);
+      result += text.slice(copied, from) + text.slice(from, end).replace(/[^\r\n]+/g, this.placeholder(secret));
+      copied = end;
+    }
+    return copied ? result + text.slice(copied) : text;
+  }
+
+  /** Base64 that holds a secret among other text is hidden whole, for no part of it can be read by eye anyway. */
+  private spansIn(text: string, layers: number): Span[] {
+    const spans = this.formsIn(text, 0);
+    if (!layers) return spans;
+    const endsByStart = new Map(spans.map(({ start, end }) => [start, end]));
+    for (const { start, end, decoded } of blobsIn(text)) {
+      const ends = Array.from({ length: BLOB_MARGIN }, (_, offset) => endsByStart.get(start + offset) ?? 0);
+      if (Math.max(...ends) >= end - BLOB_MARGIN) continue;
+      if (decoded !== undefined && !this.spansIn(decoded, layers - 1).length) continue;
+      // By its digest, so that a fleet's user data takes no room.
+      const digest = createHash("sha256").update(decoded ?? text.slice(start, end));
+      spans.push({ start, end, secret: this.secretOf(digest.digest("base64")) });
+    }
+    return spans;
+  }
+
+  private formsIn(text: string, offset: number): Span[] {
+    const spans: Span[] = [];
     this.matcher.search(text, (form, start, end) => {
       if (!standsAlone(form, text, start, end)) return false;
-      // A secret that overlaps the one before it is hidden from where that one ends.
-      const from = Math.max(copied, start + form.lead);
-      const leadStart = Math.max(copied, start);
-      result += text.slice(copied, leadStart);
-      copied = end - form.trail;
-      // A lead may hold a secret of its own, and a secret that spans lines leaves as many.
-      result += form.lead ? this.hide(text.slice(leadStart, from)) : "";
-      result += text.slice(from, copied).replace(/[^\r\n]+/g, this.placeholder(form.secret));
+      // A lead may hold a secret of its own.
+      if (form.lead) spans.push(...this.formsIn(text.slice(start, start + form.lead), offset + start));
+      spans.push({ start: offset + start + form.lead, end: offset + end - form.trail, secret: form.secret });
       return true;
     });
-    return copied ? result + text.slice(copied) : text;
+    return spans;
   }
 
   /** Input that was redacted before keeps its placeholders, and new ones do not repeat them. */

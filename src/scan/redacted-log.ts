@@ -7,10 +7,10 @@ import type { LogEvent } from "../model/event.js";
 import { LIMITS } from "../model/limits.js";
 import { Overlap } from "../redact/overlap.js";
 import { Rewriter } from "../redact/rewriter.js";
+import { UnreadTraffic } from "../redact/unread-traffic.js";
 import { type ReadFile, Scan, type ScanOptions } from "./scan.js";
 
 export interface RedactOptions extends ScanOptions {
-  anonymize?: boolean;
   /** The size of each chunk of input, as stored, in both passes. */
   onBytes?: (count: number) => void;
   /** Something that the user should know before sharing the result. */
@@ -90,7 +90,9 @@ export async function redactedLog(
   redactor.finder.seesEveryLine = true;
   const inText = (text: string): void => redactor.search(text);
   let needsPairing = false;
+  const unread = new UnreadTraffic(redactor.finder.found);
   const event = (event: LogEvent): void => {
+    unread.event(event);
     needsPairing ||= asksForSecret(event);
   };
   const reader = options.readFile ? undefined : new LogReader(event, redactor.finder);
@@ -109,9 +111,13 @@ export async function redactedLog(
     options.onNotice?.(
       `${names} is no log of Terraform, OpenTofu or Pulumi, so only names and shapes were looked for.`,
     );
+  if (unread.isSuspected && !options.showSecrets)
+    for (const source of sources) await search(source, undefined, (text) => unread.search(text), {});
   // Pairing costs as much again as all the rest, so it is left out where it could find nothing.
   await (needsPairing ? scan.read(sources) : scan.loadPlans());
   redactor.refusePastLimit();
+  const warning = options.showSecrets ? undefined : unread.warning();
+  if (warning) options.onNotice?.(redactor.hide(warning));
 
   const rewriter = new Rewriter((text) => {
     const hidden = redactor.hide(text);

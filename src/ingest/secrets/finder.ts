@@ -1,9 +1,10 @@
 import type { Body, Exchange, Header } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import { isSecretName } from "../../model/secret-name.js";
-import { detach } from "../../model/text.js";
+import { detach, urlDecoded } from "../../model/text.js";
 import { forEachLeaf, is, type ObjectValue, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
+import { BASE64_LAYERS, blobsIn } from "./base64.js";
 import { credentialIn, credentialsInHeader, type Found, SHORTEST_SECRET } from "./credential.js";
 import { findMarkedSecrets } from "./marks.js";
 import { findNamedSecrets } from "./named.js";
@@ -12,6 +13,7 @@ import { findSecretShapes } from "./shapes.js";
 import { WithheldValues } from "./withheld.js";
 
 const KEYWORDS = "pass|pwd|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|_assert|connection_?s";
+const ENCODED_LINES = /(?<![\w%+.~*-])[\w%+.~*-]*%0A[\w%+.~*-]*/g;
 /** What stands between a name and its value in the formats that a log holds. */
 const JOINTS = ['":"', '": "', '\\":\\"', '\\": \\"', ' = "', '" = "', "=", ">", ":", '":cty.StringVal("'];
 
@@ -46,12 +48,15 @@ export class SecretFinder {
   inText(text: string): void {
     findSecretShapes(text, this.found);
     findNamedSecrets(text, this);
+    // A form's field may be a whole script, which has to be decoded to be read.
+    if (text.includes("%0A")) for (const field of text.match(ENCODED_LINES) ?? []) this.inEncodedLines(field);
   }
 
-  /** Text that no reader has parsed, so that its marks have to be looked for too. */
-  inRawText(text: string): void {
+  /** Text that no reader has parsed, so that its marks have to be looked for too, and its base64 looked into. */
+  inRawText(text: string, layers = BASE64_LAYERS): void {
     this.inText(text);
     findMarkedSecrets(text, this.found);
+    if (layers) for (const { decoded = "" } of blobsIn(text)) this.inRawText(decoded, layers - 1);
   }
 
   inHeaders(headers: readonly Header[]): void {
@@ -91,6 +96,16 @@ export class SecretFinder {
     forEachLeaf(value, visit, name);
   }
 
+  private inEncodedLines(field: string): void {
+    const text = urlDecoded(field.replaceAll("+", " "));
+    const found: Found = (secret, lead = "") => {
+      this.found(secret, encodeURIComponent(lead));
+      this.found(secret, encodeURIComponent(lead).replaceAll("%20", "+"));
+    };
+    findSecretShapes(text, found);
+    findNamedSecrets(text, { keywords: this.keywords, isSecretName: this.isSecretName, found });
+  }
+
   private inCredentialHeader(name: string, value: string): void {
     // Request after request carries the same one.
     if (this.lastCredentials.get(name) === value) return;
@@ -103,8 +118,9 @@ export class SecretFinder {
   private inObject({ entries }: ObjectValue): void {
     entries.forEach((entry, key) => void this.inValue(entry, key));
     const value = entries.get("value");
-    const name = typeof value === "string" && (entries.get("name") ?? entries.get("key"));
-    if (typeof name === "string" && this.isSecretName(name)) this.under("value", credentialIn(String(value), name));
+    if (typeof value !== "string") return;
+    for (const label of [entries.get("name") ?? entries.get("key"), entries.get("type")])
+      if (typeof label === "string" && this.isSecretName(label)) this.under("value", credentialIn(value, label));
   }
 
   private under(name: string, secret: string): void {

@@ -1,8 +1,10 @@
-import { type Found, LONGEST_SECRET } from "./credential.js";
+import type { Found } from "./credential.js";
 import { readQuoted } from "./quoted.js";
 
 const PULUMI_SECRET = "1b47061264138c4ac30d75fd1eb44270";
 const PULUMI_VALUE = /(?:value|plaintext)\\{0,7}"?: ?/;
+/** A value whose brackets are still open after so much text between its strings was torn, and the log has gone on. */
+const LONGEST_GAP = 2_000;
 const CTY_MARK = /"\)\.(?:Mark|WithMarks)\(/g;
 const CTY_STRING = 'cty.StringVal("';
 
@@ -12,7 +14,7 @@ function leadOf(text: string, start: number): string {
 
 /** Reports the strings of the JSON value at `start`, whatever stands before its lines, and returns where it ends. */
 function readJsonValue(text: string, start: number, found: Found): number {
-  const end = Math.min(text.length, start + LONGEST_SECRET);
+  let end = start + LONGEST_GAP;
   let depth = 0;
   let at = start;
   do {
@@ -21,7 +23,8 @@ function readJsonValue(text: string, start: number, found: Found): number {
     if (text[at] === "{" || text[at] === "[") depth++;
     else if (text[at] === "}" || text[at] === "]") depth--;
     at = quoted?.end ?? at + 1;
-  } while (depth > 0 && at < end);
+    if (quoted) end = at + LONGEST_GAP;
+  } while (depth > 0 && at < end && at < text.length);
   return at;
 }
 

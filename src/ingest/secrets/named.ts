@@ -1,5 +1,6 @@
+import { isSecretName } from "../../model/secret-name.js";
 import { isWordCode, urlDecoded } from "../../model/text.js";
-import { credentialIn, credentialsInHeader, type Found, LONGEST_SECRET, SCHEME } from "./credential.js";
+import { credentialIn, credentialsInHeader, type Found, SCHEME } from "./credential.js";
 import { readQuoted } from "./quoted.js";
 
 const SEPARATOR =
@@ -7,21 +8,33 @@ const SEPARATOR =
 /** What joins an old value to a new one, or one element of a list to the next. */
 const NEXT_VALUE = / (?:->|=>) |\), but now cty\.StringVal\(/y;
 const NEXT_ELEMENT = /, ?/y;
-const PARAMETER = /[^&\s"'\\;<]{1,20000}/y;
+const PARAMETER = /[^&\s"'\\;<]+/y;
 const NEXT_PARAMETER = /,[\w.-]{1,80}[=:]|[\])}]{1,8},/;
-const REST_OF_LINE = /[^\r\n"\\]{1,20000}/y;
+const REST_OF_LINE = /[^\r\n"\\]+/y;
 /** What hclog puts after a message. */
 const LOG_FIELD = /^(?:timestamp|@\w{1,20}|[a-z]{1,20}[_.][a-z_.]{1,60})=(?!=)/;
-const WORD = /[^\s"\\]{1,20000}/y;
-const IN_BRACKETS = /\[[^\]\r\n"]{1,20000}/y;
+const WORD = /[^\s"\\]+/y;
+/** What follows a quote that ends a string, as in `{"id":"a_token:"}` or `url="/?token=" next=1`. */
+const AFTER_STRING = /^(?:[\s,]*$| |[}\]]+(?:[\s,"\\]|$)|,[\s"\\])/;
+/** What stands before a key of a map or a struct as Go prints it. */
+const GO_OPENERS = " [{,\n";
+/** In Go's `%+v`, an empty field is followed by the next one. */
+const GO_FIELD = /^[A-Z][A-Za-z\d]*:(?!$)/;
+const ELEMENT_CONTENT = /<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)|([^<]*)<\//y;
+const IN_BRACKETS = /\[[^\]\r\n"]+/y;
 const HEREDOC = /<<[-~]?EOT\r?\n/y;
-const URL_ENCODED = /%(?:22|3D)[\w%+.~*-]{1,20000}/y;
+const URL_ENCODED = /%(?:22|3D)[\w%+.~*-]+/y;
+/** A type such as `password` says what the value beside it is; one such as `aws_secret` names a resource. */
+const PAIR_TYPE = /type\\{0,7}"? {0,80}[:=>] ?(?:\\{0,7}")?$/i;
 const PAIR_NAME = /(?:name|key|path)(?:\\{0,7}")? {0,80}[:=>] ?(?:cty\.StringVal\()?(?:\\{0,7}")?[\w./-]{0,100}$/i;
 /** The first `value` after a pair's name, unless its object ends or another name comes first. */
 const PAIR_VALUE = /value(?=\\{0,7}"? {0,80}[:=>])|\}|\n\r?\n|(?:name|key)\\{0,7}"? {0,80}(?:[:=]|>[^<\s])/i;
+/** The last `value` before it, where the object has no end or other name in between. */
+const EARLIER_VALUE = /value(?=\\{0,7}"? {0,80}[:=](?:(?!(?:name|key|value)\\{0,7}"? {0,80}[:=])[^{}])*$)/i;
+/** In a body that is understood, a pair is found by its tree however far apart its halves are. */
 const LONGEST_PAIR = 400;
 const LONGEST_LEAD = 40;
-const LINE_START = /(?:^|\n|\\n)[\s|+~-]{0,200}$/;
+const LINE_START = /(?:^|\n|\\n|terraform-provider-\S{1,200}: )[\s|+~-]{0,200}$/;
 /** Vault and Consul call a credential a secret id; elsewhere that is a secret's name, which is no UUID. */
 const SECRET_ID = /^secret_?id$/i;
 /** `key` is an ordinary name, except in a URL before a long word that no person chose. */
@@ -65,6 +78,7 @@ class NamedValue {
     // An empty hclog field is followed by the next field, not by its value.
     if (sign === "=" && !padding && gap) return start;
     if (matchAt(HEREDOC, text, start)) return this.heredoc(HEREDOC.lastIndex);
+    if (!closingQuote && !padding && this.endsString(start)) return start;
     const end = this.strings(start, /[[{]$/.test(whole) ? NEXT_ELEMENT : NEXT_VALUE);
     if (end > start || closingQuote || (padding && sign === ":")) return end;
     if (padding)
@@ -85,21 +99,32 @@ class NamedValue {
       again(name + urlDecoded(encoded.replaceAll("+", " ")));
       return nameEnd + encoded.length;
     }
-    if (!'"\\&<'.includes(text.charAt(nameEnd)) || !PAIR_NAME.test(this.before)) return nameEnd;
+    if (!'"\\&<'.includes(text.charAt(nameEnd))) return nameEnd;
+    const label =
+      PAIR_NAME.exec(this.before) ?? (/_.*_|^[a-z]+_secret/.test(name) ? null : PAIR_TYPE.exec(this.before));
+    if (!label) return nameEnd;
     onPair();
     const after = text.slice(nameEnd, nameEnd + LONGEST_PAIR).replace(/^<\/\w+>/, (tag) => " ".repeat(tag.length));
     const next = PAIR_VALUE.exec(after);
-    const isValue = next?.[0].toLowerCase() === "value";
-    return (isValue && this.read(nameEnd + next.index + "value".length)) || nameEnd;
+    if (next?.[0].toLowerCase() === "value") return this.read(nameEnd + next.index + "value".length) ?? nameEnd;
+    const labelStart = nameEnd - name.length - label[0].length;
+    const from = Math.max(0, labelStart - LONGEST_PAIR);
+    const earlier = next?.[0] === "}" ? EARLIER_VALUE.exec(text.slice(from, labelStart)) : null;
+    if (earlier) this.read(from + earlier.index + "value".length);
+    return nameEnd;
+  }
+
+  /** Whether the quote at `at` closes a string that the name is the end of, so that no value follows. */
+  private endsString(at: number): boolean {
+    const value = readQuoted(this.text, at)?.raw;
+    return value !== undefined && value !== "" && AFTER_STRING.test(value);
   }
 
   private report(value: string, start: number): void {
     const secret = credentialIn(value, this.name);
     if (!secret || (SECRET_ID.test(this.name) && !UUID.test(secret))) return;
-    const lead = this.text.slice(
-      Math.max(0, start - LONGEST_LEAD, this.nameEnd - 6),
-      start + value.length - secret.length,
-    );
+    const leadStart = Math.max(0, start - LONGEST_LEAD, start > this.nameEnd ? this.nameEnd - 6 : start - 12);
+    const lead = this.text.slice(leadStart, start + value.lastIndexOf(secret));
     this.found(secret, lead.slice(lead.lastIndexOf("\n") + 1));
   }
 
@@ -118,17 +143,17 @@ class NamedValue {
   private element(start: number): number {
     const { text } = this;
     if (!/<[\w:.-]+>$/.test(text.slice(Math.max(0, start - 130), start))) return start;
-    const rest = text.slice(start, start + LONGEST_SECRET);
-    const opening = rest.startsWith("<![CDATA[") ? "<![CDATA[".length : 0;
-    const close = rest.indexOf(opening ? "]]>" : "<");
-    const content = rest.slice(opening, close < 0 ? undefined : close);
+    ELEMENT_CONTENT.lastIndex = start;
     // Without its closing tag it is a placeholder in prose, such as `--token <token>`.
-    if (opening || rest.startsWith("</", close)) this.report(content.trim(), start + opening);
-    return opening || rest.startsWith("</", close) ? start + content.length : start;
+    const [, literal, plain] = ELEMENT_CONTENT.exec(text) ?? [];
+    const content = literal ?? plain ?? "";
+    if (content) this.report(content.trim(), start + (literal ? "<![CDATA[".length : 0));
+    return start + content.length;
   }
 
   private heredoc(start: number): number {
-    const [content = ""] = this.text.slice(start, start + LONGEST_SECRET).split("EOT", 1);
+    const end = this.text.indexOf("EOT", start);
+    const content = this.text.slice(start, end < 0 ? undefined : end);
     for (const line of content.split("\n")) {
       const text = line.replace(/^[\s+-]*/, "").trimEnd();
       if (/^[\w+/=.-]{16,}$/.test(text) || content.trim() === text) this.found(text);
@@ -148,10 +173,13 @@ class NamedValue {
 
   /** `name:value` as Go prints a map or a struct. An ARN's `:secret:name` and a policy's `auth:List` are neither. */
   private mapEntry(start: number): number {
-    const opener = this.before.at(-1) ?? " ";
-    if (!" [{,\n".includes(opener)) return start;
+    if (!GO_OPENERS.includes(this.before.at(-1) ?? " ")) return start;
+    return this.text[start] === "[" ? this.bracketed(start) : this.parameter(start);
+  }
+
+  /** A header's values as Go prints them. */
+  private bracketed(start: number): number {
     const list = matchAt(IN_BRACKETS, this.text, start).slice(1);
-    if (!list) return this.parameter(start);
     if (/cookie$/i.test(this.name)) for (const cookie of credentialsInHeader(this.name, list)) this.found(cookie);
     else if (!/^(?:map\[|\{)/.test(list)) this.report(list, start + 1);
     return start + list.length;
@@ -171,15 +199,23 @@ class NamedValue {
       for (const cookie of credentialsInHeader(name, line.split(": ", 1)[0] ?? "")) this.found(cookie);
       return start + line.length;
     }
-    const word = matchAt(WORD, text, start);
+    if (text[start] === "[") return this.bracketed(start);
+    const [word = ""] = matchAt(WORD, text, start).split("</", 1);
     if (LOG_FIELD.test(word) || word.includes("{")) return start;
+    const [, wordBefore = "", isField] = /([A-Za-z]+)(:\S*)? $/.exec(this.before.slice(-80)) ?? [];
+    if (isField && GO_FIELD.test(word) && !LINE_START.test(this.before)) return start;
+    // A name may be two words of a sentence, such as "Next token".
+    if (!isField && /^token$/i.test(name) && !isSecretName(`${wordBefore}_${name}`)) return start;
     const rest = text.slice(start + word.length, start + word.length + 100);
-    const isAlone = word.endsWith(":") ? LOG_FIELD.test(rest.slice(1)) : /^ *(?:$|[\r\n"\\#])/.test(rest);
+    const isAlone = word.endsWith(":") ? LOG_FIELD.test(rest.slice(1)) : /^ *(?:$|[\r\n"\\#]|<\/)/.test(rest);
     const value = isAlone ? word.replace(/:$/, "") : parameterAt(word, 0);
-    const isCredential = isAlone
-      ? /[^a-z.,]/i.test(value) || value.length > 15 || name.includes("-") || LINE_START.test(this.before)
-      : value.length >= 16 && /^[\w+=-]+$/.test(value) && /\d/.test(value);
-    if (isCredential) this.report(value, start);
+    const isInFlowMap = /[{,] $/.test(this.before) && /^\S+[,}]$/.test(word);
+    const isCredential =
+      isInFlowMap ||
+      (isAlone
+        ? /[^a-z.,]/i.test(value) || value.length > 15 || name.includes("-") || LINE_START.test(this.before)
+        : value.length >= 16 && /^[\w+=-]+$/.test(value) && /\d/.test(value));
+    if (isCredential) this.report(isInFlowMap ? word.slice(0, -1) : value, start);
     return start + word.length;
   }
 }

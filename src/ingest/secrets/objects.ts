@@ -45,13 +45,12 @@ function callsItselfSecret(object: JsonObject): boolean {
   );
 }
 
-/** Whether this is a pair, such as an environment variable, whose name says that its value is secret. */
+/** Whether this is a pair, such as an environment variable, whose name or type says that its value is secret. */
 export function isSecretPair(object: JsonObject, finder: Pick<Finder, "isSecretName">): boolean {
-  const name = object.name ?? object.Name ?? object.key ?? object.Key;
   const value = object.value ?? object.Value;
-  return (
-    typeof name === "string" && typeof value === "string" && finder.isSecretName(name) && !!credentialIn(value, name)
-  );
+  if (typeof value !== "string") return false;
+  const labels = [object.name ?? object.Name ?? object.key ?? object.Key, object.type ?? object.Type];
+  return labels.some((label) => typeof label === "string" && finder.isSecretName(label) && credentialIn(value, label));
 }
 
 function search(json: Json, secret: boolean, finder: Finder): void {

@@ -1,5 +1,3 @@
-import { LONGEST_SECRET } from "./credential.js";
-
 export interface Quoted {
   /** As the text has it. */
   raw: string;
@@ -10,6 +8,7 @@ export interface Quoted {
 }
 
 const OPENING_QUOTE = /(\\{0,7})(["'])/y;
+const STOP = /["'\r\n]/g;
 
 function unescaped(text: string): string {
   try {
@@ -19,26 +18,32 @@ function unescaped(text: string): string {
   }
 }
 
+/** The quote that is escaped as often as the opening one, or else the end of the line. */
+function closeOf(text: string, start: number, quote: string, slashes: number): number {
+  STOP.lastIndex = start;
+  while (STOP.test(text)) {
+    const at = STOP.lastIndex - 1;
+    if (text[at] === "\r" || text[at] === "\n") return at;
+    let before = 0;
+    while (text[at - before - 1] === "\\") before++;
+    if (text[at] === quote && before % (2 * slashes + 2) === slashes) return at;
+  }
+  return text.length;
+}
+
 /** Reads the string that opens at `at`, escaped as often as its quote is. One that is cut off ends with its line. */
 export function readQuoted(text: string, at: number): Quoted | undefined {
   OPENING_QUOTE.lastIndex = at;
   const [opening, slashes = "", quote = '"'] = OPENING_QUOTE.exec(text) ?? [];
   if (!opening) return undefined;
   const start = at + opening.length;
-  const rest = text.slice(start, start + LONGEST_SECRET);
-  let close = rest.indexOf(quote);
-  for (; close >= 0; close = rest.indexOf(quote, close + 1)) {
-    let before = 0;
-    while (rest[close - before - 1] === "\\") before++;
-    if (before % (2 * slashes.length + 2) === slashes.length) break;
-  }
-  const whole = close < 0 ? rest : rest.slice(0, close - slashes.length);
-  const lineEnd = whole.search(/[\r\n]/);
-  const raw = lineEnd < 0 ? whole : whole.slice(0, lineEnd);
+  const stop = closeOf(text, start, quote, slashes.length);
+  const isClosed = text[stop] === quote;
+  const raw = text.slice(start, isClosed ? stop - slashes.length : stop);
   let value = raw;
   for (let layers = slashes.length; value.includes("\\"); layers >>= 1) {
     value = unescaped(value);
     if (!layers) break;
   }
-  return { raw, value, start, end: start + (close < 0 || lineEnd >= 0 ? raw.length : close + 1) };
+  return { raw, value, start, end: isClosed ? stop + 1 : stop };
 }

@@ -1,5 +1,6 @@
 import { urlDecoded } from "../../model/text.js";
-import { type Found, LONGEST_SECRET } from "./credential.js";
+import { credentialIn, type Found } from "./credential.js";
+import { findScriptSecrets, SCRIPT_CLUE } from "./scripts.js";
 
 /**
  * Credentials that are known by their form alone, each with a bounded length. A pattern runs only on text that holds
@@ -20,19 +21,17 @@ const TOKENS: [clue: string, pattern: RegExp][] = [
 ];
 /** A password may hold a slash, unless it would then read as a port and a path. */
 const URL_PASSWORD = /:\/\/[^\s/:@"[]{0,200}:(?!(?:\d{0,5}|port|[$%{][^\s/@]{1,40})\/)([^\s@"]{1,500})@/g;
-/** Go's MySQL address, and a command line's `user:password`. */
-const OTHER_PASSWORDS =
-  /\w:([^\s:@"]{1,200})@(?:tcp|unix)\(|curl [^\n]{0,300}?(?:-u|--user) ['"]?[\w.@-]{1,100}:([^\s'"\\]{1,200})/g;
+const MYSQL_PASSWORD = /\w:([^\s:@"]{1,200})@(?:tcp|unix)\(/g;
 const KEY_START = /PRIVATE KEY(?: BLOCK)?-----/g;
 
-/** Prefixes make a key several times as long in a log as in its file. */
-export const LONGEST_KEY = 3 * LONGEST_SECRET;
+/** An RSA key of 16,384 bits has 200 lines, and fits with a log's prefix on each. */
+export const LONGEST_KEY = 60_000;
 
 /** Each line of a key is a secret of its own, for logs break keys into lines, and prefix them, in many ways. */
 function readKey(text: string, start: number, found: Found): number {
   const rest = text.slice(start, start + LONGEST_KEY);
   const end = rest.search(/-----(?:END|BEGIN)[ +]/);
-  const lines = rest.slice(0, end < 0 ? undefined : end).split(/\r?\n|\\{1,8}[nr]/, 400);
+  const lines = rest.slice(0, end < 0 ? undefined : end).split(/\r?\n|\\{1,8}[nr]/);
   let width = 0;
   for (const line of lines) {
     const runs = line.match(/[A-Za-z0-9+/=]{40,}/g) ?? [];
@@ -56,7 +55,7 @@ function findKeys(text: string, found: Found): void {
 
 /** Short text has nothing to gain from clues, and nearly always none of the shapes, which one pattern shows at once. */
 const SHORT_TEXT = 2_000;
-const ANY_SHAPE = new RegExp([...TOKENS.map(([, { source }]) => source), "VATE KEY|@|curl "].join("|"));
+const ANY_SHAPE = new RegExp([...TOKENS.map(([, { source }]) => source), "VATE KEY|@", SCRIPT_CLUE].join("|"));
 
 export function findSecretShapes(text: string, found: Found): void {
   if (text.length > SHORT_TEXT || ANY_SHAPE.test(text)) findEachShape(text, found);
@@ -66,13 +65,12 @@ function findEachShape(text: string, found: Found): void {
   for (const [clue, pattern] of TOKENS)
     if (text.includes(clue)) for (const token of text.match(pattern) ?? []) found(token);
   if (text.includes("VATE KEY")) findKeys(text, found);
-  if (text.includes("@tcp(") || text.includes("@unix(") || text.includes("curl ")) {
-    for (const [, inAddress, inCommand = ""] of text.matchAll(OTHER_PASSWORDS))
-      if (!/^\$/.test(inAddress ?? inCommand)) found(inAddress ?? inCommand);
-  }
+  findScriptSecrets(text, found);
   if (!text.includes("@")) return;
+  if (text.includes("@tcp(") || text.includes("@unix("))
+    for (const [, password = ""] of text.matchAll(MYSQL_PASSWORD)) if (!password.startsWith("$")) found(password);
   for (const [url, password = ""] of text.matchAll(URL_PASSWORD)) {
     const lead = url.slice(0, -password.length - 1);
-    if (!/^\$\{|^%[sv]$/.test(password)) for (const form of [urlDecoded(password), password]) found(form, lead);
+    if (credentialIn(password, "password")) for (const form of [urlDecoded(password), password]) found(form, lead);
   }
 }

@@ -1,12 +1,17 @@
 import type { Request } from "../../model/exchange.js";
-import { LIMITS } from "../../model/limits.js";
+import { urlDecoded } from "../../model/text.js";
 import { fromJson, is, isJsonObject, isPrimitive, type Json, textOf, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 import { parseBody } from "../body/document.js";
+import { parseJson } from "../body/json.js";
 
 const IDENTIFYING = /(?:^|_)(?:name|identifier|key)$|^id$/;
+/** A resource that has no name is known by its other values, if they are no shorter than this. */
+const SHORTEST_ID = 6;
 /** Tags and other pairs have a `value` too, so this one counts only at the top of a body. */
-const VALUE = "value";
+export const VALUE = "value";
+/** Attributes are made write-only to hold secrets. The API knows them without this ending. */
+const WRITE_ONLY = /_wo$/;
 
 interface Finder {
   isSecretName(name: string): boolean;
@@ -15,7 +20,8 @@ interface Finder {
 
 function addWithheldNames(names: string[], value: Value, name: string): void {
   if (isPrimitive(value)) return;
-  if (value.kind === "sensitive" && is(value.value, "unlogged")) names.push(name);
+  const isMarked = value.kind === "sensitive" && is(value.value, "unlogged");
+  if (isMarked || (value.kind === "unlogged" && WRITE_ONLY.test(name))) names.push(name, name.replace(WRITE_ONLY, ""));
   else if (value.kind === "list") for (const item of value.items) addWithheldNames(names, item, name);
   else if (value.kind === "object") {
     value.entries.forEach((entry, key) => {
@@ -25,11 +31,35 @@ function addWithheldNames(names: string[], value: Value, name: string): void {
   }
 }
 
+/** What the console's plan says of a resource whose values it withholds. */
+export interface Withheld {
+  /** The attributes, or the keys of maps. */
+  names: string[];
+  /** The values by which a request may show that it is this resource's. */
+  ids: string[];
+}
+
+export function withheldOf(state: Value): Withheld | undefined {
+  if (!is(state, "object")) return undefined;
+  const names: string[] = [];
+  addWithheldNames(names, state, "");
+  if (!names.length) return undefined;
+  const strings = [...state.entries].filter((entry): entry is [string, string] => typeof entry[1] === "string");
+  const identifying = strings.filter(([key]) => IDENTIFYING.test(key));
+  const ids = identifying.length ? identifying : strings.filter(([, text]) => text.length >= SHORTEST_ID);
+  return { names: [...new Set(names)].filter(Boolean), ids: ids.map(([, id]) => id).filter(Boolean) };
+}
+
+/** A member's value, or the document that it holds as a string. */
+function opened(member: Json): Json {
+  return typeof member === "string" && member.startsWith("{") ? parseJson(member).json : member;
+}
+
 /** The strings near the top of a body, where a resource's name is. */
 function outerStrings(json: Json, levels: number, found: string[]): string[] {
   if (typeof json === "string") found.push(json);
   else if (levels && isJsonObject(json))
-    for (const member of Object.values(json)) outerStrings(member, levels - 1, found);
+    for (const member of Object.values(json)) outerStrings(opened(member), levels - 1, found);
   return found;
 }
 
@@ -46,24 +76,25 @@ export class WithheldValues {
   constructor(private readonly finder: Finder) {}
 
   planned(state: Value): void {
-    if (!is(state, "object") || this.stemsByResource.size >= LIMITS.secrets) return;
-    const withheld: string[] = [];
-    addWithheldNames(withheld, state, "");
-    const names = withheld.filter((name) => name && !this.finder.isSecretName(name));
+    const { names: all = [], ids = [] } = withheldOf(state) ?? {};
+    const names = all.filter((name) => !this.finder.isSecretName(name));
     if (!names.length) return;
     for (const word of names.flatMap((name) => wordsOf(name)[0]?.slice(0, 4) ?? [])) {
       if (!this.words.has(word)) this.wordPattern = undefined;
       this.words.add(word);
     }
-    for (const [key, id] of state.entries)
-      if (typeof id === "string" && IDENTIFYING.test(key))
-        this.stemsByResource.set(id, names.map(stemOf).filter(Boolean));
+    // Resources may share an id, as those of one resource group do. There are no more entries than the plan has.
+    for (const id of ids)
+      this.stemsByResource.set(
+        id,
+        [...new Set([...(this.stemsByResource.get(id) ?? []), ...names.map(stemOf)])].filter(Boolean),
+      );
   }
 
   request({ path, body }: Request): void {
     const json = this.mayHoldOne(body.text) ? parseBody(body)?.json : undefined;
     if (!json) return;
-    const ids = outerStrings(json, 2, [path.slice(path.lastIndexOf("/") + 1)]).filter((id) =>
+    const ids = outerStrings(json, 3, path.split("/").slice(-2).map(urlDecoded)).filter((id) =>
       this.stemsByResource.has(id),
     );
     if (ids.length) this.search(json, new Set(ids.flatMap((id) => this.stemsByResource.get(id) ?? [])), 2);
@@ -84,7 +115,7 @@ export class WithheldValues {
       const stem = stemOf(key);
       const isWithheld = stem === VALUE ? stems.has(label) || (topLevels > 0 && stems.has(stem)) : stems.has(stem);
       if (isWithheld) this.finder.marked(fromJson(member), key);
-      else this.search(member, stems, topLevels - 1);
+      else this.search(opened(member), stems, topLevels - 1);
     }
   }
 }

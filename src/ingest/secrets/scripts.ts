@@ -1,0 +1,71 @@
+import { credentialIn, type Found } from "./credential.js";
+
+/** A quote and a line's end as they are, or escaped inside a string. */
+const QUOTE = String.raw`\\{0,7}["']`;
+const LINE_END = String.raw`(?:\\{1,7}[rn]|\r?\n)`;
+const WORD = String.raw`[^\s"'\\|;]+`;
+const QUOTED = String.raw`[^\r\n"'\\]+`;
+const USER = String.raw`[\w.@$-]{1,100}`;
+/** The rest of one command, up to an argument. */
+const ARGUMENTS = String.raw`(?:[^\r\n\\|;&]{0,300}? )?`;
+const PASSWORD = `(?:${QUOTE}(${QUOTED})|(${WORD}))`;
+
+/** Commands that take a password with no name beside it. A pattern runs only on text that holds its clue. */
+const COMMANDS: [clue: string, pattern: RegExp][] = (
+  [
+    [
+      "chpasswd",
+      String.raw`(?:echo|printf) (?:-\w )?(?:${QUOTE})?${USER}:(${QUOTED}?)(?:\\+n)?(?:${QUOTE})? ?\| ?(?:sudo )?[\w/]{0,20}chpasswd`,
+    ],
+    ["chpasswd", `chpasswd <<< ?(?:${QUOTE})?${USER}:(${WORD})`],
+    ["--stdin", String.raw`echo (?:-\w )?${PASSWORD}(?:${QUOTE})? ?\| ?(?:sudo )?passwd ${ARGUMENTS}--stdin`],
+    ["password-stdin", String.raw`echo (?:-\w )?${PASSWORD}(?:${QUOTE})? ?\| ?${ARGUMENTS}--password-stdin`],
+    ["sshpass", `sshpass -p ?${PASSWORD}`],
+    ["mysql", String.raw`mysql(?:admin|dump)? ${ARGUMENTS}-p(?=\S)${PASSWORD}`],
+    [" login ", `(?:docker|podman|az|oc) login ${ARGUMENTS}-p ${PASSWORD}`],
+    ["curl ", `curl ${ARGUMENTS}(?:-u|--user) (?:${QUOTE})?${USER}:(${WORD})`],
+    ["IDENTIFIED", String.raw`IDENTIFIED (?:WITH \w{1,40} )?BY ${QUOTE}(${QUOTED})`],
+    ["PASSWORD ", `(?:USER|ROLE) ${ARGUMENTS}PASSWORD ${QUOTE}(${QUOTED})`],
+    ["net user ", `net user (?:${QUOTE})?${USER}(?:${QUOTE})? (?![/*])${PASSWORD}`],
+    ["-SecureString", `ConvertTo-SecureString (?:-(?:String|AsPlainText|Force) ){0,3}${QUOTE}(${QUOTED})`],
+  ] satisfies [string, string][]
+).map(([clue, source]) => [clue, new RegExp(source, "g")]);
+
+/** cloud-init's `chpasswd:` and the command's here-document are both followed by lines of `user:password`. */
+const ACCOUNT_LIST = /chpasswd(?::| ?<<(?!<))/g;
+/** The list may come after the module's other settings, each behind a log's prefix. */
+const LINES_BEFORE_ACCOUNTS = 5;
+const NEXT_LINE = new RegExp(String.raw`${LINE_END}((?:[^\r\n\\]|\\(?![\\rn]))*)`, "g");
+const ACCOUNT = /(?:^|[\s"'])([a-z_][\w.-]{0,31}:)(?!\/\/)([^\s"'\\]+)\\*["']?(?:: timestamp=\S+)?$/i;
+
+function report(password: string, lead: string, found: Found): void {
+  // cloud-init makes up a password for `R` and `RANDOM`.
+  if (credentialIn(password, "password") && !/^(?:R|RANDOM)$/.test(password)) found(password, lead.slice(-12));
+}
+
+function readAccounts(text: string, start: number, found: Found): void {
+  NEXT_LINE.lastIndex = start;
+  for (let patience = LINES_BEFORE_ACCOUNTS; patience > 0; patience--) {
+    const [, user, password] = ACCOUNT.exec(NEXT_LINE.exec(text)?.[1] ?? "") ?? [];
+    if (user && password) {
+      report(password, ` ${user}`.slice(user.length > 4 ? 1 : 0), found);
+      patience = 2;
+    }
+    if (!NEXT_LINE.lastIndex) return;
+  }
+}
+
+/** Matches a part of everything that `findScriptSecrets` looks for. */
+export const SCRIPT_CLUE = COMMANDS.map(([clue]) => clue).join("|");
+
+/** Finds the passwords that cloud-init text and scripts give by position. */
+export function findScriptSecrets(text: string, found: Found): void {
+  for (const [clue, pattern] of COMMANDS) {
+    if (!text.includes(clue)) continue;
+    for (const [command, quoted, bare = ""] of text.matchAll(pattern)) {
+      const password = quoted ?? bare;
+      report(password, command.slice(0, command.lastIndexOf(password)), found);
+    }
+  }
+  if (text.includes("chpasswd")) for (const { index } of text.matchAll(ACCOUNT_LIST)) readAccounts(text, index, found);
+}

@@ -1,0 +1,133 @@
+import type { Found } from "../ingest/secrets/credential.js";
+import { findNamedSecrets } from "../ingest/secrets/named.js";
+import { VALUE, withheldOf } from "../ingest/secrets/withheld.js";
+import type { LogEvent } from "../model/event.js";
+import { urlDecoded } from "../model/text.js";
+import { stemOf, wordsOf } from "../model/words.js";
+
+/** A value in quotes or an element, or a bare one in a path, a form or a Go dump. */
+const VALUE_PATTERNS = [/(?<=[">])[^"\\<>\n]+(?=["\\<])/g, /(?<=[/=:])[\w.@%+-]+/g];
+/** The console names a resource too: in its plan, its address and its progress. */
+const ON_CONSOLE = /(?: = "|-> "|\["|\[id=[^\]\s]*)$/;
+/** A tag or another pair, up to its `value`. */
+const PAIR = /\bkey\\*"?: ?\\*"([^"\\]*)\\*"[^{}]{0,200}?value/gi;
+/** The characters before and after a resource's name that are taken for the same message. */
+const REACH = 4_000;
+const NAMED_IN_WARNING = 3;
+
+/** A resource of which the console's plan withholds values. */
+interface Marked {
+  address: string;
+  names: string[];
+  ids: string[];
+  isApplied: boolean;
+  /** Text that is not the console's names it. */
+  isMentioned: boolean;
+}
+
+function* valuesIn(text: string): Generator<[value: string, at: number]> {
+  for (const pattern of VALUE_PATTERNS)
+    for (const match of text.matchAll(pattern)) yield [urlDecoded(match[0]), match.index];
+}
+
+function linesAround(text: string, at: number): [start: number, end: number] {
+  const end = text.indexOf("\n", at + REACH);
+  return [text.lastIndexOf("\n", Math.max(0, at - REACH)) + 1, end < 0 ? text.length : end];
+}
+
+/**
+ * A value that the plan withholds is normally found in its resource's request. Where no such request could be read,
+ * it is looked for in the raw text around the resource's name.
+ */
+export class UnreadTraffic {
+  private readonly unsent = new Map<string, Marked>();
+  private readonly byId = new Map<string, Set<Marked>>();
+  private sawRequest = false;
+  private sawUnread = false;
+
+  constructor(private readonly found: Found) {}
+
+  /** Whether the text is worth a `search`, once all events are in. */
+  get isSuspected(): boolean {
+    return this.unsent.size > 0;
+  }
+
+  event(event: LogEvent): void {
+    if (event.type === "planned" && event.change.source === "console") {
+      const { address, planned } = event.change;
+      const withheld = withheldOf(planned);
+      if (withheld) this.add({ address, ...withheld, isApplied: false, isMentioned: false });
+    } else if (event.type === "apply-start") {
+      const resource = this.unsent.get(event.address);
+      if (resource) resource.isApplied = true;
+    } else if (event.type === "request") {
+      const { path, body } = event.request;
+      this.sawRequest = true;
+      if (this.unsent.size && body.text && body.state === "whole") this.sent(`${path}\n${body.text}`);
+    } else if (event.type === "note") this.sawUnread ||= event.note.code === "unread-traffic";
+  }
+
+  search(text: string): void {
+    const searchedTo = new Map<Marked, number>();
+    const mentions = [...valuesIn(text)].filter(([value]) => this.byId.has(value));
+    for (const [value, at] of mentions.sort(([, one], [, other]) => one - other)) {
+      if (ON_CONSOLE.test(text.slice(Math.max(0, at - 300), at))) continue;
+      for (const resource of this.byId.get(value) ?? []) {
+        const [start, end] = linesAround(text, at);
+        const searched = searchedTo.get(resource) ?? 0;
+        resource.isMentioned = true;
+        if (end > searched) this.searchFor(resource, text.slice(Math.max(start, searched), end));
+        searchedTo.set(resource, end);
+      }
+    }
+  }
+
+  /** What to tell the user after the search, if a marked value may still be in clear. */
+  warning(): string | undefined {
+    const doubtful = [...this.unsent.values()].filter(
+      ({ isApplied, isMentioned }) => this.sawUnread || (isMentioned && (isApplied || !this.sawRequest)),
+    );
+    if (!doubtful.length) return undefined;
+    const addresses = doubtful.slice(0, NAMED_IN_WARNING).map(({ address }) => address);
+    const more = doubtful.length > addresses.length ? ` and ${doubtful.length - addresses.length} more` : "";
+    return `the plan marks values of ${addresses.join(", ")}${more} as sensitive, and the log holds traffic that was not understood. They are hidden only under their attributes' names: read the result before you share it. With --plan they are hidden under any name.`;
+  }
+
+  private add(resource: Marked): void {
+    this.remove(this.unsent.get(resource.address));
+    this.unsent.set(resource.address, resource);
+    for (const id of resource.ids) this.byId.set(id, (this.byId.get(id) ?? new Set<Marked>()).add(resource));
+  }
+
+  private remove(resource: Marked | undefined): void {
+    if (!resource) return;
+    this.unsent.delete(resource.address);
+    for (const id of resource.ids) this.byId.get(id)?.delete(resource);
+  }
+
+  /** A request that was understood settles the resource that it names by an id of its own, or by all of its ids. */
+  private sent(text: string): void {
+    const values = new Set(Array.from(valuesIn(text), ([value]) => value));
+    for (const value of values) {
+      const owners = this.byId.get(value) ?? new Set();
+      const isOwn = owners.size === 1;
+      for (const resource of owners) if (isOwn || resource.ids.every((id) => values.has(id))) this.remove(resource);
+    }
+  }
+
+  private searchFor({ names, ids }: Marked, text: string): void {
+    const stems = new Set(names.map(stemOf));
+    const words = names.flatMap((name) => wordsOf(name)[0]?.slice(0, 4) ?? []);
+    if (!words.length) return;
+    const isOwnPair = (key: string): boolean => ids.includes(key) || stems.has(stemOf(key));
+    findNamedSecrets(
+      stems.has(VALUE) ? text.replace(PAIR, (pair, key: string) => (isOwnPair(key) ? pair : "")) : text,
+      {
+        keywords: new RegExp(words.join("|"), "gi"),
+        isSecretName: (name) => stems.has(stemOf(name)),
+        // Another resource's plan may show a value of the same name, which is then no secret.
+        found: (secret, lead = "") => !/ (?:=|->) "$/.test(lead) && this.found(secret, lead),
+      },
+    );
+  }
+}
