@@ -7,6 +7,7 @@ import { findSecretsInEvent } from "./secrets/in-event.js";
 import type { Sink } from "./sink.js";
 import { UnitReader } from "./unit.js";
 import { Unwrapper } from "./wrappers/unwrapper.js";
+import type { Carried } from "./wrappers/wrapper.js";
 
 /** Receives each event with its Terragrunt unit or container; "" in a log that has only one. */
 export type EventListener = (event: LogEvent, unit: string) => void;
@@ -48,12 +49,15 @@ export class LogReader {
     this.line++;
     if (this.unwrapper.isBare && this.unit.passesOver(raw)) return false;
     const text = this.unwrapper.peel(raw, this.line);
-    if (text === undefined) return this.unwrapper.droppedConsole;
-    if (this.unwrapper.unit !== this.unitName) {
-      this.unitName = this.unwrapper.unit;
-      this.unit = this.unitNamed(this.unitName);
-    }
-    return this.unit.read(text, this.line) || this.unwrapper.stdout;
+    if (text === undefined)
+      return this.unwrapper.carried ? this.readCarried(this.unwrapper.carried) : this.unwrapper.droppedConsole;
+    return this.readPeeled(text);
+  }
+
+  /** The same for a line that is passed on: returns what the console may be shown of it, if anything. */
+  readForConsole(raw: string): string | undefined {
+    this.unwrapper.shown = undefined;
+    return this.read(raw) ? (this.unwrapper.shown ?? raw) : undefined;
   }
 
   /** The next line was too long to read. */
@@ -75,6 +79,22 @@ export class LogReader {
     const message =
       "Terragrunt dropped the first line of each DEBUG entry, and with it the requests. Run it with --log-level debug.";
     this.listener({ type: "note", note: { code: "dropped-lines", message, file: this.file, line } }, "");
+  }
+
+  private readPeeled(text: string): boolean {
+    if (this.unwrapper.unit !== this.unitName) {
+      this.unitName = this.unwrapper.unit;
+      this.unit = this.unitNamed(this.unitName);
+    }
+    return (this.unit.read(text, this.line) && !this.unwrapper.withheld) || this.unwrapper.stdout;
+  }
+
+  private readCarried({ lines, rewrap }: Carried): boolean {
+    const said = lines.filter((line) => this.readPeeled(this.unwrapper.peelCarried(line)));
+    if (this.unwrapper.stdout) return true;
+    if (!said.some((line) => line.trim())) return false;
+    this.unwrapper.shown = rewrap(`${said.join("\n")}\n`);
+    return true;
   }
 
   private unitNamed(name: string): UnitReader {

@@ -1,46 +1,94 @@
-import { prefix, type Wrapper } from "./wrapper.js";
+import { LIMITS } from "../../model/limits.js";
+import { CustomFormat } from "./terragrunt-custom.js";
+import { LOG_MARK, type TerragruntRecord, terragruntRecord } from "./terragrunt-formats.js";
+import { type LineContext, prefix, type Wrapper } from "./wrapper.js";
 
-const PREFIX =
-  /^(\d\d:\d\d:\d\d\.\d{3}) (STDOUT|STDERR|TRACE|DEBUG|INFO|WARN|ERROR) {1,3}(?:\[([^\]]{1,500})\] )?((?:\S{0,200}[\\/])?(?:terraform|tofu)(?:\.exe)?:(?: |$))?/;
 const OLDER_ERROR = /^(?:ERRO\[\d+\] |time=\S{1,40} level=error msg=)/;
-const LOG_MARK = "TF_LOG: ";
+/** Terragrunt repeats the whole of Terraform's standard error when it fails or retries, at times without brackets. */
+const QUOTED_ENTRY = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}\S{1,6} \[?(?:TRACE|DEBUG|INFO|WARN|ERROR)\b|\{"@level":"/;
+/** How Terraform starts what it says to people on standard error. */
+const SPOKEN = /^(?:[╷│╵]|!!!|panic|[A-Z][a-z]+(?:[A-Z][a-z]+)?(?: [a-z]|: [A-Z]))/;
+const LEVELS = new Set(["TRACE", "DEBUG", "INFO", "WARN", "ERROR"]);
 
 /** Older versions put only the unit's path before each line. */
 export const terragruntPath = prefix(/^\[(?<unit>\.{0,2}\/[^\]]{1,500})\](?: |$)/);
 
-/** Terragrunt replaces an entry's time and level with its own, and marks the lines of each unit. */
-export const terragrunt: Wrapper = () => {
-  let inOwnError = false;
-  let sawDebug = false;
-  let sawStderr = false;
-  return (text, context) => {
-    const match = text.charCodeAt(8) === 46 ? PREFIX.exec(text) : null;
-    // Its own error repeats the whole of Terraform's standard error, indented.
-    if (!match && OLDER_ERROR.test(text)) {
-      // It may fail on one unit after another has succeeded, so its error is no part of that run.
+class TerragruntLayer {
+  private readonly custom = new CustomFormat();
+  /** What the last message of Terragrunt's own is, while lines with no prefix may continue it. */
+  private own: "error" | "quote" | "other" | undefined;
+  private sawDebug = false;
+  private sawStderr = false;
+  /** The units whose last line on standard error was the log's. */
+  private readonly logging = new Set<string>();
+  /** The start of a line whose end is in a later message, by unit and stream. */
+  private readonly unfinished = new Map<string, string>();
+  private sawLineEnd = false;
+
+  readonly peel = (text: string, context: LineContext): string | undefined => {
+    const record = terragruntRecord(text) ?? this.custom.read(text);
+    if (!record) return this.unprefixed(text, context);
+    context.unit = record.unit;
+    if (!record.isRelayed) return this.ownMessage(text, record, context);
+    this.own = undefined;
+    context.stdout = record.level === "STDOUT";
+    this.sawStderr ||= !context.stdout;
+    const { message, level, stamp, withMessage } = record;
+    if (message.startsWith(LOG_MARK)) {
+      this.sawDebug ||= level === "DEBUG";
+      this.logging.add(record.unit);
+      const header = `[${LEVELS.has(level) ? level : "DEBUG"}]`.padEnd(7);
+      return `${stamp ? `${stamp} ` : ""}${header} ${message.slice(LOG_MARK.length)}`;
+    }
+    if (withMessage) {
+      context.carried = { lines: this.wholeLines(record), rewrap: withMessage };
+      return undefined;
+    }
+    if (!this.sawDebug && message.startsWith("  | ")) context.firstOrphanLine ||= context.line;
+    // Terragrunt tears a line that spans two of its reads, and the second piece has no mark.
+    if (SPOKEN.test(message)) this.logging.delete(record.unit);
+    context.withheld = (level === "STDERR" && this.logging.has(record.unit)) || QUOTED_ENTRY.test(message);
+    return message;
+  };
+
+  private ownMessage(text: string, record: TerragruntRecord, context: LineContext): string | undefined {
+    const quoteAt = record.message.search(QUOTED_ENTRY);
+    const message = quoteAt < 0 ? record.message : record.message.slice(0, quoteAt).trimEnd();
+    if (quoteAt >= 0)
+      context.shown = record.withMessage?.(message) ?? text.slice(0, message.length - record.message.length);
+    context.droppedConsole = true;
+    this.own = quoteAt >= 0 ? "quote" : record.level === "ERROR" ? "error" : "other";
+    if (record.level !== "ERROR") return undefined;
+    // It may fail on one unit after another has succeeded, so an error that names none is no part of that run.
+    if (!this.sawStderr && !record.unit && OLDER_ERROR.test(text)) context.unit = "terragrunt";
+    return `Error: Terragrunt failed: ${message.replace(/\s*\n\s*/g, " ")}`;
+  }
+
+  private unprefixed(text: string, context: LineContext): string | undefined {
+    if (OLDER_ERROR.test(text)) {
       context.unit = "terragrunt";
+      this.own = "other";
       return `Error: Terragrunt failed: ${text.replace(OLDER_ERROR, "")}`;
     }
-    if (!match) {
-      if (context.unit === "terragrunt") context.unit = "";
-      inOwnError &&= text === "" || /^[\s*]/.test(text) || /^exit status \d+$/.test(text);
-      return inOwnError && sawStderr ? undefined : text;
-    }
-    const [whole, time, level = "", unit, program] = match;
-    const message = text.slice(whole.length);
-    inOwnError = !program && level === "ERROR";
-    context.unit = unit ?? "";
-    if (!program && !level.startsWith("STD")) {
-      context.droppedConsole = true;
-      return inOwnError ? `Error: Terragrunt failed: ${message}` : undefined;
-    }
-    context.stdout = level === "STDOUT";
-    sawStderr ||= !context.stdout;
-    if (!message.startsWith(LOG_MARK)) {
-      if (!sawDebug && message.startsWith("  | ")) context.firstOrphanLine ||= context.line;
-      return message;
-    }
-    sawDebug ||= level === "DEBUG";
-    return `1970-01-01T${time}Z ${`[${level}]`.padEnd(7)} ${message.slice(LOG_MARK.length)}`;
-  };
-};
+    if (context.unit === "terragrunt") context.unit = "";
+    if (!this.own) return text;
+    if (text !== "" && !/^[\s*]|^exit status \d+$/.test(text)) this.own = undefined;
+    else if (QUOTED_ENTRY.test(text)) this.own = "quote";
+    return this.own === "quote" || (this.own === "error" && this.sawStderr) ? undefined : text;
+  }
+
+  private wholeLines({ unit, level, message }: TerragruntRecord): string[] {
+    // Older versions give a line in each message, without its end.
+    this.sawLineEnd ||= message.includes("\n");
+    if (!this.sawLineEnd) return [message];
+    const stream = `${level} ${unit}`;
+    const lines = ((this.unfinished.get(stream) ?? "") + message).split("\n");
+    const rest = (lines.at(-1)?.length ?? 0) > LIMITS.line ? "" : lines.pop();
+    if (rest) this.unfinished.set(stream, rest);
+    else this.unfinished.delete(stream);
+    return lines;
+  }
+}
+
+/** Terragrunt replaces an entry's time and level with its own, and marks the lines of each unit. */
+export const terragrunt: Wrapper = () => new TerragruntLayer().peel;

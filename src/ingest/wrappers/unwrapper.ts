@@ -15,10 +15,13 @@ import { indentation, markdownQuote } from "./paste.js";
 import { pulumiDebug } from "./pulumi.js";
 import { colour, mangledBox, prompt, withoutColour } from "./terminal.js";
 import { terragrunt, terragruntPath } from "./terragrunt.js";
-import type { LineContext, Peel, Wrapper } from "./wrapper.js";
+import type { Carried, LineContext, Peel, Wrapper } from "./wrapper.js";
 
 /** All that can be around an indented line in a log whose entries stand bare. */
 const INNER: readonly Wrapper[] = [colour, prompt, indentation];
+
+/** All that can be around a line which a record carries. */
+const CARRIED: readonly Wrapper[] = [colour, prompt, indentation, mangledBox];
 
 /** Outermost first. */
 const WRAPPERS: readonly Wrapper[] = [
@@ -62,9 +65,13 @@ export class Unwrapper implements LineContext {
   unit = "";
   stdout = false;
   droppedConsole = false;
+  withheld = false;
+  shown: string | undefined;
+  carried: Carried | undefined;
   firstOrphanLine = 0;
   private readonly layers: Peel[] = WRAPPERS.map((wrapper) => wrapper());
   private readonly innerLayers = this.layers.filter((_, index) => INNER.includes(WRAPPERS[index] ?? colour));
+  private readonly carriedLayers = CARRIED.map((wrapper) => wrapper());
   /** The last entry stood bare, and no line since has had a wrapper. */
   isBare = false;
 
@@ -72,6 +79,7 @@ export class Unwrapper implements LineContext {
   peel(raw: string, lineNumber: number): string | undefined {
     this.line = lineNumber;
     this.stdout = false;
+    this.withheld = false;
     const line = tidied(raw);
     const first = line ? line.charCodeAt(0) : 0;
     if (first === 123 ? line.charCodeAt(2) === 64 : first >= 49 && first <= 50 && bracketAfterTime(line) > 0) {
@@ -83,8 +91,14 @@ export class Unwrapper implements LineContext {
     return this.peelLayers(line);
   }
 
+  /** The same for one of the lines in `carried`. */
+  peelCarried(line: string): string {
+    return tidied(this.carriedLayers.reduce((text, layer) => layer(text, this) ?? "", line));
+  }
+
   private peelLayers(line: string): string | undefined {
     this.droppedConsole = false;
+    this.carried = undefined;
     const plain = withoutColour(line);
     const isInner = this.isBare && (plain === "" || (plain.startsWith(" ") && !plain.includes("debug:")));
     let text: string | undefined = plain;

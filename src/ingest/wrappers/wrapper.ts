@@ -1,3 +1,9 @@
+export interface Carried {
+  lines: string[];
+  /** The same record around other text. */
+  rewrap(text: string): string;
+}
+
 /** What the wrappers have learnt of the current line. */
 export interface LineContext {
   readonly line: number;
@@ -7,6 +13,12 @@ export interface LineContext {
   stdout: boolean;
   /** It is dropped, but is the wrapper's own message for people. */
   droppedConsole: boolean;
+  /** It may be a piece of the log, whatever it looks like, and so is not for the console. */
+  withheld: boolean;
+  /** What the console may be shown in its place, if the line holds log text as well. */
+  shown: string | undefined;
+  /** The lines that it carries, if it is a record that may hold any number. */
+  carried: Carried | undefined;
   /** The first line that continues an entry which the wrapper left out. */
   firstOrphanLine: number;
 }

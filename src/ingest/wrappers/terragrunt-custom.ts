@@ -1,0 +1,55 @@
+import { LIMITS } from "../../model/limits.js";
+import { LOG_MARK, type TerragruntRecord } from "./terragrunt-formats.js";
+
+const LEVEL = String.raw`\b(?:std(?:out|err|o|e)?|trace?|trc|deb(?:ug?)?|info?|wa?rn|err(?:or?)?)\b`;
+const TIME = String.raw`(?:\d{4}-\d\d-\d\d[A-Z ]{1,5})?\d\d:\d\d[\d:.+Z-]{0,20}|\[\d{4}\]`;
+const VARYING = new RegExp(`(${TIME}|${LEVEL} *)`, "i");
+/** A workflow's `TF_LOG: DEBUG` has the mark too, so only these entries show a format. */
+const TELLING_ENTRY = /^(.{0,500}?)TF_LOG: (?:(?:Terraform|OpenTofu) version: |provider[.:])/;
+
+interface Prefix {
+  pattern: RegExp;
+  unit: string;
+}
+
+/** The pattern of a time or a level. A padded level has the same width on every line, and the message's indent follows. */
+function patternOf(part: string): string {
+  if (/\d/.test(part)) return `(?:${TIME})`;
+  const padding = part.length - part.trimEnd().length;
+  return padding > 1 ? `(?=(?<level>${LEVEL})).{${part.length}}` : `(?<level>${LEVEL}) {${padding}}`;
+}
+
+/** A `--log-custom-format`, learnt from what stands before the mark: all but its time and its level tells the unit. */
+export class CustomFormat {
+  private readonly prefixes: Prefix[] = [];
+
+  read(text: string): TerragruntRecord | undefined {
+    if (text.includes(LOG_MARK)) this.learn(text);
+    for (const { pattern, unit } of this.prefixes) {
+      const match = pattern.exec(`${text.slice(0, 500)}    `);
+      if (!match) continue;
+      const clock = /\d\d:\d\d:\d\d\.\d{3}/.exec(match[0])?.[0];
+      const level = match.groups?.level?.toUpperCase() ?? "";
+      const message = text.slice(match[0].length);
+      return { stamp: clock && `1970-01-01T${clock}Z`, level, unit, isRelayed: true, message };
+    }
+    return undefined;
+  }
+
+  private learn(text: string): void {
+    const start = TELLING_ENTRY.exec(text)?.[1];
+    // Past the limit the reader keeps no more units apart either, and says so.
+    if (start === undefined || this.prefixes.length > LIMITS.sources) return;
+    if (this.prefixes.some(({ pattern }) => pattern.exec(text)?.[0] === start)) return;
+    const parts = start.split(VARYING);
+    const source = parts
+      .map((part, index) => (index % 2 ? patternOf(part) : part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")))
+      .join("")
+      .replace(/(?<=\(\?<level>.*)\(\?<level>/g, "(?:");
+    const fixed = parts.filter((_, index) => index % 2 === 0).join(" ");
+    const unit = this.prefixes.length ? (/\[([^\]]+)\]/.exec(fixed)?.[1] ?? fixed).trim() : "";
+    this.prefixes.push({ pattern: new RegExp(`^${source}`, "i"), unit });
+    // One unit's prefix may begin with the whole of another's.
+    this.prefixes.sort((one, other) => other.pattern.source.length - one.pattern.source.length);
+  }
+}
