@@ -45,6 +45,8 @@ export interface Finding {
   advice: string;
   address?: string;
   attribute?: string;
+  /** In place of the attribute, where only the traffic shows the value: its field in the request. */
+  field?: string;
   cause?: Cause;
   prior?: Json;
   planned?: Json;
@@ -59,6 +61,10 @@ export interface Finding {
   triggers?: string[];
   removed?: Json[];
   status?: number;
+  /** The API's name for the failure, such as `AccessDenied`. */
+  code?: string;
+  /** What the API denied, as it named it. */
+  denial?: { action: string; principal?: string; resource?: string; policy?: string };
   /** Further facts, a line each: consequences, bystanders, Terraform's own words. */
   details?: string[];
   /** The request was matched with the resource by its content alone. */

@@ -1,4 +1,4 @@
-import type { RunSummary } from "../correlate/host.js";
+import type { RunSummary } from "../correlate/observer.js";
 import { isUrn, partsOf } from "../model/address.js";
 import type { Coverage, Note, NoteCode } from "../model/coverage.js";
 import { limitNote } from "../model/coverage.js";

@@ -1,4 +1,4 @@
-import type { RunSummary } from "../correlate/host.js";
+import type { RunSummary } from "../correlate/observer.js";
 import type { Config } from "../model/config.js";
 import { type Finding, SEVERITIES } from "../model/finding.js";
 import { globMatches } from "../model/glob.js";
@@ -52,10 +52,15 @@ export class Findings {
     return this.ignoredKeys.size;
   }
 
-  /** Takes an operation's findings in place of its earlier ones, and returns those that are to be shown. */
   add(operation: Operation, findings: Finding[]): Finding[] {
+    return this.take(operation, findings).shown;
+  }
+
+  /** Takes an operation's findings in place of its earlier ones, and sorts them into shown and hidden. */
+  take(operation: Operation, findings: Finding[]): { shown: Finding[]; harmless: Finding[] } {
     this.sawError ||= operation.panic !== undefined || operation.errors.some(({ source }) => source !== "wrapper");
     const entries: Entry[] = [];
+    const harmless: Finding[] = [];
     for (const finding of findings) {
       const { rule, address, attribute } = finding;
       if (finding.severity !== "info" || rule === "drift" || rule === "retry")
@@ -64,6 +69,7 @@ export class Findings {
         const key = `${rule} ${address} ${attribute}`;
         if (!this.hiddenKeys.has(key)) this.hidden++;
         this.hiddenKeys.add(key);
+        if (!this.isIgnored(finding)) harmless.push(finding);
       } else if (this.isIgnored(finding)) this.ignoredKeys.add(identityOf(finding));
       else {
         const isOwnClaim =
@@ -80,7 +86,7 @@ export class Findings {
     }
     if (entries.length) this.entries.set(operation.serial, entries);
     else this.entries.delete(operation.serial);
-    return entries.map(({ finding }) => finding);
+    return { shown: entries.map(({ finding }) => finding), harmless };
   }
 
   endRun(run: RunSummary): void {

@@ -7,14 +7,13 @@ import { type EventListener, LogReader } from "../ingest/reader.js";
 import type { Found } from "../ingest/secrets/credential.js";
 import { isUrn } from "../model/address.js";
 import type { Config } from "../model/config.js";
-import type { Coverage } from "../model/coverage.js";
+import type { Coverage, Note } from "../model/coverage.js";
 import { InputError } from "../model/errors.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import { PROOF, type ProvenFinding } from "../model/proof.js";
-import { withCommas } from "../model/text.js";
 import type { Json } from "../model/value.js";
 import { type Redacted, Redactor } from "../redact/redactor.js";
 import { CoverageTally } from "./coverage.js";
@@ -30,6 +29,8 @@ export interface ScanOptions {
   /** Keep findings of severity `info`. */
   all?: boolean;
   showSecrets?: boolean;
+  /** Give aliases to account, project and subscription ids, e-mail addresses and public IP addresses. */
+  anonymize?: boolean;
   config?: Config;
   /** Keep with each finding the excerpt that proves it, which a Markdown report shows. */
   proof?: boolean;
@@ -39,8 +40,8 @@ export interface ScanOptions {
 export interface ScanHooks {
   /** Each exchange, once it is final; not in the order of their lines. */
   exchange?(exchange: Exchange): void;
-  /** Each judged operation with the findings to show. One that failed may come again, with the same serial. */
-  operation?(operation: Operation, findings: Finding[]): void;
+  /** Each judged operation with its shown and its hidden findings. One that failed may come again, with the same serial. */
+  operation?(operation: Operation, findings: Finding[], harmless: Finding[]): void;
   /** The size of each chunk of input, as stored. */
   bytes?(count: number): void;
 }
@@ -83,22 +84,26 @@ export class Scan {
   constructor(
     private readonly options: ScanOptions = {},
     private readonly hooks: ScanHooks = {},
+    /** Given where several scans must hide a secret behind one placeholder. */
+    redactor?: Redactor,
   ) {
-    const { config = {}, all = false, showSecrets } = options;
-    this.redactor = new Redactor({ showSecrets, secretNames: config.secretNames });
+    const { config = {}, all = false, showSecrets, anonymize } = options;
+    this.redactor = redactor ?? new Redactor({ showSecrets, anonymize, secretNames: config.secretNames });
     this.findings = new Findings(config, all);
     this.correlator = new Correlator(
       {
         exchange: (exchange) => {
           this.tally.exchange(exchange);
           this.redactor.finder.inExchange(exchange);
+          this.redactor.learnIds(exchange);
           hooks.exchange?.(exchange);
         },
         operation: (operation) => {
           this.tally.operation(operation);
-          const shown = this.findings.add(operation, detect(operation));
+          const { shown, harmless } = this.findings.take(operation, detect(operation));
+          this.redactor.learnIds(operation.change, shown);
           if (options.proof) this.prove(operation, shown);
-          hooks.operation?.(operation, shown);
+          hooks.operation?.(operation, shown, harmless);
         },
         note: (note) => this.tally.note(note),
         run: (run) => {
@@ -168,6 +173,11 @@ export class Scan {
     return this.finish();
   }
 
+  /** Says something of the input that its lines do not show. */
+  note(note: Note): void {
+    this.tally.note(note);
+  }
+
   /** The input is known to have lost its end. */
   cutOff(): void {
     this.truncated = true;
@@ -202,12 +212,7 @@ export class Scan {
       );
     }
     this.correlator.finish({ file, line: lines }, this.truncated);
-    if (this.redactor.registry.overflowed) {
-      this.tally.note({
-        code: "limit",
-        message: `The log holds more than ${withCommas(LIMITS.secrets)} secrets; later ones are hidden only under their own names.`,
-      });
-    }
+    this.redactor.refusePastLimit();
     return this.report();
   }
 

@@ -47,6 +47,7 @@ const WORDS = new Map<string, Value>([
   ["false", false],
   ["(known after apply)", UNKNOWN],
   ["(sensitive value)", SENSITIVE],
+  ["(sensitive, write-only attribute)", SENSITIVE],
   ["(sensitive)", SENSITIVE],
   ["(write-only attribute)", UNLOGGED],
   ["[]", { kind: "list", items: [] }],
