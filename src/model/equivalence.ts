@@ -1,27 +1,7 @@
 import { sameSpelling } from "./spelling.js";
-import { ABSENT, is, isEmpty, isPrimitive, isTold, unmarked, type Value } from "./value.js";
+import { is, isEmpty, isPrimitive, isTold, unmarked, type Value } from "./value.js";
 
-/** Whether two values are the same to the letter. */
-export function identical(one: Value, other: Value): boolean {
-  const first = unmarked(one);
-  const second = unmarked(other);
-  if (is(first, "list") && is(second, "list")) {
-    return (
-      first.items.length === second.items.length &&
-      first.items.every((item, index) => identical(item, second.items[index] ?? null))
-    );
-  }
-  if (is(first, "object") && is(second, "object")) {
-    const { entries } = second;
-    return (
-      first.entries.size === entries.size &&
-      [...first.entries].every(([key, entry]) =>
-        identical(entry, entries.has(key) ? (entries.get(key) ?? null) : ABSENT),
-      )
-    );
-  }
-  return isPrimitive(first) && first === second;
-}
+export { identical, isDistinctive } from "./value.js";
 
 /** The items that have no equivalent among `others`. */
 export function missingFrom(others: readonly Value[], items: readonly Value[]): Value[] {
@@ -76,11 +56,4 @@ export function isMasked(value: Value): boolean {
   return (
     typeof text === "string" && /\*{3}|^[<[(]?(?:redacted|hidden|masked|sensitive)[>\])]?$|^x{5,}$|•{3}/i.test(text)
   );
-}
-
-/** Whether a value is rare enough that finding it somewhere else means something. */
-export function isDistinctive(value: Value): boolean {
-  if (typeof value === "string")
-    return value.length >= 3 && !/^(?:true|false|none|default|enabled|disabled|\d{1,2})$/i.test(value);
-  return (typeof value === "number" || typeof value === "bigint") && (value > 10 || value < -1);
 }

@@ -92,6 +92,35 @@ export function isEmpty(value: Value): boolean {
   return value.kind === "absent";
 }
 
+/** Whether two values are the same to the letter. */
+export function identical(one: Value, other: Value): boolean {
+  const first = unmarked(one);
+  const second = unmarked(other);
+  if (is(first, "list") && is(second, "list")) {
+    return (
+      first.items.length === second.items.length &&
+      first.items.every((item, index) => identical(item, second.items[index] ?? null))
+    );
+  }
+  if (is(first, "object") && is(second, "object")) {
+    const { entries } = second;
+    return (
+      first.entries.size === entries.size &&
+      [...first.entries].every(([key, entry]) =>
+        identical(entry, entries.has(key) ? (entries.get(key) ?? null) : ABSENT),
+      )
+    );
+  }
+  return isPrimitive(first) && first === second;
+}
+
+/** Whether a value is rare enough that finding it somewhere else means something. */
+export function isDistinctive(value: Value): boolean {
+  if (typeof value === "string")
+    return value.length >= 3 && !/^(?:true|false|none|default|enabled|disabled|\d{1,2})$/i.test(value);
+  return (typeof value === "number" || typeof value === "bigint") && (value > 10 || value < -1);
+}
+
 export function numberFrom(text: string): number | bigint {
   const number = Number(text);
   return Number.isSafeInteger(number) || !/^-?\d{1,1000}$/.test(text) ? number : BigInt(text);

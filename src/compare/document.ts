@@ -1,0 +1,55 @@
+import { urlDecoded } from "../model/text.js";
+import { isJsonObject, isPrimitive, type Json, type JsonObject } from "../model/value.js";
+import { pairOff } from "./elements.js";
+import { DIFFERENT, IDENTICAL, type Likeness, likeIn, NOTATIONS, overall } from "./likeness.js";
+import { compareText } from "./text.js";
+
+/** The JSON document that a text holds, be it percent-encoded. */
+export function documentOf(text: string): Json | undefined {
+  const decoded = /^%(?:7B|5B)/i.test(text) ? urlDecoded(text) : text;
+  if (!/^\s*[{[]/.test(decoded) || /[{[]{100}/.test(decoded)) return undefined;
+  try {
+    return JSON.parse(decoded) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+function isBlank(json: Json): boolean {
+  return isPrimitive(json) ? !json : Object.keys(json).length === 0;
+}
+
+/** In a policy's statement that allows, everybody is the same as every account. In one that denies, it is not. */
+function membersOf(object: JsonObject): JsonObject {
+  return object.Principal === "*" && object.Effect === "Allow" ? { ...object, Principal: { AWS: "*" } } : object;
+}
+
+function compareObjects(given: JsonObject, kept: JsonObject, depth: number): Likeness {
+  const parts = Object.entries(given).map(([key, member]) =>
+    Object.hasOwn(kept, key)
+      ? compareJson(member, kept[key] ?? null, depth + 1)
+      : isBlank(member)
+        ? IDENTICAL
+        : DIFFERENT,
+  );
+  const hasAdded = Object.entries(kept).some(([key, member]) => !Object.hasOwn(given, key) && !isBlank(member));
+  return overall(hasAdded ? [...parts, likeIn(NOTATIONS.defaults)] : parts);
+}
+
+function compareJson(given: Json, kept: Json, depth: number): Likeness {
+  if (depth > 100) return DIFFERENT;
+  // APIs write a list of one as its element.
+  if (Array.isArray(given) || Array.isArray(kept))
+    return pairOff([given].flat(), [kept].flat(), (one, other) => compareJson(one, other, depth + 1));
+  if (isJsonObject(given) && isJsonObject(kept)) return compareObjects(membersOf(given), membersOf(kept), depth);
+  return isPrimitive(given) && isPrimitive(kept) ? compareText(String(given), String(kept)) : DIFFERENT;
+}
+
+/** Whether the document that an API `kept` says all that was `given`; nothing if they are not both documents. */
+export function compareDocuments(given: string, kept: string): Likeness | undefined {
+  const one = documentOf(given);
+  const other = one === undefined ? undefined : documentOf(kept);
+  if (one === undefined || other === undefined) return undefined;
+  const likeness = compareJson(one, other, 0);
+  return likeness === IDENTICAL ? likeIn(NOTATIONS.json) : likeness;
+}

@@ -1,0 +1,58 @@
+/** A way in which two texts or values may say the same thing. */
+export interface Notation {
+  /** Completes "they differ only in ...". */
+  name: string;
+  /** The two mean the same whatever the attribute is. Otherwise some attributes tell them apart. */
+  sure: boolean;
+}
+
+/** Whether two values mean the same, and in which notations they differ. */
+export interface Likeness {
+  answer: "same" | "probably" | "different";
+  notations: readonly Notation[];
+}
+
+export const IDENTICAL: Likeness = { answer: "same", notations: [] };
+export const DIFFERENT: Likeness = { answer: "different", notations: [] };
+
+export function likeIn(...notations: Notation[]): Likeness {
+  return { answer: notations.every(({ sure }) => sure) ? "same" : "probably", notations };
+}
+
+/** The likeness of two wholes, from that of their parts. */
+export function overall(parts: Iterable<Likeness>): Likeness {
+  const notations = new Set<Notation>();
+  for (const part of parts) {
+    if (part.answer === "different") return DIFFERENT;
+    for (const notation of part.notations) notations.add(notation);
+  }
+  return notations.size ? likeIn(...notations) : IDENTICAL;
+}
+
+export function describeNotations({ notations }: Likeness): string {
+  const names = notations.map(({ name }) => name);
+  return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : (names[0] ?? "nothing");
+}
+
+const sure = (name: string): Notation => ({ name, sure: true });
+const guess = (name: string): Notation => ({ name, sure: false });
+
+export const NOTATIONS = {
+  empty: sure("empty against null"),
+  type: sure("text against a number or a flag"),
+  unit: sure("the way a quantity is written"),
+  instant: sure("the way a time is written"),
+  link: sure("a short name against its full form"),
+  network: sure("the way a protocol, a port or an address is written"),
+  encoding: sure("encoding"),
+  json: sure("the form of their JSON"),
+  space: guess("white space"),
+  quotes: guess("quotes"),
+  ending: guess("a closing dot or slash"),
+  case: guess("letter case"),
+  separators: guess("the separators between words"),
+  completion: guess("a part that completes the shorter one"),
+  order: guess("the order of their elements"),
+  defaults: guess("members that were added to the document"),
+  hidden: guess("what the inputs do not show"),
+} as const;

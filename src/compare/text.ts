@@ -1,0 +1,66 @@
+import { urlDecoded } from "../model/text.js";
+import { DIFFERENT, IDENTICAL, type Likeness, likeIn, NOTATIONS, type Notation } from "./likeness.js";
+import { completes, nameTheSame } from "./names.js";
+import { sameQuantity } from "./quantity.js";
+
+/** IP protocols have numbers as well as names. */
+const PROTOCOLS = new Map(
+  Object.entries({ "-1": "all", "*": "all", any: "all", 1: "icmp", 6: "tcp", 17: "udp", 58: "icmpv6" }),
+);
+
+/** Percent-encoding, and the octal escapes of DNS names. */
+function unescaped(text: string): string {
+  return urlDecoded(text).replace(/\\([0-7]{3})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 8)));
+}
+
+/** A single host's prefix length, a range of one port, a protocol's number. */
+function plainNetwork(text: string): string {
+  return PROTOCOLS.get(text) ?? text.replace(/(?<=[.:][\da-f]{0,4})\/(?:32|128)$/, "").replace(/^(\d{1,10})-\1$/, "$1");
+}
+
+/** Space between two words keeps them apart, so only its amount is set aside. */
+function plainSpace(text: string): string {
+  return text
+    .trim()
+    .replace(/\s+/g, " ")
+    .replace(/ ?([,;:=(){}[\]<>]) ?/g, "$1");
+}
+
+/** Each sets one notation aside. They are applied in turn, so that two texts may differ in several. */
+const REDUCTIONS: [Notation, (text: string) => string][] = [
+  [NOTATIONS.encoding, unescaped],
+  [NOTATIONS.network, plainNetwork],
+  [NOTATIONS.space, plainSpace],
+  [NOTATIONS.quotes, (text) => text.replace(/(?<![\w\\])["`]([^"`]*)["`](?!\w)/g, "$1")],
+  [NOTATIONS.ending, (text) => text.replace(/(?<=.)[./]$/, "")],
+  [NOTATIONS.case, (text) => text.toLowerCase()],
+  [NOTATIONS.separators, (text) => text.replace(/(?<=[a-z])[ _-](?=[a-z\d])/gi, "")],
+];
+
+function reduced(text: string, without?: Notation): string {
+  return REDUCTIONS.reduce((rest, [notation, reduce]) => (notation === without ? rest : reduce(rest)), text);
+}
+
+function sameInstant(one: string, other: string): boolean {
+  return /^\d{4}-\d\d-\d\d/.test(one) && /^\d{4}-\d\d-\d\d/.test(other) && Date.parse(one) === Date.parse(other);
+}
+
+function encodes(encoded: string, plain: string): boolean {
+  return encoded.length > plain.length && Buffer.from(plain).toString("base64") === encoded;
+}
+
+/** Compares two texts that are not documents. */
+export function compareText(one: string, other: string): Likeness {
+  if (one === other) return IDENTICAL;
+  const isOneQuantity = sameQuantity(one, other);
+  if (isOneQuantity !== undefined) return isOneQuantity ? likeIn(NOTATIONS.unit) : DIFFERENT;
+  if (reduced(one) === reduced(other)) {
+    const needed = REDUCTIONS.filter(([notation]) => reduced(one, notation) !== reduced(other, notation));
+    return likeIn(...(needed.length ? needed.map(([notation]) => notation) : [NOTATIONS.space]));
+  }
+  if (sameInstant(one, other)) return likeIn(NOTATIONS.instant);
+  const [first, second] = [one.toLowerCase(), other.toLowerCase()];
+  if (nameTheSame(first, second)) return likeIn(NOTATIONS.link);
+  if (completes(first, second)) return likeIn(NOTATIONS.completion);
+  return encodes(one, other) || encodes(other, one) ? likeIn(NOTATIONS.encoding) : DIFFERENT;
+}
