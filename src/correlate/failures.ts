@@ -1,20 +1,38 @@
-import { partsOf, withoutKeys } from "../model/address.js";
-import type { Diagnostic, Panic } from "../model/diagnostic.js";
+import { withoutKeys } from "../model/address.js";
+import type { Diagnostic } from "../model/diagnostic.js";
 import { oneLine } from "../model/text.js";
-import { wordsOf } from "../model/words.js";
-import { typeWordsOf } from "./identity.js";
+import { textOf, withoutRequestIds } from "./errors/api-text.js";
 
 const PLUGIN_LOST =
-  /^(?:Plugin did not respond|Request cancelled|Plugin error|rpc error: code = (?:Unavailable|Canceled))|error reading from server: |transport is closing|connection (?:is shut down|refused)/;
-const CRASH_NOTICE = /^The \S+ plugin crashed!/;
+  /^(?:Plugin did not respond|Request cancelled|Plugin error|rpc error: code = (?:Unavailable|Canceled)|unexpected EOF$|The \S+ plugin crashed!)|error reading from server: |transport is closing|connection (?:is shut down|refused)/;
+const HALTED = /^(?:execution halted|Request cancelled|operation canceled)|context canceled|request context canceled/i;
 
-/** Whether an error says only that the provider's process was gone. */
+/** Whether an error may say only that the provider's process was gone. */
 export function isPluginLost({ summary }: Diagnostic): boolean {
-  return PLUGIN_LOST.test(summary) || CRASH_NOTICE.test(summary);
+  return PLUGIN_LOST.test(summary);
+}
+
+/** Whether an error may say only that the run was told to stop. */
+export function isHalted(error: Diagnostic): boolean {
+  return error.source === "walk" || HALTED.test(textOf(error));
+}
+
+function comparable(text: string): string {
+  // The console wraps its lines, also inside what the log has as one word.
+  return withoutRequestIds(oneLine(text)).replaceAll(" ", "");
+}
+
+/** The place in the configuration that an error is about, where its telling gives one. */
+function differInPlace(one: Diagnostic, other: Diagnostic): boolean {
+  const vertex = ({ vertex = "" }: Diagnostic): string => withoutKeys(vertex).replace(/ \([^()]*\)$/, "");
+  if (one.vertex && other.vertex) return vertex(one) !== vertex(other);
+  const [first, second] = [one.configuredAt, other.configuredAt];
+  return first !== undefined && second !== undefined && (first.file !== second.file || first.line !== second.line);
 }
 
 /** Whether two errors are one, told twice: in the log and on the console, or by CI again. */
-function sameError(one: Diagnostic, other: Diagnostic): boolean {
+export function sameError(one: Diagnostic, other: Diagnostic): boolean {
+  if (one.source === "walk" || other.source === "walk") return true;
   if (one.inconsistency && other.inconsistency)
     return (
       one.inconsistency.text === other.inconsistency.text ||
@@ -23,55 +41,34 @@ function sameError(one: Diagnostic, other: Diagnostic): boolean {
         !one.inconsistency.actions?.to &&
         !other.inconsistency.problems.length)
     );
-  const [first, second] = [oneLine(one.summary), oneLine(other.summary)];
+  const [first, second] = [comparable(one.summary), comparable(other.summary)];
   const [shorter, longer] = first.length < second.length ? [first, second] : [second, first];
-  if (shorter !== longer && (shorter.length < 20 || !longer.includes(shorter))) return false;
-  return (
-    one.source === "log" ||
-    other.source === "log" ||
-    one.detail.slice(0, 60) === other.detail.slice(0, 60) ||
-    !one.detail ||
-    !other.detail
-  );
+  // An old log has the summary and the detail on one line.
+  const isPart = longer.startsWith(`${shorter}:`) || (shorter.length >= 18 && longer.includes(shorter));
+  if ((shorter !== longer && !isPart) || differInPlace(one, other)) return false;
+  if ((one.source === "console") !== (other.source === "console")) return true;
+  const [detail, otherDetail] = [comparable(one.detail), comparable(other.detail)];
+  // An error without a box may have taken in some of what followed it.
+  return detail.includes(otherDetail.slice(0, 300)) || otherDetail.includes(detail.slice(0, 300));
 }
+
+/** How much a telling of an error is apt to hold. */
+function fullness({ source, detail }: Diagnostic): number {
+  return source === "console" ? 3 : source === "walk" ? 0 : detail ? 2 : 1;
+}
+
+/** Each error is compared with so many of a resource's others; past that a repeat is merged as a finding. */
+const COMPARED = 500;
 
 /** Adds an error to a resource's, in place of a lesser telling of it. False if it adds nothing. */
 export function addError(errors: Diagnostic[], error: Diagnostic): boolean {
-  const index = errors.slice(0, 500).findIndex((other) => sameError(other, error));
-  const twin = errors[index];
+  const twins = errors.slice(0, COMPARED).filter((other) => sameError(other, error));
+  const twin = twins.find((other) => other.source === error.source) ?? twins[0];
   if (!twin) errors.push(error);
-  else if (twin.source === "log" && error.source === "console") errors[index] = { ...error, actions: twin.actions };
-  else return false;
+  else if (fullness(error) <= fullness(twin)) return false;
+  else {
+    const { actions, pluginExit, exchange = error.exchange, rpc = error.rpc } = twin;
+    errors[errors.indexOf(twin)] = Object.assign(error, { actions, pluginExit, exchange, rpc });
+  }
   return true;
-}
-
-/** The key under which core logs an error again for each of the resource's parents in the graph. */
-export function echoKey({ summary, address }: Diagnostic): string {
-  return `${withoutKeys(address ?? "")} ${summary}`;
-}
-
-const RUNTIME = /^(?:panic|runtime[./]|reflect\.|testing\.)|\/(?:terraform-plugin-|grpc|contract\.)/;
-
-/** The frames of a panic that are not Go's or the plugin SDK's own, innermost first. */
-export function ownFrames(panic: Panic): Panic["frames"] {
-  return panic.frames.filter((frame) => !RUNTIME.test(frame.function));
-}
-
-/** Of the resources that a panic failed, the one whose type its stack trace names. */
-export function culpritOf(panic: Panic, failed: string[]): string | undefined {
-  if (failed.length < 2) return failed[0];
-  const frames = ownFrames(panic).map(
-    ({ function: name, location }) =>
-      new Set([name, location].flatMap((text) => wordsOf(text.slice(text.lastIndexOf("/") + 1)))),
-  );
-  const fits = failed.map((address) => {
-    const words = typeWordsOf(partsOf(address).type);
-    const last = words.at(-1) ?? "";
-    return Math.max(
-      0,
-      ...frames.map((frame) => (frame.has(last) ? words.filter((word) => frame.has(word)).length : 0)),
-    );
-  });
-  const best = fits.reduce((most, fit) => Math.max(most, fit), 0);
-  return best > 0 && fits.indexOf(best) === fits.lastIndexOf(best) ? failed[fits.indexOf(best)] : undefined;
 }

@@ -1,16 +1,23 @@
-import { withoutKeys } from "../model/address.js";
+import { partsOf, withoutKeys } from "../model/address.js";
 import type { Diagnostic, Panic } from "../model/diagnostic.js";
+import type { Exchange } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
-import { oneLine } from "../model/text.js";
-import type { Docket } from "./docket.js";
-import { addError, culpritOf, echoKey, isPluginLost } from "./failures.js";
+import { containsWhole, oneLine } from "../model/text.js";
+import type { Dispatcher } from "./dispatcher.js";
+import { textOf } from "./errors/api-text.js";
+import { ErrorDetails } from "./errors/details.js";
+import { culpritOf } from "./errors/panic.js";
+import { Refusals } from "./errors/refusals.js";
+import { addError, isHalted, isPluginLost, sameError } from "./failures.js";
 
 export interface ErrorHooks {
   /** Adds an error to the operation of this address, which it opens if need be. */
   fail(address: string, error: Diagnostic): void;
   /** The addresses whose change has started and not finished. */
   unfinished(): string[];
+  /** The id of the object at an address that is being worked on. */
+  idOf?(address: string): string | undefined;
   /** Whether the run has planned or applied anything. */
   isActive(): boolean;
 }
@@ -19,50 +26,57 @@ function summaryKey({ summary }: Diagnostic): string {
   return oneLine(summary).slice(0, 200);
 }
 
+function keep(errors: Diagnostic[], error: Diagnostic): void {
+  if (errors.length < LIMITS.openOperations) errors.push(error);
+}
+
 /** Sorts a run's errors: to their resource, to a panic, or to the run itself, and each only once. */
 export class RunErrors {
-  private readonly echoes = new Map<string, string>();
+  /** The first vertex that core logged each error for, by the resource's address without keys and the summary. */
+  private readonly firstVertices = new Map<string, string>();
   /** The resources that the log shows failing with each summary. */
   private readonly logged = new Map<string, Set<string>>();
+  /** The resources that the log shows failing, and for which nothing has said why. */
+  private readonly unexplained = new Set<string>();
   /** Errors of no resource, by summary. */
   private readonly general = new Map<string, Operation>();
+  private readonly assigned: Diagnostic[] = [];
+  private readonly details = new ErrorDetails();
+  private readonly refusals = new Refusals();
   private readonly lost: Diagnostic[] = [];
   private readonly lostAddresses = new Set<string>();
   private crash: Operation | undefined;
   private panicked = false;
-  /** Errors that count only if the run did not succeed; those of a wrapper or a provider, only if it has no other. */
-  private readonly fallbacks: Diagnostic[] = [];
+  private wasInterrupted = false;
+  /** Errors that wait for the run's end, for they count only if it did not succeed and nothing tells them better. */
+  private readonly deferred: Diagnostic[] = [];
   private count = 0;
 
   constructor(
-    private readonly docket: Docket,
+    private readonly dispatcher: Dispatcher,
     private readonly hooks: ErrorHooks,
   ) {}
 
   get any(): boolean {
-    return this.count > 0 || this.fallbacks.some(({ source }) => source === "console" && !this.hooks.isActive());
+    return (
+      this.count > 0 ||
+      this.deferred.some(({ source }) => (source === "console" ? !this.hooks.isActive() : source !== "wrapper"))
+    );
   }
 
   error(error: Diagnostic): void {
-    // Before the run has done anything, a bare error may be an earlier step's.
-    if (
-      error.source === "wrapper" ||
-      error.source === "provider" ||
-      (error.bare && !this.hooks.isActive() && !isPluginLost(error))
-    ) {
-      if (this.fallbacks.length < LIMITS.openOperations) this.fallbacks.push(error);
-      return;
+    if (this.wasInterrupted && isHalted(error)) return;
+    if (error.source === "provider") {
+      const explained = this.details.returned(error);
+      if (explained) this.assign(explained);
+    } else if (this.mayBeToldBetter(error)) keep(this.deferred, error);
+    else {
+      this.count++;
+      this.panicked ||= error.panicked === true;
+      if (error.source === "log" && this.isEcho(error)) return;
+      if (this.followsFromLostPlugin(error)) this.lose(error);
+      else this.assign(error.source === "log" ? this.details.logged(error) : error);
     }
-    this.count++;
-    this.panicked ||= error.panicked === true;
-    if (error.source === "log" && this.isEcho(error)) return;
-    if (isPluginLost(error) && (this.panicked || !error.summary.includes("connection refused"))) {
-      const address = this.addressOf(error);
-      if (this.lost.length >= LIMITS.openOperations) return;
-      this.lost.push(error);
-      if (address) this.lostAddresses.add(address);
-      if (this.crash?.panic) this.blame(this.crash, this.crash.panic);
-    } else this.assign(error);
   }
 
   panic(panic: Panic): void {
@@ -70,9 +84,19 @@ export class RunErrors {
     this.panicked = true;
     // The console repeats the trace that the log already gave.
     if (this.crash?.panic?.message === panic.message && this.crash.panic.frames.length) return;
-    if (this.crash?.panic?.message !== panic.message) this.crash = this.docket.create();
+    if (this.crash?.panic?.message !== panic.message) this.crash = this.dispatcher.create();
     this.crash.panic = panic;
     this.blame(this.crash, panic);
+  }
+
+  /** Takes an exchange that the API refused, which an error may quote. */
+  refused(exchange: Exchange): void {
+    this.refusals.refused(exchange);
+  }
+
+  /** The run was told to stop. The errors that say only that are dropped, for the interrupt is reported once. */
+  interrupted(): void {
+    this.wasInterrupted = true;
   }
 
   /** Whether a resource failed only because its provider was gone. */
@@ -84,54 +108,110 @@ export class RunErrors {
   flush(succeeded: boolean): void {
     if (!this.panicked) for (const error of this.lost.splice(0)) this.assign(error);
     if (succeeded) return;
-    const [bare = [], provider = [], wrapper = []] = ["console", "provider", "wrapper"].map((source) =>
-      this.fallbacks.filter((error) => error.source === source),
-    );
-    const lastResort = provider.length ? provider : wrapper.slice(0, 1);
-    for (const error of this.count || bare.length ? bare : lastResort) this.assign(error);
+    const from = (source: Diagnostic["source"]): Diagnostic[] =>
+      this.deferred.filter((error) => error.source === source);
+    for (const error of from("console")) this.assign(error);
+    for (const error of from("log")) {
+      const isTold = (this.panicked && isPluginLost(error)) || this.assigned.some((other) => sameError(other, error));
+      if (!isTold) this.assign(error);
+    }
+    if (this.panicked) return;
+    // A provider's error that core did not pass on may have been tolerated, unless something is left to explain.
+    const hasReason = this.assigned.length > 0;
+    for (const error of this.details.unclaimed)
+      if (!hasReason || this.unexplained.has(this.addressOf(error) ?? "")) this.assign(error);
+    const [sign = from("wrapper")[0]] = from("walk");
+    if (sign && !this.count && !this.assigned.length) this.assign(sign);
+  }
+
+  private mayBeToldBetter(error: Diagnostic): boolean {
+    const { source, address, vertex, bare } = error;
+    if (source !== "console") return source === "wrapper" || (!address && !vertex);
+    // Before the run has done anything, a bare error may be an earlier step's.
+    return bare === true && !this.hooks.isActive() && !isPluginLost(error);
+  }
+
+  private followsFromLostPlugin(error: Diagnostic): boolean {
+    if (error.source === "walk") return this.panicked;
+    return isPluginLost(error) && (this.panicked || !error.summary.includes("connection refused"));
+  }
+
+  private lose(error: Diagnostic): void {
+    const address = this.addressOf(error);
+    keep(this.lost, error);
+    if (address) this.lostAddresses.add(address);
+    if (this.crash?.panic) this.blame(this.crash, this.crash.panic);
   }
 
   private blame(crash: Operation, panic: Panic): void {
     const failed = [...this.lostAddresses];
-    const suspects = failed.length ? failed : this.hooks.unfinished().slice(0, 100);
-    crash.address = culpritOf(panic, suspects);
+    const unfinished = this.hooks.unfinished();
+    panic.duringApply ||= unfinished.length > 0 || this.lost.some(({ detail }) => detail.includes("ApplyResource"));
+    crash.address = culpritOf(panic, failed.length ? failed : unfinished);
     crash.bystanders = failed.filter((address) => address !== crash.address);
-    this.docket.submit(crash);
+    this.dispatcher.submit(crash);
   }
 
+  /** Core logs an instance's error again for each of its parents in the graph. */
   private isEcho(error: Diagnostic): boolean {
-    const { address } = error;
+    const { address, vertex = address ?? "" } = error;
     const addresses = this.logged.get(summaryKey(error)) ?? new Set();
-    if (!address) return addresses.size > 0;
-    const first = this.echoes.get(echoKey(error));
-    if (first !== undefined && first !== address) {
-      // A parent has fewer keys than the instance; a sibling has as many.
-      if (address.split("[").length < first.split("[").length) return true;
-    } else this.echoes.set(echoKey(error), address);
+    if (!address) return addresses.size > 0 && !/(?:^|\.)(?:local|output|var)\.|^provider\[/.test(vertex);
+    const key = `${withoutKeys(address)} ${error.summary}`;
+    const first = this.firstVertices.get(key) ?? vertex;
+    this.firstVertices.set(key, first);
+    // A parent has fewer keys than the instance; a sibling has as many.
+    if (first !== vertex && (vertex.endsWith(" (expand)") || vertex.split("[").length < first.split("[").length))
+      return true;
     this.logged.set(summaryKey(error), addresses.add(address));
     return false;
   }
 
   private addressOf(error: Diagnostic): string | undefined {
-    if (error.address && !error.partialAddress) return error.address;
+    const { address, partialAddress, vertex, configuredAt, rpc } = error;
+    // A place that is in no resource is a variable's, an output's or a provider's.
+    if (address ? !partialAddress : vertex || configuredAt) return address;
     const logged = [...(this.logged.get(summaryKey(error)) ?? [])];
-    const fits = (address: string): boolean =>
-      !error.address || `.${withoutKeys(address)}`.endsWith(`.${error.address}`);
-    const candidates = (logged.length || !error.address ? logged : this.hooks.unfinished()).filter(fits);
-    return candidates.length === 1 || (logged.length && error.address) ? candidates[0] : error.address;
+    const failing = logged.length ? logged : [...new Set([...this.unexplained, ...this.hooks.unfinished()])];
+    const candidates = failing.filter((candidate) =>
+      address
+        ? `.${withoutKeys(candidate)}`.endsWith(`.${address}`)
+        : !rpc?.resourceType || partsOf(candidate).type === rpc.resourceType,
+    );
+    const named = this.namedById(error, candidates);
+    if (named) return named;
+    const [first] = candidates;
+    if (candidates.length > 1) return logged.length && address ? first : address;
+    const isKnownToFail = logged.length > 0 || this.unexplained.has(first ?? "");
+    return address || isKnownToFail || rpc?.name === "ApplyResourceChange" ? (first ?? address) : undefined;
+  }
+
+  /** The resource whose id comes first in an error, which names its subject before what that depends on. */
+  private namedById(error: Diagnostic, addresses: string[]): string | undefined {
+    const text = textOf(error);
+    const [first, second] = addresses
+      .map((address) => ({ address, id: this.hooks.idOf?.(address) ?? "" }))
+      .filter(({ id }) => id.length > 3 && containsWhole(text, id))
+      .sort((one, other) => text.indexOf(one.id) - text.indexOf(other.id) || other.id.length - one.id.length);
+    return first?.id === second?.id ? undefined : first?.address;
   }
 
   private assign(error: Diagnostic): void {
     const address = this.addressOf(error);
     const key = summaryKey(error);
+    if (error.source !== "walk") {
+      keep(this.assigned, error);
+      this.unexplained.delete(address ?? "");
+      if (!error.inconsistency) this.refusals.tie(error);
+    } else if (address && !this.assigned.some((other) => other.address === address)) this.unexplained.add(address);
     if (address) {
       this.hooks.fail(address, error);
       return;
     }
     // The console names no resource for an error that the log gave to several.
-    if (this.logged.get(key)?.size) return;
-    const operation = this.general.get(key) ?? this.docket.create();
+    if (this.logged.get(key)?.size && !error.vertex && !error.configuredAt) return;
+    const operation = this.general.get(key) ?? this.dispatcher.create();
     this.general.set(key, operation);
-    if (addError(operation.errors, error)) this.docket.submit(operation);
+    if (addError(operation.errors, error)) this.dispatcher.submit(operation);
   }
 }

@@ -1,4 +1,4 @@
-import { ownFrames } from "../correlate/failures.js";
+import { ownFrames } from "../correlate/errors/panic.js";
 import { lineEvidence, providerOf, shortened } from "./evidence.js";
 import type { Rule } from "./rule.js";
 

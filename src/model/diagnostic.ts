@@ -1,3 +1,4 @@
+import type { Exchange } from "./exchange.js";
 import type { Path } from "./path.js";
 import type { Moment, Position } from "./position.js";
 import type { Value } from "./value.js";
@@ -49,7 +50,7 @@ export interface Inconsistency {
 }
 
 export interface ActionChange {
-  from: string;
+  from?: string;
   to?: string;
 }
 
@@ -61,7 +62,7 @@ export interface Diagnostic {
   /** The address lacks its modules and key. */
   partialAddress?: boolean;
   inconsistency?: Inconsistency;
-  /** From the TRACE line before an inconsistent plan's error. */
+  /** From the entry before an inconsistent plan's error. */
   actions?: ActionChange & { at: Position };
   /** It was raised as a panic, which explains the errors of every other call in flight. */
   panicked?: boolean;
@@ -71,8 +72,19 @@ export interface Diagnostic {
   configuredAt?: Position;
   /** The call to the provider that returned it. Parts that the log does not give are empty. */
   rpc?: { id: string; name: string; resourceType: string };
-  /** `log` is core's entry, `provider` the SDK's; `wrapper` says no more than that a command failed. */
-  source: "log" | "console" | "provider" | "wrapper";
+  /** The vertex of the graph that core logged it for, which may be a provider, a variable or an output. */
+  vertex?: string;
+  /** How the provider's process ended, where the error says only that it is gone. */
+  pluginExit?: string;
+  /** The `dev_overrides` entry of the provider that it names. */
+  override?: { provider: string; folder: string };
+  /** The refused request that it quotes, which attribution may have given to no resource. */
+  exchange?: Exchange;
+  /**
+   * `log` is core's entry and `provider` a provider's. Two give no reason: `walk` is a sign in core's log that a step
+   * failed, and `wrapper` says that a command did.
+   */
+  source: "log" | "console" | "provider" | "walk" | "wrapper";
   at: Moment;
 }
 
@@ -87,5 +99,7 @@ export interface Panic {
   /** The provider's binary, where the log names it. */
   plugin?: string;
   frames: StackFrame[];
+  /** Changes were being applied at the time. */
+  duringApply?: boolean;
   at: Moment;
 }

@@ -12,13 +12,15 @@ import type { PulumiResources } from "./resources.js";
 import { fromProperty } from "./values.js";
 
 const SIGN_OF_PULUMI =
-  /^(?:Previewing \w+|Updating|Importing|Destroying|Refreshing) \(\S+\):?\s*$|^Diagnostics:\s*$|pulumi:pulumi:Stack|urn:pulumi:|error: anonymous\.pp/;
+  /^(?:Previewing \w+|Updating|Importing|Destroying|Refreshing) \(\S+\):?\s*$|^Diagnostics:\s*$|pulumi:pulumi:Stack|urn:pulumi:|error: anonymous\.pp|^ {0,4}[\w-]+:[\w/.-]*:[A-Z]\w+ \(.+\):$|^\s{0,12}error: +(?:\d+ errors? occurred:|sdk-v2\/|(?:[Pp]review|update) failed)/;
 const TYPE = String.raw`([\w-]+:[\w/.-]*:\w+)`;
 const ROW = new RegExp(String.raw`^\s?([-+~=<> ]{1,3})[\s│├└─]{0,40}${TYPE} +(\S+) +(\*{0,2}[a-z]*)`);
 const SECTION = new RegExp(String.raw`^ {0,4}${TYPE} \((.+)\):\s*$`);
 const DIFF_HEADING = new RegExp(String.raw`^\s{0,80}[-+~=<> ]{0,3}${TYPE}: \(([\w -]+)\)`);
 const PROPERTY = /^(\s{1,80})([-+~]) (\w+) *: (.*)$/;
-const ERROR = /^\s{0,12}error: (.*)/;
+const ERROR = /^\s{0,12}error: +(.*)/;
+/** Where in the bridge an error was logged, before the error itself and the provider's name after it. */
+const BRIDGE_LOG = /^sdk-v2\/\S+: sdk\.helper_schema: |: provider=[\w-]+@[\w.+-]+$/g;
 const STEP_FAILED = /^(?:preview|update|import|refresh|destroy) failed$|^an unhandled error occurred: program exited/i;
 const STARTS = new Map<string, Action>([
   ["creating", "Create"],
@@ -154,7 +156,7 @@ export class PulumiDisplayReader {
     const { lines, at } = error;
     const [first = "", ...rest] =
       /^\d+ errors? occurred:$/.test(lines[0] ?? "") && lines.length > 1 ? lines.slice(1) : lines;
-    const summary = oneLine(first).replace(/^\* /, "");
+    const summary = oneLine(first).replace(/^\* /, "").replace(BRIDGE_LOG, "");
     const diagnostic: Diagnostic = bridgeAssertion(lines.join("\n"), at) ?? {
       summary,
       detail: rest.join("\n"),

@@ -6,8 +6,13 @@ import { parseInconsistency, stageOfSummary } from "./inconsistency.js";
 const INCONSISTENCY_START =
   /^(?:When applying changes to|When expanding the plan for|Provider "|After the apply operation|After applying a )/;
 const WITH = new RegExp(`^\\s*with (${ADDRESS}),$`, "u");
-const SOURCE = /^\s*on .* line \d+(?:, in (resource|data) "([^"]+)" "([^"]+)"|, in .*)?:$/;
-const SNIPPET = /^\s*\d+:(?: |$)|^\s+[├│]/;
+const SOURCE = /^\s*on (.*?) line (\d+)(?:, in (resource|data) "([^"]+)" "([^"]+)"|, in .*)?:$/;
+const SNIPPET = /^\s*\d+:(?: |$)|^\s+[├|][─-]{4}|^\s+\(source code not available\)/;
+/** What the snippet's expressions came to. */
+const VALUE = /^\s+[│|] /;
+const ERROR_LIST = /(?:^|: )\d+ (?:errors?|error\(s\)|problems)(?: occurred)?:$/;
+/** A paragraph of fields, a list or a dump, which nobody writes as a remark under a paste. */
+const STRUCTURED = /^(?:[\w -]{1,30}[:=]\s|[*{[<-]|\w+\()/;
 /** A CI step, a wrapper or Pulumi saying only that the command failed. */
 const ONLY_FAILED =
   /exit(?:ed with)? (?:code|status):? \d+|^(?:preview|update|import|refresh|destroy) failed|^Running (?:plan|apply)|^Terragrunt failed/i;
@@ -57,23 +62,52 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
   }
   const diagnostic: Diagnostic = { summary, detail: "", source: "console", at };
   const prose: string[] = [];
+  /** What stands above the resource and its source line is the rest of the summary. */
+  let certain = 0;
+  let inSnippet = false;
   for (const line of lines) {
     const short = line.length < 2000;
     const subject = short ? WITH.exec(line)?.[1] : undefined;
     const source = short ? SOURCE.exec(line) : null;
     if (subject) diagnostic.address = subject;
-    else if (source?.[1] && !diagnostic.address) {
-      diagnostic.address = `${source[1] === "data" ? "data." : ""}${source[2]}.${source[3]}`;
-      diagnostic.partialAddress = true;
-    } else if (!source && !SNIPPET.test(line.slice(0, 80))) prose.push(line.trim());
+    else if (source) {
+      const [, file = "", number, mode, type, name] = source;
+      diagnostic.configuredAt ??= { file, line: Number(number) };
+      if (mode && !diagnostic.address) {
+        diagnostic.address = `${mode === "data" ? "data." : ""}${type}.${name}`;
+        diagnostic.partialAddress = true;
+      }
+    } else if (inSnippet && VALUE.test(line)) prose.push(line.replace(VALUE, "* "));
+    else if (!inSnippet || !SNIPPET.test(line.slice(0, 80))) prose.push(line.trim());
+    if (subject || source) certain = prose.length;
+    inSnippet = source !== null || (inSnippet && line.trim() !== "");
   }
+  const rest = paragraphsOf(prose.slice(certain));
   // Without a box nothing marks the end, and what follows may be someone's prose.
-  const paragraphs = prose
-    .join("\n")
-    .trim()
-    .split(/\n{2,}/);
-  diagnostic.detail = paragraphs.slice(0, boxed ? undefined : 2).join("\n\n");
+  const end = rest.findIndex((text, index) => index > 1 && !STRUCTURED.test(text) && !rest[index - 1]?.endsWith(":"));
+  const kept = boxed || end < 0 ? rest : rest.slice(0, end);
+  diagnostic.detail = [...paragraphsOf(prose.slice(0, certain)), ...kept].join("\n\n");
   diagnostic.bare = !boxed && !diagnostic.address && prose.length === lines.length;
   if (diagnostic.bare && ONLY_FAILED.test(summary)) diagnostic.source = "wrapper";
   return diagnostic;
+}
+
+function paragraphsOf(lines: string[]): string[] {
+  const text = lines.join("\n").trim();
+  return text ? text.split(/\n{2,}/) : [];
+}
+
+/** The errors under a heading such as "2 errors occurred:", each as a summary and a detail; else the error itself. */
+export function listedErrors(summary: string, detail: string): [summary: string, detail: string][] {
+  const heading = ERROR_LIST.exec(summary);
+  if (!heading || !/^[*-] /.test(detail)) return [[summary, detail]];
+  const lead = heading.index ? `${summary.slice(0, heading.index)}: ` : "";
+  const items = detail.split(detail.startsWith("*") ? /^\s*\* /m : /^- /m).slice(1);
+  const errors = items.map((item): [string, string] => {
+    const [first = "", ...rest] = item.trim().split("\n");
+    return [lead + first, rest.join("\n").trim()];
+  });
+  // A nested list's heading says nothing of its own.
+  const telling = errors.filter(([first]) => !ERROR_LIST.test(first));
+  return telling.length ? telling : [[summary, detail]];
 }

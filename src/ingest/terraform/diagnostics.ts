@@ -1,8 +1,9 @@
+import { limitNote } from "../../model/coverage.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import type { Sink } from "../sink.js";
-import { parseDiagnostic } from "./diagnostic-text.js";
+import { listedErrors, parseDiagnostic } from "./diagnostic-text.js";
 import { stageOfSummary } from "./inconsistency.js";
 
 interface OpenDiagnostic {
@@ -17,6 +18,10 @@ interface OpenDiagnostic {
 
 const HEADLESS = /^When (?:applying changes to|expanding the plan for)/;
 const OLD_MISMATCH = /^\* ([\w.-]+): diffs didn't match during apply/;
+const OVERRIDES = "Provider development overrides are in effect";
+const OVERRIDE = / - (\S+\/([\w-]+)) in (.+?)(?= - \S+ in | $|$)/g;
+/** A box as it is drawn where only ASCII gets through. */
+const ASCII_HEADING = /^\| (?:Error|Warning): /;
 /** The last line of every consistency message. */
 const SIGN_OFF = /(?:^|issue )tracker\.$/;
 
@@ -25,6 +30,9 @@ export class DiagnosticReader {
   private open: OpenDiagnostic | undefined;
   /** Above one, two streams are being shuffled, or a closing rule was left out. */
   private boxes = 0;
+  private inAsciiBox = false;
+  /** The folder that `dev_overrides` gives for each provider, by its short name. */
+  private readonly overrides = new Map<string, string>();
 
   constructor(
     private readonly sink: Sink,
@@ -33,11 +41,12 @@ export class DiagnosticReader {
 
   /** Takes a line that is part of a box, or the heading of a diagnostic. */
   begin(line: string): boolean {
+    this.inAsciiBox = line.startsWith("|") && (this.inAsciiBox || ASCII_HEADING.test(line));
     if (line.startsWith("╷")) this.boxes++;
     else if (line.startsWith("╵")) {
       this.boxes = Math.max(0, this.boxes - 1);
       if (!this.boxes) this.end();
-    } else if (line.startsWith("│")) {
+    } else if (line.startsWith("│") || this.inAsciiBox) {
       const text = line.slice(line[1] === " " ? 2 : 1);
       if (!this.heading(text, true)) this.append(text);
     } else return this.heading(line, false);
@@ -60,9 +69,22 @@ export class DiagnosticReader {
   end(): void {
     const open = this.open;
     this.open = undefined;
+    if (open?.summary === OVERRIDES) this.noteOverrides(open.lines);
     if (!open?.isError) return;
     const diagnostic = parseDiagnostic(open.summary, open.lines, open.boxed, open.at);
-    if (open.summary || diagnostic.inconsistency) this.sink.emit({ type: "error", diagnostic });
+    if (!open.summary && !diagnostic.inconsistency) return;
+    for (const [provider, folder] of this.overrides)
+      if (new RegExp(`(?:/|terraform-provider-)${provider}\\b`).test(diagnostic.detail))
+        diagnostic.override = { provider, folder };
+    for (const [summary, detail] of listedErrors(diagnostic.summary, diagnostic.detail))
+      this.sink.emit({ type: "error", diagnostic: { ...diagnostic, summary, detail } });
+  }
+
+  private noteOverrides(lines: string[]): void {
+    const list = lines.slice(lines.findIndex((line) => line.startsWith(" - ")));
+    const text = list.slice(0, list.includes("") ? list.indexOf("") : undefined).join(" ");
+    this.overrides.clear();
+    for (const [, , provider = "", folder = ""] of text.matchAll(OVERRIDE)) this.overrides.set(provider, folder.trim());
   }
 
   private awaitsSignOff(open: OpenDiagnostic): boolean {
@@ -108,6 +130,9 @@ export class DiagnosticReader {
     if (!open) return;
     open.size += text.length;
     if (open.size > LIMITS.record || open.lines.length >= LIMITS.diagnosticLines) {
+      // One without a box has no end, and has only gathered what came after it.
+      if (open.boxed && open.isError)
+        this.sink.emit({ type: "note", note: limitNote("the rest of an error", LIMITS.diagnosticLines, open.at) });
       this.end();
       return;
     }

@@ -9,36 +9,52 @@ const STARTS = new Map<string, Action>([
   ["Modifying...", "Update"],
   ["Destroying...", "Delete"],
   ["Refreshing state...", "Read"],
+  ["Reading...", "Read"],
 ]);
 const ENDS = new Map<string, Action>([
   ["Creation complete", "Create"],
   ["Modifications complete", "Update"],
   ["Destruction complete", "Delete"],
+  ["Read complete", "Read"],
 ]);
-const OTHER = String.raw`Still \w+|Reading\.\.\.|Read complete|Import\w* |Preparing import|Provisioning with|Opening|Closing|\w+ errored`;
+const WAITS = new Map<string, Action>([
+  ["Still creating", "Create"],
+  ["Still modifying", "Update"],
+  ["Still destroying", "Delete"],
+  ["Still reading", "Read"],
+]);
+const DURATION = /(?:complete after |[[(]|, )(?=\d)(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?(?: elapsed[\])]$| [[(]|$)/;
+const OTHER = String.raw`Still \w+|Import\w* |Preparing import|Provisioning with|Opening|Closing|\w+ errored`;
 const VERBS = [...STARTS.keys(), ...ENDS.keys()].map((verb) => verb.replaceAll(".", "\\."));
 const PROGRESS = new RegExp(`^(${ADDRESS})(?: \\([^()]{1,60}\\))?: (${VERBS.join("|")}|${OTHER})`, "u");
 const PROVISIONER = new RegExp(`^${ADDRESS} \\((?:local-exec|remote-exec|file)\\):`, "u");
 
 const RUN_END = /^(?:(?:Apply|Destroy) complete!|Apply cancelled|Destroy cancelled)/;
+const INTERRUPT = /^(?:\^C)*(?:Interrupt received|Two interrupts received|Stopping operation)/;
 const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions|^No changes\./;
 /** How the CLI, a CI system or `go test` says that the run failed, without saying why. */
 const FAILED =
-  /^(?:Planning failed|Failed to persist state|Two interrupts received|Error applying plan|Operation failed: |ERROR: (?:Job failed|script returned exit code)|Finished: (?:FAILURE|ABORTED)|The operation was canceled|--- FAIL: |\*\*(?:Apply|Plan) (?:Error|Failed)\*\*)/;
+  /^(?:Planning failed|Failed to persist state|Error applying plan|Operation failed: |ERROR: (?:Job failed|script returned exit code)|Finished: (?:FAILURE|ABORTED)|The operation was canceled|--- FAIL: |Failure! \d+ passed|\*\*(?:Apply|Plan) (?:Error|Failed)\*\*)/;
 
 const OTHER_CONSOLE =
-  /^(?:(?:Terraform|OpenTofu) (?:used the selected|will |has |detected |v\d)|Plan: \d|Changes to Outputs:|Outputs:$|Do you (?:really )?want to|\s{0,4}Enter a value:|An execution plan|Note: |Initializing |(?:Acquiring|Releasing) state lock|Interrupt received|Gracefully shutting|Stopping operation|Saved the plan|Running (?:plan|apply) in|var\.[\w-]+$|─{20})/;
+  /^(?:(?:Terraform|OpenTofu) (?:used the selected|will |has |detected |v\d)|Plan: \d|Changes to Outputs:|Outputs:$|Do you (?:really )?want to|\s{0,4}Enter a value:|An execution plan|Note: |Initializing |(?:Acquiring|Releasing) state lock|Gracefully shutting|Saved the plan|Running (?:plan|apply) in|var\.[\w-]+$|─{20})/;
 
 /** An error that counts only if the log holds no other. */
 export function failure(text: string, at: Moment, source: "wrapper" | "provider" = "wrapper"): LogEvent {
   return { type: "error", diagnostic: { summary: detach(text.slice(0, 2000)), detail: "", source, at } };
 }
 
+/** The milliseconds that a line says have passed. */
+function durationIn(line: string): number | undefined {
+  const [found, hours = 0, minutes = 0, seconds = 0] = DURATION.exec(line) ?? [];
+  return found ? ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000 : undefined;
+}
+
 /** Reads a line of the CLI's progress output: its events, none for a line that only reports, or nothing. */
 export function readProgress(line: string, now: () => Moment): LogEvent[] | undefined {
   if (RUN_END.test(line)) return [{ type: "run-end", at: now() }];
   if (PLAN_START.test(line)) return [{ type: "plan-start", at: now() }];
-
+  if (INTERRUPT.test(line)) return [{ type: "interrupt", at: now() }];
   if (FAILED.test(line)) return [failure(line, now())];
   if (OTHER_CONSOLE.test(line)) return [];
   if (line.charCodeAt(0) === 32 || !line.includes(":")) return undefined;
@@ -46,9 +62,13 @@ export function readProgress(line: string, now: () => Moment): LogEvent[] | unde
   const own = detach(line.trimEnd());
   const [, address = "", verb = ""] = PROGRESS.exec(own) ?? [];
   const idAt = own.indexOf(" [id=", address.length);
-  const id = idAt > 0 && own.endsWith("]") ? own.slice(idAt + " [id=".length, -1) : undefined;
+  const idEnd = own.endsWith(" elapsed]") ? own.lastIndexOf(", ") : -1;
+  const id = idAt > 0 && own.endsWith("]") ? own.slice(idAt + " [id=".length, idEnd) : undefined;
   const started = STARTS.get(verb);
   if (started) return [{ type: "apply-start", address, action: started, id, logged: false, at: now() }];
+  const time = durationIn(own.slice(address.length));
   const ended = ENDS.get(verb);
-  return ended ? [{ type: "apply-end", address, action: ended, id, at: now() }] : [];
+  if (ended) return [{ type: "apply-end", address, action: ended, id, took: time, at: now() }];
+  const action = WAITS.get(verb);
+  return action && time !== undefined ? [{ type: "progress", address, action, id, elapsed: time, at: now() }] : [];
 }

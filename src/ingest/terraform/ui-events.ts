@@ -9,20 +9,27 @@ const ACTIONS = new Map<string, Action>([
   ["create", "Create"],
   ["update", "Update"],
   ["delete", "Delete"],
+  ["read", "Read"],
 ]);
 
 /** Reads one event of the CLI's `-json` output. */
 export function readUiEvent(record: JsonObject, at: Moment): LogEvent | undefined {
   const hook = objectOf(record.hook);
   const address = stringOf(objectOf(hook.resource).addr);
-  const action = record.type === "refresh_start" ? "Read" : ACTIONS.get(stringOf(hook.action) ?? "");
+  const action = stringOf(record.type)?.startsWith("refresh_") ? "Read" : ACTIONS.get(stringOf(hook.action) ?? "");
   const id = stringOf(hook.id_value);
+  const elapsed = typeof hook.elapsed_seconds === "number" ? hook.elapsed_seconds * 1000 : undefined;
   switch (record.type) {
     case "apply_start":
     case "refresh_start":
       return address && action ? { type: "apply-start", address, action, id, logged: false, at } : undefined;
+    case "apply_progress":
+      return address && action ? { type: "progress", address, action, id, elapsed: elapsed ?? 0, at } : undefined;
     case "apply_complete":
-      return address && action ? { type: "apply-end", address, action, id, at } : undefined;
+    case "refresh_complete":
+      return address && action ? { type: "apply-end", address, action, id, took: elapsed, at } : undefined;
+    case "log":
+      return stringOf(record["@message"])?.includes("nterrupt received") ? { type: "interrupt", at } : undefined;
     case "apply_errored":
       return failure(stringOf(record["@message"]) ?? "The apply failed", at);
     case "change_summary":
@@ -34,7 +41,13 @@ export function readUiEvent(record: JsonObject, at: Moment): LogEvent | undefine
       const detail = stringOf(diagnostic.detail) ?? "";
       const inconsistency = parseInconsistency(summary, detail.split("\n\n", 1)[0] ?? "", at);
       const subject = inconsistency?.address ?? stringOf(diagnostic.address);
-      return { type: "error", diagnostic: { summary, detail, address: subject, inconsistency, source: "console", at } };
+      const range = objectOf(diagnostic.range);
+      const [file, line] = [stringOf(range.filename), objectOf(range.start).line];
+      const configuredAt = file && typeof line === "number" ? { file, line } : undefined;
+      return {
+        type: "error",
+        diagnostic: { summary, detail, address: subject, inconsistency, configuredAt, source: "console", at },
+      };
     }
     default:
       return undefined;

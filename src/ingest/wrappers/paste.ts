@@ -1,10 +1,27 @@
 import { prefix, type Wrapper } from "./wrapper.js";
 
-export const markdownQuote = prefix(/^(?:> ?){1,8}/);
+const quote = prefix(/^(?:> ?){1,8}/);
+/** A fence, or the backtick of a code span, with the output's first line straight after it. */
+const OPENING_FENCE = /^`{1,4} ?(?=[╷│|]|Error: |error: |panic: |\d{4}[-/]\d\d[-/]\d\d[T ]|\S+\.\S+: [A-Z])/;
+
+/** Markdown's quotes, and its fences where they share a line with the output. */
+export const markdownQuote: Wrapper = () => {
+  const unquote = quote();
+  let fenced = false;
+  return (quoted, context) => {
+    const line = unquote(quoted, context) ?? quoted;
+    const fence = line.startsWith("`") ? OPENING_FENCE.exec(line)?.[0] : undefined;
+    if (!fence && !fenced) return line;
+    const text = line.slice(fence?.length);
+    fenced = !text.endsWith("`");
+    return fenced || text.startsWith("`") ? text : text.replace(/`{1,4}$/, "");
+  };
+};
 
 const INDENTED_START =
   /^( {1,40}(?! )|\t{1,4})(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:|[╷│](?: |$)|Error: |---\[ RE|\{"(?:@|method":)|(?:Terraform|OpenTofu) will perform)/;
-const INDENTED_PROGRESS = /^( {1,40}|\t{1,4})\S{3,300}: (?:Creating|Modifying|Destroying|Refreshing state)\.\.\./;
+const INDENTED_PROGRESS =
+  /^( {1,40}|\t{1,4})\S{3,300}: (?:Creating|Modifying|Destroying|Refreshing state|Still \w+)\.\.\./;
 
 function indentOf(text: string): string {
   if (text.charCodeAt(0) > 32) return "";

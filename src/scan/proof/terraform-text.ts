@@ -32,11 +32,17 @@ function consoleErrorText({ summary, detail, inconsistency }: Diagnostic, addres
 export function errorText(error: Diagnostic, address: string | undefined): string {
   const { summary, source, actions } = error;
   if (source === "wrapper") return `Error: ${summary}`;
+  if (source === "walk")
+    return address
+      ? `[TRACE] maybeTainted: ${address} encountered an error during creation, so it is now marked as tainted`
+      : '[TRACE] dag/walk: upstream of "root" errored, so skipping';
   const check = actions && [
-    `[TRACE] checkPlannedChange: Verifying that actual change (action ${actions.to}) matches planned change (action ${actions.from})`,
+    actions.from
+      ? `[TRACE] checkPlannedChange: Verifying that actual change (action ${actions.to}) matches planned change (action ${actions.from})`
+      : `[DEBUG] After incorporating new values learned so far during apply, ${address} change has become ${actions.to}`,
   ];
   const logged = check || source === "log" ? [...(check ?? []), loggedErrorText(address, summary)] : [];
-  return [...logged, ...(source === "log" ? [] : [consoleErrorText(error, address)])].join("\n");
+  return [...logged, ...(source === "log" && !error.detail ? [] : [consoleErrorText(error, address)])].join("\n");
 }
 
 export function panicText({ message, plugin, frames }: Panic): string {

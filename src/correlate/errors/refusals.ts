@@ -1,0 +1,61 @@
+import type { Diagnostic } from "../../model/diagnostic.js";
+import type { Exchange } from "../../model/exchange.js";
+import { containsWhole, lastSegment, oneLine } from "../../model/text.js";
+import { apiMessageOf } from "../api-message.js";
+import { readApiText, textOf } from "./api-text.js";
+
+/** An error follows its response closely. One that is further apart loses only the line of its request. */
+const RECENT = 100;
+const ID_HEADER = /(?:request|correlation|trace)[-_]?id$/i;
+
+function remember<T>(recent: T[], item: T): void {
+  if (recent.push(item) > RECENT) recent.shift();
+}
+
+function sharesId({ request, response }: Exchange, error: Diagnostic, text: string): boolean {
+  const isOwnCall = Boolean(error.rpc?.id) && error.rpc?.id === request.call.rpcId;
+  if (isOwnCall && readApiText(error).status === response?.status) return true;
+  return (response?.headers ?? []).some(([name, id]) => id.length > 7 && ID_HEADER.test(name) && text.includes(id));
+}
+
+/** Whether an error's text holds the message of an exchange's response. */
+export function isQuoted({ response }: Exchange, text: string, status: number | undefined): boolean {
+  if (!response || (status ?? response.status) !== response.status) return false;
+  const message = oneLine(apiMessageOf(response) ?? "");
+  return message.length > 5 && text.includes(message);
+}
+
+/** The one request that an error is about, if its id or its words tell it from the others. */
+function quotedBy(error: Diagnostic, exchanges: Exchange[]): Exchange | undefined {
+  const text = textOf(error);
+  const { status, call } = readApiText(error);
+  const paired = exchanges.filter(({ pairing }) => pairing !== "guessed");
+  const identified = paired.findLast((exchange) => sharesId(exchange, error, text));
+  if (identified) return identified;
+  const quoted = paired.filter(
+    ({ address, request: { call: sent } }) =>
+      (address ?? error.address) === error.address && (!call || !sent.action || call.endsWith(` ${sent.action}`)),
+  );
+  const fitting = quoted.filter((exchange) => isQuoted(exchange, text, status));
+  const named = fitting.filter(({ request }) => containsWhole(text, lastSegment(request.path)));
+  const candidates = named.length ? named : fitting;
+  const requests = new Set(candidates.map(({ request }) => `${request.method} ${request.path} ${request.body.text}`));
+  return requests.size === 1 ? candidates.at(-1) : undefined;
+}
+
+/** Ties errors to the refused requests that they quote, whichever of the two the log shows first. */
+export class Refusals {
+  private readonly exchanges: Exchange[] = [];
+  private readonly untied: Diagnostic[] = [];
+
+  refused(exchange: Exchange): void {
+    remember(this.exchanges, exchange);
+    // Only an id is proof enough for a response that comes after the error.
+    for (const error of this.untied) if (sharesId(exchange, error, textOf(error))) error.exchange ??= exchange;
+  }
+
+  tie(error: Diagnostic): void {
+    error.exchange ??= this.exchanges.length ? quotedBy(error, this.exchanges) : undefined;
+    if (!error.exchange) remember(this.untied, error);
+  }
+}

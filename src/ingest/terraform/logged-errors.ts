@@ -1,0 +1,130 @@
+import { ADDRESS, isResourceAddress } from "../../model/address.js";
+import { limitNote } from "../../model/coverage.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import { LIMITS } from "../../model/limits.js";
+import type { Moment } from "../../model/position.js";
+import { detach } from "../../model/text.js";
+import type { Sink } from "../sink.js";
+import { listedErrors } from "./diagnostic-text.js";
+import { parseInconsistency, stageOfSummary } from "./inconsistency.js";
+import type { PluginProcesses } from "./plugin-process.js";
+import { readProgress } from "./progress.js";
+import { resourceOf, vertexAt } from "./walk.js";
+
+const APPLY_ERRORED = new RegExp(`^(${ADDRESS}): apply errored, but [^:]*: (.*)`, "u");
+/** Up to 0.13. The steps that only hold others repeat their errors, and an early exit or a warning is logged as one. */
+const EVAL_ERROR =
+  /^(?:\S{1,300}: )?eval: \*terraform\.Eval(?!Sequence|OpFilter|If)(\w{1,40}), err: (?!early exit|Warnings: .*Errors: \[\]$)(.*)/;
+const LEADING_ADDRESS = new RegExp(`^(${ADDRESS}): `, "u");
+const PROVISIONING = new RegExp(`^Errors while provisioning (${ADDRESS}) with "[^"]*", so aborting`, "u");
+const TAINTED = new RegExp(`^(?:maybe|EvalMaybe)Tainted: (${ADDRESS}) encountered an error`, "u");
+const ACTION_CHECK = /\(action (\w+)\) matches planned change \(action (\w+)\)/;
+const BECAME = /^After incorporating new values learned so far during apply, (.+) change has become (\w+)$/;
+/** What `expect_failures` can expect. Core logs these as errors, and only then does the test accept them. */
+const CONDITION = /^(?:Invalid value for variable|[\w ]{1,30}(?:precondition|postcondition|assertion) failed)$/;
+const CONSOLE_START = /^(?:[╷│╵]|```|Error: |Warning: |panic: |Stack trace from |!!!!|\{"@)/;
+
+/** Reads the errors that core logs, in the forms of every version, and the signs of one that it does not log. */
+export class LoggedErrors {
+  /** The run is `terraform test`, in which an error may be what was expected. */
+  testing = false;
+  private open: { diagnostic: Diagnostic; lines: string[] } | undefined;
+  private actions: (Diagnostic["actions"] & { address?: string }) | undefined;
+  /** The resources whose provisioner has failed, and whose error is yet to be logged. */
+  private readonly provisioned: string[] = [];
+
+  constructor(
+    private readonly sink: Sink,
+    private readonly now: () => Moment,
+    private readonly processes: PluginProcesses,
+  ) {}
+
+  get isOpen(): boolean {
+    return this.open !== undefined;
+  }
+
+  /** Reads an entry's first line. False if it says nothing of an error. */
+  entry(message: string): boolean {
+    if (message.startsWith('vertex "')) {
+      const [name = "", rest = ""] = vertexAt(detach(message), "vertex ".length) ?? [];
+      if (rest.startsWith(" error: ")) this.begin(rest.slice(" error: ".length), resourceOf(name), name);
+    } else if (message.startsWith("checkPlannedChange: ")) {
+      const [, to, from] = ACTION_CHECK.exec(detach(message)) ?? [];
+      if (from) this.actions = from === to ? undefined : { from, to, at: this.now() };
+    } else if (message.startsWith("After incorporating ")) {
+      const [, address, to] = BECAME.exec(detach(message)) ?? [];
+      if (address) this.actions = { address, to, at: this.now() };
+    } else return message.includes("rr") && this.olderEntry(message);
+    return true;
+  }
+
+  /** Takes a line without a prefix. False if it may be the console's, which must not lose a line. */
+  add(text: string): boolean {
+    const open = this.open;
+    if (!open) return false;
+    if (open.lines.length >= LIMITS.diagnosticLines) {
+      const note = limitNote("the rest of an error", LIMITS.diagnosticLines, open.diagnostic.at);
+      this.sink.emit({ type: "note", note });
+      this.end();
+    } else if (CONSOLE_START.test(text) || readProgress(text, this.now)) this.end();
+    else open.lines.push(detach(text));
+    return this.open !== undefined && /^[\t ]/.test(text);
+  }
+
+  end(): void {
+    const open = this.open;
+    if (!open) return;
+    this.open = undefined;
+    for (const [summary, detail] of listedErrors(open.diagnostic.summary, open.lines.join("\n").trim())) {
+      const diagnostic = { ...open.diagnostic, summary, detail };
+      const named = diagnostic.address || diagnostic.vertex ? undefined : LEADING_ADDRESS.exec(summary)?.[1];
+      if (named?.includes("_") && isResourceAddress(named))
+        Object.assign(diagnostic, { address: named, summary: summary.slice(named.length + 2) });
+      this.sink.emit({ type: "error", diagnostic: withInconsistency(diagnostic) });
+    }
+  }
+
+  /** Before 1.0 core logs an error in one of these forms, or only that there was one. */
+  private olderEntry(message: string): boolean {
+    if (!/ err: | errored, | an error during |^Errors while/.test(message)) return false;
+    const own = detach(message);
+    const [, address, applyError] = APPLY_ERRORED.exec(own) ?? [];
+    const [, step, evalError] = EVAL_ERROR.exec(own) ?? [];
+    const provisioned = PROVISIONING.exec(own)?.[1];
+    const failed = provisioned ?? TAINTED.exec(own)?.[1];
+    if (applyError) this.begin(applyError, address);
+    else if (evalError) this.begin(evalError, step === "ApplyPost" ? this.provisioned.shift() : undefined);
+    else if (failed) this.sign(provisioned ? "A provisioner failed" : "The create failed", failed);
+    else if (own.startsWith("dag/walk: upstream of ")) this.sign("A step failed, and what depends on it was skipped");
+    else return false;
+    if (provisioned && this.provisioned.length < LIMITS.openOperations) this.provisioned.push(provisioned);
+    return true;
+  }
+
+  private sign(summary: string, address?: string): void {
+    if (!this.testing)
+      this.sink.emit({ type: "error", diagnostic: { summary, detail: "", address, source: "walk", at: this.now() } });
+  }
+
+  private begin(summary: string, address: string | undefined, vertex?: string): void {
+    this.end();
+    if (this.testing && CONDITION.test(summary)) return;
+    const diagnostic: Diagnostic = { summary, detail: "", address, vertex, source: "log", at: this.now() };
+    if (summary.startsWith("Plugin did not respond")) diagnostic.pluginExit = this.processes.lastBadExit;
+    if (summary.endsWith("inconsistent final plan")) {
+      if ((this.actions?.address ?? address) === address) diagnostic.actions = this.actions;
+      this.actions = undefined;
+    }
+    this.open = { diagnostic, lines: [] };
+  }
+}
+
+/** Up to 0.14 the log has a consistency error's summary and detail on one line. */
+function withInconsistency(diagnostic: Diagnostic): Diagnostic {
+  const colon = diagnostic.summary.indexOf(": ");
+  if (colon < 0 || !stageOfSummary(diagnostic.summary)) return diagnostic;
+  const summary = diagnostic.summary.slice(0, colon);
+  const detail = diagnostic.summary.slice(colon + 2);
+  const inconsistency = parseInconsistency(summary, detail, diagnostic.at);
+  return { ...diagnostic, summary, detail, inconsistency, address: inconsistency?.address ?? diagnostic.address };
+}

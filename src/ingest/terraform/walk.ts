@@ -1,0 +1,75 @@
+import { ADDRESS, isResourceAddress } from "../../model/address.js";
+import type { Action } from "../../model/change.js";
+import type { LogEvent } from "../../model/event.js";
+import type { Moment } from "../../model/position.js";
+import { detach } from "../../model/text.js";
+import { closingQuote, unescapeGo } from "./scanner.js";
+
+const APPLYING = new RegExp(
+  `^(${ADDRESS})(?: \\(\\w+ \\w+\\))?: applying the planned (Create|Update|Delete) change$`,
+  "u",
+);
+/** Terraform misspelt the first of these up to 1.1. */
+const READING = new RegExp(
+  `^(?:NodeAbstractResour?ceInstance\\.refresh for (${ADDRESS})$|readDataSource: (${ADDRESS}) configuration is complete)`,
+  "u",
+);
+const PHASES = new Map<string, "plan" | "apply">([
+  ["Plan", "plan"],
+  ["PlanDestroy", "plan"],
+  ["Refresh", "plan"],
+  ["Apply", "apply"],
+  ["Destroy", "apply"],
+]);
+const REFERENCES = 'ReferenceTransformer: "';
+const WALK = "Starting graph walk: walk";
+const WAITING = " is waiting for ";
+const INTERRUPT =
+  /^(?:(?:terraform|tofu): Stop called|backend\/local: stopping the running operation|Received interrupt)/;
+
+/** The name of a vertex whose opening quote is at `quote`, and the text after it. */
+export function vertexAt(message: string, quote: number): [name: string, rest: string] | undefined {
+  const end = closingQuote(message, quote);
+  return end < 0 ? undefined : [unescapeGo(message.slice(quote + 1, end)), message.slice(end + 1)];
+}
+
+/** The resource that a vertex stands for, whatever is done to it there. */
+export function resourceOf(vertex: string): string | undefined {
+  const address = vertex.replace(/ \([^()]{1,80}\)$/, "");
+  return isResourceAddress(address) ? address : undefined;
+}
+
+function started(address: string | undefined, action: Action, at: Moment): LogEvent | undefined {
+  return address ? { type: "apply-start", address, action, id: undefined, logged: true, at } : undefined;
+}
+
+/** Reads an entry in which core says how its walk of the graph is getting on. */
+export function readWalkEntry(message: string, now: () => Moment): LogEvent | undefined {
+  if (message.startsWith(REFERENCES)) {
+    const [name, rest = ""] = vertexAt(detach(message), REFERENCES.length - 1) ?? [];
+    if (name === undefined || !rest.startsWith(" references: [")) return undefined;
+    return { type: "vertex", name, references: rest.slice(" references: [".length, -1), at: now() };
+  }
+  if (message.startsWith('vertex "') && message.endsWith('": visit complete')) {
+    const [address] = vertexAt(detach(message), "vertex ".length) ?? [];
+    return address ? { type: "apply-end", address, action: undefined, id: undefined, at: now() } : undefined;
+  }
+  if (message.endsWith(" change")) {
+    const [, address, action] = APPLYING.exec(detach(message)) ?? [];
+    return started(address, action as Action, now());
+  }
+  if (message.startsWith("NodeAbstractResou") || message.startsWith("readDataSource: ")) {
+    const [, resource, dataSource] = READING.exec(detach(message)) ?? [];
+    return started(resource ?? dataSource, "Read", now());
+  }
+  if (message.startsWith(WALK)) {
+    const phase = PHASES.get(message.slice(WALK.length));
+    return phase && { type: "phase", phase, at: now() };
+  }
+  if (message.startsWith("dag/walk: ") && message.includes(WAITING)) {
+    const [awaited = ""] = vertexAt(detach(message), message.lastIndexOf(WAITING) + WAITING.length) ?? [];
+    const address = resourceOf(awaited);
+    return address ? { type: "graph-wait", address, at: now() } : undefined;
+  }
+  return INTERRUPT.test(message) ? { type: "interrupt", at: now() } : undefined;
+}
