@@ -1,7 +1,7 @@
+import { mayBeSame } from "../compare/equivalence.js";
 import { isUrn } from "../model/address.js";
 import type { PlannedChange } from "../model/change.js";
 import type { Problem } from "../model/diagnostic.js";
-import { equivalent } from "../model/equivalence.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath, valueAt } from "../model/path.js";
 import { is, type Value } from "../model/value.js";
@@ -21,7 +21,7 @@ function holdsUnknown(value: Value): boolean {
 function triggersIn({ address, planned, prior, lines, configured }: PlannedChange): string[] {
   const names = is(planned, "object") ? [...planned.entries.keys()] : [];
   if (isUrn(address))
-    return names.filter((name) => lines?.has(name) || !equivalent(valueAt(prior, [name]), valueAt(planned, [name])));
+    return names.filter((name) => lines?.has(name) || !mayBeSame(valueAt(prior, [name]), valueAt(planned, [name])));
   const unknown = names.filter((name) => holdsUnknown(valueAt(planned, [name])));
   const set = unknown.filter((name) => configured?.has(name));
   return set.length ? set : unknown;
@@ -77,13 +77,15 @@ export const inconsistentPlan: Rule = {
     }
     const valueAdvice = problems.length
       ? `A value was not what the plan said: either ${providerOf(operation)} planned it wrongly, or a resource that it refers to returned another value than planned. Look for a value-mismatch upstream; a second apply often succeeds.`
-      : "The log has the error's summary only. Add the console output as a second file, or capture with 2>&1, to see what changed.";
+      : actions?.to === "NoOp"
+        ? `Values that were unknown in the plan turned out as they were before, and ${providerOf(operation)} then planned no change at all. Nothing was sent for this resource: plan and apply again.`
+        : "The log has the error's summary only. Add the console output as a second file, or capture with 2>&1, to see what changed.";
     const details = detailsOf(problems, actions !== undefined);
     return [
       {
         severity: "error",
         message: actions
-          ? `the planned action changed from ${actions.from} to ${actions.to ?? "a replacement"}`
+          ? `the planned action changed ${actions.from ? `from ${actions.from} ` : ""}to ${actions.to ?? "a replacement"}`
           : "the plan changed during the apply",
         advice: replaces ? replacementAdvice(operation, triggers) : valueAdvice,
         from_action: actions?.from,

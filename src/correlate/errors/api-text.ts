@@ -31,9 +31,11 @@ const STATUS = new RegExp(
 const CODE = String.raw`(?<code>[A-Z][A-Za-z\d]*[a-z][A-Z.][\w.]*|[A-Z][a-z]+)`;
 /** The forms in which SDKs quote an API, each with where its message ends. */
 const FORMS: RegExp[] = [
-  new RegExp(String.raw`\bapi error (?<code>[\w.]+): (?<message>.+)`),
+  /\bapi error (?<code>[\w.]+): (?<message>.+)/,
   new RegExp(String.raw`\bRequestID: [^,]*, (?:HostID: [^,]*, )?${CODE}: (?<message>.+)`),
-  new RegExp(String.raw`(?:^|: )${CODE}: (?<message>(?:(?!: [A-Z]\w+[a-z][A-Z]\w+: ).)+?) status code: \d{3}, request id`),
+  new RegExp(
+    String.raw`(?:^|: )${CODE}: (?<message>(?:(?!: [A-Z]\w+[a-z][A-Z]\w+: ).)+?) status code: \d{3}, request id`,
+  ),
   /\bgoogleapi: Error \d{3}: (?<message>.+?)(?: Details: \[.*?)?(?: ?, (?<code>[a-z][A-Za-z]+))?$/,
   /\bError code \d+, message: (?<message>.+)/,
   /\bCode(?:=|: )"(?<code>[\w.]+)" Message(?:=|: )"(?<message>(?:[^"\\]|\\.)+)"/,
@@ -76,7 +78,9 @@ export function readApiText(error: Diagnostic): ApiText {
   const { code, message } = form?.exec(text)?.groups ?? {};
   return {
     status: status ? Number(status) : undefined,
-    code: code ?? /\b(?:ERROR CODE: |^[45]\d\d-)(\w+)|: (\w+Exception|ValidationError): /.exec(text)?.slice(1).find(Boolean),
+    code:
+      code ??
+      /\b(?:ERROR CODE: |^[45]\d\d-)(\w+)|: (\w+Exception|ValidationError): /.exec(text)?.slice(1).find(Boolean),
     message: whole.length > SEARCHED ? undefined : message?.replace(/\\(["\\])/g, "$1").replace(/\\n/g, " "),
     call: /\boperation error ([\w -]+: \w+),/.exec(text)?.[1],
   };

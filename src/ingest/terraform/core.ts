@@ -1,5 +1,6 @@
 import { limitNote } from "../../model/coverage.js";
 import type { Inconsistency } from "../../model/diagnostic.js";
+import type { LogEvent } from "../../model/event.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
@@ -11,6 +12,7 @@ import { parseProblem } from "./problem.js";
 import { readWalkEntry } from "./walk.js";
 
 const VISITED = '": visit complete';
+const HEADLESS_ITEM = /^ {6}- \.\S+: was .*, but now /;
 const LIST_ITEM = /^\s{0,40}- (?=[.[a-zR])/;
 /** How the TRACE entries that matter start, but for a vertex's. */
 const TRACE_STARTS = String.raw`checkPlannedChange: V|dag/walk: (?:upstream|\S.* is waiting)|NodeAbstractResour?ceInstance\.refresh|readDataSource: |(?:maybe|EvalMaybe)Tainted: |backend/local: stopping`;
@@ -50,6 +52,8 @@ export function isGraphLine(text: string): boolean {
 /** Reads the log entries of Terraform's or OpenTofu's core. */
 export class CoreReader {
   private warning: Inconsistency | undefined;
+  /** The changes begun in this walk, as far as it takes to know whether there is only one. */
+  private readonly changing = new Set<string>();
   private readonly processes: PluginProcesses;
   private readonly errors: LoggedErrors;
 
@@ -83,7 +87,7 @@ export class CoreReader {
       return this.warning !== undefined;
     }
     const event = readWalkEntry(message, this.now);
-    if (event) this.sink.emit(event);
+    if (event) this.walked(event);
     else if (message.startsWith("provider: ") || message.startsWith("plugin: "))
       return this.processes.entry(message.slice(message.indexOf(" ") + 1));
     else if (message.startsWith(" version: ", 9) || message.startsWith(" version: ", 8)) this.version(message);
@@ -94,6 +98,7 @@ export class CoreReader {
 
   /** Adds a line to the open warning or error. False if it is no part of one. */
   add(text: string): boolean {
+    if (!this.listOpen && HEADLESS_ITEM.test(text)) this.warning = this.warningOfOnlyChange();
     const warning = this.warning;
     if (!warning) return this.errors.add(text);
     const marker = LIST_ITEM.exec(text);
@@ -114,10 +119,25 @@ export class CoreReader {
     if (inconsistency) this.sink.emit({ type: "warning", inconsistency });
   }
 
+  private walked(event: LogEvent): void {
+    if (event.type === "phase") this.changing.clear();
+    else if (event.type === "apply-start" && event.action !== "Read" && this.changing.size < 2)
+      this.changing.add(event.address);
+    this.sink.emit(event);
+  }
+
+  /** A filter may drop a warning's first line and keep its list, which then has an owner only if one change has begun. */
+  private warningOfOnlyChange(): Inconsistency | undefined {
+    const [address, other] = this.changing;
+    if (!address || other) return undefined;
+    return { stage: "result", tolerated: true, address, problems: [], text: "", at: this.now() };
+  }
+
   private version(message: string): void {
     const [, tool, version] = /^(Terraform|OpenTofu) version: (\S+)/.exec(detach(message)) ?? [];
     if (!tool) return;
     this.processes.reset();
+    this.changing.clear();
     this.sink.emit({ type: "run-start", tool, version, at: this.now() });
   }
 }

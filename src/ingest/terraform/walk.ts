@@ -23,6 +23,7 @@ const PHASES = new Map<string, "plan" | "apply">([
 ]);
 const REFERENCES = 'ReferenceTransformer: "';
 const WALK = "Starting graph walk: walk";
+const NOT_REFRESHED = ": no state, so not refreshing";
 const WAITING = " is waiting for ";
 const INTERRUPT =
   /^(?:(?:terraform|tofu): Stop called|backend\/local: stopping the running operation|Received interrupt)/;
@@ -61,6 +62,10 @@ export function readWalkEntry(message: string, now: () => Moment): LogEvent | un
   if (message.startsWith("NodeAbstractResou") || message.startsWith("readDataSource: ")) {
     const [, resource, dataSource] = READING.exec(detach(message)) ?? [];
     return started(resource ?? dataSource, "Read", now());
+  }
+  if (message.startsWith("refresh: ") && message.endsWith(NOT_REFRESHED)) {
+    const address = detach(message.slice("refresh: ".length, -NOT_REFRESHED.length));
+    return { type: "apply-end", address, action: "Read", id: undefined, at: now() };
   }
   if (message.startsWith(WALK)) {
     const phase = PHASES.get(message.slice(WALK.length));
