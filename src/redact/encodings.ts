@@ -46,18 +46,21 @@ function base64Forms(text: string): string[] {
 
 /** The forms in which a secret may recur. */
 export function encodingsOf(secret: string): string[] {
-  const forms = base64Forms(secret);
-  if (/^[\w.-]*$/.test(secret)) return [secret, ...forms];
-  const escaped = [jsonEscaped(secret), goJsonEscaped(secret), asciiJsonEscaped(secret)];
+  return [...(/^[\w.-]*$/.test(secret) ? [secret] : escapesOf(secret)), ...base64Forms(secret)];
+}
+
+/** A text as each format writes it. The formats come in the same order for every text. */
+export function escapesOf(text: string): string[] {
+  const escaped = [jsonEscaped(text), goJsonEscaped(text), asciiJsonEscaped(text)];
   // hclog escapes quotes and nothing else; a JSON log escapes a body's JSON a second time.
-  const twice = [secret, ...escaped].flatMap((form) => [
+  const twice = [text, ...escaped].flatMap((form) => [
     form.replaceAll('"', '\\"'),
     jsonEscaped(form),
     goJsonEscaped(form),
   ]);
-  const inPlan = jsonEscaped(secret).replace(/([$%])\{/g, "$1$1{");
-  const plain = [secret, secret.trim(), oneLine(secret), inPlan];
-  return [...plain, ...escaped, ...twice, ...percentEncoded(secret), ...xmlEscaped(secret), ...forms];
+  const inPlan = jsonEscaped(text).replace(/([$%])\{/g, "$1$1{");
+  const plain = [text, text.trim(), oneLine(text), inPlan];
+  return [...plain, ...escaped, ...twice, ...percentEncoded(text), ...xmlEscaped(text)];
 }
 
 /** The text that a secret in base64 stands for, as in a Basic header or a Kubernetes secret. */

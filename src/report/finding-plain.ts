@@ -3,19 +3,44 @@ import { stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
 import { clipEnd } from "./layout.js";
 import { printable } from "./printable.js";
+import { diffValues } from "./value-diff.js";
 
+/** GitHub's runner cuts a message at 4,096 characters. Each line gets its share, so that the advice is never lost. */
+const MESSAGE = 4_000;
 const LONGEST_LINE = 600;
+const SHOWN_DETAILS = 8;
 
-/** A finding as a few plain lines, for a tool that draws them itself. */
-export function plainLines(finding: Redacted<Finding>): string[] {
-  const { address, attribute, message, advice, details = [], evidence } = finding;
+/** What went wrong where, in one line. */
+export function titleOf({ address, attribute, message }: Redacted<Finding>): string {
+  const subject = [address, attribute].filter(Boolean).join(" ");
+  return printable(clipEnd(subject ? `${subject}: ${message}` : message, LONGEST_LINE));
+}
+
+/** The part that differs, for values that are too long to be compared by eye. */
+export function differenceOf(finding: Finding, width: number): string[] {
+  const points = [finding.cause && FAULTY_POINT[finding.cause], "returned", "stored"] as const;
+  const changed = points.find((point) => point && finding[point] !== undefined);
+  const [fromName, toName] = changed ? (["planned", changed] as const) : (["prior", "planned"] as const);
+  const [from, to] = [finding[fromName], finding[toName]];
+  if (from === undefined || to === undefined || [from, to].every((value) => stringify(value).length <= width))
+    return [];
+  const lines = diffValues(from, to, width).map(({ sign, text }) => `${sign} ${text}`);
+  return lines.length ? [`${fromName} (-) against ${toName} (+):`, ...lines] : [];
+}
+
+/** A finding as a few plain lines, for a tool that draws them itself. `related` goes before the advice. */
+export function plainLines(finding: Redacted<Finding>, related: readonly string[] = []): string[] {
+  const { advice, details = [], evidence } = finding;
   const values = POINTS.flatMap((point) => {
     const note = evidence.find(({ role }) => role === point)?.note;
     return note || finding[point] !== undefined ? `${point}: ${note ?? stringify(finding[point])}` : [];
   });
-  const subject = [address, attribute].filter(Boolean).join(" ");
-  const lines = [subject ? `${subject}: ${message}` : message, ...values, ...details, advice];
-  return lines.map((line) => clipEnd(printable(line), LONGEST_LINE));
+  const unshown = details.length - SHOWN_DETAILS;
+  const facts = [...details.slice(0, SHOWN_DETAILS), ...(unshown > 0 ? [`and ${unshown} more in --format json`] : [])];
+  const middle = [...values, ...differenceOf(finding, LONGEST_LINE / 3), ...facts, ...related];
+  const share = Math.min(LONGEST_LINE, Math.floor((MESSAGE - 2 * LONGEST_LINE) / middle.length) - 1);
+  const shown = (line: string, width: number): string => clipEnd(printable(line.slice(0, 2 * width)), width);
+  return [titleOf(finding), ...middle.map((line) => shown(line, share)), shown(advice, LONGEST_LINE)];
 }
 
 /** The line at which it went wrong, for a tool that shows one place only. */

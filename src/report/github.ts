@@ -1,12 +1,16 @@
-import type { Severity } from "../model/finding.js";
+import { SEVERITIES, type Severity } from "../model/finding.js";
 import type { Position } from "../model/position.js";
+import { counted } from "../model/text.js";
 import type { Report } from "../scan/scan.js";
-import { faultOf, plainLines } from "./finding-plain.js";
+import { GAVE_UP_NOTE, Repository } from "../scan/sources/repository.js";
+import { faultOf, plainLines, titleOf } from "./finding-plain.js";
 import { styleOf } from "./layout.js";
 import { printable } from "./printable.js";
 import { summaryLines } from "./text.js";
 
 const COMMANDS: Record<Severity, string> = { error: "error", warning: "warning", info: "notice" };
+/** GitHub keeps so many annotations of each kind from one step, and drops the rest without a word. */
+const KEPT = 10;
 
 /** The runner decodes these, so no text can end a command or start another. */
 function encoded(text: string, special: RegExp): string {
@@ -20,9 +24,35 @@ function annotation(severity: Severity, title: string, lines: string[], at?: Pos
   return `::${COMMANDS[severity]} ${properties}::${encoded(lines.join("\n"), /[%\n]/g)}\n`;
 }
 
-/** GitHub Actions' workflow commands: an annotation for each finding, and a last one with the coverage. */
+/**
+ * GitHub Actions' workflow commands: an annotation for each finding that GitHub will keep, a plain line for each of
+ * the rest, and a last notice with the coverage.
+ */
 export function* renderGithub(report: Report): Generator<string> {
-  for (const finding of report.findings)
-    yield annotation(finding.severity, `tflog-scan ${finding.rule}`, plainLines(finding), faultOf(finding));
-  yield annotation("info", "tflog-scan", summaryLines(report, styleOf(1000, false)));
+  const repository = new Repository();
+  const cuts: string[] = [];
+  for (const severity of SEVERITIES) {
+    const findings = report.findings.filter((finding) => finding.severity === severity);
+    // The summary is a notice too.
+    const rest = findings.splice(severity === "info" ? KEPT - 1 : KEPT);
+    for (const finding of findings) {
+      const fault = faultOf(finding);
+      const inLog = fault && { file: repository.pathOf(fault.file) ?? fault.file, line: fault.line };
+      const declared = repository.locate(finding);
+      const related = declared && inLog ? [printable(`In the log: ${inLog.file}:${inLog.line}`)] : [];
+      yield annotation(severity, `tflog-scan ${finding.rule}`, plainLines(finding, related), declared ?? inLog);
+    }
+    for (const finding of rest) yield `tflog-scan: ${severity} ${finding.rule} ${titleOf(finding)}\n`;
+    if (rest.length) cuts.push(counted(rest.length, `more ${COMMANDS[severity]}`));
+  }
+  const notes = [
+    ...(cuts.length
+      ? [
+          `Not annotated, since GitHub keeps ${KEPT} of a kind for a step: ${cuts.join(", ")}. The step's log lists them.`,
+        ]
+      : []),
+    ...(repository.gaveUp ? [GAVE_UP_NOTE] : []),
+  ];
+  const [verdict = "", ...gaps] = summaryLines(report, styleOf(1000, false));
+  yield annotation("info", "tflog-scan", [verdict, ...notes, ...gaps]);
 }

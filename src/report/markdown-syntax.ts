@@ -4,13 +4,6 @@ function longestBacktickRun(text: string): number {
   return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
 }
 
-/** A CI runner obeys `::command` at the start of a printed line, and `##[command]` anywhere in it. */
-function inert(line: string): string {
-  return printable(line)
-    .replace(/^(\s*):(?=:)/, "$1\\x3a")
-    .replace(/##(?=(?:vso)?\[)/gi, "#\\x23");
-}
-
 function escaped(text: string): string {
   return text.replace(/[\\`*_[\]<>&|~$#]/g, (char) => (char === "|" ? "&#124;" : `\\${char}`));
 }
@@ -22,7 +15,7 @@ export function code(text: string): string {
     const pad = ticks.length > 1 ? " " : "";
     return piece && `${ticks}${pad}${piece}${pad}${ticks}`;
   };
-  return inert(text).split("|").map(span).join("&#124;");
+  return printable(text).split("|").map(span).join("&#124;");
 }
 
 /** Log text inside a sentence. A word that a tracker would turn into a link or a mention becomes code. */
@@ -34,9 +27,9 @@ export function prose(text: string): string {
 }
 
 /** A block whose fence no line of `text` can close. */
-export function fenced(text: string): string {
+export function fenced(text: string, language = "text"): string {
   const fence = "`".repeat(Math.max(3, longestBacktickRun(text) + 1));
-  return `${fence}text\n${text.split(/\r?\n/).map(inert).join("\n")}\n${fence}`;
+  return `${fence}${language}\n${text.split(/\r?\n/).map(printable).join("\n")}\n${fence}`;
 }
 
 export function table(heads: readonly string[], rows: readonly (readonly string[])[]): string {

@@ -1,21 +1,27 @@
-import type { Coverage } from "../model/coverage.js";
 import { type Evidence, type Finding, POINTS, type Point } from "../model/finding.js";
-import { PROOF, type ProvenFinding } from "../model/proof.js";
+import { PROOF, type ProofPart, type ProvenFinding } from "../model/proof.js";
 import { counted } from "../model/text.js";
 import { stringify } from "../model/value.js";
 import { packageVersion } from "../scan/package.js";
 import type { Report } from "../scan/scan.js";
-import { excerptOf } from "./excerpt.js";
-import { clipEnd, clipPath } from "./layout.js";
+import { differenceOf } from "./finding-plain.js";
+import { clipEnd, clipPath, styleOf } from "./layout.js";
+import { excerptOf } from "./markdown/excerpt.js";
+import { focused } from "./markdown/focus.js";
+import { requestIdsIn } from "./markdown/request-ids.js";
 import { code, fenced, prose, table } from "./markdown-syntax.js";
 import { stepOf } from "./step.js";
+import { summaryLines } from "./text.js";
 
 /** GitHub takes 65,536 characters in an issue or a comment. This is in bytes, and leaves room for a few words. */
-const MOST_BYTES = 62_000;
+const REPORT_BYTES = 62_000;
 const LIST_BYTES = 4_000;
 /** An excerpt gets no less than this while there is room, however many findings follow. */
 const LEAST_EXCERPT = 16_000;
-const MOST_LISTED = 12;
+/** Of versions, notes and ids so many are shown, and the rest are counted. */
+const LISTED = 12;
+/** A longer value is cut in its table, and the part that differs is shown below. */
+const LONGEST_VALUE = 200;
 
 const EXPECTED = new Map([
   ["inconsistent-plan", "The apply carries out the plan."],
@@ -26,11 +32,18 @@ const EXPECTED = new Map([
   ["null-value", "The provider returns a value of the type that its schema declares."],
   ["crash", "The run ends with a result or an error, and no panic."],
   ["api-error", "The API accepts the request."],
+  ["phantom-diff", "The plan shows no change, since the configuration did not ask for one."],
+  ["stuck", "The change ends, with a result or an error."],
   ["run-failed", "The run succeeds."],
 ]);
 
+function listed(items: readonly string[]): string[] {
+  const rest = items.length - LISTED;
+  return rest > 0 ? [...items.slice(0, LISTED), `and ${rest} more, which --format json lists`] : [...items];
+}
+
 function valueText(value: unknown): string {
-  return code(clipEnd(stringify(value), 400));
+  return code(clipEnd(stringify(value), LONGEST_VALUE));
 }
 
 function subjectOf({ rule, address, attribute }: Finding): string {
@@ -42,8 +55,8 @@ function versionsOf({ findings, coverage: { tool, providers } }: Report): string
   const blamed = findings.flatMap(({ provider }) => provider ?? []);
   const programs = [...(tool ? [tool] : []), ...(blamed.length ? blamed : providers)];
   const named = programs.map(({ name, version }) => `${name} ${version ?? "(version not in the log)"}`);
-  const listed = [...new Set(named)].slice(0, MOST_LISTED).map((text) => prose(clipEnd(text, 100)));
-  return `**Versions:** ${listed.join(", ") || "not in the log"}`;
+  const shown = listed([...new Set(named)]).map((text) => prose(clipEnd(text, 100)));
+  return `**Versions:** ${shown.join(", ") || "not in the log"}`;
 }
 
 function whereOf({ method, path = "", action, status, field, file, line }: Evidence): string {
@@ -66,14 +79,28 @@ function valuesOf(finding: Finding): string {
     const rows = POINTS.map((point) => pointRow(finding, point));
     return table(["Step", "Value", "Where"], rows);
   }
-  const keys = (["prior", "planned", "removed"] as const).filter((key) => finding[key] !== undefined);
+  const keys = (["prior", ...POINTS, "removed"] as const).filter((key) => finding[key] !== undefined);
   const rows = keys.map((key) => [key, valueText(finding[key])]);
   return rows.length ? table(["Step", "Value"], rows) : "";
 }
 
 function expectedOf({ rule, planned }: Finding): string {
   if (rule !== "value-mismatch") return EXPECTED.get(rule) ?? "";
-  return `The API and the state hold the planned value${planned === undefined ? "" : `, ${valueText(planned)}`}.`;
+  const isShort = planned !== undefined && stringify(planned).length <= LONGEST_VALUE;
+  return `The API and the state hold the planned value${isShort ? `, ${valueText(planned)}` : ""}.`;
+}
+
+function differenceText(finding: Finding): string {
+  const [title, ...lines] = differenceOf(finding, LONGEST_VALUE);
+  return title ? `**What differs,** ${title}\n\n${fenced(lines.join("\n"), "diff")}` : "";
+}
+
+function requestIdsText(finding: ProvenFinding): string {
+  const ids = requestIdsIn(finding[PROOF] ?? []).map(
+    ({ call, name, id }) =>
+      `- ${code(clipEnd(`${name}: ${id}`, LONGEST_VALUE))} for ${code(clipEnd(call, LONGEST_VALUE))}`,
+  );
+  return ids.length ? `**The API's request ids:**\n\n${ids.join("\n")}` : "";
 }
 
 function describe(finding: Finding): string {
@@ -85,7 +112,9 @@ function describe(finding: Finding): string {
     expected && `**Expected:** ${expected}`,
     `**Actual:** ${prose(clipEnd(message, 600))}${cause ? ` (cause: ${cause})` : ""}`,
     valuesOf(finding),
-    ...facts.slice(0, MOST_LISTED).map((fact) => `**Note:** ${prose(clipEnd(fact, 600))}`),
+    differenceText(finding),
+    requestIdsText(finding),
+    ...listed(facts).map((fact) => `**Note:** ${prose(clipEnd(fact, 600))}`),
   ];
   return paragraphs.filter(Boolean).join("\n\n");
 }
@@ -93,10 +122,15 @@ function describe(finding: Finding): string {
 /** The finding with as much of its proof as `room` bytes hold. */
 function sectionOf(finding: ProvenFinding, room: number): string {
   const description = describe(finding);
-  const parts = finding[PROOF] ?? [];
+  const whole = finding[PROOF] ?? [];
+  const fits = (parts: readonly ProofPart[]): boolean =>
+    Buffer.byteLength(description + excerptOf(parts, finding, Number.POSITIVE_INFINITY)) < room * 0.9;
+  const parts = fits(whole) ? whole : focused(whole, finding);
+  const isFocused = parts.some(({ text, body }, at) => text !== whole[at]?.text || body !== whole[at]?.body);
+  const title = `Proof from the log${isFocused ? ", without the parts of the value that agree" : ""}`;
   for (let size = room - description.length; parts.length && size > 500; size *= 0.7) {
     const excerpt = fenced(excerptOf(parts, finding, size));
-    const section = `${description}\n\n<details><summary>Proof from the log</summary>\n\n${excerpt}\n\n</details>`;
+    const section = `${description}\n\n<details><summary>${title}</summary>\n\n${excerpt}\n\n</details>`;
     if (Buffer.byteLength(section) <= room) return section;
   }
   return description;
@@ -114,27 +148,31 @@ function leftOut(findings: readonly Finding[]): string {
   return list.join("\n");
 }
 
-function footerOf({ notes }: Coverage, hasProof: boolean): string {
-  const gaps = [...new Set(notes.map(({ message }) => message))]
-    .slice(0, 5)
-    .map((message) => `**Not checked:** ${prose(clipEnd(message, 300))}`);
+/** The text report's own summary, so that the two never give different verdicts. */
+function summaryOf(report: Report): string {
+  const [verdict = "", ...gaps] = summaryLines(report, styleOf(10_000, false)).filter(Boolean);
+  const items = listed([...new Set(gaps)]).map((line) => `- ${prose(clipEnd(line.trim(), 400))}`);
+  return [`**Result:** ${prose(verdict)}`, items.join("\n")].filter(Boolean).join("\n\n");
+}
+
+function footerOf(hasProof: boolean): string {
   const proof = hasProof ? " Each proof is the log's own content, cut down and rewritten in one format." : "";
-  return [...gaps, `<sub>Written by tflog-scan ${packageVersion()}.${proof}</sub>`].join("\n\n");
+  return `<sub>Written by tflog-scan ${packageVersion()}.${proof}</sub>`;
 }
 
 /** A bug report that fits in a GitHub issue. Scanning it gives its findings again, if the scan kept their proofs. */
 export function renderMarkdown(report: Report): Iterable<string> {
   const findings: readonly ProvenFinding[] = report.findings;
   const hasProof = findings.some((finding) => finding[PROOF]);
-  const versions = versionsOf(report);
-  const footer = footerOf(report.coverage, hasProof);
-  const sections = findings.length ? [] : ["No problems found."];
-  let room = MOST_BYTES - LIST_BYTES - Buffer.byteLength(versions + footer);
+  const header = `${summaryOf(report)}\n\n${versionsOf(report)}`;
+  const footer = footerOf(hasProof);
+  const sections: string[] = [];
+  let room = REPORT_BYTES - LIST_BYTES - Buffer.byteLength(header + footer);
   for (const [index, finding] of findings.entries()) {
     const section = sectionOf(finding, Math.max(LEAST_EXCERPT, room / (findings.length - index)));
     room -= Buffer.byteLength(section);
     sections.push(room < 0 ? leftOut(findings.slice(index)) : section);
     if (room < 0) break;
   }
-  return [`${[versions, ...sections, footer].join("\n\n")}\n`];
+  return [`${[header, ...sections, footer].join("\n\n")}\n`];
 }

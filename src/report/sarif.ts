@@ -1,51 +1,79 @@
 import { createHash } from "node:crypto";
-import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Sarif from "sarif";
 import { RULES } from "../detectors/index.js";
+import type { Note } from "../model/coverage.js";
 import type { Finding, Severity } from "../model/finding.js";
 import type { Position } from "../model/position.js";
+import { counted } from "../model/text.js";
+import { stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
 import { packageVersion } from "../scan/package.js";
 import type { Report } from "../scan/scan.js";
+import { GAVE_UP_NOTE, Repository } from "../scan/sources/repository.js";
 import { faultOf, plainLines } from "./finding-plain.js";
 import { jsonWithList, LIST } from "./json-list.js";
+import { clipEnd } from "./layout.js";
 import { printable } from "./printable.js";
 
 const LEVELS: Record<Severity, Sarif.Result.level> = { error: "error", warning: "warning", info: "note" };
+/** Code scanning shows so many results of a run and places of a result, and refuses a file with many more. */
+const SHOWN_RESULTS = 5_000;
+const SHOWN_PLACES = 100;
+/** A longer property is left to the JSON report. The message has the part of a value that differs. */
+const LONGEST_PROPERTY = 2_000;
 
 /** In a SARIF message, braces are placeholders unless doubled, and `[text](target)` is a link. */
 function messageOf(text: string): Sarif.Message {
   return { text: text.replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 
-/** Code scanning wants a path relative to the repository, which is taken to be the working directory. */
-function uriOf(file: string): string {
-  const path = relative(".", file);
-  if (isAbsolute(path) || path.startsWith(`..${sep}`)) return pathToFileURL(file).href;
-  return path.split(sep).map(encodeURIComponent).join("/");
+/** Code scanning wants a path from the repository's root. */
+function locationOf(path: string | undefined, { file, line }: Position): Sarif.Location {
+  const uri = path?.split("/").map(encodeURIComponent).join("/") ?? pathToFileURL(file).href;
+  return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line } } };
 }
 
-function locationOf({ file, line }: Position): Sarif.Location {
-  return { physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line } } };
+function propertiesOf({ rule, severity, message, advice, evidence, details, ...all }: Finding): Sarif.PropertyBag {
+  const entries = Object.entries(all).filter(([, value]) => value !== undefined);
+  const omitted = entries.filter(([, value]) => stringify(value).length > LONGEST_PROPERTY).map(([key]) => key);
+  if (evidence.length > SHOWN_PLACES) omitted.push("evidence");
+  const kept = Object.fromEntries(entries.filter(([key]) => !omitted.includes(key)));
+  return omitted.length ? { ...kept, omitted } : kept;
 }
 
-function resultOf(finding: Redacted<Finding>): Sarif.Result {
-  const { rule, severity, message, advice, evidence, details, ...properties } = finding;
-  const { unit, address, attribute } = finding;
-  const fault = faultOf(finding);
-  const logicalLocations = address ? [{ fullyQualifiedName: address, kind: "resource" }] : undefined;
-  // Line numbers differ in every log, so they cannot say which result is the same as in the last run.
+/** Line numbers differ in every log, so they cannot say which result is the same as in the last run. */
+function identityOf({ unit, rule, address, attribute, message }: Finding): string {
   const identity = JSON.stringify([unit, rule, address, attribute, rule === "run-failed" || !address ? message : ""]);
+  return createHash("sha256").update(identity).digest("hex");
+}
+
+/** `seen` counts the results of each identity so far, since code scanning would merge two with one fingerprint. */
+function resultOf(finding: Redacted<Finding>, repository: Repository, seen: Map<string, number>): Sarif.Result {
+  const { rule, severity, address, evidence } = finding;
+  const inLog = (at: Position): Sarif.Location => locationOf(repository.pathOf(at.file), at);
+  const [declared, fault] = [repository.locate(finding), faultOf(finding)];
+  const place = declared ? locationOf(declared.file, declared) : fault && inLog(fault);
+  const logicalLocations = address
+    ? [{ fullyQualifiedName: clipEnd(address, LONGEST_PROPERTY), kind: "resource" }]
+    : undefined;
+  const identity = identityOf(finding);
+  const count = (seen.get(identity) ?? 0) + 1;
+  seen.set(identity, count);
   return {
     ruleId: rule,
     ruleIndex: RULES.findIndex(({ name }) => name === rule),
     level: LEVELS[severity],
     message: messageOf(plainLines(finding).join("\n")),
-    locations: [{ ...(fault && locationOf(fault)), logicalLocations }],
-    relatedLocations: evidence.map((item, id) => ({ id, ...locationOf(item), message: messageOf(item.role) })),
-    partialFingerprints: { "findingIdentity/v1": createHash("sha256").update(identity).digest("hex") },
-    properties,
+    locations: [{ ...place, logicalLocations }],
+    relatedLocations: evidence
+      .slice(0, SHOWN_PLACES)
+      .map((item, id) => ({ id, ...inLog(item), message: messageOf(item.role) })),
+    partialFingerprints: {
+      primaryLocationLineHash: `${identity.slice(0, 16)}:${count}`,
+      "findingIdentity/v1": identity,
+    },
+    properties: propertiesOf(finding),
   };
 }
 
@@ -56,11 +84,24 @@ export function renderSarif({ findings, coverage }: Report): Iterable<string> {
     fullDescription: { text: summary },
     help: { text: `Run: tflog-scan explain ${name}` },
   }));
-  const toolExecutionNotifications = coverage.notes.map(
+  const repository = new Repository();
+  const seen = new Map<string, number>();
+  const results = findings.slice(0, SHOWN_RESULTS).map((finding) => resultOf(finding, repository, seen));
+  const cut = findings.length - results.length;
+  const limits = [
+    ...(cut
+      ? [
+          `Code scanning shows no more results, so the last ${counted(cut, "finding")} are left out. --format json lists all.`,
+        ]
+      : []),
+    ...(repository.gaveUp ? [GAVE_UP_NOTE] : []),
+  ];
+  const notes: Note[] = [...coverage.notes, ...limits.map((message): Note => ({ code: "limit", message }))];
+  const toolExecutionNotifications = notes.map(
     ({ code, message, file, line }): Sarif.Notification => ({
       level: "note",
       message: messageOf(printable(message)),
-      locations: file && line ? [locationOf({ file, line })] : undefined,
+      locations: file && line ? [locationOf(repository.pathOf(file), { file, line })] : undefined,
       properties: { code },
     }),
   );
@@ -73,5 +114,5 @@ export function renderSarif({ findings, coverage }: Report): Iterable<string> {
     version: "2.1.0",
     runs: [{ ...run, results: LIST }],
   };
-  return jsonWithList(log, findings, resultOf);
+  return jsonWithList(log, results, (result) => result);
 }

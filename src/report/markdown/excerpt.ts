@@ -1,8 +1,8 @@
-import { parseJson } from "../ingest/body/json.js";
-import type { Finding } from "../model/finding.js";
-import type { ProofPart } from "../model/proof.js";
-import { isPrimitive, type Json, stringify } from "../model/value.js";
-import { stemOf } from "../model/words.js";
+import { parseJson } from "../../ingest/body/json.js";
+import type { Finding } from "../../model/finding.js";
+import type { ProofPart } from "../../model/proof.js";
+import { isPrimitive, type Json, stringify } from "../../model/value.js";
+import { stemOf } from "../../model/words.js";
 
 /** Each step keeps less of what surrounds the finding's field: members up to this many characters. */
 const MEMBER_SIZES = [Number.POSITIVE_INFINITY, 2000, 300, 60];

@@ -1,0 +1,35 @@
+import { documentOf } from "../../model/spelling.js";
+import { isPrimitive, type Json } from "../../model/value.js";
+import { MANY } from "./members.js";
+
+/** Of values that differ only in order, so many places are enough to show it. */
+const PLACES = 3;
+
+/** A value as small groups of leaves that belong together: a list's element, a block's own fields, a map's entry. */
+function recordsOf(value: Json): string[][] {
+  const json = (typeof value === "string" ? documentOf(value) : undefined) ?? value;
+  if (isPrimitive(json))
+    return json === null || json === ""
+      ? []
+      : String(json)
+          .split("\n")
+          .map((line) => [line]);
+  if (Array.isArray(json)) return json.flatMap(recordsOf);
+  const entries = Object.entries(json);
+  const own = entries.filter(([, member]) => isPrimitive(member) && member !== null && member !== "");
+  const nested = entries.flatMap(([, member]) => (isPrimitive(member) ? [] : recordsOf(member)));
+  if (own.length >= MANY) return [...own.map(([key, leaf]) => [key, String(leaf)]), ...nested];
+  return own.length ? [own.map(([, leaf]) => String(leaf)).sort(), ...nested] : nested;
+}
+
+/** The leaves of the parts in which the values differ, and those of one part that they share, so that none is left empty. */
+export function tellingLeaves(values: readonly Json[]): Set<string> {
+  const lists = values.map((value) => recordsOf(value).map((record) => record.join("\n")));
+  const sets = lists.map((list) => new Set(list));
+  const isShared = (record: string): boolean => sets.every((set) => set.has(record));
+  const [first = []] = lists;
+  const differing = lists.flat().filter((record) => !isShared(record));
+  const moved = differing.length ? [] : first.filter((record, at) => lists.some((list) => list[at] !== record));
+  const telling = [...differing, ...moved.slice(0, PLACES), first.find(isShared) ?? ""];
+  return new Set(telling.flatMap((record) => record.split("\n")).filter(Boolean));
+}

@@ -1,0 +1,93 @@
+import { parseJson } from "../../ingest/body/json.js";
+import { type Finding, POINTS } from "../../model/finding.js";
+import type { ProofPart } from "../../model/proof.js";
+import { documentOf } from "../../model/spelling.js";
+import { type Json, textOf } from "../../model/value.js";
+import { stemOf } from "../../model/words.js";
+import { escapesOf } from "../../redact/encodings.js";
+import { tellingLeaves } from "./differences.js";
+import { type Choose, MANY, thinBrackets, thinForm, thinXml } from "./members.js";
+
+/** A leaf that more members hold, such as `true`, does not tell which of them differs. */
+const RARE = 3;
+const LONG_STRING = 1_000;
+/** Characters kept on each side of where two long lines differ. */
+const CONTEXT = 80;
+const LEAF = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?<=>)[^<>]+(?=<\/)|-?\d[\d.]*/g;
+const INDEXED = /([\w-]+)\[(\d+)\]/g;
+
+function leavesOf(member: string): string[] {
+  return (member.match(LEAF) ?? []).map((leaf) =>
+    !leaf.startsWith('"') ? leaf : leaf.includes("\\") ? textOf(parseJson(leaf).json) : leaf.slice(1, -1),
+  );
+}
+
+function holdersOf(members: readonly string[], telling: ReadonlySet<string>): boolean[] {
+  const held = members.map((member) => new Set(leavesOf(member).filter((leaf) => telling.has(leaf))));
+  const counts = new Map<string, number>();
+  for (const leaves of held) for (const leaf of leaves) counts.set(leaf, (counts.get(leaf) ?? 0) + 1);
+  return held.map((leaves) => [...leaves].some((leaf) => (counts.get(leaf) ?? 0) <= RARE));
+}
+
+function sharedLength(texts: readonly string[], charAt: (text: string, offset: number) => string | undefined): number {
+  const [first = ""] = texts;
+  let length = 0;
+  while (length < first.length && texts.every((text) => charAt(text, length) === charAt(first, length))) length++;
+  return length;
+}
+
+/** One of several long strings, without most of what they share. */
+function shortString(text: string, all: readonly string[], telling: ReadonlySet<string>): string {
+  if (documentOf(text) !== undefined) return thinBrackets(text, ({ members }) => holdersOf(members, telling));
+  const lines = text.split("\n");
+  if (lines.length >= MANY) return lines.filter((line) => telling.has(line)).join("\n");
+  const start = Math.max(0, sharedLength(all, (one, offset) => one.at(offset)) - CONTEXT);
+  const cut = Math.max(0, sharedLength(all, (one, offset) => one.at(-1 - offset)) - CONTEXT);
+  return `${start ? "…" : ""}${text.slice(start, Math.max(start + CONTEXT, text.length - cut))}${cut ? "…" : ""}`;
+}
+
+function withShortStrings(text: string, values: readonly Json[], telling: ReadonlySet<string>): string {
+  const strings = [...new Set(values.filter((value) => typeof value === "string"))];
+  const long = strings.filter(({ length }) => length > LONG_STRING).sort((one, other) => other.length - one.length);
+  return long.reduce((result, whole) => {
+    const short = escapesOf(shortString(whole, strings, telling));
+    return escapesOf(whole).reduce((done, form, at) => done.replaceAll(form, () => short[at] ?? ""), result);
+  }, text);
+}
+
+/**
+ * A proof without the elements, entries and lines of a large value on which all four points agree. The same ones go
+ * from the plan, the bodies and the warning, so the rest still gives the finding; a kept element's index becomes 0.
+ */
+export function focused(parts: readonly ProofPart[], finding: Finding): ProofPart[] {
+  const { attribute = "", evidence, prior } = finding;
+  const points = POINTS.flatMap((point) => (finding[point] === undefined ? [] : [finding[point]]));
+  const values = points.length < 2 && prior !== undefined ? [...points, prior] : points;
+  const telling = tellingLeaves(values);
+  const paths = [attribute, ...evidence.flatMap(({ field }) => field ?? [])];
+  const steps = paths.flatMap((path) => path.match(/[\w-]+/g) ?? []).filter((step) => /\D/.test(step));
+  const names = new Set([...steps, "cty"].map(stemOf));
+  const indexes = new Map([...attribute.matchAll(INDEXED)].map(([, name = "", at]) => [stemOf(name), Number(at)]));
+  const renumbered = new Set<string>();
+
+  const choose: Choose = (group) => {
+    const under = group.names.map(stemOf).findLast((name) => names.has(name));
+    if (under === undefined) return group.members.map(() => true);
+    const holders = holdersOf(group.members, telling);
+    const index = indexes.get(under);
+    const isNamed = (member: string): boolean => names.has(stemOf(/^\W*"([\w-]+)" ?[:=]/.exec(member)?.[1] ?? "-"));
+    if (index === undefined) return group.members.map((member, at) => holders[at] === true || isNamed(member));
+    renumbered.add(under);
+    // The API may hold the elements in another order than the plan.
+    const kept = holders[index] || !holders.includes(true) ? index : holders.indexOf(true);
+    return holders.map((_, at) => at === kept);
+  };
+  const thin = (text: string, isBody: boolean): string => {
+    const short = withShortStrings(text, values, telling);
+    if (isBody && /^\s*</.test(short)) return thinXml(short, choose);
+    return isBody && /^[\w.%-]+=/.test(short) ? thinForm(short, choose) : thinBrackets(short, choose);
+  };
+  const thinned = parts.map(({ text, body }) => ({ text: thin(text, false), body: body && thin(body, true) }));
+  const renumber = (step: string, name: string): string => (renumbered.has(stemOf(name)) ? `${name}[0]` : step);
+  return thinned.map(({ text, body }) => ({ text: text.replace(/(?<=[ \]]\.)([\w-]+)\[\d+\]/g, renumber), body }));
+}

@@ -1,0 +1,119 @@
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isResourceAddress, withoutKeys } from "../../model/address.js";
+import type { Finding } from "../../model/finding.js";
+import type { Position } from "../../model/position.js";
+import { type Block, type Blocks, blocksIn, blocksInFile, orNothing } from "./blocks.js";
+
+const LOCAL_SOURCE = /^\.\.?(?:[\\/]|$)/;
+/** Copies of modules, which the repository does not hold. */
+const DOWNLOADED = /(?:^|[\\/])\.(?:terraform|terragrunt-cache)[\\/]/;
+const STEP = /^module\.[^.]+(?=\.)/;
+
+/** The search for root modules goes no further, so that it ends quickly in a home folder. */
+export const SEARCHED_FOLDERS = 5_000;
+
+function pathBelow(folder: string, file: string): string | undefined {
+  const path = relative(folder, file);
+  return isAbsolute(path) || path.split(sep)[0] === ".." ? undefined : path.split(sep).join("/");
+}
+
+/** The folder with `.git`. A checkout that was made without git has none, and then the runner knows its root. */
+function rootAbove(folder: string): string {
+  for (let at = folder; ; at = dirname(at)) {
+    if (existsSync(join(at, ".git"))) return at;
+    if (at === dirname(at)) break;
+  }
+  const workspace = process.env.GITHUB_WORKSPACE;
+  return workspace && pathBelow(workspace, folder) !== undefined ? resolve(workspace) : folder;
+}
+
+function only<T>(candidates: readonly T[]): T | undefined {
+  return candidates.length === 1 ? candidates[0] : undefined;
+}
+
+/** Finds a finding's line in the configuration that the working directory holds. Files are read when first needed. */
+export class Repository {
+  private readonly root: string;
+  private readonly modules = new Map<string, Blocks>();
+  private searched: string[] | undefined;
+  /** The search for root modules gave up, so a finding may lack a line that it could have had. */
+  gaveUp = false;
+
+  constructor(private readonly folder = process.cwd()) {
+    this.root = rootAbove(folder);
+  }
+
+  /** A file's path from the repository's root, with forward slashes; nothing if it lies outside. */
+  pathOf(file: string): string | undefined {
+    return pathBelow(this.root, resolve(this.folder, file));
+  }
+
+  /** The line that Terraform printed, or else the resource's. Where two root modules fit, neither is chosen. */
+  locate({ source, address = "", unit }: Pick<Finding, "source" | "address" | "unit">): Position | undefined {
+    const name = isResourceAddress(address) ? withoutKeys(address) : undefined;
+    const printed = source && !DOWNLOADED.test(source.file) && !source.file.startsWith("<") ? source : undefined;
+    if (!name && !printed) return undefined;
+    const roots = this.rootsOf(unit);
+    const declaring = name ? roots.filter((root) => this.declaration(root, name)) : [];
+    const holding = (declaring.length ? declaring : roots).filter(
+      (root) => printed && existsSync(resolve(root, printed.file)),
+    );
+    const root = only(holding);
+    const declared = name && only(declaring.flatMap((folder) => this.declaration(folder, name) ?? []));
+    // With no configuration at hand, what Terraform printed is still right for a job that ran in the same folder.
+    const found =
+      root && printed
+        ? { ...printed, file: resolve(root, printed.file) }
+        : declared || (roots.length ? undefined : printed);
+    const file = found && this.pathOf(found.file);
+    return found && file ? { file, line: found.line } : undefined;
+  }
+
+  private blocksOf(folder: string): Blocks {
+    const blocks = this.modules.get(folder) ?? blocksIn(folder);
+    this.modules.set(folder, blocks);
+    return blocks;
+  }
+
+  /** A module from elsewhere has no line in the repository, so its call stands for what is in it. */
+  private declaration(folder: string, name: string): Block | undefined {
+    const step = STEP.exec(name)?.[0];
+    const block = this.blocksOf(folder).get(step ?? name);
+    if (!step || !block?.source || !LOCAL_SOURCE.test(block.source)) return block;
+    const inner = this.declaration(resolve(folder, block.source), name.slice(step.length + 1));
+    return inner && this.pathOf(inner.file) ? inner : block;
+  }
+
+  /** The folders in which Terraform may have run. */
+  private rootsOf(unit: string | undefined): string[] {
+    const unitFolder = unit && resolve(this.folder, unit);
+    const folder = unitFolder && existsSync(unitFolder) ? unitFolder : this.folder;
+    const source = new Map(blocksInFile(join(folder, "terragrunt.hcl"))).get("terraform")?.source ?? "";
+    if (LOCAL_SOURCE.test(source)) return [resolve(folder, source)];
+    if (this.blocksOf(folder).size) return [folder];
+    this.searched ??= this.rootModules();
+    return folder === this.folder ? this.searched : [];
+  }
+
+  /** The modules below the working directory that no other calls, as for `terraform -chdir`. */
+  private rootModules(): string[] {
+    const folders = [this.folder];
+    for (const folder of folders) {
+      this.gaveUp = folders.length > SEARCHED_FOLDERS;
+      if (this.gaveUp) return [];
+      for (const entry of orNothing(() => readdirSync(folder, { withFileTypes: true })))
+        if (entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name)) folders.push(join(folder, entry.name));
+    }
+    const modules = folders.filter((folder) => this.blocksOf(folder).size);
+    const called = new Set(
+      modules.flatMap((folder) =>
+        [...this.blocksOf(folder).values()].flatMap(({ source }) => (source ? resolve(folder, source) : [])),
+      ),
+    );
+    return modules.filter((folder) => !called.has(folder));
+  }
+}
+
+/** What a report says when `gaveUp` is set. */
+export const GAVE_UP_NOTE = `The working directory holds no .tf file and over ${SEARCHED_FOLDERS} folders, so findings point at the log. Scan in the root module's folder.`;
