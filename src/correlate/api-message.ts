@@ -3,7 +3,8 @@ import { headerOf, type Response } from "../model/exchange.js";
 import { oneLine } from "../model/text.js";
 import { isPrimitive, type Json } from "../model/value.js";
 
-const MESSAGE_KEY = /^(?:error_?message|error_description|details?|description|errors?|reason|title)$/i;
+const MESSAGE_KEY =
+  /^(?:error_?message|error_description|error_?summary|msg|details?|description|errors?|reason|title)$/i;
 
 function textsIn(json: Json, key: string, found: [key: string, text: string][]): [string, string][] {
   if (typeof json === "string" && json) found.push([key, json]);
@@ -16,16 +17,24 @@ function textsIn(json: Json, key: string, found: [key: string, text: string][]):
   return found;
 }
 
-function messageIn(json: Json): string | undefined {
-  const texts = textsIn(json, "", []);
-  return (texts.find(([key]) => /^message$/i.test(key)) ?? texts.find(([key]) => MESSAGE_KEY.test(key)))?.[1];
+/** Each of the API's messages in a response that reports a failure, the main one first. */
+export function apiMessagesOf({ body }: Response): string[] {
+  const document = parseBody(body);
+  const title = /<title>([^<]+)<\/title>/i.exec(body.text)?.[1];
+  if (title && /<html/i.test(body.text)) return [oneLine(title)];
+  if (!document) return body.state === "whole" && body.text.trim() ? [oneLine(body.text)] : [];
+  const texts = textsIn(document.json, "", []);
+  const messages = texts.filter(([key]) => /^message$/i.test(key));
+  const others = texts.filter(([key]) => MESSAGE_KEY.test(key));
+  // Beside a message, a single word is a code.
+  const reasons = others.filter(([, text]) => text.includes(" "));
+  const all = messages.length || reasons.length ? [...messages, ...reasons] : others;
+  return [...new Set(all.map(([, text]) => text))];
 }
 
 /** The API's own words in a response that reports a failure. */
-export function apiMessageOf({ body }: Response): string | undefined {
-  const document = parseBody(body);
-  if (document) return messageIn(document.json);
-  return body.state === "whole" && body.text && body.text.length < 500 ? oneLine(body.text) : undefined;
+export function apiMessageOf(response: Response): string | undefined {
+  return apiMessagesOf(response)[0];
 }
 
 const CODE_KEY = /^(?:__type|error_?code|code|status|reason|type|error)$/i;

@@ -1,42 +1,102 @@
-import { apiMessageOf } from "../correlate/api-message.js";
-import { hasFailed } from "../model/exchange.js";
+import { apiErrorCodeOf, apiMessagesOf } from "../correlate/api-message.js";
+import { readApiText, textOf } from "../correlate/errors/api-text.js";
+import { failureIn } from "../correlate/errors/failed-poll.js";
+import type { Diagnostic } from "../model/diagnostic.js";
+import { type Exchange, hasFailed } from "../model/exchange.js";
+import type { Operation } from "../model/operation.js";
 import { oneLine } from "../model/text.js";
-import { errorsOf, failingExchange, statusIn, textOf } from "./errors.js";
-import { lineEvidence, requestEvidence, responseEvidence, shortened } from "./evidence.js";
-import type { Rule } from "./rule.js";
+import { errorsOf } from "./errors.js";
+import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
+import { denialIn } from "./failure/denial.js";
+import { type Failure, isDenial, knownAdvice } from "./failure/known.js";
+import { failingExchange, historyOf } from "./failure/request.js";
+import type { Rule, Verdict } from "./rule.js";
 
-function adviceFor(status: number | undefined): string {
-  if (status === 401 || status === 403)
-    return "Check the credentials, and that they have the permission that the API names.";
+/** What the API said, by the response where the log has it, and else as the error quotes it. */
+interface Answer {
+  status?: number;
+  code?: string;
+  /** The state that a successful response gives the object. */
+  state?: string;
+  /** Empty if nothing shows which words are the API's. */
+  messages: string[];
+}
+
+function answerTo(error: Diagnostic, exchange: Exchange | undefined): Answer {
+  const { status, code, message } = readApiText(error);
+  const quoted = message ? [message] : [];
+  const response = exchange?.response;
+  if (!response) return { status, code, messages: quoted };
+  const failed = failureIn(response);
+  const said = (failed?.reason ? [failed.reason] : apiMessagesOf(response)).map(oneLine);
+  // A provider may cut a body short in its log, and quote it whole in its error.
+  const isCut = response.body.state === "truncated" && quoted.length > 0;
+  return {
+    status: hasFailed(exchange) ? response.status : undefined,
+    code: code ?? (failed ? undefined : apiErrorCodeOf(response)),
+    state: failed?.state,
+    messages: said.length && !isCut ? said : quoted,
+  };
+}
+
+function headline({ status, code, state, messages: [message] }: Answer, errorText: string): string {
+  const answer = [status, code].filter(Boolean).join(" ");
+  const what = state ? `the API says ${state}` : answer ? `the API answered ${answer}` : "the API reported a failure";
+  return message ? `${what}: ${message}` : `${what}, and the provider says: ${errorText}`;
+}
+
+function generalAdvice({ status }: Failure, { state }: Answer): string {
   if (status === 404) return "Something that the request refers to does not exist: check the ids and names in it.";
-  if (status === 409)
-    return "The object exists already or is being changed: import it, rename it, or wait and apply again.";
-  if (status === 429) return "The API kept throttling: lower -parallelism, or raise the provider's retries.";
-  if (status && status >= 500) return "The fault is on the API's side: apply again, and tell its operator if it stays.";
-  return "Change what the API's message names, and apply again.";
+  if (status === 409 || status === 412)
+    return "The request conflicts with what the API has: wait if another change is under way, and import the object if it exists already.";
+  if (status && status >= 500) return "The fault is on the API's side: try again, and tell its operator if it stays.";
+  if (state)
+    return "Waiting longer will not help: remove the cause that the API gives. The failed object may still exist.";
+  return "Trying again will not help: change what the message names.";
+}
+
+function callOf(error: Diagnostic, exchange: Exchange | undefined): string | undefined {
+  const request = exchange?.request;
+  return readApiText(error).call ?? request?.call.action ?? (request && `${request.method} ${request.path}`);
+}
+
+function verdictOn(operation: Operation, error: Diagnostic, others: Diagnostic[]): Verdict {
+  const exchange = failingExchange(operation, error);
+  const answer = answerTo(error, exchange);
+  const { status, code, messages } = answer;
+  const [message, ...more] = messages;
+  const errorText = textOf(error);
+  const text = [errorText, ...messages].join(". ");
+  const failure: Failure = { text, status, code, address: operation.address, action: operation.action, error };
+  const details = [
+    ...more.filter((other) => !message?.includes(other)).map((other) => `The API adds: ${other}`),
+    ...(message && message !== errorText ? [`The provider's error: ${errorText.replace(message, "[as above]")}`] : []),
+    ...(exchange ? historyOf(operation, exchange) : []),
+    ...others.map((other) => `It also failed with: ${textOf(other)}`),
+  ];
+  return {
+    severity: "error",
+    message: headline(answer, errorText),
+    advice: knownAdvice(failure) ?? generalAdvice(failure, answer),
+    status,
+    code,
+    denial: isDenial(failure) ? denialIn(text, callOf(error, exchange) ?? operation.address) : undefined,
+    details: details.length ? details : undefined,
+    source: error.configuredAt,
+    evidence: [
+      ...(exchange ? [requestEvidence("request", exchange), responseEvidence("response", exchange)] : []),
+      lineEvidence("error", error.at),
+    ],
+  };
 }
 
 export const apiError: Rule = {
   name: "api-error",
   summary: "A request failed for good and failed its resource.",
   check(operation) {
-    const [error] = errorsOf(operation, "api");
-    if (!error) return [];
-    const exchange = failingExchange(operation, error);
-    const status = exchange && hasFailed(exchange) ? exchange.response?.status : statusIn(error);
-    const said = exchange?.response && apiMessageOf(exchange.response);
-    const what = status ? `the API answered ${status}` : "the API's operation failed";
-    return [
-      {
-        severity: "error",
-        message: `${what}: ${shortened(oneLine(said ?? textOf(error)))}`,
-        advice: adviceFor(status),
-        status,
-        evidence: [
-          ...(exchange ? [requestEvidence("request", exchange), responseEvidence("response", exchange)] : []),
-          lineEvidence("error", error.at),
-        ],
-      },
-    ];
+    const errors = errorsOf(operation, "api");
+    if (!operation.address) return errors.map((error) => verdictOn(operation, error, []));
+    const [first, ...others] = errors;
+    return first ? [verdictOn(operation, first, others)] : [];
   },
 };

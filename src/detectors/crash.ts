@@ -1,9 +1,34 @@
 import { ownFrames } from "../correlate/errors/panic.js";
-import { lineEvidence, providerOf, shortened } from "./evidence.js";
+import type { Panic } from "../model/diagnostic.js";
+import type { Operation } from "../model/operation.js";
+import { lineEvidence, providerOf } from "./evidence.js";
+import { OUT_OF_MEMORY } from "./failure/known.js";
 import type { Rule } from "./rule.js";
+
+const MEMORY = /^fatal error: .*(?:out of memory|cannot allocate memory)/;
+/** Old providers hold Terraform's `helper` and `plugin` packages, and those with them its `terraform`. */
+const CLI_FRAME = /^github\.com\/(?:hashicorp\/terraform|opentofu\/opentofu)\/(?!helper|plugin|vendor)/;
+const PROVIDER_FRAME = /terraform-(?:provider|plugin)-|\/helper\/schema/;
+const APPLY_FRAME = /Apply|(?:Create|Update|Delete)(?:Resource)?$/;
 
 function lastPart(text: string): string {
   return text.slice(text.lastIndexOf("/") + 1);
+}
+
+/** The CLI's name, if it is what panicked. */
+function cliOf({ plugin, frames, message }: Panic): string | undefined {
+  if (plugin || frames.some((frame) => PROVIDER_FRAME.test(frame.function))) return undefined;
+  const own = frames.find((frame) => CLI_FRAME.test(frame.function));
+  if (own?.function.includes("opentofu")) return "OpenTofu";
+  return own || message.startsWith("Terraform itself") ? "Terraform" : undefined;
+}
+
+function adviceFor(panic: Panic, operation: Operation): string {
+  if (MEMORY.test(panic.message)) return OUT_OF_MEMORY;
+  const cli = cliOf(panic);
+  const program = panic.plugin || (operation.provider ? providerOf(operation) : "the program in the trace");
+  const fault = cli ? `The bug is in ${cli} itself, not in a provider` : `A panic is always a bug in ${program}`;
+  return `${fault}: try a newer version, or report it with \`--format markdown\`.`;
 }
 
 export const crash: Rule = {
@@ -12,19 +37,26 @@ export const crash: Rule = {
   check(operation) {
     const { panic, bystanders, address } = operation;
     if (!panic) return [];
-    const [frame = panic.frames[0]] = ownFrames(panic);
-    const program = panic.plugin || (operation.provider ? providerOf(operation) : "the program in the trace");
+    const [frame] = ownFrames(panic);
     const others = address ? "Failed with it, through no fault of their own" : "One of these set it off";
+    const inFlight = panic.duringApply || panic.frames.some(({ function: name }) => APPLY_FRAME.test(name));
+    const caution = inFlight
+      ? "Changes in flight may have been made and not saved: check them before you apply again. "
+      : "";
+    const owner = cliOf(panic) ?? (panic.plugin || operation.provider ? "the provider" : "the program");
     return [
       {
         severity: "error",
-        message: shortened(panic.message),
-        advice: `Changes in flight may have been made and not saved: check them before you apply again. A panic is always a bug in ${program}: try a newer version, or report it with \`--format markdown\`.`,
+        message: panic.message,
+        advice: caution + adviceFor(panic, operation),
         details: [
           ...(frame ? [`In ${lastPart(frame.function)} at ${lastPart(frame.location)}.`] : []),
           ...(bystanders.length ? [`${others}: ${bystanders.join(", ")}.`] : []),
         ],
-        evidence: [lineEvidence("panic", panic.at), ...(frame ? [lineEvidence("frame", frame.at)] : [])],
+        evidence: [
+          lineEvidence("panic", panic.at),
+          ...(frame ? [lineEvidence("frame", frame.at, `${owner}'s own code`)] : []),
+        ],
       },
     ];
   },

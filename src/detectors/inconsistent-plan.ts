@@ -6,7 +6,7 @@ import type { Operation } from "../model/operation.js";
 import { formatPath, valueAt } from "../model/path.js";
 import { is, type Value } from "../model/value.js";
 import { errorsOf } from "./errors.js";
-import { lineEvidence, providerOf, shortened } from "./evidence.js";
+import { lineEvidence, providerOf } from "./evidence.js";
 import type { Rule } from "./rule.js";
 
 const MOST_LISTED = 10;
@@ -33,7 +33,7 @@ function detailsOf(problems: Problem[], actionChanged: boolean): string[] {
   const names = consequences.map(({ path }) => formatPath(path)).sort();
   return [
     ...(names.length ? [`As a consequence, these became unknown: ${names.join(", ")}.`] : []),
-    ...others.slice(0, MOST_LISTED).map(({ text }) => shortened(text)),
+    ...others.slice(0, MOST_LISTED).map(({ text }) => text),
     ...(others.length > MOST_LISTED ? [`And ${others.length - MOST_LISTED} more.`] : []),
   ];
 }
@@ -66,7 +66,11 @@ export const inconsistentPlan: Rule = {
     const { change } = operation;
     const triggers = replaces && change ? triggersIn(change) : undefined;
     const evidence = [lineEvidence("error", (telling ?? first).at)];
-    if (checked && !telling) evidence.unshift({ ...lineEvidence("plan", checked.at), note: "the two actions" });
+    if (checked && !telling)
+      evidence.unshift({
+        ...lineEvidence("plan", checked.at),
+        note: checked.from ? "the two actions" : "the new action",
+      });
     for (const name of change ? (triggers ?? []).slice(0, MOST_LISTED) : []) {
       if (change)
         evidence.push({
@@ -92,6 +96,7 @@ export const inconsistentPlan: Rule = {
         to_action: actions?.to,
         triggers,
         details: details.length ? details : undefined,
+        source: first.configuredAt,
         evidence,
       },
     ];

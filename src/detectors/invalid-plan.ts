@@ -2,7 +2,7 @@ import { formatPath } from "../model/path.js";
 import { counted } from "../model/text.js";
 import { toJson } from "../model/value.js";
 import { errorsOf } from "./errors.js";
-import { lineEvidence, reportAdvice, shortened } from "./evidence.js";
+import { lineEvidence, reportAdvice } from "./evidence.js";
 import type { Rule, Verdict } from "./rule.js";
 
 export const invalidPlan: Rule = {
@@ -20,7 +20,7 @@ export const invalidPlan: Rule = {
           evidence: [lineEvidence("warning", at)],
         }),
       );
-    const failed = errorsOf(operation, "plan").map(({ inconsistency, at }): Verdict => {
+    const failed = errorsOf(operation, "plan").map(({ inconsistency, configuredAt, at }): Verdict => {
       const [problem] = inconsistency?.problems ?? [];
       return {
         severity: "error",
@@ -29,8 +29,9 @@ export const invalidPlan: Rule = {
         advice: `Setting the attribute to the planned value may get you past this. ${reportAdvice(operation)}`,
         planned: problem && toJson(problem.now),
         details: inconsistency
-          ? [`Terraform says: ${shortened(problem?.text ?? inconsistency.text)}`]
+          ? [`Terraform says: ${problem?.text ?? inconsistency.text}`]
           : ["The attribute is named on the console only."],
+        source: configuredAt,
         evidence: [lineEvidence(problem ? "planned" : "error", at)],
       };
     });

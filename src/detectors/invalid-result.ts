@@ -1,6 +1,6 @@
 import { formatPath } from "../model/path.js";
 import { errorsOf } from "./errors.js";
-import { lineEvidence, reportAdvice, shortened } from "./evidence.js";
+import { lineEvidence, reportAdvice } from "./evidence.js";
 import type { Rule } from "./rule.js";
 
 export const invalidResult: Rule = {
@@ -27,8 +27,9 @@ export const invalidResult: Rule = {
         details: [
           isUnknown && names.length
             ? `Still unknown: ${names.join(", ")}.`
-            : `Terraform says: ${shortened(first.detail || first.summary)}`,
+            : `Terraform says: ${first.detail || first.summary}`,
         ],
+        source: first.configuredAt,
         evidence: [lineEvidence("error", first.at)],
       },
     ];

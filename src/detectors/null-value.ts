@@ -1,9 +1,10 @@
+import { textOf } from "../correlate/errors/api-text.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath, type Path } from "../model/path.js";
 import { is, type Value } from "../model/value.js";
-import { errorsOf, textOf } from "./errors.js";
-import { lineEvidence, reportAdvice, shortened } from "./evidence.js";
+import { errorsOf } from "./errors.js";
+import { lineEvidence, reportAdvice } from "./evidence.js";
 import type { Rule, Verdict } from "./rule.js";
 
 const IMPORT_ADVICE =
@@ -29,7 +30,8 @@ function fromError(error: Diagnostic, operation: Operation): Verdict {
       attribute,
       message,
       advice: reportAdvice(operation),
-      details: [shortened(text)],
+      details: [text],
+      source: error.configuredAt,
       evidence,
     };
   }
@@ -44,7 +46,7 @@ function fromError(error: Diagnostic, operation: Operation): Verdict {
     severity: "error",
     message: "the import read a null where the property's type needs a value",
     advice: `${IMPORT_ADVICE} To see which property it is, import again with PULUMI_DEBUG_GRPC=grpc.json and scan that file too.`,
-    details: what ? [`The error does not name the property. ${what}`] : [shortened(text)],
+    details: what ? [`The error does not name the property. ${what}`] : [text],
     evidence,
   };
 }

@@ -1,32 +1,45 @@
+import { readApiText, textOf } from "../correlate/errors/api-text.js";
 import type { Diagnostic } from "../model/diagnostic.js";
+import type { Operation } from "../model/operation.js";
 import { oneLine } from "../model/text.js";
-import { errorsOf, textOf } from "./errors.js";
-import { lineEvidence, shortened } from "./evidence.js";
-import type { Rule } from "./rule.js";
+import { errorsOf } from "./errors.js";
+import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
+import { denialIn } from "./failure/denial.js";
+import { type Failure, isDenial, knownAdvice } from "./failure/known.js";
+import { detailLines, placeLines } from "./failure/words.js";
+import type { Rule, Verdict } from "./rule.js";
 
-function adviceFor(error: Diagnostic): string {
-  const text = textOf(error);
-  if (error.source === "wrapper")
+function generalAdvice({ source }: Diagnostic): string {
+  if (source === "wrapper")
     return "The log shows that the command failed, but not why. Capture its standard error too, with 2>&1.";
-  if (/state lock/i.test(text))
-    return "Another run holds the lock: wait for it, and use force-unlock only if it is gone.";
-  if (/timeout|timed out|deadline exceeded/i.test(text))
-    return "The object may still be changing: check it, and raise the resource's timeouts if it is only slow.";
-  if (/^Plugin did not respond/.test(text))
-    return "The provider stopped without a panic in this log: check whether it ran out of memory or was killed.";
+  if (source === "walk")
+    return "The log shows that the run failed here, but the message is on the console only. Add that as a second file, or capture with 2>&1.";
   return "No other rule explains this error, so go by its own words.";
+}
+
+function verdictOn({ address, action, exchanges }: Operation, error: Diagnostic): Verdict {
+  const { status, code, call } = readApiText(error);
+  const failure: Failure = { text: textOf(error), status, code, address, action, error };
+  const details = [...detailLines(error), ...placeLines(error)];
+  const last = exchanges.at(-1);
+  const unanswered = last && !last.response && error.source !== "walk" ? last : undefined;
+  return {
+    severity: "error",
+    message: oneLine(error.summary),
+    advice: knownAdvice(failure) ?? generalAdvice(error),
+    denial: isDenial(failure) ? denialIn(failure.text, call) : undefined,
+    details: details.length ? details : undefined,
+    source: error.configuredAt,
+    evidence: [
+      ...(unanswered ? [{ ...requestEvidence("request", unanswered), note: "no answer in the log" }] : []),
+      ...(error.exchange ? [responseEvidence("response", error.exchange)] : []),
+      lineEvidence("error", error.at),
+    ],
+  };
 }
 
 export const runFailed: Rule = {
   name: "run-failed",
   summary: "The run failed with an error that no other rule explains.",
-  check(operation) {
-    return errorsOf(operation, "other").map((error) => ({
-      severity: "error",
-      message: shortened(oneLine(error.summary)),
-      advice: adviceFor(error),
-      details: error.detail ? [shortened(oneLine(error.detail), 600)] : undefined,
-      evidence: [lineEvidence("error", error.at)],
-    }));
-  },
+  check: (operation) => errorsOf(operation, "other").map((error) => verdictOn(operation, error)),
 };

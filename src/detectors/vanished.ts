@@ -11,7 +11,8 @@ export const vanished: Rule = {
     const warned = inconsistenciesOf(operation, "result").find(({ problems }) =>
       problems.some(({ path, kind }) => kind === "vanished" && !path.length),
     );
-    const at = errorsOf(operation, "vanished")[0]?.at ?? warned?.at;
+    const [error] = errorsOf(operation, "vanished");
+    const at = error?.at ?? warned?.at;
     if (!at) return [];
     const write = operation.exchanges.findLast((exchange) => isWrite(exchange.request) && !hasFailed(exchange));
     const last = operation.exchanges.at(-1);
@@ -21,6 +22,7 @@ export const vanished: Rule = {
         severity: "error",
         message: "the object was written, then read as absent",
         advice: `It probably exists, outside the state: look for it and import it before you apply again. Either the API is slow to show new objects and ${providerOf(operation)} does not wait, or the provider reads it under the wrong id.`,
+        source: error?.configuredAt,
         evidence: [
           ...(write ? [{ ...requestEvidence("request", write), status: write.response?.status }] : []),
           ...(read ? [responseEvidence("response", read)] : []),

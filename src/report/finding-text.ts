@@ -14,7 +14,6 @@ const ROLE_NOTES: Partial<Record<Evidence["role"], string>> = {
   error: "as the run reported it",
   warning: "as Terraform logged it",
   panic: "the trace starts here",
-  frame: "the provider's own code",
 };
 
 interface Row {
@@ -108,12 +107,13 @@ function heading({ severity, rule, address, unit }: Finding, style: Style): stri
 
 /** One finding as lines of text. `twins` are the addresses of other instances with the same fault. */
 export function findingLines(finding: Redacted<Finding>, style: Style, twins: readonly string[] = []): string[] {
-  const { attribute, message, advice, details = [], removed, runs } = finding;
+  const { attribute, message, advice, details = [], removed, runs, source } = finding;
   const listed = twins.slice(0, MOST_ADDRESSES).join(", ");
   const unlisted = twins.length - MOST_ADDRESSES;
   const facts = [
     ...(removed ? [`Removed: ${clipEnd(removed.map((item) => stringify(item)).join(", "), 600)}`] : []),
     ...details,
+    ...(source ? [`Configured at ${source.file}:${source.line}.`] : []),
     ...(runs && !finding.perpetual
       ? [`In ${runs.length > 1 ? "runs" : "run"} ${runs.slice(0, 20).join(", ")} of this log.`]
       : []),

@@ -47,9 +47,6 @@ const FORMS: RegExp[] = [
   /(?:"(?:code|error_?[cC]ode|__type)": ?"(?<code>[\w.]+)".{0,300}?)?"(?:[mM]essage|error_?[mM]essage|error_description|detail)": ?"(?<message>(?:[^"\\]|\\.)+)"/,
   /<Code>(?<code>[\w.]+)<\/Code> ?<Message>(?<message>[^<]+)</,
 ];
-/** A waiter that gave up on what the API said, and not on the clock. */
-const FAILED_WAITER =
-  /\bunexpected state '\w*(?:fail|error|rollback)\w*'|waiter state transitioned to Failure|polling failed: the Azure API returned|\bError waiting (?:for|to) .{1,200}: (?:Error code \d|The |Quota )/i;
 const REQUEST_ID =
   /((?:request|trace|correlation|activity|host|tracking)[ _-]?id\\?"?[:= ]{1,3}\\?"?)[\w/+=:.-]{6,}|(Encoded authorization failure message: )\S+/gi;
 
@@ -61,10 +58,6 @@ export function textOf({ summary, detail }: Diagnostic): string {
 /** The text without what differs each time that the same call fails. */
 export function withoutRequestIds(text: string): string {
   return text.replace(REQUEST_ID, "$1$2");
-}
-
-export function isFailedWaiter(text: string): boolean {
-  return FAILED_WAITER.test(text);
 }
 
 /** An SDK says what it was answered near the start; a pattern need not search a dump of any length. */

@@ -99,13 +99,12 @@ function paragraphsOf(lines: string[]): string[] {
 
 /** The errors under a heading such as "2 errors occurred:", each as a summary and a detail; else the error itself. */
 export function listedErrors(summary: string, detail: string): [summary: string, detail: string][] {
-  const heading = ERROR_LIST.exec(summary);
-  if (!heading || !/^[*-] /.test(detail)) return [[summary, detail]];
-  const lead = heading.index ? `${summary.slice(0, heading.index)}: ` : "";
+  // A list that ends a longer summary gives the reasons of one error.
+  if (ERROR_LIST.exec(summary)?.index !== 0 || !/^[*-] /.test(detail)) return [[summary, detail]];
   const items = detail.split(detail.startsWith("*") ? /^\s*\* /m : /^- /m).slice(1);
   const errors = items.map((item): [string, string] => {
     const [first = "", ...rest] = item.trim().split("\n");
-    return [lead + first, rest.join("\n").trim()];
+    return [first, rest.join("\n").trim()];
   });
   // A nested list's heading says nothing of its own.
   const telling = errors.filter(([first]) => !ERROR_LIST.test(first));

@@ -29,7 +29,7 @@ const VERBS = [...STARTS.keys(), ...ENDS.keys()].map((verb) => verb.replaceAll("
 const PROGRESS = new RegExp(`^(${ADDRESS})(?: \\([^()]{1,60}\\))?: (${VERBS.join("|")}|${OTHER})`, "u");
 const PROVISIONER = new RegExp(`^${ADDRESS} \\((?:local-exec|remote-exec|file)\\):`, "u");
 
-const RUN_END = /^(?:(?:Apply|Destroy) complete!|Apply cancelled|Destroy cancelled)/;
+const RUN_END = /^(?:(?:Apply|Destroy) complete!|Apply cancelled|Destroy cancelled|Success! \d+ passed)/;
 const INTERRUPT = /^(?:\^C)*(?:Interrupt received|Two interrupts received|Stopping operation)/;
 const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions|^No changes\./;
 /** How the CLI, a CI system or `go test` says that the run failed, without saying why. */

@@ -1,0 +1,70 @@
+import { failedBehindSuccess } from "../../correlate/conventions/long-running.js";
+import { readApiText, textOf } from "../../correlate/errors/api-text.js";
+import { failureIn } from "../../correlate/errors/failed-poll.js";
+import { isQuoted } from "../../correlate/errors/refusals.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import { type Exchange, hasFailed, isWrite, sameRequest } from "../../model/exchange.js";
+import type { Operation } from "../../model/operation.js";
+import { counted } from "../../model/text.js";
+
+/** The request never got an answer, so an earlier one that was refused is not the cause. */
+const NOT_ANSWERED = /\bdial tcp\b|connection reset|^Plugin did not respond/;
+
+function saysFailed(exchange: Exchange | undefined): boolean {
+  return exchange?.response !== undefined && failureIn(exchange.response) !== undefined;
+}
+
+/** The first of the polls at the end of an operation that all say that its object has failed. */
+function failedPoll({ exchanges, action }: Operation): Exchange | undefined {
+  // An object that had failed before may well be read or deleted.
+  if (action === "Read" || action === "Delete") return undefined;
+  const answered = exchanges.filter(({ response, pairing }) => response && pairing !== "guessed");
+  return answered[answered.findLastIndex((exchange) => !saysFailed(exchange)) + 1];
+}
+
+/** The request that failed the resource: the one that its error quotes, or its last if that failed. */
+export function failingExchange(operation: Operation, error: Diagnostic): Exchange | undefined {
+  const { exchanges } = operation;
+  const text = textOf(error);
+  const { status } = readApiText(error);
+  const failed = exchanges.filter((exchange) => hasFailed(exchange) || failedBehindSuccess(exchange));
+  const quoted = failed.findLast((exchange) => isQuoted(exchange, text, status)) ?? error.exchange;
+  if (quoted || status) return quoted ?? failed.findLast(({ response }) => response?.status === status);
+  if (NOT_ANSWERED.test(text)) return undefined;
+  const last = failed.at(-1);
+  const isFinal =
+    last !== undefined &&
+    last === exchanges.at(-1) &&
+    last.pairing !== "guessed" &&
+    (isWrite(last.request) || last.response?.status !== 404);
+  return isFinal ? last : failedPoll(operation);
+}
+
+function timeBetween(first: Exchange, last: Exchange | undefined): string {
+  const seconds = Math.round(((last?.response?.at.time ?? 0) - (first.response?.at.time ?? Number.NaN)) / 1000);
+  if (!(seconds > 0)) return "";
+  return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m${seconds % 60}s`;
+}
+
+/** What the other requests of the operation add to the one that failed it. */
+export function historyOf({ exchanges, action }: Operation, failing: Exchange): string[] {
+  const facts: string[] = [];
+  const status = failing.response?.status;
+  const tries = exchanges.filter(
+    ({ request, response }) => response?.status === status && sameRequest(request, failing.request),
+  );
+  const time = tries[0] ? timeBetween(tries[0], tries.at(-1)) : "";
+  if (hasFailed(failing) && tries.length > 1)
+    facts.push(
+      `The provider tried this ${counted(tries.length, "time")}${time && ` over ${time}`}, and got ${status} each time.`,
+    );
+  const wasted = hasFailed(failing) ? "" : timeBetween(failing, exchanges.at(-1));
+  if (wasted) facts.push(`The provider went on polling for ${wasted} after the API had said so.`);
+  const [write] = exchanges.filter(({ request }) => isWrite(request));
+  const isAccepted = write?.response && write !== failing && write.pairing !== "guessed" && !hasFailed(write);
+  if (action === "Create" && isAccepted && hasFailed(failing) && !isWrite(failing.request) && status !== 404)
+    facts.push(
+      `The create itself was accepted (line ${write.request.at.line}), so the object probably exists: see that the state has it before the next apply.`,
+    );
+  return facts;
+}

@@ -1,0 +1,17 @@
+import type { Diagnostic } from "../../model/diagnostic.js";
+import { oneLine } from "../../model/text.js";
+
+/** Terraform wraps a detail at any space, so only a field or an item of a list starts a line of its own. */
+const OWN_LINE = /\n{2,}|\n(?=\s*(?:[*-] |[A-Z][\w ]{0,25}:(?: |$)))/m;
+
+/** An error's detail, whole, as lines of a finding. */
+export function detailLines({ detail }: Diagnostic): string[] {
+  return detail.split(OWN_LINE).map(oneLine).filter(Boolean);
+}
+
+/** Where an error of no resource is, or the line that an error was printed with. */
+export function placeLines({ address, vertex }: Diagnostic): string[] {
+  if (address || !vertex || vertex === "root") return [];
+  const provider = /provider\["(?:[^"]*\/)?([^"/]+\/[^"/]+)"\]/.exec(vertex)?.[1];
+  return [`In ${provider ? `the set-up of the provider ${provider}` : vertex.replace(/ \([^()]*\)$/, "")}.`];
+}
