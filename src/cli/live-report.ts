@@ -9,8 +9,11 @@ import { recapText } from "../report/recap.js";
 import { findingsText, summaryLines } from "../report/text.js";
 import { type Report, Scan, type ScanOptions } from "../scan/scan.js";
 import { describeFailure } from "./failure.js";
+import type { LiveInput } from "./live-feed.js";
+import type { LiveFlags } from "./live-input.js";
 import { notice, Output, styleFor } from "./output.js";
 import { exitCodeOf, type ResultFlags, writeReport } from "./results.js";
+import { stderrRelay } from "./stderr-relay.js";
 
 export interface LiveSetting {
   /** Where the console's text goes, which findings must not break into. */
@@ -43,12 +46,16 @@ export class LiveReport {
   }
 
   /** Returns the exit code. */
-  async watch(feed: Feed, watchers: Pick<Watchers, "relay" | "prepare">): Promise<number> {
+  async watch(feed: Feed, watchers: Pick<Watchers, "relay" | "prepare" | "conclude">): Promise<number> {
     const { relay, saved } = this.setting;
     const report = await readLive(this.scan, feed, {
       ...watchers,
       bytes: saved?.write,
       beat: (failure) => this.beat(failure),
+      startedOver: (lines) => {
+        this.printFindings();
+        notice(`${feed.name} started over after line ${lines}. Evidence from here on names the new file's lines.`);
+      },
     });
     if (relay?.hasSpoken) process.stderr.write(relay.prompt ? "\n\n" : "\n");
     await this.conclude(report);
@@ -61,6 +68,10 @@ export class LiveReport {
       this.toldOfFailure = true;
       this.aside(() => notice(`${describeFailure(failure)} The run goes on unchecked.`));
     }
+    this.printFindings();
+  }
+
+  private printFindings(): void {
     if (!this.streams && !this.setting.relay) return;
     const findings = this.early.take().map((finding) => this.scan.redactor.finding(finding));
     if (findings.length) this.aside(() => this.print(findings));
@@ -93,4 +104,11 @@ export class LiveReport {
       `${summaryLines(report, style).join("\n")}\n`,
     ]);
   }
+}
+
+/** Reports on a pipe or a followed file, and returns the exit code. */
+export function reportLive(live: LiveInput, options: ScanOptions, flags: ResultFlags & LiveFlags): Promise<number> {
+  const relay = stderrRelay(flags);
+  const report = new LiveReport(options, flags, { relay, saved: live.saved });
+  return report.watch(live.feed, { relay: live.isPipe ? relay : undefined, prepare: () => report.scan.loadPlans() });
 }

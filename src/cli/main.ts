@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { stdinIsPipe } from "../live/guard.js";
 import { packageVersion } from "../scan/package.js";
 import { COMMANDS } from "./commands/index.js";
 import { describeFailure } from "./failure.js";
-import { drainPipe, holdOnToPipe, type LiveFlags } from "./live-input.js";
+import { guardOutputsOf } from "./kept-files.js";
 import { notice } from "./output.js";
+import { PipeGuard } from "./pipe-guard.js";
 
 const EXAMPLES = `
 Examples:
@@ -41,25 +41,19 @@ for (const add of COMMANDS) add(program);
 // A closed pipe must not stop us: whoever writes to our input may be in the middle of an apply.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
-/** Whether the command reads a pipe, once the arguments are understood. */
-let readsPipe: boolean | undefined;
-let flags: LiveFlags = { quiet: process.argv.includes("--quiet") || process.argv.includes("-q") };
-program.hook("preAction", (_program, command) => {
-  const takesLogs = command.registeredArguments[0]?.name() === "file";
-  flags = command.opts();
-  readsPipe = takesLogs && !flags.follow && (!command.args.length || command.args.includes("-")) && stdinIsPipe();
-  if (readsPipe) holdOnToPipe();
-});
+const pipe = new PipeGuard(process.argv.slice(2));
+program
+  .hook("preAction", (_program, command) => pipe.before(command))
+  .hook("preAction", (_program, command) => guardOutputsOf(command));
 
+let failed = false;
 try {
   await program.parseAsync();
 } catch (error) {
   const isUsage = error instanceof CommanderError;
   if (!isUsage) notice(describeFailure(error));
   if (process.env.TFLOG_SCAN_DEBUG) console.error(error);
-  process.exitCode = isUsage && error.exitCode === 0 ? 0 : 2;
-  // Even a mistyped flag must not close the pipe of an apply.
-  const mayBeInput = readsPipe === undefined && process.exitCode !== 0 && stdinIsPipe();
-  if (mayBeInput) holdOnToPipe();
-  if (readsPipe || mayBeInput) await drainPipe(readsPipe === true, flags);
+  failed = !isUsage || error.exitCode !== 0;
+  process.exitCode = failed ? 2 : 0;
 }
+await pipe.after(failed);

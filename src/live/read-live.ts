@@ -1,9 +1,12 @@
 import { Readable } from "node:stream";
 import { readLines } from "../ingest/input/lines.js";
+import { streamSource } from "../ingest/input/source.js";
 import { withoutColour } from "../ingest/wrappers/terminal.js";
 import type { Report, Scan } from "../scan/scan.js";
 import { consoleClassifier } from "./classifier.js";
+import { STARTED_OVER } from "./growing-file.js";
 import { BEAT_MS, Pace } from "./pace.js";
+import { startsAsPlan } from "./plan-file.js";
 import type { ConsoleRelay } from "./relay.js";
 
 /** Bytes that may be written as a run goes on. */
@@ -17,6 +20,10 @@ export interface Watchers {
   relay?: ConsoleRelay;
   /** Runs before the first line is read, to load plans. */
   prepare?(): Promise<void>;
+  /** Runs after the last line is read and before the report is made, to add what only then is known. */
+  conclude?(): Promise<void>;
+  /** A followed file was emptied or replaced after so many lines, and its lines are counted from 1 again. */
+  startedOver?(lines: number): void;
   bytes?(chunk: Buffer): void;
   line?(text: string): void;
   /** Called several times a second once the input has proved to be live, with what has gone wrong if anything has. */
@@ -32,6 +39,7 @@ class LiveReader {
   private partial = "";
   private midLine = false;
   private flushing = false;
+  private startedOver = false;
 
   constructor(
     private readonly scan: Scan | undefined,
@@ -46,19 +54,12 @@ class LiveReader {
     };
     try {
       await this.watchers.prepare?.().catch(fail);
-      this.scan?.reader.begin(name);
-      await readLines(
-        { name, open: () => Readable.from(this.rest(input), { highWaterMark: 1 }) },
-        {
-          onLine: (line) => this.line(line),
-          onOverlong: () => this.overlong(),
-          onPartial: (text) => {
-            this.partial = text;
-          },
-          onCut: () => this.scan?.cutOff(),
-        },
-      ).catch(fail);
-      for await (const _ of this.rest(input));
+      do {
+        if (this.startedOver) this.attempt(() => this.endFile(name));
+        this.startedOver = false;
+        await this.readFile(name, input).catch(fail);
+        if (!this.startedOver) for await (const _ of this.rest(input));
+      } while (this.startedOver);
     } finally {
       clearInterval(timer);
       this.midLine = false;
@@ -67,10 +68,32 @@ class LiveReader {
     if (this.failure) throw this.failure.error;
   }
 
-  /** Unlike a loop over the feed itself, this does not close it when its consumer gives up. */
+  private async readFile(name: string, input: AsyncIterator<Buffer>): Promise<void> {
+    this.scan?.reader.begin(name);
+    await readLines(
+      { name, open: () => Readable.from(this.rest(input), { highWaterMark: 1 }) },
+      {
+        onLine: (line) => this.line(line),
+        onOverlong: () => this.overlong(),
+        onPartial: (text) => {
+          this.partial = text;
+        },
+        onCut: () => this.scan?.cutOff(),
+      },
+    );
+  }
+
+  private endFile(name: string): void {
+    this.scan?.endFile(name);
+    this.watchers.startedOver?.(this.scan?.reader.line ?? 0);
+  }
+
+  /** The rest of one file. Unlike a loop over the feed itself, this does not close it when its consumer gives up. */
   private async *rest(input: AsyncIterator<Buffer>): AsyncGenerator<Buffer> {
     for (let next = await input.next(); !next.done; next = await input.next()) {
       const chunk = next.value;
+      this.startedOver = chunk === STARTED_OVER;
+      if (this.startedOver) return;
       this.attempt(() => this.watchers.bytes?.(chunk));
       this.midLine = chunk.at(-1) !== 10;
       // By then the chunk's whole lines have been read, so a prompt comes after them.
@@ -82,15 +105,15 @@ class LiveReader {
 
   private line(text: string): void {
     this.lines++;
-    let isConsole = false;
+    let said: string | undefined;
     try {
       this.watchers.line?.(text);
-      isConsole = this.scan && !this.failure ? this.scan.reader.read(text) : this.classify(text);
+      said = this.scan && !this.failure ? this.scan.reader.readForConsole(text) : this.classify(text);
     } catch (error) {
       this.failure ??= { error };
-      isConsole = this.classify(text);
+      said = this.classify(text);
     }
-    this.watchers.relay?.line(text, isConsole);
+    this.watchers.relay?.line(said ?? text, said !== undefined);
   }
 
   private overlong(): void {
@@ -130,14 +153,46 @@ class LiveReader {
   }
 }
 
+/** Waits for a feed's first chunk, to tell a plan's JSON from a log, and returns the feed whole. */
+async function sniffed({ name, chunks }: Feed): Promise<[whole: Feed, isPlan: boolean]> {
+  const input = chunks[Symbol.asyncIterator]();
+  const first = await input.next();
+  async function* whole(): AsyncGenerator<Buffer> {
+    for (let next = first; !next.done; next = await input.next()) yield next.value;
+  }
+  return [{ name, chunks: whole() }, !first.done && (await startsAsPlan(streamSource(Readable.from([first.value]))))];
+}
+
+async function readPlan(scan: Scan, { name, chunks }: Feed, { bytes }: Watchers): Promise<Report> {
+  const input = chunks[Symbol.asyncIterator]();
+  async function* rest(): AsyncGenerator<Buffer> {
+    for (let next = await input.next(); !next.done; next = await input.next()) {
+      bytes?.(next.value);
+      yield next.value;
+    }
+  }
+  try {
+    return await scan.read([streamSource(Readable.from(rest()), name)]);
+  } finally {
+    for await (const _ of rest());
+  }
+}
+
 /** Scans a feed. An error is thrown only once the feed has ended, and until then the console is still relayed. */
 export async function readLive(scan: Scan, feed: Feed, watchers: Watchers = {}): Promise<Report> {
-  await new LiveReader(scan, watchers).read(feed);
+  const [whole, isPlan] = await sniffed(feed);
+  if (isPlan) return readPlan(scan, whole, watchers);
+  await new LiveReader(scan, watchers).read(whole);
+  await watchers.conclude?.();
   scan.endFile(feed.name);
   return scan.finish();
 }
 
 /** Reads a feed that will not be scanned, so that its writer can finish and its prompts are still seen. */
 export async function drain(feed: Feed, relay: ConsoleRelay | undefined): Promise<void> {
-  await new LiveReader(undefined, { relay }).read(feed).catch(() => {});
+  try {
+    const [whole, isPlan] = await sniffed(feed);
+    // A plan's JSON holds its secrets in clear.
+    await new LiveReader(undefined, { relay: isPlan ? undefined : relay }).read(whole);
+  } catch {}
 }

@@ -1,10 +1,10 @@
 import { withoutColour } from "../ingest/wrappers/terminal.js";
+import { terragruntRecord } from "../ingest/wrappers/terragrunt-formats.js";
 
 /** Terraform's prompt, at the start of a line that a log entry may have been glued to. */
 const PROMPT = /^(?:\x1b\[\d{1,2}m| ){0,12}Enter a value:(?:\x1b\[\d{1,2}m| ){0,4}/;
 /** The same behind Terragrunt's prefix, and Terragrunt's own question. */
-const WRAPPED_PROMPT = /^(?:\d\d:\d\d:\d\d\.\d{3} |[A-Z])(?!.*TF_LOG).*(?:Enter a value:|\(y\/n\)) ?$/;
-const TERRAGRUNT_LEVEL = /^\d\d:\d\d:\d\d\.\d{3} ([A-Z]{4,6}) /;
+const WRAPPED_PROMPT = /^(?:\d\d:\d\d:\d\d\.\d{3} |time=|[A-Z])(?!.*TF_LOG).*(?:Enter a value:|\(y\/n\)) ?$/;
 const RESET = "\x1b[0m";
 const LONGEST_PROMPT = 2_000;
 
@@ -17,9 +17,9 @@ export class ConsoleRelay {
   /** The prompt that has yet to be answered. */
   prompt: string | undefined;
   hasSpoken = false;
-  /** Terragrunt's log level was raised for our sake, and the user has no use for its debug messages. */
-  hidesDebug = false;
-  private inDebug = false;
+  /** The levels of Terragrunt's log that were turned on for our sake, whose messages the user did not ask for. */
+  hiddenLevels: readonly string[] = [];
+  private inHidden = false;
   private pending = "";
   /** How much of the line that is being read has been passed on already. */
   private passed = 0;
@@ -29,11 +29,11 @@ export class ConsoleRelay {
   line(text: string, isConsole: boolean): void {
     const passed = this.passed;
     this.passed = 0;
-    if (isConsole && !passed && this.hidesDebug && this.isDebug(text)) return;
+    if (isConsole && !passed && this.hiddenLevels.length && this.isHidden(text)) return;
     if (isConsole) {
       this.pending += `${text.slice(passed)}\n`;
       // Terragrunt gives the prompt a line end, long before the answer.
-      const isWrapped = !passed && text.includes("Enter a value:") && TERRAGRUNT_LEVEL.test(withoutColour(text));
+      const isWrapped = !passed && text.includes("Enter a value:") && terragruntRecord(withoutColour(text));
       this.prompt = isWrapped ? `${text}\n` : undefined;
     } else if (!passed) {
       this.ask(promptIn(text));
@@ -74,10 +74,10 @@ export class ConsoleRelay {
     if (this.prompt) this.write(this.prompt);
   }
 
-  private isDebug(text: string): boolean {
-    const level = TERRAGRUNT_LEVEL.exec(withoutColour(text))?.[1];
-    this.inDebug = level ? level === "DEBUG" : this.inDebug && text.startsWith("  => ");
-    return this.inDebug;
+  private isHidden(text: string): boolean {
+    const level = terragruntRecord(withoutColour(text))?.level;
+    this.inHidden = level ? this.hiddenLevels.includes(level) : this.inHidden && /^\s+\S/.test(text);
+    return this.inHidden;
   }
 
   private ask(prompt: string | undefined): void {

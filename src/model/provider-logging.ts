@@ -32,7 +32,15 @@ export const PROVIDER_LOGGING: readonly ProviderLogging[] = [
     },
   },
   { provider: "auth0", switch: { variable: "AUTH0_DEBUG", value: "true", gives: "requests" } },
-  { provider: "azapi", limit: { lacks: "bodies", text: "logs no bodies from version 2.11 on" } },
+  {
+    provider: "azapi",
+    switch: {
+      variable: "AZAPI_LOG_SENSITIVE_DATA",
+      value: "true",
+      gives: "bodies",
+      risk: "it writes the secrets in them into the log",
+    },
+  },
   { provider: "consul", limit: NO_HTTP },
   {
     provider: "databricks",

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { type InputFlags, scanOptionsOf, sourcesOf, withInputFlags } from "../inputs.js";
-import { type LiveFlags, liveInputOf, stderrRelay, withLiveFlags } from "../live-input.js";
+import { type LiveFlags, liveInputOf, withLiveFlags } from "../live-input.js";
 import { exitCodeOf, type ResultFlags, withResultFlags, writeReport } from "../results.js";
 import { scanSources } from "../scanning.js";
 import { runTui } from "./tui.js";
@@ -12,13 +12,8 @@ async function run(files: string[], flags: ScanFlags): Promise<void> {
   const options = { ...(await scanOptionsOf(flags)), all: flags.all };
   const live = await liveInputOf(files, flags);
   if (live) {
-    const { LiveReport } = await import("../live-report.js");
-    const relay = stderrRelay(flags);
-    const report = new LiveReport(options, flags, { relay, saved: live.saved });
-    process.exitCode = await report.watch(live.feed, {
-      relay: live.isPipe ? relay : undefined,
-      prepare: () => report.scan.loadPlans(),
-    });
+    const { reportLive } = await import("../live-report.js");
+    process.exitCode = await reportLive(live, options, flags);
     return;
   }
   const { report } = await scanSources(await sourcesOf(files), options);

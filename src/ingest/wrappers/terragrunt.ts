@@ -74,6 +74,9 @@ class TerragruntLayer {
     if (!this.own) return text;
     if (text !== "" && !/^[\s*]|^exit status \d+$/.test(text)) this.own = undefined;
     else if (QUOTED_ENTRY.test(text)) this.own = "quote";
+    else if (this.own === "quote" && text.startsWith("* ")) this.own = "error";
+    // An error that Terraform has printed already is shown again, as it would be without us, and read once.
+    context.droppedConsole = this.own === "error";
     return this.own === "quote" || (this.own === "error" && this.sawStderr) ? undefined : text;
   }
 

@@ -1,37 +1,55 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync } from "node:fs";
+import { accessSync, closeSync, constants as modes, openSync, statSync } from "node:fs";
 import { constants } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { codeOf, InputError, messageOf } from "../../model/errors.js";
 import { follow, GrowingFile } from "../growing-file.js";
-import { Merger } from "./merge.js";
+import { DiskWatch } from "./disk.js";
+import { type ConsoleListener, Merger } from "./merge.js";
 import type { Setup } from "./setup.js";
-import { passSignalsOn } from "./signals.js";
+import { deafToHangUp, passSignalsOn } from "./signals.js";
 
 export interface Launched {
   /** The log with the console's text. It ends when the command has. */
   chunks: AsyncIterable<Buffer>;
   /** As a shell would give it. */
   exitCode: Promise<number>;
+  disk: DiskWatch;
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, modes.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Whether a program can be started. One that cannot is started bare, which gives the reason. */
+function isInstalled(program: string, { PATH = "" }: NodeJS.ProcessEnv): boolean {
+  return program.includes("/")
+    ? isProgram(program)
+    : PATH.split(delimiter).some((dir) => isProgram(join(dir, program)));
 }
 
 /**
  * Starts a command. It writes to files in `folder` and not to pipes, so nothing that happens to this process can stop
- * it. `show` gets the console's text, unless the log is mixed into that.
+ * it. `listener` gets the console's text, unless the log is mixed into that.
  */
 export async function launch(
-  [program = "", ...args]: readonly string[],
-  { tool, env, log }: Setup,
+  { tool, command, env, log }: Setup,
   folder: string,
-  show: (text: string) => void,
+  listener: ConsoleListener,
 ): Promise<Launched> {
   // Pulumi asks its questions only on a terminal, and its gRPC log holds all that its display does.
   const consolePath = tool === "pulumi" && log ? undefined : join(folder, "console.txt");
   const fd = consolePath ? openSync(consolePath, "a", 0o600) : process.stderr.fd;
+  const [program = "", ...args] = isInstalled(command[0] ?? "", env) ? deafToHangUp(command, env, fd) : command;
   const child = spawn(program, args, { env, stdio: ["inherit", fd, fd] });
   if (consolePath) closeSync(fd);
-  const release = passSignalsOn(child);
+  const release = passSignalsOn(child, folder);
   await once(child, "spawn").catch((error: unknown) => {
     release();
     const cause = codeOf(error) === "ENOENT" ? "was not found" : `cannot be started (${messageOf(error)})`;
@@ -46,7 +64,12 @@ export async function launch(
       resolve(code ?? 128 + (signal ? constants.signals[signal] : 0));
     });
   });
-  if (!log) return { chunks: follow(consolePath ?? "", ended.signal), exitCode };
-  const said = consolePath ? new GrowingFile(consolePath) : undefined;
-  return { chunks: new Merger(new GrowingFile(log.path, log.offset), said, show).until(ended.signal), exitCode };
+  const disk = new DiskWatch(folder, log?.isUsers ? log.path : undefined);
+  const logFile = new GrowingFile(log?.path ?? consolePath ?? "", log?.offset);
+  const consoleFile = log && consolePath ? new GrowingFile(consolePath) : undefined;
+  const caughtUp = (isLast: boolean): void => disk.check(consoleFile ? [logFile, consoleFile] : [logFile], isLast);
+  const chunks = log
+    ? new Merger(logFile, consoleFile, listener).until(ended.signal, caughtUp)
+    : follow(logFile, ended.signal, { caughtUp });
+  return { chunks, exitCode, disk };
 }

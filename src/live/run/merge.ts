@@ -14,6 +14,9 @@ function startsChange(line: string): boolean {
   return event?.type === "apply-start" && event.action !== "Read";
 }
 
+/** Gets the console's text as soon as it is seen, and returns it as it is to be scanned. */
+export type ConsoleListener = (text: string) => string;
+
 /** Joins a run's log file and its console into one stream of whole lines, in the order that `2>&1` would give. */
 export class Merger {
   private readonly decoder = new StringDecoder("utf8");
@@ -24,17 +27,17 @@ export class Merger {
   constructor(
     private readonly log: GrowingFile,
     private readonly console: GrowingFile | undefined,
-    /** Gets the console's text as soon as it is seen. */
-    private readonly show: (text: string) => void,
+    private readonly listener: ConsoleListener,
   ) {}
 
-  async *until(ended: AbortSignal): AsyncGenerator<Buffer> {
+  async *until(ended: AbortSignal, caughtUp: (isLast: boolean) => void): AsyncGenerator<Buffer> {
     try {
       for (let isLast = false; !isLast; await sleep(POLL_MS)) {
         isLast = ended.aborted;
         // The console is read first and given last, so that none of its lines precedes the entries that led to it.
         await this.listen();
         for await (const chunk of this.log.fresh()) yield* this.entries(chunk);
+        caughtUp(isLast);
         if (!this.unfinishedSize) yield* this.say(this.said.lastIndexOf("\n") + 1);
       }
       if (this.unfinishedSize) yield Buffer.concat([...this.unfinished, NEWLINE]);
@@ -45,11 +48,9 @@ export class Merger {
   }
 
   private async listen(): Promise<void> {
-    for await (const chunk of this.console?.fresh() ?? []) {
-      const text = this.decoder.write(chunk);
-      this.said += text;
-      if (text) this.show(text);
-    }
+    let text = "";
+    for await (const chunk of this.console?.fresh() ?? []) text += this.decoder.write(chunk);
+    if (text) this.said += this.listener(text);
   }
 
   private async *entries(chunk: Buffer): AsyncGenerator<Buffer> {

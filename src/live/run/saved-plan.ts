@@ -1,40 +1,121 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { closeSync, openSync, readFileSync, statSync } from "node:fs";
+import { resolve, win32 } from "node:path";
+import { toolOf } from "./setup.js";
+import { deafToHangUp } from "./signals.js";
 
 const TIME_LIMIT_MS = 5 * 60_000;
-const TAKES_A_FILE = /^--?(?:var-file|state|state-out|backup|target-file|exclude-file|(?:terragrunt-)?config|tf-path)$/;
+/** Terraform's flags whose value may be the next word. */
+const TAKES_A_VALUE =
+  /^--?(?:var|var-file|state|state-out|backup|target|exclude|replace|target-file|exclude-file|parallelism|lock-timeout|out|generate-config-out)$/;
+/** Terragrunt's flags that decide which unit and which program are meant, and so where its plan is. */
+const FINDS_THE_UNIT =
+  /^--?(?:terragrunt-)?(?:working-dir|config|tf-?path|download-dir|source|source-map|feature|iam-[\w-]+|auth-provider-cmd)(?:=|$)/;
+const TERRAGRUNT_VALUE = /^--?(?:terragrunt-)?(?:log-(?:level|format|custom-format)|experiment|strict-control)$/;
+/** These run the plan elsewhere: `remote` refuses `-out`, and for `cloud` it makes a run that can be applied. */
+const REMOTE_BACKENDS = ["remote", "cloud"];
 
 export interface SavedPlan {
+  /** As the command names it. */
   path: string;
-  /** The arguments that make the same program print it as JSON. */
+  /** Where it is, unless Terragrunt keeps it in its cache. */
+  file?: string;
+  /** The command that prints it as JSON. */
   show: string[];
 }
 
-/** The plan file that the arguments apply, if they name one. */
-export function savedPlanOf(args: readonly string[]): SavedPlan | undefined {
-  const apply = args.indexOf("apply");
-  const path = args.at(-1) ?? "";
-  if (apply < 0 || apply === args.length - 1 || path.startsWith("-") || TAKES_A_FILE.test(args.at(-2) ?? ""))
-    return undefined;
-  const before = args.slice(0, apply);
-  const folder = before.find((arg) => arg.startsWith("-chdir="))?.slice("-chdir=".length) ?? ".";
+function folderOf(command: readonly string[]): string {
+  return command.find((word) => word.startsWith("-chdir="))?.slice("-chdir=".length) ?? ".";
+}
+
+function takesNextWord(word = ""): boolean {
+  return TAKES_A_VALUE.test(word) || TERRAGRUNT_VALUE.test(word) || (FINDS_THE_UNIT.test(word) && !word.includes("="));
+}
+
+function subcommandAt(command: readonly string[], name: string): number {
+  return command.findIndex((word, index) => index > 0 && word === name && !takesNextWord(command[index - 1]));
+}
+
+function savedPlan(command: readonly string[], subcommand: number, path: string): SavedPlan {
+  const [before, show] = [command.slice(0, subcommand), ["show", "-json", path]];
+  if (toolOf(command[0] ?? "") !== "terragrunt")
+    return { path, file: resolve(folderOf(before), path), show: [...before, ...show] };
+  const after = command.slice(subcommand + 1);
+  const flags = after.filter(
+    (word, index) =>
+      FINDS_THE_UNIT.test(word) || (FINDS_THE_UNIT.test(after[index - 1] ?? "") && takesNextWord(after[index - 1])),
+  );
+  return { path, show: [...before, ...show, ...flags] };
+}
+
+/** The plan file that a command applies, if it names one. */
+export function appliedPlanOf(command: readonly string[]): SavedPlan | undefined {
+  const apply = subcommandAt(command, "apply");
+  const path = command.findLast(
+    (word, index) => index > apply && !word.startsWith("-") && !takesNextWord(command[index - 1]),
+  );
+  if (apply < 0 || !path) return undefined;
+  const plan = savedPlan(command, apply, path);
+  return !plan.file || statSync(plan.file, { throwIfNoEntry: false })?.isFile() ? plan : undefined;
+}
+
+/** The value of the last `-out`, which the variables may give too. */
+function outOf(args: readonly string[], env: NodeJS.ProcessEnv): string | undefined {
+  const added = `${env.TF_CLI_ARGS ?? ""} ${env.TF_CLI_ARGS_plan ?? ""}`.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  const words = [...added.map((word) => word.replace(/["']/g, "")), ...args];
+  const at = words.findLastIndex((word) => /^--?out(?:=|$)/.test(word));
+  return at < 0 ? undefined : (/=(.*)/s.exec(words[at] ?? "")?.[1] ?? words[at + 1] ?? "");
+}
+
+/** Whether the folder was set up for a backend that plans on this machine. One with none at all does. */
+function plansLocally(command: readonly string[], env: NodeJS.ProcessEnv): boolean {
+  const settings = resolve(folderOf(command), env.TF_DATA_DIR || ".terraform", "terraform.tfstate");
   try {
-    return statSync(resolve(folder, path)).isFile() ? { path, show: [...before, "show", "-json", path] } : undefined;
+    if (!statSync(settings, { throwIfNoEntry: false })) return true;
+    return !REMOTE_BACKENDS.includes(JSON.parse(readFileSync(settings, "utf8")).backend?.type);
   } catch {
-    return undefined;
+    return false;
   }
 }
 
+/**
+ * The plan file that a command will write. If it names none and nothing else would change by it, `-out=ours` is put
+ * into `command`. A script or Terragrunt may add an `-out` of its own, which ours would beat.
+ */
+export function writtenPlanOf(command: string[], env: NodeJS.ProcessEnv, ours?: string): SavedPlan | undefined {
+  const plan = subcommandAt(command, "plan");
+  if (plan < 0) return undefined;
+  const out = outOf(command.slice(plan + 1), env);
+  if (out !== undefined) return out ? savedPlan(command, plan, out) : undefined;
+  const isBare =
+    /^(?:terraform|tofu)(?:\.exe)?$/i.test(win32.basename(command[0] ?? "")) &&
+    command.slice(1, plan).every((word) => word.startsWith("-chdir="));
+  if (!ours || !isBare || !plansLocally(command, env)) return undefined;
+  command.splice(plan + 1, 0, `-out=${ours}`);
+  return savedPlan(command, plan, ours);
+}
+
+/** Puts the words that end a plain `plan` in place of those about a saved one, which will be gone. */
+export function asIfUnsaved(text: string): string {
+  return text.replace(/^Saved the plan to:.{1,2000}?\b(terraform|tofu)\s+apply\s+"[^"]+"/ms, (_, program) =>
+    `Note: You didn't use the -out option to save this plan, so ${program === "tofu" ? "OpenTofu" : "Terraform"} can't guarantee to take exactly these actions if you run "${program} apply" now.`.replace(
+      /^(.{1,77}) /,
+      "$1\n",
+    ),
+  );
+}
+
 /** Writes a saved plan's JSON to `target`. */
-export async function showPlan(program: string, plan: SavedPlan, target: string, signal: AbortSignal): Promise<void> {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("TF_LOG")));
+export async function showPlan({ show }: SavedPlan, target: string, signal: AbortSignal): Promise<void> {
+  // TF_CLI_ARGS would reach `show` too, which knows few flags.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^TF_(?:LOG|CLI_ARGS)/.test(name)));
   const fd = openSync(target, "w", 0o600);
-  const child = spawn(program, plan.show, { env, signal, stdio: ["ignore", fd, "ignore"] });
+  const [program = "", ...args] = deafToHangUp(show, env, fd);
+  const child = spawn(program, args, { env, signal, stdio: ["ignore", fd, "ignore"] });
   closeSync(fd);
   const timer = setTimeout(() => child.kill(), TIME_LIMIT_MS).unref();
   const [code] = await once(child, "exit");
   clearTimeout(timer);
-  if (code !== 0) throw new Error(`${program} exited with ${code}`);
+  if (code !== 0) throw new Error(`${show[0]} exited with ${code}`);
 }

@@ -1,33 +1,48 @@
 import { statSync } from "node:fs";
 import { join, resolve, win32 } from "node:path";
 import { PROVIDER_LOGGING } from "../../model/provider-logging.js";
+import { hasReadableConsole, raiseLevel, runsManyUnits } from "./terragrunt.js";
 
 export type Tool = "terraform" | "terragrunt" | "pulumi";
+
+export interface LogFile {
+  path: string;
+  /** Its size before the run. */
+  offset: number;
+  /** The user named it. Otherwise it is in our folder. */
+  isUsers: boolean;
+}
 
 /** How a command is made to log, and where its log and its console will be. */
 export interface Setup {
   tool: Tool;
+  command: string[];
   env: NodeJS.ProcessEnv;
-  /** The log's own file, and its size before the run. With none, the log is mixed into the console. */
-  log?: { path: string; offset: number };
-  /** It applies several Terragrunt units. */
+  /** With none, the log is mixed into the console. */
+  log?: LogFile;
+  /** It runs several Terragrunt units. */
   manyUnits: boolean;
-  /** Terragrunt's own debug messages were not asked for. */
-  raisedLevel: boolean;
+  /** The levels of Terragrunt's own messages that were not asked for. */
+  addedLevels: string[];
 }
 
 const DETAILED = /^(?:debug|trace|json)$/i;
 
 /** Any other program, such as `tofu` or a script, is taken to run Terraform. */
-function toolOf(program: string): Tool {
+export function toolOf(program: string): Tool {
   const name = win32.basename(program).toLowerCase();
   return name.startsWith("terragrunt") ? "terragrunt" : name.startsWith("pulumi") ? "pulumi" : "terraform";
 }
 
 /** The user's own file is appended to, so only what this run adds is read. A device cannot be read back. */
-function logAt(path: string): Setup["log"] {
+function logFile(env: NodeJS.ProcessEnv, variable: string, ours: string): LogFile | undefined {
+  const isUsers = Boolean(env[variable]);
+  // A Terragrunt unit, or a script, may run in another folder, where a relative path would be out of sight.
+  const path = resolve(env[variable] || ours);
+  env[variable] = path;
   const stats = statSync(path, { throwIfNoEntry: false });
-  return stats && !stats.isFile() ? undefined : { path: resolve(path), offset: stats?.size ?? 0 };
+  const isDevice = /^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path) || (stats && !stats.isFile());
+  return isDevice ? undefined : { path, offset: stats?.size ?? 0, isUsers };
 }
 
 function turnLoggingOn(env: NodeJS.ProcessEnv): void {
@@ -38,27 +53,20 @@ function turnLoggingOn(env: NodeJS.ProcessEnv): void {
   for (const { switch: needed } of PROVIDER_LOGGING) if (needed && !needed.risk) env[needed.variable] = needed.value;
 }
 
-export function setUp(command: readonly string[], given: NodeJS.ProcessEnv, folder: string): Setup {
+export function setUp(given: readonly string[], givenEnv: NodeJS.ProcessEnv, folder: string): Setup {
+  const [command, env] = [[...given], { ...givenEnv }];
   const tool = toolOf(command[0] ?? "");
-  const env = { ...given };
-  const setup: Setup = { tool, env, manyUnits: false, raisedLevel: false };
-  if (tool === "pulumi") {
-    env.PULUMI_DEBUG_GRPC ||= join(folder, "grpc.json");
-    return { ...setup, log: logAt(env.PULUMI_DEBUG_GRPC) };
-  }
+  const setup: Setup = {
+    tool,
+    command,
+    env,
+    manyUnits: tool === "terragrunt" && runsManyUnits(command),
+    addedLevels: [],
+  };
+  if (tool === "pulumi") return { ...setup, log: logFile(env, "PULUMI_DEBUG_GRPC", join(folder, "grpc.json")) };
   turnLoggingOn(env);
-  if (tool === "terraform") {
-    env.TF_LOG_PATH ||= join(folder, "debug.log");
-    return { ...setup, log: logAt(env.TF_LOG_PATH) };
-  }
-  setup.manyUnits = command.some((word) => ["run-all", "--all", "-a", "--graph", "stack"].includes(word));
-  if (env.TF_LOG_PATH) {
-    // Each unit runs in a folder of its own, where a relative path would be out of sight.
-    env.TF_LOG_PATH = resolve(env.TF_LOG_PATH);
-    return { ...setup, log: logAt(env.TF_LOG_PATH) };
-  }
-  // Only Terragrunt's own output says which unit wrote a line, and below `debug` it drops the requests from that.
-  setup.raisedLevel = ![env.TG_LOG_LEVEL, env.TERRAGRUNT_LOG_LEVEL].some((level) => DETAILED.test(level ?? ""));
-  if (setup.raisedLevel) env.TG_LOG_LEVEL = env.TERRAGRUNT_LOG_LEVEL = "debug";
-  return setup;
+  // Only Terragrunt's own output says which unit wrote a line.
+  if (tool === "terragrunt" && !env.TF_LOG_PATH && hasReadableConsole(command, env))
+    return { ...setup, addedLevels: raiseLevel(command, env) };
+  return { ...setup, log: logFile(env, "TF_LOG_PATH", join(folder, "debug.log")) };
 }
