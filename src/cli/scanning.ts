@@ -1,5 +1,6 @@
 import type { Source } from "../ingest/input/source.js";
 import { readLive } from "../live/read-live.js";
+import type { Redactor } from "../redact/redactor.js";
 import { type Report, Scan, type ScanHooks, type ScanOptions } from "../scan/scan.js";
 import { type InputFlags, scanOptionsOf, sourcesOf } from "./inputs.js";
 import { type LiveFlags, liveInputOf, stderrRelay } from "./live-input.js";
@@ -11,9 +12,10 @@ export async function scanSources(
   sources: readonly Source[],
   options: ScanOptions,
   hooks: ScanHooks = {},
+  redactor?: Redactor,
 ): Promise<{ report: Report; scan: Scan }> {
   const progress = new Progress(sources);
-  const scan = new Scan(options, { ...hooks, bytes: progress.advance });
+  const scan = new Scan(options, { ...hooks, bytes: progress.advance }, redactor);
   try {
     const readFile = threadFor(sources, options);
     return { report: await (readFile ? scan.readWith(readFile) : scan.read(sources)), scan };

@@ -1,3 +1,4 @@
+import { addDiffCommand } from "./diff.js";
 import { addExplainCommand } from "./explain.js";
 import { addHttpCommand } from "./http.js";
 import { addRedactCommand } from "./redact.js";
@@ -10,6 +11,7 @@ export const COMMANDS = [
   addScanCommand,
   addRunCommand,
   addTuiCommand,
+  addDiffCommand,
   addStatsCommand,
   addHttpCommand,
   addRedactCommand,

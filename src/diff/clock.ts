@@ -1,0 +1,37 @@
+import type { Both } from "./difference.js";
+import { isClockName } from "./shapes.js";
+
+const MINUTE = 60_000;
+const DAY = 1440 * MINUTE;
+
+/** A date or an instant as ISO 8601 or HTTP writes it, or in seconds or milliseconds since 1970. */
+export const TIME =
+  /(?<![\w.])(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?)?|\d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d|[12]\d{9}(?:\d{3}|\.\d{1,9})?(?![\w-]))/g;
+
+function isEpoch(text: string): boolean {
+  return /^[\d.]+$/.test(text);
+}
+
+function instantOf(text: string): number {
+  if (isEpoch(text)) return Number(text) * (Number(text) < 1e11 ? 1000 : 1);
+  return Date.parse(/:\d\d(?:\.\d+)?$/.test(text) && !/[+-]\d\d:\d\d$/.test(text) ? `${text}Z` : text);
+}
+
+/** People choose whole minutes, or the second before one. */
+function isRound(instant: number): boolean {
+  return instant % MINUTE === 0 || (instant + 1000) % (60 * MINUTE) === 0;
+}
+
+/** Whether two times were read from a clock, and not chosen: a deadline that moved is a difference. */
+export function areClockReadings(name: string, texts: Both<string>, sentAt: Both<number | undefined>): boolean {
+  const [before, after] = [instantOf(texts.before), instantOf(texts.after)];
+  if (before === after || Number.isNaN(before + after)) return false;
+  if (isClockName(name)) return true;
+  if (sentAt.before !== undefined && sentAt.after !== undefined) {
+    const isDate = texts.before.length === 10 && !isEpoch(texts.before);
+    const days = Math.floor(sentAt.after / DAY) - Math.floor(sentAt.before / DAY);
+    if (isDate) return after - before === days * DAY;
+    if (Math.abs(after - before - (sentAt.after - sentAt.before)) < 10 * MINUTE) return true;
+  }
+  return !isEpoch(texts.before) && !isRound(before) && !isRound(after);
+}

@@ -1,0 +1,183 @@
+import { credentialIn } from "../ingest/secrets/credential.js";
+import type { Finding } from "../model/finding.js";
+import { counted } from "../model/text.js";
+import { isPrimitive, type Json } from "../model/value.js";
+import type { Redacted, Redactor } from "../redact/redactor.js";
+import type { Report, Scan } from "../scan/scan.js";
+import { ownerOf } from "./call.js";
+import {
+  type Both,
+  type Comparison,
+  type Difference,
+  type LogSummary,
+  matters,
+  onBoth,
+  otherSide,
+  SIDES,
+  type Side,
+} from "./difference.js";
+import { isHollow } from "./leaves.js";
+import { NoiseJudge } from "./noise.js";
+import { compareReads } from "./reads.js";
+import { Recording } from "./recording.js";
+import { compareWrites } from "./writes.js";
+
+/** Scans one of the logs to its end with these hooks, and with the redactor if there is one yet. */
+export type ScanSide = (side: Side, hooks: Recording, redactor?: Redactor) => Promise<Scan>;
+
+/** A smaller change of time is within what one more poll or retry costs. */
+const LARGE_CHANGE = { milliseconds: 30_000, factor: 2 };
+
+const KIND_ORDER: Difference["kind"][] = [
+  "field",
+  "call",
+  "host",
+  "status",
+  "read",
+  "finding",
+  "time",
+  "version",
+  "noise",
+];
+
+function findingChanges(reports: Both<Report>): Difference[] {
+  const keyOf = (finding: Finding): string => [ownerOf(finding), finding.rule, finding.attribute].join("\n");
+  const known = onBoth((side) => new Set(reports[side].findings.map(keyOf)));
+  return SIDES.flatMap((side) =>
+    reports[side].findings
+      .filter((finding) => finding.severity !== "info" && !known[otherSide(side)].has(keyOf(finding)))
+      .map(({ rule, severity, message, address, unit, attribute, cause }): Difference => {
+        const finding = side === "before" ? "gone" : "added";
+        return { kind: "finding", finding, rule, severity, address, unit, attribute, cause, message };
+      }),
+  );
+}
+
+function timeChanges(runs: Both<Recording>, reports: Both<Report>): Difference[] {
+  const times = [...runs.after.durations].map(([key, { address, unit, milliseconds: after }]) => ({
+    address: address as string | undefined,
+    unit,
+    before: runs.before.durations.get(key)?.milliseconds ?? after,
+    after,
+  }));
+  // Between two runs of one log lies any amount of idle time.
+  if (SIDES.every((side) => reports[side].coverage.runs <= 1 && runs[side].lastTime >= runs[side].firstTime))
+    times.push({
+      address: undefined,
+      unit: undefined,
+      ...onBoth((side) => runs[side].lastTime - runs[side].firstTime),
+    });
+  const changeOf = ({ before, after }: Both<number>): number => Math.abs(after - before);
+  return times
+    .filter(
+      (time) =>
+        changeOf(time) >=
+        Math.max(LARGE_CHANGE.milliseconds, Math.min(time.before, time.after) * (LARGE_CHANGE.factor - 1)),
+    )
+    .sort((one, other) => changeOf(other) - changeOf(one))
+    .map((time) => ({ kind: "time", ...time }));
+}
+
+function versionChanges(logs: Both<LogSummary>): Difference[] {
+  const versions = onBoth((side) => {
+    const { tool, providers } = logs[side];
+    return new Map(
+      [...providers, ...(tool ? [tool] : [])].map(({ name, version }) => [name.replace(/.*\//, ""), version]),
+    );
+  });
+  return [...versions.after].flatMap(([name, after]): Difference[] => {
+    const before = versions.before.get(name);
+    return before && after && before !== after ? [{ kind: "version", name, before, after }] : [];
+  });
+}
+
+function lastName(field: string): string {
+  return field.split(/[.?[\]]/).findLast((step) => /\D/.test(step)) ?? "";
+}
+
+/** Fields lead: first one that a finding is about, then other values, then what came or went, and empty ones last. */
+function ranked(differences: Difference[], reports: Both<Report>): Difference[] {
+  const accused = new Set(
+    SIDES.flatMap((side) => reports[side].findings).flatMap(({ address, evidence }) =>
+      evidence.flatMap(({ field }) => (field ? `${address} ${lastName(field)}` : [])),
+    ),
+  );
+  const rankOf = (difference: Difference): number => {
+    if (difference.kind !== "field") return KIND_ORDER.indexOf(difference.kind) * 10;
+    const { address, field, before, after } = difference;
+    if (accused.has(`${address} ${lastName(field)}`)) return 0;
+    if ([before, after].every((value) => value === undefined || value === "" || isHollow(value))) return 4;
+    if (/^\?.*version$/i.test(field)) return 3;
+    return before !== undefined && after !== undefined ? 1 : 2;
+  };
+  const ranks = new Map(differences.map((difference) => [difference, rankOf(difference)]));
+  return differences.sort((one, other) => (ranks.get(one) ?? 0) - (ranks.get(other) ?? 0));
+}
+
+/** Out of its body, a secret that is short or a number is known only by the name that it stood under. */
+function withSecretsMasked(difference: Difference, redactor: Redactor): Difference {
+  if (difference.kind !== "field" && difference.kind !== "noise") return difference;
+  const name = lastName(difference.field);
+  const masked = (value: Json | undefined): Json | undefined => {
+    if (value === undefined || value === null || !isPrimitive(value) || typeof value === "boolean") return value;
+    const text = String(value);
+    const isNamed = redactor.finder.isSecretName(name) && credentialIn(text, name) !== "";
+    const isKnown = (form: string): boolean => redactor.registry.hide(form) !== form;
+    const forms = [`"${name}":"${text}"`, `"${name}": "${text}"`, `${name}=${text}`, `<${name}>${text}<`];
+    const isMissed = (typeof value !== "string" || !isKnown(text)) && forms.some(isKnown);
+    return isNamed || isMissed ? redactor.masked(value) : value;
+  };
+  return { ...difference, before: masked(difference.before), after: masked(difference.after) };
+}
+
+function gapsOf({ coverage }: Report, { torn }: Recording, file: string): string[] {
+  const gaps = coverage.notes.filter(({ code }) => code === "cut-off" || code === "limit" || code === "dropped-lines");
+  return [
+    ...(coverage.requests
+      ? []
+      : [`${file} shows no requests, so none were compared. \`tflog-scan ${file}\` says how to log them.`]),
+    ...(torn ? [`${file} has ${counted(torn, "torn request")} that could not be compared.`] : []),
+    ...gaps.map(({ message }) => `${file}: ${message}`),
+  ];
+}
+
+/** Scans two logs, one after the other, and says how their runs differ. `all` keeps the noise in the list. */
+export async function compareLogs(scanSide: ScanSide, all = false): Promise<Redacted<Comparison>> {
+  const runs = onBoth(() => new Recording());
+  const before = await scanSide("before", runs.before);
+  const { redactor } = before;
+  const after = await scanSide("after", runs.after, redactor);
+  // Only now are the secrets of both logs known.
+  const reports = { before: before.report(), after: after.report() };
+  const logs = onBoth((side): LogSummary => {
+    const { files, tool, providers, requests } = reports[side].coverage;
+    return { file: files[0]?.file ?? "", tool, providers, requests };
+  });
+  const judge = new NoiseJudge(runs, (value) => redactor.registry.hide(value) !== value);
+  const hasTraffic = logs.before.requests > 0 && logs.after.requests > 0;
+  const writes = hasTraffic ? compareWrites(runs, judge) : { differences: [], compared: 0, partial: 0 };
+  const traffic = [
+    ...writes.differences,
+    ...(hasTraffic ? compareReads(runs, judge) : []),
+    ...timeChanges(runs, reports),
+  ];
+  const shown = traffic.filter(({ kind }) => all || kind !== "noise");
+  const notes = SIDES.flatMap((side) => gapsOf(reports[side], runs[side], logs[side].file));
+  if (writes.partial)
+    notes.push(`The body of ${counted(writes.partial, "write")} is cut off or not in the log, so more may differ.`);
+  // What comes from a report is redacted already, and an alias must not be given another.
+  const differences = [
+    ...redactor.data(shown.map((difference) => withSecretsMasked(difference, redactor))),
+    ...findingChanges(reports),
+    ...versionChanges(logs),
+  ];
+  const comparison: Comparison = {
+    verdict: differences.some(matters) ? "different" : notes.length ? "inconclusive" : "same",
+    ...logs,
+    differences: ranked(differences, reports),
+    compared_writes: writes.compared,
+    noise: traffic.filter(({ kind }) => kind === "noise").length,
+    notes,
+  };
+  return comparison as Redacted<Comparison>;
+}

@@ -1,0 +1,131 @@
+import type { Coverage } from "../model/coverage.js";
+import type { Finding } from "../model/finding.js";
+import type { Json } from "../model/value.js";
+
+export const SIDES = ["before", "after"] as const;
+export type Side = (typeof SIDES)[number];
+export type Both<T> = Record<Side, T>;
+
+/** Why a value that differs says nothing about the two runs. */
+export type Noise = "token" | "supplied" | "generated" | "time" | "retried" | "order" | "spelling" | "carried";
+
+/** The call that a difference is in. Where both logs have it, it is named as in the later one. */
+export interface CallSite {
+  /** Missing where neither log shows whose call it is. */
+  address?: string;
+  unit?: string;
+  method: string;
+  path: string;
+  action?: string;
+  before_line?: number;
+  after_line?: number;
+}
+
+/** One leaf of a write. A side that did not send it is left out. */
+export interface FieldDifference extends CallSite {
+  kind: "field";
+  /** Dotted, or `?name` for a query parameter. */
+  field: string;
+  before?: Json;
+  after?: Json;
+}
+
+/** A leaf that differs, and was set aside. */
+export interface NoiseDifference extends Omit<FieldDifference, "kind"> {
+  kind: "noise";
+  reason: Noise;
+}
+
+/** A write that only one run made. */
+export interface CallDifference extends CallSite {
+  kind: "call";
+  call: "added" | "gone";
+  status?: number;
+}
+
+/** A read that only one run made, or that asks in another way. */
+export interface ReadDifference extends CallSite {
+  kind: "read";
+  call: "added" | "gone" | "changed";
+  status?: number;
+  /** The parameters that only this side has, as in a query. */
+  before?: string;
+  after?: string;
+}
+
+/** The answers to the last try of a call. */
+export interface StatusDifference extends CallSite {
+  kind: "status";
+  before: number;
+  after: number;
+}
+
+/** A write that went to another server. */
+export interface HostDifference extends CallSite {
+  kind: "host";
+  before: string;
+  after: string;
+}
+
+export interface FindingDifference
+  extends Pick<Finding, "rule" | "severity" | "message" | "address" | "unit" | "attribute" | "cause"> {
+  kind: "finding";
+  finding: "added" | "gone";
+}
+
+/** In milliseconds: a resource's change, or with no address, the run from its first request to its last. */
+export interface TimeDifference {
+  kind: "time";
+  address?: string;
+  unit?: string;
+  before: number;
+  after: number;
+}
+
+export interface VersionDifference {
+  kind: "version";
+  name: string;
+  before: string;
+  after: string;
+}
+
+export type Difference =
+  | FieldDifference
+  | CallDifference
+  | StatusDifference
+  | HostDifference
+  | ReadDifference
+  | FindingDifference
+  | TimeDifference
+  | VersionDifference
+  | NoiseDifference;
+
+export interface LogSummary extends Pick<Coverage, "tool" | "providers" | "requests"> {
+  file: string;
+}
+
+/** Two runs compared, with the keys that `diff --format json` gives it. */
+export interface Comparison extends Both<LogSummary> {
+  /** `inconclusive`: nothing that matters differs in what could be compared, and `notes` says what could not. */
+  verdict: "different" | "same" | "inconclusive";
+  /** The likeliest cause of a change in behaviour first. */
+  differences: Difference[];
+  /** Writes that both runs made. */
+  compared_writes: number;
+  /** Values that differ and were set aside. */
+  noise: number;
+  notes: string[];
+}
+
+/** Versions are the premise of a comparison, and time varies with the API's load, so neither decides it. */
+export function matters({ kind }: Difference): boolean {
+  return kind !== "version" && kind !== "time" && kind !== "noise";
+}
+
+export function otherSide(side: Side): Side {
+  return side === "before" ? "after" : "before";
+}
+
+export function onBoth<T>(make: (side: Side) => T): Both<T> {
+  return { before: make("before"), after: make("after") };
+}

@@ -1,0 +1,107 @@
+import { patchedPart } from "../correlate/conventions/json-patch.js";
+import { parseBody } from "../ingest/body/document.js";
+import type { Body } from "../model/exchange.js";
+import { type Json, objectOf, stringify, textOf } from "../model/value.js";
+import { type Call, parametersOf, treeOf } from "./call.js";
+import { type Both, onBoth, otherSide, SIDES } from "./difference.js";
+import {
+  changesBetween,
+  forEachLeafAt,
+  isHollow,
+  type LeafChange,
+  type Place,
+  ROOT,
+  type TreeRules,
+} from "./leaves.js";
+import type { NoiseJudge } from "./noise.js";
+
+/** The place of a body that is no tree. */
+const WHOLE_BODY: Place = { ...ROOT, field: "(body)" };
+
+export interface FieldChanges {
+  changes: LeafChange[];
+  /** A body is cut off or not in the log, so more may differ. */
+  isPartial: boolean;
+}
+
+/** The object that a patch writes says all that the patch does, unless it goes by index or has a path twice. */
+function isPlainPatch(json: Json): boolean {
+  const steps = Array.isArray(json) ? json : objectOf(json).patchOperations;
+  if (!Array.isArray(steps)) return false;
+  const paths = steps.map((step) => textOf(objectOf(step).path));
+  return new Set(paths).size === paths.length && paths.every((path) => path && !/\/(?:\d+|-)(?:\/|$)/.test(path));
+}
+
+/** A multipart body's boundary is random. */
+function withoutBoundary({ text }: Body): string | undefined {
+  const boundary = /^--(\S{8,200})\r?\n/.exec(text)?.[1];
+  return (boundary ? text.replaceAll(boundary, "boundary") : text.trim()) || undefined;
+}
+
+function bodyChanges(bodies: Both<Body>, rules: TreeRules): FieldChanges {
+  const isShown = SIDES.every((side) => bodies[side].state === "whole" || bodies[side].state === "truncated");
+  const isWhole = SIDES.every((side) => bodies[side].state === "whole");
+  if (!isShown || bodies.before.text === bodies.after.text) return { changes: [], isPartial: !isWhole };
+  const { before, after } = onBoth((side) =>
+    bodies[side].text.trim() ? parseBody({ ...bodies[side] }) : { json: {}, complete: true },
+  );
+  if (!before || !after) {
+    const texts = onBoth((side) => withoutBoundary(bodies[side]));
+    return { changes: isWhole ? changesBetween(texts, WHOLE_BODY, rules) : [], isPartial: !isWhole };
+  }
+  const shape = isPlainPatch(before.json) && isPlainPatch(after.json) ? patchedPart : (json: Json): Json => json;
+  const changes = changesBetween({ before: shape(before.json), after: shape(after.json) }, ROOT, rules).map((change) =>
+    change.field ? change : { ...change, ...WHOLE_BODY },
+  );
+  const isCut = {
+    before: !before.complete || bodies.before.state !== "whole",
+    after: !after.complete || bodies.after.state !== "whole",
+  };
+  // What a cut body lacks may have been sent, and its last value may have gone on.
+  const isProven = (change: LeafChange): boolean =>
+    SIDES.every((side) => {
+      const own = change[side];
+      return (
+        !isCut[side] ||
+        (own !== undefined && !isHollow(own) && !textOf(change[otherSide(side)]).startsWith(textOf(own)))
+      );
+    });
+  return { changes: changes.filter(isProven), isPartial: isCut.before || isCut.after };
+}
+
+/** What differs in the queries and the bodies of two writes. */
+export function fieldChanges(calls: Both<Call>, judge: NoiseJudge): FieldChanges {
+  const bodies = onBoth((side) => calls[side].body);
+  const rules: TreeRules = {
+    noiseOf: (name, values) => judge.reasonFor(name, values, calls),
+    hidesLists: bodies.after.text.startsWith("<"),
+  };
+  const { changes, isPartial } = bodyChanges(bodies, rules);
+  const parameters = onBoth((side) => parametersOf(calls[side]));
+  return { changes: [...changes, ...changesBetween(parameters, ROOT, { ...rules, hidesLists: true })], isPartial };
+}
+
+function factOf({ element, name }: Place, leaf: Json): string {
+  return `${element}\n${name}\n${stringify(leaf)}`;
+}
+
+/**
+ * Resources that share an object each read it, change their part and write it all back, so the rest of a body depends
+ * on who came first. Marks as noise each change in which both runs only wrote back what they had read.
+ */
+export function withoutCarriedOver(changes: LeafChange[], calls: Both<Call>): LeafChange[] {
+  const { before, after } = onBoth((side) => calls[side].basis && treeOf(calls[side].basis));
+  if (!before || !after) return changes;
+  const read = onBoth((side) => {
+    const facts = new Set<string>();
+    forEachLeafAt({ before, after }[side], ROOT, (leaf, place) => facts.add(factOf(place, leaf)));
+    return facts;
+  });
+  const isCarried = (change: LeafChange): boolean =>
+    SIDES.every((side) => {
+      const own = change[side];
+      if (own !== undefined) return read[side].has(factOf(change, own));
+      return !read[side].has(factOf(change, change[otherSide(side)] ?? null));
+    });
+  return changes.map((change) => (!change.noise && isCarried(change) ? { ...change, noise: "carried" } : change));
+}

@@ -1,0 +1,157 @@
+import { parseWholeJson } from "../ingest/body/json.js";
+import { isJsonObject, isPrimitive, type Json, type JsonObject, type Primitive } from "../model/value.js";
+import { forEachPrimitive } from "./call.js";
+import { type Both, type Noise, onBoth, SIDES, type Side } from "./difference.js";
+import { Pairing } from "./pair-up.js";
+import { isSequenceName } from "./shapes.js";
+
+/** Where a leaf stands in a body. */
+export interface Place {
+  field: string;
+  /** The last key of `field`. */
+  name: string;
+  /** The label of the nearest element of a list, which stays the same when its index does not. */
+  element: string;
+}
+
+export interface LeafChange extends Place, Partial<Both<Json>> {
+  noise?: Noise;
+}
+
+export interface TreeRules {
+  noiseOf(name: string, values: Both<Primitive>): Noise | undefined;
+  /** In XML, a list of one element looks like the element alone. */
+  hidesLists: boolean;
+}
+
+interface Element {
+  json: Json;
+  index: number;
+}
+
+interface Likeness {
+  distance: number;
+  changes: LeafChange[];
+}
+
+export const ROOT: Place = { field: "", name: "", element: "" };
+
+function memberOf({ field, element }: Place, name: string): Place {
+  return { field: field ? `${field}.${name}` : name, name, element };
+}
+
+/** What an object in a list is called: its name, or else its only text. */
+function labelOf(json: Json): string | undefined {
+  if (!isJsonObject(json)) return undefined;
+  const texts = Object.keys(json).filter((key) => typeof json[key] === "string");
+  const key = texts.find((name) => /^(?:name|key)$/i.test(name)) ?? (texts.length === 1 ? texts[0] : undefined);
+  return key && String(json[key]);
+}
+
+function elementOf(place: Place, { json, index }: Element): Place {
+  return { ...place, field: `${place.field}[${index}]`, element: labelOf(json) ?? place.element };
+}
+
+/** Null, or a list or object with nothing in it. */
+export function isHollow(json: Json): boolean {
+  return json === null || (!isPrimitive(json) && Object.keys(json).length === 0);
+}
+
+export function forEachLeafAt(json: Json, place: Place, visit: (leaf: Json, place: Place) => void): void {
+  if (isPrimitive(json) || isHollow(json)) visit(json, place);
+  else if (Array.isArray(json))
+    for (const [index, item] of json.entries()) forEachLeafAt(item, elementOf(place, { json: item, index }), visit);
+  else for (const key of Object.keys(json)) forEachLeafAt(json[key] ?? null, memberOf(place, key), visit);
+}
+
+function oneSided(side: Side, json: Json | undefined, start: Place): LeafChange[] {
+  const changes: LeafChange[] = [];
+  if (json !== undefined) forEachLeafAt(json, start, (leaf, place) => changes.push({ ...place, [side]: leaf }));
+  return changes;
+}
+
+function featuresOf({ json }: Element): string[] {
+  const features: string[] = [];
+  forEachPrimitive(json, (leaf, name) => features.push(`${name}=${leaf}`));
+  return features;
+}
+
+/** The same text for trees that differ only in the order of their keys. */
+function canonical(json: Json): string {
+  if (isPrimitive(json)) return typeof json === "string" ? JSON.stringify(json) : String(json);
+  if (Array.isArray(json)) return `[${json.map(canonical)}]`;
+  const keys = Object.keys(json).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(json[key] ?? null)}`)}}`;
+}
+
+export function realCount(changes: readonly LeafChange[]): number {
+  return changes.reduce((count, { noise }) => (noise ? count : count + 1), 0);
+}
+
+/** A log cannot tell a set from a list, so elements are paired by what they hold. */
+function listChanges(lists: Both<Json[]>, place: Place, rules: TreeRules): LeafChange[] {
+  const elements = onBoth((side) => lists[side].map((json, index) => ({ json, index })));
+  const pairing = new Pairing<Element, Likeness>(elements, featuresOf);
+  const likenessOf = ({ before, after }: Both<Element>): Likeness => {
+    const changes = changesBetween({ before: before.json, after: after.json }, elementOf(place, after), rules);
+    return { distance: realCount(changes), changes };
+  };
+  if (isSequenceName(place.name) && lists.before.length === lists.after.length)
+    pairing.round(({ index }) => String(index), likenessOf);
+  pairing.round(
+    ({ json }) => canonical(json),
+    () => ({ distance: 0, changes: [] }),
+  );
+  pairing.round(({ json }) => labelOf(json), likenessOf);
+  pairing.round(() => "", likenessOf);
+  const { pairs, unpaired } = pairing;
+  const changes = [
+    ...pairs.sort((one, other) => one.after.index - other.after.index).flatMap(({ match }) => match.changes),
+    ...SIDES.flatMap((side) =>
+      [...unpaired[side]].flatMap((left) => oneSided(side, left.json, elementOf(place, left))),
+    ),
+  ];
+  const isShuffled = !changes.length && pairs.some(({ before, after }) => before.index !== after.index);
+  return isShuffled ? [{ ...place, noise: "order" }] : changes;
+}
+
+function objectChanges({ before, after }: Both<JsonObject>, place: Place, rules: TreeRules): LeafChange[] {
+  const own = (object: JsonObject, key: string): Json | undefined =>
+    Object.hasOwn(object, key) ? object[key] : undefined;
+  return [...new Set([...Object.keys(after), ...Object.keys(before)])].flatMap((key) =>
+    changesBetween({ before: own(before, key), after: own(after, key) }, memberOf(place, key), rules),
+  );
+}
+
+/** Text that holds a JSON document or a list with commas is judged as one, and stays one leaf. */
+function noiseInText(texts: Both<string>, place: Place, rules: TreeRules): Noise | undefined {
+  const inner = onBoth((side): Json | undefined => {
+    const text = texts[side];
+    if (/^\s*[[{]/.test(text)) return parseWholeJson(text);
+    return text.includes(",") && !/\s/.test(text) ? text.split(",") : undefined;
+  });
+  if (inner.before === undefined || inner.after === undefined) return undefined;
+  const changes = changesBetween(inner, place, { ...rules, hidesLists: false });
+  return realCount(changes) ? undefined : (changes[0]?.noise ?? "spelling");
+}
+
+/** The leaves in which two trees differ, each with the reason if it is noise. */
+export function changesBetween(trees: Partial<Both<Json>>, place: Place, rules: TreeRules): LeafChange[] {
+  const { before, after } = trees;
+  if (before === after) return [];
+  if (before === undefined || after === undefined)
+    return [...oneSided("before", before, place), ...oneSided("after", after, place)];
+  if (isPrimitive(before) && isPrimitive(after)) {
+    const areTexts = typeof before === "string" && typeof after === "string";
+    const inText = areTexts ? noiseInText({ before, after }, place, rules) : undefined;
+    return [{ ...place, before, after, noise: inText ?? rules.noiseOf(place.name, { before, after }) }];
+  }
+  if (isJsonObject(before) && isJsonObject(after)) return objectChanges({ before, after }, place, rules);
+  const lists = [before, after].filter(Array.isArray).length;
+  if (lists === 2 || (lists === 1 && rules.hidesLists && before !== "" && after !== ""))
+    return listChanges({ before: [before].flat(), after: [after].flat() }, place, rules);
+  const isLeaf = (json: Json): boolean => isPrimitive(json) || isHollow(json);
+  if (isLeaf(before) && isLeaf(after)) return [{ ...place, before, after }];
+  const filled = { before, after };
+  return SIDES.flatMap((side) => (isHollow(filled[side]) ? [] : oneSided(side, filled[side], place)));
+}

@@ -1,0 +1,158 @@
+import type { Primitive } from "../model/value.js";
+import { type Call, forEachArgument } from "./call.js";
+import { areClockReadings, TIME } from "./clock.js";
+import { type Both, type Noise, onBoth, otherSide, SIDES, type Side } from "./difference.js";
+import { isSupplied, type Origin } from "./provenance.js";
+import type { Recording } from "./recording.js";
+import {
+  haveOneSkeleton,
+  isCounterName,
+  isDecimal,
+  isIdName,
+  isIpAddress,
+  isJumbled,
+  isTokenName,
+  piecesOf,
+  skeletonOf,
+  withPieces,
+} from "./shapes.js";
+
+/** Stands for a field's name where the value is a segment of a path. */
+export const IN_PATH = "path id";
+/** A shorter id may well be given to two objects, or in two runs. */
+const SHORTEST_UNIQUE = 8;
+
+/** What is left of two pieces without the words that both start and end with. */
+function differingWords({ before, after }: Both<string>): Both<string> {
+  const [ones, others] = [before.split(/([-_])/), after.split(/([-_])/)];
+  const shortest = Math.min(ones.length, others.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && ones[head] === others[head]) head++;
+  while (head + tail < shortest && ones.at(-1 - tail) === others.at(-1 - tail)) tail++;
+  const middle = (words: string[]): string => words.slice(head, words.length - tail).join("");
+  return { before: middle(ones), after: middle(others) };
+}
+
+/** Decides whether two values at one place differ only because they are from two runs. */
+export class NoiseJudge {
+  private readonly contents = new WeakMap<Call, string>();
+
+  constructor(
+    private readonly runs: Both<Recording>,
+    private readonly isSecret: (value: string) => boolean,
+  ) {}
+
+  reasonFor(name: string, values: Both<Primitive>, calls: Both<Call>): Noise | undefined {
+    if (SIDES.some((side) => values[side] === null || values[side] === "" || typeof values[side] === "boolean"))
+      return undefined;
+    const texts = onBoth((side) => String(values[side]));
+    if (texts.before === texts.after) return undefined;
+    if (isTokenName(name)) return "token";
+    if (SIDES.some((side) => this.runs[side].renewed.has(`${calls[side].verb}\n${name}`))) return "retried";
+    if (this.nameOtherObjects(texts)) return undefined;
+    if (this.areSupplied(name, texts)) return "supplied";
+    // A password looks as random as an id does, and another one is news.
+    if (name !== IN_PATH && SIDES.some((side) => this.isSecret(texts[side]))) return undefined;
+    return this.reasonByParts(name, texts, calls);
+  }
+
+  /** A value with `*` for what may be this run's own. `broadly` also hides ids that the other run has too. */
+  masked(side: Side, text: string, broadly: boolean): string {
+    return withPieces(text.replace(TIME, "*"), (piece) => {
+      if (isDecimal(piece)) return piece === text ? "*" : skeletonOf(piece);
+      if (!broadly && this.originOf(otherSide(side), piece)) return piece;
+      const skeleton = skeletonOf(piece);
+      if (skeleton !== piece) return "*";
+      const origin = this.originOf(side, piece);
+      const isId = origin && isSupplied(origin)
+        ? (origin.role ?? origin.maker)
+        : origin?.role === "own" && !/^[a-z_-]+$/.test(piece);
+      return isId || (piece.length >= SHORTEST_UNIQUE && isJumbled(piece)) ? "*" : piece;
+    });
+  }
+
+  /** What the write that made an id sent, which tells that object from its siblings in any run. */
+  makerOf(side: Side, value: string): string | undefined {
+    const origin = this.originOf(side, value);
+    if (value.length < SHORTEST_UNIQUE || !origin || !isSupplied(origin) || !origin.maker) return undefined;
+    const { maker } = origin;
+    let content = this.contents.get(maker);
+    if (content === undefined) {
+      const sent = maker.path.split("/").map((segment) => this.masked(side, segment, true));
+      forEachArgument(maker, (leaf, name) => {
+        const text = String(leaf);
+        if (!isTokenName(name)) sent.push(isDecimal(text) && !isIdName(name) ? text : this.masked(side, text, true));
+      });
+      content = sent.sort().join("\n");
+      this.contents.set(maker, content);
+    }
+    return content;
+  }
+
+  private originOf(side: Side, value: string): Origin | undefined {
+    return this.runs[side].provenance.of(value);
+  }
+
+  /** Two ids are not one object's if both runs know both, or if different resources made them in different ways. */
+  private nameOtherObjects(texts: Both<string>): boolean {
+    if (SIDES.some((side) => texts[side].length < SHORTEST_UNIQUE)) return false;
+    const makers = onBoth((side) => this.makerOf(side, texts[side]));
+    if (makers.before === undefined || makers.after === undefined)
+      return SIDES.every((side) => this.originOf(otherSide(side), texts[side]));
+    const { before, after } = onBoth((side) => this.originOf(side, texts[side])?.maker?.address);
+    return before !== undefined && after !== undefined && before !== after && makers.before !== makers.after;
+  }
+
+  /** A setting that a read returned and a write repeats is not noise, so the value must also be of the API's making. */
+  private areSupplied(name: string, texts: Both<string>): boolean {
+    return SIDES.every((side) => {
+      const [text, origin] = [texts[side], this.originOf(side, texts[side])];
+      if (!origin || !isSupplied(origin)) return false;
+      if (isDecimal(text) && text.length < SHORTEST_UNIQUE) return isIdName(name) || isCounterName(name);
+      if (origin.role === "counter") return !text.includes(".");
+      return origin.role !== undefined || origin.maker !== undefined || isIpAddress(text) || isJumbled(text);
+    });
+  }
+
+  /** Text around an id or a time must be the same, as in a link, an ARN or a description. */
+  private reasonByParts(name: string, texts: Both<string>, calls: Both<Call>): Noise | undefined {
+    const times = onBoth((side) => texts[side].match(TIME) ?? []);
+    const sentAt = onBoth((side) => calls[side].time);
+    const areReadings =
+      times.before.length === times.after.length &&
+      times.before.every((before, index) => {
+        const after = times.after[index] ?? "";
+        return before === after || areClockReadings(name, { before, after }, sentAt);
+      });
+    const rests = areReadings ? onBoth((side) => texts[side].replace(TIME, "*")) : texts;
+    if (rests.before === rests.after) return "time";
+    if (withPieces(rests.before, () => "_") !== withPieces(rests.after, () => "_")) return undefined;
+    const pieces = onBoth((side) => piecesOf(rests[side]));
+    let reason: Noise | undefined;
+    for (const [index, before] of pieces.before.entries()) {
+      const after = pieces.after[index] ?? "";
+      if (before === after) continue;
+      // A piece between slashes is as good as a segment of a path.
+      const isInLink = !isIpAddress(rests.before) && rests.before.includes(`/${before}`) && !/\s/.test(rests.before);
+      reason = this.reasonForPiece(name, { before, after }, isInLink);
+      if (!reason) return undefined;
+    }
+    return reason;
+  }
+
+  private reasonForPiece(name: string, pieces: Both<string>, isInLink: boolean): Noise | undefined {
+    if (this.nameOtherObjects(pieces)) return undefined;
+    if (this.areSupplied(isInLink ? IN_PATH : name, pieces)) return "supplied";
+    if (haveOneSkeleton(pieces.before, pieces.after)) return "generated";
+    const words = differingWords(pieces);
+    if (SIDES.every((side) => words[side].length > 3) && this.areSupplied(name, words)) return "supplied";
+    if (!isIdName(name) && !isInLink) return undefined;
+    // An id from the state has no origin in the log, but the API still calls it an id.
+    const areOwnIds = SIDES.every((side) => this.originOf(side, pieces[side])?.role === "own");
+    if (isDecimal(pieces.before) && isDecimal(pieces.after))
+      return areOwnIds || name === IN_PATH ? "generated" : undefined;
+    if (words.before.length !== words.after.length || words.before.length < 5) return undefined;
+    const areOpaque = SIDES.every((side) => /\d|^[A-Z]+$/.test(words[side]));
+    return (areOwnIds && areOpaque) || isJumbled(words.before) || isJumbled(words.after) ? "generated" : undefined;
+  }
+}

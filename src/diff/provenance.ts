@@ -1,0 +1,97 @@
+import type { Exchange } from "../model/exchange.js";
+import { detach } from "../model/text.js";
+import type { Primitive } from "../model/value.js";
+import { type Call, forEachArgument, forEachPrimitive, segmentsOf, treeOf } from "./call.js";
+import { isCounterName, isDecimal, isIdName, isOwnIdName, piecesOf } from "./shapes.js";
+
+/** Where in one run a value first stood. */
+export interface Origin {
+  /** The first line that sent it, and the first that returned it. */
+  sent: number;
+  returned: number;
+  /** A response called it an id, or a counter; `own` is the id of the object itself. */
+  role?: "own" | "id" | "counter";
+  /** The write whose response was the first to hold it. */
+  maker?: Call;
+}
+
+const NEVER = 2 ** 30 - 1;
+/** Longer text is a document, whose ids also stand alone somewhere. */
+const LONGEST_ID = 400;
+const ID_HEADER = /^(?:location|etag|.*-location|.*asyncoperation)$/i;
+
+export function isSupplied(origin: Origin): boolean {
+  return origin.returned < origin.sent;
+}
+
+function roleOf(name: string): Origin["role"] {
+  return isOwnIdName(name) ? "own" : isIdName(name) ? "id" : isCounterName(name) ? "counter" : undefined;
+}
+
+/** A value, and those of its pieces that could be an id. A small number is one only under an id's name. */
+function candidatesOf(leaf: Primitive, isNamed: boolean, keepsWords: boolean): string[] {
+  if (leaf === null || typeof leaf === "boolean") return [];
+  const text = String(leaf);
+  if (!text || text.length > LONGEST_ID) return [];
+  if (isDecimal(text)) return isNamed || text.length > 5 ? [text] : [];
+  if (!isNamed && !keepsWords && !/\d/.test(text)) return [];
+  const pieces = piecesOf(text);
+  const ids = pieces.filter((piece, index) =>
+    /\d/.test(piece) ? piece.length > 3 : isNamed && index === pieces.length - 1,
+  );
+  return pieces.length > 4 || ids[0] === text ? ids : [text, ...ids];
+}
+
+/** Knows of each id in one run whether the API came up with it, or the client. */
+export class Provenance {
+  private readonly origins = new Map<string, Origin>();
+  /** What the latest repeat of a call added. The next repeat replaces it, so that polling costs no memory. */
+  private readonly latest = new Map<Call, string[]>();
+
+  of(value: string): Origin | undefined {
+    return this.origins.get(value);
+  }
+
+  sent(call: Call, line: number): void {
+    const note = (value: string): void => {
+      const origin = this.originOf(value);
+      origin.sent = Math.min(origin.sent, line);
+    };
+    for (const segment of segmentsOf(call)) candidatesOf(segment, true, true).forEach(note);
+    forEachArgument(call, (leaf, name) => candidatesOf(leaf, roleOf(name) !== undefined, true).forEach(note));
+  }
+
+  returned(call: Call, { response, pairing }: Exchange, isWrite: boolean): void {
+    if (!response) return;
+    for (const value of this.latest.get(call) ?? []) if (this.of(value)?.sent === NEVER) this.origins.delete(value);
+    const added: string[] = [];
+    const note = (leaf: Primitive, name: string): void => {
+      const role = roleOf(name);
+      for (const value of candidatesOf(leaf, role !== undefined, isWrite)) {
+        if (call.successes > 1 && !this.origins.has(value)) added.push(detach(value));
+        const origin = this.originOf(value);
+        if (role && origin.role !== "own") origin.role = role;
+        if (response.at.line >= origin.returned) continue;
+        origin.returned = response.at.line;
+        origin.maker = isWrite && pairing !== "guessed" ? call : undefined;
+      }
+    };
+    forEachPrimitive(treeOf(response.body) ?? null, note);
+    for (const [name, value] of response.headers) if (ID_HEADER.test(name)) note(value, "link");
+    if (call.successes > 1) this.latest.set(call, added);
+  }
+
+  /** The id of a resource that called no API, such as a random suffix. */
+  madeLocally(id: string): void {
+    Object.assign(this.originOf(id), { returned: 0, role: "own" });
+  }
+
+  private originOf(value: string): Origin {
+    let origin = this.origins.get(value);
+    if (!origin) {
+      origin = { sent: NEVER, returned: NEVER, role: undefined, maker: undefined };
+      this.origins.set(detach(value), origin);
+    }
+    return origin;
+  }
+}

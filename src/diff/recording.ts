@@ -1,0 +1,161 @@
+import { createHash } from "node:crypto";
+import { isPoll } from "../correlate/conventions/long-running.js";
+import { type Body, type Exchange, hasFailed, isWrite, provesNothing } from "../model/exchange.js";
+import { isHousekeeping } from "../model/intent.js";
+import type { Operation } from "../model/operation.js";
+import { detach } from "../model/text.js";
+import type { ScanHooks } from "../scan/scan.js";
+import { type Call, callOf, forEachArgument, objectPathOf, ownerOf } from "./call.js";
+import { TIME } from "./clock.js";
+import { Provenance } from "./provenance.js";
+import { haveOneSkeleton, isJumbled, isPagingName, isTokenName } from "./shapes.js";
+
+/** A resource's exchanges arrive together, so the read that a write builds on is among the last few. */
+const RECENT_READS = 64;
+
+export interface Duration {
+  address: string;
+  unit?: string;
+  milliseconds: number;
+}
+
+function keyOf(call: Call, content: string): string {
+  const short = content.length > 200 ? createHash("sha256").update(content).digest("base64") : content;
+  return [ownerOf(call), call.verb, call.path, short].join("\n");
+}
+
+/** What a read asks, apart from what changes with each page or poll. */
+function questionOf(call: Call): string {
+  let question = "";
+  forEachArgument(call, (leaf, name) => {
+    if (!isPagingName(name) && !isTokenName(name)) question += `${name}=${String(leaf).replace(TIME, "*")}&`;
+  });
+  return question;
+}
+
+function argumentsOf(call: Call): [name: string, value: string][] {
+  const found: [string, string][] = [];
+  forEachArgument(call, (leaf, name) => found.push([name, String(leaf)]));
+  return found;
+}
+
+/** The fields in which a write differs from a failed one, if it is another try of it. */
+function renewedFields(failed: Call, next: Call): string[] | undefined {
+  const [earlier, later] = [argumentsOf(failed), argumentsOf(next)];
+  if (earlier.length !== later.length || !later.length) return undefined;
+  const [earlierPairs, earlierValues] = [new Set(earlier.map(String)), new Map(earlier)];
+  const renewed = later.filter((pair) => !earlierPairs.has(String(pair)));
+  const isRenewal = ([name, value]: [string, string]): boolean => {
+    const old = earlierValues.get(name);
+    if (old === undefined) return false;
+    if (isTokenName(name) || old.replace(TIME, "") === value.replace(TIME, "")) return true;
+    // With no resource, another id is as likely another object's.
+    return next.address !== undefined && (haveOneSkeleton(old, value) || isJumbled(value) || /try|attempt/i.test(name));
+  };
+  return renewed.every(isRenewal) ? renewed.map(([name]) => name) : undefined;
+}
+
+/** What one log's run did, kept from a scan's hooks: each distinct call once, and no response. */
+export class Recording implements ScanHooks {
+  readonly writes = new Map<string, Call>();
+  readonly reads = new Map<string, Call>();
+  readonly provenance = new Provenance();
+  /** Every resource that the log names, as `ownerOf` gives it. */
+  readonly owners = new Set<string>();
+  /** Fields that got a new value on another try of a write, each after the write's verb. */
+  readonly renewed = new Set<string>();
+  /** By resource and action. */
+  readonly durations = new Map<string, Duration>();
+  /** Requests whose dump is torn, so that they cannot be told from any other. */
+  torn = 0;
+  firstTime = Number.POSITIVE_INFINITY;
+  lastTime = Number.NEGATIVE_INFINITY;
+  /** The key of the last write that was refused, by resource, verb and path. */
+  private readonly refused = new Map<string, { key: string; isConflict: boolean }>();
+  private readonly recentReads = new Map<string, { body: Body; line: number }>();
+  /** Polls, sign-ins and a backend's calls. Whether there is one depends on timing, so they only tell where values came from. */
+  private readonly routine = new Map<string, Call>();
+
+  readonly exchange = (exchange: Exchange): void => {
+    const { request, response } = exchange;
+    this.firstTime = Math.min(this.firstTime, request.at.time ?? this.firstTime);
+    this.lastTime = Math.max(this.lastTime, (response ?? request).at.time ?? this.lastTime);
+    if (!request.method) {
+      this.torn++;
+      return;
+    }
+    // An API may also call something that it manages an operation.
+    const isRoutine = isHousekeeping(request) || (isPoll(exchange) && /^(?:GET|POST)$/.test(request.method));
+    const writes = !isRoutine && isWrite(request);
+    const call = writes ? this.write(exchange) : this.read(exchange, isRoutine);
+    if (call.address) this.owners.add(ownerOf(call));
+    if (request.at.line > call.line) {
+      call.line = request.at.line;
+      call.time = request.at.time;
+      call.status = provesNothing(exchange) ? undefined : response?.status;
+    }
+    if (!response || hasFailed(exchange)) return;
+    call.successes++;
+    this.provenance.returned(call, exchange, writes);
+  };
+
+  readonly operation = ({ address, unit, action, id, start, end, exchanges }: Operation): void => {
+    if (!address) return;
+    const owner = detach(ownerOf({ address, unit }));
+    this.owners.add(owner);
+    if (id && action === "Create" && !exchanges.length) this.provenance.madeLocally(id);
+    const last = exchanges.at(-1);
+    const began = start?.time ?? exchanges[0]?.request.at.time;
+    const ended = Math.max(end?.time ?? 0, (last?.response ?? last?.request)?.at.time ?? 0);
+    if (began === undefined || ended < began) return;
+    this.durations.set(`${owner}\n${action}`, { address: detach(address), unit, milliseconds: ended - began });
+  };
+
+  private write(exchange: Exchange): Call {
+    const fresh = callOf(exchange);
+    const { request, response } = exchange;
+    const key = keyOf(fresh, `${fresh.query}\n${fresh.body.text}`);
+    const place = keyOf(fresh, "");
+    const call = this.writes.get(key) ?? fresh;
+    if (call === fresh) this.dropEarlierTry(place, fresh, request.at.line);
+    this.writes.set(key, call);
+    this.provenance.sent(call, request.at.line);
+    const read = this.recentReads.get(`${ownerOf(call)}\n${objectPathOf(call)}`);
+    if (read && read.line < request.at.line) call.basis = read.body;
+    const isConflict = response?.status === 409 || response?.status === 412;
+    if (!response || hasFailed(exchange)) this.refused.set(place, { key, isConflict });
+    else if (this.refused.get(place)?.key === key) this.refused.delete(place);
+    return call;
+  }
+
+  /** Only a write's last try is compared. After a conflict the client reads again, so anything in it may be new. */
+  private dropEarlierTry(place: string, next: Call, line: number): void {
+    const refused = this.refused.get(place);
+    const failed = refused && this.writes.get(refused.key);
+    if (!failed || failed.successes || failed.line > line) return;
+    const renewed = renewedFields(failed, next);
+    if (!renewed && !(refused.isConflict && next.address)) return;
+    for (const name of renewed ?? []) this.renewed.add(`${next.verb}\n${name}`);
+    this.writes.delete(refused.key);
+  }
+
+  private read(exchange: Exchange, isRoutine: boolean): Call {
+    const fresh = callOf(exchange);
+    const { request, response } = exchange;
+    const key = keyOf(fresh, isRoutine ? "" : questionOf(fresh));
+    const calls = isRoutine ? this.routine : this.reads;
+    const call = calls.get(key) ?? fresh;
+    calls.set(key, call);
+    if (call === fresh || request.at.line < call.line) this.provenance.sent(call, request.at.line);
+    if (response && !hasFailed(exchange) && !isRoutine) {
+      const object = `${ownerOf(call)}\n${objectPathOf(call)}`;
+      this.recentReads.delete(object);
+      this.recentReads.set(object, {
+        body: { text: response.body.text, state: response.body.state },
+        line: response.at.line,
+      });
+      if (this.recentReads.size > RECENT_READS) this.recentReads.delete(this.recentReads.keys().next().value ?? "");
+    }
+    return call;
+  }
+}

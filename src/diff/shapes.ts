@@ -1,0 +1,82 @@
+// What names and values look like when a machine makes them anew for each run.
+import { memoized } from "../model/text.js";
+import { wordsOf } from "../model/words.js";
+
+function nameTest(pattern: RegExp): (name: string) => boolean {
+  return memoized((name) => pattern.test(wordsOf(name).join(" ")));
+}
+
+/** It guards against a repeated or a concurrent write, or signs one. */
+export const isTokenName = nameTest(
+  /(?:^| )(?:e ?tag|fingerprint|nonce|caller reference|resource version|idempotency(?: key| id)?|(?:request|correlation|trace|mutation|upload) id|(?:client|idempotency|lock|change|sync|update|concurrency|creation|request|csrf) token|(?:amz|goog) signature)$|^(?:signature|sig)$/,
+);
+export const isPagingName = nameTest(
+  /^(?:page|offset|after|continue|skip)$|(?:^| )(?:token|marker|cursor)$|^page number$/,
+);
+/** It holds the id of this or another object. */
+export const isIdName = nameTest(/(?:^| )(?:id|uid|uuid|guid|gid|sid|ocid|arn|identifier|accessor|href|link|handle)$/);
+/** It holds the id of the object that it stands in. */
+export const isOwnIdName = nameTest(/^(?:id|uid|uuid|guid|gid|sid|iid|node id|accessor)$/);
+/** The server counts it up on each write. */
+export const isCounterName = nameTest(/(?:^| )(?:version|revision|rev|generation|serial|index|cas|sha)$/);
+export const isClockName = nameTest(/(?:^| )(?:timestamp|created|creation|updated|modified|last)(?: |$)/);
+/** The order of such a list is its meaning. */
+export const isSequenceName = nameTest(/(?:^| )(?:arg|argument|command|cmd|entry ?point|order|step|stage)$/);
+
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
+const PIECE = /[\w-]+/g;
+const HEX = /^[\da-f]+$/i;
+const IP_ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{1,4}(?::[\da-f]{0,4}){2,7})(?:\/\d{1,3})?$/i;
+
+export function isDecimal(text: string): boolean {
+  return /^\d+$/.test(text);
+}
+
+export function isIpAddress(text: string): boolean {
+  return IP_ADDRESS.test(text);
+}
+
+/** The parts of a path, link, ARN or sentence that may each be an id. */
+export function piecesOf(text: string): string[] {
+  return text.match(PIECE) ?? [];
+}
+
+/** The text with each of its pieces replaced. */
+export function withPieces(text: string, replace: (piece: string) => string): string {
+  return text.replace(PIECE, replace);
+}
+
+/** Letters and digits that change places more often than in any word. */
+export function isJumbled(word: string): boolean {
+  const turns = word.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0;
+  const humps = word.match(/[a-z](?=[A-Z])/g)?.length ?? 0;
+  return word.length >= 5 && (turns >= 3 || turns + humps >= Math.max(3, word.length / 4));
+}
+
+function isGeneratedWord(word: string, standsAlone: boolean): boolean {
+  // Alone, a number is more likely a size. A digest stands for content, so another digest is other content.
+  if (isDecimal(word)) return word.length >= (standsAlone ? 16 : 8);
+  if (HEX.test(word)) return word.length >= 8 && word.length !== 40 && word.length !== 64;
+  return /\d{13}/.test(word) || (!standsAlone && word.length >= 8 && isJumbled(word));
+}
+
+/** A piece with `*` for each part that has the shape of a generated id: `vpc-*`. */
+export function skeletonOf(piece: string): string {
+  const words = piece.replace(UUID, "*").split(/([-_])/);
+  return words.map((word) => (isGeneratedWord(word, words.length === 1) ? "*" : word)).join("");
+}
+
+/** Whether two pieces differ only in parts that have the shape of a generated id. */
+export function haveOneSkeleton(before: string, after: string): boolean {
+  const [ones = [], others = []] = [before, after].map((piece) => piece.replace(UUID, "*").split(/[-_]/));
+  const standsAlone = ones.length === 1;
+  // One of two random words may look tame by chance.
+  const areGenerated = (one: string, other: string): boolean => {
+    const count = [one, other].filter((word) => isGeneratedWord(word, standsAlone)).length;
+    return count === 2 || (count === 1 && one.length === other.length);
+  };
+  return (
+    ones.length === others.length &&
+    ones.every((word, index) => word === others[index] || areGenerated(word, others[index] ?? ""))
+  );
+}

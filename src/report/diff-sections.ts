@@ -1,0 +1,215 @@
+// How a comparison is arranged and worded, for the text and the Markdown alike.
+import {
+  type CallSite,
+  type Comparison,
+  type Difference,
+  type LogSummary,
+  matters,
+  type Noise,
+  type VersionDifference,
+} from "../diff/difference.js";
+import { partsOf } from "../model/address.js";
+import { counted } from "../model/text.js";
+import { type Json, stringify } from "../model/value.js";
+
+/** A version is in the heading. */
+export type Listed = Exclude<Difference, VersionDifference>;
+
+/** One difference, said once for all the calls that have it. */
+export interface Entry {
+  first: Listed;
+  count: number;
+}
+
+/** What a resource has to itself, or what several have in common. */
+export interface Section {
+  /** Empty for requests with no resource. */
+  addresses: string[];
+  entries: Entry[];
+}
+
+/** Fewer calls with no resource are listed, since only their paths tell them apart. */
+const MANY_CALLS = 6;
+const SHOWN_ADDRESSES = 3;
+
+export const REASONS: Record<Noise, string> = {
+  token: "a token",
+  supplied: "the API supplied it",
+  generated: "a generated id",
+  time: "a clock's time",
+  retried: "new on each try",
+  order: "another order",
+  spelling: "the same JSON",
+  carried: "written back as read",
+};
+
+function groupedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+function ownerOf({ address, unit }: Listed): string {
+  return address && unit ? `${unit}: ${address}` : (address ?? "");
+}
+
+/** Gives a path with `*` for each segment that only one resource uses, which is taken for its name. */
+function templates(differences: readonly Listed[]): (path: string) => string {
+  const users = new Map<string, string | null>();
+  for (const difference of differences) {
+    if (!("path" in difference)) continue;
+    const user = ownerOf(difference) || difference.path;
+    for (const segment of difference.path.split("/"))
+      users.set(segment, !users.has(segment) || users.get(segment) === user ? user : null);
+  }
+  return (path) => path.replace(/[^/]+/g, (segment) => (users.get(segment) ? "*" : segment));
+}
+
+/** What must be equal for two differences to be said as one. */
+function gistOf(difference: Listed, templateOf: (path: string) => string): unknown[] {
+  const type = difference.address && partsOf(difference.address).type;
+  switch (difference.kind) {
+    case "field":
+      return [
+        !type,
+        difference.field.replace(/\[\d+\]/g, "[]"),
+        [difference.before],
+        [difference.after],
+        difference.before === undefined,
+        difference.after === undefined,
+      ];
+    case "noise":
+      return [type, difference.field, difference.reason];
+    case "host":
+      return [!type, difference.before, difference.after];
+    case "finding":
+      return [
+        type,
+        difference.finding,
+        difference.rule,
+        difference.attribute,
+        difference.cause,
+        type ? "" : difference.message,
+      ];
+    case "time":
+      return [type, difference.after > difference.before];
+    default: {
+      const { address, unit, path, before_line, after_line, ...rest } = difference;
+      return [type, templateOf(path), rest];
+    }
+  }
+}
+
+/** A resource's own differences stay apart, however alike they are. */
+function splitByResource(alike: Listed[]): Listed[][] {
+  if (!alike[0]?.address) return alike.length < MANY_CALLS ? alike.map((difference) => [difference]) : [alike];
+  const seen = new Map<string, number>();
+  return groupedBy(alike, (difference) => {
+    const turn = (seen.get(ownerOf(difference)) ?? 0) + 1;
+    seen.set(ownerOf(difference), turn);
+    return String(turn);
+  });
+}
+
+export function sectionsOf({ differences }: Comparison): Section[] {
+  const listed = differences.filter((difference) => difference.kind !== "version");
+  const templateOf = templates(listed);
+  const ranks = new Map(listed.map((difference, index) => [difference, index]));
+  const entries = groupedBy(listed, (difference) => difference.kind + stringify(gistOf(difference, templateOf)))
+    .flatMap(splitByResource)
+    .flatMap(([first, ...others]) =>
+      first
+        ? {
+            first,
+            count: others.length + 1,
+            addresses: [...new Set([first, ...others].map(ownerOf))].filter(Boolean).sort(),
+          }
+        : [],
+    )
+    .sort((one, other) => (ranks.get(one.first) ?? 0) - (ranks.get(other.first) ?? 0));
+  return groupedBy(entries, ({ addresses }) => addresses.join("\n")).map((own) => ({
+    addresses: own[0]?.addresses ?? [],
+    entries: groupedBy(own, ({ first }) => siteKeyOf(first)).flat(),
+  }));
+}
+
+/** Equal for the differences that are in one pair of calls. */
+export function siteKeyOf(difference: Listed): string {
+  return "path" in difference ? `${difference.before_line} ${difference.after_line}` : difference.kind;
+}
+
+/** The first few addresses, and how many are left out. */
+export function namesOf({ addresses }: Section): { shown: string[]; more: number } {
+  const shown = addresses.slice(0, addresses.length > SHOWN_ADDRESSES + 1 ? SHOWN_ADDRESSES : undefined);
+  return { shown, more: addresses.length - shown.length };
+}
+
+export function linesOf({ before_line: before, after_line: after }: CallSite): string {
+  return before && after ? `lines ${before} → ${after}` : `line ${before ?? after}`;
+}
+
+export function valueText(value: Json | undefined): string {
+  return value === undefined ? "not sent" : stringify(value);
+}
+
+/** Two long texts without the start and the end that they share, but for some context. */
+export function focused(before: string, after: string, room: number): [string, string] {
+  if (Math.max(before.length, after.length) <= room) return [before, after];
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) head++;
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const context = Math.floor(room / 4);
+  const start = Math.max(0, head - context);
+  const cut = (text: string): string => {
+    const end = Math.min(text.length - tail + context, start + room - 2);
+    return `${start ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`;
+  };
+  return [cut(before), cut(after)];
+}
+
+function versionsOf({ providers, tool }: LogSummary): Map<string, string | undefined> {
+  const programs = [...providers, ...(tool ? [tool] : [])];
+  return new Map(programs.map(({ name, version }) => [name.replace(/.*\//, ""), version]));
+}
+
+/** Each program of the two runs, those that changed first: `google 4.39.0 → 4.48.0`. */
+export function programsOf(comparison: Comparison): string[] {
+  const [before, after] = [versionsOf(comparison.before), versionsOf(comparison.after)];
+  const programs = [...new Set([...before.keys(), ...after.keys()])].map((name) => {
+    const [was, now] = [before.get(name), after.get(name)];
+    if (!before.has(name) || !after.has(name))
+      return [name, was ?? now, before.has(name) ? "(before)" : "(after)"].filter(Boolean).join(" ");
+    return was === now ? `${name} ${now ?? ""}`.trim() : `${name} ${was ?? "?"} → ${now ?? "?"}`;
+  });
+  return programs.sort((one, other) => Number(other.includes("→")) - Number(one.includes("→")));
+}
+
+const NOUNS: Partial<Record<Difference["kind"], [string, string?]>> = {
+  field: ["field"],
+  call: ["write"],
+  host: ["host"],
+  status: ["status", "statuses"],
+  read: ["read"],
+  finding: ["finding"],
+};
+
+export function verdictOf({ verdict, differences }: Comparison): string {
+  if (verdict === "same") return "Nothing that matters differs";
+  if (verdict === "inconclusive") return "No difference found, but not everything could be compared";
+  const counts = groupedBy(differences.filter(matters), ({ kind }) => kind).map((own) =>
+    counted(own.length, ...(NOUNS[own[0]?.kind ?? "field"] ?? ["other"])),
+  );
+  return `Differences: ${counts.join(", ")}`;
+}
+
+export function talliesOf({ before, after, compared_writes: writes, noise, differences }: Comparison): string[] {
+  const isListed = differences.some(({ kind }) => kind === "noise");
+  return [
+    `${counted(before.requests, "request")} before, ${counted(after.requests, "request").split(" ")[0]} after, ${counted(writes, "write")} in both`,
+    ...(noise ? [`${counted(noise, "value")} set aside as noise${isListed ? "" : " (--all shows why)"}`] : []),
+  ];
+}

@@ -1,0 +1,116 @@
+import type { CallSite, Comparison } from "../diff/difference.js";
+import { counted, withCommas } from "../model/text.js";
+import type { Redacted } from "../redact/redactor.js";
+import {
+  type Entry,
+  focused,
+  linesOf,
+  namesOf,
+  programsOf,
+  REASONS,
+  type Section,
+  sectionsOf,
+  siteKeyOf,
+  talliesOf,
+  valueText,
+  verdictOf,
+} from "./diff-sections.js";
+import { clipPath, formatDuration, type Style, widthOf, wrap } from "./layout.js";
+import { printable } from "./printable.js";
+
+const INDENT = "    ";
+
+function wrapped(text: string, indent: string, { width }: Style): string[] {
+  return wrap(printable(text), width - indent.length).map((line) => indent + line);
+}
+
+/** `lead` says what became of the call, and `outcome` how it was answered. */
+function callLine(site: CallSite, count: number, style: Style, lead = "", outcome = ""): string {
+  const call = printable([site.method, site.action].filter(Boolean).join(" "));
+  const where = `${linesOf(site)}${count > 1 ? `, and ${withCommas(count - 1)} more` : ""}`;
+  const room = style.width - widthOf(`  ${lead}${call} ${outcome}  ${where}`);
+  const path = site.path === "/" && site.action ? "" : ` ${clipPath(printable(site.path), Math.max(room, 36))}`;
+  const paint = lead.startsWith("+") ? style.green : lead.startsWith("-") ? style.red : String;
+  return `  ${paint(lead)}${call}${path}${outcome}  ${style.dim(where)}`;
+}
+
+/** On one line if it fits, or else with the sides one above the other. */
+function changeLines(label: string, texts: [string, string], style: Style, remark = ""): string[] {
+  const [name = "", before = "", after = ""] = [label, ...texts].map(printable);
+  if (widthOf(`${INDENT}${name}  ${before} → ${after}${remark}`) <= style.width)
+    return [`${INDENT}${style.bold(name)}  ${style.red(before)} → ${style.green(after)}${style.dim(remark)}`];
+  const [was, now] = focused(before, after, 2 * (style.width - INDENT.length - 4));
+  const side = (sign: string, text: string): string[] =>
+    wrap(text, style.width - INDENT.length - 4).map((line, index) => `${INDENT}  ${index ? " " : sign} ${line}`);
+  return [
+    INDENT + style.bold(name) + style.dim(remark),
+    ...side("-", was).map(style.red),
+    ...side("+", now).map(style.green),
+  ];
+}
+
+function entryLines({ first, count }: Entry, startsCall: boolean, style: Style): string[] {
+  const inCall = (site: CallSite, lines: string[], lead = ""): string[] =>
+    startsCall ? [callLine(site, count, style, lead), ...lines] : lines;
+  switch (first.kind) {
+    case "field":
+      return inCall(first, changeLines(first.field, [valueText(first.before), valueText(first.after)], style));
+    case "noise": {
+      const remark = `  noise: ${REASONS[first.reason]}`;
+      if (first.before === undefined && first.after === undefined)
+        return inCall(first, [INDENT + style.dim(printable(first.field) + remark)]);
+      return inCall(first, changeLines(first.field, [valueText(first.before), valueText(first.after)], style, remark));
+    }
+    case "status":
+    case "host":
+      return inCall(first, changeLines(`(${first.kind})`, [String(first.before), String(first.after)], style));
+    case "call":
+    case "read": {
+      if (first.call === "changed")
+        return inCall(
+          first,
+          changeLines("(read with)", [first.before ?? "nothing more", first.after ?? "nothing more"], style),
+        );
+      const lead = `${first.call === "added" ? "+" : "-"} ${first.kind === "call" ? "write" : "read"} ${first.call}: `;
+      return [callLine(first, count, style, lead, (first.status ?? 0) >= 400 ? ` (${first.status})` : "")];
+    }
+    case "finding": {
+      const lead = first.finding === "added" ? style.red("+ finding added:") : style.green("- finding gone:");
+      const subject = printable([first.rule, first.attribute].filter(Boolean).join(" in "));
+      return [`  ${lead} ${subject}`, ...wrapped(first.message, INDENT, style)];
+    }
+    case "time": {
+      const what = first.address ? "took" : "the whole run took";
+      const times = `${formatDuration(first.before)} → ${formatDuration(first.after)}`;
+      return [`  ${what} ${style.yellow(times)}${count > 1 ? style.dim("  the largest change of these") : ""}`];
+    }
+  }
+}
+
+function headingLines(section: Section, style: Style): string[] {
+  const { shown, more } = namesOf(section);
+  if (!shown.length) return [style.bold("Without a resource")];
+  return [
+    ...shown.map((address) => style.bold(printable(address))),
+    ...(more ? [`and ${counted(more, "more resource")}`] : []),
+  ];
+}
+
+export function* renderDiffText(comparison: Redacted<Comparison>, style: Style): Generator<string> {
+  const programs = programsOf(comparison).join(" · ");
+  const heading = [
+    ...(programs ? wrapped(programs, "", style).map(style.bold) : []),
+    style.dim(printable(`${comparison.before.file} → ${comparison.after.file}`)),
+  ];
+  yield `${heading.join("\n")}\n\n`;
+  for (const section of sectionsOf(comparison)) {
+    const sites = section.entries.map(({ first }) => siteKeyOf(first));
+    const lines = section.entries.flatMap((entry, index) =>
+      entryLines(entry, sites[index] !== sites[index - 1], style),
+    );
+    yield `${[...headingLines(section, style), ...lines].join("\n")}\n\n`;
+  }
+  const paint = comparison.verdict === "same" ? style.green : style.yellow;
+  const remarks = [...talliesOf(comparison), ...comparison.notes].flatMap((remark) => wrapped(remark, "", style));
+  yield `${[style.bold(paint(verdictOf(comparison))), ...remarks.map(style.dim)].join("\n")}\n`;
+}
