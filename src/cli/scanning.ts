@@ -1,9 +1,8 @@
 import type { Source } from "../ingest/input/source.js";
-import { readLive } from "../live/read-live.js";
 import type { Redactor } from "../redact/redactor.js";
 import { type Report, Scan, type ScanHooks, type ScanOptions } from "../scan/scan.js";
 import { type InputFlags, scanOptionsOf, sourcesOf } from "./inputs.js";
-import { type LiveFlags, liveInputOf, stderrRelay } from "./live-input.js";
+import { type LiveFlags, liveInputOf } from "./live-input.js";
 import { Progress } from "./progress.js";
 import { threadFor } from "./thread/choice.js";
 
@@ -30,8 +29,6 @@ export async function scanInput(files: string[], flags: InputFlags & LiveFlags, 
   const live = await liveInputOf(files, flags);
   if (!live) return (await scanSources(await sourcesOf(files), options, hooks)).scan;
   const scan = new Scan(options, hooks);
-  const relay = live.isPipe ? stderrRelay(flags) : undefined;
-  await readLive(scan, live.feed, { relay, bytes: live.saved?.write, prepare: () => scan.loadPlans() });
-  live.saved?.close();
+  await live.scanWith(scan);
   return scan;
 }

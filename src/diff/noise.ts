@@ -64,9 +64,10 @@ export class NoiseJudge {
       const skeleton = skeletonOf(piece);
       if (skeleton !== piece) return "*";
       const origin = this.originOf(side, piece);
-      const isId = origin && isSupplied(origin)
-        ? (origin.role ?? origin.maker)
-        : origin?.role === "own" && !/^[a-z_-]+$/.test(piece);
+      const isId =
+        origin && isSupplied(origin)
+          ? (origin.role ?? origin.maker)
+          : origin?.role === "own" && !/^[a-z_-]+$/.test(piece);
       return isId || (piece.length >= SHORTEST_UNIQUE && isJumbled(piece)) ? "*" : piece;
     });
   }

@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { InputError } from "../../model/errors.js";
 import { formatOption, type InputFlags, scanOptionsOf, sourcesOf, withInputFlags } from "../inputs.js";
 import { Output } from "../output.js";
-import { guardOutput } from "../output-guard.js";
 import { scanSources } from "../scanning.js";
 
 const FORMATS = {
@@ -28,8 +27,6 @@ Exit codes: 0 nothing that matters differs, 1 something does, 2 wrong usage or u
 async function run(before: string, after: string, flags: DiffFlags): Promise<void> {
   if (flags.protoDir) throw new InputError("--proto-dir belongs to one run. Give diff --before-plan and --after-plan.");
   const plans = { before: flags.beforePlan ?? flags.plan, after: flags.afterPlan ?? flags.plan };
-  if (flags.output && flags.output !== "-")
-    guardOutput(flags.output, [before, after, plans.before ?? "", plans.after ?? ""]);
   const options = { ...(await scanOptionsOf(flags)), proof: false };
   const both = await sourcesOf([before, after]);
   const sources = { before: both.slice(0, 1), after: both.slice(1) };
