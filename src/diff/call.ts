@@ -22,8 +22,6 @@ export interface Call {
   /** Missing if the last try has no response that is surely its own. */
   status?: number;
   successes: number;
-  /** For a write, the object as its resource had last read it. */
-  basis?: Body;
 }
 
 /** One SDK logs a name for a REST call and the next does not, so that name must not tell two calls apart. */
@@ -38,6 +36,17 @@ function verbOf(request: Request): string {
   return `${method} ${/^([\w-]+)=?(?:&|$)/.exec(query)?.[1] ?? ""}`;
 }
 
+/** Parallel writers tear a dump. A form has no syntax that would show it, but it is logged at its announced length. */
+function bodyOf(request: Request): Body {
+  const { text, state } = request.body;
+  if (!headerOf(request, "content-type")?.includes("urlencoded") || /^[[{]/.test(text))
+    return { text: detach(text), state };
+  if (state === "truncated") return { text: detach(text.slice(0, Math.max(0, text.lastIndexOf("&")))), state };
+  const length = Number(headerOf(request, "content-length") ?? text.trim().length);
+  const isTorn = state === "whole" && length !== text.trim().length && !/\*{3}|redacted/i.test(text);
+  return { text: detach(text), state: isTorn ? "unlogged" : state };
+}
+
 export function callOf({ request, address, unit }: Exchange): Call {
   return {
     address: address && detach(address),
@@ -48,7 +57,7 @@ export function callOf({ request, address, unit }: Exchange): Call {
     query: sharedCopy(request.query),
     action: request.call.action && sharedCopy(request.call.action),
     verb: sharedCopy(verbOf(request)),
-    body: { text: detach(request.body.text), state: request.body.state },
+    body: bodyOf(request),
     line: 0,
     time: undefined,
     status: undefined,

@@ -1,4 +1,5 @@
 import { credentialIn } from "../ingest/secrets/credential.js";
+import type { NoteCode } from "../model/coverage.js";
 import type { Finding } from "../model/finding.js";
 import { counted } from "../model/text.js";
 import { isPrimitive, type Json } from "../model/value.js";
@@ -28,10 +29,13 @@ export type ScanSide = (side: Side, hooks: Recording, redactor?: Redactor) => Pr
 /** A smaller change of time is within what one more poll or retry costs. */
 const LARGE_CHANGE = { milliseconds: 30_000, factor: 2 };
 
+/** The notes of a scan that mean that requests are missing. */
+const GAPS = new Set<NoteCode>(["cut-off", "limit", "dropped-lines", "unread-traffic"]);
+
 const KIND_ORDER: Difference["kind"][] = [
   "field",
   "call",
-  "host",
+  "url",
   "status",
   "read",
   "finding",
@@ -131,13 +135,13 @@ function withSecretsMasked(difference: Difference, redactor: Redactor): Differen
 }
 
 function gapsOf({ coverage }: Report, { torn }: Recording, file: string): string[] {
-  const gaps = coverage.notes.filter(({ code }) => code === "cut-off" || code === "limit" || code === "dropped-lines");
+  const gaps = coverage.notes.filter(({ code }) => GAPS.has(code));
   return [
     ...(coverage.requests
       ? []
       : [`${file} shows no requests, so none were compared. \`tflog-scan ${file}\` says how to log them.`]),
     ...(torn ? [`${file} has ${counted(torn, "torn request")} that could not be compared.`] : []),
-    ...gaps.map(({ message }) => `${file}: ${message}`),
+    ...new Set(gaps.map(({ message }) => `${file}: ${message}`)),
   ];
 }
 
@@ -162,9 +166,12 @@ export async function compareLogs(scanSide: ScanSide, all = false): Promise<Reda
     ...timeChanges(runs, reports),
   ];
   const shown = traffic.filter(({ kind }) => all || kind !== "noise");
+  redactor.refusePastLimit();
   const notes = SIDES.flatMap((side) => gapsOf(reports[side], runs[side], logs[side].file));
   if (writes.partial)
-    notes.push(`The body of ${counted(writes.partial, "write")} is cut off or not in the log, so more may differ.`);
+    notes.push(
+      `The body of ${counted(writes.partial, "write")} is cut off, torn or not in the log, so more may differ.`,
+    );
   // What comes from a report is redacted already, and an alias must not be given another.
   const differences = [
     ...redactor.data(shown.map((difference) => withSecretsMasked(difference, redactor))),

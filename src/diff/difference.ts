@@ -48,7 +48,7 @@ export interface ReadDifference extends CallSite {
   kind: "read";
   call: "added" | "gone" | "changed";
   status?: number;
-  /** The parameters that only this side has, as in a query. */
+  /** The segment of the path and the parameters that only this side has. */
   before?: string;
   after?: string;
 }
@@ -60,9 +60,9 @@ export interface StatusDifference extends CallSite {
   after: number;
 }
 
-/** A write that went to another server. */
-export interface HostDifference extends CallSite {
-  kind: "host";
+/** The hosts of a write that went to another server, or its paths where they differ in case. */
+export interface UrlDifference extends CallSite {
+  kind: "url";
   before: string;
   after: string;
 }
@@ -93,7 +93,7 @@ export type Difference =
   | FieldDifference
   | CallDifference
   | StatusDifference
-  | HostDifference
+  | UrlDifference
   | ReadDifference
   | FindingDifference
   | TimeDifference

@@ -50,13 +50,15 @@ function bodyChanges(bodies: Both<Body>, rules: TreeRules): FieldChanges {
     return { changes: isWhole ? changesBetween(texts, WHOLE_BODY, rules) : [], isPartial: !isWhole };
   }
   const shape = isPlainPatch(before.json) && isPlainPatch(after.json) ? patchedPart : (json: Json): Json => json;
-  const changes = changesBetween({ before: shape(before.json), after: shape(after.json) }, ROOT, rules).map((change) =>
-    change.field ? change : { ...change, ...WHOLE_BODY },
-  );
   const isCut = {
     before: !before.complete || bodies.before.state !== "whole",
     after: !after.complete || bodies.after.state !== "whole",
   };
+  const isPartial = isCut.before || isCut.after;
+  const trees = { before: shape(before.json), after: shape(after.json) };
+  const changes = changesBetween(trees, ROOT, { ...rules, isPartial }).map((change) =>
+    change.field ? change : { ...change, ...WHOLE_BODY },
+  );
   // What a cut body lacks may have been sent, and its last value may have gone on.
   const isProven = (change: LeafChange): boolean =>
     SIDES.every((side) => {
@@ -66,7 +68,7 @@ function bodyChanges(bodies: Both<Body>, rules: TreeRules): FieldChanges {
         (own !== undefined && !isHollow(own) && !textOf(change[otherSide(side)]).startsWith(textOf(own)))
       );
     });
-  return { changes: changes.filter(isProven), isPartial: isCut.before || isCut.after };
+  return { changes: changes.filter(isProven), isPartial };
 }
 
 /** What differs in the queries and the bodies of two writes. */
@@ -89,8 +91,8 @@ function factOf({ element, name }: Place, leaf: Json): string {
  * Resources that share an object each read it, change their part and write it all back, so the rest of a body depends
  * on who came first. Marks as noise each change in which both runs only wrote back what they had read.
  */
-export function withoutCarriedOver(changes: LeafChange[], calls: Both<Call>): LeafChange[] {
-  const { before, after } = onBoth((side) => calls[side].basis && treeOf(calls[side].basis));
+export function withoutCarriedOver(changes: LeafChange[], readings: Both<Body | undefined>): LeafChange[] {
+  const { before, after } = onBoth((side) => readings[side] && treeOf(readings[side]));
   if (!before || !after) return changes;
   const read = onBoth((side) => {
     const facts = new Set<string>();

@@ -2,7 +2,7 @@ import { parseWholeJson } from "../ingest/body/json.js";
 import { isJsonObject, isPrimitive, type Json, type JsonObject, type Primitive } from "../model/value.js";
 import { forEachPrimitive } from "./call.js";
 import { type Both, type Noise, onBoth, SIDES, type Side } from "./difference.js";
-import { Pairing } from "./pair-up.js";
+import { Pairing } from "./pairing.js";
 import { isSequenceName } from "./shapes.js";
 
 /** Where a leaf stands in a body. */
@@ -22,6 +22,8 @@ export interface TreeRules {
   noiseOf(name: string, values: Both<Primitive>): Noise | undefined;
   /** In XML, a list of one element looks like the element alone. */
   hidesLists: boolean;
+  /** A tree is cut off, so the like of an element may be in the part that is lost. */
+  isPartial?: boolean;
 }
 
 interface Element {
@@ -103,11 +105,12 @@ function listChanges(lists: Both<Json[]>, place: Place, rules: TreeRules): LeafC
     () => ({ distance: 0, changes: [] }),
   );
   pairing.round(({ json }) => labelOf(json), likenessOf);
-  pairing.round(() => "", likenessOf);
+  const isSingle = lists.before.length === 1 && lists.after.length === 1 && !labelOf(lists.after[0] ?? null);
+  if (!rules.isPartial || isSingle) pairing.round(() => "", likenessOf);
   const { pairs, unpaired } = pairing;
   const changes = [
     ...pairs.sort((one, other) => one.after.index - other.after.index).flatMap(({ match }) => match.changes),
-    ...SIDES.flatMap((side) =>
+    ...(rules.isPartial ? [] : SIDES).flatMap((side) =>
       [...unpaired[side]].flatMap((left) => oneSided(side, left.json, elementOf(place, left))),
     ),
   ];
@@ -131,7 +134,7 @@ function noiseInText(texts: Both<string>, place: Place, rules: TreeRules): Noise
     return text.includes(",") && !/\s/.test(text) ? text.split(",") : undefined;
   });
   if (inner.before === undefined || inner.after === undefined) return undefined;
-  const changes = changesBetween(inner, place, { ...rules, hidesLists: false });
+  const changes = changesBetween(inner, place, { ...rules, hidesLists: false, isPartial: false });
   return realCount(changes) ? undefined : (changes[0]?.noise ?? "spelling");
 }
 

@@ -1,13 +1,14 @@
 import { type Call, forEachArgument, ownerOf, segmentsOf, siteOf } from "./call.js";
 import { type Both, type Difference, onBoth, otherSide, SIDES, type Side } from "./difference.js";
 import type { NoiseJudge } from "./noise.js";
+import { Pairing } from "./pairing.js";
 import type { Recording } from "./recording.js";
 import { isPagingName, isTokenName } from "./shapes.js";
 
 interface Read {
   call: Call;
-  /** Its verb and path, without any id. */
-  endpoint: string;
+  /** Of its path, without any id. */
+  segments: string[];
   /** Its verb, path and arguments, without the ids that only this run has. */
   question: string;
   /** Each argument as `name=value`, by the same without any id. */
@@ -15,22 +16,20 @@ interface Read {
 }
 
 function readOf(call: Call, side: Side, judge: NoiseJudge): Read {
-  const pathOf = (broadly: boolean): string =>
-    [call.unit, call.verb, ...segmentsOf(call).map((segment) => judge.masked(side, segment, broadly))].join("/");
+  const segments = (broadly: boolean): string[] =>
+    segmentsOf(call).map((segment) => judge.masked(side, segment, broadly));
   const exact = new Set<string>();
   const asked = new Map<string, string>();
   forEachArgument(call, (leaf, name) => {
     if (isPagingName(name) || isTokenName(name)) return;
-    exact.add(`${name}=${judge.masked(side, String(leaf), false)}`);
-    // A date here is an API's version, and the mask would hide it.
-    const value =
-      /^\d{4}-\d\d-\d\d(?:-\w+)?$/.test(String(leaf)) && /version/i.test(name)
-        ? leaf
-        : judge.masked(side, String(leaf), true);
-    if (value === leaf) exact.add(`${name}=${leaf}`);
-    asked.set(`${name}=${value}`, `${name.replace(/^\?/, "")}=${leaf}`);
+    // An API's version may look like a date.
+    const masked = (broadly: boolean): string =>
+      `${name}=${/^\??(?:api.?)?version$/i.test(name) ? leaf : judge.masked(side, String(leaf), broadly)}`;
+    exact.add(masked(false));
+    asked.set(masked(true), `${name.replace(/^\?/, "")}=${leaf}`);
   });
-  return { call, endpoint: pathOf(true), question: [pathOf(false), ...[...exact].sort()].join("\n"), asked };
+  const question = [call.unit, call.verb, ...segments(false), ...[...exact].sort()].join("\n");
+  return { call, segments: segments(true), question, asked };
 }
 
 function indexed(reads: readonly Read[], keyOf: (read: Read) => string): Map<string, Read[]> {
@@ -42,8 +41,9 @@ function indexed(reads: readonly Read[], keyOf: (read: Read) => string): Map<str
   return index;
 }
 
-const ownEndpoint = ({ call, endpoint }: Read): string => `${ownerOf(call)}\n${endpoint}`;
-const ownQuestion = (read: Read): string => [ownEndpoint(read), ...[...read.asked.keys()].sort()].join("\n");
+function ownQuestion({ call, segments, asked }: Read): string {
+  return [ownerOf(call), call.verb, ...segments, ...[...asked.keys()].sort()].join("\n");
+}
 
 /** The status of the last try of each read must be one that the other run's like reads never ended with. */
 function statusChanges(groups: Both<Map<string, Read[]>>, reported: Set<Call>): Difference[] {
@@ -66,7 +66,33 @@ function statusChanges(groups: Both<Map<string, Read[]>>, reported: Set<Call>): 
 }
 
 function askedOnlyBy(own: Read, other: Read): string | undefined {
-  return [...own.asked].flatMap(([key, text]) => (other.asked.has(key) ? [] : text)).join("&") || undefined;
+  const segments = own.segments.flatMap((segment, index) =>
+    segment === other.segments[index] ? [] : `/${segmentsOf(own.call)[index]}`,
+  );
+  const asked = [...own.asked].flatMap(([key, text]) => (other.asked.has(key) ? [] : text));
+  return [segments.join(""), asked.join("&")].filter(Boolean).join(" ") || undefined;
+}
+
+/** The last segment of a path says what is read, unless an action does. Any other may be a name or a version. */
+function nearness({ before, after }: Both<Read>): { distance: number } | undefined {
+  const differing = before.segments.flatMap((segment, index) =>
+    segment.toLowerCase() === after.segments[index]?.toLowerCase() ? [] : index,
+  );
+  const isNamed = before.call.action !== undefined && before.call.action === after.call.action;
+  if (differing.length > (after.call.address ? 1 : 0) || (differing[0] === after.segments.length - 1 && !isNamed))
+    return undefined;
+  return { distance: differing.length * 100 + [...before.asked.keys()].filter((key) => !after.asked.has(key)).length };
+}
+
+function changesOf({ before, after }: Both<Read>, reported: Set<Call>): Difference[] {
+  const site = siteOf({ before: before.call, after: after.call });
+  const asked = { before: askedOnlyBy(before, after), after: askedOnlyBy(after, before) };
+  const changes: Difference[] =
+    asked.before || asked.after ? [{ kind: "read", ...site, call: "changed", ...asked }] : [];
+  const [was, now] = [before.call.status, after.call.status];
+  if (was && now && was !== now && Math.max(was, now) >= 400 && !reported.has(after.call))
+    changes.push({ kind: "status", ...site, before: was, after: now });
+  return changes;
 }
 
 /** Reads are compared as sets: how often one is made, and in what order, depends on timing. */
@@ -81,36 +107,23 @@ export function compareReads(runs: Both<Recording>, judge: NoiseJudge): Differen
       ownQuestion,
     ),
   );
-  const lone = onBoth((side) => {
-    const other = otherSide(side);
-    const isInOther = (read: Read): boolean =>
-      byQuestion[other].has(read.question) || byOwnQuestion[other].has(ownQuestion(read));
-    return indexed(
-      reads[side].filter((read) => !isInOther(read)),
-      ownEndpoint,
-    );
-  });
+  const isInOther = (read: Read, other: Side): boolean =>
+    byQuestion[other].has(read.question) || byOwnQuestion[other].has(ownQuestion(read));
+  const lone = onBoth((side) => reads[side].filter((read) => !isInOther(read, otherSide(side))));
+  const pairing = new Pairing(lone, ({ segments, asked }) => [...segments, ...asked.keys()]);
+  const kindOf = ({ call, segments }: Read): string => `${call.unit} ${call.verb} ${segments.length}`;
+  pairing.round((read) => `${read.call.address} ${kindOf(read)}`, nearness);
+  pairing.round(kindOf, (pair) => (pair.before.call.address && pair.after.call.address ? undefined : nearness(pair)));
   const reported = new Set<Call>();
-  const differences = [...statusChanges(byOwnQuestion, reported), ...statusChanges(byQuestion, reported)];
-  for (const [key, afters] of lone.after) {
-    const befores = lone.before.get(key) ?? [];
-    const count = Math.min(befores.length, afters.length);
-    const earlier = befores.splice(0, count);
-    for (const [index, after] of afters.splice(0, count).entries()) {
-      const before = earlier[index] ?? after;
-      const site = siteOf({ before: before.call, after: after.call });
-      const asked = { before: askedOnlyBy(before, after), after: askedOnlyBy(after, before) };
-      if (asked.before || asked.after) differences.push({ kind: "read", ...site, call: "changed", ...asked });
-      const [was, now] = [before.call.status, after.call.status];
-      if (was && now && was !== now && Math.max(was, now) >= 400 && !reported.has(after.call))
-        differences.push({ kind: "status", ...site, before: was, after: now });
-    }
-  }
-  for (const side of SIDES) {
-    for (const { call } of [...lone[side].values()].flat()) {
-      const change = side === "before" ? "gone" : "added";
-      differences.push({ kind: "read", ...siteOf({ [side]: call }), call: change, status: call.status });
-    }
-  }
-  return differences;
+  return [
+    ...statusChanges(byOwnQuestion, reported),
+    ...statusChanges(byQuestion, reported),
+    ...pairing.pairs.flatMap((pair) => changesOf(pair, reported)),
+    ...SIDES.flatMap((side) =>
+      [...pairing.unpaired[side]].map(({ call }): Difference => {
+        const change = side === "before" ? "gone" : "added";
+        return { kind: "read", ...siteOf({ [side]: call }), call: change, status: call.status };
+      }),
+    ),
+  ];
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { isPoll } from "../correlate/conventions/long-running.js";
-import { type Body, type Exchange, hasFailed, isWrite, provesNothing } from "../model/exchange.js";
+import { type Exchange, hasFailed, isWrite, provesNothing } from "../model/exchange.js";
 import { isHousekeeping } from "../model/intent.js";
 import type { Operation } from "../model/operation.js";
 import { detach } from "../model/text.js";
@@ -8,10 +8,8 @@ import type { ScanHooks } from "../scan/scan.js";
 import { type Call, callOf, forEachArgument, objectPathOf, ownerOf } from "./call.js";
 import { TIME } from "./clock.js";
 import { Provenance } from "./provenance.js";
+import { Readings } from "./readings.js";
 import { haveOneSkeleton, isJumbled, isPagingName, isTokenName } from "./shapes.js";
-
-/** A resource's exchanges arrive together, so the read that a write builds on is among the last few. */
-const RECENT_READS = 64;
 
 export interface Duration {
   address: string;
@@ -60,6 +58,7 @@ export class Recording implements ScanHooks {
   readonly writes = new Map<string, Call>();
   readonly reads = new Map<string, Call>();
   readonly provenance = new Provenance();
+  readonly readings = new Readings();
   /** Every resource that the log names, as `ownerOf` gives it. */
   readonly owners = new Set<string>();
   /** Fields that got a new value on another try of a write, each after the write's verb. */
@@ -72,7 +71,6 @@ export class Recording implements ScanHooks {
   lastTime = Number.NEGATIVE_INFINITY;
   /** The key of the last write that was refused, by resource, verb and path. */
   private readonly refused = new Map<string, { key: string; isConflict: boolean }>();
-  private readonly recentReads = new Map<string, { body: Body; line: number }>();
   /** Polls, sign-ins and a backend's calls. Whether there is one depends on timing, so they only tell where values came from. */
   private readonly routine = new Map<string, Call>();
 
@@ -117,11 +115,12 @@ export class Recording implements ScanHooks {
     const key = keyOf(fresh, `${fresh.query}\n${fresh.body.text}`);
     const place = keyOf(fresh, "");
     const call = this.writes.get(key) ?? fresh;
-    if (call === fresh) this.dropEarlierTry(place, fresh, request.at.line);
+    if (call === fresh) {
+      this.dropEarlierTry(place, fresh, request.at.line);
+      this.readings.wrote(objectPathOf(call));
+    }
     this.writes.set(key, call);
     this.provenance.sent(call, request.at.line);
-    const read = this.recentReads.get(`${ownerOf(call)}\n${objectPathOf(call)}`);
-    if (read && read.line < request.at.line) call.basis = read.body;
     const isConflict = response?.status === 409 || response?.status === 412;
     if (!response || hasFailed(exchange)) this.refused.set(place, { key, isConflict });
     else if (this.refused.get(place)?.key === key) this.refused.delete(place);
@@ -147,15 +146,8 @@ export class Recording implements ScanHooks {
     const call = calls.get(key) ?? fresh;
     calls.set(key, call);
     if (call === fresh || request.at.line < call.line) this.provenance.sent(call, request.at.line);
-    if (response && !hasFailed(exchange) && !isRoutine) {
-      const object = `${ownerOf(call)}\n${objectPathOf(call)}`;
-      this.recentReads.delete(object);
-      this.recentReads.set(object, {
-        body: { text: response.body.text, state: response.body.state },
-        line: response.at.line,
-      });
-      if (this.recentReads.size > RECENT_READS) this.recentReads.delete(this.recentReads.keys().next().value ?? "");
-    }
+    if (response && !hasFailed(exchange) && !isRoutine)
+      this.readings.read(objectPathOf(call), response.body, response.at.line);
     return call;
   }
 }

@@ -1,9 +1,10 @@
+import type { Body } from "../model/exchange.js";
 import { type Call, forEachArgument, objectPathOf, ownerOf, segmentsOf, siteOf } from "./call.js";
 import { type Both, type Difference, onBoth, otherSide, SIDES, type Side } from "./difference.js";
 import { type FieldChanges, fieldChanges, withoutCarriedOver } from "./fields.js";
 import { realCount } from "./leaves.js";
 import { IN_PATH, type NoiseJudge } from "./noise.js";
-import { type Pair, Pairing } from "./pair-up.js";
+import { type Pair, Pairing } from "./pairing.js";
 import type { Recording } from "./recording.js";
 
 interface Match extends FieldChanges {
@@ -22,6 +23,10 @@ export interface WriteComparison {
   partial: number;
 }
 
+function isSeen({ body }: Call): boolean {
+  return body.state === "whole" || body.state === "truncated";
+}
+
 function writesOf({ writes }: Recording): Write[] {
   const calls = [...writes.values()].sort((one, other) => one.line - other.line);
   const repeatsOf = (call: Call): Write[] =>
@@ -34,7 +39,6 @@ function sharedObjectsOf({ writes }: Recording): Set<string> {
   const writers = new Map<string, Call>();
   const shared = new Set<string>();
   for (const call of writes.values()) {
-    if (!call.basis) continue;
     const object = objectPathOf(call);
     const other = writers.get(object);
     if (other && (!call.address || other.address !== call.address)) shared.add(object);
@@ -59,21 +63,59 @@ class WriteMatcher {
       onBoth((side) => writesOf(this.runs[side])),
       (call, side) => this.featuresOf(call, side),
     );
+    const hasUnseen = SIDES.some((side) => ![...this.runs[side].writes.values()].every(isSeen));
     const text = ({ unit, verb, path, query, body }: Call): string => [unit, verb, path, query, body.text].join("\n");
     const kind = (call: Call): string => `${call.unit} ${call.verb} ${segmentsOf(call).length}`;
     const ownKind = (call: Call): string | undefined => call.address && `${call.address} ${kind(call)}`;
     const alike = (calls: Both<Call>): Match | undefined => this.match(calls);
     const equal = (calls: Both<Call>): Match | undefined => {
       const match = this.match(calls);
-      return match?.distance === 0 ? match : undefined;
+      return match?.distance === 0 && isSeen(calls.before) === isSeen(calls.after) ? match : undefined;
     };
+    // A body that cannot be seen fits anything, so it takes a write that is left over.
+    const unseen = (calls: Both<Call>): Match | undefined =>
+      isSeen(calls.before) && isSeen(calls.after) ? undefined : alike(calls);
     pairing.round((call) => `${call.address} ${text(call)}`, alike);
     pairing.round(ownKind, equal);
     pairing.round(text, alike);
-    pairing.round(kind, (calls) => (this.mayBeConfused(calls) ? equal(calls) : undefined));
+    pairing.round(
+      (call, side) => `${kind(call)} ${this.outlineOf(call, side)}`,
+      (calls) => (this.mayBeConfused(calls) ? equal(calls) : undefined),
+    );
+    pairing.round(ownKind, unseen);
+    pairing.round(
+      (call) => (hasUnseen ? kind(call) : undefined),
+      (calls) => (this.mayBeConfused(calls) ? unseen(calls) : undefined),
+    );
     pairing.round(ownKind, alike);
     pairing.round(kind, (calls) => (calls.before.address && calls.after.address ? undefined : alike(calls)));
+    for (const side of SIDES) this.dropUncertain(pairing, side);
     return pairing;
+  }
+
+  /** What two writes with no real difference share, so that few others are tried. */
+  private outlineOf(call: Call, side: Side): string {
+    if (call.body.state !== "whole" || this.shared[side].has(objectPathOf(call))) return "";
+    const leaves = new Set<string>();
+    forEachArgument(call, (leaf, name) => leaves.add(typeof leaf === "boolean" ? `${name}=${leaf}` : name));
+    return [...leaves].sort().join();
+  }
+
+  /** A write is not missing if it was only sent once more, or if it may be one whose dump the other log has torn. */
+  private dropUncertain({ pairs, unpaired }: Pairing<Write, Match>, side: Side): void {
+    const other = otherSide(side);
+    const placeOf = (call: Call): string => `${ownerOf(call)} ${call.verb} ${call.path}`;
+    const counterparts = new Map(pairs.map((pair) => [placeOf(pair[side]), pair[other]]));
+    const verbs = new Set(pairs.map((pair) => pair[other].verb));
+    for (const call of unpaired[side]) {
+      const counterpart = call.address ? counterparts.get(placeOf(call)) : undefined;
+      const match = counterpart && this.match(onBoth((own) => (own === side ? call : counterpart)));
+      const isResent =
+        match?.distance === 0 && match.changes.every(({ noise }) => noise !== "supplied" && noise !== "generated");
+      if (call.isRepeat || isResent) unpaired[side].delete(call);
+    }
+    const doubtful = [...unpaired[side]].filter(({ verb }) => verbs.has(verb));
+    if (doubtful.length <= this.runs[other].torn) for (const call of doubtful) unpaired[side].delete(call);
   }
 
   /** A resource that only one log names did not make the other log's call. */
@@ -86,12 +128,16 @@ class WriteMatcher {
     const segments = onBoth((side) => segmentsOf(calls[side]));
     const isOnePath = segments.before.every((before, index) => {
       const after = segments.after[index] ?? "";
-      return before === after || this.judge.reasonFor(IN_PATH, { before, after }, calls);
+      return before.toLowerCase() === after.toLowerCase() || this.judge.reasonFor(IN_PATH, { before, after }, calls);
     });
     if (!isOnePath) return undefined;
     const found = fieldChanges(calls, this.judge);
     const isShared = SIDES.every((side) => this.shared[side].has(objectPathOf(calls[side])));
-    const changes = isShared && realCount(found.changes) ? withoutCarriedOver(found.changes, calls) : found.changes;
+    const readingOf = (side: Side): Body | undefined =>
+      this.runs[side].readings.before(objectPathOf(calls[side]), calls[side].line);
+    const changes =
+      isShared && realCount(found.changes) ? withoutCarriedOver(found.changes, onBoth(readingOf)) : found.changes;
+
     return { ...found, changes, distance: realCount(changes) };
   }
 
@@ -117,7 +163,10 @@ function differencesOf(pair: Pair<Write, Match>, judge: NoiseJudge): Difference[
   if (before && after && before !== after) differences.push({ kind: "status", ...site, before, after });
   const hosts = onBoth((side) => pair[side].host);
   if (hosts.before && hosts.after && hosts.before !== hosts.after && !judge.reasonFor(IN_PATH, hosts, pair))
-    differences.push({ kind: "host", ...site, ...hosts });
+    differences.push({ kind: "url", ...site, ...hosts });
+  const paths = onBoth((side) => pair[side].path);
+  if (paths.before !== paths.after && paths.before.toLowerCase() === paths.after.toLowerCase())
+    differences.push({ kind: "url", ...site, ...paths });
   return differences;
 }
 
@@ -125,16 +174,14 @@ export function compareWrites(runs: Both<Recording>, judge: NoiseJudge): WriteCo
   const { pairs, unpaired } = new WriteMatcher(runs, judge).pair();
   const distinct = pairs.filter(({ before, after }) => !before.isRepeat || !after.isRepeat);
   const calls = SIDES.flatMap((side) =>
-    [...unpaired[side]]
-      .filter(({ isRepeat }) => !isRepeat)
-      .map(
-        (call): Difference => ({
-          kind: "call",
-          ...siteOf({ [side]: call }),
-          call: side === "before" ? "gone" : "added",
-          status: call.status,
-        }),
-      ),
+    [...unpaired[side]].map(
+      (call): Difference => ({
+        kind: "call",
+        ...siteOf({ [side]: call }),
+        call: side === "before" ? "gone" : "added",
+        status: call.status,
+      }),
+    ),
   );
   distinct.sort((one, other) => one.after.line - other.after.line);
   return {

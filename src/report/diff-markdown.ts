@@ -37,7 +37,7 @@ function cellsOf(difference: Listed): Cells {
       return [what, before === undefined ? "not sent" : code(was), after === undefined ? "not sent" : code(now)];
     }
     case "status":
-    case "host":
+    case "url":
       return [difference.kind, code(String(difference.before)), code(String(difference.after))];
     case "call":
     case "read": {

@@ -6,10 +6,11 @@ import {
   type LogSummary,
   matters,
   type Noise,
+  type ReadDifference,
   type VersionDifference,
 } from "../diff/difference.js";
 import { partsOf } from "../model/address.js";
-import { counted } from "../model/text.js";
+import { counted, withCommas } from "../model/text.js";
 import { type Json, stringify } from "../model/value.js";
 
 /** A version is in the heading. */
@@ -68,6 +69,10 @@ function templates(differences: readonly Listed[]): (path: string) => string {
   return (path) => path.replace(/[^/]+/g, (segment) => (users.get(segment) ? "*" : segment));
 }
 
+function isReworded(difference: Listed): difference is ReadDifference & { call: "changed" } {
+  return difference.kind === "read" && difference.call === "changed";
+}
+
 /** What must be equal for two differences to be said as one. */
 function gistOf(difference: Listed, templateOf: (path: string) => string): unknown[] {
   const type = difference.address && partsOf(difference.address).type;
@@ -83,7 +88,7 @@ function gistOf(difference: Listed, templateOf: (path: string) => string): unkno
       ];
     case "noise":
       return [type, difference.field, difference.reason];
-    case "host":
+    case "url":
       return [!type, difference.before, difference.after];
     case "finding":
       return [
@@ -97,6 +102,7 @@ function gistOf(difference: Listed, templateOf: (path: string) => string): unkno
     case "time":
       return [type, difference.after > difference.before];
     default: {
+      if (isReworded(difference)) return [difference.before, difference.after];
       const { address, unit, path, before_line, after_line, ...rest } = difference;
       return [type, templateOf(path), rest];
     }
@@ -105,6 +111,7 @@ function gistOf(difference: Listed, templateOf: (path: string) => string): unkno
 
 /** A resource's own differences stay apart, however alike they are. */
 function splitByResource(alike: Listed[]): Listed[][] {
+  if (alike.every(isReworded)) return [alike];
   if (!alike[0]?.address) return alike.length < MANY_CALLS ? alike.map((difference) => [difference]) : [alike];
   const seen = new Map<string, number>();
   return groupedBy(alike, (difference) => {
@@ -191,7 +198,7 @@ export function programsOf(comparison: Comparison): string[] {
 const NOUNS: Partial<Record<Difference["kind"], [string, string?]>> = {
   field: ["field"],
   call: ["write"],
-  host: ["host"],
+  url: ["URL"],
   status: ["status", "statuses"],
   read: ["read"],
   finding: ["finding"],
@@ -209,7 +216,7 @@ export function verdictOf({ verdict, differences }: Comparison): string {
 export function talliesOf({ before, after, compared_writes: writes, noise, differences }: Comparison): string[] {
   const isListed = differences.some(({ kind }) => kind === "noise");
   return [
-    `${counted(before.requests, "request")} before, ${counted(after.requests, "request").split(" ")[0]} after, ${counted(writes, "write")} in both`,
+    `${counted(before.requests, "request")} before, ${withCommas(after.requests)} after, ${counted(writes, "write")} in both`,
     ...(noise ? [`${counted(noise, "value")} set aside as noise${isListed ? "" : " (--all shows why)"}`] : []),
   ];
 }

@@ -62,7 +62,7 @@ function entryLines({ first, count }: Entry, startsCall: boolean, style: Style):
       return inCall(first, changeLines(first.field, [valueText(first.before), valueText(first.after)], style, remark));
     }
     case "status":
-    case "host":
+    case "url":
       return inCall(first, changeLines(`(${first.kind})`, [String(first.before), String(first.after)], style));
     case "call":
     case "read": {
