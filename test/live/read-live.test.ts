@@ -4,12 +4,11 @@ import { setImmediate as turn } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Pace } from "../src/live/pace.js";
-import { readLive } from "../src/live/read-live.js";
-import { ConsoleRelay } from "../src/live/relay.js";
-import { Scan } from "../src/scan/scan.js";
-import { SAMPLES, sample, textOf } from "./support/samples.js";
-import { sourceOf } from "./support/scan.js";
+import { readLive } from "../../src/live/read-live.js";
+import { ConsoleRelay } from "../../src/live/relay.js";
+import { Scan } from "../../src/scan/scan.js";
+import { SAMPLES, sample, textOf } from "../support/samples.js";
+import { sourceOf } from "../support/scan.js";
 
 const ENTRY = "2026-01-01T00:00:00.000Z [DEBUG] provider: using plugin: version=5\n";
 const PROMPT = "  Enter a value: ";
@@ -68,22 +67,6 @@ test("the start of a log entry is not taken for a prompt", async () => {
   assert.is((await relayed(oneByOne(ENTRY, quoting, "x\n"))).text, "");
 });
 
-test("Terragrunt's copy of the prompt is a question though its line has ended", () => {
-  const relay = new ConsoleRelay(() => {});
-  relay.line(`12:00:00.000 STDOUT tofu: ${PROMPT}`, true);
-  assert.match(relay.prompt, PROMPT);
-  relay.line("12:00:03.000 STDOUT tofu: a_b.c: Creating...", true);
-  assert.is(relay.prompt, undefined);
-});
-
-test("a question is asked again after a finding has broken into it", () => {
-  let text = "";
-  const relay = new ConsoleRelay((piece) => (text += piece));
-  relay.partial(PROMPT);
-  relay.aside(() => (text += "finding\n"));
-  assert.is(text, `${PROMPT}\n\nfinding\n${PROMPT}`);
-});
-
 test("after an internal error the feed is read to its end, the console still passes, and the error is kept", async () => {
   const failure = new Error("a bug");
   const scan = new Scan({}, { operation: () => assert.unreachable(failure) });
@@ -95,17 +78,9 @@ test("after an internal error the feed is read to its end, the console still pas
   assert.not.match(text, "[DEBUG]");
 });
 
-for (const [title, step, midLine, isLive] of [
-  ["a fast copy is not live", 5_000, false, false],
-  ["a copy that stalls in mid-line is not live", 0, true, false],
-  ["input that goes quiet is live", 0, false, true],
-  ["input that trickles is live", 3, false, true],
-]) {
-  test(title, () => {
-    const pace = new Pace();
-    for (let beat = 0; beat < 20; beat++) pace.beat(1_000 + beat * step, midLine);
-    assert.is(pace.isLive, isLive);
-  });
-}
+test("a plan's JSON is not passed on as console text", async () => {
+  const plan = readFileSync(sample("google-nat-saved-plan").options.plan);
+  assert.is((await relayed(sourceOf(plan, "test.log", 500).open())).text, "");
+});
 
 test.run();

@@ -4,14 +4,16 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { styleOf } from "../src/report/layout.js";
-import { renderText } from "../src/report/text.js";
-import { changeLog, scanChange } from "./support/logs.js";
-import { SAMPLES, sample, textOf } from "./support/samples.js";
-import { cli, scanText } from "./support/scan.js";
+import { styleOf } from "../../src/report/layout.js";
+import { renderText } from "../../src/report/text.js";
+import { changeLog, scanChange } from "../support/logs.js";
+import { finished as cli, sideBySide } from "../support/process.js";
+import { SAMPLES, sample, textOf } from "../support/samples.js";
+import { scanText } from "../support/scan.js";
 
 const [NAT] = sample("google-nat-colour").paths;
 const [HEALTHY] = sample("google-nat-fixed").paths;
+const spawning = sideBySide(test);
 const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
 test.after(() => rmSync(folder, { recursive: true }));
 
@@ -22,33 +24,37 @@ function file(name, content) {
 
 const textReport = (report) => [...renderText(report, styleOf(80, false))].join("");
 
-test("exits 1 on a finding and 0 on a healthy run", () => {
-  const [faulty, healthy] = [cli([NAT]), cli([HEALTHY])];
+spawning("exits 1 on a finding and 0 on a healthy run", async () => {
+  const [faulty, healthy] = [await cli([NAT]), await cli([HEALTHY])];
   assert.equal([faulty.status, healthy.status], [1, 0]);
   assert.match(faulty.stdout, /✗ sent +true .*:461\n +PATCH .*nats\[0\]\.enableDynamicPortAllocation/);
   assert.match(healthy.stdout, "No problems found");
 });
 
-test("standard input, plain or gzip, gives what the file gives", () => {
+spawning("standard input, plain or gzip, gives what the file gives", async () => {
   const findings = (result) =>
     JSON.stringify(JSON.parse(result.stdout).findings, (key, value) => (key === "file" ? undefined : value));
-  const expected = findings(cli([NAT, "--format", "json"]));
+  const expected = findings(await cli([NAT, "--format", "json"]));
   for (const input of [readFileSync(NAT), gzipSync(readFileSync(NAT))])
-    assert.is(findings(cli(["--format", "json"], { input })), expected);
+    assert.is(findings(await cli(["--format", "json"], { input })), expected);
 });
 
-test("ndjson has a line for each finding and one for the coverage", () => {
-  const lines = cli([NAT, "--format", "ndjson"]).stdout.trim().split("\n").map(JSON.parse);
+spawning("ndjson has a line for each finding and one for the coverage", async () => {
+  const lines = (await cli([NAT, "--format", "ndjson"])).stdout.trim().split("\n").map(JSON.parse);
   assert.equal(
     lines.map((line) => line.cause ?? line.coverage.requests),
     ["sent-wrong", 8],
   );
 });
 
-test("colour can be forced, and NO_COLOR wins", () => {
-  const coloured = (env) => cli([NAT], { env }).stdout.includes("\x1b[");
+spawning("colour can be forced, and NO_COLOR wins", async () => {
+  const coloured = async (env) => (await cli([NAT], { env })).stdout.includes("\x1b[");
   assert.equal(
-    [coloured({}), coloured({ FORCE_COLOR: "1", NO_COLOR: "" }), coloured({ FORCE_COLOR: "1", NO_COLOR: "1" })],
+    [
+      await coloured({}),
+      await coloured({ FORCE_COLOR: "1", NO_COLOR: "" }),
+      await coloured({ FORCE_COLOR: "1", NO_COLOR: "1" }),
+    ],
     [false, true, false],
   );
 });
@@ -80,17 +86,17 @@ const BAD_INPUT = [
   ["an unknown rule", () => ["explain", "nope"], "there is no rule"],
 ];
 for (const [name, args, cause] of BAD_INPUT) {
-  test(`${name} gets one line and exit 2`, () => {
-    const { status, stdout, stderr } = cli(args());
+  spawning(`${name} gets one line and exit 2`, async () => {
+    const { status, stdout, stderr } = await cli(args());
     assert.equal([status, stdout, stderr.split("\n").length], [2, "", 2]);
     assert.match(stderr, cause);
   });
 }
 
-test("a plan in UTF-16 is read", () => {
+spawning("a plan in UTF-16 is read", async () => {
   const { paths, options } = sample("google-backend-drain-silent");
   const plan = file("plan16.json", Buffer.from(`\ufeff${textOf(options.plan)}\r\n`, "utf16le"));
-  assert.match(cli([...paths, "--plan", plan]).stdout, "backend[0].capacity_scaler");
+  assert.match((await cli([...paths, "--plan", plan])).stdout, "backend[0].capacity_scaler");
 });
 
 test("a log that is cut off gives the findings so far, and says where it ends", async () => {
@@ -124,7 +130,7 @@ test("long values are shown as a diff", async () => {
   assert.match(text, '- Statement[].Action: "read"\n    + Statement[].Action: "write"');
 });
 
-test("log text cannot steer the terminal", () => {
+spawning("log text cannot steer the terminal", async () => {
   const log = file(
     "hostile.log",
     changeLog({
@@ -132,30 +138,31 @@ test("log text cannot steer the terminal", () => {
     }),
   );
   for (const format of ["text", "json"])
-    assert.not.match(cli([log, "--format", format]).stdout, /[\x07\x1b\x9b\u202e]/);
+    assert.not.match((await cli([log, "--format", format])).stdout, /[\x07\x1b\x9b\u202e]/);
 });
 
-test("http lists, filters and shows requests", () => {
-  const listed = (...filter) =>
-    cli(["http", NAT, "--format", "ndjson", ...filter])
-      .stdout.split("\n")
-      .filter(Boolean).length;
+spawning("http lists, filters and shows requests", async () => {
+  const listed = async (...filter) =>
+    (await cli(["http", NAT, "--format", "ndjson", ...filter])).stdout.split("\n").filter(Boolean).length;
   assert.equal(
     [
-      listed(),
-      listed("--method", "patch"),
-      listed("--status", "4xx,500"),
-      listed("--address", "google_compute_router_nat.*"),
+      await listed(),
+      await listed("--method", "patch"),
+      await listed("--status", "4xx,500"),
+      await listed("--address", "google_compute_router_nat.*"),
     ],
     [8, 1, 0, 5],
   );
-  assert.match(cli(["http", NAT]).stdout, /461 PATCH .*routers\/edge +200 +\d+ms google_compute_router_nat\.edge/);
-  assert.match(cli(["http", NAT, "--line", "461"]).stdout, '"enableDynamicPortAllocation": true');
+  assert.match(
+    (await cli(["http", NAT])).stdout,
+    /461 PATCH .*routers\/edge +200 +\d+ms google_compute_router_nat\.edge/,
+  );
+  assert.match((await cli(["http", NAT, "--line", "461"])).stdout, '"enableDynamicPortAllocation": true');
 });
 
-test("--version and --help succeed", () => {
-  assert.match(cli(["--version"]).stdout, /^\d+\.\d+\.\d+\n$/);
-  const help = cli(["--help"]);
+spawning("--version and --help succeed", async () => {
+  assert.match((await cli(["--version"])).stdout, /^\d+\.\d+\.\d+\n$/);
+  const help = await cli(["--help"]);
   assert.equal([help.status, help.stdout.includes("Examples:")], [0, true]);
 });
 

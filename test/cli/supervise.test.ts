@@ -1,0 +1,220 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { consoleClassifier } from "../../src/live/classifier.js";
+import { finished, sideBySide, start } from "../support/process.js";
+import { sample, textOf } from "../support/samples.js";
+import { scanText } from "../support/scan.js";
+
+const spawning = sideBySide(test);
+const SAVED = sample("google-nat-saved-plan");
+const SHOW = `if (argv[2] === "show") { if (!env.TF_LOG) say(fs.readFileSync(${JSON.stringify(SAVED.options.plan)})); process.exit(); }`;
+const WAIT = `process.stdin.on("end", () => process.exit(5)).resume(); say("ready\\n");`;
+
+/** A test that is given a folder to work in. Nothing may be left in the run's temporary folder. */
+function supervising(title, body) {
+  spawning(title, async (folder) => {
+    const temp = join(folder, "temp");
+    mkdirSync(temp);
+    const settings = (env = {}) => ({ cwd: folder, env: { TMPDIR: temp, TF_LOG: "", TF_LOG_PATH: "", ...env } });
+    await body({
+      folder,
+      run: (args, env) => finished(["run", "-f", "json", ...args], settings(env)),
+      begin: (args, env) => start(["run", ...args], { ...settings(env), detached: true }),
+      /** Writes a program that stands in for a CLI. `script` may call `log(text)` and `say(text)`. */
+      standIn(name, script) {
+        const prelude = `const fs = require("node:fs"), { env, argv } = process;
+          const log = (text) => fs.appendFileSync(env.TF_LOG_PATH, text), say = (text) => fs.writeFileSync(1, text);`;
+        writeFileSync(join(folder, name), `#!${process.execPath}\n${prelude}\n${script}`, { mode: 0o755 });
+        return join(folder, name);
+      },
+    });
+    assert.equal(readdirSync(temp), []);
+  });
+}
+
+/** A sample as a script that writes its console and its log apart, as fast as it can. */
+function replay(name) {
+  const isConsole = consoleClassifier();
+  const lines = textOf(sample(name).paths[0]).split("\n");
+  return lines.map((line) => `${isConsole(line) ? "say" : "log"}(${JSON.stringify(`${line}\n`)});`).join("\n");
+}
+
+const summary = ({ findings }) =>
+  findings.map(({ rule, address, attribute, cause }) => [rule, address, attribute, cause]).sort();
+const verdicts = ({ stdout }) => summary(JSON.parse(stdout));
+const verdictsOf = async (name) => summary(await scanText(sample(name).paths.map(textOf), sample(name).options));
+const planSource = ({ stdout }) => JSON.parse(stdout).findings[0].evidence.find(({ role }) => role === "planned").file;
+
+for (const name of ["google-nat-colour", "google-firewall-open-silent", "google-errors-and-vanished"]) {
+  supervising(
+    `finds in ${name} what its mixed log gives, though its plan and its log come apart`,
+    async ({ run, standIn }) => {
+      const result = await run(["--", standIn("terraform", replay(name)), "apply"]);
+      assert.equal(verdicts(result), await verdictsOf(name));
+      assert.is(result.status, 1);
+      assert.match(result.stderr, "Plan:");
+      assert.not.match(result.stderr, "[DEBUG]");
+    },
+  );
+}
+
+supervising("reads a saved plan with `show -json`, which logs nothing", async ({ run, standIn, folder }) => {
+  const program = standIn("tofu", `${SHOW}\n${replay(SAVED.name)}`);
+  writeFileSync(join(folder, "tfplan"), "PK");
+  assert.is(planSource(await run(["--", program, "apply", "tfplan"], { TF_LOG: "DEBUG" })), "tfplan");
+});
+
+supervising("reads a saved plan that Terragrunt keeps in its cache", async ({ run, standIn }) => {
+  const program = standIn("terragrunt", `${SHOW}\nsay(${JSON.stringify(textOf(SAVED.paths[0]))});`);
+  assert.is(planSource(await run(["--", program, "apply", "tfplan"])), "tfplan");
+});
+
+for (const [title, args, writes, code, isShown] of [
+  ["that it saved for itself", [], true, 2, true],
+  ["that the user saved", ["-out=tfplan"], true, 0, true],
+  ["of a command that failed", [], true, 1, false],
+  ["that an earlier command left", ["-out=tfplan"], false, 0, false],
+]) {
+  supervising(`${isShown ? "reads" : "does not read"} a plan ${title}`, async ({ run, standIn, folder }) => {
+    writeFileSync(join(folder, "tfplan"), "earlier");
+    const script = `if (argv[2] === "show") fs.copyFileSync(argv[4], "shown");\n${SHOW}
+      log("2026-01-01T00:00:00.000Z [INFO]  OpenTofu version: 1.9.1\\n");
+      if (${writes}) fs.writeFileSync(argv[3].slice("-out=".length), "fresh");
+      process.exitCode = ${code};`;
+    const { status, stderr } = await run(["--fail-on", "never", "--", standIn("tofu", script), "plan", ...args]);
+    const shown = join(folder, "shown");
+    assert.equal([status, existsSync(shown) && readFileSync(shown, "utf8")], [code, isShown && "fresh"]);
+    assert.not.match(stderr, "gave no plan");
+  });
+}
+
+supervising("keeps the user's TF_LOG_PATH, and reads only what this run adds", async ({ run, standIn, folder }) => {
+  const earlier = textOf(sample("google-nat-logfile").paths[0]);
+  writeFileSync(join(folder, "own.log"), earlier);
+  const result = await run(["--", standIn("terraform", replay("google-nat-fixed")), "apply"], {
+    TF_LOG_PATH: "own.log",
+  });
+  assert.equal([result.status, verdicts(result)], [0, []]);
+  const kept = readFileSync(join(folder, "own.log"), "utf8");
+  assert.ok(kept.startsWith(earlier) && kept.slice(earlier.length).includes("PATCH"));
+});
+
+supervising("--save keeps a log that gives the same report", async ({ run, standIn, folder }) => {
+  const result = await run(["--save", "run.log", "--", standIn("terraform", replay("google-nat-colour")), "apply"]);
+  assert.is((await finished(["-f", "json", "run.log"], { cwd: folder })).stdout, result.stdout);
+});
+
+supervising("the command's own failure wins", async ({ run, standIn }) => {
+  const program = standIn("terraform", `${replay("google-nat-colour")}\nprocess.exitCode = 7;`);
+  assert.is((await run(["--", program, "apply"])).status, 7);
+  assert.is((await run(["--", standIn("silent", "process.kill(process.pid, 'SIGKILL');")])).status, 137);
+});
+
+supervising("says in one line that a command is missing or logged nothing", async ({ run, standIn }) => {
+  const [missing, silent] = [await run(["--", "no-such-terraform"]), await run(["--", standIn("silent", "")])];
+  assert.equal([missing.status, silent.status], [2, 2]);
+  assert.match(missing.stderr, /^tflog-scan: no-such-terraform was not found.*\n$/);
+  assert.match(silent.stderr, /^tflog-scan: .* wrote no log.*\n$/);
+});
+
+supervising("starts nothing if a flag is wrong", async ({ run, standIn }) => {
+  const { status, stderr } = await run(["--plan", "missing.json", "--", standIn("terraform", "say('started');")]);
+  assert.is(status, 2);
+  assert.not.match(stderr, "started");
+});
+
+supervising("shows a prompt, and leaves its answer to the command", async ({ begin, standIn }) => {
+  const script = `say("  Enter a value: "); process.stdin.once("data", (answer) => { say("got " + answer); process.exit(3); });`;
+  const running = begin(["--", standIn("terraform", script)]);
+  await running.sees("stderr", "Enter a value: ");
+  assert.is(await running.end("yes\n"), 3);
+  assert.match(running.stderr, "Enter a value: got yes\n");
+});
+
+for (const [signal, whom, sign] of [
+  ["SIGINT", "us alone", 1],
+  ["SIGINT", "the whole group", -1],
+  ["SIGQUIT", "the whole group", -1],
+]) {
+  supervising(`${signal} sent to ${whom} reaches the command exactly once`, async ({ begin, standIn }) => {
+    const running = begin([
+      "--",
+      standIn("terraform", `process.on("${signal}", () => say("interrupted\\n")); ${WAIT}`),
+    ]);
+    await running.sees("stderr", "ready");
+    process.kill(sign * running.child.pid, signal);
+    await running.sees("stderr", "interrupted");
+    // Longer than a signal is held before it is passed on.
+    await sleep(700);
+    assert.is(await running.end(), 5);
+    assert.is(running.stderr.split("interrupted").length, 2);
+  });
+}
+
+for (const name of ["TF_VAR_zone", "TF_VAR_vpc-id"]) {
+  supervising(`the command outlives a hang-up, and keeps ${name}`, async ({ begin }) => {
+    const running = begin(["--", "awk", `BEGIN { print "ready " ENVIRON["${name}"]; system(""); getline; exit 5 }`], {
+      [name]: "kept",
+    });
+    await running.sees("stderr", "ready kept");
+    process.kill(-running.child.pid, "SIGHUP");
+    await sleep(700);
+    assert.is(await running.end(), 5);
+  });
+}
+
+if (existsSync("/dev/full")) {
+  supervising("a run whose temporary disk ran full names it, and is not clean", async ({ run, standIn, folder }) => {
+    const fill = `const probe = env.TF_LOG_PATH.replace("debug.log", "probe");
+      fs.symlinkSync("/dev/full", probe + "~"); fs.renameSync(probe + "~", probe);`;
+    const { status, stdout } = await run([
+      "--",
+      standIn("terraform", `${replay("google-nat-fixed")}\n${fill}`),
+      "apply",
+    ]);
+    const note = JSON.parse(stdout).coverage.notes.find(({ code }) => code === "dropped-lines");
+    assert.is(status, 2);
+    assert.match(note.message, `The disk of ${join(folder, "temp")} ran full`);
+  });
+}
+
+for (const name of ["aws-terragrunt-sg-silent", "trust-terragrunt-json", "trust-terragrunt-key-value"]) {
+  supervising(
+    `reads ${name} from Terragrunt's own output, and shows none of what it turned on`,
+    async ({ run, standIn }) => {
+      const { paths, options, expected } = sample(name);
+      const script = `if (env.TG_LOG_LEVEL === "debug" && !env.TF_LOG_PATH) say(${JSON.stringify(textOf(paths[0]))});`;
+      const result = await run([
+        ...(options.plan ? ["--plan", options.plan] : []),
+        "--",
+        standIn("terragrunt", script),
+        "apply",
+      ]);
+      assert.equal([result.status, verdicts(result)], [1, await verdictsOf(name)]);
+      assert.match(result.stderr, "Apply complete!");
+      for (const hidden of [/DEBUG|TF_LOG|level\W+debug/, ...(expected.secrets ?? [])])
+        assert.not.match(result.stderr, hidden);
+    },
+  );
+}
+
+supervising("says that Terragrunt's units cannot be kept apart in one TF_LOG_PATH", async ({ run, standIn }) => {
+  const program = standIn("terragrunt", replay("google-nat-fixed"));
+  assert.match(
+    (await run(["--", program, "run-all", "apply"], { TF_LOG_PATH: "units.log" })).stderr,
+    "cannot be told apart",
+  );
+});
+
+supervising("has Pulumi write its gRPC log", async ({ run, standIn }) => {
+  const { name, paths } = sample("pulumi-diff-replace-ndjson");
+  const script = `say("Updating (dev)\\n"); fs.copyFileSync(${JSON.stringify(paths[0])}, env.PULUMI_DEBUG_GRPC);`;
+  const result = await run(["--", standIn("pulumi", script), "up"]);
+  assert.equal(verdicts(result), await verdictsOf(name));
+  assert.match(result.stderr, "Updating (dev)");
+});
+
+test.run();

@@ -1,0 +1,66 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { appliedPlanOf, asIfUnsaved, writtenPlanOf } from "../../../src/live/run/saved-plan.js";
+
+const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
+test.after(() => rmSync(folder, { recursive: true }));
+writeFileSync(join(folder, "named"), "");
+for (const type of ["s3", "remote", "cloud"]) {
+  mkdirSync(join(folder, type));
+  writeFileSync(join(folder, type, "terraform.tfstate"), JSON.stringify({ backend: { type } }));
+}
+
+const wordsOf = (command) => command.replace("HERE", `-chdir=${folder}`).split(" ");
+
+for (const [command, show] of [
+  ["tofu HERE apply -no-color named", "tofu HERE show -json named"],
+  ["tofu HERE apply"],
+  ["tofu HERE apply missing"],
+  ["tofu HERE apply -var-file named"],
+  ["tofu HERE apply -var a=b"],
+  ["tofu HERE plan -out named"],
+  ["terragrunt apply cached", "terragrunt show -json cached"],
+  ["terragrunt run --working-dir app -- apply cached", "terragrunt run --working-dir app -- show -json cached"],
+  [
+    "terragrunt apply -lock=false cached --working-dir app --log-level info",
+    "terragrunt show -json cached --working-dir app",
+  ],
+  ["terragrunt apply --working-dir app -target a.b"],
+]) {
+  test(`\`${command}\` applies ${show ? "a" : "no"} saved plan`, () => {
+    assert.equal(appliedPlanOf(wordsOf(command))?.show, show && wordsOf(show));
+  });
+}
+
+for (const [given, env, path, started = given] of [
+  ["terraform HERE plan -var a=b", {}, "ours", "terraform HERE plan -out=ours -var a=b"],
+  ["tofu HERE plan", { TF_DATA_DIR: "s3" }, "ours", "tofu HERE plan -out=ours"],
+  ["tofu HERE plan", { TF_DATA_DIR: "remote" }],
+  ["tofu HERE plan", { TF_DATA_DIR: "cloud" }],
+  ["tofu HERE plan -out theirs", {}, "theirs"],
+  ["tofu HERE plan --out=theirs", {}, "theirs"],
+  ["tofu HERE plan", { TF_CLI_ARGS_plan: "-lock=false -out='their plan'" }, "their plan"],
+  ["tofu HERE workspace select plan", {}],
+  ["./deploy.sh plan", {}],
+  ["terragrunt plan", {}],
+  ["terragrunt plan -out theirs", {}, "theirs"],
+]) {
+  test(`\`${given}\` with ${JSON.stringify(env)} writes the plan ${path ?? "nowhere"}`, () => {
+    const command = wordsOf(given);
+    assert.equal([writtenPlanOf(command, env, "ours")?.path, command], [path, wordsOf(started)]);
+  });
+}
+
+test("the console does not offer a plan file that will be gone", () => {
+  const saved =
+    'Saved the plan to:\n/long/tfplan\n\nTo perform exactly these actions, run the following command to apply:\n    tofu apply\n    "/long/tfplan"\n';
+  assert.match(
+    asIfUnsaved(`Plan: 1 to add.\n\n${saved}`),
+    /^Plan: 1 to add.\n\nNote: You didn't use the -out option.*\n.*"tofu apply" now.\n$/,
+  );
+});
+
+test.run();

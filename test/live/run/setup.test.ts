@@ -1,0 +1,69 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { setUp } from "../../../src/live/run/setup.js";
+
+const setupOf = (command, env = {}) => setUp(command.split(" "), env, "/private");
+
+test("raises the log's level, and never lowers it", () => {
+  const levels = (given) => {
+    const { env } = setupOf("tofu", given);
+    return [env.TF_LOG, env.TF_LOG_PROVIDER, env.TF_LOG_PROVIDER_AWS];
+  };
+  assert.equal(levels({ TF_LOG: "warn", TF_LOG_PROVIDER: "off", TF_LOG_PROVIDER_AWS: "INFO" }), [
+    "DEBUG",
+    undefined,
+    undefined,
+  ]);
+  assert.equal(levels({ TF_LOG: "trace", TF_LOG_PROVIDER: "JSON", TF_LOG_PROVIDER_AWS: "debug" }), [
+    "trace",
+    "JSON",
+    "debug",
+  ]);
+});
+
+test("sets the providers' safe switches, and leaves the others to the user", () => {
+  const { env } = setupOf("tofu", { TF_LOG_PROVIDER_LINODE_REQUESTS: "off" });
+  assert.equal([env.OCI_GO_SDK_DEBUG, env.TF_LOG_PROVIDER_LINODE_REQUESTS], ["v", "DEBUG"]);
+  assert.equal([env.TERRAFORM_VAULT_LOG_BODY, env.DEBUG], [undefined, undefined]);
+});
+
+test("does not read its own standard error as the log", () => {
+  assert.is(setupOf("tofu", { TF_LOG_PATH: "/dev/stderr" }).log, undefined);
+});
+
+for (const [command, env] of [
+  ["terragrunt apply --log-custom-format %msg"],
+  ["terragrunt apply", { TG_LOG_CUSTOM_FORMAT: "%level %msg" }],
+  ["terragrunt apply", { TERRAGRUNT_LOG_FORMAT: "bare" }],
+  ["terragrunt apply --log-format=unheard-of", { TG_LOG_FORMAT: "json" }],
+  ["terragrunt apply --terragrunt-log-disable"],
+  ["terragrunt --tf-forward-stdout apply"],
+  ["terragrunt apply --log-level fatal"],
+]) {
+  test(`keeps the log out of the console of \`${command}\` with ${JSON.stringify(env ?? {})}`, () => {
+    const setup = setupOf(command, env);
+    assert.equal(
+      [setup.env.TF_LOG_PATH, setup.env.TG_LOG_LEVEL, setup.command.join(" ")],
+      ["/private/debug.log", undefined, command],
+    );
+  });
+}
+
+for (const [given, env, started, level, added] of [
+  ["apply", {}, "apply", "debug", ["DEBUG"]],
+  ["apply --log-format key-value", { TG_LOG_DISABLE: "false" }, "apply --log-format key-value", "debug", ["DEBUG"]],
+  ["apply --log-level info", { TG_LOG_LEVEL: "debug" }, "apply --log-level debug", "debug", ["DEBUG"]],
+  ["--terragrunt-log-level=warn apply", {}, "--terragrunt-log-level=debug apply", "debug", ["INFO", "DEBUG"]],
+  ["apply", { TF_LOG: "TRACE" }, "apply", "trace", ["DEBUG", "TRACE"]],
+  ["apply --log-level trace", {}, "apply --log-level trace", undefined, []],
+]) {
+  test(`has \`terragrunt ${given}\` pass on the whole log, with ${JSON.stringify(env)}`, () => {
+    const setup = setupOf(`terragrunt ${given}`, env);
+    assert.equal(
+      [setup.command.slice(1).join(" "), setup.env.TG_LOG_LEVEL, setup.addedLevels, setup.log],
+      [started, level, added, undefined],
+    );
+  });
+}
+
+test.run();
