@@ -3,6 +3,7 @@ import type { Coverage, ProviderInfo } from "../model/coverage.js";
 import type { LogEvent } from "../model/event.js";
 import { LIMITS } from "../model/limits.js";
 import type { Moment } from "../model/position.js";
+import type { InFlight } from "./in-flight.js";
 import type { Observer, SharedByRuns } from "./observer.js";
 import { Plans } from "./plans.js";
 import { Run } from "./run.js";
@@ -67,7 +68,7 @@ export class Correlator implements SharedByRuns {
       case "plugin-start":
         if (this.providers.size < LIMITS.sources)
           this.providers.set(event.provider, { name: event.source, version: event.version });
-        run.pluginStarted(event.provider);
+        run.timing.pluginStarted(event.provider);
         break;
       case "plugin-exit":
         run.pluginExited(event.provider);
@@ -81,8 +82,20 @@ export class Correlator implements SharedByRuns {
       case "apply-end":
         run.end(event);
         break;
+      case "progress":
+        run.progress(event);
+        break;
+      case "vertex":
+        run.vertex(event);
+        break;
+      case "graph-wait":
+        run.graphWaits.add(event.address, event.waiter, event.at);
+        break;
+      case "interrupt":
+        run.interrupt(event.at);
+        break;
       case "announcement":
-        run.traffic.attributor.index.announce(event.kind, event.id, event.names);
+        run.traffic.attributor.index.announce(event.kind, event.id, event.names, event.at.line);
         break;
       case "request":
         run.request(event.request);
@@ -107,6 +120,11 @@ export class Correlator implements SharedByRuns {
   /** Tells the time on the wall, in milliseconds, so that live input that has gone quiet is still judged. */
   tick(now: number): void {
     for (const run of this.runs.values()) run.tick(now);
+  }
+
+  /** The work that has not finished, and what it waits for. `ahead`: the milliseconds since the last line came. */
+  waits(ahead = 0): InFlight[] {
+    return [...this.runs.values()].flatMap((run) => run.waits(ahead));
   }
 
   /** The input has ended at `at`. */

@@ -55,6 +55,7 @@ export class Dispatcher {
       end: undefined,
       stored: undefined,
       exchanges: [],
+      skippedPolls: 0,
       incomplete: false,
       ambiguous: false,
       lost: false,
@@ -64,7 +65,10 @@ export class Dispatcher {
       panic: undefined,
       bystanders: [],
       followed: NOTHING_FOLLOWED,
+      elapsed: undefined,
+      wait: undefined,
       interrupted: false,
+      interruptedAt: undefined,
     };
   }
 

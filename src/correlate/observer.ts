@@ -2,10 +2,12 @@ import type { PlannedChange, ProtocolChange } from "../model/change.js";
 import type { Note, ProviderInfo } from "../model/coverage.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
+import type { RunTimes } from "./timing.js";
 import type { Aliases } from "./trace/subject.js";
 
 /** What one run leaves to say, once it has ended. */
 export interface RunSummary {
+  times: RunTimes;
   number: number;
   unit?: string;
   /** Resources that it created, updated or deleted. */

@@ -1,8 +1,8 @@
+import { mayBeSame } from "../compare/equivalence.js";
 import { isUrn } from "../model/address.js";
 import type { Action, PlannedChange } from "../model/change.js";
-import { equivalent } from "../model/equivalence.js";
 import { valueAt } from "../model/path.js";
-import { is, isPrimitive } from "../model/value.js";
+import { is, isPrimitive, type Value } from "../model/value.js";
 
 function allows(change: PlannedChange, action: Action): boolean {
   return change.action === action || (change.action === "Replace" && action !== "Update");
@@ -13,7 +13,7 @@ function agrees(given: PlannedChange, printed: PlannedChange): boolean {
   if (given.action !== printed.action) return false;
   if (!is(printed.planned, "object")) return true;
   return [...printed.planned.entries].every(
-    ([name, value]) => !isPrimitive(value) || equivalent(value, valueAt(given.planned, [name])),
+    ([name, value]) => !isPrimitive(value) || mayBeSame(value, valueAt(given.planned, [name])),
   );
 }
 
@@ -54,6 +54,11 @@ export class Plans {
 
   all(): PlannedChange[] {
     return [...new Map([...(this.foreign ? [] : this.given), ...this.printed]).values()];
+  }
+
+  /** The state that a resource had when it was planned. */
+  priorOf(address: string): Value | undefined {
+    return this.given.get(address)?.prior;
   }
 
   /** The change that an apply carries out. */

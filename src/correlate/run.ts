@@ -1,23 +1,31 @@
+import { isResourceAddress } from "../model/address.js";
 import type { Action, PlannedChange } from "../model/change.js";
 import { limitNote } from "../model/coverage.js";
 import type { Diagnostic, Inconsistency } from "../model/diagnostic.js";
 import type { LogEvent } from "../model/event.js";
 import type { Request } from "../model/exchange.js";
+import { isHousekeeping } from "../model/intent.js";
 import { LIMITS } from "../model/limits.js";
-import type { Operation } from "../model/operation.js";
+import type { Operation, Wait } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { counted } from "../model/text.js";
-import { OpenOperation } from "./attribution/owner.js";
+import { serves } from "./attribution/candidates.js";
+import { OpenOperation, type RequestGroup } from "./attribution/owner.js";
 import { Dispatcher } from "./dispatcher.js";
 import { addError } from "./failures.js";
 import { GraceQueue } from "./grace.js";
+import { GraphWaits, type InFlight, inFlightNotes, inFlightOf, waitOfOpen, waitsOfGroups } from "./in-flight.js";
 import type { SharedByRuns } from "./observer.js";
 import type { Plans } from "./plans.js";
 import { RunErrors } from "./run-errors.js";
+import { RunTiming } from "./timing.js";
 import { holdsWarnedField } from "./trace/warned.js";
 import { Traffic } from "./traffic.js";
+import { isRefused } from "./waits.js";
 
-const MOST_REFRESHING = 64;
+/** Several times Terraform's parallelism, so that a read which is still going on is among them. */
+const MOST_READING = 64;
+/** An excerpt shows a few resources. With more, no request is matched with one by its fields alone. */
 const MOST_EXCERPTED = 32;
 
 type EventOf<Type> = Extract<LogEvent, { type: Type }>;
@@ -35,18 +43,27 @@ export class Run {
   startedIn: string | undefined;
   readonly traffic: Traffic;
   readonly errors: RunErrors;
+  readonly timing = new RunTiming();
+  readonly graphWaits = new GraphWaits();
   private readonly dispatcher: Dispatcher;
   private readonly grace: GraceQueue;
   private readonly open = new Set<OpenOperation>();
+  /** Reads that only the graph has announced. They are open once they have a request or a start. */
+  private readonly expected = new Set<OpenOperation>();
   private readonly latest = new Map<string, OpenOperation>();
-  private readonly refreshing = new Set<OpenOperation>();
+  /** The open reads, the one that was heard of longest ago first. */
+  private readonly reading = new Set<OpenOperation>();
   /** Operations that are known from a warning or an error alone. */
   private readonly excerpted: Operation[] = [];
   /** The log, the console and CI may each tell of the same change. */
   private readonly applied = new Set<string>();
-  /** How many processes of each provider are running. */
-  private readonly plugins = new Map<string, number>();
-  private clock: number | undefined;
+  /** The same for reads, with the file that told of each. One file may show a resource being read twice. */
+  private readonly read = new Map<string, string>();
+  /** What requests without a resource were waiting for, when the run stopped. */
+  private groupWaits = new Map<RequestGroup, Wait>();
+  private interruptedAt: Moment | undefined;
+  private toldOfInterrupt = false;
+  private cutOff = false;
   private sawWindows = false;
 
   constructor(
@@ -56,7 +73,11 @@ export class Run {
     readonly plans: Plans,
   ) {
     this.dispatcher = new Dispatcher(shared, number, unit);
-    this.traffic = new Traffic(shared.observer, unit);
+    this.traffic = new Traffic(shared.observer, unit, {
+      refused: (exchange) => this.errors.refused(exchange),
+      abandoned: (group) => this.abandoned(group),
+      gap: () => this.gap(),
+    });
     this.grace = new GraceQueue(
       (open) => this.close(open),
       (open) => this.traffic.awaitsResponse(open),
@@ -65,12 +86,13 @@ export class Run {
       fail: (address, error) => this.fail(address, error),
       isActive: () => this.active || this.hasVersionLine,
       unfinished: () => this.unfinished().flatMap((open) => open.operation.address ?? []),
+      idOf: (address) => this.latest.get(address)?.operation.id,
     });
   }
 
   advance(time: number | undefined): void {
     if (time === undefined) return;
-    this.clock = time;
+    this.timing.advance(time);
     this.grace.advance(time);
   }
 
@@ -83,7 +105,16 @@ export class Run {
     this.active = true;
     this.sawWindows = true;
     if (phase === "plan") this.plans.printed.clear();
-    for (const open of this.refreshing) this.close(open);
+    this.timing.enter(phase);
+    if (this.reading.size || this.expected.size) this.closeAll([...this.reading, ...this.expected]);
+  }
+
+  /** A plan's walk adds a vertex for each instance just before it is read, and a log file shows no other sign of that. */
+  vertex({ name, references, at }: EventOf<"vertex">): void {
+    this.timing.vertex(name, references);
+    if (this.timing.phase !== "plan" || this.read.has(name) || !isResourceAddress(name)) return;
+    this.read.set(name, at.file);
+    if (!this.latest.has(name)) this.expected.add(this.expect(name, "Read"));
   }
 
   planned(change: PlannedChange): void {
@@ -98,25 +129,60 @@ export class Run {
     this.active = true;
     let open = this.latest.get(address);
     if (open?.operation.action !== action) {
-      if (this.applied.has(`${action} ${address}`)) return;
-      if (action !== "Read") {
-        this.phase("apply");
+      if (action === "Read") {
+        if ((this.read.get(address) ?? at.file) !== at.file) return;
+        this.read.set(address, at.file);
+      } else {
+        if (this.applied.has(`${action} ${address}`)) return;
+        if (this.timing.phase !== "apply") this.phase("apply");
         this.applied.add(`${action} ${address}`);
         this.startedIn ??= at.file;
       }
-      open = this.begin(address, action, id);
+      open = this.expect(address, action, id);
     } else if (id && action !== "Read") this.plans.of(address, action, id);
+    this.keepOpen(open);
     open.started = true;
     open.onConsole ||= !logged;
     if (open.operation.start?.time === undefined || logged) open.operation.start = this.timed(at);
     this.identify(open, id);
   }
 
-  end({ address, action, id, at }: EventOf<"apply-end">): void {
+  progress({ address, action, id, elapsed, at }: EventOf<"progress">): void {
+    const isNew = this.latest.get(address)?.operation.action !== action;
+    if (isNew) this.start({ type: "apply-start", address, action, id, logged: false, at });
+    const open = this.latest.get(address);
+    if (open?.operation.action !== action) return;
+    open.operation.incomplete ||= isNew;
+    open.operation.elapsed = elapsed;
+    open.progressAt = at;
+  }
+
+  end({ address, action, id, took, at }: EventOf<"apply-end">): void {
+    this.graphWaits.ended(address);
     const open = this.latest.get(address);
     if (!open || (action && open.operation.action !== action)) return;
+    open.operation.elapsed = took ?? open.operation.elapsed;
+    // Terraform lets what is in flight finish, if it can.
+    if (action) open.operation.wait = undefined;
     this.identify(open, id);
     this.markEnded(open, at);
+  }
+
+  interrupt(at: Moment): void {
+    if (this.interruptedAt) return;
+    this.interruptedAt = at;
+    this.errors.interrupted();
+    this.markWaits();
+  }
+
+  waits(ahead: number): InFlight[] {
+    if (this.finished) return [];
+    const { unit } = this;
+    const [ofOperations, ofGroups] = this.currentWaits(ahead);
+    return [
+      ...[...ofOperations].map(([{ operation }, wait]) => inFlightOf(operation, wait)),
+      ...[...ofGroups].map(([{ exchanges }, wait]) => inFlightOf({ kind: "message", unit, exchanges }, wait)),
+    ];
   }
 
   request(request: Request): void {
@@ -129,7 +195,9 @@ export class Run {
       }
     }
     const owner = this.traffic.request(request);
-    if (owner instanceof OpenOperation && owner.wrote) this.dispatcher.tracer.wrote(owner.operation);
+    if (!(owner instanceof OpenOperation)) return;
+    if (owner.operation.action === "Read") this.keepOpen(owner);
+    else if (owner.wrote) this.dispatcher.tracer.wrote(owner.operation);
   }
 
   warning(inconsistency: Inconsistency): void {
@@ -148,49 +216,107 @@ export class Run {
     this.markEnded(open, at);
   }
 
-  pluginStarted(provider: string): void {
-    this.plugins.set(provider, (this.plugins.get(provider) ?? 0) + 1);
-  }
-
   /** A log file has no completion lines at DEBUG, so the provider's exit is what ends its changes. */
   pluginExited(provider: string): void {
-    const running = Math.max(0, (this.plugins.get(provider) ?? 0) - 1);
-    this.plugins.set(provider, running);
-    if (running) return;
-    const isDone = (open: OpenOperation): boolean => (open.started ? !open.onConsole || open.ended : open.wrote);
-    this.closeAll([...this.open].filter((open) => provider.startsWith(open.parts.provider) && isDone(open)));
+    this.timing.pluginExited(provider);
+    const running = this.timing.runningPlugins;
+    const wasItsOwn = (open: OpenOperation): boolean =>
+      serves(provider, open.provider) &&
+      !running.some((other) => serves(other, open.provider)) &&
+      (open.exchanges[0]?.request.call.provider || provider) === provider;
+    const isDone = ({ started, onConsole, ended, wrote, operation }: OpenOperation): boolean =>
+      started ? !onConsole || ended : wrote || operation.action === "Read";
+    this.closeAll([...this.open, ...this.expected].filter((open) => isDone(open) && wasItsOwn(open)));
   }
 
   /** Ends the run. `at` is the last line of the input if that is what ended it. */
   finish(at?: Moment, truncated = false): void {
     this.errors.flush(this.finished);
-    const running = [...this.plugins.values()].some((count) => count > 0);
+    const running = this.timing.runningPlugins.length > 0;
     const unfinished = this.unfinished().length;
     const isOver = !truncated && (this.finished || this.errors.any || (!running && !unfinished));
+    // After an error the others go on, so it is the providers' exit that shows a failed run to be over.
+    const mayBeWaiting = !this.finished && !this.interruptedAt && (running || !this.errors.any);
+    const flying = mayBeWaiting ? this.markWaits() : [];
     for (const open of this.open) open.operation.incomplete ||= this.mayLackLines(open, isOver);
-    this.closeAll([...this.open]);
+    this.cutOff ||= !isOver;
+    this.closeAll([...this.open, ...this.expected]);
     this.dispatcher.resubmit();
     this.traffic.attributor.flush();
+    if (this.interruptedAt && !this.toldOfInterrupt && !this.finished)
+      this.dispatcher.submit({ ...this.dispatcher.create(), interrupted: true, interruptedAt: this.interruptedAt });
     const { observer } = this.shared;
-    if (at && !isOver) {
+    for (const note of inFlightNotes(flying)) observer.note(note);
+    if (at && !isOver && !this.interruptedAt) {
       const left = unfinished ? `, with ${counted(unfinished, "change")} unfinished and unchecked` : "";
       const cause = truncated ? "The compressed log is cut off or damaged" : "The log is cut off";
-      observer.note({
-        code: "cut-off",
-        message: `${cause}: it ends before the run does${left}.`,
-        file: at.file,
-        line: at.line,
-      });
+      const message = `${cause}: it ends before the run does${left}.`;
+      observer.note({ code: "cut-off", message, file: at.file, line: at.line });
     }
-    if (this.active)
-      observer.run({ number: this.number, unit: this.unit, changed: this.changed, foreignPlan: this.plans.foreign });
+    const { number, unit, changed, timing: times } = this;
+    if (this.active) observer.run({ number, unit, changed, foreignPlan: this.plans.foreign, times });
+  }
+
+  private currentWaits(ahead: number): [Map<OpenOperation, Wait>, Map<RequestGroup, Wait>] {
+    const now = this.timing.end === undefined ? undefined : this.timing.end + ahead;
+    const stands = ({ on, exchange }: Wait): boolean => on !== "response" || !this.traffic.mayBeAnswered(exchange);
+    const ofOperations = new Map<OpenOperation, Wait>();
+    for (const open of this.open) {
+      const wait = this.errors.hasLost(open.operation.address) ? undefined : waitOfOpen(open, now);
+      if (wait && (stands(wait) || open.onConsole))
+        ofOperations.set(open, stands(wait) ? wait : { ...wait, on: "unknown" });
+    }
+    const ofGroups = [...waitsOfGroups(this.traffic.attributor.groups, now)].filter(([, wait]) => stands(wait));
+    return [ofOperations, new Map(ofGroups)];
+  }
+
+  /** The run stops here: records with all that is in flight what it was waiting for. */
+  private markWaits(): InFlight[] {
+    for (const open of [...this.open, ...this.expected]) if (open.groups.size) this.traffic.attributor.settle(open);
+    for (const open of this.expected) if (open.exchanges.length) this.keepOpen(open);
+    if (!this.waits(0).length) {
+      for (const [address, first, last] of this.graphWaits.latest()) {
+        const open =
+          this.latest.get(address) ?? this.expect(address, this.timing.phase === "apply" ? undefined : "Read");
+        this.keepOpen(open);
+        open.operation.start ??= first;
+        open.progressAt = last;
+      }
+    }
+    const [ofOperations, ofGroups] = this.currentWaits(0);
+    for (const [{ operation }, wait] of ofOperations) operation.wait = wait;
+    this.groupWaits = ofGroups;
+    return this.waits(0);
+  }
+
+  /** A response without its request shows that a slice of the log is missing, and any open change may have lost more. */
+  private gap(): void {
+    for (const { operation } of this.open) operation.incomplete = true;
+  }
+
+  /** Requests that are nobody's are judged by themselves, if they wrote or were left waiting. */
+  private abandoned(group: RequestGroup): void {
+    const wait = this.groupWaits.get(group);
+    const wrote = group.wrote && !isHousekeeping(group.clues.request);
+    if (!wait && !wrote) return;
+    const { exchanges, skippedPolls } = group;
+    const operation = { ...this.dispatcher.create(), exchanges, skippedPolls, wait, incomplete: this.cutOff };
+    this.markInterrupted(operation);
+    if (wrote) this.dispatcher.submitChange({ ...operation, kind: "apply" });
+    else this.dispatcher.submit(operation);
+  }
+
+  private markInterrupted(operation: Operation): void {
+    if (!operation.wait || !this.interruptedAt) return;
+    operation.interrupted = this.toldOfInterrupt = true;
+    operation.interruptedAt = this.interruptedAt;
   }
 
   /** Without its end, or with the late lines after its end missing, a change is judged on Terraform's word alone. */
   private mayLackLines({ ended, started, onConsole }: OpenOperation, isOver: boolean): boolean {
     if (this.finished) return onConsole && !ended;
     if (!isOver) return true;
-    return started && (!ended || (this.clock !== undefined && !this.errors.any));
+    return started && (!ended || (this.timing.end !== undefined && !this.errors.any));
   }
 
   private unfinished(): OpenOperation[] {
@@ -198,19 +324,35 @@ export class Run {
   }
 
   private timed(at: Moment): Moment {
-    return at.time === undefined ? { ...at, time: this.clock } : at;
+    return at.time === undefined ? { ...at, time: this.timing.end } : at;
   }
 
-  private begin(address: string, action?: Action, id?: string): OpenOperation {
-    const operation = this.dispatcher.begin(address, action);
-    if (action !== "Read") operation.change = this.plans.of(address, action, id);
-    const open = new OpenOperation(operation);
-    this.open.add(open);
+  private begin(address: string, action?: Action): OpenOperation {
+    return this.keepOpen(this.expect(address, action));
+  }
+
+  /** Makes an operation that requests may be given to. */
+  private expect(address: string, action?: Action, id?: string): OpenOperation {
+    const open = new OpenOperation(this.dispatcher.begin(address, action));
+    if (action === "Read") open.prior = this.plans.priorOf(address);
+    else open.operation.change = this.plans.of(address, action, id);
     this.latest.set(address, open);
     if (action) this.traffic.attributor.index.add(open);
-    // Nothing marks the end of a refresh.
-    if (action === "Read" && this.refreshing.add(open).size > MOST_REFRESHING) this.closeOldest(this.refreshing);
-    if (this.open.size > LIMITS.openOperations) this.closeOldest(this.open);
+    return open;
+  }
+
+  private keepOpen(open: OpenOperation): OpenOperation {
+    this.expected.delete(open);
+    if (this.open.add(open).size > LIMITS.openOperations) this.closeOldest(this.open);
+    if (open.operation.action !== "Read") return open;
+    this.reading.delete(open);
+    // Nothing marks the end of a refresh, so it is over once many others have been heard of, unless it is waiting.
+    if (this.reading.add(open).size <= MOST_READING) return open;
+    const [oldest = open] = this.reading;
+    this.reading.delete(oldest);
+    const last = oldest.exchanges.at(-1);
+    if (last && (!last.response || isRefused(last))) this.reading.add(oldest);
+    else this.close(oldest);
     return open;
   }
 
@@ -246,23 +388,28 @@ export class Run {
     if (open.ended) return;
     open.ended = true;
     open.operation.end = this.timed(at);
-    if (!open.started && this.excerpted.length < MOST_EXCERPTED) this.excerpted.push(open.operation);
+    // An instance that is new is not refreshed.
+    if (this.expected.has(open) && !open.groups.size && !open.operation.errors.length) {
+      this.close(open);
+      return;
+    }
+    if (!open.started && open.operation.kind === "apply" && this.excerpted.length < MOST_EXCERPTED)
+      this.excerpted.push(open.operation);
     // In an excerpt, which request is whose can be said only when all of it has been read.
     if (open.started || this.hasVersionLine) this.grace.add(open, at.time);
   }
 
   /** All take their groups before any is judged, for each one's choice narrows the others'. */
   private closeAll(done: OpenOperation[]): void {
-    if (done.length > 1)
-      for (const open of done) if (open.groups.size) this.traffic.attributor.settle(open, () => false);
+    if (done.length > 1) for (const open of done) if (open.groups.size) this.traffic.attributor.settle(open);
     for (const open of done) this.close(open);
   }
 
   private close(open: OpenOperation): void {
-    if (!this.open.delete(open)) return;
+    if (!this.open.delete(open) && !this.expected.delete(open)) return;
     const { operation } = open;
     const { address = "", action } = operation;
-    this.refreshing.delete(open);
+    this.reading.delete(open);
     if (this.latest.get(address) === open) this.latest.delete(address);
     this.traffic.close(open, (exchanges) => {
       const fitting = this.excerpted.filter((warned) => holdsWarnedField(warned, exchanges));
@@ -275,8 +422,10 @@ export class Run {
     }
     if (operation.change?.source === "given" && this.plans.foreign) operation.change = undefined;
     if (this.errors.hasLost(address)) Object.assign(operation, { lost: true, incomplete: true });
-    if (action === "Read" && !operation.errors.length) this.dispatcher.submitRead(operation);
-    else if (happened) this.dispatcher.submitChange(operation);
-    this.traffic.release(operation.exchanges);
+    this.markInterrupted(operation);
+    if (action !== "Read" || operation.errors.length) {
+      if (happened || operation.wait) this.dispatcher.submitChange(operation);
+    } else if (open.started || operation.exchanges.length || operation.wait) this.dispatcher.submitRead(operation);
+    this.traffic.release(open.exchanges);
   }
 }

@@ -1,21 +1,40 @@
 import { limitNote } from "../model/coverage.js";
-import { type Exchange, hasFailed, isWrite, type Request, type Response, sameRequest } from "../model/exchange.js";
+import { type Exchange, hasFailed, isRead, type Request, type Response, sameRequest } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
+import type { Moment } from "../model/position.js";
 import { apiMessageOf } from "./api-message.js";
 import { Attributor } from "./attribution/attributor.js";
-import { OpenOperation, type Owner } from "./attribution/owner.js";
+import { OpenOperation, type Owner, type RequestGroup } from "./attribution/owner.js";
+import { failureIn } from "./errors/failed-poll.js";
 import { HeldBodies } from "./held-bodies.js";
 import type { Observer } from "./observer.js";
 import { Pairer } from "./pairing/pairer.js";
+import { isRefused } from "./waits.js";
 
-function sameRead({ request: one }: Exchange, { request: other }: Exchange): boolean {
-  return !isWrite(one) && sameRequest(one, other);
+/** The poll that first says that its object has failed is not like the one before it. */
+function samePoll(earlier: Exchange, later: Exchange): boolean {
+  const [one, other] = [earlier.response, later.response];
+  if (!one || !other || one.status !== other.status || isRefused(later)) return false;
+  if (!sameRequest(earlier.request, later.request) || !isRead(later.request)) return false;
+  return !failureIn(one) === !failureIn(other);
+}
+
+export interface TrafficHooks {
+  refused(exchange: Exchange): void;
+  /** Takes requests that belong together and will get no resource, before they are released. */
+  abandoned(group: RequestGroup): void;
+  /** Lines are missing here. */
+  gap(at: Moment): void;
 }
 
 /** A run's HTTP: pairs its requests with responses, gives them to resources, and releases them when they are final. */
 export class Traffic {
-  readonly attributor = new Attributor((exchanges) => this.release(exchanges));
+  readonly attributor = new Attributor((group) => {
+    for (const exchange of group.exchanges) this.pairer.settle(exchange);
+    this.hooks.abandoned(group);
+    this.release(group.exchanges);
+  });
 
   private readonly held = new HeldBodies((note) => this.observer.note(note));
   private readonly pairer = new Pairer({
@@ -23,13 +42,16 @@ export class Traffic {
     answered: (exchange) => {
       this.attributor.answered(exchange);
       this.held.hold(exchange.response);
+      if (hasFailed(exchange)) this.hooks.refused(exchange);
     },
+    orphaned: ({ at, unsure }) => unsure || this.hooks.gap(at),
     overflowed: ({ request }, limit) => this.observer.note(limitNote("the response to a request", limit, request.at)),
   });
 
   constructor(
     private readonly observer: Observer,
     private readonly unit: string | undefined,
+    private readonly hooks: TrafficHooks,
   ) {}
 
   request(request: Request): Owner {
@@ -37,8 +59,10 @@ export class Traffic {
       request,
       response: undefined,
       pairing: undefined,
+      pairedBy: undefined,
       address: undefined,
       attribution: undefined,
+      signals: undefined,
       unit: this.unit,
     };
 
@@ -60,9 +84,15 @@ export class Traffic {
     return last !== undefined && this.pairer.isWaiting(last);
   }
 
+  /** Whether a response that may be this request's has come, though it is not known to be. */
+  mayBeAnswered(exchange: Exchange | undefined): boolean {
+    return exchange !== undefined && this.pairer.mayBeAnswered(exchange);
+  }
+
   /** Decides what is still open about an operation's requests. `isOwn` may recognise some that were given to nobody. */
   close(open: OpenOperation, isOwn: (exchanges: Exchange[]) => boolean): void {
-    this.attributor.settle(open, (group) => isOwn(group.exchanges));
+    this.attributor.settle(open);
+    if (!open.started && !open.wrote && open.operation.kind === "apply") this.attributor.adopt(open, isOwn);
     this.attributor.close(open);
     if (open.operation.ambiguous) open.operation.incomplete = true;
     this.settlePairings(open.operation);
@@ -91,13 +121,13 @@ export class Traffic {
     }
   }
 
-  /** Of a run of identical polls only the last says anything, so memory does not grow while a resource waits. */
+  /** Of a run of equal polls only the ends say anything, so memory does not grow while a resource waits. */
   private trim(owner: Owner): void {
     const { exchanges } = owner;
-    const older = exchanges.at(-3);
-    const newer = exchanges.at(-2);
-    if (older?.response && newer?.response && !hasFailed(older) && !hasFailed(newer) && sameRead(older, newer)) {
+    const [first, middle, last] = [exchanges.at(-4), exchanges.at(-3), exchanges.at(-2)];
+    if (first && middle && last && samePoll(first, middle) && samePoll(middle, last)) {
       this.release(exchanges.splice(-3, 1));
+      (owner instanceof OpenOperation ? owner.operation : owner).skippedPolls++;
     }
     if (exchanges.length <= LIMITS.operationExchanges) return;
     const dropped = exchanges.splice(0, LIMITS.operationExchanges / 2);

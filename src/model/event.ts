@@ -23,8 +23,8 @@ export type LogEvent =
   | { type: "progress"; address: string; action: Action; id?: string; elapsed: number; at: Moment }
   /** A vertex is added to a graph. Both texts are as core logs them, `references` without its brackets. */
   | { type: "vertex"; name: string; references: string; at: Moment }
-  /** The graph's walk waits for a resource. */
-  | { type: "graph-wait"; address: string; at: Moment }
+  /** The graph's walk waits for a resource. `waiter` is the one that waits, if it is a resource too. */
+  | { type: "graph-wait"; address: string; waiter?: string; at: Moment }
   /** The user, or a CI system's timeout, has told the run to stop. */
   | { type: "interrupt"; at: Moment }
   /** A provider says which object it is about to write. */

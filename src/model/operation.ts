@@ -6,6 +6,20 @@ import type { Moment, Position } from "./position.js";
 import type { Followed } from "./trace.js";
 import type { Value } from "./value.js";
 
+/** What a piece of work that has not finished is waiting for. */
+export interface Wait {
+  /** `retry`: a call keeps being refused. `unknown`: no request shows it. */
+  on: "response" | "retry" | "poll" | "unknown";
+  /** The latest try of that call; for `unknown`, its last request if it has any. */
+  exchange?: Exchange;
+  tries: number;
+  /** The milliseconds since the first of those tries, and since the work began. */
+  lasted?: number;
+  elapsed?: number;
+  /** The last line that shows it at work. */
+  at: Moment;
+}
+
 /** What every kind of operation has. */
 interface Common {
   /** An operation is judged again when more is learnt, and the new findings replace those of the same serial. */
@@ -24,7 +38,10 @@ interface Common {
   end?: Moment;
   /** The new state, where the inputs hold it. */
   stored?: { value: Value; at: Position };
+  /** In the order of their lines. A batch or a list may be among those of several operations. */
   exchanges: Exchange[];
+  /** Of a run of equal polls only the first and the last two are kept. This many were not. */
+  skippedPolls: number;
   /** Some of its requests may be missing: past the end of the log, or among those that belong to no resource. */
   incomplete: boolean;
   /** A write that belongs to no resource may be its own, so what its known writes lack may yet have been sent. */
@@ -39,8 +56,14 @@ interface Common {
   /** The other resources that a panic failed. */
   bystanders: string[];
   followed: Followed;
+  /** The milliseconds that the console last gave for it. */
+  elapsed?: number;
+  /** What it was waiting for when the log ended, or the run was told to stop. */
+  wait?: Wait;
   /** The run was told to stop while this was in flight. */
   interrupted: boolean;
+  /** The line that says so. */
+  interruptedAt?: Moment;
 }
 
 /** The read of a managed resource before it is planned, or that of a data source. */
@@ -54,7 +77,7 @@ export interface PlanOperation extends Common {
   change: PlannedChange;
 }
 
-/** An applied change, or a resource that is known only from what Terraform said of its result. */
+/** An applied change. One known only from a message has no action, and writes that are nobody's have no address either. */
 export interface ApplyOperation extends Common {
   kind: "apply";
 }

@@ -5,7 +5,7 @@ import { stemOf, wordsOf } from "../../model/words.js";
 import { typeWordsOf } from "../identity.js";
 import { nounsOf, segmentsOf } from "./tokens.js";
 
-const NAMES_THE_TYPE = 8;
+export const NAMES_THE_TYPE = 8;
 
 /** What a request says of the kind of thing that it is about. */
 interface Topic {
@@ -47,9 +47,27 @@ export function affinityFor(request: Request): (type: string) => number {
   let topic: Topic | undefined;
   const known = new Map<string, number>();
   return (type) => {
+    if (request.call.resourceType === type) return NAMES_THE_TYPE;
     topic ??= topicOf(request);
     const affinity = known.get(type) ?? measure(type, topic);
     known.set(type, affinity);
     return affinity;
   };
+}
+
+/** Whether a write makes a new object of a type: it posts to the type's collection, or its action says so. */
+export function creates(request: Request, type: string): boolean {
+  const { action } = request.call;
+  const isNew = action ? /^(?:Create|Run|Register|Allocate)/.test(action) : /^P(?:OS|U)T$/.test(request.method);
+  return isNew && nounsOf(request).at(-1) === typeWordsOf(type).at(-1);
+}
+
+/** Whether a request's path ends at an object that a type is only a part of, as `routers/a` does for `router_nat`. */
+export function isPartOfParent(type: string, { path, method }: Request): boolean {
+  return (
+    method !== "POST" &&
+    typeWordsOf(type)
+      .slice(0, -1)
+      .includes(stemOf(segmentsOf(path).at(-2) ?? ""))
+  );
 }

@@ -1,120 +1,161 @@
-import { type Attribution, type Exchange, isWrite, type Request } from "../../model/exchange.js";
+import { type Exchange, isRead, isWrite, type Request, sameRequest } from "../../model/exchange.js";
+import { isHousekeeping } from "../../model/intent.js";
 import { LIMITS } from "../../model/limits.js";
-import { isRemoval } from "../conventions/removal.js";
-import { CandidateIndex } from "./candidates.js";
-import { lateEvidence } from "./late.js";
+import { leaders, winner } from "../../model/signals.js";
+import { isRefused } from "../waits.js";
+import { creates } from "./affinity.js";
+import { CandidateIndex, maySend } from "./candidates.js";
+import { Clues } from "./clues.js";
 import { OpenOperation, type Owner, RequestGroup } from "./owner.js";
-import { lead, MARGIN, overlap, rank } from "./ranking.js";
-import { addToken, identityOf, segmentsOf, type Tokens, tokensOf, Weight } from "./tokens.js";
+import { batchFor, isNamedByWriter, listingFor, offer } from "./sharing.js";
+import { attributionOf, MARGIN, type Ranking, rankOwners } from "./signals.js";
+import { identityOf, segmentsOf, type Tokens, Weight } from "./tokens.js";
 
-const MOST_CANDIDATES = 128;
-const MOST_EVIDENCE = 2_000;
+/** Why an exchange is its resource's. */
+type Reasons = Pick<Exchange, "attribution" | "signals">;
 
-/** One RPC is one operation, and an operation that has written has found its object. */
-function isTaken(open: OpenOperation, group: RequestGroup): boolean {
-  return group.rpcId ? open.rpcId !== undefined : open.wrote && group.wrote;
-}
+/** A candidate that trails the best by less than this may yet be the owner. */
+const DOUBT = 8;
+
+const SOLE: Reasons = { attribution: "only-candidate", signals: ["no other resource can have sent it"] };
+const RETRY: Reasons = { attribution: "identity", signals: ["it repeats a request of the resource that was refused"] };
+const WARNED: Reasons = { attribution: "inferred", signals: ["it alone holds the field that Terraform warned of"] };
 
 function byLine({ request: { at: one } }: Exchange, { request: { at: other } }: Exchange): number {
   return one.file === other.file ? one.line - other.line : 0;
 }
 
-/** Decides which resource each request belongs to. A request that fits two equally waits in a group, and may stay nobody's. */
+/** The owner that a ranking decides for, if it does. */
+function chosen(ranking: Ranking, { crowded }: Clues, isAlone: boolean): [Owner, Reasons] | undefined {
+  const best = winner(ranking, MARGIN);
+  if (!best) return undefined;
+  const { candidate, signals } = best;
+  const attribution = attributionOf(signals);
+  if (crowded && !candidate.named && !candidate.labels) return undefined;
+  if (attribution) return [candidate.owner, { attribution, signals }];
+  return isAlone ? [candidate.owner, SOLE] : undefined;
+}
+
+/** Decides which resource each request belongs to. One that fits two equally waits in a group, and may stay nobody's. */
 export class Attributor {
   readonly index = new CandidateIndex();
+  readonly groups = new Set<RequestGroup>();
   private readonly owners = new Map<Exchange, Owner>();
   private readonly byRpc = new Map<string, Owner>();
-  private readonly groups = new Set<RequestGroup>();
+  /** Refused requests that are their owners' latest. */
+  private readonly refused = new Set<Exchange>();
   private sawWrite = false;
 
-  /** `release` takes the exchanges of a group that will get no resource. */
-  constructor(private readonly release: (exchanges: Exchange[]) => void) {}
+  /** `abandon` takes a group that will get no resource. */
+  constructor(private readonly abandon: (group: RequestGroup) => void) {}
 
   /** The values that the request's resource is known by. */
   knownOf(exchange: Exchange): Tokens | undefined {
-    return this.owners.get(exchange)?.tokens;
+    const owner = this.owners.get(exchange);
+    return (owner instanceof OpenOperation ? this.index.read(owner) : owner)?.tokens;
   }
 
   released(exchange: Exchange): void {
     this.owners.delete(exchange);
+    this.refused.delete(exchange);
   }
 
   /** Gives a request to an operation, or else to a group. */
   claim(exchange: Exchange): Owner {
     const { request } = exchange;
     const { rpcId } = request.call;
-    let tokens: Tokens | undefined;
-    let owner = rpcId ? (this.byRpc.get(rpcId) ?? this.groupOfRpc(request, rpcId)) : undefined;
-    let by = owner?.exchanges[0]?.attribution;
-    this.sawWrite ||= isWrite(request);
+    const known = rpcId ? this.byRpc.get(rpcId) : undefined;
+    if (known) return this.join(exchange, known, known.exchanges[0] ?? SOLE);
+    const retrying = rpcId ? undefined : this.retrierOf(request);
+    if (retrying) return this.join(exchange, retrying, RETRY);
+    const clues = new Clues(request);
+    this.sawWrite ||= clues.writes;
     // Until something is open or has been written, a read is nobody's and leads nowhere.
-    if (!owner && !this.sawWrite && this.index.isEmpty) {
-      const group = this.newRequestGroup(new Map());
-      this.give(exchange, group, undefined);
-      return group;
-    }
-    if (!owner) {
-      tokens = tokensOf(request);
-      const ranking = rank(request, tokens, this.index.poolFor(tokens));
-      if ("tied" in ranking) owner = this.newRequestGroup(ranking.tied);
-      else ({ winner: owner, by } = ranking);
-    }
-    const isFirstWrite = !owner.wrote;
-    this.give(exchange, owner, by);
-    if (owner instanceof OpenOperation) return owner;
-    const { evidence, candidates, rivalFit } = owner;
-    const isContested = candidates.size > 1 || Number.isFinite(rivalFit);
-    if (isContested && evidence.size < MOST_EVIDENCE)
-      (tokens ?? tokensOf(request)).forEach((weight, token) => void addToken(evidence, token, weight));
-    const found = this.decide(owner, MARGIN);
-    if (!found) this.learn(owner, request, isFirstWrite);
-    return found ?? owner;
+    if ((!rpcId && !this.sawWrite && !this.index.operations.size) || isHousekeeping(request))
+      return this.give(exchange, this.newGroup(clues, []), {});
+    const pool = rpcId ? this.index.poolOfRpc(clues) : (this.soleOperation(request) ?? this.index.poolOf(clues));
+    const [first] = pool;
+    const isAlone = pool.length === 1 && !clues.crowded && (rpcId !== undefined || this.index.operations.size === 1);
+    if (isAlone && first instanceof OpenOperation && (rpcId || first.operation.kind === "apply"))
+      return this.give(exchange, this.adoptRpc(first, rpcId), SOLE);
+    if (rpcId) for (const open of pool) this.index.read(open as OpenOperation);
+    const ranking = rankOwners(pool, clues);
+    const [owner, reasons] = chosen(ranking, clues, pool.length === 1) ?? [];
+    if (owner && reasons) this.join(exchange, this.adoptRpc(owner, rpcId), reasons);
+    const taker = owner ?? this.give(exchange, this.adoptRpc(this.newGroup(clues, ranking), rpcId), {});
+    offer(exchange, taker, ranking, clues);
+    return this.owners.get(exchange) ?? taker;
   }
 
   /** Learns the ids that a response gives the object. */
   answered(exchange: Exchange): void {
     const owner = this.owners.get(exchange);
     const { request, response, pairing } = exchange;
-    if (!owner || !response || pairing === "guessed" || !isWrite(request)) return;
+    if (!owner || !response || pairing === "guessed") return;
+    if (!owner.rpcId && isRefused(exchange)) this.refused.add(exchange);
+    if (!isWrite(request)) return;
     if (owner.rpcId && owner instanceof OpenOperation) return;
-    for (const token of identityOf(request, response))
-      this.index.teach(owner, token, token.startsWith("/") ? Weight.path : Weight.identity);
+    for (const token of identityOf(request, response)) {
+      if (owner instanceof RequestGroup) owner.clues.addName(token);
+      if (!owner.rpcId) this.index.teach(owner, token, token.startsWith("/") ? Weight.path : Weight.identity);
+    }
   }
 
   /** Gives an operation that is about to be judged the groups that what is known by now shows to be its own. */
-  settle(open: OpenOperation, holdsProblem: (group: RequestGroup) => boolean): void {
-    for (const group of open.groups) this.decide(group, 1);
-    if (open.wrote || open.operation.action === "Read") return;
-    const { type } = open.parts;
-    // Where the log shows no start of the change, its requests were given to nobody.
-    const loose = open.started
-      ? []
-      : [...this.groups].filter(
-          (group) => !group.candidates.size && group.wrote && (group.resourceType ?? type) === type,
-        );
-    const groups = [...open.groups, ...loose].filter((group) => group.wrote || open.operation.errors.length);
-    const scoreOf = (group: RequestGroup): number =>
-      lateEvidence(open.operation, group) +
-      (loose.includes(group) && (group.resourceType || holdsProblem(group)) ? MARGIN : 0);
-    const scores = new Map(groups.map((group) => [group, scoreOf(group)]));
-    const [best, margin] = lead(scores);
-    if (!best || margin < MARGIN || (scores.get(best) ?? 0) < MARGIN) return;
-    open.operation.inferred = loose.includes(best) && !best.resourceType;
-    this.merge(best, open, open.operation.inferred ? "inferred" : "values");
+  settle(open: OpenOperation): void {
+    const led = [...open.groups].flatMap((group) => {
+      const ranking = this.rankGroup(group);
+      const [owner, reasons] = chosen(ranking, group.clues, ranking.length === 1) ?? [];
+      return owner === open && reasons ? { candidate: group, score: ranking[0]?.score ?? 0, signals: [], reasons } : [];
+    });
+    // A change is one RPC, and starts with one write. It may lead for several only because its rivals have yet to end.
+    const rivals = led.filter(({ candidate }) => candidate.rpcId || candidate.wrote);
+    const best = winner(
+      rivals.sort((one, other) => other.score - one.score),
+      MARGIN,
+    );
+    for (const entry of led)
+      if (entry === best || !rivals.includes(entry)) this.merge(entry.candidate, open, entry.reasons);
   }
 
-  /** Forgets an operation, once it has been settled. */
+  /** Where the log shows no start of a change, its requests were given to nobody. `holdsProblem` may recognise them. */
+  adopt(open: OpenOperation, holdsProblem: (exchanges: Exchange[]) => boolean): void {
+    const loose = [...this.groups].filter(
+      ({ candidates, wrote, clues }) =>
+        wrote && !candidates.length && (clues.request.call.resourceType ?? open.type) === open.type,
+    );
+    const ranking = loose.flatMap((group) => {
+      const isTyped = group.clues.request.call.resourceType !== undefined;
+      const [{ score = 0, signals = [] } = {}] = rankOwners([open], group.clues);
+      const fits = isTyped || holdsProblem(group.exchanges);
+      const isQuoted = attributionOf(signals) === "values" && (open.operation.errors.length > 0 || !open.labels.length);
+      return fits || isQuoted ? { candidate: group, score: score + (fits ? MARGIN : 0), signals, isTyped } : [];
+    });
+    const [best] = ranking.sort((one, other) => other.score - one.score);
+    if (!best || !winner(ranking, MARGIN)) return;
+    open.operation.inferred = !best.isTyped;
+    this.merge(best.candidate, open, best.isTyped ? { attribution: "values", signals: best.signals } : WARNED);
+  }
+
+  /** Forgets an operation, once it has been settled, and lets it see the exchanges that it shares with others. */
   close(open: OpenOperation): void {
+    const { operation, exchanges } = open;
+    open.closed = true;
+    if (open.listing || open.writers.size) this.index.read(open);
     this.index.remove(open);
     if (open.rpcId) this.byRpc.delete(open.rpcId);
-    open.operation.ambiguous ||= !open.wrote && (open.named || open.announced > 0);
+    const batch = open.wrote ? [] : batchFor(open);
+    const shared = batch.length ? batch : listingFor(open);
+    if (shared.length) operation.exchanges = [...exchanges, ...shared].sort(byLine);
+    if (operation.kind === "apply" && !open.wrote && !batch.length)
+      operation.ambiguous ||=
+        open.announcedAt > 0 || isNamedByWriter(open) || !exchanges.every(({ request }) => isRead(request));
     for (const group of open.groups) {
-      open.operation.ambiguous ||= group.wrote;
-      const fit = (group.candidates.get(open) ?? 0) + overlap(open, group.evidence);
-      if (!isTaken(open, group)) group.rivalFit = Math.max(group.rivalFit, fit);
-      group.candidates.delete(open);
-      if (!group.candidates.size) this.drop(group);
+      if (!batch.length) this.doubt(group, [open]);
+      if (group.candidates.every(({ closed }) => closed)) this.drop(group);
     }
+    open.groups.clear();
+    open.writers.clear();
   }
 
   /** The run has ended. */
@@ -122,102 +163,124 @@ export class Attributor {
     for (const group of this.groups) this.drop(group);
   }
 
-  private groupOfRpc(request: Request, rpcId: string): RequestGroup {
-    const { rpc, resourceType } = request.call;
-    const candidates = new Map<OpenOperation, number>();
-    for (const open of rpc === "ApplyResourceChange" || rpc === "ReadResource"
-      ? this.index.freshOf(resourceType ?? "")
-      : []) {
-      const { action } = open.operation;
-      const isOpposite = isWrite(request) && (action === "Delete") !== isRemoval(request);
-      if ((action === "Read") === (rpc === "ReadResource")) candidates.set(open, isOpposite ? -MARGIN : 0);
+  private retrierOf(request: Request): Owner | undefined {
+    for (const exchange of this.refused) {
+      const owner = this.owners.get(exchange);
+      if (owner?.exchanges.at(-1) !== exchange || (owner instanceof OpenOperation && owner.ended))
+        this.refused.delete(exchange);
+      else if (sameRequest(exchange.request, request)) return owner;
     }
-    if (candidates.size > 1) for (const open of candidates.keys()) this.index.read(open);
-    const group = this.newRequestGroup(candidates);
-    group.rpcId = rpcId;
-    group.resourceType = resourceType;
-    this.byRpc.set(rpcId, group);
-    return group;
+    return undefined;
   }
 
-  private newRequestGroup(candidates: Map<OpenOperation, number>): RequestGroup {
+  /** The operation that is the only one open, if no group competes with it. */
+  private soleOperation(request: Request): OpenOperation[] | undefined {
+    const [open] = this.index.operations;
+    const isSole = this.index.operations.size === 1 && open?.operation.kind === "apply" && !open.ended;
+    return isSole && !open.groups.size && maySend(open, request) ? [open] : undefined;
+  }
+
+  private adoptRpc<Taker extends Owner>(owner: Taker, rpcId: string | undefined): Taker {
+    if (!rpcId) return owner;
+    owner.rpcId = rpcId;
+    this.byRpc.set(rpcId, owner);
+    return owner;
+  }
+
+  private newGroup(clues: Clues, ranking: Ranking): RequestGroup {
     if (this.groups.size >= LIMITS.openThreads) this.dropOldest();
-    const group = new RequestGroup();
+    const owners = leaders(ranking, DOUBT).map(({ candidate }) => candidate.owner);
+    const candidates = owners.flatMap((owner) => (owner instanceof OpenOperation ? owner : owner.candidates));
+    const group = new RequestGroup(clues, [...new Set(candidates)]);
+    clues.exchanges = group.exchanges;
     this.groups.add(group);
-    for (const [open, fit] of candidates) {
-      if (group.candidates.size >= MOST_CANDIDATES) break;
-      group.candidates.set(open, fit);
-      open.groups.add(group);
-    }
+    for (const open of group.candidates) if (!open.closed) open.groups.add(group);
     return group;
   }
 
-  /** Reads that are nobody's go first: they can prove nothing. */
+  /** Reads go first: they prove less. */
   private dropOldest(): void {
-    let [oldest] = this.groups;
-    let seen = 0;
-    for (const group of this.groups) {
-      if (++seen > LIMITS.openThreads / 2) break;
-      if (group.wrote || group.candidates.size) continue;
-      oldest = group;
-      break;
-    }
+    const older = [...this.groups].slice(0, LIMITS.openThreads / 2);
+    const oldest = older.find(({ wrote }) => !wrote) ?? older[0];
     if (oldest) this.drop(oldest);
   }
 
-  private decide(group: RequestGroup, needed: number): OpenOperation | undefined {
-    const scores = new Map<OpenOperation, number>();
-    group.candidates.forEach((fit, open) => {
-      if (!isTaken(open, group)) scores.set(open, fit + overlap(open, group.evidence));
-    });
-    const [best, margin] = lead(scores);
-    if (!best || Math.min(margin, (scores.get(best) ?? 0) - group.rivalFit) < needed) return undefined;
-    this.merge(group, best, scores.size === 1 ? "only-candidate" : "values");
-    return best;
+  private rankGroup({ candidates, clues }: RequestGroup): Ranking {
+    return rankOwners(
+      candidates.filter((open) => maySend(open, clues.request)),
+      clues,
+    );
   }
 
-  private give(exchange: Exchange, owner: Owner, by: Attribution | undefined): void {
-    const writes = isWrite(exchange.request);
+  /** Gives a request to an owner. If that is a group, the request may show whose the group is. */
+  private join(exchange: Exchange, owner: Owner, reasons: Reasons): Owner {
+    if (owner instanceof OpenOperation) return this.give(exchange, owner, reasons);
+    owner.clues.add(exchange.request);
+    this.give(exchange, owner, {});
+    // What is said of a resource at its end may favour it only because its rivals have yet to end, so `settle` weighs that.
+    const ranking = owner.candidates.some(({ ended, rpcId }) => ended && !rpcId) ? [] : this.rankGroup(owner);
+    const [open, found] = chosen(ranking, owner.clues, ranking.length === 1) ?? [];
+    if (!(open instanceof OpenOperation) || open.closed || !found) return owner;
+    this.merge(owner, open, found);
+    return open;
+  }
+
+  private give(exchange: Exchange, owner: Owner, { attribution, signals }: Reasons): Owner {
+    const { request } = exchange;
+    const writes = isWrite(request);
     this.owners.set(exchange, owner);
     owner.exchanges.push(exchange);
     if (owner instanceof OpenOperation) {
       exchange.address = owner.operation.address;
-      exchange.attribution = by;
+      exchange.attribution = attribution;
+      exchange.signals = signals;
       if (writes || owner.rpcId || owner.operation.action === "Read") this.index.found(owner);
-      if (!owner.rpcId) this.learn(owner, exchange.request, !owner.wrote);
     }
+    if (!owner.rpcId && (writes || owner instanceof OpenOperation || owner.wrote || owner.candidates.length))
+      this.learn(owner, request, writes);
     owner.wrote ||= writes;
+    return owner;
   }
 
-  /** A owner's later requests are known by the path and the names of its earlier ones. */
-  private learn(owner: Owner, request: Request, isFirstWrite: boolean): void {
-    const writes = isWrite(request);
-    if (request.method !== "POST" && request.path.length > 1) {
+  /** An owner's later requests are known by the path of its earlier ones, and by the names in its first write. */
+  private learn(owner: Owner, request: Request, writes: boolean): void {
+    const names = writes && !owner.wrote ? identityOf(request) : [];
+    const type = (owner instanceof OpenOperation ? owner : owner.candidates[0])?.type ?? "";
+    const isCollection = request.method === "POST" || (names.length > 0 && creates(request, type));
+    if (!isCollection && request.path.length > 1)
       this.index.teach(owner, `/${segmentsOf(request.path).join("/")}`, writes ? Weight.path : Weight.readPath);
-    }
-    if (writes && isFirstWrite)
-      for (const token of identityOf(request)) this.index.teach(owner, token, Weight.identity);
+    for (const token of names) this.index.teach(owner, token, Weight.identity);
   }
 
-  private merge(group: RequestGroup, open: OpenOperation, by: Attribution): void {
+  private merge(group: RequestGroup, open: OpenOperation, reasons: Reasons): void {
     this.forget(group);
-    open.rpcId = group.rpcId;
-    if (group.rpcId) this.byRpc.set(group.rpcId, open);
-    else for (const [token, weight] of group.tokens) this.index.teach(open, token, weight);
-    for (const exchange of group.exchanges) this.give(exchange, open, by);
+    this.adoptRpc(open, group.rpcId);
+    for (const [token, weight] of group.tokens) this.index.teach(open, token, weight);
+    for (const exchange of group.exchanges) this.give(exchange, open, reasons);
+    open.operation.skippedPolls += group.skippedPolls;
     open.exchanges.sort(byLine);
   }
 
+  /** A write that stays nobody's casts doubt on those of `suspects` that fit it best. */
+  private doubt(group: RequestGroup, suspects: OpenOperation[]): void {
+    if (group.exchanges.every(({ request }) => isRead(request))) return;
+    const likely = leaders(this.rankGroup(group), DOUBT).map(({ candidate }) => candidate.open);
+    for (const open of suspects) open.operation.ambiguous ||= likely.includes(open);
+  }
+
   private drop(group: RequestGroup): void {
-    for (const open of group.candidates.keys()) open.operation.ambiguous ||= group.wrote;
+    this.doubt(
+      group,
+      group.candidates.filter(({ closed }) => !closed),
+    );
     this.forget(group);
-    this.release(group.exchanges);
+    this.abandon(group);
   }
 
   private forget(group: RequestGroup): void {
     this.groups.delete(group);
     this.index.remove(group);
     if (group.rpcId) this.byRpc.delete(group.rpcId);
-    for (const open of group.candidates.keys()) open.groups.delete(group);
+    for (const open of group.candidates) open.groups.delete(group);
   }
 }

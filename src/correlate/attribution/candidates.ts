@@ -1,17 +1,36 @@
+import { isUrn } from "../../model/address.js";
+import type { Request } from "../../model/exchange.js";
+import { valueAt } from "../../model/path.js";
 import { lastSegment } from "../../model/text.js";
-import { forEachLeaf } from "../../model/value.js";
+import { forEachLeaf, isDistinctive } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 import { identityIn, typeWordsOf } from "../identity.js";
+import type { Clues } from "./clues.js";
 import { OpenOperation, type Owner } from "./owner.js";
-import { addLabel, addLeaf, addToken, type Tokens, Weight } from "./tokens.js";
+import { addLeaf, labelsOf, Weight } from "./tokens.js";
 
-/** A value that more owners than this share tells them apart no better than none. */
-const MOST_HOLDERS = 24;
-const MOST_FRESH = 128;
+/** More holders of a value, or resources of a type, than this are a crowd: they are told apart by name or not at all. */
+const CROWD = 32;
 const RECENT = 16;
 
-/** The owners that a request may belong to, found by their values so that it costs the same however many are open. */
+const READING_RPCS = new Set(["ReadResource", "ReadDataSource"]);
+
+/** Whether a plugin has the resources whose types start with `prefix`: `google-beta` has google's, and `awscc` not aws's. */
+export function serves(plugin: string, prefix: string): boolean {
+  return plugin === prefix || plugin.startsWith(`${prefix}-`);
+}
+
+/** Whether an operation can have sent a request, whatever the request holds. */
+export function maySend(open: OpenOperation, { call }: Request): boolean {
+  if (open.rpcId) return false;
+  const { kind, address = "" } = open.operation;
+  if (!call.rpcId) return !call.provider || serves(call.provider, open.provider) || isUrn(address);
+  return call.rpc === (kind === "apply" ? "ApplyResourceChange" : kind === "read" ? "ReadDataSource" : "ReadResource");
+}
+
+/** The owners that a request may have, found by their values so that it costs the same however many are open. */
 export class CandidateIndex {
+  readonly operations = new Set<OpenOperation>();
   private readonly holders = new Map<string, Set<Owner>>();
   /** Open operations that have not found their object yet, by type. */
   private readonly fresh = new Map<string, Set<OpenOperation>>();
@@ -19,20 +38,13 @@ export class CandidateIndex {
   /** Their values are worked out when first needed: where requests carry an RPC's id, most never are. */
   private readonly unread = new Set<OpenOperation>();
   private readonly unindexed = new Set<OpenOperation>();
-  private announcements = 0;
-  private readonly operations = new Set<OpenOperation>();
-
-  get isEmpty(): boolean {
-    return this.operations.size === 0;
-  }
+  private hasLabels = false;
 
   add(open: OpenOperation): void {
     this.operations.add(open);
     this.unread.add(open);
     this.unindexed.add(open);
-    const fresh = this.fresh.get(open.parts.type) ?? new Set();
-    this.fresh.set(open.parts.type, fresh.add(open));
-    if (fresh.size > MOST_FRESH) for (const oldest of fresh) if (fresh.delete(oldest)) break;
+    this.fresh.set(open.type, (this.fresh.get(open.type) ?? new Set()).add(open));
     if (this.recent.push(open) > RECENT) this.recent.shift();
   }
 
@@ -40,45 +52,42 @@ export class CandidateIndex {
     if (owner instanceof OpenOperation) {
       this.operations.delete(owner);
       this.found(owner);
+      if (owner.groups.size) this.read(owner);
       this.unread.delete(owner);
-      this.recent = this.recent.filter((other) => other !== owner);
       if (this.unindexed.delete(owner)) return;
+      for (const label of owner.labels) this.release(owner, label);
     }
-    for (const token of owner.tokens.keys()) {
-      const holders = this.holders.get(token);
-      if (holders?.delete(owner) && !holders.size) this.holders.delete(token);
-    }
+    for (const token of owner.tokens.keys()) this.release(owner, token);
   }
 
   /** The operation has found its object. */
   found(open: OpenOperation): void {
-    const fresh = this.fresh.get(open.parts.type);
-    if (fresh?.delete(open) && !fresh.size) this.fresh.delete(open.parts.type);
+    const fresh = this.fresh.get(open.type);
+    if (fresh?.delete(open) && !fresh.size) this.fresh.delete(open.type);
   }
 
-  freshOf(type: string): Iterable<OpenOperation> {
-    return this.fresh.get(type) ?? [];
-  }
-
-  /** Gives an operation the values of its plan and its address. */
+  /** Gives an operation the values of its plan, or else the names in its address. */
   read(open: OpenOperation): OpenOperation {
     if (!this.unread.delete(open)) return open;
     const { address = "", change, action } = open.operation;
-    const states = change && action !== "Read" ? [change.planned, ...(action === "Create" ? [] : [change.prior])] : [];
-    for (const state of states) {
+    for (const state of change ? [change.planned, ...(action === "Create" ? [] : [change.prior])] : []) {
       for (const name of identityIn(address, state)) this.identify(open, name);
-      forEachLeaf(state, (leaf, name) => addLeaf(open.tokens, leaf, name, Weight.value, Weight.named));
+      forEachLeaf(state, (leaf, name) =>
+        addLeaf(open.tokens, leaf, name, isDistinctive(leaf) ? Weight.named : Weight.value, Weight.named),
+      );
     }
-    addToken(open.tokens, open.parts.key ?? "", Weight.named);
-    addToken(open.tokens, open.parts.name, Weight.value);
-    if (!change) for (const label of [open.parts.name, open.parts.key ?? ""]) addLabel(open.tokens, label);
+    const id = open.prior && valueAt(open.prior, ["id"]);
+    if (typeof id === "string") this.identify(open, id);
+    for (const name of identityIn(address, open.prior ?? null)) this.identify(open, name);
+    if (!change) open.labels = labelsOf(address);
+    this.hasLabels ||= !change;
     return open;
   }
 
   teach(owner: Owner, token: string, weight: number): void {
     if (!token || (owner.tokens.get(token) ?? 0) >= weight) return;
     owner.tokens.set(token, weight);
-    if (!(owner instanceof OpenOperation && this.unindexed.has(owner))) this.hold(owner, token);
+    if (!(owner instanceof OpenOperation && (owner.closed || this.unindexed.has(owner)))) this.hold(owner, token);
   }
 
   /** Teaches an operation an id or a name of its object. */
@@ -90,39 +99,64 @@ export class CandidateIndex {
   }
 
   /** Marks the operation that a provider says it is about to write, if only one fits. */
-  announce(kind: string, id: string | undefined, names: string[]): void {
-    const ofKind = (open: Owner): open is OpenOperation =>
-      open instanceof OpenOperation && !open.ended && typeWordsOf(open.parts.type).join("").endsWith(stemOf(kind));
+  announce(kind: string, id: string | undefined, names: string[], line: number): void {
+    const isOfKind = (type: string): boolean => typeWordsOf(type).join("").endsWith(stemOf(kind));
+    const fits = (open: Owner): open is OpenOperation =>
+      open instanceof OpenOperation && open.operation.kind === "apply" && isOfKind(open.type);
     const known = id ? [id] : names;
-    let named = [...this.holdersOf(known)].filter(ofKind);
-    named = named.filter((open) => known.some((token) => (open.tokens.get(token) ?? 0) >= Weight.identity));
-    if (!named.length) named = [...this.fresh.values()].flatMap((fresh) => [...fresh]).filter(ofKind);
+    let named = [...this.holdersOf(known)]
+      .filter(fits)
+      .filter((open) => known.some((token) => (open.tokens.get(token) ?? 0) >= Weight.identity));
+    if (!named.length)
+      named = [...this.fresh].flatMap(([type, fresh]) => (isOfKind(type) ? [...fresh] : [])).filter(fits);
     const [open] = named;
     if (!open || named.length > 1) return;
-    open.announced = ++this.announcements;
+    open.announcedAt = line;
     if (id && !open.operation.id) {
       open.operation.id = id;
       this.identify(open, id);
     }
   }
 
-  /** Those that share a rare value with a request, and those that have started lately or sent nothing yet. */
-  poolFor(tokens: Tokens): Set<Owner> {
-    const pool = this.holdersOf(tokens.keys());
-    for (const open of this.recent) pool.add(open);
-    for (const fresh of this.fresh.values()) for (const open of fresh) pool.add(open);
-    return pool;
+  /** The operations that an RPC may be for: those of its type that have had none. */
+  poolOfRpc(clues: Clues): OpenOperation[] {
+    const { request } = clues;
+    const { rpc = "", resourceType = "" } = request.call;
+    const fresh = rpc === "ApplyResourceChange" || READING_RPCS.has(rpc) ? this.fresh.get(resourceType) : undefined;
+    clues.crowded = (fresh?.size ?? 0) > CROWD;
+    const pool = clues.crowded ? this.holdersFor(clues) : (fresh ?? []);
+    return [...pool].filter(
+      (open): open is OpenOperation =>
+        open instanceof OpenOperation && open.type === resourceType && maySend(open, request),
+    );
   }
 
-  private holdersOf(tokens: Iterable<string>): Set<Owner> {
+  /** Those that share a rare value with a request, that have started lately, or that are of its kind and have sent nothing. */
+  poolOf(clues: Clues): Owner[] {
+    const pool = this.holdersFor(clues);
+    for (const open of this.recent) if (!open.closed) pool.add(open);
+    for (const [type, fresh] of this.fresh) {
+      if (!clues.affinityOf(type)) continue;
+      if (fresh.size > CROWD) clues.crowded = true;
+      else for (const open of fresh) pool.add(open);
+    }
+    return [...pool].filter((owner) => !(owner instanceof OpenOperation) || maySend(owner, clues.request));
+  }
+
+  private holdersFor(clues: Clues): Set<Owner> {
+    const found = this.holdersOf(clues.tokens.keys());
+    return this.hasLabels ? this.holdersOf(clues.pieces.keys(), found) : found;
+  }
+
+  private holdersOf(tokens: Iterable<string>, found = new Set<Owner>()): Set<Owner> {
     for (const open of this.unindexed) {
-      for (const token of this.read(open).tokens.keys()) if (!token.includes("=")) this.hold(open, token);
+      for (const token of this.read(open).tokens.keys()) if (!token.startsWith("=")) this.hold(open, token);
+      for (const label of open.labels) this.hold(open, label);
     }
     this.unindexed.clear();
-    const found = new Set<Owner>();
     for (const token of tokens) {
       const holders = this.holders.get(token);
-      if (holders && holders.size <= MOST_HOLDERS) for (const holder of holders) found.add(holder);
+      if (holders && holders.size <= CROWD) for (const holder of holders) found.add(holder);
     }
     return found;
   }
@@ -131,5 +165,10 @@ export class CandidateIndex {
     const holders = this.holders.get(token);
     if (holders) holders.add(owner);
     else this.holders.set(token, new Set([owner]));
+  }
+
+  private release(owner: Owner, token: string): void {
+    const holders = this.holders.get(token);
+    if (holders?.delete(owner) && !holders.size) this.holders.delete(token);
   }
 }

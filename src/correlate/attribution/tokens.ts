@@ -1,4 +1,5 @@
 import { parseBody } from "../../ingest/body/document.js";
+import { partsOf } from "../../model/address.js";
 import type { Request, Response } from "../../model/exchange.js";
 import { lastSegment, urlDecoded } from "../../model/text.js";
 import { isPrimitive, type Json, type Primitive } from "../../model/value.js";
@@ -7,7 +8,7 @@ import { patchedPart } from "../conventions/json-patch.js";
 import { pollPathsOf } from "../conventions/long-running.js";
 import { isIdentifying } from "../identity.js";
 
-/** Whole values, each with how much it says about whose it is. `name=value` stands for a value under its name. */
+/** Whole values, each with how much it says about whose it is. `=name=value` stands for a value under its name. */
 export type Tokens = Map<string, number>;
 
 export const Weight = { value: 1, named: 2, readPath: 3, identity: 4, path: 8 } as const;
@@ -21,34 +22,41 @@ export function addToken(tokens: Tokens, token: string, weight: number): void {
 export function addLeaf(tokens: Tokens, leaf: Primitive, name: string, weight: number, namedWeight: number): void {
   if (leaf === null || leaf === "" || tokens.size > MOST_TOKENS) return;
   const text = String(leaf);
-  if (name && text.length < 200) addToken(tokens, `${stemOf(name)}=${text}`, namedWeight);
+  if (name && text.length < 200) addToken(tokens, `=${stemOf(name)}=${text}`, namedWeight);
   if (typeof leaf === "boolean" || (weight === 1 && text.length < 3)) return;
   addToken(tokens, text, weight);
   const last = lastSegment(text);
   if (last !== text && !/^\d{0,3}$/.test(last)) addToken(tokens, last, weight);
 }
 
-function piecesOf(name: string): string[] {
-  return name.length > 100
-    ? []
-    : name
-        .toLowerCase()
-        .split(/[^a-z0-9]+/, 8)
-        .filter(Boolean);
+function wordsIn(name: string): string[] {
+  return name.toLowerCase().match(/[a-z0-9]+/g) ?? [];
 }
 
-/** Without a plan, all that is known of an object is its address, whose name or key is often a part of its own name. */
-export function addLabel(tokens: Tokens, label: string): void {
-  const pieces = piecesOf(label);
-  if (pieces.length) addToken(tokens, `=${pieces.join("-")}`, Weight.named * pieces.length);
+/** Without a plan, all that is known of an object is its address, whose names and keys are often parts of its own name. */
+export function labelsOf(address: string): string[] {
+  const keys = [...address.matchAll(/\["((?:[^"\\]|\\.){1,200})"\]|\bmodule\.([\w-]+)/g)].map(
+    ([, key, module]) => key ?? module ?? "",
+  );
+  return [...new Set([partsOf(address).name, ...keys].map((label) => `~${wordsIn(label).join("-")}`))];
 }
 
-function addPartsOfName(tokens: Tokens, name: string): void {
-  const pieces = piecesOf(name);
-  for (let start = 0; start < pieces.length; start++) {
-    for (let end = start + 1; end <= Math.min(pieces.length, start + 3); end++)
-      addToken(tokens, `=${pieces.slice(start, end).join("-")}`, 1);
+/** The runs of words in values that a label may be. A longer run says more, and so does one in the subject's name. */
+export function piecesIn(tokens: Tokens): Tokens {
+  const pieces: Tokens = new Map();
+  for (const [token, weight] of tokens) {
+    if (token.startsWith("=") || token.length > 200) continue;
+    const words = wordsIn(token);
+    if (words.length) addToken(pieces, `~${words.join("-")}`, (weight + 2) * words.length);
+    // Of a path or an ARN, only the end names the object.
+    const named = /[/:]/.test(token) ? wordsIn(token.split(/[/:]/).slice(-2).join("-")) : words;
+    for (let start = 0; start < named.length; start++) {
+      let run = `~${named[start]}`;
+      for (let length = 1; length <= 3 && start + length <= named.length; run += `-${named[start + length++]}`)
+        addToken(pieces, run, (weight + 1) * length);
+    }
   }
+  return pieces;
 }
 
 function walk(json: Json, visit: (leaf: Primitive, name: string, depth: number) => void, name = "", depth = 0): void {
@@ -84,8 +92,7 @@ function namesSubject(name: string, nouns: readonly string[]): boolean {
 }
 
 /** A request's values. Those that name its subject count double. */
-export function tokensOf(request: Request): Tokens {
-  const tokens: Tokens = new Map();
+export function tokensOf(request: Request, tokens: Tokens = new Map()): Tokens {
   const segments = segmentsOf(request.path);
   let tail = "";
   for (const segment of segments.toReversed()) {
@@ -95,11 +102,9 @@ export function tokensOf(request: Request): Tokens {
   }
   if (tail) addToken(tokens, `/${tail}`, 2);
   const nouns = nounsOf(request);
-  if (request.method !== "POST" || METHOD.test(request.path)) addPartsOfName(tokens, segments.at(-1) ?? "");
   const add = (leaf: Primitive, name: string, depth: number): void => {
     const isSubject = depth <= 2 && namesSubject(name, nouns);
     addLeaf(tokens, leaf, name, isSubject ? 2 : 1, 1);
-    if (isSubject && typeof leaf === "string") addPartsOfName(tokens, lastSegment(leaf));
   };
   if (request.query) for (const [name, value] of new URLSearchParams(request.query)) add(value, name, 1);
   walk(patchedPart(parseBody(request.body)?.json ?? null), add);

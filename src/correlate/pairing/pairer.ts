@@ -1,15 +1,11 @@
-import {
-  type Exchange,
-  isTransient,
-  isWrite,
-  type Request,
-  type Response,
-  sameRequest,
-  targetOf,
-} from "../../model/exchange.js";
+import { type Exchange, isTransient, isWrite, type Request, type Response, sameRequest } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Tokens } from "../attribution/tokens.js";
-import { narrowByContent } from "./content.js";
+import { BY_URL, narrow } from "./signals.js";
+
+const BY_ID = ["both have the same id"];
+const ALONE = ["no other request was waiting"];
+const ELIMINATED = ["no other response can be this request's"];
 
 /** A response that fits several requests, and waits for the others to be answered. */
 interface Floating {
@@ -20,6 +16,8 @@ interface Floating {
 export interface PairerHooks {
   knownOf(exchange: Exchange): Tokens | undefined;
   answered(exchange: Exchange): void;
+  /** No request can have got this response. */
+  orphaned(response: Response): void;
   /** Too many requests are waiting, and this one is given up. */
   overflowed(exchange: Exchange, limit: number): void;
 }
@@ -74,40 +72,45 @@ export class Pairer {
   }
 
   response(response: Response): void {
-    const { pairId, provider, action, service } = response.call;
-    if (pairId) {
-      const exchange = this.byId.get(pairId);
+    const { pairId } = response.call;
+    const identified = pairId && this.byId.get(pairId);
+    if (identified) {
       this.byId.delete(pairId);
-      if (exchange) this.pair(exchange, response, "id");
+      this.pair(identified, response, "id", BY_ID);
       return;
     }
-    const pending: Exchange[] = [];
-    for (const exchange of this.pending) {
-      const { call } = exchange.request;
-      if (this.overtaken.has(exchange) || (call.provider && provider && call.provider !== provider)) continue;
-      if (action && call.action && (call.action !== action || (call.service ?? service) !== service)) continue;
-      if (response.target === undefined || response.target === targetOf(exchange.request)) pending.push(exchange);
-    }
-    const candidates = pending.length > 1 ? narrowByContent(response, pending, this.hooks.knownOf) : pending;
-    const first = candidates[0];
-    if (!first) return;
+    const { knownOf } = this.hooks;
+    let found = narrow(
+      response,
+      [...this.pending].filter((exchange) => !this.overtaken.has(exchange)),
+      knownOf,
+    );
+    // Some formats give an id on one side only.
+    if (!found.candidates.length && !pairId && this.byId.size <= LIMITS.anonymousRequests)
+      found = narrow(response, [...this.byId.values()], knownOf);
+    const { candidates, signals } = found;
+    const [first] = candidates;
     const floating = { response, candidates };
-    const same = candidates.every(({ request }) => sameRequest(request, first.request));
-    if (same) this.resolve(floating, first, response.target ? "url" : "content");
+    if (!first) this.hooks.orphaned(response);
+    else if (candidates.every(({ request }) => sameRequest(request, first.request)))
+      this.resolve(floating, first, signals.includes(BY_URL) ? "url" : "content", signals.length ? signals : ALONE);
     else if (this.floating.push(floating) > LIMITS.anonymousRequests)
       this.settle(this.floating[0]?.candidates[0] ?? first);
   }
 
+  /** Whether a response that may be this request's has come. */
+  mayBeAnswered(exchange: Exchange): boolean {
+    return this.optionsOf(exchange).length > 0;
+  }
+
   /** Stops waiting for a request's response. If several may be its own, `prefers` or else their order decides. */
   settle(exchange: Exchange, prefers: (response: Response) => boolean = () => true): void {
-    const { pairId = "" } = exchange.request.call;
-    if (this.byId.get(pairId) === exchange) this.byId.delete(pairId);
-    if (!this.pending.has(exchange)) return;
+    if (!this.isWaiting(exchange)) return;
     const options = this.optionsOf(exchange);
     const preferred = options.filter(({ response }) => prefers(response));
     const [first] = preferred.length ? preferred : options;
     if (!first) {
-      this.pending.delete(exchange);
+      this.forget(exchange);
       return;
     }
     const rivals = preferred.length ? preferred : options;
@@ -118,13 +121,22 @@ export class Pairer {
     this.resolve(first, exchange, certain ? "elimination" : "guessed");
   }
 
+  private forget(exchange: Exchange): void {
+    if (!this.pending.delete(exchange)) this.byId.delete(exchange.request.call.pairId ?? "");
+  }
+
   private optionsOf(exchange: Exchange): Floating[] {
     return this.floating.filter(({ candidates }) => candidates.includes(exchange));
   }
 
-  private resolve(floating: Floating, exchange: Exchange, pairing: Exchange["pairing"]): void {
-    this.pending.delete(exchange);
-    this.pair(exchange, floating.response, pairing);
+  private resolve(
+    floating: Floating,
+    exchange: Exchange,
+    pairing: Exchange["pairing"],
+    signals = pairing === "guessed" ? undefined : ELIMINATED,
+  ): void {
+    this.forget(exchange);
+    this.pair(exchange, floating.response, pairing, signals);
     if (!this.floating.length) return;
     for (const other of this.floating)
       other.candidates = other.candidates.filter((candidate) => candidate !== exchange);
@@ -134,7 +146,8 @@ export class Pairer {
       this.resolve(forced, forced.candidates[0], pairing === "guessed" ? pairing : "elimination");
   }
 
-  private pair(exchange: Exchange, response: Response, pairing: Exchange["pairing"]): void {
+  private pair(exchange: Exchange, response: Response, pairing: Exchange["pairing"], signals?: string[]): void {
+    exchange.pairedBy = signals;
     exchange.response = response;
     exchange.pairing = pairing;
     this.hooks.answered(exchange);

@@ -1,0 +1,74 @@
+/* Exchanges that serve several resources: one write for a batch of changes, and a read that lists many objects. */
+import { type Exchange, isWrite } from "../../model/exchange.js";
+import { containsWhole } from "../../model/text.js";
+import { forEachLeaf } from "../../model/value.js";
+import { NAMES_THE_TYPE } from "./affinity.js";
+import type { Clues } from "./clues.js";
+import type { OpenOperation, Owner } from "./owner.js";
+import type { Ranking } from "./signals.js";
+import { tokensOf, Weight } from "./tokens.js";
+
+/** A batch is sent while its resources wait, so it is among the first writes that speak of one. */
+const MOST_WRITERS = 16;
+
+/** Notes an exchange with the candidates that did not get it, and that it may serve all the same. */
+export function offer(exchange: Exchange, owner: Owner, ranking: Ranking, { writes }: Clues): void {
+  const [best] = ranking;
+  for (const { candidate } of ranking) {
+    const { open, named, affinity, names, values } = candidate;
+    if (!open || open === owner) continue;
+    if (!writes) {
+      if (!best?.candidate.named && affinity === NAMES_THE_TYPE) open.listing = exchange;
+    } else if (!open.wrote && open.writers.size < MOST_WRITERS) {
+      if (named || (open.type === best?.candidate.open?.type && names + values > 0)) open.writers.add(owner);
+    }
+  }
+}
+
+/** The texts that a change sets, and that its object did not have. */
+function newValuesOf({ operation: { change } }: OpenOperation): string[] {
+  const values = new Set<string>();
+  forEachLeaf(
+    change?.planned ?? null,
+    (leaf) => void (typeof leaf === "string" && leaf.length > 2 && values.add(leaf)),
+  );
+  forEachLeaf(change?.prior ?? null, (leaf) => void values.delete(String(leaf)));
+  return [...values];
+}
+
+/** Another's write that carries all that an operation was to set, with the exchanges after it. */
+export function batchFor(open: OpenOperation): Exchange[] {
+  const wanted = open.writers.size ? newValuesOf(open) : [];
+  for (const { exchanges } of wanted.length ? open.writers : []) {
+    const at = exchanges.findIndex(({ request }) => {
+      const sent = isWrite(request) && tokensOf(request);
+      return sent && wanted.every((value) => sent.has(value));
+    });
+    if (at >= 0) return exchanges.slice(at);
+  }
+  return [];
+}
+
+/** Whether a write that went to another names an operation, so that its own lack of writes proves nothing. */
+export function isNamedByWriter(open: OpenOperation): boolean {
+  return [...open.writers].some(({ exchanges }) =>
+    exchanges.some(({ request }) => isWrite(request) && namesOf(open).some((name) => tokensOf(request).has(name))),
+  );
+}
+
+function namesOf({ tokens }: OpenOperation): string[] {
+  return [...tokens].flatMap(([token, weight]) => (weight >= Weight.identity ? token : []));
+}
+
+/** The list that holds an operation's object, if it was read after the operation's own last request. */
+export function listingFor(open: OpenOperation): Exchange[] {
+  const { listing, exchanges } = open;
+  const last = exchanges.at(-1);
+  if (
+    !listing?.response ||
+    (last && !(isWrite(last.request) && (last.response?.at.line ?? 0) < listing.request.at.line))
+  )
+    return [];
+  const { text } = listing.response.body;
+  return namesOf(open).some((name) => containsWhole(text, name)) ? [listing] : [];
+}

@@ -1,0 +1,193 @@
+/* The table by which a request, or a group of requests, goes to its resource. docs/attribution.md lists it for users. */
+
+import { type Attribution, hasFailed, isWrite, sameRequest } from "../../model/exchange.js";
+import { inconsistenciesOf } from "../../model/operation.js";
+import { RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.js";
+import { containsWhole, urlDecoded } from "../../model/text.js";
+import { isDistinctive } from "../../model/value.js";
+import { apiMessageOf } from "../api-message.js";
+import { failedBehindSuccess } from "../conventions/long-running.js";
+import { isRemoval } from "../conventions/removal.js";
+import { creates, isPartOfParent, NAMES_THE_TYPE } from "./affinity.js";
+import type { Clues } from "./clues.js";
+import { OpenOperation, type Owner } from "./owner.js";
+import { Weight } from "./tokens.js";
+
+/** The lead over the runner-up that decides a request. */
+export const MARGIN = 2;
+
+/** What an owner has in common with the clues. */
+export interface Match {
+  owner: Owner;
+  /** None for a group. */
+  open: OpenOperation | undefined;
+  affinity: number;
+  /** The weight of its ids, names and paths among the values, and that of its other values. */
+  names: number;
+  values: number;
+  /** One of its ids or names is what the request is about. */
+  named: boolean;
+  labels: number;
+}
+
+interface Contest {
+  clues: Clues;
+  matches: Match[];
+  /** The best affinity of the candidates that are named, and of those that have yet to write. */
+  bestNamed: number;
+  bestUnwritten: number;
+}
+
+function matchOf(owner: Owner, clues: Clues): Match {
+  const open = owner instanceof OpenOperation ? owner : undefined;
+  const candidates = owner instanceof OpenOperation ? [owner] : owner.candidates;
+  const affinity = candidates.reduce((most, { type }) => Math.max(most, clues.affinityOf(type)), 0);
+  const match = { owner, open, affinity, names: 0, values: 0, named: false, labels: 0 };
+  const { tokens } = clues;
+  for (const token of (tokens.size < owner.tokens.size ? tokens : owner.tokens).keys()) {
+    const known = owner.tokens.get(token) ?? 0;
+    const shown = known && (tokens.get(token) ?? 0);
+    if (known < Weight.identity) match.values += known * shown;
+    else match.names += known * shown;
+    match.named ||= known >= Weight.identity && shown > 1;
+  }
+  for (const label of open?.labels ?? []) match.labels += clues.pieces.get(label) ?? 0;
+  return match;
+}
+
+function hasEnded({ ended, operation: { end } }: OpenOperation, { request }: Clues): boolean {
+  return ended && end?.file === request.at.file && end.line < request.at.line;
+}
+
+/** Resources that are parts of one object all write its path, and only an announcement says whose turn it is. */
+function isAnnouncedPart({ open }: Match, { clues, matches }: Contest): boolean {
+  const { line } = clues.request.at;
+  if (!open?.announcedAt || open.announcedAt > line || !isPartOfParent(open.type, clues.request)) return false;
+  const siblings = matches.filter((other) => other.open?.type === open.type && other.values + other.names > 0);
+  return siblings.every(({ open: other = open }) => other.announcedAt <= open.announcedAt || other.announcedAt > line);
+}
+
+/** How many of the values that Terraform complained of were sent, and came back as it says. */
+function warnedValues({ operation }: OpenOperation, { exchanges }: Clues): number {
+  if (!exchanges.length) return 0;
+  const problems = inconsistenciesOf(operation, "result").flatMap((inconsistency) => inconsistency.problems);
+  if (!problems.length) return 0;
+  const writes = exchanges.filter(({ request }) => isWrite(request));
+  const sent = writes.map(({ request }) => `${request.path} ${request.query} ${urlDecoded(request.body.text)}`).join();
+  const returned = exchanges.map(({ response }) => response?.body.text).join();
+  return problems.filter(({ kind, was, now }) => {
+    if (kind === "vanished") return exchanges.at(-1)?.response?.status === 404;
+    if (!isDistinctive(was) || !isDistinctive(now) || containsWhole(sent, String(now))) return false;
+    return containsWhole(sent, String(was)) && containsWhole(returned, String(now));
+  }).length;
+}
+
+function errorRepeats({ operation }: OpenOperation, clues: Clues): number {
+  const last = clues.exchanges.at(-1);
+  if (!operation.errors.length || !last) return 0;
+  const said = operation.errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
+  const failed = last.response && (hasFailed(last) || failedBehindSuccess(last)) ? last.response : undefined;
+  const message = failed && apiMessageOf(failed);
+  let weight = message && said.includes(message) ? 6 : 0;
+  for (const [token, shown] of clues.tokens)
+    if (shown > 1 && token.length > 2 && containsWhole(said, token)) weight += 2;
+  return weight;
+}
+
+interface Row extends Signal<Match, Contest> {
+  /** The word for it in an exchange's `attribution`. A signal without one cannot decide among several kinds of resource. */
+  by?: Attribution;
+}
+
+export const SIGNALS: readonly Row[] = [
+  {
+    name: "a refresh writes nothing, and reads an object once",
+    weigh({ open }, { clues: { request, writes } }) {
+      if (open?.operation.action !== "Read" || request.call.rpcId) return 0;
+      const repeats = open.exchanges.some(
+        (done) => done.response?.status === 200 && sameRequest(done.request, request),
+      );
+      return writes || repeats ? RULED_OUT : 0;
+    },
+  },
+  {
+    // Siblings share most of their values, so no number of those outweighs being the one that the request names.
+    name: "it names another resource, whose type fits as well",
+    weigh: ({ named, affinity }, { bestNamed }) => (named || affinity > bestNamed ? 0 : RULED_OUT),
+  },
+  {
+    // A part of an object, such as its policy, has the object's name and path.
+    name: "the resource has written, and one that has not fits better",
+    weigh: ({ owner, affinity }, { clues, bestUnwritten }) =>
+      clues.writes && owner.wrote && affinity < bestUnwritten && bestUnwritten === NAMES_THE_TYPE ? RULED_OUT : 0,
+  },
+  {
+    name: "the provider announced this resource last",
+    by: "announcement",
+    weigh: (match, contest) => (isAnnouncedPart(match, contest) ? 1_000 : 0),
+  },
+  {
+    name: "it has the resource's id, name or path",
+    by: "identity",
+    weigh: ({ names, open }) => (open || names ? names : RULED_OUT),
+  },
+  { name: "it holds the resource's values", by: "values", weigh: ({ values }) => values },
+  { name: "a name in it holds the key or name in the resource's address", by: "values", weigh: ({ labels }) => labels },
+  {
+    name: "it holds the values that Terraform warned of",
+    by: "values",
+    weigh: ({ open }, { clues }) => (open ? 4 * warnedValues(open, clues) : 0),
+  },
+  {
+    name: "the resource's error repeats it",
+    by: "values",
+    weigh: ({ open }, { clues }) => (open ? errorRepeats(open, clues) : 0),
+  },
+  { name: "it is about the resource's type", by: "only-candidate", weigh: ({ affinity }) => affinity },
+  {
+    name: "it creates or deletes, as the resource was to",
+    weigh({ open }, { clues: { request, writes } }) {
+      if (!open || !writes) return 0;
+      if (open.operation.action === "Delete") return isRemoval(request) ? 2 : -2;
+      return open.operation.action === "Create" && !open.wrote && creates(request, open.type) ? 2 : 0;
+    },
+  },
+  {
+    name: "the resource had yet to send such a request",
+    weigh({ owner, open, affinity, names, values, labels }, { clues }) {
+      if (!(affinity + names + values + labels)) return 0;
+      if (clues.writes) return owner.wrote ? 0 : open?.announcedAt ? 6 : 3;
+      return open?.operation.action === "Read" && !open.exchanges.length ? 3 : 0;
+    },
+  },
+  {
+    name: "it goes to the service that the resource has called",
+    weigh({ open }, { clues }) {
+      const [earlier, now] = [open?.exchanges[0]?.request.call.service, clues.request.call.service];
+      return !earlier || !now ? 0 : earlier === now ? 3 : -3;
+    },
+  },
+  {
+    // A provider's lines come late, so one that has ended may still get some, though seldom another write.
+    name: "the resource had finished",
+    weigh: ({ open }, { clues }) => (open?.wrote && hasEnded(open, clues) ? (clues.writes ? -6 : -2) : 0),
+  },
+];
+
+export type Ranking = Scored<Match>[];
+
+export function rankOwners(owners: readonly Owner[], clues: Clues): Ranking {
+  const matches = owners.map((owner) => matchOf(owner, clues));
+  const contest = { clues, matches, bestNamed: -1, bestUnwritten: -1 };
+  for (const { owner, open, named, affinity, names, values } of matches) {
+    if (named && !(open?.wrote && hasEnded(open, clues))) contest.bestNamed = Math.max(contest.bestNamed, affinity);
+    if (open && !owner.wrote && open.operation.action !== "Read" && (names + values > 0 || !open.operation.change))
+      contest.bestUnwritten = Math.max(contest.bestUnwritten, affinity);
+  }
+  return rank(SIGNALS, matches, contest);
+}
+
+/** The strongest kind of reason among signals; none if they say only what state the resource was in. */
+export function attributionOf(signals: readonly string[]): Attribution | undefined {
+  return SIGNALS.find(({ name, by }) => by && signals.includes(name))?.by;
+}

@@ -1,1 +1,0 @@
-export { Dispatcher as Docket } from "./dispatcher.js";

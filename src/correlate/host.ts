@@ -1,1 +1,0 @@
-export type { Observer, RunSummary } from "./observer.js";

@@ -1,0 +1,184 @@
+/* The tables by which a response without an id finds its request. docs/attribution.md lists them for users. */
+import { parseBody } from "../../ingest/body/document.js";
+import { type Exchange, headerOf, isWrite, type Response, targetOf } from "../../model/exchange.js";
+import { leaders, RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.js";
+import { containsWhole, detach, lastSegment } from "../../model/text.js";
+import { objectOf } from "../../model/value.js";
+import { identityOf, segmentsOf, type Tokens, tokensOf, Weight } from "../attribution/tokens.js";
+import { isPoll, operationIn } from "../conventions/long-running.js";
+
+export const BY_URL = "it repeats the request's URL";
+const REQUEST_ID = /request-id$/i;
+
+function differs(one: string | undefined, other: string | undefined): boolean {
+  return !!one && !!other && one !== other;
+}
+
+/** What the log's entries and the headers say. */
+export const ENVELOPE: readonly Signal<Exchange, Response>[] = [
+  {
+    name: "it is of the same provider, action and method",
+    weigh: ({ request: { call, method } }, response) =>
+      differs(call.provider, response.call.provider) ||
+      differs(call.action, response.call.action) ||
+      differs(call.service, response.call.service) ||
+      differs(method, response.method)
+        ? RULED_OUT
+        : 0,
+  },
+  {
+    name: BY_URL,
+    weigh: ({ request }, { target }) => (target === undefined ? 0 : target === targetOf(request) ? 1 : RULED_OUT),
+  },
+  {
+    name: "it repeats the request's id header",
+    weigh: ({ request }, response) =>
+      Number(
+        request.headers.some(
+          ([name, id]) =>
+            id.length > 7 && REQUEST_ID.test(name) && headerOf(response, name.toLowerCase())?.includes(id),
+        ),
+      ),
+  },
+];
+
+/** What a response says of itself. */
+interface Answer {
+  response: Response;
+  isReceipt: boolean;
+  /** The links and names that it gives as its own, and as those of an operation's target. */
+  links: string[];
+  targets: string[];
+}
+
+function answerOf(response: Response): Answer {
+  const { status, body } = response;
+  const operation = operationIn(response);
+  const object = operation ?? objectOf(body.text.startsWith("{") ? parseBody(body)?.json : undefined);
+  const linksAt = (keys: string[]): string[] =>
+    keys.filter((key) => typeof object[key] === "string").map((key) => `/${object[key]}`);
+  return {
+    response,
+    isReceipt: status === 201 || status === 202 || status === 204 || operation !== undefined,
+    links: linksAt(["selfLink", "name", "id", "url"]),
+    targets: operation ? linksAt(["targetLink"]) : [],
+  };
+}
+
+const subjects = new WeakMap<Exchange, string[]>();
+
+/** Whether a link leads to the object that a request is about, by its end: `/collection/name`. */
+function isLinked(exchange: Exchange, links: string[]): boolean {
+  if (!links.length) return false;
+  let ends = subjects.get(exchange);
+  if (!ends) {
+    const { request } = exchange;
+    const segments = segmentsOf(request.path);
+    const names = request.method === "POST" ? identityOf(request).map(lastSegment) : [];
+    ends = [`/${segments.slice(-2).join("/")}`, ...names.map((name) => `/${segments.at(-1)}/${name}`)].map(detach);
+    subjects.set(exchange, ends);
+  }
+  return ends.some((end) => links.some((link) => link.endsWith(end)));
+}
+
+function fitsMethod(exchange: Exchange, { response: { status = 0, body }, isReceipt }: Answer): boolean {
+  if (exchange.request.method !== "GET") return status !== 304;
+  if (status >= 300) return true;
+  return isReceipt ? isPoll(exchange) : body.state !== "whole" || (body.text !== "" && body.text !== "{}");
+}
+
+/** What kind of response it is, and which object it names. Each signal outweighs all that follow it. */
+export const OBJECT: readonly Signal<Exchange, Answer>[] = [
+  {
+    name: "its status and shape fit the request's method",
+    weigh: (exchange, answer) => (fitsMethod(exchange, answer) ? 4 : 0),
+  },
+  {
+    name: "it names the request's object as its own",
+    weigh: (exchange, { links }) => (isLinked(exchange, links) ? 2 : 0),
+  },
+  {
+    name: "it is an operation on the object that was written",
+    weigh: (exchange, { targets }) => Number(isLinked(exchange, targets) && isWrite(exchange.request)),
+  },
+];
+
+interface Echo {
+  text: string;
+  /** The values that a response to each request may repeat, and how many of the requests expect each. */
+  sent: Map<Exchange, Tokens>;
+  known: Map<Exchange, Tokens>;
+  expecting: Map<string, number>;
+}
+
+/** A value says the less the more requests expect it, and nothing if all do. */
+function echoed(
+  tokens: Tokens | undefined,
+  { text, expecting, sent }: Echo,
+  weightOf: (weight: number) => number,
+): number {
+  let score = 0;
+  for (const [token, weight] of tokens ?? []) {
+    const sharedBy = expecting.get(token) ?? sent.size;
+    const worth = weightOf(weight) || (token.length >= 8 ? 2 : token.length > 2 ? 1 : 0);
+    if (worth && sharedBy < sent.size && containsWhole(text, token)) score += worth / sharedBy;
+  }
+  return score;
+}
+
+export const VALUES: readonly Signal<Exchange, Echo>[] = [
+  {
+    name: "it repeats the request's values",
+    weigh: (exchange, echo) => echoed(echo.sent.get(exchange), echo, (weight) => (weight > 1 ? 6 : 0)),
+  },
+  {
+    name: "it holds the values of the request's resource",
+    weigh: (exchange, echo) => echoed(echo.known.get(exchange), echo, (weight) => (weight >= Weight.identity ? 4 : 0)),
+  },
+];
+
+const requestTokens = new WeakMap<Exchange, Tokens>();
+
+function echoOf(response: Response, candidates: Exchange[], knownOf: (exchange: Exchange) => Tokens | undefined): Echo {
+  const echo: Echo = {
+    text: response.body.text.slice(0, 100_000),
+    sent: new Map(),
+    known: new Map(),
+    expecting: new Map(),
+  };
+  for (const exchange of candidates) {
+    const sent = requestTokens.get(exchange) ?? tokensOf(exchange.request);
+    requestTokens.set(exchange, sent);
+    const known = new Map([...(knownOf(exchange) ?? [])].filter(([token]) => !sent.has(token)));
+    echo.sent.set(exchange, sent);
+    echo.known.set(exchange, known);
+    for (const token of [...sent.keys(), ...known.keys()])
+      if (!token.startsWith("=")) echo.expecting.set(token, (echo.expecting.get(token) ?? 0) + 1);
+  }
+  return echo;
+}
+
+/**
+ * The requests that a response may answer, with the signals that set them apart from the rest. The tables are asked in
+ * turn, the cheapest first, until one is left. `knownOf` gives the values of a request's resource.
+ */
+export function narrow(
+  response: Response,
+  waiting: Exchange[],
+  knownOf: (exchange: Exchange) => Tokens | undefined,
+): { candidates: Exchange[]; signals: string[] } {
+  const found = { candidates: waiting, signals: [] as string[] };
+  const keep = (ranked: Scored<Exchange>[], margin: number): void => {
+    const best = leaders(ranked, margin);
+    if (best.length < found.candidates.length || response.target) found.signals.push(...(best[0]?.signals ?? []));
+    const kept = new Set(best.map(({ candidate }) => candidate));
+    found.candidates = found.candidates.filter((exchange) => kept.has(exchange));
+  };
+  keep(rank(ENVELOPE, waiting, response), 1);
+  if (found.candidates.length > 1) keep(rank(OBJECT, found.candidates, answerOf(response)), 1);
+  if (found.candidates.length > 1 && response.body.text) {
+    const ranked = rank(VALUES, found.candidates, echoOf(response, found.candidates, knownOf));
+    keep(ranked, Math.max(1.5, (ranked[0]?.score ?? 0) / 4));
+  }
+  return found;
+}

@@ -1,0 +1,61 @@
+import { withoutKeys } from "../model/address.js";
+
+/** `idle`: no provider is running, as while Terraform waits for approval or works on the state. */
+export type Phase = "start-up" | "plan" | "apply" | "idle";
+
+/** Where a run's time went, by the log's clock. */
+export interface RunTimes {
+  start?: number;
+  end?: number;
+  /** The milliseconds in each phase, in the order in which they began. */
+  phases: ReadonlyMap<Phase, number>;
+  /** What each vertex of the graph refers to, as core logs it. Names are without keys. */
+  references: ReadonlyMap<string, string>;
+}
+
+/** Follows a run's clock, its phases and its providers' processes. */
+export class RunTiming implements RunTimes {
+  start: number | undefined;
+  end: number | undefined;
+  phase: Phase = "start-up";
+  readonly phases = new Map<Phase, number>();
+  readonly references = new Map<string, string>();
+  /** How many processes of each provider are running. */
+  private readonly plugins = new Map<string, number>();
+  private isIdle = false;
+
+  get runningPlugins(): string[] {
+    return [...this.plugins.keys()];
+  }
+
+  advance(time: number): void {
+    this.start ??= time;
+    const passed = time - (this.end ?? time);
+    // A provider's entries come a little out of order.
+    if (passed < 0) return;
+    const phase = this.isIdle ? "idle" : this.phase;
+    if (passed) this.phases.set(phase, (this.phases.get(phase) ?? 0) + passed);
+    this.end = time;
+  }
+
+  enter(phase: Phase): void {
+    this.phase = phase;
+    this.isIdle = false;
+  }
+
+  pluginStarted(provider: string): void {
+    this.plugins.set(provider, (this.plugins.get(provider) ?? 0) + 1);
+    this.isIdle = false;
+  }
+
+  pluginExited(provider: string): void {
+    const running = (this.plugins.get(provider) ?? 0) - 1;
+    if (running > 0) this.plugins.set(provider, running);
+    else this.plugins.delete(provider);
+    this.isIdle = running === 0 && !this.plugins.size && this.phase !== "start-up";
+  }
+
+  vertex(name: string, references: string): void {
+    if (references) this.references.set(withoutKeys(name), references);
+  }
+}

@@ -1,0 +1,98 @@
+import { apiErrorCodeOf, apiMessageOf } from "../correlate/api-message.js";
+import { failureIn } from "../correlate/errors/failed-poll.js";
+import { callText, doingText, senderText, waitText } from "../correlate/waits.js";
+import { type Exchange, isRead, isThrottled, type Response } from "../model/exchange.js";
+import type { Evidence } from "../model/finding.js";
+import type { Operation, Wait } from "../model/operation.js";
+import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
+import { knownAdvice } from "./failure/known.js";
+import type { Rule, Verdict } from "./rule.js";
+
+const MINUTE = 60_000;
+
+/** A limit on how much may exist, which waiting does not lift, though some APIs give it the status of throttling. */
+function isQuota(response: Response): boolean {
+  const words = `${apiErrorCodeOf(response)} ${apiMessageOf(response)}`;
+  return /quota/i.test(words) && !/rate|per (?:second|minute)|throttl/i.test(words);
+}
+
+/** Whether a call has failed more often, or for longer, than healthy runs see it do. */
+function keepsFailing({ on, exchange, tries, lasted = 0 }: Wait): boolean {
+  const response = exchange?.response;
+  if (!response) return on === "response" && tries >= 3 && lasted >= MINUTE;
+  if (on === "poll") return tries > 1 && failureIn(response) !== undefined;
+  if (on !== "retry") return false;
+  // Throttling passes, and so does a refusal while another object settles.
+  const mayPass = isThrottled(response) ? !isQuota(response) : (response.status ?? 0) < 500;
+  return mayPass ? tries >= 5 && lasted >= 2 * MINUTE : tries >= 5 || (tries >= 3 && lasted >= MINUTE);
+}
+
+function adviceFor({ on, exchange }: Wait): string {
+  const response = exchange?.response;
+  if (on === "response")
+    return "The API did not answer: check the endpoint, and any proxy or firewall on the way, from where Terraform runs.";
+  if (!response)
+    return "Run again with TF_LOG=DEBUG and the provider's own logging on, to see what it retries or polls.";
+  if (on === "unknown")
+    return "The provider was waiting without calling the API: look at its lines after that request.";
+  const failure = failureIn(response);
+  if (on === "poll" && !failure)
+    return "The object was still changing: look at it in the API, and let the run go on if it is only slow.";
+  const text = failure?.reason ?? apiMessageOf(response) ?? "";
+  return (
+    knownAdvice({ text, status: failure ? undefined : response.status, code: apiErrorCodeOf(response) }) ??
+    (failure
+      ? "The object has failed and the provider goes on polling: stop the run, and mend what the API names."
+      : "The provider will go on trying until its timeout: stop the run, and mend what the API names.")
+  );
+}
+
+function evidenceOf({ exchange, at }: Wait): Evidence[] {
+  if (!exchange) return [lineEvidence("error", at, "still at work")];
+  return [requestEvidence("request", exchange), ...(exchange.response ? [responseEvidence("response", exchange)] : [])];
+}
+
+/** What a run that was stopped may have left behind, unknown to the state. */
+function leftBehind({ exchanges, action }: Operation): string[] {
+  const writes = exchanges.filter(({ request }) => !isRead(request));
+  const describe = ({ request }: Exchange): string => `${callText(request)} (line ${request.at.line})`;
+  const unanswered = writes.filter(({ response }) => !response).map(describe);
+  if (unanswered.length)
+    return [`Unanswered, and may have landed: ${unanswered.join(", ")}. Look for the change before you apply again.`];
+  const made = action === "Create" && writes.find(({ response }) => (response?.status ?? 400) < 400);
+  return made ? [`The API accepted ${describe(made)}, so the object may exist. If the state lacks it, import it.`] : [];
+}
+
+function interruptedAlone({ interruptedAt }: Operation): Verdict[] {
+  if (!interruptedAt) return [];
+  const advice =
+    "If you did not stop it, look for a timeout or a cancelled job in CI. Then plan again to see what is left.";
+  const message = "the run was interrupted; the log shows nothing that it was waiting for";
+  return [{ severity: "error", message, advice, evidence: [lineEvidence("error", interruptedAt, "interrupted")] }];
+}
+
+export const stuck: Rule = {
+  name: "stuck",
+  summary:
+    "The run was interrupted while a resource was waiting, or the log ends while one of its calls keeps failing.",
+  check(operation) {
+    const { wait, interruptedAt, errors, lost, address } = operation;
+    if (!wait) return interruptedAlone(operation);
+    if (errors.length || lost || !(interruptedAt || keepsFailing(wait))) return [];
+    const when = interruptedAt ? "the run was interrupted" : "the log ends";
+    const who = address ? "it" : senderText(operation).replace(/^(?:The|One)/, (word) => word.toLowerCase());
+    return [
+      {
+        severity: "error",
+        message: `${when} while ${who} was still ${doingText(operation, wait)}: ${waitText(wait)}`,
+        advice: adviceFor(wait),
+        status: wait.on === "retry" ? wait.exchange?.response?.status : undefined,
+        details: leftBehind(operation),
+        evidence: [
+          ...evidenceOf(wait),
+          ...(interruptedAt ? [lineEvidence("error", interruptedAt, "interrupted")] : []),
+        ],
+      },
+    ];
+  },
+};
