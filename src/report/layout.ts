@@ -102,6 +102,42 @@ export function clipPath(path: string, width: number): string {
   return slash < 0 ? clipped : `…${clipped.slice(slash)}`;
 }
 
+const ADDRESS_STEP = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]|\.?[^.[]+|[.[]/g;
+
+/**
+ * Shortens a resource's address and keeps what tells it from its siblings: the word `module` goes first, then the start
+ * of the type, then the longest names, and last the keys.
+ */
+export function clipAddress(address: string, width: number): string {
+  if (widthOf(address) <= width) return address;
+  const steps = address
+    .match(ADDRESS_STEP)
+    ?.filter((step, at, all) => !/^\.?module$/.test(step) || at > all.length - 3);
+  if (!steps || address.startsWith("urn:") || address.length > 1_000) return clipStart(address, width);
+  if (steps[0]?.startsWith(".")) steps[0] = steps[0].slice(1);
+  const type = steps.findLastIndex((step, at) => !step.startsWith("[") && /^\./.test(steps[at + 1] ?? ""));
+  const widths = steps.map(widthOf);
+  const shrink = (least: number, isChosen: (step: string, at: number) => boolean): void => {
+    for (let excess = widths.reduce((sum, own) => sum + own, -width); excess > 0; excess--) {
+      const chosen = widths.map((own, at) => (isChosen(steps[at] ?? "", at) ? own : 0));
+      const longest = Math.max(...chosen);
+      if (longest <= least) return;
+      widths[chosen.indexOf(longest)] = longest - 1;
+    }
+  };
+  shrink(8, (_, at) => at === type);
+  shrink(5, (step) => !step.startsWith("["));
+  shrink(2, (_, at) => at === type);
+  shrink(8, (step) => step.startsWith("["));
+  const clipped = steps.map((step, at) => {
+    const [own = 0, lead = ""] = [widths[at], /^(?:\.|\["?)/.exec(step)?.[0]];
+    // Keys and names that belong together tend to share their start.
+    const end = clipStart(step.slice(lead.length), own - lead.length);
+    return lead + (at === type ? end.replace(/^…[^_]*_(?=.{4})/, "…") : end);
+  });
+  return clipStart(clipped.join(""), width);
+}
+
 export function formatDuration(milliseconds: number): string {
   if (milliseconds < 1000) return `${Math.round(milliseconds)}ms`;
   if (milliseconds < 60_000) return `${(milliseconds / 1000).toFixed(1)}s`;

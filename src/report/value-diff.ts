@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { documentOf } from "../model/spelling.js";
+import { documentOf } from "../compare/document.js";
 import { isPrimitive, type Json, stringify } from "../model/value.js";
 import { clipEnd } from "./layout.js";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { clipEnd, clipPath, clipStart, padEnd, styleOf, widthOf, wrap } from "../../src/report/layout.js";
+import { clipAddress, clipEnd, clipPath, clipStart, padEnd, styleOf, widthOf, wrap } from "../../src/report/layout.js";
 
 const FAMILY = "👨‍👩‍👧";
 
@@ -14,6 +14,10 @@ for (const [clip, text, width, clipped] of [
   [clipEnd, `a${"\u0301".repeat(100_000)}`, 10, "…"],
   [clipStart, "abcdefg", 4, "…efg"],
   [clipStart, "x🎉🎉🎉", 4, "…🎉"],
+  [clipAddress, 'module.net["east"].google_compute_subnetwork.private[0]', 36, 'net["east"].…subnetwork.private[0]'],
+  [clipAddress, 'module.net["east"].google_compute_subnetwork.private[0]', 26, 'net["east"].…work.…vate[0]'],
+  [clipAddress, 'aws_iam_role.ci["a.very-long-key-of-team-blue"]', 24, '…e.ci["…y-of-team-blue"]'],
+  [clipAddress, "module.west.data.aws_ami.module", 26, "west.data.aws_ami.module"],
   [clipPath, "/v1/projects/demo/routers/edge", 16, "…/routers/edge"],
   [clipPath, "/v1/日本語/日本語", 10, "…/日本語"],
 ]) {

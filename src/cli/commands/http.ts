@@ -6,6 +6,8 @@ import { globMatches } from "../../model/glob.js";
 import { renderHar } from "../../report/har.js";
 import { renderExchange, renderExchangeList } from "../../report/http-text.js";
 import { jsonLine } from "../../report/json.js";
+import { exchangeQuery, matchesExchange } from "../../report/search/exchange.js";
+import { LONGEST_QUERY, type Query } from "../../report/search/query.js";
 import { formatOption, type InputFlags, withInputFlags } from "../inputs.js";
 import { type LiveFlags, withLiveFlags } from "../live-input.js";
 import { Output } from "../output.js";
@@ -17,6 +19,7 @@ interface HttpFlags extends InputFlags, LiveFlags {
   method?: string[];
   status?: string[];
   line?: number;
+  grep?: Query;
   output?: string;
 }
 
@@ -30,6 +33,13 @@ function parseStatuses(text: string): string[] {
 function parseLine(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a line number.");
   return Number(text);
+}
+
+function parseQuery(text: string, earlier: Query | undefined): Query {
+  if (text.length > LONGEST_QUERY) throw new InvalidArgumentError(`Give at most ${LONGEST_QUERY} characters.`);
+  if (exchangeQuery(text).isEmpty)
+    throw new InvalidArgumentError("Give text to look for, such as 'subnet-0a1 !method:GET'.");
+  return exchangeQuery(earlier ? `${earlier.text} ${text}` : text);
 }
 
 /** An address also selects its instances, and a module what is in it. */
@@ -58,13 +68,18 @@ async function run(files: string[], flags: HttpFlags): Promise<void> {
     ({ request: { at: one } }, { request: { at: other } }) =>
       names.indexOf(one.file) - names.indexOf(other.file) || one.line - other.line,
   );
-  const records = exchanges.map((exchange) => redactor.exchange(exchange));
+  // Only at the end are all secrets known, and a query sees none of them.
+  const { grep } = flags;
+  const records = exchanges
+    .map((exchange) => redactor.exchange(exchange))
+    .filter((record) => !grep || matchesExchange(record, grep));
+  redactor.refusePastLimit();
   const output = await Output.open(flags.output);
   const style = output.style(Number.POSITIVE_INFINITY);
   if (flags.format === "ndjson") await output.write(records.map(jsonLine));
   else if (flags.format === "har") await output.write(renderHar(records));
-  else if (flags.line) await output.write(records.map((record) => renderExchange(record, style)));
-  else await output.write(renderExchangeList(records, output.isTerminal ? style : { ...style, width: 200 }));
+  else if (flags.line) await output.write(records.map((record) => renderExchange(record, style, grep)));
+  else await output.write(renderExchangeList(records, output.isTerminal ? style : { ...style, width: 200 }, grep));
   await output.close();
 }
 
@@ -76,6 +91,11 @@ export function addHttpCommand(program: Command): void {
     .option("--address <glob>", "only this resource's or module's requests; * matches anything")
     .option("--method <methods>", "only these methods, such as POST,PATCH", (text) => text.toUpperCase().split(","))
     .option("--status <codes>", "only these statuses, such as 404 or 4xx,5xx", parseStatuses)
+    .option(
+      "--grep <query>",
+      "only those whose URL, headers or bodies match, such as 'a|b !c body:\"d e\"'",
+      parseQuery,
+    )
     .option("--line <number>", "show in full the exchange that starts at this line", parseLine)
     .option("-o, --output <file>", "write the result to a file")
     .action(run);
