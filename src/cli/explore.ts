@@ -1,11 +1,13 @@
+import { writeFileSync } from "node:fs";
 import { constants } from "node:os";
-import { setFlagsFromString } from "node:v8";
-import { onStopSignal } from "../live/guard.js";
 import { ConsoleRelay } from "../live/relay.js";
+import { onStopSignal } from "../live/stop-signals.js";
+import { codeOf } from "../model/errors.js";
 import { detach } from "../model/text.js";
 import { App } from "../tui/app.js";
 import { Exploration } from "../tui/data/exploration.js";
 import { View } from "../tui/view.js";
+import { limitHeapGrowth } from "./engine.js";
 import { describeFailure } from "./failure.js";
 import { type InputFlags, scanOptionsOf, sourcesOf } from "./inputs.js";
 import { type LiveFlags, liveInputOf } from "./live-input.js";
@@ -34,14 +36,23 @@ function yieldingRelay(app: App, data: Exploration, quiet: boolean): [ConsoleRel
   return [relay, flush];
 }
 
+export function saveFile(path: string, text: string): boolean {
+  try {
+    writeFileSync(path, text, { flag: "wx", mode: 0o600 });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
+  }
+}
+
 /** Opens the interactive view, and returns the exit code once the user has left it and any pipe has closed. */
 export async function explore(files: string[], flags: TuiFlags): Promise<number> {
-  // Left alone, the heap grows to four times what is in use, and the rows of a large log stay in use.
-  setFlagsFromString("--heap-growing-percent=60");
+  limitHeapGrowth();
   const data = new Exploration({ ...(await scanOptionsOf(flags)), all: flags.all });
   const live = await liveInputOf(files, flags);
   const sources = live ? [] : await sourcesOf(files);
-  const view = new View(data, flags.all);
+  const view = new View(data, saveFile, flags.all);
   const app = new App(view, () => !data.report);
   const [relay, flush] = yieldingRelay(app, data, flags.quiet === true);
   let signal: NodeJS.Signals | undefined;

@@ -32,7 +32,7 @@ export class App {
       resize: () => this.update(),
       lost: () => this.close(),
     });
-    this.timer = setInterval(() => (this.isReading() || this.view.screen.isBusy) && this.update(), REFRESH_MS);
+    this.timer = setInterval(() => (this.isReading() || this.view.isBusy) && this.update(), REFRESH_MS);
     this.update();
   }
 
@@ -55,9 +55,11 @@ export class App {
       if (!terminal) return;
       change?.();
       if (view.hasQuit) return this.close();
-      view.screen.work(performance.now() + SLICE_MS);
+      if (view.copied) terminal.copy(view.copied);
+      view.copied = undefined;
+      view.work(performance.now() + SLICE_MS);
       terminal.show(view.draw(...terminal.size, terminal.ink));
-      if (view.screen.isBusy && !this.isWorking) this.workOn();
+      if (view.isBusy && !this.isWorking) this.workOn();
     });
   }
 
@@ -65,8 +67,8 @@ export class App {
     this.isWorking = true;
     setImmediate(() => {
       this.isWorking = false;
-      this.guarded(() => this.view.screen.work(performance.now() + SLICE_MS));
-      if (this.terminal && this.view.screen.isBusy) this.workOn();
+      this.guarded(() => this.view.work(performance.now() + SLICE_MS));
+      if (this.terminal && this.view.isBusy) this.workOn();
       else this.update();
     });
   }

@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Finding, Severity } from "../model/finding.js";
 import type { Position } from "../model/position.js";
-import { clipEnd, type Paint, type Style } from "../report/layout.js";
+import { clipEnd, type Paint, padEnd, type Style, widthOf, wrapPainted } from "../report/layout.js";
+import type { ExchangeRow } from "./data/exchange-row.js";
 
 export interface Area {
   left: number;
@@ -14,16 +16,28 @@ export interface Box extends Area {
   lines: string[];
 }
 
+/** Where Enter leads: to a line of the log, or to a row of another screen. */
+export type Link = Position | { exchange: ExchangeRow } | { finding: Finding };
+
 export interface Row {
   text: string;
-  /** Where Enter leads. */
-  link?: Position;
+  /** What is copied, where the row shows only a part of it. */
+  whole?: string;
+  link?: Link;
+  /** It shows a match of the search. */
+  isMatch?: boolean;
 }
 
 /** A scrolling text beside or below a list. */
 export interface Pane {
   title: string;
   rows: Row[];
+  /** Stays above the rows. */
+  heading?: string;
+  /** What is copied of the pane as a whole, if not its rows. */
+  whole?: string;
+  /** Its matches are marked already. */
+  isSearched?: boolean;
   /** The row that is selected at first. */
   start?: number;
   /** Whether that row is also brought to the middle. */
@@ -36,10 +50,11 @@ export interface Ink extends Style {
   invert: Paint;
   /** For the field or the match that the eye should find. */
   mark: Paint;
+  isMarked(painted: string): boolean;
 }
 
 /** Mid tones, which can be read on both dark and light backgrounds. Blessed knows no faint text. */
-const TONES = { dim: 244, red: 160, green: 34, yellow: 172, cyan: 32 };
+const TONES = { dim: 244, red: 167, green: 28, yellow: 136, cyan: 32 };
 const BASIC_TONES = { dim: undefined, red: 31, green: 32, yellow: 35, cyan: 36 };
 
 export function inkOf(colours: number): Ink {
@@ -49,12 +64,14 @@ export function inkOf(colours: number): Ink {
       on && text ? `\x1b[${on}m${text}\x1b[${off}m` : text;
   const tone = (name: keyof typeof TONES): Paint =>
     paint(colours >= 256 ? `38;5;${TONES[name]}` : colours >= 8 ? BASIC_TONES[name] : undefined, 39);
+  const [mark, unmark] =
+    colours >= 256 ? ["38;5;16m\x1b[48;5;221", "39;49"] : colours >= 8 ? ["30m\x1b[43", "39;49"] : ["4", "24"];
   return {
     width: 80,
     bold: paint(1, 22),
     invert: paint(7, 27),
-    mark:
-      colours >= 256 ? paint("38;5;16;48;5;221", "39;49") : colours >= 8 ? paint("30;43", "39;49") : paint("1;4", 0),
+    mark: paint(mark, unmark),
+    isMarked: (painted) => painted.includes(`\x1b[${mark}m`),
     dim: tone("dim"),
     red: tone("red"),
     green: tone("green"),
@@ -67,7 +84,11 @@ export const plain = stripVTControlCharacters;
 
 /** Plain text, cut or padded to a width. */
 export function cell(text: string, width: number): string {
-  return clipEnd(text, width).padEnd(width);
+  return padEnd(clipEnd(text, width), width);
+}
+
+export function signOf(severity: Severity, ink: Style): string {
+  return { error: ink.red("✗"), warning: ink.yellow("!"), info: ink.dim("·") }[severity];
 }
 
 export function selectedRow(text: string, width: number, ink: Ink): string {
@@ -87,7 +108,7 @@ export function titleRoom(end: string, width: number): number {
 export function titleRule(title: string, end: string, width: number, isFocused: boolean, ink: Ink): string {
   const tail = tailOf(end);
   const name = ` ${clipEnd(title, titleRoom(end, width))} `;
-  const fill = "─".repeat(Math.max(0, width - name.length - tail.length - 1));
+  const fill = "─".repeat(Math.max(0, width - widthOf(name) - tail.length - 1));
   return ink.dim("─") + (isFocused ? ink.bold(ink.cyan(name)) : name) + ink.dim(fill + tail);
 }
 
@@ -111,16 +132,11 @@ export function holds({ left, top, width, height }: Area, x: number, y: number):
   return x >= left && x < left + width && y >= top && y < top + height;
 }
 
-/** Breaks a line at a width, after a space or a slash if one is near, and indents the rest more than its start. */
+/** Breaks a line, which may have colours, at a width, and indents the rest more than its start. */
 export function folded(text: string, width: number): string[] {
-  const indent = " ".repeat(Math.min(text.length - text.trimStart().length + 2, width >> 1));
-  const lines: string[] = [];
-  let rest = text;
-  while (rest.length > Math.max(width, 2)) {
-    const soft = Math.max(rest.lastIndexOf(" ", width - 1), rest.lastIndexOf("/", width - 1)) + 1;
-    const end = soft > (width + indent.length) / 2 ? soft : Math.max(width, 2);
-    lines.push(rest.slice(0, end));
-    rest = indent + rest.slice(end);
-  }
-  return [...lines, rest];
+  const bare = plain(text);
+  if (widthOf(bare) <= width) return [text];
+  const indent = " ".repeat(Math.min(bare.length - bare.trimStart().length, width >> 2));
+  const lines = wrapPainted(text.trimStart(), Math.max(2, width - indent.length - 2));
+  return lines.map((line, index) => indent + (index ? "  " : "") + line);
 }

@@ -1,54 +1,71 @@
-import type { View } from "./view.js";
-
-export interface Binding {
+interface Keys {
   /** A character, or a name such as `pagedown` or `C-d`. */
-  keys: string[];
+  keys: readonly string[];
   /** How the help writes them. The footer has the first word. */
   label: string;
   help: string;
   /** The screens on which it works; with none, all. */
-  on?: string[];
+  on?: readonly string[];
   /** Its word in the footer, and how soon it is dropped from a narrow one. */
-  footer?: [word: string, rank: number];
-  run(view: View, key: string): void;
+  footer?: readonly [word: string, rank: number];
 }
 
 const LISTS = ["Findings", "Requests", "Resources"];
-const FAR = Number.MAX_SAFE_INTEGER;
+
+// biome-ignore format: one binding a line
+const TABLE = {
+  goToView: { keys: ["1", "2", "3", "4"], label: "1-4", help: "go to a view" },
+  nextView: { keys: ["tab", "S-tab"], label: "Tab S-Tab", help: "next, previous view", footer: ["view", 3] },
+  step: { keys: ["down", "j", "up", "k"], label: "↓↑ j k", help: "down, up" },
+  page: { keys: ["pagedown", " ", "C-f", "C-d", "pageup", "b", "C-b", "C-u"], label: "PgDn PgUp", help: "by pages; also Space, b" },
+  end: { keys: ["home", "g", "end", "G"], label: "g G", help: "top, end; G tails the log" },
+  pane: { keys: ["left", "h", "right", "l"], label: "←→ h l", help: "previous, next pane", footer: ["pane", 4], on: LISTS },
+  scroll: { keys: ["left", "h", "right", "l"], label: "←→ h l", help: "scroll sideways", footer: ["scroll", 4], on: ["Log"] },
+  open: { keys: ["enter"], label: "Enter", help: "into the pane; open its row", footer: ["open", 1], on: LISTS },
+  back: { keys: ["escape", "backspace"], label: "Esc", help: "back; clear a search", footer: ["back", 2] },
+  search: { keys: ["/"], label: "/", help: "search as you type", footer: ["search", 1] },
+  nextMatch: { keys: ["n", "N"], label: "n/N", help: "next, previous match", footer: ["match", 3] },
+  copy: { keys: ["y", "Y"], label: "y Y", help: "copy the row, the pane", footer: ["copy", 2] },
+  zoom: { keys: ["z"], label: "z", help: "zoom the pane, or undo that", footer: ["zoom", 5], on: LISTS },
+  headers: { keys: ["H"], label: "H", help: "show or fold routine headers", footer: ["headers", 6], on: ["Findings", "Requests"] },
+  itsLog: { keys: ["r"], label: "r", help: "this resource's log lines", footer: ["its log", 5], on: LISTS },
+  harmless: { keys: ["a"], label: "a", help: "show or hide harmless ones", footer: ["harmless", 1], on: ["Findings"] },
+  save: { keys: ["s"], label: "s", help: "save as a Markdown report", footer: ["save", 1], on: ["Findings"] },
+  diff: { keys: ["d"], label: "d", help: "diff sent against returned", footer: ["diff", 1], on: ["Requests"] },
+  order: { keys: ["o"], label: "o", help: "order by start or slowness", footer: ["order", 1], on: ["Resources"] },
+  keepLines: { keys: ["&"], label: "&", help: "only the lines that match", footer: ["filter", 1], on: ["Log"] },
+  level: { keys: ["v"], label: "v", help: "raise the lowest level shown", footer: ["level", 1], on: ["Log"] },
+  resource: { keys: ["r"], label: "r", help: "only one resource's lines", footer: ["resource", 3], on: ["Log"] },
+  prefixes: { keys: ["p"], label: "p", help: "restore or shorten prefixes", footer: ["prefix", 2], on: ["Log"] },
+  line: { keys: [":"], label: ":", help: "go to a line", footer: ["line", 5], on: ["Log"] },
+  file: { keys: ["f"], label: "f", help: "next file, of several", on: ["Log"] },
+  help: { keys: ["?"], label: "?", help: "this help", footer: ["help", 0] },
+  quit: { keys: ["q", "C-c"], label: "q ^C", help: "quit; a pipe is still read", footer: ["quit", 0] },
+} satisfies Record<string, Keys>;
+
+export type Command = keyof typeof TABLE;
+
+export interface Binding extends Keys {
+  command: Command;
+}
 
 /** Dispatch, the help and the footer all read this table. */
-// biome-ignore format: one binding a line
-export const BINDINGS: readonly Binding[] = [
-  { keys: ["1", "2", "3", "4"], label: "1-4", help: "go to a view", run: (view, key) => view.switchTo(Number(key) - 1) },
-  { keys: ["tab", "S-tab"], label: "Tab S-Tab", help: "next, previous view", footer: ["view", 3], run: (view, key) => view.switchBy(key === "tab" ? 1 : -1) },
-  { keys: ["down", "j"], label: "↓ j", help: "down", run: (view) => view.move(1) },
-  { keys: ["up", "k"], label: "↑ k", help: "up", run: (view) => view.move(-1) },
-  { keys: ["pagedown", " ", "C-f", "C-d"], label: "PgDn Space", help: "a page down (also ^F, ^D)", run: (view) => view.move(view.screen.page) },
-  { keys: ["pageup", "b", "C-b", "C-u"], label: "PgUp b", help: "a page up (also ^B, ^U)", run: (view) => view.move(-view.screen.page) },
-  { keys: ["home", "g"], label: "Home g", help: "to the top", run: (view) => view.move(-FAR) },
-  { keys: ["end", "G"], label: "End G", help: "to the end; tails the log", run: (view) => view.move(FAR) },
-  { keys: ["left", "h", "right", "l"], label: "←→ h l", help: "previous, next pane", footer: ["pane", 4], on: LISTS, run: (view, key) => view.screen.sideways(key === "left" || key === "h" ? -1 : 1) },
-  { keys: ["left", "h", "right", "l"], label: "←→ h l", help: "scroll sideways", footer: ["scroll", 4], on: ["Log"], run: (view, key) => view.screen.sideways(key === "left" || key === "h" ? -1 : 1) },
-  { keys: ["enter"], label: "Enter", help: "into the pane, then to its line", footer: ["open", 1], on: LISTS, run: (view) => view.open() },
-  { keys: ["escape", "backspace"], label: "Esc", help: "back; clear a filter", footer: ["back", 2], run: (view) => view.back() },
-  { keys: ["/"], label: "/", help: "filter as you type", footer: ["filter", 1], on: LISTS, run: (view) => view.askFilter() },
-  { keys: ["z"], label: "z", help: "zoom the pane, or undo that", footer: ["zoom", 5], on: LISTS, run: (view) => view.zoom() },
-  { keys: ["r"], label: "r", help: "this resource's log lines", footer: ["its log", 5], on: LISTS, run: (view) => view.showResource() },
-  { keys: ["a"], label: "a", help: "show or hide harmless ones", footer: ["harmless", 1], on: ["Findings"], run: (view) => view.findings.toggleHarmless() },
-  { keys: ["s"], label: "s", help: "save as a Markdown report", footer: ["save", 1], on: ["Findings"], run: (view) => view.save() },
-  { keys: ["d"], label: "d", help: "diff sent against returned", footer: ["diff", 1], on: ["Requests"], run: (view) => view.requests.toggleDiff() },
-  { keys: ["o"], label: "o", help: "order by start or slowness", footer: ["order", 1], on: ["Resources"], run: (view) => view.resources.toggleOrder() },
-  { keys: ["/"], label: "/", help: "search", footer: ["search", 1], on: ["Log"], run: (view) => view.askSearch() },
-  { keys: ["n", "N"], label: "n/N", help: "next, previous match", footer: ["next/prev", 1], on: ["Log"], run: (view, key) => view.log.view.find(key === "n" ? 1 : -1) },
-  { keys: ["v"], label: "v", help: "raise the lowest level shown", footer: ["level", 1], on: ["Log"], run: (view) => view.log.view.nextLevel() },
-  { keys: ["r"], label: "r", help: "only one resource's lines", footer: ["resource", 1], on: ["Log"], run: (view) => view.askResource() },
-  { keys: ["p"], label: "p", help: "shorten or restore prefixes", footer: ["prefix", 3], on: ["Log"], run: (view) => view.log.togglePrefixes() },
-  { keys: [":"], label: ":", help: "go to a line", footer: ["line", 5], on: ["Log"], run: (view) => view.askLine() },
-  { keys: ["f"], label: "f", help: "next file, of several", on: ["Log"], run: (view) => view.log.view.nextPart() },
-  { keys: ["?"], label: "?", help: "this help", footer: ["help", 0], run: (view) => view.openHelp() },
-  { keys: ["q", "C-c"], label: "q ^C", help: "quit; a pipe is still read", footer: ["quit", 0], run: (view) => view.quit() },
-];
+export const BINDINGS: readonly Binding[] = Object.entries(TABLE).map(([command, keys]) => ({
+  ...keys,
+  command: command as Command,
+}));
 
 export function bindingsOn(screen: string): Binding[] {
   return BINDINGS.filter(({ on }) => on?.includes(screen) ?? true);
+}
+
+const BACKWARDS = new Set(["S-tab", "up", "k", "pageup", "b", "C-b", "C-u", "home", "g", "left", "h", "N"]);
+
+/** Which way a key goes, of a command that has two. */
+export function directionOf(key: string): 1 | -1 {
+  return BACKWARDS.has(key) ? -1 : 1;
+}
+
+export function commandOf(key: string, screen: string): Command | undefined {
+  return bindingsOn(screen).find(({ keys }) => keys.includes(key))?.command;
 }

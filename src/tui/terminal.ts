@@ -94,6 +94,11 @@ export class Terminal {
     this.screen.render();
   }
 
+  /** OSC 52 reaches the user's own clipboard, also through ssh. A terminal does not say whether it obeyed. */
+  copy(text: string): void {
+    process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`);
+  }
+
   close(): void {
     process.off("exit", this.restore);
     process.stdout.write(`\x1b[?${MOUSE_MODES}l`);

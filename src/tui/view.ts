@@ -1,13 +1,17 @@
 import { messageOf } from "../model/errors.js";
 import type { Position } from "../model/position.js";
-import { clipEnd, clipStart } from "../report/layout.js";
+import { counted } from "../model/text.js";
+import { clipEnd } from "../report/layout.js";
 import { printable } from "../report/printable.js";
+import { Query } from "../report/search/query.js";
 import { footerLine, tabLine, tabsOf } from "./chrome.js";
-import { type Exploration, SUMMARY } from "./data/exploration.js";
-import type { Box, Ink } from "./frame.js";
+import type { Exploration } from "./data/exploration.js";
+import { SUMMARY } from "./data/finding-rows.js";
+import type { Box, Ink, Link } from "./frame.js";
 import { helpBoxes } from "./help.js";
-import { bindingsOn } from "./keys.js";
-import { saveFinding } from "./save-finding.js";
+import { type Command, commandOf, directionOf } from "./keys.js";
+import { Question } from "./question.js";
+import { type SaveFile, saveFinding } from "./save-finding.js";
 import { FindingsScreen } from "./screens/findings.js";
 import { ListScreen } from "./screens/list-screen.js";
 import { LogScreen } from "./screens/log.js";
@@ -18,37 +22,68 @@ import type { Screen } from "./screens/screen.js";
 const LEAST_WIDTH = 50;
 const LEAST_HEIGHT = 12;
 const WHEEL_ROWS = 3;
-
-/** A line that is being typed in the footer. Each change takes effect at once. */
-interface Question {
-  label: string;
-  text: string;
-  change(text: string): void;
-}
+const FAR = Number.MAX_SAFE_INTEGER;
+const SYNTAX = 'both words  one|other  !not  "a phrase"';
 
 export type Gesture = "click" | "wheelup" | "wheeldown";
 
 /** The whole state of the interface: keys and clicks go in, and boxes come out. It needs no terminal. */
 export class View {
-  readonly findings: FindingsScreen;
-  readonly requests: RequestsScreen;
-  readonly resources: ResourcesScreen;
-  readonly log: LogScreen;
   screen: Screen;
   hasQuit = false;
   /** Stands in the footer until the next key. */
   message: string | undefined;
+  /** Text for the clipboard, until the terminal has taken it. */
+  copied: string | undefined;
+  readonly log: LogScreen;
+  private readonly findings: FindingsScreen;
+  private readonly requests: RequestsScreen;
+  private readonly resources: ResourcesScreen;
   private readonly screens: Screen[];
   private question: Question | undefined;
   /** How far the help is scrolled, while it is open. */
   private help: number | undefined;
-  /** Where Esc leads back to from the log. */
-  private origin: Screen | undefined;
+  /** The screens that links were followed from, to which Esc leads back. */
+  private origins: Screen[] = [];
+
+  private readonly commands: Record<Command, (key: string) => void> = {
+    goToView: (key) => this.switchTo(Number(key) - 1),
+    nextView: (key) => this.switchTo((this.screens.indexOf(this.screen) + directionOf(key) + 4) % 4),
+    step: (key) => this.screen.move(directionOf(key)),
+    page: (key) => this.screen.move(directionOf(key) * this.screen.page),
+    end: (key) => this.screen.move(directionOf(key) * FAR),
+    pane: (key) => this.screen.sideways(directionOf(key)),
+    scroll: (key) => this.screen.sideways(directionOf(key)),
+    open: () => this.follow(this.list?.open()),
+    back: () => this.back(),
+    search: () => this.askSearch(),
+    nextMatch: (key) => this.screen.nextMatch(directionOf(key)),
+    copy: (key) => this.copy(key === "Y"),
+    zoom: () => this.list?.toggleZoom(),
+    headers: () => this.list?.toggleRoutine(),
+    itsLog: () => this.showResource(),
+    harmless: () => this.findings.toggleHarmless(),
+    save: () => this.save(),
+    diff: () => this.requests.toggleDiff(),
+    order: () => this.resources.toggleOrder(),
+    keepLines: () => this.ask("Keep", this.log.view.kept.text, (text) => this.log.view.keep(new Query(text)), SYNTAX),
+    level: () => this.log.view.nextLevel(),
+    resource: () => this.ask("Resource", this.log.view.resource, (text) => this.log.view.narrow(text)),
+    prefixes: () => this.log.togglePrefixes(),
+    line: () => this.askLine(),
+    file: () => this.log.view.nextPart(),
+    help: () => {
+      this.help = 0;
+    },
+    quit: () => {
+      this.hasQuit = true;
+    },
+  };
 
   constructor(
     private readonly data: Exploration,
+    private readonly saveFile: SaveFile,
     showsHarmless = false,
-    private readonly folder = ".",
   ) {
     this.findings = new FindingsScreen(data, showsHarmless);
     this.requests = new RequestsScreen(data);
@@ -58,18 +93,28 @@ export class View {
     this.screen = this.findings;
   }
 
+  get isBusy(): boolean {
+    return this.screens.some(({ isBusy }) => isBusy);
+  }
+
   private get list(): ListScreen<unknown> | undefined {
     return this.screen instanceof ListScreen ? this.screen : undefined;
   }
 
+  /** Goes on with filtering and searching until the deadline, first for the screen on show. */
+  work(deadline: number): void {
+    this.screen.work(deadline);
+    if (!this.screen.isBusy) this.screens.find(({ isBusy }) => isBusy)?.work(deadline);
+  }
+
   press(key: string): void {
     this.message = undefined;
-    if (this.question && key !== "C-c") this.type(this.question, key);
-    else if (this.help !== undefined && key !== "C-c") this.pressInHelp(this.help, key);
-    else
-      bindingsOn(this.screen.name)
-        .find(({ keys }) => keys.includes(key))
-        ?.run(this, key);
+    const command = commandOf(key, this.screen.name);
+    if (this.question && !["C-c", "up", "down"].includes(key)) {
+      if (!this.question.type(key)) this.question = undefined;
+    } else if (this.help !== undefined && key !== "C-c")
+      this.help = command === "step" ? Math.max(0, this.help + directionOf(key)) : undefined;
+    else if (command) this.commands[command](key);
   }
 
   mouse(gesture: Gesture, x: number, y: number): void {
@@ -78,11 +123,11 @@ export class View {
     if (this.help !== undefined) this.help = gesture === "click" ? undefined : Math.max(0, this.help + rows);
     else if (gesture !== "click") {
       this.screen.point(x, y, false);
-      this.move(rows);
+      this.screen.move(rows);
     } else if (y === 0) {
       const tabs = tabsOf(this.screens);
       this.switchTo(tabs.findIndex((_, index) => x < tabs.slice(0, index + 1).join("").length));
-    } else if (this.screen.point(x, y, true)) this.open();
+    } else if (this.screen.point(x, y, true)) this.commands.open("enter");
   }
 
   draw(width: number, height: number, palette: Ink): Box[] {
@@ -96,125 +141,95 @@ export class View {
     return [row(0, tabLine(this.screens, this.screen, this.data, ink)), ...boxes, row(height - 1, this.footer(ink))];
   }
 
-  move(rows: number): void {
-    this.screen.move(rows);
-  }
-
-  switchTo(index: number): void {
+  private switchTo(index: number): void {
     this.screen = this.screens[index] ?? this.screen;
-    this.origin = undefined;
+    this.origins = [];
   }
 
-  switchBy(step: 1 | -1): void {
-    this.switchTo((this.screens.indexOf(this.screen) + step + this.screens.length) % this.screens.length);
+  private enter(screen: Screen): void {
+    this.origins.push(this.screen);
+    this.screen = screen;
   }
 
-  open(): void {
-    this.jump(this.list?.open());
+  private back(): void {
+    const origin = this.list?.isZoomed ? undefined : this.origins.pop();
+    if (origin) this.screen = origin;
+    else this.screen.retreat();
   }
 
-  back(): void {
-    if (!this.origin) this.screen.retreat();
-    else this.switchTo(this.screens.indexOf(this.origin));
+  private follow(link: Link | undefined): void {
+    if (!link) return;
+    if ("exchange" in link) {
+      this.requests.show(link.exchange);
+      this.enter(this.requests);
+    } else if ("finding" in link) {
+      this.findings.show(link.finding);
+      this.enter(this.findings);
+    } else this.showLine(link);
   }
 
-  zoom(): void {
-    if (this.list) this.list.isZoomed = !this.list.isZoomed;
+  private showLine(at: Position, resource?: string): void {
+    if (this.log.view.show(at, resource)) this.enter(this.log);
+    else this.message = `That is in ${at.file}, which holds secrets in clear and is not shown.`;
   }
 
-  showResource(): void {
-    const { list } = this;
+  private showResource(): void {
+    const { list, data } = this;
     const item = list?.listing.selected;
     const address = item === undefined ? undefined : list?.addressOf(item);
     if (!address) this.message = "This row belongs to no resource.";
     else {
       const at = list?.positionOf(item);
-      this.jump(at && this.data.logNamed(at.file) ? at : { file: this.data.logs[0]?.name ?? "", line: 1 }, address);
+      const first = { file: data.logs[0]?.name ?? "", line: 1 };
+      this.showLine(at && data.logNamed(at.file) ? at : first, data.redactor.text(address));
     }
   }
 
-  save(): void {
+  private copy(whole: boolean): void {
+    const text = this.screen.selection(whole)?.trimEnd();
+    this.copied = text;
+    this.message = text
+      ? `Sent ${counted(text.split("\n").length, "line")} to the terminal's clipboard: ${text.trimStart().split("\n", 1)[0]}`
+      : "Nothing is selected.";
+  }
+
+  private save(): void {
     const finding = this.findings.listing.selected;
     try {
       this.message =
         finding && finding !== SUMMARY
-          ? `Saved ${saveFinding(finding, this.data, this.folder)}`
+          ? `Saved ${saveFinding(finding, this.data, this.saveFile)}`
           : "Select a finding to save.";
     } catch (error) {
       this.message = `Not saved: ${messageOf(error)}`;
     }
   }
 
-  askFilter(): void {
-    const { list } = this;
-    if (!list) return;
-    list.focus = 0;
-    this.question = { label: "Filter", text: list.listing.query, change: (text) => list.listing.filter(text) };
+  private ask(label: string, text: string, change: (text: string) => void, hint?: string): void {
+    this.question = new Question(label, text, change, hint);
   }
 
-  askSearch(): void {
+  private askSearch(): void {
+    const { list } = this;
     const { view } = this.log;
     const from = view.line;
-    const change = (text: string): void => {
-      view.query = text;
-      view.find(1, from);
-    };
-    this.question = { label: "Search", text: "", change };
+    const hint = list === this.requests ? `${SYNTAX}  body:a  status:4xx` : SYNTAX;
+    if (list) this.ask("Search", list.listing.query.text, (text) => list.search(text), hint);
+    else this.ask("Search", "", (text) => view.search(new Query(text), from), hint);
   }
 
-  askResource(): void {
-    this.question = { label: "Resource", text: "", change: (text) => this.log.view.narrow(text) };
-    this.question.change("");
-  }
-
-  askLine(): void {
+  private askLine(): void {
     const { view } = this.log;
     const { line } = view;
-    const change = (text: string): void =>
-      void view.show({ file: view.log?.name ?? "", line: Number.parseInt(text, 10) || line });
-    this.question = { label: "Line", text: "", change };
-  }
-
-  openHelp(): void {
-    this.help = 0;
-  }
-
-  quit(): void {
-    this.hasQuit = true;
-  }
-
-  private jump(at: Position | undefined, resource?: string): void {
-    if (!at) return;
-    if (this.log.view.show(at, resource)) {
-      this.origin = this.screen;
-      this.screen = this.log;
-    } else this.message = `That is in ${at.file}, which holds secrets in clear and is not shown.`;
-  }
-
-  private type(question: Question, key: string): void {
-    if (key === "enter" || key === "escape") this.question = undefined;
-    if (key === "up" || key === "down") this.move(key === "up" ? -1 : 1);
-    let { text } = question;
-    if (key === "escape" || key === "C-u") text = "";
-    else if (key === "backspace") text = [...text].slice(0, -1).join("");
-    else if ([...key].length === 1) text += key;
-    if (text === question.text) return;
-    question.text = text;
-    question.change(text);
-  }
-
-  private pressInHelp(scrolled: number, key: string): void {
-    const step = ["down", "j"].includes(key) ? 1 : ["up", "k"].includes(key) ? -1 : 0;
-    this.help = step ? Math.max(0, scrolled + step) : undefined;
+    this.ask("Line", "", (text) => view.show({ file: view.log?.name ?? "", line: Number.parseInt(text, 10) || line }));
   }
 
   private footer(ink: Ink): string {
     const { question, message } = this;
-    if (question) {
-      const text = clipStart(printable(question.text), ink.width - 40);
-      return ` ${ink.bold(`${question.label}:`)} ${text}${ink.invert(" ")}  ${ink.dim("Enter keeps, Esc clears")}`;
-    }
+    if (question) return question.line(ink);
     if (message) return ` ${ink.yellow(clipEnd(printable(message), ink.width - 2))}`;
-    return this.help === undefined ? footerLine(this.screen.name, ink) : ink.dim(" Any other key closes the help.");
+    if (this.help !== undefined)
+      return ink.dim(" The mouse selects, opens and scrolls. Any key but ↓↑ closes the help.");
+    return footerLine(this.screen.name, ink);
   }
 }

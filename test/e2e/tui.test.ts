@@ -36,9 +36,9 @@ for (const [width, height] of [
         [["Enter", "Enter"], "─ Line 461 ─"],
         [["Escape"], /✗ sent +true/],
         [["a"], "Findings (6)"],
-        [["Tab", "/", "patch", "Enter"], /Requests \(1\)[\s\S]*Response · 200/],
+        [["Tab", "/", "method:patch", "Enter"], /Requests \(1\)[\s\S]*Response · 200/],
         [["d"], "Sent (-) against returned (+)"],
-        [["3"], /google_compute_router_nat.edge +update +794ms ━+/],
+        [["3"], /google_compute_router_nat.edge +update +794ms +━+/],
         [["4", "g", "/", "was cty.False", "Enter"], "─ Line 633 ─"],
         [["Up", "k"], "─ Line 631 ─"],
         [["?"], "diff sent against returned"],
@@ -51,6 +51,16 @@ for (const [width, height] of [
       await assertRestored(shell, [1]);
     }));
 }
+
+test("y puts the selection on the terminal's clipboard", () =>
+  withShell({}, async (shell) => {
+    shell.tmux("set", "-s", "set-clipboard", "on");
+    await shell.start(`tflog-scan tui "${NAT}"`);
+    await shell.sees("Findings (1)");
+    shell.keys("3", "G", "y");
+    await shell.sees("Sent 1 line");
+    assert.is(shell.tmux("show-buffer"), "google_compute_router_nat.edge");
+  }));
 
 test("follows a resize, a click and the wheel", () =>
   withShell({}, async (shell) => {

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { saveFile } from "../../src/cli/explore.js";
 import { fileSource } from "../../src/ingest/input/source.js";
 import { Exploration } from "../../src/tui/data/exploration.js";
 import { inkOf, plain } from "../../src/tui/frame.js";
@@ -7,13 +9,13 @@ import { sourceOf } from "./scan.js";
 
 /** Drives a view as the terminal would, and reads its boxes back as text. */
 export function driver(data, { width = 80, height = 24, folder = undefined } = {}) {
-  const view = new View(data, false, folder);
+  const view = new View(data, (name, text) => saveFile(join(folder, name), text));
   const ui = {
     data,
     view,
     boxes() {
-      do view.screen.work(Number.POSITIVE_INFINITY);
-      while (view.screen.isBusy);
+      do view.work(Number.POSITIVE_INFINITY);
+      while (view.isBusy);
       return view.draw(width, height, inkOf(256));
     },
     /** With its colours. */
@@ -24,7 +26,12 @@ export function driver(data, { width = 80, height = 24, folder = undefined } = {
         .join("\n"),
     text: () => plain(ui.painted()),
     /** The text of the rows that are drawn as selected. */
-    selected: () => [...ui.painted().matchAll(/^\x1b\[7m(?!\x1b)(.*)\x1b\[27m$/gm)].map(([, row]) => row).join("\n"),
+    selected: () =>
+      ui
+        .boxes()
+        .slice(1)
+        .flatMap(({ lines }) => lines.filter((line) => line.startsWith("\x1b[7m")).map(plain))
+        .join("\n"),
     marked: () => [...ui.painted().matchAll(/48;5;221m(.*?)\x1b/g)].map(([, text]) => text.trim()),
     press(...keys) {
       for (const key of keys) {
@@ -46,7 +53,7 @@ export async function openSample(name, settings = {}) {
 
 /** The text is spooled, as any input that cannot be read twice is. */
 export async function openText(text, settings = {}) {
-  const data = new Exploration({});
+  const data = new Exploration(settings.options ?? {});
   await data.read([{ ...sourceOf(text, settings.name ?? "test.log", 1_000), size: undefined }]);
   return driver(data, settings);
 }

@@ -1,34 +1,22 @@
-import { LogReader } from "../../ingest/reader.js";
-import type { SecretFinder } from "../../ingest/secrets/finder.js";
-import type { LogEvent } from "../../model/event.js";
-import { durationOf, type Exchange, isWrite, type Request, type Response } from "../../model/exchange.js";
+import { apiErrorCodeOf } from "../../correlate/api-message.js";
+import { durationOf, type Exchange, type HttpMessage, hasFailed, isWrite } from "../../model/exchange.js";
 import { sharedCopy } from "../../model/text.js";
-import type { LogText } from "./log-text.js";
+import type { ListedExchange } from "../../report/http-text.js";
 
-/** What the list shows of an exchange, and where the rest of it is. */
-export interface ExchangeRow {
-  file: string;
-  line: number;
+/** What the list shows of an exchange, not yet redacted, and where the rest of it is. */
+export interface ExchangeRow extends ListedExchange {
   endLine: number;
   /** Zero with no response. */
   responseLine: number;
   responseEndLine: number;
-  method: string;
-  /** The operation's name, or else the path. */
-  target: string;
-  status: number | undefined;
-  duration: number | undefined;
-  address: string | undefined;
   unit: string | undefined;
-  isWrite: boolean;
-  /** Other requests fit the response as well. */
-  isGuessed: boolean;
+  /** Its place on the shelf. */
+  slot: number;
 }
 
-/** A message's entry may start this far ahead of the line that it is known by. */
-const LEADS = [0, 3, 40];
+const shared = (text: string | undefined): string | null => (text ? sharedCopy(text) : null);
 
-export function rowOf(exchange: Exchange): ExchangeRow {
+export function rowOf(exchange: Exchange, slot: number): ExchangeRow {
   const { request, response, address, unit, pairing } = exchange;
   return {
     file: request.at.file,
@@ -37,48 +25,28 @@ export function rowOf(exchange: Exchange): ExchangeRow {
     responseLine: response?.at.line ?? 0,
     responseEndLine: response?.endLine ?? 0,
     method: sharedCopy(request.method),
-    target: sharedCopy(request.call.action ?? request.path),
-    status: response?.status,
-    duration: durationOf(exchange),
-    address: address && sharedCopy(address),
+    service: shared(request.call.service),
+    origin: sharedCopy(request.origin),
+    action: shared(request.call.action),
+    path: sharedCopy(request.path),
+    status: response?.status ?? null,
+    error_code: response && hasFailed(exchange) ? shared(apiErrorCodeOf(response)) : null,
+    pairing: pairing ?? null,
+    unsure: request.unsure === true || response?.unsure === true,
+    duration_ms: durationOf(exchange) ?? null,
+    address: shared(address),
     unit,
-    isWrite: isWrite(request),
-    isGuessed: pairing === "guessed",
+    write: isWrite(request),
+    slot,
   };
 }
 
-function eventsIn(log: LogText, first: number, last: number, finder: SecretFinder): LogEvent[] {
-  const events: LogEvent[] = [];
-  const reader = new LogReader((event) => events.push(event), finder);
-  reader.begin(log.name, first);
-  for (let line = first; line <= Math.min(last, log.count); line++) reader.read(log.line(line));
-  reader.end();
-  return events;
+function withoutTree<Message extends HttpMessage>(message: Message): Message {
+  return { ...message, body: { ...message.body, document: undefined } };
 }
 
-function reread<Message extends Request | Response>(
-  log: LogText,
-  [line, endLine]: [number, number],
-  finder: SecretFinder,
-  pick: (event: LogEvent) => Message | undefined,
-): Message | undefined {
-  for (const lead of LEADS) {
-    const messages = eventsIn(log, Math.max(1, line - lead), endLine + 1, finder).map(pick);
-    const message = messages.find((candidate) => candidate?.at.line === line);
-    if (message) return message;
-  }
-  return undefined;
-}
-
-/** The exchange, parsed again from its lines. Nothing is returned if the file has changed since. */
-export function exchangeOf(row: ExchangeRow, log: LogText, finder: SecretFinder): Exchange | undefined {
-  const request = reread(log, [row.line, row.endLine], finder, (event) =>
-    event.type === "request" ? event.request : undefined,
-  );
-  const response = row.responseLine
-    ? reread(log, [row.responseLine, row.responseEndLine], finder, (event) =>
-        event.type === "response" ? event.response : undefined,
-      )
-    : undefined;
-  return request && { request, response, address: row.address };
+/** The exchange as plain data. */
+export function forShelf(exchange: Exchange): Exchange {
+  const { request, response } = exchange;
+  return { ...exchange, request: withoutTree(request), response: response && withoutTree(response) };
 }

@@ -1,49 +1,49 @@
-import { detect } from "../../detectors/index.js";
 import type { Source } from "../../ingest/input/source.js";
 import { type Feed, readLive, type Watchers } from "../../live/read-live.js";
-import { type Finding, SEVERITIES } from "../../model/finding.js";
+import type { Exchange } from "../../model/exchange.js";
+import type { Finding } from "../../model/finding.js";
 import type { Operation } from "../../model/operation.js";
 import type { Position } from "../../model/position.js";
 import type { ExchangeRecord, Redacted, Redactor } from "../../redact/redactor.js";
-import { Findings, identityOf } from "../../scan/findings.js";
+import { ExchangeTable } from "../../report/http-text.js";
+import { EXCHANGE_FIELDS, matchesExchange } from "../../report/search/exchange.js";
 import { type Report, Scan, type ScanOptions } from "../../scan/scan.js";
 import { type Span, Timeline } from "../../scan/stats.js";
 import { countUpTo } from "../sorted.js";
-import { Listing } from "../state/listing.js";
-import { type ExchangeRow, exchangeOf, rowOf } from "./exchange-row.js";
-import { indexedSource, inSlices } from "./indexed-source.js";
+import { Listing, searchingLines } from "../state/listing.js";
+import { type ExchangeRow, forShelf, rowOf } from "./exchange-row.js";
+import { FindingRows } from "./finding-rows.js";
+import { indexedSource, inSlices, readsAsStored } from "./indexed-source.js";
+import { LineSearch } from "./line-search.js";
+import { LineText } from "./line-text.js";
 import { LogText } from "./log-text.js";
-
-/** The last row of the findings, which says what could not be checked. */
-export const SUMMARY = "summary";
-export type FindingRow = Finding | typeof SUMMARY;
+import { Shelf } from "./shelf.js";
 
 /** A response is at most this many requests behind its own. */
 const NEARBY = 5_000;
 
-function rankOf(row: FindingRow): number {
-  return row === SUMMARY ? SEVERITIES.length : SEVERITIES.indexOf(row.severity);
-}
-
-function findingWords(row: FindingRow): string {
-  return row === SUMMARY ? row : [row.severity, row.rule, row.unit, row.address, row.attribute, row.message].join(" ");
+/** What is being done to a resource, in a word. */
+export function verbOf({ kind, action }: Pick<Span, "kind" | "action">): string {
+  return kind === "refresh" ? kind : (action?.toLowerCase() ?? "");
 }
 
 /** All that is known of the input so far, as rows and positions. It is filled by a scan, and holds no log text. */
 export class Exploration {
   readonly logs: LogText[] = [];
   readonly timeline = new Timeline();
-  readonly findings = new Listing<FindingRow>((one, other) => rankOf(one) - rankOf(other), findingWords);
-  readonly requests = new Listing<ExchangeRow>(
-    (one, other) => this.order(one, other),
-    ({ method, target, status, address }) => `${method} ${target} ${status ?? ""} ${address ?? ""}`,
-  );
+  readonly findings = new FindingRows(() => this.redactor);
+  readonly requests = new Listing<ExchangeRow>((one, other) => this.order(one, other), {
+    fields: EXCHANGE_FIELDS,
+    matches: (row, query) => matchesExchange(this.recordOf(row), query),
+  });
+  readonly table = new ExchangeTable();
   readonly resources = new Listing<Span>(
     (one, other) => this.order(one, other),
-    ({ unit, address, action, failed, retries }) =>
-      [unit, address, action, failed && "failed", retries.length && "retried"].filter(Boolean).join(" "),
+    searchingLines((span) => this.wordsOf(span)),
   );
   readonly scan: Scan;
+  readonly lineText: LineText;
+  readonly lineSearch: LineSearch;
   /** Once the input has ended. */
   report: Report | undefined;
   /** How much of the input has been read, from 0 to 1, where its size is known. */
@@ -51,22 +51,18 @@ export class Exploration {
   /** The input is being written as things happen. */
   isLive = false;
   private readonly stopped = new AbortController();
-  private readonly listed = new Set<string>();
-  /** The findings of failed operations, which may be judged again. */
-  private readonly provisional = new Map<number, Finding[]>();
+  private readonly exchanges = new Shelf<Exchange>();
 
   constructor(private readonly options: ScanOptions) {
-    this.findings.add(SUMMARY);
     this.scan = new Scan(
       { ...options, proof: true },
       {
-        operation: (operation, findings) => this.judged(operation, findings),
-        exchange: (exchange) => {
-          this.timeline.exchange(exchange);
-          this.requests.add(rowOf(exchange));
-        },
+        operation: (operation, shown, harmless) => this.judged(operation, [...shown, ...harmless]),
+        exchange: (exchange) => this.exchanged(exchange),
       },
     );
+    this.lineText = new LineText(this.redactor);
+    this.lineSearch = new LineSearch(this.lineText, options.anonymize === true);
   }
 
   get redactor(): Redactor {
@@ -76,18 +72,15 @@ export class Exploration {
   async read(sources: readonly Source[]): Promise<void> {
     const total = sources.reduce((sum, { size = Number.NaN }) => sum + size, 0);
     const done = sources.map(() => 0);
+    const isPlain = await Promise.all(sources.map(readsAsStored));
     const indexed = sources.map((source, part) => {
+      const log = new LogText(source.name, isPlain[part] ? source.name : undefined);
+      this.logs.push(log);
       const onProgress = (bytes: number): void => {
         done[part] = bytes;
         if (total) this.progress = done.reduce((sum, count) => sum + count) / total;
       };
-      const [filling, log] = indexedSource(source, {
-        signal: this.stopped.signal,
-        onProgress,
-        onCut: () => this.scan.cutOff(),
-      });
-      this.logs.push(log);
-      return filling;
+      return indexedSource(source, log, { signal: this.stopped.signal, onProgress, onCut: () => this.scan.cutOff() });
     });
     this.finished(await this.scan.read(indexed));
   }
@@ -127,10 +120,8 @@ export class Exploration {
     return this.logs.find(({ name }) => name === file);
   }
 
-  recordOf(row: ExchangeRow): Redacted<ExchangeRecord> | undefined {
-    const log = this.logNamed(row.file);
-    const exchange = log && exchangeOf(row, log, this.redactor.finder);
-    return exchange && this.redactor.exchange(exchange);
+  recordOf({ slot }: ExchangeRow): Redacted<ExchangeRecord> {
+    return this.redactor.exchange(this.exchanges.get(slot));
   }
 
   /** The exchange whose request or response starts at a position. */
@@ -158,33 +149,31 @@ export class Exploration {
     return one.file === other.file ? one.line - other.line : part(one) - part(other);
   }
 
-  private judged(operation: Operation, shown: Finding[]): void {
-    const span = this.timeline.operation(operation);
-    if (span) this.resources.add(span);
-    for (const earlier of this.provisional.get(operation.serial) ?? []) {
-      this.findings.remove(earlier);
-      this.listed.delete(identityOf(earlier));
-    }
-    const fresh = [...shown, ...this.hiddenOf(operation)].filter(
-      (finding) => this.listed.size < this.listed.add(identityOf(finding)).size,
-    );
-    for (const finding of fresh) this.findings.add(finding);
-    if (operation.errors.length) this.provisional.set(operation.serial, fresh);
+  private wordsOf(span: Span): string[] {
+    const { unit = "", address, failed, retries } = span;
+    const marks = [failed && "failed", retries.length && "retried", this.findings.of(span)[0]?.severity];
+    return [this.redactor.text(`${unit} ${address}`), verbOf(span), marks.filter(Boolean).join(" ")];
   }
 
-  /** What `--all` would add. Such findings are most of all, so they stay out of the report, which holds a proof of each. */
-  private hiddenOf(operation: Operation): Finding[] {
-    const { all, config = {} } = this.options;
-    if (all) return [];
-    return new Findings(config, true).add(operation, detect(operation)).filter(({ severity }) => severity === "info");
+  private exchanged(exchange: Exchange): void {
+    if (this.stopped.signal.aborted) return;
+    const row = rowOf(exchange, this.exchanges.put(forShelf(exchange)));
+    this.timeline.exchange(exchange);
+    this.table.measure(row);
+    this.requests.add(row);
+  }
+
+  private judged(operation: Operation, findings: Finding[]): void {
+    if (this.stopped.signal.aborted) return;
+    const span = this.timeline.operation(operation);
+    if (span) this.resources.add(span);
+    this.findings.add(operation, findings);
   }
 
   private finished(report: Report): void {
-    const { selected, all } = this.findings;
-    const key = selected && selected !== SUMMARY ? identityOf(this.redactor.finding(selected)) : undefined;
-    const same = report.findings.find((finding) => identityOf(finding) === key);
-    const kept = all.filter((row) => row === SUMMARY || (row.severity === "info" && !this.options.all));
     this.report = report;
-    this.findings.replace([...report.findings, ...kept], same ?? selected);
+    this.findings.finish(report.findings, this.options.all === true);
+    // What was searched sooner may have matched a secret that was not known yet.
+    for (const listing of [this.requests, this.resources]) listing.filter(listing.query.text);
   }
 }

@@ -1,12 +1,8 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { describeFileError, type Source } from "../../ingest/input/source.js";
-import { endsLinesWithCr, openText } from "../../ingest/input/text.js";
-import { LogText } from "./log-text.js";
-
-/** The first bytes of gzip, and of UTF-16's byte order marks. */
-const ENCODED = [0x1f, 0xfe, 0xff];
+import type { Source } from "../../ingest/input/source.js";
+import { openText } from "../../ingest/input/text.js";
+import type { LogText } from "./log-text.js";
 
 /** So many bytes are scanned between two looks at the keyboard. */
 const SLICE = 64 * 1024;
@@ -21,17 +17,16 @@ export async function* inSlices(chunks: AsyncIterable<Buffer>): AsyncGenerator<B
   }
 }
 
-function isPlainFile({ name, size }: Source): boolean {
-  if (size === undefined) return false;
-  try {
-    const fd = openSync(name, "r");
-    const start = Buffer.alloc(SLICE);
-    readSync(fd, start);
-    closeSync(fd);
-    return !ENCODED.includes(start[0] ?? 0) && !endsLinesWithCr(start.toString());
-  } catch (error) {
-    throw describeFileError(name, error);
-  }
+async function startOf(stream: Readable): Promise<Buffer> {
+  for await (const chunk of stream) return Buffer.from(chunk);
+  return Buffer.alloc(0);
+}
+
+/** Whether a file's text starts with its own bytes. If so nothing unpacks or decodes it, and it needs no copy. */
+export async function readsAsStored(source: Source): Promise<boolean> {
+  if (source.size === undefined) return false;
+  const text = await startOf(openText(source));
+  return text.length > 0 && (await startOf(source.open())).subarray(0, text.length).equals(text);
 }
 
 export interface Reading {
@@ -43,9 +38,8 @@ export interface Reading {
 }
 
 /** A source that fills a `LogText` as the scan reads it, so that no line is shown before its secrets are known. */
-export function indexedSource(source: Source, { signal, onProgress, onCut }: Reading): [Source, LogText] {
-  const isPlain = isPlainFile(source);
-  const log = new LogText(source.name, isPlain ? source.name : undefined);
+export function indexedSource(source: Source, log: LogText, { signal, onProgress, onCut }: Reading): Source {
+  const isPlain = !log.isSpool;
   async function* chunks(): AsyncGenerator<Buffer> {
     let offset = 0;
     let stored = 0;
@@ -63,5 +57,5 @@ export function indexedSource(source: Source, { signal, onProgress, onCut }: Rea
     }
     log.end();
   }
-  return [{ ...source, open: () => Readable.from(inSlices(chunks()), { highWaterMark: 1 }) }, log];
+  return { ...source, open: () => Readable.from(inSlices(chunks()), { highWaterMark: 1 }) };
 }

@@ -4,7 +4,7 @@ import { Rewriter } from "../../redact/rewriter.js";
 import { printable } from "../../report/printable.js";
 import type { LogText } from "./log-text.js";
 
-/** So much of a line is shown. Twice this much is redacted, so that the cut never leaves half a secret on show. */
+/** So much of a line is shown in a row. As much again is redacted, so that the cut never leaves half a secret on show. */
 export const LONGEST_LINE = 32_000;
 /** How many lines of others may come between two pieces of a plugin's long line. */
 const BETWEEN_PIECES = 50;
@@ -20,13 +20,13 @@ export class LineText {
 
   constructor(private readonly redactor: Redactor) {}
 
-  of(log: LogText, line: number): string {
+  of(log: LogText, line: number, longest = LONGEST_LINE): string {
     const key = `${log.name} ${log.boundsOf(line)}`;
     if (this.studied.size < this.studied.add(key).size)
       this.redactor.finder.inText(log.blockOf(line).text.slice(0, 8 * LONGEST_LINE));
-    const raw = withoutColour(this.rejoined(log, line).slice(0, 2 * LONGEST_LINE)).replace(/\r{1,9}$/, "");
+    const raw = withoutColour(this.rejoined(log, line).slice(0, longest + LONGEST_LINE)).replace(/\r{1,9}$/, "");
     const shown = this.redactor.text(raw);
-    return printable(shown.slice(0, Math.max(0, shown.length - Math.max(0, raw.length - LONGEST_LINE))));
+    return printable(shown.slice(0, Math.max(0, shown.length - Math.max(0, raw.length - longest))));
   }
 
   /** A line that goes on from a piece may start with the second half of a secret, which only the two together show. */

@@ -19,8 +19,8 @@ export class LogText {
   size = 0;
   /** Why the spool holds no more. */
   failure: string | undefined;
+  readonly isSpool: boolean;
   private readonly fd: number;
-  private readonly isSpool: boolean;
   private readonly offsets = [0];
   private readonly firstLines = [1];
   private wholeLines = 0;

@@ -5,17 +5,20 @@ import type { Exploration } from "../data/exploration.js";
 import { folded, type Ink, type Pane, type Row } from "../frame.js";
 import { diffBodies, type FieldDiff } from "./body-diff.js";
 
-const MOST_READS = 12;
+/** The pane names the read that it took. */
+const NEAREST_READS = 12;
 const LONGEST_VALUE = 2_000;
 
 /** Many APIs answer a write with a receipt, so what they hold is in a read between it and the resource's next write. */
 function answersTo(write: ExchangeRow, data: Exploration): ExchangeRow[] {
   const later = write.address ? data.exchangesOf(write).slice(1) : [];
-  const firstRead = later.findIndex((row) => !row.isWrite);
+  const firstRead = later.findIndex((row) => !row.write);
   const fromRead = firstRead < 0 ? [] : later.slice(firstRead);
-  const end = fromRead.findIndex((row) => row.isWrite);
-  const reads = fromRead.slice(0, end < 0 ? MOST_READS : Math.min(end, MOST_READS));
-  return [write, ...reads].filter(({ status = 500, isGuessed }) => status < 400 && !isGuessed);
+  const end = fromRead.findIndex((row) => row.write);
+  const reads = fromRead.slice(0, end < 0 ? NEAREST_READS : Math.min(end, NEAREST_READS));
+  return [write, ...reads].filter(
+    ({ status, pairing, unsure }) => (status ?? 500) < 400 && pairing !== "guessed" && !unsure,
+  );
 }
 
 function matched(fields: FieldDiff[]): number {
@@ -24,11 +27,11 @@ function matched(fields: FieldDiff[]): number {
 
 /** What a request sent, against the last of its answers that has the most of its fields. */
 export function diffPane(row: ExchangeRow, data: Exploration, width: number, ink: Ink): Pane {
-  const sent = data.recordOf(row)?.request_body ?? "";
+  const sent = data.recordOf(row).request_body;
   let answer: ExchangeRow | undefined;
   let fields: FieldDiff[] = [];
   for (const candidate of sent ? answersTo(row, data) : []) {
-    const own = diffBodies(sent, data.recordOf(candidate)?.response_body ?? "");
+    const own = diffBodies(sent, data.recordOf(candidate).response_body ?? "");
     if (matched(own) < matched(fields)) continue;
     answer = candidate;
     fields = own;
@@ -36,6 +39,7 @@ export function diffPane(row: ExchangeRow, data: Exploration, width: number, ink
   const rowsOf = (text: string, paint: Paint, line = row.line): Row[] =>
     folded(printable(clipEnd(text, LONGEST_VALUE)), width - 2).map((part) => ({
       text: paint(part),
+      whole: printable(text),
       link: { file: row.file, line },
     }));
   if (!answer || !matched(fields)) {

@@ -3,11 +3,12 @@ import type { Position } from "../../model/position.js";
 import { counted } from "../../model/text.js";
 import type { Redacted } from "../../redact/redactor.js";
 import { findingLines } from "../../report/finding-text.js";
-import { clipStart, wrap } from "../../report/layout.js";
+import { clipAddress, clipEnd, type Style, styleOf, widthOf, wrap } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import { summaryLines } from "../../report/text.js";
-import { type Exploration, type FindingRow, SUMMARY } from "../data/exploration.js";
-import { type Area, cell, type Ink, type Pane, plain, type Row, splitColumns, splitRows } from "../frame.js";
+import type { Exploration } from "../data/exploration.js";
+import { type FindingRow, SUMMARY } from "../data/finding-rows.js";
+import { type Area, cell, type Ink, type Pane, plain, type Row, signOf, splitColumns, splitRows } from "../frame.js";
 import { type Arrangement, ListScreen } from "./list-screen.js";
 import { type MessageView, messagePane } from "./message-pane.js";
 
@@ -18,7 +19,6 @@ const TWO_BODIES = 100;
 const LEAST_BODY_ROWS = 7;
 /** Below this height, there is no room for blank lines. */
 const TALL = 30;
-const SIGNS = { error: "✗", warning: "!", info: "·" };
 
 function faultyEvidence({ cause, evidence }: Finding): Evidence | undefined {
   return evidence.find(({ role }) => cause && role === FAULTY_POINT[cause]) ?? evidence[0];
@@ -43,7 +43,9 @@ function detailPane(finding: Redacted<Finding>, style: Ink, isShort: boolean): P
         .slice(1)
         .filter(Boolean)
     : findingLines(finding, style);
-  const title = isShort ? printable([severity, rule, unit, address].filter(Boolean).join(" · ")) : "Finding";
+  const what = printable([severity, rule, unit].filter(Boolean).join(" · "));
+  const whose = address ? ` · ${clipAddress(printable(address), style.width - widthOf(what) - 10)}` : "";
+  const title = isShort ? what + whose : "Finding";
   const rows = linked(lines, finding);
   const link = faultyEvidence(finding);
   const start = rows.findIndex((row) => row.link === link);
@@ -57,7 +59,7 @@ export class FindingsScreen extends ListScreen<FindingRow> {
     data: Exploration,
     private showsHarmless: boolean,
   ) {
-    super(data, data.findings);
+    super(data, data.findings.listing);
     this.listing.restrict((row) => this.showsHarmless || row === SUMMARY || row.severity !== "info");
   }
 
@@ -67,7 +69,7 @@ export class FindingsScreen extends ListScreen<FindingRow> {
 
   toggleHarmless(): void {
     this.showsHarmless = !this.showsHarmless;
-    this.listing.filter(this.listing.query);
+    this.listing.filter(this.listing.query.text);
   }
 
   positionOf(row: FindingRow): Position | undefined {
@@ -89,14 +91,18 @@ export class FindingsScreen extends ListScreen<FindingRow> {
 
   protected row(row: FindingRow, width: number, ink: Ink): string {
     if (row === SUMMARY) return ink.dim(cell("≡ Summary, and what could not be checked", width));
-    const paint = { error: ink.red, warning: ink.yellow, info: ink.dim }[row.severity];
     const shown = (text: string): string => printable(this.data.redactor.text(text));
     const what = shown(row.attribute ?? row.rule);
-    const subject = clipStart(
-      shown(row.address ?? row.message),
-      width - 4 - Math.min(what.length, Math.floor(width / 3)),
+    const room = width - 4 - Math.min(widthOf(what), Math.floor(width / 3));
+    const subject = row.address ? clipAddress(shown(row.address), room) : clipEnd(shown(row.message), room);
+    return `${signOf(row.severity, ink)} ${subject}  ${ink.dim(cell(what, width - 4 - widthOf(subject)))}`;
+  }
+
+  protected textOf(row: FindingRow): string {
+    const style = styleOf(100, false);
+    return (row === SUMMARY ? this.summaryLines(style) : findingLines(this.data.redactor.finding(row), style)).join(
+      "\n",
     );
-    return `${paint(SIGNS[row.severity])} ${subject}  ${ink.dim(cell(what, width - 4 - subject.length))}`;
   }
 
   protected arrange(row: FindingRow, area: Area, ink: Ink, whole: boolean): Arrangement {
@@ -104,7 +110,8 @@ export class FindingsScreen extends ListScreen<FindingRow> {
     const [list, rest] =
       area.width >= WIDE ? splitColumns(area, Math.min(72, Math.floor(area.width * 0.35))) : splitRows(area, listRows);
     const style = { ...ink, width: Math.min((whole ? area : rest).width - 2, 130) };
-    if (row === SUMMARY) return { list, panes: [[this.summaryPane(style), rest]] };
+    if (row === SUMMARY)
+      return { list, panes: [[{ title: "Summary", rows: this.summaryLines(style).map((text) => ({ text })) }, rest]] };
     const finding = this.data.redactor.finding(row);
     const detail = detailPane(finding, style, area.height < TALL);
     const messages = this.messagesOf(finding);
@@ -129,7 +136,7 @@ export class FindingsScreen extends ListScreen<FindingRow> {
       const isPoint = cited.role === (side === "request" ? "sent" : "returned");
       const label = side === "request" ? (isPoint ? "Sent" : "Request") : isPoint ? "Returned" : "Response";
       const field = side === "request" ? (sent?.field ?? returned?.field) : (returned?.field ?? sent?.field);
-      return [{ row, record: this.data.recordOf(row), side, label, field }];
+      return [{ record: this.data.recordOf(row), side, label, field, showsRoutine: this.showsRoutine }];
     };
     return [
       ...viewOf(sent ?? (returned?.role === "response" ? returned : undefined), "request"),
@@ -137,12 +144,11 @@ export class FindingsScreen extends ListScreen<FindingRow> {
     ];
   }
 
-  private summaryPane(style: Ink): Pane {
+  private summaryLines(style: Style): string[] {
     const { report, requests, resources } = this.data;
-    const seen = `${counted(resources.all.length, "change")} and ${counted(requests.all.length, "request")}`;
-    const lines = report
+    const seen = `${counted(resources.all.length, "operation")} and ${counted(requests.all.length, "request")}`;
+    return report
       ? summaryLines(report, style)
       : wrap(`Still reading: ${seen} so far. What could not be checked is known when the input ends.`, style.width);
-    return { title: "Summary", rows: lines.map((text) => ({ text })) };
   }
 }

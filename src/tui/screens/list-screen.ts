@@ -1,8 +1,9 @@
 import type { Position } from "../../model/position.js";
 import { wrap } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
+import { highlighted } from "../../report/search/highlight.js";
 import type { Exploration } from "../data/exploration.js";
-import { type Area, type Box, holds, type Ink, type Pane, plain, selectedRow, titleRule } from "../frame.js";
+import { type Area, type Box, holds, type Ink, type Link, type Pane, plain, selectedRow, titleRule } from "../frame.js";
 import { Cursor } from "../state/cursor.js";
 import type { Listing } from "../state/listing.js";
 import type { Screen } from "./screen.js";
@@ -18,6 +19,8 @@ export abstract class ListScreen<T> implements Screen {
   focus = 0;
   /** The focused part fills the screen. */
   isZoomed = false;
+  /** Routine headers are unfolded. */
+  protected showsRoutine = false;
   private panes: Pane[] = [];
   private cursors = new Map<string, Cursor>();
   private described: T | undefined;
@@ -34,11 +37,27 @@ export abstract class ListScreen<T> implements Screen {
   protected abstract title(): string;
   protected abstract row(item: T, width: number, ink: Ink): string;
   protected abstract whyEmpty(): string;
+  /** What is copied of a row of the list. */
+  protected abstract textOf(item: T): string;
   abstract positionOf(item: T): Position | undefined;
   abstract addressOf(item: T): string | undefined;
 
   protected heading(_width: number): string | undefined {
     return undefined;
+  }
+
+  /** The lines that each row takes. The second one is its note. */
+  protected get rowHeight(): 1 | 2 {
+    return 1;
+  }
+
+  protected note(_item: T, _width: number, _ink: Ink): string {
+    return "";
+  }
+
+  /** The lines that the whole list would take. */
+  protected get listHeight(): number {
+    return this.listing.shown.length * this.rowHeight;
   }
 
   get count(): number {
@@ -50,7 +69,7 @@ export abstract class ListScreen<T> implements Screen {
   }
 
   get page(): number {
-    return this.areas[this.focus]?.height ?? 1;
+    return Math.ceil((this.areas[this.focus]?.height ?? 1) / (this.focus ? 1 : this.rowHeight));
   }
 
   move(rows: number): void {
@@ -64,12 +83,55 @@ export abstract class ListScreen<T> implements Screen {
     this.focus = Math.max(0, Math.min(this.focus + step, this.panes.length));
   }
 
-  /** Enter goes from the list into the first pane, and from there to the position that it returns. */
-  open(): Position | undefined {
+  /** Enter goes from the list into the first pane, and from there to the link that it returns. */
+  open(): Link | undefined {
     const pane = this.panes[this.focus - 1];
     if (pane) return pane.rows[this.cursorOf(pane).index]?.link ?? pane.link;
     this.sideways(1);
     return undefined;
+  }
+
+  /** Selects a row, and goes into its first pane. */
+  show(item: T): void {
+    this.listing.select(item);
+    this.isZoomed = false;
+    this.focus = 1;
+  }
+
+  search(text: string): void {
+    this.listing.filter(text);
+    this.focus = 0;
+    this.cursors = new Map();
+  }
+
+  /** Goes through the matches in the panes, and after the last one to the list's next row. */
+  nextMatch(step: 1 | -1): void {
+    const matches = this.panes.flatMap((pane, index) =>
+      pane.rows.flatMap(({ isMatch }, row) => (isMatch ? [{ pane, focus: index + 1, row }] : [])),
+    );
+    const next = (step > 0 ? matches : matches.reverse()).find(
+      ({ pane, focus, row }) => (focus - this.focus || row - this.cursorOf(pane).index) * step > 0,
+    );
+    if (next) this.cursorOf(next.pane).jump(next.row);
+    else if (!this.listing.query.isEmpty) this.listing.move(step > 0 || !this.focus ? step : 0);
+    this.focus = next?.focus ?? 0;
+  }
+
+  selection(whole: boolean): string | undefined {
+    const { selected } = this.listing;
+    const pane = this.panes[this.focus - 1];
+    if (!pane) return selected === undefined ? undefined : this.textOf(selected);
+    if (whole) return pane.whole ?? pane.rows.map(({ text }) => plain(text).trimEnd()).join("\n");
+    const row = pane.rows[this.cursorOf(pane).index];
+    return row && (row.whole ?? plain(row.text)).trim();
+  }
+
+  toggleZoom(): void {
+    this.isZoomed = !this.isZoomed;
+  }
+
+  toggleRoutine(): void {
+    this.showsRoutine = !this.showsRoutine;
   }
 
   point(x: number, y: number, select: boolean): boolean {
@@ -78,7 +140,8 @@ export abstract class ListScreen<T> implements Screen {
     const pane = this.panes[focus - 1];
     const wasFocused = focus === this.focus;
     const cursor = pane ? this.cursorOf(pane) : this.listing.cursor;
-    const distance = cursor.top + y - (this.areas[focus]?.top ?? 0) - cursor.index;
+    const row = Math.floor((y - (this.areas[focus]?.top ?? 0)) / (pane ? 1 : this.rowHeight));
+    const distance = cursor.top + row - cursor.index;
     this.focus = focus;
     if (select) this.move(distance);
     return wasFocused && distance === 0;
@@ -87,7 +150,7 @@ export abstract class ListScreen<T> implements Screen {
   retreat(): void {
     if (this.isZoomed) this.isZoomed = false;
     else if (this.focus) this.focus = 0;
-    else if (this.listing.query) this.listing.filter("");
+    else if (this.listing.query.text) this.search("");
   }
 
   work(deadline: number): void {
@@ -101,6 +164,7 @@ export abstract class ListScreen<T> implements Screen {
     const { list, panes } =
       item === undefined ? { list: area, panes: [] } : this.arrange(item, area, ink, this.isZoomed);
     this.panes = panes.map(([pane]) => pane);
+    for (const pane of this.panes) if (!pane.isSearched) this.markMatches(pane, ink);
     this.focus = Math.min(this.focus, panes.length);
     this.areas = [];
     const zoomed = this.isZoomed ? this.focus : undefined;
@@ -110,36 +174,53 @@ export abstract class ListScreen<T> implements Screen {
     return zoomed ? boxes : [this.listBox(zoomed === 0 ? area : list, ink), ...boxes];
   }
 
-  private cursorOf({ title, start = 0, centred }: Pane): Cursor {
+  private markMatches({ rows }: Pane, ink: Ink): void {
+    for (const row of this.listing.query.wanted.length ? rows : []) {
+      const text = highlighted(row.text, this.listing.query.wanted, ink.mark);
+      Object.assign(row, { text, isMatch: text !== row.text });
+    }
+  }
+
+  private cursorOf({ title, rows, start = 0, centred }: Pane): Cursor {
     let cursor = this.cursors.get(title);
     if (!cursor) {
       cursor = new Cursor();
-      if (centred) cursor.jump(start);
+      const match = rows.findIndex(({ isMatch }) => isMatch);
+      if (match >= 0 || centred) cursor.jump(match >= 0 ? match : start);
       else cursor.index = start;
       this.cursors.set(title, cursor);
     }
     return cursor;
   }
 
-  private listBox(area: Area, ink: Ink): Box {
+  private listLines(index: number, width: number, ink: Ink): string[] {
     const { shown, cursor, query } = this.listing;
+    const item = shown[index] as T;
+    const text = this.row(item, width - 2, ink);
+    const selected = (): string =>
+      this.focus ? ink.cyan("›") + ink.bold(plain(text)) : selectedRow(` ${text}`, width, ink);
+    const terms = query.wanted.filter(({ field }) => field === undefined);
+    const line = highlighted(index === cursor.index ? selected() : ` ${text}`, terms, ink.mark);
+    return this.rowHeight === 1 ? [line] : [line, `       ${this.note(item, width - 8, ink)}`];
+  }
+
+  private listBox(area: Area, ink: Ink): Box {
+    const { shown, cursor, query, isBusy } = this.listing;
     const heading = shown.length ? this.heading(area.width - 2) : undefined;
-    const title = query ? `${this.name} with "${printable(query)}"` : this.title();
+    const title = query.isEmpty ? this.title() : `${this.name} with ${printable(query.text)}`;
     const skipped = heading === undefined ? 1 : 2;
-    const rows = cursor.window(shown.length, area.height - skipped).map((index) => {
-      const text = this.row(shown[index] as T, area.width - 2, ink);
-      if (index !== cursor.index) return ` ${text}`;
-      return this.focus ? ink.cyan("›") + ink.bold(plain(text)) : selectedRow(` ${text}`, area.width, ink);
-    });
+    const indexes = cursor.window(shown.length, Math.floor((area.height - skipped) / this.rowHeight));
     this.areas[0] = { ...area, top: area.top + skipped, height: area.height - skipped };
-    const why = query ? "Nothing matches. Esc clears the filter." : this.data.report ? this.whyEmpty() : "None so far.";
-    const place = shown.length ? `${cursor.index + 1}/${shown.length}` : "";
+    const place = [isBusy && "searching…", shown.length && `${cursor.index + 1}/${shown.length}`].filter(Boolean);
+    const unmatched = isBusy ? "" : "Nothing matches. Esc clears the search.";
+    const why = !query.isEmpty ? unmatched : this.data.report ? this.whyEmpty() : "None so far.";
     return {
       ...area,
       lines: [
-        titleRule(title, place, area.width, !this.focus, ink),
+        titleRule(title, place.join(" "), area.width, !this.focus, ink),
         ...(heading === undefined ? [] : [ink.dim(` ${heading}`)]),
-        ...(shown.length ? rows : wrap(why, area.width - 2).map((line) => ` ${line}`)),
+        ...indexes.flatMap((index) => this.listLines(index, area.width, ink)),
+        ...(shown.length ? [] : wrap(why, area.width - 2).map((line) => ` ${line}`)),
       ],
     };
   }
@@ -147,12 +228,15 @@ export abstract class ListScreen<T> implements Screen {
   private paneBox(pane: Pane, area: Area, focus: number, ink: Ink): Box {
     const cursor = this.cursorOf(pane);
     const isFocused = focus === this.focus;
-    const lines = cursor.window(pane.rows.length, area.height - 1).map((index) => {
-      const text = ` ${pane.rows[index]?.text}`;
-      return isFocused && index === cursor.index ? selectedRow(text, area.width, ink) : text;
+    const heading = pane.heading === undefined ? [] : [ink.dim(` ${pane.heading}`)];
+    const skipped = 1 + heading.length;
+    const lines = cursor.window(pane.rows.length, area.height - skipped).map((index) => {
+      const { text, isMatch } = pane.rows[index] ?? { text: "" };
+      if (!isFocused || index !== cursor.index) return ` ${text}`;
+      return highlighted(selectedRow(` ${text}`, area.width, ink), isMatch ? this.listing.query.wanted : [], ink.mark);
     });
-    this.areas[focus] = { ...area, top: area.top + 1, height: area.height - 1 };
+    this.areas[focus] = { ...area, top: area.top + skipped, height: area.height - skipped };
     const more = `${cursor.top ? "↑" : ""}${cursor.top + lines.length < pane.rows.length ? "↓" : ""}`;
-    return { ...area, lines: [titleRule(pane.title, more, area.width, isFocused, ink), ...lines] };
+    return { ...area, lines: [titleRule(pane.title, more, area.width, isFocused, ink), ...heading, ...lines] };
   }
 }

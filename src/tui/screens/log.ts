@@ -1,35 +1,41 @@
-import { literalPattern } from "../../model/text.js";
-import { clipPath, type Paint } from "../../report/layout.js";
+import { LIMITS } from "../../model/limits.js";
+import { clipEnd, clipPath, padEnd, widthOf, wrapPainted } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
+import { excerpt, firstRange, highlighted } from "../../report/search/highlight.js";
+import { Query, type Term } from "../../report/search/query.js";
 import type { Exploration } from "../data/exploration.js";
-import { LineText, LONGEST_LINE } from "../data/line-text.js";
+import { LONGEST_LINE } from "../data/line-text.js";
 import type { LogText } from "../data/log-text.js";
-import { type Area, type Box, cell, holds, type Ink, splitRows, titleRoom, titleRule } from "../frame.js";
+import { type Area, type Box, holds, type Ink, splitRows, titleRoom, titleRule } from "../frame.js";
 import { LEVELS, levelOf } from "../state/line-filter.js";
 import { LogView } from "../state/log-view.js";
 import type { Screen } from "./screen.js";
+import { terseLine } from "./terse-line.js";
 
 const SIDEWAYS = 30;
 const SHORTEST_NAME = 12;
-/** The date, and the name and clock of a provider, which can fill a narrow screen by themselves. */
-const PREFIX =
-  /^\d{4}[-/]\d\d[-/]\d\d[T ]([\d:.]{8,12})\S{0,6} (\[[A-Z]{4,5}\] {1,2})(?:\w{6,8}\.terraform-provider-\S{1,80} (?:[\d/]{10} [\d:]{8} )?)?/;
+/** From this width on, a short prefix keeps the milliseconds, the level's name and the provider's. */
+const WIDE = 120;
 
-function marked(text: string, query: string, paint: Paint, ink: Ink): string {
-  const parts = query ? text.split(new RegExp(`(${literalPattern(printable(query))})`, "i")) : [text];
-  return parts.map((part, index) => (index % 2 ? ink.mark : paint)(part)).join("");
+/** The text from an offset on, which may fall inside a character. */
+function from(text: string, offset: number): string {
+  return text.slice(Math.max(0, offset)).replace(/^[\udc00-\udfff]/, "");
 }
 
 export class LogScreen implements Screen {
   readonly name = "Log";
   readonly view: LogView;
-  private isTerse = false;
+  private isTerse = true;
   private area: Area | undefined;
-  private readonly text: LineText;
+  /** The lines that were last drawn. */
+  private shown: number[] = [];
 
   constructor(private readonly data: Exploration) {
     this.view = new LogView(data);
-    this.text = new LineText(data.redactor);
+  }
+
+  private get terms(): Term[] {
+    return [...this.view.query.wanted, ...this.view.kept.wanted];
   }
 
   get count(): number {
@@ -62,12 +68,21 @@ export class LogScreen implements Screen {
     return false;
   }
 
+  nextMatch(step: 1 | -1): void {
+    this.view.find(step);
+  }
+
+  selection(whole: boolean): string | undefined {
+    const { log, line, count } = this.view;
+    if (!log || !count) return undefined;
+    return (whole ? this.shown : [line]).map((own) => this.data.lineText.of(log, own, LIMITS.line)).join("\n");
+  }
+
   retreat(): void {
     const { view } = this;
-    if (view.query) {
-      view.query = "";
-      view.find(1);
-    } else if (view.level || view.resource) view.narrow("", 0);
+    if (!view.query.isEmpty) view.search(new Query());
+    else if (!view.kept.isEmpty) view.keep(new Query());
+    else if (view.level || view.resource) view.narrow("", 0);
   }
 
   work(deadline: number): void {
@@ -75,7 +90,7 @@ export class LogScreen implements Screen {
   }
 
   draw(area: Area, ink: Ink): Box[] {
-    const { log, cursor, count, column, query } = this.view;
+    const { log, cursor, count, column } = this.view;
     const [upper, lower] = splitRows(area, area.height - Math.max(3, Math.ceil(area.height / 5)));
     this.area = { ...upper, top: upper.top + 1, height: upper.height - 1 };
     const indexes = cursor.window(count, this.area.height);
@@ -84,29 +99,46 @@ export class LogScreen implements Screen {
     if (!log || !count)
       return [{ ...area, lines: [rule, log?.count && !this.isBusy ? " No line passes the filter." : ""] }];
     const gutter = String(log.count).length + 1;
-    const room = area.width - gutter - 1;
-    const rows = indexes.map((index) => {
-      const line = this.view.lineAt(index);
-      const number = String(line).padStart(gutter);
-      const text = this.text.of(log, line);
-      const shown = cell((this.isTerse ? text.replace(PREFIX, "$1 $2") : text).slice(column, column + room + 1), room);
-      if (index === cursor.index) return ink.invert(`${number} ${shown}`);
+    this.shown = indexes.map((index) => this.view.lineAt(index));
+    const rows = this.shown.map((line, row) => {
+      const text = this.textOf(log, line);
+      const [prefix, rest] = this.partsOf(text, area.width - gutter - 1, area.width >= WIDE);
+      const start = `${String(line).padStart(gutter)} ${prefix}`;
       const level = LEVELS[levelOf(text)];
       const paint = level === "error" ? ink.red : level === "warn" ? ink.yellow : level === "trace" ? ink.dim : String;
-      return `${ink.dim(number)} ${marked(shown, query, paint, ink)}`;
+      const isSelected = indexes[row] === cursor.index;
+      const painted = isSelected ? ink.invert(padEnd(start + rest, area.width)) : ink.dim(start) + paint(rest);
+      return highlighted(painted, this.terms, ink.mark);
     });
     return [{ ...upper, lines: [rule, ...rows] }, this.wholeLine(log, lower, ink)];
   }
 
+  /** A match may be anywhere in a long line. */
+  private textOf(log: LogText, line: number): string {
+    return this.data.lineText.of(log, line, this.terms.length ? LIMITS.line : LONGEST_LINE);
+  }
+
+  /** A row's prefix and text. It moves to a match that would be out of sight. */
+  private partsOf(text: string, width: number, isWide: boolean): [prefix: string, rest: string] {
+    const { terms } = this;
+    const { column } = this.view;
+    const [short, rest] = this.isTerse ? terseLine(text, isWide) : ["", text];
+    const prefix = clipEnd(short, width >> 1);
+    const room = width - widthOf(prefix);
+    if (column) return [prefix, clipEnd(from(rest, column), room)];
+    return [prefix, excerpt(firstRange(text, terms) && !firstRange(prefix + rest, terms) ? text : rest, terms, room)];
+  }
+
   /** The file's path gives way to the state of the filter and the search. */
   private title(room: number): string {
-    const { log, level, resource, query, hasMissed, isSearching, isBusy } = this.view;
+    const { log, level, resource, kept, query, hasMissed, isSearching, isBusy } = this.view;
     const search = isSearching ? "searching for" : hasMissed ? "no match for" : "search";
     const state = printable(
       [
         level && (LEVELS[level] === "console" ? "console only" : `${LEVELS[level]} and up`),
-        resource && `only ${this.data.redactor.text(resource)}`,
-        query && `${search} "${query}"`,
+        resource && `only ${resource}`,
+        !kept.isEmpty && `only lines with ${kept.text}`,
+        !query.isEmpty && `${search} ${query.text}`,
         isBusy && !isSearching && "filtering…",
         log?.failure && `the rest was not kept: ${log.failure}`,
       ]
@@ -114,29 +146,25 @@ export class LogScreen implements Screen {
         .map((part) => ` · ${part}`)
         .join(""),
     );
-    return clipPath(printable(log?.name ?? "Log"), Math.max(SHORTEST_NAME, room - state.length)) + state;
+    return clipPath(printable(log?.name ?? "Log"), Math.max(SHORTEST_NAME, room - widthOf(state))) + state;
   }
 
   /** The selected line, wrapped, from near the match or from where the view is scrolled to. */
   private wholeLine(log: LogText, area: Area, ink: Ink): Box {
-    const { cursor, query, column } = this.view;
+    const { cursor, column } = this.view;
     const line = this.view.lineAt(cursor.index);
-    const text = this.text.of(log, line);
-    const width = Math.max(1, area.width - 2);
-    const height = area.height - 1;
-    const match = query && !column ? text.toLowerCase().indexOf(query.toLowerCase()) : -1;
-    const start =
-      match + query.length > width * height ? match - (width >> 1) : text.length > width * height ? column : 0;
-    const lines = Array.from({ length: height }, (_, row) =>
-      text.slice(start + row * width, start + (row + 1) * width),
-    );
-    const more = `${start ? "←" : ""}${text.length > start + width * height ? "→" : ""}`;
+    const { terms } = this;
+    const text = this.textOf(log, line);
+    const width = Math.max(2, area.width - 2);
+    const room = width * (area.height - 1);
+    const [match, end] = (!column && firstRange(text, terms)) || [0, 0];
+    const start = end > room ? match - (width >> 1) : text.length > room ? column : 0;
+    const part = highlighted(clipEnd(from(text, start), room), terms, ink.mark);
+    const lines = wrapPainted(part, width, { wordWrap: false, trim: false }).slice(0, area.height - 1);
+    const more = `${start ? "←" : ""}${text.length > start + room ? "→" : ""}`;
     return {
       ...area,
-      lines: [
-        titleRule(`Line ${line}`, more, area.width, false, ink),
-        ...lines.map((part) => ` ${marked(part, query, String, ink)}`),
-      ],
+      lines: [titleRule(`Line ${line}`, more, area.width, false, ink), ...lines.map((own) => ` ${own}`)],
     };
   }
 }

@@ -1,69 +1,91 @@
+import { counted } from "../../model/text.js";
 import type { ExchangeRecord, Redacted } from "../../redact/redactor.js";
-import { BODY_NOTES, bodyLines } from "../../report/body-text.js";
-import { clipEnd, clipPath, formatDuration, type Paint } from "../../report/layout.js";
+import { BODY_NOTES, bodyLines, bodyPainter } from "../../report/body-text.js";
+import { outcomeOf, reasonsOf } from "../../report/http-text.js";
+import { clipPath, formatDuration, type Paint } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
-import type { ExchangeRow } from "../data/exchange-row.js";
+import { serviceOf, termsIn, urlOf } from "../../report/search/exchange.js";
+import { excerpt, highlighted } from "../../report/search/highlight.js";
+import { Query, type Term } from "../../report/search/query.js";
 import { folded, type Ink, type Pane, type Row } from "../frame.js";
 import { lineOfField } from "./field-line.js";
 
-const MOST_LINES = 5_000;
+/** The lines around the field or the first match. The pane says how many it leaves out, and copies them all. */
+const SHOWN_LINES = 5_000;
 const LONGEST_LINE = 4_000;
+/** They are the same from call to call, or are about the transport. Ids, versions and rate limits are not. */
+const ROUTINE_HEADER =
+  /^(?:accept.*|access-control-.*|alt-svc|amz-sdk-invocation-id|authorization|cache-control|connection|content-(?:encoding|length|security-policy|type)|date|expires|host|keep-alive|odata-.*|pragma|referrer-policy|server|server-timing|strict-transport-security|transfer-encoding|user-agent|vary|via|x-amz-(?:content-sha256|date|security-token|user-agent)|x-(?:cache|content-type-options|frame-options|goog-api-client|powered-by|xss-protection))$/i;
 
 export interface MessageView {
-  row: ExchangeRow;
-  record: Redacted<ExchangeRecord> | undefined;
+  record: Redacted<ExchangeRecord>;
   side: "request" | "response";
   /** What the title starts with. */
   label: string;
   /** The wire field to mark. */
   field?: string;
+  query?: Query;
+  showsRoutine?: boolean;
+  /** Stands for a response that has not come. */
+  silence?: string;
 }
 
-function titleOf({ row, record, side, label }: MessageView, width: number): string {
-  const took = row.duration === undefined ? "" : ` in ${formatDuration(row.duration)}`;
-  if (side === "response") return `${label} · ${row.status ?? "none"}${row.isGuessed ? " (a guess)" : ""}${took}`;
-  const target = clipPath(
-    record?.action ?? record?.path ?? "",
-    Math.max(8, width - label.length - row.method.length - 13),
+function titleOf({ record, side, label }: MessageView, width: number): string {
+  const { method, action, path, response_line: responseLine, duration_ms: duration } = record;
+  const took = duration === null ? "" : ` in ${formatDuration(duration)}`;
+  if (side === "response") return `${label} · ${responseLine ? outcomeOf(record) : "none"}${took}`;
+  const kind = (action && serviceOf(record)) || method;
+  return printable(
+    `${label} · ${kind} ${clipPath(action ?? path, Math.max(8, width - label.length - kind.length - 13))}`,
   );
-  return printable(`${label} · ${row.method} ${target}`);
 }
 
-/** A request or a response: its body laid out, and after it the head, which is seldom what is wanted. */
+/** A request or a response: its body laid out, and after it the headers, which are seldom what is wanted. */
 export function messagePane(view: MessageView, width: number, ink: Ink): Pane {
-  const { row, record, side, field } = view;
-  const rowsOf = (text: string, paint: Paint = String): Row[] =>
-    folded(printable(clipEnd(text, LONGEST_LINE)), width - 2).map((line) => ({ text: paint(line) }));
-  const pane = {
-    title: titleOf(view, width),
-    link: { file: row.file, line: (side === "response" && row.responseLine) || row.line },
+  const { record, side, field, query = new Query(), showsRoutine } = view;
+  const rows: Row[] = [];
+  const add = (line: string, paint: Paint, terms: readonly Term[] = []): void => {
+    const whole = printable(line);
+    const painted = paint(whole.length > LONGEST_LINE ? excerpt(whole, terms, LONGEST_LINE) : whole);
+    for (const text of folded(highlighted(painted, terms, ink.mark), width - 2))
+      rows.push({ text, whole, isMatch: terms.length > 0 && ink.isMarked(text) });
   };
-  const state = record?.[`${side}_body_state`];
-  if (!record || !state) {
-    const isMissing = side === "response" && !row.responseLine;
-    return {
-      ...pane,
-      rows: rowsOf(isMissing ? "(no response in the log)" : "(unreadable: Enter shows its lines)", ink.dim),
-    };
+  const line = (side === "response" && record.response_line) || record.line;
+  const pane = { title: titleOf(view, width), link: { file: record.file, line }, rows, isSearched: true };
+  const state = record[`${side}_body_state`];
+  if (!state) {
+    add(view.silence ?? "(no response in the log)", ink.dim);
+    return pane;
   }
+
   const body = state === "binary" ? "" : (record[`${side}_body`] ?? "");
   const lines = body ? bodyLines(body) : [];
+  const terms = termsIn(`${side} body`, query);
   const [marked, isExact] = field ? lineOfField(lines, field) : [-1, false];
-  const first = Math.max(0, marked - MOST_LINES / 2);
-  const rows = first ? rowsOf(`(${first} lines before: Enter shows the log)`, ink.dim) : [];
-  let start = 0;
-  for (const [index, line] of lines.slice(first, first + MOST_LINES).entries()) {
+  const sought = marked >= 0 ? marked : lines.findIndex((text) => terms.some((term) => term.isIn(text)));
+  const first = Math.max(0, sought - SHOWN_LINES / 2);
+  const paint = bodyPainter(lines, ink);
+  const markField: Paint = (text) => text.replace(/\S.*/, ink.mark);
+  if (first) add(`(${counted(first, "line")} before: Enter shows the log)`, ink.dim);
+  let start: number | undefined;
+  for (const [index, text] of lines.slice(first, first + SHOWN_LINES).entries()) {
     if (first + index === marked) start = rows.length;
-    rows.push(...rowsOf(line, first + index === marked && isExact ? ink.mark : String));
+    add(text, first + index === marked && isExact ? markField : paint, terms);
   }
-  const rest = lines.length - first - MOST_LINES;
-  if (rest > 0) rows.push(...rowsOf(`(${rest} more lines: Enter shows the log)`, ink.dim));
-  if (!body || state !== "whole") rows.push(...rowsOf(BODY_NOTES[state] ?? "(no body)", ink.dim));
-  const target = `${record.method} ${record.path}${record.query ? `?${record.query}` : ""}`;
-  const head = [
-    ...(side === "request" ? [target] : []),
-    ...record[`${side}_headers`].map((header) => header.join(": ")),
-  ];
-  rows.push({ text: "" }, ...head.flatMap((line) => rowsOf(line, ink.dim)));
-  return { ...pane, rows, start, centred: marked >= 0 };
+  const rest = lines.length - first - SHOWN_LINES;
+  if (rest > 0) add(`(${counted(rest, "more line")}: Enter shows the log)`, ink.dim);
+  if (!body || state !== "whole") add(BODY_NOTES[state] ?? "(no body)", ink.dim);
+  rows.push({ text: "" });
+
+  if (side === "request") add(`${record.method} ${urlOf(record)}`, String, termsIn("URL", query));
+  const headerTerms = termsIn(`${side} header`, query);
+  let routine = 0;
+  for (const [name, value] of record[`${side}_headers`]) {
+    const text = `${name}: ${value}`;
+    if (!showsRoutine && ROUTINE_HEADER.test(name) && !headerTerms.some((term) => term.isIn(text))) routine++;
+    else add(text, (shown) => shown.replace(/^[^:]*:/, ink.dim), headerTerms);
+  }
+  if (routine) add(`› ${counted(routine, "routine header")} (H shows)`, ink.dim);
+  for (const reason of reasonsOf(record, side)) add(reason, ink.dim);
+  return { ...pane, whole: lines.map(printable).join("\n") || undefined, start, centred: start !== undefined };
 }

@@ -1,9 +1,11 @@
 import type { Position } from "../../model/position.js";
+import { renderExchange } from "../../report/http-text.js";
+import { styleOf } from "../../report/layout.js";
+import { looksInside, matchesIn, matchLine } from "../../report/search/exchange.js";
 import type { ExchangeRow } from "../data/exchange-row.js";
 import type { Exploration } from "../data/exploration.js";
 import { type Area, type Ink, type Pane, splitColumns, splitRows } from "../frame.js";
 import { diffPane } from "./diff-pane.js";
-import { type Columns, columnsOf, exchangeHeading, exchangeText } from "./exchange-line.js";
 import { type Arrangement, ListScreen } from "./list-screen.js";
 import { messagePane } from "./message-pane.js";
 
@@ -24,7 +26,7 @@ export class RequestsScreen extends ListScreen<ExchangeRow> {
   }
 
   addressOf({ address }: ExchangeRow): string | undefined {
-    return address;
+    return address ?? undefined;
   }
 
   protected title(): string {
@@ -36,25 +38,34 @@ export class RequestsScreen extends ListScreen<ExchangeRow> {
   }
 
   protected override heading(width: number): string {
-    return exchangeHeading(this.columns(width));
+    return this.data.table.heading(width);
   }
 
   protected row(row: ExchangeRow, width: number, ink: Ink): string {
-    return exchangeText(row, this.columns(width), this.data.redactor, ink);
+    return this.data.table.row(this.data.redactor.data(row), { ...ink, width });
+  }
+
+  protected override get rowHeight(): 1 | 2 {
+    return looksInside(this.listing.query) ? 2 : 1;
+  }
+
+  protected override note(row: ExchangeRow, width: number, ink: Ink): string {
+    const [match, ...more] = matchesIn(this.data.recordOf(row), this.listing.query);
+    return match ? matchLine(match, more.length, { ...ink, width }, ink.mark) : "";
+  }
+
+  protected textOf(row: ExchangeRow): string {
+    return renderExchange(this.data.recordOf(row), styleOf(80, false));
   }
 
   protected arrange(row: ExchangeRow, area: Area, ink: Ink, whole: boolean): Arrangement {
-    const [list, rest] = splitRows(area, Math.min(this.count + 2, Math.ceil(area.height * 0.45)));
+    const [list, rest] = splitRows(area, Math.min(this.listHeight + 2, Math.ceil(area.height * 0.45)));
     if (this.showsDiff) return { list, panes: [[diffPane(row, this.data, rest.width, ink), rest]] };
-    const record = this.data.recordOf(row);
+    const view = { record: this.data.recordOf(row), query: this.listing.query, showsRoutine: this.showsRoutine };
     const panes = splitColumns(rest).map((own, index): [Pane, Area] => {
       const [side, label] = index ? (["response", "Response"] as const) : (["request", "Request"] as const);
-      return [messagePane({ row, record, side, label }, (whole ? area : own).width, ink), own];
+      return [messagePane({ ...view, side, label }, (whole ? area : own).width, ink), own];
     });
     return { list, panes };
-  }
-
-  private columns(width: number): Columns {
-    return columnsOf(width, Math.max(...this.data.logs.map(({ count }) => count)), true);
   }
 }

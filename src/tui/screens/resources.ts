@@ -1,16 +1,15 @@
 import type { Position } from "../../model/position.js";
-import { clipStart, formatDuration } from "../../report/layout.js";
+import { ExchangeTable } from "../../report/http-text.js";
+import { clipAddress, clipPath, formatDuration, padEnd, widthOf } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import { typeLines } from "../../report/stats-text.js";
 import { durationOfSpan, type Span } from "../../scan/stats.js";
-import type { Exploration } from "../data/exploration.js";
-import { type Area, cell, type Ink, type Pane, splitColumns, splitRows } from "../frame.js";
-import { columnsOf, exchangeText } from "./exchange-line.js";
+import { type Exploration, verbOf } from "../data/exploration.js";
+import { type Area, cell, type Ink, type Pane, signOf, splitColumns, splitRows } from "../frame.js";
 import { type Arrangement, ListScreen } from "./list-screen.js";
 
 /** From this width on, the totals by type stand beside a resource's requests. */
 const WIDE = 150;
-const MOST_REQUESTS = 500;
 const BAR = "━";
 const RETRY = "r";
 const FAILURE = "✗";
@@ -34,8 +33,8 @@ function slowestFirst(one: Span, other: Span): number {
 }
 
 function widthsOf(width: number): [name: number, bar: number] {
-  const name = Math.min(70, Math.floor((width - 15) * 0.55));
-  return [name, Math.max(2, width - 15 - name)];
+  const name = Math.min(70, Math.floor((width - 18) * 0.65));
+  return [name, Math.max(2, width - 18 - name)];
 }
 
 export class ResourcesScreen extends ListScreen<Span> {
@@ -72,19 +71,24 @@ export class ResourcesScreen extends ListScreen<Span> {
     const run = this.listing.selected?.run ?? 1;
     const bounds = this.data.timeline.boundsOf(run);
     const length = bounds && `${run > 1 ? `run ${run}: ` : ""}${formatDuration(bounds[1] - bounds[0])}`;
-    return `${cell("RESOURCE", name)} ACTION   TIME ${length ? `0${length.padStart(bar - 1)}` : "(the log has no clock)"}`;
+    return `  ${cell("RESOURCE", name)} ACTION    TIME ${length ? `0${length.padStart(bar - 1)}` : "(the log has no clock)"}`;
   }
 
   protected row(span: Span, width: number, ink: Ink): string {
     const [nameWidth, barWidth] = widthsOf(width);
-    const { address, unit, action = "", failed, run } = span;
-    const name = clipStart(printable(this.data.redactor.text(unit ? `[${unit}] ${address}` : address)), nameWidth);
+    const { failed, run } = span;
+    const name = padEnd(this.nameOf(span, nameWidth), nameWidth);
+    const [worst] = this.data.findings.of(span);
     const duration = durationOfSpan(span);
     const bar = barOf(span, this.data.timeline.boundsOf(run), barWidth).replace(/━+|r+|✗/g, (part) =>
       (part.startsWith(RETRY) ? ink.yellow : failed ? ink.red : ink.cyan)(part),
     );
     const time = (duration === undefined ? "" : formatDuration(duration)).padStart(6);
-    return `${(failed ? ink.red : String)(name.padEnd(nameWidth))} ${ink.dim(cell(action.toLowerCase(), 6))} ${time} ${bar}`;
+    return `${worst ? signOf(worst.severity, ink) : " "} ${(failed ? ink.red : String)(name)} ${ink.dim(cell(verbOf(span), 7))} ${time} ${bar}`;
+  }
+
+  protected textOf({ address }: Span): string {
+    return printable(this.data.redactor.text(address));
   }
 
   protected arrange(span: Span, area: Area, ink: Ink, whole: boolean): Arrangement {
@@ -101,13 +105,21 @@ export class ResourcesScreen extends ListScreen<Span> {
     };
   }
 
+  private nameOf({ unit, address }: Span, width: number): string {
+    const shown = (text: string): string => printable(this.data.redactor.text(text));
+    const lead = unit ? `[${clipPath(shown(unit), width >> 2)}] ` : "";
+    return lead + clipAddress(shown(address), width - widthOf(lead));
+  }
+
   private requestsPane(span: Span, width: number, ink: Ink): Pane {
-    const columns = columnsOf(width - 2, span.endLine, false);
-    const rows = this.data
-      .exchangesOf(span, span.endLine)
-      .slice(-MOST_REQUESTS)
-      .map((row) => ({ text: exchangeText(row, columns, this.data.redactor, ink), link: row }));
-    const title = `Requests of ${printable(this.data.redactor.text(span.address))}`;
+    const exchanges = this.data.exchangesOf(span, span.endLine);
+    const table = new ExchangeTable({ addresses: false });
+    for (const row of exchanges) table.measure(row);
+    const rows = exchanges.map((exchange) => ({
+      text: table.row(this.data.redactor.data(exchange), { ...ink, width: width - 2 }),
+      link: { exchange },
+    }));
+    const title = `Requests of ${this.nameOf(span, width - 22)}`;
     return { title, link: span, rows: rows.length ? rows : [{ text: ink.dim("None is known to be its own.") }] };
   }
 }

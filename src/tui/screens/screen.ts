@@ -13,6 +13,9 @@ export interface Screen {
   sideways(step: 1 | -1): void;
   /** Moves the focus to a cell of the last drawing; `select` also selects its row. Returns whether that was selected. */
   point(x: number, y: number, select: boolean): boolean;
+  nextMatch(step: 1 | -1): void;
+  /** The text of the selected row, or with `whole` of the part that holds it. */
+  selection(whole: boolean): string | undefined;
   /** Undoes the innermost narrowing or focus. */
   retreat(): void;
   /** Goes on with filtering or searching until the deadline. */

@@ -1,6 +1,8 @@
 import { withoutColour } from "../../ingest/wrappers/terminal.js";
 import { consoleClassifier } from "../../live/classifier.js";
-import type { ExchangeRow } from "../data/exchange-row.js";
+import { memoized } from "../../model/text.js";
+import { type Query, Term } from "../../report/search/query.js";
+import type { Exploration } from "../data/exploration.js";
 import type { LogText } from "../data/log-text.js";
 import { countUpTo } from "../sorted.js";
 
@@ -17,7 +19,15 @@ export function levelOf(line: string): number {
   return LEVELS.indexOf(name as (typeof LEVELS)[number]);
 }
 
-/** The lines of a log that pass a level and a resource, found in slices and kept as runs of line numbers. */
+export interface Narrowing {
+  /** An index in `LEVELS`. */
+  level: number;
+  /** A part of an address, as it is shown. */
+  resource: string;
+  kept: Query;
+}
+
+/** The lines of a log that pass a level, a resource and a query, found in slices and kept as runs of line numbers. */
 export class LineFilter {
   count = 0;
   /** The last line looked at. */
@@ -31,14 +41,20 @@ export class LineFilter {
   private entryLevel = 0;
   private entryNamesResource = false;
 
+  /** The resource as the console writes it, and as core does, with its quotes escaped. */
+  private readonly names: Term[];
+
   constructor(
     private readonly log: LogText,
-    private readonly level: number,
-    private readonly resource: string,
-    rows: readonly ExchangeRow[],
+    private readonly narrowing: Narrowing,
+    private readonly data: Exploration,
   ) {
-    this.messages = (resource ? rows : [])
-      .filter(({ file, address }) => file === log.name && address?.includes(resource))
+    const { resource } = narrowing;
+    const spellings = new Set(resource ? [resource, resource.replaceAll('"', '\\"')] : []);
+    this.names = [...spellings].map((name) => new Term(name, undefined, true));
+    const isNamed = memoized((address) => this.names.some((name) => name.isIn(data.redactor.text(address))));
+    this.messages = (resource ? data.requests.all : [])
+      .filter(({ file, address }) => file === log.name && address && isNamed(address))
       .flatMap((row): [number, number][] => [
         [row.line, row.endLine],
         [row.responseLine, row.responseEndLine],
@@ -66,26 +82,33 @@ export class LineFilter {
     while (this.isBusy && performance.now() < deadline) {
       const { firstLine, text } = this.log.blockOf(this.done + 1);
       const [, lastLine] = this.log.boundsOf(firstLine);
-      // With no level there is no entry to keep track of, and most blocks have nothing of one resource.
-      const isIdle = !this.level && !this.entryNamesResource && !this.names(text) && this.nextMessage() > lastLine;
-      const lines = isIdle ? [] : text.split("\n");
-      if (isIdle) this.done = lastLine;
+      const lines = this.isIdle(text, lastLine) ? [] : text.split("\n");
+      if (!lines.length) this.done = lastLine;
       while (this.done < lastLine) if (this.passes(lines[++this.done - firstLine] ?? "")) this.keep(this.done);
     }
   }
 
-  private passes(text: string): boolean {
-    const isConsole = this.level > 0 && this.isConsole(text);
-    const level = isConsole ? -1 : levelOf(text);
-    if (level >= 0) this.entryLevel = level;
-    if (!text.startsWith(" ")) this.entryNamesResource = level >= 0 && this.resource !== "" && this.names(text);
-    if (!isConsole && this.entryLevel < this.level) return false;
-    return !this.resource || this.entryNamesResource || this.names(text) || this.nextMessage() <= this.done;
+  /** With no level there is no entry to keep track of, and most blocks have nothing of one resource or one query. */
+  private isIdle(block: string, lastLine: number): boolean {
+    const { level, resource, kept } = this.narrowing;
+    const { lineSearch } = this.data;
+    if (level) return false;
+    if (!resource) return !lineSearch.mayMatch(block, kept);
+    const mayName = this.names.some((name) => lineSearch.mayHave(block, name));
+    return !this.entryNamesResource && !mayName && this.nextMessage() > lastLine;
   }
 
-  /** Core writes an address with its quotes escaped. */
-  private names(text: string): boolean {
-    return text.includes(this.resource) || text.includes(this.resource.replaceAll('"', '\\"'));
+  private passes(text: string): boolean {
+    const { level: lowest, resource, kept } = this.narrowing;
+    const { lineSearch } = this.data;
+    const isConsole = lowest > 0 && this.isConsole(text);
+    const level = isConsole ? -1 : levelOf(text);
+    const isNamed = this.names.some((name) => lineSearch.has(this.log, this.done, text, name));
+    if (level >= 0) this.entryLevel = level;
+    if (!text.startsWith(" ")) this.entryNamesResource = level >= 0 && isNamed;
+    if (!isConsole && this.entryLevel < lowest) return false;
+    if (resource && !this.entryNamesResource && !isNamed && this.nextMessage() > this.done) return false;
+    return lineSearch.matches(this.log, this.done, text, kept);
   }
 
   /** The first line of the earliest of the resource's messages that has not ended yet. */

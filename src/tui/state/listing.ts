@@ -1,18 +1,31 @@
+import { Query } from "../../report/search/query.js";
 import { countUpTo } from "../sorted.js";
 import { Cursor } from "./cursor.js";
 
-/** Rows that are filtered between two looks at the clock. */
-const BATCH = 500;
-
 type Order<T> = (one: T, other: T) => number;
 
-/** A sorted list that grows while it is filtered and browsed. Filtering is done in slices, so keys never wait. */
+/** How a list is searched. It must look at redacted text alone. */
+export interface Search<T> {
+  /** What may stand before a colon in a query. */
+  fields?: readonly string[];
+  matches(item: T, query: Query): boolean;
+}
+
+export function searchingLines<T>(linesOf: (item: T) => string[]): Search<T> {
+  return {
+    matches(item, query) {
+      const lines = linesOf(item);
+      return query.holds((term) => lines.some((line) => term.isIn(line)));
+    },
+  };
+}
+
+/** A sorted list that grows while it is searched and browsed. A search is done in slices, so keys never wait. */
 export class Listing<T> {
   all: T[] = [];
   shown: T[] = [];
   readonly cursor = new Cursor();
-  query = "";
-  private words: string[] = [];
+  query = new Query();
   private isWanted: (item: T) => boolean = () => true;
   /** Rows that the filter has yet to look at, the next one last. */
   private unfiltered: T[] = [];
@@ -23,7 +36,7 @@ export class Listing<T> {
 
   constructor(
     private order: Order<T>,
-    private readonly textOf: (item: T) => string,
+    private readonly search: Search<T>,
   ) {}
 
   get selected(): T | undefined {
@@ -36,9 +49,8 @@ export class Listing<T> {
 
   add(item: T): void {
     this.insert(this.all, item);
-    if (!this.passes(item)) return;
-    const at = this.insert(this.shown, item);
-    if (!this.isUntouched && at <= this.cursor.index && this.shown.length > 1) this.cursor.index++;
+    if (this.query.isEmpty) this.admit(item);
+    else this.unfiltered.push(item);
   }
 
   remove(item: T): void {
@@ -49,7 +61,7 @@ export class Listing<T> {
   }
 
   replace(items: T[], selected: T | undefined): void {
-    this.all = items;
+    this.all = items.sort(this.order);
     this.refilter(selected);
   }
 
@@ -59,11 +71,17 @@ export class Listing<T> {
     this.cursor.move(rows, this.shown.length);
   }
 
-  /** Keeps the rows that hold every word of `query`, in any case. */
-  filter(query: string): void {
-    this.query = query;
-    this.words = query.toLowerCase().split(" ").filter(Boolean);
-    this.refilter(this.selected);
+  /** Selects a row, and ends a search that hides it. */
+  select(item: T): void {
+    this.isUntouched = false;
+    if (!this.shown.includes(item)) this.filter("");
+    this.sought = undefined;
+    this.cursor.jump(Math.max(0, this.shown.indexOf(item)));
+  }
+
+  filter(text: string): void {
+    this.query = new Query(text, this.search.fields);
+    this.refilter(this.sought ?? this.selected);
   }
 
   restrict(isWanted: (item: T) => boolean): void {
@@ -80,27 +98,21 @@ export class Listing<T> {
 
   /** Filters until the deadline. */
   work(deadline: number): void {
-    do {
-      for (const item of this.unfiltered.splice(-BATCH).reverse()) {
-        if (!this.passes(item)) continue;
-        const at = this.insert(this.shown, item);
-        if (item === this.sought) this.cursor.index = at;
-      }
-    } while (this.isBusy && performance.now() < deadline);
+    while (this.isBusy && performance.now() < deadline) this.admit(this.unfiltered.pop() as T);
   }
 
   private refilter(selected: T | undefined): void {
     this.sought = this.isUntouched ? undefined : selected;
-    this.unfiltered = this.all.toReversed();
-    this.shown = [];
-    this.cursor.index = 0;
-    this.work(0);
+    this.unfiltered = this.query.isEmpty ? [] : this.all.toReversed();
+    this.shown = this.query.isEmpty ? this.all.filter(this.isWanted) : [];
+    this.cursor.index = this.sought === undefined ? 0 : Math.max(0, this.shown.indexOf(this.sought));
   }
 
-  private passes(item: T): boolean {
-    if (!this.isWanted(item)) return false;
-    const text = this.words.length ? this.textOf(item).toLowerCase() : "";
-    return this.words.every((word) => text.includes(word));
+  private admit(item: T): void {
+    if (!this.isWanted(item) || !(this.query.isEmpty || this.search.matches(item, this.query))) return;
+    const at = this.insert(this.shown, item);
+    if (item === this.sought) this.cursor.index = at;
+    else if (!this.isUntouched && at <= this.cursor.index && this.shown.length > 1) this.cursor.index++;
   }
 
   /** Rows come nearly in order, so few have to move. */

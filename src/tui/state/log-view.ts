@@ -1,10 +1,12 @@
 import type { Position } from "../../model/position.js";
+import { Query } from "../../report/search/query.js";
 import type { Exploration } from "../data/exploration.js";
 import type { LogText } from "../data/log-text.js";
 import { Cursor } from "./cursor.js";
 import { LEVELS, LineFilter } from "./line-filter.js";
 
-interface Search {
+/** A search that is under way. */
+interface Sweep {
   step: 1 | -1;
   /** The next line to look at, and how many are left before it has gone all the way round. */
   line: number;
@@ -18,12 +20,14 @@ export class LogView {
   column = 0;
   level = 0;
   resource = "";
-  query = "";
+  /** Only the lines that match it are shown. */
+  kept = new Query();
+  query = new Query();
   /** The last search went all the way round. */
   hasMissed = false;
   private part = 0;
   private filter: LineFilter | undefined;
-  private search: Search | undefined;
+  private sweep: Sweep | undefined;
   /** A line to select once the filter has got that far. */
   private sought: number | undefined;
   private isTailing = false;
@@ -44,11 +48,11 @@ export class LogView {
   }
 
   get isBusy(): boolean {
-    return this.search !== undefined || this.filter?.isBusy === true;
+    return this.sweep !== undefined || this.filter?.isBusy === true;
   }
 
   get isSearching(): boolean {
-    return this.search !== undefined;
+    return this.sweep !== undefined;
   }
 
   lineAt(index: number): number {
@@ -59,7 +63,7 @@ export class LogView {
   move(rows: number): void {
     this.cursor.move(rows, this.count);
     this.isTailing = rows > 0 && this.cursor.index >= this.count - 1;
-    this.sought = this.search = undefined;
+    this.sought = this.sweep = undefined;
   }
 
   /** Goes to a position, unless it is in a file that is no log. */
@@ -69,6 +73,7 @@ export class LogView {
     this.part = part;
     this.level = 0;
     this.resource = resource;
+    this.kept = new Query();
     this.column = 0;
     this.refilter(line);
     return true;
@@ -90,10 +95,20 @@ export class LogView {
     this.refilter(this.line);
   }
 
-  /** Starts to look for the query, in any case, at a line and round the log's end. */
+  keep(query: Query): void {
+    this.kept = query;
+    this.refilter(this.line);
+  }
+
+  search(query: Query, from = this.line): void {
+    this.query = query;
+    this.find(1, from);
+  }
+
+  /** Starts to look for the query, at a line and round the log's end. */
   find(step: 1 | -1, from = this.line + step): void {
     this.hasMissed = this.isTailing = false;
-    this.search = this.query && this.log ? { step, line: from, left: this.log.count } : undefined;
+    this.sweep = !this.query.isEmpty && this.log ? { step, line: from, left: this.log.count } : undefined;
   }
 
   work(deadline: number): void {
@@ -105,16 +120,16 @@ export class LogView {
     }
     this.filter?.work(deadline);
     if (this.sought !== undefined && !(this.filter?.isBusy && this.filter.done < this.sought)) this.select(this.sought);
-    while (this.search && !this.filter?.isBusy && performance.now() < deadline) this.searchBlock(this.search);
+    while (this.sweep && !this.filter?.isBusy && performance.now() < deadline) this.searchBlock(this.sweep);
     if (this.isTailing) this.cursor.move(this.count, this.count);
   }
 
   private refilter(line: number): void {
-    const { log, level, resource } = this;
-    const { all } = this.data.requests;
-    this.knownRequests = all.length;
-    this.filter = log && (level || resource) ? new LineFilter(log, level, resource, all) : undefined;
-    this.search = undefined;
+    const { log, level, resource, kept } = this;
+    this.knownRequests = this.data.requests.all.length;
+    const isNarrowed = level || resource || !kept.isEmpty;
+    this.filter = log && isNarrowed ? new LineFilter(log, { level, resource, kept }, this.data) : undefined;
+    this.sweep = undefined;
     this.isTailing = false;
     if (this.filter) this.sought = line;
     else this.select(line);
@@ -125,28 +140,28 @@ export class LogView {
     this.cursor.jump(Math.max(0, Math.min(this.filter?.indexOf(line) ?? line - 1, this.count - 1)));
   }
 
-  private searchBlock(search: Search): void {
+  private searchBlock(sweep: Sweep): void {
     const { log, filter } = this;
-    if (!log?.count || search.left <= 0) {
-      this.search = undefined;
+    if (!log?.count || sweep.left <= 0) {
+      this.sweep = undefined;
       this.hasMissed = true;
       return;
     }
-    const from = search.line > log.count ? 1 : search.line < 1 ? log.count : search.line;
+    const from = sweep.line > log.count ? 1 : sweep.line < 1 ? log.count : sweep.line;
     const [first, last] = log.boundsOf(from);
-    const length = search.step > 0 ? last - from + 1 : from - first + 1;
-    const text = log.blockOf(from).text.toLowerCase();
-    const query = this.query.toLowerCase();
-    const lines = text.includes(query) ? text.split("\n") : [];
+    const length = sweep.step > 0 ? last - from + 1 : from - first + 1;
+    const { text } = log.blockOf(from);
+    const { lineSearch } = this.data;
+    const lines = lineSearch.mayMatch(text, this.query) ? text.split("\n") : [];
     for (let seen = 0; seen < length && lines.length; seen++) {
-      const line = from + seen * search.step;
-      if (!lines[line - first]?.includes(query) || (filter && filter.lineAt(filter.indexOf(line)) !== line)) continue;
-      if (filter && filter.indexOf(line) === filter.count) continue;
-      this.search = undefined;
+      const line = from + seen * sweep.step;
+      if (filter && (filter.indexOf(line) === filter.count || filter.lineAt(filter.indexOf(line)) !== line)) continue;
+      if (!lineSearch.matches(log, line, lines[line - first] ?? "", this.query)) continue;
+      this.sweep = undefined;
       this.select(line);
       return;
     }
-    search.line = from + length * search.step;
-    search.left -= length;
+    sweep.line = from + length * sweep.step;
+    sweep.left -= length;
   }
 }

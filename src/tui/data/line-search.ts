@@ -1,0 +1,34 @@
+import { withoutColour } from "../../ingest/wrappers/terminal.js";
+import { LIMITS } from "../../model/limits.js";
+import type { Query, Term } from "../../report/search/query.js";
+import type { LineText } from "./line-text.js";
+import type { LogText } from "./log-text.js";
+
+/**
+ * Looks for terms in a log. Only a line as it is shown decides a match, so a hidden secret is never found. The stored
+ * text, which is far quicker to get, only rules lines out.
+ */
+export class LineSearch {
+  constructor(
+    private readonly text: LineText,
+    /** Aliases are shown that the stored text lacks. */
+    private readonly isAnonymized: boolean,
+  ) {}
+
+  mayHave(stored: string, term: Term): boolean {
+    return this.isAnonymized || term.namesPlaceholder || term.isIn(withoutColour(stored));
+  }
+
+  has(log: LogText, line: number, stored: string, term: Term): boolean {
+    return this.mayHave(stored, term) && term.isIn(this.text.of(log, line, LIMITS.line));
+  }
+
+  /** Whether any line of a block may match. */
+  mayMatch(block: string, query: Query): boolean {
+    return query.mayHold((term) => this.mayHave(block, term));
+  }
+
+  matches(log: LogText, line: number, stored: string, query: Query): boolean {
+    return query.holds((term) => this.has(log, line, stored, term));
+  }
+}

@@ -1,0 +1,46 @@
+import { readSync, writeFileSync } from "node:fs";
+import { openSpool } from "../../ingest/input/spool.js";
+
+/** So many characters are gathered for one write. A small log never reaches the disk. */
+const BATCH = 256 * 1024;
+
+/** Keeps plain data out of memory, in a private temporary file, and gives it back by its slot. */
+export class Shelf<T> {
+  private fd: number | undefined;
+  /** Where each item in the file starts, and where the last one ends. */
+  private readonly offsets = [0];
+  private waiting: string[] = [];
+  private waitingSize = 0;
+  /** The disk took no more, so the rest stays in memory. */
+  private isFull = false;
+
+  put(item: T): number {
+    const json = JSON.stringify(item);
+    const slot = this.offsets.length - 2 + this.waiting.push(json);
+    this.waitingSize += json.length;
+    if (this.waitingSize >= BATCH && !this.isFull) this.write();
+    return slot;
+  }
+
+  get(slot: number): T {
+    const [start, end] = [this.offsets[slot] ?? 0, this.offsets[slot + 1]];
+    if (this.fd === undefined || end === undefined)
+      return JSON.parse(this.waiting[slot + 1 - this.offsets.length] ?? "");
+    const bytes = Buffer.allocUnsafe(end - start);
+    readSync(this.fd, bytes, 0, bytes.length, start);
+    return JSON.parse(bytes.toString());
+  }
+
+  private write(): void {
+    try {
+      this.fd ??= openSpool();
+      writeFileSync(this.fd, this.waiting.join(""));
+    } catch {
+      this.isFull = true;
+      return;
+    }
+    for (const json of this.waiting) this.offsets.push((this.offsets.at(-1) ?? 0) + Buffer.byteLength(json));
+    this.waiting = [];
+    this.waitingSize = 0;
+  }
+}

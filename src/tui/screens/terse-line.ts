@@ -1,0 +1,47 @@
+const CLOCK = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ])?(\d\d:\d\d:\d\d)(\.\d{3})?\S{0,12}`;
+const LEVEL = String.raw`\[?(TRACE|DEBUG|INFO|WARN|ERROR|STDOUT|STDERR)\]?`;
+/** A wrapper may put a clock or a container's name in front. */
+const HEADER = new RegExp(String.raw`^(?:\d{4}-\S+ |(\S+ +\| ))?${CLOCK} +${LEVEL} +`);
+const CLOCK_ALONE = /^\d{4}-\d\d-\d\dT(\d\d:\d\d:\d\d)(\.\d{3})?\S* /;
+const TERRAGRUNT = /^(\[[^\]]{1,200}\] )?(?:terraform|tofu): (?:TF_LOG: )?/;
+const PLUGIN = new RegExp(
+  String.raw`^(\[[^\]]{1,200}\] )?\w{6,8}\.terraform-provider-([a-z\d-]{1,40})\S{0,80}: ?(?:${CLOCK} )?(?:\[DEBUG\] )?`,
+);
+/** They are the same from entry to entry, or say nothing to a reader. */
+const ROUTINE = "@caller|@module|@?timestamp|tf_mux_provider|tf_provider_addr|tf_proto_version|tf_req_id";
+const ROUTINE_FIELD = new RegExp(String.raw` (?:${ROUTINE})=(?:"[^"]*"|\S*)`, "g");
+const ROUTINE_MEMBER = new RegExp(`"(?:${ROUTINE}|@level)":"[^"]*",?`, "g");
+const JSON_MESSAGE = /"@message":"([^"\\]*(?:\\.[^"\\]*)*)"?,?/;
+
+/** What is left of a line's prefix, and the rest of the line. */
+export type TerseLine = [prefix: string, rest: string];
+
+function prefixOf(clock: string, fraction: string, level: string, isWide: boolean): string {
+  const name = level.startsWith("STD") ? "" : level.toUpperCase();
+  return isWide ? `${clock}${fraction} ${name.padEnd(5)} ` : `${clock} ${name[0] ?? " "} `;
+}
+
+function ofJson(line: string, isWide: boolean): TerseLine {
+  const [, clock = "", fraction = ""] = /"@timestamp":"[\d-]+T([\d:]{8})(\.\d{3})?/.exec(line) ?? [];
+  const level = /"@level":"(\w+)"/.exec(line)?.[1] ?? "";
+  const members = line
+    .replace(JSON_MESSAGE, "")
+    .replace(ROUTINE_MEMBER, "")
+    .replace(/^\{|,?\}$/g, "");
+  return [prefixOf(clock, fraction, level, isWide), `${JSON_MESSAGE.exec(line)?.[1]} ${members}`];
+}
+
+/** A line without its date and routine fields, which can fill a screen by themselves. A wide one names the provider. */
+export function terseLine(line: string, isWide: boolean): TerseLine {
+  if (line.startsWith('{"@') && JSON_MESSAGE.test(line)) return ofJson(line, isWide);
+  const header = HEADER.exec(line);
+  if (!header) {
+    const [stamp = "", clock = "", fraction = ""] = CLOCK_ALONE.exec(line) ?? [];
+    return [stamp && prefixOf(clock, fraction, "", isWide), line.slice(stamp.length)];
+  }
+  const [whole, container = "", clock = "", fraction = "", level = ""] = header;
+  const rest = line.slice(whole.length).replace(TERRAGRUNT, "$1");
+  const [plugin = "", unit = "", provider] = PLUGIN.exec(rest) ?? [];
+  const source = container + unit + (provider && isWide ? `${provider}: ` : "");
+  return [prefixOf(clock, fraction, level, isWide) + source, rest.slice(plugin.length).replace(ROUTINE_FIELD, "")];
+}

@@ -1,0 +1,59 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { openSample } from "../../support/tui.js";
+
+const NAT = "google-nat-colour";
+const ERRORS = "google-errors-and-vanished";
+
+test("a finding shows its four values, the faulty step, the advice, and both bodies at the field", async () => {
+  const ui = await openSample(NAT);
+  assert.match(ui.text(), /planned +false.*\n +✗ sent +true.*\n.*\n +returned +true.*\n.*\n +stored +true/);
+  assert.match(ui.text(), "try a newer version");
+  assert.equal(ui.marked(), ['"enableDynamicPortAllocation": true,', '"enableDynamicPortAllocation": true,']);
+});
+
+test("Enter leads from any evidence to its line, and Esc comes back to the same row", async () => {
+  const ui = await openSample(NAT);
+  assert.match(ui.press("enter", "enter").selected(), /^ 461 /);
+  assert.match(ui.press("escape").selected(), "✗ sent");
+  assert.match(ui.press("k", "enter").selected(), /^ 347 .*enable_dynamic_port_allocation/);
+  assert.match(ui.press("escape", "l", "l", "enter").selected(), /^ 585 /);
+});
+
+test("evidence in a given plan is named and not shown", async () => {
+  const ui = await openSample("google-nat-saved-plan", { width: 200 });
+  assert.match(ui.press("enter", "k", "enter").text(), /That is in .*plan\.json/);
+});
+
+test("harmless findings are a key away, and the selection stays", async () => {
+  const ui = (await openSample(ERRORS)).press("j");
+  const [selected, hidden] = [ui.selected(), Number(/(\d+) harmless hidden/.exec(ui.text())[1])];
+  assert.match(ui.press("a").text(), `Findings (${4 + hidden})`);
+  assert.is(ui.selected(), selected);
+  assert.match(ui.press("a").text(), "Findings (4)");
+});
+
+for (const [title, config] of [
+  ["lowers a rule to info", { severities: { "api-error": "info" } }],
+  ["ignores a rule", { ignore: [{ rule: "retry", reason: "Expected." }] }],
+  [
+    "raises a rule and ignores it",
+    { severities: { retry: "error" }, ignore: [{ rule: "retry", reason: "Expected." }] },
+  ],
+]) {
+  test(`a shows what --all does when the configuration ${title}`, async () => {
+    const listed = async (all) => {
+      const ui = (await openSample(ERRORS, { options: { config, all } })).press("a");
+      return ui.data.findings.listing.shown
+        .map(({ severity, rule, address }) => `${severity} ${rule} ${address}`)
+        .sort();
+    };
+    assert.equal(await listed(false), await listed(true));
+  });
+}
+
+test("the summary says what could not be checked", async () => {
+  assert.match((await openSample("google-nat-logfile")).press("G").text(), "No plan is at hand");
+});
+
+test.run();

@@ -1,0 +1,36 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { Log, PATH } from "../../support/logs.js";
+import { openSample, openText } from "../../support/tui.js";
+
+const NAT = "google-nat-colour";
+
+test("a row gives the service and the API's error code at 80 columns", async () => {
+  const ui = (await openSample("aws-healthy-update-throttled")).press("2", "/", ..."error:throttling", "enter");
+  assert.match(ui.text(), /204 SSM +PutParameter +400 Throttling .*db_password *\n +206 IAM /);
+});
+
+test("a search of the bodies says under each row where it matched, and opens the pane there", async () => {
+  const ui = (await openSample(NAT)).press("2", "/", ..."dynamicport method:patch", "enter");
+  assert.match(ui.text(), /Requests \(1\)[\s\S]*461 PATCH.*\n +request body {2}"enableDynamicPortAllocation": true/);
+  assert.equal(ui.marked(), ["DynamicPort", "DynamicPort"]);
+});
+
+test("n goes through the matches in both panes, and then to the next request", async () => {
+  const log = new Log().begin().apply();
+  log.request("PUT", PATH, { a: "east-1", b: 1, c: "east-2" }).response(200, { d: "east-3" });
+  log.request("GET", PATH).response(200, { e: "east-4" });
+  const ui = (await openText(log.end().text)).press("2", "/", ..."east", "enter");
+  const visited = [..."nnnnnN"].map((key) => /east-\d|GET/.exec(ui.press(key).selected())[0]);
+  assert.equal(visited, ["east-1", "east-2", "east-3", "GET", "east-4", "GET"]);
+});
+
+test("routine headers are folded until H or a match unfolds them", async () => {
+  const ui = (await openSample(NAT, { width: 200, height: 60 })).press("2");
+  assert.match(ui.text(), "4 routine headers");
+  assert.not.match(ui.text(), "User-Agent");
+  assert.match(ui.press("H").text(), "User-Agent: Terraform");
+  assert.match(ui.press("H", "/", ..."gzip", "enter").text(), /^ Accept-Encoding: gzip\n › 3 routine headers/m);
+});
+
+test.run();
