@@ -82,6 +82,8 @@ export class RunErrors {
   panic(panic: Panic): void {
     this.count++;
     this.panicked = true;
+    // A trace has no end marker, so the walk may have errored before it was known.
+    for (const address of this.unexplained) this.lostAddresses.add(address);
     // The console repeats the trace that the log already gave.
     if (this.crash?.panic?.message === panic.message && this.crash.panic.frames.length) return;
     if (this.crash?.panic?.message !== panic.message) this.crash = this.dispatcher.create();

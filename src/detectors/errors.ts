@@ -34,6 +34,9 @@ function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
   return status || code || message || failingExchange(operation, error) ? "api" : "other";
 }
 
+/** A sign that a resource failed is none of its errors if a crash explains it. */
 export function errorsOf(operation: Operation, kind: ErrorKind): Diagnostic[] {
-  return operation.errors.filter((error) => kindOf(operation, error) === kind);
+  return operation.errors.filter(
+    (error) => !(operation.lost && error.source === "walk") && kindOf(operation, error) === kind,
+  );
 }

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { readCty } from "../src/ingest/terraform/cty.js";
-import { parseProblem } from "../src/ingest/terraform/problem.js";
-import { Scanner } from "../src/ingest/terraform/scanner.js";
-import { formatPath } from "../src/model/path.js";
-import { ABSENT, UNKNOWN, UNLOGGED } from "../src/model/value.js";
+import { readCty } from "../../../src/ingest/terraform/cty.js";
+import { parseProblem } from "../../../src/ingest/terraform/problem.js";
+import { Scanner } from "../../../src/ingest/terraform/scanner.js";
+import { formatPath } from "../../../src/model/path.js";
+import { ABSENT, UNKNOWN, UNLOGGED } from "../../../src/model/value.js";
 
 const AT = { file: "test.log", line: 1 };
 

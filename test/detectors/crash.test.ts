@@ -1,0 +1,84 @@
+import { test } from "uvu";
+import { failed, started, testFindings, trace } from "../support/failures.js";
+import { ADDRESS } from "../support/logs.js";
+
+testFindings([
+  [
+    "a panic is one crash, of the resource that its trace names",
+    failed(
+      failed(
+        started()
+          .apply("acme_gadget.other", "Create")
+          .plugin(...trace("resourceGadgetCreate")),
+        "Plugin did not respond",
+      ),
+      "Request cancelled",
+      "acme_gadget.other",
+    ).end().text,
+    [
+      {
+        rule: "crash",
+        address: "acme_gadget.other",
+        details: [
+          "In acme.resourceGadgetCreate at api.go:41.",
+          `Failed with it, through no fault of their own: ${ADDRESS}.`,
+        ],
+      },
+    ],
+  ],
+  [
+    "a panic that names no type accuses neither resource",
+    failed(
+      failed(
+        started()
+          .apply("acme_gadget.other", "Create")
+          .plugin(...trace("decode")),
+        "Plugin did not respond",
+      ),
+      "Request cancelled",
+      "acme_gadget.other",
+    ).end().text,
+    [{ rule: "crash", address: undefined }],
+  ],
+  [
+    "a provider that dies without a panic is no crash",
+    failed(started(), "Plugin did not respond").end().text,
+    [{ rule: "run-failed" }],
+  ],
+  [
+    "a panic of the CLI in a plan is not a provider's, and has no changes in flight",
+    trace("Lock", "panic: nil map", "github.com/hashicorp/terraform/internal/states").join("\n"),
+    [{ rule: "crash", advice: /^The bug is in Terraform itself/ }],
+  ],
+  [
+    "a provider that holds Terraform's packages is still the provider",
+    started()
+      .plugin(...trace("Set", "panic: nil map", "github.com/hashicorp/terraform/helper/schema"))
+      .end().text,
+    [{ advice: /^Changes in flight.*a bug in terraform-provider-acme/ }],
+  ],
+  [
+    "running out of memory is no bug",
+    started()
+      .plugin(...trace("read", "fatal error: runtime: out of memory"))
+      .end().text,
+    [{ rule: "crash", advice: /again\. Memory ran out[^`]*$/ }],
+  ],
+  [
+    "another fatal error is",
+    started()
+      .plugin(...trace("read", "fatal error: concurrent map writes"))
+      .end().text,
+    [{ advice: /always a bug/ }],
+  ],
+  [
+    "an errored walk after a panic adds nothing",
+    started()
+      .plugin(...trace("read"))
+      .entry("TRACE", `maybeTainted: ${ADDRESS} encountered an error during creation, so it is now marked as tainted`)
+      .end().text,
+    [{ rule: "crash", address: ADDRESS }],
+  ],
+]);
+
+test.run();

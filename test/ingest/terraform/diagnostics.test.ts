@@ -1,0 +1,78 @@
+import { test } from "uvu";
+import { testFindings } from "../../support/failures.js";
+import { ADDRESS, boxed } from "../../support/logs.js";
+
+const PROVIDER = 'provider "example.test/acme/acme"';
+const EXPANDING = `When expanding the plan for ${ADDRESS} to include new values learned so far during apply, ${PROVIDER}`;
+const FINAL_PLAN = "Provider produced inconsistent final plan";
+const REPLACED =
+  boxed(FINAL_PLAN, `${EXPANDING} changed the planned action from Update to DeleteThenCreate.`) +
+  boxed(FINAL_PLAN, `${EXPANDING} produced an invalid new value for .id: was known, but now unknown.`);
+const OVERRIDES = boxed(
+  "Provider development overrides are in effect",
+  "These are set:",
+  " - example.test/acme/acme in /dev bin",
+  "",
+  "So take care.",
+).replace("Error", "Warning");
+
+testFindings([
+  [
+    "a box that was pasted as one line is read",
+    REPLACED.split("\n").slice(1, 4).join(" "),
+    [{ rule: "inconsistent-plan", address: ADDRESS, from_action: "Update" }],
+  ],
+  [
+    "a warning is no failure",
+    `${ADDRESS}: Creating...\n╷\n│ Warning: Deprecated\n│ \n│ Error: is only a word here.\n╵\n${ADDRESS}: Creation complete after 1s\n`,
+    [],
+  ],
+  [
+    "a box of ASCII bars is read",
+    `| Warning: Old\n| It is old.\n\n| Error: Bad size\n|\n|   with ${ADDRESS},\n|\n| It is odd.\n`,
+    [{ address: ADDRESS, details: ["It is odd."] }],
+  ],
+  ["a table's row is not a box", `${ADDRESS}: Creation complete after 1s\n| Step | Error: none |\n`, []],
+  [
+    "without a box, all above the resource is kept, and a remark below is not",
+    `Error: polling:\n\nIt failed.\n\nIt did.\n\nFor good.\n\n  with ${ADDRESS},\n\nOne.\n\nTwo.\n\nPath: size\n\nAny idea why?\n`,
+    [{ details: ["It failed.", "It did.", "For good.", "One.", "Two.", "Path: size"] }],
+  ],
+  [
+    "a snippet is left out, but not its values or a detail that starts with a number",
+    boxed(
+      "Bad index",
+      "  on main.tf line 3, in locals:",
+      "   3:   x = var.all[2]",
+      "    ├────────────────",
+      "    │ var.all is empty",
+      "",
+      "2: no such element",
+    ),
+    [{ details: ["* var.all is empty", "2: no such element"] }],
+  ],
+  [
+    "a list of errors is as many findings",
+    boxed("2 errors occurred:", "\t* size is odd", "\t* name is long"),
+    [{ message: "size is odd" }, { message: "name is long" }],
+  ],
+  [
+    "a list of one error's reasons is one",
+    boxed("waiting: 2 errors occurred:", "\t* size is odd", "\t* name is long"),
+    [{ details: ["* size is odd", "* name is long"] }],
+  ],
+  [
+    "a development override explains its provider's missing program",
+    OVERRIDES +
+      boxed("Failed to load plugin schemas", "could not find executable file starting with terraform-provider-acme"),
+    [{ advice: /^dev_overrides points at \/dev bin,/ }],
+  ],
+  [
+    "but not another's",
+    OVERRIDES +
+      boxed("Failed to load plugin schemas", "could not find executable file starting with terraform-provider-other"),
+    [{ advice: /^(?!dev_overrides)/ }],
+  ],
+]);
+
+test.run();

@@ -1,0 +1,73 @@
+import { test } from "uvu";
+import { failed, oldLog, started, testFindings } from "../../support/failures.js";
+import { ADDRESS, boxed, Log } from "../../support/logs.js";
+
+const PROVIDER = 'provider "example.test/acme/acme"';
+const TAINTED = `maybeTainted: ${ADDRESS} encountered an error during creation, so it is now marked as tainted`;
+const SKIPPED = 'dag/walk: upstream of "root" errored, so skipping';
+const command = (name) => new Log().begin().entry("INFO", `CLI command args: []string{"${name}"}`);
+
+testFindings([
+  [
+    "an error's later lines are its detail",
+    failed(started(), "creating failed:").console("", "Reason: the size is odd").end().text,
+    [{ details: ["Reason: the size is odd"] }],
+  ],
+  [
+    "the console's lines after it are not",
+    failed(started(), "creating failed").console("acme_gadget.b: Creating...", "some other text").end().text,
+    [{ details: undefined }],
+  ],
+  [
+    "the reason of a failed provisioner follows its count",
+    oldLog(
+      `[WARN] Errors while provisioning ${ADDRESS} with "file", so aborting`,
+      "[ERROR] eval: *terraform.EvalApplyPost, err: 1 error occurred:",
+      "\t* the key is wrong",
+      "",
+      "[ERROR] eval: *terraform.EvalSequence, err: the key is wrong",
+    ),
+    [{ address: ADDRESS, message: "the key is wrong" }],
+  ],
+  [
+    "an old consistency error is read from its one line",
+    oldLog(
+      `[ERROR] eval: *terraform.EvalApplyPost, err: Provider produced inconsistent result after apply: When applying changes to ${ADDRESS}, ${PROVIDER} produced an unexpected new value: Root resource was present, but now absent.`,
+    ),
+    [{ rule: "vanished", address: ADDRESS }],
+  ],
+  [
+    "an old error that the console repeats is one finding",
+    oldLog("[ERROR] eval: *terraform.EvalDiff, err: Invalid index: No such key.") +
+      boxed("Invalid index", '  on main.tf line 3, in resource "acme_widget" "main":', "", "No such key."),
+    [{ address: ADDRESS, message: "Invalid index" }],
+  ],
+  [
+    "an early exit and a warning are no errors",
+    oldLog(
+      "[ERROR] root: eval: *terraform.EvalDiff, err: early exit",
+      '[ERROR] root: eval: *terraform.EvalValidateResource, err: Warnings: ["old"]. Errors: []',
+    ),
+    [],
+  ],
+  [
+    "an errored walk is a failure of the resource that it tainted",
+    started().entry("TRACE", TAINTED).entry("TRACE", SKIPPED).end().text,
+    [{ address: ADDRESS, advice: /console only/ }],
+  ],
+  ["or of the run", started().entry("TRACE", SKIPPED).end().text, [{ rule: "run-failed", address: undefined }]],
+  [
+    "and gives way to the reason",
+    started().entry("TRACE", TAINTED).entry("TRACE", SKIPPED).end().text + boxed("the size is odd"),
+    [{ address: ADDRESS, message: "the size is odd" }],
+  ],
+  [
+    "a failed condition may be what a test expects",
+    failed(command("test"), "Resource precondition failed").entry("TRACE", SKIPPED).end().text,
+    [],
+  ],
+  ["but not an apply", failed(command("apply"), "Resource precondition failed").end().text, [{ rule: "run-failed" }]],
+  ["and a test's other errors count", failed(command("test"), "the size is odd").end().text, [{ rule: "run-failed" }]],
+]);
+
+test.run();

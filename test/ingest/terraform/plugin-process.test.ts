@@ -1,0 +1,31 @@
+import { test } from "uvu";
+import { failed, started, testFindings } from "../../support/failures.js";
+import { Log } from "../../support/logs.js";
+
+const handshake = () =>
+  new Log().begin().entry("DEBUG", "provider: waiting for RPC address: plugin=terraform-provider-acme_v1.2.3");
+const killed = (log) =>
+  log.entry(
+    "ERROR",
+    'provider: plugin process exited: plugin=terraform-provider-acme_v1.2.3 id=7 error="signal: killed"',
+  );
+
+testFindings([
+  [
+    "a provider that dies at its handshake fails the run, with what it printed",
+    killed(handshake().plugin("wrong processor")).text,
+    [{ message: /handshake.*signal: killed/, details: ["It printed: wrong processor"] }],
+  ],
+  [
+    "one that is killed after its work does not",
+    killed(handshake().entry("DEBUG", "provider: using plugin: version=5")).text,
+    [],
+  ],
+  [
+    "one that is killed during it was probably out of memory",
+    failed(killed(started()), "Plugin did not respond").text,
+    [{ advice: /was killed, most often for want of memory/ }],
+  ],
+]);
+
+test.run();

@@ -1,0 +1,35 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { isRoutineTrace, mattersAtTrace } from "../../../src/ingest/terraform/core.js";
+import { readWalkEntry } from "../../../src/ingest/terraform/walk.js";
+import { pick } from "../../support/scan.js";
+
+const read = (message) => readWalkEntry(message, () => ({}));
+const AT_TRACE = [
+  ['dag/walk: vertex "root" is waiting for "a_b.c[\\"k\\"] (destroy)"', { type: "graph-wait", address: 'a_b.c["k"]' }],
+  ["NodeAbstractResourceInstance.refresh for a_b.c", { type: "apply-start", address: "a_b.c", action: "Read" }],
+  ["readDataSource: data.a_b.c configuration is complete, so reading from provider", { address: "data.a_b.c" }],
+];
+const OTHERS = [
+  [
+    'ReferenceTransformer: "a_b.c (expand)" references: [a_b.d var.e]',
+    { name: "a_b.c (expand)", references: "a_b.d var.e" },
+  ],
+  ["refresh: a_b.c: no state, so not refreshing", { type: "apply-end", address: "a_b.c", action: "Read" }],
+  ["terraform: Stop called, initiating interrupt sequence", { type: "interrupt" }],
+];
+
+for (const [message, event] of [...AT_TRACE, ...OTHERS])
+  test(message, () => assert.equal(pick(read(message), event), event));
+
+test("the filters of a TRACE log let those entries through, and not a routine one", () => {
+  const passes = (message) =>
+    mattersAtTrace(message, 0) && !isRoutineTrace(`2025-01-01T00:00:00.000Z [TRACE] ${message}`);
+  assert.equal([...AT_TRACE.map(([message]) => message), "dag/walk: visiting"].map(passes), [true, true, true, false]);
+});
+
+test("a wait for what is no resource is not reported", () => {
+  assert.is(read('dag/walk: vertex "root" is waiting for "output.a (expand)"'), undefined);
+});
+
+test.run();
