@@ -26,6 +26,11 @@ function summaryKey({ summary }: Diagnostic): string {
   return oneLine(summary).slice(0, 200);
 }
 
+/** A report often quotes an error twice, once with its first line alone. */
+function isPlaceless({ address, vertex, configuredAt, source }: Diagnostic): boolean {
+  return source === "console" && !address && !vertex && !configuredAt;
+}
+
 function keep(errors: Diagnostic[], error: Diagnostic): void {
   if (errors.length < LIMITS.openOperations) errors.push(error);
 }
@@ -208,12 +213,21 @@ export class RunErrors {
     } else if (address && !this.assigned.some((other) => other.address === address)) this.unexplained.add(address);
     if (address) {
       this.hooks.fail(address, error);
+      this.withdrawPlaceless(error);
       return;
     }
+    if (isPlaceless(error) && this.assigned.some((other) => other.address && sameError(other, error))) return;
     // The console names no resource for an error that the log gave to several.
     if (this.logged.get(key)?.size && !error.vertex && !error.configuredAt) return;
     const operation = this.general.get(key) ?? this.dispatcher.create();
     this.general.set(key, operation);
     if (addError(operation.errors, error)) this.dispatcher.submit(operation);
+  }
+
+  private withdrawPlaceless(error: Diagnostic): void {
+    const operation = this.general.get(summaryKey(error));
+    if (!operation) return;
+    operation.errors = operation.errors.filter((other) => !isPlaceless(other) || !sameError(other, error));
+    this.dispatcher.submit(operation);
   }
 }

@@ -42,7 +42,7 @@ function answerTo(error: Diagnostic, exchange: Exchange | undefined): Answer {
 function headline({ status, code, state, messages: [message] }: Answer, errorText: string): string {
   const answer = [status, code].filter(Boolean).join(" ");
   const what = state ? `the API says ${state}` : answer ? `the API answered ${answer}` : "the API reported a failure";
-  return message ? `${what}: ${message}` : `${what}, and the provider says: ${errorText}`;
+  return message ? `${what}: ${message}` : `${what}, and the error reads: ${errorText}`;
 }
 
 function generalAdvice({ status }: Failure, { state }: Answer): string {

@@ -48,6 +48,11 @@ testFindings([
     failed(started(), "waiting: context canceled").end().text,
     [{ rule: "run-failed" }],
   ],
+  [
+    "an error that is quoted again without its resource is one, in either order",
+    boxed("the size is odd") + printed("the size is odd") + boxed("the size is odd"),
+    [{ address: ADDRESS }],
+  ],
 ]);
 
 test.run();

@@ -41,7 +41,7 @@ testFindings([
   [
     "words that may be the provider's are not quoted as the API's",
     printed("could not make it, status 502"),
-    [{ message: "the API answered 502, and the provider says: could not make it, status 502" }],
+    [{ message: "the API answered 502, and the error reads: could not make it, status 502" }],
   ],
   [
     "each of the API's messages is given",

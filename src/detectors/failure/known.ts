@@ -243,6 +243,11 @@ const KNOWN: KnownFailure[] = [
         : undefined,
   },
   {
+    words: /\b(?:got|unexpected|bad) (?:HTTP )?(?:response )?(?:status|code)(?: code)?:? 20[0-4]\b/i,
+    advice:
+      "That status means success, so the API has probably made the change and the provider took it for a failure. Check the object, import it if it is new, and report the provider's bug.",
+  },
+  {
     words: /provisioner error|A provisioner failed|^Error running command/,
     advice:
       "The object was created and its provisioner failed, so the next apply replaces it. The provisioner's output is on the console.",

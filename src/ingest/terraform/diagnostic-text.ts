@@ -1,4 +1,4 @@
-import { ADDRESS } from "../../model/address.js";
+import { ADDRESS, isResourceAddress } from "../../model/address.js";
 import type { Diagnostic, Inconsistency } from "../../model/diagnostic.js";
 import type { Moment } from "../../model/position.js";
 import { parseInconsistency, stageOfSummary } from "./inconsistency.js";
@@ -6,11 +6,12 @@ import { parseInconsistency, stageOfSummary } from "./inconsistency.js";
 const INCONSISTENCY_START =
   /^(?:When applying changes to|When expanding the plan for|Provider "|After the apply operation|After applying a )/;
 const WITH = new RegExp(`^\\s*with (${ADDRESS}),$`, "u");
+const LEADING_ADDRESS = new RegExp(`^(${ADDRESS})(?: \\(\\w+\\))?(?:: )+`, "u");
 const SOURCE = /^\s*on (.*?) line (\d+)(?:, in (resource|data) "([^"]+)" "([^"]+)"|, in .*)?:$/;
 const SNIPPET = /^\s*\d+:(?: |$)|^\s+[├|][─-]{4}|^\s+\(source code not available\)/;
 /** What the snippet's expressions came to. */
 const VALUE = /^\s+[│|] /;
-const ERROR_LIST = /(?:^|: )\d+ (?:errors?|error\(s\)|problems)(?: occurred)?:$/;
+const ERROR_LIST = /(?:^|: )\d+ (?:errors?|error\(s\)|problems)(?: occurred)?:$|^Errors:$/;
 /** A paragraph of fields, a list or a dump, which nobody writes as a remark under a paste. */
 const STRUCTURED = /^(?:[\w -]{1,30}[:=]\s|[*{[<-]|\w+\()/;
 /** A CI step, a wrapper or Pulumi saying only that the command failed. */
@@ -97,16 +98,25 @@ function paragraphsOf(lines: string[]): string[] {
   return text ? text.split(/\n{2,}/) : [];
 }
 
-/** The errors under a heading such as "2 errors occurred:", each as a summary and a detail; else the error itself. */
-export function listedErrors(summary: string, detail: string): [summary: string, detail: string][] {
+/** An old version puts the resource in front of an error, and has no other way to name it. */
+function withLeadingAddress(diagnostic: Diagnostic): Diagnostic {
+  const { address, vertex, summary } = diagnostic;
+  const [lead, named] = (address || vertex ? null : LEADING_ADDRESS.exec(summary)) ?? [];
+  if (!lead || !named?.includes("_") || !isResourceAddress(named) || /\.(?:tf|go|sh|py|json)$/.test(named))
+    return diagnostic;
+  return { ...diagnostic, address: named, summary: summary.slice(lead.length), bare: false };
+}
+
+/** The errors under a heading such as "2 errors occurred:"; else the error itself. */
+export function listedErrors(diagnostic: Diagnostic): Diagnostic[] {
+  const { summary, detail } = diagnostic;
   // A list that ends a longer summary gives the reasons of one error.
-  if (ERROR_LIST.exec(summary)?.index !== 0 || !/^[*-] /.test(detail)) return [[summary, detail]];
-  const items = detail.split(detail.startsWith("*") ? /^\s*\* /m : /^- /m).slice(1);
-  const errors = items.map((item): [string, string] => {
-    const [first = "", ...rest] = item.trim().split("\n");
-    return [first, rest.join("\n").trim()];
-  });
-  // A nested list's heading says nothing of its own.
-  const telling = errors.filter(([first]) => !ERROR_LIST.test(first));
-  return telling.length ? telling : [[summary, detail]];
+  const isList = ERROR_LIST.exec(summary)?.index === 0 && /^[*-] /.test(detail);
+  const items = isList ? detail.split(detail.startsWith("*") ? /^\s*\* /m : /^- /m).slice(1) : [];
+  const errors = items
+    .map((item) => item.trim().split("\n"))
+    // A nested list's heading says nothing of its own.
+    .filter(([first = ""]) => !ERROR_LIST.test(first))
+    .map(([first = "", ...rest]) => ({ ...diagnostic, summary: first, detail: rest.join("\n").trim() }));
+  return (errors.length ? errors : [diagnostic]).map(withLeadingAddress);
 }

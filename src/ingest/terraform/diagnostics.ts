@@ -11,6 +11,8 @@ interface OpenDiagnostic {
   summary: string;
   isError: boolean;
   boxed: boolean;
+  /** It is a list as Terraform 0.11 prints it, without the word `Error: `. */
+  isOldList?: boolean;
   lines: string[];
   size: number;
   at: Moment;
@@ -18,6 +20,7 @@ interface OpenDiagnostic {
 
 const HEADLESS = /^When (?:applying changes to|expanding the plan for)/;
 const OLD_MISMATCH = /^\* ([\w.-]+): diffs didn't match during apply/;
+const OLD_LIST = /^(?:\d+ error\(s\) occurred|Errors):$/;
 const OVERRIDES = "Provider development overrides are in effect";
 const OVERRIDE = / - (\S+\/([\w-]+)) in (.+?)(?= - \S+ in | $|$)/g;
 /** A box as it is drawn where only ASCII gets through. */
@@ -76,8 +79,10 @@ export class DiagnosticReader {
     for (const [provider, folder] of this.overrides)
       if (new RegExp(`(?:/|terraform-provider-)${provider}\\b`).test(diagnostic.detail))
         diagnostic.override = { provider, folder };
-    for (const [summary, detail] of listedErrors(diagnostic.summary, diagnostic.detail))
-      this.sink.emit({ type: "error", diagnostic: { ...diagnostic, summary, detail } });
+    for (const error of listedErrors(diagnostic)) {
+      // Other programs print such headings too, but name no resource under them.
+      if (error.address || !open.isOldList) this.sink.emit({ type: "error", diagnostic: error });
+    }
   }
 
   private noteOverrides(lines: string[]): void {
@@ -100,6 +105,10 @@ export class DiagnosticReader {
       this.oldMismatch(detach(mismatch[1]), detach(text.slice(2)));
       return true;
     }
+    if (!boxed && OLD_LIST.test(text) && (!open || open.summary.includes("applying plan"))) {
+      this.open = { summary: detach(text), isError: true, boxed, isOldList: !open, lines: [], size: 0, at: this.now() };
+      return true;
+    }
     const headless =
       HEADLESS.test(text) && !(open && this.awaitsSignOff(open) && !open.lines.some((line) => HEADLESS.test(line)));
     if (!isWarning && !headless && !text.startsWith("Error: ")) return false;
@@ -116,7 +125,7 @@ export class DiagnosticReader {
 
   /** Terraform 0.11's form of an inconsistent plan. */
   private oldMismatch(address: string, summary: string): void {
-    if (this.open?.summary.includes("applying plan")) this.open = undefined;
+    if (/applying plan|error\(s\) occurred/.test(this.open?.summary ?? "")) this.open = undefined;
     const at = this.now();
     const inconsistency = { stage: "final-plan" as const, tolerated: false, address, problems: [], text: summary, at };
     this.sink.emit({

@@ -1,4 +1,4 @@
-import { ADDRESS, isResourceAddress } from "../../model/address.js";
+import { ADDRESS } from "../../model/address.js";
 import { limitNote } from "../../model/coverage.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
@@ -15,7 +15,6 @@ const APPLY_ERRORED = new RegExp(`^(${ADDRESS}): apply errored, but [^:]*: (.*)`
 /** Up to 0.13. The steps that only hold others repeat their errors, and an early exit or a warning is logged as one. */
 const EVAL_ERROR =
   /^(?:\S{1,300}: )?eval: \*terraform\.Eval(?!Sequence|OpFilter|If)(\w{1,40}), err: (?!early exit|Warnings: .*Errors: \[\]$)(.*)/;
-const LEADING_ADDRESS = new RegExp(`^(${ADDRESS}): `, "u");
 const PROVISIONING = new RegExp(`^Errors while provisioning (${ADDRESS}) with "[^"]*", so aborting`, "u");
 const TAINTED = new RegExp(`^(?:maybe|EvalMaybe)Tainted: (${ADDRESS}) encountered an error`, "u");
 const ACTION_CHECK = /\(action (\w+)\) matches planned change \(action (\w+)\)/;
@@ -75,13 +74,8 @@ export class LoggedErrors {
     const open = this.open;
     if (!open) return;
     this.open = undefined;
-    for (const [summary, detail] of listedErrors(open.diagnostic.summary, open.lines.join("\n").trim())) {
-      const diagnostic = { ...open.diagnostic, summary, detail };
-      const named = diagnostic.address || diagnostic.vertex ? undefined : LEADING_ADDRESS.exec(summary)?.[1];
-      if (named?.includes("_") && isResourceAddress(named))
-        Object.assign(diagnostic, { address: named, summary: summary.slice(named.length + 2) });
+    for (const diagnostic of listedErrors({ ...open.diagnostic, detail: open.lines.join("\n").trim() }))
       this.sink.emit({ type: "error", diagnostic: withInconsistency(diagnostic) });
-    }
   }
 
   /** Before 1.0 core logs an error in one of these forms, or only that there was one. */

@@ -4,6 +4,7 @@ import { isDenial, knownAdvice } from "../../../src/detectors/failure/known.js";
 
 const CREATE = { address: 'acme_widget.all["a"]', action: "Create" };
 const KNOWN = [
+  ["Unable to create, got status 201", "That status means success"],
   ['A resource with the ID "/a/b" already exists', `\`terraform import 'acme_widget.all["a"]' /a/b\``, CREATE],
   ['The resource "$(id);x" already exists', `'$(id);x'\``, CREATE],
   ["it already exists", "`pulumi import acme:index:Widget w ID`", { address: "urn:pulumi:s::p::acme:index:Widget::w" }],
@@ -36,6 +37,7 @@ for (const [text, advice, more] of KNOWN)
   test(`${text} → ${advice}`, () => assert.match(knownAdvice({ text, ...more }) ?? "", advice));
 
 const UNKNOWN = [
+  "unexpected status 2010",
   "cannot write https://example.test/a?timeout=90",
   "cannot write a?b=c&timeout=90",
   "creating Queue (rate-limit): the size is odd",

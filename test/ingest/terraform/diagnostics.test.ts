@@ -73,6 +73,21 @@ testFindings([
       boxed("Failed to load plugin schemas", "could not find executable file starting with terraform-provider-other"),
     [{ advice: /^(?!dev_overrides)/ }],
   ],
+  [
+    "Terraform 0.11's list gives each error its resource",
+    `Error: Error applying plan:\n\n1 error(s) occurred:\n\n* ${ADDRESS}: 1 error(s) occurred:\n\n* ${ADDRESS}: the size is odd\n`,
+    [{ address: ADDRESS, message: "the size is odd" }],
+  ],
+  [
+    "also under its bare heading",
+    `Errors:\n\n  * ${ADDRESS}: : unknown key\n`,
+    [{ address: ADDRESS, message: "unknown key" }],
+  ],
+  [
+    "another program's list is none",
+    `${ADDRESS}: Creation complete after 1s\nErrors:\n* my_script.sh: line too long\n`,
+    [],
+  ],
 ]);
 
 test.run();
