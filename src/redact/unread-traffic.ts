@@ -9,6 +9,7 @@ import { stemOf, wordsOf } from "../model/words.js";
 const VALUE_PATTERNS = [/(?<=[">])[^"\\<>\n]+(?=["\\<])/g, /(?<=[/=:])[\w.@%+-]+/g];
 /** The console names a resource too: in its plan, its address and its progress. */
 const ON_CONSOLE = /(?: = "|-> "|\["|\[id=[^\]\s]*)$/;
+const LOG_ENTRY = /\[(?:TRACE|DEBUG|INFO)\]|"@level":"(?:trace|debug)"/;
 /** A tag or another pair, up to its `value`. */
 const PAIR = /\bkey\\*"?: ?\\*"([^"\\]*)\\*"[^{}]{0,200}?value/gi;
 /** The characters before and after a resource's name that are taken for the same message. */
@@ -21,7 +22,7 @@ interface Marked {
   names: string[];
   ids: string[];
   isApplied: boolean;
-  /** Text that is not the console's names it. */
+  /** A log's entry names it. */
   isMentioned: boolean;
 }
 
@@ -75,8 +76,9 @@ export class UnreadTraffic {
       for (const resource of this.byId.get(value) ?? []) {
         const [start, end] = linesAround(text, at);
         const searched = searchedTo.get(resource) ?? 0;
-        resource.isMentioned = true;
-        if (end > searched) this.searchFor(resource, text.slice(Math.max(start, searched), end));
+        const near = text.slice(Math.max(start, searched), end);
+        resource.isMentioned ||= LOG_ENTRY.test(near);
+        if (near) this.searchFor(resource, near);
         searchedTo.set(resource, end);
       }
     }
