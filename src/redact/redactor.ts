@@ -142,6 +142,7 @@ export class Redactor {
     const quoted = isSecret && !this.showSecrets ? this.hidingQuoted(values.map(([, value]) => value)) : String;
     const redact = (text: string): string => this.text(quoted(text));
     const shown = { ...finding, ...this.strings(words, redact) };
+    if (finding.code) shown.code = redact(finding.code);
     for (const [key, value] of values) Object.assign(shown, { [key]: this.json(value, isSecret) });
     if (finding[PROOF]) shown[PROOF] = this.strings(finding[PROOF], redact);
     return shown as Redacted<Finding>;

@@ -66,17 +66,17 @@ export class SecretRegistry {
     return this.secrets.size + this.leads;
   }
 
-  /** `lead` is text that the value has been seen after. A short value is hidden only there. */
+  /** `lead` is text that the value has been seen after. A short value is hidden only there, and a word always there. */
   add(value: string, lead = ""): void {
-    const isShort = value.length < SHORTEST_SECRET;
-    if (isShort ? this.matcher.get(lead + value) : this.secrets.get(value)?.sought) return;
+    const needsLead = value.length < SHORTEST_SECRET || (lead !== "" && WORD.test(value));
+    if (needsLead ? this.matcher.get(lead + value) : this.secrets.get(value)?.sought) return;
     if (ALREADY_HIDDEN.test(value) || this.isPlaceholder(value)) return;
     if (lead.endsWith("ature=") && SIGNATURE_LEAD.test(value)) return;
     const secret = this.secretOf(value);
     if (!this.secrets.has(value)) return;
     if (!secret.sought) this.unindexed.push(detach(value));
     secret.sought = true;
-    if (!isShort || this.overflowed || lead.length + value.length < SHORTEST_SECRET) return;
+    if (!needsLead || this.overflowed || lead.length + value.length < SHORTEST_SECRET) return;
     this.leads++;
     this.matcher.add(detach(lead + value), { secret, lead: lead.length, trail: 0, kind: "short" });
   }

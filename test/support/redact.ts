@@ -1,5 +1,9 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { renderMarkdown } from "../../src/report/markdown.js";
 import { redactedLog } from "../../src/scan/redacted-log.js";
-import { sourceOf } from "./scan.js";
+import { scanText, sourceOf } from "./scan.js";
 
 /** Redacts a text or buffer in-process, as the `redact` command does. */
 export async function redactText(content, options = {}, chunkSize = undefined) {
@@ -47,4 +51,51 @@ export function mismatchLog(attribute, planned, returned, extra = {}) {
     `      - .${attribute}: was ${cty(planned)}, but now ${cty(returned)}\n`,
     "demo_thing.one: Modifications complete after 1s [id=one]\nApply complete! Resources: 0 added, 1 changed, 0 destroyed.\n",
   ].join("");
+}
+
+export const base64 = (text) => Buffer.from(text).toString("base64");
+export const pretty = (json) => JSON.stringify(json, null, 1);
+export const joined = (pieces) => [...pieces].join("");
+
+const KEYS = [
+  "rule",
+  "severity",
+  "address",
+  "attribute",
+  "cause",
+  "planned",
+  "sent",
+  "returned",
+  "stored",
+  "status",
+  "to_action",
+  "removed",
+];
+export const gist = (finding) => JSON.stringify(KEYS.map((key) => finding[key]));
+export const rescanned = async (report) => (await scanText(joined(renderMarkdown(report)))).findings.map(gist);
+
+export const HOSTILE =
+  "a | b ``` `c` <img src=x> @team [x](http://e.test) {0} 100%\n::error::x ##[error]y \x1b[2J\x9b\u202e";
+export const hostileReport = () =>
+  scanText(`${mismatchLog("size", HOSTILE, "small")}Error: <b>@team</b> | \`\`\`\`\n\n::add-mask::x\n`, {
+    proof: true,
+  });
+
+/** The lines in which GitHub's, Azure's or TeamCity's runner would find a command. */
+export const obeyedIn = (output) => output.split("\n").filter((line) => /^\s*::[\w-]+( .*)?::|##\w*\[/.test(line));
+
+/** Runs `work` in a new folder that holds `files`, or in a folder `below` it. */
+export function inFolder(files, work, below = ".") {
+  const [folder, before] = [mkdtempSync(join(tmpdir(), "tflog-scan-")), process.cwd()];
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  process.chdir(join(folder, below));
+  try {
+    return work();
+  } finally {
+    process.chdir(before);
+    rmSync(folder, { recursive: true });
+  }
 }

@@ -3,49 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { LIMITS } from "../src/model/limits.js";
-import { logged, redactText } from "./support/redact.js";
-import { SAMPLES, textOf } from "./support/samples.js";
-import { cli, scanText } from "./support/scan.js";
+import { LIMITS } from "../../../src/model/limits.js";
+import { logged } from "../../support/redact.js";
+import { cli } from "../../support/scan.js";
 
-const dir = mkdtempSync(join(tmpdir(), "redact-"));
+const dir = mkdtempSync(join(tmpdir(), "tflog-scan-"));
 test.after(() => rmSync(dir, { recursive: true }));
-
-function outline({ findings, exchanges }) {
-  return {
-    findings: findings.map(({ rule, severity, attribute, cause, evidence }) => [
-      rule,
-      severity,
-      attribute,
-      cause,
-      evidence.map(({ line }) => line),
-    ]),
-    requests: exchanges.map(({ method, status, address, line, response_line }) => [
-      method,
-      status,
-      // A URN holds a project, which is given an alias.
-      address?.replace(/::[^:]+/, ""),
-      line,
-      response_line,
-    ]),
-  };
-}
-
-for (const { name, paths, options, expected } of SAMPLES) {
-  test(`${name}: the redacted log has the same lines, findings and requests, and no secret`, async () => {
-    const texts = paths.map(textOf);
-    const before = outline(await scanText(texts));
-    for (const anonymize of [false, true]) {
-      const redacted = await Promise.all(texts.map((text) => redactText(text, { ...options, anonymize })));
-      assert.equal(outline(await scanText(redacted)), before);
-      assert.is(redacted.join("").split("\n").length, texts.join("").split("\n").length);
-      assert.equal(
-        (expected.secrets ?? []).filter((secret) => redacted.join("").includes(secret)),
-        [],
-      );
-    }
-  });
-}
 
 test("reads standard input twice, and leaves no copy of it", () => {
   const spool = mkdtempSync(join(dir, "spool-"));

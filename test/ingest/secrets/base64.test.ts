@@ -1,0 +1,47 @@
+import { gzipSync } from "node:zlib";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { LIMITS } from "../../../src/model/limits.js";
+import { base64, dumped, logged, redactText } from "../../support/redact.js";
+import { scanText } from "../../support/scan.js";
+
+const script = (password) => `#!/bin/bash\n${"apt-get install -y nginx???\n".repeat(4)}DB_PASSWORD=${password}\n`;
+const wrapped = (text) => text.match(/.{1,76}/g).join("\n");
+const ENCODINGS = {
+  JSON: (text) => JSON.stringify({ userData: base64(text) }),
+  "a form": (text) => `Action=Run&UserData=${encodeURIComponent(base64(text))}&Version=1`,
+  gzip: (text) => JSON.stringify({ userData: gzipSync(text).toString("base64") }),
+  "wrapped lines": (text) => JSON.stringify({ userData: wrapped(base64(text)) }),
+  "base64 in base64": (text) => JSON.stringify({ userData: base64(`write_files:\n  - content: ${base64(text)}\n`) }),
+};
+
+for (const [name, encode] of Object.entries(ENCODINGS)) {
+  test(`hides base64 that holds a secret, as ${name}, and keeps base64 that holds none`, async () => {
+    for (const password of ["made-up-9f3k", "z9q"]) {
+      const log = dumped("POST /vms", encode(script(password)));
+      const hidden = /^{"userData":"REDACTED-1"}$|^Action=Run&UserData=REDACTED-1&Version=1$/;
+      assert.match((await scanText(log)).exchanges[0].request_body, hidden);
+      assert.match((await scanText(await redactText(log))).exchanges[0].request_body, hidden);
+    }
+    const harmless = dumped("POST /vms", encode(script("$FROM_VAULT")));
+    assert.is(await redactText(harmless), harmless);
+  });
+}
+
+test("the secret inside is hidden elsewhere too, and the script's other lines are not", async () => {
+  const log = (password, blob) => logged(`login failed for ${password}`, "apt-get install -y nginx???", blob);
+  assert.is(await redactText(log("made-up-9f3k", base64(script("made-up-9f3k")))), log("REDACTED-1", "REDACTED-2"));
+});
+
+test("wrapped base64 leaves as many lines, and takes nothing of the next entry", async () => {
+  const blob = wrapped(base64(script("made-up-9f3k")));
+  const log = (lines) => `${logged("first")}${lines}\n${logged("next")}`;
+  assert.is(await redactText(log(blob)), log(blob.replace(/.+/g, "REDACTED-1")));
+});
+
+test("gzip that unpacks to more than can be searched is hidden", async () => {
+  const blob = gzipSync(Buffer.alloc(LIMITS.record + 1, "a")).toString("base64");
+  assert.is(await redactText(`data ${blob}\n`), "data REDACTED-1\n");
+});
+
+test.run();

@@ -1,0 +1,66 @@
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { fileSource } from "../../src/ingest/input/source.js";
+import { redactedLog } from "../../src/scan/redacted-log.js";
+import { logged, PREFIX, redactText } from "../support/redact.js";
+import { SAMPLES, textOf } from "../support/samples.js";
+import { scanText } from "../support/scan.js";
+
+function outline({ findings, exchanges }) {
+  return {
+    findings: findings.map(({ rule, severity, attribute, cause, evidence }) => [
+      rule,
+      severity,
+      attribute,
+      cause,
+      evidence.map(({ line }) => line),
+    ]),
+    requests: exchanges.map(({ method, status, address, line, response_line }) => [
+      method,
+      status,
+      // A URN holds a project, which is given an alias.
+      address?.replace(/::[^:]+/, ""),
+      line,
+      response_line,
+    ]),
+  };
+}
+
+for (const { name, paths, options, expected } of SAMPLES) {
+  test(`${name}: the redacted log has the same lines, findings and requests, and no secret`, async () => {
+    const texts = paths.map(textOf);
+    const before = outline(await scanText(texts));
+    for (const anonymize of [false, true]) {
+      const redacted = await Promise.all(texts.map((text) => redactText(text, { ...options, anonymize })));
+      assert.equal(outline(await scanText(redacted)), before);
+      assert.is(redacted.join("").split("\n").length, texts.join("").split("\n").length);
+      assert.equal(
+        (expected.secrets ?? []).filter((secret) => redacted.join("").includes(secret)),
+        [],
+      );
+    }
+  });
+}
+
+test("keeps line ends and colours, and reads UTF-16", async () => {
+  const log = `\x1b[1mplain\x1b[0m\r\n${PREFIX}token=made-up-9f3k\r\nlast`;
+  const expected = log.replace("made-up-9f3k", "REDACTED-1");
+  assert.is(await redactText(log), expected);
+  assert.is(await redactText(Buffer.from(`\ufeff${log}`, "utf16le"), {}, 7), expected);
+});
+
+test("lines that are added to a file between the two passes are not written", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
+  const path = join(folder, "growing.log");
+  writeFileSync(path, logged("searched"));
+  const blocks = await redactedLog([await fileSource(path)]);
+  appendFileSync(path, logged("password=made-up-9f3k"));
+  assert.is((await Readable.from(blocks).toArray()).join(""), logged("searched"));
+  rmSync(folder, { recursive: true });
+});
+
+test.run();
