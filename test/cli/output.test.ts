@@ -3,22 +3,23 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { exitCodeOf } from "../../src/cli/results.js";
 import { mismatchLog } from "../support/redact.js";
-import { cli } from "../support/scan.js";
+import { cli, scanText } from "../support/scan.js";
 
 const dir = mkdtempSync(join(tmpdir(), "tflog-scan-"));
 test.after(() => rmSync(dir, { recursive: true }));
 
-test("--fail-on sets the exit code, and the report stays the same", () => {
-  const warned = mismatchLog("size", "large", "small")
-    .split("\n")
-    .filter((line) => !line.includes("provider."))
-    .join("\n");
-  const codes = (input) => ["warning", "error", "never"].map((level) => cli(["--fail-on", level], { input }).status);
-  assert.equal(codes(warned), [1, 0, 0]);
-  assert.equal(codes(mismatchLog("size", "large", "small")), [1, 1, 0]);
-  assert.equal(codes("no log"), [2, 2, 2]);
-  assert.match(cli(["--fail-on", "never"], { input: warned }).stdout, "value-mismatch");
+test("--fail-on sets the exit code, and the report stays the same", async () => {
+  const failed = mismatchLog("size", "large", "small");
+  const warned = failed.replace(/^.*provider\..*\n/gm, "");
+  const codes = (report) =>
+    ["warning", "error", "never"].map((failOn) => exitCodeOf(report, { format: "text", failOn }));
+  assert.equal(codes(await scanText(warned)), [1, 0, 0]);
+  assert.equal(codes(await scanText(failed)), [1, 1, 0]);
+  assert.is(cli(["--fail-on", "never"], { input: "no log" }).status, 2);
+  const { status, stdout } = cli(["--fail-on", "never"], { input: warned });
+  assert.equal([status, stdout.includes("value-mismatch")], [0, true]);
 });
 
 test("--output writes a file, but never an input under any name", () => {

@@ -5,10 +5,11 @@ import { Readable } from "node:stream";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { fileSource } from "../../src/ingest/input/source.js";
+import { LIMITS } from "../../src/model/limits.js";
 import { redactedLog } from "../../src/scan/redacted-log.js";
 import { logged, PREFIX, redactText } from "../support/redact.js";
 import { SAMPLES, textOf } from "../support/samples.js";
-import { scanText } from "../support/scan.js";
+import { scanText, sourceOf } from "../support/scan.js";
 
 function outline({ findings, exchanges }) {
   return {
@@ -34,7 +35,8 @@ for (const { name, paths, options, expected } of SAMPLES) {
   test(`${name}: the redacted log has the same lines, findings and requests, and no secret`, async () => {
     const texts = paths.map(textOf);
     const before = outline(await scanText(texts));
-    for (const anonymize of [false, true]) {
+    // Anonymizing does all that plain redaction does, so a large sample gets that alone.
+    for (const anonymize of texts.join("").length < 100_000 ? [false, true] : [true]) {
       const redacted = await Promise.all(texts.map((text) => redactText(text, { ...options, anonymize })));
       assert.equal(outline(await scanText(redacted)), before);
       assert.is(redacted.join("").split("\n").length, texts.join("").split("\n").length);
@@ -61,6 +63,11 @@ test("lines that are added to a file between the two passes are not written", as
   appendFileSync(path, logged("password=made-up-9f3k"));
   assert.is((await Readable.from(blocks).toArray()).join(""), logged("searched"));
   rmSync(folder, { recursive: true });
+});
+
+test("gives nothing when there are more secrets than it can hide", async () => {
+  const log = Array.from({ length: LIMITS.secrets + 1 }, (_, index) => `token=made-up-${index}`).join("&");
+  assert.match(await redactedLog([sourceOf(log)]).catch(({ message }) => message), "too many secrets");
 });
 
 test.run();

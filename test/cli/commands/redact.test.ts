@@ -3,8 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { LIMITS } from "../../../src/model/limits.js";
-import { logged } from "../../support/redact.js";
+import { dumped, logged } from "../../support/redact.js";
 import { cli } from "../../support/scan.js";
 
 const dir = mkdtempSync(join(tmpdir(), "tflog-scan-"));
@@ -41,11 +40,14 @@ test("says when the input is empty or no log", () => {
   assert.match(stderr, /is no log/);
 });
 
-test("writes nothing when there are more secrets than it can hide", () => {
-  const input = Array.from({ length: LIMITS.secrets + 1 }, (_, index) => `token=made-up-${index}\n`).join("");
-  const { status, stdout, stderr } = cli(["redact"], { input });
-  assert.equal([status, stdout], [2, ""]);
-  assert.match(stderr, /too many secrets/);
+test("past the limit on secrets it writes nothing, and neither does a listing", () => {
+  const lines = Array.from({ length: 18 }, (_, index) => dumped("POST /a", `token=${index}`.padEnd(2 ** 20, "k")));
+  writeFileSync(join(dir, "many.log"), lines.join(""));
+  for (const args of [["redact"], ["http", "--format", "ndjson"]]) {
+    const { status, stdout, stderr } = cli([...args, "many.log"], { cwd: dir });
+    assert.equal([status, stdout], [2, ""]);
+    assert.match(stderr, /too many secrets/);
+  }
 });
 
 test.run();
