@@ -16,8 +16,13 @@ const CASES = [
     { attribute: "max_size", cause: "sent-wrong", planned: 9, sent: 5, returned: 5, stored: 5 },
   ],
   [
-    "a value in another unit is not called wrongly sent",
+    "a value in another unit is followed in that unit",
     { sent: { maxSize: 9216 }, returned: { maxSize: 5120 }, problems: was(".max_size", number(9), number(5)) },
+    { attribute: "max_size", cause: "api-changed", sent: 9, returned: 5 },
+  ],
+  [
+    "a value that may be in another unit is not called wrongly sent",
+    { sent: { maxSize: 9216 }, problems: was(".max_size", number(9), number(5)) },
     { attribute: "max_size", cause: "unknown", severity: "warning" },
   ],
   [
@@ -408,7 +413,7 @@ test("a change that no response shows is named as unchecked", async () => {
     returned: { state: "ON" },
   });
   assert.equal(findings, []);
-  assert.match(coverage.notes[0].message, "No response shows acme_widget.active");
+  assert.match(coverage.notes[0].message, "No response confirms 1 planned value, of acme_widget.active");
 });
 
 test("an alias finds a field that no name or value would", async () => {

@@ -20,7 +20,12 @@ const FORMATS = {
 } satisfies Record<string, () => Promise<Render>>;
 
 /** The severities that make the exit code 1, for each value of `--fail-on`. */
-const FAILING = { error: ["error"], warning: ["error", "warning"], never: [] } satisfies Record<string, Severity[]>;
+const FAILING = {
+  error: ["error"],
+  warning: ["error", "warning"],
+  inconclusive: ["error", "warning"],
+  never: [],
+} satisfies Record<string, Severity[]>;
 
 /** The flags of every command that reports findings. */
 export interface ResultFlags {
@@ -35,7 +40,7 @@ export function withResultFlags(command: Command): Command {
     .addOption(formatOption(Object.keys(FORMATS)))
     .option("-a, --all", "also show harmless warnings")
     .addOption(
-      new Option("--fail-on <severity>", "the least severity that makes the exit code 1")
+      new Option("--fail-on <severity>", "what makes the exit code 1; inconclusive also fails a run that is not clean")
         .choices(Object.keys(FAILING))
         .default("warning"),
     )
@@ -50,6 +55,7 @@ export async function writeReport(report: Report, flags: ResultFlags): Promise<v
 }
 
 export function exitCodeOf(report: Report, { failOn = "warning" }: ResultFlags): 0 | 1 {
+  if (failOn === "inconclusive" && report.coverage.verdict !== "clean") return 1;
   const failing: Severity[] = FAILING[failOn];
   return report.findings.some(({ severity }) => failing.includes(severity)) ? 1 : 0;
 }

@@ -1,10 +1,9 @@
 import type { ProtocolChange } from "../model/change.js";
-import { identical } from "../model/equivalence.js";
 import { isWrite } from "../model/exchange.js";
 import { inconsistenciesOf, type Operation } from "../model/operation.js";
 import { valueAt } from "../model/path.js";
 import { containsWhole, lastSegment } from "../model/text.js";
-import { is, isShown } from "../model/value.js";
+import { identical, is, isShown } from "../model/value.js";
 import { identityIn } from "./identity.js";
 
 function fit(operation: Operation, { prior, planned, stored }: ProtocolChange): number {

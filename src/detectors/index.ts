@@ -11,6 +11,7 @@ import { nullValue } from "./null-value.js";
 import { retry } from "./retry.js";
 import type { Rule } from "./rule.js";
 import { runFailed } from "./run-failed.js";
+import { stuck } from "./stuck.js";
 import { valueMismatch } from "./value-mismatch.js";
 import { vanished } from "./vanished.js";
 
@@ -24,6 +25,7 @@ export const RULES: readonly Rule[] = [
   nullValue,
   crash,
   apiError,
+  stuck,
   runFailed,
   drift,
   retry,

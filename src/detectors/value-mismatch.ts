@@ -1,107 +1,53 @@
-import type { Cause, Severity } from "../model/finding.js";
 import type { Operation } from "../model/operation.js";
-import { formatPath, nameOf, type Path, startsWith } from "../model/path.js";
-import type { Trace } from "../model/trace.js";
+import { formatPath } from "../model/path.js";
+import type { Observation, Trace } from "../model/trace.js";
 import { errorsOf } from "./errors.js";
 import { lineEvidence, shortened } from "./evidence.js";
-import { causeOf } from "./mismatch/cause.js";
 import { adviceFor, describeBlock, messageFor, valuesOf } from "./mismatch/describe.js";
-import { reordered, whyHarmless } from "./mismatch/harmless.js";
-import { judgeSilent } from "./mismatch/silent.js";
+import { type Judged, judge } from "./mismatch/judge.js";
+import { isChangedByApi } from "./mismatch/unplanned.js";
 import type { Rule, Verdict } from "./rule.js";
-
-interface Judged {
-  trace: Trace;
-  /** Where it is reported, which may be the set around the trace. */
-  path: Path;
-  cause: Cause;
-  severity: Severity;
-  harmless?: string;
-}
 
 const INFERRED =
   "The request is inferred: it is the only write that holds this field, and nothing else ties it to the resource.";
+/** The rest are counted. */
+const MOST_DESCRIBED = 5;
 
-/** The attribute that a provider's computed copy of a map, with its defaults merged in, is a copy of. */
-function originalOf([first, ...rest]: Path): string {
-  return formatPath([nameOf(first ?? "").replace(/_all$|All$|^(?:effective|terraform)_/, ""), ...rest]);
+function describeConversion({ conversion }: Observation): string | undefined {
+  if (!conversion) return undefined;
+  if ("inverted" in conversion)
+    return "The field means the opposite of the attribute, so its values are shown inverted.";
+  const scale =
+    conversion.factor < 1 ? `divided by ${Math.round(1 / conversion.factor)}` : `multiplied by ${conversion.factor}`;
+  return `The field has another unit than the attribute, so its values are shown ${scale}.`;
 }
 
-function judgeAll(operation: Operation): Judged[] {
-  const { traces } = operation.followed;
-  const permuted = reordered(traces);
-  const silent = traces.flatMap((trace): Judged[] => {
-    const judgement = trace.problem ? undefined : judgeSilent(trace);
-    return judgement ? [{ trace, path: trace.path, ...judgement }] : [];
-  });
-  const told = traces.flatMap((trace): Judged[] => {
-    if (!trace.problem) return [];
-    const { path, fatal } = trace;
-    // Where Terraform names only the set or block, the traffic may show the field inside it.
-    const inside =
-      trace.problem.kind === "value"
-        ? undefined
-        : silent.find((other) => other.severity !== "info" && startsWith(other.trace.path, path));
-    const isVague = trace.problem.kind === "set-element" || trace.problem.kind === "sensitive";
-    const harmless = fatal
-      ? undefined
-      : permuted.has(trace)
-        ? "the elements are only in another order"
-        : whyHarmless(operation, trace);
-    if (inside && isVague)
-      return [{ ...inside, path, trace: { ...inside.trace, fatal, problem: trace.problem, storedAt: trace.storedAt } }];
-    if (harmless) return [{ trace, path, cause: "unknown", severity: "info", harmless }];
-    const cause = causeOf(trace);
-    return [{ trace, path, cause, severity: fatal || cause !== "unknown" ? "error" : "warning" }];
-  });
-  const faults = told.filter(({ severity }) => severity !== "info");
-  return [...told, ...silent.filter(({ path }) => !faults.some((fault) => startsWith(path, fault.path)))];
-}
-
-/** One finding for each attribute: the worst of those at one path, and none for what follows from another. */
-function distinct(judged: Judged[]): Judged[] {
-  const byPath = new Map<string, Judged>();
-  const resized = judged.filter(
-    ({ trace, severity }) => severity !== "info" && (trace.problem?.kind === "fewer" || trace.problem?.kind === "more"),
-  );
-  for (const one of judged.toSorted(
-    (first, second) => nameOf(first.path[0] ?? "").length - nameOf(second.path[0] ?? "").length,
-  )) {
-    // When a list loses or gains an element, the later ones shift and seem to have changed.
-    if (resized.some(({ path }) => path.length < one.path.length && startsWith(one.path, path))) continue;
-    const key = originalOf(one.path);
-    const earlier = byPath.get(key);
-    if (!earlier || (earlier.severity === "info" && one.severity !== "info")) byPath.set(key, one);
-  }
-  return [...byPath.values()];
+function describeStrays({ shape, returned: { kept = [], lost = [] } }: Trace): string[] {
+  if (shape !== "blocks") return [];
+  const lines = [
+    ...kept.map((block) => `Still there: ${describeBlock(block)}`),
+    ...lost.map((block) => `Missing: ${describeBlock(block)}`),
+  ];
+  return lines.length > MOST_DESCRIBED
+    ? [...lines.slice(0, MOST_DESCRIBED), `And ${lines.length - MOST_DESCRIBED} more.`]
+    : lines;
 }
 
 function verdictOf({ trace, path, cause, severity, harmless }: Judged, operation: Operation): Verdict {
   const attribute = formatPath(path);
   const values = valuesOf(trace);
-  if (severity === "info") {
-    const reason = harmless ?? "the API returned another value, which the provider seems to take for the same";
-    return {
-      severity,
-      attribute,
-      message: `harmless: ${reason}`,
-      advice: "Nothing to do, unless the next plan shows this change again.",
-      ...values,
-    };
+  if (harmless) {
+    const advice = "Nothing to do, unless the next plan shows this change again.";
+    return { severity, attribute, message: `harmless: ${harmless}`, advice, ...values };
   }
   const { problem } = trace;
-  const isInside = path.length < trace.path.length;
   const details = [
-    ...(isInside ? [`The values are those of ${formatPath(trace.path)}.`] : []),
-    ...(trace.strays ?? [])
-      .slice(0, 5)
-      .map((block) => `${trace.blocks === "kept" ? "Still there" : "Missing"}: ${describeBlock(block)}`),
-    ...(problem && problem.kind !== "value" ? [`Terraform says: ${shortened(problem.text)}`] : []),
-    ...(trace.sent.inverted || trace.returned.inverted
-      ? ["The field means the opposite of the attribute, so its values are shown inverted."]
-      : []),
-    ...(operation.inferred ? [INFERRED] : []),
-  ];
+    path.length < trace.path.length && `The values are those of ${formatPath(trace.path)}.`,
+    ...describeStrays(trace),
+    problem && problem.kind !== "value" && `Terraform says: ${shortened(problem.text)}`,
+    describeConversion(trace.sent) ?? describeConversion(trace.returned),
+    operation.inferred && INFERRED,
+  ].filter((detail) => typeof detail === "string");
   return {
     severity,
     attribute,
@@ -114,13 +60,33 @@ function verdictOf({ trace, path, cause, severity, harmless }: Judged, operation
   };
 }
 
+function verdictOnField(trace: Trace): Verdict {
+  const field = formatPath(trace.path);
+  const details = describeStrays(trace);
+  return {
+    severity: "warning",
+    field,
+    cause: "api-changed",
+    message: `${field}: ${messageFor("api-changed", trace)}`,
+    advice:
+      "No plan is at hand, so this compares a write with the read after it, and Terraform did not warn of it. If you set this value, the object is not as you meant it. Add --plan to see the attribute.",
+    ...valuesOf(trace),
+    planned: undefined,
+    details: details.length ? details : undefined,
+  };
+}
+
 export const valueMismatch: Rule = {
   name: "value-mismatch",
   summary: "A planned value did not end up in the API or in the state.",
   check(operation) {
-    const verdicts = operation.followed.traces.length
-      ? distinct(judgeAll(operation)).map((judged) => verdictOf(judged, operation))
-      : [];
+    const { traces, fields } = operation.followed;
+    const verdicts = traces.length ? judge(operation).map((judged) => verdictOf(judged, operation)) : [];
+    const complainedOf = (field: string | undefined): boolean =>
+      traces.some(({ returned }) => returned.field === field);
+    verdicts.push(
+      ...fields.filter((trace) => isChangedByApi(trace) && !complainedOf(trace.returned.field)).map(verdictOnField),
+    );
     const [error] = errorsOf(operation, "result");
     if (!error || verdicts.some(({ severity }) => severity !== "info")) return verdicts;
     const unnamed: Verdict = {

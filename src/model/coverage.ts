@@ -33,19 +33,38 @@ export interface ProviderInfo {
   version?: string;
 }
 
-/** What the inputs held, and what they did not. */
+/** `clean`: every change was compared, and nothing was left waiting, unread or cut off. */
+export type Verdict = "findings" | "clean" | "inconclusive";
+
+/** A planned value that no response confirmed, and that no finding is about. */
+export interface UncheckedValue {
+  address: string;
+  unit?: string;
+  attribute: string;
+  reason: string;
+}
+
+/** What the inputs held, and what they did not. The optional counts are missing from the reports of earlier releases. */
 export interface Coverage {
+  verdict?: Verdict;
   files: { file: string; lines: number }[];
   tool?: { name: string; version?: string };
   providers: ProviderInfo[];
   runs: number;
   /** Resources that were created, updated or deleted. */
   changed_resources: number;
-  /** Those whose planned values were compared with what came back. */
+  /** The created and updated ones whose every planned value was compared with what came back, and the others. */
   compared_resources: number;
+  unchecked_resources?: number;
+  /** The values that the changes set or remove, and those of them that a response showed. */
+  planned_values?: number;
+  confirmed_values?: number;
+  /** Listed only when all is asked for. */
+  unchecked_values?: UncheckedValue[];
   requests: number;
   /** Findings of severity `info` that are not listed. */
   hidden: number;
+  hidden_kinds?: number;
   /** Findings that the configuration ignores. */
   ignored: number;
   notes: Note[];

@@ -32,6 +32,8 @@ export interface Evidence {
   status?: number;
   /** The wire field that carries the attribute. */
   field?: string;
+  /** Why that field was taken for the attribute. */
+  signals?: string[];
   /** What stands there when it is not a plain value, such as "left out". */
   note?: string;
 }

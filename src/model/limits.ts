@@ -29,8 +29,12 @@ export const LIMITS = {
   operationExchanges: 500,
   /** Characters in all the large bodies of a run that wait to be judged. */
   heldBodies: 64 * MIB,
-  /** Elements of one set that are matched with those of a body. */
+  /** Elements of a list that are compared by meaning when they are in another order. */
   setElements: 500,
+  /** Changes of one type from which its fields are learned. */
+  siblings: 8,
+  /** Characters in the calls that a run keeps to learn from: once for refreshes, and once for changes. */
+  examples: 8 * MIB,
   /** Providers, and Terragrunt units, in one log. */
   sources: 1_000,
   /** Distinct secrets. */

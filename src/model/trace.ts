@@ -2,30 +2,45 @@ import type { Problem } from "./diagnostic.js";
 import type { Exchange } from "./exchange.js";
 import type { Path } from "./path.js";
 import type { Position } from "./position.js";
-import type { Value } from "./value.js";
+import { UNLOGGED, type Value } from "./value.js";
 
-/** How well a wire field's name and place fit an attribute. */
-export const Fit = { none: 0, loose: 1, near: 2, exact: 3 } as const;
-export type Fit = (typeof Fit)[keyof typeof Fit];
+/** How a field's value becomes its attribute's. */
+export type Conversion = { inverted: true } | { factor: number };
 
-/** An attribute as one request or response shows it, in the planned value's type. */
+/** An attribute as one request or response shows it, in the planned value's type and unit. */
 export interface Observation {
   value: Value;
-  fit: Fit;
+  /** The field is beyond doubt the attribute's. For an absent value: so is the object that lacks it. */
+  sure: boolean;
+  /** Why the field was taken for the attribute. */
+  signals: readonly string[];
   exchange?: Exchange;
-  /** The field's path in the body. */
+  /** The field's path in the body, `?name` in the query, or a header's name. */
   field?: string;
   /** The field's name and the objects around it, apart from envelopes: equal for the same field in two bodies. */
   place?: string;
-  /** The field is a switch of the opposite meaning, and the value is given the attribute's way round. */
-  inverted?: boolean;
-  /** Why the value is absent or unlogged. */
-  reason?: "outside-mask" | "no-write" | "unreadable";
+  conversion?: Conversion;
+  /** Why the value is absent or unlogged. `undone`: a write carried it, and this later one did not. */
+  reason?: "outside-mask" | "only-in-mask" | "no-write" | "undone" | "unreadable";
+  /** Of a list: the planned elements that it lacks, and those that it holds although the plan removed them. */
+  lost?: Value[];
+  kept?: Value[];
 }
+
+/** The signal of a field whose name is the attribute's, in whatever style. */
+export const SAME_NAME = "it has the same name";
+
+export const NOT_SEEN: Observation = { value: UNLOGGED, sure: false, signals: [] };
+
+/** A plain value, a list of plain values, one element of such a list, or a list of blocks as a whole. */
+export type Shape = "value" | "list" | "element" | "blocks";
 
 /** One attribute's way from the plan to the state. */
 export interface Trace {
   path: Path;
+  shape: Shape;
+  /** The change sets or removes this value, and does not merely carry it over. */
+  asked: boolean;
   prior: Value;
   planned: Value;
   plannedAt?: Position;
@@ -41,23 +56,22 @@ export interface Trace {
   fatal: boolean;
   /** The provider read the object again after writing it. */
   readBack: boolean;
-  /** For an update that wrote nothing: another resource's write that carries the attribute. */
+  /** Where the change did not send it: another resource's write that carries the attribute. */
   witness?: Exchange;
-  /** For a list of blocks: whether planned blocks are missing from the response, or removed ones are still in it. */
-  blocks?: "missing" | "kept";
-  /** For a list of blocks: those that are missing or kept. */
-  strays?: Value[];
-  /** For a set: a write names the elements that are missing or kept. Some APIs are sent only what to add and remove. */
-  named?: boolean;
+  /** A write names what was to be added or removed. Some APIs are sent only that, and not the whole list or map. */
+  named: boolean;
 }
 
 /** What following a change's values showed. */
 export interface Followed {
+  /** The values that Terraform complained of, and those that no response confirmed. */
   traces: Trace[];
-  /** The attributes that an update changes and that its traffic does not show. */
-  unseen: Path[];
-  /** One of its sets has more elements than are matched. */
-  oversized: boolean;
+  /** The paths of the asked values that a response confirmed. */
+  confirmed: Path[];
+  /** Without a plan: the fields of writes that came back otherwise. Their `path` is the field's, and `planned` was sent. */
+  fields: Trace[];
+  /** Follows every value, the healthy ones too. It costs many times as much. */
+  every(): Trace[];
 }
 
-export const NOTHING_FOLLOWED: Followed = { traces: [], unseen: [], oversized: false };
+export const NOTHING_FOLLOWED: Followed = { traces: [], confirmed: [], fields: [], every: () => [] };

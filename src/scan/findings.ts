@@ -4,6 +4,8 @@ import { type Finding, SEVERITIES } from "../model/finding.js";
 import { globMatches } from "../model/glob.js";
 import type { Operation } from "../model/operation.js";
 import { stringify } from "../model/value.js";
+import { reasonOf } from "./fold.js";
+import { reasonsBehind } from "./reasons.js";
 
 interface Entry {
   finding: Finding;
@@ -17,10 +19,15 @@ interface Entry {
 }
 
 /** What makes two findings the same one. */
-export function identityOf({ unit, rule, address, attribute, message, planned }: Finding): string {
-  const distinguishing =
-    rule === "value-mismatch" ? stringify(planned) : rule === "run-failed" || !address ? message : "";
-  return `${unit} ${rule} ${address} ${attribute} ${distinguishing}`;
+export function identityOf(finding: Finding): string {
+  const { unit, rule, address, attribute, field, message, planned, sent, cause } = finding;
+  const distinguishing = cause ? stringify(field ? sent : planned) : reasonOf(finding) || (address ? "" : message);
+  return `${unit} ${rule} ${address} ${attribute ?? field} ${distinguishing}`;
+}
+
+/** Harmless findings of one kind differ only in what they are about, and in their counts. */
+export function harmlessKindOf({ rule, message }: Finding): string {
+  return `${rule} ${message.replace(/\b\d+ \w+(?: was| were)?/, "")}`;
 }
 
 function rank({ severity }: Finding): number {
@@ -34,6 +41,7 @@ function firstLine({ evidence }: Finding): number {
 /** Keeps a scan's findings: applies the configuration, and merges what is said twice or recurs from run to run. */
 export class Findings {
   hidden = 0;
+  readonly hiddenKinds = new Set<string>();
   private readonly entries = new Map<number, Entry[]>();
   private readonly ignoredKeys = new Set<string>();
   /** The run's hidden findings, for Terraform logs some warnings in the plan and again in the apply. */
@@ -69,9 +77,12 @@ export class Findings {
         const key = `${rule} ${address} ${attribute}`;
         if (!this.hiddenKeys.has(key)) this.hidden++;
         this.hiddenKeys.add(key);
+        this.hiddenKinds.add(harmlessKindOf(finding));
         if (!this.isIgnored(finding)) harmless.push(finding);
       } else if (this.isIgnored(finding)) this.ignoredKeys.add(identityOf(finding));
       else {
+        const reasons = this.all && finding.severity !== "info" ? reasonsBehind(finding, operation) : [];
+        if (reasons.length) finding.details = [...(finding.details ?? []), ...reasons];
         const isOwnClaim =
           rule === "forced-replacement" ||
           (rule === "value-mismatch" && !finding.evidence.some(({ role }) => role === "stored" || role === "error"));

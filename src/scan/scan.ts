@@ -1,4 +1,6 @@
 import { Correlator } from "../correlate/correlator.js";
+import type { InFlight } from "../correlate/in-flight.js";
+import type { RunSummary } from "../correlate/observer.js";
 import { detect } from "../detectors/index.js";
 import { readLines } from "../ingest/input/lines.js";
 import { fileSource, type Source } from "../ingest/input/source.js";
@@ -42,6 +44,8 @@ export interface ScanHooks {
   exchange?(exchange: Exchange): void;
   /** Each judged operation with its shown and its hidden findings. One that failed may come again, with the same serial. */
   operation?(operation: Operation, findings: Finding[], harmless: Finding[]): void;
+  /** Each run, once it has ended. */
+  run?(summary: RunSummary): void;
   /** The size of each chunk of input, as stored. */
   bytes?(count: number): void;
 }
@@ -75,7 +79,7 @@ export class Scan {
   readonly reader: LogReader;
   private readonly correlator: Correlator;
   private readonly findings: Findings;
-  private readonly tally = new CoverageTally();
+  private readonly tally: CoverageTally;
   private readonly resources = new PulumiResources();
   private readonly files: Coverage["files"] = [];
   private truncated = false;
@@ -89,6 +93,7 @@ export class Scan {
   ) {
     const { config = {}, all = false, showSecrets, anonymize } = options;
     this.redactor = redactor ?? new Redactor({ showSecrets, anonymize, secretNames: config.secretNames });
+    this.tally = new CoverageTally(all);
     this.findings = new Findings(config, all);
     this.correlator = new Correlator(
       {
@@ -99,8 +104,9 @@ export class Scan {
           hooks.exchange?.(exchange);
         },
         operation: (operation) => {
-          this.tally.operation(operation);
-          const { shown, harmless } = this.findings.take(operation, detect(operation));
+          const found = detect(operation);
+          this.tally.operation(operation, found);
+          const { shown, harmless } = this.findings.take(operation, found);
           this.redactor.learnIds(operation.change, shown);
           if (options.proof) this.prove(operation, shown);
           hooks.operation?.(operation, shown, harmless);
@@ -109,6 +115,7 @@ export class Scan {
         run: (run) => {
           this.tally.run(run);
           this.findings.endRun(run);
+          hooks.run?.(run);
         },
       },
       config.aliases,
@@ -132,6 +139,7 @@ export class Scan {
 
   async loadPlan(source: Source): Promise<void> {
     const { readPlanJson } = await import("../ingest/plan/json.js");
+    this.tally.capture.hasGivenPlan = true;
     this.correlator.givePlan(await readPlanJson(source, this.redactor.finder));
   }
 
@@ -195,6 +203,11 @@ export class Scan {
     this.correlator.tick(now);
   }
 
+  /** The work in flight, `ahead` milliseconds on the wall after the last line. It is not redacted yet. */
+  waits(ahead = 0): InFlight[] {
+    return this.correlator.waits(ahead);
+  }
+
   /** Judges what is still open, and reports. Throws an `InputError` if nothing was recognised. */
   finish(): Report {
     const { file = "the input", lines = 0 } = this.files.at(-1) ?? {};
@@ -204,7 +217,7 @@ export class Scan {
       throw new InputError(`${names} ${cause}. Capture a log with: TF_LOG=DEBUG terraform apply 2>&1 | tee apply.log`);
     }
     if (!this.recognised) {
-      const overlong = this.tally.summary().notes.some(({ code }) => code === "limit")
+      const overlong = this.tally.summary(false).notes.some(({ code }) => code === "limit")
         ? `, and a line longer than ${LIMITS.line / 2 ** 20} MiB`
         : "";
       throw new InputError(
@@ -219,16 +232,21 @@ export class Scan {
   /** What has been found so far. */
   report(): Report {
     const { tool, providers } = this.correlator;
-    const { notes, ...counts } = this.tally.summary();
-    const { hidden, ignored } = this.findings;
+    const findings = this.findings.list();
+    // Only at DEBUG does a log say which plugins it starts.
+    this.tally.capture.isDebug ||= providers.size > 0;
+    const { verdict, notes, ...counts } = this.tally.summary(findings.some(({ severity }) => severity !== "info"));
+    const { hidden, hiddenKinds, ignored } = this.findings;
     return {
-      findings: this.findings.list().map((finding) => this.redactor.finding(finding)),
+      findings: findings.map((finding) => this.redactor.finding(finding)),
       coverage: this.redactor.coverage({
+        verdict,
         files: this.files,
         tool,
         providers: [...providers.values()],
         ...counts,
         hidden,
+        hidden_kinds: hiddenKinds.size,
         ignored,
         notes,
       }),

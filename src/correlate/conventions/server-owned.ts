@@ -6,7 +6,7 @@ const OWNED =
 const INSTANT = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
 
 /** Whether a value is of the kind that a server changes on every write: a version, a digest, a time of change. */
-export function isServerOwned(name: string, was: Value, now: Value): boolean {
+export function looksServerOwned(name: string, was: Value, now: Value): boolean {
   const words = wordsOf(name);
   if (words.some((word) => OWNED.test(word))) return true;
   if (words.at(-1) === "token" && words.some((word) => /^(?:lock|change|sync|update|concurrency)$/.test(word)))

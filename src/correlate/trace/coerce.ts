@@ -1,18 +1,24 @@
-import { isNumeric } from "../../model/spelling.js";
+import { documentOf } from "../../compare/document.js";
+import { isNumeric } from "../../compare/quantity.js";
+import type { Conversion } from "../../model/trace.js";
 import {
   fromJson,
+  identical,
   is,
   isJsonObject,
   isPrimitive,
+  isShown,
   type Json,
   numberFrom,
   type Primitive,
+  stringify,
   textOf,
   UNLOGGED,
   unmarked,
   type Value,
 } from "../../model/value.js";
 import { pairsAsMap } from "../conventions/pairs.js";
+import type { Attribute } from "./attributes.js";
 
 const TRUE = /^(?:true|enabled?|on|yes)$/i;
 const FALSE = /^(?:false|disabled?|off|no)$/i;
@@ -50,7 +56,7 @@ function order(one: Primitive, other: Primitive): number {
 }
 
 /** A wire value in the type of the attribute, of which `examples` are the known values; unlogged if it cannot be one. */
-export function coerce(wire: Json, examples: readonly Value[], ordered = false): Value {
+function coerce(wire: Json, examples: readonly Value[], ordered: boolean): Value {
   const values = examples.map(unmarked);
   const like = values.find(
     (value) => value !== null && (isPrimitive(value) || is(value, "list") || is(value, "object")),
@@ -60,7 +66,9 @@ export function coerce(wire: Json, examples: readonly Value[], ordered = false):
   const json = unwrapped(wire, is(like, "list"));
   if (!is(like, "list")) {
     if (isPrimitive(json)) return primitiveAs(json, like);
-    const [only] = Array.isArray(json) && json.length === 1 ? json : [];
+    if (typeof like === "string" && documentOf(like) !== undefined) return stringify(json);
+    // A resource may be one member of a list that others share.
+    const only = Array.isArray(json) ? (json.length === 1 ? json[0] : json.find((item) => item === like)) : undefined;
     return only !== undefined && isPrimitive(only) ? primitiveAs(only, like) : UNLOGGED;
   }
   const known = values.flatMap((value) => (is(value, "list") ? value.items : []));
@@ -72,4 +80,24 @@ export function coerce(wire: Json, examples: readonly Value[], ordered = false):
   const own = like.items.filter(isPrimitive);
   const isSorted = own.every((item, index) => index === 0 || order(own[index - 1] ?? null, item) <= 0);
   return { kind: "list", items: isSorted && !ordered ? items.sort(order) : items };
+}
+
+/** A field's value as the attribute would hold it. */
+export function valueFor(wire: Json, { shape, path, planned, stored, prior }: Attribute): Value {
+  const known = [planned, stored, prior];
+  if (shape !== "element") return coerce(wire, known, false);
+  const list = coerce(wire, [{ kind: "list", items: known.filter(isShown) }], true);
+  if (!is(list, "list")) return UNLOGGED;
+  // The one at its index, or else, as the wire's order may differ, one with a known value.
+  const atIndex = list.items[Number(path.at(-1))] ?? UNLOGGED;
+  const item = known.find((value) => identical(value, atIndex)) ?? known.find((value) => list.items.includes(value));
+  return item === undefined ? UNLOGGED : item;
+}
+
+export function converted(value: Value, conversion: Conversion | undefined): Value {
+  if (!conversion) return value;
+  if ("inverted" in conversion) return typeof value === "boolean" ? !value : value;
+  if (!isPrimitive(value) || !isNumeric(String(value))) return value;
+  const scaled = Number((Number(value) * conversion.factor).toPrecision(15));
+  return typeof value === "string" ? String(scaled) : scaled;
 }

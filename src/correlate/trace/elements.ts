@@ -1,68 +1,128 @@
-import { isDistinctive } from "../../model/equivalence.js";
-import { LIMITS } from "../../model/limits.js";
-import { sameSpelling } from "../../model/spelling.js";
+// A set's elements come in any order and under other names, so they are told apart by the values that they hold.
+import { compareText } from "../../compare/text.js";
 import { lastSegment } from "../../model/text.js";
-import { forEachLeaf, type Value } from "../../model/value.js";
+import { forEachLeaf, isDistinctive, isPrimitive, type Json, type Primitive, type Value } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
+import { pairIn } from "../conventions/pairs.js";
+
+/** A value that more elements than this share tells them apart no better than none. */
+const COMMON = 50;
+
+/** What a value is looked up by: in any case, and a link by its name. */
+export function valueKey(leaf: Primitive): string {
+  const text = String(leaf).toLowerCase();
+  return text.includes("/") && /^[a-z/]/.test(text) ? lastSegment(text) : text;
+}
 
 /** An element's values, each with the stems of the names that it stands under. */
-type Leaves = Map<string, Set<string>>;
+export class Leaves extends Map<string, { stems: string[]; weight: number }> {
+  /** The values of its members that are called `name`. */
+  readonly names: string[] = [];
 
-export function leavesOf(element: Value): Leaves {
-  const leaves: Leaves = new Map();
-  forEachLeaf(element, (leaf, name) => {
-    if (leaf === null || leaf === "") return;
-    const text = String(leaf).toLowerCase();
-    const key = text.includes("/") && /^[a-z/]/.test(text) ? lastSegment(text) : text;
-    leaves.set(key, (leaves.get(key) ?? new Set<string>()).add(stemOf(name)));
-  });
-  return leaves;
-}
-
-function nameIn(leaves: Leaves): string[] {
-  return [...leaves].filter(([, names]) => names.has("name")).map(([text]) => text);
-}
-
-/** How much two elements have in common. A shared name counts most, and a shared zero value least. */
-function agreement(own: Leaves, other: Leaves): number {
-  let score = 0;
-  for (const [text, names] of own) {
-    const others = other.get(text);
-    if (!others) continue;
-    const sameName = [...names].some((name) =>
-      [...others].some((field) => field.includes(name) || name.includes(field)),
-    );
-    if (names.has("name") && sameName) score += 6;
-    else if (text === "false" || text === "0") score += sameName ? 0.5 : 0;
-    else score += (sameName ? 2 : 0) + (isDistinctive(text) ? 1 : 0);
+  addValue(value: Value, name = "", weight = 1): this {
+    forEachLeaf(value, (leaf, own) => this.addLeaf(leaf, own, weight), name);
+    return this;
   }
-  const [names, otherNames] = [nameIn(own), nameIn(other)];
-  const renamed = names.length === 1 && otherNames.length === 1 && !sameSpelling(names[0] ?? "", otherNames[0] ?? "");
-  // Of an element and an object that encloses it, the smaller is the better match.
-  return renamed || !score ? 0 : score + 1 / (10 + other.size);
+
+  addJson(json: Json, name = ""): this {
+    if (isPrimitive(json)) this.addLeaf(json, name, 1);
+    else if (Array.isArray(json)) for (const item of json) this.addJson(item, name);
+    else {
+      for (const key in json) this.addJson(json[key] ?? null, key);
+      const pair = pairIn(json);
+      if (pair) this.addJson(pair.value, pair.name);
+    }
+    return this;
+  }
+
+  private addLeaf(leaf: Primitive, name: string, weight: number): void {
+    if (leaf === null || leaf === "") return;
+    const key = valueKey(leaf);
+    const stem = stemOf(name);
+    const known = this.get(key);
+    if (stem === "name" && !this.names.includes(key)) this.names.push(key);
+    if (!known) this.set(key, { stems: [stem], weight });
+    else {
+      known.weight = Math.max(known.weight, weight);
+      if (!known.stems.includes(stem)) known.stems.push(stem);
+    }
+  }
 }
 
-/** For each of `own`, the index of the one among `others` that fits it best and that nothing fits better; else -1. */
-export function align(own: readonly Value[], others: readonly Value[], least: number): number[] {
-  if (own.length > LIMITS.setElements || others.length > LIMITS.setElements) return own.map(() => -1);
-  const otherLeaves = others.map(leavesOf);
-  const scores = own.map(leavesOf).map((leaves) => otherLeaves.map((other) => agreement(leaves, other)));
-  const matched = own.map(() => -1);
+/** A shared name counts most, and a shared zero value least. */
+function weightOf(key: string, stems: readonly string[], others: readonly string[]): number {
+  const isAlike = stems.some((stem) => others.some((other) => other.includes(stem) || stem.includes(other)));
+  if (isAlike && stems.includes("name")) return 6;
+  if (key === "false" || key === "0") return isAlike ? 0.5 : 0;
+  return (isAlike ? 2 : 0) + (isDistinctive(key) ? 1 : 0);
+}
+
+/** Whether each has one name, and they are not the same. */
+export function areNamedApart({ names }: Leaves, { names: others }: Leaves): boolean {
+  return (
+    names.length === 1 && others.length === 1 && compareText(names[0] ?? "", others[0] ?? "").answer === "different"
+  );
+}
+
+/** How much two elements have in common. */
+export function agreement(own: Leaves, other: Leaves): number {
+  let score = 0;
+  own.forEach(({ stems, weight }, key) => {
+    const shared = other.get(key);
+    if (shared) score += weight * weightOf(key, stems, shared.stems);
+  });
+  // Of an element and an object that encloses it, the smaller is the better match.
+  return score && !areNamedApart(own, other) ? score + 1 / (10 + other.size) : 0;
+}
+
+interface Pair {
+  own: number;
+  other: number;
+  score: number;
+}
+
+function pairsOf(own: readonly (Leaves | undefined)[], others: readonly (Leaves | undefined)[], least: number): Pair[] {
+  const holders = new Map<string, number[]>();
+  others.forEach((leaves, index) => {
+    for (const key of leaves?.keys() ?? []) if (!holders.get(key)?.push(index)) holders.set(key, [index]);
+  });
+  return own.flatMap((leaves, index) => {
+    if (!leaves) return [];
+    const sharing = [...leaves.keys()].map((key) => holders.get(key) ?? []).filter(({ length }) => length <= COMMON);
+    return [...new Set(sharing.flat())]
+      .map((other) => ({ own: index, other, score: agreement(leaves, others[other] ?? new Leaves()) }))
+      .filter(({ score }) => score >= least);
+  });
+}
+
+/** The best of the sorted pairs for each element of one side; none where two are equally good. */
+function bestOf(pairs: readonly Pair[], side: "own" | "other"): Map<number, Pair | undefined> {
+  const best = new Map<number, Pair | undefined>();
+  for (const pair of pairs) {
+    if (!best.has(pair[side])) best.set(pair[side], pair);
+    else if (best.get(pair[side])?.score === pair.score) best.set(pair[side], undefined);
+  }
+  return best;
+}
+
+/** For each of `own`, the index of the one among `others` that fits it best and that nothing fits as well; else -1. */
+export function align(
+  own: readonly (Leaves | undefined)[],
+  others: readonly (Leaves | undefined)[],
+  least: number,
+): number[] {
+  const matched = Array.from(own, () => -1);
   const taken = new Set<number>();
+  let pairs = pairsOf(own, others, least).sort((one, other) => other.score - one.score);
   // Sure pairs go first, which may leave a single choice for an element that a changed value made ambiguous.
-  for (let progress = true; progress; ) {
-    progress = false;
-    for (const [row, ofRow] of scores.entries()) {
-      if (matched[row] !== -1) continue;
-      const free = ofRow.map((score, column) => (taken.has(column) ? -1 : score));
-      const best = Math.max(...free);
-      const column = free.indexOf(best);
-      if (best < least || column !== free.lastIndexOf(best)) continue;
-      if (scores.some((rival, other) => other !== row && matched[other] === -1 && (rival[column] ?? 0) >= best))
-        continue;
-      matched[row] = column;
-      taken.add(column);
-      progress = true;
+  for (let before = -1; before < taken.size; ) {
+    before = taken.size;
+    pairs = pairs.filter((pair) => matched[pair.own] === -1 && !taken.has(pair.other));
+    const ofOthers = bestOf(pairs, "other");
+    for (const pair of bestOf(pairs, "own").values()) {
+      if (!pair || ofOthers.get(pair.other) !== pair) continue;
+      matched[pair.own] = pair.other;
+      taken.add(pair.other);
     }
   }
   return matched;

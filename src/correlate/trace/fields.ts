@@ -1,17 +1,16 @@
-import type { ListValue } from "../../model/value.js";
-import { isJsonObject, isPrimitive, type Json, type JsonObject } from "../../model/value.js";
+// A body as a tree of fields, and the fields within reach of one of its objects.
+import { isJsonObject, isPrimitive, type Json } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 import { isEnvelope, isFreeForm } from "../conventions/envelopes.js";
 import { pairIn, pairsAsMap } from "../conventions/pairs.js";
-import { signatureOf } from "./names.js";
+import { valueKey } from "./elements.js";
+import { indexKeysOf } from "./names.js";
 import type { Subject } from "./subject.js";
 
-/** A member of a body's tree. */
-export class Field {
-  /** What has been worked out about it, for the next attribute to use. */
-  reach: Reached[] | undefined;
-  alignments: Map<ListValue, (Field | undefined)[]> | undefined;
+/** A word or a value that more fields than this share points to none of them. */
+const COMMON = 40;
 
+export class Field {
   /** An element of a list has its list's name. */
   constructor(
     readonly name: string,
@@ -19,101 +18,129 @@ export class Field {
     readonly parent?: Field,
     readonly index?: number,
   ) {}
+
+  get path(): string {
+    const outer = this.parent?.path ?? "";
+    if (this.index !== undefined) return `${outer}[${this.index}]`;
+    return outer && outer !== "?" ? `${outer}.${this.name}` : outer + this.name;
+  }
+
+  /** Its own name, after those of the objects around it. */
+  get names(): string[] {
+    const names = this.parent?.names ?? [];
+    return this.index === undefined && this.parent ? [...names, this.name] : names;
+  }
+
+  /** The objects that it holds. XML and one-item blocks write a list of one as the object itself. */
+  elements(): Field[] {
+    const { json, name } = this;
+    if (Array.isArray(json))
+      return json.map((item, index) => new Field(name, item, this, index)).filter((item) => isJsonObject(item.json));
+    if (!isJsonObject(json)) return [];
+    // A list that is wrapped with its length, or under the name of its members.
+    const keys = Object.keys(json).filter((key) => key !== "Quantity");
+    const only = keys[0] ?? "";
+    const wraps =
+      keys.length === 1 && (stemOf(only) === "item" || (only !== name && stemOf(name).startsWith(stemOf(only))));
+    if (wraps && !isPrimitive(json[only] ?? null)) return new Field(only, json[only] ?? null, this).elements();
+    return keys.length ? [this] : [];
+  }
 }
 
 /** A field as seen from an object that encloses it. */
 export interface Reached {
   field: Field;
   /** The objects on the way that are more than envelopes. */
-  via: readonly string[];
-  depth: number;
-  signature: number;
+  via: readonly Field[];
 }
 
-export function pathOf(field: Field): string {
-  const parent = field.parent ? pathOf(field.parent) : "";
-  if (field.index !== undefined) return `${parent}[${field.index}]`;
-  return parent ? `${parent}.${field.name}` : field.name;
+function holdsIdentity(json: Json, { identity }: Subject): boolean {
+  return isJsonObject(json) && Object.values(json).some((member) => typeof member === "string" && identity.has(member));
 }
 
-export function namesOf(field: Field): string[] {
-  const names = field.parent ? namesOf(field.parent) : [];
-  return field.index === undefined && field.name ? [...names, field.name] : names;
+/** Plain values may travel as objects, such as `[{ "id": "a" }]`. */
+function membersOf(item: Json): Json[] {
+  return isJsonObject(item) ? Object.values(item) : [item];
 }
 
-/** The objects that a field holds. XML and one-item blocks write a list of one as the object itself. */
-export function elementsOf(field: Field): Field[] {
-  const { json, name } = field;
-  if (Array.isArray(json))
-    return json
-      .map((item, index) => new Field(name, item, field, index))
-      .filter((element) => isJsonObject(element.json));
-  if (!isJsonObject(json)) return [];
-  // A list that is wrapped with its length, or under the name of its members.
-  const keys = Object.keys(json).filter((key) => key !== "Quantity");
-  const only = keys[0] ?? "";
-  const wraps =
-    keys.length === 1 && (stemOf(only) === "item" || (only !== name && stemOf(name).startsWith(stemOf(only))));
-  if (wraps && !isPrimitive(json[only] ?? null)) return elementsOf(new Field(only, json[only] ?? null, field));
-  return keys.length ? [field] : [];
+function addTo<T>(index: Map<string, T[]>, key: string, item: T): void {
+  if (!index.get(key)?.push(item)) index.set(key, [item]);
 }
 
-function isSubject(object: JsonObject, subject: Subject): boolean {
-  return Object.values(object).some((member) => typeof member === "string" && subject.identity.has(member));
-}
+/** An object of a body, flattened once: its members, and those of its nested objects, lists of one and lists of pairs. */
+export class Scope {
+  readonly reached: Reached[] = [];
+  private readonly byWord = new Map<string, Reached[]>();
+  private byValue: Map<string, Reached[]> | undefined;
+  private byStem: Map<string, Reached[]> | undefined;
 
-/** The element of a list that is the resource, or the only one. */
-function ownElement(list: Field, subject: Subject): Field | undefined {
-  const elements = elementsOf(list);
-  if (elements.length < 2) return elements[0];
-  const own = elements.filter(({ json }) => isJsonObject(json) && isSubject(json, subject));
-  return own.length === 1 ? own[0] : undefined;
-}
-
-/** The part of a body that is the resource. Some are elements of a list in a parent object, which is written whole. */
-export function resourceIn(json: Json, subject: Subject): Field | undefined {
-  const root = new Field("", json);
-  if (Array.isArray(json)) return json.length ? ownElement(root, subject) : root;
-  if (!isJsonObject(json)) return undefined;
-  const name = Object.keys(json).find((key) => stemOf(key) === subject.noun && Array.isArray(json[key]));
-  if (name === undefined) return root;
-  const list = new Field(name, json[name] ?? null, root);
-  const isOwnBlock =
-    !isPrimitive(subject.planned) &&
-    subject.planned.kind === "object" &&
-    [...subject.planned.entries.keys()].some((key) => stemOf(key) === subject.noun);
-  return elementsOf(list).length && !isOwnBlock ? ownElement(list, subject) : root;
-}
-
-const MOST_FIELDS = 5_000;
-
-function reached(field: Field, via: readonly string[], depth: number): Reached {
-  return { field, via, depth, signature: signatureOf(field.name) };
-}
-
-/** Every field that may be an attribute of `scope`, nearest first. */
-export function reachOf(scope: Field, subject: Subject): Reached[] {
-  scope.reach ??= fieldsUnder(scope, subject);
-  return scope.reach;
-}
-
-function fieldsUnder(scope: Field, subject: Subject): Reached[] {
-  const found: Reached[] = [];
-  const addMembers = (parent: Field, object: JsonObject, via: readonly string[], depth: number): void => {
-    for (const name in object) found.push(reached(new Field(name, object[name] ?? null, parent), via, depth));
-    const pair = pairIn(object);
-    if (pair) found.push(reached(new Field(pair.name, pair.value, parent), via, depth));
-  };
-  if (isJsonObject(scope.json)) addMembers(scope, scope.json, [], 0);
-  for (const { field, via, depth } of found) {
-    if (isPrimitive(field.json) || isFreeForm(field.name) || found.length > MOST_FIELDS) continue;
-    const map = Array.isArray(field.json) ? pairsAsMap(field.json) : undefined;
-    const inner = Array.isArray(field.json) && !map ? ownElement(field, subject) : field;
-    const object = map ?? inner?.json;
-    if (!inner || !isJsonObject(object)) continue;
-    const wraps =
-      isEnvelope(field.name, subject.typeWords) || (!scope.parent && inner === field && isSubject(object, subject));
-    addMembers(inner, object, wraps ? via : [...via, stemOf(field.name)], depth + 1);
+  /** `outer` is the place of `root`: empty for the resource itself. */
+  constructor(
+    readonly root: Field,
+    subject: Subject,
+    readonly outer = "",
+  ) {
+    this.addMembers(root, []);
+    for (const { field, via } of this.reached) {
+      if (isPrimitive(field.json) || (isFreeForm(field.name) && !isFreeForm(root.name))) continue;
+      const wraps =
+        isEnvelope(field.name, subject.typeWords) || (!outer && !via.length && holdsIdentity(field.json, subject));
+      this.addMembers(field, wraps ? via : [...via, field]);
+    }
   }
-  return found;
+
+  placeOf({ field, via }: Reached): string {
+    return `${this.outer}${via.map(({ name }) => `${stemOf(name)}.`).join("")}${stemOf(field.name)}`;
+  }
+
+  /** The fields whose name may be like this one. */
+  namedLike(name: string, found: Set<Reached>): void {
+    for (const key of indexKeysOf(name)) {
+      const fields = this.byWord.get(key) ?? [];
+      for (const reached of fields.length > COMMON ? this.namedExactly(name) : fields) found.add(reached);
+    }
+  }
+
+  /** The fields that hold this value, alone or in a list. */
+  holding(leaf: string | number | bigint): readonly Reached[] {
+    if (!this.byValue) {
+      this.byValue = new Map();
+      for (const reached of this.reached) {
+        const { json } = reached.field;
+        for (const item of Array.isArray(json) ? json.flatMap(membersOf) : [json])
+          if (isPrimitive(item)) addTo(this.byValue, valueKey(item), reached);
+      }
+    }
+    const fields = this.byValue.get(valueKey(leaf)) ?? [];
+    return fields.length > COMMON ? [] : fields;
+  }
+
+  /** The nearest come first. */
+  private namedExactly(name: string): Reached[] {
+    if (!this.byStem) {
+      this.byStem = new Map();
+      for (const reached of this.reached) addTo(this.byStem, stemOf(reached.field.name), reached);
+    }
+    return this.byStem.get(stemOf(name))?.slice(0, COMMON) ?? [];
+  }
+
+  private addMembers(parent: Field, via: readonly Field[]): void {
+    const { json } = parent;
+    const isSingle = Array.isArray(json) && json.length === 1;
+    const owner = isSingle ? new Field(parent.name, json[0] ?? null, parent, 0) : parent;
+    const object = Array.isArray(owner.json) ? pairsAsMap(owner.json) : owner.json;
+    if (!isJsonObject(object)) return;
+    for (const name in object) this.add(new Field(name, object[name] ?? null, owner), via);
+    const pair = pairIn(object);
+    if (pair) this.add(new Field(pair.name, pair.value, parent), via);
+  }
+
+  private add(field: Field, via: readonly Field[]): void {
+    const reached = { field, via };
+    this.reached.push(reached);
+    const keys = indexKeysOf(field.name);
+    for (const key of keys) addTo(this.byWord, key, reached);
+    // `enabled` says what it is about only with its parent's name.
+    if (keys[0] === "") for (const key of indexKeysOf(field.parent?.name ?? "")) addTo(this.byWord, key, reached);
+  }
 }

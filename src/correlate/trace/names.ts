@@ -1,27 +1,23 @@
 import { interned, memoized } from "../../model/text.js";
-import { Fit } from "../../model/trace.js";
 import { stemOf, wordsOf } from "../../model/words.js";
+import { originalName } from "../conventions/copies.js";
 
 /** Words that one side of a name often has and the other lacks: a switch's verb, a unit, a container's kind. */
 const FILLER = new Set(
-  "enable enabled disable disabled is has in of sec second unit set list config configuration".split(" "),
+  "enable enabled disable disabled is has in of unit set list config configuration ms sec second minute hour day kb mb gb gib byte".split(
+    " ",
+  ),
 );
 
 const coreOf: (name: string) => readonly string[] = memoized((name) =>
-  wordsOf(name).filter((word) => !FILLER.has(word)),
+  wordsOf(originalName(name)).filter((word) => !FILLER.has(word)),
 );
 const coreStemOf: (name: string) => string = memoized((name) => interned(coreOf(name).join("")));
 
-function bitOf(word: string): number {
-  return 1 << ((word.charCodeAt(0) * 7 + (word.charCodeAt(1) || 0)) % 30);
-}
-
-/** Two names whose signatures share no bit cannot fit, which rules out most of a body's fields at little cost. */
-export const signatureOf: (name: string) => number = memoized((name) =>
-  coreOf(name).length
-    ? [stemOf(name), coreStemOf(name), ...coreOf(name)].reduce((bits, word) => bits | bitOf(word), 0)
-    : 2 ** 30 - 1,
-);
+/** Two names that share none of these cannot be alike, which rules out most of a body's fields at little cost. */
+export const indexKeysOf: (name: string) => readonly string[] = memoized((name) => [
+  ...new Set([coreStemOf(name), ...coreOf(name)].map((word) => interned(word.slice(0, 4)))),
+]);
 
 function negates(name: string): boolean {
   return wordsOf(name).some((word) => word === "disable" || word === "disabled");
@@ -32,10 +28,13 @@ export function isInverse(attribute: string, field: string): boolean {
   return negates(attribute) !== negates(field);
 }
 
-function without(words: readonly string[], context: ReadonlySet<string>): string {
-  let stem = "";
-  for (const word of words) if (!context.has(word)) stem += word;
-  return stem;
+/** A name of several words is seldom that of two things in one object. */
+export function isSpecific(name: string): boolean {
+  return coreOf(name).length > 1;
+}
+
+export function shareAWord(one: string, other: string): boolean {
+  return coreOf(one).some((word) => coreOf(other).includes(word));
 }
 
 function isSubset(words: readonly string[], others: readonly string[]): boolean {
@@ -48,28 +47,37 @@ function isInflected(stem: string, longer: string): boolean {
 }
 
 /** Whether the attribute's name is the field's with words of its parent's, as `log_level` is `logging.log.level`. */
-export function spansParent(attribute: string, field: string, parent: string): boolean {
-  const whole = coreOf(attribute);
-  const own = coreOf(field);
+function spansParent(attribute: string, field: string, parent: string): boolean {
+  const [whole, own] = [coreOf(attribute), coreOf(field)];
   if (whole.length <= own.length) return false;
-  const outer = coreOf(parent);
   if (!own.length) return coreStemOf(attribute) === coreStemOf(parent);
-  return isSubset(own, whole) && whole.every((word) => own.includes(word) || outer.includes(word));
+  return isSubset(own, whole) && whole.every((word) => own.includes(word) || coreOf(parent).includes(word));
 }
 
-/** How well a field's name fits an attribute's. `context` holds the words of the type and of the enclosing blocks. */
-export function nameFit(attribute: string, field: string, context: ReadonlySet<string>): Fit {
-  if (stemOf(attribute) === stemOf(field)) return Fit.exact;
-  const own = coreOf(attribute);
-  const other = coreOf(field);
+export type NameFit = "same" | "alike" | "part" | "none";
+
+/** How well a field's name fits an attribute's. `isContext` knows the words of the type and of the enclosing blocks. */
+export function nameFit(
+  attribute: string,
+  field: string,
+  parent: string,
+  isContext: (word: string) => boolean,
+): NameFit {
+  if (stemOf(attribute) === stemOf(field)) return "same";
+  if (spansParent(attribute, field, parent)) return "alike";
+  const [own, other] = [coreOf(attribute), coreOf(field)];
   if (!own.length || !other.length)
-    return !own.length && !other.length && /able/i.test(attribute) && /able/i.test(field) ? Fit.near : Fit.none;
-  const ownStem = coreStemOf(attribute);
-  const otherStem = coreStemOf(field);
-  if (ownStem === otherStem) return Fit.near;
-  if (own.length <= other.length ? isSubset(own, other) : isSubset(other, own)) {
-    const bare = without(own, context);
-    return bare !== "" && bare === without(other, context) ? Fit.near : Fit.loose;
+    return !own.length && !other.length && /able/i.test(attribute) && /able/i.test(field) ? "alike" : "none";
+  const [ownStem, otherStem] = [coreStemOf(attribute), coreStemOf(field)];
+  if (ownStem === otherStem) return "alike";
+  if (isSubset(own, other) || isSubset(other, own)) {
+    const [bare, otherBare] = [own, other].map((words) =>
+      words
+        .filter((word) => !isContext(word))
+        .sort()
+        .join(),
+    );
+    return bare !== "" && bare === otherBare ? "alike" : "part";
   }
-  return isInflected(ownStem, otherStem) || isInflected(otherStem, ownStem) ? Fit.loose : Fit.none;
+  return isInflected(ownStem, otherStem) || isInflected(otherStem, ownStem) ? "part" : "none";
 }

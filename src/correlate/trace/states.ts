@@ -1,12 +1,13 @@
+import { mayBeSame, missingFrom } from "../../compare/equivalence.js";
 import type { Problem } from "../../model/diagnostic.js";
-import { equivalent, missingFrom } from "../../model/equivalence.js";
-import { formatPath, type Path, type Step } from "../../model/path.js";
+import { formatPath, type Path } from "../../model/path.js";
 import type { Position } from "../../model/position.js";
-import { is, isPrimitive, isShown, type ObjectValue, unmarked, type Value } from "../../model/value.js";
-import { align } from "./elements.js";
+import { is, isPrimitive, isShown, unmarked, type Value } from "../../model/value.js";
+import { stepInto } from "./attributes.js";
+import { align, Leaves } from "./elements.js";
 
-export function stepInto(object: ObjectValue, key: string): Step {
-  return object.map || !/^[A-Za-z_][\w-]*$/.test(key) ? { key } : key;
+function leavesOf(item: Value): Leaves {
+  return new Leaves().addValue(item);
 }
 
 /**
@@ -15,7 +16,7 @@ export function stepInto(object: ObjectValue, key: string): Step {
  */
 export function compareStates(planned: Value, stored: Value, at: Position, path: Path = []): Problem[] {
   const [wanted, got] = [unmarked(planned), unmarked(stored)];
-  if (wanted === null || !isShown(wanted) || !isShown(got) || equivalent(wanted, got)) return [];
+  if (wanted === null || !isShown(wanted) || !isShown(got) || mayBeSame(wanted, got)) return [];
   const problem: Problem = { path, kind: "value", was: planned, now: stored, text: formatPath(path), at };
   if (is(wanted, "object") && is(got, "object")) {
     return [...wanted.entries].flatMap(([key, entry]) => {
@@ -27,7 +28,7 @@ export function compareStates(planned: Value, stored: Value, at: Position, path:
     if (wanted.items.every(isPrimitive)) return missingFrom(got.items, wanted.items).length ? [problem] : [];
     if (got.items.length < wanted.items.length)
       return [{ ...problem, kind: "fewer", counts: [wanted.items.length, got.items.length] }];
-    const aligned = got.items.length === 1 ? [0] : align(wanted.items, got.items, 2);
+    const aligned = got.items.length === 1 ? [0] : align(wanted.items.map(leavesOf), got.items.map(leavesOf), 2);
     return wanted.items.flatMap((item, index) => {
       const kept = got.items[aligned[index] ?? -1];
       return kept === undefined ? [] : compareStates(item, kept, at, [...path, index]);

@@ -1,50 +1,132 @@
-import { equivalent, identical } from "../../model/equivalence.js";
+// The one table that says at which step a value changed.
+import { mayBeSame } from "../../compare/equivalence.js";
 import type { Cause } from "../../model/finding.js";
-import { Fit, type Observation, type Trace } from "../../model/trace.js";
-import { is, isEmpty, isShown, type Value } from "../../model/value.js";
+import { SAME_NAME, type Trace } from "../../model/trace.js";
+import { isEmpty, isShown, itemsOf } from "../../model/value.js";
+import { inSameNotation, isChanged, kindOf, onlyLost, type Standing, standingOf } from "./standing.js";
 
-type Holds = "planned" | "other" | "nothing" | "unseen";
+type Test = (trace: Trace) => boolean;
 
-function lengthOf(value: Value): number | undefined {
-  return is(value, "list") && !value.partial ? value.items.length : is(value, "object") ? 1 : undefined;
+interface Row {
+  sent: readonly Standing[];
+  returned: readonly Standing[];
+  cause: Cause;
+  /** What else it takes where Terraform says that the value is wrong. Without this, the row does not apply there. */
+  warned?: Test;
+  /** The same where the traffic alone has to prove it: providers translate values, and APIs normalise them. */
+  silent?: Test;
 }
 
-/** What an observation holds, next to the plan. */
-function holds({ value }: Observation, { planned, stored, problem }: Trace): Holds {
-  if (is(value, "absent")) return "nothing";
-  if (!isShown(value)) return "unseen";
-  if (problem?.kind !== "value") {
-    const count =
-      problem?.counts?.[0] ??
-      lengthOf(planned) ??
-      (problem?.kind === "vanished" ? 1 : problem?.kind === "appeared" ? 0 : undefined);
-    if (count === undefined || problem?.kind === "set-element" || problem?.kind === "sensitive") return "unseen";
-    return lengthOf(value) === count ? "planned" : "other";
-  }
-  // Without the plan, a map's entry that vanished is known only to have been there.
-  if (!isShown(planned) && !is(planned, "absent")) return is(stored, "absent") ? "planned" : "unseen";
-  // When the run failed on a mere spelling, only the exact one tells the steps apart.
-  const isStored = identical(value, stored) && !identical(value, planned);
-  return !isStored && equivalent(planned, value) ? "planned" : "other";
-}
+const always: Test = () => true;
 
-/** The step at which a value that Terraform complained of changed. */
-export function causeOf(trace: Trace): Cause {
-  const { sent, returned, planned, stored, prior, problem } = trace;
-  const [wasSent, cameBack] = [holds(sent, trace), holds(returned, trace)];
-  if (wasSent === "other") {
-    // A provider may convert a value on its way, so a different one is wrong only if it is also the one that resulted.
-    const resulted =
-      problem?.kind !== "value" || [stored, prior].some((value) => isShown(value) && equivalent(value, sent.value));
-    return resulted && cameBack !== "planned" ? "sent-wrong" : "unknown";
-  }
-  if (cameBack === "planned" && returned.fit >= (wasSent === "planned" ? Fit.loose : Fit.near)) return "misread";
-  if (wasSent === "planned")
-    return cameBack === "other" || (cameBack === "nothing" && !isEmpty(planned)) ? "api-changed" : "unknown";
-  if (wasSent !== "nothing") return "unknown";
-  // If the response is readable and does not show the field either, it may simply have another name.
-  const isKnownField =
-    cameBack === "other" || sent.reason !== undefined || (cameBack === "unseen" && sent.fit >= Fit.near);
-  const wasLost = cameBack === "nothing" && !isEmpty(planned) && typeof planned !== "boolean" && isEmpty(stored);
-  return isKnownField || wasLost ? "not-sent" : "unknown";
+/** The legacy SDK copies a planned set into the state, so Terraform cannot notice a difference inside one. */
+export const isInList: Test = ({ path, shape }) => shape !== "value" || path.some((step) => typeof step === "number");
+
+const returnedIsSure: Test = ({ returned }) => returned.sure;
+const isOneField: Test = ({ sent, returned }) => returned.sure && (sent.sure || sent.place === returned.place);
+const cameBackAsSent: Test = ({ sent, returned }) =>
+  sent.sure && returned.sure && mayBeSame(sent.value, returned.value);
+const wasReadBefore: Test = ({ before, sent }) => isShown(before.value) && mayBeSame(before.value, sent.value);
+
+/** A provider may convert a value on its way, so a different one is wrong only if it is also the one that resulted. */
+const sentResulted: Test = ({ problem, stored, sent }) =>
+  problem?.kind !== "value" || (isShown(stored) && mayBeSame(stored, sent.value));
+
+const sentCannotBeTranslation: Test = (trace) =>
+  cameBackAsSent(trace) &&
+  isInList(trace) &&
+  (onlyLost(trace, trace.sent) ||
+    ((wasReadBefore(trace) || (isChanged(trace) && trace.shape === "value")) &&
+      inSameNotation(trace.planned, trace.sent.value)));
+
+/** A zero value asks for the API's default, and an API may add elements of its own, unless the list was emptied. */
+const wasMeant: Test = ({ planned, shape, returned, asked }) =>
+  shape === "list" ? !!returned.lost?.length || (asked && isEmpty(planned)) : planned === false || !isEmpty(planned);
+
+/** Whatever the provider made of the planned value, the API then changed that. */
+const changedInOneField: Test = (trace) => {
+  const { sent, returned } = trace;
+  const kind = kindOf(sent.value);
+  return (
+    sent.sure &&
+    isOneField(trace) &&
+    !cameBackAsSent(trace) &&
+    !wasReadBefore(trace) &&
+    !isEmpty(sent.value) &&
+    kind !== undefined &&
+    kind === kindOf(returned.value)
+  );
+};
+
+/** An entry that a write's own response lacks. Had the provider read the map back, Terraform would have warned. */
+const entryWasDropped: Test = ({ returned, path, planned, readBack }) =>
+  returned.sure && typeof path.at(-1) === "object" && !readBack && !isEmpty(planned);
+
+/** In a new block a zero value may only be the SDK's way to say "unset". */
+const shouldHaveBeenSent: Test = (trace) => {
+  const { planned, prior, returned, shape } = trace;
+  if (!returned.sure) return false;
+  if (trace.sent.reason === "undone") return true;
+  if (shape !== "value") return shape === "blocks" || onlyLost(trace, returned);
+  const wasSet = isChanged(trace) && planned !== null && planned !== "" && (isShown(prior) || !isEmpty(planned));
+  const isComparable =
+    typeof planned === "string" ? inSameNotation(planned, returned.value) : typeof planned === typeof returned.value;
+  return isInList(trace) && wasSet && isComparable;
+};
+
+/** If a readable response does not show the field either, it may simply have another name. */
+const isKnownOnWire: Test = ({ sent, witness, planned, stored }) =>
+  sent.reason !== undefined ||
+  witness !== undefined ||
+  (!isEmpty(planned) && typeof planned !== "boolean" && isEmpty(stored));
+
+/** Some attributes live in the state alone, beside a nested setting of a similar name. */
+const neededAWrite: Test = (trace) => {
+  const { sent, before, returned, witness, path } = trace;
+  if (sent.reason !== "no-write" || !isChanged(trace)) return false;
+  const holdsOld = (read: typeof before): boolean =>
+    read.sure &&
+    standingOf(read, trace) === "old" &&
+    (path.length > 1 || !read.field?.includes(".") || read.signals.includes(SAME_NAME));
+  return witness !== undefined || holdsOld(returned) || holdsOld(before);
+};
+
+const wasWritten: Test = ({ sent }) => sent.reason !== "no-write";
+const wasNamed: Test = ({ named, returned }) => named && returned.sure;
+const hasMore: Test = ({ shape, sent, planned }) =>
+  shape !== "blocks" || itemsOf(sent.value).length > itemsOf(planned).length;
+
+const WRONG: Standing[] = ["old", "other"];
+const NOT_PLANNED: Standing[] = [...WRONG, "left-out", "unseen"];
+
+/** The first row that fits decides. */
+// biome-ignore format: a table reads best with a row on each line
+const CAUSES: readonly Row[] = [
+  { sent: ["old"], returned: ["old"], cause: "sent-wrong", warned: always, silent: (trace) => trace.sent.sure && trace.returned.sure && hasMore(trace) },
+  { sent: ["old"], returned: NOT_PLANNED, cause: "sent-wrong", warned: always },
+  { sent: ["other", "left-out", "unseen"], returned: WRONG, cause: "api-changed", warned: wasNamed, silent: (trace) => wasNamed(trace) && !cameBackAsSent(trace) },
+  { sent: ["other"], returned: NOT_PLANNED, cause: "sent-wrong", warned: sentResulted, silent: sentCannotBeTranslation },
+  { sent: ["other"], returned: WRONG, cause: "api-changed", warned: (trace) => changedInOneField(trace) && !sentResulted(trace), silent: changedInOneField },
+  { sent: ["planned"], returned: ["planned"], cause: "misread", warned: always },
+  { sent: ["left-out", "unseen"], returned: ["planned"], cause: "misread", warned: returnedIsSure },
+  { sent: ["planned"], returned: ["old"], cause: "api-changed", warned: always, silent: isOneField },
+  { sent: ["planned"], returned: ["other"], cause: "api-changed", warned: always, silent: (trace) => isOneField(trace) && wasMeant(trace) },
+  { sent: ["planned"], returned: ["left-out"], cause: "api-changed", warned: ({ planned }) => !isEmpty(planned), silent: entryWasDropped },
+  { sent: ["left-out"], returned: NOT_PLANNED, cause: "not-sent", silent: neededAWrite },
+  { sent: ["left-out"], returned: ["old"], cause: "not-sent", warned: always, silent: (trace) => returnedIsSure(trace) && wasWritten(trace) },
+  { sent: ["left-out"], returned: ["other"], cause: "not-sent", warned: always, silent: shouldHaveBeenSent },
+  { sent: ["left-out"], returned: ["unseen"], cause: "not-sent", warned: always },
+  { sent: ["left-out"], returned: ["left-out"], cause: "not-sent", warned: isKnownOnWire },
+  { sent: ["unseen"], returned: ["old"], cause: "unknown", silent: returnedIsSure },
+  { sent: ["unseen"], returned: ["other"], cause: "unknown", silent: (trace) => trace.shape !== "value" && shouldHaveBeenSent(trace) },
+];
+
+/** The step at which the value changed. If Terraform did not complain, nothing means that no fault is proved. */
+export function causeOf(trace: Trace, isWarned = trace.problem !== undefined): Cause | undefined {
+  const [sent, returned] = [standingOf(trace.sent, trace), standingOf(trace.returned, trace)];
+  const fits = (row: Row): boolean =>
+    row.sent.includes(sent) &&
+    row.returned.includes(returned) &&
+    (isWarned ? row.warned : row.silent)?.(trace) === true;
+  return CAUSES.find(fits)?.cause;
 }

@@ -1,26 +1,35 @@
+import { mayBeSame } from "../../compare/equivalence.js";
 import { credentialIn } from "../../ingest/secrets/credential.js";
-import { equivalent } from "../../model/equivalence.js";
+import { partsOf } from "../../model/address.js";
 import type { Cause, Evidence, Finding, Point } from "../../model/finding.js";
 import type { Operation } from "../../model/operation.js";
-import { lastName } from "../../model/path.js";
+import { formatPath, lastName } from "../../model/path.js";
+import { loggingAdviceFor } from "../../model/provider-logging.js";
 import { isSecretName } from "../../model/secret-name.js";
 import { counted } from "../../model/text.js";
 import type { Observation, Trace } from "../../model/trace.js";
 import { is, isEmpty, isPrimitive, isShown, stringify, toJson, type Value } from "../../model/value.js";
 import { lineEvidence, providerOf, reportAdvice, requestEvidence, responseEvidence } from "../evidence.js";
 
-export function messageFor(cause: Cause, { sent, returned, prior, before, fatal, problem, blocks }: Trace): string {
+export function messageFor(
+  cause: Cause,
+  { sent, returned, prior, before, fatal, problem, shape, named }: Trace,
+): string {
   switch (cause) {
     case "sent-wrong": {
-      const wasOld = [prior, before.value].some((value) => isShown(value) && equivalent(value, sent.value));
+      const wasOld = [prior, before.value].some((value) => isShown(value) && mayBeSame(value, sent.value));
       return `the provider sent the ${wasOld ? "old" : "wrong"} value`;
     }
     case "not-sent":
       if (sent.reason === "no-write") return "the provider made no request for this change";
+      if (sent.reason === "undone") return "the provider sent it, and then undid it with a later write that lacks it";
+      if (sent.reason === "only-in-mask")
+        return "the provider named it in the update mask, and left it out of the body";
       return `the provider left it out of the ${sent.reason === "outside-mask" ? "update mask" : "request"}`;
     case "api-changed":
-      if (blocks)
-        return blocks === "kept" ? "the API kept a block that was removed" : "the API dropped a block that it was sent";
+      if (shape === "blocks" && returned.kept?.length) return "the API kept a block that was removed";
+      if (shape === "blocks" && returned.lost?.length) return "the API dropped a block that it was sent";
+      if (named && !isShown(sent.value) && !returned.lost?.length) return "the API kept what it was told to remove";
       return is(returned.value, "absent")
         ? "the API dropped the value that it was sent"
         : "the API returned another value than it was sent";
@@ -33,7 +42,15 @@ export function messageFor(cause: Cause, { sent, returned, prior, before, fatal,
   }
 }
 
+/** A tolerated warning, or a change's start with its time, shows that the log is at DEBUG already. */
+function captureAdvice({ fatal }: Trace, { address = "", start, warnings, provider }: Operation): string {
+  const isDebug = start?.time !== undefined || (!fatal && warnings.length > 0 && provider?.version !== undefined);
+  return loggingAdviceFor(partsOf(address).provider, "requests") ?? (isDebug ? "" : "Capture them with TF_LOG=DEBUG.");
+}
+
 export function adviceFor(cause: Cause, trace: Trace, operation: Operation): string {
+  if (trace.fatal && isEmpty(trace.planned) && isEmpty(trace.stored))
+    return `This is only empty against null, so no log is needed. Leaving ${formatPath(trace.path)} out of the configuration gets round it; the provider should keep the configured form. ${reportAdvice(operation)}`;
   const outcome = trace.fatal
     ? "The apply failed on this, after the object had been written."
     : cause === "misread"
@@ -45,7 +62,7 @@ export function adviceFor(cause: Cause, trace: Trace, operation: Operation): str
   if (cause !== "unknown") return `${outcome} ${reportAdvice(operation)}`;
   const remedy = operation.exchanges.length
     ? "Its requests do not show which step changed it: look at them with `tflog-scan http`."
-    : `To see whether ${providerOf(operation)} or the API changed it, capture the requests with TF_LOG=DEBUG.`;
+    : `Without its requests, the log cannot show whether ${providerOf(operation)} or the API changed it. ${captureAdvice(trace, operation)}`.trim();
   return `${outcome} ${remedy}`;
 }
 
@@ -70,8 +87,13 @@ function noteOn(value: Value, absent: string): string | undefined {
 
 function wireNote({ value, reason }: Observation): string | undefined {
   if (reason === "outside-mask") return "not in the mask";
+  if (reason === "only-in-mask") return "in the mask, not in the body";
   if (reason === "unreadable") return "not readable";
   return is(value, "unlogged") ? "not found" : noteOn(value, "left out");
+}
+
+function signalsOf({ signals }: Observation): string[] | undefined {
+  return signals.length ? [...signals] : undefined;
 }
 
 type Values = Pick<Finding, Point | "prior" | "evidence" | "sensitive">;
@@ -80,7 +102,7 @@ type Values = Pick<Finding, Point | "prior" | "evidence" | "sensitive">;
 export function valuesOf(trace: Trace): Values {
   const { planned, sent, returned, stored, plannedAt, storedAt, problem, path } = trace;
   const counts = problem?.counts?.map((count) => counted(count, "element"));
-  const isWhole = !trace.blocks && (!problem || problem.kind === "value");
+  const isWhole = problem ? problem.kind === "value" : trace.shape !== "blocks";
   const shown = (observation: Observation): Evidence["note"] =>
     wireNote(observation) ??
     (!isWhole && is(observation.value, "list") ? counted(observation.value.items.length, "element") : undefined);
@@ -89,9 +111,20 @@ export function valuesOf(trace: Trace): Values {
     !isWhole && is(planned, "list") && !planned.partial ? counted(planned.items.length, "element") : undefined;
   if (plannedAt)
     evidence.push(lineEvidence("planned", plannedAt, counts?.[0] ?? plannedCount ?? noteOn(planned, "not set")));
-  if (sent.exchange) evidence.push({ ...requestEvidence("sent", sent.exchange), field: sent.field, note: shown(sent) });
+  if (sent.exchange)
+    evidence.push({
+      ...requestEvidence("sent", sent.exchange),
+      field: sent.field,
+      note: shown(sent),
+      signals: signalsOf(sent),
+    });
   if (returned.exchange)
-    evidence.push({ ...responseEvidence("returned", returned.exchange), field: returned.field, note: shown(returned) });
+    evidence.push({
+      ...responseEvidence("returned", returned.exchange),
+      field: returned.field,
+      note: shown(returned),
+      signals: signalsOf(returned),
+    });
   if (storedAt) evidence.push(lineEvidence("stored", storedAt, counts?.[1] ?? noteOn(stored, "missing")));
   const sensitive =
     (isSecretName(lastName(path)) &&

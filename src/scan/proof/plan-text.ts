@@ -1,8 +1,16 @@
 import { partsOf } from "../../model/address.js";
 import type { Action, PlannedChange } from "../../model/change.js";
-import { identical } from "../../model/equivalence.js";
 import { nameOf } from "../../model/path.js";
-import { ABSENT, is, isPrimitive, type ListValue, type ObjectValue, stringify, type Value } from "../../model/value.js";
+import {
+  ABSENT,
+  identical,
+  is,
+  isPrimitive,
+  type ListValue,
+  type ObjectValue,
+  stringify,
+  type Value,
+} from "../../model/value.js";
 
 const HEADINGS: Record<Action, [phrase: string, marker: string]> = {
   Create: ["will be created", "  +"],

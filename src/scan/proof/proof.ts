@@ -1,9 +1,9 @@
+import { mayBeSame } from "../../compare/equivalence.js";
 import { identityIn } from "../../correlate/identity.js";
 import { isUrn } from "../../model/address.js";
 import type { PlannedChange } from "../../model/change.js";
 import type { Coverage } from "../../model/coverage.js";
 import type { Diagnostic, Inconsistency, Problem } from "../../model/diagnostic.js";
-import { equivalent } from "../../model/equivalence.js";
 import type { Exchange } from "../../model/exchange.js";
 import type { Finding } from "../../model/finding.js";
 import type { Operation } from "../../model/operation.js";
@@ -76,7 +76,7 @@ function trafficOf(operation: Operation, finding: Finding): ProofPart[] {
   const { exchanges } = operation;
   const trace = traceOf(operation, finding);
   // The read before the write matters only if it, and not the plan, shows where a wrong value came from.
-  const isSource = trace && isShown(trace.sent.value) && !equivalent(trace.prior, trace.sent.value);
+  const isSource = trace && isShown(trace.sent.value) && !mayBeSame(trace.prior, trace.sent.value);
   const before = finding.cause === "sent-wrong" && isSource ? trace.before.exchange : undefined;
   const answers = (exchange: Exchange): boolean => exchange === before || cites(finding, exchange.response?.at);
   const cited = exchanges.filter((exchange) => answers(exchange) || cites(finding, exchange.request.at));

@@ -1,0 +1,100 @@
+// Decides which of a change's traces are faults, and keeps one for each event.
+import { originalName } from "../../correlate/conventions/copies.js";
+import type { Cause, Severity } from "../../model/finding.js";
+import type { Operation } from "../../model/operation.js";
+import { nameOf, type Path } from "../../model/path.js";
+import type { Trace } from "../../model/trace.js";
+import { causeOf } from "./cause.js";
+import { resentOldValue, whySilentIsHarmless, whyToleratedIsHarmless } from "./harmless.js";
+import { reordered } from "./reordered.js";
+
+export interface Judged {
+  trace: Trace;
+  /** Where it is reported, which may be the set around the trace. */
+  path: Path;
+  cause: Cause;
+  severity: Severity;
+  harmless?: string;
+}
+
+/** Sources disagree on whether a step is a name or a key. */
+function keyOf(path: Path): string {
+  return path.map(nameOf).join("\n");
+}
+
+/** The keys of a path and of those around it, innermost first. */
+function enclosingKeys(path: Path): string[] {
+  return path.map((_, cut) => keyOf(path.slice(0, path.length - cut)));
+}
+
+function judged(trace: Trace, cause: Cause, harmless: string | undefined): Judged {
+  const severity = harmless ? "info" : trace.fatal || cause !== "unknown" ? "error" : "warning";
+  return { trace, path: trace.path, cause: harmless ? "unknown" : cause, severity, harmless };
+}
+
+function judgeSilent(operation: Operation, trace: Trace): Judged[] {
+  const cause = causeOf(trace);
+  return cause ? [judged(trace, cause, whySilentIsHarmless(operation, trace))] : [];
+}
+
+function judgeComplaints(operation: Operation, traces: readonly Trace[], silent: readonly Judged[]): Judged[] {
+  const permuted = reordered(traces, operation.change?.planned);
+  const inside = new Map<string, Judged>();
+  for (const one of silent.toReversed())
+    if (!one.harmless) for (const key of enclosingKeys(one.path)) inside.set(key, one);
+  return traces.map((trace) => {
+    const { path, fatal, problem, storedAt } = trace;
+    if (problem?.kind === "set-element" || problem?.kind === "sensitive") {
+      // Where Terraform names only the set or block, the traffic may show what differs in it.
+      const shown = judgeSilent(operation, { ...trace, problem: undefined })[0] ?? inside.get(keyOf(path));
+      if (shown && !shown.harmless) return { ...shown, path, trace: { ...shown.trace, fatal, problem, storedAt } };
+    }
+    const isReordered = permuted.has(trace) && !resentOldValue(trace);
+    const harmless = fatal
+      ? undefined
+      : isReordered
+        ? "the elements are only in another order"
+        : whyToleratedIsHarmless(operation, trace);
+    return judged(trace, (!harmless && causeOf(trace)) || "unknown", harmless);
+  });
+}
+
+/** One verdict for each attribute: none for a computed copy, for what shifted in a list, or for what a complaint covers. */
+export function judge(operation: Operation): Judged[] {
+  const { traces } = operation.followed;
+  const silent = traces.flatMap((trace) => (trace.problem ? [] : judgeSilent(operation, trace)));
+  const told = judgeComplaints(
+    operation,
+    traces.filter(({ problem }) => problem),
+    silent,
+  );
+  const faults = told.filter(({ harmless }) => !harmless);
+  const covering = new Set(faults.map(({ path }) => keyOf(path)));
+  const covered = new Set(
+    told
+      .filter(({ trace }) => trace.problem?.kind === "value")
+      .flatMap(({ path }) => enclosingKeys(path).slice(0, typeof path.at(-1) === "number" ? 2 : 1)),
+  );
+  const resized = new Set(
+    faults
+      .filter(({ trace }) => trace.problem?.kind === "fewer" || trace.problem?.kind === "more")
+      .map(({ path }) => keyOf(path)),
+  );
+  const all = [
+    ...told.filter(
+      ({ path }) =>
+        !enclosingKeys(path)
+          .slice(1)
+          .some((key) => resized.has(key)),
+    ),
+    ...silent.filter(({ path }) => !covered.has(keyOf(path)) && !enclosingKeys(path).some((key) => covering.has(key))),
+  ];
+  const byPath = new Map<string, Judged>();
+  for (const one of all.toSorted(
+    (first, second) => nameOf(first.path[0] ?? "").length - nameOf(second.path[0] ?? "").length,
+  )) {
+    const key = keyOf([originalName(nameOf(one.path[0] ?? "")), ...one.path.slice(1)]);
+    if (!byPath.has(key) || (byPath.get(key)?.harmless && !one.harmless)) byPath.set(key, one);
+  }
+  return [...byPath.values()];
+}

@@ -1,0 +1,52 @@
+import { formatPath, type Path, valueAt } from "../../model/path.js";
+import type { Trace } from "../../model/trace.js";
+import { is, isEmpty, isPrimitive, stringify, toJson, UNLOGGED, type Value } from "../../model/value.js";
+
+type Leaves = Map<string, Value>;
+
+function leavesOf(value: Value, path: Path = [], leaves: Leaves = new Map()): Leaves {
+  if (is(value, "object")) for (const [key, entry] of value.entries) leavesOf(entry, [...path, key], leaves);
+  else if (is(value, "list"))
+    for (const [index, item] of value.items.entries()) leavesOf(item, [...path, index], leaves);
+  else if (isPrimitive(value)) leaves.set(formatPath(path), value);
+  return leaves;
+}
+
+/** An element as text: what the plan shows of it, with what the complaints say of one side. */
+function signatureOf(element: Value, traces: readonly Trace[], depth: number, side: "planned" | "stored"): string {
+  const leaves = leavesOf(element);
+  for (const trace of traces)
+    leaves.set(
+      formatPath(trace.path.slice(depth).map((step) => (typeof step === "object" ? step.key : step))),
+      trace[side],
+    );
+  return [...leaves]
+    .filter(([, value]) => !isEmpty(value))
+    .map(([name, value]) => `${name}=${stringify(toJson(value))}`)
+    .sort()
+    .join();
+}
+
+/** The complaints that only show a list's elements in another order. Whole elements must move, not values between them. */
+export function reordered(traces: readonly Trace[], planned: Value = UNLOGGED): Set<Trace> {
+  const lists = new Map<string, { path: Path; elements: Map<number, Trace[]> }>();
+  for (const trace of traces) {
+    trace.path.forEach((index, depth) => {
+      if (typeof index !== "number" || trace.problem?.kind !== "value") return;
+      const path = trace.path.slice(0, depth);
+      const list = lists.get(formatPath(path)) ?? { path, elements: new Map<number, Trace[]>() };
+      lists.set(formatPath(path), list);
+      if (!list.elements.get(index)?.push(trace)) list.elements.set(index, [trace]);
+    });
+  }
+  const isPermuted = ({ path, elements }: { path: Path; elements: Map<number, Trace[]> }): boolean => {
+    const [before, after] = (["planned", "stored"] as const).map((side) =>
+      [...elements]
+        .map(([index, own]) => signatureOf(valueAt(planned, [...path, index]), own, path.length + 1, side))
+        .sort()
+        .join("\n"),
+    );
+    return elements.size > 1 && before === after;
+  };
+  return new Set([...lists.values()].filter(isPermuted).flatMap(({ elements }) => [...elements.values()].flat()));
+}

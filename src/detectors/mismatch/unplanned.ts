@@ -1,0 +1,37 @@
+// With no plan nothing says what the user meant, so only the plainest differences between a write and its read count.
+import { mayBeSame } from "../../compare/equivalence.js";
+import { isResolvedForm } from "../../correlate/conventions/resolved.js";
+import { looksServerOwned } from "../../correlate/conventions/server-owned.js";
+import { lastName } from "../../model/path.js";
+import { isSecretName } from "../../model/secret-name.js";
+import type { Trace } from "../../model/trace.js";
+import { isShown } from "../../model/value.js";
+import { wordsOf } from "../../model/words.js";
+import { kindOf, onlyLost } from "./standing.js";
+
+/** Values that leave the choice to the API. */
+const OPEN_CHOICE = /^(?:-1|0|auto\w*|default|latest|any|inherit\w*|\w*unspecified|system|dynamic)$/i;
+/** A name or an id comes back completed, or as that of what it stands for. */
+const REFERENCE = /^(?:id|name|arn|ref|kind|date|time|at|location|region|zone)$/;
+
+function bare(name: string): string {
+  return name
+    .slice(name.lastIndexOf(".") + 1)
+    .replace(/[_-]/g, "")
+    .toLowerCase();
+}
+
+export function isChangedByApi(trace: Trace): boolean {
+  const { path, shape, planned: sent, returned, before } = trace;
+  const name = lastName(path);
+  if (isSecretName(name) || bare(name) !== bare(returned.field ?? "")) return false;
+  if (shape !== "value") return shape === "blocks" ? !!returned.lost?.length : onlyLost(trace, returned);
+  const kind = kindOf(sent);
+  if (!kind || kind !== kindOf(returned.value)) return false;
+  if (OPEN_CHOICE.test(String(sent)) || REFERENCE.test(wordsOf(name).at(-1) ?? "")) return false;
+  if (looksServerOwned(name, sent, returned.value) || isResolvedForm(name, String(sent), String(returned.value)))
+    return false;
+  // A provider that writes back what it has read also repeats what is the server's to change.
+  const wasCopied = isShown(before.value) && mayBeSame(before.value, sent);
+  return !wasCopied;
+}

@@ -1,0 +1,14 @@
+import type { Finding } from "../model/finding.js";
+import type { Operation } from "../model/operation.js";
+
+/** Says why the requests that a finding cites were given to its resource, and why their fields were taken. */
+export function reasonsBehind({ evidence }: Finding, { exchanges }: Operation): string[] {
+  return evidence.flatMap(({ role, file, line, field, signals, method }) => {
+    const isCited = ({ at }: { at: { file: string; line: number } }): boolean => at.line === line && at.file === file;
+    const why = method === undefined ? undefined : exchanges.find(({ request }) => isCited(request))?.signals;
+    return [
+      ...(why?.length ? [`The request at line ${line} is this resource's because ${why.join(", and ")}.`] : []),
+      ...(signals ? [`The ${role} value is that of ${field} because ${signals.join(", and ")}.`] : []),
+    ];
+  });
+}

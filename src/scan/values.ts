@@ -1,0 +1,80 @@
+// What became of each of a change's values, for the coverage and for views.
+
+import { valuesOf } from "../detectors/mismatch/describe.js";
+import { whyUnchecked } from "../detectors/mismatch/unchecked.js";
+import { type Finding, POINTS, type Point } from "../model/finding.js";
+import type { Operation } from "../model/operation.js";
+import { formatPath, nameOf, type Path } from "../model/path.js";
+import type { Position } from "../model/position.js";
+import type { Trace } from "../model/trace.js";
+import { is, type Json } from "../model/value.js";
+
+export interface ValueCount {
+  confirmed: number;
+  /** Those that a finding is about. */
+  wrong: number;
+  unchecked: { attribute: string; reason: string }[];
+}
+
+/** A default that the configuration does not set, and that is nowhere on the wire, is a setting of the provider itself. */
+function isProvidersOwn({ change }: Operation, { path, sent, returned }: Trace): boolean {
+  const isNowhere = is(sent.value, "absent") && is(returned.value, "absent");
+  return isNowhere && change?.action === "Create" && change.configured?.has(nameOf(path[0] ?? "")) === false;
+}
+
+/** Counts the values that a change sets or removes. */
+export function countValues(operation: Operation, findings: readonly Finding[]): ValueCount {
+  const { confirmed, traces } = operation.followed;
+  const count: ValueCount = { confirmed: confirmed.length, wrong: 0, unchecked: [] };
+  const faulty = new Set(findings.flatMap(({ severity, attribute }) => (severity === "info" ? [] : (attribute ?? []))));
+  const isFaulty = (path: Path): boolean =>
+    faulty.size > 0 && path.some((_, at) => faulty.has(formatPath(path.slice(0, at + 1))));
+  for (const trace of traces) {
+    if (isFaulty(trace.path)) count.wrong++;
+    else if (trace.asked && !isProvidersOwn(operation, trace)) {
+      const reason = whyUnchecked(operation, trace);
+      if (reason) count.unchecked.push({ attribute: formatPath(trace.path), reason });
+      else count.confirmed++;
+    }
+  }
+  return count;
+}
+
+/** A value at one point of its way. `note` stands where there is no plain value, such as "left out". */
+export interface ValueAtPoint {
+  value?: Json;
+  note?: string;
+  at?: Position;
+  field?: string;
+}
+
+export interface ValueRow extends Record<Point, ValueAtPoint> {
+  attribute: string;
+  sensitive: boolean;
+  /** Why no response confirms it, where no finding is about it either. */
+  unchecked?: string;
+}
+
+/** Every attribute of an applied change at its four points. It is not redacted yet, and costs a full search. */
+export function valueRowsOf(operation: Operation, findings: readonly Finding[]): ValueRow[] {
+  const reasons = new Map(
+    countValues(operation, findings).unchecked.map(({ attribute, reason }) => [attribute, reason]),
+  );
+  return operation.followed
+    .every()
+    .filter(({ shape, problem, asked }) => shape !== "blocks" || problem || asked)
+    .map((trace) => {
+      const values = valuesOf(trace);
+      const points = POINTS.map((point): [Point, ValueAtPoint] => {
+        const { file, line = 0, note, field } = values.evidence.find(({ role }) => role === point) ?? {};
+        return [point, { value: values[point], note, field, at: file === undefined ? undefined : { file, line } }];
+      });
+      const attribute = formatPath(trace.path);
+      return {
+        attribute,
+        sensitive: values.sensitive === true,
+        unchecked: reasons.get(attribute),
+        ...(Object.fromEntries(points) as Record<Point, ValueAtPoint>),
+      };
+    });
+}
