@@ -1,4 +1,5 @@
 import { failedBehindSuccess } from "../../correlate/conventions/long-running.js";
+import { formatDuration } from "../../correlate/duration.js";
 import { readApiText, textOf } from "../../correlate/errors/api-text.js";
 import { failureIn } from "../../correlate/errors/failed-poll.js";
 import { isQuoted } from "../../correlate/errors/refusals.js";
@@ -41,9 +42,8 @@ export function failingExchange(operation: Operation, error: Diagnostic): Exchan
 }
 
 function timeBetween(first: Exchange, last: Exchange | undefined): string {
-  const seconds = Math.round(((last?.response?.at.time ?? 0) - (first.response?.at.time ?? Number.NaN)) / 1000);
-  if (!(seconds > 0)) return "";
-  return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m${seconds % 60}s`;
+  const time = (last?.response?.at.time ?? 0) - (first.response?.at.time ?? Number.NaN);
+  return time >= 1000 ? formatDuration(time) : "";
 }
 
 /** What the other requests of the operation add to the one that failed it. */

@@ -72,9 +72,11 @@ export function readWalkEntry(message: string, now: () => Moment): LogEvent | un
     return phase && { type: "phase", phase, at: now() };
   }
   if (message.startsWith("dag/walk: ") && message.includes(WAITING)) {
-    const [awaited = ""] = vertexAt(detach(message), message.lastIndexOf(WAITING) + WAITING.length) ?? [];
+    const own = detach(message);
+    const [waiter = ""] = vertexAt(own, own.indexOf('"')) ?? [];
+    const [awaited = ""] = vertexAt(own, message.lastIndexOf(WAITING) + WAITING.length) ?? [];
     const address = resourceOf(awaited);
-    return address ? { type: "graph-wait", address, at: now() } : undefined;
+    return address ? { type: "graph-wait", address, waiter: resourceOf(waiter), at: now() } : undefined;
   }
   return INTERRUPT.test(message) ? { type: "interrupt", at: now() } : undefined;
 }

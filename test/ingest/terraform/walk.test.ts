@@ -6,6 +6,7 @@ import { pick } from "../../support/scan.js";
 
 const read = (message) => readWalkEntry(message, () => ({}));
 const AT_TRACE = [
+  ['dag/walk: vertex "a_b.d (expand)" is waiting for "a_b.c"', { address: "a_b.c", waiter: "a_b.d" }],
   ['dag/walk: vertex "root" is waiting for "a_b.c[\\"k\\"] (destroy)"', { type: "graph-wait", address: 'a_b.c["k"]' }],
   ["NodeAbstractResourceInstance.refresh for a_b.c", { type: "apply-start", address: "a_b.c", action: "Read" }],
   ["readDataSource: data.a_b.c configuration is complete, so reading from provider", { address: "data.a_b.c" }],
@@ -25,7 +26,13 @@ for (const [message, event] of [...AT_TRACE, ...OTHERS])
 test("the filters of a TRACE log let those entries through, and not a routine one", () => {
   const passes = (message) =>
     mattersAtTrace(message, 0) && !isRoutineTrace(`2025-01-01T00:00:00.000Z [TRACE] ${message}`);
-  assert.equal([...AT_TRACE.map(([message]) => message), "dag/walk: visiting"].map(passes), [true, true, true, false]);
+  assert.equal([...AT_TRACE.map(([message]) => message), "dag/walk: visiting"].map(passes), [
+    true,
+    true,
+    true,
+    true,
+    false,
+  ]);
 });
 
 test("a wait for what is no resource is not reported", () => {
