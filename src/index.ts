@@ -1,23 +1,40 @@
-import { Readable } from "node:stream";
-import { fileSource, type Source, streamSource } from "./ingest/input/source.js";
-import { InputError } from "./model/errors.js";
+import { compareLogs } from "./diff/compare.js";
+import type { Comparison } from "./diff/difference.js";
+import { type Input, type ReadOptions, sourcesFor } from "./library/input.js";
+import type { Exchange } from "./model/exchange.js";
 import type { Finding } from "./model/finding.js";
-import { checkedConfig } from "./scan/config.js";
+import type { ExchangeRecord, Redacted } from "./redact/redactor.js";
 import { type Report, Scan, type ScanOptions } from "./scan/scan.js";
+import { type Stats, Timeline } from "./scan/stats.js";
 
+export type {
+  CallDifference,
+  Difference,
+  FieldDifference,
+  FindingDifference,
+  LogSummary,
+  Noise,
+  NoiseDifference,
+  ReadDifference,
+  StatusDifference,
+  TimeDifference,
+  UrlDifference,
+  VersionDifference,
+} from "./diff/difference.js";
 export type { Alias, Config, Ignore } from "./model/config.js";
 export type { Coverage, Note, ProviderInfo } from "./model/coverage.js";
+export { InputError } from "./model/errors.js";
 export type { Cause, Evidence, Finding, Severity } from "./model/finding.js";
 export type { Json } from "./model/value.js";
+export { renderDiffJson } from "./report/diff-json.js";
+export { renderDiffMarkdown } from "./report/diff-markdown.js";
+export { renderHar } from "./report/har.js";
 export { renderJson } from "./report/json.js";
 export { renderMarkdown } from "./report/markdown.js";
 export { renderSarif } from "./report/sarif.js";
 export { loadConfig } from "./scan/config.js";
-export type { Report, ScanOptions };
-export { InputError };
-
-/** A log's path, or its content as a Node stream, a web stream or any other source of chunks. */
-export type Input = string | AsyncIterable<string | Uint8Array>;
+export type { ResourceStats, TypeStats } from "./scan/stats.js";
+export type { Comparison, ExchangeRecord, Input, ReadOptions, Redacted, Report, ScanOptions, Stats };
 
 /** Yields the findings, the worst first. The input is read once, when the first finding or the report is asked for. */
 export interface Results extends AsyncIterable<Finding> {
@@ -25,27 +42,66 @@ export interface Results extends AsyncIterable<Finding> {
   report(): Promise<Report>;
 }
 
-async function sourceOf(input: Input): Promise<Source> {
-  if (typeof input === "string") return fileSource(input);
-  if (typeof input?.[Symbol.asyncIterator] !== "function")
-    throw new InputError("scan() was given neither a path nor a stream. Wrap a log's text in Readable.from().");
-  return streamSource(Readable.from(input), "<stream>");
-}
-
-async function read(inputs: readonly Input[], options: ScanOptions): Promise<Report> {
-  if (!inputs.length) throw new InputError("scan() was given no input. Give it a path or a stream.");
-  if (options.config) await checkedConfig(options.config, "options.config");
-  return new Scan(options).read(await Promise.all(inputs.map(sourceOf)));
+export interface DiffOptions extends Omit<ReadOptions, "protoDir"> {
+  /** The first run's plan, in place of `plan`, which is that of both. */
+  beforePlan?: string;
+  afterPlan?: string;
+  /** Keep what was set aside as noise in the list. */
+  all?: boolean;
 }
 
 /** Scans a log, or the several parts of one run. Input that is of no use rejects with an `InputError`. */
 export function scan(input: Input | readonly Input[], options: ScanOptions = {}): Results {
   let reading: Promise<Report> | undefined;
-  const report = (): Promise<Report> => (reading ??= read([input].flat(), options));
+  const read = async (): Promise<Report> => {
+    const sources = await sourcesFor("scan", input, options);
+    return new Scan(options).read(sources);
+  };
+  const report = (): Promise<Report> => (reading ??= read());
   return {
     report,
     async *[Symbol.asyncIterator]() {
       yield* (await report()).findings;
     },
   };
+}
+
+/** Every request with its response and its resource, in the order of the log. */
+export async function requests(
+  input: Input | readonly Input[],
+  options: ReadOptions = {},
+): Promise<Redacted<ExchangeRecord>[]> {
+  const sources = await sourcesFor("requests", input, options);
+  const exchanges: Exchange[] = [];
+  const scanner = new Scan(options, { exchange: (exchange) => exchanges.push(exchange) });
+  await scanner.read(sources);
+  const names = sources.map(({ name }) => name);
+  // A secret may be revealed after its first use, so nothing is redacted before the end.
+  return exchanges
+    .map((exchange) => scanner.redactor.exchange(exchange))
+    .sort((one, other) => names.indexOf(one.file) - names.indexOf(other.file) || one.line - other.line);
+}
+
+/** Where the time went. */
+export async function stats(input: Input | readonly Input[], options: ReadOptions = {}): Promise<Stats> {
+  const sources = await sourcesFor("stats", input, options);
+  const timeline = new Timeline();
+  const scanner = new Scan(options, timeline);
+  await scanner.read(sources);
+  return scanner.redactor.data(timeline.stats());
+}
+
+/** How the run in `after` differs from the one in `before`. */
+export async function diff(before: Input, after: Input, options: DiffOptions = {}): Promise<Redacted<Comparison>> {
+  const { all, plan, beforePlan = plan, afterPlan = plan, ...shared } = options;
+  const plans = { before: beforePlan, after: afterPlan };
+  const sources = {
+    before: await sourcesFor("diff", before, options),
+    after: await sourcesFor("diff", after, options),
+  };
+  return compareLogs(async (side, hooks, redactor) => {
+    const scanner = new Scan({ ...shared, plan: plans[side] }, hooks, redactor);
+    await scanner.read(sources[side]);
+    return scanner;
+  }, all);
 }

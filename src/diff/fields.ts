@@ -1,18 +1,10 @@
 import { patchedPart } from "../correlate/conventions/json-patch.js";
 import { parseBody } from "../ingest/body/document.js";
 import type { Body } from "../model/exchange.js";
-import { type Json, objectOf, stringify, textOf } from "../model/value.js";
-import { type Call, parametersOf, treeOf } from "./call.js";
+import { type Json, objectOf, textOf } from "../model/value.js";
+import { type Call, parametersOf } from "./call.js";
 import { type Both, onBoth, otherSide, SIDES } from "./difference.js";
-import {
-  changesBetween,
-  forEachLeafAt,
-  isHollow,
-  type LeafChange,
-  type Place,
-  ROOT,
-  type TreeRules,
-} from "./leaves.js";
+import { changesBetween, isHollow, type LeafChange, type Place, ROOT, type TreeRules } from "./leaves.js";
 import type { NoiseJudge } from "./noise.js";
 
 /** The place of a body that is no tree. */
@@ -81,29 +73,4 @@ export function fieldChanges(calls: Both<Call>, judge: NoiseJudge): FieldChanges
   const { changes, isPartial } = bodyChanges(bodies, rules);
   const parameters = onBoth((side) => parametersOf(calls[side]));
   return { changes: [...changes, ...changesBetween(parameters, ROOT, { ...rules, hidesLists: true })], isPartial };
-}
-
-function factOf({ element, name }: Place, leaf: Json): string {
-  return `${element}\n${name}\n${stringify(leaf)}`;
-}
-
-/**
- * Resources that share an object each read it, change their part and write it all back, so the rest of a body depends
- * on who came first. Marks as noise each change in which both runs only wrote back what they had read.
- */
-export function withoutCarriedOver(changes: LeafChange[], readings: Both<Body | undefined>): LeafChange[] {
-  const { before, after } = onBoth((side) => readings[side] && treeOf(readings[side]));
-  if (!before || !after) return changes;
-  const read = onBoth((side) => {
-    const facts = new Set<string>();
-    forEachLeafAt({ before, after }[side], ROOT, (leaf, place) => facts.add(factOf(place, leaf)));
-    return facts;
-  });
-  const isCarried = (change: LeafChange): boolean =>
-    SIDES.every((side) => {
-      const own = change[side];
-      if (own !== undefined) return read[side].has(factOf(change, own));
-      return !read[side].has(factOf(change, change[otherSide(side)] ?? null));
-    });
-  return changes.map((change) => (!change.noise && isCarried(change) ? { ...change, noise: "carried" } : change));
 }

@@ -16,6 +16,7 @@ import {
   skeletonOf,
   withPieces,
 } from "./shapes.js";
+import { sharedEnds } from "./shared-ends.js";
 
 /** Stands for a field's name where the value is a segment of a path. */
 export const IN_PATH = "path id";
@@ -25,10 +26,7 @@ const SHORTEST_UNIQUE = 8;
 /** What is left of two pieces without the words that both start and end with. */
 function differingWords({ before, after }: Both<string>): Both<string> {
   const [ones, others] = [before.split(/([-_])/), after.split(/([-_])/)];
-  const shortest = Math.min(ones.length, others.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && ones[head] === others[head]) head++;
-  while (head + tail < shortest && ones.at(-1 - tail) === others.at(-1 - tail)) tail++;
+  const { head, tail } = sharedEnds(ones, others);
   const middle = (words: string[]): string => words.slice(head, words.length - tail).join("");
   return { before: middle(ones), after: middle(others) };
 }

@@ -2,7 +2,7 @@ import type { Exchange } from "../model/exchange.js";
 import { detach } from "../model/text.js";
 import type { Primitive } from "../model/value.js";
 import { type Call, forEachArgument, forEachPrimitive, segmentsOf, treeOf } from "./call.js";
-import { isCounterName, isDecimal, isIdName, isOwnIdName, piecesOf } from "./shapes.js";
+import { isCounterName, isDecimal, isIdName, isOwnIdName, isTokenName, piecesOf } from "./shapes.js";
 
 /** Where in one run a value first stood. */
 export interface Origin {
@@ -58,7 +58,9 @@ export class Provenance {
       origin.sent = Math.min(origin.sent, line);
     };
     for (const segment of segmentsOf(call)) candidatesOf(segment, true, true).forEach(note);
-    forEachArgument(call, (leaf, name) => candidatesOf(leaf, roleOf(name) !== undefined, true).forEach(note));
+    forEachArgument(call, (leaf, name) => {
+      if (!isTokenName(name)) candidatesOf(leaf, roleOf(name) !== undefined, true).forEach(note);
+    });
   }
 
   returned(call: Call, { response, pairing }: Exchange, isWrite: boolean): void {

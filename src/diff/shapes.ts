@@ -26,6 +26,8 @@ export const isSequenceName = nameTest(/(?:^| )(?:arg|argument|command|cmd|entry
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 const PIECE = /[\w-]+/g;
 const HEX = /^[\da-f]+$/i;
+/** In a name, a date tells one release from the next. */
+const DATE = /^20\d\d[01]\d[0-3]\d$/;
 const IP_ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{1,4}(?::[\da-f]{0,4}){2,7})(?:\/\d{1,3})?$/i;
 
 export function isDecimal(text: string): boolean {
@@ -55,7 +57,7 @@ export function isJumbled(word: string): boolean {
 
 function isGeneratedWord(word: string, standsAlone: boolean): boolean {
   // Alone, a number is more likely a size. A digest stands for content, so another digest is other content.
-  if (isDecimal(word)) return word.length >= (standsAlone ? 16 : 8);
+  if (isDecimal(word)) return word.length >= (standsAlone ? 16 : 8) && !DATE.test(word);
   if (HEX.test(word)) return word.length >= 8 && word.length !== 40 && word.length !== 64;
   return /\d{13}/.test(word) || (!standsAlone && word.length >= 8 && isJumbled(word));
 }

@@ -1,11 +1,12 @@
-import type { Body } from "../model/exchange.js";
-import { type Call, forEachArgument, objectPathOf, ownerOf, segmentsOf, siteOf } from "./call.js";
+import { type Call, forEachArgument, ownerOf, segmentsOf, siteOf } from "./call.js";
 import { type Both, type Difference, onBoth, otherSide, SIDES, type Side } from "./difference.js";
-import { type FieldChanges, fieldChanges, withoutCarriedOver } from "./fields.js";
+import { type FieldChanges, fieldChanges } from "./fields.js";
 import { realCount } from "./leaves.js";
 import { IN_PATH, type NoiseJudge } from "./noise.js";
 import { type Pair, Pairing } from "./pairing.js";
 import type { Recording } from "./recording.js";
+import { sharedEnds } from "./shared-ends.js";
+import { SharedObjects, withoutCarriedOver } from "./shared-objects.js";
 
 interface Match extends FieldChanges {
   distance: number;
@@ -27,6 +28,11 @@ function isSeen({ body }: Call): boolean {
   return body.state === "whole" || body.state === "truncated";
 }
 
+function overlapOf({ before, after }: Both<Call>): number {
+  const { head, tail } = sharedEnds(before.body.text, after.body.text);
+  return head + tail + Number(before.address === after.address);
+}
+
 function writesOf({ writes }: Recording): Write[] {
   const calls = [...writes.values()].sort((one, other) => one.line - other.line);
   const repeatsOf = (call: Call): Write[] =>
@@ -34,27 +40,14 @@ function writesOf({ writes }: Recording): Write[] {
   return [...calls, ...calls.flatMap(repeatsOf)];
 }
 
-/** The objects that more than one resource writes to. */
-function sharedObjectsOf({ writes }: Recording): Set<string> {
-  const writers = new Map<string, Call>();
-  const shared = new Set<string>();
-  for (const call of writes.values()) {
-    const object = objectPathOf(call);
-    const other = writers.get(object);
-    if (other && (!call.address || other.address !== call.address)) shared.add(object);
-    writers.set(object, call);
-  }
-  return shared;
-}
-
 class WriteMatcher {
-  private readonly shared: Both<Set<string>>;
+  private readonly shared: Both<SharedObjects>;
 
   constructor(
     private readonly runs: Both<Recording>,
     private readonly judge: NoiseJudge,
   ) {
-    this.shared = onBoth((side) => sharedObjectsOf(runs[side]));
+    this.shared = onBoth((side) => new SharedObjects(runs[side]));
   }
 
   /** Content goes before the resource, since either log may give a request to a look-alike, or to none. */
@@ -72,9 +65,12 @@ class WriteMatcher {
       const match = this.match(calls);
       return match?.distance === 0 && isSeen(calls.before) === isSeen(calls.after) ? match : undefined;
     };
-    // A body that cannot be seen fits anything, so it takes a write that is left over.
-    const unseen = (calls: Both<Call>): Match | undefined =>
-      isSeen(calls.before) && isSeen(calls.after) ? undefined : alike(calls);
+    // A body that cannot be seen fits anything, so it takes the write left over that its remains are most like.
+    const unseen = (calls: Both<Call>): Match | undefined => {
+      const match = SIDES.every((side) => isSeen(calls[side])) || !this.mayBeConfused(calls) ? undefined : alike(calls);
+      return match && { ...match, distance: 1 / (1 + overlapOf(calls)) };
+    };
+    pairing.round((call, side) => this.shared[side].ownPartOf(call), equal);
     pairing.round((call) => `${call.address} ${text(call)}`, alike);
     pairing.round(ownKind, equal);
     pairing.round(text, alike);
@@ -82,20 +78,20 @@ class WriteMatcher {
       (call, side) => `${kind(call)} ${this.outlineOf(call, side)}`,
       (calls) => (this.mayBeConfused(calls) ? equal(calls) : undefined),
     );
-    pairing.round(ownKind, unseen);
-    pairing.round(
-      (call) => (hasUnseen ? kind(call) : undefined),
-      (calls) => (this.mayBeConfused(calls) ? unseen(calls) : undefined),
-    );
+
+    if (hasUnseen) pairing.round(kind, unseen);
     pairing.round(ownKind, alike);
     pairing.round(kind, (calls) => (calls.before.address && calls.after.address ? undefined : alike(calls)));
+    const object = ({ unit, method, verb, path }: Call): string | undefined =>
+      method === "POST" ? undefined : `${unit} ${verb} ${path}`;
+    pairing.round(object, (calls) => (this.mayBeConfused(calls) ? alike(calls) : undefined));
     for (const side of SIDES) this.dropUncertain(pairing, side);
     return pairing;
   }
 
   /** What two writes with no real difference share, so that few others are tried. */
   private outlineOf(call: Call, side: Side): string {
-    if (call.body.state !== "whole" || this.shared[side].has(objectPathOf(call))) return "";
+    if (call.body.state !== "whole" || this.shared[side].basisOf(call)) return "";
     const leaves = new Set<string>();
     forEachArgument(call, (leaf, name) => leaves.add(typeof leaf === "boolean" ? `${name}=${leaf}` : name));
     return [...leaves].sort().join();
@@ -115,7 +111,9 @@ class WriteMatcher {
       if (call.isRepeat || isResent) unpaired[side].delete(call);
     }
     const doubtful = [...unpaired[side]].filter(({ verb }) => verbs.has(verb));
-    if (doubtful.length <= this.runs[other].torn) for (const call of doubtful) unpaired[side].delete(call);
+    // Two torn bodies fit each other, though each may be of another write.
+    const blind = pairs.filter((pair) => SIDES.every((own) => !isSeen(pair[own]) && pair[own].body.text)).length;
+    if (doubtful.length <= this.runs[other].torn + blind) for (const call of doubtful) unpaired[side].delete(call);
   }
 
   /** A resource that only one log names did not make the other log's call. */
@@ -132,12 +130,8 @@ class WriteMatcher {
     });
     if (!isOnePath) return undefined;
     const found = fieldChanges(calls, this.judge);
-    const isShared = SIDES.every((side) => this.shared[side].has(objectPathOf(calls[side])));
-    const readingOf = (side: Side): Body | undefined =>
-      this.runs[side].readings.before(objectPathOf(calls[side]), calls[side].line);
-    const changes =
-      isShared && realCount(found.changes) ? withoutCarriedOver(found.changes, onBoth(readingOf)) : found.changes;
-
+    const { before, after } = onBoth((side) => realCount(found.changes) && this.shared[side].basisOf(calls[side]));
+    const changes = before && after ? withoutCarriedOver(found.changes, { before, after }) : found.changes;
     return { ...found, changes, distance: realCount(changes) };
   }
 

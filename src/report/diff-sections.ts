@@ -9,6 +9,7 @@ import {
   type ReadDifference,
   type VersionDifference,
 } from "../diff/difference.js";
+import { sharedEnds } from "../diff/shared-ends.js";
 import { partsOf } from "../model/address.js";
 import { counted, withCommas } from "../model/text.js";
 import { type Json, stringify } from "../model/value.js";
@@ -162,17 +163,14 @@ export function valueText(value: Json | undefined): string {
   return value === undefined ? "not sent" : stringify(value);
 }
 
-/** Two long texts without the start and the end that they share, but for some context. */
+/** Cuts two long texts down to where they start to differ. */
 export function focused(before: string, after: string, room: number): [string, string] {
   if (Math.max(before.length, after.length) <= room) return [before, after];
-  const shortest = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && before[head] === after[head]) head++;
-  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const { head } = sharedEnds(before, after);
   const context = Math.floor(room / 4);
-  const start = Math.max(0, head - context);
+  const start = Math.max(0, head - Math.max(context, room - 2 - (Math.max(before.length, after.length) - head)));
   const cut = (text: string): string => {
-    const end = Math.min(text.length - tail + context, start + room - 2);
+    const end = Math.min(text.length, start + room - 2);
     return `${start ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`;
   };
   return [cut(before), cut(after)];

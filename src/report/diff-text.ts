@@ -39,13 +39,11 @@ function changeLines(label: string, texts: [string, string], style: Style, remar
   const [name = "", before = "", after = ""] = [label, ...texts].map(printable);
   if (widthOf(`${INDENT}${name}  ${before} → ${after}${remark}`) <= style.width)
     return [`${INDENT}${style.bold(name)}  ${style.red(before)} → ${style.green(after)}${style.dim(remark)}`];
-  const [was, now] = focused(before, after, 2 * (style.width - INDENT.length - 4));
-  const side = (sign: string, text: string): string[] =>
-    wrap(text, style.width - INDENT.length - 4).map((line, index) => `${INDENT}  ${index ? " " : sign} ${line}`);
+  const [was, now] = focused(before, after, style.width - INDENT.length - 4);
   return [
     INDENT + style.bold(name) + style.dim(remark),
-    ...side("-", was).map(style.red),
-    ...side("+", now).map(style.green),
+    style.red(`${INDENT}  - ${was}`),
+    style.green(`${INDENT}  + ${now}`),
   ];
 }
 

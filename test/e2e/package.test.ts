@@ -10,13 +10,21 @@ import { withShell } from "./support/tmux.js";
 
 const [NAT] = sample("google-nat-colour").paths;
 const CONSUMER = `
-import { scan } from "tflog-scan";
+import { diff, requests, scan, stats } from "tflog-scan";
 
 for await (const finding of scan([${JSON.stringify(NAT)}])) {
   const rule: string = finding.rule;
   // @ts-expect-error: this fails to compile only if the types are real.
   const wrong: number = finding.severity;
   console.log(rule, wrong);
+}
+
+export async function typed(): Promise<(string | number | null | undefined)[]> {
+  const [difference] = (await diff("before.log", "after.log")).differences;
+  // @ts-expect-error: only some kinds have a field.
+  difference.field;
+  const field = difference.kind === "field" ? difference.field : undefined;
+  return [field, (await requests("a.log"))[0].status, (await stats("a.log")).resources[0].address];
 }
 `;
 

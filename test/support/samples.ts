@@ -21,8 +21,13 @@ function load(name) {
 }
 
 export const SAMPLES = readdirSync(join(ROOT, "samples"), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
+  .filter((entry) => entry.isDirectory() && entry.name !== "pairs")
   .map((entry) => load(entry.name));
+
+/** Two runs each, for `diff`. */
+export const PAIRS = readdirSync(join(ROOT, "samples/pairs"))
+  .filter((name) => name !== "README.md")
+  .map((name) => load(`pairs/${name}`));
 
 export function sample(name) {
   return load(name);

@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import { InputError, renderMarkdown, scan } from "tflog-scan";
+import { diff, InputError, renderHar, renderMarkdown, requests, scan, stats } from "tflog-scan";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { mismatchLog } from "./support/redact.js";
@@ -38,6 +38,33 @@ test("rejects bad input with an InputError", async () => {
     scan(Readable.from([LOG]), { config: { ignore: 1 } }),
   ];
   for (const results of calls) assert.instance(await results.report().catch((error) => error), InputError);
+});
+
+test("lists the requests in the log's order, without secrets", async () => {
+  const list = await requests(Readable.from([LOG]));
+  assert.equal(
+    list.map(({ method, address }) => `${method} ${address}`),
+    ["PUT demo_thing.one", "GET demo_thing.one"],
+  );
+  assert.match(list[0].request_body, "REDACTED-");
+  assert.is(JSON.parse([...renderHar(list)].join("")).log.entries.length, 2);
+});
+
+test("gives the statistics", async () => {
+  const { requests: count, resources } = await stats(Readable.from([LOG]));
+  assert.equal([count, resources.map(({ address }) => address)], [2, ["demo_thing.one"]]);
+});
+
+test("names the function that was given bad input", async () => {
+  for (const [name, results] of Object.entries({
+    requests: () => requests([]),
+    stats: () => stats(1),
+    diff: () => diff(Readable.from([LOG]), null),
+  })) {
+    const error = await results().catch((thrown) => thrown);
+    assert.instance(error, InputError);
+    assert.match(error.message, `${name}() was given`);
+  }
 });
 
 test.run();

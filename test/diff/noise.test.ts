@@ -1,0 +1,116 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { call, get, outline, put } from "./runs.js";
+
+const [UUID_1, UUID_2] = ["0b9d6c1e-52f7-4a83-9c0d-7e1f2a3b4c5d", "e4a7f0c2-19b8-4d65-8a3f-6c5b4d3e2f10"];
+
+/** A field, its two values, and why they are noise; with no reason, they are a real difference. */
+const VALUES = [
+  ["etag", "BwXhqDsK", "CAEQAw==", "token"],
+  ["ClientToken", "first", "second", "token"],
+  ["tag", "first", "second"],
+  ["network", "net-0a1b2c3d4e5f60718", "net-0f9e8d7c6b5a41302", "generated"],
+  ["network", "net-0a1b2c3d4e5f60718", "gw-0f9e8d7c6b5a41302"],
+  ["network", "net-1", "net-2"],
+  ["owner", `/teams/${UUID_1}/leads`, `/teams/${UUID_2}/leads`, "generated"],
+  ["owner", `/teams/${UUID_1}/leads`, `/teams/${UUID_2}/guests`],
+  ["name", "job-20250101000001234500000001", "job-20250102000007654300000002", "generated"],
+  ["sizeBytes", "10737418240", "21474836480"],
+  ["sizeBytes", 1073741824, 2147483648],
+  ["image", "img-20240101", "img-20240615"],
+  ["digest", "3f786850e387550fdab836ed7e6dc881de23001b", "89e6c98d92887913cadf06b2adb97f26cde4849b"],
+  ["machine", "m5.large", "m6i.large"],
+  ["machine", "Standard_D2s_v3", "Standard_E16ds_v5"],
+  ["policy", "ELB-TLS13-1-2-2021-06", "ELB-TLS13-1-3-2021-06"],
+  ["vlanId", 100, 200],
+  ["range", "10.0.0.0/16", "10.0.0.0/24"],
+  ["groupId", "00g1x7k2mQ9zR4t5d6", "00g8b3n6vW1yT7u2e9", "generated"],
+  ["note", "deployed 2025-01-01T00:00:03Z", "deployed 2025-01-02T00:00:41Z", "time"],
+  ["note", "deployed 2025-01-01T00:00:03Z", "removed 2025-01-02T00:00:41Z"],
+  ["expires", "2025-01-31T00:00:00Z", "2025-02-01T00:00:00Z", "time"],
+  ["expires", "2025-01-31T00:00:00Z", "2026-01-31T00:00:00Z"],
+  ["expires", "2025-06-01T12:00:00Z", "2025-06-01T11:00:00Z"],
+  ["expires", "2025-06-01T12:00:00Z", "2025-06-01T12:00:00.000Z"],
+  ["since", 1735689600, 1735776002, "time"],
+  ["since", "2025-01-01", "2025-01-02", "time"],
+  ["since", "2022-07-01", "2025-01-01"],
+  ["mask", "name,size", "size,name", "order"],
+  ["mask", "name,size", "name,colour"],
+  ["rules", '{"a":1,"b":[2,3]}', '{ "b": [2, 3], "a": 1 }', "spelling"],
+  ["rules", '{"a":1}', '{"a":2}'],
+  ["count", "1", 1],
+];
+
+for (const [field, before, after, reason] of VALUES) {
+  test(`${field}: ${before} against ${after} is ${reason ?? "a difference"}`, async () => {
+    assert.equal(await outline([put({ [field]: before })], [put({ [field]: after })]), [
+      reason ? `${reason}: ${field}` : `${field} ${JSON.stringify(before)} ${JSON.stringify(after)}`,
+    ]);
+  });
+}
+
+test("a token that only one run sends is a difference", async () => {
+  assert.equal(await outline([put({ size: 1 })], [put({ size: 1, etag: "a1" })]), ['etag - "a1"']);
+});
+
+test("another password is a difference, however random both look", async () => {
+  assert.equal(await outline([put({ password: UUID_1 })], [put({ password: UUID_2 })]), [
+    'password "REDACTED-1" "REDACTED-2"',
+  ]);
+});
+
+test("an id that the API supplied is noise, in a body and in a path", async () => {
+  const run = (id) => [
+    call("POST", "/v1/widgets", { name: "w" }, { id }),
+    call("PUT", `/v1/widgets/${id}/parent`, { widgetId: id }),
+  ];
+  assert.equal(await outline(run("PQRSTUV"), run("kestrel")), ["supplied: widgetId"]);
+  assert.equal(await outline(run(17), run(4)), ["supplied: widgetId"]);
+});
+
+test("a value that the client sent first is a difference, though a response echoes it", async () => {
+  const run = (id) => [call("POST", "/v1/widgets", { id }, { id }), put({ parentId: id })];
+  assert.equal(await outline(run("web"), run("api")), ['id "web" "api"', 'parentId "web" "api"']);
+});
+
+test("a counter or an address that a read returned is noise, and a setting is not", async () => {
+  const run = (state) => [get(state), put(state)];
+  const before = { version: 3, ip: "203.0.113.7", tls: "TLS1_0", timeout: 30 };
+  const after = { version: 8, ip: "203.0.113.94", tls: "TLS1_2", timeout: 60 };
+  assert.equal(await outline(run(before), run(after)), [
+    'tls "TLS1_0" "TLS1_2"',
+    "timeout 30 60",
+    "supplied: version",
+    "supplied: ip",
+  ]);
+});
+
+test("a stale id against the planned one is a difference", async () => {
+  const run = (sent) => [get({ vlanId: 100 }), put({ vlanId: sent })];
+  assert.equal(await outline(run(100), run(200)), ["vlanId 100 200"]);
+});
+
+test("the id of another resource is a difference, and the new id of the same one is not", async () => {
+  const run = (blue, green, chosen) => ({
+    "acme_net.blue": [call("POST", "/v1/nets", { name: "blue" }, { id: blue, name: "blue" })],
+    "acme_net.green": [call("POST", "/v1/nets", { name: "green" }, { id: green, name: "green" })],
+    "acme_widget.main": [put({ net: chosen })],
+  });
+  const before = run("net-0a1b2c3d", "net-4e5f6a7b", "net-0a1b2c3d");
+  assert.equal(await outline(before, run("net-9f8e7d6c", "net-5b4a3f2e", "net-9f8e7d6c")), ["supplied: net"]);
+  assert.equal(await outline(before, run("net-9f8e7d6c", "net-5b4a3f2e", "net-5b4a3f2e")), [
+    'net "net-0a1b2c3d" "net-5b4a3f2e"',
+  ]);
+});
+
+test("another choice from a list that both runs read is a difference", async () => {
+  const run = (roleId) => [get([{ id: UUID_1 }, { id: UUID_2 }], "/v1/roles"), put({ roleId })];
+  assert.equal(await outline(run(UUID_1), run(UUID_2)), [`roleId "${UUID_1}" "${UUID_2}"`]);
+});
+
+test("a value that is new on each try is noise, and one that is not is a difference", async () => {
+  const retried = [put({ ref: "k3x9q", size: 1 }, 503), put({ ref: "p7m2z", size: 1 })];
+  assert.equal(await outline(retried, [put({ ref: "fresh", size: 2 })]), ["size 1 2", "retried: ref"]);
+});
+
+test.run();

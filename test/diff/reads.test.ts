@@ -1,0 +1,43 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { PATH } from "../support/logs.js";
+import { get, outline, put } from "./runs.js";
+
+const WRITE = put({ size: 1 });
+
+test("polls and repeated reads are noise, and another read is not", async () => {
+  const poll = get({ done: false }, "/v1/operations/op-1");
+  assert.equal(await outline([WRITE, get({})], [WRITE, poll, poll, get({}), get({})]), []);
+  assert.equal(await outline([WRITE, get({})], [WRITE, get({}), get({}, `${PATH}/tags`)]), [
+    `read added GET ${PATH}/tags`,
+  ]);
+});
+
+test("a page more is noise, and another filter is not", async () => {
+  const run = (...queries) => queries.map((query) => get({}, `/v1/widgets?${query}`));
+  assert.equal(await outline(run("view=full"), run("view=full", "view=full&pageToken=abc")), []);
+  assert.equal(await outline(run("view=full"), run("view=basic")), ["read view=full view=basic"]);
+  assert.equal(await outline(run("api-version=2022-07-01"), run("api-version=2025-01-01")), [
+    "read api-version=2022-07-01 api-version=2025-01-01",
+  ]);
+});
+
+test("a 404 that a later try overcomes is noise, and one that stays is not", async () => {
+  const missing = get({}, PATH, 404);
+  assert.equal(await outline([WRITE, get({})], [WRITE, missing, get({})]), []);
+  assert.equal(await outline([WRITE, get({})], [WRITE, missing, missing]), ["status 200 404"]);
+});
+
+test("with no resource, new ids are noise, and one name more is not", async () => {
+  const run = (...names) => ({ "": names.map((name) => get({ id: name }, `/v1/widgets/${name}`)) });
+  assert.equal(await outline(run("PA7X2QZ", "wd-0a1b2c3d"), run("wd-9f8e7d6c", "PK3M9TB")), []);
+  assert.equal(await outline(run("web-1", "web-2"), run("web-2", "web-3", "web-1")), [
+    "read added GET /v1/widgets/web-3",
+  ]);
+});
+
+test("a read is the same whether or not the log shows its resource", async () => {
+  assert.equal(await outline([get({})], { "": [get({})] }), []);
+});
+
+test.run();
