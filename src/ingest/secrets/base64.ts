@@ -12,7 +12,7 @@ const LINE_BREAK = String.raw`(?:\\{1,7}r)?\\{1,7}n *|\r?\n *`;
 /** Encoders wrap at 64 or 76 characters, and what follows a full line goes on only if it is base64 to its end. */
 const NEXT_LINE = String.raw`(?<=${DIGIT}{60})(?:${LINE_BREAK})(?=${DIGIT}+(?:[=\r\n"\\]|$))`;
 const BLOB = new RegExp(
-  String.raw`(?:(?<![A-Za-z0-9+/\\%])|(?<=\\n|%[\dA-F]{2}))(?:${GZIP}|${BYTE_ORDER_MARK}|(?:${ASCII_GROUP}){4})` +
+  String.raw`(?:(?<![A-Za-z0-9+/\\%])|(?<=\\n|%[\dA-F]{2}))(?:${GZIP}${DIGIT}{8}|${BYTE_ORDER_MARK}|(?:${ASCII_GROUP}){4})` +
     `${DIGIT}*(?:(?:${ESCAPED_DIGIT}|${NEXT_LINE})${DIGIT}*)*(?:=|%3D){0,2}`,
   "g",
 );

@@ -3,8 +3,9 @@ import { credentialIn, type Found } from "./credential.js";
 /** A quote and a line's end as they are, or escaped inside a string. */
 const QUOTE = String.raw`\\{0,7}["']`;
 const LINE_END = String.raw`(?:\\{1,7}[rn]|\r?\n)`;
-const WORD = String.raw`[^\s"'\\|;]+`;
-const QUOTED = String.raw`[^\r\n"'\\]+`;
+/** These commands take no password of more than 256 characters. */
+const WORD = String.raw`[^\s"'\\|;]{1,256}`;
+const QUOTED = String.raw`[^\r\n"'\\]{1,256}`;
 const USER = String.raw`[\w.@$-]{1,100}`;
 /** The rest of one command, up to an argument. */
 const ARGUMENTS = String.raw`(?:[^\r\n\\|;&]{0,300}? )?`;
@@ -43,16 +44,20 @@ function report(password: string, lead: string, found: Found): void {
   if (credentialIn(password, "password") && !/^(?:R|RANDOM)$/.test(password)) found(password, lead.slice(-12));
 }
 
-function readAccounts(text: string, start: number, found: Found): void {
+/** Returns where its reading ended. */
+function readAccounts(text: string, start: number, found: Found): number {
   NEXT_LINE.lastIndex = start;
   for (let patience = LINES_BEFORE_ACCOUNTS; patience > 0; patience--) {
-    const [, user, password] = ACCOUNT.exec(NEXT_LINE.exec(text)?.[1] ?? "") ?? [];
+    const line = NEXT_LINE.exec(text)?.[1];
+    if (line === undefined) return text.length;
+    if (line.includes("chpasswd")) return NEXT_LINE.lastIndex - line.length;
+    const [, user, password] = ACCOUNT.exec(line) ?? [];
     if (user && password) {
       report(password, ` ${user}`.slice(user.length > 4 ? 1 : 0), found);
       patience = 2;
     }
-    if (!NEXT_LINE.lastIndex) return;
   }
+  return NEXT_LINE.lastIndex;
 }
 
 /** Matches a part of everything that `findScriptSecrets` looks for. */
@@ -67,5 +72,7 @@ export function findScriptSecrets(text: string, found: Found): void {
       report(password, command.slice(0, command.lastIndexOf(password)), found);
     }
   }
-  if (text.includes("chpasswd")) for (const { index } of text.matchAll(ACCOUNT_LIST)) readAccounts(text, index, found);
+  if (!text.includes("chpasswd")) return;
+  let readTo = 0;
+  for (const { index } of text.matchAll(ACCOUNT_LIST)) if (index >= readTo) readTo = readAccounts(text, index, found);
 }

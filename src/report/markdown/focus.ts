@@ -13,7 +13,7 @@ const RARE = 3;
 const LONG_STRING = 1_000;
 /** Characters kept on each side of where two long lines differ. */
 const CONTEXT = 80;
-const LEAF = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?<=>)[^<>]+(?=<\/)|-?\d[\d.]*/g;
+const LEAF = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|(?<=>)[^<>]+(?=<\/)|-?\d[\d.]*/g;
 const INDEXED = /([\w-]+)\[(\d+)\]/g;
 
 function leavesOf(member: string): string[] {

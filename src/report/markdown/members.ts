@@ -19,7 +19,7 @@ interface Frame {
   pieces: string[];
 }
 
-const BRACKET_TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[[\]{}(),]|[^"[\]{}(),]+|"/g;
+const BRACKET_TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[[\]{}(),]|[^"[\]{}(),]+/g;
 const LAST_NAME = /([\w-]+)"? ?[:=] ?$|([\w-]+): was cty\.\w+$|(cty)\.\w+$/;
 
 function append({ pieces }: Frame, text: string): void {
