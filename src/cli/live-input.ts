@@ -3,8 +3,6 @@ import { stdinIsPipe } from "../live/stdin.js";
 import { InputError } from "../model/errors.js";
 import type { LiveInput } from "./live-feed.js";
 
-export { stderrRelay } from "./stderr-relay.js";
-
 /** The flags of every command that can watch a run. */
 export interface LiveFlags {
   quiet?: boolean;

@@ -2,11 +2,12 @@ import { EarlyFindings } from "../live/early-findings.js";
 import { type Feed, readLive, type Watchers } from "../live/read-live.js";
 import type { ConsoleRelay } from "../live/relay.js";
 import type { SavedLog } from "../live/saved-log.js";
+import { WaitLines } from "../live/wait-lines.js";
 import type { Finding } from "../model/finding.js";
 import type { Redacted } from "../redact/redactor.js";
 import { jsonLine } from "../report/json.js";
 import { recapText } from "../report/recap.js";
-import { findingsText, summaryLines } from "../report/text.js";
+import { closingText, findingsText } from "../report/text.js";
 import { type Report, Scan, type ScanOptions } from "../scan/scan.js";
 import { describeFailure } from "./failure.js";
 import type { LiveInput } from "./live-feed.js";
@@ -14,6 +15,9 @@ import type { LiveFlags } from "./live-input.js";
 import { notice, Output, styleFor } from "./output.js";
 import { exitCodeOf, type ResultFlags, writeReport } from "./results.js";
 import { stderrRelay } from "./stderr-relay.js";
+
+/** Asking what a run waits for costs a pass over all that is open. */
+const WAITS_INTERVAL_MS = 1_000;
 
 export interface LiveSetting {
   /** Where the console's text goes, which findings must not break into. */
@@ -29,6 +33,8 @@ export class LiveReport {
   private readonly early = new EarlyFindings();
   /** The format is one that can be written a finding at a time. */
   private readonly streams: boolean;
+  private readonly waitLines: WaitLines;
+  private waitsAskedAt = 0;
   private toldOfFailure = false;
 
   constructor(
@@ -43,6 +49,7 @@ export class LiveReport {
         this.early.add(operation, findings);
       },
     });
+    this.waitLines = new WaitLines(this.scan.redactor);
   }
 
   /** Returns the exit code. */
@@ -51,7 +58,7 @@ export class LiveReport {
     const report = await readLive(this.scan, feed, {
       ...watchers,
       bytes: saved?.write,
-      beat: (failure) => this.beat(failure),
+      beat: (failure, silentMs = 0) => this.beat(failure, silentMs),
       startedOver: (lines) => {
         this.printFindings();
         notice(`${feed.name} started over after line ${lines}. Evidence from here on names the new file's lines.`);
@@ -63,12 +70,20 @@ export class LiveReport {
     return exitCodeOf(report, this.flags);
   }
 
-  private beat(failure: unknown): void {
+  private beat(failure: unknown, silentMs: number): void {
     if (failure && !this.toldOfFailure) {
       this.toldOfFailure = true;
       this.aside(() => notice(`${describeFailure(failure)} The run goes on unchecked.`));
     }
     this.printFindings();
+    if (!failure) this.printWaits(silentMs);
+  }
+
+  private printWaits(silentMs: number): void {
+    const { relay } = this.setting;
+    if (!relay || performance.now() - this.waitsAskedAt < WAITS_INTERVAL_MS) return;
+    this.waitsAskedAt = performance.now();
+    for (const line of this.waitLines.take(this.scan.waits(silentMs))) relay.below(() => notice(line));
   }
 
   private printFindings(): void {
@@ -101,7 +116,7 @@ export class LiveReport {
     await output.write([
       ...findingsText(unshown, style),
       recapText(shown, withdrawn, style),
-      `${summaryLines(report, style).join("\n")}\n`,
+      ...closingText(report, style),
     ]);
   }
 }

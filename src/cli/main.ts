@@ -11,9 +11,11 @@ const EXAMPLES = `
 Examples:
   tflog-scan run -- terraform apply               apply, and check it as it goes
   TF_LOG=DEBUG terraform apply 2>&1 | tflog-scan  the same through a pipe
+  tflog-scan run -- terraform plan                say why a change keeps coming back
   tflog-scan apply.log                            say what went wrong
   tflog-scan -i apply.log                         explore it
   tflog-scan debug.log --plan plan.json           also find silent faults
+  tflog-scan diff old.log new.log                 say what changed between two runs
   tflog-scan http apply.log --status 4xx,5xx      list failed requests
 
 Exit codes: 0 no findings, 1 findings, 2 wrong usage or unusable input.`;

@@ -36,6 +36,7 @@ export class PipeGuard {
     const argument = command.registeredArguments[0]?.name();
     this.flags = flags;
     if (argument === "command") this.use = "not-ours";
+    if (this.use === "unknown" && command.args.includes("-")) this.claim();
     if (argument !== "file") return;
     if (command.args.some((file) => SUBSTITUTED.test(file))) this.hold();
     if (this.use === "not-ours") return;

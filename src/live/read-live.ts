@@ -26,8 +26,11 @@ export interface Watchers {
   startedOver?(lines: number): void;
   bytes?(chunk: Buffer): void;
   line?(text: string): void;
-  /** Called several times a second once the input has proved to be live, with what has gone wrong if anything has. */
-  beat?(failure: unknown): void;
+  /**
+   * Called several times a second once the input has proved to be live, with what has gone wrong if anything has, and
+   * the time since the log last spoke. The console's lines have no clock, and so do not count.
+   */
+  beat?(failure: unknown, silentMs?: number): void;
 }
 
 /** Reads a feed to its end whatever goes wrong, for Terraform dies if its pipe closes. The first error is kept. */
@@ -36,6 +39,8 @@ class LiveReader {
   private readonly pace = new Pace();
   private readonly classify = consoleClassifier();
   private lines = 0;
+  private hasLogged = false;
+  private loggedAt = 0;
   private partial = "";
   private midLine = false;
   private flushing = false;
@@ -113,6 +118,7 @@ class LiveReader {
       this.failure ??= { error };
       said = this.classify(text);
     }
+    this.hasLogged ||= said === undefined;
     this.watchers.relay?.line(said ?? text, said !== undefined);
   }
 
@@ -136,12 +142,14 @@ class LiveReader {
     const open = this.midLine ? withoutColour(this.partial.slice(0, 200)) : "";
     const midLine = open !== "" && !open.includes("Enter a value:");
     const wentQuiet = this.pace.beat(this.lines, midLine);
+    if (this.hasLogged) this.loggedAt = performance.now();
+    this.hasLogged = false;
     if (!this.pace.isLive) return;
     if (!this.failure && !midLine) {
       if (wentQuiet) this.scan?.reader.idle();
       this.scan?.tick(performance.now());
     }
-    this.watchers.beat?.(this.failure?.error);
+    this.watchers.beat?.(this.failure?.error, performance.now() - this.loggedAt);
   }
 
   private attempt(step: () => void): void {

@@ -74,6 +74,13 @@ export class ConsoleRelay {
     if (this.prompt) this.write(this.prompt);
   }
 
+  /** The same for a line that belongs right under the console's last. */
+  below(print: () => void): void {
+    this.flush();
+    if (withoutColour(this.prompt ?? "")) this.aside(print);
+    else print();
+  }
+
   private isHidden(text: string): boolean {
     const level = terragruntRecord(withoutColour(text))?.level;
     this.inHidden = level ? this.hiddenLevels.includes(level) : this.inHidden && /^\s+\S/.test(text);

@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync, renameSync, statSync, writeFileSync } fro
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { ADDRESS, Log } from "../support/logs.js";
 import { finished as cli, shell, sideBySide, start } from "../support/process.js";
 import { sample, textOf } from "../support/samples.js";
 
@@ -99,6 +100,16 @@ spawning("after a rotation, evidence names the lines of the new file", async (fo
     .map((line) => JSON.parse(line));
   assert.is(evidence.find(({ role }) => role === "sent").line, 461);
   assert.match(scan.stderr, "debug.log started over after line");
+});
+
+spawning("says under the console's last line what a resource waits for, while it does", async () => {
+  const log = new Log().begin().console(`${ADDRESS}: Creating...`).apply(ADDRESS, "Create");
+  for (let tries = 0; tries < 4; tries++, log.time += 2_000)
+    log.request("POST", "/v1/widgets", { name: "w1" }).response(500, { error: { message: "No capacity" } });
+  const scan = start([]);
+  await scan.write(`${log.console(`${ADDRESS}: Still creating... [10s elapsed]`).lines.join("\n")}\n`);
+  await scan.sees("stderr", `[10s elapsed]\ntflog-scan: ${ADDRESS} is waiting: POST /v1/widgets was refused 4 times`);
+  await scan.end();
 });
 
 test.run();

@@ -9,7 +9,7 @@ import { renderText } from "../../src/report/text.js";
 import { changeLog, scanChange } from "../support/logs.js";
 import { finished as cli, sideBySide } from "../support/process.js";
 import { SAMPLES, sample, textOf } from "../support/samples.js";
-import { scanText } from "../support/scan.js";
+import { CLI, scanText } from "../support/scan.js";
 
 const [NAT] = sample("google-nat-colour").paths;
 const [HEALTHY] = sample("google-nat-fixed").paths;
@@ -102,11 +102,12 @@ spawning("a plan in UTF-16 is read", async () => {
 test("a log that is cut off gives the findings so far, and says where it ends", async () => {
   const lines = textOf(NAT).split("\n");
   const { findings, coverage } = await scanText(lines.slice(0, 500).join("\n"));
-  assert.equal([findings, coverage.notes[0].code, coverage.notes[0].line], [[], "cut-off", 500]);
+  const cutOff = ({ notes }) => notes.find(({ code }) => code === "cut-off");
+  assert.equal([findings, cutOff(coverage).line], [[], 500]);
   const packed = gzipSync(lines.join("\n") + textOf(HEALTHY));
   const cut = await scanText(packed.subarray(0, -300));
   assert.is(cut.findings[0].cause, "sent-wrong");
-  assert.match(cut.coverage.notes[0].message, "compressed log is cut off");
+  assert.match(cutOff(cut.coverage).message, "compressed log is cut off");
 });
 
 test("every sample's report fits 80 columns", async () => {
@@ -164,6 +165,18 @@ spawning("--version and --help succeed", async () => {
   assert.match((await cli(["--version"])).stdout, /^\d+\.\d+\.\d+\n$/);
   const help = await cli(["--help"]);
   assert.equal([help.status, help.stdout.includes("Examples:")], [0, true]);
+});
+
+test("a plain file scan loads none of the code for live input", () => {
+  const loaded = new Map();
+  const load = (name) => {
+    if (loaded.has(name)) return;
+    loaded.set(name, readFileSync(join(CLI, "..", name), "utf8"));
+    for (const [, imported] of loaded.get(name).matchAll(/^(?:import|\} from)[^"(]*"\.\/(.+)";$/gm)) load(imported);
+  };
+  load("main.js");
+  const modules = [...[...loaded.values()].join("").matchAll(/^\/\/ src\/live\/(.+)$/gm)].map(([, name]) => name);
+  assert.equal([...new Set(modules)].sort(), ["stdin.ts", "stop-signals.ts"]);
 });
 
 test.run();

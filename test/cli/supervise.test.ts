@@ -97,7 +97,7 @@ supervising("keeps the user's TF_LOG_PATH, and reads only what this run adds", a
   const result = await run(["--", standIn("terraform", replay("google-nat-fixed")), "apply"], {
     TF_LOG_PATH: "own.log",
   });
-  assert.equal([result.status, verdicts(result)], [0, []]);
+  assert.equal([result.status, JSON.parse(result.stdout).coverage.verdict], [0, "clean"]);
   const kept = readFileSync(join(folder, "own.log"), "utf8");
   assert.ok(kept.startsWith(earlier) && kept.slice(earlier.length).includes("PATCH"));
 });
@@ -175,8 +175,9 @@ if (existsSync("/dev/full")) {
       standIn("terraform", `${replay("google-nat-fixed")}\n${fill}`),
       "apply",
     ]);
-    const note = JSON.parse(stdout).coverage.notes.find(({ code }) => code === "dropped-lines");
-    assert.is(status, 2);
+    const { verdict, notes } = JSON.parse(stdout).coverage;
+    const note = notes.find(({ code }) => code === "dropped-lines");
+    assert.equal([status, verdict], [2, "inconclusive"]);
     assert.match(note.message, `The disk of ${join(folder, "temp")} ran full`);
   });
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
@@ -107,6 +107,108 @@ test("quitting the interface in the middle of an apply does not stop the apply",
     assert.equal(await shell.codes(), [0, 0]);
     assert.match(shell.transcript, /Apply complete![\s\S]*No problems found/);
     assert.is(resources().length, 1);
+  }));
+
+function assertWholeState({ shell, resources }) {
+  assert.equal(
+    resources().map(({ name, instances }) => [name, instances[0].status]),
+    [["edge", undefined]],
+    shell.transcript,
+  );
+  assert.not(existsSync(join(shell.home, ".terraform.tfstate.lock.info")));
+}
+
+test("a hang-up under nohup lets the apply finish, with a whole state and no lock", () =>
+  withWorkspace(async (workspace) => {
+    const { shell, api } = workspace;
+    const release = api.hold();
+    await shell.start(`nohup ${RUN} -auto-approve > run.out 2>&1 &`);
+    await until(
+      () => api.writes,
+      () => shell.transcript,
+    );
+    // A shell that is hung up on sends this to each of its jobs.
+    await shell.start("kill -HUP %1; sleep 1");
+    await shell.codes();
+    release();
+    await shell.start("wait %1");
+    assert.equal(await shell.codes(), [0]);
+    assert.match(readFileSync(join(shell.home, "run.out"), "utf8"), /Apply complete![\s\S]*1 changed resource/);
+    assertWholeState(workspace);
+  }));
+
+for (const mistake of ["plan.json", "-f json report.json", "apply", "--follow"]) {
+  test(`\`| tflog-scan ${mistake}\` still shows the prompt, and leaves a whole state`, () =>
+    withWorkspace(async (workspace) => {
+      const { shell } = workspace;
+      await shell.start(`${PIPE} ${mistake}`);
+      await shell.sees("Enter a value:");
+      shell.keys("yes", "Enter");
+      assert.equal(await shell.codes(), [0, 2]);
+      assertWholeState(workspace);
+      assertNoLogText(shell);
+    }));
+}
+
+test("a plan's JSON named beside the pipe is the plan of that apply", () =>
+  withWorkspace(async ({ shell, succeeds }) => {
+    await succeeds(`${CREATE} && tofu plan -out tfplan && (tofu show -json tfplan > plan.json)`);
+    await shell.start(`${PIPE.replace("apply", "apply tfplan")} plan.json`);
+    assert.equal(await shell.codes(), [0, 1]);
+    assert.match(shell.transcript, /planned +false +plan.json:1/);
+  }));
+
+test("`run` leaves the words, the exit code and the folder of a plan as they are", () =>
+  withWorkspace(async ({ shell, succeeds }) => {
+    const read = (name) => readFileSync(join(shell.home, name), "utf8");
+    await succeeds("touch bare wrapped run.log");
+    const before = readdirSync(shell.home);
+    for (const command of [
+      "tofu plan -detailed-exitcode > bare",
+      "tflog-scan run --save run.log -- tofu plan -detailed-exitcode 2> wrapped",
+    ]) {
+      await shell.start(command);
+      assert.equal(await shell.codes(), [2]);
+    }
+    assert.match(read("run.log"), '"-out=');
+    assert.is(read("wrapped").trimEnd(), read("bare").trimEnd());
+    assert.equal(readdirSync(shell.home), before);
+  }));
+
+test("a test that passes with expect_failures passes under `run`", () =>
+  withWorkspace(async ({ shell, succeeds }) => {
+    const condition = 'precondition {\n condition = !var.dynamic\n error_message = "No."\n}';
+    writeFileSync(join(shell.home, "check.tf"), `output "checked" {\n value = 1\n ${condition}\n}\n`);
+    writeFileSync(
+      join(shell.home, "check.tftest.hcl"),
+      'run "refused" {\n command = plan\n variables { dynamic = true }\n expect_failures = [output.checked]\n}\n',
+    );
+    await succeeds("tflog-scan run -- tofu test");
+    assert.match(shell.transcript, "1 passed, 0 failed");
+  }));
+
+test("`run` finds the fault through Terragrunt in every log format, and shows none of the log", () =>
+  withWorkspace(async ({ shell, succeeds, api }) => {
+    mkdirSync(join(shell.home, "unit"));
+    renameSync(join(shell.home, "main.tf"), join(shell.home, "unit/main.tf"));
+    writeFileSync(join(shell.home, "unit/terragrunt.hcl"), "");
+    await succeeds(`cd unit; ${CREATE.replace("tofu", "terragrunt")}`);
+    for (const flags of [
+      "--log-level info",
+      "--log-format key-value",
+      "--log-format json",
+      "--log-custom-format %msg",
+    ]) {
+      // The provider's fault keeps the change coming back.
+      assert.is(api.router.nats[0].enableDynamicPortAllocation, true);
+      await succeeds("terragrunt plan -out tfplan");
+      await shell.start(`tflog-scan run -- terragrunt apply tfplan ${flags} > ../out 2>&1`);
+      assert.equal(await shell.codes(), [1]);
+      const transcript = readFileSync(join(shell.home, "out"), "utf8");
+      assert.match(transcript, FINDING);
+      assert.match(transcript, /planned +false +tfplan:1/);
+      assertNoLogText({ transcript });
+    }
   }));
 
 test.run();

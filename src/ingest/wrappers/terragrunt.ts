@@ -7,7 +7,7 @@ const OLDER_ERROR = /^(?:ERRO\[\d+\] |time=\S{1,40} level=error msg=)/;
 /** Terragrunt repeats the whole of Terraform's standard error when it fails or retries, at times without brackets. */
 const QUOTED_ENTRY = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}\S{1,6} \[?(?:TRACE|DEBUG|INFO|WARN|ERROR)\b|\{"@level":"/;
 /** How Terraform starts what it says to people on standard error. */
-const SPOKEN = /^(?:[╷│╵]|!!!|panic|[A-Z][a-z]+(?:[A-Z][a-z]+)?(?: [a-z]|: [A-Z]))/;
+const SPOKEN = /^(?:[╷│╵]|!!!|(?:panic|Error|Warning|Usage): |(?:OpenTofu|[A-Z][a-z]+) [a-z])/;
 const LEVELS = new Set(["TRACE", "DEBUG", "INFO", "WARN", "ERROR"]);
 
 /** Older versions put only the unit's path before each line. */

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync, readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { resolve, win32 } from "node:path";
 import { toolOf } from "./setup.js";
 import { deafToHangUp } from "./signals.js";
@@ -37,6 +37,19 @@ function subcommandAt(command: readonly string[], name: string): number {
   return command.findIndex((word, index) => index > 0 && word === name && !takesNextWord(command[index - 1]));
 }
 
+/** Whether the words before the subcommand lead to a CLI that knows `show`. A script might do anything with that word. */
+function knowsShow(before: readonly string[]): boolean {
+  return before.some((word) => /^(?:terraform|terragrunt|(?:open)?tofu)[\d._-]*(?:exe)?$/i.test(win32.basename(word)));
+}
+
+/** A plan file is a zip archive, unless OpenTofu has encrypted it. */
+function isZip(path: string): boolean {
+  const [start, fd] = [Buffer.alloc(2), openSync(path, "r")];
+  readSync(fd, start);
+  closeSync(fd);
+  return start.toString() === "PK";
+}
+
 function savedPlan(command: readonly string[], subcommand: number, path: string): SavedPlan {
   const [before, show] = [command.slice(0, subcommand), ["show", "-json", path]];
   if (toolOf(command[0] ?? "") !== "terragrunt")
@@ -57,7 +70,13 @@ export function appliedPlanOf(command: readonly string[]): SavedPlan | undefined
   );
   if (apply < 0 || !path) return undefined;
   const plan = savedPlan(command, apply, path);
-  return !plan.file || statSync(plan.file, { throwIfNoEntry: false })?.isFile() ? plan : undefined;
+  try {
+    return !plan.file || (statSync(plan.file).isFile() && (knowsShow(command.slice(0, apply)) || isZip(plan.file)))
+      ? plan
+      : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The value of the last `-out`, which the variables may give too. */
@@ -85,7 +104,7 @@ function plansLocally(command: readonly string[], env: NodeJS.ProcessEnv): boole
  */
 export function writtenPlanOf(command: string[], env: NodeJS.ProcessEnv, ours?: string): SavedPlan | undefined {
   const plan = subcommandAt(command, "plan");
-  if (plan < 0) return undefined;
+  if (plan < 0 || !knowsShow(command.slice(0, plan))) return undefined;
   const out = outOf(command.slice(plan + 1), env);
   if (out !== undefined) return out ? savedPlan(command, plan, out) : undefined;
   const isBare =

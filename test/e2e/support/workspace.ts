@@ -7,6 +7,8 @@ import { withShell } from "./tmux.js";
 
 const TOOLS = process.env.TFLOG_SCAN_E2E_TOOLS ?? join(ROOT, "node_modules/.cache/e2e-tools");
 
+const TERRAGRUNT = `${TOOLS}-terragrunt/bin/terragrunt`;
+
 export const TOKEN = "made-up-token-81c5e0d7";
 
 /** Google 4.39.0 sends the old value when dynamic port allocation is turned off. */
@@ -39,7 +41,10 @@ resource "google_compute_router_nat" "edge" {
 
 /** Gives `body` a shell in an initialised OpenTofu folder whose provider talks to a stand-in. */
 export async function withWorkspace(body) {
-  assert.ok(existsSync(join(TOOLS, "bin/tofu")), "OpenTofu is not installed. Run .ci/install-tools.");
+  assert.ok(
+    existsSync(join(TOOLS, "bin/tofu")) && existsSync(TERRAGRUNT),
+    "A tool is not installed. Run .ci/install-tools.",
+  );
   const api = new StandIn();
   const host = await api.listen();
   const env = {
@@ -48,8 +53,9 @@ export async function withWorkspace(body) {
     HTTP_PROXY: `http://${host}`,
     GCE_METADATA_HOST: host,
     CHECKPOINT_DISABLE: "1",
+    TF_CLI_ARGS_init: `-plugin-dir=${join(TOOLS, "plugins")}`,
   };
-  const settings = { width: 100, height: 60, env, programs: { tofu: join(TOOLS, "bin/tofu") } };
+  const settings = { width: 100, height: 60, env, programs: { tofu: join(TOOLS, "bin/tofu"), terragrunt: TERRAGRUNT } };
   try {
     await withShell(settings, async (shell) => {
       writeFileSync(join(shell.home, "main.tf"), CONFIGURATION);
@@ -59,7 +65,7 @@ export async function withWorkspace(body) {
         assert.equal(await shell.codes(), [0], shell.transcript);
       };
       const resources = () => JSON.parse(readFileSync(join(shell.home, "terraform.tfstate"), "utf8")).resources;
-      await succeeds(`export TMPDIR=$PWD/temp; tofu init -plugin-dir="${join(TOOLS, "plugins")}"`);
+      await succeeds("export TMPDIR=$PWD/temp; tofu init");
       await body({ shell, api, succeeds, resources });
     });
   } finally {

@@ -8,6 +8,7 @@ import { appliedPlanOf, asIfUnsaved, writtenPlanOf } from "../../../src/live/run
 const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
 test.after(() => rmSync(folder, { recursive: true }));
 writeFileSync(join(folder, "named"), "");
+writeFileSync(join(folder, "zipped"), "PK");
 for (const type of ["s3", "remote", "cloud"]) {
   mkdirSync(join(folder, type));
   writeFileSync(join(folder, type, "terraform.tfstate"), JSON.stringify({ backend: { type } }));
@@ -17,6 +18,9 @@ const wordsOf = (command) => command.replace("HERE", `-chdir=${folder}`).split("
 
 for (const [command, show] of [
   ["tofu HERE apply -no-color named", "tofu HERE show -json named"],
+  ["aws-vault exec dev -- terraform HERE apply named", "aws-vault exec dev -- terraform HERE show -json named"],
+  ["./deploy.sh HERE apply zipped", "./deploy.sh HERE show -json zipped"],
+  ["./deploy.sh HERE apply named"],
   ["tofu HERE apply"],
   ["tofu HERE apply missing"],
   ["tofu HERE apply -var-file named"],
@@ -45,6 +49,7 @@ for (const [given, env, path, started = given] of [
   ["tofu HERE plan", { TF_CLI_ARGS_plan: "-lock=false -out='their plan'" }, "their plan"],
   ["tofu HERE workspace select plan", {}],
   ["./deploy.sh plan", {}],
+  ["./deploy.sh plan -out theirs", {}],
   ["terragrunt plan", {}],
   ["terragrunt plan -out theirs", {}, "theirs"],
 ]) {

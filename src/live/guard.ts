@@ -1,1 +1,0 @@
-export { onStopSignal } from "./stop-signals.js";

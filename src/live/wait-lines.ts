@@ -1,0 +1,53 @@
+import { failureIn } from "../correlate/errors/failed-poll.js";
+import type { InFlight } from "../correlate/in-flight.js";
+import { callText, senderText } from "../correlate/waits.js";
+import type { Wait } from "../model/operation.js";
+import type { Redacted, Redactor } from "../redact/redactor.js";
+
+/** So many refusals in a row are more than a hiccup, once they have lasted. */
+const REFUSALS = 3;
+/** How long each kind of wait may last in a healthy run without a word. */
+const USUAL_MS: Record<Wait["on"], number> = { retry: 3_000, response: 30_000, poll: 120_000, unknown: 120_000 };
+
+function hasFailedPoll({ on, exchange }: Wait): boolean {
+  return on === "poll" && exchange?.response !== undefined && failureIn(exchange.response) !== undefined;
+}
+
+function isWorthSaying(wait: Wait): boolean {
+  const { on, exchange, tries, lasted = 0 } = wait;
+  if (!exchange || (on === "retry" && tries < REFUSALS)) return false;
+  // A poll that has just failed ends its change, unless the provider polls on.
+  return lasted >= USUAL_MS[on] || (tries >= REFUSALS && hasFailedPoll(wait));
+}
+
+/** The same for as long as only the counts and the times change. */
+function reasonOf(wait: Wait): string {
+  const { on, exchange } = wait;
+  return [on, exchange && callText(exchange.request), exchange?.response?.status, hasFailedPoll(wait)].join(" ");
+}
+
+/** Says what a run waits for while it does: one line for each resource and reason. */
+export class WaitLines {
+  /** The reasons that have been given, for those that are still in flight. */
+  private told = new Map<string, Set<string>>();
+
+  constructor(private readonly redactor: Redactor) {}
+
+  /** The lines that are new since the last call. */
+  take(flying: readonly InFlight[]): Redacted<string>[] {
+    const told = new Map<string, Set<string>>();
+    const lines: Redacted<string>[] = [];
+    for (const work of flying) {
+      const sender = `${work.unit ? `[${work.unit}] ` : ""}${senderText(work)}`;
+      const reasons = told.get(sender) ?? this.told.get(sender) ?? new Set();
+      told.set(sender, reasons);
+      if (!isWorthSaying(work.wait) || reasons.has(reasonOf(work.wait))) continue;
+      reasons.add(reasonOf(work.wait));
+      // An exchange is searched for secrets once it is final, and these are not.
+      for (const exchange of work.exchanges) this.redactor.finder.inExchange(exchange);
+      lines.push(this.redactor.text(`${sender} is waiting: ${work.why}`));
+    }
+    this.told = told;
+    return lines;
+  }
+}
