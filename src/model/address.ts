@@ -19,6 +19,10 @@ export function withoutKeys(address: string): string {
   return address.includes("[") ? address.replace(/\[(?:\d+|"(?:[^"\\]|\\.){0,2000}")\]/g, "") : address;
 }
 
+export function isDataSource(address: string): boolean {
+  return address.includes("data.") && withoutKeys(address).split(".").at(-3) === "data";
+}
+
 export function isResourceAddress(text: string): boolean {
   return WHOLE_ADDRESS.test(text) && !NOT_A_RESOURCE.test(withoutKeys(text));
 }

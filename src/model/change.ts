@@ -1,9 +1,37 @@
 import type { Path } from "./path.js";
 import type { Position } from "./position.js";
-import type { Value } from "./value.js";
+import { is, isPrimitive, itemsOf, type Value } from "./value.js";
 
 /** Terraform's words. A replacement is applied as a Delete and a Create. */
 export type Action = "Create" | "Read" | "Update" | "Delete" | "Replace";
+
+export interface FailedTest {
+  name?: string;
+  step?: string;
+  /** The plan was empty until the object was read again. */
+  afterRefresh: boolean;
+  at: Position;
+}
+
+/** A resource's id and its top-level values as text: enough to tell whether it manages a part of another's object. */
+export interface Neighbour {
+  address: string;
+  id?: string;
+  values: string[];
+  at: Position;
+}
+
+export function neighbourOf(address: string, state: Value, at: Position): Neighbour {
+  const entries = is(state, "object") ? state.entries : new Map<string, Value>();
+  const values = [...entries.values()].flatMap((value) => (is(value, "list") ? itemsOf(value) : [value]));
+  const id = entries.get("id");
+  return {
+    address,
+    id: typeof id === "string" ? id : undefined,
+    values: values.filter((value) => value && isPrimitive(value)).map(String),
+    at,
+  };
+}
 
 /** What a plan says of one resource. */
 export interface PlannedChange {
@@ -20,6 +48,14 @@ export interface PlannedChange {
   lines?: Map<string, number>;
   /** The top-level attributes that the configuration sets, where the source shows it. */
   configured?: ReadonlySet<string>;
+  /** The state before the refresh, where the source shows it. It is `prior` itself if the refresh changed nothing. */
+  saved?: Value;
+  /** The attributes that change in white space that the console does not show. */
+  respaced?: Path[];
+  /** The acceptance test that failed because this was planned after its apply. */
+  test?: FailedTest;
+  /** Pulumi: the provider's defaults among the inputs, by name. */
+  defaults?: ReadonlySet<string>;
   /** Pulumi: the component that made this resource, and the inputs that the user gave it. */
   component?: { type: string; inputs: Value };
   /** Pulumi: the outputs of a Read, as in an import. */

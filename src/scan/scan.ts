@@ -140,7 +140,8 @@ export class Scan {
   async loadPlan(source: Source): Promise<void> {
     const { readPlanJson } = await import("../ingest/plan/json.js");
     this.tally.capture.hasGivenPlan = true;
-    this.correlator.givePlan(await readPlanJson(source, this.redactor.finder));
+    const { changes } = await readPlanJson(source, this.redactor.finder);
+    this.correlator.givePlan(changes);
   }
 
   /** Reads everything, and reports. Throws an `InputError` if the input is of no use. */

@@ -1,10 +1,10 @@
 import { Ajv } from "ajv";
 import { none } from "stream-chain/defs.js";
 import type { Token } from "stream-json/core/parser.js";
-import { withoutKeys } from "../../model/address.js";
-import type { PlannedChange } from "../../model/change.js";
+import { isDataSource, withoutKeys } from "../../model/address.js";
+import { type Neighbour, neighbourOf, type PlannedChange } from "../../model/change.js";
 import { InputError, messageOf } from "../../model/errors.js";
-import { type Json, objectOf } from "../../model/value.js";
+import { type Json, objectOf, type Value } from "../../model/value.js";
 import { ExactAssembler, tokenizer } from "../body/json.js";
 import type { Source } from "../input/source.js";
 import { openText, refuseBinary } from "../input/text.js";
@@ -16,6 +16,8 @@ const REMEDY = "Make it with `terraform show -json PLANFILE > plan.json`.";
 /** The members that are built whole. The others, which repeat the whole state, are passed over. */
 const KEPT = new Set(["configuration", "variables"]);
 
+const LISTS = new Set(["resource_changes", "resource_drift"]);
+
 /** Picks the members that matter out of a plan's tokens. */
 class PlanMembers {
   readonly keys = new Set<string>();
@@ -25,7 +27,7 @@ class PlanMembers {
   private key = "";
   private building: { assembler: ExactAssembler; line: number } | undefined;
 
-  constructor(private readonly onChange: (json: Json, line: number) => void) {}
+  constructor(private readonly onChange: (json: Json, line: number, list: string) => void) {}
 
   consume(token: Token): void {
     const opens = token.name === "startObject" || token.name === "startArray";
@@ -33,7 +35,7 @@ class PlanMembers {
       this.key = token.value;
       this.keys.add(token.value);
     }
-    const wanted = this.depth === 2 ? this.key === "resource_changes" : this.depth === 1 && KEPT.has(this.key);
+    const wanted = this.depth === 2 ? LISTS.has(this.key) : this.depth === 1 && KEPT.has(this.key);
     if (opens && wanted) this.building ??= { assembler: new ExactAssembler(), line: this.line };
     if (opens) this.depth++;
     else if (token.name === "endObject" || token.name === "endArray") this.depth--;
@@ -43,7 +45,7 @@ class PlanMembers {
     if (assembler.depth) return;
     this.building = undefined;
     if (KEPT.has(this.key)) this.kept.set(this.key, assembler.finish());
-    else this.onChange(assembler.finish(), line);
+    else this.onChange(assembler.finish(), line, this.key);
   }
 }
 
@@ -71,23 +73,40 @@ async function readMembers(source: Source, members: PlanMembers): Promise<void> 
   }
 }
 
-/** Streams the output of `terraform show -json PLANFILE`, and returns its changes. */
-export async function readPlanJson(source: Source, finder: SecretFinder): Promise<PlannedChange[]> {
+export interface GivenPlan {
+  changes: PlannedChange[];
+  /** Every managed resource that will still exist. */
+  neighbours: Neighbour[];
+  lines: number;
+}
+
+/** Streams the output of `terraform show -json PLANFILE`. */
+export async function readPlanJson(source: Source, finder: SecretFinder): Promise<GivenPlan> {
   const ajv = new Ajv({ allowUnionTypes: true, validateSchema: false, meta: false });
   const isResourceChange = ajv.compile<ResourceChange>(RESOURCE_CHANGE_SCHEMA);
   const changes: PlannedChange[] = [];
+  const neighbours: Neighbour[] = [];
+  const drift = new Map<string, Value>();
   let index = 0;
-  const members = new PlanMembers((json, line) => {
+  const members = new PlanMembers((json, line, list) => {
     const candidate: unknown = json;
     if (!isResourceChange(candidate)) {
+      if (list === "resource_drift") return;
       const cause = ajv.errorsText(isResourceChange.errors, { dataVar: `resource_changes/${index}` });
       throw new InputError(`${source.name} is no plan: ${cause}. ${REMEDY}`);
     }
-    index++;
     const [prior, planned, change] = readChange(candidate, { file: source.name, line });
     finder.inValue(prior);
     finder.inValue(planned);
+    if (list === "resource_drift") {
+      drift.set(candidate.address, prior);
+      return;
+    }
+    index++;
     if (change) changes.push(change);
+    const isManaged = !isDataSource(candidate.address) && !candidate.deposed;
+    if (planned !== null && isManaged)
+      neighbours.push(neighbourOf(candidate.address, planned, { file: source.name, line }));
   });
   await readMembers(source, members);
   if (!members.keys.has("resource_changes") && !members.keys.has("planned_values")) {
@@ -99,6 +118,9 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
   const configuration = members.kept.get("configuration");
   findConfiguredSecrets(configuration, members.kept.get("variables"), finder);
   const configured = new Map(configuredAttributes(objectOf(configuration).root_module));
-  for (const change of changes) change.configured = configured.get(withoutKeys(change.address));
-  return changes;
+  for (const change of changes) {
+    change.configured = configured.get(withoutKeys(change.address));
+    change.saved = drift.get(change.address) ?? change.prior;
+  }
+  return { changes, neighbours, lines: members.line };
 }

@@ -83,6 +83,7 @@ function sideOf(frame: Frame, side: keyof Change): Value {
 /** Parses the lines inside one `resource "type" "name" {` of a console plan into its prior and planned value. */
 export class PlanBody {
   readonly replacePaths: Path[] = [];
+  readonly respaced: Path[] = [];
   readonly lines = new Map<string, number>();
   /** Set once the closing brace is read. */
   change: Change | undefined;
@@ -109,6 +110,29 @@ export class PlanBody {
     return true;
   }
 
+  /** What is known if the text ends here: the finished members of the blocks and objects that are still open. */
+  soFar(): Change {
+    let inner: Frame["members"] = [];
+    for (const open of this.frames.toReversed()) {
+      const frame = Object.assign(new Frame(open.shape, open.marker, open.path, open.key), {
+        hidesValues: true,
+        hidesBlocks: true,
+      });
+      for (const member of [...open.members, ...inner]) frame.members.push(member);
+      const isKeyed = frame.shape === "object" || frame.shape === "block";
+      const side = (name: keyof Change, lacking: string): Value =>
+        frame.marker === lacking ? ABSENT : isKeyed ? objectSide(frame, name) : UNLOGGED;
+      inner = [
+        {
+          key: frame.key,
+          change: { prior: side("prior", "+"), planned: side("planned", "-") },
+          isBlock: frame.shape === "block",
+        },
+      ];
+    }
+    return inner[0]?.change ?? { prior: UNLOGGED, planned: UNLOGGED };
+  }
+
   private close(frame: Frame, { replacement, forces }: PlanLine): void {
     this.frames.pop();
     if (forces) this.replacePaths.push(frame.path);
@@ -116,6 +140,8 @@ export class PlanBody {
       prior: frame.marker === "+" ? ABSENT : sideOf(frame, "prior"),
       planned: replacement !== undefined ? replacement : frame.marker === "-" ? ABSENT : sideOf(frame, "planned"),
     };
+    if (frame.shape === "heredoc" && frame.marker === "~" && change.prior === change.planned && !frame.hidesValues)
+      this.respaced.push(frame.path);
     const parent = this.frames.at(-1);
     if (parent) parent.members.push({ key: frame.key, change, isBlock: frame.shape === "block" });
     else this.change = change;
@@ -137,6 +163,7 @@ export class PlanBody {
     } else if (this.frames.length >= LIMITS.nesting) throw new RangeError("a plan nests too deeply");
     else this.frames.push(new Frame(member.opens, marker, index === undefined ? path : [...path, index], key));
     if (line.forces) this.replacePaths.push(path);
+    if (line.respaced) this.respaced.push(path);
     if (marker && frame.marker !== "-" && frame.shape !== "list") {
       const name = formatPath(path);
       if (marker !== "-" || !this.lines.has(name)) this.lines.set(name, lineNumber);

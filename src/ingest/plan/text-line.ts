@@ -19,6 +19,8 @@ export interface PlanLine {
   kind: "comment" | "closer" | "member";
   marker: string;
   forces: boolean;
+  /** It says that only white space changes. */
+  respaced: boolean;
   /** For a comment: what it says is not shown. */
   hides: "values" | "blocks" | undefined;
   /** For a closer: the value that takes the place of the one in the brackets. */
@@ -38,6 +40,7 @@ const BARE_KEY = /^([\w.:/@-]+) *= /;
 const BLOCK = /^([\w-]+)(?: "(?:[^"\\]|\\.){0,500}")? (\{\}?|\(known after apply\))$/;
 const CLOSER = /^(?:[}\])]|EOT)(?: -> (.+))?$/;
 const FORCES = " # forces replacement";
+const RESPACED = / # whitespace changes(?: force replacement)?/;
 const SENSITIVE: Value = { kind: "sensitive", value: UNLOGGED };
 const EMPTY_OBJECT: Value = { kind: "object", entries: new Map() };
 const UNREADABLE: Member = { change: { prior: UNLOGGED, planned: UNLOGGED } };
@@ -105,20 +108,21 @@ function readBlock(line: PlanLine, text: string): void {
 
 function hiddenBy(comment: string): PlanLine["hides"] {
   if (/unchanged blocks? hidden/.test(comment)) return "blocks";
-  return /hidden|so its contents will not be displayed/.test(comment) ? "values" : undefined;
+  return /hidden|^\.\.\.$|so its contents will not be displayed/.test(comment) ? "values" : undefined;
 }
 
 /** The instances of one resource have most of their lines in common, so each is read once. */
 export const readPlanLine: (text: string) => Readonly<PlanLine> = memoized((whole) => {
   const marked = MARKED.exec(whole);
   const rest = marked?.[2] ?? "";
-  const text = rest.replace(FORCES, "").replace(" # whitespace changes", "").trimEnd().replace(/,$/, "");
+  const text = rest.replace(FORCES, "").replace(RESPACED, "").trimEnd().replace(/,$/, "");
   const closer = CLOSER.exec(text);
-  const isComment = text === "" || text.startsWith("#");
+  const isComment = text === "" || text === "..." || text.startsWith("#");
   const line: PlanLine = {
     kind: isComment ? "comment" : closer ? "closer" : "member",
     marker: marked?.[1] === "!" ? "~" : (marked?.[1] ?? ""),
-    forces: rest.endsWith(FORCES) || rest.includes(`${FORCES} `),
+    forces: rest.endsWith(FORCES) || rest.includes(`${FORCES} `) || rest.endsWith(" changes force replacement"),
+    respaced: RESPACED.test(rest),
     hides: isComment ? hiddenBy(text) : undefined,
     replacement: closer?.[1] === undefined ? undefined : scalarOf(closer[1]),
     key: undefined,

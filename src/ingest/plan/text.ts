@@ -5,13 +5,18 @@ import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import type { Sink } from "../sink.js";
+import { FailedTests } from "./failed-tests.js";
 import { PlanBody } from "./text-body.js";
+import type { Change } from "./text-line.js";
 
 const HEADING = new RegExp(
-  `^\\s{0,8}# (${ADDRESS})(?: \\(deposed object \\w+\\))? (will .*|must .*|is tainted.*|has .*)`,
+  `^\\s{0,40}# (${ADDRESS})(?: \\(deposed object \\w+\\))? (will .*|must .*|is tainted.*|has .*)`,
   "u",
 );
-const OPENING = /^\s{0,8}(?:(\S{1,3}) +)?(?:resource|data|ephemeral) "[^"]+" "[^"]+" \{$/;
+const OPENING = /^\s{0,40}(?:(\S{1,3}) +)?(resource|data|ephemeral) "([^"]+)" "([^"]+)" \{$/;
+const MARKERS = new Map<string, Action>(
+  Object.entries({ "+": "Create", "~": "Update", "-": "Delete", "-/+": "Replace", "+/-": "Replace" } as const),
+);
 
 function actionOf(phrase: string): Action | undefined {
   if (phrase.includes("replaced")) return "Replace";
@@ -24,6 +29,8 @@ interface OpenResource {
   address: string;
   /** None for what changes nothing: drift, a move, a read. */
   action?: Action;
+  /** It was pasted without its heading, and with no marker may be mere configuration. */
+  isBare?: boolean;
   at: Moment;
   body?: PlanBody;
   lines: number;
@@ -32,18 +39,38 @@ interface OpenResource {
 /** Reads the plan that the CLI prints. */
 export class PlanTextReader {
   private open: OpenResource | undefined;
+  private readonly tests = new FailedTests();
 
   constructor(
     private readonly sink: Sink,
     private readonly now: () => Moment,
   ) {}
 
-  /** Takes the `# ADDRESS will be ...` line above a resource. */
+  /** Takes the `# ADDRESS will be ...` line above a resource, or the first line of one that has none. */
   begin(line: string): boolean {
-    if (!line.includes("# ") || !HEADING.test(line)) return false;
+    if (!this.open?.body) this.tests.read(line, this.now);
+    if (!line.includes("# ") || !HEADING.test(line)) return this.beginBare(line);
+    this.idle();
     const [, address = "", phrase = ""] = HEADING.exec(detach(line)) ?? [];
     const action = line.includes("(deposed object ") ? undefined : actionOf(phrase);
     this.open = { address, action, at: this.now(), lines: 0 };
+    return true;
+  }
+
+  private beginBare(line: string): boolean {
+    if ((this.open && !this.open.body) || !line.includes('resource "')) return false;
+    const [, marker = "", kind, type, name] = OPENING.exec(detach(line).trimEnd()) ?? [];
+    if (kind !== "resource" || (marker ? !MARKERS.has(marker) : this.open)) return false;
+    this.idle();
+    const body = new PlanBody(marker);
+    this.open = {
+      address: `${type}.${name}`,
+      action: MARKERS.get(marker),
+      isBare: true,
+      at: this.now(),
+      body,
+      lines: 0,
+    };
     return true;
   }
 
@@ -57,7 +84,10 @@ export class PlanTextReader {
     }
     try {
       if (++open.lines > LIMITS.recordLines) throw new RangeError("a plan is too long");
-      if (!open.body.add(line, lineNumber)) return false;
+      if (!open.body.add(line, lineNumber)) {
+        if (open.isBare && !open.body.lines.size) this.abandon();
+        return false;
+      }
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       const limit = open.lines > LIMITS.recordLines ? LIMITS.recordLines : LIMITS.nesting;
@@ -65,19 +95,26 @@ export class PlanTextReader {
       this.abandon();
       return true;
     }
-    if (open.body.change) this.finish(open, open.body);
+    if (!open.body.change) return true;
+    this.open = undefined;
+    this.emit(open, open.body, open.body.change);
     return true;
   }
 
-  /** A resource whose text broke off is not used: what it lacks would look removed. */
+  /** No more text is coming for now, so a resource that is cut short is told as far as it goes. */
+  idle(): void {
+    const { open } = this;
+    if (open?.body?.lines.size) this.emit(open, open.body, open.body.soFar());
+  }
+
+  /** Another stream has broken in, so a resource's text cannot be trusted. */
   abandon(): void {
     this.open = undefined;
   }
 
-  private finish({ address, action, at }: OpenResource, { change, replacePaths, lines }: PlanBody): void {
-    this.open = undefined;
-    if (!change) return;
-    const { prior, planned } = change;
+  private emit(open: OpenResource, { replacePaths, respaced, lines }: PlanBody, { prior, planned }: Change): void {
+    const { address, at, isBare } = open;
+    const action = open.action ?? (isBare && lines.size ? (replacePaths.length ? "Replace" : "Update") : undefined);
     if (!action) {
       for (const value of [prior, planned]) this.sink.secrets.inValue(value);
       return;
@@ -85,7 +122,18 @@ export class PlanTextReader {
     const planLine = { file: at.file, line: at.line };
     this.sink.emit({
       type: "planned",
-      change: { address, action, prior, planned, replacePaths, source: "console", at: planLine, lines },
+      change: {
+        address,
+        action,
+        prior,
+        planned,
+        replacePaths,
+        source: "console",
+        at: planLine,
+        lines,
+        respaced,
+        test: this.tests.failing,
+      },
     });
   }
 }

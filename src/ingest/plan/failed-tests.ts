@@ -1,0 +1,23 @@
+import type { FailedTest } from "../../model/change.js";
+import type { Moment } from "../../model/position.js";
+import { detach } from "../../model/text.js";
+
+const TEST = /^\s*(?:=== (?:RUN|CONT|NAME) +|--- FAIL: )(\S+)/;
+const NOT_EMPTY =
+  /(?:Step (\d+(?:\/\d+)?) error: )?After (applying this (?:test )?step|refreshing state during this test step)(.{0,80}) was not empty/;
+
+/** Knows when the plan that is being printed is one that an acceptance test wanted to be empty. */
+export class FailedTests {
+  failing: FailedTest | undefined;
+  private name: string | undefined;
+
+  read(line: string, now: () => Moment): void {
+    if (line.includes("Test") && TEST.test(line)) {
+      this.name = TEST.exec(detach(line))?.[1];
+      this.failing = undefined;
+    } else if (line.includes(" was not empty") && NOT_EMPTY.test(line)) {
+      const [, step, when, what] = NOT_EMPTY.exec(detach(line)) ?? [];
+      this.failing = { name: this.name, step, afterRefresh: /(?<!non-)refresh/.test(`${when}${what}`), at: now() };
+    } else if (this.failing && /^\s*Plan: \d/.test(line)) this.failing = undefined;
+  }
+}
