@@ -20,6 +20,7 @@ function timeOf(event: LogEvent): number | undefined {
 /** Turns events into exchanges and operations, and keeps units, and the runs of each, apart. */
 export class Correlator implements SharedByRuns {
   readonly givenPlan = new Map<string, PlannedChange>();
+  readonly givenIds = new Map<string, string>();
   readonly protocolChanges = new Set<ProtocolChange>();
   readonly providers = new Map<string, ProviderInfo>();
   tool: Coverage["tool"];
@@ -42,6 +43,11 @@ export class Correlator implements SharedByRuns {
       this.givenPlan.set(change.address, change);
       planning.planned(change);
     }
+  }
+
+  /** Takes an object's id from a part of the input that is read later, such as the console's output. */
+  giveId(address: string, id: string): void {
+    this.givenIds.set(address, id);
   }
 
   event(event: LogEvent, unit: string): void {

@@ -338,6 +338,9 @@ export class Run {
     else open.operation.change = this.plans.of(address, action, id);
     this.latest.set(address, open);
     if (action) this.traffic.attributor.index.add(open);
+    const givenId = this.shared.givenIds.get(address);
+    // The id may be that of the object which this one replaces, so it is a hint for attribution and no more.
+    if (givenId) this.traffic.attributor.index.identify(open, givenId);
     return open;
   }
 

@@ -134,6 +134,7 @@ export class Traffic {
     this.release(dropped);
     if (!(owner instanceof OpenOperation) || !dropped[0]) return;
     owner.operation.ambiguous = true;
+    owner.operation.skippedPolls += dropped.length;
     this.observer.note(
       limitNote("the earliest requests of a resource", LIMITS.operationExchanges, dropped[0].request.at),
     );

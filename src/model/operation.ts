@@ -40,7 +40,7 @@ interface Common {
   stored?: { value: Value; at: Position };
   /** In the order of their lines. A batch or a list may be among those of several operations. */
   exchanges: Exchange[];
-  /** Of a run of equal polls only the first and the last two are kept. This many were not. */
+  /** How many of its requests were not kept: the middle of a run of equal polls, and the earliest past the limit. */
   skippedPolls: number;
   /** Some of its requests may be missing: past the end of the log, or among those that belong to no resource. */
   incomplete: boolean;

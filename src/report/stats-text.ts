@@ -1,6 +1,6 @@
 import { counted, withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
-import type { ResourceStats, Stats, TypeStats } from "../scan/stats.js";
+import { type ResourceStats, type RunStats, type Stats, slowestFirst, type TypeStats } from "../scan/stats.js";
 import { clipStart, formatDuration, type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 
@@ -26,10 +26,41 @@ function time(milliseconds: number | null): string {
   return milliseconds ? formatDuration(milliseconds) : "-";
 }
 
-function resourceRow({ unit, address, action, failed, ...rest }: ResourceStats): string[] {
-  const name = printable(unit ? `[${unit}] ${address}` : address);
-  const outcome = `${action?.toLowerCase() ?? "-"}${failed ? " ✗" : ""}`;
-  return [name, outcome, time(rest.duration_ms), figure(rest.requests), figure(rest.retries)];
+function workOf({ kind, action }: Pick<ResourceStats, "kind" | "action">): string {
+  return kind === "apply" ? (action?.toLowerCase() ?? "-") : kind;
+}
+
+function resourceLines(slowest: ResourceStats[], style: Style): string[] {
+  const columns: [title: string, cell: (resource: ResourceStats) => string][] = [
+    ["RESOURCE", ({ unit, address }) => printable(unit ? `[${unit}] ${address}` : address)],
+    ["ACTION", (resource) => `${workOf(resource)}${resource.failed ? " ✗" : ""}`],
+    ["TIME", ({ duration_ms }) => time(duration_ms)],
+    ["API", ({ api_ms }) => time(api_ms)],
+    ["BACK-OFF", ({ backoff_ms }) => time(backoff_ms)],
+    ["POLLING", ({ polling_ms }) => time(polling_ms)],
+    ["CALLS", ({ requests }) => figure(requests)],
+    ["RETRIES", ({ retries }) => figure(retries)],
+  ];
+  // An empty column would take room from the addresses.
+  const shown = columns.filter(([, cell], at) => at < 3 || slowest.some((resource) => cell(resource) !== "-"));
+  return table(shown.map(([title]) => title), slowest.map((resource) => shown.map(([, cell]) => cell(resource))), style);
+}
+
+/** A longer chain is shown by its longest links. */
+const SHOWN_LINKS = 8;
+
+function runLines({ run, unit, wall_ms: wall, estimated, phases, chain, advice }: RunStats, style: Style): string[] {
+  if (!wall) return [];
+  const title = `${unit ? `[${printable(unit)}] ` : ""}Run ${run}: ${estimated ? "about " : ""}${formatDuration(wall)}`;
+  const parts = estimated ? ['going by the console\'s "complete after"'] : phases.map(({ name, ms }) => `${name} ${formatDuration(ms)}`);
+  const longest = new Set(chain.toSorted((one, other) => other.duration_ms - one.duration_ms).slice(0, SHOWN_LINKS));
+  const links = chain.filter((link) => longest.has(link)).map((link) => [printable(link.address), workOf(link), time(link.duration_ms)]);
+  return [
+    `${style.bold(title)} (${parts.join(", ")})`,
+    ...(links.length ? table(["THE CHAIN THAT SET ITS LENGTH", "ACTION", "TIME"], links, style) : []),
+    ...(chain.length > links.length ? [style.dim(`and ${counted(chain.length - links.length, "shorter link")}`)] : []),
+    ...(advice ? wrap(printable(advice), style.width) : []),
+  ];
 }
 
 function typeName({ type }: TypeStats): string {
@@ -39,8 +70,8 @@ function typeName({ type }: TypeStats): string {
 export function typeLines({ types }: Redacted<Pick<Stats, "types">>, style: Style): string[] {
   const rows = types.map((type) => [
     typeName(type),
-    figure(type.resources),
-    time(type.resource_ms),
+    figure(type.resources + type.reads),
+    time(type.resource_ms + type.read_ms),
     figure(type.requests),
     time(type.request_ms),
     figure(type.throttled),
@@ -56,22 +87,27 @@ function throttling({ throttled, requests, types }: Stats): string {
 }
 
 export function renderStats(stats: Redacted<Stats>, style: Style, top: number): string {
-  const { resources, requests, elapsed_ms: elapsed } = stats;
+  const { reads, requests, runs, elapsed_ms: elapsed } = stats;
+  const resources = [...stats.resources, ...reads].sort(slowestFirst);
   const failed = resources.filter((resource) => resource.failed).length;
+  const changes = stats.resources.length;
+  const took = elapsed ? ` in ${formatDuration(elapsed)}` : "";
   const headline = [
-    `${counted(resources.length, "change")}${elapsed ? ` in ${formatDuration(elapsed)}` : ""}`,
+    ...(changes || !reads.length ? [`${counted(changes, "change")}${took}`] : []),
+    ...(reads.length ? [`${counted(reads.length, "read")}${changes ? "" : took}`] : []),
     ...(failed ? [`${failed} failed (✗)`] : []),
     counted(requests, "request"),
   ];
   const more = resources.length - top;
   const slowest = [
     style.bold("Slowest resources"),
-    ...table(["RESOURCE", "ACTION", "TIME", "REQUESTS", "RETRIES"], resources.slice(0, top).map(resourceRow), style),
+    ...resourceLines(resources.slice(0, top), style),
     ...(more > 0 ? [style.dim(`and ${figure(more)} more (--top shows them)`)] : []),
-    ...(elapsed ? [] : [style.dim("The log gives no times for these changes.")]),
+    ...(resources[0]?.duration_ms === null ? [style.dim("The log gives no times for these.")] : []),
   ];
   const sections = [
     [style.bold(headline.join(" · "))],
+    ...runs.map((run) => runLines(run, style)),
     resources.length ? slowest : [],
     stats.types.length ? [style.bold("By type"), ...typeLines(stats, style)] : [],
     [style.bold("Throttling"), ...wrap(throttling(stats), style.width)],

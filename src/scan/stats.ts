@@ -1,48 +1,42 @@
+import type { RunSummary } from "../correlate/observer.js";
 import { partsOf } from "../model/address.js";
 import type { Action } from "../model/change.js";
-import { durationOf, type Exchange, hasFailed, isThrottled, isTransient } from "../model/exchange.js";
+import { durationOf, type Exchange, hasFailed, isThrottled } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
 import { detach } from "../model/text.js";
+import { type RunStats, runStatsOf } from "./time/run.js";
+import { durationOfSpan, type Span, spanOf } from "./time/span.js";
 
-/** One resource's change in time. Times are the log's, in milliseconds, and missing where it has no clock. */
-export interface Span {
-  address: string;
-  kind: Operation["kind"];
-  action?: Action;
-  unit?: string;
-  run: number;
-  file: string;
-  line: number;
-  /** The last line that is known to be its own. */
-  endLine: number;
-  start?: number;
-  end?: number;
-  requests: number;
-  /** When each refusal came that was followed by another try. */
-  retries: readonly (number | undefined)[];
-  throttled: number;
-  failed: boolean;
-}
+export { durationOfSpan, type RunStats, type Span };
 
 /** What the resources of one type took, with the keys that `stats --format json` gives it. */
 export interface TypeStats {
   /** Null for requests that belong to no resource. */
   type: string | null;
+  /** Changes. */
   resources: number;
   resource_ms: number;
+  /** Refreshes, and reads of data sources. */
+  reads: number;
+  read_ms: number;
   requests: number;
   request_ms: number;
+  backoff_ms: number;
   failed_requests: number;
   throttled: number;
 }
 
 export interface ResourceStats {
   address: string;
+  kind: Span["kind"];
   action: Action | null;
   unit?: string;
   run: number;
   start: string | null;
   duration_ms: number | null;
+  api_ms: number;
+  backoff_ms: number;
+  polling_ms: number;
   requests: number;
   retries: number;
   throttled: number;
@@ -52,82 +46,76 @@ export interface ResourceStats {
 }
 
 export interface Stats {
-  /** From the first start to the last end of each run's changes, summed. */
+  /** From the first start to the last end of each run's changes, or of its reads if it has none, summed. */
   elapsed_ms: number;
   requests: number;
   throttled: number;
-  /** The slowest first. */
+  runs: RunStats[];
+  /** The changes, and the reads, each with the slowest first. */
   resources: ResourceStats[];
+  reads: ResourceStats[];
   types: TypeStats[];
 }
 
-const NO_RETRIES: Span["retries"] = [];
+type Bounds = readonly [start: number, end: number];
 
-export function durationOfSpan({ start, end }: Span): number | undefined {
-  return start === undefined || end === undefined ? undefined : Math.max(0, end - start);
-}
-
-function spanOf(operation: Operation): Span | undefined {
-  const { address, action, unit, run, start, end, exchanges, errors } = operation;
-  const first = start ?? exchanges[0]?.request.at ?? end;
-  if (!address || !first || !(action || exchanges.length || errors.length)) return undefined;
-  const last = exchanges.at(-1)?.response ?? exchanges.at(-1)?.request;
-  // A log file has no line for a change's end, and the console's line has no time of its own.
-  const ends = [end?.time, last?.at.time].filter((time) => time !== undefined);
-  const retried = exchanges.slice(0, -1).filter(({ response }) => response && isTransient(response));
+function resourceStatsOf(span: Span): ResourceStats {
+  const { address, kind, action = null, unit, run, start, requests, throttled, failed, file, line } = span;
   return {
-    address: detach(address),
-    kind: operation.kind,
+    address,
+    kind,
     action,
     unit,
     run,
-    file: first.file,
-    line: first.line,
-    endLine: Math.max(first.line, end?.file === first.file ? end.line : 0, last?.endLine ?? 0),
-    start: first.time ?? exchanges[0]?.request.at.time,
-    end: ends.length ? Math.max(...ends) : undefined,
-    requests: exchanges.length,
-    retries: retried.length ? retried.map(({ response }) => response?.at.time) : NO_RETRIES,
-    throttled: exchanges.filter(({ response }) => response && isThrottled(response)).length,
-    failed: errors.length > 0 || operation.lost,
+    start: start === undefined ? null : new Date(start).toISOString(),
+    duration_ms: durationOfSpan(span) ?? null,
+    api_ms: span.api,
+    backoff_ms: span.backoff,
+    polling_ms: span.polling,
+    requests,
+    retries: span.retries.length,
+    throttled,
+    failed,
+    file,
+    line,
   };
+}
+
+export function slowestFirst(one: ResourceStats, other: ResourceStats): number {
+  return (other.duration_ms ?? -1) - (one.duration_ms ?? -1) || one.line - other.line;
+}
+
+function widen(bounds: Map<number, Bounds>, { run, start, end }: Span): void {
+  if (start === undefined) return;
+  const [first, last] = bounds.get(run) ?? [start, start];
+  bounds.set(run, [Math.min(first, start), Math.max(last, end ?? start)]);
 }
 
 /** Collects where the time of a scan's runs went, from its hooks. */
 export class Timeline {
   private readonly spans = new Map<number, Span>();
   private readonly types = new Map<string | null, TypeStats>();
-  private readonly runs = new Map<number, [start: number, end: number]>();
-  /** By resource, the lines of requests that came ahead of its operation, which holds only the last of equal polls. */
-  private readonly polls = new Map<string, number[]>();
-  /** Those of the last operation, which come right after it. */
-  private counted = new Set<Exchange>();
+  private readonly bounds = new Map<number, Bounds>();
+  private readonly boundsOfChanges = new Map<number, Bounds>();
+  private readonly summaries: RunSummary[] = [];
 
   /** Returns the operation's span, if it is a new one. */
   readonly operation = (operation: Operation): Span | undefined => {
     const span = this.spans.has(operation.serial) ? undefined : spanOf(operation);
     if (!span) return undefined;
     this.spans.set(operation.serial, span);
-    const key = `${span.unit} ${span.address}`;
-    span.requests += this.polls.get(key)?.filter((line) => line >= span.line).length ?? 0;
-    this.polls.delete(key);
-    this.counted = new Set(operation.exchanges);
     const type = this.typeNamed(partsOf(span.address).type);
-    type.resources++;
-    type.resource_ms += durationOfSpan(span) ?? 0;
-    if (span.start === undefined) return span;
-    const [start, end] = this.runs.get(span.run) ?? [span.start, span.start];
-    this.runs.set(span.run, [Math.min(start, span.start), Math.max(end, span.end ?? span.start)]);
+    const isRead = span.action === "Read";
+    type[isRead ? "reads" : "resources"]++;
+    type[isRead ? "read_ms" : "resource_ms"] += durationOfSpan(span) ?? 0;
+    type.backoff_ms += span.backoff;
+    widen(this.bounds, span);
+    if (!isRead) widen(this.boundsOfChanges, span);
     return span;
   };
 
   readonly exchange = (exchange: Exchange): void => {
-    const { address, request, response, unit } = exchange;
-    if (address && !this.counted.has(exchange)) {
-      const key = `${unit} ${address}`;
-      const lines = this.polls.get(key) ?? [];
-      if (lines.push(request.at.line) === 1) this.polls.set(key, lines);
-    }
+    const { address, request, response } = exchange;
     const type = this.typeNamed(address ? partsOf(address).type : (request.call.resourceType ?? null));
     type.requests++;
     type.request_ms += durationOf(exchange) ?? 0;
@@ -135,17 +123,23 @@ export class Timeline {
     if (response && isThrottled(response)) type.throttled++;
   };
 
-  /** When a run's first change started and its last one ended. */
-  boundsOf(run: number): readonly [start: number, end: number] | undefined {
-    return this.runs.get(run);
+  readonly run = (summary: RunSummary): void => {
+    this.summaries.push(summary);
+  };
+
+  /** When a run's first read or change started and its last one ended. */
+  boundsOf(run: number): Bounds | undefined {
+    return this.bounds.get(run);
   }
 
-  totals(): Omit<Stats, "resources"> {
+  totals(): Omit<Stats, "runs" | "resources" | "reads"> {
+    const timeOf = (type: TypeStats): number => type.resource_ms + type.read_ms;
     const types = [...this.types.values()].sort(
-      (one, other) => other.resource_ms - one.resource_ms || other.request_ms - one.request_ms,
+      (one, other) => timeOf(other) - timeOf(one) || other.request_ms - one.request_ms,
     );
+    const bounds = [...new Map([...this.bounds, ...this.boundsOfChanges]).values()];
     return {
-      elapsed_ms: [...this.runs.values()].reduce((sum, [start, end]) => sum + end - start, 0),
+      elapsed_ms: bounds.reduce((sum, [start, end]) => sum + end - start, 0),
       requests: types.reduce((sum, type) => sum + type.requests, 0),
       throttled: types.reduce((sum, type) => sum + type.throttled, 0),
       types,
@@ -153,31 +147,30 @@ export class Timeline {
   }
 
   stats(): Stats {
-    const resources = [...this.spans.values()].map(
-      (span): ResourceStats => ({
-        address: span.address,
-        action: span.action ?? null,
-        unit: span.unit,
-        run: span.run,
-        start: span.start === undefined ? null : new Date(span.start).toISOString(),
-        duration_ms: durationOfSpan(span) ?? null,
-        requests: span.requests,
-        retries: span.retries.length,
-        throttled: span.throttled,
-        failed: span.failed,
-        file: span.file,
-        line: span.line,
-      }),
+    const byRun = new Map<string, Span[]>();
+    for (const span of this.spans.values()) {
+      const key = `${span.run} ${span.unit}`;
+      if (!byRun.get(key)?.push(span)) byRun.set(key, [span]);
+    }
+    const runs = this.summaries.map(({ number, unit, times }) =>
+      runStatsOf(number, unit, byRun.get(`${number} ${unit}`) ?? [], times),
     );
-    resources.sort((one, other) => (other.duration_ms ?? -1) - (one.duration_ms ?? -1) || one.line - other.line);
-    return { ...this.totals(), resources };
+    const all = [...this.spans.values()].map(resourceStatsOf).sort(slowestFirst);
+    const totals = this.totals();
+    return {
+      ...totals,
+      elapsed_ms: runs.reduce((sum, { estimated, wall_ms }) => sum + (estimated ? (wall_ms ?? 0) : 0), totals.elapsed_ms),
+      runs,
+      resources: all.filter(({ action }) => action !== "Read"),
+      reads: all.filter(({ action }) => action === "Read"),
+    };
   }
 
   private typeNamed(name: string | null): TypeStats {
     let stats = this.types.get(name);
     if (!stats) {
       const type = name && detach(name);
-      stats = { type, resources: 0, resource_ms: 0, requests: 0, request_ms: 0, failed_requests: 0, throttled: 0 };
+      stats = { type, resources: 0, resource_ms: 0, reads: 0, read_ms: 0, requests: 0, request_ms: 0, backoff_ms: 0, failed_requests: 0, throttled: 0 };
       this.types.set(type, stats);
     }
     return stats;

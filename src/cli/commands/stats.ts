@@ -22,7 +22,7 @@ function parseCount(text: string): number {
 
 async function run(files: string[], flags: StatsFlags): Promise<void> {
   const timeline = new Timeline();
-  const { redactor } = await scanInput(files, flags, { operation: timeline.operation, exchange: timeline.exchange });
+  const { redactor } = await scanInput(files, flags, timeline);
   const stats = redactor.data(timeline.stats());
   const output = await Output.open(flags.output);
   await output.write([
@@ -35,7 +35,7 @@ async function run(files: string[], flags: StatsFlags): Promise<void> {
 
 export function addStatsCommand(program: Command): void {
   withLiveFlags(withInputFlags(program.command("stats")))
-    .description("say where the time went: slowest resources, time and requests by type, throttling")
+    .description("say where the time went: phases, the chain that set a run's length, slowest resources, throttling")
     .argument("[file...]", "logs; none or - reads standard input")
     .addOption(formatOption(["text", "json"]))
     .option("--top <count>", "how many of the slowest resources to list", parseCount, 10)
