@@ -21,7 +21,7 @@ export interface InFlight extends Pick<Operation, "kind" | "unit" | "address" | 
 function isLive({ on, exchange, tries, lasted = 0 }: Wait, now: number | undefined): boolean {
   if (on !== "poll") return on !== "unknown";
   const quiet = (now ?? 0) - (exchange?.response?.at.time ?? now ?? 0);
-  return tries > 2 && quiet <= 5_000 + (3 * (lasted - quiet)) / tries;
+  return tries > 2 && lasted - quiet >= 2_000 && quiet <= 5_000 + (3 * (lasted - quiet)) / tries;
 }
 
 /** What an open operation waits for, if the log shows that it has not finished. */
@@ -58,7 +58,8 @@ export function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | unde
         now,
         last.clues.request.at,
       );
-    if (wait && isLive(wait, now)) waits.set(last, wait);
+    // Several resources may well make the same read, and that is no poll.
+    if (wait && isLive(wait, now) && (wait.on !== "poll" || tries.length === 1)) waits.set(last, wait);
   }
   return waits;
 }

@@ -294,15 +294,18 @@ export class Run {
     for (const { operation } of this.open) operation.incomplete = true;
   }
 
-  /** Requests that are nobody's are judged by themselves, if they wrote or were left waiting. */
+  /** Requests that are nobody's are judged by themselves, if they wrote, were one read, or were left waiting. */
   private abandoned(group: RequestGroup): void {
     const wait = this.groupWaits.get(group);
     const wrote = group.wrote && !isHousekeeping(group.clues.request);
-    if (!wait && !wrote) return;
+    const { rpc } = group.clues.request.call;
+    const read = rpc === "ReadResource" ? "refresh" : rpc === "ReadDataSource" ? "read" : undefined;
+    if (!wait && !wrote && !read) return;
     const { exchanges, skippedPolls } = group;
     const operation = { ...this.dispatcher.create(), exchanges, skippedPolls, wait, incomplete: this.cutOff };
     this.markInterrupted(operation);
-    if (wrote) this.dispatcher.submitChange({ ...operation, kind: "apply" });
+    if (read) this.dispatcher.submit({ ...operation, kind: read, action: "Read" });
+    else if (wrote) this.dispatcher.submitChange({ ...operation, kind: "apply" });
     else this.dispatcher.submit(operation);
   }
 

@@ -43,7 +43,11 @@ function resourceLines(slowest: ResourceStats[], style: Style): string[] {
   ];
   // An empty column would take room from the addresses.
   const shown = columns.filter(([, cell], at) => at < 3 || slowest.some((resource) => cell(resource) !== "-"));
-  return table(shown.map(([title]) => title), slowest.map((resource) => shown.map(([, cell]) => cell(resource))), style);
+  return table(
+    shown.map(([title]) => title),
+    slowest.map((resource) => shown.map(([, cell]) => cell(resource))),
+    style,
+  );
 }
 
 /** A longer chain is shown by its longest links. */
@@ -52,9 +56,13 @@ const SHOWN_LINKS = 8;
 function runLines({ run, unit, wall_ms: wall, estimated, phases, chain, advice }: RunStats, style: Style): string[] {
   if (!wall) return [];
   const title = `${unit ? `[${printable(unit)}] ` : ""}Run ${run}: ${estimated ? "about " : ""}${formatDuration(wall)}`;
-  const parts = estimated ? ['going by the console\'s "complete after"'] : phases.map(({ name, ms }) => `${name} ${formatDuration(ms)}`);
+  const parts = estimated
+    ? ['going by the console\'s "complete after"']
+    : phases.map(({ name, ms }) => `${name} ${formatDuration(ms)}`);
   const longest = new Set(chain.toSorted((one, other) => other.duration_ms - one.duration_ms).slice(0, SHOWN_LINKS));
-  const links = chain.filter((link) => longest.has(link)).map((link) => [printable(link.address), workOf(link), time(link.duration_ms)]);
+  const links = chain
+    .filter((link) => longest.has(link))
+    .map((link) => [printable(link.address), workOf(link), time(link.duration_ms)]);
   return [
     `${style.bold(title)} (${parts.join(", ")})`,
     ...(links.length ? table(["THE CHAIN THAT SET ITS LENGTH", "ACTION", "TIME"], links, style) : []),

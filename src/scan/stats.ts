@@ -99,7 +99,7 @@ export class Timeline {
   private readonly boundsOfChanges = new Map<number, Bounds>();
   private readonly summaries: RunSummary[] = [];
 
-  /** Returns the operation's span, if it is a new one. */
+  /** Returns the operation's span, if it is a new one and has a resource. */
   readonly operation = (operation: Operation): Span | undefined => {
     const span = this.spans.has(operation.serial) ? undefined : spanOf(operation);
     if (!span) return undefined;
@@ -111,7 +111,7 @@ export class Timeline {
     type.backoff_ms += span.backoff;
     widen(this.bounds, span);
     if (!isRead) widen(this.boundsOfChanges, span);
-    return span;
+    return operation.address ? span : undefined;
   };
 
   readonly exchange = (exchange: Exchange): void => {
@@ -159,7 +159,10 @@ export class Timeline {
     const totals = this.totals();
     return {
       ...totals,
-      elapsed_ms: runs.reduce((sum, { estimated, wall_ms }) => sum + (estimated ? (wall_ms ?? 0) : 0), totals.elapsed_ms),
+      elapsed_ms: runs.reduce(
+        (sum, { estimated, wall_ms }) => sum + (estimated ? (wall_ms ?? 0) : 0),
+        totals.elapsed_ms,
+      ),
       runs,
       resources: all.filter(({ action }) => action !== "Read"),
       reads: all.filter(({ action }) => action === "Read"),
@@ -170,7 +173,18 @@ export class Timeline {
     let stats = this.types.get(name);
     if (!stats) {
       const type = name && detach(name);
-      stats = { type, resources: 0, resource_ms: 0, reads: 0, read_ms: 0, requests: 0, request_ms: 0, backoff_ms: 0, failed_requests: 0, throttled: 0 };
+      stats = {
+        type,
+        resources: 0,
+        resource_ms: 0,
+        reads: 0,
+        read_ms: 0,
+        requests: 0,
+        request_ms: 0,
+        backoff_ms: 0,
+        failed_requests: 0,
+        throttled: 0,
+      };
       this.types.set(type, stats);
     }
     return stats;

@@ -92,10 +92,14 @@ export class CandidateIndex {
 
   /** Teaches an operation an id or a name of its object. */
   identify(open: OpenOperation, id: string): void {
-    const segments = id.split(/[/:]/, 20);
+    const segments = id.split(/[/:]/).slice(-2);
     this.teach(open, id, segments.length > 1 ? Weight.path : Weight.identity);
     this.teach(open, lastSegment(id), Weight.identity);
-    for (const segment of segments) this.teach(open, segment, Weight.value);
+    // The segments before its parent's, such as a project, are all of its siblings' too, whose ids may not be known.
+    const parent = segments.at(-2);
+    if (!parent || open.type.includes(stemOf(parent))) return;
+    this.teach(open, parent, Weight.value);
+    open.parent = { name: parent, child: lastSegment(id) };
   }
 
   /** Marks the operation that a provider says it is about to write, if only one fits. */

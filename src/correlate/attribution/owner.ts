@@ -17,6 +17,8 @@ export class OpenOperation {
   readonly tokens: Tokens = new Map();
   /** For a refresh, the state that a plan says it had. */
   prior: Value | undefined;
+  /** The last two segments of its id, where they are both names. */
+  parent: { name: string; child: string } | undefined;
   /** The names and keys in its address, where there is no plan to know it by. */
   labels: readonly string[] = [];
   /** The groups that may be its own. */

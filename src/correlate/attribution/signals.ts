@@ -11,7 +11,7 @@ import { isRemoval } from "../conventions/removal.js";
 import { creates, isPartOfParent, NAMES_THE_TYPE } from "./affinity.js";
 import type { Clues } from "./clues.js";
 import { OpenOperation, type Owner } from "./owner.js";
-import { Weight } from "./tokens.js";
+import { type Tokens, Weight } from "./tokens.js";
 
 /** The lead over the runner-up that decides a request. */
 export const MARGIN = 2;
@@ -38,6 +38,13 @@ interface Contest {
   bestUnwritten: number;
 }
 
+/** Whether a name is only that of an object of another parent, as `/b/app` is to `/a/app`. */
+function isNamesake({ parent, operation }: OpenOperation, name: string, tokens: Tokens): boolean {
+  if (parent?.child !== name || operation.change || !tokens.has(name)) return false;
+  const values = [...tokens.keys()];
+  return values.some((value) => value.endsWith(`/${name}`)) && !values.some((value) => value.includes(parent.name));
+}
+
 function matchOf(owner: Owner, clues: Clues): Match {
   const open = owner instanceof OpenOperation ? owner : undefined;
   const candidates = owner instanceof OpenOperation ? [owner] : owner.candidates;
@@ -45,7 +52,7 @@ function matchOf(owner: Owner, clues: Clues): Match {
   const match = { owner, open, affinity, names: 0, values: 0, named: false, labels: 0 };
   const { tokens } = clues;
   for (const token of (tokens.size < owner.tokens.size ? tokens : owner.tokens).keys()) {
-    const known = owner.tokens.get(token) ?? 0;
+    const known = open && isNamesake(open, token, tokens) ? 0 : (owner.tokens.get(token) ?? 0);
     const shown = known && (tokens.get(token) ?? 0);
     if (known < Weight.identity) match.values += known * shown;
     else match.names += known * shown;
@@ -156,7 +163,7 @@ export const SIGNALS: readonly Row[] = [
     name: "the resource had yet to send such a request",
     weigh({ owner, open, affinity, names, values, labels }, { clues }) {
       if (!(affinity + names + values + labels)) return 0;
-      if (clues.writes) return owner.wrote ? 0 : open?.announcedAt ? 6 : 3;
+      if (clues.writes) return owner.wrote ? 0 : 3;
       return open?.operation.action === "Read" && !open.exchanges.length ? 3 : 0;
     },
   },

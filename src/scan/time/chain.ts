@@ -52,7 +52,8 @@ function dependenciesIn(references: ReadonlyMap<string, string>): (address: stri
 }
 
 function lastToEnd(placed: readonly Placed[]): Placed | undefined {
-  const isLater = (one: Placed, other: Placed): boolean => (one.end - other.end || one.span.endLine - other.span.endLine) > 0;
+  const isLater = (one: Placed, other: Placed): boolean =>
+    (one.end - other.end || one.span.endLine - other.span.endLine) > 0;
   return placed.reduce<Placed | undefined>((last, entry) => (!last || isLater(entry, last) ? entry : last), undefined);
 }
 
@@ -68,7 +69,8 @@ export function chainOf(placed: readonly Placed[], references: ReadonlyMap<strin
     const waitedFor = (other: Placed): boolean => {
       if (!references.size) return other.end >= start - 2 * LATE_MS && other.span.endLine < span.line;
       // What is destroyed waits for what refers to it.
-      if (span.action !== "Delete") return other.span.address === span.address || needed.has(withoutKeys(other.span.address));
+      if (span.action !== "Delete")
+        return other.span.address === span.address || needed.has(withoutKeys(other.span.address));
       return other.span.action === "Delete" && other.end >= start - 2 * LATE_MS;
     };
     earlier = earlier.filter((other) => other !== link && other.start <= start && other.end <= start + LATE_MS);

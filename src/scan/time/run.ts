@@ -1,5 +1,6 @@
 import { formatDuration } from "../../correlate/duration.js";
 import type { Phase, RunTimes } from "../../correlate/timing.js";
+import type { Action } from "../../model/change.js";
 import { chainOf, type Placed, place } from "./chain.js";
 import type { Span } from "./span.js";
 
@@ -13,7 +14,7 @@ export interface RunStats {
   estimated: boolean;
   phases: { name: Phase; ms: number }[];
   /** The reads and changes that set its length, in order. */
-  chain: { address: string; kind: Span["kind"]; action: Span["action"] | null; duration_ms: number }[];
+  chain: { address: string; kind: Span["kind"]; action: Action | null; duration_ms: number }[];
   /** What would shorten it. */
   advice: string | null;
 }
@@ -30,7 +31,9 @@ function adviceOn({ span }: Placed, length: number): string {
   const most = Math.max(backoff, polling, api);
   const spent = `${address} spent ${formatDuration(most)}`;
   if (most < length / 2) {
-    const why = span.requests ? "mostly between requests, in the provider's own waits" : "and the log shows no request of it";
+    const why = span.requests
+      ? "mostly between requests, in the provider's own waits"
+      : "and the log shows no request of it";
     return `${address} took ${formatDuration(length)}, ${why}. Start it sooner by removing what it need not depend on.`;
   }
   if (most === backoff)
@@ -39,7 +42,8 @@ function adviceOn({ span }: Placed, length: number): string {
       : `${spent} backing off after its calls were refused. Mend what the API refuses, or add the dependency that it waits for.`;
   if (most === polling)
     return `${spent} polling until the API had finished. Only starting it sooner, or depending on it less, would shorten the run.`;
-  const cure = kind === "apply" ? "Only a faster API, or a smaller object," : "A plan with -refresh=false, or a state of its own,";
+  const cure =
+    kind === "apply" ? "Only a faster API, or a smaller object," : "A plan with -refresh=false, or a state of its own,";
   return `${spent} waiting for the API to answer. ${cure} would save that.`;
 }
 
@@ -62,11 +66,19 @@ function adviceFor(wall: number, chain: Placed[], placed: Placed[], phases: RunS
   return `${chain.length} resources ran one after another for ${formatDuration(inChain)}. Removing a dependency between them would let them overlap.`;
 }
 
-export function runStatsOf(run: number, unit: string | undefined, spans: Span[], times: RunTimes | undefined): RunStats {
+export function runStatsOf(
+  run: number,
+  unit: string | undefined,
+  spans: Span[],
+  times: RunTimes | undefined,
+): RunStats {
   const placed = place(spans);
   const references = times?.references ?? new Map();
   const chain = [false, true].flatMap((applies) =>
-    chainOf(placed.filter(({ span }) => (span.kind === "apply") === applies), references),
+    chainOf(
+      placed.filter(({ span }) => (span.kind === "apply") === applies),
+      references,
+    ),
   );
   const { start, end } = times ?? {};
   const last = placed.reduce((latest, entry) => Math.max(latest, entry.end), end ?? 0);

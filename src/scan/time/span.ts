@@ -52,7 +52,8 @@ function splitOf(exchanges: readonly Exchange[]): Split {
     const [before, after] = [exchanges[at - 1], exchanges[at + 1]];
     const [answered, sent] = [before?.response?.at.time, exchange.request.at.time];
     const pause = answered === undefined || sent === undefined ? 0 : Math.max(0, sent - answered);
-    const polls = isRead(exchange.request) && (isPoll(exchange) || samePoll(before, exchange) || samePoll(exchange, after));
+    const polls =
+      isRead(exchange.request) && (isPoll(exchange) || samePoll(before, exchange) || samePoll(exchange, after));
     split[polls ? "polling" : "api"] += durationOf(exchange) ?? 0;
     if (before && isRefused(before)) split.backoff += pause;
     else if (polls) split.polling += pause;
@@ -66,8 +67,11 @@ function isRetried(exchange: Exchange, next: Exchange | undefined): boolean {
 }
 
 export function spanOf(operation: Operation): Span | undefined {
-  const { address, kind, action, unit, run, start, end, errors, elapsed, wait } = operation;
-  const exchanges = operation.exchanges.filter((exchange) => exchange.address === address);
+  const { kind, action, unit, run, start, end, errors, elapsed, wait } = operation;
+  const exchanges = operation.exchanges.filter((exchange) => exchange.address === operation.address);
+  // A read takes its time even where it is not known which instance's it is.
+  const type = action === "Read" ? exchanges[0]?.request.call.resourceType : undefined;
+  const address = operation.address ?? (type && `${type}.?`);
   const firstSent = exchanges[0]?.request.at;
   const first = start ?? firstSent ?? end;
   if (!address || !first || !(action || exchanges.length || errors.length)) return undefined;
