@@ -19,7 +19,7 @@ import type { SharedByRuns } from "./observer.js";
 import type { Plans } from "./plans.js";
 import { RunErrors } from "./run-errors.js";
 import { RunTiming } from "./timing.js";
-import { holdsWarnedField } from "./trace/warned.js";
+import { holdsWarnedField } from "./trace/tracer.js";
 import { Traffic } from "./traffic.js";
 import { isRefused } from "./waits.js";
 
@@ -166,6 +166,8 @@ export class Run {
     if (action) open.operation.wait = undefined;
     this.identify(open, id);
     this.markEnded(open, at);
+    // Until it has its own requests, it would compete for those of the resources that start after it.
+    if (id && open.groups.size) this.traffic.attributor.settle(open);
   }
 
   interrupt(at: Moment): void {

@@ -20,6 +20,8 @@ function topicOf(request: Request): Topic {
   const segments = segmentsOf(request.path);
   const { action, service = "" } = request.call;
   const nouns = action ? [nounsOf(request).join("")] : segments.slice(-2).map(stemOf);
+  // What `AttachPolicy` makes is a `policy_attachment`.
+  if (action) nouns.push(nouns[0] + (wordsOf(action)[0] ?? "").replace(/e?$/, (e) => (e ? "ion" : "ment")));
   const members = action ? [] : Object.keys(objectOf(parseBody(request.body)?.json)).slice(0, 50);
   const words = new Set<string>();
   for (const name of [...segments.slice(-4), action ?? "", service]) for (const word of wordsOf(name)) words.add(word);
@@ -58,16 +60,11 @@ export function affinityFor(request: Request): (type: string) => number {
 /** Whether a write makes a new object of a type: it posts to the type's collection, or its action says so. */
 export function creates(request: Request, type: string): boolean {
   const { action } = request.call;
-  const isNew = action ? /^(?:Create|Run|Register|Allocate)/.test(action) : /^P(?:OS|U)T$/.test(request.method);
+  const isNew = action ? /^(?:Create|Put|Run|Register|Allocate)/.test(action) : /^P(?:OS|U)T$/.test(request.method);
   return isNew && nounsOf(request).at(-1) === typeWordsOf(type).at(-1);
 }
 
 /** Whether a request's path ends at an object that a type is only a part of, as `routers/a` does for `router_nat`. */
 export function isPartOfParent(type: string, { path, method }: Request): boolean {
-  return (
-    method !== "POST" &&
-    typeWordsOf(type)
-      .slice(0, -1)
-      .includes(stemOf(segmentsOf(path).at(-2) ?? ""))
-  );
+  return method !== "POST" && typeWordsOf(type).at(-2) === stemOf(segmentsOf(path).at(-2) ?? "");
 }

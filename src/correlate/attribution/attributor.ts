@@ -245,8 +245,7 @@ export class Attributor {
   /** An owner's later requests are known by the path of its earlier ones, and by the names in its first write. */
   private learn(owner: Owner, request: Request, writes: boolean): void {
     const names = writes && !owner.wrote ? identityOf(request) : [];
-    const type = (owner instanceof OpenOperation ? owner : owner.candidates[0])?.type ?? "";
-    const isCollection = request.method === "POST" || (names.length > 0 && creates(request, type));
+    const isCollection = request.method === "POST" || (names.length > 0 && creates(request, owner.type));
     if (!isCollection && request.path.length > 1)
       this.index.teach(owner, `/${segmentsOf(request.path).join("/")}`, writes ? Weight.path : Weight.readPath);
     for (const token of names) this.index.teach(owner, token, Weight.identity);

@@ -98,11 +98,11 @@ export class CandidateIndex {
     // The segments before its parent's, such as a project, are all of its siblings' too, whose ids may not be known.
     const parent = segments.at(-2);
     if (!parent || open.type.includes(stemOf(parent))) return;
-    this.teach(open, parent, Weight.value);
+    this.teach(open, parent, Weight.named);
     open.parent = { name: parent, child: lastSegment(id) };
   }
 
-  /** Marks the operation that a provider says it is about to write, if only one fits. */
+  /** Marks the operation that a provider says it is about to write, or all that it may mean. */
   announce(kind: string, id: string | undefined, names: string[], line: number): void {
     const isOfKind = (type: string): boolean => typeWordsOf(type).join("").endsWith(stemOf(kind));
     const fits = (open: Owner): open is OpenOperation =>
@@ -114,9 +114,8 @@ export class CandidateIndex {
     if (!named.length)
       named = [...this.fresh].flatMap(([type, fresh]) => (isOfKind(type) ? [...fresh] : [])).filter(fits);
     const [open] = named;
-    if (!open || named.length > 1) return;
-    open.announcedAt = line;
-    if (id && !open.operation.id) {
+    for (const other of named.slice(0, CROWD)) other.announcedAt = line;
+    if (open && named.length === 1 && id && !open.operation.id) {
       open.operation.id = id;
       this.identify(open, id);
     }

@@ -61,6 +61,11 @@ export class RequestGroup {
     readonly clues: Clues,
     readonly candidates: OpenOperation[] = [],
   ) {}
+
+  /** That of its likeliest candidate. */
+  get type(): string {
+    return this.candidates[0]?.type ?? "";
+  }
 }
 
 /** What a request is given to. */

@@ -11,7 +11,7 @@ import { isRemoval } from "../conventions/removal.js";
 import { creates, isPartOfParent, NAMES_THE_TYPE } from "./affinity.js";
 import type { Clues } from "./clues.js";
 import { OpenOperation, type Owner } from "./owner.js";
-import { type Tokens, Weight } from "./tokens.js";
+import { segmentsOf, type Tokens, Weight } from "./tokens.js";
 
 /** The lead over the runner-up that decides a request. */
 export const MARGIN = 2;
@@ -33,16 +33,16 @@ export interface Match {
 interface Contest {
   clues: Clues;
   matches: Match[];
-  /** The best affinity of the candidates that are named, and of those that have yet to write. */
+  /** The changes that have yet to write. */
+  unwritten: Match[];
+  /** The best affinity of the candidates that are named. */
   bestNamed: number;
-  bestUnwritten: number;
 }
 
 /** Whether a name is only that of an object of another parent, as `/b/app` is to `/a/app`. */
 function isNamesake({ parent, operation }: OpenOperation, name: string, tokens: Tokens): boolean {
   if (parent?.child !== name || operation.change || !tokens.has(name)) return false;
-  const values = [...tokens.keys()];
-  return values.some((value) => value.endsWith(`/${name}`)) && !values.some((value) => value.includes(parent.name));
+  return ![...tokens.keys()].some((value) => value.includes(parent.name));
 }
 
 function matchOf(owner: Owner, clues: Clues): Match {
@@ -52,7 +52,7 @@ function matchOf(owner: Owner, clues: Clues): Match {
   const match = { owner, open, affinity, names: 0, values: 0, named: false, labels: 0 };
   const { tokens } = clues;
   for (const token of (tokens.size < owner.tokens.size ? tokens : owner.tokens).keys()) {
-    const known = open && isNamesake(open, token, tokens) ? 0 : (owner.tokens.get(token) ?? 0);
+    const known = open && isNamesake(open, token, tokens) ? Weight.value : (owner.tokens.get(token) ?? 0);
     const shown = known && (tokens.get(token) ?? 0);
     if (known < Weight.identity) match.values += known * shown;
     else match.names += known * shown;
@@ -67,11 +67,38 @@ function hasEnded({ ended, operation: { end } }: OpenOperation, { request }: Clu
 }
 
 /** Resources that are parts of one object all write its path, and only an announcement says whose turn it is. */
-function isAnnouncedPart({ open }: Match, { clues, matches }: Contest): boolean {
-  const { line } = clues.request.at;
-  if (!open?.announcedAt || open.announcedAt > line || !isPartOfParent(open.type, clues.request)) return false;
-  const siblings = matches.filter((other) => other.open?.type === open.type && other.values + other.names > 0);
-  return siblings.every(({ open: other = open }) => other.announcedAt <= open.announcedAt || other.announcedAt > line);
+function isAnnouncedPart({ open }: Match, { clues: { request, writes }, matches }: Contest): boolean {
+  const { line } = request.at;
+  if (!open?.announcedAt || open.announcedAt > line || !isPartOfParent(open.type, request)) return false;
+  const parent = segmentsOf(request.path).at(-1) ?? "";
+  const mayBePart = ({ type, tokens, wrote, operation }: OpenOperation): boolean =>
+    type === open.type &&
+    (tokens.has(parent) ||
+      (writes && !wrote && !operation.change && !operation.id) ||
+      tokens.has(`/${segmentsOf(request.path).join("/")}`));
+  const isLater = ({ announcedAt }: OpenOperation): boolean => announcedAt > open.announcedAt && announcedAt <= line;
+  return mayBePart(open) && !matches.some((other) => other.open && isLater(other.open) && mayBePart(other.open));
+}
+
+/** Whether a write suits a resource that has yet to write better than one that has, whose name it may well hold. */
+function isOthersTurn(match: Match, { clues, unwritten }: Contest): boolean {
+  const { owner, open, affinity } = match;
+  if (!clues.writes || !owner.wrote) return false;
+  const { request } = clues;
+  const isOver = open !== undefined && hasEnded(open, clues);
+  return unwritten.some((rival) => {
+    const { type = "", operation } = rival.open ?? {};
+    // An object is created once, and its siblings may have the same name.
+    if (type === owner.type)
+      return request.method === "POST" && operation?.action === "Create" && creates(request, type);
+    // A part of an object, such as its policy, has the object's name and path.
+    if (isOver && rival.affinity >= Math.max(affinity, 1)) return true;
+    return (
+      rival.affinity === NAMES_THE_TYPE &&
+      affinity < rival.affinity &&
+      (rival.names + rival.values > 0 || !operation?.change)
+    );
+  });
 }
 
 /** How many of the values that Terraform complained of were sent, and came back as it says. */
@@ -123,10 +150,8 @@ export const SIGNALS: readonly Row[] = [
     weigh: ({ named, affinity }, { bestNamed }) => (named || affinity > bestNamed ? 0 : RULED_OUT),
   },
   {
-    // A part of an object, such as its policy, has the object's name and path.
-    name: "the resource has written, and one that has not fits better",
-    weigh: ({ owner, affinity }, { clues, bestUnwritten }) =>
-      clues.writes && owner.wrote && affinity < bestUnwritten && bestUnwritten === NAMES_THE_TYPE ? RULED_OUT : 0,
+    name: "the resource has written, and the write suits one that has not",
+    weigh: (match, contest) => (isOthersTurn(match, contest) ? RULED_OUT : 0),
   },
   {
     name: "the provider announced this resource last",
@@ -156,7 +181,12 @@ export const SIGNALS: readonly Row[] = [
     weigh({ open }, { clues: { request, writes } }) {
       if (!open || !writes) return 0;
       if (open.operation.action === "Delete") return isRemoval(request) ? 2 : -2;
-      return open.operation.action === "Create" && !open.wrote && creates(request, open.type) ? 2 : 0;
+      if (open.operation.action !== "Create" || open.wrote) return 0;
+      return creates(request, open.type)
+        ? 2
+        : request.method === "PATCH" && !isPartOfParent(open.type, request)
+          ? -3
+          : 0;
     },
   },
   {
@@ -185,11 +215,12 @@ export type Ranking = Scored<Match>[];
 
 export function rankOwners(owners: readonly Owner[], clues: Clues): Ranking {
   const matches = owners.map((owner) => matchOf(owner, clues));
-  const contest = { clues, matches, bestNamed: -1, bestUnwritten: -1 };
-  for (const { owner, open, named, affinity, names, values } of matches) {
-    if (named && !(open?.wrote && hasEnded(open, clues))) contest.bestNamed = Math.max(contest.bestNamed, affinity);
-    if (open && !owner.wrote && open.operation.action !== "Read" && (names + values > 0 || !open.operation.change))
-      contest.bestUnwritten = Math.max(contest.bestUnwritten, affinity);
+  const unwritten = matches.filter(({ open }) => open && !open.wrote && open.operation.action !== "Read");
+  const contest = { clues, matches, unwritten, bestNamed: -1 };
+  for (const match of matches) {
+    const { open, named, affinity } = match;
+    if (named && !(open?.wrote && hasEnded(open, clues)) && !isOthersTurn(match, contest))
+      contest.bestNamed = Math.max(contest.bestNamed, affinity);
   }
   return rank(SIGNALS, matches, contest);
 }

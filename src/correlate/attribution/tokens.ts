@@ -38,7 +38,13 @@ export function labelsOf(address: string): string[] {
   const keys = [...address.matchAll(/\["((?:[^"\\]|\\.){1,200})"\]|\bmodule\.([\w-]+)/g)].map(
     ([, key, module]) => key ?? module ?? "",
   );
-  return [...new Set([partsOf(address).name, ...keys].map((label) => `~${wordsIn(label).join("-")}`))];
+  const { type, name } = partsOf(address);
+  // A resource that is named after its type would be found in every path of its kind.
+  return [
+    ...new Set(
+      [...(type.includes(stemOf(name)) ? [] : [name]), ...keys].map((label) => `~${wordsIn(label).join("-")}`),
+    ),
+  ];
 }
 
 /** The runs of words in values that a label may be. A longer run says more, and so does one in the subject's name. */
