@@ -11,8 +11,8 @@ const LONGEST_LINE = 600;
 const SHOWN_DETAILS = 8;
 
 /** What went wrong where, in one line. */
-export function titleOf({ address, attribute, message }: Redacted<Finding>): string {
-  const subject = [address, attribute].filter(Boolean).join(" ");
+export function titleOf({ address, attribute, field, message }: Redacted<Finding>): string {
+  const subject = [address, attribute ?? field].filter(Boolean).join(" ");
   return printable(clipEnd(subject ? `${subject}: ${message}` : message, LONGEST_LINE));
 }
 

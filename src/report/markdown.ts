@@ -46,8 +46,8 @@ function valueText(value: unknown): string {
   return code(clipEnd(stringify(value), LONGEST_VALUE));
 }
 
-function subjectOf({ rule, address, attribute }: Finding): string {
-  const names = [address, attribute].flatMap((name) => (name ? code(clipEnd(name, 300)) : []));
+function subjectOf({ rule, address, attribute, field }: Finding): string {
+  const names = [address, attribute ?? field].flatMap((name) => (name ? code(clipEnd(name, 300)) : []));
   return names.length ? `${rule} in ${names.join(", ")}` : rule;
 }
 

@@ -43,7 +43,7 @@ function propertiesOf({ rule, severity, message, advice, evidence, details, ...a
 }
 
 /** Line numbers differ in every log, so they cannot say which result is the same as in the last run. */
-function identityOf({ unit, rule, address, attribute, message }: Finding): string {
+function identityOf({ unit, rule, address, field, attribute = field, message }: Finding): string {
   const identity = JSON.stringify([unit, rule, address, attribute, rule === "run-failed" || !address ? message : ""]);
   return createHash("sha256").update(identity).digest("hex");
 }
@@ -107,6 +107,7 @@ export function renderSarif({ findings, coverage }: Report): Iterable<string> {
   );
   const run: Sarif.Run = {
     tool: { driver: { name: "tflog-scan", version: packageVersion(), rules } },
+    properties: { verdict: coverage.verdict },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
   };
   const log = {

@@ -49,7 +49,7 @@ test("a large value is left out and named, and its difference is in the message"
 test("results past those that code scanning shows are counted", async () => {
   const report = await scanText("Error: no such variable\n");
   const run = runOf({ ...report, findings: Array(5_002).fill(report.findings[0]) });
-  assert.is(run.results.length, 5_000);
+  assert.equal([run.results.length, run.properties.verdict], [5_000, "findings"]);
   assert.match(run.invocations[0].toolExecutionNotifications.at(-1).message.text, "2 findings are left out");
 });
 
