@@ -5,14 +5,13 @@ const DIGIT = "[A-Za-z0-9+/]";
 /** `+` and `/` in a form, and `/` in some JSON. */
 const ESCAPED_DIGIT = String.raw`%2[BFbf]|\\{1,7}/`;
 /** Three bytes below 128. Few names and ids start with four such groups, so little is decoded in vain. */
-const ASCII_GROUP = `[CDI-Za-f][A-HQ-Xg-nw-z0-3][ABEFIJMNQRUVYZcdghklopstwx014589](?:${DIGIT}|${ESCAPED_DIGIT})`;
+const ASCII_GROUP = `[CDI-Za-f][A-HQ-Xg-nw-z0-3][ABEFIJMNQRUVYZcdghklopstwx014589]${DIGIT}`;
 const GZIP = "H4sI";
-const BYTE_ORDER_MARK = "77u/";
 const LINE_BREAK = String.raw`(?:\\{1,7}r)?\\{1,7}n *|\r?\n *`;
 /** Encoders wrap at 64 or 76 characters, and what follows a full line goes on only if it is base64 to its end. */
 const NEXT_LINE = String.raw`(?<=${DIGIT}{60})(?:${LINE_BREAK})(?=${DIGIT}+(?:[=\r\n"\\]|$))`;
 const BLOB = new RegExp(
-  String.raw`(?:(?<![A-Za-z0-9+/\\%])|(?<=\\n|%[\dA-F]{2}))(?:${GZIP}${DIGIT}{8}|${BYTE_ORDER_MARK}|(?:${ASCII_GROUP}){4})` +
+  `(?:${GZIP}${DIGIT}{12}|${ASCII_GROUP.repeat(4)})` +
     `${DIGIT}*(?:(?:${ESCAPED_DIGIT}|${NEXT_LINE})${DIGIT}*)*(?:=|%3D){0,2}`,
   "g",
 );
@@ -38,7 +37,7 @@ function unpacked(bytes: Buffer): string | undefined {
   }
 }
 
-/** Finds the base64 that stands for text, gzipped or not, as user data does. */
+/** Finds the base64 that stands for text, gzipped or not, as user data does. Text counts from its first 12 ASCII bytes. */
 export function* blobsIn(text: string): Generator<Blob> {
   for (const { 0: written, index: start } of text.matchAll(BLOB)) {
     const bytes = Buffer.from(decodeURIComponent(written.replace(BREAKS, "")), "base64");

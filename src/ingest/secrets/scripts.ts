@@ -62,17 +62,19 @@ function readAccounts(text: string, start: number, found: Found): number {
 
 /** Matches a part of everything that `findScriptSecrets` looks for. */
 export const SCRIPT_CLUE = COMMANDS.map(([clue]) => clue).join("|");
+const CLUES = new RegExp(SCRIPT_CLUE, "g");
 
 /** Finds the passwords that cloud-init text and scripts give by position. */
 export function findScriptSecrets(text: string, found: Found): void {
+  const clues = new Set(text.match(CLUES));
   for (const [clue, pattern] of COMMANDS) {
-    if (!text.includes(clue)) continue;
+    if (!clues.has(clue)) continue;
     for (const [command, quoted, bare = ""] of text.matchAll(pattern)) {
       const password = quoted ?? bare;
       report(password, command.slice(0, command.lastIndexOf(password)), found);
     }
   }
-  if (!text.includes("chpasswd")) return;
+  if (!clues.has("chpasswd")) return;
   let readTo = 0;
   for (const { index } of text.matchAll(ACCOUNT_LIST)) if (index >= readTo) readTo = readAccounts(text, index, found);
 }

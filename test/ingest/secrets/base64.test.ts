@@ -10,6 +10,7 @@ const wrapped = (text) => text.match(/.{1,76}/g).join("\n");
 const ENCODINGS = {
   JSON: (text) => JSON.stringify({ userData: base64(text) }),
   "a form": (text) => `Action=Run&UserData=${encodeURIComponent(base64(text))}&Version=1`,
+  "a file with a byte order mark": (text) => JSON.stringify({ userData: base64(`\ufeff${text}`) }),
   gzip: (text) => JSON.stringify({ userData: gzipSync(text).toString("base64") }),
   "wrapped lines": (text) => JSON.stringify({ userData: wrapped(base64(text)) }),
   "base64 in base64": (text) => JSON.stringify({ userData: base64(`write_files:\n  - content: ${base64(text)}\n`) }),
@@ -19,7 +20,7 @@ for (const [name, encode] of Object.entries(ENCODINGS)) {
   test(`hides base64 that holds a secret, as ${name}, and keeps base64 that holds none`, async () => {
     for (const password of ["made-up-9f3k", "z9q"]) {
       const log = dumped("POST /vms", encode(script(password)));
-      const hidden = /^{"userData":"REDACTED-1"}$|^Action=Run&UserData=REDACTED-1&Version=1$/;
+      const hidden = /^{"userData":"(77u.)?REDACTED-1"}$|^Action=Run&UserData=REDACTED-1&Version=1$/;
       assert.match((await scanText(log)).exchanges[0].request_body, hidden);
       assert.match((await scanText(await redactText(log))).exchanges[0].request_body, hidden);
     }
