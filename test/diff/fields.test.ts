@@ -95,10 +95,10 @@ test("resources that share an object differ in their own part, not in who came f
     return { "": order.flatMap(callsOf) };
   };
   assert.equal(await outline(run(["a", "b"]), run(["b", "a"])), ["carried: rules[0].port", "carried: rules[1].port"]);
-  const stale = await outline(run(["a", "b"]), run(["b", "a"], { a: 1, b: 20 }));
+  const changed = await outline(run(["a", "b"]), run(["b", "a"], { a: 5, b: 20 }));
   assert.equal(
-    stale.filter((line) => !line.startsWith("carried")),
-    ["rules[0].port 10 1"],
+    changed.filter((line) => !line.startsWith("carried")),
+    ["rules[0].port 10 5"],
   );
 });
 
