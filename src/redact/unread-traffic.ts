@@ -1,6 +1,6 @@
 import type { Found } from "../ingest/secrets/credential.js";
 import { findNamedSecrets } from "../ingest/secrets/named.js";
-import { VALUE, withheldOf } from "../ingest/secrets/withheld.js";
+import { idsIn, VALUE, withheldOf } from "../ingest/secrets/withheld.js";
 import type { LogEvent } from "../model/event.js";
 import { urlDecoded } from "../model/text.js";
 import { stemOf, wordsOf } from "../model/words.js";
@@ -62,9 +62,9 @@ export class UnreadTraffic {
       const resource = this.unsent.get(event.address);
       if (resource) resource.isApplied = true;
     } else if (event.type === "request") {
-      const { path, body } = event.request;
+      const { request } = event;
       this.sawRequest = true;
-      if (this.unsent.size && body.text && body.state === "whole") this.sent(`${path}\n${body.text}`);
+      if (this.unsent.size && request.body.state === "whole" && !request.unsure) this.sent(new Set(idsIn(request)));
     } else if (event.type === "note") this.sawUnread ||= event.note.code === "unread-traffic";
   }
 
@@ -108,8 +108,7 @@ export class UnreadTraffic {
   }
 
   /** A request that was understood settles the resource that it names by an id of its own, or by all of its ids. */
-  private sent(text: string): void {
-    const values = new Set(Array.from(valuesIn(text), ([value]) => value));
+  private sent(values: ReadonlySet<string>): void {
     for (const value of values) {
       const owners = this.byId.get(value) ?? new Set();
       const isOwn = owners.size === 1;

@@ -37,6 +37,12 @@ test("hides a withheld value in a format that nothing reads, and says that it ma
   }
 });
 
+test("a request whose body cannot be read settles nothing", async () => {
+  const log = (blob) => planOf("blob") + dumped("POST /things/thing-one", `&{Name:thing-one Blob:${blob}}`);
+  const { text, notices } = await redacted(log("made-up-1"));
+  assert.equal([text, notices.length], [log("REDACTED-1"), 1]);
+});
+
 test("a withheld `value` does not hide a tag's", async () => {
   const log = (Value) =>
     planOf("value") + logged(pretty({ Name: "thing-one", Tags: [{ Key: "env", Value: "plain-2" }], Value }));

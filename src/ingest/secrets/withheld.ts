@@ -63,6 +63,12 @@ function outerStrings(json: Json, levels: number, found: string[]): string[] {
   return found;
 }
 
+/** The values by which a request may name its resource; none if its body cannot be read. */
+export function idsIn({ path, body }: Request): string[] {
+  const json = parseBody(body)?.json;
+  return json ? outerStrings(json, 3, path.split("/").slice(-2).map(urlDecoded)) : [];
+}
+
 /**
  * The console prints `(sensitive value)` in place of a value, and the request that writes the resource has it in
  * clear. This remembers such attributes by their resource's name, and finds them in that request.
@@ -91,12 +97,10 @@ export class WithheldValues {
       );
   }
 
-  request({ path, body }: Request): void {
-    const json = this.mayHoldOne(body.text) ? parseBody(body)?.json : undefined;
+  request(request: Request): void {
+    const json = this.mayHoldOne(request.body.text) ? parseBody(request.body)?.json : undefined;
     if (!json) return;
-    const ids = outerStrings(json, 3, path.split("/").slice(-2).map(urlDecoded)).filter((id) =>
-      this.stemsByResource.has(id),
-    );
+    const ids = idsIn(request).filter((id) => this.stemsByResource.has(id));
     if (ids.length) this.search(json, new Set(ids.flatMap((id) => this.stemsByResource.get(id) ?? [])), 2);
   }
 
