@@ -1,15 +1,14 @@
 import { isJsonObject, type JsonObject, stringOf } from "../model/value.js";
 import { parseWholeJson } from "./body/json.js";
 import type { Cursor } from "./cursor.js";
+import { providerOfStream, RAW_OUTPUT } from "./framing/raw-output.js";
 import type { Plugins } from "./plugins.js";
 import type { GrpcReader } from "./pulumi/grpc.js";
 import type { Sink } from "./sink.js";
-import type { CoreReader } from "./terraform/core.js";
+import { type CoreReader, mattersAtTrace } from "./terraform/core.js";
 import { readUiEvent } from "./terraform/ui-events.js";
 
 const CORE_TRACE = '{"@level":"trace","@message":"';
-/** A provider's own loggers replace the name that says which plugin it is. */
-const UNNAMED_PLUGIN = "provider.terraform-provider-";
 
 /** Whether a line of a JSON log can be passed over without parsing it. Most of such a log is TRACE. */
 function isOfNoInterest(line: string): boolean {
@@ -18,8 +17,9 @@ function isOfNoInterest(line: string): boolean {
   const first = line.charCodeAt(CORE_TRACE.length);
   if (first === 118) return !line.includes(': visit complete"') || line.includes(')\\": visit');
   return (
-    !(first === 99 && line.startsWith("checkPlannedChange: ", CORE_TRACE.length)) &&
-    !line.includes('"@module":"provider.')
+    !mattersAtTrace(line, CORE_TRACE.length) &&
+    !line.includes('"@module":"provider.') &&
+    (!line.includes('"tf_rpc":') || line.includes('"@module":"sdk.'))
   );
 }
 
@@ -51,17 +51,27 @@ export class JsonRecordReader {
       const event = readUiEvent(record, cursor.now());
       if (event) this.sink.emit(event);
       return true;
-    } else if (module === "" || module === "provider") this.coreRecord(record, module);
+    } else if (record["@message"] === RAW_OUTPUT) this.rawOutput(record);
+    else if (module === "" || (module === "provider" && !record.tf_rpc)) this.coreRecord(record, module);
     else {
-      if (plugins.select(module, 0) < 0) plugins.select(UNNAMED_PLUGIN, 0);
-      plugins.current.record(record, cursor.line);
+      // A provider's own loggers replace the name that says which plugin it is.
+      if (plugins.select(module, 0) < 0) plugins.selectNamed(stringOf(record.tf_provider_addr) ?? "", module);
+      plugins.current.record(record);
     }
     return false;
   }
 
+  private rawOutput(record: JsonObject): void {
+    for (const [name, text] of Object.entries(record)) {
+      const provider = providerOfStream(name);
+      if (provider) this.plugins.named(provider).print(stringOf(text) ?? "");
+    }
+  }
+
   private coreRecord(record: JsonObject, module: string): void {
     const [first = "", ...rest] = (stringOf(record["@message"]) ?? "").split("\n");
-    this.core.entry(module ? `${module}: ${first}: path=${stringOf(record.path ?? record.plugin)}` : first);
+    const error = record.error ? ` error="${stringOf(record.error)}"` : "";
+    this.core.entry(module ? `${module}: ${first}: path=${stringOf(record.path ?? record.plugin)}${error}` : first);
     for (const text of rest) this.core.add(text);
     this.core.end();
   }

@@ -1,8 +1,12 @@
+import { LIMITS } from "../model/limits.js";
 import { ConsoleReader } from "./console.js";
 import { Cursor } from "./cursor.js";
-import { EntryHeader } from "./hclog/header.js";
+import { DIALECTS } from "./dialects/index.js";
+import { RAW_OUTPUT, rawOutputOf } from "./framing/raw-output.js";
+import { hasSdkField, isFieldBlockLine } from "./framing/trailing-fields.js";
+import { afterGoHeader, EntryHeader, pluginClockAt } from "./hclog/header.js";
 import { isRecord, JsonRecordReader } from "./json-records.js";
-import { isFieldBlockLine, type PluginReader } from "./plugin.js";
+import type { PluginReader } from "./plugin.js";
 import { Plugins } from "./plugins.js";
 import { GrpcReader } from "./pulumi/grpc.js";
 import { PastedRecord } from "./pulumi/pasted.js";
@@ -10,9 +14,8 @@ import type { PulumiResources } from "./pulumi/resources.js";
 import type { Sink } from "./sink.js";
 import { CoreReader, isGraphLine, isRoutineTrace, mattersAtTrace } from "./terraform/core.js";
 
-/** The logger's name before an HTTP entry that a provider logged in-process. */
-const DIRECT_LOGGER =
-  /^[\w. -]{0,80}?:? ?(?=(?:Sending HTTP Request|Received HTTP Response|HTTP (?:Request Sent|Response Received)):)/;
+/** The logger's name before an entry that a provider logged in-process. */
+const LOGGER_NAME = /^[\w. -]{1,80}: /;
 const LOOKS_CONTINUED = /^[\s")}\]]/;
 
 /**
@@ -34,16 +37,23 @@ export class UnitReader {
   private follows: "core" | "console" | PluginReader = "console";
   /** Terraform 0.12 and 0.13 tear entries apart, so any text after one may be a piece of another. */
   private tears = false;
+  /** Terraform itself writes to this log, so an entry with no plugin's name is its own unless it shows otherwise. */
+  private hasCore = false;
+  /** The lines of core's entry for a plugin's raw output, while it is being read. */
+  private rawOutput: string[] | undefined;
 
-  constructor(sink: Sink, resources: PulumiResources) {
+  constructor(outer: Sink, resources: PulumiResources, dialects = DIALECTS) {
     const { cursor } = this;
     const emit: Sink["emit"] = (event) => {
       // What a plugin logged last has no end marker, and must be out before its exit ends its changes.
       if (event.type === "plugin-exit") for (const plugin of this.plugins.all()) plugin.idle();
-      sink.emit(event);
+      else if (event.type === "run-start") this.hasCore = true;
+      else this.plugins.settle();
+      outer.emit(event);
     };
-    this.core = new CoreReader({ ...sink, emit }, cursor.now);
-    this.plugins = new Plugins(sink, cursor);
+    const sink = { ...outer, emit };
+    this.core = new CoreReader(sink, cursor.now);
+    this.plugins = new Plugins(outer, cursor, dialects);
     this.console = new ConsoleReader(sink, resources, cursor.here);
     this.grpc = new GrpcReader(sink, resources);
     this.records = new JsonRecordReader(sink, cursor, this.core, this.plugins, this.grpc);
@@ -52,7 +62,7 @@ export class UnitReader {
 
   /** Whether a line with no wrapper would change nothing if it were read, as half the lines of a TRACE log would not. */
   passesOver(text: string): boolean {
-    return this.follows === "core" && !this.core.listOpen && isRoutineTrace(text);
+    return this.follows === "core" && !this.core.listOpen && !this.rawOutput && isRoutineTrace(text);
   }
 
   /** Reads one line, and returns whether it is console output. */
@@ -63,10 +73,13 @@ export class UnitReader {
       return false;
     }
     const { follows } = this;
+    if (this.rawOutput && this.addRawOutput(this.rawOutput, text)) return false;
     if (follows === "core" && isGraphLine(text) && !this.core.listOpen) return false;
-    if (typeof follows !== "string" && follows.midEntry) {
+    const isRelaying = typeof follows !== "string" && follows.unfinished && follows !== this.plugins.direct;
+    if (!isRelaying && this.ownLogEntry(text)) return false;
+    if (typeof follows !== "string" && follows.framer.midEntry) {
       if (text.charCodeAt(0) > 64 && text.includes(".") && this.console.progress(text)) return true;
-      if (follows.continuation(text, line)) return false;
+      if (follows.continuation(text)) return false;
     }
     if (!isRecord(text)) return this.unprefixed(text, line);
     this.endEntry();
@@ -76,6 +89,7 @@ export class UnitReader {
   }
 
   idle(): void {
+    this.endRawOutput();
     this.core.end();
     for (const plugin of this.plugins.all()) plugin.idle();
     this.console.idle();
@@ -83,6 +97,7 @@ export class UnitReader {
 
   /** The file has ended. */
   flush(): void {
+    this.endRawOutput();
     for (const plugin of this.plugins.all()) plugin.flush();
     this.idle();
     this.grpc.flush();
@@ -92,11 +107,26 @@ export class UnitReader {
   private endEntry(): void {
     const { follows, plugins } = this;
     if (follows === "core" || follows === "console") this.core.end();
-    if (follows === "core") return;
-    plugins.current.endEntry();
-    if (follows === plugins.current && follows !== plugins.direct) return;
+    if (this.rawOutput) this.endRawOutput();
+    if (follows !== "core") plugins.current.endEntry();
     plugins.direct.endEntry();
-    plugins.direct.dumps.end();
+  }
+
+  /** Up to Terraform 1.5 the text stands between raw quotes, and later in a block. */
+  private addRawOutput(lines: string[], text: string): boolean {
+    const [first = ""] = lines;
+    const isOpen = first.endsWith(":")
+      ? text.startsWith("  ")
+      : first.includes('="') && !isRecord(text) && !this.console.progress(text);
+    if (isOpen && lines.length < LIMITS.recordLines) lines.push(text);
+    else this.endRawOutput();
+    return isOpen;
+  }
+
+  private endRawOutput(): void {
+    const output = this.rawOutput && rawOutputOf(this.rawOutput);
+    this.rawOutput = undefined;
+    if (output) this.plugins.named(output.provider).print(output.text);
   }
 
   private entry(text: string): void {
@@ -108,39 +138,80 @@ export class UnitReader {
     const nameEnd = text.charCodeAt(start) === 112 ? this.plugins.select(text, start) : -1;
     if (nameEnd >= 0) {
       this.follows = this.plugins.current;
-      this.follows.relayed(text.slice(nameEnd + 2), this.cursor.line);
+      this.hasCore = true;
+      const message = text.slice(nameEnd + 2);
+      if (this.core.awaitsHandshake) this.core.pluginSaid(message);
+      this.follows.relayed(message);
       return;
     }
     this.follows = "core";
     if (level === "T" && !mattersAtTrace(text, start)) return;
     const message = text.slice(start);
-    if (!this.core.entry(message)) this.directEntry(message);
+    if (level === "W" && message.startsWith(RAW_OUTPUT)) this.rawOutput = [message];
+    else if (!this.core.entry(message)) this.directEntry(message, !this.hasCore);
   }
 
   /** Under `go test` a provider's entries are not relayed, and look like core's. */
-  private directEntry(message: string): void {
+  private directEntry(message: string, mayBeProviders: boolean): boolean {
     const { direct } = this.plugins;
-    const name = message.includes("HTTP Re") ? DIRECT_LOGGER.exec(message)?.[0] : undefined;
-    if (name !== undefined) direct.entry(message.slice(name.length), this.cursor.line, true);
-    else if (direct.dumps.begin(message, "entry")) direct.unfinished = true;
-    else return;
+    let text = message;
+    let kind = direct.kindOf(text);
+    if (!kind && LOGGER_NAME.test(message)) {
+      text = message.slice(message.indexOf(": ") + 2);
+      kind = direct.kindOf(text);
+    }
+    if (kind && "sparse" in kind && !mayBeProviders) return false;
+    if (!kind && !(direct.wantsUnknown && (mayBeProviders || (message.includes(" tf_") && hasSdkField(message)))))
+      return false;
+    const line = kind ? text : message;
+    if (!direct.framer.begin(line, kind, pluginClockAt(line), true)) return false;
+    direct.unfinished = kind?.extent !== undefined;
     this.follows = direct;
+    return true;
+  }
+
+  /** Some providers keep a log of their own, with Go's time and no level. Other programs print such lines too. */
+  private ownLogEntry(text: string): boolean {
+    const start = afterGoHeader(text);
+    if (!start) return false;
+    this.plugins.direct.endEntry();
+    this.cursor.stamp = "";
+    if (this.follows === this.plugins.direct) this.follows = "console";
+    return this.directEntry(text.slice(start), !this.hasCore);
   }
 
   private unprefixed(text: string, line: number): boolean {
     const { direct, current } = this.plugins;
     const plugin = typeof this.follows === "string" ? undefined : this.follows;
     if (this.core.add(text)) return false;
-    if (direct.dumps.framing === "pasted" && direct.dumps.add(text, "pasted", line)) return false;
+    if (direct.framer.isPasted && direct.continuation(text)) return false;
     const isBlock = isFieldBlockLine(text);
-    const awaitsDump = plugin?.dumps.framing === "title";
+    const awaitsDump = plugin?.framer.awaitsMore;
     if (!isBlock && !(awaitsDump && text === "") && this.console.known(text, line)) {
       // A console line may fall between a dump's title and its banner without ending the dump.
-      if (!awaitsDump) this.follows = "console";
+      if (awaitsDump) return true;
+      this.follows = "console";
+      direct.endEntry();
       return true;
     }
-    if (plugin?.continuation(text, line) || isBlock) return false;
-    if (this.tears && this.follows === "core" && current !== direct && current.dumps.begin(text, "continuation")) {
+    if (plugin?.continuation(text)) return false;
+    if (
+      !plugin &&
+      direct.framer.isOpen &&
+      !direct.framer.isPasted &&
+      !afterGoHeader(text) &&
+      direct.continuation(text)
+    ) {
+      if (direct.framer.isKnown) this.follows = direct;
+      return false;
+    }
+    if (isBlock) return false;
+    if (
+      this.tears &&
+      this.follows === "core" &&
+      current !== direct &&
+      current.framer.beginUnprefixed(text, "unprefixed")
+    ) {
       this.follows = current;
       return false;
     }
@@ -160,7 +231,7 @@ export class UnitReader {
     if (this.follows === "console") this.cursor.stamp = "";
     const warningAt = text.includes(" produced an ") ? text.indexOf('Provider "') : -1;
     if (warningAt >= 0 && this.core.entry(text.slice(warningAt))) return true;
-    if (!this.plugins.direct.dumps.begin(text, "pasted")) return false;
+    if (!this.plugins.direct.framer.beginUnprefixed(text, "pasted")) return false;
     this.console.idle();
     this.follows = "console";
     return true;

@@ -13,6 +13,8 @@ export interface Body {
   text: string;
   /** `unlogged`: the headers announce a body that the provider did not write to the log. */
   state: "whole" | "truncated" | "unlogged" | "binary";
+  /** The pattern of the strings that the logger wrote in place of values that it hid or shortened. */
+  elisions?: string;
   /** Its tree, once something has asked for it; null if it has none. */
   document?: Document | null;
 }

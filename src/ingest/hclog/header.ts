@@ -43,19 +43,35 @@ const LEVEL = /\[(?:(?:TRACE|DEBUG|ERROR)\] ?|(?:INFO|WARN)\] {0,2})/y;
 /** The index after the `[LEVEL]` at `bracket` and its padding; -1 if there is none. */
 function afterLevel(line: string, bracket: number): number {
   // Behind a time stamp, the brackets alone are proof enough for the levels of five letters.
-  if (bracket > 0 && line.charCodeAt(bracket + 6) === 93) return bracket + 8;
+  if (bracket > 0 && line.charCodeAt(bracket + 6) === 93)
+    return bracket + (line.charCodeAt(bracket + 7) === 91 ? 7 : 8);
   LEVEL.lastIndex = bracket;
   return LEVEL.test(line) ? LEVEL.lastIndex : -1;
+}
+
+const GO_TIME = String.raw`\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d{1,9})?(?: |$)(?:\S{1,200}\.(?:go|s):\d+: )?`;
+const LEVEL_WORD = "(?:VERBOSE|TRACE|DEBUG|INFO|WARN|ERROR)";
+/** `[ERROR]` is left in the message, where it tells a complaint about a call from the record of one. */
+const GO_HEADER = new RegExp(
+  String.raw`(?:${LEVEL_WORD}:? (?=\d))?${GO_TIME}(?:\[(?:TRACE|DEBUG|INFO|WARN|Debug|Info)\] {0,2})?`,
+  "y",
+);
+
+/** The index after the header that Go's standard logger writes, with or without a level; 0 if there is none. */
+export function afterGoHeader(line: string): number {
+  if (line.length < 19) return 0;
+  const first = line.charCodeAt(0);
+  if (first === 50 ? line.charCodeAt(4) !== 47 : first < 68 || first > 87 || line.charCodeAt(1) > 90) return 0;
+  GO_HEADER.lastIndex = 0;
+  return GO_HEADER.test(line) ? GO_HEADER.lastIndex : 0;
 }
 
 /** The index after the time and level that a plugin's own logger put inside the message; 0 if it put none. */
 export function afterInnerHeader(message: string): number {
   const first = message ? message.charCodeAt(0) : 0;
   if (first === 91) return Math.max(0, afterLevel(message, 0));
-  if (first !== 50) return 0;
-  const bracket = bracketAfterTime(message);
-  if (bracket > 0) return Math.max(bracket, afterLevel(message, bracket));
-  return message.charCodeAt(4) === 47 && /^\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d(?: |$)/.test(message) ? 20 : 0;
+  const bracket = first === 50 && message.charCodeAt(4) === 45 ? bracketAfterTime(message) : -1;
+  return bracket > 0 ? Math.max(bracket, afterLevel(message, bracket)) : afterGoHeader(message);
 }
 
 let lastSecond = { text: "\n", zone: "", time: Number.NaN };

@@ -1,224 +1,231 @@
-import { limitNote } from "../../model/coverage.js";
-import type { Header, HttpMessage, Response } from "../../model/exchange.js";
-import { LIMITS } from "../../model/limits.js";
-import type { Moment } from "../../model/position.js";
-import { detach, joinedLines } from "../../model/text.js";
-import type { Sink } from "../sink.js";
-import { bodyOf, requestOf, responseOf, splitUrl } from "./message.js";
-import { SplitReplies } from "./split-replies.js";
-import { readBanner, readTitle, type Title, titleOf } from "./titles.js";
+import type { Call, Header, HttpMessage, Request, Response } from "../../model/exchange.js";
+import { detach, joinedLines, sharedCopy } from "../../model/text.js";
+import type { Entry, Extent, Fit } from "../framing/entry.js";
+import type { Dialect, Outlet } from "./dialect.js";
+import { bodyOf, callOf, headersOf, METHOD, messageOf, requestOf, responseOf } from "./message.js";
 
-/** `entry`: the line has a log prefix. `continuation`: it has none, but follows one. `pasted`: it stands alone. */
-export type LineKind = "entry" | "continuation" | "pasted";
+/** What the lines before a wire dump say of it. */
+export interface Title extends Pick<Call, "pairId" | "service" | "action"> {
+  /** The request's, in a response's title. */
+  url?: string;
+  method?: string;
+}
 
-interface Dump {
-  title: Title;
-  at: Moment;
-  endLine: number;
-  /** How its lines after the first come, once one has. */
-  framing?: LineKind;
-  /** It has a banner, so a closing rule will end it. */
-  ruled: boolean;
-  /** `excess`: it has been handed on as far as the limit, and the rest of its body is passed over. */
-  section: "start" | "headers" | "body" | "excess";
+/** What surrounds a dump of an HTTP message as it goes over the wire. */
+export interface DumpForm {
+  /** The lines that may stand between the opening and the start line, besides blank ones. */
+  preamble?: RegExp;
+  /** The line that ends a dump, which starts with `-` or `=`. */
+  closing?: RegExp;
+  /** Whether the given line, of the opening or the preamble, promises that closing line. */
+  promises?: (line: string) => boolean;
+  /** What each header line starts with. */
+  headerMark?: RegExp;
+}
+
+export interface Dump {
+  /** The lines before the start line. */
+  title: string[];
+  /** Empty if the dump is torn. */
   startLine: string;
-  headers: string[];
-  body: string[];
-  size: number;
+  headers: Header[];
+  body: string;
 }
 
-const REQUEST_LINE = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST) (\S+) HTTP\/[\d.]+$/;
-const STATUS_LINE = /^HTTP\/[\d.]+ (\d{3})(?: |$)/;
-const HEADER_LINE = /^[A-Z][\w-]{0,80}: /;
-const BODY_START = /^\s{0,80}[{[<]|^[\w.%-]{1,200}=|^[0-9a-f]{1,8}$/;
-const INSIDE_BODY = /^\s*["{}[\]<]/;
+export const REQUEST_START = String.raw`${METHOD} \S+ HTTP/[\d.]+`;
+export const STATUS_START = String.raw`HTTP/[\d.]+ \d{3}`;
+export const RULE = /^-{20,}$/;
+const START_LINE = new RegExp(`^(?:${REQUEST_START}$|${STATUS_START}(?: |$))`);
+const HEADER_LINE = /^(?:[<>] [a-z]|[A-Z]|[a-z]+-|accept|authorization)[\w-]{0,80}: /;
+const BODY_START = /^\s{0,80}(?:\{|<[\w?!]|\[(?:$|[\s{["\]\d]|Redacted))|^"|^[\w.%[\]-]{1,200}=|^[0-9a-f]{1,8}$/;
+const FORM = /^[\w.%[\]-]{1,200}=\S*$/;
+const BODILESS = /^(?:GET |HEAD |\S+ [23]04)/;
 
-function isClosingRule(text: string): boolean {
-  return text.length >= 20 && text.charCodeAt(0) === 45 && /^-+$/.test(text);
+function isStartLine(line: string): boolean {
+  return (line.charCodeAt(4) === 47 || line.charCodeAt(line.length - 4) === 47) && START_LINE.test(line);
 }
 
-function partOfStartLine(text: string): "request" | "response" | undefined {
-  if (text.length < 12) return undefined;
-  if (text.charCodeAt(4) === 47)
-    return STATUS_LINE.test(text) ? "response" : REQUEST_LINE.test(text) ? "request" : undefined;
-  return text.charCodeAt(text.length - 4) === 47 && REQUEST_LINE.test(text) ? "request" : undefined;
+function closes({ closing }: DumpForm, line: string): boolean {
+  const first = line.charCodeAt(0);
+  return (first === 45 || first === 61) && closing?.test(line) === true;
 }
 
-/** Whether `line`, the last of `body`, completes a JSON document. */
-function endsJson(body: readonly string[], line: string): boolean {
-  if (body.length > 1) return (line === "}" || line === "]") && body[0]?.length === 1;
-  return (line.startsWith("{") && line.endsWith("}")) || (line.startsWith("[") && line.endsWith("]"));
+function endsHeaders({ headerMark }: DumpForm, line: string): boolean {
+  return line === "" || (line.length === 1 && headerMark?.test(`${line} `) === true);
 }
 
-/** Go writes this header last in a request. */
-function headersAreWhole(dump: Dump): boolean {
-  return dump.headers.at(-1)?.startsWith("Accept-Encoding") ?? false;
+/** A paste may have lost the blank line before the body. */
+function startsJson(line: string): boolean {
+  return line.charCodeAt(0) === 123 || line === "[";
 }
 
-function headersOf(lines: readonly string[]): Header[] {
-  const headers: Header[] = [];
-  for (const line of lines) {
-    const colon = line.indexOf(": ");
-    if (colon > 0) headers.push([line.slice(0, colon), line.slice(colon + 2)]);
-  }
-  return headers;
-}
-
-/** Reads one provider's wire dumps, whether each is one log entry, one entry a line, or pasted with no prefix. */
-export class DumpReader {
-  private dump: Dump | undefined;
-  private readonly replies = new SplitReplies((response) => this.deliver(response));
+export class DumpExtent implements Extent {
+  private section: "title" | "headers" | "gap" | "body" = "title";
+  /** A closing line will end it. */
+  private ruled = false;
+  private startLine = "";
+  private firstOfBody = "";
+  private endsJson = false;
 
   constructor(
-    private readonly provider: string,
-    private readonly sink: Sink,
-    private readonly now: () => Moment,
-  ) {}
-
-  /** How the open dump's lines come; `title` if only its first has. */
-  get framing(): LineKind | "title" | undefined {
-    return this.dump && (this.dump.framing ?? "title");
+    private readonly form: DumpForm,
+    first: string,
+  ) {
+    this.ruled = form.promises?.(first) ?? false;
+    if (isStartLine(first)) this.start(first);
   }
 
-  /** Starts a dump if `text` is a title, a banner, or the first line of an HTTP message. */
-  begin(text: string, kind: LineKind): boolean {
-    const titled = readTitle(text);
-    const banner = titled ? undefined : readBanner(text);
-    const part = titled?.part ?? banner ?? partOfStartLine(text);
-    if (!part) return false;
-    this.end();
-    const at = this.now();
-    const title = titled ?? titleOf({ part });
-    const started = !titled && !banner;
-    this.replies.flush(at.time ?? 0);
-    this.dump = {
-      title,
-      at,
-      endLine: at.line,
-      framing: kind === "entry" || titled ? undefined : kind,
-      ruled: banner !== undefined,
-      section: part === "body" ? "body" : started ? "headers" : "start",
-      startLine: started ? text : "",
-      headers: [],
-      body: title.rest ? [title.rest] : [],
-      size: 0,
-    };
-    return true;
+  get mayEnd(): boolean {
+    // A paste often lacks the closing line, even if it has the entry's first.
+    if (this.ruled) return this.endsJson;
+    return this.section !== "title" && this.section !== "headers" && this.firstOfBody.length !== 1;
   }
 
-  /** Adds a line to the open dump. False if there is none, or if the line is no part of it. */
-  add(text: string, kind: LineKind, line: number): boolean {
-    const dump = this.dump;
-    if (!dump) return false;
-    if (dump.framing === "entry" && kind !== "entry") return false;
-    dump.framing ??= kind;
-    const framed = kind !== "entry" || dump.framing === "entry";
-    const isRule = isClosingRule(text);
-    if (!framed || !(isRule || this.take(dump, text))) {
-      this.end();
-      return false;
+  fit(line: string, wary: boolean): Fit {
+    if (this.section !== "title" && closes(this.form, line)) return "last";
+    switch (this.section) {
+      case "body":
+        return this.inBody(line, wary);
+      case "headers":
+        if (endsHeaders(this.form, line)) this.section = "gap";
+        else if (startsJson(line)) return this.inGap(line, wary);
+        else if ((wary || !this.ruled) && !HEADER_LINE.test(line) && (wary || !line.includes(": "))) return "foreign";
+        else if (line.charCodeAt(0) === 45 && this.form.promises?.(line)) return "foreign";
+        return line === "" && !this.ruled && BODILESS.test(this.startLine) ? "last" : "inside";
+      case "gap":
+        return line === "" ? "inside" : this.inGap(line, wary);
+      default:
+        return this.inTitle(line, wary);
     }
-    dump.endLine = line;
-    if (isRule) this.end();
-    // A paste often lacks the closing rule, even if it has the entry's first line.
-    else if (
-      dump.section === "body" &&
-      (!dump.ruled || dump.framing === "pasted" || (dump.framing === "continuation" && text.length === 1)) &&
-      endsJson(dump.body, text)
-    )
-      this.end();
-    return true;
   }
 
-  private take(dump: Dump, text: string): boolean {
-    if (dump.section === "excess") return INSIDE_BODY.test(text);
-    const banner = readBanner(text);
-    if (banner) {
-      if (dump.section !== "start" || dump.ruled || banner !== dump.title.part) return false;
-      dump.ruled = true;
-      return true;
-    }
-    if (dump.section === "start") {
-      if (partOfStartLine(text)) dump.startLine = text;
-      else if (!dump.ruled || dump.framing === "pasted") return text === "";
-      dump.section = "headers";
-      return true;
-    }
-    dump.size += text.length + 1;
-    const full = dump.size > LIMITS.record || dump.headers.length + dump.body.length > LIMITS.recordLines;
-    if (full) {
-      this.sink.emit({ type: "note", note: limitNote("the rest of an HTTP dump", LIMITS.record, dump.at) });
-      this.end(true);
-      dump.section = "excess";
-      dump.body = [];
-      this.dump = dump;
-      return this.take(dump, text);
-    }
-    // A paste may have lost the blank line before the body.
-    if (dump.section === "headers" && (text.startsWith("{") || text === "[")) dump.section = "body";
-    if (dump.section === "headers") {
-      if (text === "") dump.section = "body";
-      else if (dump.framing === "pasted" && !HEADER_LINE.test(text)) return false;
-      else dump.headers.push(text);
-    } else if (dump.body.length) dump.body.push(text);
-    else if (dump.ruled && dump.framing !== "pasted" && HEADER_LINE.test(text) && !headersAreWhole(dump)) {
-      // Terraform 0.12 and 0.13 can blank out a header line, which then looks like the end of the headers.
-      dump.headers.push(text);
-      dump.section = "headers";
-    } else if (text !== "") {
-      if ((!dump.ruled || dump.framing === "pasted") && !BODY_START.test(text)) return false;
-      dump.body.push(text);
-    }
-    return true;
+  private start(line: string): void {
+    this.startLine = line;
+    this.section = "headers";
   }
 
-  end(cutOff = false): void {
-    const dump = this.dump;
-    if (!dump) return;
-    this.dump = undefined;
-    if (dump.section === "excess") return;
-    const { part, url, bodyFollows, pairId, service, action } = dump.title;
-    const text = joinedLines(dump.body);
-    if (part === "body") {
-      this.replies.body(text.trimEnd(), dump.endLine);
-      return;
-    }
-    // A title that nothing follows was some other message.
-    if (!dump.ruled && !dump.startLine) return;
-    const startLine = detach(dump.startLine);
-    const headers = headersOf(dump.headers.map(detach));
-    const { provider } = this;
-    const call = { provider, pairId, rpcId: undefined, rpc: undefined, resourceType: undefined, service, action };
-    const message: HttpMessage = {
-      at: dump.at,
-      endLine: dump.endLine,
-      call,
-      headers,
-      body: bodyOf(text, headers, cutOff),
-    };
-    if (part === "request") {
-      const start = REQUEST_LINE.exec(startLine);
-      this.sink.emit({ type: "request", request: requestOf(message, start?.[1] ?? "", start?.[2] ?? "") });
-      return;
-    }
-    const status = Number(STATUS_LINE.exec(startLine)?.[1]) || undefined;
-    const response = responseOf(message, status, url && splitUrl(url).target);
-    if (bodyFollows && !text) this.replies.head(response);
-    else this.deliver(response);
+  private inTitle(line: string, wary: boolean): Fit {
+    if (isStartLine(line)) this.start(line);
+    else if (this.form.preamble?.test(line)) {
+      const promises = this.form.promises?.(line) ?? false;
+      if (promises && this.ruled) return "foreign";
+      this.ruled ||= promises;
+    } else if (this.ruled && !wary && line !== "") this.start("");
+    else if (line !== "") return "foreign";
+    return "inside";
   }
 
-  /** The input is quiet, so a dump that has no closing rule is as whole as it will get. */
-  idle(): void {
-    if (this.dump && !this.dump.ruled && this.dump.section === "body") this.end();
-    if (!this.dump) this.replies.flush();
+  private inGap(line: string, wary: boolean): Fit {
+    if ((wary || !this.ruled) && !BODY_START.test(line)) return "foreign";
+    if (line.charCodeAt(0) === 45 && this.form.promises?.(line)) return "foreign";
+    this.section = "body";
+    this.firstOfBody = line;
+    if (this.ruled && !wary) return "inside";
+    const isJson = (line.startsWith("{") && line.endsWith("}")) || (line.startsWith("[") && line.endsWith("]"));
+    return isJson || FORM.test(line) ? "last" : "inside";
   }
 
-  flush(): void {
-    this.end(this.dump?.ruled && this.dump.framing !== "pasted");
-    this.replies.flush();
+  private inBody(line: string, wary: boolean): Fit {
+    if (line.length === 1 && this.firstOfBody.length === 1) this.endsJson = line === "}" || line === "]";
+    else if (this.endsJson && line !== "") return "foreign";
+    if (this.ruled && !wary) return line.charCodeAt(0) === 45 && this.form.promises?.(line) ? "foreign" : "inside";
+    return this.endsJson || line === "0" ? "last" : isStartLine(line) ? "foreign" : "inside";
   }
+}
 
-  private deliver(response: Response): void {
-    this.sink.emit({ type: "response", response });
+/** The index of the line after the headers. */
+function afterHeaders(lines: readonly string[], from: number, end: number, form: DumpForm): number {
+  for (let at = from; at < end; at++) {
+    const line = lines[at] ?? "";
+    if (startsJson(line)) return at;
+    if (!endsHeaders(form, line)) continue;
+    // Terraform 0.12 and 0.13 can blank out a header line. Go writes `Accept-Encoding` last in a request.
+    let next = at + 1;
+    while (next < end && lines[next] === "") next++;
+    const goesOn = next < end && HEADER_LINE.test(lines[next] ?? "") && !lines[at - 1]?.startsWith("Accept-Encoding");
+    if (!goesOn) return at;
+    at = next;
   }
+  return end;
+}
+
+/** Splits the lines of a dump. Undefined if they are a title that nothing follows, which was some other message. */
+export function parseDump(lines: readonly string[], form: DumpForm): Dump | undefined {
+  let start = 0;
+  let ruled = false;
+  for (; start < lines.length; start++) {
+    const line = lines[start] ?? "";
+    if (isStartLine(line) || (start > 0 && line !== "" && !form.preamble?.test(line))) break;
+    ruled ||= form.promises?.(line) ?? false;
+  }
+  const startLine = isStartLine(lines[start] ?? "") ? (lines[start] ?? "") : "";
+  if (!startLine && !ruled) return undefined;
+  const title = lines.slice(0, start);
+  let end = start;
+  while (end < lines.length && !closes(form, lines[end] ?? "")) end++;
+  if (!HEADER_LINE.test(lines[start] ?? "")) start++;
+  let bodyStart = afterHeaders(lines, start, end, form);
+  const headerLines = lines.slice(start, bodyStart);
+  if (bodyStart < end && endsHeaders(form, lines[bodyStart] ?? "")) bodyStart++;
+  while (bodyStart < end && lines[bodyStart] === "") bodyStart++;
+  // Without its closing line, what follows indented JSON is a piece of some other entry.
+  if (end === lines.length && lines[bodyStart] === "{") end = lines.lastIndexOf("}") + 1 || end;
+  const { headerMark } = form;
+  const headers = headersOf(headerMark ? headerLines.map((line) => line.replace(headerMark, "")) : headerLines);
+  return { title, startLine, headers, body: joinedLines(lines.slice(bodyStart, end)) };
+}
+
+export function isResponse({ startLine, title }: Dump): boolean {
+  return startLine ? startLine.startsWith("HTTP/") : title.some((line) => /response/i.test(line));
+}
+
+function headOf(dump: Dump, entry: Entry, provider: string, title: Title | undefined, version: string): HttpMessage {
+  const call = callOf(entry.fields, provider);
+  if (title) {
+    call.pairId = title.pairId === undefined ? call.pairId : detach(title.pairId);
+    call.service = title.service && sharedCopy(title.service);
+    call.action = title.action && sharedCopy(title.action);
+  }
+  const body = bodyOf(dump.body, dump.headers, entry.cutOff);
+  return messageOf(entry, call, body, dump.headers, version ? sharedCopy(version) : undefined);
+}
+
+export function dumpedRequest(dump: Dump, entry: Entry, provider: string, title?: Title): Request {
+  const [method = "", url = "", version = ""] = dump.startLine.split(" ");
+  return requestOf(headOf(dump, entry, provider, title, version), sharedCopy(method), url);
+}
+
+export function dumpedResponse(dump: Dump, entry: Entry, provider: string, title?: Title): Response {
+  const space = dump.startLine.indexOf(" ");
+  const head = headOf(dump, entry, provider, title, dump.startLine.slice(0, Math.max(space, 0)));
+  return responseOf(head, dump.startLine.slice(space + 1), title?.url, title?.method);
+}
+
+export function emitDump(dump: Dump | undefined, entry: Entry, outlet: Outlet, title?: Title): boolean {
+  if (!dump) return false;
+  if (isResponse(dump)) outlet.response(dumpedResponse(dump, entry, outlet.provider, title));
+  else outlet.request(dumpedRequest(dump, entry, outlet.provider, title));
+  return true;
+}
+
+interface DumpDialect extends DumpForm, Pick<Dialect, "name" | "opening"> {
+  /** Reads the text before the start line. */
+  title?: (text: string) => Title | undefined;
+  /** The words that stand before the start line, on its line. */
+  lead?: RegExp;
+}
+
+/** A dialect that logs each message as Go's `httputil` dumps it, under a title of its own. */
+export function dumpDialect(form: DumpDialect): Dialect {
+  const { name, opening, lead } = form;
+  return {
+    name,
+    opening,
+    extent: (first) => new DumpExtent(form, lead ? first.replace(lead, "") : first),
+    read(entry, outlet) {
+      const lines = lead ? entry.lines.with(0, entry.lines[0]?.replace(lead, "") ?? "") : entry.lines;
+      const dump = parseDump(lines, form);
+      return emitDump(dump, entry, outlet, dump && form.title?.(dump.title.join("\n")));
+    },
+  };
 }

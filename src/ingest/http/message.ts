@@ -1,13 +1,22 @@
 import {
   type Body,
+  type Call,
   type Header,
   type HttpMessage,
   headerOf,
   type Request,
   type Response,
 } from "../../model/exchange.js";
+import { detach, joinedLines, lastSegment, sharedCopy } from "../../model/text.js";
+import type { Entry } from "../framing/entry.js";
+import type { Fields } from "../hclog/fields.js";
+
+/** The source of a pattern for any method. */
+export const METHOD = "(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST)";
 
 const TRUNCATED = "[truncated...]";
+const ACTION = /(?:^|&)Action=(\w+)/;
+const WITHHELD = /^(?:\[Redacted|(?:\*{3}|\[?REDACTED\]?|\[redacted\])$)/;
 const BINARY = /[\0\ufffd]|\\x0[0-8]/;
 
 /** Drops the size lines of a chunked body. A chunk may end in the middle of a token, so no line end is put back. */
@@ -17,8 +26,10 @@ function dechunked(text: string): string {
 }
 
 function stateOf(text: string, cutOff: boolean): Body["state"] {
-  if (text.startsWith("[Redacted") || text === "***") return "unlogged";
-  if (!/^\s{0,79}[{[<]/.test(text) && BINARY.test(text.slice(0, 200))) return "binary";
+  if (text.charCodeAt(0) !== 123) {
+    if (WITHHELD.test(text)) return "unlogged";
+    if (!/^\s{0,79}[{[<]/.test(text) && BINARY.test(text.slice(0, 200))) return "binary";
+  }
   return cutOff ? "truncated" : "whole";
 }
 
@@ -41,32 +52,104 @@ export function splitUrl(url: string): { origin: string; target: string } {
   return { origin, target: origin && !rest.startsWith("/") ? `/${rest}` : rest };
 }
 
-function actionOf(message: HttpMessage): string | undefined {
-  const target = headerOf(message, "x-amz-target");
+function actionOf({ headers, body }: HttpMessage, query: string): string | undefined {
+  const target = headerOf({ headers }, "x-amz-target");
   if (target) return target.slice(target.lastIndexOf(".") + 1);
-  return message.body.text.startsWith("{") ? undefined : /(?:^|&)Action=(\w+)/.exec(message.body.text)?.[1];
+  const form = body.text && !body.text.startsWith("{") ? body.text : query;
+  return form ? ACTION.exec(form)?.[1] : undefined;
 }
 
-export function responseOf(message: HttpMessage, status: number | undefined, target?: string): Response {
-  const { at, endLine, call, headers, body } = message;
-  return { at, endLine, call, headers, body, status, target };
+/** The call of an entry whose format gives no id. One RPC's calls do not overlap, so its id pairs them. */
+export function callOf(fields: Fields, provider: string): Call {
+  // A client that keeps the context in which it was configured logs every later call under that RPC.
+  const rpc = fields.get("tf_rpc");
+  const rpcId = rpc?.startsWith("Configure") ? undefined : fields.get("tf_req_id");
+  return {
+    provider: provider || lastSegment(fields.get("tf_provider_addr") ?? ""),
+    pairId: rpcId,
+    rpcId,
+    rpc: rpcId && rpc,
+    resourceType: fields.get("tf_resource_type"),
+    service: undefined,
+    action: undefined,
+    byBackend: fields.has("tf_backend.operation") || undefined,
+  };
 }
 
-export function requestOf(message: HttpMessage, method: string, url: string): Request {
-  const { origin, target } = splitUrl(url);
-  const mark = target.indexOf("?");
-  const host = origin ? undefined : headerOf(message, "host");
-  const { at, endLine, call, headers, body } = message;
-  call.action ??= actionOf(message);
+/** For a body that may have been sent, and that the log does not show. */
+export function unloggedBody(): Body {
+  return { text: "", state: "unlogged", document: undefined };
+}
+
+/** What an entry that shows no body means for a request of this method. */
+export function missingBody(method: string): Body {
+  return carriesBody(method) ? unloggedBody() : bodyOf("", []);
+}
+
+export function carriesBody(method: string): boolean {
+  return method === "POST" || method === "PUT" || method === "PATCH";
+}
+
+export function messageOf(entry: Entry, call: Call, body: Body, headers: Header[] = [], version?: string): HttpMessage {
+  return { at: entry.at, endLine: entry.endLine, call, headers, body, version };
+}
+
+/** The lines that have the form `Name: value`. */
+export function headersOf(lines: readonly string[]): Header[] {
+  const headers: Header[] = [];
+  const text = joinedLines(lines);
+  let start = 0;
+  for (const line of lines) {
+    const colon = line.indexOf(": ");
+    const end = start + line.length;
+    if (colon > 0) headers.push([text.slice(start, start + colon), text.slice(start + colon + 2, end)]);
+    start = end + 1;
+  }
+  return headers;
+}
+
+/** `status` is a code, which its reason may follow; `url` is the request's, where the format repeats it. */
+export function responseOf(message: HttpMessage, status: string | undefined, url?: string, method?: string): Response {
+  const { at, endLine, call, headers, body, version, unsure } = message;
   return {
     at,
     endLine,
     call,
     headers,
     body,
+    version,
+    unsure,
+    status: (status && Number.parseInt(status, 10)) || undefined,
+    statusText: status && status.length > 4 ? sharedCopy(status.slice(4)) : undefined,
+    target: url && splitUrl(detach(url)).target,
+    method,
+  };
+}
+
+export function requestOf(message: HttpMessage, method: string, url: string): Request {
+  const { origin, target } = splitUrl(detach(url));
+  const mark = target.indexOf("?");
+  const query = mark < 0 ? "" : target.slice(mark + 1);
+  const host = origin ? undefined : headerOf(message, "host");
+  const { at, endLine, call, headers, body, version, unsure } = message;
+  call.action ??= actionOf(message, query);
+  return {
+    at,
+    endLine,
+    call,
+    headers,
+    body,
+    version,
+    unsure,
     method,
     path: mark < 0 ? target : target.slice(0, mark),
-    query: mark < 0 ? "" : target.slice(mark + 1),
+    query,
     origin: host ? `//${host}` : origin,
   };
+}
+
+/** Notes on a body that its logger has replaced some values with text that matches `marks`. */
+export function withElisions(body: Body, marks: RegExp): Body {
+  if (marks.test(body.text)) body.elisions = marks.source;
+  return body;
 }

@@ -1,81 +1,35 @@
-import type { LogEvent } from "../../model/event.js";
-import type { Call, Header, HttpMessage } from "../../model/exchange.js";
+import type { Call, Header } from "../../model/exchange.js";
 import { LARGE_BODY } from "../../model/limits.js";
-import type { Moment } from "../../model/position.js";
-import { detach, interned, lastSegment, memoized } from "../../model/text.js";
+import { detach, lastSegment } from "../../model/text.js";
 import { type Fields, fieldParser } from "../hclog/fields.js";
-import { bodyOf, requestOf, responseOf } from "./message.js";
+import type { Dialect } from "./dialect.js";
+import { bodyOf, messageOf, requestOf, responseOf } from "./message.js";
 
 /** A dialect that logs each HTTP message as one entry with fields, given here by their names. */
-export interface StructuredDialect {
-  message: string;
-  part: "request" | "response";
-  /** A request's method, or a response's status. */
-  head: string;
-  url?: string;
-  body: string;
-  /** The header that a field holds, or "" if it holds none. */
-  headerName: (field: string) => string;
+interface StructuredForm {
+  name: string;
+  request: { message: string; method: string; url: string; body: string; version?: string };
+  response: { message: string; status: string; body: string; reason?: string; version?: string };
+  /** The source of a pattern for how the names of the fields that it reads start. Others are not even parsed. */
+  wanted: string;
+  /** The header that a field holds, or "" if it holds none. A field that starts with a capital is always one. */
+  headerName?(field: string): string;
+  /** Adds what the format's own fields say of the call. */
+  describe(call: Call, fields: Fields): void;
 }
 
-const sdkHeader = (field: string): string => (field.charCodeAt(0) >= 65 && field.charCodeAt(0) <= 90 ? field : "");
-const awsHeaderName = memoized((field) => {
-  if (field === "http.user_agent") return "user-agent";
-  return interned(/^http\.(?:request|response)\.header\.(.+)/.exec(field)?.[1]?.replaceAll("_", "-") ?? "");
-});
-const awsHeader = (field: string): string => (field.charCodeAt(0) === 104 ? awsHeaderName(field) : "");
-
-export const STRUCTURED_DIALECTS: readonly StructuredDialect[] = [
-  {
-    message: "Sending HTTP Request",
-    part: "request",
-    head: "tf_http_req_method",
-    url: "tf_http_req_uri",
-    body: "tf_http_req_body",
-    headerName: sdkHeader,
-  },
-  {
-    message: "Received HTTP Response",
-    part: "response",
-    head: "tf_http_res_status_code",
-    body: "tf_http_res_body",
-    headerName: sdkHeader,
-  },
-  {
-    message: "HTTP Request Sent",
-    part: "request",
-    head: "http.method",
-    url: "http.url",
-    body: "http.request.body",
-    headerName: awsHeader,
-  },
-  {
-    message: "HTTP Response Received",
-    part: "response",
-    head: "http.status_code",
-    body: "http.response.body",
-    headerName: awsHeader,
-  },
-];
-
-/** Reads the fields of an entry in any of the dialects: those that they name, those of `callOf`, and headers. */
-export const parseHttpFields = fieldParser(
-  String.raw`[A-Z]|http\.(?!duration|\w+_content_length)|tf_(?:http|req_id|rpc|resource_type|provider_addr)|(?:rpc|aws)\.(?:method|operation|service)`,
-);
-
 function callOf(fields: Fields, provider: string): Call {
-  const operation = fields.get("rpc.method") ?? fields.get("aws.operation");
-  const slash = operation?.lastIndexOf("/") ?? -1;
   const rpcId = fields.get("tf_req_id");
   return {
     provider: provider || lastSegment(fields.get("tf_provider_addr") ?? ""),
     // One RPC's calls do not overlap, so its id pairs them where there is no better one.
-    pairId: fields.get("tf_http_trans_id") ?? rpcId,
+    pairId: rpcId,
     rpcId,
     rpc: fields.get("tf_rpc"),
     resourceType: fields.get("tf_resource_type"),
-    service: fields.get("rpc.service") ?? fields.get("aws.service") ?? operation?.slice(0, Math.max(slash, 0)),
-    action: operation?.slice(slash + 1),
+    service: undefined,
+    action: undefined,
+    byBackend: (!rpcId && fields.has("tf_backend.operation")) || undefined,
   };
 }
 
@@ -85,24 +39,39 @@ function detached(fields: Fields, body: string): Fields {
   return new Map(Array.from(fields, ([name, value]) => [name, name === body ? value : detach(value)]));
 }
 
-export function readStructured(
-  dialect: StructuredDialect,
-  entry: Fields,
-  provider: string,
-  at: Moment,
-  endLine: number,
-): LogEvent {
-  const fields = detached(entry, dialect.body);
-  const headers: Header[] = [];
-  fields.forEach((value, field) => {
-    const name = dialect.headerName(field);
-    if (name) headers.push([name, value]);
-  });
-  const text = fields.get(dialect.body);
-  const head = fields.get(dialect.head) ?? "";
-  const body = bodyOf(text ?? "", headers, text === undefined && head !== "GET");
-  const message: HttpMessage = { at, endLine, call: callOf(fields, provider), headers, body };
-  if (dialect.part === "response")
-    return { type: "response", response: responseOf(message, Number(head) || undefined) };
-  return { type: "request", request: requestOf(message, head, fields.get(dialect.url ?? "") ?? "") };
+/** Go's own "reason" repeats the code. */
+function statusOf(code: string | undefined, reason: string | undefined): string | undefined {
+  return !code || !reason ? code : reason.startsWith(code) ? reason : `${code} ${reason}`;
+}
+
+export function structuredDialect(form: StructuredForm): Dialect {
+  const { name, request, response } = form;
+  return {
+    name,
+    opening: new RegExp(`^(?:${request.message}|${response.message})$`),
+    fields: fieldParser(
+      String.raw`[A-Z]|${form.wanted}|tf_(?:req_id|rpc|resource_type|provider_addr|backend\.operation)`,
+    ),
+    read(entry, outlet) {
+      const isRequest = entry.lines[0] === request.message;
+      const names = isRequest ? request : response;
+      const fields = detached(entry.fields, names.body);
+      const head = fields.get(isRequest ? request.method : response.status);
+      // Another logger may use the same words.
+      if (head === undefined && !fields.has(names.body) && !fields.has(request.url)) return false;
+      const headers: Header[] = [];
+      fields.forEach((value, field) => {
+        const header = field.charCodeAt(0) <= 90 && field.charCodeAt(0) >= 65 ? field : form.headerName?.(field);
+        if (header) headers.push([header, value]);
+      });
+      const text = fields.get(names.body);
+      const call = callOf(fields, outlet.provider);
+      form.describe(call, fields);
+      const body = bodyOf(text ?? "", headers, entry.cutOff || (text === undefined && head !== "GET"));
+      const message = messageOf(entry, call, body, headers, names.version && fields.get(names.version));
+      if (isRequest) outlet.request(requestOf(message, head ?? "", fields.get(request.url) ?? ""));
+      else outlet.response(responseOf(message, statusOf(head, response.reason && fields.get(response.reason))));
+      return true;
+    },
+  };
 }

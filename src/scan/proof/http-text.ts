@@ -2,7 +2,8 @@ import { type Exchange, type HttpMessage, headerOf, isWrite, targetOf } from "..
 import type { ProofPart } from "../../model/proof.js";
 
 /** The others are credentials, or noise that says nothing of the fault. */
-const TELLING_HEADER = /^(?:host|content-type|x-amz-target|x-http-method-override|azure-asyncoperation)$/i;
+const TELLING_HEADER =
+  /^(?:host|content-type|x-amz-target|x-http-method-override|azure-asyncoperation|cf-ray)$|(?:request|correlation|trace)[-_]?id$/i;
 
 /** The title that carries an operation's name is used only where the message itself does not show it. */
 function titleOf({ request }: Exchange, part: "Request" | "Response"): string {

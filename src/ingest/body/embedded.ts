@@ -1,0 +1,26 @@
+import { isJsonObject, type Json } from "../../model/value.js";
+import { parseJson } from "./json.js";
+
+/** The names under which an API carries a whole resource, or its patch, as a string. */
+const CARRIER = /^(?:(?:desired|resource)_?(?:state|model|properties)|patch(?:_?document)?|properties|resource)$/i;
+
+/** The object or list that a string holds as JSON, if it holds one whole. */
+export function embeddedJson(text: string): Json | undefined {
+  if (!/^\s{0,80}[{[]/.test(text)) return undefined;
+  const { json, complete } = parseJson(text);
+  return complete ? json : undefined;
+}
+
+/**
+ * Puts JSON in place of a string that carries the resource, in the body or the envelope around it. A policy or a definition
+ * stays a string, as it is in the plan.
+ */
+export function unpackResource(json: Json, levels = 2): void {
+  if (!isJsonObject(json)) return;
+  for (const key in json) {
+    const value = json[key] ?? null;
+    if (typeof value !== "string") {
+      if (levels > 1) unpackResource(value, levels - 1);
+    } else if ((value.charCodeAt(0) | 32) === 123 && CARRIER.test(key)) json[key] = embeddedJson(value) ?? value;
+  }
+}

@@ -1,0 +1,98 @@
+import type { Request, Response } from "../../../model/exchange.js";
+
+/** A call whose request has been read, and which later entries may mention again. */
+export interface KnownCall {
+  request: Request;
+  target: string;
+  id: string | undefined;
+  /** Its response has been read, though it may not be known which that is. */
+  isAnswered: boolean;
+  response?: Response;
+  /** How the entries that named it were worded. The same words again mean another call. */
+  wordings: string[];
+}
+
+/** How an entry points to a call. */
+export interface Reference {
+  method?: string;
+  target?: string;
+  id?: string;
+  rpcId?: string;
+  status?: number;
+  wording: string;
+  /** It speaks of the call's outcome. */
+  looksBack: boolean;
+}
+
+/** An entry that mentions an older call than this is taken for a new one. */
+export const MOST_CALLS = 128;
+
+function sameTarget({ target, request }: KnownCall, other: string): boolean {
+  return target === other || request.path === other || target === other.split("?")[0];
+}
+
+/** The latest calls of a provider. Many clients mention a call several times, and each must count once. */
+export class KnownCalls {
+  /** How many there have been in all. */
+  count = 0;
+  private readonly calls: KnownCall[] = [];
+  /** Responses that came while several calls were open, and that are yet to be placed. */
+  private loose = 0;
+  /** Two calls under way had the same id, so the ids are those of something larger. */
+  private sharesIds = false;
+
+  get open(): KnownCall[] {
+    return this.calls.filter(({ isAnswered }) => !isAnswered);
+  }
+
+  /** The id that a new call goes by, if it tells the call from the others. */
+  admit(id: string | undefined): string | undefined {
+    this.sharesIds ||= id !== undefined && this.open.some((call) => call.id === id);
+    return this.sharesIds ? undefined : id;
+  }
+
+  add(call: KnownCall): void {
+    this.count++;
+    if (this.calls.push(call) > MOST_CALLS) this.calls.shift();
+  }
+
+  /** An id that only a response shows is the server's, and names no call here. */
+  knows(id: string | undefined): boolean {
+    return id !== undefined && !this.sharesIds && this.calls.some((call) => call.id === id);
+  }
+
+  find({ method, target, id, rpcId, status, wording, looksBack }: Reference): KnownCall | undefined {
+    const hasId = this.knows(id);
+    if (!target && !hasId && !rpcId) return undefined;
+    const fitting = this.calls.filter(
+      (call) =>
+        (!hasId || call.id === id) &&
+        (!rpcId || (call.request.call.rpcId ?? (target && rpcId)) === rpcId) &&
+        (!method || call.request.method === method) &&
+        (!target || sameTarget(call, target)) &&
+        (!target || !call.wordings.includes(wording) || (status !== undefined && !call.isAnswered)),
+    );
+    const last = fitting.at(-1);
+    // One RPC's calls do not overlap, so only its last can be open.
+    const open = (rpcId ? fitting.slice(-1) : fitting).find(({ isAnswered }) => !isAnswered);
+    if (open) return open;
+    if (status) return (last?.response?.status ?? status) === status ? last : undefined;
+    return looksBack || !method ? last : undefined;
+  }
+
+  /** Notes a response to `call`, or to any of those that are open. */
+  answer(call: KnownCall | undefined, response: Response): void {
+    if (call) Object.assign(call, { isAnswered: true, response });
+    else this.loose++;
+    const { open } = this;
+    if (this.loose < open.length) return;
+    for (const other of open) other.isAnswered = true;
+    this.loose = 0;
+  }
+
+  /** A response that was loose has turned out to be this call's. */
+  place(call: KnownCall, response: Response): void {
+    if (!call.isAnswered) this.loose = Math.max(0, this.loose - 1);
+    this.answer(call, response);
+  }
+}

@@ -1,0 +1,306 @@
+import { joinedLines } from "../../../model/text.js";
+import { isJsonObject, type Json, type JsonObject, stringify, stringOf } from "../../../model/value.js";
+import { parseWholeJson } from "../../body/json.js";
+import type { Entry } from "../../framing/entry.js";
+import type { Side } from "../../http/drafts.js";
+import { METHOD } from "../../http/message.js";
+import type { Mention } from "./mention.js";
+
+const REASON =
+  "OK|Created|Accepted|No Content|Partial Content|Moved Permanently|Found|See Other|Not Modified|Bad Request|Unauthorized|Forbidden|Not Found|Method Not Allowed|Conflict|Gone|Precondition Failed|Unprocessable (?:Entity|Content)|Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Time-?out";
+const CODE = String.raw`[1-5]\d\d(?![\w/%-]|\.\d| ?(?:bytes|ms|items|results|chars))`;
+const STATUS_WORD = String.raw`HTTP/[\d.]+|HTTP|status(?:[ _-]?code)?|code|resp(?:onse)?|returned|responded(?: with)?|received|got|<-+|-+>|=+>`;
+const TOKENS = {
+  json: String.raw`\{\s*["}]|\[\s*\{\s*["}]|\[\s*\](?=\s*$)|\[\s*"`,
+  quoted: String.raw`"\[?\{(?:\\n|\s)*\\"`,
+  header: String.raw`^[ \t]*(?:[<>] )?(?:\* )?(?:[a-z]\w*(?:-\w+)+|accept|authorization|cookie|date|etag|host|location|server|allow|link|vary): .*`,
+  method: String.raw`\bmethod"?\s*[:=]\s*"?${METHOD}\b|\b${METHOD}\b(?![-_])`,
+  url: String.raw`https?://[^\s"'<>\\]+|(?<=^|[\s"'=[(]|: )/[^\s"'<>\\]*`,
+  status: String.raw`(?:\b|(?=[<=-]))(?:${STATUS_WORD})"?[ \t:=[("]*(?:is |was )?${CODE}(?: (?:${REASON}))?|(?<![\w./-])[1-5]\d\d (?:${REASON})\b`,
+  id: String.raw`\b(?:req(?:uest)?|trans(?:action)?|trace|correlation|call)[ _-]?id"?\s*[:=]\s*"?[\w-]+|^\[(?=[a-z-]*\d)[\w-]+\]|(?<=\b(?:request|response) )#\d+`,
+  label: String.raw`\b(?:(?:req(?:uest)?|resp(?:onse)?)[ _.-]?)?(?:body|payload|data|content|text|json|params)\b[ \t]*[:=]|\b(?:req(?:uest)?|resp(?:onse)?|result|reply)[ \t]*[:=]`,
+  request: String.raw`\b(?:req(?:uest(?:ing)?)?|send(?:ing)?|sent|calling)(?![a-z])|-->|>>>|^> `,
+  response: String.raw`\b(?:resp(?:onse)?|received|returned|reply|result)(?![a-z])|<--|<<<|^< `,
+};
+const TOKEN_NAMES = Object.keys(TOKENS) as (keyof typeof TOKENS)[];
+const TOKEN = `(${Object.values(TOKENS).join(")|(")})`;
+const IS_METHOD = new RegExp(`^${METHOD}$`);
+const RELATIVE_PATH = / +([\w.-]+\/[^\s"'<>\\]*)/y;
+const CODE_AFTER_URL = new RegExp(
+  String.raw`"?[\])]?(?: HTTP/[\d.]+"?)?[ \t:,|-]*[[(]?(${CODE}(?: (?:${REASON}))?)`,
+  "y",
+);
+const URL_LABEL = /\b(?:\w*ur[li]|path|endpoint)"?\s*[:=]?\s*"?$/i;
+const FORM = /^[\w.%[\]-]+=[^\s&"]*(?:&[\w.%[\]-]+=[^\s&"]*)*/;
+const XML = /^<(?:\?xml|[A-Za-z][\w:]*[\s>])/;
+const GO_VALUE = /^(?:&?(?:[\w.]+)?\{|map\[|\[\d+ \d+ )/;
+const GO_HEADER = /\b([A-Z][\w-]{0,80}):\[([^\]]{0,8000})\]/g;
+const ENVELOPE_KEY =
+  /method|verb|ur[li]|path|endpoint|query|host|header|body|payload|data|status|code|req|resp|msg|message|level|time|duration|elapsed|caller|error|proto|attempt/i;
+
+function sideOfName(name: string): Side | undefined {
+  return /resp|result|reply|output|(?:^|[^a-z])res(?:[^a-z]|$)/i.test(name)
+    ? "response"
+    : /req|input|params/i.test(name)
+      ? "request"
+      : undefined;
+}
+
+/** The index after the JSON that starts at `start`; -1 if it does not end. */
+function endOfJson(text: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let at = start; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === 34) inString = !inString;
+    else if (inString) at += code === 92 ? 1 : 0;
+    else if (code === 123 || code === 91) depth++;
+    else if ((code === 125 || code === 93) && --depth === 0) return at + 1;
+  }
+  return -1;
+}
+
+/** A URL without the punctuation of the sentence around it. */
+function trimmedUrl(text: string): string {
+  const cut = text.includes("[") ? text : (text.split("]")[0] ?? "");
+  let end = cut.length;
+  while (end > 1 && (",:;.".includes(cut.charAt(end - 1)) || (cut.charAt(end - 1) === ")" && !cut.includes("("))))
+    end--;
+  return cut.slice(0, end);
+}
+
+function isEnvelope(json: JsonObject): boolean {
+  const keys = Object.keys(json);
+  const inner = [json, ...keys.filter((key) => sideOfName(key)).map((key) => json[key])].filter(isJsonObject);
+  const hasMethod = inner.some((object) =>
+    Object.values(object).some((value) => IS_METHOD.test(stringOf(value) ?? "")),
+  );
+  const isRecord = keys.some((key) => /^@?(?:msg|level)$/.test(key));
+  return isRecord || (hasMethod && keys.filter((key) => ENVELOPE_KEY.test(key)).length > keys.length * 0.6);
+}
+
+/** Gathers the mentions of calls in one entry, from its words, from its fields, and from JSON that wraps a call. */
+class Clues {
+  readonly mentions: Mention[] = [];
+  private mention = this.next();
+  /** Where the last method and the last label ended, in the text being read. */
+  private methodEnd = Number.NEGATIVE_INFINITY;
+  private labelEnd = -1;
+
+  readText(text: string): void {
+    const token = new RegExp(TOKEN, "gim");
+    this.methodEnd = Number.NEGATIVE_INFINITY;
+    this.labelEnd = -1;
+    for (let match = token.exec(text); match; match = token.exec(text)) {
+      const name = TOKEN_NAMES[match.findIndex((group, index) => index > 0 && group !== undefined) - 1];
+      token.lastIndex = (name && this.take(name, text, match.index, token.lastIndex)) || token.lastIndex;
+    }
+    this.mention.announces = this.labelEnd >= 0 && text.slice(this.labelEnd).trim() === "";
+  }
+
+  readField(name: string, value: string, outer?: Side): void {
+    const { mention } = this;
+    const side = sideOfName(name) ?? outer;
+    const word = name.toLowerCase().replace(/[^a-z]/g, "");
+    if (/(?:method|verb)$/.test(word) && IS_METHOD.test(value.toUpperCase())) mention.method = value.toUpperCase();
+    else if (/(?:ur[li]|path|endpoint)$/.test(word) && /^(?:https?:\/\/|\/|[\w.-]+\/)\S*$/.test(value)) {
+      const isPathOfBase = word.endsWith("path") && !mention.url?.includes(value);
+      if (!mention.url || isPathOfBase || value.includes(mention.url)) mention.url = value;
+    } else if (/(?:status|code)$/.test(word) && /^[1-5]\d\d(?: |$)/.test(value)) {
+      if (value.length > (mention.status?.length ?? 0)) mention.status = value;
+    } else if (/(?:req|request|trans|transaction|trace|correlation|call)id$/.test(word)) mention.id = value;
+    else if (/headers?$/.test(word)) this.addHeaders(value, side);
+    else if (
+      /(?:body|payload|data|content|json|params|result|input|output|re(?:q|quest|sp?|sponse)|dump|msg|message)$/.test(
+        word,
+      )
+    )
+      this.readValue(word, value.trim(), side);
+  }
+
+  private next(): Mention {
+    const mention = { bodies: [], headers: { request: [], response: [] } };
+    this.mentions.push(mention);
+    return mention;
+  }
+
+  private readValue(word: string, value: string, side: Side | undefined): void {
+    const json = value.startsWith("{") ? parseWholeJson(value) : undefined;
+    const wraps =
+      /(?:req|request|resp?|response)$/.test(word) && isJsonObject(json) && (isEnvelope(json) || this.isHead(json));
+    if (wraps) this.readObject(json, side);
+    else if (/^[{[]\s*[{"}\]]/.test(value))
+      this.mention.bodies.push({ text: value, side, labelled: true, complete: endOfJson(value, 0) > 0 });
+    else if (XML.test(value) || (value && FORM.exec(value)?.[0] === value))
+      this.mention.bodies.push({ text: value, side, labelled: true, complete: true });
+    else if (GO_VALUE.test(value) && !value.includes("HTTP/"))
+      this.mention.opaque ||= /body|payload|req|resp/.test(word);
+    else if (!/body|payload|data|content/.test(word)) this.readText(value);
+  }
+
+  /** Whether JSON holds a response's status beside its headers or body. */
+  private isHead(json: JsonObject): boolean {
+    const keys = Object.keys(json);
+    return keys.some((key) => /^status_?(?:code)?$/i.test(key)) && keys.some((key) => /^(?:body|headers?)$/i.test(key));
+  }
+
+  private readObject(json: JsonObject, side: Side | undefined): void {
+    const textOf = (value: Json): string => stringOf(value) ?? stringify(value);
+    for (const [name, value] of Object.entries(json)) this.readField(name, textOf(value), side);
+  }
+
+  private addHeaders(text: string, side: Side | undefined): void {
+    const json = parseWholeJson(text);
+    const headers = this.mention.headers[side ?? (this.mention.status ? "response" : "request")];
+    if (isJsonObject(json)) {
+      for (const [name, value] of Object.entries(json)) headers.push([name, [value].flat().join(", ")]);
+    } else for (const [, name = "", value = ""] of text.matchAll(GO_HEADER)) headers.push([name, value]);
+  }
+
+  /** Takes the token from `start` to `end`, and returns where to go on if that is further. */
+  private take(name: keyof typeof TOKENS, text: string, start: number, end: number): number | undefined {
+    const token = text.slice(start, end);
+    const { mention } = this;
+    switch (name) {
+      case "json":
+        return this.takeJson(text, start);
+      case "quoted":
+        return this.takeQuoted(text, start);
+      case "header":
+        return this.takeHeader(text, token, end);
+      case "method":
+        return this.takeMethod(text, token, end);
+      case "url":
+        return this.takeUrl(text, trimmedUrl(token), start);
+      case "status":
+        this.takeStatus(/[1-5]\d\d(?: \D+)?$/.exec(token)?.[0]);
+        return undefined;
+      case "id":
+        mention.id ??= /[\w-]+(?=\]?$)/.exec(token)?.[0];
+        return undefined;
+      case "label":
+        mention.side = sideOfName(token) ?? mention.side;
+        return this.takeLabel(text, end);
+      default:
+        mention.side = name;
+        return undefined;
+    }
+  }
+
+  private takeStatus(status: string | undefined): void {
+    this.mention.status ??= status;
+    this.mention.side = "response";
+  }
+
+  private takeMethod(text: string, token: string, end: number): number | undefined {
+    const word = /\w+$/.exec(token)?.[0] ?? "";
+    // In lower case it is an ordinary word, unless it is labelled.
+    if (word === token && !IS_METHOD.test(word)) return undefined;
+    const method = word.toUpperCase();
+    const { mention } = this;
+    const startsAnother = mention.method && mention.url && mention.status && mention.side === "request";
+    if (startsAnother || (mention.method && mention.url && mention.method !== method)) this.mention = this.next();
+    this.mention.method = method;
+    this.methodEnd = end;
+    RELATIVE_PATH.lastIndex = end;
+    const path = this.mention.url ? undefined : RELATIVE_PATH.exec(text)?.[1];
+    if (!path) return undefined;
+    return this.takeUrl(text, trimmedUrl(path), RELATIVE_PATH.lastIndex - path.length);
+  }
+
+  private takeUrl(text: string, url: string, start: number): number {
+    const { mention } = this;
+    const end = start + url.length;
+    const followsMethod = start - this.methodEnd < 40 && !text.slice(this.methodEnd, start).includes("\n");
+    const isSpokenOf = mention.side !== undefined && url.startsWith("http");
+    if (!followsMethod && !isSpokenOf && !URL_LABEL.test(text.slice(Math.max(0, start - 30), start))) return end;
+    if (!mention.url || (followsMethod && url.includes(mention.url))) mention.url = url;
+    CODE_AFTER_URL.lastIndex = end;
+    const status = CODE_AFTER_URL.exec(text)?.[1];
+    if (!status) return end;
+    this.takeStatus(status);
+    return CODE_AFTER_URL.lastIndex;
+  }
+
+  private takeHeader(text: string, line: string, end: number): number | undefined {
+    const { mention } = this;
+    const [, mark, name = "", value = ""] = /^\s*([<>])?[ *]*([\w-]+): \[?(.*?)\]?$/.exec(line) ?? [];
+    // A logger's name looks like a header's.
+    if (
+      /^\{|\b(?:request|response|GET|POST|PUT|PATCH|DELETE) /i.test(value) &&
+      !/^(?:allow|access-|authoriz)/i.test(name)
+    )
+      return end - value.length;
+    if (/^status-?code$/i.test(name)) this.takeStatus(value);
+    mention.headers[mark === "<" ? "response" : mark === ">" ? "request" : (mention.side ?? "request")].push([
+      name,
+      value,
+    ]);
+    return text.startsWith("\n\n", end) ? this.takeLabel(text, end) : undefined;
+  }
+
+  /** Takes a body that is no JSON, which only a label before it shows to be one. */
+  private takeLabel(text: string, end: number): number | undefined {
+    this.labelEnd = end;
+    const [gap = ""] = /^(?:\s|\[[\d >-]+\](?= ))*"?/.exec(text.slice(end, end + 80)) ?? [];
+    const rest = text.slice(end + gap.length);
+    const form = FORM.exec(rest)?.[0];
+    const isForm =
+      form &&
+      (form.includes("&") || form.length === rest.trimEnd().length) &&
+      !/^(?:method|url|status\w*)=/i.test(form);
+    const body = XML.test(rest) ? rest.slice(0, rest.lastIndexOf(">") + 1) : isForm ? form : undefined;
+    this.mention.opaque ||= GO_VALUE.test(rest) && !/^\{\s*["}]/.test(rest);
+    if (!body) return undefined;
+    this.mention.bodies.push({ text: body, side: this.mention.side, labelled: true, complete: true });
+    return end + gap.length + body.length;
+  }
+
+  private takeQuoted(text: string, start: number): number | undefined {
+    let end = text.indexOf('"', start + 1);
+    while (end > 0 && text.charCodeAt(end - 1) === 92) end = text.indexOf('"', end + 1);
+    if (end < 0) return undefined;
+    const quoted = text.slice(start, end + 1);
+    const json = (stringOf(parseWholeJson(quoted)) ?? quoted.slice(1, -1).replaceAll('\\"', '"')).trim();
+    this.addJson(json, endOfJson(json, 0) > 0, text, start);
+    return end + 1;
+  }
+
+  private takeJson(text: string, start: number): number {
+    const end = endOfJson(text, start);
+    this.addJson(text.slice(start, end < 0 ? undefined : end), end > 0, text, start);
+    return end < 0 ? text.length : end;
+  }
+
+  private addJson(logged: string, complete: boolean, text: string, start: number): void {
+    const { mention } = this;
+    const before = text.slice(Math.max(0, start - 60), start);
+    const json = logged.replace(/\n[<>](?: |$)/gm, "\n");
+    if (/headers?"?\s*[:=]?\s*$/i.test(before)) {
+      this.addHeaders(json, mention.side);
+      return;
+    }
+    const isBody =
+      /(?:body|payload|data)\W*$/i.test(before) || mention.method !== undefined || mention.status !== undefined;
+    const parsed = isBody ? undefined : parseWholeJson(json);
+    if (isJsonObject(parsed) && (isEnvelope(parsed) || (mention.side === "response" && this.isHead(parsed)))) {
+      this.readObject(parsed, mention.side);
+      mention.doubtful = mention.side === undefined && !mention.status && !("level" in parsed);
+      return;
+    }
+    const labelled =
+      isBody ||
+      before.trim() === "" ||
+      /(?:re(?:quest|sponse|sp|q|sult|ply)|[<>])\W*$/i.test(before) ||
+      (this.labelEnd >= 0 && start - this.labelEnd < 40);
+    mention.bodies.push({ text: json, side: mention.side, labelled, complete });
+  }
+}
+
+/** The mentions of calls in an entry. */
+export function mentionsIn({ lines, fields }: Entry): Mention[] {
+  const clues = new Clues();
+  clues.readText(joinedLines(lines));
+  for (const [name, value] of fields) if (!/^(?:@|tf_(?!http)|timestamp$)/.test(name)) clues.readField(name, value);
+  return clues.mentions;
+}

@@ -1,0 +1,65 @@
+import type { Header } from "../../../model/exchange.js";
+import type { Side } from "../../http/drafts.js";
+import { carriesBody } from "../../http/message.js";
+
+export interface LoggedBody {
+  text: string;
+  /** Whose it is, by the words around it. */
+  side: Side | undefined;
+  /** Words call it a body, a request or a response, or nothing else is in the entry. */
+  labelled: boolean;
+  complete: boolean;
+}
+
+/** What an entry says about one call. Any part may be missing. */
+export interface Mention {
+  method?: string;
+  url?: string;
+  /** The code, and its reason where that is shown. */
+  status?: string;
+  id?: string;
+  bodies: LoggedBody[];
+  headers: Record<Side, Header[]>;
+  /** The side that its words speak of last. */
+  side?: Side;
+  /** It ends with a label, whose body may be the next entry. */
+  announces?: boolean;
+  /** It labels something as a message or a body that is in no notation known here. */
+  opaque?: boolean;
+  /** Its method and URL are members of some JSON, which may be a resource that describes a request. */
+  doubtful?: boolean;
+}
+
+/** Completes a mention from the one before it, for a logger that writes one message in several entries. */
+export function goOnFrom(last: Mention, mention: Mention): void {
+  if (last.method && !last.url && mention.url && !mention.method) mention.method = last.method;
+  else if (last.url && !last.method && mention.method && !mention.url) mention.url = last.url;
+  if (mention.side || mention.method || mention.status) return;
+  if (mention.bodies.length + mention.headers.request.length === 0 && !mention.announces) return;
+  // Headers and bodies that stand alone are of the side that was spoken of last.
+  mention.side = last.side ?? (last.method ? "request" : undefined);
+  if (mention.side === "response") mention.headers = { request: [], response: mention.headers.request };
+  if (last.announces) for (const body of mention.bodies) body.side ??= mention.side;
+}
+
+function sideOf(
+  { side, labelled }: LoggedBody,
+  mention: Mention,
+  isNew: boolean,
+  isResponseOpen: boolean,
+): Side | undefined {
+  const { method = "", status, bodies } = mention;
+  if (!labelled) return undefined;
+  if (!status) return side ?? (isNew || !isResponseOpen ? "request" : "response");
+  if (!isNew || !carriesBody(method)) return side === "request" && bodies.length > 1 ? side : "response";
+  if (side) return side;
+  // Beside a write and its status, a body that no word places may be either's.
+  if (bodies.some((other) => other.side === "response")) return "request";
+  return bodies.some((other) => other.side === "request") ? "response" : undefined;
+}
+
+/** Decides whose each body is. `isNew`: the mention is the first of its call. */
+export function placeBodies(mention: Mention, isNew: boolean, isResponseOpen: boolean): void {
+  const sides = mention.bodies.map((body) => sideOf(body, mention, isNew, isResponseOpen));
+  mention.bodies = mention.bodies.map((body, index) => ({ ...body, side: sides[index] }));
+}

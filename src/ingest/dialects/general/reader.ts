@@ -1,0 +1,239 @@
+import { type Body, type Call, type Response, targetOf } from "../../../model/exchange.js";
+import type { Moment } from "../../../model/position.js";
+import { counted, detach } from "../../../model/text.js";
+import type { Entry } from "../../framing/entry.js";
+import { Drafts } from "../../http/drafts.js";
+import {
+  bodyOf,
+  callOf,
+  carriesBody,
+  METHOD,
+  messageOf,
+  missingBody,
+  requestOf,
+  responseOf,
+  splitUrl,
+  unloggedBody,
+} from "../../http/message.js";
+import type { Sink } from "../../sink.js";
+import { type KnownCall, KnownCalls, MOST_CALLS } from "./calls.js";
+import { mentionsIn } from "./clues.js";
+import { goOnFrom, type LoggedBody, type Mention, placeBodies } from "./mention.js";
+import { Probation } from "./probation.js";
+
+/** A mention, with what follows from it and its entry. */
+interface Reading {
+  mention: Mention;
+  entry: Entry;
+  call: Call;
+  /** What the entries of its call share. */
+  key: string | undefined;
+  known: KnownCall | undefined;
+}
+
+const MAY_BE_TRAFFIC = new RegExp(
+  String.raw`${METHOD}|re(?:q|sp)|status|http|body|payload|url|path|\b[1-5]\d\d\b|[{<]|^\W*[\w-]+: `,
+  "im",
+);
+/** Terraform's own look-ups of providers and versions. */
+const CORE_URL =
+  /^https:\/\/(?:registry\.(?:terraform\.io|opentofu\.org)|(?:releases|checkpoint-api)\.hashicorp\.com)\//;
+const COMPLAINT = /\b(?:err(?:or)?(?!=)|fail(?:ed|ure)?|unable|retrying|giving up)\b/i;
+const VARYING = new RegExp(String.raw`${METHOD}|\S*\d\S*`, "g");
+/** If none of this many responses has had a body, the next is not waited for. */
+const FIRST_CALLS = 3;
+
+/** The words with which an entry starts, which the entries that one line of code logs have in common. */
+function wordingOf({ lines }: Entry): string {
+  const start = lines.find(Boolean)?.slice(0, 200) ?? "";
+  return detach(start.replace(/https?:.*|[/{"].*/, "").replace(VARYING, ""));
+}
+
+function bodyFrom({ text, complete }: LoggedBody): Body {
+  return bodyOf(detach(text), [], !complete);
+}
+
+/**
+ * Reads the traffic of a provider whose format no dialect knows. A method with a URL is a request, a status is a response,
+ * and JSON that the words around it give to one of them is its body. A body that it does not find counts as not logged.
+ */
+export class GeneralReader {
+  private readonly probation: Probation;
+  private readonly drafts = new Drafts((message) => this.probation.add(message));
+  private readonly calls = new KnownCalls();
+  private last: Mention | undefined;
+  /** Bodies that came before their requests. */
+  private early: { body: Body; key: string | undefined; at: Moment }[] = [];
+  private unread: { count: number; first: Moment } | undefined;
+  private logsResponseBodies = false;
+
+  constructor(
+    private readonly provider: string,
+    private readonly sink: Sink,
+  ) {
+    this.probation = new Probation(sink);
+  }
+
+  get isWaiting(): boolean {
+    return !this.drafts.isEmpty || this.probation.isWaiting;
+  }
+
+  read(entry: Entry): void {
+    const { lines, fields } = entry;
+    if (fields.get("@module")?.startsWith("sdk.")) return;
+    if (fields.size < 2 && !lines.some((line) => MAY_BE_TRAFFIC.test(line))) return;
+    for (const mention of mentionsIn(entry)) {
+      if (CORE_URL.test(mention.url ?? "")) continue;
+      if (this.last) goOnFrom(this.last, mention);
+      this.take(mention, entry);
+      this.last = mention;
+    }
+  }
+
+  /** Hands on what waits in vain by `time`, or all. */
+  settle(time = Number.POSITIVE_INFINITY): void {
+    this.drafts.settle(time);
+    this.probation.settle(time);
+  }
+
+  /** Says so if more entries were left unread than calls were read. */
+  flush(): void {
+    this.dropEarly(() => true);
+    const { unread } = this;
+    this.unread = undefined;
+    if (!unread || unread.count <= this.calls.count) return;
+    const entries = `${counted(unread.count, "entry", "entries")} of ${this.provider || "a provider"}`;
+    const message = `${entries} ${unread.count === 1 ? "looks" : "look"} like HTTP traffic, in a format that could not be read. Please send a sample, without its secrets, to tflog-scan's maintainers.`;
+    const { file, line } = unread.first;
+    this.sink.emit({ type: "note", note: { code: "unread-traffic", message, file, line } });
+  }
+
+  private take(mention: Mention, entry: Entry): void {
+    const { method, url, side, bodies, id } = mention;
+    const call = callOf(entry.fields, this.provider);
+    const wording = wordingOf(entry);
+    const target = url && detach(splitUrl(/^(?:https?:|\/)/.test(url) ? url : `/${url}`).target);
+    const status = mention.status ? Number.parseInt(mention.status, 10) : undefined;
+    // An error's text names a call too, but is no sign that the provider logs its calls.
+    const complains = COMPLAINT.test(wording) && (status === undefined || this.calls.count === 0);
+    const looksBack = complains || (side === "response" && !status && !bodies.some((body) => body.side === "request"));
+    const known = this.calls.find({ method, target, id, rpcId: call.rpcId, status, wording, looksBack });
+    const isNew = !known && method !== undefined && target !== undefined && !looksBack;
+    const key = call.rpcId ?? (isNew ? this.calls.admit(id) : this.calls.knows(id) ? id : undefined);
+    const reading = { mention, entry, call, key: key && detach(key), known };
+    placeBodies(mention, isNew, this.drafts.takers("response", key).length > 0);
+    if (isNew) reading.known = this.beginRequest(reading, target);
+    else this.addToRequest(reading);
+    if (target) reading.known?.wordings.push(wording);
+    if (known || !target || isNew) this.addToResponse(reading);
+    const isHalf = method !== undefined && !url && side === "request" && bodies.length > 0;
+    if (!reading.known && !complains && (isHalf || (mention.opaque && side))) this.countUnread(entry.at);
+  }
+
+  private beginRequest({ mention, entry, call, key }: Reading, target: string): KnownCall {
+    const { method = "", url = "", status } = mention;
+    this.probation.isThorough ||= method !== "GET";
+    const pairId = status ? `${this.provider}@${entry.at.line}.${this.calls.count}` : key;
+    const own = mention.bodies.filter(({ side }) => side === "request").map(bodyFrom);
+    const [body, rival] = own.length || !carriesBody(method) ? own : this.takeEarly(key);
+    const message = messageOf(entry, { ...call, pairId }, body ?? missingBody(method), mention.headers.request);
+    message.unsure = mention.doubtful || (rival !== undefined && rival.text !== body?.text) || undefined;
+    const request = requestOf(message, method, url.startsWith("http") ? url : target);
+    const known = { request, target, id: mention.id && detach(mention.id), isAnswered: false, wordings: [] };
+    this.calls.add(known);
+    this.drafts.begin("request", request, !body && !status && carriesBody(method), key);
+    return known;
+  }
+
+  private addToRequest({ mention, entry, key, known }: Reading): void {
+    const { drafts, sink } = this;
+    const headers = mention.headers.request;
+    if (headers.length && !drafts.addHeaders("request", headers, key)) sink.secrets.inHeaders(headers);
+    for (const body of mention.bodies.filter(({ side }) => side === "request").map(bodyFrom)) {
+      if (known && drafts.takers("request").includes(known.request)) drafts.finish(known.request, body);
+      else if (known && mention.url) sink.secrets.inBody(body, "");
+      else if (!drafts.addBody("request", body, entry.endLine, key)) {
+        sink.secrets.inBody(body, "");
+        if (this.calls.open.some(({ request }) => request.body.text === body.text)) continue;
+        if (this.early.push({ body, key, at: entry.at }) > MOST_CALLS) this.dropEarly(() => true);
+      }
+    }
+  }
+
+  private addToResponse(reading: Reading): void {
+    const { mention, entry, key, known } = reading;
+    const logged = mention.bodies.find(({ side }) => side === "response");
+    const body = logged && bodyFrom(logged);
+    this.logsResponseBodies ||= body !== undefined;
+    const isTaken =
+      (mention.status || body) && (this.completeResponse(reading, body) || this.beginResponse(reading, body));
+    const headers = mention.headers.response;
+    if (headers.length && !this.drafts.addHeaders("response", headers, key)) this.sink.secrets.inHeaders(headers);
+    if (isTaken) return;
+    if (body) this.sink.secrets.inBody(body, "");
+    const isResponse = body !== undefined || (mention.status !== undefined && /http|resp/i.test(entry.lines[0] ?? ""));
+    if (isResponse && !known && this.calls.count === 0) this.countUnread(entry.at);
+  }
+
+  /** Gives a status or a body to a response that has only the other. */
+  private completeResponse({ mention, entry, key, known }: Reading, body: Body | undefined): boolean {
+    const { drafts } = this;
+    const { status } = mention;
+    const waiting = drafts.takers("response", key) as Response[];
+    const takers = known?.response ? waiting.filter((taker) => taker === known.response) : waiting;
+    const [first] = takers.filter((taker) => (status ? !taker.status || taker === known?.response : !taker.body.text));
+    if (!first) return known?.isAnswered === true;
+    if (!status && body && (takers.length > 1 || !known)) return drafts.addBody("response", body, entry.endLine, key);
+    if (known && !known.response && mention.url) {
+      Object.assign(first, { target: targetOf(known.request), method: known.request.method });
+      this.calls.place(known, first);
+    }
+    if (status) Object.assign(first, { status: Number.parseInt(status, 10), unsure: takers.length > 1 || undefined });
+    if (body || first.body.text) drafts.finish(first, body);
+    return true;
+  }
+
+  private beginResponse({ mention, entry, call, key, known }: Reading, body: Body | undefined): boolean {
+    const { status, url } = mention;
+    const open = known ? [known] : this.calls.open;
+    if (!open.length) return false;
+    const request = open.length === 1 ? open[0]?.request : undefined;
+    const isEmpty = status?.startsWith("204") ?? false;
+    const head = messageOf(
+      entry,
+      { ...call, pairId: request?.call.pairId },
+      body ?? (isEmpty ? bodyOf("", []) : unloggedBody()),
+    );
+    // Without a status, the body may be an error's.
+    head.unsure = !status || undefined;
+    const named = url ? request : undefined;
+    const response = responseOf(head, status && detach(status), named && targetOf(named), named?.method);
+    this.calls.answer(request && open[0], response);
+    this.probation.isThorough ||= status !== undefined;
+    if (request) {
+      this.drafts.finish(request);
+      this.dropEarly((early) => early === key && (key !== undefined || !this.calls.open.length));
+    }
+    const mayGetBody = !body && !isEmpty && (this.logsResponseBodies || this.calls.count <= FIRST_CALLS);
+    this.drafts.begin("response", response, mayGetBody || !status, key);
+    return true;
+  }
+
+  /** The bodies that may be a new request's. It takes the first. */
+  private takeEarly(key: string | undefined): Body[] {
+    const fitting = this.early.filter((early) => early.key === key);
+    this.early = this.early.filter((early) => early !== fitting[0]);
+    return fitting.map(({ body }) => body);
+  }
+
+  /** Gives up bodies for which no request has come. */
+  private dropEarly(isOver: (key: string | undefined) => boolean): void {
+    for (const { key, at } of this.early) if (isOver(key)) this.countUnread(at);
+    this.early = this.early.filter(({ key }) => !isOver(key));
+  }
+
+  private countUnread(at: Moment): void {
+    this.unread ??= { count: 0, first: at };
+    this.unread.count++;
+  }
+}

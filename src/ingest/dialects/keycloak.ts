@@ -1,0 +1,30 @@
+import { fieldParser } from "../hclog/fields.js";
+import type { Dialect } from "../http/dialect.js";
+import { bodyOf, callOf, messageOf, missingBody, requestOf, responseOf } from "../http/message.js";
+
+const KNOWN_FIELD = /^(?:@|tf_|(?:timestamp|method|path|status|body|request|response)$)/;
+
+/** An entry with fields for each message. A login shows neither a method nor a path, and so is not listed. */
+export const keycloak: Dialect = {
+  name: "keycloak",
+  opening: /^(?:Sending request|Received response|(?:Login|Refresh) re(?:quest|sponse))$/,
+  fields: fieldParser(),
+  read(entry, outlet) {
+    const { lines, fields } = entry;
+    const [method, path, status, text] = ["method", "path", "status", "body"].map((name) => fields.get(name));
+    const call = callOf(fields, outlet.provider);
+    // Other clients use the same words with fields of their own, which the general reader may know.
+    if (Array.from(fields.keys()).some((name) => !KNOWN_FIELD.test(name))) return false;
+    if (lines[0] === "Sending request" && method && path) {
+      const body = text === undefined ? missingBody(method) : bodyOf(text, []);
+      outlet.request(requestOf(messageOf(entry, call, body), method, path));
+    } else if (lines[0] === "Received response" && /^\d{3} /.test(status ?? "")) {
+      outlet.response(responseOf(messageOf(entry, call, bodyOf(text ?? "", [])), status));
+    } else {
+      const login = fields.get("request") ?? fields.get("response");
+      if (!login || !/^(?:Login|Refresh)/.test(lines[0] ?? "")) return false;
+      outlet.secrets.inBody(bodyOf(login, []), "");
+    }
+    return true;
+  },
+};

@@ -1,0 +1,277 @@
+import { limitNote } from "../../model/coverage.js";
+import type { Emit } from "../../model/event.js";
+import { LIMITS } from "../../model/limits.js";
+import type { Moment } from "../../model/position.js";
+import { joinedLines } from "../../model/text.js";
+import type { Cursor } from "../cursor.js";
+import type { Fields } from "../hclog/fields.js";
+import { pluginClockAt } from "../hclog/header.js";
+import type { Entry, EntryKind, Extent } from "./entry.js";
+import { UnknownExtent } from "./extents.js";
+import { hasSdkField, isFieldBlockLine, NO_FIELDS, takeFields } from "./trailing-fields.js";
+
+/** Whoever reads a provider's entries. */
+export interface Audience<Kind extends EntryKind> {
+  kindOf(line: string): Kind | undefined;
+  /** Whether it reads entries of no known kind too. */
+  readonly wantsUnknown: boolean;
+  read(entry: Entry, kind: Kind | undefined): void;
+}
+
+/** How a message's lines after the first come: each behind a log prefix, with none, or in a paste that has none at all. */
+export type Arrival = "prefixed" | "unprefixed" | "pasted";
+
+interface OpenEntry<Kind> {
+  kind: Kind | undefined;
+  extent: Extent | undefined;
+  arrival: Arrival | undefined;
+  /** `over`: the message has all that its kind expects. `fields`: they have begun, and may go on in blocks. */
+  stage: "message" | "over" | "fields";
+  lines: string[];
+  /** How many of the lines belong for certain. The rest do only if the plugin's clock comes to end them. */
+  certain: number;
+  /** The first line that may hold fields; -1 until one has shown. */
+  fieldsFrom: number;
+  size: number;
+  at: Moment;
+  endLine: number;
+  /** It has been handed on as far as the limit, and the rest is passed over. */
+  excess: boolean;
+}
+
+const FIELDS_START = /:(?: [\w@.-]+=|$)/;
+const FIELD_BLOCK_START = /^ {2}[\w@.-]{1,200}=$/;
+const INSIDE_BODY = /^\s*["{}[\]<|]/;
+
+/** Gathers one provider's lines into entries. It knows every framing, and no format of HTTP. */
+export class Framer<Kind extends EntryKind> {
+  private open: OpenEntry<Kind> | undefined;
+
+  /** Unless `relayed`, the provider logs in-process or was pasted, and no clock of its own ends its entries. */
+  constructor(
+    private readonly audience: Audience<Kind>,
+    private readonly emit: Emit,
+    private readonly cursor: Cursor,
+    private readonly relayed: boolean,
+  ) {}
+
+  get isOpen(): boolean {
+    return this.open !== undefined;
+  }
+
+  get isKnown(): boolean {
+    return this.open?.kind !== undefined;
+  }
+
+  get isPasted(): boolean {
+    return this.open?.arrival === "pasted";
+  }
+
+  /** Whether only the first line of a message that needs more has come. */
+  get awaitsMore(): boolean {
+    const { open } = this;
+    return open?.kind !== undefined && !open.arrival && open.extent?.mayEnd === false;
+  }
+
+  /** Whether the entry is certain to go on in lines without a prefix. */
+  get midEntry(): boolean {
+    const { open } = this;
+    if (!open?.kind) return false;
+    return open.kind.fields
+      ? this.relayed
+      : open.arrival === "unprefixed" && open.stage === "message" && !open.extent?.mayEnd;
+  }
+
+  /** Starts an entry, and returns whether it is of a known kind. `headed`: the plugin's own time or level began it. */
+  begin(line: string, kind: Kind | undefined, clockAt: number, headed: boolean): boolean {
+    if (this.open) this.close();
+    if (!kind && !this.audience.wantsUnknown) return false;
+    const at = this.cursor.now();
+    const hasFields = !kind?.fields && clockAt < 0 && !this.relayed && hasSdkField(line);
+    const extent = clockAt >= 0 ? undefined : kind ? kind.extent?.(line) : new UnknownExtent(line, headed);
+    const open: OpenEntry<Kind> = {
+      kind,
+      extent,
+      arrival: undefined,
+      stage: hasFields || kind?.fields ? "fields" : extent ? "message" : "over",
+      lines: [line],
+      certain: 1,
+      fieldsFrom: hasFields ? 0 : -1,
+      size: 0,
+      at,
+      endLine: at.line,
+      excess: false,
+    };
+    this.open = open;
+    if (clockAt >= 0) this.closeAtClock(open, clockAt);
+    return kind !== undefined;
+  }
+
+  /** Starts an entry at a line without a prefix, if that opens a message of several lines. */
+  beginUnprefixed(line: string, arrival: Arrival): boolean {
+    const kind = this.audience.kindOf(line);
+    if (!kind || (arrival === "pasted" && !kind.extent)) return false;
+    this.begin(line, kind, pluginClockAt(line), false);
+    if (this.open) this.open.arrival = arrival;
+    return true;
+  }
+
+  /** Adds a line that has a log prefix, and no time or level of the plugin's. False if it starts a message. */
+  addPrefixed(line: string): boolean {
+    const { open } = this;
+    if (open?.stage !== "message" || (open.arrival && open.arrival !== "prefixed")) return false;
+    if (!open.kind && this.audience.kindOf(line)) return false;
+    const fit = open.extent?.fit(line, false);
+    if (fit === "foreign") return false;
+    open.arrival = "prefixed";
+    this.keep(open, line);
+    if (fit === "last") this.close();
+    return true;
+  }
+
+  /** Adds a line without a prefix. False if it may be something else, such as console output. */
+  addUnprefixed(line: string): boolean {
+    const { open } = this;
+    const clockAt = pluginClockAt(line);
+    if (open?.arrival === "prefixed") return false;
+    if (!open) return this.beginUnprefixed(line, "unprefixed") || clockAt >= 0 || isFieldBlockLine(line);
+    if (open.excess && !INSIDE_BODY.test(line) && clockAt < 0 && !open.kind?.fields) this.close();
+    else if (clockAt >= 0) {
+      if (!open.kind && this.beginUnprefixed(line, "unprefixed")) return true;
+      this.keep(open, line);
+      this.closeAtClock(open, clockAt);
+      return true;
+    } else if (open.stage === "fields") return this.addToFields(open, line);
+    else return this.addToMessage(open, line);
+    return false;
+  }
+
+  /** Reads a message that came whole, as in a JSON log. */
+  whole(message: string, fields: () => Fields): void {
+    this.close();
+    const lines = message.split(/\r?\n/);
+    const at = this.cursor.now();
+    let start = 0;
+    let kind = this.audience.kindOf(lines[0] ?? "");
+    let extent = kind?.extent?.(lines[0] ?? "");
+    for (let index = 1; index <= lines.length; index++) {
+      const line = lines[index];
+      const fit = line === undefined ? undefined : extent?.fit(line, false);
+      if (fit !== "inside") extent = undefined;
+      const next = line === undefined || fit === "inside" || fit === "last" ? undefined : this.audience.kindOf(line);
+      if (line !== undefined && !next) continue;
+      if (kind || this.audience.wantsUnknown)
+        this.audience.read(
+          { lines: lines.slice(start, index), fields: fields(), at, endLine: at.line, cutOff: false },
+          kind,
+        );
+      [start, kind, extent] = [index, next, next?.extent?.(line ?? "")];
+    }
+  }
+
+  /** Another entry starts, which ends this one unless its lines come with prefixes. */
+  interrupt(): void {
+    const { open } = this;
+    if (open && (open.stage !== "message" || !this.relayed || open.arrival === "unprefixed")) this.close();
+  }
+
+  /** Hands on an entry that has no end marker, if it could be whole. */
+  settle(): void {
+    const { open } = this;
+    if (open && (open.stage === "message" ? open.extent?.mayEnd : open.stage === "over" || !this.relayed)) this.close();
+  }
+
+  /** The input has ended. */
+  flush(): void {
+    const { open } = this;
+    this.close(open?.stage === "message" && open.extent?.mayEnd === false && open.arrival !== "pasted");
+  }
+
+  close(cutOff = false): void {
+    const { open } = this;
+    this.open = undefined;
+    if (open && !open.excess) this.deliver(open, cutOff);
+  }
+
+  private addToFields(open: OpenEntry<Kind>, line: string): boolean {
+    // Up to Terraform 1.5 a value's line ends are raw, so only the clock shows where the fields end.
+    const belongs = (this.relayed && open.kind?.fields !== undefined) || isFieldBlockLine(line);
+    if (belongs) this.keep(open, line);
+    else if (this.relayed) this.keep(open, line, false);
+    else this.close();
+    return belongs;
+  }
+
+  private addToMessage(open: OpenEntry<Kind>, line: string): boolean {
+    const isBlock = line.charCodeAt(1) === 32 && open.lines.at(-1)?.includes(":") && FIELD_BLOCK_START.test(line);
+    if (isBlock || (!this.relayed && line.includes("=") && hasSdkField(line))) {
+      if (!isBlock && !open.kind && this.beginUnprefixed(line, "unprefixed")) return true;
+      open.fieldsFrom = open.lines.length - (isBlock ? 1 : 0);
+      open.stage = "fields";
+      this.keep(open, line);
+      return true;
+    }
+    const arrival = open.arrival ?? "unprefixed";
+    const fit = open.kind && open.stage === "message" ? open.extent?.fit(line, arrival === "pasted") : "foreign";
+    open.arrival = arrival;
+    if (fit !== "foreign") {
+      this.keep(open, line);
+      if (fit === "last") open.stage = "over";
+      return true;
+    }
+    if (this.beginUnprefixed(line, arrival)) return true;
+    if (!open.kind) {
+      open.extent?.fit(line, false);
+      this.keep(open, line);
+    } else if (this.relayed || line === "") {
+      open.stage = "over";
+      this.keep(open, line, false);
+      return line === "" && this.relayed && open.lines.length > 2;
+    } else this.close();
+    return false;
+  }
+
+  private keep(open: OpenEntry<Kind>, line: string, isCertain = true): void {
+    if (open.excess) return;
+    open.size += line.length + 1;
+    if (open.size > LIMITS.record || open.lines.length >= LIMITS.recordLines) {
+      if (open.kind)
+        this.emit({
+          type: "note",
+          note: limitNote(open.kind.fields ? "an HTTP entry" : "the rest of an HTTP dump", LIMITS.record, open.at),
+        });
+      this.deliver(open, true);
+      open.excess = true;
+      open.lines = [];
+      return;
+    }
+    open.lines.push(line);
+    if (!isCertain) return;
+    open.certain = open.lines.length;
+    open.endLine = this.cursor.line;
+  }
+
+  private closeAtClock(open: OpenEntry<Kind>, clockAt: number): void {
+    const last = open.lines.length - 1;
+    const line = open.lines[last] ?? "";
+    if (!open.kind?.fields && open.fieldsFrom < 0) {
+      if (line.charCodeAt(clockAt - 2) === 58) open.lines[last] = line.slice(0, clockAt - 2);
+      else open.fieldsFrom = hasSdkField(line.slice(0, clockAt)) && line.includes(": ") ? last : 0;
+    }
+    this.close();
+  }
+
+  private deliver({ kind, lines, certain, fieldsFrom, at, endLine }: OpenEntry<Kind>, cutOff: boolean): void {
+    if (lines.length > certain) lines.length = certain;
+    let fields = NO_FIELDS;
+    if (kind?.fields) {
+      const text = joinedLines(lines);
+      const colon = lines[0]?.search(FIELDS_START) ?? -1;
+      if (colon >= 0) fields = kind.fields(text.slice(colon + 1));
+      lines = [colon < 0 ? text : text.slice(0, colon)];
+    } else if (fieldsFrom >= 0) fields = takeFields(lines, fieldsFrom);
+    if (fields.size === LIMITS.fields)
+      this.emit({ type: "note", note: limitNote("the last fields of an entry", LIMITS.fields, at) });
+    this.audience.read({ lines, fields, at, endLine, cutOff }, kind);
+  }
+}

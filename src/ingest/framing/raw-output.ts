@@ -1,0 +1,58 @@
+import { lastSegment } from "../../model/text.js";
+
+/** Core logs under this message whatever a plugin prints to its own standard output or error. */
+export const RAW_OUTPUT = "unexpected data";
+
+/** go-plugin passes such output on in pieces of this many bytes, and core trims each. */
+const PIECE_BYTES = 1024;
+/** A blank line of HTTP, the most that trimming takes off a piece in practice. */
+const TRIMMED = 4;
+const STREAM = /(\S{1,300}):std(?:err|out)=/;
+
+/** The provider whose stream a field's name stands for; undefined if the name is no stream's. */
+export function providerOfStream(name: string): string | undefined {
+  const source = STREAM.exec(`${name}=`)?.[1];
+  return source && lastSegment(source.replace(/["\]]+$/, ""));
+}
+
+/** Takes the text out of an `unexpected data` entry, in the quoting of any hclog version. */
+export function rawOutputOf(lines: readonly string[]): { provider: string; text: string } | undefined {
+  const entry = lines.join("\n");
+  const stream = STREAM.exec(entry);
+  const provider = stream && providerOfStream(stream[0].slice(0, -1));
+  if (!provider) return undefined;
+  const value = entry.slice(stream.index + stream[0].length).trimEnd();
+  if (value.startsWith("\n  |")) {
+    const text = value.replace(/\n {2}\| ?/g, "\n").replace(/\\r$/gm, "\r");
+    return { provider, text: text.slice(1).replace(/^(?:\\t)+/gm, (tabs) => "\t".repeat(tabs.length / 2)) };
+  }
+  const text = value.startsWith('"') ? value.slice(1, value.endsWith('"') ? -1 : undefined) : value;
+  return { provider, text: /(?<!\\)"/.test(text) ? text : text.replaceAll('\\"', '"') };
+}
+
+/** Puts the pieces of one plugin's raw output together, and gives its lines. */
+export class RawOutput {
+  /** The last line of a piece that was cut, with what may have been trimmed off it. */
+  private held: string | undefined;
+
+  constructor(
+    private readonly take: (line: string) => void,
+    private readonly startsMessage: (line: string) => boolean,
+  ) {}
+
+  add(piece: string): void {
+    const missing = PIECE_BYTES - Buffer.byteLength(piece);
+    const lines = piece.split(/\r?\n/);
+    if (this.held !== undefined && !this.startsMessage(lines[0] ?? "")) lines[0] = this.held + lines[0];
+    else this.flush();
+    this.held = missing === 0 || missing === 1 ? lines.pop() + " ".repeat(missing) : undefined;
+    for (const line of lines) this.take(line);
+    if (missing === TRIMMED) this.take("");
+  }
+
+  flush(): void {
+    const { held } = this;
+    this.held = undefined;
+    if (held !== undefined) this.take(held.trimEnd());
+  }
+}

@@ -1,0 +1,83 @@
+import type { Request, Response } from "../../model/exchange.js";
+import { GeneralReader } from "../dialects/general/reader.js";
+import type { Entry } from "../framing/entry.js";
+import { findSecretsInEvent } from "../secrets/in-event.js";
+import type { Sink } from "../sink.js";
+import type { Dialect, Outlet } from "./dialect.js";
+import { Drafts } from "./drafts.js";
+import { Echoes } from "./echoes.js";
+
+/** Turns one provider's entries into its requests and responses, through its dialects or else the general reader. */
+export class TrafficReader {
+  /** Gone once a listed dialect shows the provider's calls: whatever else mentions them would only repeat them. */
+  private general: GeneralReader | undefined;
+  private readonly outlets = new Map<Dialect, Outlet>();
+  private readonly drafts: Drafts[] = [];
+  private readonly echoes: Echoes;
+  private exchanges = 0;
+
+  constructor(
+    readonly provider: string,
+    private readonly sink: Sink,
+  ) {
+    this.echoes = new Echoes((response) => sink.emit({ type: "response", response }));
+    this.general = new GeneralReader(provider, sink);
+  }
+
+  get wantsUnknown(): boolean {
+    return this.general !== undefined;
+  }
+
+  /** Whether it holds a message back. */
+  get isWaiting(): boolean {
+    for (const drafts of this.drafts) if (!drafts.isEmpty) return true;
+    return !this.echoes.isEmpty || this.general?.isWaiting === true;
+  }
+
+  /** Returns whether the dialect took the entry. */
+  read(entry: Entry, dialect: Dialect): boolean {
+    if (dialect.sparse) {
+      if (!this.general) return true;
+      this.general.settle();
+    }
+    const isRead = dialect.read(entry, this.outlets.get(dialect) ?? this.outletFor(dialect));
+    if (isRead && !dialect.sparse) this.general = undefined;
+    return isRead;
+  }
+
+  readUnknown(entry: Entry): void {
+    this.general?.read(entry);
+  }
+
+  /** Hands on what waits in vain by `time`, or all. */
+  settle(time?: number): void {
+    for (const drafts of this.drafts) drafts.settle(time);
+    this.echoes.settle(time);
+    this.general?.settle(time);
+  }
+
+  flush(): void {
+    this.settle();
+    this.general?.flush();
+  }
+
+  private outletFor(dialect: Dialect): Outlet {
+    const { sink, echoes } = this;
+    const request = (request: Request): void => {
+      if (echoes.repeats(dialect.name, request)) findSecretsInEvent({ type: "request", request }, sink.secrets);
+      else sink.emit({ type: "request", request });
+    };
+    const response = (response: Response): void => echoes.response(dialect.name, response);
+    const drafts = new Drafts((message) => ("path" in message ? request(message) : response(message)));
+    const exchange = (asked: Request, answer: Response | undefined): void => {
+      const pairId = `${this.provider}#${asked.at.line}.${this.exchanges++}`;
+      for (const { call } of answer ? [asked, answer] : [asked]) call.pairId = pairId;
+      request(asked);
+      if (answer) response(answer);
+    };
+    const outlet = { provider: this.provider, request, response, exchange, drafts, secrets: sink.secrets };
+    this.outlets.set(dialect, outlet);
+    this.drafts.push(drafts);
+    return outlet;
+  }
+}
