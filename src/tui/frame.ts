@@ -16,8 +16,8 @@ export interface Box extends Area {
   lines: string[];
 }
 
-/** Where Enter leads: to a line of the log, or to a row of another screen. */
-export type Link = Position | { exchange: ExchangeRow } | { finding: Finding };
+/** Where Enter leads: to a line of the log, to a row of another screen, or to more of the same pane. */
+export type Link = Position | { exchange: ExchangeRow } | { finding: Finding } | { toggle(): void };
 
 export interface Row {
   text: string;

@@ -159,7 +159,8 @@ export class View {
 
   private follow(link: Link | undefined): void {
     if (!link) return;
-    if ("exchange" in link) {
+    if ("toggle" in link) link.toggle();
+    else if ("exchange" in link) {
       this.requests.show(link.exchange);
       this.enter(this.requests);
     } else if ("finding" in link) {

@@ -6,7 +6,7 @@ import { globMatches } from "../../model/glob.js";
 import { renderHar } from "../../report/har.js";
 import { renderExchange, renderExchangeList } from "../../report/http-text.js";
 import { jsonLine } from "../../report/json.js";
-import { exchangeQuery, matchesExchange } from "../../report/search/exchange.js";
+import { exchangeHas, exchangeQuery } from "../../report/search/exchange.js";
 import { LONGEST_QUERY, type Query } from "../../report/search/query.js";
 import { formatOption, type InputFlags, withInputFlags } from "../inputs.js";
 import { type LiveFlags, withLiveFlags } from "../live-input.js";
@@ -72,7 +72,7 @@ async function run(files: string[], flags: HttpFlags): Promise<void> {
   const { grep } = flags;
   const records = exchanges
     .map((exchange) => redactor.exchange(exchange))
-    .filter((record) => !grep || matchesExchange(record, grep));
+    .filter((record) => grep?.holds(exchangeHas(record)) ?? true);
   redactor.refusePastLimit();
   const output = await Output.open(flags.output);
   const style = output.style(Number.POSITIVE_INFINITY);

@@ -70,16 +70,15 @@ export function looksInside(query: Query): boolean {
   return PARTS.some(({ name, isListed }) => !isListed && termsIn(name, query).length > 0);
 }
 
-/** It takes a redacted record, so that no secret can decide a match. */
-export function matchesExchange(record: Redacted<ExchangeRecord>, query: Query): boolean {
+/** Tells whether an exchange has a term. It takes a redacted record, so that no secret can decide a match. */
+export function exchangeHas(record: Redacted<ExchangeRecord>): (term: Term) => boolean {
   const laidOut: ReturnType<Part["lines"]>[] = [];
-  return query.holds((term) =>
+  return (term) =>
     PARTS.some(({ fields, lines }, index) => {
       if (term.field !== undefined && !fields.includes(term.field)) return false;
       laidOut[index] ??= lines(record);
       return laidOut[index].some((line) => line && term.isIn(line));
-    }),
-  );
+    });
 }
 
 /** A line of an exchange that holds a term. */

@@ -24,10 +24,10 @@ export class FindingRows {
   private readonly foundOutside = new Map<string, Set<string>>();
   private byResource: Map<string, Finding[]> | undefined;
 
-  constructor(private readonly redactor: () => Redactor) {
+  constructor(private readonly redactor: Redactor) {
     const linesOf = (row: FindingRow): string[] => {
       if (row === SUMMARY) return [row];
-      const shown = redactor().finding(row);
+      const shown = redactor.finding(row);
       return [shown.severity, shown.rule, shown.unit ?? "", shown.cause ?? "", ...plainLines(shown)];
     };
     this.listing = new Listing((one, other) => rankOf(one) - rankOf(other), searchingLines(linesOf));
@@ -53,7 +53,7 @@ export class FindingRows {
   /** Takes the report's findings. Unless it has the harmless ones too, those stay. */
   finish(reported: Finding[], hasHarmless: boolean): void {
     const { selected, all } = this.listing;
-    const key = selected && selected !== SUMMARY ? identityOf(this.redactor().finding(selected)) : undefined;
+    const key = selected && selected !== SUMMARY ? identityOf(this.redactor.finding(selected)) : undefined;
     const same = reported.find((finding) => identityOf(finding) === key);
     const kept = all.filter((row) => row === SUMMARY || (row.severity === "info" && !hasHarmless));
     this.listing.replace([...reported, ...kept], same ?? selected);
@@ -64,7 +64,7 @@ export class FindingRows {
   of(resource: Pick<Span, "unit" | "address" | "kind">): Finding[] {
     // The report's findings are redacted already, and those that came before it are not.
     const keyOf = ({ unit = "", address = "" }: Partial<typeof resource>): string =>
-      this.redactor().hide(`${unit} ${address}`);
+      this.redactor.hide(`${unit} ${address}`);
     if (!this.byResource) {
       this.byResource = new Map();
       for (const row of this.listing.all) {

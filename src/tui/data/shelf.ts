@@ -1,7 +1,8 @@
 import { readSync, writeFileSync } from "node:fs";
+import { deserialize, serialize } from "node:v8";
 import { openSpool } from "../../ingest/input/spool.js";
 
-/** So many characters are gathered for one write. A small log never reaches the disk. */
+/** So many bytes are gathered for one write. A small log never reaches the disk. */
 const BATCH = 256 * 1024;
 
 /** Keeps plain data out of memory, in a private temporary file, and gives it back by its slot. */
@@ -9,15 +10,15 @@ export class Shelf<T> {
   private fd: number | undefined;
   /** Where each item in the file starts, and where the last one ends. */
   private readonly offsets = [0];
-  private waiting: string[] = [];
+  private waiting: Buffer[] = [];
   private waitingSize = 0;
   /** The disk took no more, so the rest stays in memory. */
   private isFull = false;
 
   put(item: T): number {
-    const json = JSON.stringify(item);
-    const slot = this.offsets.length - 2 + this.waiting.push(json);
-    this.waitingSize += json.length;
+    const bytes = serialize(item);
+    const slot = this.offsets.length - 2 + this.waiting.push(bytes);
+    this.waitingSize += bytes.length;
     if (this.waitingSize >= BATCH && !this.isFull) this.write();
     return slot;
   }
@@ -25,21 +26,21 @@ export class Shelf<T> {
   get(slot: number): T {
     const [start, end] = [this.offsets[slot] ?? 0, this.offsets[slot + 1]];
     if (this.fd === undefined || end === undefined)
-      return JSON.parse(this.waiting[slot + 1 - this.offsets.length] ?? "");
+      return deserialize(this.waiting[slot + 1 - this.offsets.length] as Buffer);
     const bytes = Buffer.allocUnsafe(end - start);
     readSync(this.fd, bytes, 0, bytes.length, start);
-    return JSON.parse(bytes.toString());
+    return deserialize(bytes);
   }
 
   private write(): void {
     try {
       this.fd ??= openSpool();
-      writeFileSync(this.fd, this.waiting.join(""));
+      writeFileSync(this.fd, Buffer.concat(this.waiting));
     } catch {
       this.isFull = true;
       return;
     }
-    for (const json of this.waiting) this.offsets.push((this.offsets.at(-1) ?? 0) + Buffer.byteLength(json));
+    for (const { length } of this.waiting) this.offsets.push((this.offsets.at(-1) ?? 0) + length);
     this.waiting = [];
     this.waitingSize = 0;
   }

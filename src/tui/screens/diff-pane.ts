@@ -11,7 +11,7 @@ const LONGEST_VALUE = 2_000;
 
 /** Many APIs answer a write with a receipt, so what they hold is in a read between it and the resource's next write. */
 function answersTo(write: ExchangeRow, data: Exploration): ExchangeRow[] {
-  const later = write.address ? data.exchangesOf(write).slice(1) : [];
+  const later = write.address ? data.requests.of(write).slice(1) : [];
   const firstRead = later.findIndex((row) => !row.write);
   const fromRead = firstRead < 0 ? [] : later.slice(firstRead);
   const end = fromRead.findIndex((row) => row.write);
@@ -27,11 +27,11 @@ function matched(fields: FieldDiff[]): number {
 
 /** What a request sent, against the last of its answers that has the most of its fields. */
 export function diffPane(row: ExchangeRow, data: Exploration, width: number, ink: Ink): Pane {
-  const sent = data.recordOf(row).request_body;
+  const sent = data.requests.recordOf(row).request_body;
   let answer: ExchangeRow | undefined;
   let fields: FieldDiff[] = [];
   for (const candidate of sent ? answersTo(row, data) : []) {
-    const own = diffBodies(sent, data.recordOf(candidate).response_body ?? "");
+    const own = diffBodies(sent, data.requests.recordOf(candidate).response_body ?? "");
     if (matched(own) < matched(fields)) continue;
     answer = candidate;
     fields = own;

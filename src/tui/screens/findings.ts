@@ -5,7 +5,7 @@ import type { Redacted } from "../../redact/redactor.js";
 import { findingLines } from "../../report/finding-text.js";
 import { clipAddress, clipEnd, type Style, styleOf, widthOf, wrap } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
-import { summaryLines } from "../../report/text.js";
+import { closingText, summaryLines } from "../../report/text.js";
 import type { Exploration } from "../data/exploration.js";
 import { type FindingRow, SUMMARY } from "../data/finding-rows.js";
 import { type Area, cell, type Ink, type Pane, plain, type Row, signOf, splitColumns, splitRows } from "../frame.js";
@@ -90,7 +90,7 @@ export class FindingsScreen extends ListScreen<FindingRow> {
   }
 
   protected row(row: FindingRow, width: number, ink: Ink): string {
-    if (row === SUMMARY) return ink.dim(cell("≡ Summary, and what could not be checked", width));
+    if (row === SUMMARY) return this.verdictRow(width, ink);
     const shown = (text: string): string => printable(this.data.redactor.text(text));
     const what = shown(row.attribute ?? row.rule);
     const room = width - 4 - Math.min(widthOf(what), Math.floor(width / 3));
@@ -131,12 +131,12 @@ export class FindingsScreen extends ListScreen<FindingRow> {
     const sent = evidence.find(({ role }) => role === "sent" || role === "request");
     const returned = evidence.find(({ role }) => role === "returned" || role === "response");
     const viewOf = (cited: Evidence | undefined, side: MessageView["side"]): MessageView[] => {
-      const row = cited && this.data.exchangeAt(cited);
+      const row = cited && this.data.requests.at(cited);
       if (!row) return [];
       const isPoint = cited.role === (side === "request" ? "sent" : "returned");
       const label = side === "request" ? (isPoint ? "Sent" : "Request") : isPoint ? "Returned" : "Response";
       const field = side === "request" ? (sent?.field ?? returned?.field) : (returned?.field ?? sent?.field);
-      return [{ record: this.data.recordOf(row), side, label, field, showsRoutine: this.showsRoutine }];
+      return [{ record: this.data.requests.recordOf(row), side, label, field, showsRoutine: this.showsRoutine }];
     };
     return [
       ...viewOf(sent ?? (returned?.role === "response" ? returned : undefined), "request"),
@@ -144,11 +144,17 @@ export class FindingsScreen extends ListScreen<FindingRow> {
     ];
   }
 
+  private verdictRow(width: number, ink: Ink): string {
+    const { report } = this.data;
+    const verdict = report && summaryLines(report, styleOf(Number.MAX_SAFE_INTEGER, false))[0];
+    return ink.dim(cell(`≡ ${verdict ?? "Summary, and what could not be checked"}`, width));
+  }
+
   private summaryLines(style: Style): string[] {
     const { report, requests, resources } = this.data;
-    const seen = `${counted(resources.all.length, "operation")} and ${counted(requests.all.length, "request")}`;
+    const seen = `${counted(resources.listing.all.length, "operation")} and ${counted(requests.listing.all.length, "request")}`;
     return report
-      ? summaryLines(report, style)
+      ? [...closingText(report, style)].join("").trimEnd().split("\n")
       : wrap(`Still reading: ${seen} so far. What could not be checked is known when the input ends.`, style.width);
   }
 }

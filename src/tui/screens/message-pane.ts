@@ -26,8 +26,8 @@ export interface MessageView {
   field?: string;
   query?: Query;
   showsRoutine?: boolean;
-  /** Stands for a response that has not come. */
-  silence?: string;
+  /** The response may yet come. */
+  isWaiting?: boolean;
 }
 
 function titleOf({ record, side, label }: MessageView, width: number): string {
@@ -54,7 +54,7 @@ export function messagePane(view: MessageView, width: number, ink: Ink): Pane {
   const pane = { title: titleOf(view, width), link: { file: record.file, line }, rows, isSearched: true };
   const state = record[`${side}_body_state`];
   if (!state) {
-    add(view.silence ?? "(no response in the log)", ink.dim);
+    add(view.isWaiting ? "(no response yet)" : "(no response in the log)", ink.dim);
     return pane;
   }
 

@@ -14,7 +14,7 @@ export class RequestsScreen extends ListScreen<ExchangeRow> {
   private showsDiff = false;
 
   constructor(data: Exploration) {
-    super(data, data.requests);
+    super(data, data.requests.listing);
   }
 
   toggleDiff(): void {
@@ -38,11 +38,11 @@ export class RequestsScreen extends ListScreen<ExchangeRow> {
   }
 
   protected override heading(width: number): string {
-    return this.data.table.heading(width);
+    return this.data.requests.table.heading(width);
   }
 
   protected row(row: ExchangeRow, width: number, ink: Ink): string {
-    return this.data.table.row(this.data.redactor.data(row), { ...ink, width });
+    return this.data.requests.table.row(this.data.redactor.data(row), { ...ink, width });
   }
 
   protected override get rowHeight(): 1 | 2 {
@@ -50,18 +50,23 @@ export class RequestsScreen extends ListScreen<ExchangeRow> {
   }
 
   protected override note(row: ExchangeRow, width: number, ink: Ink): string {
-    const [match, ...more] = matchesIn(this.data.recordOf(row), this.listing.query);
+    const [match, ...more] = matchesIn(this.data.requests.recordOf(row), this.listing.query);
     return match ? matchLine(match, more.length, { ...ink, width }, ink.mark) : "";
   }
 
   protected textOf(row: ExchangeRow): string {
-    return renderExchange(this.data.recordOf(row), styleOf(80, false));
+    return renderExchange(this.data.requests.recordOf(row), styleOf(80, false));
   }
 
   protected arrange(row: ExchangeRow, area: Area, ink: Ink, whole: boolean): Arrangement {
     const [list, rest] = splitRows(area, Math.min(this.listHeight + 2, Math.ceil(area.height * 0.45)));
     if (this.showsDiff) return { list, panes: [[diffPane(row, this.data, rest.width, ink), rest]] };
-    const view = { record: this.data.recordOf(row), query: this.listing.query, showsRoutine: this.showsRoutine };
+    const view = {
+      record: this.data.requests.recordOf(row),
+      query: this.listing.query,
+      showsRoutine: this.showsRoutine,
+      isWaiting: this.data.requests.isWaiting(row),
+    };
     const panes = splitColumns(rest).map((own, index): [Pane, Area] => {
       const [side, label] = index ? (["response", "Response"] as const) : (["request", "Request"] as const);
       return [messagePane({ ...view, side, label }, (whole ? area : own).width, ink), own];

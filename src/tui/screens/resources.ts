@@ -1,14 +1,17 @@
+import type { Finding } from "../../model/finding.js";
 import type { Position } from "../../model/position.js";
 import { ExchangeTable } from "../../report/http-text.js";
-import { clipAddress, clipPath, formatDuration, padEnd, widthOf } from "../../report/layout.js";
+import { clipAddress, clipEnd, clipPath, formatDuration, padEnd, widthOf, wrap } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import { typeLines } from "../../report/stats-text.js";
 import { durationOfSpan, type Span } from "../../scan/stats.js";
-import { type Exploration, verbOf } from "../data/exploration.js";
+import type { Exploration } from "../data/exploration.js";
+import { type ResourceRow, verbOf } from "../data/resource-rows.js";
 import { type Area, cell, type Ink, type Pane, signOf, splitColumns, splitRows } from "../frame.js";
 import { type Arrangement, ListScreen } from "./list-screen.js";
+import { valuesPane } from "./values-pane.js";
 
-/** From this width on, the totals by type stand beside a resource's requests. */
+/** From this width on, a resource's requests and the totals by type stand beside its values. */
 const WIDE = 150;
 const BAR = "━";
 const RETRY = "r";
@@ -37,17 +40,19 @@ function widthsOf(width: number): [name: number, bar: number] {
   return [name, Math.max(2, width - 18 - name)];
 }
 
-export class ResourcesScreen extends ListScreen<Span> {
+export class ResourcesScreen extends ListScreen<ResourceRow> {
   readonly name = "Resources";
   private isBySlowness = false;
+  /** They stay so from resource to resource, which lets siblings be compared. */
+  private readonly unfolded = new Set<string>();
 
   constructor(data: Exploration) {
-    super(data, data.resources);
+    super(data, data.resources.listing);
   }
 
   toggleOrder(): void {
     this.isBySlowness = !this.isBySlowness;
-    this.listing.sort(this.isBySlowness ? slowestFirst : (one, other) => this.data.order(one, other));
+    this.listing.sort(this.isBySlowness ? slowestFirst : this.data.order);
   }
 
   positionOf(span: Span): Position {
@@ -68,58 +73,97 @@ export class ResourcesScreen extends ListScreen<Span> {
 
   protected override heading(width: number): string {
     const [name, bar] = widthsOf(width);
-    const run = this.listing.selected?.run ?? 1;
-    const bounds = this.data.timeline.boundsOf(run);
+    const run = this.listing.selected?.run || 1;
+    const bounds = this.data.resources.timeline.boundsOf(run);
     const length = bounds && `${run > 1 ? `run ${run}: ` : ""}${formatDuration(bounds[1] - bounds[0])}`;
-    return `  ${cell("RESOURCE", name)} ACTION    TIME ${length ? `0${length.padStart(bar - 1)}` : "(the log has no clock)"}`;
+    return `  ${cell("RESOURCE", name)} ACTION    TIME ${length ? `0${length.padStart(bar - 1)}` : this.data.report ? "(the log has no clock)" : ""}`;
   }
 
-  protected row(span: Span, width: number, ink: Ink): string {
+  protected row(span: ResourceRow, width: number, ink: Ink): string {
     const [nameWidth, barWidth] = widthsOf(width);
-    const { failed, run } = span;
+    const { failed, run, why } = span;
     const name = padEnd(this.nameOf(span, nameWidth), nameWidth);
     const [worst] = this.data.findings.of(span);
     const duration = durationOfSpan(span);
-    const bar = barOf(span, this.data.timeline.boundsOf(run), barWidth).replace(/━+|r+|✗/g, (part) =>
-      (part.startsWith(RETRY) ? ink.yellow : failed ? ink.red : ink.cyan)(part),
-    );
+    const bar = why
+      ? ink.yellow(clipEnd(this.shown(why), barWidth))
+      : barOf(span, this.data.resources.timeline.boundsOf(run), barWidth).replace(/━+|r+|✗/g, (part) =>
+          (part.startsWith(RETRY) ? ink.yellow : failed ? ink.red : ink.cyan)(part),
+        );
     const time = (duration === undefined ? "" : formatDuration(duration)).padStart(6);
-    return `${worst ? signOf(worst.severity, ink) : " "} ${(failed ? ink.red : String)(name)} ${ink.dim(cell(verbOf(span), 7))} ${time} ${bar}`;
+    return `${worst ? signOf(worst.severity, ink) : why ? ink.yellow("…") : " "} ${(failed ? ink.red : String)(name)} ${ink.dim(cell(verbOf(span), 7))} ${time} ${bar}`;
   }
 
   protected textOf({ address }: Span): string {
-    return printable(this.data.redactor.text(address));
+    return this.shown(address);
   }
 
-  protected arrange(span: Span, area: Area, ink: Ink, whole: boolean): Arrangement {
-    const [list, rest] = splitRows(area, Math.min(this.count + 2, Math.ceil(area.height * 0.65)));
-    if (area.width < WIDE) return { list, panes: [[this.requestsPane(span, rest.width, ink), rest]] };
-    const [left, right] = splitColumns(rest);
-    const types = typeLines(this.data.redactor.data(this.data.timeline.totals()), { ...ink, width: right.width - 2 });
+  protected arrange(span: ResourceRow, area: Area, ink: Ink, whole: boolean): Arrangement {
+    const [list, rest] = splitRows(area, Math.min(this.count + 2, Math.ceil(area.height * 0.4)));
+    const widthIn = (own: Area): number => (whole ? area : own).width;
+    const isWide = area.width >= WIDE;
+    const [left, right] = isWide ? splitColumns(rest, Math.floor(rest.width * 0.56)) : [rest, rest];
+    const values = span.kind === "apply" && !span.why ? this.valuesPane(span, widthIn(left), ink) : undefined;
+    const requests = this.requestsPane(span, widthIn(values ? right : left), ink);
+    if (isWide) {
+      const [upper, lower] = splitRows(right, values ? Math.min(requests.rows.length + 2, right.height >> 1) : 0);
+      const own: Arrangement["panes"] = values
+        ? [
+            [values, left],
+            [requests, upper],
+          ]
+        : [[requests, left]];
+      return { list, panes: [...own, [this.typesPane(widthIn(lower), ink), lower]] };
+    }
+    if (!values) return { list, panes: [[requests, rest]] };
+    const most = rest.height - Math.min(requests.rows.length + 1, Math.ceil(rest.height / 3));
+    const [upper, lower] = splitRows(rest, Math.min(values.rows.length + 2, most));
     return {
       list,
       panes: [
-        [this.requestsPane(span, (whole ? area : left).width, ink), left],
-        [{ title: "By type", rows: types.map((text) => ({ text })) }, right],
+        [values, upper],
+        [requests, lower],
       ],
     };
   }
 
-  private nameOf({ unit, address }: Span, width: number): string {
-    const shown = (text: string): string => printable(this.data.redactor.text(text));
-    const lead = unit ? `[${clipPath(shown(unit), width >> 2)}] ` : "";
-    return lead + clipAddress(shown(address), width - widthOf(lead));
+  private valuesPane(span: ResourceRow, width: number, ink: Ink): Pane {
+    const { resources, findings, redactor } = this.data;
+    const own = findings.of(span).map((finding): [Finding, Finding] => [finding, redactor.finding(finding)]);
+    const { unfolded, listing } = this;
+    return valuesPane({ values: resources.valuesOf(span), findings: own, unfolded, query: listing.query }, width, ink);
   }
 
-  private requestsPane(span: Span, width: number, ink: Ink): Pane {
-    const exchanges = this.data.exchangesOf(span, span.endLine);
+  private typesPane(width: number, ink: Ink): Pane {
+    const totals = this.data.redactor.data(this.data.resources.timeline.totals());
+    return { title: "By type", rows: typeLines(totals, { ...ink, width: width - 2 }).map((text) => ({ text })) };
+  }
+
+  private shown(text: string): string {
+    return printable(this.data.redactor.text(text));
+  }
+
+  private nameOf({ unit, address }: Span, width: number): string {
+    const lead = unit ? `[${clipPath(this.shown(unit), width >> 2)}] ` : "";
+    return lead + clipAddress(this.shown(address), width - widthOf(lead));
+  }
+
+  private requestsPane(span: ResourceRow, width: number, ink: Ink): Pane {
+    const exchanges = this.data.requests.of(span, span.endLine);
     const table = new ExchangeTable({ addresses: false });
     for (const row of exchanges) table.measure(row);
     const rows = exchanges.map((exchange) => ({
       text: table.row(this.data.redactor.data(exchange), { ...ink, width: width - 2 }),
       link: { exchange },
     }));
+    const waiting = (span.why ? wrap(this.shown(`In flight: ${span.why}.`), width - 2) : []).map((line) => ({
+      text: ink.yellow(line),
+    }));
     const title = `Requests of ${this.nameOf(span, width - 22)}`;
-    return { title, link: span, rows: rows.length ? rows : [{ text: ink.dim("None is known to be its own.") }] };
+    return {
+      title,
+      link: span,
+      rows: [...waiting, ...(rows.length ? rows : [{ text: ink.dim("None is known to be its own.") }])],
+    };
   }
 }

@@ -53,7 +53,7 @@ export class LineFilter {
     const spellings = new Set(resource ? [resource, resource.replaceAll('"', '\\"')] : []);
     this.names = [...spellings].map((name) => new Term(name, undefined, true));
     const isNamed = memoized((address) => this.names.some((name) => name.isIn(data.redactor.text(address))));
-    this.messages = (resource ? data.requests.all : [])
+    this.messages = (resource ? data.requests.listing.all : [])
       .filter(({ file, address }) => file === log.name && address && isNamed(address))
       .flatMap((row): [number, number][] => [
         [row.line, row.endLine],

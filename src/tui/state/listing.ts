@@ -2,7 +2,7 @@ import { Query } from "../../report/search/query.js";
 import { countUpTo } from "../sorted.js";
 import { Cursor } from "./cursor.js";
 
-type Order<T> = (one: T, other: T) => number;
+export type Order<T> = (one: T, other: T) => number;
 
 /** How a list is searched. It must look at redacted text alone. */
 export interface Search<T> {
@@ -54,10 +54,19 @@ export class Listing<T> {
   }
 
   remove(item: T): void {
-    const at = this.shown.indexOf(item);
-    for (const rows of [this.all, this.shown, this.unfiltered])
-      if (rows.includes(item)) rows.splice(rows.indexOf(item), 1);
+    const at = this.shown.lastIndexOf(item);
+    for (const rows of [this.all, this.shown, this.unfiltered]) {
+      const own = rows.lastIndexOf(item);
+      if (own >= 0) rows.splice(own, 1);
+    }
     this.cursor.move(at >= 0 && at < this.cursor.index ? -1 : 0, this.shown.length);
+  }
+
+  /** Puts a row, which may be the same one changed, in the place of another. The selection goes with it. */
+  swap(item: T, successor: T): void {
+    if (!this.isUntouched && (this.sought ?? this.selected) === item) this.sought = successor;
+    this.remove(item);
+    this.add(successor);
   }
 
   replace(items: T[], selected: T | undefined): void {

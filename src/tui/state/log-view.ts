@@ -113,7 +113,7 @@ export class LogView {
 
   work(deadline: number): void {
     // Requests are given to a resource long after their lines, when its change has been judged.
-    if (this.resource && !this.isBusy && this.knownRequests !== this.data.requests.all.length) {
+    if (this.resource && !this.isBusy && this.knownRequests !== this.data.requests.listing.all.length) {
       const { isTailing } = this;
       this.refilter(this.line);
       this.isTailing = isTailing;
@@ -126,7 +126,7 @@ export class LogView {
 
   private refilter(line: number): void {
     const { log, level, resource, kept } = this;
-    this.knownRequests = this.data.requests.all.length;
+    this.knownRequests = this.data.requests.listing.all.length;
     const isNarrowed = level || resource || !kept.isEmpty;
     this.filter = log && isNarrowed ? new LineFilter(log, { level, resource, kept }, this.data) : undefined;
     this.sweep = undefined;

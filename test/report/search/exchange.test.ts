@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { exchangeQuery, matchesExchange, matchesIn, serviceOf } from "../../../src/report/search/exchange.js";
+import { exchangeHas, exchangeQuery, matchesIn, serviceOf } from "../../../src/report/search/exchange.js";
 import { Log, PATH } from "../../support/logs.js";
 import { scanText } from "../../support/scan.js";
 
@@ -26,7 +26,7 @@ for (const [text, methods] of [
   ["!qz7", "PUT GET"],
 ]) {
   test(`${text} finds ${methods || "nothing"}`, async () => {
-    const found = (await scanned).exchanges.filter((record) => matchesExchange(record, exchangeQuery(text)));
+    const found = (await scanned).exchanges.filter((record) => exchangeQuery(text).holds(exchangeHas(record)));
     assert.is(found.map(({ method }) => method).join(" "), methods);
   });
 }

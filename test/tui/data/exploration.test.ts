@@ -2,6 +2,7 @@ import { PassThrough } from "node:stream";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Exploration } from "../../../src/tui/data/exploration.js";
+import { Log, PATH } from "../../support/logs.js";
 import { until } from "../../support/process.js";
 import { sample, textOf } from "../../support/samples.js";
 import { driver } from "../../support/tui.js";
@@ -22,6 +23,25 @@ test("fills while live input is read, and the end of the log is followed", async
   await reading;
   assert.match(ui.selected(), /^ 642 /);
   assert.match(ui.text(), "Findings (1)");
+});
+
+test("a request and its resource are listed while they are in flight, and once when they have ended", async () => {
+  const [data, chunks] = [new Exploration({}), new PassThrough()];
+  const ui = driver(data, { width: 120 });
+  const reading = data.watch({ name: "<stdin>", chunks }, {});
+  const log = new Log().begin().apply("acme_widget.first").request("PUT", "/v1/widgets/first").response(204);
+  log.console("acme_widget.first: Modifications complete after 0s [id=first]");
+  log.console("acme_widget.main: Modifying... [id=w1]").apply().request("PUT", PATH, { password: "made-up-qz7xk4" });
+  chunks.write(log.entry("INFO", "Waiting").text);
+  await until(() => /Requests \(2\) +3 Resources \(2\)/.test(ui.text()), ui.text);
+  assert.match(ui.press("3", "j").selected(), /… acme_widget.main +update .* PUT \/v1\/widgets\/w1 has no answer/);
+  assert.match(ui.press("2", "j").text(), /"password": "REDACTED-1"[\s\S]*no response yet/);
+  log.lines = [];
+  chunks.end(log.response(200, { size: 2 }).end().text);
+  await reading;
+  assert.match(ui.text(), /Requests \(2\) +3 Resources \(2\)/);
+  assert.match(ui.selected(), /widgets\/w1 +200/);
+  assert.match(ui.press("3").selected(), /^ +acme_widget.main +update .*━/);
 });
 
 test.run();

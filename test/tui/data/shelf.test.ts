@@ -2,7 +2,10 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Shelf } from "../../../src/tui/data/shelf.js";
 
-const items = Array.from({ length: 300 }, (_, index) => ({ index, text: "日本\ud800".repeat(index * 3) }));
+const items = Array.from({ length: 300 }, (_, index) => ({
+  index: BigInt(index),
+  text: "日本\ud800".repeat(index * 3),
+}));
 
 function roundTrip() {
   const shelf = new Shelf();

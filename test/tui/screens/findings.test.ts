@@ -52,6 +52,13 @@ for (const [title, config] of [
   });
 }
 
+test("the last row has the verdict, which is not clean where something went unchecked", async () => {
+  const ui = await openSample("consul-service-meta-no-http", {
+    options: { config: { ignore: [{ reason: "Known." }] } },
+  });
+  assert.match(ui.selected(), "≡ Nothing found, but");
+});
+
 test("the summary says what could not be checked", async () => {
   assert.match((await openSample("google-nat-logfile")).press("G").text(), "No plan is at hand");
 });

@@ -1,0 +1,107 @@
+import type { Exchange } from "../../model/exchange.js";
+import type { Position } from "../../model/position.js";
+import { type ExchangeRecord, type Redacted, Redactor } from "../../redact/redactor.js";
+import { ExchangeTable } from "../../report/http-text.js";
+import { EXCHANGE_FIELDS, exchangeHas } from "../../report/search/exchange.js";
+import type { Query } from "../../report/search/query.js";
+import { countUpTo } from "../sorted.js";
+import { Listing, type Order } from "../state/listing.js";
+import { Unfinished } from "../state/unfinished.js";
+import { type ExchangeRow, forShelf, rowOf } from "./exchange-row.js";
+import { Shelf } from "./shelf.js";
+
+/** A response is looked for among so many requests before it. Past that, a finding goes without its bodies. */
+const NEARBY = 5_000;
+
+type Owner = Position & { unit?: string; address?: string | null };
+
+const keyOf = ({ request: { at } }: Exchange): string => `${at.line} ${at.file}`;
+
+/** The exchanges so far: a row for each in memory, and the rest of it on a shelf. */
+export class RequestRows {
+  readonly listing: Listing<ExchangeRow>;
+  readonly table = new ExchangeTable();
+  private readonly shelf = new Shelf<Exchange>();
+  private readonly unfinished: Unfinished<ExchangeRow>;
+  private readonly inFlight = new WeakMap<ExchangeRow, Exchange>();
+  private readonly hidingNothing = new Redactor({ showSecrets: true });
+
+  constructor(
+    private readonly redactor: Redactor,
+    private readonly order: Order<Position>,
+    /** Aliases are shown that the stored text lacks. */
+    private readonly isAnonymized: boolean,
+  ) {
+    this.listing = new Listing<ExchangeRow>(order, {
+      fields: EXCHANGE_FIELDS,
+      matches: (row, query) => this.matches(row, query),
+    });
+    this.unfinished = new Unfinished(this.listing);
+  }
+
+  add(exchange: Exchange): void {
+    const row = rowOf(exchange, this.shelf.put(forShelf(exchange)));
+    this.table.measure(row);
+    this.unfinished.settle(keyOf(exchange), row);
+  }
+
+  /** Lists an exchange that is not final, unless it was handed on already, as a poll or a batch may have been. */
+  showInFlight(exchange: Exchange): void {
+    const listed = this.at(exchange.request.at);
+    if (listed && !this.inFlight.has(listed)) return;
+    this.redactor.finder.inExchange(exchange);
+    this.redactor.learnIds(exchange);
+    const row = rowOf(exchange, -1);
+    this.table.measure(row);
+    this.inFlight.set(this.unfinished.show(keyOf(exchange), row), exchange);
+  }
+
+  finish(): void {
+    this.unfinished.clear();
+    // What was searched sooner may have matched a secret that was not known yet.
+    this.listing.filter(this.listing.query.text);
+  }
+
+  isWaiting(row: ExchangeRow): boolean {
+    return !row.responseLine && this.inFlight.has(row);
+  }
+
+  recordOf(row: ExchangeRow): Redacted<ExchangeRecord> {
+    return this.redactor.exchange(this.exchangeOf(row));
+  }
+
+  /** The exchange whose request or response starts at a position. */
+  at(at: Position): ExchangeRow | undefined {
+    const { all } = this.listing;
+    const end = countUpTo(all, (row) => this.order(row, at) <= 0);
+    return all
+      .slice(Math.max(0, end - NEARBY), end)
+      .findLast((row) => row.file === at.file && (row.line === at.line || row.responseLine === at.line));
+  }
+
+  /** The exchanges of a row's resource, from that row on. Terragrunt's units may each have one of the same address. */
+  of(from: Owner, endLine = Number.POSITIVE_INFINITY): ExchangeRow[] {
+    const { all } = this.listing;
+    const start = countUpTo(all, (row) => this.order(row, from) < 0);
+    const end = countUpTo(all, (row) => this.order(row, { file: from.file, line: endLine }) <= 0);
+    return all
+      .slice(start, Number.isFinite(endLine) ? end : Math.min(end, start + NEARBY))
+      .filter((row) => row.address === from.address && row.unit === from.unit);
+  }
+
+  private exchangeOf(row: ExchangeRow): Exchange {
+    return this.inFlight.get(row) ?? this.shelf.get(row.slot);
+  }
+
+  /** Only the redacted record decides a match. The stored one, which is far quicker to get, rules terms out. */
+  private matches(row: ExchangeRow, query: Query): boolean {
+    const exchange = this.exchangeOf(row);
+    const isStored = exchangeHas(this.hidingNothing.exchange(exchange));
+    let isShown: typeof isStored | undefined;
+    return query.holds((term) => {
+      if (!this.isAnonymized && !term.namesPlaceholder && !isStored(term)) return false;
+      isShown ??= exchangeHas(this.redactor.exchange(exchange));
+      return isShown(term);
+    });
+  }
+}

@@ -1,0 +1,110 @@
+import type { InFlight } from "../../correlate/in-flight.js";
+import { type Finding, POINTS } from "../../model/finding.js";
+import type { Operation } from "../../model/operation.js";
+import type { Position } from "../../model/position.js";
+import { stringify } from "../../model/value.js";
+import type { Redacted, Redactor } from "../../redact/redactor.js";
+import { type Span, Timeline } from "../../scan/stats.js";
+import { type ValueRow, valueRowsOf } from "../../scan/values.js";
+import { Listing, type Order, searchingLines } from "../state/listing.js";
+import { Unfinished } from "../state/unfinished.js";
+import type { FindingRows } from "./finding-rows.js";
+import { Shelf } from "./shelf.js";
+
+export interface ResourceRow extends Span {
+  /** For work in flight: what it waits for. */
+  why?: string;
+  /** That of its operation, once it has one. */
+  serial?: number;
+}
+
+export type ShownValue = Redacted<ValueRow>;
+
+export function linesOfValue(row: ShownValue): string[] {
+  const points = POINTS.flatMap((point) => [stringify(row[point].value) ?? "", row[point].field ?? ""]);
+  return [row.attribute, ...points];
+}
+
+/** What is being done to a resource, in a word. */
+export function verbOf({ kind, action }: Span): string {
+  return kind === "refresh" ? kind : (action?.toLowerCase() ?? "");
+}
+
+const keyOf = ({ kind, unit, address }: InFlight | Span): string => `${kind} ${unit} ${address}`;
+
+/** The changes, refreshes and data source reads so far. */
+export class ResourceRows {
+  readonly listing: Listing<ResourceRow>;
+  readonly timeline = new Timeline();
+  private readonly unfinished: Unfinished<ResourceRow>;
+  private readonly values = new Shelf<ValueRow[]>();
+  /** By an operation's serial. */
+  private readonly slots = new Map<number, number>();
+
+  constructor(
+    private readonly redactor: Redactor,
+    order: Order<Position>,
+    private readonly findings: FindingRows,
+  ) {
+    this.listing = new Listing<ResourceRow>(
+      order,
+      searchingLines((row) => this.linesOf(row)),
+    );
+    this.unfinished = new Unfinished(this.listing);
+  }
+
+  add(operation: Operation, findings: readonly Finding[]): void {
+    const { kind, serial } = operation;
+    if (kind === "apply") this.slots.set(serial, this.values.put(valueRowsOf(operation, findings)));
+    const span = this.timeline.operation(operation);
+    if (span) this.unfinished.settle(keyOf(span), Object.assign(span, { serial }));
+  }
+
+  showInFlight(work: InFlight): void {
+    const { kind, unit, address, action, exchanges, wait, why } = work;
+    const { file, line, time: start = 0 } = work.start ?? exchanges[0]?.request.at ?? wait.at;
+    if (!address) return;
+    const place = { file, line, endLine: Number.POSITIVE_INFINITY };
+    const counts = { run: 0, requests: exchanges.length, retries: [], throttled: 0, failed: false };
+    const end = start + (wait.elapsed ?? 0);
+    this.unfinished.show(keyOf(work), { kind, unit, address, action, ...place, ...counts, start, end, why });
+  }
+
+  finish(): void {
+    this.unfinished.clear();
+    this.listing.filter(this.listing.query.text);
+  }
+
+  valuesOf({ serial = -1 }: ResourceRow): ShownValue[] {
+    const slot = this.slots.get(serial);
+    return slot === undefined ? [] : this.values.get(slot).map((row) => this.redacted(row));
+  }
+
+  /** The values are redacted as a finding's are, for a value may be secret by its attribute's name or mark alone. */
+  private redacted(row: ValueRow): ShownValue {
+    const { attribute, sensitive } = row;
+    const values = Object.fromEntries(POINTS.map((point) => [point, row[point].value]));
+    const asFinding = { rule: "", severity: "info" as const, message: "", advice: "", evidence: [] };
+    const hidden = this.redactor.finding({ ...asFinding, attribute, sensitive, ...values });
+    const points = Object.fromEntries(POINTS.map((point) => [point, { ...row[point], value: undefined }]));
+    const shown = this.redactor.data({ ...row, ...points });
+    for (const point of POINTS) shown[point].value = hidden[point];
+    return shown;
+  }
+
+  private linesOf(row: ResourceRow): string[] {
+    const { unit = "", address, failed, retries, why } = row;
+    const marks = [
+      failed && "failed",
+      retries.length && "retried",
+      why && "waiting",
+      this.findings.of(row)[0]?.severity,
+    ];
+    return [
+      this.redactor.text(`${unit} ${address}`),
+      verbOf(row),
+      marks.filter(Boolean).join(" "),
+      ...this.valuesOf(row).flatMap(linesOfValue),
+    ];
+  }
+}

@@ -1,0 +1,129 @@
+import { basename } from "node:path";
+import { FAULTY_POINT, type Finding, POINTS, type Point } from "../../model/finding.js";
+import { counted } from "../../model/text.js";
+import { stringify } from "../../model/value.js";
+import { clipEnd, clipStart, type Paint, padEnd, widthOf } from "../../report/layout.js";
+import { printable } from "../../report/printable.js";
+import type { Query } from "../../report/search/query.js";
+import { linesOfValue, type ShownValue } from "../data/resource-rows.js";
+import { cell, folded, type Ink, type Pane, plain, type Row, signOf } from "../frame.js";
+
+/** An unfolded value is cut here, and copied whole. */
+const LONGEST_VALUE = 2_000;
+const WIDEST_NAME = 48;
+const WIDEST_VALUE = 32;
+/** With so many columns to spare, the reason for an unchecked value stands beside it. */
+const LEAST_REASON = 20;
+
+export interface ValuesView {
+  values: ShownValue[];
+  /** The resource's errors and warnings, as they are listed, and as they may be shown. */
+  findings: [listed: Finding, shown: Finding][];
+  /** The attributes that are shown in full. Enter changes it. */
+  unfolded: Set<string>;
+  query: Query;
+}
+
+function textAt(row: ShownValue, point: Point): string | undefined {
+  const { value, note } = row[point];
+  return note ? `(${printable(note)})` : value === undefined ? undefined : printable(stringify(value));
+}
+
+function isAbout({ attribute }: Finding, row: ShownValue): boolean {
+  return (
+    !!attribute && row.attribute.startsWith(attribute) && /^(?:$|[.[])/.test(row.attribute.slice(attribute.length))
+  );
+}
+
+/** An attribute's four points, a line each, with the field that carries it and where the log shows it. */
+function details(row: ShownValue, width: number, ink: Ink): Row[] {
+  const rowsOf = (text: string, rest: Omit<Row, "text"> = {}): Row[] =>
+    folded(`    ${text}`, width).map((part) => ({ text: part, ...rest }));
+  const points = POINTS.flatMap((point) => {
+    const { at, field } = row[point];
+    const whole = textAt(row, point);
+    const where = [field && printable(field), at && `${printable(basename(at.file))}:${at.line}`]
+      .filter(Boolean)
+      .join(", ");
+    const text = whole === undefined ? ink.dim("not in the log") : clipEnd(whole, LONGEST_VALUE);
+    return rowsOf(`${ink.dim(point.padEnd(9))}${text}${where && `  ${ink.dim(where)}`}`, { whole, link: at });
+  });
+  return [...points, ...(row.unchecked ? rowsOf(ink.yellow(`Not checked: ${printable(row.unchecked)}.`)) : [])];
+}
+
+/** Each attribute at its four points, the faulty first and then those not checked, and last the resource's findings. */
+export function valuesPane({ values, findings, unfolded, query }: ValuesView, paneWidth: number, ink: Ink): Pane {
+  const width = paneWidth - 2;
+  const widest = (measure: (row: ShownValue) => string): number =>
+    values.reduce((most, row) => Math.max(most, widthOf(measure(row))), 9);
+  const valueNeeds = Math.min(
+    WIDEST_VALUE,
+    Math.max(...POINTS.map((point) => widest((row) => textAt(row, point) ?? ""))),
+  );
+  const nameRoom = Math.max(Math.floor(width * 0.36), width - 2 - 4 * (valueNeeds + 1));
+  const nameWidth = Math.min(
+    widest(({ attribute }) => attribute),
+    WIDEST_NAME,
+    nameRoom,
+  );
+  const valueWidth = Math.min(valueNeeds, Math.floor((width - 2 - nameWidth) / 4) - 1);
+  const spare = width - 3 - nameWidth - 4 * (valueWidth + 1);
+
+  const findingOf = (row: ShownValue): Finding | undefined => findings.find(([, shown]) => isAbout(shown, row))?.[1];
+  const rankOf = (row: ShownValue): number => (findingOf(row) ? 0 : row.unchecked ? 1 : 2);
+  const lineOf = (row: ShownValue): string => {
+    const finding = findingOf(row);
+    const texts = POINTS.map((point) => textAt(row, point));
+    const isConfirmed = row.planned.value !== undefined && texts[0] === texts[2];
+    const sign = finding
+      ? signOf(finding.severity, ink)
+      : row.unchecked
+        ? ink.yellow("?")
+        : isConfirmed
+          ? ink.green("✓")
+          : " ";
+    const cells = POINTS.map((point, at) => {
+      const isFaulty = finding?.cause && FAULTY_POINT[finding.cause] === point;
+      const paint: Paint = isFaulty ? ink.red : row[point].note || texts[at] === undefined ? ink.dim : String;
+      return paint(cell(texts[at] ?? "-", valueWidth));
+    });
+    // The reason takes the place of the columns that have nothing to show.
+    const used = row.unchecked && spare < LEAST_REASON ? texts.findLastIndex((text) => text !== undefined) + 1 : 4;
+    const room = spare + (4 - used) * (valueWidth + 1);
+    const reason = row.unchecked && room > 8 ? [ink.yellow(clipEnd(printable(row.unchecked), room))] : [];
+    const name = padEnd(clipStart(printable(row.attribute), nameWidth), nameWidth);
+    return [sign, name, ...cells.slice(0, reason.length ? used : 4), ...reason].join(" ");
+  };
+
+  const told = findings.map(([finding, { severity, attribute, message }]) => {
+    const whole = printable(attribute ? `${attribute}: ${message}` : message);
+    return { text: `${signOf(severity, ink)} ${clipEnd(whole, width - 2)}`, whole, link: { finding } };
+  });
+  const rows = values
+    .toSorted((one, other) => rankOf(one) - rankOf(other))
+    .flatMap((row): Row[] => {
+      const { attribute } = row;
+      const isFound = query.wanted.some(
+        (term) => !term.isIn(plain(lineOf(row))) && linesOfValue(row).some((line) => term.isIn(line)),
+      );
+      const toggle = (): void => void (unfolded.delete(attribute) || unfolded.add(attribute));
+      const whole = [
+        printable(attribute),
+        ...POINTS.map((point) => `  ${point}: ${textAt(row, point) ?? "not in the log"}`),
+      ];
+      return [
+        { text: lineOf(row), whole: whole.join("\n"), link: { toggle } },
+        ...(unfolded.has(attribute) !== isFound ? details(row, width, ink) : []),
+      ];
+    });
+  const unchecked = values.filter((row) => row.unchecked).length;
+  const none = { text: ink.dim("The log shows none of its values. A plan gives them: see --plan.") };
+  const heading = [" ", cell("ATTRIBUTE", nameWidth), ...POINTS.map((point) => cell(point.toUpperCase(), valueWidth))];
+  return {
+    title: values.length
+      ? `${counted(values.length, "value")}${unchecked ? ` · ? ${unchecked} not checked` : ""}`
+      : "Values",
+    heading: values.length ? heading.join(" ") : undefined,
+    rows: [...rows, ...told, ...(values.length ? [] : [none])],
+  };
+}
