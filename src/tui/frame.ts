@@ -54,7 +54,7 @@ export interface Ink extends Style {
 }
 
 /** Mid tones, which can be read on both dark and light backgrounds. Blessed knows no faint text. */
-const TONES = { dim: 244, red: 167, green: 28, yellow: 136, cyan: 32 };
+const TONES = { dim: 244, red: 167, green: 64, yellow: 136, cyan: 32 };
 const BASIC_TONES = { dim: undefined, red: 31, green: 32, yellow: 35, cyan: 36 };
 
 export function inkOf(colours: number): Ink {

@@ -66,8 +66,9 @@ export class ResourceRows {
     if (!address) return;
     const place = { file, line, endLine: Number.POSITIVE_INFINITY };
     const counts = { run: 0, requests: exchanges.length, retries: [], throttled: 0, failed: false };
+    const spent = { api: 0, backoff: 0, polling: 0 };
     const end = start + (wait.elapsed ?? 0);
-    this.unfinished.show(keyOf(work), { kind, unit, address, action, ...place, ...counts, start, end, why });
+    this.unfinished.show(keyOf(work), { kind, unit, address, action, ...place, ...counts, ...spent, start, end, why });
   }
 
   finish(): void {

@@ -18,11 +18,11 @@ interface Leaf {
   text: string;
 }
 
-const MOST_LEAVES = 2_000;
+/** Of a request's fields, so many are compared. The pane says when there are more. */
+export const COMPARED_FIELDS = 2_000;
 
 function collect(given: Json, field: string, names: string[], leaves: Leaf[]): void {
   const json = (field ? pairsAsMap(given) : undefined) ?? given;
-  if (leaves.length >= MOST_LEAVES) return;
   if (isPrimitive(json) || !Object.keys(json).length) leaves.push({ field, names, text: stringify(json) });
   else if (Array.isArray(json) && json.every(isPrimitive))
     leaves.push({
@@ -55,9 +55,12 @@ function distance({ names }: Leaf, other: Leaf): number {
 }
 
 function nearest(leaf: Leaf, others: readonly Leaf[]): Leaf | undefined {
-  const distances = others.map((other) => distance(leaf, other));
-  const least = Math.min(...distances);
-  return Number.isFinite(least) ? others[distances.indexOf(least)] : undefined;
+  let [best, least]: [Leaf | undefined, number] = [undefined, Number.POSITIVE_INFINITY];
+  for (const other of others) {
+    const own = distance(leaf, other);
+    if (own < least) [best, least] = [other, own];
+  }
+  return best;
 }
 
 /** Each field of a request's body beside the same field of a response's. Forms and XML have only strings. */
@@ -67,9 +70,11 @@ export function diffBodies(sentBody: string, returnedBody: string): FieldDiff[] 
     const namesakes = byName.get(leaf.names[0]) ?? [];
     if (namesakes.push(leaf) === 1) byName.set(leaf.names[0], namesakes);
   }
-  return leavesOf(sentBody).map((leaf) => {
-    const twin = nearest(leaf, byName.get(leaf.names[0]) ?? []);
-    const isSame = leaf.text.replaceAll('"', "") === twin?.text.replaceAll('"', "");
-    return { field: leaf.field, sent: leaf.text, returned: twin?.text, isSame };
-  });
+  return leavesOf(sentBody)
+    .slice(0, COMPARED_FIELDS)
+    .map((leaf) => {
+      const twin = nearest(leaf, byName.get(leaf.names[0]) ?? []);
+      const isSame = leaf.text.replaceAll('"', "") === twin?.text.replaceAll('"', "");
+      return { field: leaf.field, sent: leaf.text, returned: twin?.text, isSame };
+    });
 }

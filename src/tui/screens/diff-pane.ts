@@ -3,7 +3,7 @@ import { printable } from "../../report/printable.js";
 import type { ExchangeRow } from "../data/exchange-row.js";
 import type { Exploration } from "../data/exploration.js";
 import { folded, type Ink, type Pane, type Row } from "../frame.js";
-import { diffBodies, type FieldDiff } from "./body-diff.js";
+import { COMPARED_FIELDS, diffBodies, type FieldDiff } from "./body-diff.js";
 
 /** The pane names the read that it took. */
 const NEAREST_READS = 12;
@@ -57,6 +57,6 @@ export function diffPane(row: ExchangeRow, data: Exploration, width: number, ink
     ...missing.flatMap(({ field, sent }) => rowsOf(`? ${field}: ${sent}  (not returned)`, ink.yellow)),
     ...fields.filter(({ isSame }) => isSame).flatMap(({ field, sent }) => rowsOf(`  ${field}: ${sent}`, ink.dim)),
   ];
-  const counts = `${changed.length} changed, ${missing.length} missing`;
+  const counts = `${changed.length} changed, ${missing.length} missing${fields.length < COMPARED_FIELDS ? "" : ` of the first ${COMPARED_FIELDS}`}`;
   return { title: `Sent (-) against returned (+) at line ${responseLine} · ${counts}`, rows };
 }

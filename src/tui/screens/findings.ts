@@ -147,7 +147,7 @@ export class FindingsScreen extends ListScreen<FindingRow> {
   private verdictRow(width: number, ink: Ink): string {
     const { report } = this.data;
     const verdict = report && summaryLines(report, styleOf(Number.MAX_SAFE_INTEGER, false))[0];
-    return ink.dim(cell(`≡ ${verdict ?? "Summary, and what could not be checked"}`, width));
+    return ink.dim(cell(`≡ Summary${verdict ? `: ${verdict}` : ", and what could not be checked"}`, width));
   }
 
   private summaryLines(style: Style): string[] {

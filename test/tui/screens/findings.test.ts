@@ -56,7 +56,7 @@ test("the last row has the verdict, which is not clean where something went unch
   const ui = await openSample("consul-service-meta-no-http", {
     options: { config: { ignore: [{ reason: "Known." }] } },
   });
-  assert.match(ui.selected(), "≡ Nothing found, but");
+  assert.match(ui.selected(), "≡ Summary: Nothing found, but");
 });
 
 test("the summary says what could not be checked", async () => {
