@@ -17,9 +17,17 @@ export function isHalted(error: Diagnostic): boolean {
   return error.source === "walk" || HALTED.test(textOf(error));
 }
 
-function comparable(text: string): string {
+type Words = Pick<Diagnostic, "summary" | "detail">;
+
+/** An error is compared with many others. */
+const COMPARABLE = new WeakMap<Diagnostic, Words>();
+
+function comparable(error: Diagnostic): Words {
   // The console wraps its lines, also inside what the log has as one word.
-  return withoutRequestIds(oneLine(text)).replaceAll(" ", "");
+  const plain = (text: string): string => withoutRequestIds(oneLine(text)).replaceAll(" ", "");
+  const words = COMPARABLE.get(error) ?? { summary: plain(error.summary), detail: plain(error.detail) };
+  COMPARABLE.set(error, words);
+  return words;
 }
 
 /** The place in the configuration that an error is about, where its telling gives one. */
@@ -41,13 +49,13 @@ export function sameError(one: Diagnostic, other: Diagnostic): boolean {
         !one.inconsistency.actions?.to &&
         !other.inconsistency.problems.length)
     );
-  const [first, second] = [comparable(one.summary), comparable(other.summary)];
+  const [first, second] = [comparable(one).summary, comparable(other).summary];
   const [shorter, longer] = first.length < second.length ? [first, second] : [second, first];
   // An old log has the summary and the detail on one line.
   const isPart = longer.startsWith(`${shorter}:`) || (shorter.length >= 18 && longer.includes(shorter));
   if ((shorter !== longer && !isPart) || differInPlace(one, other)) return false;
   if ((one.source === "console") !== (other.source === "console")) return true;
-  const [detail, otherDetail] = [comparable(one.detail), comparable(other.detail)];
+  const [detail, otherDetail] = [comparable(one).detail, comparable(other).detail];
   // An error without a box may have taken in some of what followed it.
   return detail.includes(otherDetail.slice(0, 300)) || otherDetail.includes(detail.slice(0, 300));
 }
@@ -57,8 +65,8 @@ function fullness({ source, detail }: Diagnostic): number {
   return source === "console" ? 3 : source === "walk" ? 0 : detail ? 2 : 1;
 }
 
-/** Each error is compared with so many of a resource's others; past that a repeat is merged as a finding. */
-const COMPARED = 500;
+/** Each error is compared with so many others. Past that, a repeat is merged when it has become a finding. */
+export const COMPARED = 500;
 
 /** Adds an error to a resource's, in place of a lesser telling of it. False if it adds nothing. */
 export function addError(errors: Diagnostic[], error: Diagnostic): boolean {

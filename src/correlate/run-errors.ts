@@ -9,7 +9,7 @@ import { textOf } from "./errors/api-text.js";
 import { ErrorDetails } from "./errors/details.js";
 import { culpritOf } from "./errors/panic.js";
 import { Refusals } from "./errors/refusals.js";
-import { addError, isHalted, isPluginLost, sameError } from "./failures.js";
+import { addError, COMPARED, isHalted, isPluginLost, sameError } from "./failures.js";
 
 export interface ErrorHooks {
   /** Adds an error to the operation of this address, which it opens if need be. */
@@ -26,11 +26,6 @@ function summaryKey({ summary }: Diagnostic): string {
   return oneLine(summary).slice(0, 200);
 }
 
-/** A report often quotes an error twice, once with its first line alone. */
-function isPlaceless({ address, vertex, configuredAt, source }: Diagnostic): boolean {
-  return source === "console" && !address && !vertex && !configuredAt;
-}
-
 function keep(errors: Diagnostic[], error: Diagnostic): void {
   if (errors.length < LIMITS.openOperations) errors.push(error);
 }
@@ -43,8 +38,10 @@ export class RunErrors {
   private readonly logged = new Map<string, Set<string>>();
   /** The resources that the log shows failing, and for which nothing has said why. */
   private readonly unexplained = new Set<string>();
-  /** Errors of no resource, by summary. */
-  private readonly general = new Map<string, Operation>();
+  /** Errors of no resource, by summary, each in an operation of its own. */
+  private readonly general = new Map<string, Operation[]>();
+  /** The first error of a resource with each summary. */
+  private readonly placed = new Map<string, Diagnostic>();
   private readonly assigned: Diagnostic[] = [];
   private readonly details = new ErrorDetails();
   private readonly refusals = new Refusals();
@@ -213,21 +210,28 @@ export class RunErrors {
     } else if (address && !this.assigned.some((other) => other.address === address)) this.unexplained.add(address);
     if (address) {
       this.hooks.fail(address, error);
+      if (error.source === "walk" || this.placed.has(key)) return;
+      this.placed.set(key, error);
       this.withdrawPlaceless(error);
       return;
     }
-    if (isPlaceless(error) && this.assigned.some((other) => other.address && sameError(other, error))) return;
+    const placed = this.placed.get(key);
     // The console names no resource for an error that the log gave to several.
-    if (this.logged.get(key)?.size && !error.vertex && !error.configuredAt) return;
-    const operation = this.general.get(key) ?? this.dispatcher.create();
-    this.general.set(key, operation);
+    if (placed && !error.vertex && !error.configuredAt && sameError(placed, error)) return;
+    const operations = this.general.get(key) ?? [];
+    const twin = operations.find(({ errors: [other] }) => other && sameError(other, error));
+    const operation = twin ?? this.dispatcher.create();
+    if (!twin && operations.length < COMPARED) this.general.set(key, [...operations, operation]);
     if (addError(operation.errors, error)) this.dispatcher.submit(operation);
   }
 
+  /** A report often quotes an error twice, once with its first line alone. */
   private withdrawPlaceless(error: Diagnostic): void {
-    const operation = this.general.get(summaryKey(error));
-    if (!operation) return;
-    operation.errors = operation.errors.filter((other) => !isPlaceless(other) || !sameError(other, error));
-    this.dispatcher.submit(operation);
+    for (const operation of this.general.get(summaryKey(error)) ?? []) {
+      const [other] = operation.errors;
+      if (!other || other.vertex || other.configuredAt || !sameError(other, error)) continue;
+      operation.errors = [];
+      this.dispatcher.submit(operation);
+    }
   }
 }

@@ -60,10 +60,19 @@ export function withoutRequestIds(text: string): string {
   return text.replace(REQUEST_ID, "$1$2");
 }
 
-/** An SDK says what it was answered near the start; a pattern need not search a dump of any length. */
-const SEARCHED = 20_000;
+/** The characters of an error that patterns search. A longer one is still reported whole. */
+export const SEARCHED = 20_000;
+
+/** Every rule asks of every error, and again each time that its resource is judged. */
+const READ = new WeakMap<Diagnostic, ApiText>();
 
 export function readApiText(error: Diagnostic): ApiText {
+  const read = READ.get(error) ?? parse(error);
+  READ.set(error, read);
+  return read;
+}
+
+function parse(error: Diagnostic): ApiText {
   const whole = textOf(error);
   const text = whole.slice(0, SEARCHED);
   const status = STATUS.exec(text)?.slice(1).find(Boolean);

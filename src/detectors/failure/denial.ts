@@ -1,3 +1,4 @@
+import { SEARCHED } from "../../correlate/errors/api-text.js";
 import type { Finding } from "../../model/finding.js";
 
 type Denial = NonNullable<Finding["denial"]>;
@@ -6,7 +7,7 @@ type Denial = NonNullable<Finding["denial"]>;
 const FORMS: RegExp[] = [
   /(?:User|Principal|role): (?<principal>\S+) is not authorized to perform:? (?<action>[\w-]+:\w+)(?: on (?:resource: )?"?(?<resource>.+?)"?(?= with an? | because |\.? status code|\. |$))?/,
   /client '(?<principal>[^']+)' with object id '[^']*' does not have (?:authorization|permission) to perform action(?:\(s\))? '(?<action>[^']+)'(?: (?:over|on the linked) scope(?:\(s\))? '(?<resource>[^']+)')?/,
-  /(?<principal>\S+@\S+) does not have (?<action>\w+\.[\w.]+) access to (?<resource>[^.]+)/,
+  /(?<principal>[\w.+-]{1,100}@[\w.-]{1,100}) does not have (?<action>\w+\.[\w.]+) access to (?<resource>[^.]+)/,
   /Required '(?<action>[\w.]+)' permission for '(?<resource>[^']+)'/,
   /Permission ['"]?(?<action>\w+[./][\w./]+)['"]? (?:is )?denied(?: (?:on|for) (?:resource )?['"](?<resource>[^'"]+)['"])?/,
   /User \\?"(?<principal>[^"\\]+)\\?" cannot (?<action>\w+ resource \\?"[^"]+")(?:.{0,100}? in the (?<resource>namespace \\?"[^"]+"))?/,
@@ -16,7 +17,8 @@ const POLICY =
   /(?:with (an explicit deny in an? [\w -]{1,40}? (?:policy|boundary))|because (no [\w -]{1,40}? (?:policy|boundary) allows))/;
 
 /** What was denied, as far as the API's words say. Where they name no permission, the `call` stands for it. */
-export function denialIn(text: string, call: string | undefined): Denial | undefined {
+export function denialIn(whole: string, call: string | undefined): Denial | undefined {
+  const text = whole.slice(0, SEARCHED);
   const { action = call, principal, resource } = FORMS.find((form) => form.test(text))?.exec(text)?.groups ?? {};
   const [, explicit, implicit] = POLICY.exec(text) ?? [];
   return action ? { action, principal, resource, policy: explicit ?? (implicit && `${implicit} it`) } : undefined;

@@ -1,3 +1,4 @@
+import { SEARCHED } from "../../correlate/errors/api-text.js";
 import { isUrn, partsOf } from "../../model/address.js";
 import type { Action } from "../../model/change.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
@@ -23,7 +24,7 @@ interface KnownFailure {
 }
 
 /** URLs, ids and names may hold any word. */
-const NOT_WORDS = /\w+:\/\/\S+|\([^\s()]+\)|(["'])[^\s"']+\1|\b[a-z\d]+(?:[-_./=][a-z\d]+)+\b/g;
+const NOT_WORDS = /:\/\/\S+|\([^\s()]+\)|(["'])[^\s"']+\1|\b[a-z\d]{1,80}(?:[-_./=][a-z\d]+)+/g;
 /** The summaries of Terraform's own errors about a configuration. */
 export const CONFIGURATION =
   /^(?:Unsupported (?:argument|attribute|block type)|Missing (?:required|resource instance|attribute|newline|item)|Reference to undeclared|Invalid (?:reference|index|expression|count|for_each|function|template|value for (?:variable|input|module|")|default value|block|resource type|data source|character|operand)|Incorrect attribute value|Inconsistent conditional|Error in function call|Call to unknown function|Duplicate |Cycle: |Unclosed |Argument or block definition|Too (?:many|few) |Insufficient \w+ blocks|Conflicting configuration|[\w ]{1,30}(?:precondition|postcondition) failed)/;
@@ -272,7 +273,7 @@ const KNOWN: KnownFailure[] = [
 ];
 
 function recognise(failure: Failure): [known: KnownFailure, advice: string] | undefined {
-  const words = `${failure.text.replace(NOT_WORDS, "")} ${failure.code ?? ""}`.trim();
+  const words = `${failure.text.slice(0, SEARCHED).replace(NOT_WORDS, "")} ${failure.code ?? ""}`.trim();
   for (const known of KNOWN) {
     if (!known.words.test(words) && !(known.status && known.status === failure.status)) continue;
     const advice = typeof known.advice === "string" ? known.advice : known.advice(failure);
