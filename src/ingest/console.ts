@@ -4,6 +4,7 @@ import { bridgeAssertion } from "./pulumi/assertion.js";
 import { PulumiDisplayReader } from "./pulumi/display.js";
 import type { PulumiResources } from "./pulumi/resources.js";
 import type { Sink } from "./sink.js";
+import { AcceptanceTestReader } from "./terraform/acceptance-test.js";
 import { DiagnosticReader } from "./terraform/diagnostics.js";
 import { PanicReader } from "./terraform/panic.js";
 import { readProgress } from "./terraform/progress.js";
@@ -16,6 +17,7 @@ export class ConsoleReader {
   private readonly diagnostics: DiagnosticReader;
   private readonly panics: PanicReader;
   private readonly pulumi: PulumiDisplayReader;
+  private readonly tests: AcceptanceTestReader;
   private inOutput = false;
   private crashedPlugin: string | undefined;
 
@@ -27,6 +29,7 @@ export class ConsoleReader {
     this.plan = new PlanTextReader(sink, now);
     this.diagnostics = new DiagnosticReader(sink, now);
     this.pulumi = new PulumiDisplayReader(sink, resources, now);
+    this.tests = new AcceptanceTestReader(sink, now);
     const emit: Sink["emit"] = (event) => {
       const diagnostic = event.type === "panic" ? bridgeAssertion(event.panic.message, event.panic.at) : undefined;
       sink.emit(diagnostic ? { type: "error", diagnostic: { ...diagnostic, panicked: true } } : event);
@@ -49,6 +52,7 @@ export class ConsoleReader {
   /** Takes a line of a known form, or of a plan that is being printed. */
   known(text: string, line: number): boolean {
     if (this.outputLines(text)) return true;
+    this.tests.see(text);
     if (this.panics.add(text) || this.plan.begin(text) || this.plan.add(text, line)) return true;
     if (this.progress(text) || this.diagnostics.begin(text)) return true;
     const plugin = text.startsWith("Stack ") ? TRACE_HEADING.exec(text)?.[1] : undefined;
@@ -75,6 +79,8 @@ export class ConsoleReader {
 
   /** Nothing more is being printed for now. */
   idle(): void {
+    this.plan.idle();
+    this.tests.end();
     this.diagnostics.end();
     this.panics.end();
     this.pulumi.end();

@@ -151,6 +151,11 @@ const KNOWN: KnownFailure[] = [
     words: /^Saved plan is stale/,
     advice: "The state has changed since the plan was made: plan again, and apply that.",
   },
+  {
+    words: /ImportStateVerify attributes not equivalent/,
+    advice:
+      "Create and Read disagree on these attributes: have both set them from the API's answer. ImportStateVerifyIgnore would only hide that, and is right only for a value that the API never returns.",
+  },
   { words: /message larger than max/, advice: messageSizeAdvice },
   {
     words:

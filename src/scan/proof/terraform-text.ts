@@ -14,8 +14,12 @@ export function progressText({ address, action, id }: Operation, moment: "start"
   return verb && address ? `${address}: ${verb}${id ? ` [id=${id}]` : ""}` : "";
 }
 
-export function warningText({ text, problems }: Inconsistency): string {
-  return [`[WARN]  ${text}`, ...problems.map((problem) => `      - ${problem.text}`)].join("\n");
+export function warningText({ text, address, provider = "", problems }: Inconsistency): string {
+  // The log may have lost the heading, and the list cannot be read again without one.
+  const heading =
+    text ||
+    `Provider "${provider}" produced an unexpected new value for ${address}, but we are tolerating it because it is using the legacy plugin SDK.`;
+  return [`[WARN]  ${heading}`, ...problems.map((problem) => `      - ${problem.text}`)].join("\n");
 }
 
 export function loggedErrorText(address: string | undefined, summary: string): string {
