@@ -55,6 +55,10 @@ export class Attributor {
     return (owner instanceof OpenOperation ? this.index.read(owner) : owner)?.tokens;
   }
 
+  isLatest(exchange: Exchange): boolean {
+    return this.owners.get(exchange)?.exchanges.at(-1) === exchange;
+  }
+
   released(exchange: Exchange): void {
     this.owners.delete(exchange);
     this.refused.delete(exchange);
@@ -166,7 +170,7 @@ export class Attributor {
   private retrierOf(request: Request): Owner | undefined {
     for (const exchange of this.refused) {
       const owner = this.owners.get(exchange);
-      if (owner?.exchanges.at(-1) !== exchange || (owner instanceof OpenOperation && owner.ended))
+      if (!this.isLatest(exchange) || (owner instanceof OpenOperation && owner.ended))
         this.refused.delete(exchange);
       else if (sameRequest(exchange.request, request)) return owner;
     }

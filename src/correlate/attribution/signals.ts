@@ -85,6 +85,7 @@ function isOthersTurn(match: Match, { clues, unwritten }: Contest): boolean {
   const { owner, open, affinity } = match;
   if (!clues.writes || !owner.wrote) return false;
   const { request } = clues;
+  if (owner.exchanges.some((earlier) => sameRequest(earlier.request, request) && earlier.response?.status !== 200)) return false;
   const isOver = open !== undefined && hasEnded(open, clues);
   return unwritten.some((rival) => {
     const { type = "", operation } = rival.open ?? {};
@@ -147,7 +148,7 @@ export const SIGNALS: readonly Row[] = [
   {
     // Siblings share most of their values, so no number of those outweighs being the one that the request names.
     name: "it names another resource, whose type fits as well",
-    weigh: ({ named, affinity }, { bestNamed }) => (named || affinity > bestNamed ? 0 : RULED_OUT),
+    weigh: (match, contest) => match.named || match.affinity > contest.bestNamed || isAnnouncedPart(match, contest) ? 0 : RULED_OUT,
   },
   {
     name: "the resource has written, and the write suits one that has not",

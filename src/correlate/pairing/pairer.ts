@@ -15,6 +15,8 @@ interface Floating {
 
 export interface PairerHooks {
   knownOf(exchange: Exchange): Tokens | undefined;
+  /** Whether its sender has sent nothing since, and so may still be waiting for its response. */
+  isLatest(exchange: Exchange): boolean;
   answered(exchange: Exchange): void;
   /** No request can have got this response. */
   orphaned(response: Response): void;
@@ -33,6 +35,8 @@ export class Pairer {
   private readonly pending = new Set<Exchange>();
   /** Pending requests that must have been answered already, because their resource has gone on to the next. */
   private readonly overtaken = new WeakSet<Exchange>();
+  /** For a pending request, those that got a response which only its values kept from this one. */
+  private readonly lostTo = new WeakMap<Exchange, Exchange[]>();
   private floating: Floating[] = [];
 
   constructor(private readonly hooks: PairerHooks) {}
@@ -57,7 +61,10 @@ export class Pairer {
   movedOn(earlier: Exchange, next: Request): void {
     if (!this.pending.has(earlier)) return;
     let options = this.optionsOf(earlier);
-    if (!options.length) return;
+    if (!options.length) {
+      this.reclaim(earlier);
+      return;
+    }
     const isRetry = isWrite(next) && sameRequest(earlier.request, next);
     const expected = options.filter(({ response }) => isTransient(response) === isRetry);
     if (expected.length && isWrite(earlier.request)) options = expected;
@@ -90,6 +97,8 @@ export class Pairer {
       found = narrow(response, [...this.byId.values()], knownOf);
     const { candidates, signals } = found;
     const [first] = candidates;
+    if (first && candidates.length === 1)
+      for (const other of found.outscored) if (other !== first) this.lostTo.set(other, [...(this.lostTo.get(other) ?? []), first]);
     const floating = { response, candidates };
     if (!first) this.hooks.orphaned(response);
     else if (candidates.every(({ request }) => sameRequest(request, first.request)))
@@ -119,6 +128,21 @@ export class Pairer {
       (options.length > 1 || this.overtaken.has(exchange));
     // One guess makes every pairing that follows from it by elimination a guess too.
     this.resolve(first, exchange, certain ? "elimination" : "guessed");
+  }
+
+  /** A request must have been answered, and no response is left for it: one that went to another by its values was its own. */
+  private reclaim(exchange: Exchange): void {
+    const takers = this.lostTo.get(exchange) ?? [];
+    const [taker] = takers;
+    if (!taker?.response) return;
+    this.pending.delete(exchange);
+    if (takers.length > 1 || !this.hooks.isLatest(taker)) {
+      for (const doubtful of takers) Object.assign(doubtful, { pairing: "guessed", pairedBy: undefined });
+      return;
+    }
+    this.pair(exchange, taker.response, "elimination", ELIMINATED);
+    Object.assign(taker, { response: undefined, pairing: undefined, pairedBy: undefined });
+    this.pending.add(taker);
   }
 
   private forget(exchange: Exchange): void {

@@ -8,6 +8,7 @@ import { identityOf, segmentsOf, type Tokens, tokensOf, Weight } from "../attrib
 import { isPoll, operationIn } from "../conventions/long-running.js";
 
 export const BY_URL = "it repeats the request's URL";
+const GENERATED_ID = /^(?=.*\d)[\w-]{12,}$/;
 const REQUEST_ID = /request-id$/i;
 
 function differs(one: string | undefined, other: string | undefined): boolean {
@@ -104,6 +105,7 @@ export const OBJECT: readonly Signal<Exchange, Answer>[] = [
 ];
 
 interface Echo {
+  status: number;
   text: string;
   /** The values that a response to each request may repeat, and how many of the requests expect each. */
   sent: Map<Exchange, Tokens>;
@@ -132,6 +134,13 @@ export const VALUES: readonly Signal<Exchange, Echo>[] = [
     weigh: (exchange, echo) => echoed(echo.sent.get(exchange), echo, (weight) => (weight > 1 ? 6 : 0)),
   },
   {
+    name: "it lacks the id that the request asks for",
+    weigh({ request }, { text, status }) {
+      const id = segmentsOf(request.path).at(-1) ?? "";
+      return status < 300 && request.method === "GET" && GENERATED_ID.test(id) && !text.includes(id) ? -6 : 0;
+    },
+  },
+  {
     name: "it holds the values of the request's resource",
     weigh: (exchange, echo) => echoed(echo.known.get(exchange), echo, (weight) => (weight >= Weight.identity ? 4 : 0)),
   },
@@ -141,6 +150,7 @@ const requestTokens = new WeakMap<Exchange, Tokens>();
 
 function echoOf(response: Response, candidates: Exchange[], knownOf: (exchange: Exchange) => Tokens | undefined): Echo {
   const echo: Echo = {
+    status: response.status ?? 0,
     text: response.body.text.slice(0, 100_000),
     sent: new Map(),
     known: new Map(),
@@ -158,6 +168,13 @@ function echoOf(response: Response, candidates: Exchange[], knownOf: (exchange: 
   return echo;
 }
 
+interface Narrowed {
+  candidates: Exchange[];
+  signals: string[];
+  /** Those that it came down to values to choose among, which may mislead. */
+  outscored: Exchange[];
+}
+
 /**
  * The requests that a response may answer, with the signals that set them apart from the rest. The tables are asked in
  * turn, the cheapest first, until one is left. `knownOf` gives the values of a request's resource.
@@ -166,8 +183,8 @@ export function narrow(
   response: Response,
   waiting: Exchange[],
   knownOf: (exchange: Exchange) => Tokens | undefined,
-): { candidates: Exchange[]; signals: string[] } {
-  const found = { candidates: waiting, signals: [] as string[] };
+): Narrowed {
+  const found: Narrowed = { candidates: waiting, signals: [], outscored: [] };
   const keep = (ranked: Scored<Exchange>[], margin: number): void => {
     const best = leaders(ranked, margin);
     if (best.length < found.candidates.length || response.target) found.signals.push(...(best[0]?.signals ?? []));
@@ -178,6 +195,7 @@ export function narrow(
   if (found.candidates.length > 1) keep(rank(OBJECT, found.candidates, answerOf(response)), 1);
   if (found.candidates.length > 1 && response.body.text) {
     const ranked = rank(VALUES, found.candidates, echoOf(response, found.candidates, knownOf));
+    found.outscored = found.candidates;
     keep(ranked, Math.max(1.5, (ranked[0]?.score ?? 0) / 4));
   }
   return found;
