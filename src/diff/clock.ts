@@ -35,3 +35,13 @@ export function areClockReadings(name: string, texts: Both<string>, sentAt: Both
   }
   return !isEpoch(texts.before) && !isRound(before) && !isRound(after);
 }
+
+const ZIP_IN_BASE64 = "UEsDB";
+/** The header of a file in a ZIP archive, or of its entry in the directory, with the four bytes of its time last. */
+const ZIP_TIME = /(PK\x03\x04.{6}|PK\x01\x02.{8}).{4}/gs;
+
+/** Whether two texts are one archive of code, packed at different times. */
+export function areRepacked({ before, after }: Both<string>): boolean {
+  const timeless = (text: string): string => Buffer.from(text, "base64").toString("latin1").replace(ZIP_TIME, "$1");
+  return before.startsWith(ZIP_IN_BASE64) && timeless(before) === timeless(after);
+}

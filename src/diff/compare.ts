@@ -44,11 +44,20 @@ const KIND_ORDER: Difference["kind"][] = [
   "noise",
 ];
 
-function findingChanges(reports: Both<Report>): Difference[] {
+/** The log whose planned values could not be checked, if the other's could. */
+function lessTellingOf(reports: Both<Report>): Side | undefined {
+  const hasNoPlan = (side: Side): boolean => reports[side].coverage.notes.some(({ code }) => code === "no-plan");
+  const isTelling = (side: Side): boolean => reports[side].coverage.compared_resources > 0;
+  return SIDES.find((side) => hasNoPlan(side) && !isTelling(side) && isTelling(otherSide(side)));
+}
+
+/** Where only one log shows the plan, a fault that is found by the plan has not come or gone. */
+function findingChanges(reports: Both<Report>, areComparable: boolean): Difference[] {
   const keyOf = (finding: Finding): string => [ownerOf(finding), finding.rule, finding.attribute].join("\n");
   const known = onBoth((side) => new Set(reports[side].findings.map(keyOf)));
   return SIDES.flatMap((side) =>
     reports[side].findings
+      .filter(({ cause }) => areComparable || !cause)
       .filter((finding) => finding.severity !== "info" && !known[otherSide(side)].has(keyOf(finding)))
       .map(({ rule, severity, message, address, unit, attribute, cause }): Difference => {
         const finding = side === "before" ? "gone" : "added";
@@ -172,10 +181,15 @@ export async function compareLogs(scanSide: ScanSide, all = false): Promise<Reda
     notes.push(
       `The body of ${counted(writes.partial, "write")} is cut off, torn or not in the log, so more may differ.`,
     );
+  const lessTelling = lessTellingOf(reports);
+  if (lessTelling)
+    notes.push(
+      `${logs[lessTelling].file} shows no planned values, so findings about values were not compared. Give its plan with --${lessTelling}-plan.`,
+    );
   // What comes from a report is redacted already, and an alias must not be given another.
   const differences = [
     ...redactor.data(shown.map((difference) => withSecretsMasked(difference, redactor))),
-    ...findingChanges(reports),
+    ...findingChanges(reports, !lessTelling),
     ...versionChanges(logs),
   ];
   const comparison: Comparison = {

@@ -1,6 +1,6 @@
 import type { Primitive } from "../model/value.js";
 import { type Call, forEachArgument } from "./call.js";
-import { areClockReadings, TIME } from "./clock.js";
+import { areClockReadings, areRepacked, TIME } from "./clock.js";
 import { type Both, type Noise, onBoth, otherSide, SIDES, type Side } from "./difference.js";
 import { isSupplied, type Origin } from "./provenance.js";
 import type { Recording } from "./recording.js";
@@ -47,6 +47,7 @@ export class NoiseJudge {
     if (texts.before === texts.after) return undefined;
     if (isTokenName(name)) return "token";
     if (SIDES.some((side) => this.runs[side].renewed.has(`${calls[side].verb}\n${name}`))) return "retried";
+    if (areRepacked(texts)) return "time";
     if (this.nameOtherObjects(texts)) return undefined;
     if (this.areSupplied(name, texts)) return "supplied";
     // A password looks as random as an id does, and another one is news.

@@ -1,8 +1,10 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { diff } from "../../src/index.js";
-import { Log } from "../support/logs.js";
+import { changeLog, Log, planJson } from "../support/logs.js";
 import { PAIRS } from "../support/samples.js";
 import { pick } from "../support/scan.js";
 import { call, compared, logOf, outline, put } from "./runs.js";
@@ -56,6 +58,26 @@ test("a new version alone is listed, and does not matter", async () => {
   const log = logOf([put({ size: 1 })]);
   const { verdict, differences } = await compared(log, log.replaceAll("1.2.3", "2.0.0"));
   assert.equal([verdict, differences], ["same", [{ kind: "version", name: "acme", before: "1.2.3", after: "2.0.0" }]]);
+});
+
+test("a finding is not gone because the second log lacks the plan that shows it", async () => {
+  const log = changeLog({ sent: { name: "w1", size: 1 }, returned: { name: "w1", size: 1 } });
+
+  const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
+  const [beforePlan, afterPlan] = [9000, 1].map((size) => join(folder, `${size}.json`));
+  writeFileSync(beforePlan, planJson({ before: { name: "w1", size: 1 }, after: { name: "w1", size: 9000 } }));
+  writeFileSync(afterPlan, planJson({ before: { name: "w1", size: 9 }, after: { name: "w1", size: 1 } }));
+  const [fixed, blind] = [
+    await compared(log, log, { beforePlan, afterPlan }),
+    await compared(log, log, { beforePlan }),
+  ];
+  rmSync(folder, { recursive: true });
+  assert.equal(
+    fixed.differences.map(({ finding }) => finding),
+    ["gone"],
+  );
+  assert.equal([blind.verdict, blind.differences], ["inconclusive", []]);
+  assert.match(blind.notes[0], "--after-plan");
 });
 
 test("a log with no requests is inconclusive, and no call is said to be gone", async () => {
