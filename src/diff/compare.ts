@@ -32,6 +32,8 @@ const LARGE_CHANGE = { milliseconds: 30_000, factor: 2 };
 /** The notes of a scan that mean that requests are missing. */
 const GAPS = new Set<NoteCode>(["cut-off", "limit", "dropped-lines", "unread-traffic"]);
 
+const PASSING = new Set([429, 502, 503, 504]);
+
 const KIND_ORDER: Difference["kind"][] = [
   "field",
   "call",
@@ -89,6 +91,12 @@ function timeChanges(runs: Both<Recording>, reports: Both<Report>): Difference[]
     )
     .sort((one, other) => changeOf(other) - changeOf(one))
     .map((time) => ({ kind: "time", ...time }));
+}
+
+/** A throttle that failed nothing was overcome, though among parallel calls the log may not show by which try. */
+function isOvercome(difference: Difference, reports: Both<Report>): boolean {
+  if (difference.kind !== "status") return false;
+  return SIDES.some((side) => PASSING.has(difference[side]) && !reports[side].findings.length);
 }
 
 function versionChanges(logs: Both<LogSummary>): Difference[] {
@@ -174,7 +182,9 @@ export async function compareLogs(scanSide: ScanSide, all = false): Promise<Reda
     ...(hasTraffic ? compareReads(runs, judge) : []),
     ...timeChanges(runs, reports),
   ];
-  const shown = traffic.filter(({ kind }) => all || kind !== "noise");
+  const shown = traffic.filter(
+    (difference) => (all || difference.kind !== "noise") && !isOvercome(difference, reports),
+  );
   redactor.refusePastLimit();
   const notes = SIDES.flatMap((side) => gapsOf(reports[side], runs[side], logs[side].file));
   if (writes.partial)

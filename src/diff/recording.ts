@@ -96,8 +96,6 @@ export class Recording implements ScanHooks {
       call.successes++;
       this.provenance.returned(call, exchange, writes);
     }
-    // A write that went through is not tried again, so a refusal after it answers a look-alike.
-    if (writes && call.successes && (call.status === 429 || (call.status ?? 0) >= 500)) call.status = undefined;
   };
 
   readonly operation = ({ address, unit, action, id, start, end, exchanges }: Operation): void => {

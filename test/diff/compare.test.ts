@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { diff } from "../../src/index.js";
-import { changeLog, Log, planJson } from "../support/logs.js";
+import { boxed, changeLog, Log, planJson } from "../support/logs.js";
 import { PAIRS } from "../support/samples.js";
 import { pick } from "../support/scan.js";
 import { call, compared, logOf, outline, put } from "./runs.js";
@@ -52,6 +52,13 @@ test("a large change of time is listed, a small one is not, and neither decides 
     [verdict, ...differences.map(({ kind, address }) => `${kind} ${address}`).sort()],
     ["same", "time acme_widget.main", "time undefined"],
   );
+});
+
+test("a throttle that failed nothing is noise, and one that failed the run is not", async () => {
+  const throttled = logOf([put({ size: 1 }, 429), call("GET", "/v1/widgets/w1")]);
+  const before = [put({ size: 1 }), call("GET", "/v1/widgets/w1")];
+  assert.equal(await outline(before, throttled), []);
+  assert.is((await outline(before, `${throttled}${boxed("too many requests")}`))[0], "status 200 429");
 });
 
 test("a new version alone is listed, and does not matter", async () => {
