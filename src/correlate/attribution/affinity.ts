@@ -61,7 +61,12 @@ export function affinityFor(request: Request): (type: string) => number {
 export function creates(request: Request, type: string): boolean {
   const { action } = request.call;
   const isNew = action ? /^(?:Create|Put|Run|Register|Allocate)/.test(action) : /^P(?:OS|U)T$/.test(request.method);
-  return isNew && nounsOf(request).at(-1) === typeWordsOf(type).at(-1);
+  return (
+    isNew &&
+    typeWordsOf(type)
+      .join("")
+      .endsWith(nounsOf(request).at(-1) ?? " ")
+  );
 }
 
 /** Whether a request's path ends at an object that a type is only a part of, as `routers/a` does for `router_nat`. */

@@ -2,6 +2,7 @@ import { type Exchange, isRead, isWrite, type Request, sameRequest } from "../..
 import { isHousekeeping } from "../../model/intent.js";
 import { LIMITS } from "../../model/limits.js";
 import { leaders, winner } from "../../model/signals.js";
+import { typeWordsOf } from "../identity.js";
 import { isRefused } from "../waits.js";
 import { creates } from "./affinity.js";
 import { CandidateIndex, maySend } from "./candidates.js";
@@ -97,11 +98,14 @@ export class Attributor {
     const { request, response, pairing } = exchange;
     if (!owner || !response || pairing === "guessed") return;
     if (!owner.rpcId && isRefused(exchange)) this.refused.add(exchange);
-    if (!isWrite(request)) return;
-    if (owner.rpcId && owner instanceof OpenOperation) return;
-    for (const token of identityOf(request, response)) {
-      if (owner instanceof RequestGroup) owner.clues.addName(token);
-      if (!owner.rpcId) this.index.teach(owner, token, token.startsWith("/") ? Weight.path : Weight.identity);
+    if (owner.rpcId) {
+      if (owner instanceof RequestGroup && owner.candidates.length)
+        for (const name of identityOf(request, response, typeWordsOf(owner.type))) owner.clues.addName(name);
+    } else if (isWrite(request)) {
+      for (const name of identityOf(request, response)) {
+        if (owner instanceof RequestGroup) owner.clues.addName(name);
+        this.index.teach(owner, name, name.startsWith("/") ? Weight.path : Weight.identity);
+      }
     }
   }
 
@@ -109,7 +113,7 @@ export class Attributor {
   settle(open: OpenOperation): void {
     const led = [...open.groups].flatMap((group) => {
       const ranking = this.rankGroup(group);
-      const [owner, reasons] = chosen(ranking, group.clues, ranking.length === 1) ?? [];
+      const [owner, reasons] = chosen(ranking, group.clues, false) ?? [];
       return owner === open && reasons ? { candidate: group, score: ranking[0]?.score ?? 0, signals: [], reasons } : [];
     });
     // A change is one RPC, and starts with one write. It may lead for several only because its rivals have yet to end.
@@ -170,8 +174,7 @@ export class Attributor {
   private retrierOf(request: Request): Owner | undefined {
     for (const exchange of this.refused) {
       const owner = this.owners.get(exchange);
-      if (!this.isLatest(exchange) || (owner instanceof OpenOperation && owner.ended))
-        this.refused.delete(exchange);
+      if (!this.isLatest(exchange) || (owner instanceof OpenOperation && owner.ended)) this.refused.delete(exchange);
       else if (sameRequest(exchange.request, request)) return owner;
     }
     return undefined;
@@ -223,7 +226,7 @@ export class Attributor {
     this.give(exchange, owner, {});
     // What is said of a resource at its end may favour it only because its rivals have yet to end, so `settle` weighs that.
     const ranking = owner.candidates.some(({ ended, rpcId }) => ended && !rpcId) ? [] : this.rankGroup(owner);
-    const [open, found] = chosen(ranking, owner.clues, ranking.length === 1) ?? [];
+    const [open, found] = chosen(ranking, owner.clues, false) ?? [];
     if (!(open instanceof OpenOperation) || open.closed || !found) return owner;
     this.merge(owner, open, found);
     return open;

@@ -85,13 +85,17 @@ function isOthersTurn(match: Match, { clues, unwritten }: Contest): boolean {
   const { owner, open, affinity } = match;
   if (!clues.writes || !owner.wrote) return false;
   const { request } = clues;
-  if (owner.exchanges.some((earlier) => sameRequest(earlier.request, request) && earlier.response?.status !== 200)) return false;
+  if (owner.exchanges.some((earlier) => sameRequest(earlier.request, request) && earlier.response?.status !== 200))
+    return false;
   const isOver = open !== undefined && hasEnded(open, clues);
   return unwritten.some((rival) => {
     const { type = "", operation } = rival.open ?? {};
     // An object is created once, and its siblings may have the same name.
     if (type === owner.type)
-      return request.method === "POST" && operation?.action === "Create" && creates(request, type);
+      return (
+        rival.labels - match.labels >= MARGIN ||
+        (request.method === "POST" && operation?.action === "Create" && creates(request, type))
+      );
     // A part of an object, such as its policy, has the object's name and path.
     if (isOver && rival.affinity >= Math.max(affinity, 1)) return true;
     return (
@@ -136,19 +140,28 @@ interface Row extends Signal<Match, Contest> {
 
 export const SIGNALS: readonly Row[] = [
   {
-    name: "a refresh writes nothing, and reads an object once",
-    weigh({ open }, { clues: { request, writes } }) {
+    name: "a refresh writes nothing, and another that reads the same object is waiting",
+    weigh({ open }, { clues: { request, writes }, matches }) {
       if (open?.operation.action !== "Read" || request.call.rpcId) return 0;
       const repeats = open.exchanges.some(
         (done) => done.response?.status === 200 && sameRequest(done.request, request),
       );
-      return writes || repeats ? RULED_OUT : 0;
+      const isWaiting = ({ open: other, affinity }: Match): boolean =>
+        other?.operation.action === "Read" && !other.exchanges.length && affinity > 0 && other.type !== open.type;
+      return writes ||
+        (repeats &&
+          matches.some(
+            (other) => isWaiting(other) || (other.named && other.open !== open && !other.owner.exchanges.length),
+          ))
+        ? RULED_OUT
+        : 0;
     },
   },
   {
     // Siblings share most of their values, so no number of those outweighs being the one that the request names.
     name: "it names another resource, whose type fits as well",
-    weigh: (match, contest) => match.named || match.affinity > contest.bestNamed || isAnnouncedPart(match, contest) ? 0 : RULED_OUT,
+    weigh: (match, contest) =>
+      match.named || match.affinity > contest.bestNamed || isAnnouncedPart(match, contest) ? 0 : RULED_OUT,
   },
   {
     name: "the resource has written, and the write suits one that has not",
@@ -165,7 +178,12 @@ export const SIGNALS: readonly Row[] = [
     weigh: ({ names, open }) => (open || names ? names : RULED_OUT),
   },
   { name: "it holds the resource's values", by: "values", weigh: ({ values }) => values },
-  { name: "a name in it holds the key or name in the resource's address", by: "values", weigh: ({ labels }) => labels },
+  {
+    name: "a name in it holds the key or name in the resource's address",
+    by: "values", // A word such as `api` may be in any path, so it says nothing of a resource of the wrong kind.
+    weigh: ({ labels, affinity }, { matches }) =>
+      labels && (affinity || matches.every((other) => !other.affinity)) ? labels : 0,
+  },
   {
     name: "it holds the values that Terraform warned of",
     by: "values",

@@ -118,15 +118,14 @@ export function tokensOf(request: Request, tokens: Tokens = new Map()): Tokens {
 }
 
 /** The names and ids that a write and its response give the object, by which its later requests are known. */
-export function identityOf(request: Request, response?: Response): string[] {
+export function identityOf(request: Request, response?: Response, nouns = nounsOf(request)): string[] {
   const found = response ? pollPathsOf(response) : [];
-  const nouns = nounsOf(request);
   const levels: [string, number][] = [];
   walk(parseBody((response ?? request).body)?.json ?? null, (leaf, name, depth) => {
-    if (leaf && leaf !== true && depth <= 3 && isIdentifying(name, nouns)) levels.push([String(leaf), depth]);
+    if (leaf && leaf !== true && depth <= 4 && isIdentifying(name, nouns)) levels.push([String(leaf), depth]);
   });
   // Deeper ones are those of the objects that it refers to.
-  const top = levels.reduce((least, [, depth]) => Math.min(least, depth), 3);
+  const top = levels.reduce((least, [, depth]) => Math.min(least, depth), 4);
   for (const [value, depth] of levels) if (depth === top) found.push(value, lastSegment(value));
   return found;
 }

@@ -3,7 +3,7 @@ import { parseBody } from "../../ingest/body/document.js";
 import { type Exchange, headerOf, isWrite, type Response, targetOf } from "../../model/exchange.js";
 import { leaders, RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.js";
 import { containsWhole, detach, lastSegment } from "../../model/text.js";
-import { objectOf } from "../../model/value.js";
+import { isJsonObject, isPrimitive, objectOf } from "../../model/value.js";
 import { identityOf, segmentsOf, type Tokens, tokensOf, Weight } from "../attribution/tokens.js";
 import { isPoll, operationIn } from "../conventions/long-running.js";
 
@@ -50,9 +50,13 @@ interface Answer {
   /** The links and names that it gives as its own, and as those of an operation's target. */
   links: string[];
   targets: string[];
+  /** A create is waiting too, whose path has no name, and whose object may have that of another. */
+  echoesWrite: boolean;
+  /** Its own name and id, perhaps in an envelope or its metadata. */
+  names: string[];
 }
 
-function answerOf(response: Response): Answer {
+function answerOf(response: Response, waiting: Exchange[]): Answer {
   const { status, body } = response;
   const operation = operationIn(response);
   const object = operation ?? objectOf(body.text.startsWith("{") ? parseBody(body)?.json : undefined);
@@ -60,8 +64,13 @@ function answerOf(response: Response): Answer {
     keys.filter((key) => typeof object[key] === "string").map((key) => `/${object[key]}`);
   return {
     response,
+    echoesWrite: waiting.some(({ request }) => request.method === "POST"),
     isReceipt: status === 201 || status === 202 || status === 204 || operation !== undefined,
     links: linksAt(["selfLink", "name", "id", "url"]),
+    names:
+      [object, ...Object.values(object).filter(isJsonObject)]
+        .map(({ name, id }) => [name, id].flatMap((value) => (value && isPrimitive(value) ? String(value) : [])))
+        .find((names) => names.length) ?? [],
     targets: operation ? linksAt(["targetLink"]) : [],
   };
 }
@@ -92,15 +101,20 @@ function fitsMethod(exchange: Exchange, { response: { status = 0, body }, isRece
 export const OBJECT: readonly Signal<Exchange, Answer>[] = [
   {
     name: "its status and shape fit the request's method",
-    weigh: (exchange, answer) => (fitsMethod(exchange, answer) ? 4 : 0),
+    weigh: (exchange, answer) => (fitsMethod(exchange, answer) ? 8 : 0),
   },
   {
     name: "it names the request's object as its own",
-    weigh: (exchange, { links }) => (isLinked(exchange, links) ? 2 : 0),
+    weigh: (exchange, { links }) => (isLinked(exchange, links) ? 4 : 0),
   },
   {
     name: "it is an operation on the object that was written",
-    weigh: (exchange, { targets }) => Number(isLinked(exchange, targets) && isWrite(exchange.request)),
+    weigh: (exchange, { targets }) => (isLinked(exchange, targets) && isWrite(exchange.request) ? 2 : 0),
+  },
+  {
+    name: "it has the name or id that ends the request's path",
+    weigh: (exchange, { names, echoesWrite }) =>
+      Number(!echoesWrite && names.includes(segmentsOf(exchange.request.path).at(-1) ?? "")),
   },
 ];
 
@@ -192,7 +206,7 @@ export function narrow(
     found.candidates = found.candidates.filter((exchange) => kept.has(exchange));
   };
   keep(rank(ENVELOPE, waiting, response), 1);
-  if (found.candidates.length > 1) keep(rank(OBJECT, found.candidates, answerOf(response)), 1);
+  if (found.candidates.length > 1) keep(rank(OBJECT, found.candidates, answerOf(response, found.candidates)), 1);
   if (found.candidates.length > 1 && response.body.text) {
     const ranked = rank(VALUES, found.candidates, echoOf(response, found.candidates, knownOf));
     found.outscored = found.candidates;
