@@ -132,8 +132,25 @@ export function holds({ left, top, width, height }: Area, x: number, y: number):
   return x >= left && x < left + width && y >= top && y < top + height;
 }
 
+/** A pane is built anew for each key, and breaking its lines is most of that work. */
+const folds = new Map<string, string[]>();
+const REMEMBERED_CHARACTERS = 2_000_000;
+let remembered = 0;
+
 /** Breaks a line, which may have colours, at a width, and indents the rest more than its start. */
 export function folded(text: string, width: number): string[] {
+  if (text.length <= width >> 1) return [text];
+  const key = `${width} ${text}`;
+  const known = folds.get(key);
+  if (known) return known;
+  if (remembered > REMEMBERED_CHARACTERS) folds.clear();
+  remembered = (folds.size ? remembered : 0) + key.length;
+  const lines = foldedAnew(text, width);
+  folds.set(key, lines);
+  return lines;
+}
+
+function foldedAnew(text: string, width: number): string[] {
   const bare = plain(text);
   if (widthOf(bare) <= width) return [text];
   const indent = " ".repeat(Math.min(bare.length - bare.trimStart().length, width >> 2));

@@ -13,6 +13,8 @@ import { Shelf } from "./shelf.js";
 /** A response is looked for among so many requests before it. Past that, a finding goes without its bodies. */
 const NEARBY = 5_000;
 
+const REMEMBERED_RECORDS = 32;
+
 type Owner = Position & { unit?: string; address?: string | null };
 
 const keyOf = ({ request: { at } }: Exchange): string => `${at.line} ${at.file}`;
@@ -24,6 +26,9 @@ export class RequestRows {
   private readonly shelf = new Shelf<Exchange>();
   private readonly unfinished: Unfinished<ExchangeRow>;
   private readonly inFlight = new WeakMap<ExchangeRow, Exchange>();
+  /** The last records that were shown, for as long as no secret is learnt. */
+  private readonly records = new Map<ExchangeRow, Redacted<ExchangeRecord>>();
+  private knownSecrets = 0;
   private readonly hidingNothing = new Redactor({ showSecrets: true });
 
   constructor(
@@ -67,7 +72,13 @@ export class RequestRows {
   }
 
   recordOf(row: ExchangeRow): Redacted<ExchangeRecord> {
-    return this.redactor.exchange(this.exchangeOf(row));
+    const { registry } = this.redactor;
+    if (this.knownSecrets !== registry.size || this.records.size > REMEMBERED_RECORDS) this.records.clear();
+    this.knownSecrets = registry.size;
+    const record = this.records.get(row) ?? this.redactor.exchange(this.exchangeOf(row));
+    // One in flight changes, and an alias may be learnt with no new secret.
+    if (!this.inFlight.has(row) && !this.isAnonymized) this.records.set(row, record);
+    return record;
   }
 
   /** The exchange whose request or response starts at a position. */

@@ -65,15 +65,24 @@ function nearest(leaf: Leaf, others: readonly Leaf[]): Leaf | undefined {
 
 /** Each field of a request's body beside the same field of a response's. Forms and XML have only strings. */
 export function diffBodies(sentBody: string, returnedBody: string): FieldDiff[] {
-  const byName = new Map<string | undefined, Leaf[]>();
+  // By the last name alone, and by the last two, for a long list has thousands of each last name.
+  const [byName, byPlace] = [new Map<string, Leaf[]>(), new Map<string, Leaf[]>()];
+  const file = (index: Map<string, Leaf[]>, key: string, leaf: Leaf): void => {
+    const namesakes = index.get(key) ?? [];
+    if (namesakes.push(leaf) === 1) index.set(key, namesakes);
+  };
   for (const leaf of leavesOf(returnedBody)) {
-    const namesakes = byName.get(leaf.names[0]) ?? [];
-    if (namesakes.push(leaf) === 1) byName.set(leaf.names[0], namesakes);
+    file(byName, leaf.names[0] ?? "", leaf);
+    file(byPlace, leaf.names.slice(0, 2).join(" "), leaf);
   }
+  const candidatesOf = ({ names: [name = "", parent] }: Leaf): Leaf[] =>
+    parent === undefined
+      ? (byName.get(name) ?? [])
+      : [`${name} ${parent}`, name].flatMap((key) => byPlace.get(key) ?? []);
   return leavesOf(sentBody)
     .slice(0, COMPARED_FIELDS)
     .map((leaf) => {
-      const twin = nearest(leaf, byName.get(leaf.names[0]) ?? []);
+      const twin = nearest(leaf, candidatesOf(leaf));
       const isSame = leaf.text.replaceAll('"', "") === twin?.text.replaceAll('"', "");
       return { field: leaf.field, sent: leaf.text, returned: twin?.text, isSame };
     });

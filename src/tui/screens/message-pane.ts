@@ -13,6 +13,9 @@ import { lineOfField } from "./field-line.js";
 /** The lines around the field or the first match. The pane says how many it leaves out, and copies them all. */
 const SHOWN_LINES = 5_000;
 const LONGEST_LINE = 4_000;
+/** Text beyond Latin is slow to measure. Past so many characters of it, a line is cut when it is drawn, and not broken. */
+const FOLDED_WIDE_TEXT = 10_000;
+const BEYOND_LATIN = /[^\0-\u02ff…›]/;
 /** They are the same from call to call, or are about the transport. Ids, versions and rate limits are not. */
 const ROUTINE_HEADER =
   /^(?:accept.*|access-control-.*|alt-svc|amz-sdk-invocation-id|authorization|cache-control|connection|content-(?:encoding|length|security-policy|type)|date|expires|host|keep-alive|odata-.*|pragma|referrer-policy|server|server-timing|strict-transport-security|transfer-encoding|user-agent|vary|via|x-amz-(?:content-sha256|date|security-token|user-agent)|x-(?:cache|content-type-options|frame-options|goog-api-client|powered-by|xss-protection))$/i;
@@ -44,8 +47,21 @@ function titleOf({ record, side, label }: MessageView, width: number): string {
 export function messagePane(view: MessageView, width: number, ink: Ink): Pane {
   const { record, side, field, query = new Query(), showsRoutine } = view;
   const rows: Row[] = [];
+  let wideText = 0;
   const add = (line: string, paint: Paint, terms: readonly Term[] = []): void => {
     const whole = printable(line);
+    const isWide = BEYOND_LATIN.test(whole);
+    if (isWide) wideText += Math.min(whole.length, LONGEST_LINE);
+    if (isWide && wideText > FOLDED_WIDE_TEXT) {
+      rows.push({
+        get text() {
+          return highlighted(paint(excerpt(whole, terms, width - 2)), terms, ink.mark);
+        },
+        whole,
+        isMatch: terms.some((term) => term.isIn(whole)),
+      });
+      return;
+    }
     const painted = paint(whole.length > LONGEST_LINE ? excerpt(whole, terms, LONGEST_LINE) : whole);
     for (const text of folded(highlighted(painted, terms, ink.mark), width - 2))
       rows.push({ text, whole, isMatch: terms.length > 0 && ink.isMarked(text) });

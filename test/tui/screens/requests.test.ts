@@ -1,5 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { widthOf } from "../../../src/report/layout.js";
+import { plain } from "../../../src/tui/frame.js";
 import { Log, PATH } from "../../support/logs.js";
 import { openSample, openText } from "../../support/tui.js";
 
@@ -23,6 +25,27 @@ test("n goes through the matches in both panes, and then to the next request", a
   const ui = (await openText(log.end().text)).press("2", "/", ..."east", "enter");
   const visited = [..."nnnnnN"].map((key) => /east-\d|GET/.exec(ui.press(key).selected())[0]);
   assert.equal(visited, ["east-1", "east-2", "east-3", "GET", "east-4", "GET"]);
+});
+
+test("a body of wide characters fits its pane to the end, and is copied whole", async () => {
+  const lines = Array.from({ length: 200 }, (_, index) => `${index}${"日本語".repeat(20)}`);
+  const ui = await openText(new Log().begin().apply().request("PUT", PATH, lines).response(204).end().text);
+  for (const keys of [["2", "l"], ["G"]]) {
+    const { lines: drawn, width } = ui.press(...keys).boxes()[2];
+    assert.match(drawn.join(), "日本語");
+    assert.equal(
+      drawn.filter((line) => widthOf(plain(line)) > width),
+      [],
+    );
+  }
+  assert.equal(JSON.parse(ui.press("Y").view.copied), lines);
+});
+
+test("a secret that is learnt later is hidden in an exchange that was shown before", async () => {
+  const ui = await openText(new Log().begin().apply().request("PUT", PATH, { note: "made-up-qz7xk4" }).end().text);
+  assert.match(ui.press("2").text(), "qz7xk4");
+  ui.data.redactor.search("password=made-up-qz7xk4");
+  assert.not.match(ui.text(), "qz7xk4");
 });
 
 test("routine headers are folded until H or a match unfolds them", async () => {
