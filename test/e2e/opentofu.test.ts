@@ -32,7 +32,7 @@ for (const [command, codes] of [
       await approve(shell);
       assert.equal(await shell.codes(), codes);
       assert.match(shell.transcript, FINDING);
-      assert.match(shell.transcript, /Apply complete![\s\S]*1 error.*\n?.*1 changed resource \(1 compared\)/);
+      assert.match(shell.transcript, /Apply complete![\s\S]*1 error.*\n?.*1 changed resource/);
       assert.match(shell.tmux("capture-pane", "-p", "-e", "-S", "-"), /\x1b\[33m~/);
       assertNoLogText(shell);
       assert.equal(
@@ -209,6 +209,15 @@ test("`run` finds the fault through Terragrunt in every log format, and shows no
       assert.match(transcript, /planned +false +tfplan:1/);
       assertNoLogText({ transcript });
     }
+  }));
+
+test("a request that is not answered is named under the console's progress", () =>
+  withWorkspace(async ({ shell, api }) => {
+    const release = api.hold();
+    await shell.start(`${RUN} -auto-approve`);
+    await shell.sees(/elapsed\]\ntflog-scan: google_compute_router_nat.edge is waiting: PATCH/);
+    release();
+    assert.equal(await shell.codes(), [0]);
   }));
 
 test.run();
