@@ -1,7 +1,6 @@
 import { fileSource, type Source } from "../ingest/input/source.js";
 import { openText } from "../ingest/input/text.js";
-
-const startsAsPlanJson = (start: string): boolean => /^\s*\{\s*"format_version"/.test(start);
+import { startsAsPlanJson } from "../ingest/plan/sniff.js";
 
 /** Whether a source starts as the output of `terraform show -json` does. One that cannot be read does not. */
 export async function startsAsPlan(source: Source): Promise<boolean> {

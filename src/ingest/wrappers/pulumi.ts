@@ -2,7 +2,7 @@ import type { Wrapper } from "./wrapper.js";
 
 const ON_ROW = /^ [ +~=<>-]{2,3}\s{0,8}\w+:\S+ \S.{0,300}? debug:(?: |$)/;
 const ALONE = /^( {0,12})debug:(?: |$)/;
-const TFLOG = /^\S{1,300}\.go:\d+: (?:[\w. -]{1,80}?: )??(?=(?:Sending|Received) HTTP|HTTP Re)/;
+const TFLOG = /^\S{1,300}\.go:\d+: /;
 const PLUGIN = "[DEBUG] provider.terraform-provider-: ";
 
 /**
