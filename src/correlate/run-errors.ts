@@ -32,6 +32,8 @@ function keep(errors: Diagnostic[], error: Diagnostic): void {
 
 /** Sorts a run's errors: to their resource, to a panic, or to the run itself, and each only once. */
 export class RunErrors {
+  /** The resources whose work an interrupt cut short, by their own errors. */
+  readonly halted = new Set<string>();
   /** The first vertex that core logged each error for, by the resource's address without keys and the summary. */
   private readonly firstVertices = new Map<string, string>();
   /** The resources that the log shows failing with each summary. */
@@ -67,8 +69,9 @@ export class RunErrors {
   }
 
   error(error: Diagnostic): void {
-    if (this.wasInterrupted && isHalted(error)) return;
-    if (error.source === "provider") {
+    if (this.wasInterrupted && isHalted(error)) {
+      if (error.address) this.halted.add(error.address);
+    } else if (error.source === "provider") {
       const explained = this.details.returned(error);
       if (explained) this.assign(explained);
     } else if (this.mayBeToldBetter(error)) keep(this.deferred, error);

@@ -80,7 +80,9 @@ function verdictOn(operation: Operation, error: Diagnostic, others: Diagnostic[]
     advice: knownAdvice(failure) ?? generalAdvice(failure, answer),
     status,
     code,
-    denial: isDenial(failure) ? denialIn(text, callOf(error, exchange) ?? operation.address) : undefined,
+    denial: isDenial(failure)
+      ? denialIn(text, callOf(error, exchange) ?? (operation.address && `a call for ${operation.address}`))
+      : undefined,
     details: details.length ? details : undefined,
     source: error.configuredAt,
     evidence: [

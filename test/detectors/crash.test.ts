@@ -79,6 +79,13 @@ testFindings([
       .end().text,
     [{ rule: "crash", address: ADDRESS }],
   ],
+  [
+    "a panic in capitals is one",
+    started()
+      .plugin(...trace("read", "PANIC: nil map"))
+      .end().text,
+    [{ rule: "crash" }],
+  ],
 ]);
 
 test.run();

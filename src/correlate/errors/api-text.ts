@@ -37,6 +37,7 @@ const FORMS: RegExp[] = [
     String.raw`(?:^|: )${CODE}: (?<message>(?:(?!: [A-Z]\w+[a-z][A-Z]\w+: ).)+?) status code: \d{3}, request id`,
   ),
   /\bgoogleapi: Error \d{3}: (?<message>.+?)(?: Details: \[.*?)?(?: ?, (?<code>[a-z][A-Za-z]+))?$/,
+  /\bCode[=:] ?(?<code>[A-Z][\w.]+),? Message[=:] ?(?<message>[^"].*?)(?:, RequestId=| request id: | Data: |$)/,
   /\bError code \d+, message: (?<message>.+)/,
   /\bCode(?:=|: )"(?<code>[\w.]+)" Message(?:=|: )"(?<message>(?:[^"\\]|\\.)+)"/,
   /\bunexpected status \d{3}(?: \([^()]*\))? with (?:OData )?error: (?<code>[\w.]+): (?<message>.+)/,

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../../model/diagnostic.js";
 import type { Exchange } from "../../model/exchange.js";
+import type { Moment } from "../../model/position.js";
 import { containsWhole, lastSegment, oneLine } from "../../model/text.js";
 import { apiMessageOf } from "../api-message.js";
 import { readApiText, textOf } from "./api-text.js";
@@ -25,7 +26,12 @@ export function isQuoted({ response }: Exchange, text: string, status: number | 
   return message.length > 5 && text.includes(message);
 }
 
-/** The one request that an error is about, if its id or its words tell it from the others. */
+/** A provider returns a refusal at once. */
+function isJustBefore(answered: Moment | undefined, { time }: Moment): boolean {
+  return time !== undefined && answered?.time !== undefined && Math.abs(time - answered.time) < 1000;
+}
+
+/** The one request that an error is about, if its id, its words or its status and time tell it from the others. */
 function quotedBy(error: Diagnostic, exchanges: Exchange[]): Exchange | undefined {
   const text = textOf(error);
   const { status, call } = readApiText(error);
@@ -38,7 +44,8 @@ function quotedBy(error: Diagnostic, exchanges: Exchange[]): Exchange | undefine
   );
   const fitting = quoted.filter((exchange) => isQuoted(exchange, text, status));
   const named = fitting.filter(({ request }) => containsWhole(text, lastSegment(request.path)));
-  const candidates = named.length ? named : fitting;
+  const recent = quoted.filter(({ response }) => response?.status === status && isJustBefore(response?.at, error.at));
+  const candidates = [named, fitting, recent].find(({ length }) => length > 0) ?? [];
   const requests = new Set(candidates.map(({ request }) => `${request.method} ${request.path} ${request.body.text}`));
   return requests.size === 1 ? candidates.at(-1) : undefined;
 }

@@ -87,7 +87,7 @@ function lockAdvice({ text, status }: Failure): string | undefined {
 function networkAdvice(cause: string): KnownFailure["advice"] {
   return ({ text }) => {
     const host = /\b(?:dial tcp:?(?: lookup)?|lookup) (\[[\da-f:]+\]:\d+|[\w.-]+(?::\d+)?)/.exec(text)?.[1];
-    return `${host ?? "The host"} was not reached, so nothing refused the request. ${cause}`;
+    return `${host ?? "The host"} was not reached. ${cause}`;
   };
 }
 
@@ -122,7 +122,7 @@ const KNOWN: KnownFailure[] = [
     words: CONFIGURATION,
     advice: ({ error }) =>
       error?.source === "log" && !error.detail
-        ? "The configuration is at fault. This log has no line or detail for it: `terraform validate` or the console has both."
+        ? "The configuration is at fault. This log has no line for it: the console has, and often `terraform validate`."
         : "The configuration is at fault: correct it where the error points.",
   },
   {
@@ -228,13 +228,22 @@ const KNOWN: KnownFailure[] = [
       "The API is not turned on for this project or subscription: turn it on, and give that some minutes to take effect.",
   },
   {
+    words:
+      /account problem|BILLING_DISABLED|[Bb]illing (?:account|must be|is not|to be)|(?:Disabled|ReadOnly\w*)Subscription/,
+    advice: "The account itself is barred, which no permission mends: check its billing, and that it is active.",
+  },
+  {
+    words: /scheduled for deletion|soft[ -]?deleted|deleted but recoverable/,
+    advice: "A deleted object still holds the name: restore and import it, delete it for good, or choose another name.",
+  },
+  {
     words: /NotAuthorizedOrNotFound/,
     advice: ({ action }) =>
       `This API answers 404 also for what the caller may not see. ${action === "Create" ? "On a create it means a missing permission or a wrong id of a parent" : "Either the object is gone, or a permission is missing"}: check the policies, the region and the ids.`,
   },
   {
     words:
-      /InvalidClientTokenId|SignatureDoesNotMatch|UnrecognizedClient|AuthFailure|Unauthenticated|[Nn]o valid credential|default credentials|NoCredentialProviders|[Aa]uthentication failed|[Ii]nvalid (?:token|credentials|API key)|Bad credentials/,
+      /InvalidClientTokenId|SignatureDoesNotMatch|UnrecognizedClient|AuthFailure|Unauthenticated|[Nn]o valid credential|default credentials|NoCredentialProviders|[Aa]uthentication failed|[Ii]nvalid (?:token|credentials|API key)|Bad credentials|default auth: |[Uu]nable to log ?in/,
     status: 401,
     advice:
       "The credentials are missing or were not accepted: check which ones the provider picks up, and that they are for this account and endpoint.",
@@ -264,7 +273,8 @@ const KNOWN: KnownFailure[] = [
       "The API accepted the request, and the object then failed: its events or status in the API say why. It may still exist, and the next apply replaces it.",
   },
   {
-    words: /timeout while waiting|timed out|deadline exceeded|[Tt]imeout(?: -| exceeded| after|$)/,
+    words:
+      /timeout while waiting|timed out (?:waiting|after|while)|deadline exceeded|[Tt]imeout(?: - last error| exceeded| after)/,
     advice: ({ status }) =>
       status
         ? undefined

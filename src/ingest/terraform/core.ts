@@ -91,7 +91,7 @@ export class CoreReader {
     else if (message.startsWith("provider: ") || message.startsWith("plugin: "))
       return this.processes.entry(message.slice(message.indexOf(" ") + 1));
     else if (message.startsWith(" version: ", 9) || message.startsWith(" version: ", 8)) this.version(message);
-    else if (message.startsWith("CLI command args: ")) this.errors.testing = message.includes('{"test"');
+    else if (message.startsWith("CLI command args: ")) this.errors.command(message);
     else return this.errors.entry(message);
     return true;
   }

@@ -7,6 +7,8 @@ const INCONSISTENCY_START =
   /^(?:When applying changes to|When expanding the plan for|Provider "|After the apply operation|After applying a )/;
 const WITH = new RegExp(`^\\s*with (${ADDRESS}),$`, "u");
 const LEADING_ADDRESS = new RegExp(`^(${ADDRESS})(?: \\(\\w+\\))?(?:: )+`, "u");
+const WITH_PROVIDER = /^\s*with (\S*provider\["\S+),$/;
+const BROKEN_SOURCE = /^\s+on \S+ line \d+,(?: in.*[^:])?$/;
 const SOURCE = /^\s*on (.*?) line (\d+)(?:, in (resource|data) "([^"]+)" "([^"]+)"|, in .*)?:$/;
 const SNIPPET = /^\s*\d+:(?: |$)|^\s+[├|][─-]{4}|^\s+\(source code not available\)/;
 /** What the snippet's expressions came to. */
@@ -66,11 +68,13 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
   /** What stands above the resource and its source line is the rest of the summary. */
   let certain = 0;
   let inSnippet = false;
-  for (const line of lines) {
+  for (const line of withWholeSources(lines)) {
     const short = line.length < 2000;
     const subject = short ? WITH.exec(line)?.[1] : undefined;
     const source = short ? SOURCE.exec(line) : null;
+    const provider = short ? WITH_PROVIDER.exec(line)?.[1] : undefined;
     if (subject) diagnostic.address = subject;
+    else if (provider) diagnostic.vertex = provider;
     else if (source) {
       const [, file = "", number, mode, type, name] = source;
       diagnostic.configuredAt ??= { file, line: Number(number) };
@@ -91,6 +95,16 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
   diagnostic.bare = !boxed && !diagnostic.address && prose.length === lines.length;
   if (diagnostic.bare && ONLY_FAILED.test(summary)) diagnostic.source = "wrapper";
   return diagnostic;
+}
+
+/** A narrow terminal breaks the line that says where an error is. */
+function withWholeSources(lines: string[]): string[] {
+  const whole: string[] = [];
+  for (const line of lines) {
+    const isRest = line.endsWith(":") && BROKEN_SOURCE.test(whole.at(-1) ?? "");
+    whole.push(isRest ? `${whole.pop()} ${line}` : line);
+  }
+  return whole;
 }
 
 function paragraphsOf(lines: string[]): string[] {

@@ -14,17 +14,19 @@ interface OpenDiagnostic {
   /** It is a list as Terraform 0.11 prints it, without the word `Error: `. */
   isOldList?: boolean;
   lines: string[];
+  /** The lines without a bar since the box's last one. Null once a blank line has shown that they are not the box's. */
+  overflow?: string[] | null;
   size: number;
   at: Moment;
 }
 
 const HEADLESS = /^When (?:applying changes to|expanding the plan for)/;
 const OLD_MISMATCH = /^\* ([\w.-]+): diffs didn't match during apply/;
+/** A fence or a heading: the paste is over. */
+const MARKDOWN = /^(?:```|#{2,6} )/;
 const OLD_LIST = /^(?:\d+ error\(s\) occurred|Errors):$/;
 const OVERRIDES = "Provider development overrides are in effect";
 const OVERRIDE = / - (\S+\/([\w-]+)) in (.+?)(?= - \S+ in | $|$)/g;
-/** A box as it is drawn where only ASCII gets through. */
-const ASCII_HEADING = /^\| (?:Error|Warning): /;
 /** The last line of every consistency message. */
 const SIGN_OFF = /(?:^|issue )tracker\.$/;
 
@@ -33,7 +35,6 @@ export class DiagnosticReader {
   private open: OpenDiagnostic | undefined;
   /** Above one, two streams are being shuffled, or a closing rule was left out. */
   private boxes = 0;
-  private inAsciiBox = false;
   /** The folder that `dev_overrides` gives for each provider, by its short name. */
   private readonly overrides = new Map<string, string>();
 
@@ -44,22 +45,30 @@ export class DiagnosticReader {
 
   /** Takes a line that is part of a box, or the heading of a diagnostic. */
   begin(line: string): boolean {
-    this.inAsciiBox = line.startsWith("|") && (this.inAsciiBox || ASCII_HEADING.test(line));
     if (line.startsWith("╷")) this.boxes++;
     else if (line.startsWith("╵")) {
       this.boxes = Math.max(0, this.boxes - 1);
       if (!this.boxes) this.end();
-    } else if (line.startsWith("│") || this.inAsciiBox) {
+    } else if (line.startsWith("│")) {
       const text = line.slice(line[1] === " " ? 2 : 1);
-      if (!this.heading(text, true)) this.append(text);
+      if (this.heading(text, true)) return true;
+      this.rejoin();
+      this.append(text);
     } else return this.heading(line, false);
     return true;
   }
 
   /** Takes any other line, if a diagnostic without a box is open. */
   add(line: string): boolean {
-    if (!this.open || this.open.boxed) return false;
-    if (line.startsWith("```")) this.end();
+    const open = this.open;
+    if (!open) return false;
+    if (open.boxed) {
+      const { overflow = [] } = open;
+      const fits = overflow && line.trim() !== "" && overflow.length < LIMITS.diagnosticLines;
+      open.overflow = fits ? [...overflow, detach(line)] : null;
+      return false;
+    }
+    if (MARKDOWN.test(line)) this.end();
     else this.append(line);
     return true;
   }
@@ -83,6 +92,18 @@ export class DiagnosticReader {
       // Other programs print such headings too, but name no resource under them.
       if (error.address || !open.isOldList) this.sink.emit({ type: "error", diagnostic: error });
     }
+  }
+
+  /** PowerShell breaks a box's long lines, and the pieces have no bar. That the box goes on shows whose they are. */
+  private rejoin(): void {
+    const open = this.open;
+    if (!open) return;
+    const rest = open.overflow?.join(" ");
+    open.overflow = undefined;
+    // A consistency message has its own way to tell its lines from those shuffled among them.
+    if (!rest || this.awaitsSignOff(open)) return;
+    if (open.lines.length) open.lines.push(`${open.lines.pop()} ${rest}`);
+    else open.summary += ` ${rest}`;
   }
 
   private noteOverrides(lines: string[]): void {

@@ -21,12 +21,16 @@ const ACTION_CHECK = /\(action (\w+)\) matches planned change \(action (\w+)\)/;
 const BECAME = /^After incorporating new values learned so far during apply, (.+) change has become (\w+)$/;
 /** What `expect_failures` can expect. Core logs these as errors, and only then does the test accept them. */
 const CONDITION = /^(?:Invalid value for variable|[\w ]{1,30}(?:precondition|postcondition|assertion) failed)$/;
+const CONNECTION_ERROR = /^(?:connection error: |no reply from ssh server|SSH authentication failed)/;
+const CONNECTED = /^(?:scp stderr|starting remote command|opening new ssh session)/;
 const CONSOLE_START = /^(?:[╷│╵]|```|Error: |Warning: |panic: |Stack trace from |!!!!|\{"@)/;
 
 /** Reads the errors that core logs, in the forms of every version, and the signs of one that it does not log. */
 export class LoggedErrors {
   /** The run is `terraform test`, in which an error may be what was expected. */
-  testing = false;
+  private testing = false;
+  /** Why a provisioner last failed to connect, unless one has connected since. */
+  private connectionError: string | undefined;
   private open: { diagnostic: Diagnostic; lines: string[] } | undefined;
   private actions: (Diagnostic["actions"] & { address?: string }) | undefined;
   /** The resources whose provisioner has failed, and whose error is yet to be logged. */
@@ -42,6 +46,13 @@ export class LoggedErrors {
     return this.open !== undefined;
   }
 
+  /** A run starts, with these arguments. */
+  command(args: string): void {
+    this.testing = args.includes('{"test"');
+    this.connectionError = undefined;
+    this.provisioned.length = 0;
+  }
+
   /** Reads an entry's first line. False if it says nothing of an error. */
   entry(message: string): boolean {
     if (message.startsWith('vertex "')) {
@@ -53,7 +64,9 @@ export class LoggedErrors {
     } else if (message.startsWith("After incorporating ")) {
       const [, address, to] = BECAME.exec(detach(message)) ?? [];
       if (address) this.actions = { address, to, at: this.now() };
-    } else return message.includes("rr") && this.olderEntry(message);
+    } else if (CONNECTION_ERROR.test(message)) this.connectionError = detach(message);
+    else if (this.connectionError && CONNECTED.test(message)) this.connectionError = undefined;
+    else return message.includes("rr") && this.olderEntry(message);
     return true;
   }
 
@@ -109,7 +122,11 @@ export class LoggedErrors {
       if ((this.actions?.address ?? address) === address) diagnostic.actions = this.actions;
       this.actions = undefined;
     }
-    this.open = { diagnostic, lines: [] };
+    const connection = /^(?:file|remote-exec) provisioner error/.test(summary) && this.connectionError;
+    this.open = {
+      diagnostic,
+      lines: connection ? [`The last attempt to connect before it ended in: ${connection}`] : [],
+    };
   }
 }
 

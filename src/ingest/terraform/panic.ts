@@ -5,6 +5,7 @@ import { detach } from "../../model/text.js";
 import type { Sink } from "../sink.js";
 
 const CORE_CRASH = /^!+ (?:TERRAFORM|OPENTOFU) CRASH !+$/;
+const START = /^(?:panic|PANIC|fatal error): /;
 const LOCATION = /^\s*(\S{1,1000}\.(?:go|s):\d+)/;
 const FUNCTION = /^(?:created by )?(\S{1,1000})\(.{0,2000}\)$|^created by (\S+)/;
 const INTERLUDE = /^\s*$|^\[signal |^goroutine \d|^\s*panic: |^runtime stack:/;
@@ -25,7 +26,7 @@ export class PanicReader {
   begin(text: string, plugin?: string): boolean {
     const crash = text.startsWith("!!!!") && CORE_CRASH.test(text);
     if (crash && this.inBanner) return true;
-    if (!crash && !text.startsWith("panic: ") && !text.startsWith("fatal error: ")) return false;
+    if (!crash && !START.test(text)) return false;
     if (this.panic && !this.panic.frames.length && !crash) {
       if (this.inBanner) this.panic.message = detach(text.trim());
       return true;

@@ -2,9 +2,12 @@ import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import { afterInnerHeader } from "../hclog/header.js";
 import type { Sink } from "../sink.js";
+import { PanicReader } from "./panic.js";
 
 const PLUGIN_PATH =
   /(?:([\w-]{1,80})\/[\w-]{1,80}\/(\d[\w.+-]{0,40})\/\w{1,40}\/)?terraform-provider-([a-zA-Z0-9-]+)(?:_v([\d.]+))?/;
+/** Up to 0.10 what a plugin prints is relayed under core's own logger, and a built-in one is called `terraform`. */
+const RELAYED = /^(terraform[\w.-]{0,100})(?: \([^()]{1,80}\))?:(?: |$)/;
 const EXIT_ERROR = / error="([^"]{1,200})"/;
 /** A program that cannot start says why at once; more lines than these are its ordinary log. */
 const OPENING_LINES = 20;
@@ -17,11 +20,14 @@ export class PluginProcesses {
   private handshakes = 0;
   private readonly starting = new Set<string>();
   private output: string[] = [];
+  private readonly panics: PanicReader;
 
   constructor(
     private readonly sink: Sink,
     private readonly now: () => Moment,
-  ) {}
+  ) {
+    this.panics = new PanicReader(sink, now);
+  }
 
   get awaitsHandshake(): boolean {
     return this.handshakes > 0;
@@ -35,6 +41,10 @@ export class PluginProcesses {
 
   /** Reads an entry of the logger `provider` or `plugin`, from after that name. */
   entry(message: string): boolean {
+    const [prefix, binary] = RELAYED.exec(message) ?? [];
+    if (prefix)
+      return this.panics.add(message.slice(prefix.length)) || this.panics.begin(message.slice(prefix.length), binary);
+    if (message.includes("process exited")) this.panics.end();
     if (message.startsWith("using plugin")) {
       if (--this.handshakes <= 0) this.reset();
       return true;

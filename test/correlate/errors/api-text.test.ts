@@ -22,6 +22,7 @@ const CASES = [
   ["POST https://api.example.test/a: 422 Validation Failed", 422],
   ["reading: [401] Bad token", 401],
   ["failed: 502 Bad Gateway", 502],
+  ["[SDKError] Code=Limit.Size, Message=It is odd, RequestId=1", undefined, "Limit.Size", "It is odd"],
   // No API has answered in these.
   ["running the script: exit status 404"],
   ["the size must be under 500"],

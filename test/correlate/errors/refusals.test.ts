@@ -30,6 +30,19 @@ testFindings([
     ).end().text,
     [{ lines: /^request:4\n/ }],
   ],
+  [
+    "an error that gives only a status is tied to the one request just refused with it",
+    failed(refused(["/v1/a/x1", "Closed"]), "reading: status 400").end().text,
+    [{ lines: /^request:4\n/ }],
+  ],
+  [
+    "but not to one of long ago",
+    failed(
+      Object.assign(refused(["/v1/a/x1", "Closed"]), { time: Date.parse("2025-01-01T00:01:00Z") }),
+      "reading: status 400",
+    ).end().text,
+    [{ lines: /^error:\d+$/ }],
+  ],
 ]);
 
 test.run();

@@ -4,6 +4,8 @@ import { isDenial, knownAdvice } from "../../../src/detectors/failure/known.js";
 
 const CREATE = { address: 'acme_widget.all["a"]', action: "Create" };
 const KNOWN = [
+  ["There is an account problem", "check its billing", { status: 403 }],
+  ["that name is scheduled for deletion", "still holds the name"],
   ["Unable to create, got status 201", "That status means success"],
   ['A resource with the ID "/a/b" already exists', `\`terraform import 'acme_widget.all["a"]' /a/b\``, CREATE],
   ['The resource "$(id);x" already exists', `'$(id);x'\``, CREATE],
@@ -37,6 +39,7 @@ for (const [text, advice, more] of KNOWN)
   test(`${text} → ${advice}`, () => assert.match(knownAdvice({ text, ...more }) ?? "", advice));
 
 const UNKNOWN = [
+  "the resize on the host failed: got timeout",
   "unexpected status 2010",
   "cannot write https://example.test/a?timeout=90",
   "cannot write a?b=c&timeout=90",

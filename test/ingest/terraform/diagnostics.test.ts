@@ -17,6 +17,7 @@ const OVERRIDES = boxed(
 ).replace("Error", "Warning");
 
 testFindings([
+  ["a heading ends a pasted error", "Error: Bad size\n\n### Steps\nRun it.\n", [{ details: undefined }]],
   [
     "a box that was pasted as one line is read",
     REPLACED.split("\n").slice(1, 4).join(" "),
@@ -87,6 +88,26 @@ testFindings([
     "another program's list is none",
     `${ADDRESS}: Creation complete after 1s\nErrors:\n* my_script.sh: line too long\n`,
     [],
+  ],
+  [
+    "a box's lines that a terminal broke are joined",
+    `│ Error: making it:\nthe size is odd\n│\n│   with ${ADDRESS},\n│   on main.tf line 2, in resource\n"acme_widget" "main":\n│\n╵\n`,
+    [{ message: "making it: the size is odd", details: undefined, source: { file: "main.tf", line: 2 } }],
+  ],
+  [
+    "a remark between two pieces of a box is not",
+    "│ Error: Bad size\n\nand further down:\n│ It is odd.\n",
+    [{ message: "Bad size", details: ["It is odd."] }],
+  ],
+  [
+    "a broken source line is no part of the reason",
+    'Error: Bad size\n\n  on main.tf line 2, in resource\n"acme_widget" "main":\n   2: resource\n',
+    [{ address: ADDRESS, details: undefined }],
+  ],
+  [
+    "a provider's own error names it",
+    boxed("Cannot sign in", '  with provider["example.test/acme/acme"],'),
+    [{ details: ["In the set-up of the provider acme/acme."] }],
   ],
 ]);
 

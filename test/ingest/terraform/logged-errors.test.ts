@@ -68,6 +68,24 @@ testFindings([
   ],
   ["but not an apply", failed(command("apply"), "Resource precondition failed").end().text, [{ rule: "run-failed" }]],
   ["and a test's other errors count", failed(command("test"), "the size is odd").end().text, [{ rule: "run-failed" }]],
+  [
+    "a provisioner's error gets the failure to connect before it",
+    failed(
+      started().entry("ERROR", "connection error: dial tcp 192.0.2.1:22: i/o timeout"),
+      "file provisioner error",
+    ).end().text,
+    [{ details: /192.0.2.1:22: i\/o timeout/, advice: /was not reached/ }],
+  ],
+  [
+    "but not one that was overcome",
+    failed(
+      started()
+        .entry("ERROR", "connection error: dial tcp 192.0.2.1:22: i/o timeout")
+        .entry("DEBUG", "starting remote command: true"),
+      "remote-exec provisioner error",
+    ).end().text,
+    [{ details: undefined }],
+  ],
 ]);
 
 test.run();

@@ -1,5 +1,5 @@
 import { test } from "uvu";
-import { failed, started, testFindings } from "../../support/failures.js";
+import { failed, oldLog, started, testFindings, trace } from "../../support/failures.js";
 import { Log } from "../../support/logs.js";
 
 const handshake = () =>
@@ -25,6 +25,15 @@ testFindings([
     "one that is killed during it was probably out of memory",
     failed(killed(started()), "Plugin did not respond").text,
     [{ advice: /was killed, most often for want of memory/ }],
+  ],
+  [
+    "a panic that an old core relays under its own logger is a crash",
+    oldLog(
+      ...trace("read").map((line) => `[DEBUG] plugin: terraform: ${line}`),
+      "[ERROR] root: eval: *terraform.EvalApplyPost, err: unexpected EOF",
+      "[DEBUG] plugin: /bin/terraform: plugin process exited",
+    ),
+    [{ rule: "crash", details: ["In acme.read at api.go:41."] }],
   ],
 ]);
 
