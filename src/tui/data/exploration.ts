@@ -126,11 +126,10 @@ export class Exploration {
 
   /** `silence` is the time since the last line came. */
   private listInFlight(silence: number): void {
-    for (const work of this.scan.waits(silence)) {
-      const { address, unit } = work;
-      for (const exchange of work.exchanges) this.requests.showInFlight({ ...exchange, address, unit });
-      this.resources.showInFlight(work);
-    }
+    const works = this.scan.waits(silence);
+    // The requests come first, for they reveal the secrets that a resource's row may quote.
+    this.requests.showInFlight(works);
+    this.resources.showInFlight(works);
   }
 
   private finished(report: Report): void {

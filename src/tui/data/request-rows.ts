@@ -1,3 +1,4 @@
+import type { InFlight } from "../../correlate/in-flight.js";
 import type { Exchange } from "../../model/exchange.js";
 import type { Position } from "../../model/position.js";
 import { type ExchangeRecord, type Redacted, Redactor } from "../../redact/redactor.js";
@@ -26,6 +27,7 @@ export class RequestRows {
   private readonly shelf = new Shelf<Exchange>();
   private readonly unfinished: Unfinished<ExchangeRow>;
   private readonly inFlight = new WeakMap<ExchangeRow, Exchange>();
+  private readonly unanswered = new Map<Exchange, InFlight>();
   /** The last records that were shown, for as long as no secret is learnt. */
   private readonly records = new Map<ExchangeRow, Redacted<ExchangeRecord>>();
   private knownSecrets = 0;
@@ -47,18 +49,14 @@ export class RequestRows {
   add(exchange: Exchange): void {
     const row = rowOf(exchange, this.shelf.put(forShelf(exchange)));
     this.table.measure(row);
+    this.unanswered.delete(exchange);
     this.unfinished.settle(keyOf(exchange), row);
   }
 
-  /** Lists an exchange that is not final, unless it was handed on already, as a poll or a batch may have been. */
-  showInFlight(exchange: Exchange): void {
-    const listed = this.at(exchange.request.at);
-    if (listed && !this.inFlight.has(listed)) return;
-    this.redactor.finder.inExchange(exchange);
-    this.redactor.learnIds(exchange);
-    const row = rowOf(exchange, -1);
-    this.table.measure(row);
-    this.inFlight.set(this.unfinished.show(keyOf(exchange), row), exchange);
+  /** Lists the exchanges of work in flight, and the responses that have come to those of earlier calls. */
+  showInFlight(works: readonly InFlight[]): void {
+    for (const [exchange, work] of this.unanswered) if (exchange.response) this.show(exchange, work);
+    for (const work of works) for (const exchange of work.exchanges) this.show(exchange, work);
   }
 
   finish(): void {
@@ -98,6 +96,23 @@ export class RequestRows {
     return all
       .slice(start, Number.isFinite(endLine) ? end : Math.min(end, start + NEARBY))
       .filter((row) => row.address === from.address && row.unit === from.unit);
+  }
+
+  private show(exchange: Exchange, work: InFlight): void {
+    const { address, unit } = work;
+    const listed = this.at(exchange.request.at);
+    const known = listed && this.inFlight.get(listed);
+    this.unanswered.delete(exchange);
+    // A poll or a batch may have been handed on already.
+    if (listed && !known) return;
+    if (!exchange.response) this.unanswered.set(exchange, work);
+    if (known && known.response === exchange.response && known.address === address) return;
+    const latest = { ...exchange, address, unit };
+    this.redactor.finder.inExchange(latest);
+    this.redactor.learnIds(latest);
+    const row = rowOf(latest, -1);
+    this.table.measure(row);
+    this.inFlight.set(this.unfinished.show(keyOf(latest), row), latest);
   }
 
   private exchangeOf(row: ExchangeRow): Exchange {

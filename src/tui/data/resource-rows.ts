@@ -60,7 +60,13 @@ export class ResourceRows {
     if (span) this.unfinished.settle(keyOf(span), Object.assign(span, { serial }));
   }
 
-  showInFlight(work: InFlight): void {
+  showInFlight(works: readonly InFlight[]): void {
+    // A log file has no line for an operation's end, so its row may stand long after its last answer.
+    for (const row of this.unfinished.listed) row.why = "no request is outstanding, and its end is not in the log yet";
+    for (const work of works) this.show(work);
+  }
+
+  private show(work: InFlight): void {
     const { kind, unit, address, action, exchanges, wait, why } = work;
     const { file, line, time: start = 0 } = work.start ?? exchanges[0]?.request.at ?? wait.at;
     if (!address) return;

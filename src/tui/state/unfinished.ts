@@ -6,6 +6,10 @@ export class Unfinished<T extends object> {
 
   constructor(private readonly listing: Listing<T>) {}
 
+  get listed(): Iterable<T> {
+    return this.rows.values();
+  }
+
   /** Lists a row, or brings the one of the same key up to date, and returns the one that is listed. */
   show(key: string, latest: T): T {
     const row = this.rows.get(key);

@@ -44,4 +44,19 @@ test("a request and its resource are listed while they are in flight, and once w
   assert.match(ui.press("3").selected(), /^ +acme_widget.main +update .*━/);
 });
 
+test("with no console, an answered request stops being called unanswered before its change is judged", async () => {
+  const [data, chunks] = [new Exploration({}), new PassThrough()];
+  const ui = driver(data, { width: 200 }).press("3");
+  const reading = data.watch({ name: "<stdin>", chunks }, {});
+  const log = new Log().begin().apply().request("PUT", PATH, { size: 2 });
+  chunks.write(log.text);
+  await until(() => ui.text().includes("has no answer"), ui.text);
+  log.lines = [];
+  chunks.write(log.response(200, { size: 2 }).text);
+  await until(() => /no request is outstanding[\s\S]*widgets\/w1 200/.test(ui.text()), ui.text);
+  assert.not.match(ui.text(), "has no answer");
+  chunks.end();
+  await reading;
+});
+
 test.run();
