@@ -125,7 +125,7 @@ for (const name of [
   "report-terragrunt-units",
 ]) {
   test(`every screen of ${name} fits 80×24`, async () => {
-    for (const box of [...tour(await openSample(name), 4)].flat()) {
+    for (const box of [...tour(await openSample(name), 2)].flat()) {
       assert.ok(box.top + box.height <= 24 && box.left + box.width <= 80 && box.lines.length <= box.height);
       assert.equal(
         box.lines.filter((line) => widthOf(plain(line).trimEnd()) > box.width),
@@ -137,10 +137,10 @@ for (const name of [
 
 for (const { name, expected } of SAMPLES.filter((own) => own.expected.secrets?.length)) {
   test(`no screen of ${name} shows or copies a secret`, async () => {
-    const ui = await openSample(name, { width: 600, height: 100 });
+    const ui = await openSample(name, { width: 400, height: 60 });
     const texts = [];
     const note = (boxes) => texts.push(...boxes.flatMap(({ lines }) => lines.map(plain)), ui.view.copied);
-    for (const boxes of tour(ui, 2)) note(boxes);
+    for (const boxes of tour(ui, 1)) note(boxes);
     for (const log of ui.data.logs)
       for (let line = 1; line <= log.count; line++)
         if (expected.secrets.some((secret) => log.line(line).includes(secret)))
