@@ -20,7 +20,8 @@ export interface Style {
 const NARROW = /^[\0-~\xa0-\xac\xae-\u02ff…•›←-↓≡─━│✗✓]*$/;
 /** A column holds at most so many code units, so that a heap of combining marks is cut like any other text. */
 const UNITS_PER_COLUMN = 16;
-const NO_BREAK_SPACE = "\xa0";
+/** One that a text lacks stands in for a space that must not break. ASCII is far quicker to measure than U+00A0. */
+const GLUES = ["~", "^", "|", "\xa0"];
 
 // Their Unicode tables take longer to load than a small log takes to scan, so they wait until some text needs them.
 const load = createRequire(import.meta.url);
@@ -65,8 +66,9 @@ export function wrapPainted(text: string, width: number, options: Parameters<typ
 export function wrap(text: string, width: number): string[] {
   const room = Math.max(10, width);
   if (widthOf(text) <= room) return [text];
-  const glued = text.replace(/`[^`]+`/g, (code) => (code.length < room ? code.replaceAll(" ", NO_BREAK_SPACE) : code));
-  return wrapPainted(glued, room).map((line) => line.replaceAll(NO_BREAK_SPACE, " "));
+  const glue = GLUES.find((char) => !text.includes(char)) ?? " ";
+  const glued = text.replace(/`[^`]+`/g, (code) => (code.length < room ? code.replaceAll(" ", glue) : code));
+  return wrapPainted(glued, room).map((line) => line.replaceAll(glue, " "));
 }
 
 /** How many code units at one end of a text fit into a width, in whole characters. */
