@@ -77,7 +77,7 @@ export class Correlator implements SharedByRuns {
         run.timing.pluginStarted(event.provider);
         break;
       case "plugin-exit":
-        run.pluginExited(event.provider);
+        run.pluginExited(event.provider, event.at);
         break;
       case "planned":
         run.planned(event.change);
@@ -87,6 +87,9 @@ export class Correlator implements SharedByRuns {
         break;
       case "apply-end":
         run.end(event);
+        break;
+      case "applying":
+        run.applying(event);
         break;
       case "progress":
         run.progress(event);

@@ -1,9 +1,10 @@
+import { withoutKeys } from "../model/address.js";
 import type { Note } from "../model/coverage.js";
 import type { Operation, Wait } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { counted } from "../model/text.js";
 import type { OpenOperation, RequestGroup } from "./attribution/owner.js";
-import { doingText, sameCall, senderText, waitOf, waitText } from "./waits.js";
+import { doingText, keepsFailing, sameCall, senderText, waitOf, waitText } from "./waits.js";
 
 /** The notes name this many, and count the rest. */
 const MOST_NAMED = 5;
@@ -19,9 +20,12 @@ export interface InFlight extends Pick<Operation, "kind" | "unit" | "address" | 
 
 /** Whether requests show by themselves that their sender is still at work, where nothing would mark its end. */
 function isLive({ on, exchange, tries, lasted = 0 }: Wait, now: number | undefined): boolean {
-  if (on !== "poll") return on !== "unknown";
+  if (on === "response" || on === "unknown") return on === "response";
   const quiet = (now ?? 0) - (exchange?.response?.at.time ?? now ?? 0);
-  return tries > 2 && lasted - quiet >= 2_000 && quiet <= 5_000 + (3 * (lasted - quiet)) / tries;
+  const busy = lasted - quiet;
+  // A back-off doubles, so its next pause may be as long as all before it. A poll keeps its pace.
+  if (on === "retry") return quiet <= 10_000 + 2 * busy;
+  return tries > 2 && busy >= 2_000 && quiet <= 5_000 + (3 * busy) / tries;
 }
 
 /** What an open operation waits for, if the log shows that it has not finished. */
@@ -58,8 +62,9 @@ export function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | unde
         now,
         last.clues.request.at,
       );
-    // Several resources may well make the same read, and that is no poll.
-    if (wait && isLive(wait, now) && (wait.on !== "poll" || tries.length === 1)) waits.set(last, wait);
+    // Several resources may well make the same read, and a few of those are no poll.
+    if (wait && isLive(wait, now) && (wait.on !== "poll" || tries.length === 1 || wait.tries >= 10))
+      waits.set(last, wait);
   }
   return waits;
 }
@@ -83,22 +88,29 @@ export class GraphWaits {
     this.awaited.delete(address);
   }
 
+  clear(): void {
+    this.awaited.clear();
+  }
+
   /** Those of the latest round that wait for no other, each with the first and the last line that says so. */
   latest(): [address: string, first: Moment, last: Moment][] {
     const round =
       [...this.awaited.values()].reduce((most, { last }) => Math.max(most, last.time ?? 0), 0) - GRAPH_ROUND_MS;
+    const expanded = new Set([...this.awaited.keys()].filter((address) => address.endsWith("]")).map(withoutKeys));
     return [...this.awaited]
+      .filter(([address]) => !expanded.has(address))
       .filter(([address, { last }]) => (last.time ?? 0) >= round && (this.blocked.get(address) ?? round - 1) < round)
       .map(([address, { first, last }]) => [address, first, last]);
   }
 }
 
-/** Says what was in flight when a log ended, the longest wait first. */
-export function inFlightNotes(flying: InFlight[]): Note[] {
+/** Says what was in flight when a log ended, the longest wait first. What keeps failing is a finding instead. */
+export function inFlightNotes(all: InFlight[]): Note[] {
+  const flying = all.filter(({ wait }) => !keepsFailing(wait));
   const named = flying.toSorted(
     (one, other) => (other.wait.elapsed ?? other.wait.lasted ?? 0) - (one.wait.elapsed ?? one.wait.lasted ?? 0),
   );
-  const notes = named.slice(0, MOST_NAMED).map((work): Note => {
+  const notes = named.slice(0, MOST_NAMED).map((work, at): Note => {
     const { wait, why } = work;
     const hint = wait.exchange
       ? ""

@@ -63,6 +63,8 @@ export class Run {
   private groupWaits = new Map<RequestGroup, Wait>();
   private interruptedAt: Moment | undefined;
   private toldOfInterrupt = false;
+  /** The log has the line that follows "Starting apply", and so that one adds nothing. */
+  private namesActions = false;
   private cutOff = false;
   private sawWindows = false;
 
@@ -128,6 +130,13 @@ export class Run {
   start({ address, action, id, logged, at }: EventOf<"apply-start">): void {
     this.active = true;
     let open = this.latest.get(address);
+    if (action !== "Read" && logged) this.namesActions = true;
+    if (open?.started && !open.operation.action && !open.ended && action !== "Read") {
+      open.operation.action = action;
+      open.operation.change = this.plans.of(address, action, id);
+      this.applied.add(`${action} ${address}`);
+      this.startedIn ??= at.file;
+    }
     if (open?.operation.action !== action) {
       if (action === "Read") {
         if ((this.read.get(address) ?? at.file) !== at.file) return;
@@ -145,6 +154,16 @@ export class Run {
     open.onConsole ||= !logged;
     if (open.operation.start?.time === undefined || logged) open.operation.start = this.timed(at);
     this.identify(open, id);
+  }
+
+  applying({ address, at }: EventOf<"applying">): void {
+    if (this.timing.phase !== "apply") this.phase("apply");
+    const latest = this.latest.get(address);
+    if (this.namesActions || (latest?.onConsole && !latest.ended)) return;
+    const open = this.begin(address);
+    this.traffic.attributor.index.add(open);
+    open.started = true;
+    open.operation.start = at;
   }
 
   progress({ address, action, id, elapsed, at }: EventOf<"progress">): void {
@@ -219,9 +238,10 @@ export class Run {
   }
 
   /** A log file has no completion lines at DEBUG, so the provider's exit is what ends its changes. */
-  pluginExited(provider: string): void {
-    this.timing.pluginExited(provider);
+  pluginExited(provider: string, at: Moment): void {
+    this.timing.pluginExited(provider, at);
     const running = this.timing.runningPlugins;
+    if (!running.length) this.graphWaits.clear();
     const wasItsOwn = (open: OpenOperation): boolean =>
       serves(provider, open.provider) &&
       !running.some((other) => serves(other, open.provider)) &&
@@ -268,7 +288,9 @@ export class Run {
       if (wait && (stands(wait) || open.onConsole))
         ofOperations.set(open, stands(wait) ? wait : { ...wait, on: "unknown" });
     }
-    const ofGroups = [...waitsOfGroups(this.traffic.attributor.groups, now)].filter(([, wait]) => stands(wait));
+    const ofGroups = [...waitsOfGroups(this.traffic.attributor.groups, now)].filter(
+      ([{ clues }, wait]) => stands(wait) && !this.timing.hasOutlived(clues.request),
+    );
     return [ofOperations, new Map(ofGroups)];
   }
 
@@ -424,7 +446,7 @@ export class Run {
       return fitting.length === 1 && fitting[0] === operation;
     });
     const happened = open.started || open.wrote || open.ended;
-    if (happened && action && action !== "Read") {
+    if (happened && (action ? action !== "Read" : open.started)) {
       this.applied.add(`${action} ${address}`);
       this.changed++;
     }

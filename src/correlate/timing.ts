@@ -1,4 +1,6 @@
 import { withoutKeys } from "../model/address.js";
+import type { Request } from "../model/exchange.js";
+import type { Position } from "../model/position.js";
 
 /** `idle`: no provider is running, as while Terraform waits for approval or works on the state. */
 export type Phase = "start-up" | "plan" | "apply" | "idle";
@@ -22,6 +24,8 @@ export class RunTiming implements RunTimes {
   readonly references = new Map<string, string>();
   /** How many processes of each provider are running. */
   private readonly plugins = new Map<string, number>();
+  /** The line on which each provider's last process exited. */
+  private readonly exits = new Map<string, Position>();
   private isIdle = false;
 
   get runningPlugins(): string[] {
@@ -48,11 +52,20 @@ export class RunTiming implements RunTimes {
     this.isIdle = false;
   }
 
-  pluginExited(provider: string): void {
+  pluginExited(provider: string, at: Position): void {
     const running = (this.plugins.get(provider) ?? 0) - 1;
     if (running > 0) this.plugins.set(provider, running);
-    else this.plugins.delete(provider);
+    else {
+      this.plugins.delete(provider);
+      this.exits.set(provider, at);
+    }
     this.isIdle = running === 0 && !this.plugins.size && this.phase !== "start-up";
+  }
+
+  /** Whether the provider that sent a request has exited since, and so waits for nothing. */
+  hasOutlived({ call, at }: Request): boolean {
+    const exit = this.exits.get(call.provider);
+    return exit?.file === at.file && exit.line > at.line;
   }
 
   vertex(name: string, references: string): void {

@@ -1,5 +1,14 @@
 /* What a piece of work that has not finished is waiting for, from its requests, and that in words. */
-import { type Exchange, hasFailed, isRead, isTransient, type Request, sameRequest } from "../model/exchange.js";
+import {
+  type Exchange,
+  hasFailed,
+  isRead,
+  isThrottled,
+  isTransient,
+  type Request,
+  type Response,
+  sameRequest,
+} from "../model/exchange.js";
 import type { Operation, Wait } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { counted, oneLine } from "../model/text.js";
@@ -12,6 +21,7 @@ import { failureIn } from "./errors/failed-poll.js";
 const LOOP = 3;
 /** A try that has been unanswered for this long is no longer just the next of a series. */
 const SILENT_MS = 30_000;
+const MINUTE = 60_000;
 const STATE = /"\w{0,20}(?:[sS]tat(?:e|us)|[pP]hase)"\s*:\s*"([\w -]{1,40})"|<\w{0,20}[sS]tat(?:e|us)>([\w -]{1,40})</;
 
 /** A retry may differ in its body, by a token or a version. */
@@ -62,15 +72,34 @@ export function waitOf(
   return unanswered.length ? wait("response", unanswered) : { ...wait("unknown", [last]), tries: 0 };
 }
 
+/** A limit on how much may exist, which waiting does not lift, though some APIs give it the status of throttling. */
+function isQuota(response: Response): boolean {
+  const words = `${apiErrorCodeOf(response)} ${apiMessageOf(response)}`;
+  return /quota/i.test(words) && !/rate|per (?:second|minute)|throttl/i.test(words);
+}
+
+/** Whether a call has failed more often, or for longer, than healthy runs see it do. */
+export function keepsFailing({ on, exchange, tries, lasted = 0 }: Wait): boolean {
+  const response = exchange?.response;
+  if (!response) return on === "response" && tries >= 3 && lasted >= MINUTE;
+  if (on === "poll") return tries > 1 && failureIn(response) !== undefined;
+  if (on !== "retry") return false;
+  // Throttling passes, and so does a refusal while another object settles.
+  const mayPass = isThrottled(response) ? !isQuota(response) : (response.status ?? 0) < 500;
+  return mayPass ? tries >= 5 && lasted >= 2 * MINUTE : tries >= 5 || (tries >= 3 && lasted >= MINUTE);
+}
+
 /** `RunInstances`, or `GET /v1/things/a`. */
 export function callText({ method, path, call }: Request): string {
-  return call.action ?? `${method} ${path}`.trim();
+  return call.action || `${method} ${path}`.trim();
 }
 
 /** `500 InsufficientCapacity: There is none`, in the API's own words. */
 export function refusalText({ response }: Exchange): string {
   const [code, message] = response ? [apiErrorCodeOf(response), apiMessageOf(response)] : [];
-  const status = [response?.status, code !== message && code].filter(Boolean).join(" ");
+  const status = [response?.status, (code !== message && code) || (!message && response?.statusText)]
+    .filter(Boolean)
+    .join(" ");
   return message ? `${status}: ${oneLine(message)}` : status;
 }
 
@@ -85,7 +114,8 @@ function pollText({ response }: Exchange): string {
 /** What is waited for and why, as a clause. */
 export function waitText({ on, exchange, tries, lasted }: Wait): string {
   if (!exchange) return "the log shows no request of it";
-  const call = callText(exchange.request);
+  const { origin } = exchange.request;
+  const call = callText(exchange.request) + (on === "response" && origin ? ` at ${origin}` : "");
   const span = lasted ? formatDuration(lasted) : undefined;
   const often = `${tries === 1 ? "once" : counted(tries, "time")}${span && tries > 1 ? ` in ${span}` : ""}`;
   switch (on) {
@@ -112,7 +142,7 @@ const DOING = {
 /** `being created`, with how long it has been at it. */
 export function doingText({ kind, action }: Pick<Operation, "kind" | "action">, { elapsed }: Wait): string {
   const reading = kind === "refresh" ? "being refreshed" : kind === "read" ? "being read" : "at work";
-  const doing = action && action !== "Read" ? DOING[action] : reading;
+  const doing = action && action !== "Read" ? DOING[action] : kind === "apply" ? "being applied" : reading;
   return elapsed ? `${doing} after ${formatDuration(elapsed)}` : doing;
 }
 

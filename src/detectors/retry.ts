@@ -6,10 +6,11 @@ import type { Rule } from "./rule.js";
 export const retry: Rule = {
   name: "retry",
   summary: "Requests failed for a moment and were tried again.",
-  check({ exchanges, errors }) {
-    const retried = errors.length
-      ? []
-      : exchanges.slice(0, -1).filter(({ response }) => response && isTransient(response));
+  check({ exchanges, errors, wait }) {
+    const retried =
+      errors.length || wait?.on === "retry"
+        ? []
+        : exchanges.slice(0, -1).filter(({ response }) => response && isTransient(response));
     if (!retried.length) return [];
     const throttled = retried.some(({ response }) => response && isThrottled(response));
     return [

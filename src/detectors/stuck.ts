@@ -1,31 +1,12 @@
 import { apiErrorCodeOf, apiMessageOf } from "../correlate/api-message.js";
 import { failureIn } from "../correlate/errors/failed-poll.js";
-import { callText, doingText, senderText, waitText } from "../correlate/waits.js";
-import { type Exchange, isRead, isThrottled, type Response } from "../model/exchange.js";
+import { callText, doingText, keepsFailing, senderText, waitText } from "../correlate/waits.js";
+import { type Exchange, isRead } from "../model/exchange.js";
 import type { Evidence } from "../model/finding.js";
 import type { Operation, Wait } from "../model/operation.js";
 import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { knownAdvice } from "./failure/known.js";
 import type { Rule, Verdict } from "./rule.js";
-
-const MINUTE = 60_000;
-
-/** A limit on how much may exist, which waiting does not lift, though some APIs give it the status of throttling. */
-function isQuota(response: Response): boolean {
-  const words = `${apiErrorCodeOf(response)} ${apiMessageOf(response)}`;
-  return /quota/i.test(words) && !/rate|per (?:second|minute)|throttl/i.test(words);
-}
-
-/** Whether a call has failed more often, or for longer, than healthy runs see it do. */
-function keepsFailing({ on, exchange, tries, lasted = 0 }: Wait): boolean {
-  const response = exchange?.response;
-  if (!response) return on === "response" && tries >= 3 && lasted >= MINUTE;
-  if (on === "poll") return tries > 1 && failureIn(response) !== undefined;
-  if (on !== "retry") return false;
-  // Throttling passes, and so does a refusal while another object settles.
-  const mayPass = isThrottled(response) ? !isQuota(response) : (response.status ?? 0) < 500;
-  return mayPass ? tries >= 5 && lasted >= 2 * MINUTE : tries >= 5 || (tries >= 3 && lasted >= MINUTE);
-}
 
 function adviceFor({ on, exchange }: Wait): string {
   const response = exchange?.response;
@@ -41,14 +22,12 @@ function adviceFor({ on, exchange }: Wait): string {
   const text = failure?.reason ?? apiMessageOf(response) ?? "";
   return (
     knownAdvice({ text, status: failure ? undefined : response.status, code: apiErrorCodeOf(response) }) ??
-    (failure
-      ? "The object has failed and the provider goes on polling: stop the run, and mend what the API names."
-      : "The provider will go on trying until its timeout: stop the run, and mend what the API names.")
+    `The provider goes on ${failure ? "polling an object that has failed" : "trying"} until its timeout, so waiting does not help. Mend what the API names, then run again.`
   );
 }
 
 function evidenceOf({ exchange, at }: Wait): Evidence[] {
-  if (!exchange) return [lineEvidence("error", at, "still at work")];
+  if (!exchange) return [lineEvidence("warning", at, "still at work")];
   return [requestEvidence("request", exchange), ...(exchange.response ? [responseEvidence("response", exchange)] : [])];
 }
 

@@ -19,6 +19,8 @@ export type LogEvent =
   | { type: "apply-start"; address: string; action: Action; id?: string; logged: boolean; at: Moment }
   /** `took`: the milliseconds in "complete after". */
   | { type: "apply-end"; address: string; action?: Action; id?: string; took?: number; at: Moment }
+  /** A change starts. Only the next line names its action, and a log at level INFO lacks that line. */
+  | { type: "applying"; address: string; at: Moment }
   /** "Still creating...", with the milliseconds that have elapsed. */
   | { type: "progress"; address: string; action: Action; id?: string; elapsed: number; at: Moment }
   /** A vertex is added to a graph. Both texts are as core logs them, `references` without its brackets. */

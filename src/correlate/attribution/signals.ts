@@ -16,6 +16,9 @@ import { segmentsOf, type Tokens, Weight } from "./tokens.js";
 /** The lead over the runner-up that decides a request. */
 export const MARGIN = 2;
 
+/** No line of a provider is relayed later than this. */
+const LATEST_LINE_MS = 30_000;
+
 /** What an owner has in common with the clues. */
 export interface Match {
   owner: Owner;
@@ -155,6 +158,16 @@ export const SIGNALS: readonly Row[] = [
           ))
         ? RULED_OUT
         : 0;
+    },
+  },
+  {
+    name: "the requests went on long after the resource had finished",
+    weigh({ open }, { clues }) {
+      const [ended, sent] = [
+        open?.ended ? open.operation.end?.time : undefined,
+        clues.exchanges.at(-1)?.request.at.time,
+      ];
+      return ended !== undefined && sent !== undefined && sent - ended > LATEST_LINE_MS ? RULED_OUT : 0;
     },
   },
   {

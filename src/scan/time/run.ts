@@ -91,7 +91,7 @@ export function runStatsOf(
     wall_ms: wall,
     estimated: start === undefined && wall !== null,
     phases,
-    chain: chain.map((link) => {
+    chain: chain.filter(lengthOf).map((link) => {
       const { address, kind, action = null } = link.span;
       return { address, kind, action, duration_ms: lengthOf(link) };
     }),
