@@ -6,7 +6,7 @@ import { textOf, withoutRequestIds } from "./errors/api-text.js";
 const PLUGIN_LOST =
   /^(?:Plugin did not respond|Request cancelled|Plugin error|rpc error: code = (?:Unavailable|Canceled)|unexpected EOF$|The \S+ plugin crashed!)|error reading from server: |transport is closing|connection (?:is shut down|refused)/;
 const HALTED =
-  /^(?:execution halted|Request cancelled|operation canceled)|context canceled|^[\w-]+ provisioner error$/i;
+  /^(?:execution halted|Plugin did not respond|Request cancelled|operation canceled)|context canceled|^[\w-]+ provisioner error$/i;
 
 /** Whether an error may say only that the provider's process was gone. */
 export function isPluginLost({ summary }: Diagnostic): boolean {

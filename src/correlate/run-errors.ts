@@ -127,12 +127,14 @@ export class RunErrors {
     const hasReason = this.assigned.length > 0;
     for (const error of this.details.unclaimed)
       if (!hasReason || this.unexplained.has(this.addressOf(error) ?? "")) this.assign(error);
-    const [sign = from("wrapper")[0]] = from("walk");
-    if (sign && !this.count && !this.assigned.length) this.assign(sign);
+    if (this.count || this.assigned.length) return;
+    const named = from("walk").filter(({ address }) => address);
+    for (const sign of named.length ? named : [...from("walk"), ...from("wrapper")].slice(0, 1)) this.assign(sign);
   }
 
   private mayBeToldBetter(error: Diagnostic): boolean {
     const { source, address, vertex, bare } = error;
+    if (source === "walk" && error.partialAddress) return true;
     if (source !== "console") return source === "wrapper" || (!address && !vertex);
     // Before the run has done anything, a bare error may be an earlier step's.
     return bare === true && !this.hooks.isActive() && !isPluginLost(error);

@@ -6,6 +6,17 @@ const DESTROYING = `${ADDRESS}: Destroying... [id=w-100]\nacme_gadget.b: Destroy
 
 testFindings([
   [
+    "after an interrupt, the errors that it caused are not reported",
+    failed(
+      failed(
+        started().entry("WARN", "terraform: Stop called, initiating interrupt sequence"),
+        "waiting: context canceled",
+      ),
+      "Plugin did not respond",
+    ).end().text,
+    [{ rule: "stuck" }],
+  ],
+  [
     "an error in the log and on the console is one finding",
     failed(failed(started(), "no such zone"), "no such zone", `${ADDRESS} (expand)`).end().text +
       boxed("no such zone", `  with ${ADDRESS},`, "", "Zones are listed online."),

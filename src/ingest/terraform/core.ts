@@ -6,7 +6,7 @@ import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import type { Sink } from "../sink.js";
 import { parseWarning } from "./inconsistency.js";
-import { LoggedErrors } from "./logged-errors.js";
+import { LoggedErrors, SUBGRAPH_FAILED } from "./logged-errors.js";
 import { PluginProcesses } from "./plugin-process.js";
 import { parseProblem } from "./problem.js";
 import { readWalkEntry } from "./walk.js";
@@ -22,6 +22,7 @@ const TRACE_START = new RegExp(TRACE_STARTS, "y");
 export function mattersAtTrace(line: string, start: number): boolean {
   const first = line.charCodeAt(start);
   // Only a resource instance's vertex has no suffix in parentheses.
+  if (first === 118 && line.charCodeAt(line.length - 1) === 115) return line.endsWith(SUBGRAPH_FAILED);
   if (first === 118)
     return line.slice(-VISITED.length) === VISITED && line.charCodeAt(line.length - VISITED.length - 1) !== 41;
   TRACE_START.lastIndex = start;

@@ -11,6 +11,8 @@ import type { PluginProcesses } from "./plugin-process.js";
 import { readProgress } from "./progress.js";
 import { resourceOf, vertexAt } from "./walk.js";
 
+/** From 0.14 until core logs errors, this is all that says which resource a plan failed on. */
+export const SUBGRAPH_FAILED = ": dynamic subgraph encountered errors";
 const APPLY_ERRORED = new RegExp(`^(${ADDRESS}): apply errored, but [^:]*: (.*)`, "u");
 /** Up to 0.13. The steps that only hold others repeat their errors, and an early exit or a warning is logged as one. */
 const EVAL_ERROR =
@@ -58,6 +60,8 @@ export class LoggedErrors {
     if (message.startsWith('vertex "')) {
       const [name = "", rest = ""] = vertexAt(detach(message), "vertex ".length) ?? [];
       if (rest.startsWith(" error: ")) this.begin(rest.slice(" error: ".length), resourceOf(name), name);
+      else if (rest === SUBGRAPH_FAILED && resourceOf(name))
+        this.sign("Reading or planning it failed", resourceOf(name), true);
     } else if (message.startsWith("checkPlannedChange: ")) {
       const [, to, from] = ACTION_CHECK.exec(detach(message)) ?? [];
       if (from) this.actions = from === to ? undefined : { from, to, at: this.now() };
@@ -108,9 +112,12 @@ export class LoggedErrors {
     return true;
   }
 
-  private sign(summary: string, address?: string): void {
+  private sign(summary: string, address?: string, partialAddress?: boolean): void {
     if (!this.testing)
-      this.sink.emit({ type: "error", diagnostic: { summary, detail: "", address, source: "walk", at: this.now() } });
+      this.sink.emit({
+        type: "error",
+        diagnostic: { summary, detail: "", address, partialAddress, source: "walk", at: this.now() },
+      });
   }
 
   private begin(summary: string, address: string | undefined, vertex?: string): void {

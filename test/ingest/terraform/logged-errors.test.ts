@@ -7,7 +7,19 @@ const TAINTED = `maybeTainted: ${ADDRESS} encountered an error during creation, 
 const SKIPPED = 'dag/walk: upstream of "root" errored, so skipping';
 const command = (name) => new Log().begin().entry("INFO", `CLI command args: []string{"${name}"}`);
 
+const SUBGRAPH = `vertex "${ADDRESS} (expand)": dynamic subgraph encountered errors`;
+
 testFindings([
+  [
+    "a plan's errored walk names its resource",
+    new Log().begin().entry("TRACE", SUBGRAPH).entry("TRACE", SKIPPED).end().text,
+    [{ address: ADDRESS, advice: /console only/ }],
+  ],
+  [
+    "unless an instance's own error is known",
+    new Log().begin().entry("TRACE", SUBGRAPH).end().text + boxed("the size is odd", `  with ${ADDRESS}[0],`),
+    [{ address: `${ADDRESS}[0]` }],
+  ],
   [
     "an error's later lines are its detail",
     failed(started(), "creating failed:").console("", "Reason: the size is odd").end().text,
