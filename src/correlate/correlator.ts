@@ -98,7 +98,7 @@ export class Correlator implements SharedByRuns {
         run.vertex(event);
         break;
       case "graph-wait":
-        run.graphWaits.add(event.address, event.waiter, event.at);
+        run.watch.graph.add(event.address, event.waiter, event.at);
         break;
       case "interrupt":
         run.interrupt(event.at);
@@ -133,7 +133,7 @@ export class Correlator implements SharedByRuns {
 
   /** The work that has not finished, and what it waits for. `ahead`: the milliseconds since the last line came. */
   waits(ahead = 0): InFlight[] {
-    return [...this.runs.values()].flatMap((run) => run.waits(ahead));
+    return [...this.runs.values()].flatMap((run) => (run.finished ? [] : run.watch.inFlight(ahead)));
   }
 
   /** The input has ended at `at`. */

@@ -6,7 +6,7 @@ import type { LogEvent } from "../model/event.js";
 import type { Request } from "../model/exchange.js";
 import { isHousekeeping } from "../model/intent.js";
 import { LIMITS } from "../model/limits.js";
-import type { Operation, Wait } from "../model/operation.js";
+import type { Operation } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { counted } from "../model/text.js";
 import { serves } from "./attribution/candidates.js";
@@ -14,17 +14,16 @@ import { OpenOperation, type RequestGroup } from "./attribution/owner.js";
 import { Dispatcher } from "./dispatcher.js";
 import { addError } from "./failures.js";
 import { GraceQueue } from "./grace.js";
-import { GraphWaits, type InFlight, inFlightNotes, inFlightOf, waitOfOpen, waitsOfGroups } from "./in-flight.js";
+import { inFlightNotes } from "./in-flight.js";
 import type { SharedByRuns } from "./observer.js";
 import type { Plans } from "./plans.js";
 import { RunErrors } from "./run-errors.js";
 import { RunTiming } from "./timing.js";
 import { holdsWarnedField } from "./trace/tracer.js";
 import { Traffic } from "./traffic.js";
-import { isRefused } from "./waits.js";
+import { Watch } from "./watch.js";
+import { OpenOperations } from "./open-operations.js";
 
-/** Several times Terraform's parallelism, so that a read which is still going on is among them. */
-const MOST_READING = 64;
 /** An excerpt shows a few resources. With more, no request is matched with one by its fields alone. */
 const MOST_EXCERPTED = 32;
 
@@ -44,25 +43,16 @@ export class Run {
   readonly traffic: Traffic;
   readonly errors: RunErrors;
   readonly timing = new RunTiming();
-  readonly graphWaits = new GraphWaits();
+  readonly operations = new OpenOperations((open) => this.evict(open));
+  readonly watch = new Watch(this);
   private readonly dispatcher: Dispatcher;
   private readonly grace: GraceQueue;
-  private readonly open = new Set<OpenOperation>();
-  /** Reads that only the graph has announced. They are open once they have a request or a start. */
-  private readonly expected = new Set<OpenOperation>();
-  private readonly latest = new Map<string, OpenOperation>();
-  /** The open reads, the one that was heard of longest ago first. */
-  private readonly reading = new Set<OpenOperation>();
   /** Operations that are known from a warning or an error alone. */
   private readonly excerpted: Operation[] = [];
   /** The log, the console and CI may each tell of the same change. */
   private readonly applied = new Set<string>();
   /** The same for reads, with the file that told of each. One file may show a resource being read twice. */
   private readonly read = new Map<string, string>();
-  /** What requests without a resource were waiting for, when the run stopped. */
-  private groupWaits = new Map<RequestGroup, Wait>();
-  private interruptedAt: Moment | undefined;
-  private toldOfInterrupt = false;
   /** The log has the line that follows "Starting apply", and so that one adds nothing. */
   private namesActions = false;
   private cutOff = false;
@@ -71,7 +61,7 @@ export class Run {
   constructor(
     private readonly shared: SharedByRuns,
     readonly number: number,
-    private readonly unit: string | undefined,
+    readonly unit: string | undefined,
     readonly plans: Plans,
   ) {
     this.dispatcher = new Dispatcher(shared, number, unit);
@@ -87,8 +77,8 @@ export class Run {
     this.errors = new RunErrors(this.dispatcher, {
       fail: (address, error) => this.fail(address, error),
       isActive: () => this.active || this.hasVersionLine,
-      unfinished: () => this.unfinished().flatMap((open) => open.operation.address ?? []),
-      idOf: (address) => this.latest.get(address)?.operation.id,
+      unfinished: () => this.operations.unfinished.flatMap((open) => open.operation.address ?? []),
+      idOf: (address) => this.operations.at(address)?.operation.id,
     });
   }
 
@@ -108,7 +98,7 @@ export class Run {
     this.sawWindows = true;
     if (phase === "plan") this.plans.printed.clear();
     this.timing.enter(phase);
-    if (this.reading.size || this.expected.size) this.closeAll([...this.reading, ...this.expected]);
+    this.closeAll(this.operations.reads);
   }
 
   /** A plan's walk adds a vertex for each instance just before it is read, and a log file shows no other sign of that. */
@@ -116,40 +106,31 @@ export class Run {
     this.timing.vertex(name, references);
     if (this.timing.phase !== "plan" || this.read.has(name) || !isResourceAddress(name)) return;
     this.read.set(name, at.file);
-    if (!this.latest.has(name)) this.expected.add(this.expect(name, "Read"));
+    if (!this.operations.at(name)) this.expect(name, "Read");
   }
 
   planned(change: PlannedChange): void {
     this.active = true;
     const merged = this.plans.add(change);
-    const open = this.latest.get(change.address);
+    const open = this.operations.at(change.address);
     if (open && (open.operation.action ?? merged.action) === merged.action) open.operation.change = merged;
     this.dispatcher.submitPlan(merged);
   }
 
   start({ address, action, id, logged, at }: EventOf<"apply-start">): void {
     this.active = true;
-    let open = this.latest.get(address);
-    if (action !== "Read" && logged) this.namesActions = true;
-    if (open?.started && !open.operation.action && !open.ended && action !== "Read") {
-      open.operation.action = action;
-      open.operation.change = this.plans.of(address, action, id);
-      this.applied.add(`${action} ${address}`);
-      this.startedIn ??= at.file;
+    const latest = this.operations.at(address);
+    const isKnown = latest?.operation.action === action;
+    if (!isKnown && !this.isNews(address, action, at)) return;
+    // "Starting apply" has opened it, without its action.
+    const isUnnamed = latest?.started && !latest.ended && !latest.operation.action && action !== "Read";
+    const open = latest && (isKnown || isUnnamed) ? latest : this.expect(address, action, id);
+    if (action !== "Read") {
+      this.namesActions ||= logged;
+      const change = id || isUnnamed ? this.plans.of(address, action, id) : undefined;
+      if (isUnnamed) Object.assign(open.operation, { action, change });
     }
-    if (open?.operation.action !== action) {
-      if (action === "Read") {
-        if ((this.read.get(address) ?? at.file) !== at.file) return;
-        this.read.set(address, at.file);
-      } else {
-        if (this.applied.has(`${action} ${address}`)) return;
-        if (this.timing.phase !== "apply") this.phase("apply");
-        this.applied.add(`${action} ${address}`);
-        this.startedIn ??= at.file;
-      }
-      open = this.expect(address, action, id);
-    } else if (id && action !== "Read") this.plans.of(address, action, id);
-    this.keepOpen(open);
+    this.operations.activate(open);
     open.started = true;
     open.onConsole ||= !logged;
     if (open.operation.start?.time === undefined || logged) open.operation.start = this.timed(at);
@@ -158,7 +139,7 @@ export class Run {
 
   applying({ address, at }: EventOf<"applying">): void {
     if (this.timing.phase !== "apply") this.phase("apply");
-    const latest = this.latest.get(address);
+    const latest = this.operations.at(address);
     if (this.namesActions || (latest?.onConsole && !latest.ended)) return;
     const open = this.begin(address);
     this.traffic.attributor.index.add(open);
@@ -167,9 +148,9 @@ export class Run {
   }
 
   progress({ address, action, id, elapsed, at }: EventOf<"progress">): void {
-    const isNew = this.latest.get(address)?.operation.action !== action;
+    const isNew = this.operations.at(address)?.operation.action !== action;
     if (isNew) this.start({ type: "apply-start", address, action, id, logged: false, at });
-    const open = this.latest.get(address);
+    const open = this.operations.at(address);
     if (open?.operation.action !== action) return;
     open.operation.incomplete ||= isNew;
     open.operation.elapsed = elapsed;
@@ -177,8 +158,8 @@ export class Run {
   }
 
   end({ address, action, id, took, at }: EventOf<"apply-end">): void {
-    this.graphWaits.ended(address);
-    const open = this.latest.get(address);
+    this.watch.graph.ended(address);
+    const open = this.operations.at(address);
     if (!open || (action && open.operation.action !== action)) return;
     open.operation.elapsed = took ?? open.operation.elapsed;
     // Terraform lets what is in flight finish, if it can.
@@ -190,20 +171,15 @@ export class Run {
   }
 
   interrupt(at: Moment): void {
-    if (this.interruptedAt) return;
-    this.interruptedAt = at;
+    if (this.watch.interruptedAt) return;
+    this.watch.interruptedAt = at;
     this.errors.interrupted();
-    this.markWaits();
+    this.watch.stop();
   }
 
-  waits(ahead: number): InFlight[] {
-    if (this.finished) return [];
-    const { unit } = this;
-    const [ofOperations, ofGroups] = this.currentWaits(ahead);
-    return [
-      ...[...ofOperations].map(([{ operation }, wait]) => inFlightOf(operation, wait)),
-      ...[...ofGroups].map(([{ exchanges }, wait]) => inFlightOf({ kind: "message", unit, exchanges }, wait)),
-    ];
+  atWork(address: string): OpenOperation {
+    const action = this.timing.phase === "apply" ? undefined : "Read";
+    return this.operations.activate(this.operations.at(address) ?? this.expect(address, action));
   }
 
   request(request: Request): void {
@@ -211,13 +187,13 @@ export class Run {
     if (!this.sawWindows && !this.plans.isEmpty) {
       this.sawWindows = true;
       for (const { address, action } of this.plans.all().slice(0, LIMITS.openOperations)) {
-        if (action !== "Read" && !this.latest.has(address))
+        if (action !== "Read" && !this.operations.at(address))
           this.begin(address, action === "Replace" ? "Create" : action);
       }
     }
     const owner = this.traffic.request(request);
     if (!(owner instanceof OpenOperation)) return;
-    if (owner.operation.action === "Read") this.keepOpen(owner);
+    if (owner.operation.action === "Read") this.operations.activate(owner);
     else if (owner.wrote) this.dispatcher.tracer.wrote(owner.operation);
   }
 
@@ -229,7 +205,7 @@ export class Run {
       this.dispatcher.submit(operation);
       return;
     }
-    const latest = this.latest.get(address);
+    const latest = this.operations.at(address);
     const open = latest && latest.operation.action !== "Read" ? latest : this.begin(address);
     const { warnings } = open.operation;
     if (!warnings.slice(0, 100).some((other) => other.problems[0]?.text === problems[0]?.text))
@@ -241,35 +217,37 @@ export class Run {
   pluginExited(provider: string, at: Moment): void {
     this.timing.pluginExited(provider, at);
     const running = this.timing.runningPlugins;
-    if (!running.length) this.graphWaits.clear();
+    if (!running.length) this.watch.graph.clear();
     const wasItsOwn = (open: OpenOperation): boolean =>
       serves(provider, open.provider) &&
       !running.some((other) => serves(other, open.provider)) &&
       (open.exchanges[0]?.request.call.provider || provider) === provider;
     const isDone = ({ started, onConsole, ended, wrote, operation }: OpenOperation): boolean =>
       started ? !onConsole || ended : wrote || operation.action === "Read";
-    this.closeAll([...this.open, ...this.expected].filter((open) => isDone(open) && wasItsOwn(open)));
+    this.closeAll(this.operations.all.filter((open) => isDone(open) && wasItsOwn(open)));
   }
 
   /** Ends the run. `at` is the last line of the input if that is what ended it. */
   finish(at?: Moment, truncated = false): void {
     this.errors.flush(this.finished);
+    const { interruptedAt, told } = this.watch;
+    for (const address of this.errors.halted) if (!told.has(address)) this.atWork(address);
     const running = this.timing.runningPlugins.length > 0;
-    const unfinished = this.unfinished().length;
+    const unfinished = this.operations.unfinished.length;
     const isOver = !truncated && (this.finished || this.errors.any || (!running && !unfinished));
     // After an error the others go on, so it is the providers' exit that shows a failed run to be over.
-    const mayBeWaiting = !this.finished && !this.interruptedAt && (running || !this.errors.any);
-    const flying = mayBeWaiting ? this.markWaits() : [];
-    for (const open of this.open) open.operation.incomplete ||= this.mayLackLines(open, isOver);
+    const mayBeWaiting = !this.finished && !interruptedAt && (running || !this.errors.any);
+    const flying = mayBeWaiting ? this.watch.stop() : [];
+    for (const open of this.operations.active) open.operation.incomplete ||= this.mayLackLines(open, isOver);
     this.cutOff ||= !isOver;
-    this.closeAll([...this.open, ...this.expected]);
+    this.closeAll(this.operations.all);
     this.dispatcher.resubmit();
     this.traffic.attributor.flush();
-    if (this.interruptedAt && !this.toldOfInterrupt && !this.finished)
-      this.dispatcher.submit({ ...this.dispatcher.create(), interrupted: true, interruptedAt: this.interruptedAt });
+    if (interruptedAt && !told.size && !this.finished)
+      this.dispatcher.submit({ ...this.dispatcher.create(), interrupted: true, interruptedAt });
     const { observer } = this.shared;
     for (const note of inFlightNotes(flying)) observer.note(note);
-    if (at && !isOver && !this.interruptedAt) {
+    if (at && !isOver && !interruptedAt) {
       const left = unfinished ? `, with ${counted(unfinished, "change")} unfinished and unchecked` : "";
       const cause = truncated ? "The compressed log is cut off or damaged" : "The log is cut off";
       const message = `${cause}: it ends before the run does${left}.`;
@@ -279,64 +257,24 @@ export class Run {
     if (this.active) observer.run({ number, unit, changed, foreignPlan: this.plans.foreign, times });
   }
 
-  private currentWaits(ahead: number): [Map<OpenOperation, Wait>, Map<RequestGroup, Wait>] {
-    const now = this.timing.end === undefined ? undefined : this.timing.end + ahead;
-    const stands = ({ on, exchange }: Wait): boolean => on !== "response" || !this.traffic.mayBeAnswered(exchange);
-    const ofOperations = new Map<OpenOperation, Wait>();
-    for (const open of this.open) {
-      const wait = this.errors.hasLost(open.operation.address) ? undefined : waitOfOpen(open, now);
-      if (wait && (stands(wait) || open.onConsole))
-        ofOperations.set(open, stands(wait) ? wait : { ...wait, on: "unknown" });
-    }
-    const ofGroups = [...waitsOfGroups(this.traffic.attributor.groups, now)].filter(
-      ([{ clues }, wait]) => stands(wait) && !this.timing.hasOutlived(clues.request),
-    );
-    return [ofOperations, new Map(ofGroups)];
-  }
-
-  /** The run stops here: records with all that is in flight what it was waiting for. */
-  private markWaits(): InFlight[] {
-    for (const open of [...this.open, ...this.expected]) if (open.groups.size) this.traffic.attributor.settle(open);
-    for (const open of this.expected) if (open.exchanges.length) this.keepOpen(open);
-    if (!this.waits(0).length) {
-      for (const [address, first, last] of this.graphWaits.latest()) {
-        const open =
-          this.latest.get(address) ?? this.expect(address, this.timing.phase === "apply" ? undefined : "Read");
-        this.keepOpen(open);
-        open.operation.start ??= first;
-        open.progressAt = last;
-      }
-    }
-    const [ofOperations, ofGroups] = this.currentWaits(0);
-    for (const [{ operation }, wait] of ofOperations) operation.wait = wait;
-    this.groupWaits = ofGroups;
-    return this.waits(0);
-  }
-
   /** A response without its request shows that a slice of the log is missing, and any open change may have lost more. */
   private gap(): void {
-    for (const { operation } of this.open) operation.incomplete = true;
+    for (const { operation } of this.operations.active) operation.incomplete = true;
   }
 
   /** Requests that are nobody's are judged by themselves, if they wrote, were one read, or were left waiting. */
   private abandoned(group: RequestGroup): void {
-    const wait = this.groupWaits.get(group);
+    const wait = this.watch.waitOf(group);
     const wrote = group.wrote && !isHousekeeping(group.clues.request);
     const { rpc } = group.clues.request.call;
     const read = rpc === "ReadResource" ? "refresh" : rpc === "ReadDataSource" ? "read" : undefined;
     if (!wait && !wrote && !read) return;
     const { exchanges, skippedPolls } = group;
     const operation = { ...this.dispatcher.create(), exchanges, skippedPolls, wait, incomplete: this.cutOff };
-    this.markInterrupted(operation);
+    this.watch.markInterrupted(operation);
     if (read) this.dispatcher.submit({ ...operation, kind: read, action: "Read" });
     else if (wrote) this.dispatcher.submitChange({ ...operation, kind: "apply" });
     else this.dispatcher.submit(operation);
-  }
-
-  private markInterrupted(operation: Operation): void {
-    if (!operation.wait || !this.interruptedAt) return;
-    operation.interrupted = this.toldOfInterrupt = true;
-    operation.interruptedAt = this.interruptedAt;
   }
 
   /** Without its end, or with the late lines after its end missing, a change is judged on Terraform's word alone. */
@@ -346,8 +284,17 @@ export class Run {
     return started && (!ended || (this.timing.end !== undefined && !this.errors.any));
   }
 
-  private unfinished(): OpenOperation[] {
-    return [...this.open].filter(({ started, ended, operation }) => started && !ended && operation.action !== "Read");
+  /** Notes that a piece of work starts. False if another part of the input has told of it. */
+  private isNews(address: string, action: Action, { file }: Moment): boolean {
+    if (action === "Read") {
+      if (!this.read.has(address)) this.read.set(address, file);
+      return this.read.get(address) === file;
+    }
+    if (this.applied.has(`${action} ${address}`)) return false;
+    if (this.timing.phase !== "apply") this.phase("apply");
+    this.applied.add(`${action} ${address}`);
+    this.startedIn ??= file;
+    return true;
   }
 
   private timed(at: Moment): Moment {
@@ -355,7 +302,7 @@ export class Run {
   }
 
   private begin(address: string, action?: Action): OpenOperation {
-    return this.keepOpen(this.expect(address, action));
+    return this.operations.activate(this.expect(address, action));
   }
 
   /** Makes an operation that requests may be given to. */
@@ -363,7 +310,7 @@ export class Run {
     const open = new OpenOperation(this.dispatcher.begin(address, action));
     if (action === "Read") open.prior = this.plans.priorOf(address);
     else open.operation.change = this.plans.of(address, action, id);
-    this.latest.set(address, open);
+    this.operations.expect(open);
     if (action) this.traffic.attributor.index.add(open);
     const givenId = this.shared.givenIds.get(address);
     // The id may be that of the object which this one replaces, so it is a hint for attribution and no more.
@@ -371,33 +318,15 @@ export class Run {
     return open;
   }
 
-  private keepOpen(open: OpenOperation): OpenOperation {
-    this.expected.delete(open);
-    if (this.open.add(open).size > LIMITS.openOperations) this.closeOldest(this.open);
-    if (open.operation.action !== "Read") return open;
-    this.reading.delete(open);
-    // Nothing marks the end of a refresh, so it is over once many others have been heard of, unless it is waiting.
-    if (this.reading.add(open).size <= MOST_READING) return open;
-    const [oldest = open] = this.reading;
-    this.reading.delete(oldest);
-    const last = oldest.exchanges.at(-1);
-    if (last && (!last.response || isRefused(last))) this.reading.add(oldest);
-    else this.close(oldest);
-    return open;
-  }
-
-  private closeOldest([oldest]: Set<OpenOperation>): void {
-    if (!oldest) return;
-    const { operation, ended, wrote, onConsole } = oldest;
+  private evict(open: OpenOperation): void {
+    const { operation, ended, wrote, onConsole } = open;
     // So many changes after its last response, a change whose end the log does not show is over.
-    if (!ended && operation.action !== "Read" && (!wrote || onConsole || this.traffic.awaitsResponse(oldest))) {
+    if (!ended && operation.kind === "apply" && (!wrote || onConsole || this.traffic.awaitsResponse(open))) {
       operation.incomplete = true;
-      if (operation.start)
-        this.shared.observer.note(
-          limitNote("the rest of an unfinished change", LIMITS.openOperations, operation.start),
-        );
+      const { start } = operation;
+      if (start) this.shared.observer.note(limitNote("the rest of an unfinished change", LIMITS.openOperations, start));
     }
-    this.close(oldest);
+    this.close(open);
   }
 
   private identify(open: OpenOperation, id: string | undefined): void {
@@ -409,7 +338,7 @@ export class Run {
   private fail(address: string, error: Diagnostic): void {
     this.active = true;
     if (this.dispatcher.amend(address, error)) return;
-    const open = this.latest.get(address) ?? this.begin(address);
+    const open = this.operations.at(address) ?? this.begin(address);
     addError(open.operation.errors, error);
     this.markEnded(open, error.at);
   }
@@ -419,7 +348,7 @@ export class Run {
     open.ended = true;
     open.operation.end = this.timed(at);
     // An instance that is new is not refreshed.
-    if (this.expected.has(open) && !open.groups.size && !open.operation.errors.length) {
+    if (this.operations.expected.has(open) && !open.groups.size && !open.operation.errors.length) {
       this.close(open);
       return;
     }
@@ -436,11 +365,10 @@ export class Run {
   }
 
   private close(open: OpenOperation): void {
-    if (!this.open.delete(open) && !this.expected.delete(open)) return;
+    if (!this.operations.remove(open)) return;
     const { operation } = open;
     const { address = "", action } = operation;
-    this.reading.delete(open);
-    if (this.latest.get(address) === open) this.latest.delete(address);
+    this.watch.closing(open);
     this.traffic.close(open, (exchanges) => {
       const fitting = this.excerpted.filter((warned) => holdsWarnedField(warned, exchanges));
       return fitting.length === 1 && fitting[0] === operation;
@@ -452,7 +380,6 @@ export class Run {
     }
     if (operation.change?.source === "given" && this.plans.foreign) operation.change = undefined;
     if (this.errors.hasLost(address)) Object.assign(operation, { lost: true, incomplete: true });
-    this.markInterrupted(operation);
     if (action !== "Read" || operation.errors.length) {
       if (happened || operation.wait) this.dispatcher.submitChange(operation);
     } else if (open.started || operation.exchanges.length || operation.wait) this.dispatcher.submitRead(operation);

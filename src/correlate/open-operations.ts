@@ -1,0 +1,69 @@
+import { LIMITS } from "../model/limits.js";
+import type { OpenOperation } from "./attribution/owner.js";
+import { isRefused } from "./waits.js";
+
+/** Several times Terraform's parallelism, so that a read which is still going on is among them. */
+const MOST_READING = 64;
+
+/** A run's operations that have not been judged yet, within the limits on them. */
+export class OpenOperations {
+  readonly active = new Set<OpenOperation>();
+  /** Reads that only the graph has announced. They become active with their first request or their start. */
+  readonly expected = new Set<OpenOperation>();
+  /** The active reads, the one that was heard of longest ago first. */
+  private readonly reading = new Set<OpenOperation>();
+  private readonly latest = new Map<string | undefined, OpenOperation>();
+
+  /** `evict` closes an operation to make room. */
+  constructor(private readonly evict: (open: OpenOperation) => void) {}
+
+  get all(): OpenOperation[] {
+    return [...this.active, ...this.expected];
+  }
+
+  get reads(): OpenOperation[] {
+    return [...this.reading, ...this.expected];
+  }
+
+  /** The changes that have started and not ended. */
+  get unfinished(): OpenOperation[] {
+    return [...this.active].filter(({ started, ended, operation }) => started && !ended && operation.kind === "apply");
+  }
+
+  at(address: string): OpenOperation | undefined {
+    return this.latest.get(address);
+  }
+
+  expect(open: OpenOperation): void {
+    this.expected.add(open);
+    this.latest.set(open.operation.address, open);
+  }
+
+  /** The log has shown the operation at work. */
+  activate(open: OpenOperation): OpenOperation {
+    this.expected.delete(open);
+    if (this.active.add(open).size > LIMITS.openOperations) this.evict(oldestOf(this.active) ?? open);
+    if (open.operation.action !== "Read") return open;
+    this.reading.delete(open);
+    if (this.reading.add(open).size <= MOST_READING) return open;
+    // Nothing marks the end of a refresh, so it is over once many others have been heard of, unless it is waiting.
+    const oldest = oldestOf(this.reading) ?? open;
+    const last = oldest.exchanges.at(-1);
+    this.reading.delete(oldest);
+    if (last && (!last.response || isRefused(last))) this.reading.add(oldest);
+    else this.evict(oldest);
+    return open;
+  }
+
+  /** False if it had been removed already. */
+  remove(open: OpenOperation): boolean {
+    if (!this.active.delete(open) && !this.expected.delete(open)) return false;
+    this.reading.delete(open);
+    if (this.latest.get(open.operation.address) === open) this.latest.delete(open.operation.address);
+    return true;
+  }
+}
+
+function oldestOf(operations: Set<OpenOperation>): OpenOperation | undefined {
+  return operations.values().next().value;
+}
