@@ -74,7 +74,7 @@ export class Correlator implements SharedByRuns {
       case "plugin-start":
         if (this.providers.size < LIMITS.sources)
           this.providers.set(event.provider, { name: event.source, version: event.version });
-        run.timing.pluginStarted(event.provider);
+        run.timing.pluginStarted(event.provider, event.at);
         break;
       case "plugin-exit":
         run.pluginExited(event.provider, event.at);

@@ -19,7 +19,7 @@ function providerOf(
   return named && (!plugin || named.includes("/")) ? { name: named, version: plugin?.version } : plugin;
 }
 
-function isDataSource(address: string): boolean {
+export function isDataSource(address: string): boolean {
   return address.includes("data.") && withoutKeys(address).split(".").at(-3) === "data";
 }
 

@@ -11,18 +11,18 @@ import type { Moment } from "../model/position.js";
 import { counted } from "../model/text.js";
 import { serves } from "./attribution/candidates.js";
 import { OpenOperation, type RequestGroup } from "./attribution/owner.js";
-import { Dispatcher } from "./dispatcher.js";
+import { Dispatcher, isDataSource } from "./dispatcher.js";
 import { addError } from "./failures.js";
 import { GraceQueue } from "./grace.js";
 import { inFlightNotes } from "./in-flight.js";
 import type { SharedByRuns } from "./observer.js";
+import { OpenOperations } from "./open-operations.js";
 import type { Plans } from "./plans.js";
 import { RunErrors } from "./run-errors.js";
 import { RunTiming } from "./timing.js";
 import { holdsWarnedField } from "./trace/tracer.js";
 import { Traffic } from "./traffic.js";
 import { Watch } from "./watch.js";
-import { OpenOperations } from "./open-operations.js";
 
 /** An excerpt shows a few resources. With more, no request is matched with one by its fields alone. */
 const MOST_EXCERPTED = 32;
@@ -178,7 +178,7 @@ export class Run {
   }
 
   atWork(address: string): OpenOperation {
-    const action = this.timing.phase === "apply" ? undefined : "Read";
+    const action = this.timing.phase === "plan" || isDataSource(address) ? "Read" : undefined;
     return this.operations.activate(this.operations.at(address) ?? this.expect(address, action));
   }
 

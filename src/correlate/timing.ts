@@ -24,7 +24,7 @@ export class RunTiming implements RunTimes {
   readonly references = new Map<string, string>();
   /** How many processes of each provider are running. */
   private readonly plugins = new Map<string, number>();
-  /** The line on which each provider's last process exited. */
+  /** The line on which each provider's last process exited. The backend, which has no name, is done when one starts. */
   private readonly exits = new Map<string, Position>();
   private isIdle = false;
 
@@ -47,7 +47,8 @@ export class RunTiming implements RunTimes {
     this.isIdle = false;
   }
 
-  pluginStarted(provider: string): void {
+  pluginStarted(provider: string, at: Position): void {
+    this.exits.set("", at);
     this.plugins.set(provider, (this.plugins.get(provider) ?? 0) + 1);
     this.isIdle = false;
   }
@@ -57,7 +58,7 @@ export class RunTiming implements RunTimes {
     if (running > 0) this.plugins.set(provider, running);
     else {
       this.plugins.delete(provider);
-      this.exits.set(provider, at);
+      this.exits.set(provider, at).set("", at);
     }
     this.isIdle = running === 0 && !this.plugins.size && this.phase !== "start-up";
   }

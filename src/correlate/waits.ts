@@ -142,7 +142,7 @@ const DOING = {
 /** `being created`, with how long it has been at it. */
 export function doingText({ kind, action }: Pick<Operation, "kind" | "action">, { elapsed }: Wait): string {
   const reading = kind === "refresh" ? "being refreshed" : kind === "read" ? "being read" : "at work";
-  const doing = action && action !== "Read" ? DOING[action] : kind === "apply" ? "being applied" : reading;
+  const doing = action && action !== "Read" ? DOING[action] : reading;
   return elapsed ? `${doing} after ${formatDuration(elapsed)}` : doing;
 }
 

@@ -61,7 +61,9 @@ export class Watch {
   closing({ operation, exchanges, groups }: OpenOperation): void {
     const { interruptedAt } = this;
     const { halted } = this.run.errors;
-    if (interruptedAt && !operation.wait && halted.has(operation.address ?? "")) {
+    const { address = "" } = operation;
+    // Of a replacement's two steps, the error is the later one's.
+    if (interruptedAt && !operation.wait && halted.has(address) && !this.run.operations.at(address)) {
       const [group, ...others] = [...groups].filter((candidate) => this.groupWaits.has(candidate));
       const suspects = group?.candidates.filter((open) => halted.has(open.operation.address ?? ""));
       if (group && !others.length && suspects?.length === 1) {
@@ -70,7 +72,10 @@ export class Watch {
       } else {
         const { start = interruptedAt, skippedPolls } = operation;
         const elapsed = (interruptedAt.time ?? 0) - (start.time ?? interruptedAt.time ?? 0);
-        operation.wait = { ...waitOf(exchanges, skippedPolls, interruptedAt.time, start), elapsed: Math.max(0, elapsed) };
+        operation.wait = {
+          ...waitOf(exchanges, skippedPolls, interruptedAt.time, start),
+          elapsed: Math.max(0, elapsed),
+        };
       }
     }
     this.markInterrupted(operation);
