@@ -22,6 +22,7 @@ const PHASES = new Map<string, "plan" | "apply">([
   ["Destroy", "apply"],
 ]);
 const REFERENCES = 'ReferenceTransformer: "';
+const STARTING = "Starting apply for ";
 const WALK = "Starting graph walk: walk";
 const NOT_REFRESHED = ": no state, so not refreshing";
 const WAITING = " is waiting for ";
@@ -66,6 +67,10 @@ export function readWalkEntry(message: string, now: () => Moment): LogEvent | un
   if (message.startsWith("refresh: ") && message.endsWith(NOT_REFRESHED)) {
     const address = detach(message.slice("refresh: ".length, -NOT_REFRESHED.length));
     return { type: "apply-end", address, action: "Read", id: undefined, at: now() };
+  }
+  if (message.startsWith(STARTING)) {
+    const address = resourceOf(detach(message.slice(STARTING.length)));
+    return address ? { type: "applying", address, at: now() } : undefined;
   }
   if (message.startsWith(WALK)) {
     const phase = PHASES.get(message.slice(WALK.length));

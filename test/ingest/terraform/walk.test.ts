@@ -12,6 +12,7 @@ const AT_TRACE = [
   ["readDataSource: data.a_b.c configuration is complete, so reading from provider", { address: "data.a_b.c" }],
 ];
 const OTHERS = [
+  ["Starting apply for a_b.c", { type: "applying", address: "a_b.c" }],
   [
     'ReferenceTransformer: "a_b.c (expand)" references: [a_b.d var.e]',
     { name: "a_b.c (expand)", references: "a_b.d var.e" },
