@@ -4,9 +4,10 @@ import { pairOff } from "./elements.js";
 import { DIFFERENT, IDENTICAL, type Likeness, likeIn, NOTATIONS, overall } from "./likeness.js";
 import { compareText } from "./text.js";
 
-/** The JSON document that a text holds, be it percent-encoded. */
+/** The JSON document that a text holds, be it percent-encoded or escaped once more. */
 export function documentOf(text: string): Json | undefined {
   const decoded = /^%(?:7B|5B)/i.test(text) ? urlDecoded(text) : text;
+  if (decoded.startsWith('{\\"')) return documentOf(decoded.replace(/\\(["/\\])/g, "$1"));
   if (!/^\s*[{[]/.test(decoded) || /[{[]{100}/.test(decoded)) return undefined;
   try {
     return JSON.parse(decoded) as Json;

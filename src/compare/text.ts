@@ -1,3 +1,4 @@
+import { isIPv6, SocketAddress } from "node:net";
 import { urlDecoded } from "../model/text.js";
 import { DIFFERENT, IDENTICAL, type Likeness, likeIn, NOTATIONS, type Notation } from "./likeness.js";
 import { completes, nameTheSame } from "./names.js";
@@ -13,8 +14,16 @@ function unescaped(text: string): string {
   return urlDecoded(text).replace(/\\([0-7]{3})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 8)));
 }
 
-/** A single host's prefix length, a range of one port, a protocol's number. */
-function plainNetwork(text: string): string {
+function shortIpv6(text: string): string {
+  const [address = "", ...length] = text.split("/");
+  return address.includes(":") && isIPv6(address)
+    ? [new SocketAddress({ address, family: "ipv6" }).address, ...length].join("/")
+    : text;
+}
+
+/** A single host's prefix length, a range of one port, a protocol's number, an IPv6 address's zeros. */
+function plainNetwork(given: string): string {
+  const text = shortIpv6(given);
   return PROTOCOLS.get(text) ?? text.replace(/(?<=[.:][\da-f]{0,4})\/(?:32|128)$/, "").replace(/^(\d{1,10})-\1$/, "$1");
 }
 

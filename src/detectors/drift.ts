@@ -1,4 +1,4 @@
-import { equivalent } from "../model/equivalence.js";
+import { mayBeSame } from "../compare/equivalence.js";
 import { formatPath } from "../model/path.js";
 import { lineEvidence, shortened } from "./evidence.js";
 import type { Rule } from "./rule.js";
@@ -6,11 +6,12 @@ import type { Rule } from "./rule.js";
 export const drift: Rule = {
   name: "drift",
   summary: "A refresh found the object different from the state.",
+  onlyInforms: true,
   check({ warnings }) {
     return warnings
       .filter(({ stage }) => stage === "refresh")
       .map(({ problems, at }) => {
-        const real = problems.filter(({ kind, was, now }) => kind !== "value" || !equivalent(was, now));
+        const real = problems.filter(({ kind, was, now }) => kind !== "value" || !mayBeSame(was, now));
         return {
           severity: "info",
           message: real.length

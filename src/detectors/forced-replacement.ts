@@ -1,9 +1,15 @@
+import { compare, missingFrom } from "../compare/equivalence.js";
+import { describeNotations, type Likeness, likeIn, NOTATIONS, overall } from "../compare/likeness.js";
 import type { PlannedChange } from "../model/change.js";
-import { equivalent, identical, missingFrom } from "../model/equivalence.js";
-import { formatPath, nameOf, type Path, valueAt } from "../model/path.js";
+import { formatPath, nameOf, type Path, startsWith, valueAt } from "../model/path.js";
 import { forEachLeaf, is, isShown, toJson, type Value } from "../model/value.js";
 import { lineEvidence } from "./evidence.js";
 import type { Rule, Verdict } from "./rule.js";
+
+/** With other separators a name is another name, and a member that a document has lost may have been removed. */
+const EDITS = [NOTATIONS.separators, NOTATIONS.defaults, NOTATIONS.hidden];
+
+type Words = [message: string, advice: string];
 
 function leavesOf(value: Value): Set<string> {
   const leaves = new Set<string>();
@@ -13,56 +19,63 @@ function leavesOf(value: Value): Set<string> {
 
 /** Whether a component, and not the user, chose the new value: none of the user's inputs holds it. */
 function isComputed({ component }: PlannedChange, planned: Value): boolean {
-  if (!component) return false;
+  if (!component || !isShown(planned) || is(planned, "sensitive")) return false;
   const inputs = leavesOf(component.inputs);
   return [...leavesOf(planned)].some((leaf) => !inputs.has(leaf)) || (!inputs.size && is(planned, "list"));
 }
 
-function isRespelled(change: PlannedChange, path: Path): boolean {
-  const [prior, planned] = [valueAt(change.prior, path), valueAt(change.planned, path)];
-  const known = [prior, planned].every((value) => toJson(value) !== undefined || is(value, "absent"));
-  return (
-    known &&
-    !identical(prior, planned) &&
-    equivalent(planned, prior) &&
-    equivalent(prior, planned) &&
-    !differsInCaseOnly(prior, planned)
-  );
+/** In which notations the old and the new value differ, if that is all. */
+function respellingAt(change: PlannedChange, path: Path): Likeness | undefined {
+  if (change.respaced?.some((own) => startsWith(own, path) && own.length === path.length))
+    return likeIn(NOTATIONS.space);
+  const likeness = compare(valueAt(change.planned, path), valueAt(change.prior, path));
+  return likeness.notations.length && !EDITS.some((notation) => likeness.notations.includes(notation))
+    ? likeness
+    : undefined;
 }
 
-/** A new name that differs in case or separators is a rename, although APIs often take such spellings for the same. */
-function differsInCaseOnly(prior: Value, planned: Value): boolean {
-  return (
-    typeof prior === "string" &&
-    typeof planned === "string" &&
-    /[-_]/.test(prior + planned) &&
-    prior.length === planned.length &&
-    prior.toLowerCase() !== planned.toLowerCase() &&
-    !prior.startsWith("{")
-  );
+function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Words | undefined {
+  const each = paths.map((path) => respellingAt(change, path));
+  const respelling =
+    respellingAt(change, [name]) ?? (each.every((one) => one !== undefined) ? overall(each) : undefined);
+  if (respelling) {
+    const isUnseen = change.respaced?.some(([first = ""]) => nameOf(first) === name);
+    return [
+      `the resource is replaced although the old and new value differ only in ${describeNotations(respelling)}`,
+      isUnseen
+        ? "The plan does not show the difference, which is probably a final newline or the spacing of JSON. Wrap the value in chomp(), trimspace() or jsonencode(jsondecode(...)), and the replacement goes away."
+        : "Write the value as the state has it, and the replacement goes away. The provider should not treat the two as different.",
+    ];
+  }
+  // A generated name changes because of a replacement, so defaults are the cause only where nothing else is.
+  if (change.changedDefaults?.length === change.replacePaths.length)
+    return [
+      "the resource is replaced over a default that the provider filled in, and that has changed",
+      "Your program does not set this, so the provider's version or its configuration has changed it. Set the old value yourself to keep the resource.",
+    ];
+  if (!isComputed(change, valueAt(change.planned, [name]))) return undefined;
+  return [
+    `the resource is replaced over a value that ${change.component?.type} computed`,
+    "If you did not change the component's inputs, something that it looks up has changed. Pass the value yourself to keep the resource.",
+  ];
 }
 
 function verdictOn(change: PlannedChange, name: string, paths: Path[]): Verdict {
-  const [prior, planned] = [valueAt(change.prior, [name]), valueAt(change.planned, [name])];
+  const { prior, planned } = change.changedDefaults?.find(({ path }) => formatPath(path) === name) ?? {
+    prior: valueAt(change.prior, [name]),
+    planned: valueAt(change.planned, [name]),
+  };
   const gone =
     is(prior, "list") && is(planned, "list") && toJson(planned) ? missingFrom(planned.items, prior.items) : [];
-  const removed = gone.flatMap((item) => (toJson(item) === undefined ? [] : [toJson(item) ?? null]));
-  const respelled = isRespelled(change, [name]) || paths.every((path) => isRespelled(change, path));
-  const computed = !respelled && isShown(planned) && !is(planned, "sensitive") && isComputed(change, planned);
+  const removed = gone.map(toJson).filter((item) => item !== undefined);
   const line = change.lines?.get(formatPath(paths[0] ?? [])) ?? change.lines?.get(name) ?? change.at.line;
-  const [message, advice] = respelled
-    ? [
-        "the resource is replaced although the old and new value mean the same",
-        "Write the value as the state has it, and the replacement goes away. The provider should not treat the two as different.",
-      ]
-    : computed
-      ? [
-          `the resource is replaced over a value that ${change.component?.type} computed`,
-          "If you did not change the component's inputs, something that it looks up has changed. Pass the value yourself to keep the resource.",
-        ]
-      : ["the resource is replaced because this attribute changed", "Nothing to do if you meant to replace it."];
+  const notMeant = whyNotMeant(change, name, paths);
+  const [message, advice] = notMeant ?? [
+    "the resource is replaced because this attribute changed",
+    "Nothing to do if you meant to replace it.",
+  ];
   return {
-    severity: respelled || computed ? "warning" : "info",
+    severity: notMeant ? "warning" : "info",
     attribute: name,
     message,
     advice,
@@ -79,15 +92,16 @@ function verdictOn(change: PlannedChange, name: string, paths: Path[]): Verdict 
 export const forcedReplacement: Rule = {
   name: "forced-replacement",
   summary: "A resource is replaced because of an attribute.",
-  check({ change, action, errors, warnings }) {
+  check({ kind, change }) {
     // A replacement is judged once, when it is planned, and not again for each step of its apply.
-    if (!change || action || errors.length || warnings.length) return [];
-    const names = new Set(change.replacePaths.flatMap(([first]) => (first === undefined ? [] : nameOf(first))));
+    if (kind !== "plan") return [];
+    const nameIn = ([first = ""]: Path): string => nameOf(first);
+    const names = new Set(change.replacePaths.filter(({ length }) => length).map(nameIn));
     return [...names].map((name) =>
       verdictOn(
         change,
         name,
-        change.replacePaths.filter(([first]) => nameOf(first ?? "") === name),
+        change.replacePaths.filter((path) => nameIn(path) === name),
       ),
     );
   },

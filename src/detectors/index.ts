@@ -8,6 +8,7 @@ import { inconsistentPlan } from "./inconsistent-plan.js";
 import { invalidPlan } from "./invalid-plan.js";
 import { invalidResult } from "./invalid-result.js";
 import { nullValue } from "./null-value.js";
+import { phantomDiff } from "./phantom-diff.js";
 import { retry } from "./retry.js";
 import type { Rule } from "./rule.js";
 import { runFailed } from "./run-failed.js";
@@ -17,6 +18,7 @@ import { vanished } from "./vanished.js";
 
 export const RULES: readonly Rule[] = [
   valueMismatch,
+  phantomDiff,
   inconsistentPlan,
   invalidPlan,
   invalidResult,
@@ -28,8 +30,12 @@ export const RULES: readonly Rule[] = [
   stuck,
   runFailed,
   drift,
-  retry,
+  { ...retry, onlyInforms: true },
 ];
+
+export function ruleNamed(name: string): Rule | undefined {
+  return RULES.find((rule) => rule.name === name);
+}
 
 /** Runs every rule on one operation. */
 export function detect(operation: Operation): Finding[] {

@@ -9,6 +9,8 @@ export interface Rule {
   name: string;
   /** One sentence on what it finds. */
   summary: string;
+  /** All of its findings are `info`, so a configured severity applies to those too. */
+  onlyInforms?: boolean;
   /** A pure function: it touches no file, clock or terminal. */
   check(operation: Operation): Verdict[];
 }

@@ -1,6 +1,7 @@
 import type { Operation } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
 import type { Observation, Trace } from "../model/trace.js";
+import { identical, isShown } from "../model/value.js";
 import { errorsOf } from "./errors.js";
 import { lineEvidence, shortened } from "./evidence.js";
 import { adviceFor, describeBlock, messageFor, valuesOf } from "./mismatch/describe.js";
@@ -82,11 +83,15 @@ export const valueMismatch: Rule = {
   check(operation) {
     const { traces, fields } = operation.followed;
     const verdicts = traces.length ? judge(operation).map((judged) => verdictOf(judged, operation)) : [];
-    const complainedOf = (field: string | undefined): boolean =>
-      traces.some(({ returned }) => returned.field === field);
-    verdicts.push(
-      ...fields.filter((trace) => isChangedByApi(trace) && !complainedOf(trace.returned.field)).map(verdictOnField),
-    );
+    const complainedOf = ({ sent, returned }: Trace): boolean =>
+      traces.some(
+        (other) =>
+          other.returned.field === returned.field ||
+          (isShown(other.sent.value) &&
+            other.sent.exchange === sent.exchange &&
+            (identical(other.sent.value, sent.value) || sent.field?.startsWith(other.sent.field ?? "\0"))),
+      );
+    verdicts.push(...fields.filter((trace) => isChangedByApi(trace) && !complainedOf(trace)).map(verdictOnField));
     const [error] = errorsOf(operation, "result");
     if (!error || verdicts.some(({ severity }) => severity !== "info")) return verdicts;
     const unnamed: Verdict = {

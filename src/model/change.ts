@@ -1,6 +1,6 @@
 import type { Path } from "./path.js";
 import type { Position } from "./position.js";
-import { is, isPrimitive, itemsOf, type Value } from "./value.js";
+import { forEachLeaf, is, isEmpty, isPrimitive, type Value } from "./value.js";
 
 /** Terraform's words. A replacement is applied as a Delete and a Create. */
 export type Action = "Create" | "Read" | "Update" | "Delete" | "Replace";
@@ -13,24 +13,31 @@ export interface FailedTest {
   at: Position;
 }
 
-/** A resource's id and its top-level values as text: enough to tell whether it manages a part of another's object. */
+/** A resource's id and its plain top-level values: enough to tell whether it manages a part of another's object. */
 export interface Neighbour {
   address: string;
   id?: string;
-  values: string[];
+  state: Value;
   at: Position;
 }
 
-export function neighbourOf(address: string, state: Value, at: Position): Neighbour {
-  const entries = is(state, "object") ? state.entries : new Map<string, Value>();
-  const values = [...entries.values()].flatMap((value) => (is(value, "list") ? itemsOf(value) : [value]));
+export function neighbourOf(address: string, whole: Value, at: Position): Neighbour {
+  const isPlain = (value: Value): boolean =>
+    !isEmpty(value) && (isPrimitive(value) || (is(value, "list") && value.items.every(isPrimitive)));
+  const entries = new Map(is(whole, "object") ? [...whole.entries].filter(([, value]) => isPlain(value)) : []);
   const id = entries.get("id");
   return {
     address,
     id: typeof id === "string" ? id : undefined,
-    values: values.filter((value) => value && isPrimitive(value)).map(String),
+    state: { kind: "object", entries, partial: true },
     at,
   };
+}
+
+export function valuesOf({ state }: Neighbour): string[] {
+  const values: string[] = [];
+  forEachLeaf(state, (leaf) => values.push(String(leaf)));
+  return values;
 }
 
 /** What a plan says of one resource. */
@@ -54,8 +61,8 @@ export interface PlannedChange {
   respaced?: Path[];
   /** The acceptance test that failed because this was planned after its apply. */
   test?: FailedTest;
-  /** Pulumi: the provider's defaults among the inputs, by name. */
-  defaults?: ReadonlySet<string>;
+  /** Pulumi: those of the paths that force a replacement whose new value the provider filled in, with both values. */
+  changedDefaults?: { path: Path; prior: Value; planned: Value }[];
   /** Pulumi: the component that made this resource, and the inputs that the user gave it. */
   component?: { type: string; inputs: Value };
   /** Pulumi: the outputs of a Read, as in an import. */

@@ -8,6 +8,7 @@ export type NoteCode =
   | "no-field"
   | "no-windows"
   | "no-apply"
+  | "unexplained"
   | "unattributed"
   | "cut-off"
   | "foreign-plan"
@@ -44,6 +45,21 @@ export interface UncheckedValue {
   reason: string;
 }
 
+/** Where a planned change comes from, the worst first. */
+export const CHANGE_KINDS = ["phantom", "unknown", "drift", "edit", "follows"] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
+export interface ExplainedChange {
+  address: string;
+  unit?: string;
+  attribute?: string;
+  kind: ChangeKind;
+  reason: string;
+}
+
+/** The changes of a plan that the inputs do not go on to apply, counted by kind. `explained` is there only when all is asked for. */
+export type PlanSummary = Record<ChangeKind | "changes", number> & { explained?: ExplainedChange[] };
+
 /** What the inputs held, and what they did not. The optional counts are missing from the reports of earlier releases. */
 export interface Coverage {
   verdict?: Verdict;
@@ -61,6 +77,7 @@ export interface Coverage {
   confirmed_values?: number;
   /** Listed only when all is asked for. */
   unchecked_values?: UncheckedValue[];
+  plan?: PlanSummary;
   requests: number;
   /** Findings of severity `info` that are not listed. */
   hidden: number;

@@ -5,7 +5,9 @@ import type { Json } from "./value.js";
 export const SEVERITIES = ["error", "warning", "info"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export type Cause = "sent-wrong" | "not-sent" | "api-changed" | "misread" | "unknown";
+export type MismatchCause = "sent-wrong" | "not-sent" | "api-changed" | "misread" | "unknown";
+export type PhantomCause = "normalised" | "api-default" | "not-returned" | "misread" | "contested" | "unknown";
+export type Cause = MismatchCause | PhantomCause;
 
 /** The four points that a value passes. */
 export const POINTS = ["planned", "sent", "returned", "stored"] as const;
@@ -16,13 +18,17 @@ export const FAULTY_POINT: Record<Cause, Point | undefined> = {
   "sent-wrong": "sent",
   "not-sent": "sent",
   "api-changed": "returned",
+  normalised: "returned",
+  "api-default": "returned",
+  "not-returned": "returned",
+  contested: undefined,
   misread: "stored",
   unknown: undefined,
 };
 
 /** A line that proves part of a finding. */
 export interface Evidence {
-  role: Point | "request" | "response" | "warning" | "error" | "plan" | "panic" | "frame";
+  role: Point | "request" | "response" | "warning" | "error" | "plan" | "apply" | "panic" | "frame";
   file: string;
   line: number;
   /** For an HTTP message: the request's method, path and action, and the response's status. */
@@ -45,6 +51,8 @@ export interface Finding {
   message: string;
   /** What to do next. */
   advice: string;
+  /** Configuration to paste into the resource, as HCL. */
+  remedy?: string;
   address?: string;
   attribute?: string;
   /** In place of the attribute, where only the traffic shows the value: its field in the request. */
@@ -73,7 +81,11 @@ export interface Finding {
   inferred?: boolean;
   /** The runs, counted from 1, in which it occurs, where the log holds several. */
   runs?: number[];
-  /** The same mismatch came back in a later run. */
+  /** Of severity `info`, and listed all the same: the inputs cannot tell whether it is a fault. */
+  doubtful?: boolean;
+  /** Another finding on the same attribute tells of the same event, and stands for both in a text report. */
+  restated?: boolean;
+  /** The same mismatch came back in a later run, or the change in a later plan. */
   perpetual?: boolean;
   /** The line of the configuration, where Terraform printed it. */
   source?: Position;

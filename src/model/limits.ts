@@ -35,6 +35,8 @@ export const LIMITS = {
   siblings: 8,
   /** Characters in the calls that a run keeps to learn from: once for refreshes, and once for changes. */
   examples: 8 * MIB,
+  /** Characters in the calls of a run's refreshes that are kept to explain its plan. */
+  refreshes: 32 * MIB,
   /** Providers, and Terragrunt units, in one log. */
   sources: 1_000,
   /** Distinct secrets. */

@@ -2,6 +2,7 @@ import type { Problem } from "./diagnostic.js";
 import type { Exchange } from "./exchange.js";
 import type { Path } from "./path.js";
 import type { Position } from "./position.js";
+import type { Review } from "./review.js";
 import { UNLOGGED, type Value } from "./value.js";
 
 /** How a field's value becomes its attribute's. */
@@ -70,6 +71,8 @@ export interface Followed {
   confirmed: Path[];
   /** Without a plan: the fields of writes that came back otherwise. Their `path` is the field's, and `planned` was sent. */
   fields: Trace[];
+  /** Of a planned change, once its run has ended. */
+  review?: Review;
   /** Follows every value, the healthy ones too. It costs many times as much. */
   every(): Trace[];
 }

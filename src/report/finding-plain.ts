@@ -1,4 +1,5 @@
 import { type Evidence, FAULTY_POINT, type Finding, POINTS } from "../model/finding.js";
+import { oneLine } from "../model/text.js";
 import { stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
 import { clipEnd } from "./layout.js";
@@ -30,7 +31,7 @@ export function differenceOf(finding: Finding, width: number): string[] {
 
 /** A finding as a few plain lines, for a tool that draws them itself. `related` goes before the advice. */
 export function plainLines(finding: Redacted<Finding>, related: readonly string[] = []): string[] {
-  const { advice, details = [], evidence } = finding;
+  const { advice, remedy, details = [], evidence } = finding;
   const values = POINTS.flatMap((point) => {
     const note = evidence.find(({ role }) => role === point)?.note;
     return note || finding[point] !== undefined ? `${point}: ${note ?? stringify(finding[point])}` : [];
@@ -40,7 +41,11 @@ export function plainLines(finding: Redacted<Finding>, related: readonly string[
   const middle = [...values, ...differenceOf(finding, LONGEST_LINE / 3), ...facts, ...related];
   const share = Math.min(LONGEST_LINE, Math.floor((MESSAGE - 2 * LONGEST_LINE) / middle.length) - 1);
   const shown = (line: string, width: number): string => clipEnd(printable(line.slice(0, 2 * width)), width);
-  return [titleOf(finding), ...middle.map((line) => shown(line, share)), shown(advice, LONGEST_LINE)];
+  return [
+    titleOf(finding),
+    ...middle.map((line) => shown(line, share)),
+    shown(remedy ? `${advice} ${oneLine(remedy.replace(/^ *#.*/gm, ""))}` : advice, LONGEST_LINE),
+  ];
 }
 
 /** The line at which it went wrong, for a tool that shows one place only. */

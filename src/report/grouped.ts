@@ -1,6 +1,6 @@
 // What `--all` adds is long and alike, so it is listed by reason and by type.
 import { partsOf } from "../model/address.js";
-import type { Coverage } from "../model/coverage.js";
+import type { ChangeKind, Coverage } from "../model/coverage.js";
 import type { Finding } from "../model/finding.js";
 import { withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
@@ -53,4 +53,23 @@ export function* uncheckedText({ unchecked_values: values = [] }: Redacted<Cover
     ...linesByType(own, style),
   ]);
   yield `${[style.bold("Planned values that no response confirmed"), ...lines].join("\n")}\n\n`;
+}
+
+export const KIND_WORDS: Record<ChangeKind, string> = {
+  phantom: "phantom",
+  unknown: "not known",
+  drift: "drift",
+  edit: "edit",
+  follows: "follows",
+};
+
+export function* planText({ plan }: Redacted<Coverage>, style: Style): Generator<string> {
+  if (!plan?.explained?.length) return;
+  const lines = plan.explained.flatMap(({ kind, unit, address, attribute, reason }) => {
+    const text = `${unit ? `[${unit}] ` : ""}${address}${attribute ? ` ${attribute}` : ""}: ${reason}`;
+    return wrap(printable(text), style.width - 13).map(
+      (line, index) => `  ${(index ? "" : KIND_WORDS[kind]).padEnd(11)}${line}`,
+    );
+  });
+  yield `${[style.bold("Where the planned changes come from"), ...lines].join("\n")}\n\n`;
 }

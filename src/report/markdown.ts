@@ -75,8 +75,8 @@ function pointRow(finding: Finding, point: Point): string[] {
 }
 
 function valuesOf(finding: Finding): string {
-  if (finding.rule === "value-mismatch" && finding.attribute) {
-    const rows = POINTS.map((point) => pointRow(finding, point));
+  if (finding.cause && finding.attribute) {
+    const rows = POINTS.filter((point) => point !== "sent" || !finding.remedy).map((point) => pointRow(finding, point));
     return table(["Step", "Value", "Where"], rows);
   }
   const keys = (["prior", ...POINTS, "removed"] as const).filter((key) => finding[key] !== undefined);
@@ -114,6 +114,8 @@ function describe(finding: Finding): string {
     valuesOf(finding),
     differenceText(finding),
     requestIdsText(finding),
+    finding.remedy &&
+      `**Remedy:** ${prose(clipEnd(finding.advice, 600))}\n\n${fenced(clipEnd(finding.remedy, LIST_BYTES), "hcl")}`,
     ...listed(facts).map((fact) => `**Note:** ${prose(clipEnd(fact, 600))}`),
   ];
   return paragraphs.filter(Boolean).join("\n\n");

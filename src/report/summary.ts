@@ -1,47 +1,64 @@
 // The verdict, the counts, and what could not be checked.
-import type { Coverage } from "../model/coverage.js";
+import { CHANGE_KINDS, type Coverage, type PlanSummary } from "../model/coverage.js";
 import type { Finding } from "../model/finding.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Report } from "../scan/scan.js";
+import { KIND_WORDS } from "./grouped.js";
 import { type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 
-function share(part: number, whole: number, noun: string): string {
-  if (part < whole) return `${withCommas(part)} of ${counted(whole, noun)}`;
-  return whole === 1 ? `the ${noun}` : `all ${counted(whole, noun)}`;
+function couldNotBe(done: string, part: number, whole: number, noun: string): string {
+  if (part < whole) return `${withCommas(part)} of ${counted(whole, noun)} could not be ${done}`;
+  return whole === 1 ? `the ${noun} could not be ${done}` : `none of the ${counted(whole, noun)} could be ${done}`;
 }
 
 function whatIsOpen(coverage: Coverage): string {
-  const { notes, changed_resources: changed, unchecked_resources: unchecked = 0 } = coverage;
+  const { plan, notes, changed_resources: changed, unchecked_resources: unchecked = 0 } = coverage;
   const { planned_values: planned = 0, confirmed_values: confirmed = 0 } = coverage;
   const has = (...codes: string[]): boolean => notes.some(({ code }) => codes.includes(code));
   if (has("cut-off", "in-flight")) return "the log ends before the run does";
+  if (plan?.unknown && !unchecked) return couldNotBe("explained", plan.unknown, plan.changes, "planned change");
   if (unchecked && notes.length === 1 && has("no-field") && confirmed)
-    return `${share(planned - confirmed, planned, "planned value")} could not be checked`;
+    return couldNotBe("checked", planned - confirmed, planned, "planned value");
   if (unchecked)
-    return `${share(unchecked, Math.max(changed, unchecked), "change")} could not be ${confirmed ? "fully " : ""}checked`;
+    return couldNotBe(confirmed ? "fully checked" : "checked", unchecked, Math.max(changed, unchecked), "change");
   return has("no-apply", "no-windows") ? "no change could be checked" : "not everything could be checked";
 }
 
 function headlineOf({ findings, coverage }: Report): string {
   const count = (severity: Finding["severity"]): number =>
-    findings.filter((finding) => finding.severity === severity).length;
+    findings.filter((finding) => finding.severity === severity && !finding.restated).length;
   const [errors, warnings] = [count("error"), count("warning")];
   if (errors || warnings)
     return [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean).join(", ");
+  const doubts = findings.filter(({ doubtful }) => doubtful).length;
+  if (doubts) return `Nothing certain, but ${counted(doubts, "change")} may come back in every plan`;
   return coverage.verdict === "clean" ? "No problems found" : `Nothing found, but ${whatIsOpen(coverage)}`;
 }
 
+function describePlan(plan: PlanSummary): string {
+  if (!plan.changes) return "no planned change";
+  const kinds = CHANGE_KINDS.filter((kind) => kind !== "unknown" && plan[kind]).map(
+    (kind) => `${withCommas(plan[kind])} ${KIND_WORDS[kind]}`,
+  );
+  return `${withCommas(plan.changes - plan.unknown)} of ${counted(plan.changes, "planned change")} explained${kinds.length ? ` (${kinds.join(", ")})` : ""}`;
+}
+
 function tallies({ findings, coverage }: Report): string[] {
-  const { hidden, hidden_kinds: kinds = 1, ignored, runs, changed_resources: changed, requests } = coverage;
+  const { plan, hidden, hidden_kinds: kinds = 1, ignored, runs, changed_resources: changed, requests } = coverage;
   const { planned_values: planned = 0, confirmed_values: confirmed = 0 } = coverage;
-  const infos = findings.filter(({ severity }) => severity === "info").length;
+  const infos = findings.filter(({ severity, doubtful }) => severity === "info" && !doubtful).length;
+  const doubts = findings.filter(({ doubtful }) => doubtful).length;
   return [
+    coverage.verdict === "findings" && doubts && `${withCommas(doubts)} to look at`,
     infos && `${withCommas(infos)} harmless`,
     hidden && `${counted(kinds, "kind")} of harmless warning hidden (--all)`,
     ignored && `${ignored} ignored by the configuration`,
     runs > 1 && counted(runs, "run"),
-    `${counted(changed, "changed resource")}, ${counted(requests, "request")}`,
+    plan && describePlan(plan),
+    plan && !changed
+      ? requests && counted(requests, "request")
+      : `${counted(changed, "changed resource")}, ${counted(requests, "request")}`,
     planned && `${withCommas(confirmed)} of ${counted(planned, "planned value")} confirmed`,
   ].filter((part) => typeof part === "string");
 }

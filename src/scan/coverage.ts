@@ -1,6 +1,13 @@
 import type { RunSummary } from "../correlate/observer.js";
 import { partsOf, withoutKeys } from "../model/address.js";
-import { type Coverage, limitNote, type Note, type NoteCode, type UncheckedValue } from "../model/coverage.js";
+import {
+  type Coverage,
+  limitNote,
+  type Note,
+  type NoteCode,
+  type PlanSummary,
+  type UncheckedValue,
+} from "../model/coverage.js";
 import { type Exchange, type HttpMessage, isWrite } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
@@ -12,7 +19,7 @@ import { countValues } from "./values.js";
 /** The note counts the rest, and `--all` lists them. */
 const MOST_NAMED = 3;
 
-type Counts = Omit<Coverage, "files" | "tool" | "providers" | "hidden" | "hidden_kinds" | "ignored">;
+type Counts = Omit<Coverage, "files" | "plan" | "tool" | "providers" | "hidden" | "hidden_kinds" | "ignored">;
 
 /** Counts what a scan saw, says what it could not check, and gives the verdict. */
 export class CoverageTally {
@@ -71,9 +78,10 @@ export class CoverageTally {
   }
 
   /** A run is clean only if there is nothing to note: every note says that something was not checked. */
-  summary(hasFindings: boolean): Counts {
-    const notes = [...this.notes, ...this.closingNotes()];
-    const isClean = !notes.length && !this.uncompared && !this.sawError;
+  summary(findings: readonly Finding[], plan?: PlanSummary): Counts {
+    const notes = [...this.notes, ...this.closingNotes(plan)];
+    const isClean = !notes.length && !this.uncompared && !this.sawError && !findings.some(({ doubtful }) => doubtful);
+    const hasFindings = findings.some(({ severity }) => severity !== "info");
     return {
       verdict: hasFindings ? "findings" : isClean ? "clean" : "inconclusive",
       runs: this.runs,
@@ -112,7 +120,7 @@ export class CoverageTally {
     }
   }
 
-  private *closingNotes(): Generator<Note> {
+  private *closingNotes(plan: PlanSummary | undefined): Generator<Note> {
     for (const [code, count] of this.noted) {
       if (count > LIMITS.notes)
         yield { code, message: `${counted(count - LIMITS.notes, "more note")} of the kind "${code}" left out.` };
@@ -136,7 +144,12 @@ export class CoverageTally {
         message: `No response confirms ${counted(count, "planned value")}, of ${named}. ${more}`,
       };
     }
-    if (this.changed) return;
+    if (plan?.unknown) {
+      const more = this.listsValues ? "" : " --all says why.";
+      const message = `For ${counted(plan.unknown, "planned change")} these inputs cannot show whether it will come back. The log of its apply and the plan after that would.${more}`;
+      yield { code: "unexplained", message };
+    }
+    if (this.changed || plan) return;
     if (this.sawUnplacedChange) {
       const capture = this.capture.isDebug
         ? "Capture the whole run, with 2>&1."

@@ -1,4 +1,5 @@
 import type { RunSummary } from "../correlate/observer.js";
+import { ruleNamed } from "../detectors/index.js";
 import type { Config } from "../model/config.js";
 import { type Finding, SEVERITIES } from "../model/finding.js";
 import { globMatches } from "../model/glob.js";
@@ -6,6 +7,7 @@ import type { Operation } from "../model/operation.js";
 import { stringify } from "../model/value.js";
 import { reasonOf } from "./fold.js";
 import { reasonsBehind } from "./reasons.js";
+import { withEventsJoined } from "./same-event.js";
 
 interface Entry {
   finding: Finding;
@@ -60,10 +62,6 @@ export class Findings {
     return this.ignoredKeys.size;
   }
 
-  add(operation: Operation, findings: Finding[]): Finding[] {
-    return this.take(operation, findings).shown;
-  }
-
   /** Takes an operation's findings in place of its earlier ones, and sorts them into shown and hidden. */
   take(operation: Operation, findings: Finding[]): { shown: Finding[]; harmless: Finding[] } {
     this.sawError ||= operation.panic !== undefined || operation.errors.some(({ source }) => source !== "wrapper");
@@ -71,9 +69,9 @@ export class Findings {
     const harmless: Finding[] = [];
     for (const finding of findings) {
       const { rule, address, attribute } = finding;
-      if (finding.severity !== "info" || rule === "drift" || rule === "retry")
+      if (finding.severity !== "info" || ruleNamed(rule)?.onlyInforms)
         finding.severity = this.config.severities?.[rule] ?? finding.severity;
-      if (finding.severity === "info" && !this.all) {
+      if (finding.severity === "info" && !finding.doubtful && !this.all) {
         const key = `${rule} ${address} ${attribute}`;
         if (!this.hiddenKeys.has(key)) this.hidden++;
         this.hiddenKeys.add(key);
@@ -83,9 +81,10 @@ export class Findings {
       else {
         const reasons = this.all && finding.severity !== "info" ? reasonsBehind(finding, operation) : [];
         if (reasons.length) finding.details = [...(finding.details ?? []), ...reasons];
-        const isOwnClaim =
-          rule === "forced-replacement" ||
-          (rule === "value-mismatch" && !finding.evidence.some(({ role }) => role === "stored" || role === "error"));
+        const cites = (role: string): boolean => finding.evidence.some((evidence) => evidence.role === role);
+        const isOwnClaim = cites("planned") && !cites("stored") && !operation.errors.length;
+        // A test that failed on its plan is all the reason that `--- FAIL` has.
+        this.sawError ||= operation.change?.test !== undefined;
         entries.push({
           finding,
           run: operation.run,
@@ -126,7 +125,7 @@ export class Findings {
     const merged = [...groups.values()]
       .filter((group) => group.some((entry) => this.stands(entry)))
       .flatMap((group) => this.merge(group) ?? []);
-    return merged.sort((one, other) => rank(one) - rank(other) || firstLine(one) - firstLine(other));
+    return withEventsJoined(merged).sort((one, other) => rank(one) - rank(other) || firstLine(one) - firstLine(other));
   }
 
   private isIgnored({ rule, address = "", attribute = "" }: Finding): boolean {
@@ -153,7 +152,7 @@ export class Findings {
     if (!this.manyRuns) return finding;
     const runs = [...new Set(group.map(({ run }) => run).filter(Boolean))].sort((one, other) => one - other);
     const recurs = runs.length > 1 && new Set(group.map(({ started }) => started)).size > 1;
-    if (!recurs || finding.rule !== "value-mismatch" || finding.severity === "info")
+    if (!recurs || !finding.cause || finding.remedy || finding.severity === "info")
       return { ...finding, runs: runs.length ? runs : undefined };
     const detail = `This is a perpetual diff: it came back in ${runs.length} runs, and applying again will not fix it.`;
     return { ...finding, runs, perpetual: true, details: [detail, ...(finding.details ?? [])] };

@@ -3,6 +3,7 @@ import type { Source } from "../ingest/input/source.js";
 import type { PulumiResources } from "../ingest/pulumi/resources.js";
 import { LogReader } from "../ingest/reader.js";
 import type { SecretFinder } from "../ingest/secrets/finder.js";
+import { isUrn } from "../model/address.js";
 import type { PlannedChange } from "../model/change.js";
 
 export interface Parts {
@@ -12,18 +13,26 @@ export interface Parts {
   planned: PlannedChange[];
 }
 
+interface SidePart {
+  planned: PlannedChange[];
+  onlyPlans: boolean;
+}
+
 /** Reads a part until it shows itself to be a debug log. If it never does, its plan is returned. */
 async function planOfSidePart(
   source: Source,
   finder: SecretFinder,
   resources: PulumiResources,
-): Promise<PlannedChange[] | undefined> {
+): Promise<SidePart | undefined> {
   const planned: PlannedChange[] = [];
+  const side = { planned, onlyPlans: true };
   const stop = new AbortController();
   const reader = new LogReader(
     (event) => {
       if (event.type === "planned") planned.push(event.change);
       else if (event.type === "request" || event.type === "phase") stop.abort();
+      else if (event.type === "error" || (event.type === "apply-start" && event.action !== "Read"))
+        side.onlyPlans = false;
     },
     finder,
     resources,
@@ -39,7 +48,7 @@ async function planOfSidePart(
     if (!stop.signal.aborted) throw error;
   }
   reader.end();
-  return stop.signal.aborted ? undefined : planned;
+  return stop.signal.aborted ? undefined : side;
 }
 
 /**
@@ -53,10 +62,21 @@ export async function orderParts(
 ): Promise<Parts> {
   if (sources.length < 2) return { sources: [...sources], planned: [] };
   const [logs, sides, planned]: [Source[], Source[], PlannedChange[][]] = [[], [], []];
+  let sawLog = false;
   for (const source of sources) {
     const plan = source.size === undefined ? undefined : await planOfSidePart(source, finder, resources);
-    (plan ? sides : logs).push(source);
-    planned.push(plan ?? []);
+    sawLog ||= !plan;
+    // A plan that is named before its apply stays there, or it would look like the same change coming back.
+    const isPlanFirst =
+      plan?.onlyPlans &&
+      !logs.length &&
+      !sides.length &&
+      plan.planned.some(({ source }) => source === "console") &&
+      !plan.planned.some(({ address }) => isUrn(address));
+    (plan && !isPlanFirst ? sides : logs).push(source);
+    planned.push(plan?.planned ?? []);
   }
+  // Terraform's consoles alone are runs, one after the other.
+  if (!sawLog && !planned.flat().some(({ address }) => isUrn(address))) return { sources: [...sources], planned: [] };
   return { sources: [...logs, ...sides], planned: planned.flat() };
 }

@@ -92,7 +92,8 @@ export class Calls {
   /** A provider also reads other objects, such as the parent, whose fields have the same names. */
   isAboutSubject({ request, response }: Exchange): boolean {
     const answer = response?.body.text ?? "";
-    if (request.call.action || !this.writes.length) return true;
+    if (request.call.action) return true;
+    if (!this.writes.length && !this.subject.identity.size) return true;
     const own = request.path.replace(/\/$/, "");
     const isRelated = this.writes.some((write) => {
       const written = write.request.path.replace(/:[a-zA-Z]+$|\/$/, "");

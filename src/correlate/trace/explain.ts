@@ -77,9 +77,30 @@ function undoing(
     const replaces =
       method === "PUT" && path === write.request.path && query === write.request.query && attribute.path.length === 1;
     return (
-      calls.request(next).complete && (replaces || (seen.sure && isShown(seen.value) && holdsPlanned(attribute, seen)))
+      calls.request(next).complete && (isShown(seen.value) ? seen.sure && holdsPlanned(attribute, seen) : replaces)
     );
   });
+}
+
+/** A write that only repeats what the API made of an earlier one, which had the planned value, is not the cause. */
+function beforeCopying(
+  attribute: Attribute,
+  copy: Sighting,
+  calls: Calls,
+  inWrites: Finder,
+  inReads: Finder,
+): Sighting | undefined {
+  const { writes, exchanges } = calls;
+  const earlier = copy.exchange && inWrites.sent(attribute, writes.slice(0, writes.indexOf(copy.exchange)));
+  if (!copy.exchange || !earlier?.exchange || !isShown(earlier.value) || !holdsPlanned(attribute, earlier))
+    return undefined;
+  const between = exchanges.slice(exchanges.indexOf(earlier.exchange) + 1, exchanges.indexOf(copy.exchange));
+  const { value } = inReads.read(attribute, between.reverse());
+  return isShown(value) &&
+    mayBeSame(value, copy.value) &&
+    !(isShown(attribute.prior) && mayBeSame(attribute.prior, value))
+    ? earlier
+    : undefined;
 }
 
 /** Follows attributes through the read before, the writes and the responses. Each step shows the next where to look. */
@@ -100,6 +121,8 @@ export function explain(
   });
   return (attribute) => {
     let sent = sentOf(attribute);
+    if (isShown(sent.value) && !holdsPlanned(attribute, sent))
+      sent = beforeCopying(attribute, sent, calls, inWrites, inReads) ?? sent;
     const wasSent = isShown(sent.value);
     const returned = inReads.returned(attribute, wasSent ? sent.exchange : undefined);
     const isLost =

@@ -24,6 +24,9 @@ import type { Scope } from "./fields.js";
 import { type Clues, hintFrom, type Match, matchAttributes } from "./match.js";
 import type { Hint } from "./signals.js";
 
+/** An id, a status and the like are all that a mere receipt holds. */
+const RECEIPT_FIELDS = 6;
+
 /** An observation, with how much speaks for its field and where to look in the next message. */
 export interface Sighting extends Observation {
   score?: number;
@@ -88,9 +91,9 @@ export class Finder {
   ) {}
 
   /** The attribute in the last write that carries it. */
-  sent(attribute: Attribute): Sighting {
+  sent(attribute: Attribute, writes = this.calls.writes): Sighting {
     const { calls } = this;
-    const setting = calls.writes.filter(({ request }) => !isRemoval(request));
+    const setting = writes.filter(({ request }) => !isRemoval(request));
     let best: Sighting | undefined;
     let unreadable: Exchange | undefined;
     let masking: Exchange | undefined;
@@ -126,7 +129,8 @@ export class Finder {
     const echo = calls.echoesResult(write) ? this.read(attribute, [write]) : NOT_SEEN;
     if (reads.length) return isShown(echo.value) && holdsPlanned(attribute, echo) ? echo : found;
     // A write's response need not hold the object at all.
-    return isShown(echo.value) || (echo.sure && attribute.path.length > 1) ? echo : NOT_SEEN;
+    const isObject = attribute.path.length > 1 || (calls.response(write)?.body?.reached.length ?? 0) > RECEIPT_FIELDS;
+    return isShown(echo.value) || (echo.sure && isObject) ? echo : NOT_SEEN;
   }
 
   /** The attribute in these responses, of which the first is the newest. */
@@ -174,7 +178,8 @@ export class Finder {
     const { field, blocks, sure, signals, score, place, conversion } = match;
     const isObject = is(attribute.planned, "object") || is(attribute.stored, "object");
     const items = blocks?.elements.map(({ json }) => fromJson(json));
-    const value: Value = items && field ? (isObject ? fromJson(field.json) : { kind: "list", items }) : match.value;
+    const isPlain = isObject || (Array.isArray(field?.json) && !items?.length);
+    const value: Value = items && field ? (isPlain ? fromJson(field.json) : { kind: "list", items }) : match.value;
     const text = (isWrite ? exchange.request : exchange.response)?.body.text ?? "";
     const strays = items ? strayBlocks(attribute, match, text) : strayValues(attribute, value);
     const hint = hintFrom(match, attribute, isWrite);

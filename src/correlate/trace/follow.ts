@@ -146,7 +146,8 @@ export class Follower {
     const problem = complaint?.problem;
     const isInPlan = !isNoise(attribute) && !is(valueAt(operation.change?.planned ?? UNLOGGED, path), "unlogged");
     const isUnwritten = this.wroteNothing && (!complaint || operation.exchanges.length > 0);
-    const mayBeElsewhere = operation.ambiguous && is(observed.sent.value, "absent");
+    const mayBeElsewhere =
+      (operation.ambiguous || (operation.inferred && !observed.sent.reason)) && is(observed.sent.value, "absent");
     return {
       path,
       shape,

@@ -15,6 +15,7 @@ import {
 } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 import { isEnvelope, isFreeForm } from "../conventions/envelopes.js";
+import { pairsAsMap } from "../conventions/pairs.js";
 import type { Attribute, Block, BlockList } from "./attributes.js";
 import { converted, valueFor } from "./coerce.js";
 import { align, areNamedApart, Leaves } from "./elements.js";
@@ -186,7 +187,12 @@ class Matcher {
     if (named) level.claimed.set(named, true);
     if (!this.wanted.has(attribute) && !items.some((item) => this.blocks.has(item))) return;
     const single = items.length === 1 ? items[0] : undefined;
-    const isObject = single?.path.length === attribute.path.length;
+    const isPairs =
+      named &&
+      single &&
+      ![...single.attributes.keys()].some((name) => /value$/i.test(name)) &&
+      pairsAsMap(named.json) !== undefined;
+    const isObject = single?.path.length === attribute.path.length || isPairs;
     const similar = best?.candidate.reached.field;
     const elements = named
       ? isObject
@@ -197,6 +203,7 @@ class Matcher {
           ? [similar]
           : []
         : this.unnamedElements(level, similar, list);
+    const known = this.clues.earlier?.(attribute)?.objects;
     const leavesOf = ({ json }: Field): Leaves => new Leaves().addJson(json);
     const isOnlyOne =
       named &&
@@ -208,7 +215,7 @@ class Matcher {
       ? [0]
       : elements.length
         ? align(
-            Array.from(items, (item) => item?.leaves()),
+            Array.from(items, (item, index) => item?.leaves().addJson(known?.[index] ?? null)),
             elements.map(leavesOf),
             named || isObject ? LEAST_IF_NAMED : LEAST_IF_UNNAMED,
           )
@@ -261,11 +268,16 @@ export function matchAttributes(
 
 /** What a match says of where to look in other bodies. A write that holds a rare planned value shows the field. */
 export function hintFrom(
-  { field, place, sure, value }: Match,
+  { field, place, sure, value, blocks }: Match,
   { planned }: Attribute,
   isWrite: boolean,
 ): Hint | undefined {
   if (!field || place === undefined || is(value, "absent")) return undefined;
   const holdsPlanned = isWrite && isDistinctive(planned) && !isEmpty(value) && mayBeSame(planned, value);
-  return { name: field.name, place, proven: sure || holdsPlanned };
+  return {
+    name: field.name,
+    place,
+    proven: sure || holdsPlanned,
+    objects: isWrite ? blocks?.aligned.map((at) => blocks.elements[at]?.json) : undefined,
+  };
 }

@@ -3,7 +3,7 @@ import { mayBeSame } from "../../compare/equivalence.js";
 import { differInUnit } from "../../compare/quantity.js";
 import { RULED_OUT, type Signal } from "../../model/signals.js";
 import { type Conversion, SAME_NAME } from "../../model/trace.js";
-import { is, isDistinctive, isShown, itemsOf, unmarked, type Value } from "../../model/value.js";
+import { is, isDistinctive, isShown, itemsOf, type Json, unmarked, type Value } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 import type { Attribute } from "./attributes.js";
 import type { Reached } from "./fields.js";
@@ -16,6 +16,8 @@ export interface Hint {
   /** More than one equal value speaks for it. */
   proven: boolean;
   conversion?: Conversion;
+  /** For a list of blocks: the object that each was, which may show more of it than the plan does. */
+  objects?: (Json | undefined)[];
 }
 
 export interface Candidate {

@@ -1,6 +1,6 @@
 // The one table that says at which step a value changed.
 import { mayBeSame } from "../../compare/equivalence.js";
-import type { Cause } from "../../model/finding.js";
+import type { MismatchCause } from "../../model/finding.js";
 import { SAME_NAME, type Trace } from "../../model/trace.js";
 import { isEmpty, isShown, itemsOf } from "../../model/value.js";
 import { inSameNotation, isChanged, kindOf, onlyLost, type Standing, standingOf } from "./standing.js";
@@ -10,7 +10,7 @@ type Test = (trace: Trace) => boolean;
 interface Row {
   sent: readonly Standing[];
   returned: readonly Standing[];
-  cause: Cause;
+  cause: MismatchCause;
   /** What else it takes where Terraform says that the value is wrong. Without this, the row does not apply there. */
   warned?: Test;
   /** The same where the traffic alone has to prove it: providers translate values, and APIs normalise them. */
@@ -122,7 +122,7 @@ const CAUSES: readonly Row[] = [
 ];
 
 /** The step at which the value changed. If Terraform did not complain, nothing means that no fault is proved. */
-export function causeOf(trace: Trace, isWarned = trace.problem !== undefined): Cause | undefined {
+export function causeOf(trace: Trace, isWarned = trace.problem !== undefined): MismatchCause | undefined {
   const [sent, returned] = [standingOf(trace.sent, trace), standingOf(trace.returned, trace)];
   const fits = (row: Row): boolean =>
     row.sent.includes(sent) &&

@@ -1,7 +1,7 @@
 import { mayBeSame } from "../../compare/equivalence.js";
 import { credentialIn } from "../../ingest/secrets/credential.js";
 import { partsOf } from "../../model/address.js";
-import type { Cause, Evidence, Finding, Point } from "../../model/finding.js";
+import type { Evidence, Finding, MismatchCause, Point } from "../../model/finding.js";
 import type { Operation } from "../../model/operation.js";
 import { formatPath, lastName } from "../../model/path.js";
 import { loggingAdviceFor } from "../../model/provider-logging.js";
@@ -12,7 +12,7 @@ import { is, isEmpty, isPrimitive, isShown, stringify, toJson, type Value } from
 import { lineEvidence, providerOf, reportAdvice, requestEvidence, responseEvidence } from "../evidence.js";
 
 export function messageFor(
-  cause: Cause,
+  cause: MismatchCause,
   { sent, returned, prior, before, fatal, problem, shape, named }: Trace,
 ): string {
   switch (cause) {
@@ -48,7 +48,7 @@ function captureAdvice({ fatal }: Trace, { address = "", start, warnings, provid
   return loggingAdviceFor(partsOf(address).provider, "requests") ?? (isDebug ? "" : "Capture them with TF_LOG=DEBUG.");
 }
 
-export function adviceFor(cause: Cause, trace: Trace, operation: Operation): string {
+export function adviceFor(cause: MismatchCause, trace: Trace, operation: Operation): string {
   if (trace.fatal && isEmpty(trace.planned) && isEmpty(trace.stored))
     return `This is only empty against null, so no log is needed. Leaving ${formatPath(trace.path)} out of the configuration gets round it; the provider should keep the configured form. ${reportAdvice(operation)}`;
   const outcome = trace.fatal

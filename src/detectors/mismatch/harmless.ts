@@ -9,7 +9,7 @@ import { isSecretName } from "../../model/secret-name.js";
 import type { Trace } from "../../model/trace.js";
 import { identical, is, isEmpty, isShown, isTold, type Value } from "../../model/value.js";
 import { isInList } from "./cause.js";
-import { isChanged, standingOf } from "./standing.js";
+import { inSameNotation, isChanged, isOpenChoice, kindOf, standingOf } from "./standing.js";
 
 const DEFAULT = "the API set a default for something that the plan left unset";
 const SERVERS = "the server owns this value, and the plan only carried it over";
@@ -89,14 +89,32 @@ export function whyToleratedIsHarmless(operation: Operation, trace: Trace): stri
   return isServers(operation, trace, stored) ? SERVERS : undefined;
 }
 
+/** The provider read this text back and kept the planned one. Either it takes the two for the same, or it does not look. */
+export function mayBeAccepted(trace: Trace): boolean {
+  const isOld = isChanged(trace) && standingOf(trace.returned, trace) === "old";
+  return (
+    typeof trace.planned === "string" && trace.readBack && !isInList(trace) && !isOld && trace.sent.reason !== "undone"
+  );
+}
+
+/** A text that was cut short, or another value in the same notation, is no other form of the one that was sent. */
+function isPlainlyAnother(sent: Value, returned: Value): boolean {
+  if (typeof sent !== "string" || typeof returned !== "string" || isOpenChoice(sent)) return false;
+  const [one, other] = [sent.toLowerCase(), returned.toLowerCase()];
+  if (one.includes(" ") && other !== "" && one.startsWith(other)) return true;
+  const isSameKind = kindOf(sent) !== undefined && kindOf(sent) === kindOf(returned);
+  return (isSameKind && !one.includes(other) && !other.includes(one)) || inSameNotation(sent, returned);
+}
+
 /** The same for a difference that only the traffic shows. The old value is never an innocent one. */
 export function whySilentIsHarmless(operation: Operation, trace: Trace): string | undefined {
-  const { path, planned, returned, readBack } = trace;
+  const { path, planned, returned } = trace;
   const name = lastName(path);
   if (!isShown(returned.value) || (isChanged(trace) && standingOf(returned, trace) === "old")) return undefined;
   if (isResolvedForm(name, planned, returned.value)) return RESOLVED;
   if (isServers(operation, trace, returned.value)) return SERVERS;
   if (isSecretName(name)) return "a secret seldom comes back as it was sent";
-  const wasAccepted = typeof planned === "string" && readBack && !isInList(trace) && trace.sent.reason !== "undone";
-  return wasAccepted ? "the API returned another value, which the provider seems to take for the same" : undefined;
+  return mayBeAccepted(trace) && !isPlainlyAnother(trace.sent.value, returned.value)
+    ? "the API returned another value, which the provider seems to take for the same"
+    : undefined;
 }

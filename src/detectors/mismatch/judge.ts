@@ -1,18 +1,19 @@
 // Decides which of a change's traces are faults, and keeps one for each event.
+import { mayBeSame } from "../../compare/equivalence.js";
 import { originalName } from "../../correlate/conventions/copies.js";
-import type { Cause, Severity } from "../../model/finding.js";
+import type { MismatchCause, Severity } from "../../model/finding.js";
 import type { Operation } from "../../model/operation.js";
 import { nameOf, type Path } from "../../model/path.js";
 import type { Trace } from "../../model/trace.js";
 import { causeOf } from "./cause.js";
-import { resentOldValue, whySilentIsHarmless, whyToleratedIsHarmless } from "./harmless.js";
+import { mayBeAccepted, resentOldValue, whySilentIsHarmless, whyToleratedIsHarmless } from "./harmless.js";
 import { reordered } from "./reordered.js";
 
 export interface Judged {
   trace: Trace;
   /** Where it is reported, which may be the set around the trace. */
   path: Path;
-  cause: Cause;
+  cause: MismatchCause;
   severity: Severity;
   harmless?: string;
 }
@@ -27,14 +28,16 @@ function enclosingKeys(path: Path): string[] {
   return path.map((_, cut) => keyOf(path.slice(0, path.length - cut)));
 }
 
-function judged(trace: Trace, cause: Cause, harmless: string | undefined): Judged {
+function judged(trace: Trace, cause: MismatchCause, harmless: string | undefined): Judged {
   const severity = harmless ? "info" : trace.fatal || cause !== "unknown" ? "error" : "warning";
   return { trace, path: trace.path, cause: harmless ? "unknown" : cause, severity, harmless };
 }
 
 function judgeSilent(operation: Operation, trace: Trace): Judged[] {
   const cause = causeOf(trace);
-  return cause ? [judged(trace, cause, whySilentIsHarmless(operation, trace))] : [];
+  if (!cause) return [];
+  const verdict = judged(trace, cause, whySilentIsHarmless(operation, trace));
+  return [!verdict.harmless && mayBeAccepted(trace) ? { ...verdict, severity: "warning" } : verdict];
 }
 
 function judgeComplaints(operation: Operation, traces: readonly Trace[], silent: readonly Judged[]): Judged[] {
@@ -49,7 +52,11 @@ function judgeComplaints(operation: Operation, traces: readonly Trace[], silent:
       const shown = judgeSilent(operation, { ...trace, problem: undefined })[0] ?? inside.get(keyOf(path));
       if (shown && !shown.harmless) return { ...shown, path, trace: { ...shown.trace, fatal, problem, storedAt } };
     }
-    const isReordered = permuted.has(trace) && !resentOldValue(trace);
+    // An element that the traffic shows with another value has not merely moved.
+    const hasChanged =
+      trace.shape === "value" && trace.sent.sure && trace.returned.sure && causeOf(trace) === "api-changed";
+    const isReordered =
+      permuted.has(trace) && !resentOldValue(trace) && !hasChanged && !mayBeSame(trace.planned, trace.stored);
     const harmless = fatal
       ? undefined
       : isReordered

@@ -26,11 +26,15 @@ function lengthOf(value: Value): number | undefined {
 }
 
 /** Where Terraform speaks of a list as a whole, its length is what can be compared. */
-function standingOfCount({ value, lost, kept }: Observation, { planned, problem }: Trace): Standing {
+function standingOfCount({ value, lost, kept }: Observation, { planned, problem, sent, returned }: Trace): Standing {
   if (kept?.length) return "old";
   if (lost?.length) return "other";
   const implied = problem?.kind === "vanished" ? 1 : problem?.kind === "appeared" ? 0 : undefined;
-  const count = problem?.counts?.[0] ?? lengthOf(planned) ?? implied;
+  // Without the plan, a request that has what then vanished, or lacks what appeared, is taken to be as planned.
+  const gain = (lengthOf(returned.value) ?? Number.NaN) - (lengthOf(sent.value) ?? Number.NaN);
+  const isExplained = problem?.kind === "fewer" ? gain < 0 : problem?.kind === "more" && gain > 0;
+  const count =
+    problem?.counts?.[0] ?? lengthOf(planned) ?? implied ?? (isExplained ? lengthOf(sent.value) : undefined);
   if (!problem) return "planned";
   if (count === undefined || problem.kind === "set-element" || problem.kind === "sensitive") return "unseen";
   return lengthOf(value) === count ? "planned" : "other";
@@ -40,7 +44,7 @@ export function standingOf(seen: Observation, trace: Trace): Standing {
   const { value, kept } = seen;
   const { planned, prior, stored, problem, shape } = trace;
   if (is(value, "absent")) return "left-out";
-  if (!isShown(value) || (!problem && isMasked(value))) return "unseen";
+  if (!isShown(value) || (isMasked(value) && !identical(value, stored))) return "unseen";
   if (problem ? problem.kind !== "value" : shape === "blocks") return standingOfCount(seen, trace);
   // Without the plan, a map's entry that vanished is known only to have been there.
   if (!isTold(planned)) return is(stored, "absent") ? "planned" : "unseen";
@@ -48,7 +52,9 @@ export function standingOf(seen: Observation, trace: Trace): Standing {
   const isStored = problem && identical(value, stored) && !identical(value, planned);
   if (!isStored && !kept?.length && mayBeSame(planned, value)) return "planned";
   const isOld = isShown(prior) && (isChanged(trace) ? mayBeSame(prior, value) : identical(prior, value));
-  return kept?.length || isOld ? "old" : "other";
+  if (kept?.length || isOld) return "old";
+  // A doubtful field that holds none of the attribute's values is more likely another field.
+  return seen.sure || !problem || mayBeSame(stored, value) ? "other" : "unseen";
 }
 
 function formOf(text: string): string {
@@ -88,4 +94,9 @@ export function onlyLost({ planned, prior }: Trace, { value, lost = [] }: Observ
   return (
     lost.length > 0 && !isEmpty(value) && !missingFrom([...itemsOf(planned), ...itemsOf(prior)], itemsOf(value)).length
   );
+}
+
+/** Whether a value leaves the choice to the API. */
+export function isOpenChoice(value: Value): boolean {
+  return /^(?:-1|0|auto\w*|default|latest|any|inherit\w*|\w*unspecified|system|dynamic)$/i.test(String(value));
 }

@@ -7,10 +7,8 @@ import { isSecretName } from "../../model/secret-name.js";
 import type { Trace } from "../../model/trace.js";
 import { isShown } from "../../model/value.js";
 import { wordsOf } from "../../model/words.js";
-import { kindOf, onlyLost } from "./standing.js";
+import { isOpenChoice, kindOf, onlyLost } from "./standing.js";
 
-/** Values that leave the choice to the API. */
-const OPEN_CHOICE = /^(?:-1|0|auto\w*|default|latest|any|inherit\w*|\w*unspecified|system|dynamic)$/i;
 /** A name or an id comes back completed, or as that of what it stands for. */
 const REFERENCE = /^(?:id|name|arn|ref|kind|date|time|at|location|region|zone)$/;
 
@@ -28,7 +26,7 @@ export function isChangedByApi(trace: Trace): boolean {
   if (shape !== "value") return shape === "blocks" ? !!returned.lost?.length : onlyLost(trace, returned);
   const kind = kindOf(sent);
   if (!kind || kind !== kindOf(returned.value)) return false;
-  if (OPEN_CHOICE.test(String(sent)) || REFERENCE.test(wordsOf(name).at(-1) ?? "")) return false;
+  if (isOpenChoice(sent) || REFERENCE.test(wordsOf(name).at(-1) ?? "")) return false;
   if (looksServerOwned(name, sent, returned.value) || isResolvedForm(name, String(sent), String(returned.value)))
     return false;
   // A provider that writes back what it has read also repeats what is the server's to change.

@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import type { Source } from "../input/source.js";
 import { openText } from "../input/text.js";
 
@@ -6,13 +7,25 @@ export function startsAsPlanJson(start: string): boolean {
   return /^\s*\{\s*"(?:format_version|terraform_version|planned_values|resource_changes|applyable)"/.test(start);
 }
 
-/** Only a file can be looked at and then read again. */
-export async function isPlanJson(source: Source): Promise<boolean> {
-  if (!source.size) return false;
-  try {
-    for await (const text of openText(source) as AsyncIterable<string>) return startsAsPlanJson(text);
-  } catch {
-    // Whatever is wrong with the file is told when it is read.
+/** A stream cannot be opened twice, so the chunk that was looked at is put back in front of the rest. */
+async function withFirstChunk(source: Source): Promise<[start: Source, whole: Source]> {
+  const chunks: AsyncIterator<Buffer | string> = source.open()[Symbol.asyncIterator]();
+  const first = await chunks.next();
+  const start = first.done ? [] : [first.value];
+  async function* whole(): AsyncGenerator<Buffer | string> {
+    yield* start;
+    yield* { [Symbol.asyncIterator]: () => chunks };
   }
-  return false;
+  return [start, whole()].map((part) => ({ ...source, open: () => Readable.from(part) })) as [Source, Source];
+}
+
+/** Whether a source is a plan's JSON, and the source to read in its place. */
+export async function isPlanJson(source: Source): Promise<[boolean, Source]> {
+  const [start, whole] = source.size === undefined ? await withFirstChunk(source) : [source, source];
+  try {
+    for await (const text of openText(start) as AsyncIterable<string>) return [startsAsPlanJson(text), whole];
+  } catch {
+    // Whatever is wrong with it is told when it is read.
+  }
+  return [false, whole];
 }

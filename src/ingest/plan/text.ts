@@ -4,6 +4,7 @@ import { limitNote } from "../../model/coverage.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
+import type { Value } from "../../model/value.js";
 import type { Sink } from "../sink.js";
 import { FailedTests } from "./failed-tests.js";
 import { PlanBody } from "./text-body.js";
@@ -19,6 +20,7 @@ const MARKERS = new Map<string, Action>(
 );
 
 function actionOf(phrase: string): Action | undefined {
+  if (phrase === "has not changed") return "Read";
   if (phrase.includes("replaced")) return "Replace";
   if (phrase.startsWith("will be created")) return "Create";
   if (phrase.startsWith("will be updated")) return "Update";
@@ -29,6 +31,8 @@ interface OpenResource {
   address: string;
   /** None for what changes nothing: drift, a move, a read. */
   action?: Action;
+  /** It is among the objects that have changed outside of Terraform. */
+  isDrift?: boolean;
   /** It was pasted without its heading, and with no marker may be mere configuration. */
   isBare?: boolean;
   at: Moment;
@@ -39,6 +43,7 @@ interface OpenResource {
 /** Reads the plan that the CLI prints. */
 export class PlanTextReader {
   private open: OpenResource | undefined;
+  private readonly saved = new Map<string, Value>();
   private readonly tests = new FailedTests();
 
   constructor(
@@ -53,7 +58,7 @@ export class PlanTextReader {
     this.idle();
     const [, address = "", phrase = ""] = HEADING.exec(detach(line)) ?? [];
     const action = line.includes("(deposed object ") ? undefined : actionOf(phrase);
-    this.open = { address, action, at: this.now(), lines: 0 };
+    this.open = { address, action, isDrift: phrase === "has changed", at: this.now(), lines: 0 };
     return true;
   }
 
@@ -115,10 +120,13 @@ export class PlanTextReader {
   private emit(open: OpenResource, { replacePaths, respaced, lines }: PlanBody, { prior, planned }: Change): void {
     const { address, at, isBare } = open;
     const action = open.action ?? (isBare && lines.size ? (replacePaths.length ? "Replace" : "Update") : undefined);
+    if (open.isDrift) this.saved.set(address, prior);
     if (!action) {
       for (const value of [prior, planned]) this.sink.secrets.inValue(value);
       return;
     }
+    const saved = this.saved.get(address);
+    this.saved.delete(address);
     const planLine = { file: at.file, line: at.line };
     this.sink.emit({
       type: "planned",
@@ -132,6 +140,7 @@ export class PlanTextReader {
         at: planLine,
         lines,
         respaced,
+        saved,
         test: this.tests.failing,
       },
     });

@@ -5,7 +5,7 @@ import { type Json, type JsonObject, objectOf, stringOf, UNLOGGED, type Value } 
 import type { Sink } from "../sink.js";
 import { bridgeAssertion } from "./assertion.js";
 import type { PulumiResources } from "./resources.js";
-import { fromProperty, parsePropertyPath } from "./values.js";
+import { changedDefaultAt, fromProperty, parsePropertyPath } from "./values.js";
 
 const PROVIDER = "/pulumirpc.ResourceProvider/";
 
@@ -108,7 +108,9 @@ export class GrpcReader {
       .map(([path]) => path);
     const replaces = [...stringsOf(call.response.replaces), ...detailed].filter((path) => path !== "__meta");
     if (replaces.length) {
-      const change = { ...this.changeOf("Replace", call), replacePaths: replaces.map(parsePropertyPath) };
+      const replacePaths = [...new Set(replaces)].map(parsePropertyPath);
+      const changedDefaults = replacePaths.flatMap((path) => changedDefaultAt(path, call.request) ?? []);
+      const change = { ...this.changeOf("Replace", call), replacePaths, changedDefaults };
       if (!this.replacements.has(call.urn)) this.replacements.set(call.urn, change);
     } else if (call.response.changes === "DIFF_SOME") {
       this.sink.emit({ type: "planned", change: this.changeOf("Update", call) });

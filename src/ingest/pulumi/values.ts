@@ -1,5 +1,6 @@
-import type { Path, Step } from "../../model/path.js";
-import { isPrimitive, type Json, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
+import type { PlannedChange } from "../../model/change.js";
+import { nameOf, type Path, type Step } from "../../model/path.js";
+import { isPrimitive, type Json, type JsonObject, objectOf, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
 
 const SIGNATURE = "4dabf18193072939515e22adb298388d";
 const SECRET = "1b47061264138c4ac30d75fd1eb44270";
@@ -34,6 +35,29 @@ export function fromProperty(json: Json | undefined): Value {
     if (!key.startsWith("__")) entries.set(key, defaults.includes(key) ? UNKNOWN : fromProperty(member));
   }
   return { kind: "object", entries };
+}
+
+function propertyAt(root: Json | undefined, path: Path): { json: Json | undefined; isDefault: boolean } {
+  let [json, isDefault] = [root, false];
+  for (const step of path) {
+    const { __defaults: defaults } = objectOf(json);
+    isDefault ||= Array.isArray(defaults) && defaults.includes(nameOf(step));
+    json = Array.isArray(json) ? json[Number(step)] : objectOf(json)[nameOf(step)];
+  }
+  return { json, isDefault };
+}
+
+/** A value that the provider fills in, now and before. One that the user has only just left to it is the user's change. */
+export function changedDefaultAt(
+  path: Path,
+  { news, olds, oldInputs }: JsonObject,
+): NonNullable<PlannedChange["changedDefaults"]>[number] | undefined {
+  const [before, now] = [propertyAt(oldInputs ?? olds, path), propertyAt(news, path)];
+  const wasUsers = oldInputs !== undefined && before.json !== undefined && !before.isDefault;
+  const prior = before.json ?? propertyAt(olds, path).json;
+  return now.isDefault && !wasUsers
+    ? { path, prior: fromProperty(prior ?? null), planned: fromProperty(now.json) }
+    : undefined;
 }
 
 /** Reads a property path such as `rules[0].name` or `tags["a.b"]`. */

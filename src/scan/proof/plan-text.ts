@@ -1,6 +1,7 @@
+import { identityIn } from "../../correlate/identity.js";
 import { partsOf } from "../../model/address.js";
 import type { Action, PlannedChange } from "../../model/change.js";
-import { nameOf } from "../../model/path.js";
+import { lastName, nameOf } from "../../model/path.js";
 import {
   ABSENT,
   identical,
@@ -14,7 +15,7 @@ import {
 
 const HEADINGS: Record<Action, [phrase: string, marker: string]> = {
   Create: ["will be created", "  +"],
-  Read: ["will be read during apply", " <="],
+  Read: ["has not changed", "   "],
   Update: ["will be updated in-place", "  ~"],
   Delete: ["will be destroyed", "  -"],
   Replace: ["must be replaced", "-/+"],
@@ -97,17 +98,41 @@ function changeLines(label: string, prior: Value, planned: Value): string[] {
   return [`${marker} ${label}${open}`, ...indented(memberLines(prior, planned, shape)), end];
 }
 
+/** The change with only these attributes, and those that say which object it is. */
+export function narrowed(change: PlannedChange, names: string[]): PlannedChange {
+  const identity = new Set<Value>(identityIn(change.address, change.planned));
+  const narrow = (value: Value): Value => {
+    if (!is(value, "object")) return value;
+    const kept = [...value.entries].filter(([name, entry]) => names.includes(name) || identity.has(entry));
+    return { kind: "object", entries: new Map(kept), partial: true };
+  };
+  return {
+    ...change,
+    prior: narrow(change.prior),
+    planned: narrow(change.planned),
+    stored: change.stored && narrow(change.stored),
+    imported: change.imported && narrow(change.imported),
+    replacePaths: change.replacePaths.filter(([first = ""]) => names.includes(nameOf(first))),
+  };
+}
+
 /** One resource's change as the console would print it. */
-export function planText({ address, action, prior, planned, replacePaths }: PlannedChange): string {
+export function planText(
+  { address, action, prior, planned, replacePaths, respaced = [] }: PlannedChange,
+  heading?: string,
+): string {
   const [phrase, marker] = HEADINGS[action];
   const { type, name } = partsOf(address);
   const forcing = replacePaths.map(([first = ""]) => `${nameOf(first)} = `);
   const shape = [planned, prior].find(isContainer);
-  const body = (shape ? memberLines(prior, planned, shape) : []).map((line) =>
-    forcing.some((label) => line.startsWith(label, 2)) ? `${line} # forces replacement` : line,
-  );
+  const unseen = respaced.map((path) => `${lastName(path)} = `);
+  const body = (shape ? memberLines(prior, planned, shape) : []).map((line) => {
+    const space = unseen.some((label) => line.trimStart().startsWith(label)) ? " # whitespace changes" : "";
+    const shown = space ? line.replace(/ {2}(?=\S)/, "~ ") : line;
+    return `${shown}${space}${forcing.some((label) => line.startsWith(label, 2)) ? " # forces replacement" : ""}`;
+  });
   return [
-    `  # ${address} ${phrase}`,
+    `  # ${address} ${heading ?? phrase}`,
     `${marker} resource "${type}" "${name}" {`,
     ...body.map((line) => `      ${line}`),
     "    }",

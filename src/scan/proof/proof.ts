@@ -1,7 +1,5 @@
 import { mayBeSame } from "../../compare/equivalence.js";
-import { identityIn } from "../../correlate/identity.js";
 import { isUrn } from "../../model/address.js";
-import type { PlannedChange } from "../../model/change.js";
 import type { Coverage } from "../../model/coverage.js";
 import type { Diagnostic, Inconsistency, Problem } from "../../model/diagnostic.js";
 import type { Exchange } from "../../model/exchange.js";
@@ -11,10 +9,11 @@ import { formatPath, nameOf } from "../../model/path.js";
 import type { Position } from "../../model/position.js";
 import type { ProofPart } from "../../model/proof.js";
 import type { Trace } from "../../model/trace.js";
-import { is, isShown, type Value } from "../../model/value.js";
+import { isShown } from "../../model/value.js";
 import { exchangeParts } from "./http-text.js";
-import { planText } from "./plan-text.js";
+import { narrowed, planText } from "./plan-text.js";
 import { displayedErrorText, failedCallText, type Mask, messageOfError, recordsText } from "./pulumi-text.js";
+import { reviewProof } from "./review-text.js";
 import { errorText, loggedErrorText, panicText, progressText, warningText } from "./terraform-text.js";
 
 const MOST_ERRORS = 12;
@@ -32,24 +31,6 @@ function attributesOf({ attribute, triggers = [] }: Finding): string[] {
 
 function cites({ evidence }: Finding, at: Position | undefined): boolean {
   return evidence.some(({ file, line }) => line === at?.line && file === at.file);
-}
-
-/** The change with only these attributes, and those that say which object it is. */
-function narrowed(change: PlannedChange, names: string[]): PlannedChange {
-  const identity = new Set<Value>(identityIn(change.address, change.planned));
-  const narrow = (value: Value): Value => {
-    if (!is(value, "object")) return value;
-    const kept = [...value.entries].filter(([name, entry]) => names.includes(name) || identity.has(entry));
-    return { kind: "object", entries: new Map(kept), partial: true };
-  };
-  return {
-    ...change,
-    prior: narrow(change.prior),
-    planned: narrow(change.planned),
-    stored: change.stored && narrow(change.stored),
-    imported: change.imported && narrow(change.imported),
-    replacePaths: change.replacePaths.filter(([first = ""]) => names.includes(nameOf(first))),
-  };
 }
 
 function traceOf({ followed: { traces } }: Operation, { attribute }: Finding): Trace | undefined {
@@ -110,9 +91,12 @@ function terraformProof(operation: Operation, finding: Finding, tool: Coverage["
   const { address, change, panic } = operation;
   const names = attributesOf(finding);
   const errors = errorsOf(operation, finding);
+  // This starts a run, which keeps apart the excerpts of one report.
+  const runStart = `[INFO]  ${tool?.name ?? "Terraform"} version: ${tool?.version ?? "unknown"}`;
+  const { review } = operation.followed;
+  if (review && (finding.cause || finding.doubtful)) return reviewProof(operation, review, finding, runStart);
   return [
-    // This starts a run, which keeps apart the excerpts of one report.
-    `[INFO]  ${tool?.name ?? "Terraform"} version: ${tool?.version ?? "unknown"}`,
+    runStart,
     ...precedentOf(operation, finding),
     change && names.length ? planText(narrowed(change, names)) : "",
     progressText(operation, "start"),

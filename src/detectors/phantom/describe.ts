@@ -1,0 +1,123 @@
+// What to say of a phantom diff, and what to paste.
+import { describeNotations, NOTATIONS } from "../../compare/likeness.js";
+import type { FailedTest, PlannedChange } from "../../model/change.js";
+import type { Finding, PhantomCause } from "../../model/finding.js";
+import type { Operation } from "../../model/operation.js";
+import { type Path, valueAt } from "../../model/path.js";
+import type { ReviewedEdit } from "../../model/review.js";
+import { is, itemsOf, type Value } from "../../model/value.js";
+import { reportAdvice } from "../evidence.js";
+import { ignoring, settingOf } from "./hcl.js";
+import { respellingOf } from "./origin.js";
+
+export type Words = Pick<Finding, "message" | "advice" | "remedy">;
+
+const COST = "Later edits of it are then ignored too.";
+
+/** An index is safe in a list of one. A longer one may be a set, which has no indexes. */
+function ignorable(path: Path, { planned }: PlannedChange): Path {
+  const cut = path.findIndex(
+    (step, at) => typeof step === "number" && itemsOf(valueAt(planned, path.slice(0, at))).length !== 1,
+  );
+  return cut < 0 ? path : path.slice(0, cut);
+}
+
+/** Of a list of blocks, only those that the plan would remove need writing. */
+function shownPart({ stored, removed }: ReviewedEdit): [Value, isWhole: boolean] {
+  const areBlocks = removed.some((item) => is(item, "object"));
+  if (areBlocks)
+    return [
+      { kind: "list", items: removed.map((item) => (is(item, "object") ? { ...item, partial: false } : item)) },
+      false,
+    ];
+  return [stored, true];
+}
+
+function writeDown(edit: ReviewedEdit, change: PlannedChange, isSecret: boolean, lead: string): Omit<Words, "message"> {
+  const [value, isWhole] = shownPart(edit);
+  const remedy = isSecret || edit.respaced ? undefined : settingOf(edit.path, is(value, "absent") ? null : value);
+  if (remedy) return { advice: `${lead}${isWhole ? "" : ", beside the blocks that you have"}:`, remedy };
+  return { advice: `${lead}, or else ignore the attribute. ${COST}`, remedy: ignoring(ignorable(edit.path, change)) };
+}
+
+export function describeTest({ name = "An acceptance test", step, afterRefresh }: FailedTest): string {
+  const why = afterRefresh
+    ? "It is the plan after a refresh that differs, so Read gives another value than the apply stored."
+    : "The plan differs before any refresh, so the apply stored another value than was configured.";
+  return `${name} failed on this${step ? ` in step ${step}` : ""}. ${why}`;
+}
+
+export function wordsForPhantom(
+  cause: PhantomCause,
+  edit: ReviewedEdit,
+  change: PlannedChange,
+  operation: Operation,
+  isSecret: boolean,
+): Words {
+  const remedy = ignoring(ignorable(edit.path, change));
+  switch (cause) {
+    case "normalised": {
+      const likeness = respellingOf(edit);
+      const cost = edit.forcesReplacement ? "Do not apply this plan." : "Applying it changes nothing.";
+      return {
+        message: `the API returns the same value in another form: they differ in ${likeness ? describeNotations(likeness) : "spelling"}`,
+        ...writeDown(edit, change, isSecret, `${cost} Write the value as the API returns it, and the diff ends`),
+      };
+    }
+    case "api-default":
+      return {
+        message: "the API adds a value that the configuration does not set, and the plan removes it",
+        ...writeDown(
+          edit,
+          change,
+          isSecret,
+          "The API will add it again. Writing it down ends the diff, and pins the value should the default change. Add this",
+        ),
+      };
+    case "not-returned":
+      return edit.returned.holds === "nothing" || edit.precedent?.returned.holds === "nothing"
+        ? {
+            message: "the API leaves the value out, and the plan sets it again",
+            advice: `The setting may not be in effect: check that this object supports it, and remove it if not. Otherwise ignore it. ${COST}`,
+            remedy,
+          }
+        : {
+            message: "the API returns a mask in place of the value, and the plan sets it again",
+            advice: `Use the provider's write-only form of the argument if it has one, or else ignore it. ${COST}`,
+            remedy,
+          };
+    case "misread":
+      return {
+        message: "the API holds the planned value, and the provider stores another",
+        advice: `The object is right. ${reportAdvice(operation)} Meanwhile you can ignore the attribute. ${COST}`,
+        remedy,
+      };
+    case "contested":
+      return {
+        message: `${change.address} and ${edit.rival?.address} both manage this, and undo each other`,
+        advice: `Each apply really changes the object: what one resource sets is gone until the other is applied again. Keep one owner: remove one of the two, or let this one ignore the attribute. ${COST}`,
+        remedy,
+      };
+    case "unknown":
+      return {
+        message: "the change did not stick: it was applied, and the plan has it again",
+        advice: `${edit.precedent?.sent.exchange ? "The apply's requests do not show why." : "A debug log of the apply will show whether the provider did not send it or the API changed it."} Until then you can ignore the attribute. ${COST}`,
+        remedy,
+      };
+  }
+}
+
+/** For a change of spelling that may be the user's own. */
+export function wordsForSpelling(why: string, edit: ReviewedEdit, change: PlannedChange, isSecret: boolean): Words {
+  const notations = respellingOf(edit)?.notations ?? [];
+  const isDocument = notations.includes(NOTATIONS.json) || (edit.respaced && /^[{[]/.test(String(edit.stored)));
+  const settle = edit.precedent?.isOwn
+    ? "The apply stored the old form again, so the next plan will probably have this change too."
+    : "One plan cannot tell this from an edit of yours; a plan after its apply can.";
+  const lead = isDocument
+    ? "If it comes back, the provider should compare it as JSON. Wrap the value in jsonencode(jsondecode(...)) or write it as the state has it"
+    : edit.respaced
+      ? "If it comes back, it is probably a final newline: wrap the value in chomp() or trimspace()"
+      : "If you did not make it, it will come back in every plan until you write the value as the state has it";
+  return { message: why, ...writeDown(edit, change, isSecret, `${settle} ${lead}`) };
+}

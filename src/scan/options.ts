@@ -1,0 +1,39 @@
+import type { RunSummary } from "../correlate/observer.js";
+import type { Config } from "../model/config.js";
+import type { Coverage } from "../model/coverage.js";
+import type { Exchange } from "../model/exchange.js";
+import type { Finding } from "../model/finding.js";
+import type { Operation } from "../model/operation.js";
+import type { Redacted } from "../redact/redactor.js";
+
+export interface ScanOptions {
+  /** The path of the output of `terraform show -json PLANFILE`. */
+  plan?: string;
+  /** The folder that `TF_LOG_SDK_PROTO_DATA_DIR` named. */
+  protoDir?: string;
+  /** Keep findings of severity `info`. */
+  all?: boolean;
+  showSecrets?: boolean;
+  /** Give aliases to account, project and subscription ids, e-mail addresses and public IP addresses. */
+  anonymize?: boolean;
+  config?: Config;
+  /** Keep with each finding the excerpt that proves it, which a Markdown report shows. */
+  proof?: boolean;
+}
+
+/** For views that show more than the report, or show it sooner. Nothing that a hook gets is redacted yet. */
+export interface ScanHooks {
+  /** Each exchange, once it is final; not in the order of their lines. */
+  exchange?(exchange: Exchange): void;
+  /** Each judged operation with its shown and its hidden findings. A failed or a planned one may come again, with the same serial. */
+  operation?(operation: Operation, findings: Finding[], harmless: Finding[]): void;
+  /** Each run, once it has ended. */
+  run?(summary: RunSummary): void;
+  /** The size of each chunk of input, as stored. */
+  bytes?(count: number): void;
+}
+
+export interface Report {
+  findings: Redacted<Finding>[];
+  coverage: Redacted<Coverage>;
+}

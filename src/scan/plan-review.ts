@@ -1,0 +1,123 @@
+// Reviews each run's plan once the run has ended, and counts what its changes turned out to be.
+import type { RunSummary } from "../correlate/observer.js";
+import { Plans } from "../correlate/plans.js";
+import { Reviewer, type Setting } from "../correlate/review/reviewer.js";
+import type { Aliases } from "../correlate/trace/subject.js";
+import { type Origin, originsOf } from "../detectors/phantom/origin.js";
+import { isUrn } from "../model/address.js";
+import type { Neighbour, PlannedChange } from "../model/change.js";
+import { CHANGE_KINDS, type ChangeKind, type Coverage, type ExplainedChange } from "../model/coverage.js";
+import type { Operation, PlanOperation } from "../model/operation.js";
+import { formatPath } from "../model/path.js";
+import type { Review } from "../model/review.js";
+
+/** Terraform stopped warning of what a refresh changes in 1.11. */
+function logsDrift(tool: Coverage["tool"]): boolean {
+  const [major = 0, minor = 0] = tool?.version?.split(".").map(Number) ?? [];
+  return (
+    tool?.version !== undefined && (tool.name === "OpenTofu" || (major === 0 ? minor >= 14 : major === 1 && minor < 11))
+  );
+}
+
+function explained(origin: Origin): Pick<ExplainedChange, "kind" | "reason"> {
+  if (origin.kind === "phantom") return { kind: "phantom", reason: origin.cause };
+  return { kind: origin.kind === "spelling" ? "unknown" : origin.kind, reason: origin.why };
+}
+
+function linesOf({ unit, change }: PlanOperation, review: Review): ExplainedChange[] {
+  const { address, action, test } = change;
+  const origins = originsOf(review, change);
+  const own = origins.filter(([, { kind }]) => kind !== "follows");
+  const lines = (own.length ? own : origins).map(([{ path }, origin]) => ({
+    address,
+    unit,
+    attribute: formatPath(path),
+    ...explained(origin),
+  }));
+  if (review.removedBy || (test && !own.length))
+    return [{ address, unit, kind: "phantom", reason: test ? "unknown" : "contested" }];
+  if (lines.length) return lines;
+  if (review.vanished) return [{ address, unit, kind: "drift", reason: "the refresh did not find the object" }];
+  if (action === "Update") return [{ address, unit, kind: "unknown", reason: "the plan shows no value that changes" }];
+  const reasons = {
+    Create: "it is new",
+    Delete: "it is to be destroyed",
+    Replace: "it is tainted, or a replacement was asked for",
+    Read: "",
+  };
+  return [{ address, unit, kind: "edit", reason: reasons[action] }];
+}
+
+export class PlanReviews {
+  /** The resources of the given plan. */
+  neighbours: readonly Neighbour[] = [];
+  private readonly reviewers = new Map<string | undefined, Reviewer>();
+  private readonly given = new Map<string, PlanOperation>();
+  /** For each unit whose last run only planned: the lines of each change. */
+  private readonly latest = new Map<string | undefined, ExplainedChange[][]>();
+  private sawRun = false;
+
+  /** `submit` takes a planned change again, now with its review. */
+  constructor(
+    private readonly aliases: Aliases,
+    private readonly submit: (operation: Operation) => void,
+  ) {}
+
+  add(operation: Operation): void {
+    const { kind, run, unit, address = "" } = operation;
+    if (isUrn(address)) return;
+    if (run > 0) this.reviewerOf(unit).add(operation);
+    else if (kind === "plan") this.given.set(address, operation);
+  }
+
+  /** `printedPlan`: the run printed one, be it empty. */
+  endRun(
+    { unit, changed, foreignPlan }: Pick<RunSummary, "unit" | "changed" | "foreignPlan">,
+    tool: Coverage["tool"],
+    printedPlan: boolean,
+  ): void {
+    this.sawRun = true;
+    const reviewer = this.reviewerOf(unit);
+    const given = foreignPlan ? [] : [...this.given.values()];
+    // Under `run` the given plan comes last, so the two are joined only now.
+    const joined = new Plans(new Map(given.map(({ change }): [string, PlannedChange] => [change.address, change])));
+    const printed = [...reviewer.plans.values()].map((plan) => ({ ...plan, change: joined.add(plan.change) }));
+    const plans = printed.length || printedPlan || changed || unit ? printed : given;
+    const setting: Setting = {
+      aliases: this.aliases,
+      neighbours: joined.foreign || foreignPlan ? [] : this.neighbours,
+      logsDrift: logsDrift(tool),
+    };
+    const reviews = reviewer.review(plans, changed > 0, setting);
+    for (const [plan, review] of reviews) this.submit({ ...plan, followed: { ...plan.followed, review } });
+    if (changed) this.latest.delete(unit);
+    else if (plans.length || printedPlan)
+      this.latest.set(
+        unit,
+        reviews.map(([plan, review]) => linesOf(plan, review)),
+      );
+  }
+
+  /** The input has ended. A given plan with no log is a run by itself. */
+  finish(hasGivenPlan: boolean): void {
+    if (this.sawRun || !hasGivenPlan) return;
+    this.endRun({ changed: 0 }, undefined, false);
+    if (!this.latest.size) this.latest.set(undefined, []);
+  }
+
+  /** A change counts as the worst of its attributes. Nothing, if the inputs end with no plan. */
+  summary(listsChanges: boolean): Coverage["plan"] {
+    if (!this.latest.size) return undefined;
+    const changes = [...this.latest.values()].flat();
+    const counts = Object.fromEntries(CHANGE_KINDS.map((kind) => [kind, 0])) as Record<ChangeKind, number>;
+    for (const lines of changes)
+      counts[CHANGE_KINDS.find((kind) => lines.some((line) => line.kind === kind)) ?? "unknown"]++;
+    return { changes: changes.length, ...counts, explained: listsChanges ? changes.flat() : undefined };
+  }
+
+  private reviewerOf(unit: string | undefined): Reviewer {
+    const reviewer = this.reviewers.get(unit) ?? new Reviewer();
+    this.reviewers.set(unit, reviewer);
+    return reviewer;
+  }
+}

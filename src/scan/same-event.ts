@@ -1,0 +1,39 @@
+import { type Finding, SEVERITIES } from "../model/finding.js";
+
+const CAME_BACK = "This is a perpetual diff: the plan after the apply has the change again.";
+
+function overlaps({ attribute: one = "" }: Finding, { attribute: other = "" }: Finding): boolean {
+  const [short, long] = one.length < other.length ? [one, other] : [other, one];
+  return short !== "" && long.startsWith(short) && /^$|^[.[]/.test(long.slice(short.length));
+}
+
+/**
+ * A diff that keeps coming back, and the fault in the apply that causes it, are one event. The finding that says more
+ * stands for both, and nothing about that attribute is harmless any more.
+ */
+export function withEventsJoined(findings: readonly Finding[]): Finding[] {
+  const keyOf = ({ unit, address }: Finding): string => `${unit} ${address}`;
+  const isRecurring = ({ remedy, cause }: Finding): boolean => remedy !== undefined && cause !== undefined;
+  const copies = findings.map((finding) => ({ ...finding }));
+  const recurring = new Map<string, Finding[]>();
+  for (const finding of copies.filter(isRecurring))
+    if (!recurring.get(keyOf(finding))?.push(finding)) recurring.set(keyOf(finding), [finding]);
+  return copies.filter((finding) => {
+    const diff = isRecurring(finding)
+      ? undefined
+      : recurring.get(keyOf(finding))?.find((other) => overlaps(other, finding));
+    if (!diff) return true;
+    if (finding.severity === "info") return false;
+    if (diff.cause === "unknown" && finding.cause && finding.cause !== "unknown") {
+      diff.restated = true;
+      Object.assign(finding, {
+        perpetual: true,
+        details: [CAME_BACK, ...(finding.perpetual ? [] : (finding.details ?? []))],
+      });
+    } else {
+      finding.restated = true;
+      if (SEVERITIES.indexOf(finding.severity) < SEVERITIES.indexOf(diff.severity)) diff.severity = finding.severity;
+    }
+    return true;
+  });
+}
