@@ -2,7 +2,7 @@ import { LIMITS } from "../model/limits.js";
 import { ConsoleReader } from "./console.js";
 import { Cursor } from "./cursor.js";
 import { DIALECTS } from "./dialects/index.js";
-import { RAW_OUTPUT, rawOutputOf } from "./framing/raw-output.js";
+import { continuesRawOutput, RAW_OUTPUT, rawOutputOf } from "./framing/raw-output.js";
 import { hasSdkField, isFieldBlockLine } from "./framing/trailing-fields.js";
 import { afterGoHeader, EntryHeader, pluginClockAt } from "./hclog/header.js";
 import { isRecord, JsonRecordReader } from "./json-records.js";
@@ -112,15 +112,11 @@ export class UnitReader {
     plugins.direct.endEntry();
   }
 
-  /** Up to Terraform 1.5 the text stands between raw quotes, and later in a block. */
   private addRawOutput(lines: string[], text: string): boolean {
-    const [first = ""] = lines;
-    const isOpen = first.endsWith(":")
-      ? text.startsWith("  ")
-      : first.includes('="') && !isRecord(text) && !this.console.progress(text);
-    if (isOpen && lines.length < LIMITS.recordLines) lines.push(text);
+    const belongs = lines.length < LIMITS.recordLines && continuesRawOutput(lines, text);
+    if (belongs) lines.push(text);
     else this.endRawOutput();
-    return isOpen;
+    return belongs;
   }
 
   private endRawOutput(): void {
@@ -163,7 +159,7 @@ export class UnitReader {
     if (kind && "sparse" in kind && !mayBeProviders) return false;
     if (!kind && !(direct.wantsUnknown && (mayBeProviders || (message.includes(" tf_") && hasSdkField(message)))))
       return false;
-    const line = kind ? text : message;
+    const line = kind || /^[\w.-]+: .* @module=/.test(message) ? text : message;
     if (!direct.framer.begin(line, kind, pluginClockAt(line), true)) return false;
     direct.unfinished = kind?.extent !== undefined;
     this.follows = direct;

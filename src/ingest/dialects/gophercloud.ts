@@ -25,7 +25,8 @@ function addHeaders(side: Side, headers: Header[], key: string | undefined, { dr
   // Only JSON is logged.
   const isJson = headerOf({ headers }, "content-type")?.includes("json") ?? side === "request";
   if (!message) secrets.inHeaders(headers);
-  else if (!isJson || headerOf({ headers }, "content-length") === "0") drafts.finish(message);
+  else if (headerOf({ headers }, "content-length") === "0") drafts.finish(message, bodyOf("", []));
+  else if (!isJson) drafts.finish(message);
 }
 
 /** openstack, and the clouds whose SDKs derive from gophercloud. The start, headers and body are entries of their own. */
@@ -46,12 +47,13 @@ export const gophercloud: Dialect = {
     if (id && !id.endsWith("-0")) call.pairId = key;
     if (part === "Body") {
       const body = withElisions(bodyOf(joinedLines([said, ...rest]), [], entry.cutOff), ELISIONS);
-      if (!drafts.addBody(side, body, entry.endLine, key)) outlet.secrets.inBody(body, "");
-      return true;
+      if (drafts.addBody(side, body, entry.endLine, key)) return true;
+      outlet.secrets.inBody(body, "");
+      return false;
     }
     if (part === "URL") {
       const [method = "", url] = said.split(" ");
-      if (!url) return false;
+      if (!url || !/^[A-Z]+$/.test(method)) return false;
       drafts.begin(side, requestOf(messageOf(entry, call, missingBody(method)), method, url), carriesBody(method), key);
     } else if (part === "Code") {
       const body = said === "204" ? bodyOf("", []) : unloggedBody();

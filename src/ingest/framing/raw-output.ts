@@ -15,6 +15,13 @@ export function providerOfStream(name: string): string | undefined {
   return source && lastSegment(source.replace(/["\]]+$/, ""));
 }
 
+/** Whether a line goes on with such an entry: in a block, or up to Terraform 1.5 between raw quotes. */
+export function continuesRawOutput(lines: readonly string[], line: string): boolean {
+  const [first = ""] = lines;
+  if (first === `${RAW_OUTPUT}:`) return line.startsWith("  ");
+  return first.includes('="') && (!lines.at(-1)?.endsWith('"') || /^[\s"}\]<>]|^[\w-]+: |^$/.test(line));
+}
+
 /** Takes the text out of an `unexpected data` entry, in the quoting of any hclog version. */
 export function rawOutputOf(lines: readonly string[]): { provider: string; text: string } | undefined {
   const entry = lines.join("\n");

@@ -16,6 +16,12 @@ function followedBy(pattern: RegExp, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
+function endsRawValue(text: string, quote: number): boolean {
+  // No string inside JSON is followed by a name and `=`.
+  const endsJson = "}]\n".includes(text.charAt(quote - 1));
+  return followedBy(endsJson ? AFTER_VALUE : AFTER_RAW_VALUE, text, quote + 1);
+}
+
 const BLOCK_LINE = "\n  |";
 const LONGEST_NAME = 200;
 
@@ -65,7 +71,7 @@ class FieldReader {
     if (end < 0 || !followedBy(AFTER_VALUE, text, end + 1)) {
       // Up to Terraform 1.5 nothing is escaped, and only what follows a quote tells whether it ends the value.
       escaped = false;
-      while (end >= 0 && !followedBy(AFTER_RAW_VALUE, text, end + 1)) end = text.indexOf('"', end + 1);
+      while (end >= 0 && !endsRawValue(text, end)) end = text.indexOf('"', end + 1);
       if (end < 0) end = text.length;
     }
     this.at = end + 1;

@@ -97,6 +97,10 @@ export class Drafts {
     this.release(Number.NEGATIVE_INFINITY);
   }
 
+  discard(): void {
+    this.waiting = [];
+  }
+
   /** Hands on all but the messages whose body may still come after `time`. */
   settle(time = Number.POSITIVE_INFINITY): void {
     for (const draft of this.waiting) draft.done ||= !draft.awaitsBody;

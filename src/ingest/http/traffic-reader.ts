@@ -9,11 +9,12 @@ import { Echoes } from "./echoes.js";
 
 /** Turns one provider's entries into its requests and responses, through its dialects or else the general reader. */
 export class TrafficReader {
-  /** Gone once a listed dialect shows the provider's calls: whatever else mentions them would only repeat them. */
+  /** Gone once listed dialects show both requests and responses: whatever else mentions a call would only repeat it. */
   private general: GeneralReader | undefined;
   private readonly outlets = new Map<Dialect, Outlet>();
   private readonly drafts: Drafts[] = [];
   private readonly echoes: Echoes;
+  private hasRequests = false;
   private exchanges = 0;
 
   constructor(
@@ -37,15 +38,15 @@ export class TrafficReader {
   /** Returns whether the dialect took the entry. */
   read(entry: Entry, dialect: Dialect): boolean {
     if (dialect.sparse) {
-      if (!this.general) return true;
+      if (!this.general || this.hasRequests) return true;
       this.general.settle();
     }
-    const isRead = dialect.read(entry, this.outlets.get(dialect) ?? this.outletFor(dialect));
-    if (isRead && !dialect.sparse) this.general = undefined;
-    return isRead;
+    return dialect.read(entry, this.outlets.get(dialect) ?? this.outletFor(dialect));
   }
 
   readUnknown(entry: Entry): void {
+    // A dialect's request may be waiting for its body, and must be out before a response to it is.
+    if (this.general) for (const drafts of this.drafts) drafts.settle(entry.at.time ?? Number.NEGATIVE_INFINITY);
     this.general?.read(entry);
   }
 
@@ -64,10 +65,18 @@ export class TrafficReader {
   private outletFor(dialect: Dialect): Outlet {
     const { sink, echoes } = this;
     const request = (request: Request): void => {
+      if (this.general && !dialect.sparse) {
+        this.hasRequests = true;
+        this.general.adopt(request);
+      }
       if (echoes.repeats(dialect.name, request)) findSecretsInEvent({ type: "request", request }, sink.secrets);
       else sink.emit({ type: "request", request });
     };
-    const response = (response: Response): void => echoes.response(dialect.name, response);
+    const response = (response: Response): void => {
+      if (this.hasRequests) this.general = undefined;
+      else this.general?.answeredBy(response);
+      echoes.response(dialect.name, response);
+    };
     const drafts = new Drafts((message) => ("path" in message ? request(message) : response(message)));
     const exchange = (asked: Request, answer: Response | undefined): void => {
       const pairId = `${this.provider}#${asked.at.line}.${this.exchanges++}`;

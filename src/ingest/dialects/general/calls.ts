@@ -19,6 +19,8 @@ export interface Reference {
   id?: string;
   rpcId?: string;
   status?: number;
+  /** The request's body, which tells apart calls that overlap. */
+  sent?: string;
   wording: string;
   /** It speaks of the call's outcome. */
   looksBack: boolean;
@@ -29,6 +31,10 @@ export const MOST_CALLS = 128;
 
 function sameTarget({ target, request }: KnownCall, other: string): boolean {
   return target === other || request.path === other || target === other.split("?")[0];
+}
+
+function sameJson(one: string, other: string): boolean {
+  return one.replace(/\s+/g, "") === other.replace(/\s+/g, "");
 }
 
 /** The latest calls of a provider. Many clients mention a call several times, and each must count once. */
@@ -61,13 +67,14 @@ export class KnownCalls {
     return id !== undefined && !this.sharesIds && this.calls.some((call) => call.id === id);
   }
 
-  find({ method, target, id, rpcId, status, wording, looksBack }: Reference): KnownCall | undefined {
+  find({ method, target, id, rpcId, status, sent, wording, looksBack }: Reference): KnownCall | undefined {
     const hasId = this.knows(id);
     if (!target && !hasId && !rpcId) return undefined;
     const fitting = this.calls.filter(
       (call) =>
         (!hasId || call.id === id) &&
         (!rpcId || (call.request.call.rpcId ?? (target && rpcId)) === rpcId) &&
+        (!sent || !target || !call.request.body.text || sameJson(call.request.body.text, sent)) &&
         (!method || call.request.method === method) &&
         (!target || sameTarget(call, target)) &&
         (!target || !call.wordings.includes(wording) || (status !== undefined && !call.isAnswered)),

@@ -3,71 +3,25 @@ import { isJsonObject, type Json, type JsonObject, stringify, stringOf } from ".
 import { parseWholeJson } from "../../body/json.js";
 import type { Entry } from "../../framing/entry.js";
 import type { Side } from "../../http/drafts.js";
-import { METHOD } from "../../http/message.js";
 import type { Mention } from "./mention.js";
+import {
+  endOfJson,
+  FORM,
+  GO_HEADER,
+  GO_VALUE,
+  IS_METHOD,
+  sideOfName,
+  statusAfterUrl,
+  type TokenKind,
+  tokensOf,
+  trimmedUrl,
+  XML,
+} from "./tokens.js";
 
-const REASON =
-  "OK|Created|Accepted|No Content|Partial Content|Moved Permanently|Found|See Other|Not Modified|Bad Request|Unauthorized|Forbidden|Not Found|Method Not Allowed|Conflict|Gone|Precondition Failed|Unprocessable (?:Entity|Content)|Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Time-?out";
-const CODE = String.raw`[1-5]\d\d(?![\w/%-]|\.\d| ?(?:bytes|ms|items|results|chars))`;
-const STATUS_WORD = String.raw`HTTP/[\d.]+|HTTP|status(?:[ _-]?code)?|code|resp(?:onse)?|returned|responded(?: with)?|received|got|<-+|-+>|=+>`;
-const TOKENS = {
-  json: String.raw`\{\s*["}]|\[\s*\{\s*["}]|\[\s*\](?=\s*$)|\[\s*"`,
-  quoted: String.raw`"\[?\{(?:\\n|\s)*\\"`,
-  header: String.raw`^[ \t]*(?:[<>] )?(?:\* )?(?:[a-z]\w*(?:-\w+)+|accept|authorization|cookie|date|etag|host|location|server|allow|link|vary): .*`,
-  method: String.raw`\bmethod"?\s*[:=]\s*"?${METHOD}\b|\b${METHOD}\b(?![-_])`,
-  url: String.raw`https?://[^\s"'<>\\]+|(?<=^|[\s"'=[(]|: )/[^\s"'<>\\]*`,
-  status: String.raw`(?:\b|(?=[<=-]))(?:${STATUS_WORD})"?[ \t:=[("]*(?:is |was )?${CODE}(?: (?:${REASON}))?|(?<![\w./-])[1-5]\d\d (?:${REASON})\b`,
-  id: String.raw`\b(?:req(?:uest)?|trans(?:action)?|trace|correlation|call)[ _-]?id"?\s*[:=]\s*"?[\w-]+|^\[(?=[a-z-]*\d)[\w-]+\]|(?<=\b(?:request|response) )#\d+`,
-  label: String.raw`\b(?:(?:req(?:uest)?|resp(?:onse)?)[ _.-]?)?(?:body|payload|data|content|text|json|params)\b[ \t]*[:=]|\b(?:req(?:uest)?|resp(?:onse)?|result|reply)[ \t]*[:=]`,
-  request: String.raw`\b(?:req(?:uest(?:ing)?)?|send(?:ing)?|sent|calling)(?![a-z])|-->|>>>|^> `,
-  response: String.raw`\b(?:resp(?:onse)?|received|returned|reply|result)(?![a-z])|<--|<<<|^< `,
-};
-const TOKEN_NAMES = Object.keys(TOKENS) as (keyof typeof TOKENS)[];
-const TOKEN = `(${Object.values(TOKENS).join(")|(")})`;
-const IS_METHOD = new RegExp(`^${METHOD}$`);
+const URL_LABEL = /(?:ur[li]|path|endpoint)"?\s*[:=]?\s*"?$/i;
 const RELATIVE_PATH = / +([\w.-]+\/[^\s"'<>\\]*)/y;
-const CODE_AFTER_URL = new RegExp(
-  String.raw`"?[\])]?(?: HTTP/[\d.]+"?)?[ \t:,|-]*[[(]?(${CODE}(?: (?:${REASON}))?)`,
-  "y",
-);
-const URL_LABEL = /\b(?:\w*ur[li]|path|endpoint)"?\s*[:=]?\s*"?$/i;
-const FORM = /^[\w.%[\]-]+=[^\s&"]*(?:&[\w.%[\]-]+=[^\s&"]*)*/;
-const XML = /^<(?:\?xml|[A-Za-z][\w:]*[\s>])/;
-const GO_VALUE = /^(?:&?(?:[\w.]+)?\{|map\[|\[\d+ \d+ )/;
-const GO_HEADER = /\b([A-Z][\w-]{0,80}):\[([^\]]{0,8000})\]/g;
 const ENVELOPE_KEY =
-  /method|verb|ur[li]|path|endpoint|query|host|header|body|payload|data|status|code|req|resp|msg|message|level|time|duration|elapsed|caller|error|proto|attempt/i;
-
-function sideOfName(name: string): Side | undefined {
-  return /resp|result|reply|output|(?:^|[^a-z])res(?:[^a-z]|$)/i.test(name)
-    ? "response"
-    : /req|input|params/i.test(name)
-      ? "request"
-      : undefined;
-}
-
-/** The index after the JSON that starts at `start`; -1 if it does not end. */
-function endOfJson(text: string, start: number): number {
-  let depth = 0;
-  let inString = false;
-  for (let at = start; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === 34) inString = !inString;
-    else if (inString) at += code === 92 ? 1 : 0;
-    else if (code === 123 || code === 91) depth++;
-    else if ((code === 125 || code === 93) && --depth === 0) return at + 1;
-  }
-  return -1;
-}
-
-/** A URL without the punctuation of the sentence around it. */
-function trimmedUrl(text: string): string {
-  const cut = text.includes("[") ? text : (text.split("]")[0] ?? "");
-  let end = cut.length;
-  while (end > 1 && (",:;.".includes(cut.charAt(end - 1)) || (cut.charAt(end - 1) === ")" && !cut.includes("("))))
-    end--;
-  return cut.slice(0, end);
-}
+  /method|verb|ur[li]|path|endpoint|query|host|header|body|payload|data|status|code|req|resp|msg|message|level|time|duration|elapsed|caller|error|proto|attempt|^id$|token/i;
 
 function isEnvelope(json: JsonObject): boolean {
   const keys = Object.keys(json);
@@ -88,13 +42,9 @@ class Clues {
   private labelEnd = -1;
 
   readText(text: string): void {
-    const token = new RegExp(TOKEN, "gim");
     this.methodEnd = Number.NEGATIVE_INFINITY;
     this.labelEnd = -1;
-    for (let match = token.exec(text); match; match = token.exec(text)) {
-      const name = TOKEN_NAMES[match.findIndex((group, index) => index > 0 && group !== undefined) - 1];
-      token.lastIndex = (name && this.take(name, text, match.index, token.lastIndex)) || token.lastIndex;
-    }
+    tokensOf(text, (kind, start, end) => this.take(kind, text, start, end));
     this.mention.announces = this.labelEnd >= 0 && text.slice(this.labelEnd).trim() === "";
   }
 
@@ -158,7 +108,7 @@ class Clues {
   }
 
   /** Takes the token from `start` to `end`, and returns where to go on if that is further. */
-  private take(name: keyof typeof TOKENS, text: string, start: number, end: number): number | undefined {
+  private take(name: TokenKind, text: string, start: number, end: number): number | undefined {
     const token = text.slice(start, end);
     const { mention } = this;
     switch (name) {
@@ -215,11 +165,9 @@ class Clues {
     const isSpokenOf = mention.side !== undefined && url.startsWith("http");
     if (!followsMethod && !isSpokenOf && !URL_LABEL.test(text.slice(Math.max(0, start - 30), start))) return end;
     if (!mention.url || (followsMethod && url.includes(mention.url))) mention.url = url;
-    CODE_AFTER_URL.lastIndex = end;
-    const status = CODE_AFTER_URL.exec(text)?.[1];
-    if (!status) return end;
-    this.takeStatus(status);
-    return CODE_AFTER_URL.lastIndex;
+    const after = statusAfterUrl(text, end);
+    if (after) this.takeStatus(after.status);
+    return after?.end ?? end;
   }
 
   private takeHeader(text: string, line: string, end: number): number | undefined {
@@ -242,7 +190,7 @@ class Clues {
   /** Takes a body that is no JSON, which only a label before it shows to be one. */
   private takeLabel(text: string, end: number): number | undefined {
     this.labelEnd = end;
-    const [gap = ""] = /^(?:\s|\[[\d >-]+\](?= ))*"?/.exec(text.slice(end, end + 80)) ?? [];
+    const [gap = ""] = /^(?:\s|\[[\d >-]+\](?=\s))*"?/.exec(text.slice(end, end + 80)) ?? [];
     const rest = text.slice(end + gap.length);
     const form = FORM.exec(rest)?.[0];
     const isForm =
@@ -250,7 +198,7 @@ class Clues {
       (form.includes("&") || form.length === rest.trimEnd().length) &&
       !/^(?:method|url|status\w*)=/i.test(form);
     const body = XML.test(rest) ? rest.slice(0, rest.lastIndexOf(">") + 1) : isForm ? form : undefined;
-    this.mention.opaque ||= GO_VALUE.test(rest) && !/^\{\s*["}]/.test(rest);
+    this.mention.opaque ||= GO_VALUE.test(rest);
     if (!body) return undefined;
     this.mention.bodies.push({ text: body, side: this.mention.side, labelled: true, complete: true });
     return end + gap.length + body.length;
@@ -290,7 +238,7 @@ class Clues {
     }
     const labelled =
       isBody ||
-      before.trim() === "" ||
+      /^(?:\s*\[[\w-]+\])*\s*$/.test(before) ||
       /(?:re(?:quest|sponse|sp|q|sult|ply)|[<>])\W*$/i.test(before) ||
       (this.labelEnd >= 0 && start - this.labelEnd < 40);
     mention.bodies.push({ text: json, side: mention.side, labelled, complete });

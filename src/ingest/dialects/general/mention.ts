@@ -42,15 +42,18 @@ export function goOnFrom(last: Mention, mention: Mention): void {
   if (last.announces) for (const body of mention.bodies) body.side ??= mention.side;
 }
 
-function sideOf(
-  { side, labelled }: LoggedBody,
-  mention: Mention,
-  isNew: boolean,
-  isResponseOpen: boolean,
-): Side | undefined {
+/** What is known of a mention's call when its bodies are placed. */
+export interface Situation {
+  /** The mention is the first of its call. */
+  isNew: boolean;
+  /** The side of a body that no word places, in a later mention. */
+  expected: Side;
+}
+
+function sideOf({ side, labelled }: LoggedBody, mention: Mention, { isNew, expected }: Situation): Side | undefined {
   const { method = "", status, bodies } = mention;
   if (!labelled) return undefined;
-  if (!status) return side ?? (isNew || !isResponseOpen ? "request" : "response");
+  if (!status) return side ?? (isNew ? "request" : expected);
   if (!isNew || !carriesBody(method)) return side === "request" && bodies.length > 1 ? side : "response";
   if (side) return side;
   // Beside a write and its status, a body that no word places may be either's.
@@ -58,8 +61,8 @@ function sideOf(
   return bodies.some((other) => other.side === "request") ? "response" : undefined;
 }
 
-/** Decides whose each body is. `isNew`: the mention is the first of its call. */
-export function placeBodies(mention: Mention, isNew: boolean, isResponseOpen: boolean): void {
-  const sides = mention.bodies.map((body) => sideOf(body, mention, isNew, isResponseOpen));
+/** Decides whose each body is. */
+export function placeBodies(mention: Mention, situation: Situation): void {
+  const sides = mention.bodies.map((body) => sideOf(body, mention, situation));
   mention.bodies = mention.bodies.map((body, index) => ({ ...body, side: sides[index] }));
 }

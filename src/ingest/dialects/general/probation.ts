@@ -45,6 +45,11 @@ export class Probation {
     if (first && (first.at.time ?? 0) < time - WAIT) this.end();
   }
 
+  /** A dialect logs the calls, so those held are repeats. */
+  discard(): void {
+    this.held = undefined;
+  }
+
   private end(): void {
     const { held = [] } = this;
     this.held = undefined;

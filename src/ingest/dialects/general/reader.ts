@@ -1,8 +1,8 @@
-import { type Body, type Call, type Response, targetOf } from "../../../model/exchange.js";
+import { type Body, type Call, type Request, type Response, targetOf } from "../../../model/exchange.js";
 import type { Moment } from "../../../model/position.js";
 import { counted, detach } from "../../../model/text.js";
 import type { Entry } from "../../framing/entry.js";
-import { Drafts } from "../../http/drafts.js";
+import { Drafts, type Side } from "../../http/drafts.js";
 import {
   bodyOf,
   callOf,
@@ -43,10 +43,11 @@ const VARYING = new RegExp(String.raw`${METHOD}|\S*\d\S*`, "g");
 /** If none of this many responses has had a body, the next is not waited for. */
 const FIRST_CALLS = 3;
 
-/** The words with which an entry starts, which the entries that one line of code logs have in common. */
+/** The words before an entry's URL or JSON and the next after it, which the entries of one line of code have in common. */
 function wordingOf({ lines }: Entry): string {
-  const start = lines.find(Boolean)?.slice(0, 200) ?? "";
-  return detach(start.replace(/https?:.*|[/{"].*/, "").replace(VARYING, ""));
+  const start = lines.find(Boolean)?.slice(0, 2000) ?? "";
+  const [, before = "", after = ""] = /^(.*?)(?:(?:https?:|\/)\S*(?: ([A-Za-z]+)\b(?!=))?|[{"]|$)/.exec(start) ?? [];
+  return detach(`${before.slice(0, 200).replace(VARYING, "")} ${after}`);
 }
 
 function bodyFrom({ text, complete }: LoggedBody): Body {
@@ -60,12 +61,15 @@ function bodyFrom({ text, complete }: LoggedBody): Body {
 export class GeneralReader {
   private readonly probation: Probation;
   private readonly drafts = new Drafts((message) => this.probation.add(message));
-  private readonly calls = new KnownCalls();
+  private calls = new KnownCalls();
   private last: Mention | undefined;
   /** Bodies that came before their requests. */
   private early: { body: Body; key: string | undefined; at: Moment }[] = [];
   private unread: { count: number; first: Moment } | undefined;
+  private lastSide: Side = "request";
   private logsResponseBodies = false;
+  /** A dialect reads the provider's requests. */
+  private readsOnlyResponses = false;
 
   constructor(
     private readonly provider: string,
@@ -96,12 +100,33 @@ export class GeneralReader {
     this.probation.settle(time);
   }
 
+  /** A dialect has read a request, so a mention of one would only repeat it. The responses may still be in other words. */
+  adopt(request: Request): void {
+    if (!this.readsOnlyResponses) {
+      this.readsOnlyResponses = true;
+      this.drafts.discard();
+      this.probation.discard();
+      this.calls = new KnownCalls();
+      this.unread = undefined;
+    }
+    this.calls.add({ request, target: targetOf(request), id: undefined, isAnswered: false, wordings: [] });
+  }
+
+  /** A dialect has read a response, and none has read a request: it answers one of those read here. */
+  answeredBy(response: Response): void {
+    const [only, other] = this.calls.open;
+    if (only && !other) response.call.pairId = only.request.call.pairId;
+    this.probation.isThorough = true;
+    this.calls.answer(other ? undefined : only, response);
+    this.settle();
+  }
+
   /** Says so if more entries were left unread than calls were read. */
   flush(): void {
     this.dropEarly(() => true);
     const { unread } = this;
     this.unread = undefined;
-    if (!unread || unread.count <= this.calls.count) return;
+    if (!unread || this.readsOnlyResponses || unread.count <= this.calls.count) return;
     const entries = `${counted(unread.count, "entry", "entries")} of ${this.provider || "a provider"}`;
     const message = `${entries} ${unread.count === 1 ? "looks" : "look"} like HTTP traffic, in a format that could not be read. Please send a sample, without its secrets, to tflog-scan's maintainers.`;
     const { file, line } = unread.first;
@@ -117,17 +142,30 @@ export class GeneralReader {
     // An error's text names a call too, but is no sign that the provider logs its calls.
     const complains = COMPLAINT.test(wording) && (status === undefined || this.calls.count === 0);
     const looksBack = complains || (side === "response" && !status && !bodies.some((body) => body.side === "request"));
-    const known = this.calls.find({ method, target, id, rpcId: call.rpcId, status, wording, looksBack });
-    const isNew = !known && method !== undefined && target !== undefined && !looksBack;
+    const sent = side === "response" || status ? undefined : bodies[0]?.text;
+    const known = this.calls.find({ method, target, id, rpcId: call.rpcId, status, sent, wording, looksBack });
+    const isNew = !known && method !== undefined && target !== undefined && !looksBack && !this.readsOnlyResponses;
     const key = call.rpcId ?? (isNew ? this.calls.admit(id) : this.calls.knows(id) ? id : undefined);
     const reading = { mention, entry, call, key: key && detach(key), known };
-    placeBodies(mention, isNew, this.drafts.takers("response", key).length > 0);
+    placeBodies(mention, { isNew, expected: this.expectedSide(reading) });
+    if (method || side) this.lastSide = side ?? "request";
     if (isNew) reading.known = this.beginRequest(reading, target);
     else this.addToRequest(reading);
     if (target) reading.known?.wordings.push(wording);
     if (known || !target || isNew) this.addToResponse(reading);
-    const isHalf = method !== undefined && !url && side === "request" && bodies.length > 0;
-    if (!reading.known && !complains && (isHalf || (mention.opaque && side))) this.countUnread(entry.at);
+    const isHalf = method !== undefined && !url && side === "request";
+    if (!reading.known && !complains && !this.readsOnlyResponses && (isHalf || (mention.opaque && side)))
+      this.countUnread(entry.at);
+  }
+
+  /** Where messages of both sides lack a body, the side that was spoken of last is only the likelier. */
+  private expectedSide({ mention, key }: Reading): Side {
+    const [requests, responses] = [this.drafts.takers("request", key), this.drafts.takers("response", key)];
+    if (!responses.length) return "request";
+    if (!requests.length) return "response";
+    if (this.logsResponseBodies && !mention.method && mention.bodies.some(({ side, labelled }) => labelled && !side))
+      for (const message of [...requests, ...responses]) message.unsure = true;
+    return this.lastSide;
   }
 
   private beginRequest({ mention, entry, call, key }: Reading, target: string): KnownCall {
@@ -204,8 +242,9 @@ export class GeneralReader {
       { ...call, pairId: request?.call.pairId },
       body ?? (isEmpty ? bodyOf("", []) : unloggedBody()),
     );
-    // Without a status, the body may be an error's.
-    head.unsure = !status || undefined;
+    // Without a status the body may be an error's. And a response with no id would go to the requests that have none.
+    const mayGoAstray = open.some((one) => one.request.call.pairId) && open.some((one) => !one.request.call.pairId);
+    head.unsure = !status || mayGoAstray || undefined;
     const named = url ? request : undefined;
     const response = responseOf(head, status && detach(status), named && targetOf(named), named?.method);
     this.calls.answer(request && open[0], response);

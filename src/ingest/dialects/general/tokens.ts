@@ -1,0 +1,86 @@
+import type { Side } from "../../http/drafts.js";
+import { METHOD } from "../../http/message.js";
+
+const REASON =
+  "OK|Created|Accepted|No Content|Partial Content|Moved Permanently|Found|See Other|Not Modified|Bad Request|Unauthorized|Forbidden|Not Found|Method Not Allowed|Conflict|Gone|Precondition Failed|Unprocessable (?:Entity|Content)|Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Time-?out";
+const STATUS = String.raw`[1-5]\d\d(?![\w/%-]|\.\d| ?(?:bytes|ms|items|results|chars))(?: (?:${REASON}))?`;
+const STATUS_WORD = String.raw`HTTP/[\d.]+|HTTP|(?:http)?status(?:[ _-]?code)?|code|resp(?:onse)?(?:code|status)?|returned|responded(?: with)?|received|got`;
+/** The start of a word, also inside a name such as `http_status`. */
+const WORD = "(?<![a-z])";
+const JSON_GAP = String.raw`(?:\s|(?<=\n)[<>]){0,200}`;
+
+/** The things in a text that tell of a call. Where two start at one place, the first here wins. */
+const TOKENS = {
+  json: String.raw`\{${JSON_GAP}["}]|\[${JSON_GAP}(?:\{${JSON_GAP}["}]|")|\[\](?= *$)`,
+  quoted: String.raw`"\[?\{(?:\\n|\s){0,200}\\"`,
+  id: String.raw`${WORD}(?:req(?:uest)?|trans(?:action)?|trace|correlation|call)[ _-]?id"? ?[:=] ?"?[\w-]+|^\[(?=[a-z-]{0,40}\d)[\w-]{1,80}\]|#(?<=(?:request|response) #)\d+`,
+  header: String.raw`^[ \t]{0,8}(?:[<>] )?(?:\* )?(?:[a-z]\w{0,40}(?:-\w{1,40}){1,8}|accept|authorization|cookie|date|etag|host|location|server|allow|link|vary): .*`,
+  method: String.raw`(?:method|verb)"? {0,8}[:=] ?"?${METHOD}\b|\b${METHOD}\b(?![-_])`,
+  url: String.raw`https?://[^\s"'<>\\]+|/(?<=(?:^|[\s"'=[(])/)[^\s"'<>\\]*`,
+  status: String.raw`(?:${WORD}(?:${STATUS_WORD})|<-{1,2}|[-=]>)"?[ \t:=[("]{0,20}(?:is |was )?${STATUS}|(?<![\w./-])[1-5]\d\d (?:${REASON})\b`,
+  label: `${WORD}(?:(?:(?:req(?:uest)?|res(?:p|ponse)?)[ _.-]?)?(?:body|payload|data|content|text|json|params)|req(?:uest)?|resp(?:onse)?|result|reply) {0,20}[:=]`,
+  request: String.raw`${WORD}(?:req(?:uest(?:ing)?)?|send(?:ing)?|sent|calling)(?![a-z])|-->(?! ?\d)|>>>|^> `,
+  response: `${WORD}(?:resp(?:onse)?|received|returned|reply|result)(?![a-z])|<--|<<<|^< `,
+};
+export type TokenKind = keyof typeof TOKENS;
+const KINDS = Object.keys(TOKENS) as TokenKind[];
+const TOKEN = new RegExp(`(${Object.values(TOKENS).join(")|(")})`, "gim");
+const STATUS_AFTER_URL = new RegExp(String.raw`"?[\])]?(?: HTTP/[\d.]+"?)?[ \t:,|-]{0,8}[[(]?(${STATUS})`, "y");
+
+export const IS_METHOD = new RegExp(`^${METHOD}$`);
+export const FORM = /^[\w.%[\]-]+=[^\s&"]*(?:&[\w.%[\]-]+=[^\s&"]*)*/;
+export const XML = /^<(?:\?xml|[A-Za-z][\w:]*[\s>])/;
+/** A struct, a map or bytes, as Go's `%v` prints them. */
+export const GO_VALUE = /^(?:&?[\w.]{0,80}\{(?!\s*["}])|map\[|\[\d+ \d+ )/;
+export const GO_HEADER = /\b([A-Z][\w-]{0,80}):\[([^\]]{0,8000})\]/g;
+
+/** Calls `take` with each token. It returns where to go on, if it has read beyond the token. */
+export function tokensOf(
+  text: string,
+  take: (kind: TokenKind, start: number, end: number) => number | undefined,
+): void {
+  for (let at = 0; at < text.length; ) {
+    TOKEN.lastIndex = at;
+    const match = TOKEN.exec(text);
+    const kind = match && KINDS[match.findIndex((group, index) => index > 0 && group !== undefined) - 1];
+    if (!match || !kind) return;
+    const end = TOKEN.lastIndex;
+    at = Math.max(take(kind, match.index, end) ?? end, match.index + 1);
+  }
+}
+
+/** The status that stands right after a URL, as in an access log. */
+export function statusAfterUrl(text: string, at: number): { status: string; end: number } | undefined {
+  STATUS_AFTER_URL.lastIndex = at;
+  const status = STATUS_AFTER_URL.exec(text)?.[1];
+  return status ? { status, end: STATUS_AFTER_URL.lastIndex } : undefined;
+}
+
+export function sideOfName(name: string): Side | undefined {
+  if (/resp|result|reply|output|(?:^|[^a-z])res(?:[^a-z]|body|$)/i.test(name)) return "response";
+  return /req|input|params/i.test(name) ? "request" : undefined;
+}
+
+/** The index after the JSON that starts at `start`; -1 if it does not end. */
+export function endOfJson(text: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let at = start; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === 34) inString = !inString;
+    else if (inString) at += code === 92 ? 1 : 0;
+    else if (code === 123 || code === 91) depth++;
+    else if ((code === 125 || code === 93) && --depth === 0) return at + 1;
+  }
+  return -1;
+}
+
+/** A URL without the punctuation of the sentence around it. */
+export function trimmedUrl(text: string): string {
+  const close = text.indexOf("]");
+  const url = close < 0 || text.lastIndexOf("[", close) >= 0 ? text : text.slice(0, close);
+  const punctuation = url.includes("(") ? ",:;." : ",:;.)";
+  let end = url.length;
+  while (end > 1 && punctuation.includes(url.charAt(end - 1))) end--;
+  return url.slice(0, end);
+}

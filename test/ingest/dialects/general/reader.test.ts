@@ -1,0 +1,232 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { scanText } from "../../../support/scan.js";
+import { eventsOf, FRAMINGS, framed, TIME, trafficOf } from "../../framing/framings.js";
+import { bannered, CALL, FORMATS, indented, REQUEST, RESPONSE, RETURNED, SENT, URL } from "../formats.js";
+
+function misread(messages, read, dialects = undefined) {
+  return Object.keys(FRAMINGS)
+    .map((framing) => [framing, trafficOf(framed([...messages, ...messages], framing), dialects)])
+    .filter(([, traffic]) => traffic.join() !== [...read, ...read].join())
+    .map(([framing, traffic]) => `${framing}: ${traffic.join(" | ")}`);
+}
+
+const WITHOUT_METHOD = ["tencentcloud", "alicloud"];
+const OTHERWISE = {
+  "the AWS SDK v1": CALL,
+};
+
+for (const [name, { messages, read = CALL }] of Object.entries(FORMATS)) {
+  if (name === "go-retryablehttp") continue;
+  if (WITHOUT_METHOD.includes(name)) {
+    test(`with no dialect, ${name} is reported as unread`, () => {
+      assert.match(trafficOf(framed(messages), []).join(), /^unread-traffic at \d+$/);
+    });
+  } else
+    test(`with no dialect, ${name} is still read`, () =>
+      assert.equal(misread(messages, OTHERWISE[name] ?? read, []), []));
+}
+
+const NO_BODIES = ["POST /widgets (unlogged)", "201 (unlogged)"];
+const quoted = JSON.stringify;
+
+/** Formats that no dialect knows, in the manner of small providers' clients. */
+const UNLISTED = {
+  "a sentence for each part": [
+    [
+      `Making POST request to ${URL}`,
+      `Request body: ${SENT}`,
+      "Response status: 201 Created",
+      `Response body: ${RETURNED}`,
+    ],
+  ],
+  "the body before the request": [[`Request payload: ${SENT}`, `Calling POST ${URL}`, `Got 201: ${RETURNED}`]],
+  "the body before the status": [[`POST ${URL} ${SENT}`, `Response body: ${RETURNED}`, "Status code: 201"]],
+  "one line": [[`POST ${URL} ${SENT} -> 201 ${RETURNED} (12ms)`]],
+  "one line with labels": [[`api call method=POST url=${URL} request=${SENT} status=201 response=${RETURNED}`]],
+  "Go's quoting": [[`request: POST ${URL} body=${quoted(SENT)}`, `response: code=201 body=${quoted(RETURNED)}`]],
+  arrows: [[`--> POST ${URL}\n${indented(SENT)}`, `<-- 201 ${URL} (12ms)\n${indented(RETURNED)}`]],
+  "a line for each label": [
+    [
+      `API request\nMethod: POST\nURL: ${URL}\nBody:\n${indented(SENT)}`,
+      `API response\nStatus: 201\nBody:\n${indented(RETURNED)}`,
+    ],
+  ],
+  "an entry for each label": [
+    [
+      `Request URL: ${URL}`,
+      "Request Method: POST",
+      "Request Body:",
+      SENT,
+      "Response Code: 201",
+      "Response Body:",
+      RETURNED,
+    ],
+  ],
+  fields: [
+    [
+      ["Acme call", { verb: "post", endpoint: "/widgets", payload: SENT }],
+      ["Acme answer", { http_status: "201", payload: RETURNED }],
+    ],
+  ],
+  "fields of a whole call": [
+    [["call done", { response_body: RETURNED, status_code: "201", request_body: SENT, url: URL, method: "POST" }]],
+  ],
+  "dumps in fields": [
+    [
+      ["wire", { request: REQUEST }],
+      ["wire", { response: RESPONSE }],
+    ],
+    CALL,
+    /each line|unexpected/,
+  ],
+  "a JSON logger": [
+    [
+      quoted({ level: "debug", msg: "request", method: "POST", url: URL, body: JSON.parse(SENT) }),
+      quoted({ level: "debug", msg: "response", status: 201, body: JSON.parse(RETURNED) }),
+    ],
+  ],
+  "a response that repeats its request": [
+    [`HTTP request POST ${URL}: ${SENT}`, `HTTP response for POST ${URL}: 201 ${RETURNED}`],
+  ],
+  "a call that is mentioned by every layer": [
+    [
+      `Preparing POST /widgets`,
+      `Sending POST ${URL} with body ${SENT}`,
+      "HTTP 201",
+      `Read response of POST ${URL} ${RETURNED}`,
+      `Finished POST ${URL} status 201`,
+    ],
+  ],
+  "a path without its slash": [
+    [`POST widgets/ data: ${SENT}`, `status: 201, data: ${RETURNED}`],
+    [`POST /widgets/ ${SENT}`, CALL[1]],
+  ],
+  "Go's own notation": [
+    [
+      `req &{POST ${URL} HTTP/1.1 1 1 map[Accept:[*/*]] {0xc0001} 0x7a 23 [] false}`,
+      "resp &{201 Created 201 HTTP/1.1 1 1 map[] 0xc0002 20 [] false}",
+    ],
+    NO_BODIES,
+  ],
+  "an access log": [[`"POST /widgets HTTP/1.1" 201 12ms`], NO_BODIES],
+  XML: [
+    [
+      `POST ${URL}`,
+      "Request data: <widget><size>1</size></widget>",
+      "Response status 201 Created",
+      "Response text: [20]\n<widget><id>w1</id></widget>",
+    ],
+    ["POST /widgets <widget><size>1</size></widget>", "201 <widget><id>w1</id></widget>"],
+  ],
+  "a body that is cut short": [
+    [`POST ${URL} body: {"name":"a b","si...`, `201 Created ${RETURNED}`],
+    ["POST /widgets (truncated)", CALL[1]],
+    /no time|unexpected/,
+  ],
+  "requests in a listed format, and responses in other words": [
+    [`API Request URL: POST ${URL}`, `API Request Body: ${SENT}`, "Status: 201", `Reply: ${RETURNED}`],
+  ],
+  "responses in a listed format, and requests in other words": [
+    [
+      `API Request: POST ${URL}`,
+      `API Request Body: ${SENT}`,
+      "API Response Code: 201",
+      `API Response Body: ${RETURNED}`,
+    ],
+  ],
+  "dumps on their titles' lines": [[`Request: ${REQUEST}`, `Response: ${RESPONSE}`]],
+  "a dump of the response alone": [[`POST ${URL} ${SENT}`, `Response:\n${RESPONSE}`]],
+  "a struct as JSON": [
+    [
+      `HTTP Request: ${indented(quoted({ ID: "1", Url: URL, Method: "POST", Headers: {}, Body: SENT }))}`,
+      `HTTP Response: ${indented(quoted({ ID: "1", Url: URL, Method: "POST", StatusCode: 201, Body: RETURNED }))}`,
+    ],
+  ],
+  "a response with no status": [
+    [`POST ${URL} ${SENT}`, `Response: ${RETURNED}`],
+    [CALL[0], `?- ${RETURNED}`],
+  ],
+};
+for (const [name, [messages, read = CALL, except = /^$/]] of Object.entries(UNLISTED)) {
+  test(`unlisted: ${name}`, () =>
+    assert.equal(
+      misread(messages, read).filter((line) => !except.test(line.split(":")[0])),
+      [],
+    ));
+}
+
+const HARMLESS = [
+  "Waiting for state to become: [READY]",
+  `Creating widget with options ${SENT}`,
+  `Error creating widget: POST ${URL}: 400 Bad Request`,
+  `[ERROR] POST ${URL}: 500 oops`,
+  "Executing: DELETE FROM widgets WHERE size = 200",
+  "get /etc/acme/config returned 200 bytes",
+  `Using endpoint ${URL}`,
+  "Read 404 items, status: READY",
+  "GET https://registry.terraform.io/v1/providers/acme/acme/versions",
+  `Monitor: {"name":"ping","interval":30,"regions":["a"],"method":"GET","url":"${URL}"}`,
+];
+for (const message of HARMLESS) test(`no traffic: ${message}`, () => assert.equal(trafficOf(framed([message])), []));
+
+test("core's own requests are no provider's", () => {
+  assert.equal(trafficOf(`${TIME} [INFO]  Terraform version: 1.9.8\n${TIME} [DEBUG] POST ${URL}`), []);
+});
+
+test("reads alone prove nothing, since the writes may not be logged", () => {
+  assert.equal(trafficOf(framed([`GET ${URL}`])), ["?GET /widgets"]);
+  assert.equal(trafficOf(framed([`GET ${URL}`, "200 OK"])), ["GET /widgets", "200 (unlogged)"]);
+});
+
+test("a body that two requests could own makes both unsure", () => {
+  const log = framed([`PUT ${URL}/a`, `PUT ${URL}/b`, 'Request body: {"n":1}', 'Request body: {"n":2}']);
+  assert.equal(trafficOf(log), ['?PUT /widgets/a {"n":1}', '?PUT /widgets/b {"n":2}']);
+});
+
+test("an id keeps the entries of overlapping calls apart", async () => {
+  const messages = [
+    `[7] PUT ${URL}/a`,
+    `[8] PUT ${URL}/b`,
+    '[8] body: {"n":2}',
+    '[7] body: {"n":1}',
+    "[8] status 403",
+    "[7] status 200",
+  ];
+  const { exchanges } = await scanText(framed(messages));
+  assert.equal(
+    exchanges.map(({ path, request_body: body, status, pairing }) => [path, body, status, pairing]),
+    [
+      ["/widgets/a", '{"n":1}', 200, "id"],
+      ["/widgets/b", '{"n":2}', 403, "id"],
+    ],
+  );
+});
+
+test("an id that overlapping calls share leaves their responses unsure", () => {
+  const log = framed([`[7] PUT ${URL}/a {}`, `[7] PUT ${URL}/b {}`, "[7] status 403", "[7] status 200"]);
+  assert.equal(trafficOf(log).slice(2), ["?403 (unlogged)", "?200 (unlogged)"]);
+});
+
+test("a mention of a call that a dialect then logs is not listed beside it", () => {
+  const dumps = [
+    bannered("Acme API Request Details:", "REQUEST", REQUEST),
+    bannered("Acme API Response Details:", "RESPONSE", RESPONSE),
+  ];
+  const log = framed([
+    "POST https://login.example.test/oauth2/token",
+    `performing request: method=POST url=${URL}`,
+    ...dumps,
+    `POST ${URL}`,
+  ]);
+  assert.equal(trafficOf(log), CALL);
+});
+
+test("traffic that cannot be read gets one note, with its first line", () => {
+  const struct = 'request &http.Request{Method:"POST", URL:(*url.URL)(0xc000208680)}';
+  const [{ note }, ...others] = eventsOf(framed(["starting", struct, struct]));
+  assert.equal([note.code, note.line, others], ["unread-traffic", 2, []]);
+  assert.match(note.message, /^2 entries of acme look like HTTP traffic.* send a sample/);
+});
+
+test.run();

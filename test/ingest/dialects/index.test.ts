@@ -1,0 +1,42 @@
+import { readFileSync } from "node:fs";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { DIALECTS } from "../../../src/ingest/dialects/index.js";
+import { FRAMINGS, framed, trafficOf } from "../framing/framings.js";
+import { CALL, FORMATS } from "./formats.js";
+
+for (const [name, { dialects, messages, read = CALL }] of Object.entries(FORMATS)) {
+  test(`${name} is read the same in every framing`, () => {
+    const got = Object.keys(FRAMINGS).map((framing) => [
+      framing,
+      trafficOf(framed([...messages, ...messages], framing)),
+    ]);
+    const wrong = got.filter(([, traffic]) => traffic.join() !== [...read, ...read].join());
+    assert.equal(
+      wrong.map(([framing, traffic]) => `${framing}: ${traffic.join(" | ")}`),
+      [],
+    );
+  });
+
+  test(`${name} is read by its own dialect`, () => {
+    const taken = new Set();
+    const watched = DIALECTS.map((dialect) => ({
+      ...dialect,
+      read: (entry, outlet) => dialect.read(entry, outlet) && Boolean(taken.add(dialect.name)),
+    }));
+    trafficOf(framed(messages), watched);
+    assert.equal([...taken], dialects);
+  });
+}
+
+test("every dialect has a format here and a row in the docs", () => {
+  const tested = Object.values(FORMATS).flatMap(({ dialects }) => dialects);
+  const page = readFileSync(new URL("../../../docs/dialects.md", import.meta.url), "utf8");
+  const names = DIALECTS.map(({ name }) => name);
+  assert.equal(
+    names.filter((name) => !tested.includes(name) || !page.includes(`\`${name}\``)),
+    [],
+  );
+});
+
+test.run();
