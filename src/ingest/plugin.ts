@@ -26,6 +26,11 @@ export function providerKinds(dialects: readonly Dialect[]): KindFinder {
   return kindFinder<Kind>([...dialects, ERROR, ANNOUNCEMENT]);
 }
 
+/** Whether a TRACE line is a whole entry of the plugin SDK's account of an RPC, as most of a provider's are. */
+export function isSdkRoutine(line: string): boolean {
+  return pluginClockAt(line) >= 0 && line.includes("@module=sdk.");
+}
+
 function fieldsOf(record: JsonObject): Fields {
   const fields = new Map<string, string>();
   for (const [name, value] of Object.entries(record))
@@ -88,12 +93,8 @@ export class PluginReader implements Audience<Kind> {
     if (isBare && ((framer.isKnown && framer.addPrefixed(message)) || this.panics.add(message))) return;
     const text = start ? message.slice(start) : message;
     if (clockAt < 0 && this.panics.begin(text, this.binary)) framer.close();
-    else if (!isBare || framer.isKnown || !framer.addPrefixed(message)) {
-      const kind = this.kindOf(text);
-      // Most of a TRACE log is the SDK's account of each RPC.
-      if (!kind && clockAt >= 0 && (!this.wantsUnknown || text.includes("@module=sdk."))) framer.close();
-      else framer.begin(text, kind, clockAt < 0 ? -1 : clockAt - start, start > 0);
-    }
+    else if (!isBare || framer.isKnown || !framer.addPrefixed(message))
+      framer.begin(text, this.kindOf(text), clockAt < 0 ? -1 : clockAt - start, start > 0);
   }
 
   /** Reads a line without a prefix that follows one of its entries. False if it is no part of that entry. */

@@ -3,10 +3,10 @@ import { ConsoleReader } from "./console.js";
 import { Cursor } from "./cursor.js";
 import { DIALECTS } from "./dialects/index.js";
 import { continuesRawOutput, RAW_OUTPUT, rawOutputOf } from "./framing/raw-output.js";
-import { hasSdkField, isFieldBlockLine } from "./framing/trailing-fields.js";
+import { isFieldBlockLine } from "./framing/trailing-fields.js";
 import { afterGoHeader, EntryHeader, pluginClockAt } from "./hclog/header.js";
 import { isRecord, JsonRecordReader } from "./json-records.js";
-import type { PluginReader } from "./plugin.js";
+import { isSdkRoutine, type PluginReader } from "./plugin.js";
 import { Plugins } from "./plugins.js";
 import { GrpcReader } from "./pulumi/grpc.js";
 import { PastedRecord } from "./pulumi/pasted.js";
@@ -15,7 +15,7 @@ import type { Sink } from "./sink.js";
 import { CoreReader, isGraphLine, isRoutineTrace, mattersAtTrace } from "./terraform/core.js";
 
 /** The logger's name before an entry that a provider logged in-process. */
-const LOGGER_NAME = /^[\w. -]{1,80}: /;
+const LOGGER_NAME = /^[a-z][\w. -]{0,80}: /;
 const LOOKS_CONTINUED = /^[\s")}\]]/;
 
 /**
@@ -131,7 +131,12 @@ export class UnitReader {
     if (stamp !== "") this.sawEntry = true;
     if (legacy) this.tears = true;
     this.cursor.stamp = legacy ? "" : stamp;
-    const nameEnd = text.charCodeAt(start) === 112 ? this.plugins.select(text, start) : -1;
+    const mayBePlugins = text.charCodeAt(start) === 112;
+    if (mayBePlugins && level === "T" && isSdkRoutine(text)) {
+      this.follows = "core";
+      return;
+    }
+    const nameEnd = mayBePlugins ? this.plugins.select(text, start) : -1;
     if (nameEnd >= 0) {
       this.follows = this.plugins.current;
       this.hasCore = true;
@@ -150,16 +155,12 @@ export class UnitReader {
   /** Under `go test` a provider's entries are not relayed, and look like core's. */
   private directEntry(message: string, mayBeProviders: boolean): boolean {
     const { direct } = this.plugins;
-    let text = message;
-    let kind = direct.kindOf(text);
-    if (!kind && LOGGER_NAME.test(message)) {
-      text = message.slice(message.indexOf(": ") + 2);
-      kind = direct.kindOf(text);
-    }
-    if (kind && "sparse" in kind && !mayBeProviders) return false;
-    if (!kind && !(direct.wantsUnknown && (mayBeProviders || (message.includes(" tf_") && hasSdkField(message)))))
-      return false;
-    const line = kind || /^[\w.-]+: .* @module=/.test(message) ? text : message;
+    let kind = direct.kindOf(message);
+    const named = !kind && LOGGER_NAME.test(message) ? message.slice(message.indexOf(": ") + 2) : undefined;
+    if (named !== undefined) kind = direct.kindOf(named);
+    const isTflog = !kind && named !== undefined && direct.wantsUnknown && named.includes(" @module=");
+    if (kind ? "sparse" in kind && !mayBeProviders : !isTflog && !(mayBeProviders && direct.wantsUnknown)) return false;
+    const line = kind || isTflog ? (named ?? message) : message;
     if (!direct.framer.begin(line, kind, pluginClockAt(line), true)) return false;
     direct.unfinished = kind?.extent !== undefined;
     this.follows = direct;
