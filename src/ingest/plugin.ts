@@ -117,10 +117,12 @@ export class PluginReader implements Audience<Kind> {
   print(piece: string): void {
     if (!this.printed) {
       const framer = new Framer<Kind>(this, this.sink.emit, this.cursor, true);
-      const take = (line: string): void => {
+      const take = (line: string, isSpliced: boolean): void => {
         const start = afterInnerHeader(line);
-        if (start || !framer.addPrefixed(line))
-          framer.begin(line.slice(start), this.kindOf(line.slice(start)), -1, start > 0);
+        framer.spliced ||= isSpliced;
+        if (!start && framer.addPrefixed(line)) return;
+        framer.begin(line.slice(start), this.kindOf(line.slice(start)), -1, start > 0);
+        framer.spliced = isSpliced;
       };
       this.printed = { framer, output: new RawOutput(take, (line) => this.kindOf(line) !== undefined) };
     }

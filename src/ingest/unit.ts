@@ -4,7 +4,7 @@ import { Cursor } from "./cursor.js";
 import { DIALECTS } from "./dialects/index.js";
 import { continuesRawOutput, RAW_OUTPUT, rawOutputOf } from "./framing/raw-output.js";
 import { isFieldBlockLine } from "./framing/trailing-fields.js";
-import { afterGoHeader, EntryHeader, pluginClockAt } from "./hclog/header.js";
+import { afterGoHeader, bracketAfterTime, EntryHeader, pluginClockAt } from "./hclog/header.js";
 import { isRecord, JsonRecordReader } from "./json-records.js";
 import { isSdkRoutine, type PluginReader } from "./plugin.js";
 import { Plugins } from "./plugins.js";
@@ -62,7 +62,11 @@ export class UnitReader {
 
   /** Whether a line with no wrapper would change nothing if it were read, as half the lines of a TRACE log would not. */
   passesOver(text: string): boolean {
-    return this.follows === "core" && !this.core.listOpen && !this.rawOutput && isRoutineTrace(text);
+    if (this.follows !== "core" || this.core.listOpen || this.rawOutput) return false;
+    const level = text.charCodeAt(23) === 90 ? 25 : 29;
+    const isPlugins =
+      text.charCodeAt(level + 8) === 112 && text.charCodeAt(level + 1) === 84 && bracketAfterTime(text) === level;
+    return isPlugins ? isSdkRoutine(text) : isRoutineTrace(text);
   }
 
   /** Reads one line, and returns whether it is console output. */

@@ -10,6 +10,8 @@ export interface Entry {
   endLine: number;
   /** The input or a limit cut it short. */
   cutOff: boolean;
+  /** It was put together from pieces, and may lack white space where they met. */
+  spliced: boolean;
 }
 
 export type Fit = "foreign" | "inside" | "last";

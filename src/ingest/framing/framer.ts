@@ -45,6 +45,8 @@ const INSIDE_BODY = /^\s*["{}[\]<|]/;
 
 /** Gathers one provider's lines into entries. It knows every framing, and no format of HTTP. */
 export class Framer<Kind extends EntryKind> {
+  /** Set before a line that may lack white space, and cleared with the entry that holds it. */
+  spliced = false;
   private open: OpenEntry<Kind> | undefined;
 
   /** Unless `relayed`, the provider logs in-process or was pasted, and no clock of its own ends its entries. */
@@ -162,7 +164,7 @@ export class Framer<Kind extends EntryKind> {
       if (line !== undefined && !next) continue;
       if (kind || this.audience.wantsUnknown)
         this.audience.read(
-          { lines: lines.slice(start, index), fields: fields(), at, endLine: at.line, cutOff: false },
+          { lines: lines.slice(start, index), fields: fields(), at, endLine: at.line, cutOff: false, spliced: false },
           kind,
         );
       [start, kind, extent] = [index, next, next?.extent?.(line ?? "")];
@@ -272,6 +274,7 @@ export class Framer<Kind extends EntryKind> {
     } else if (fieldsFrom >= 0) fields = takeFields(lines, fieldsFrom);
     if (fields.size === LIMITS.fields)
       this.emit({ type: "note", note: limitNote("the last fields of an entry", LIMITS.fields, at) });
-    this.audience.read({ lines, fields, at, endLine, cutOff }, kind);
+    this.audience.read({ lines, fields, at, endLine, cutOff, spliced: this.spliced }, kind);
+    this.spliced = false;
   }
 }

@@ -37,29 +37,34 @@ export function rawOutputOf(lines: readonly string[]): { provider: string; text:
   return { provider, text: /(?<!\\)"/.test(text) ? text : text.replaceAll('\\"', '"') };
 }
 
-/** Puts the pieces of one plugin's raw output together, and gives its lines. */
+/**
+ * Puts the pieces of one plugin's raw output together, and gives its lines. White space at a cut is lost, and shows only as
+ * a piece that is short. So a line that was spliced may lack a space.
+ */
 export class RawOutput {
-  /** The last line of a piece that was cut, with what may have been trimmed off it. */
+  /** The last line of a piece that was cut. */
   private held: string | undefined;
 
   constructor(
-    private readonly take: (line: string) => void,
+    private readonly take: (line: string, isSpliced: boolean) => void,
     private readonly startsMessage: (line: string) => boolean,
   ) {}
 
   add(piece: string): void {
     const missing = PIECE_BYTES - Buffer.byteLength(piece);
     const lines = piece.split(/\r?\n/);
-    if (this.held !== undefined && !this.startsMessage(lines[0] ?? "")) lines[0] = this.held + lines[0];
+    const isSpliced = this.held !== undefined && !this.startsMessage(lines[0] ?? "");
+    if (isSpliced) lines[0] = `${this.held}${lines[0]}`;
     else this.flush();
-    this.held = missing === 0 || missing === 1 ? lines.pop() + " ".repeat(missing) : undefined;
-    for (const line of lines) this.take(line);
-    if (missing === TRIMMED) this.take("");
+    // Only a piece that starts a message is known to have lost its space at the end.
+    this.held = missing >= 0 && missing <= 2 ? lines.pop() + (missing === 1 && !isSpliced ? " " : "") : undefined;
+    for (const [index, line] of lines.entries()) this.take(line, isSpliced && index === 0);
+    if (missing === TRIMMED) this.take("", false);
   }
 
   flush(): void {
     const { held } = this;
     this.held = undefined;
-    if (held !== undefined) this.take(held.trimEnd());
+    if (held !== undefined) this.take(held.trimEnd(), true);
   }
 }

@@ -91,7 +91,9 @@ export function carriesBody(method: string): boolean {
 }
 
 export function messageOf(entry: Entry, call: Call, body: Body, headers: Header[] = [], version?: string): HttpMessage {
-  return { at: entry.at, endLine: entry.endLine, call, headers, body, version };
+  const mayLackSpace =
+    entry.spliced && Number(headerOf({ headers }, "content-length")) !== Buffer.byteLength(body.text);
+  return { at: entry.at, endLine: entry.endLine, call, headers, body, version, unsure: mayLackSpace || undefined };
 }
 
 /** The lines that have the form `Name: value`. */

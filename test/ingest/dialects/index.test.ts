@@ -39,4 +39,9 @@ test("every dialect has a format here and a row in the docs", () => {
   );
 });
 
+test("the docs' example is the dialect itself", () => {
+  const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");
+  assert.ok(read("docs/dialects.md").includes(read("src/ingest/dialects/scaleway.ts")));
+});
+
 test.run();

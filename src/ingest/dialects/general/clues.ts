@@ -44,8 +44,9 @@ class Clues {
   readText(text: string): void {
     this.methodEnd = Number.NEGATIVE_INFINITY;
     this.labelEnd = -1;
-    tokensOf(text, (kind, start, end) => this.take(kind, text, start, end));
-    this.mention.announces = this.labelEnd >= 0 && text.slice(this.labelEnd).trim() === "";
+    if (/^<\?xml|^<([\w:]+)[\s>].*<\/\1>\s*$/s.test(text)) this.takeLabel(text, 0);
+    else tokensOf(text, (kind, start, end) => this.take(kind, text, start, end));
+    this.mention.announces = this.labelEnd >= 0 && /^\s*(?:\[[\d >-]+\]\s*)?$/.test(text.slice(this.labelEnd));
   }
 
   readField(name: string, value: string, outer?: Side): void {

@@ -31,9 +31,9 @@ interface Reading {
   known: KnownCall | undefined;
 }
 
-const MAY_BE_TRAFFIC = new RegExp(
-  String.raw`${METHOD}|re(?:q|sp)|status|http|body|payload|url|path|\b[1-5]\d\d\b|[{<]|^\W*[\w-]+: `,
-  "im",
+/** What an entry has that starts a call or looks like part of one. Most providers' entries stop here. */
+const FIRST_SIGN = new RegExp(
+  `${METHOD}|[Mm]ethod|[Vv]erb|U[Rr][LI]|ur[li]\\b|RE(?:Q|SP)|Re(?:q|sp)|re(?:q|sp)|[Bb]ody|[Pp]ayload|HTTP`,
 );
 /** Terraform's own look-ups of providers and versions. */
 const CORE_URL =
@@ -48,6 +48,13 @@ function wordingOf({ lines }: Entry): string {
   const start = lines.find(Boolean)?.slice(0, 2000) ?? "";
   const [, before = "", after = ""] = /^(.*?)(?:(?:https?:|\/)\S*(?: ([A-Za-z]+)\b(?!=))?|[{"]|$)/.exec(start) ?? [];
   return detach(`${before.slice(0, 200).replace(VARYING, "")} ${after}`);
+}
+
+function showsSign({ lines, fields }: Entry): boolean {
+  if (lines.some((line) => FIRST_SIGN.test(line))) return true;
+  return Array.from(fields).some(
+    ([name, value]) => !/^@|^tf_(?!http)/.test(name) && FIRST_SIGN.test(`${name} ${value}`),
+  );
 }
 
 function bodyFrom({ text, complete }: LoggedBody): Body {
@@ -83,9 +90,8 @@ export class GeneralReader {
   }
 
   read(entry: Entry): void {
-    const { lines, fields } = entry;
-    if (fields.get("@module")?.startsWith("sdk.")) return;
-    if (fields.size < 2 && !lines.some((line) => MAY_BE_TRAFFIC.test(line))) return;
+    if (entry.fields.get("@module")?.startsWith("sdk.")) return;
+    if (this.calls.count === 0 && !this.last?.announces && !showsSign(entry)) return;
     for (const mention of mentionsIn(entry)) {
       if (CORE_URL.test(mention.url ?? "")) continue;
       if (this.last) goOnFrom(this.last, mention);
@@ -175,7 +181,7 @@ export class GeneralReader {
     const own = mention.bodies.filter(({ side }) => side === "request").map(bodyFrom);
     const [body, rival] = own.length || !carriesBody(method) ? own : this.takeEarly(key);
     const message = messageOf(entry, { ...call, pairId }, body ?? missingBody(method), mention.headers.request);
-    message.unsure = mention.doubtful || (rival !== undefined && rival.text !== body?.text) || undefined;
+    message.unsure ||= mention.doubtful || (rival !== undefined && rival.text !== body?.text) || undefined;
     const request = requestOf(message, method, url.startsWith("http") ? url : target);
     const known = { request, target, id: mention.id && detach(mention.id), isAnswered: false, wordings: [] };
     this.calls.add(known);
@@ -244,7 +250,7 @@ export class GeneralReader {
     );
     // Without a status the body may be an error's. And a response with no id would go to the requests that have none.
     const mayGoAstray = open.some((one) => one.request.call.pairId) && open.some((one) => !one.request.call.pairId);
-    head.unsure = !status || mayGoAstray || undefined;
+    head.unsure ||= !status || mayGoAstray || undefined;
     const named = url ? request : undefined;
     const response = responseOf(head, status && detach(status), named && targetOf(named), named?.method);
     this.calls.answer(request && open[0], response);

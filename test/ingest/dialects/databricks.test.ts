@@ -1,0 +1,28 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { parseBody } from "../../../src/ingest/body/document.js";
+import { scanText } from "../../support/scan.js";
+import { eventsOf, framed, trafficOf } from "../framing/framings.js";
+import { FORMATS, SENT } from "./formats.js";
+
+test("what the logger hid or shortened is left out of a body that then proves no absence", () => {
+  const logged = {
+    name: "a",
+    token: "**REDACTED**",
+    note: "abc... (22 more bytes)",
+    ports: [1, "... (9 additional elements)"],
+  };
+  const [{ request }] = eventsOf(framed([`PUT /a\n> ${JSON.stringify(logged)}\n< HTTP/2.0 200 OK`]));
+  assert.equal(parseBody(request.body), { json: { name: "a" }, complete: false });
+});
+
+test("a call that failed on its way has no response", () => {
+  assert.equal(trafficOf(framed(["GET /a\n< Error: connection refused"])), ["GET /a"]);
+});
+
+test("a request's lines are read though their mark is also that of a quotation", async () => {
+  const [exchange] = (await scanText(framed(FORMATS.databricks.messages))).exchanges;
+  assert.equal([JSON.parse(exchange.request_body), exchange.status], [JSON.parse(SENT), 201]);
+});
+
+test.run();
