@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { fileSource } from "../ingest/input/source.js";
+import { isPlanJson } from "../ingest/plan/sniff.js";
 import { isStdin, stdinIsPipe } from "../live/stdin.js";
 import { onStopSignal } from "../live/stop-signals.js";
 import type { InputFlags } from "./inputs.js";
@@ -67,8 +69,10 @@ export class PipeGuard {
   }
 
   private async isPlanOfPipe(file: string): Promise<boolean> {
-    const { isPlanFile } = await import("../live/plan-file.js");
-    return (await isPlanFile(file)) && (this.use === "input" || (await this.findsRun()));
+    const source = await fileSource(file).catch(() => undefined);
+    // Looking at anything but a file would use it up.
+    const [isPlan] = source?.size ? await isPlanJson(source) : [false];
+    return isPlan && (this.use === "input" || (await this.findsRun()));
   }
 
   private async findsRun(): Promise<boolean> {

@@ -1,12 +1,12 @@
 import { Readable } from "node:stream";
 import { readLines } from "../ingest/input/lines.js";
 import { streamSource } from "../ingest/input/source.js";
+import { isPlanJson } from "../ingest/plan/sniff.js";
 import { withoutColour } from "../ingest/wrappers/terminal.js";
 import type { Report, Scan } from "../scan/scan.js";
 import { consoleClassifier } from "./classifier.js";
 import { STARTED_OVER } from "./growing-file.js";
 import { BEAT_MS, Pace } from "./pace.js";
-import { startsAsPlan } from "./plan-file.js";
 import type { ConsoleRelay } from "./relay.js";
 
 /** Bytes that may be written as a run goes on. */
@@ -168,7 +168,8 @@ async function sniffed({ name, chunks }: Feed): Promise<[whole: Feed, isPlan: bo
   async function* whole(): AsyncGenerator<Buffer> {
     for (let next = first; !next.done; next = await input.next()) yield next.value;
   }
-  return [{ name, chunks: whole() }, !first.done && (await startsAsPlan(streamSource(Readable.from([first.value]))))];
+  const [isPlan] = await isPlanJson(streamSource(Readable.from(first.done ? [] : [first.value])));
+  return [{ name, chunks: whole() }, isPlan];
 }
 
 async function readPlan(scan: Scan, { name, chunks }: Feed, { bytes }: Watchers): Promise<Report> {

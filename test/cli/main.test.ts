@@ -110,11 +110,14 @@ test("a log that is cut off gives the findings so far, and says where it ends", 
   assert.match(cutOff(cut.coverage).message, "compressed log is cut off");
 });
 
-test("every sample's report fits 80 columns", async () => {
+test("every sample's report fits 80 columns, but for what is to be pasted", async () => {
   for (const { paths, options } of SAMPLES) {
-    const text = textReport(await scanText(paths.map(textOf), { ...options, all: true }));
+    const report = await scanText(paths.map(textOf), { ...options, all: true });
+    const pasted = report.findings.flatMap(({ remedy }) => remedy?.split("\n") ?? []).map((line) => line.trim());
     assert.equal(
-      text.split("\n").filter((line) => line.length > 80),
+      textReport(report)
+        .split("\n")
+        .filter((line) => line.length > 80 && !pasted.includes(line.trim())),
       [],
     );
   }

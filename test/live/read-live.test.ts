@@ -78,9 +78,10 @@ test("after an internal error the feed is read to its end, the console still pas
   assert.not.match(text, "[DEBUG]");
 });
 
-test("a plan's JSON is not passed on as console text", async () => {
+test("a plan's JSON is read as its file is, and not passed on as console text", async () => {
   const plan = readFileSync(sample("google-nat-saved-plan").options.plan);
-  assert.is((await relayed(sourceOf(plan, "test.log", 500).open())).text, "");
+  const source = sourceOf(plan, "test.log", 500);
+  assert.equal(await relayed(source.open()), { text: "", outcome: await new Scan().read([source]) });
 });
 
 test.run();
