@@ -29,11 +29,13 @@ test("the README's example is real output", () => {
   assert.is(cli(args.split(" "), { cwd: ROOT }).stdout, output);
 });
 
-test("every limit is stated", () => {
+test("every limit is stated, with its value", () => {
   const page = read("docs/limits.md");
-  for (const [name, limit] of Object.entries(LIMITS)) {
-    assert.match(page, `| ${limit % 2 ** 20 ? limit.toLocaleString("en-US") : `${limit / 2 ** 20} Mi`}`, name);
-  }
+  const stated = [...page.matchAll(/^\| `(\w+)` +\|[^|]+\| ([\d,]+)( Mi)?\b/gm)].map(([, name, figure, mebi]) => [
+    name,
+    Number(figure.replaceAll(",", "")) * (mebi ? 2 ** 20 : 1),
+  ]);
+  assert.equal(Object.fromEntries(stated), LIMITS);
 });
 
 test.run();

@@ -27,14 +27,9 @@ const MUTATIONS = {
 const TEXTS = new Map(SAMPLES.map((one) => [one, one.paths.map(textOf)]));
 
 async function findingsIn(texts, options) {
-  try {
-    const report = await scanText(texts, options);
-    assert.ok([...renderText(report, styleOf(80, false))].length);
-    return report.findings;
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  const report = await scanText(texts, options);
+  assert.ok([...renderText(report, styleOf(80, false))].length);
+  return report.findings.filter(({ severity }) => severity !== "info");
 }
 
 test("a mutated sample gives a report or a clear refusal", async () => {
@@ -53,7 +48,7 @@ test("a mutated sample gives a report or a clear refusal", async () => {
           for (const [mutate, at, other] of mutations) if (lines.length) mutate(lines, at % lines.length, other);
           return lines.join("\n");
         });
-        await findingsIn(texts, { ...one.options, all: true });
+        await findingsIn(texts, { ...one.options, all: true }).catch((error) => assert.instance(error, InputError));
       },
     ),
     { seed: SEED, numRuns: LONG ? 10_000 : 200 },
@@ -66,11 +61,17 @@ for (const one of SAMPLES.filter(({ expected }) => !expected.findings.length)) {
     const lines = first.split("\n");
     const step = LONG ? 1 : Math.ceil(lines.length / 25);
     for (let end = lines.length; end > 0; end -= step) {
-      assert.equal(
-        await findingsIn([`${lines.slice(0, end).join("\n")}\n`, ...others], one.options),
-        [],
-        `cut after line ${end}`,
+      const findings = await findingsIn([`${lines.slice(0, end).join("\n")}\n`, ...others], one.options).catch(
+        (error) => {
+          // Only the first lines of a CI job or a paste may show no tool yet.
+          assert.ok(
+            end < lines.length / 2 && error.message.includes("holds no log"),
+            `cut after line ${end}: ${error}`,
+          );
+          return [];
+        },
       );
+      assert.equal(findings, [], `cut after line ${end}`);
     }
   });
 }

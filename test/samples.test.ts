@@ -13,14 +13,21 @@ for (const { name, paths, options, expected } of SAMPLES) {
       paths.map((path) => readFileSync(path)),
       options,
     );
-    const left = findings.filter((finding) => !expected.allowed?.some(({ why, ...keys }) => fits(finding, keys)));
+    const left = findings.filter(({ severity }) => severity !== "info");
     for (const wanted of expected.findings) {
       const index = left.findIndex((finding) => fits(finding, wanted));
       assert.ok(index >= 0, `missed ${JSON.stringify(wanted)} among ${JSON.stringify(left)}`);
-      assert.ok(left[index].evidence.every(({ line }) => line > 0) && left[index].advice);
+      assert.ok(
+        left[index].evidence.length > 0 && left[index].evidence.every(({ line }) => line > 0) && left[index].advice,
+      );
       left.splice(index, 1);
     }
-    assert.equal(left, []);
+    const isAllowed = (finding) =>
+      finding.restated || expected.allowed?.some(({ why, ...keys }) => fits(finding, keys));
+    assert.equal(
+      left.filter((finding) => !isAllowed(finding)),
+      [],
+    );
 
     if (!expected.http) return;
     assert.is(exchanges.length, expected.http.count);

@@ -1,7 +1,8 @@
+import { mayBeSame } from "../compare/equivalence.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
 import type { Observation, Trace } from "../model/trace.js";
-import { identical, isShown } from "../model/value.js";
+import { isShown } from "../model/value.js";
 import { errorsOf } from "./errors.js";
 import { lineEvidence, shortened } from "./evidence.js";
 import { adviceFor, describeBlock, messageFor, valuesOf } from "./mismatch/describe.js";
@@ -89,7 +90,7 @@ export const valueMismatch: Rule = {
           other.returned.field === returned.field ||
           (isShown(other.sent.value) &&
             other.sent.exchange === sent.exchange &&
-            (identical(other.sent.value, sent.value) || sent.field?.startsWith(other.sent.field ?? "\0"))),
+            (mayBeSame(other.sent.value, sent.value) || sent.field?.startsWith(other.sent.field ?? "\0"))),
       );
     verdicts.push(...fields.filter((trace) => isChangedByApi(trace) && !complainedOf(trace)).map(verdictOnField));
     const [error] = errorsOf(operation, "result");

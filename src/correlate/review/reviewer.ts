@@ -50,7 +50,12 @@ export class Reviewer {
       const earlier = this.applies.get(address);
       if (earlier && earlier.run < this.run) this.displaced.set(address, earlier);
       // A change that failed, or whose end is not shown, may never have been made.
-      const isMade = action !== "Delete" && !errors.length && !operation.wait && !operation.lost;
+      const isMade =
+        action !== "Delete" &&
+        !errors.length &&
+        !operation.wait &&
+        !operation.lost &&
+        (!operation.incomplete || operation.end !== undefined);
       const problems = inconsistenciesOf(operation, "result").flatMap((warning) => warning.problems.filter(isTelling));
       if (isMade) this.applies.add(operation, problems);
       else if (action !== "Delete" || earlier?.run !== this.run) this.applies.delete(address);

@@ -4,8 +4,8 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ADDRESS, changeLog, Log, scanChange } from "./support/logs.js";
-import { CLI } from "./support/scan.js";
+import { ADDRESS, changeLog, Log, scanChange } from "../support/logs.js";
+import { CLI } from "../support/scan.js";
 
 const FAULTY = changeLog({ problems: [".size: was cty.NumberIntVal(9), but now cty.NumberIntVal(5)"] });
 const MEGABYTE = "x".repeat(2 ** 20);

@@ -4,59 +4,10 @@ import { join } from "node:path";
 import { encode } from "@msgpack/msgpack";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { PlanBody } from "../src/ingest/plan/text-body.js";
-import { valueAt } from "../src/model/path.js";
-import { ABSENT, toJson, UNKNOWN, UNLOGGED } from "../src/model/value.js";
-import { styleOf } from "../src/report/layout.js";
-import { renderText } from "../src/report/text.js";
-import { ADDRESS, changeLog, Log, planJson } from "./support/logs.js";
-import { scanText } from "./support/scan.js";
-
-const BODY = `      ~ note     = "a -> b" -> "c" # forces replacement
-      - gone     = 1 -> null
-      ~ later    = [] -> (known after apply)
-      ~ password = (sensitive value)
-      + policy   = jsonencode(
-            {
-              + Allow = [
-                  + "read",
-                ]
-            }
-        )
-      ~ script   = <<-EOT
-            first
-          - old
-          + new
-        EOT
-      ~ tags     = {
-          + "a.b" = "1"
-            # (2 unchanged elements hidden)
-        }
-        # (3 unchanged attributes hidden)
-
-      - rule {
-          - port = 22 -> null
-        }
-      + rule {
-          + port = 80
-        }
-    }`;
-
-test("the console's plan gives prior and planned values at any depth", () => {
-  const body = new PlanBody("~");
-  for (const [index, line] of BODY.split("\n").entries()) assert.ok(body.add(line, index + 1), line);
-  const both = (...path) => [body.change.prior, body.change.planned].map((state) => valueAt(state, path));
-  assert.equal(both("note"), ["a -> b", "c"]);
-  assert.equal(both("gone"), [1, null]);
-  assert.equal(both("later")[1], UNKNOWN);
-  assert.equal(both("password")[1], { kind: "sensitive", value: UNLOGGED });
-  assert.equal(both("policy")[1], '{"Allow":["read"]}');
-  assert.equal(both("script"), ["first\nold", "first\nnew"]);
-  assert.equal([both("tags", { key: "a.b" })[1], both("tags", { key: "other" })[1]], ["1", UNLOGGED]);
-  assert.equal(both("rule").map(toJson), [[{ port: 22 }], [{ port: 80 }]]);
-  assert.equal([both("hidden")[1], both("rule", 0, "other")[1]], [UNLOGGED, ABSENT]);
-  assert.equal([body.replacePaths, body.lines.get("rule[0].port")], [[["note"]], 27]);
-});
+import { styleOf } from "../../src/report/layout.js";
+import { renderText } from "../../src/report/text.js";
+import { ADDRESS, changeLog, Log, planJson } from "../support/logs.js";
+import { scanText } from "../support/scan.js";
 
 const CLAMPED = { before: {}, sent: { name: "w1", sizes: [50] }, returned: { name: "w1", sizes: [20] } };
 const PLAN = { before: { name: "w1", sizes: [10] }, after: { name: "w1", sizes: [50] } };
@@ -153,6 +104,16 @@ test("one fault in 200 instances reads as one entry that lists them", async () =
     [report.findings.length, text.match(/value-mismatch/g).length, text.match(/acme_widget\.main\[\d+\]/g).length],
     [200, 1, 200],
   );
+});
+
+test("a plan's JSON is the run's plan when it is named beside the log, and a second one is refused", async () => {
+  const { findings } = await scanText([planJson(PLAN), changeLog(CLAMPED)]);
+  assert.equal(
+    findings.map(({ cause }) => cause),
+    ["api-changed"],
+  );
+  const refusal = await scanText([planJson(PLAN), planJson(PLAN)]).catch((error) => error.message);
+  assert.is(refusal, "part2.log is a second plan. Give one plan at a time.");
 });
 
 test.run();

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { RULES } from "../src/detectors/index.js";
-import { checkedConfig, loadConfig } from "../src/scan/config.js";
-import { logged, mismatchLog, redactText } from "./support/redact.js";
-import { ROOT } from "./support/samples.js";
-import { cli, scanText } from "./support/scan.js";
+import { RULES } from "../../src/detectors/index.js";
+import { checkedConfig, loadConfig } from "../../src/scan/config.js";
+import { logged, mismatchLog, redactText } from "../support/redact.js";
+import { ROOT } from "../support/samples.js";
+import { cli, scanText } from "../support/scan.js";
 
 const STORED = join(ROOT, "test/fixtures/config-v1.json");
 const dir = mkdtempSync(join(tmpdir(), "config-"));

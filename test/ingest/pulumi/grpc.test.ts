@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { sample, textOf } from "./support/samples.js";
-import { scanText } from "./support/scan.js";
+import { sample, textOf } from "../../support/samples.js";
+import { scanText } from "../../support/scan.js";
 
 const URN = "urn:pulumi:dev::app::acme:index:Widget::main";
 const CHILD = "urn:pulumi:dev::app::acme:index:Site$acme:index:Widget::main";
@@ -30,6 +30,19 @@ test("a replacement is a warning only if a component, and not the user, chose th
   assert.equal(await rulesIn(replace(CHILD) + register({})), ["forced-replacement"]);
   assert.equal(await rulesIn(replace(CHILD) + register({ zone: "b" })), []);
   assert.equal(await rulesIn(replace(URN)), []);
+});
+
+test("a replacement over a changed default is not the user's change, unless the user had set the value", async () => {
+  const diff = (oldInputs) =>
+    record(
+      "ResourceProvider/Diff",
+      { urn: URN, oldInputs, news: { zone: "b", __defaults: ["zone"] } },
+      { replaces: ["zone"] },
+    );
+  const [{ severity, prior, planned, message }] = (await scanText(diff({ zone: "a", __defaults: ["zone"] }))).findings;
+  assert.equal([severity, prior, planned], ["warning", "a", "b"]);
+  assert.match(message, "a default that the provider filled in");
+  assert.equal(await rulesIn(diff({ zone: "a", __defaults: [] })), []);
 });
 
 test("an error in the gRPC log and twice on the console is one finding, and Unimplemented is none", async () => {

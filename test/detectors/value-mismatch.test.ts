@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ADDRESS, Log, PATH, planJson, scanChange } from "./support/logs.js";
-import { pick, scanText } from "./support/scan.js";
+import { ADDRESS, Log, PATH, planJson, scanChange } from "../support/logs.js";
+import { pick, scanText } from "../support/scan.js";
 
 const number = (value) => `cty.NumberIntVal(${value})`;
 const string = (value) => `cty.StringVal(${JSON.stringify(value)})`;
@@ -339,14 +339,238 @@ const CASES = [
     "silent: an attribute that lives in the state alone needs no write",
     { before: { keep: true }, after: { keep: false }, returned: { name: "w1" } },
   ],
+
+  ...[
+    ["a month is sent as a minute", "retention", "P1M", "PT1M", "PT60S"],
+    ["two schedules are equal only without their spaces", "schedule", "1 12 * * *", "11 2 * * *", "11  2 * * * "],
+  ].flatMap(([name, attribute, planned, sent, respelled]) => [
+    [
+      name,
+      { sent: { [attribute]: sent }, problems: was(`.${attribute}`, string(planned), string(sent)) },
+      { cause: "sent-wrong" },
+    ],
+    [`${sent} is respelled`, { problems: was(`.${attribute}`, string(respelled), string(sent)) }],
+  ]),
+  ...["status", "authorization"].map((name) => [
+    `silent: the user changes ${name}, and the old value is sent`,
+    { before: { [name]: "OPEN" }, after: { [name]: "SHUT" }, sent: { [name]: "OPEN" }, returned: { [name]: "OPEN" } },
+    { attribute: name, cause: "sent-wrong" },
+  ]),
+  [
+    "silent: a status that the plan carried over moves on",
+    {
+      before: { status: "BUSY", size: 1 },
+      after: { status: "BUSY", size: 2 },
+      sent: { status: "BUSY", size: 2 },
+      returned: { status: "IDLE", size: 2 },
+    },
+  ],
+  [
+    "without a plan, a status that the request got wrong is not the server's",
+    { sent: { status: "OPEN" }, problems: was(".status", string("SHUT"), string("OPEN")) },
+    { cause: "sent-wrong" },
+  ],
+  [
+    "a computed copy of a map is not reported beside its original",
+    { problems: [...was('.tags["a"]', string("x"), string("y")), ...was('.tags_all["a"]', string("x"), string("y"))] },
+    { attribute: 'tags["a"]' },
+  ],
+  [
+    "the user reorders a list, and the provider sends the old order",
+    {
+      before: { zones: ["a", "b"] },
+      after: { zones: ["b", "a"] },
+      sent: { zones: ["a", "b"] },
+      problems: [...was(".zones[0]", string("b"), string("a")), ...was(".zones[1]", string("a"), string("b"))],
+    },
+    { cause: "sent-wrong" },
+    { cause: "sent-wrong" },
+  ],
+  [
+    "allow is not the original of allow_all",
+    { problems: [...was(".allow", "cty.True", "cty.False"), ...was(".allow_all", "cty.True", "cty.False")] },
+    { attribute: "allow" },
+    { attribute: "allow_all" },
+  ],
+  ...[
+    ["two actions change places between rules that stay", false],
+    ["two rules change places", true],
+  ].map(([name, move]) => {
+    const [first, second] = [
+      { range: "10.1.0.0/16", action: "allow" },
+      { range: "10.2.0.0/16", action: "deny" },
+    ];
+    const swap = (key) => [
+      ...was(`.rule[0].${key}`, string(first[key]), string(second[key])),
+      ...was(`.rule[1].${key}`, string(second[key]), string(first[key])),
+    ];
+    const change = {
+      before: null,
+      after: { rule: [first, second] },
+      problems: [...swap("action"), ...(move ? swap("range") : [])],
+    };
+    return [name, change, ...(move ? [] : [{ attribute: "rule[0].action" }, { attribute: "rule[1].action" }])];
+  }),
+  [
+    "a field is in the update mask and not in the body",
+    {
+      query: "?updateMask=deepCopy",
+      sent: { note: "x" },
+      returned: { note: "x" },
+      problems: was(".deep_copy", "cty.True", "cty.False"),
+    },
+    { cause: "not-sent", message: "the provider named it in the update mask, and left it out of the body" },
+  ],
+  [
+    "a flag that no body shows may have another name",
+    { sent: { note: "x" }, returned: { note: "x" }, problems: was(".deep_copy", "cty.True", "cty.False") },
+    { cause: "unknown" },
+  ],
+  [
+    "a flag is left out, and the response is not logged",
+    { sent: { note: "x" }, problems: was(".deep_copy", "cty.True", "cty.False") },
+    { cause: "not-sent" },
+  ],
+  [
+    "the API drops a value",
+    { sent: { note: "keep me" }, returned: { size: 1 }, problems: was(".note", string("keep me"), string("")) },
+    { cause: "api-changed", message: "the API dropped the value that it was sent" },
+  ],
+  [
+    "a value that was not sent comes back as planned, and is stored wrong",
+    { sent: { size: 1 }, returned: { note: "keep me" }, problems: was(".note", string("keep me"), string("")) },
+    { cause: "misread" },
+  ],
+  [
+    "the old value is sent, and the response is not logged",
+    { before: { size: 5 }, after: { size: 9 }, sent: { size: 5 }, problems: was(".size", number(9), number(7)) },
+    { cause: "sent-wrong" },
+  ],
+  [
+    "a value travels in the query",
+    {
+      query: "?tier=gold",
+      sent: {},
+      returned: { tier: "iron" },
+      problems: was(".tier", string("gold"), string("iron")),
+    },
+    { cause: "api-changed", sent: "gold" },
+  ],
+  [
+    "a value travels in a list of names and values",
+    {
+      sent: {
+        settings: [
+          { key: "other", value: "900" },
+          { key: "drain.timeout_seconds", value: "1800" },
+        ],
+      },
+      returned: {
+        settings: [
+          { key: "drain.timeout_seconds", value: "900" },
+          { key: "other", value: "900" },
+        ],
+      },
+      problems: was(".drain", number(1800), number(900)),
+    },
+    { cause: "api-changed", sent: 1800, returned: 900 },
+  ],
+  [
+    "a list loses an element, with no plan",
+    {
+      sent: { hosts: ["a1", "b2", "c3"] },
+      returned: { hosts: ["a1", "b2"] },
+      problems: [".hosts: element 2 has vanished"],
+    },
+    { attribute: "hosts", cause: "api-changed" },
+  ],
+  ...[[60, { cause: "api-changed", sent: 600, returned: 60 }], [600]].map(([ttl, ...expected]) => [
+    `silent: a batch and a listing hold the object among others, with ttl ${ttl}`,
+    {
+      before: null,
+      after: { ttl: 600 },
+      sent: {
+        changes: [
+          { name: "w0", ttl: 60 },
+          { name: "w1", ttl: 600 },
+        ],
+      },
+      returned: {
+        results: [
+          { name: "w1", ttl },
+          { name: "w2", ttl: 30 },
+        ],
+      },
+    },
+    ...expected,
+  ]),
+  [
+    "silent: the API changes what the provider translated",
+    { before: null, after: { tier: "top" }, sent: { tier: 300 }, returned: { tier: 200 } },
+    { attribute: "tier", cause: "api-changed" },
+  ],
+  [
+    "silent: a translation comes back as it was sent",
+    { before: null, after: { tier: "top" }, sent: { tier: 300 }, returned: { tier: 300 } },
+  ],
+  [
+    "silent: a text is cut short",
+    { before: null, after: { note: "page the team" }, sent: { note: "page the team" }, returned: { note: "page the" } },
+    { cause: "api-changed", severity: "warning" },
+  ],
+  [
+    "silent: a word is completed",
+    { before: null, after: { tier: "gold" }, sent: { tier: "gold" }, returned: { tier: "tier_gold" } },
+  ],
+  [
+    "silent: the old value comes back, and the request is cut short",
+    { before: { size: 20 }, after: { size: 50 }, sent: '{"note": "x", "si\n[truncated...]', returned: { size: 20 } },
+    { cause: "unknown", severity: "warning" },
+  ],
+  [
+    "silent: a set loses an element, and the request is cut short",
+    {
+      before: null,
+      after: { roles: ["ops", "dev"] },
+      sent: '{"note": "x", "ro\n[truncated...]',
+      returned: { roles: ["ops"] },
+    },
+    { cause: "unknown", attribute: "roles" },
+  ],
+  [
+    "silent: a set's element is left out",
+    { before: null, after: { roles: ["ops", "dev"] }, sent: { note: "x" }, returned: { roles: ["ops"] } },
+    { cause: "not-sent", attribute: "roles" },
+  ],
+
+  ...[
+    ["a number", { limit: 400 }, { limit: 100 }, { limit: 400, used: 3 }],
+    ["a flag", { open: false }, { open: true }, { open: "false" }],
+    ["a word", { access: "Deny" }, { access: "Allow" }, { access: "DENY" }],
+    ["a list", { hosts: ["a1", "b2"] }, { hosts: ["a1"] }, { hosts: ["b2", "c3", "a1"] }],
+  ].flatMap(([kind, sent, returned, harmless]) => [
+    [
+      `alone: ${kind} comes back as another`,
+      { sent, returned },
+      { field: Object.keys(sent)[0], attribute: undefined, cause: "api-changed", severity: "warning" },
+    ],
+    [`alone: ${kind} comes back as APIs return it`, { sent, returned: harmless }],
+  ]),
+  [
+    "alone: a choice left to the API, a version, a reference and a text stay quiet",
+    {
+      sent: { mode: "auto", port: 0, revision: 3, engineVersion: "15", imageId: "base", note: "a b" },
+      returned: { mode: "fast", port: 80, revision: 4, engineVersion: "15.7", imageId: "img1", note: "c d" },
+    },
+  ],
 ];
 
-for (const [name, change, expected] of CASES) {
+for (const [name, change, ...expected] of CASES) {
   test(name, async () => {
     const { findings } = await scanChange(change);
     assert.equal(
-      findings.map((finding) => pick(finding, expected ?? finding)),
-      expected ? [expected] : [],
+      findings.map((finding, index) => pick(finding, expected[index] ?? finding)),
+      expected,
     );
   });
 }

@@ -1,0 +1,172 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { styleOf } from "../../src/report/layout.js";
+import { renderText } from "../../src/report/text.js";
+import { ADDRESS, planJson } from "../support/logs.js";
+import { applyLog, planLog, printed } from "../support/plans.js";
+import { scanText } from "../support/scan.js";
+
+const text = (path, was, now) => [`${path}: was cty.StringVal("${was}"), but now cty.StringVal("${now}")`];
+const CASE = ['~ label = "web" -> "Web"'];
+const REMOVAL = ["- floor = 64 -> null"];
+const ADDITION = ['+ sink = "cold"'];
+const UNTAG = ["~ tags = {", '    - "elb" = "1" -> null', "  }"];
+const APPEARED = ['.tags: new element "elb" has appeared'];
+
+/** Each phantom stands beside the edit or the drift that looks most like it. */
+const CASES = [
+  ["a duration comes back in seconds", [{ lines: ['~ ttl = "86400" -> "24h"'] }], "phantom normalised"],
+  ["the user changes the unit and with it the size", [{ lines: ['~ ttl = "512Mi" -> "512M"'] }], "edit"],
+  [
+    "the user respells a duration that the provider keeps as written",
+    [{ lines: ['~ ttl = "1h" -> "60m"'], returned: { ttl: "3600" } }],
+    "unknown",
+  ],
+  [
+    "a name comes back as its link",
+    [{ lines: ['~ peer = "projects/a/peers/edge" -> "edge"'], returned: { peer: "projects/a/peers/edge" } }],
+    "phantom normalised",
+  ],
+  [
+    "the user writes a name out as its link",
+    [{ lines: ['~ peer = "edge" -> "projects/a/peers/edge"'], returned: { peer: "edge" } }],
+    "unknown",
+  ],
+  ["the refresh changes the case", [{ lines: CASE, drift: text(".label", "Web", "web") }], "phantom normalised"],
+  ["only the case differs, in one plan", [{ lines: CASE }], "unknown"],
+  [
+    "the apply got another case back",
+    [{ lines: CASE }, { sent: { label: "Web" }, returned: { label: "web" } }],
+    "phantom normalised",
+  ],
+  [
+    "the user changes the case after the apply",
+    [{ lines: CASE }, { sent: { label: "web" }, returned: { label: "web" } }],
+    "edit",
+  ],
+  ["the API adds a default", [{ lines: REMOVAL }, { sent: {}, returned: { floor: 64 } }], "phantom api-default"],
+  ["the user removes a value", [{ lines: REMOVAL }, { sent: { floor: 64 }, returned: { floor: 64 } }], "edit"],
+  ["a value goes, in one plan", [{ lines: REMOVAL, returned: { floor: 64 } }], "unknown"],
+  [
+    "the API leaves a value out",
+    [{ lines: ADDITION }, { sent: { sink: "cold" }, returned: {} }],
+    "phantom not-returned",
+  ],
+  ["the user adds a value", [{ lines: ADDITION }, { sent: {}, returned: {} }], "edit"],
+  ["the API masks a value", [{ lines: ['~ header = "******" -> "open-sesame"'] }], "phantom not-returned"],
+  ["the response holds what the plan adds", [{ lines: ADDITION, returned: { sink: "cold" } }], "phantom misread"],
+  ["the response holds another value than the plan adds", [{ lines: ADDITION, returned: { sink: "warm" } }], "unknown"],
+  [
+    "another resource owns the entry that the plan removes",
+    [{ lines: UNTAG, drift: APPEARED, others: { "acme_tag.elb": "w1,elb" } }],
+    "phantom contested",
+  ],
+  [
+    "the same entry is managed on another object",
+    [{ lines: UNTAG, drift: APPEARED, others: { "acme_tag.elb": "w2,elb" } }],
+    "drift",
+  ],
+  [
+    "the change was applied and is back",
+    [{ lines: ["~ size = 1 -> 2"] }, { lines: ["~ size = 1 -> 2"] }],
+    "phantom unknown",
+  ],
+  ["the next change follows the last", [{ lines: ["~ size = 2 -> 3"] }, { lines: ["~ size = 1 -> 2"] }], "edit"],
+  [
+    "the plan is older than the apply that is named first",
+    [{ lines: ["~ size = 1 -> 2"] }, { lines: ["~ size = 1 -> 2"], start: "2025-03-01" }],
+    "edit",
+  ],
+  ["a value is known only after the apply", [{ lines: ['~ stamp = "a" -> (known after apply)'] }], "follows"],
+];
+
+for (const [name, [plan, apply], expected] of CASES) {
+  test(name, async () => {
+    const { findings, coverage } = await scanText((apply ? applyLog(apply) : "") + planLog(plan), { all: true });
+    const [kind, cause] = expected.split(" ");
+    assert.equal(
+      coverage.plan.explained.map((line) => line.kind),
+      [kind],
+    );
+    const phantoms = findings.filter(({ rule, severity }) => rule === "phantom-diff" && severity !== "info");
+    assert.equal(
+      phantoms.map((finding) => finding.cause),
+      cause ? [cause] : [],
+    );
+  });
+}
+
+test("a spelling that one plan cannot prove is listed, fails nothing, and is not called clean", async () => {
+  const { findings, coverage } = await scanText(planLog({ lines: CASE }));
+  assert.equal(
+    findings.map(({ severity, doubtful, remedy }) => [severity, doubtful, remedy]),
+    [["info", true, 'label = "web"']],
+  );
+  assert.is(coverage.verdict, "inconclusive");
+});
+
+test("a real edit is counted and not listed", async () => {
+  const { findings, coverage } = await scanText(planLog({ lines: ["~ size = 1 -> 2"] }));
+  assert.equal([findings, coverage.verdict, coverage.plan.edit], [[], "clean", 1]);
+});
+
+test("a diff that forces a replacement says that first", async () => {
+  const [finding, ...others] = (
+    await scanText(planLog({ lines: ['~ ttl = "60" -> "1m" # forces replacement'], phrase: "must be replaced" }))
+  ).findings.filter(({ restated }) => !restated);
+  assert.equal([finding.severity, others], ["error", []]);
+  assert.match(finding.message, /^every apply replaces the resource/);
+});
+
+test("an apply and the plan after it are one entry, in which nothing is harmless", async () => {
+  for (const [planned, lines] of [
+    ["Web", CASE],
+    ["shop", ['~ label = "web" -> "shop"']],
+  ]) {
+    const apply = applyLog({
+      lines,
+      sent: { label: planned },
+      returned: { label: "web" },
+      problems: text(".label", planned, "web"),
+    });
+    const output = [...renderText(await scanText([apply, planLog({ lines })], { all: true }), styleOf(80, false))].join(
+      "",
+    );
+    assert.equal([output.match(/^(?:error|warning|info) /gm).length, output.includes("harmless")], [1, false]);
+  }
+});
+
+test("a plan that is printed again after its apply has not come back", async () => {
+  const plan = [
+    "Terraform will perform the following actions:",
+    ...printed(["~ size = 1 -> 2"]),
+    ...printed(["~ size = 1 -> 3"], { address: "acme_widget.b" }),
+  ];
+  const applied = [ADDRESS, "acme_widget.b"].flatMap((address) => [
+    `${address}: Modifying...`,
+    `${address}: Modifications complete after 1s`,
+  ]);
+  assert.equal((await scanText([...plan, ...applied, "Apply complete!", ...plan].join("\n"))).findings, []);
+});
+
+test("the remedy never holds a secret", async () => {
+  const before = { name: "w1", ttl: "86400" };
+  const marks = { before_sensitive: { ttl: true }, after_sensitive: { ttl: true } };
+  const report = await scanText(planJson({ before, after: { ...before, ttl: "24h" }, ...marks }));
+  assert.is(report.findings[0].remedy, "lifecycle {\n  ignore_changes = [ttl]\n}");
+  assert.not.match(JSON.stringify(report), "86400");
+});
+
+test("a pasted block without its heading, or cut short, is a plan", async () => {
+  const block = printed(['~ ttl = "60" -> "1m"', "~ rules = ["]).slice(1, -1);
+  assert.equal(
+    (await scanText(block.join("\n"))).findings.map(({ address, attribute }) => [address, attribute]),
+    [[ADDRESS, "ttl"]],
+  );
+  const configuration = await scanText('resource "acme_widget" "main" {\n  ttl = "1m"\n}\n').catch(
+    (error) => error.message,
+  );
+  assert.match(configuration, "holds no log");
+});
+
+test.run();

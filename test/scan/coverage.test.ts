@@ -1,0 +1,109 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { exitCodeOf } from "../../src/cli/results.js";
+import { styleOf } from "../../src/report/layout.js";
+import { renderText } from "../../src/report/text.js";
+import { changeLog, Log, planJson, scanChange } from "../support/logs.js";
+import { scanText } from "../support/scan.js";
+
+const textOf = (report) => [...renderText(report, styleOf(200, false))].join("");
+const SIZE = { before: { size: 20 }, after: { size: 50 }, sent: { size: 50 } };
+const CREATE = { before: null, after: { size: 50, seed: "abcdef" }, sent: { size: 50, seed: "abcdef" } };
+
+for (const [name, change, verdict, headline] of [
+  ["every value came back", { ...SIZE, returned: { size: 50 } }, "clean", "No problems found"],
+  ["a value came back wrong", { ...SIZE, returned: { size: 20 } }, "findings", "1 error"],
+  [
+    "only the name came back",
+    { ...SIZE, returned: { name: "w1" } },
+    "inconclusive",
+    "Nothing found, but the change could not be checked",
+  ],
+  [
+    "one value of two came back",
+    { ...CREATE, returned: { name: "w1", size: 50 } },
+    "inconclusive",
+    "Nothing found, but 1 of 2 planned values could not be checked",
+  ],
+  [
+    "a value is only probably the same",
+    { before: { tier: "a" }, after: { tier: "Gold" }, sent: { tier: "Gold" }, returned: { tier: "gold" } },
+    "inconclusive",
+    "Nothing found, but the change",
+  ],
+  ["there is no plan", { sent: { size: 50 }, returned: { size: 50 } }, "inconclusive", "Nothing found, but the change"],
+]) {
+  test(`${name}: ${verdict}`, async () => {
+    const report = await scanChange(change);
+    assert.is(report.coverage.verdict, verdict);
+    assert.ok(textOf(report).split("\n\n").at(-1).startsWith(headline), textOf(report));
+    const codes = ["warning", "inconclusive"].map((failOn) => exitCodeOf(report, { failOn }));
+    assert.equal(codes, [Number(verdict === "findings"), Number(verdict !== "clean")]);
+  });
+}
+
+test("a healthy log that is cut off is not clean", async () => {
+  const log = changeLog({ ...SIZE, returned: { size: 50 } }).replace(/.*plugin process exited.*\n/, "");
+  assert.match(
+    textOf(await scanText(log, { planJson: planJson(SIZE) })),
+    "Nothing found, but the log ends before the run does",
+  );
+});
+
+test("a failed run is not clean, be its error ignored", async () => {
+  const log = new Log()
+    .begin()
+    .apply("acme_widget.main", "Delete")
+    .entry("ERROR", 'vertex "acme_widget.main" error: no')
+    .end();
+  const { findings, coverage } = await scanText(log.text, {
+    config: { ignore: [{ rule: "run-failed", reason: "known" }] },
+  });
+  assert.equal([findings, coverage.verdict], [[], "inconclusive"]);
+});
+
+test("all lists the values that were not confirmed, each with its reason", async () => {
+  const report = await scanChange({ ...CREATE, returned: { size: 50 } }, { all: true });
+  assert.equal(
+    report.coverage.unchecked_values.map(({ attribute, reason }) => [attribute, reason]),
+    [["seed", "it was sent, and no response shows it"]],
+  );
+  assert.match(textOf(report), "  it was sent, and no response shows it\n    acme_widget.main: seed");
+});
+
+test("advice never asks for what the capture has", async () => {
+  const problems = [
+    ".size: was cty.NumberIntVal(50), but now cty.NumberIntVal(20)",
+    '.zones: planned set element cty.StringVal("a") does not correlate with any element in actual',
+  ];
+  const debug = textOf(await scanChange({ ...SIZE, sent: undefined, problems }, { all: true }));
+  assert.equal(
+    ["TF_LOG=DEBUG", "--plan", "the traffic shows"].filter((phrase) => debug.includes(phrase)),
+    [],
+  );
+  const console =
+    "acme_widget.main: Modifying...\nacme_widget.main: Modifications complete after 1s\nApply complete!\n";
+  assert.match(textOf(await scanText(console, { planJson: planJson(SIZE) })), "Capture with TF_LOG=DEBUG");
+});
+
+test("harmless warnings are grouped by reason and by type", async () => {
+  const log = new Log().begin();
+  for (const address of ["acme_widget.a", "acme_widget.b", "acme_gadget.c"])
+    log.apply(address).warn(['.note: was null, but now cty.StringVal("")'], address);
+  const output = textOf(await scanText(log.end().text, { all: true }));
+  assert.match(
+    output,
+    "3 times\n  harmless: the two values differ only in spelling\n    acme_widget (2 resources): note\n    acme_gadget.c: note\n",
+  );
+  assert.match(textOf(await scanText(log.text)), "1 kind of harmless warning hidden");
+});
+
+test("all says why a request and a field were taken", async () => {
+  const [{ details }] = (await scanChange({ ...SIZE, returned: { size: 20 } }, { all: true })).findings;
+  assert.match(
+    details.join("\n"),
+    /is this resource's because .+\nThe sent value is that of size because it has the same name/,
+  );
+});
+
+test.run();
