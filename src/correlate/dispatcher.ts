@@ -1,4 +1,4 @@
-import { partsOf, withoutKeys } from "../model/address.js";
+import { isDataSource, partsOf } from "../model/address.js";
 import type { Action, PlannedChange } from "../model/change.js";
 import type { ProviderInfo } from "../model/coverage.js";
 import type { Diagnostic } from "../model/diagnostic.js";
@@ -17,10 +17,6 @@ function providerOf(
   const name = named?.slice(named.lastIndexOf("/") + 1) ?? partsOf(address).provider;
   const plugin = known.get(name) ?? known.get(`${name}-beta`);
   return named && (!plugin || named.includes("/")) ? { name: named, version: plugin?.version } : plugin;
-}
-
-export function isDataSource(address: string): boolean {
-  return address.includes("data.") && withoutKeys(address).split(".").at(-3) === "data";
 }
 
 /** Makes a run's operations, and hands them on once they are complete. */

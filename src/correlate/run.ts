@@ -1,4 +1,4 @@
-import { isResourceAddress } from "../model/address.js";
+import { isDataSource, isResourceAddress } from "../model/address.js";
 import type { Action, PlannedChange } from "../model/change.js";
 import { limitNote } from "../model/coverage.js";
 import type { Diagnostic, Inconsistency } from "../model/diagnostic.js";
@@ -11,7 +11,7 @@ import type { Moment } from "../model/position.js";
 import { counted } from "../model/text.js";
 import { serves } from "./attribution/candidates.js";
 import { OpenOperation, type RequestGroup } from "./attribution/owner.js";
-import { Dispatcher, isDataSource } from "./dispatcher.js";
+import { Dispatcher } from "./dispatcher.js";
 import { addError } from "./failures.js";
 import { GraceQueue } from "./grace.js";
 import { inFlightNotes } from "./in-flight.js";

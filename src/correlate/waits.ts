@@ -115,7 +115,7 @@ function pollText({ response }: Exchange): string {
 export function waitText({ on, exchange, tries, lasted }: Wait): string {
   if (!exchange) return "the log shows no request of it";
   const { origin } = exchange.request;
-  const call = callText(exchange.request) + (on === "response" && origin ? ` at ${origin}` : "");
+  const call = callText(exchange.request) + (on === "response" && origin ? ` at ${origin.replace(/^\/\//, "")}` : "");
   const span = lasted ? formatDuration(lasted) : undefined;
   const often = `${tries === 1 ? "once" : counted(tries, "time")}${span && tries > 1 ? ` in ${span}` : ""}`;
   switch (on) {
@@ -151,5 +151,5 @@ export function senderText({ address, exchanges }: Pick<Operation, "address" | "
   const call = exchanges[0]?.request.call;
   if (address) return address;
   if (call?.resourceType) return `One ${call.resourceType}`;
-  return call?.byBackend ? "The backend" : call?.provider ? `The provider ${call.provider}` : "Terraform";
+  return call?.byBackend ? "The backend" : call?.provider ? `The provider ${call.provider}` : "The run";
 }

@@ -1,5 +1,7 @@
+import { partsOf } from "../model/address.js";
 import type { Operation, Wait } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
+import { serves } from "./attribution/candidates.js";
 import type { OpenOperation, RequestGroup } from "./attribution/owner.js";
 import { GraphWaits, type InFlight, inFlightOf, waitOfOpen, waitsOfGroups } from "./in-flight.js";
 import type { OpenOperations } from "./open-operations.js";
@@ -17,6 +19,12 @@ export interface WatchedRun {
   readonly errors: RunErrors;
   /** The operation at an address that something other than its own lines shows to be at work. */
   atWork(address: string): OpenOperation;
+}
+
+function mayBeOf({ clues, candidates }: RequestGroup, address: string): boolean {
+  const { provider, resourceType } = clues.request.call;
+  if (!resourceType) return serves(provider, partsOf(address).provider);
+  return candidates.some(({ operation }) => operation.address === address);
 }
 
 /** Knows what a run has in flight, and records it with the operations when the run is interrupted or its log ends. */
@@ -58,14 +66,14 @@ export class Watch {
   }
 
   /** Completes an operation that is about to be closed. After an interrupt, its own error may show that it was in flight. */
-  closing({ operation, exchanges, groups }: OpenOperation): void {
+  closing({ operation, exchanges }: OpenOperation): void {
     const { interruptedAt } = this;
     const { halted } = this.run.errors;
     const { address = "" } = operation;
     // Of a replacement's two steps, the error is the later one's.
     if (interruptedAt && !operation.wait && halted.has(address) && !this.run.operations.at(address)) {
-      const [group, ...others] = [...groups].filter((candidate) => this.groupWaits.has(candidate));
-      const suspects = group?.candidates.filter((open) => halted.has(open.operation.address ?? ""));
+      const [group, ...others] = [...this.groupWaits.keys()].filter((candidate) => mayBeOf(candidate, address));
+      const suspects = group && [...halted].filter((other) => mayBeOf(group, other));
       if (group && !others.length && suspects?.length === 1) {
         operation.wait = this.groupWaits.get(group);
         this.groupWaits.delete(group);

@@ -6,6 +6,7 @@ import type { Rule } from "./rule.js";
 export const retry: Rule = {
   name: "retry",
   summary: "Requests failed for a moment and were tried again.",
+  onlyInforms: true,
   check({ exchanges, errors, wait }) {
     const retried =
       errors.length || wait?.on === "retry"

@@ -19,6 +19,7 @@ type Reasons = Pick<Exchange, "attribution" | "signals">;
 const DOUBT = 8;
 
 const SOLE: Reasons = { attribution: "only-candidate", signals: ["no other resource can have sent it"] };
+const NAMED: Reasons = { attribution: "identity", signals: ["it asks by name for what the resource wrote"] };
 const RETRY: Reasons = { attribution: "identity", signals: ["it repeats a request of the resource that was refused"] };
 const WARNED: Reasons = { attribution: "inferred", signals: ["it alone holds the field that Terraform warned of"] };
 
@@ -73,6 +74,8 @@ export class Attributor {
     if (known) return this.join(exchange, known, known.exchanges[0] ?? SOLE);
     const retrying = rpcId ? undefined : this.retrierOf(request);
     if (retrying) return this.join(exchange, retrying, RETRY);
+    const reader = !rpcId && this.sawWrite && request.method === "GET" && this.index.readerOf(request);
+    if (reader) return this.give(exchange, reader, NAMED);
     const clues = new Clues(request);
     this.sawWrite ||= clues.writes;
     // Until something is open or has been written, a read is nobody's and leads nowhere.

@@ -4,10 +4,12 @@ import { valueAt } from "../../model/path.js";
 import { lastSegment } from "../../model/text.js";
 import { forEachLeaf, isDistinctive } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
+import { isPoll } from "../conventions/long-running.js";
 import { identityIn, typeWordsOf } from "../identity.js";
+import { isPartOfParent } from "./affinity.js";
 import type { Clues } from "./clues.js";
 import { OpenOperation, type Owner } from "./owner.js";
-import { addLeaf, labelsOf, Weight } from "./tokens.js";
+import { addLeaf, labelsOf, segmentsOf, Weight } from "./tokens.js";
 
 /** More holders of a value, or resources of a type, than this are a crowd: they are told apart by name or not at all. */
 const CROWD = 32;
@@ -38,7 +40,8 @@ export class CandidateIndex {
   /** Their values are worked out when first needed: where requests carry an RPC's id, most never are. */
   private readonly unread = new Set<OpenOperation>();
   private readonly unindexed = new Set<OpenOperation>();
-  private hasLabels = false;
+  /** How many of the indexed operations are known by their labels. */
+  private labelled = 0;
 
   add(open: OpenOperation): void {
     this.operations.add(open);
@@ -56,6 +59,7 @@ export class CandidateIndex {
       this.unread.delete(owner);
       if (this.unindexed.delete(owner)) return;
       for (const label of owner.labels) this.release(owner, label);
+      if (owner.labels.length) this.labelled--;
     }
     for (const token of owner.tokens.keys()) this.release(owner, token);
   }
@@ -80,7 +84,6 @@ export class CandidateIndex {
     if (typeof id === "string") this.identify(open, id);
     for (const name of identityIn(address, open.prior ?? null)) this.identify(open, name);
     if (!change) open.labels = labelsOf(address);
-    this.hasLabels ||= !change;
     return open;
   }
 
@@ -134,6 +137,19 @@ export class CandidateIndex {
     );
   }
 
+  /** The one change whose object, or long-running operation, a read asks for by name. Most reads of an apply are such. */
+  readerOf(request: Request): OpenOperation | undefined {
+    const [collection = "", name = ""] = segmentsOf(request.path).slice(-2);
+    const [open, ...others] = [...this.holdersOf([name])].filter(
+      ({ tokens }) => (tokens.get(name) ?? 0) >= Weight.identity,
+    );
+    if (!(open instanceof OpenOperation) || others.length || !open.wrote || open.ended || request.call.action)
+      return undefined;
+    if (!maySend(open, request) || [...this.fresh.keys()].some((type) => isPartOfParent(type, request)))
+      return undefined;
+    return isPoll({ request }) || typeWordsOf(open.type).at(-1) === stemOf(collection) ? open : undefined;
+  }
+
   /** Those that share a rare value with a request, that have started lately, or that are of its kind and have sent nothing. */
   poolOf(clues: Clues): Owner[] {
     const pool = this.holdersFor(clues);
@@ -148,13 +164,14 @@ export class CandidateIndex {
 
   private holdersFor(clues: Clues): Set<Owner> {
     const found = this.holdersOf(clues.tokens.keys());
-    return this.hasLabels ? this.holdersOf(clues.pieces.keys(), found) : found;
+    return this.labelled ? this.holdersOf(clues.pieces.keys(), found) : found;
   }
 
   private holdersOf(tokens: Iterable<string>, found = new Set<Owner>()): Set<Owner> {
     for (const open of this.unindexed) {
       for (const token of this.read(open).tokens.keys()) if (!token.startsWith("=")) this.hold(open, token);
       for (const label of open.labels) this.hold(open, label);
+      if (open.labels.length) this.labelled++;
     }
     this.unindexed.clear();
     for (const token of tokens) {
