@@ -1,10 +1,11 @@
 import { withoutKeys } from "../model/address.js";
 import type { Note } from "../model/coverage.js";
+import { sameRequest } from "../model/exchange.js";
 import type { Operation, Wait } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { counted } from "../model/text.js";
 import type { OpenOperation, RequestGroup } from "./attribution/owner.js";
-import { doingText, keepsFailing, sameCall, senderText, waitOf, waitText } from "./waits.js";
+import { doingText, keepsFailing, senderText, waitOf, waitText } from "./waits.js";
 
 /** The notes name this many, and count the rest. */
 const MOST_NAMED = 5;
@@ -46,8 +47,8 @@ export function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | unde
   for (const group of groups) {
     const { request } = group.clues;
     const isAlike = ([first]: RequestGroup[]): boolean =>
-      !first?.rpcId && !!first && sameCall(first.clues.request, request);
-    const earlier = group.rpcId || group.candidates.length ? undefined : series.find(isAlike);
+      !first?.rpcId && !!first && sameRequest(first.clues.request, request);
+    const earlier = group.rpcId ? undefined : series.find(isAlike);
     if (earlier) earlier.push(group);
     else series.push([group]);
   }

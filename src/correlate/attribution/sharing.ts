@@ -18,7 +18,8 @@ export function offer(exchange: Exchange, owner: Owner, ranking: Ranking, { writ
     const { open, named, affinity, names, values } = candidate;
     if (!open || open === owner) continue;
     if (!writes) {
-      if (!best?.candidate.named && affinity === NAMES_THE_TYPE) open.listing = exchange;
+      if (best?.candidate.named ? named && open.type === best.candidate.owner.type : affinity === NAMES_THE_TYPE)
+        open.listing = exchange;
     } else if (!open.wrote && open.writers.size < MOST_WRITERS) {
       if (named || (open.type === best?.candidate.open?.type && names + values > 0)) open.writers.add(owner);
     }

@@ -93,12 +93,13 @@ function isOthersTurn(match: Match, { clues, unwritten }: Contest): boolean {
   const isOver = open !== undefined && hasEnded(open, clues);
   return unwritten.some((rival) => {
     const { type = "", operation } = rival.open ?? {};
-    // An object is created once, and its siblings may have the same name.
-    if (type === owner.type)
-      return (
-        rival.labels - match.labels >= MARGIN ||
-        (request.method === "POST" && operation?.action === "Create" && creates(request, type))
-      );
+    if (type === owner.type) {
+      const isNew = operation?.action === "Create";
+      // Parts of one object write it in turn, each adding its own name.
+      if (affinity < NAMES_THE_TYPE && request.method === "PUT" && (isOver || (isNew && rival.names > 0))) return true;
+      // An object is created once, and its siblings may have the same name.
+      return rival.labels - match.labels >= MARGIN || (isNew && request.method === "POST" && creates(request, type));
+    }
     // A part of an object, such as its policy, has the object's name and path.
     if (isOver && rival.affinity >= Math.max(affinity, 1)) return true;
     return (
