@@ -27,7 +27,7 @@ function time(milliseconds: number | null): string {
 }
 
 function workOf({ kind, action }: Pick<ResourceStats, "kind" | "action">): string {
-  return kind === "apply" ? (action?.toLowerCase() ?? "-") : kind;
+  return kind === "apply" ? (action?.toLowerCase() ?? "change") : kind;
 }
 
 function resourceLines(slowest: ResourceStats[], style: Style): string[] {
@@ -96,7 +96,7 @@ function throttling({ throttled, requests, types }: Stats): string {
 
 export function renderStats(stats: Redacted<Stats>, style: Style, top: number): string {
   const { reads, requests, runs, elapsed_ms: elapsed } = stats;
-  const resources = [...stats.resources, ...reads].sort(slowestFirst);
+  const resources = [...stats.resources, ...reads, ...stats.unassigned].sort(slowestFirst);
   const failed = resources.filter((resource) => resource.failed).length;
   const changes = stats.resources.length;
   const took = elapsed ? ` in ${formatDuration(elapsed)}` : "";

@@ -54,6 +54,8 @@ export interface Stats {
   /** The changes, and the reads, each with the slowest first. */
   resources: ResourceStats[];
   reads: ResourceStats[];
+  /** The work of resources that are known only by their type. */
+  unassigned: ResourceStats[];
   types: TypeStats[];
 }
 
@@ -106,7 +108,7 @@ export class Timeline {
     this.spans.set(operation.serial, span);
     const type = this.typeNamed(partsOf(span.address).type);
     const isRead = span.action === "Read";
-    type[isRead ? "reads" : "resources"]++;
+    if (operation.address) type[isRead ? "reads" : "resources"]++;
     type[isRead ? "read_ms" : "resource_ms"] += durationOfSpan(span) ?? 0;
     type.backoff_ms += span.backoff;
     widen(this.bounds, span);
@@ -132,7 +134,7 @@ export class Timeline {
     return this.bounds.get(run);
   }
 
-  totals(): Omit<Stats, "runs" | "resources" | "reads"> {
+  totals(): Omit<Stats, "runs" | "resources" | "reads" | "unassigned"> {
     const timeOf = (type: TypeStats): number => type.resource_ms + type.read_ms;
     const types = [...this.types.values()].sort(
       (one, other) => timeOf(other) - timeOf(one) || other.request_ms - one.request_ms,
@@ -156,6 +158,7 @@ export class Timeline {
       runStatsOf(number, unit, byRun.get(`${number} ${unit}`) ?? [], times),
     );
     const all = [...this.spans.values()].map(resourceStatsOf).sort(slowestFirst);
+    const assigned = all.filter(({ address }) => !address.endsWith(".?"));
     const totals = this.totals();
     return {
       ...totals,
@@ -164,8 +167,9 @@ export class Timeline {
         totals.elapsed_ms,
       ),
       runs,
-      resources: all.filter(({ action }) => action !== "Read"),
-      reads: all.filter(({ action }) => action === "Read"),
+      resources: assigned.filter(({ action }) => action !== "Read"),
+      reads: assigned.filter(({ action }) => action === "Read"),
+      unassigned: all.filter(({ address }) => address.endsWith(".?")),
     };
   }
 

@@ -55,7 +55,8 @@ function matchOf(owner: Owner, clues: Clues): Match {
   const match = { owner, open, affinity, names: 0, values: 0, named: false, labels: 0 };
   const { tokens } = clues;
   for (const token of (tokens.size < owner.tokens.size ? tokens : owner.tokens).keys()) {
-    const known = open && isNamesake(open, token, tokens) ? Weight.value : (owner.tokens.get(token) ?? 0);
+    // An id that came with a resource's end would favour it over the siblings whose ids are still to come.
+    const known = open && isNamesake(open, token, tokens) ? Number(!open.ended) : (owner.tokens.get(token) ?? 0);
     const shown = known && (tokens.get(token) ?? 0);
     if (known < Weight.identity) match.values += known * shown;
     else match.names += known * shown;
@@ -110,6 +111,17 @@ function isOthersTurn(match: Match, { clues, unwritten }: Contest): boolean {
   });
 }
 
+/** The refresh of a part of an object reads the whole object, as that object's own refresh has. */
+function isNotItsRead({ open }: Match, { clues: { request, writes }, matches }: Contest): boolean {
+  if (open?.operation.action !== "Read" || request.call.rpcId) return false;
+  const isWaiting = ({ open: other, named, affinity }: Match): boolean =>
+    other?.operation.action === "Read" &&
+    !other.exchanges.length &&
+    (named || (affinity > 0 && other.type !== open.type));
+  const repeats = open.exchanges.some((done) => done.response?.status === 200 && sameRequest(done.request, request));
+  return writes || (repeats && matches.some(isWaiting));
+}
+
 /** How many of the values that Terraform complained of were sent, and came back as it says. */
 function warnedValues({ operation }: OpenOperation, { exchanges }: Clues): number {
   if (!exchanges.length) return 0;
@@ -144,22 +156,8 @@ interface Row extends Signal<Match, Contest> {
 
 export const SIGNALS: readonly Row[] = [
   {
-    name: "a refresh writes nothing, and another that reads the same object is waiting",
-    weigh({ open }, { clues: { request, writes }, matches }) {
-      if (open?.operation.action !== "Read" || request.call.rpcId) return 0;
-      const repeats = open.exchanges.some(
-        (done) => done.response?.status === 200 && sameRequest(done.request, request),
-      );
-      const isWaiting = ({ open: other, affinity }: Match): boolean =>
-        other?.operation.action === "Read" && !other.exchanges.length && affinity > 0 && other.type !== open.type;
-      return writes ||
-        (repeats &&
-          matches.some(
-            (other) => isWaiting(other) || (other.named && other.open !== open && !other.owner.exchanges.length),
-          ))
-        ? RULED_OUT
-        : 0;
-    },
+    name: "a refresh writes nothing, and reads its object once if another has yet to",
+    weigh: (match, contest) => (isNotItsRead(match, contest) ? RULED_OUT : 0),
   },
   {
     name: "the requests went on long after the resource had finished",
@@ -194,7 +192,8 @@ export const SIGNALS: readonly Row[] = [
   { name: "it holds the resource's values", by: "values", weigh: ({ values }) => values },
   {
     name: "a name in it holds the key or name in the resource's address",
-    by: "values", // A word such as `api` may be in any path, so it says nothing of a resource of the wrong kind.
+    by: "values",
+    // A word such as `api` may be in any path, so it says nothing of a resource of the wrong kind.
     weigh: ({ labels, affinity }, { matches }) =>
       labels && (affinity || matches.every((other) => !other.affinity)) ? labels : 0,
   },
@@ -215,11 +214,8 @@ export const SIGNALS: readonly Row[] = [
       if (!open || !writes) return 0;
       if (open.operation.action === "Delete") return isRemoval(request) ? 2 : -2;
       if (open.operation.action !== "Create" || open.wrote) return 0;
-      return creates(request, open.type)
-        ? 2
-        : request.method === "PATCH" && !isPartOfParent(open.type, request)
-          ? -3
-          : 0;
+      if (creates(request, open.type)) return 2;
+      return request.method === "PATCH" && !isPartOfParent(open.type, request) ? -3 : 0;
     },
   },
   {
@@ -228,13 +224,6 @@ export const SIGNALS: readonly Row[] = [
       if (!(affinity + names + values + labels)) return 0;
       if (clues.writes) return owner.wrote ? 0 : 3;
       return open?.operation.action === "Read" && !open.exchanges.length ? 3 : 0;
-    },
-  },
-  {
-    name: "it goes to the service that the resource has called",
-    weigh({ open }, { clues }) {
-      const [earlier, now] = [open?.exchanges[0]?.request.call.service, clues.request.call.service];
-      return !earlier || !now ? 0 : earlier === now ? 3 : -3;
     },
   },
   {
@@ -252,7 +241,12 @@ export function rankOwners(owners: readonly Owner[], clues: Clues): Ranking {
   const contest = { clues, matches, unwritten, bestNamed: -1 };
   for (const match of matches) {
     const { open, named, affinity } = match;
-    if (named && !(open?.wrote && hasEnded(open, clues)) && !isOthersTurn(match, contest))
+    if (
+      named &&
+      !(open?.wrote && hasEnded(open, clues)) &&
+      !isOthersTurn(match, contest) &&
+      !isNotItsRead(match, contest)
+    )
       contest.bestNamed = Math.max(contest.bestNamed, affinity);
   }
   return rank(SIGNALS, matches, contest);

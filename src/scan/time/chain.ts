@@ -67,7 +67,8 @@ export function chainOf(placed: readonly Placed[], references: ReadonlyMap<strin
     const { start, span } = link;
     const needed = dependenciesOf(span.address);
     const waitedFor = (other: Placed): boolean => {
-      if (!references.size) return other.end >= start - 2 * LATE_MS && other.span.endLine < span.line;
+      if (!references.size || span.address.endsWith(".?"))
+        return other.end >= start - 2 * LATE_MS && other.span.endLine < span.line;
       // What is destroyed waits for what refers to it.
       if (span.action !== "Delete")
         return other.span.address === span.address || needed.has(withoutKeys(other.span.address));

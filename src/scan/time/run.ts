@@ -48,14 +48,13 @@ function adviceOn({ span }: Placed, length: number): string {
 }
 
 /** Names the largest share of the wall time: one link, many links, waiting for a turn, or none of the resources. */
-function adviceFor(wall: number, chain: Placed[], placed: Placed[], phases: RunStats["phases"]): string | null {
+function adviceFor(wall: number, chain: Placed[], placed: Placed[], outside: number): string | null {
   const [longest] = chain.toSorted((one, other) => lengthOf(other) - lengthOf(one));
   if (!longest || wall < SHORT_MS) return null;
   const inChain = chain.reduce((sum, link) => sum + lengthOf(link), 0);
-  const outside = phases.reduce((sum, { name, ms }) => sum + (name === "start-up" || name === "idle" ? ms : 0), 0);
   const unchained = wall - outside - inChain;
   if (outside > Math.max(inChain, unchained))
-    return `${formatDuration(outside)} went to starting up, the state or waiting for approval, and not to any resource.`;
+    return `${formatDuration(outside)} went to starting Terraform and its providers, the state or waiting for approval, and not to any resource.`;
   if (unchained > inChain) {
     const work = placed.reduce((sum, entry) => sum + lengthOf(entry), 0);
     return work > 4 * (wall - outside)
@@ -83,6 +82,7 @@ export function runStatsOf(
   const { start, end } = times ?? {};
   const last = placed.reduce((latest, entry) => Math.max(latest, entry.end), end ?? 0);
   const wall = start === undefined && !placed.length ? null : last - (start ?? 0);
+  const leadIn = placed.reduce((first, entry) => Math.min(first, entry.start), last) - (start ?? 0);
   const phases = [...(times?.phases ?? [])].map(([name, ms]) => ({ name, ms }));
   return {
     run,
@@ -95,6 +95,6 @@ export function runStatsOf(
       const { address, kind, action = null } = link.span;
       return { address, kind, action, duration_ms: lengthOf(link) };
     }),
-    advice: adviceFor(wall ?? 0, chain, placed, phases),
+    advice: adviceFor(wall ?? 0, chain, placed, leadIn + (times?.phases.get("idle") ?? 0)),
   };
 }

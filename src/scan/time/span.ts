@@ -16,6 +16,7 @@ export interface Split {
 
 /** One change or read in time. Times are the log's, in milliseconds, and missing where it has no clock. */
 export interface Span extends Split {
+  /** `type.?` for requests that are known only by their resource's type. */
   address: string;
   kind: Operation["kind"];
   action?: Action;
@@ -69,12 +70,12 @@ function isRetried(exchange: Exchange, next: Exchange | undefined): boolean {
 export function spanOf(operation: Operation): Span | undefined {
   const { kind, action, unit, run, start, end, errors, elapsed, wait } = operation;
   const exchanges = operation.exchanges.filter((exchange) => exchange.address === operation.address);
-  // A read takes its time even where it is not known which instance's it is.
-  const type = action === "Read" ? exchanges[0]?.request.call.resourceType : undefined;
+  // Work takes its time even where it is not known which instance's it is.
+  const type = exchanges[0]?.request.call.resourceType;
   const address = operation.address ?? (type && `${type}.?`);
   const firstSent = exchanges[0]?.request.at;
   const first = start ?? firstSent ?? end;
-  if (!address || !first || !(action || exchanges.length || errors.length)) return undefined;
+  if (!address || !first || !(action || start || exchanges.length || errors.length)) return undefined;
   const last = exchanges.at(-1)?.response ?? exchanges.at(-1)?.request;
   // The console's line for a read has no time of its own, and that of the entry before it may be long past.
   const began = action === "Read" ? (firstSent?.time ?? first.time) : (first.time ?? firstSent?.time);
