@@ -1,4 +1,5 @@
 import { type Body, type Header, headerOf, type Request, type Response } from "../../model/exchange.js";
+import { LIMITS } from "../../model/limits.js";
 
 export type Side = "request" | "response";
 
@@ -38,7 +39,8 @@ function fitOf(head: Response, text: string): number {
 export class Drafts {
   private waiting: Draft[] = [];
 
-  constructor(private readonly deliver: (message: Request | Response) => void) {}
+  /** With `lateBodies`, a request's body may come even after the start of its response. */
+  constructor(private readonly deliver: (message: Request | Response) => void, private readonly lateBodies = false) {}
 
   get isEmpty(): boolean {
     return this.waiting.length === 0;
@@ -49,7 +51,8 @@ export class Drafts {
     const { time } = message.at;
     for (const draft of this.waiting) {
       const movedOn = key === undefined ? time === undefined && side === "request" : draft.key === key;
-      draft.done ||= !draft.awaitsBody || movedOn;
+      const mayBeLate = this.lateBodies && side === "response" && draft.side === "request";
+      draft.done ||= !draft.awaitsBody || (movedOn && !mayBeLate);
     }
     this.waiting.push({ side, message, key, awaitsBody, done: false });
     const oldest = this.waiting[0];
@@ -60,8 +63,9 @@ export class Drafts {
   /** Gives headers to the latest message that they can belong to, and returns it. */
   addHeaders(side: Side, headers: Header[], key?: string): Request | Response | undefined {
     const draft = this.waiting.findLast((one) => one.side === side && (key === undefined || one.key === key));
-    for (const header of headers) draft?.message.headers.push(header);
-    return draft?.message;
+    if (!draft || draft.message.headers.length >= LIMITS.fields) return undefined;
+    for (const header of headers) draft.message.headers.push(header);
+    return draft.message;
   }
 
   /** The messages that a body could still be meant for. */

@@ -1,4 +1,4 @@
-import { type Exchange, type HttpMessage, headerOf, isWrite, targetOf } from "../../model/exchange.js";
+import { type Exchange, type HttpMessage, headerOf, isWrite, provesNothing, targetOf } from "../../model/exchange.js";
 import type { ProofPart } from "../../model/proof.js";
 
 /** The others are credentials, or noise that says nothing of the fault. */
@@ -29,12 +29,12 @@ function dump(title: string, banner: string, startLine: string, message: HttpMes
 
 /** An exchange as the plugin SDK would dump it. */
 export function exchangeParts(exchange: Exchange, withResponseBody: boolean): ProofPart[] {
-  const { request, response, pairing } = exchange;
+  const { request, response } = exchange;
   const requestLine = `${request.method} ${targetOf(request).replaceAll(" ", "%20")} HTTP/1.1`;
   const asked = dump(titleOf(exchange, "Request"), "REQUEST", requestLine, request, true);
   // Left unanswered, a write would take the response of the read after it.
-  if (!response?.status || (pairing === "guessed" && !isWrite(request))) return asked;
-  const withBody = withResponseBody && pairing !== "guessed";
+  if (!response?.status || (provesNothing(exchange) && !isWrite(request))) return asked;
+  const withBody = withResponseBody && !provesNothing(exchange);
   const statusLine = `HTTP/1.1 ${response.status}`;
   return [...asked, ...dump(titleOf(exchange, "Response"), "RESPONSE", statusLine, response, withBody)];
 }

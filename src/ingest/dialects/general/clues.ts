@@ -11,15 +11,15 @@ import {
   GO_VALUE,
   IS_METHOD,
   sideOfName,
-  statusAfterUrl,
+  statusAt,
   type TokenKind,
   tokensOf,
   trimmedUrl,
   XML,
 } from "./tokens.js";
 
-const URL_LABEL = /(?:ur[li]|path|endpoint)"?\s*[:=]?\s*"?$/i;
-const RELATIVE_PATH = / +([\w.-]+\/[^\s"'<>\\]*)/y;
+const URL_LABEL = /(?:ur[li]|path|endpoint)"?\s*[:=]?\s*["']?$/i;
+const RELATIVE_PATH = / +([\w.-]+(?::\d+)?\/[^\s"'<>\\]*)/y;
 const ENVELOPE_KEY =
   /method|verb|ur[li]|path|endpoint|query|host|header|body|payload|data|status|code|req|resp|msg|message|level|time|duration|elapsed|caller|error|proto|attempt|^id$|token/i;
 
@@ -40,10 +40,13 @@ class Clues {
   /** Where the last method and the last label ended, in the text being read. */
   private methodEnd = Number.NEGATIVE_INFINITY;
   private labelEnd = -1;
+  /** The last URL that nothing before it called a request's. */
+  private strayUrl: { url: string; end: number } | undefined;
 
   readText(text: string): void {
     this.methodEnd = Number.NEGATIVE_INFINITY;
     this.labelEnd = -1;
+    this.strayUrl = undefined;
     if (/^<\?xml|^<([\w:]+)[\s>].*<\/\1>\s*$/s.test(text)) this.takeLabel(text, 0);
     else tokensOf(text, (kind, start, end) => this.take(kind, text, start, end));
     this.mention.announces = this.labelEnd >= 0 && /^\s*(?:\[[\d >-]+\]\s*)?$/.test(text.slice(this.labelEnd));
@@ -127,8 +130,7 @@ class Clues {
         this.takeStatus(/[1-5]\d\d(?: \D+)?$/.exec(token)?.[0]);
         return undefined;
       case "id":
-        mention.id ??= /[\w-]+(?=\]?$)/.exec(token)?.[0];
-        return undefined;
+        return this.takeId(text, token, end);
       case "label":
         mention.side = sideOfName(token) ?? mention.side;
         return this.takeLabel(text, end);
@@ -136,6 +138,18 @@ class Clues {
         mention.side = name;
         return undefined;
     }
+  }
+
+  private takeId(text: string, token: string, end: number): number | undefined {
+    const { mention } = this;
+    mention.id ??= /[\w-]+(?=\]?$)/.exec(token)?.[0];
+    if (!/^\w+ #?\d+$/.test(token)) return undefined;
+    mention.side = sideOfName(token);
+    const after = mention.side === "response" ? statusAt(text, end) : undefined;
+    if (after) this.takeStatus(after.status);
+    // In `response 404: {`, the number is no id.
+    else if (mention.side === "response" && /^\w+ [1-5]\d\d$/.test(token)) this.takeStatus(token.slice(-3));
+    return after?.end;
   }
 
   private takeStatus(status: string | undefined): void {
@@ -146,13 +160,15 @@ class Clues {
   private takeMethod(text: string, token: string, end: number): number | undefined {
     const word = /\w+$/.exec(token)?.[0] ?? "";
     // In lower case it is an ordinary word, unless it is labelled.
-    if (word === token && !IS_METHOD.test(word)) return undefined;
+    const leadsUrl = this.mention.side === "request" && word === word.toLowerCase() && text.startsWith(" http", end);
+    if (word === token && !IS_METHOD.test(word) && !leadsUrl) return undefined;
     const method = word.toUpperCase();
     const { mention } = this;
     const startsAnother = mention.method && mention.url && mention.status && mention.side === "request";
     if (startsAnother || (mention.method && mention.url && mention.method !== method)) this.mention = this.next();
     this.mention.method = method;
     this.methodEnd = end;
+    if (this.strayUrl && end - this.strayUrl.end < 20) this.mention.url ??= this.strayUrl.url;
     RELATIVE_PATH.lastIndex = end;
     const path = this.mention.url ? undefined : RELATIVE_PATH.exec(text)?.[1];
     if (!path) return undefined;
@@ -163,10 +179,13 @@ class Clues {
     const { mention } = this;
     const end = start + url.length;
     const followsMethod = start - this.methodEnd < 40 && !text.slice(this.methodEnd, start).includes("\n");
-    const isSpokenOf = mention.side !== undefined && url.startsWith("http");
-    if (!followsMethod && !isSpokenOf && !URL_LABEL.test(text.slice(Math.max(0, start - 30), start))) return end;
+    const isSpokenOf = (mention.side ?? mention.method) !== undefined && url.startsWith("http");
+    if (!followsMethod && !isSpokenOf && !URL_LABEL.test(text.slice(Math.max(0, start - 30), start))) {
+      if (url.startsWith("http")) this.strayUrl = { url, end };
+      return end;
+    }
     if (!mention.url || (followsMethod && url.includes(mention.url))) mention.url = url;
-    const after = statusAfterUrl(text, end);
+    const after = statusAt(text, end);
     if (after) this.takeStatus(after.status);
     return after?.end ?? end;
   }
@@ -208,7 +227,7 @@ class Clues {
   private takeQuoted(text: string, start: number): number | undefined {
     let end = text.indexOf('"', start + 1);
     while (end > 0 && text.charCodeAt(end - 1) === 92) end = text.indexOf('"', end + 1);
-    if (end < 0) return undefined;
+    if (end < 0) return text.length;
     const quoted = text.slice(start, end + 1);
     const json = (stringOf(parseWholeJson(quoted)) ?? quoted.slice(1, -1).replaceAll('\\"', '"')).trim();
     this.addJson(json, endOfJson(json, 0) > 0, text, start);

@@ -1,4 +1,11 @@
-import { type Body, type Call, type Request, type Response, targetOf } from "../../../model/exchange.js";
+import {
+  type Body,
+  type Call,
+  type HttpMessage,
+  type Request,
+  type Response,
+  targetOf,
+} from "../../../model/exchange.js";
 import type { Moment } from "../../../model/position.js";
 import { counted, detach } from "../../../model/text.js";
 import type { Entry } from "../../framing/entry.js";
@@ -57,6 +64,12 @@ function showsSign({ lines, fields }: Entry): boolean {
   );
 }
 
+/** A URL may lack its scheme, and a path its first slash. */
+function withStart(url: string): string {
+  if (/^(?:https?:|\/)/.test(url)) return url;
+  return /^[\w-]+(?:\.[\w-]+)*(?:\.[a-z]{2,}|:\d+)\//.test(url) ? `https://${url}` : `/${url}`;
+}
+
 function bodyFrom({ text, complete }: LoggedBody): Body {
   return bodyOf(detach(text), [], !complete);
 }
@@ -67,7 +80,7 @@ function bodyFrom({ text, complete }: LoggedBody): Body {
  */
 export class GeneralReader {
   private readonly probation: Probation;
-  private readonly drafts = new Drafts((message) => this.probation.add(message));
+  private readonly drafts = new Drafts((message) => this.probation.add(message), true);
   private calls = new KnownCalls();
   private last: Mention | undefined;
   /** Bodies that came before their requests. */
@@ -75,6 +88,8 @@ export class GeneralReader {
   private unread: { count: number; first: Moment } | undefined;
   private lastSide: Side = "request";
   private logsResponseBodies = false;
+  /** It logs a request's body before the status. */
+  private logsBodiesFirst = false;
   /** A dialect reads the provider's requests. */
   private readsOnlyResponses = false;
 
@@ -143,7 +158,7 @@ export class GeneralReader {
     const { method, url, side, bodies, id } = mention;
     const call = callOf(entry.fields, this.provider);
     const wording = wordingOf(entry);
-    const target = url && detach(splitUrl(/^(?:https?:|\/)/.test(url) ? url : `/${url}`).target);
+    const target = url && detach(splitUrl(withStart(url)).target);
     const status = mention.status ? Number.parseInt(mention.status, 10) : undefined;
     // An error's text names a call too, but is no sign that the provider logs its calls.
     const complains = COMPLAINT.test(wording) && (status === undefined || this.calls.count === 0);
@@ -177,15 +192,17 @@ export class GeneralReader {
   private beginRequest({ mention, entry, call, key }: Reading, target: string): KnownCall {
     const { method = "", url = "", status } = mention;
     this.probation.isThorough ||= method !== "GET";
+    this.finishAnswered();
     const pairId = status ? `${this.provider}@${entry.at.line}.${this.calls.count}` : key;
     const own = mention.bodies.filter(({ side }) => side === "request").map(bodyFrom);
     const [body, rival] = own.length || !carriesBody(method) ? own : this.takeEarly(key);
     const message = messageOf(entry, { ...call, pairId }, body ?? missingBody(method), mention.headers.request);
     message.unsure ||= mention.doubtful || (rival !== undefined && rival.text !== body?.text) || undefined;
-    const request = requestOf(message, method, url.startsWith("http") ? url : target);
+    const request = requestOf(message, method, withStart(url));
     const known = { request, target, id: mention.id && detach(mention.id), isAnswered: false, wordings: [] };
+    this.logsBodiesFirst ||= body !== undefined;
     this.calls.add(known);
-    this.drafts.begin("request", request, !body && !status && carriesBody(method), key);
+    this.drafts.begin("request", request, !body && carriesBody(method), key);
     return known;
   }
 
@@ -194,6 +211,7 @@ export class GeneralReader {
     const headers = mention.headers.request;
     if (headers.length && !drafts.addHeaders("request", headers, key)) sink.secrets.inHeaders(headers);
     for (const body of mention.bodies.filter(({ side }) => side === "request").map(bodyFrom)) {
+      this.logsBodiesFirst ||= this.calls.open.length > 0;
       if (known && drafts.takers("request").includes(known.request)) drafts.finish(known.request, body);
       else if (known && mention.url) sink.secrets.inBody(body, "");
       else if (!drafts.addBody("request", body, entry.endLine, key)) {
@@ -213,6 +231,7 @@ export class GeneralReader {
       (mention.status || body) && (this.completeResponse(reading, body) || this.beginResponse(reading, body));
     const headers = mention.headers.response;
     if (headers.length && !this.drafts.addHeaders("response", headers, key)) this.sink.secrets.inHeaders(headers);
+    if (isTaken && (body || this.logsBodiesFirst || !this.drafts.takers("response").length)) this.finishAnswered();
     if (isTaken) return;
     if (body) this.sink.secrets.inBody(body, "");
     const isResponse = body !== undefined || (mention.status !== undefined && /http|resp/i.test(entry.lines[0] ?? ""));
@@ -255,13 +274,16 @@ export class GeneralReader {
     const response = responseOf(head, status && detach(status), named && targetOf(named), named?.method);
     this.calls.answer(request && open[0], response);
     this.probation.isThorough ||= status !== undefined;
-    if (request) {
-      this.drafts.finish(request);
-      this.dropEarly((early) => early === key && (key !== undefined || !this.calls.open.length));
-    }
+    if (request) this.dropEarly((early) => early === key && (key !== undefined || !this.calls.open.length));
     const mayGetBody = !body && !isEmpty && (this.logsResponseBodies || this.calls.count <= FIRST_CALLS);
     this.drafts.begin("response", response, mayGetBody || !status, key);
     return true;
+  }
+
+  /** Some clients log both bodies once the call is over, but a request's never comes after its response's. */
+  private finishAnswered(): void {
+    const open = new Set<HttpMessage>(this.calls.open.map(({ request }) => request));
+    for (const request of this.drafts.takers("request")) if (!open.has(request)) this.drafts.finish(request);
   }
 
   /** The bodies that may be a new request's. It takes the first. */

@@ -13,19 +13,19 @@ const JSON_GAP = String.raw`(?:\s|(?<=\n)[<>]){0,200}`;
 const TOKENS = {
   json: String.raw`\{${JSON_GAP}["}]|\[${JSON_GAP}(?:\{${JSON_GAP}["}]|")|\[\](?= *$)`,
   quoted: String.raw`"\[?\{(?:\\n|\s){0,200}\\"`,
-  id: String.raw`${WORD}(?:req(?:uest)?|trans(?:action)?|trace|correlation|call)[ _-]?id"? ?[:=] ?"?[\w-]+|^\[(?=[a-z-]{0,40}\d)[\w-]{1,80}\]|#(?<=(?:request|response) #)\d+`,
+  id: String.raw`${WORD}(?:req(?:uest)?|trans(?:action)?|trace|correlation|call)[ _-]?id"? ?[:=] ?"?[\w-]+|^\[(?=[a-z-]{0,40}\d)(?!\d{3}\] [{[])[\w-]{1,80}\]|${WORD}(?:request|response) (?:#\d+|\d+(?=: ))`,
   header: String.raw`^[ \t]{0,8}(?:[<>] )?(?:\* )?(?:[a-z]\w{0,40}(?:-\w{1,40}){1,8}|accept|authorization|cookie|date|etag|host|location|server|allow|link|vary): .*`,
-  method: String.raw`(?:method|verb)"? {0,8}[:=] ?"?${METHOD}\b|\b${METHOD}\b(?![-_])`,
+  method: String.raw`(?:method|verb)"? {0,8}[:=] ?["']?${METHOD}\b|\b${METHOD}\b(?![-_])`,
   url: String.raw`https?://[^\s"'<>\\]+|/(?<=(?:^|[\s"'=[(])/)[^\s"'<>\\]*`,
-  status: String.raw`(?:${WORD}(?:${STATUS_WORD})|<-{1,2}|[-=]>)"?[ \t:=[("]{0,20}(?:is |was )?${STATUS}|(?<![\w./-])[1-5]\d\d (?:${REASON})\b`,
+  status: String.raw`(?:${WORD}(?:${STATUS_WORD})|<-{1,2}|[-=]>|[←→⇐]|^[ \t]{0,8}(?:<{1,3}|(?=\[\d{3}\] [{[]|\d{3} [{[])))"?[ \t:=[("']{0,20}(?:is |was )?${STATUS}|(?<![\w./-])[1-5]\d\d (?:${REASON})\b`,
   label: `${WORD}(?:(?:(?:req(?:uest)?|res(?:p|ponse)?)[ _.-]?)?(?:body|payload|data|content|text|json|params)|req(?:uest)?|resp(?:onse)?|result|reply) {0,20}[:=]`,
-  request: String.raw`${WORD}(?:req(?:uest(?:ing)?)?|send(?:ing)?|sent|calling)(?![a-z])|-->(?! ?\d)|>>>|^> `,
-  response: `${WORD}(?:resp(?:onse)?|received|returned|reply|result)(?![a-z])|<--|<<<|^< `,
+  request: String.raw`${WORD}(?:req(?:uest(?:ing)?)?|send(?:ing)?|sent|calling)(?![a-z])|(?:-->|→)(?! ?\d)|>>>|^> `,
+  response: `${WORD}(?:resp(?:onse)?|received|returned|reply|result)(?![a-z])|<--|←|<<<|^< `,
 };
 export type TokenKind = keyof typeof TOKENS;
 const KINDS = Object.keys(TOKENS) as TokenKind[];
 const TOKEN = new RegExp(`(${Object.values(TOKENS).join(")|(")})`, "gim");
-const STATUS_AFTER_URL = new RegExp(String.raw`"?[\])]?(?: HTTP/[\d.]+"?)?[ \t:,|-]{0,8}[[(]?(${STATUS})`, "y");
+const BARE_STATUS = new RegExp(String.raw`"?[\])]?(?: HTTP/[\d.]+"?)?[ \t:,|-]{0,8}[[(]?(${STATUS})`, "y");
 
 export const IS_METHOD = new RegExp(`^${METHOD}$`);
 export const FORM = /^[\w.%[\]-]+=[^\s&"]*(?:&[\w.%[\]-]+=[^\s&"]*)*/;
@@ -49,11 +49,11 @@ export function tokensOf(
   }
 }
 
-/** The status that stands right after a URL, as in an access log. */
-export function statusAfterUrl(text: string, at: number): { status: string; end: number } | undefined {
-  STATUS_AFTER_URL.lastIndex = at;
-  const status = STATUS_AFTER_URL.exec(text)?.[1];
-  return status ? { status, end: STATUS_AFTER_URL.lastIndex } : undefined;
+/** The status that stands right after a URL or an id, as in an access log. */
+export function statusAt(text: string, at: number): { status: string; end: number } | undefined {
+  BARE_STATUS.lastIndex = at;
+  const status = BARE_STATUS.exec(text)?.[1];
+  return status ? { status, end: BARE_STATUS.lastIndex } : undefined;
 }
 
 export function sideOfName(name: string): Side | undefined {

@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { Log, planJson } from "../../../support/logs.js";
 import { scanText } from "../../../support/scan.js";
 import { eventsOf, FRAMINGS, framed, TIME, trafficOf } from "../../framing/framings.js";
 import { bannered, CALL, FORMATS, indented, REQUEST, RESPONSE, RETURNED, SENT, URL } from "../formats.js";
@@ -143,6 +144,20 @@ const UNLISTED = {
       `HTTP Response: ${indented(quoted({ ID: "1", Url: URL, Method: "POST", StatusCode: 201, Body: RETURNED }))}`,
     ],
   ],
+  "both bodies once the call is over": [
+    [`POST ${URL} (201 Created)`, `request body: ${SENT}`, `response body: ${RETURNED}`],
+  ],
+  "a curl command": [
+    [`curl -X 'POST' -d '${SENT}' -H 'Accept: */*' -H 'User-Agent: acme' '${URL}'`, `HTTP 201 ${RETURNED}`],
+  ],
+  "marks in place of words": [[`→ POST api.example.test:443/widgets ${SENT}`, `← 201 ${RETURNED}`]],
+  brackets: [[`[POST] ${URL} ${SENT}`, `[201] ${RETURNED}`]],
+  "the URL before the method": [[`${URL} POST ${SENT}`, `Response(201): ${RETURNED}`]],
+  "numbered calls": [[`acme-client: request 17: post ${URL} ${SENT}`, `acme-client: response 17: 201 ${RETURNED}`]],
+  "a struct by its field names": [[`Request: {Method:POST URL:${URL} Body:${SENT}}`, `Response: {StatusCode:201 Body:${RETURNED}}`]],
+  "single quotes": [
+    [`Request: method='POST', url='${URL}', body='${SENT}'`, `Response: status_code='201', body='${RETURNED}'`],
+  ],
   "a response with no status": [
     [`POST ${URL} ${SENT}`, `Response: ${RETURNED}`],
     [CALL[0], `?- ${RETURNED}`],
@@ -227,6 +242,23 @@ test("traffic that cannot be read gets one note, with its first line", () => {
   const [{ note }, ...others] = eventsOf(framed(["starting", struct, struct]));
   assert.equal([note.code, note.line, others], ["unread-traffic", 2, []]);
   assert.match(note.message, /^2 entries of acme look like HTTP traffic.* send a sample/);
+});
+
+async function causesOf(...messages) {
+  const log = new Log().begin().apply().plugin(...messages).end();
+  const plan = planJson({ before: { id: "w1", name: "w1", size: 100 }, after: { id: "w1", name: "w1", size: 700 } });
+  return (await scanText(log.text, { planJson: plan })).findings.map(({ cause }) => cause);
+}
+const READ_BACK = [`Calling GET ${URL}/w1`, 'Got 200: {"name":"w1","size":512}'];
+
+test("a value is followed through a format that no dialect knows", async () => {
+  const write = [`Calling PUT ${URL}/w1`, 'Request body: {"name":"w1","size":700}', "Got 204"];
+  assert.equal(await causesOf(...write, ...READ_BACK), ["api-changed"]);
+});
+
+test("a body that was not understood is not taken for a value that was not sent", async () => {
+  const write = [`Calling PUT ${URL}/w1`, "Request body: map[name:w1 size:700]", "Got 204"];
+  assert.not.ok((await causesOf(...write, ...READ_BACK)).includes("not-sent"));
 });
 
 test.run();
