@@ -40,7 +40,10 @@ export class Drafts {
   private waiting: Draft[] = [];
 
   /** With `lateBodies`, a request's body may come even after the start of its response. */
-  constructor(private readonly deliver: (message: Request | Response) => void, private readonly lateBodies = false) {}
+  constructor(
+    private readonly deliver: (message: Request | Response) => void,
+    private readonly lateBodies = false,
+  ) {}
 
   get isEmpty(): boolean {
     return this.waiting.length === 0;

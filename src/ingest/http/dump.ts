@@ -54,9 +54,9 @@ function endsHeaders({ headerMark }: DumpForm, line: string): boolean {
   return line === "" || (line.length === 1 && headerMark?.test(`${line} `) === true);
 }
 
-/** A paste may have lost the blank line before the body. */
-function startsJson(line: string): boolean {
-  return line.charCodeAt(0) === 123 || line === "[";
+/** A paste may have lost the blank line before the body, and a remark in its place may have none. */
+function startsBody(line: string): boolean {
+  return (line.charCodeAt(0) | 32) === 123;
 }
 
 export class DumpExtent implements Extent {
@@ -88,7 +88,7 @@ export class DumpExtent implements Extent {
         return this.inBody(line, wary);
       case "headers":
         if (endsHeaders(this.form, line)) this.section = "gap";
-        else if (startsJson(line)) return this.inGap(line, wary);
+        else if (startsBody(line)) return this.inGap(line, wary);
         else if ((wary || !this.ruled) && !HEADER_LINE.test(line) && (wary || !line.includes(": "))) return "foreign";
         else if (line.charCodeAt(0) === 45 && this.form.promises?.(line)) return "foreign";
         return line === "" && !this.ruled && BODILESS.test(this.startLine) ? "last" : "inside";
@@ -137,7 +137,7 @@ export class DumpExtent implements Extent {
 function afterHeaders(lines: readonly string[], from: number, end: number, form: DumpForm): number {
   for (let at = from; at < end; at++) {
     const line = lines[at] ?? "";
-    if (startsJson(line)) return at;
+    if (startsBody(line)) return at;
     if (!endsHeaders(form, line)) continue;
     // Terraform 0.12 and 0.13 can blank out a header line. Go writes `Accept-Encoding` last in a request.
     let next = at + 1;

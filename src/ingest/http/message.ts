@@ -16,7 +16,7 @@ export const METHOD = "(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST)";
 
 const TRUNCATED = "[truncated...]";
 const ACTION = /(?:^|&)Action=(\w+)/;
-const WITHHELD = /^(?:\[Redacted|(?:\*{3}|\[?REDACTED\]?|\[redacted\])$)/;
+const WITHHELD = /^(?:\[(?:body )?redacted|(?:\*{3}|redacted)$)/i;
 const BINARY = /[\0\ufffd]|\\x0[0-8]/;
 
 /** Drops the size lines of a chunked body. A chunk may end in the middle of a token, so no line end is put back. */

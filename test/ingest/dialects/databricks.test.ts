@@ -25,4 +25,12 @@ test("a request's lines are read though their mark is also that of a quotation",
   assert.equal([JSON.parse(exchange.request_body), exchange.status], [JSON.parse(SENT), 201]);
 });
 
+test("a body that is a stream counts as not logged", async () => {
+  const { exchanges } = await scanText(framed(["POST /a\n> <http.RoundTripper>\n< HTTP/2.0 200 OK"]));
+  assert.equal(
+    exchanges.map(({ request_body_state: state, status }) => [state, status]),
+    [["unlogged", 200]],
+  );
+});
+
 test.run();

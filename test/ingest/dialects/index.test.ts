@@ -29,6 +29,23 @@ for (const [name, { dialects, messages, read = CALL }] of Object.entries(FORMATS
   });
 }
 
+for (const name of [
+  "google",
+  "azurerm",
+  "azuread",
+  "scaleway",
+  "oci",
+  "hcloud",
+  "cloudflare 5",
+  "databricks",
+  "resty",
+]) {
+  test(`${name} is read from a paste, amid prose`, () => {
+    const paste = ["It fails like this:", ...FORMATS[name].messages, "Any idea why?"].join("\n");
+    assert.equal(trafficOf(paste), CALL);
+  });
+}
+
 test("every dialect has a format here and a row in the docs", () => {
   const tested = Object.values(FORMATS).flatMap(({ dialects }) => dialects);
   const page = readFileSync(new URL("../../../docs/dialects.md", import.meta.url), "utf8");

@@ -71,4 +71,9 @@ test("a title that no dump follows is no message", () => {
   assert.equal(trafficOf(framed(["Widget Request Details:", `AzureRM Response for ${URL}: `])), []);
 });
 
+test("a remark in place of a body means that it is not logged", () => {
+  const dump = "HTTP/2.0 200 OK\nServer: acme\n[BODY REDACTED: Due to sensitive values present]";
+  assert.equal(trafficOf(framed([bannered("TFE API Response Details:", "RESPONSE", dump)])), ["200 (unlogged)"]);
+});
+
 test.run();

@@ -1,13 +1,12 @@
 import { joinedLines } from "../../../model/text.js";
-import { isJsonObject, type Json, type JsonObject, stringify, stringOf } from "../../../model/value.js";
+import { isJsonObject, stringOf } from "../../../model/value.js";
 import { parseWholeJson } from "../../body/json.js";
 import type { Entry } from "../../framing/entry.js";
-import type { Side } from "../../http/drafts.js";
 import type { Mention } from "./mention.js";
+import { addHeaders, type Gatherer, isEnvelope, isHead, readNamed, readObject } from "./named-values.js";
 import {
   endOfJson,
   FORM,
-  GO_HEADER,
   GO_VALUE,
   IS_METHOD,
   sideOfName,
@@ -20,23 +19,12 @@ import {
 
 const URL_LABEL = /(?:ur[li]|path|endpoint)"?\s*[:=]?\s*["']?$/i;
 const RELATIVE_PATH = / +([\w.-]+(?::\d+)?\/[^\s"'<>\\]*)/y;
-const ENVELOPE_KEY =
-  /method|verb|ur[li]|path|endpoint|query|host|header|body|payload|data|status|code|req|resp|msg|message|level|time|duration|elapsed|caller|error|proto|attempt|^id$|token/i;
+const SPEAKS_OF_HTTP = /\b(?:https?|api|call|rest|curl)\b/i;
 
-function isEnvelope(json: JsonObject): boolean {
-  const keys = Object.keys(json);
-  const inner = [json, ...keys.filter((key) => sideOfName(key)).map((key) => json[key])].filter(isJsonObject);
-  const hasMethod = inner.some((object) =>
-    Object.values(object).some((value) => IS_METHOD.test(stringOf(value) ?? "")),
-  );
-  const isRecord = keys.some((key) => /^@?(?:msg|level)$/.test(key));
-  return isRecord || (hasMethod && keys.filter((key) => ENVELOPE_KEY.test(key)).length > keys.length * 0.6);
-}
-
-/** Gathers the mentions of calls in one entry, from its words, from its fields, and from JSON that wraps a call. */
-class Clues {
+/** Gathers the mentions of calls in one entry's words. */
+class Clues implements Gatherer {
   readonly mentions: Mention[] = [];
-  private mention = this.next();
+  mention = this.next();
   /** Where the last method and the last label ended, in the text being read. */
   private methodEnd = Number.NEGATIVE_INFINITY;
   private labelEnd = -1;
@@ -52,63 +40,10 @@ class Clues {
     this.mention.announces = this.labelEnd >= 0 && /^\s*(?:\[[\d >-]+\]\s*)?$/.test(text.slice(this.labelEnd));
   }
 
-  readField(name: string, value: string, outer?: Side): void {
-    const { mention } = this;
-    const side = sideOfName(name) ?? outer;
-    const word = name.toLowerCase().replace(/[^a-z]/g, "");
-    if (/(?:method|verb)$/.test(word) && IS_METHOD.test(value.toUpperCase())) mention.method = value.toUpperCase();
-    else if (/(?:ur[li]|path|endpoint)$/.test(word) && /^(?:https?:\/\/|\/|[\w.-]+\/)\S*$/.test(value)) {
-      const isPathOfBase = word.endsWith("path") && !mention.url?.includes(value);
-      if (!mention.url || isPathOfBase || value.includes(mention.url)) mention.url = value;
-    } else if (/(?:status|code)$/.test(word) && /^[1-5]\d\d(?: |$)/.test(value)) {
-      if (value.length > (mention.status?.length ?? 0)) mention.status = value;
-    } else if (/(?:req|request|trans|transaction|trace|correlation|call)id$/.test(word)) mention.id = value;
-    else if (/headers?$/.test(word)) this.addHeaders(value, side);
-    else if (
-      /(?:body|payload|data|content|json|params|result|input|output|re(?:q|quest|sp?|sponse)|dump|msg|message)$/.test(
-        word,
-      )
-    )
-      this.readValue(word, value.trim(), side);
-  }
-
   private next(): Mention {
     const mention = { bodies: [], headers: { request: [], response: [] } };
     this.mentions.push(mention);
     return mention;
-  }
-
-  private readValue(word: string, value: string, side: Side | undefined): void {
-    const json = value.startsWith("{") ? parseWholeJson(value) : undefined;
-    const wraps =
-      /(?:req|request|resp?|response)$/.test(word) && isJsonObject(json) && (isEnvelope(json) || this.isHead(json));
-    if (wraps) this.readObject(json, side);
-    else if (/^[{[]\s*[{"}\]]/.test(value))
-      this.mention.bodies.push({ text: value, side, labelled: true, complete: endOfJson(value, 0) > 0 });
-    else if (XML.test(value) || (value && FORM.exec(value)?.[0] === value))
-      this.mention.bodies.push({ text: value, side, labelled: true, complete: true });
-    else if (GO_VALUE.test(value) && !value.includes("HTTP/"))
-      this.mention.opaque ||= /body|payload|req|resp/.test(word);
-    else if (!/body|payload|data|content/.test(word)) this.readText(value);
-  }
-
-  /** Whether JSON holds a response's status beside its headers or body. */
-  private isHead(json: JsonObject): boolean {
-    const keys = Object.keys(json);
-    return keys.some((key) => /^status_?(?:code)?$/i.test(key)) && keys.some((key) => /^(?:body|headers?)$/i.test(key));
-  }
-
-  private readObject(json: JsonObject, side: Side | undefined): void {
-    const textOf = (value: Json): string => stringOf(value) ?? stringify(value);
-    for (const [name, value] of Object.entries(json)) this.readField(name, textOf(value), side);
-  }
-
-  private addHeaders(text: string, side: Side | undefined): void {
-    const json = parseWholeJson(text);
-    const headers = this.mention.headers[side ?? (this.mention.status ? "response" : "request")];
-    if (isJsonObject(json)) {
-      for (const [name, value] of Object.entries(json)) headers.push([name, [value].flat().join(", ")]);
-    } else for (const [, name = "", value = ""] of text.matchAll(GO_HEADER)) headers.push([name, value]);
   }
 
   /** Takes the token from `start` to `end`, and returns where to go on if that is further. */
@@ -245,14 +180,14 @@ class Clues {
     const before = text.slice(Math.max(0, start - 60), start);
     const json = logged.replace(/\n[<>](?: |$)/gm, "\n");
     if (/headers?"?\s*[:=]?\s*$/i.test(before)) {
-      this.addHeaders(json, mention.side);
+      addHeaders(mention, json, mention.side);
       return;
     }
     const isBody =
       /(?:body|payload|data)\W*$/i.test(before) || mention.method !== undefined || mention.status !== undefined;
     const parsed = isBody ? undefined : parseWholeJson(json);
-    if (isJsonObject(parsed) && (isEnvelope(parsed) || (mention.side === "response" && this.isHead(parsed)))) {
-      this.readObject(parsed, mention.side);
+    if (isJsonObject(parsed) && (isEnvelope(parsed) || (mention.side === "response" && isHead(parsed)))) {
+      readObject(this, parsed, mention.side);
       mention.doubtful = mention.side === undefined && !mention.status && !("level" in parsed);
       return;
     }
@@ -268,7 +203,17 @@ class Clues {
 /** The mentions of calls in an entry. */
 export function mentionsIn({ lines, fields }: Entry): Mention[] {
   const clues = new Clues();
-  clues.readText(joinedLines(lines));
-  for (const [name, value] of fields) if (!/^(?:@|tf_(?!http)|timestamp$)/.test(name)) clues.readField(name, value);
+  const text = joinedLines(lines);
+  clues.readText(text);
+  for (const [name, value] of fields) if (!/^(?:@|tf_(?!http)|timestamp$)/.test(name)) readNamed(clues, name, value);
+  for (const mention of clues.mentions) {
+    if (mention.status) continue;
+    for (const body of mention.bodies) body.side ??= mention.side;
+    // A webhook or a monitor has a method and a URL too.
+    const isOnlyNamed =
+      mention.method !== undefined &&
+      !new RegExp(`(?<!(?:method|verb)["']? ?[=:] ?["']?)\\b${mention.method}\\b`, "i").test(text);
+    mention.doubtful ||= isOnlyNamed && !mention.side && !SPEAKS_OF_HTTP.test(text.replace(/https?:\S*/g, ""));
+  }
   return clues.mentions;
 }

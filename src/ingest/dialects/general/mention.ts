@@ -26,7 +26,7 @@ export interface Mention {
   announces?: boolean;
   /** It labels something as a message or a body that is in no notation known here. */
   opaque?: boolean;
-  /** Its method and URL are members of some JSON, which may be a resource that describes a request. */
+  /** Nothing calls its method and URL a request, so they may be the settings of a resource. */
   doubtful?: boolean;
 }
 

@@ -191,7 +191,7 @@ export class GeneralReader {
 
   private beginRequest({ mention, entry, call, key }: Reading, target: string): KnownCall {
     const { method = "", url = "", status } = mention;
-    this.probation.isThorough ||= method !== "GET";
+    this.probation.isThorough ||= method !== "GET" && !mention.doubtful;
     this.finishAnswered();
     const pairId = status ? `${this.provider}@${entry.at.line}.${this.calls.count}` : key;
     const own = mention.bodies.filter(({ side }) => side === "request").map(bodyFrom);

@@ -154,7 +154,12 @@ const UNLISTED = {
   brackets: [[`[POST] ${URL} ${SENT}`, `[201] ${RETURNED}`]],
   "the URL before the method": [[`${URL} POST ${SENT}`, `Response(201): ${RETURNED}`]],
   "numbered calls": [[`acme-client: request 17: post ${URL} ${SENT}`, `acme-client: response 17: 201 ${RETURNED}`]],
-  "a struct by its field names": [[`Request: {Method:POST URL:${URL} Body:${SENT}}`, `Response: {StatusCode:201 Body:${RETURNED}}`]],
+  "a struct by its field names": [
+    [`Request: {Method:POST URL:${URL} Body:${SENT}}`, `Response: {StatusCode:201 Body:${RETURNED}}`],
+  ],
+  "a body in a field, whose side the words give": [
+    [["API request", { method: "POST", url: URL, body: SENT }], ["API response", { body: RETURNED }], "status 201"],
+  ],
   "single quotes": [
     [`Request: method='POST', url='${URL}', body='${SENT}'`, `Response: status_code='201', body='${RETURNED}'`],
   ],
@@ -192,6 +197,12 @@ test("core's own requests are no provider's", () => {
 test("reads alone prove nothing, since the writes may not be logged", () => {
   assert.equal(trafficOf(framed([`GET ${URL}`])), ["?GET /widgets"]);
   assert.equal(trafficOf(framed([`GET ${URL}`, "200 OK"])), ["GET /widgets", "200 (unlogged)"]);
+});
+
+test("a method and a URL that nothing calls a request may be a resource's settings", () => {
+  const fields = { method: "POST", url: URL };
+  assert.equal(trafficOf(framed([["Creating webhook", fields]])), ["?POST /widgets (unlogged)"]);
+  assert.equal(trafficOf(framed([["API request", fields]])), ["POST /widgets (unlogged)"]);
 });
 
 test("a body that two requests could own makes both unsure", () => {
@@ -245,7 +256,11 @@ test("traffic that cannot be read gets one note, with its first line", () => {
 });
 
 async function causesOf(...messages) {
-  const log = new Log().begin().apply().plugin(...messages).end();
+  const log = new Log()
+    .begin()
+    .apply()
+    .plugin(...messages)
+    .end();
   const plan = planJson({ before: { id: "w1", name: "w1", size: 100 }, after: { id: "w1", name: "w1", size: 700 } });
   return (await scanText(log.text, { planJson: plan })).findings.map(({ cause }) => cause);
 }
