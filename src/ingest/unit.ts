@@ -63,6 +63,7 @@ export class UnitReader {
   /** Whether a line with no wrapper would change nothing if it were read, as half the lines of a TRACE log would not. */
   passesOver(text: string): boolean {
     if (this.follows !== "core" || this.core.listOpen || this.rawOutput) return false;
+    if (text.length < 40) return isRoutineTrace(text);
     const level = text.charCodeAt(23) === 90 ? 25 : 29;
     const isPlugins =
       text.charCodeAt(level + 8) === 112 && text.charCodeAt(level + 1) === 84 && bracketAfterTime(text) === level;
@@ -113,7 +114,7 @@ export class UnitReader {
     if (follows === "core" || follows === "console") this.core.end();
     if (this.rawOutput) this.endRawOutput();
     if (follows !== "core") plugins.current.endEntry();
-    plugins.direct.endEntry();
+    if (plugins.direct.framer.isOpen || follows === plugins.direct) plugins.direct.endEntry();
   }
 
   private addRawOutput(lines: string[], text: string): boolean {

@@ -4,7 +4,7 @@ import { bodyOf, callOf, carriesBody, METHOD, messageOf, requestOf } from "../ht
 import { BANNERED } from "./sdk-banner.js";
 
 const OPENING = new RegExp(
-  String.raw`^\w{1,40} (?:request|API Response for) \[(${METHOD}) (\S+)\] (executed\.|dump:|Details:)`,
+  String.raw`^[a-z]+ (?:request|API Response for) \[(${METHOD}) (\S+)\] (executed\.|dump:|Details:)`,
 );
 
 /** elasticstack's Elasticsearch client. It announces each call once it is over, and dumps only a request with a body. */

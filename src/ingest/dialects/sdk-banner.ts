@@ -13,6 +13,6 @@ export const BANNERED: DumpForm = {
 export const sdkBanner = dumpDialect({
   ...BANNERED,
   name: "sdk-banner",
-  opening: /^(?:\[[\w-]{8,64}\] )?(?:[\w./-]{1,30} ){0,6}Re(?:quest|sponse) Details:$|-+\[ (?:REQUEST|RESPONSE)/,
+  opening: /^(?:\[[\w-]{8,64}\] )?[\w ./-]*Re(?:quest|sponse) Details:$|-+\[ (?:REQUEST|RESPONSE)/,
   title: (text) => (text.startsWith("[") ? { pairId: text.slice(1, text.indexOf("]")) } : undefined),
 });

@@ -51,10 +51,13 @@ class FieldReader {
     for (let { at } = this; at >= 0; at = text.indexOf(" ", at + 1)) {
       while (at < text.length && text.charCodeAt(at) <= 32) at++;
       lead.lastIndex = at;
-      const name = lead.exec(text)?.[1];
-      if (!name || name.length > LONGEST_NAME) continue;
-      this.at = lead.lastIndex;
-      return sharedCopy(name);
+      if (!lead.test(text)) continue;
+      const end = lead.lastIndex - 1;
+      let start = end;
+      while (start > at && text.charCodeAt(start - 1) !== 32) start--;
+      if (end - start > LONGEST_NAME) continue;
+      this.at = end + 1;
+      return sharedCopy(text.slice(start, end));
     }
     return "";
   }
@@ -110,6 +113,6 @@ class FieldReader {
  * those whose name does not start as the pattern `wanted` says, which halves the work for an HTTP entry.
  */
 export function fieldParser(wanted = ""): (text: string) => Fields {
-  const lead = new RegExp(String.raw`(?:(?!${wanted})[\w@.-]+=${SIMPLE_VALUE} +){0,50}([\w@.-]+)=`, "y");
+  const lead = new RegExp(String.raw`(?:(?!${wanted})[\w@.-]+=${SIMPLE_VALUE} +){0,50}[\w@.-]+=`, "y");
   return (text) => new FieldReader(text, lead).fields();
 }

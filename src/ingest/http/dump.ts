@@ -161,8 +161,8 @@ export function parseDump(lines: readonly string[], form: DumpForm): Dump | unde
   const startLine = isStartLine(lines[start] ?? "") ? (lines[start] ?? "") : "";
   if (!startLine && !ruled) return undefined;
   const title = lines.slice(0, start);
-  let end = start;
-  while (end < lines.length && !closes(form, lines[end] ?? "")) end++;
+  const closingAt = form.closing ? lines.findLastIndex((line) => closes(form, line)) : -1;
+  let end = closingAt < start ? lines.length : closingAt;
   if (!HEADER_LINE.test(lines[start] ?? "")) start++;
   let bodyStart = afterHeaders(lines, start, end, form);
   const headerLines = lines.slice(start, bodyStart);
