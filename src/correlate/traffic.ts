@@ -38,7 +38,6 @@ export class Traffic {
 
   private readonly held = new HeldBodies((note) => this.observer.note(note));
   private readonly pairer = new Pairer({
-    knownOf: (exchange) => this.attributor.knownOf(exchange),
     isLatest: (exchange) => this.attributor.isLatest(exchange),
     answered: (exchange) => {
       this.attributor.answered(exchange);

@@ -10,7 +10,7 @@ import { Clues } from "./clues.js";
 import { OpenOperation, type Owner, RequestGroup } from "./owner.js";
 import { batchFor, isNamedByWriter, listingFor, offer } from "./sharing.js";
 import { attributionOf, MARGIN, type Ranking, rankOwners } from "./signals.js";
-import { identityOf, segmentsOf, type Tokens, Weight } from "./tokens.js";
+import { identityOf, segmentsOf, Weight } from "./tokens.js";
 
 /** Why an exchange is its resource's. */
 type Reasons = Pick<Exchange, "attribution" | "signals">;
@@ -50,12 +50,6 @@ export class Attributor {
 
   /** `abandon` takes a group that will get no resource. */
   constructor(private readonly abandon: (group: RequestGroup) => void) {}
-
-  /** The values that the request's resource is known by. */
-  knownOf(exchange: Exchange): Tokens | undefined {
-    const owner = this.owners.get(exchange);
-    return (owner instanceof OpenOperation ? this.index.read(owner) : owner)?.tokens;
-  }
 
   isLatest(exchange: Exchange): boolean {
     return this.owners.get(exchange)?.exchanges.at(-1) === exchange;

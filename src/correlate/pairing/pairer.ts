@@ -1,6 +1,5 @@
 import { type Exchange, isTransient, isWrite, type Request, type Response, sameRequest } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
-import type { Tokens } from "../attribution/tokens.js";
 import { BY_URL, narrow } from "./signals.js";
 
 const BY_ID = ["both have the same id"];
@@ -14,7 +13,6 @@ interface Floating {
 }
 
 export interface PairerHooks {
-  knownOf(exchange: Exchange): Tokens | undefined;
   /** Whether its sender has sent nothing since, and so may still be waiting for its response. */
   isLatest(exchange: Exchange): boolean;
   answered(exchange: Exchange): void;
@@ -86,15 +84,12 @@ export class Pairer {
       this.pair(identified, response, "id", BY_ID);
       return;
     }
-    const { knownOf } = this.hooks;
     let found = narrow(
       response,
-      [...this.pending].filter((exchange) => !this.overtaken.has(exchange)),
-      knownOf,
-    );
+      [...this.pending].filter((exchange) => !this.overtaken.has(exchange)));
     // Some formats give an id on one side only.
     if (!found.candidates.length && !pairId && this.byId.size <= LIMITS.anonymousRequests)
-      found = narrow(response, [...this.byId.values()], knownOf);
+      found = narrow(response, [...this.byId.values()]);
     const { candidates, signals } = found;
     const [first] = candidates;
     if (first && candidates.length === 1)

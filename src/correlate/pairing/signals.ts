@@ -4,7 +4,7 @@ import { type Exchange, headerOf, isWrite, type Response, targetOf } from "../..
 import { leaders, RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.js";
 import { containsWhole, detach, lastSegment } from "../../model/text.js";
 import { isJsonObject, isPrimitive, objectOf } from "../../model/value.js";
-import { identityOf, segmentsOf, type Tokens, tokensOf, Weight } from "../attribution/tokens.js";
+import { identityOf, segmentsOf, type Tokens, tokensOf } from "../attribution/tokens.js";
 import { isPoll, operationIn } from "../conventions/long-running.js";
 
 export const BY_URL = "it repeats the request's URL";
@@ -121,32 +121,39 @@ export const OBJECT: readonly Signal<Exchange, Answer>[] = [
 interface Echo {
   status: number;
   text: string;
-  /** The values that a response to each request may repeat, and how many of the requests expect each. */
-  sent: Map<Exchange, Tokens>;
-  known: Map<Exchange, Tokens>;
-  expecting: Map<string, number>;
+  /** How many requests are waiting, and how many of them sent each value. */
+  waiting: number;
+  senders: Map<string, number>;
 }
 
-/** A value says the less the more requests expect it, and nothing if all do. */
-function echoed(
-  tokens: Tokens | undefined,
-  { text, expecting, sent }: Echo,
-  weightOf: (weight: number) => number,
-): number {
+const requestTokens = new WeakMap<Exchange, Tokens>();
+
+function sentIn(exchange: Exchange): Tokens {
+  const sent = requestTokens.get(exchange) ?? tokensOf(exchange.request);
+  requestTokens.set(exchange, sent);
+  return sent;
+}
+
+function echoOf({ status = 0, body }: Response, candidates: Exchange[]): Echo {
+  const senders = new Map<string, number>();
+  for (const exchange of candidates)
+    for (const token of sentIn(exchange).keys()) senders.set(token, (senders.get(token) ?? 0) + 1);
+  return { status, text: body.text.slice(0, 100_000), waiting: candidates.length, senders };
+}
+
+/** A value says the less the more requests sent it, and nothing if all did. */
+function echoed(exchange: Exchange, { text, waiting, senders }: Echo): number {
   let score = 0;
-  for (const [token, weight] of tokens ?? []) {
-    const sharedBy = expecting.get(token) ?? sent.size;
-    const worth = weightOf(weight) || (token.length >= 8 ? 2 : token.length > 2 ? 1 : 0);
-    if (worth && sharedBy < sent.size && containsWhole(text, token)) score += worth / sharedBy;
+  for (const [token, weight] of sentIn(exchange)) {
+    const sharedBy = senders.get(token) ?? waiting;
+    const worth = weight > 1 ? 6 : token.length >= 8 ? 2 : token.length > 2 ? 1 : 0;
+    if (worth && sharedBy < waiting && !token.startsWith("=") && containsWhole(text, token)) score += worth / sharedBy;
   }
   return score;
 }
 
 export const VALUES: readonly Signal<Exchange, Echo>[] = [
-  {
-    name: "it repeats the request's values",
-    weigh: (exchange, echo) => echoed(echo.sent.get(exchange), echo, (weight) => (weight > 1 ? 6 : 0)),
-  },
+  { name: "it repeats the request's values", weigh: echoed },
   {
     name: "it lacks the id that the request asks for",
     weigh({ request }, { text, status }) {
@@ -154,33 +161,7 @@ export const VALUES: readonly Signal<Exchange, Echo>[] = [
       return status < 300 && request.method === "GET" && GENERATED_ID.test(id) && !text.includes(id) ? -6 : 0;
     },
   },
-  {
-    name: "it holds the values of the request's resource",
-    weigh: (exchange, echo) => echoed(echo.known.get(exchange), echo, (weight) => (weight >= Weight.identity ? 4 : 0)),
-  },
 ];
-
-const requestTokens = new WeakMap<Exchange, Tokens>();
-
-function echoOf(response: Response, candidates: Exchange[], knownOf: (exchange: Exchange) => Tokens | undefined): Echo {
-  const echo: Echo = {
-    status: response.status ?? 0,
-    text: response.body.text.slice(0, 100_000),
-    sent: new Map(),
-    known: new Map(),
-    expecting: new Map(),
-  };
-  for (const exchange of candidates) {
-    const sent = requestTokens.get(exchange) ?? tokensOf(exchange.request);
-    requestTokens.set(exchange, sent);
-    const known = new Map([...(knownOf(exchange) ?? [])].filter(([token]) => !sent.has(token)));
-    echo.sent.set(exchange, sent);
-    echo.known.set(exchange, known);
-    for (const token of [...sent.keys(), ...known.keys()])
-      if (!token.startsWith("=")) echo.expecting.set(token, (echo.expecting.get(token) ?? 0) + 1);
-  }
-  return echo;
-}
 
 interface Narrowed {
   candidates: Exchange[];
@@ -191,13 +172,9 @@ interface Narrowed {
 
 /**
  * The requests that a response may answer, with the signals that set them apart from the rest. The tables are asked in
- * turn, the cheapest first, until one is left. `knownOf` gives the values of a request's resource.
+ * turn, the cheapest first, until one is left.
  */
-export function narrow(
-  response: Response,
-  waiting: Exchange[],
-  knownOf: (exchange: Exchange) => Tokens | undefined,
-): Narrowed {
+export function narrow(response: Response, waiting: Exchange[]): Narrowed {
   const found: Narrowed = { candidates: waiting, signals: [], outscored: [] };
   const keep = (ranked: Scored<Exchange>[], margin: number): void => {
     const best = leaders(ranked, margin);
@@ -208,7 +185,7 @@ export function narrow(
   keep(rank(ENVELOPE, waiting, response), 1);
   if (found.candidates.length > 1) keep(rank(OBJECT, found.candidates, answerOf(response, found.candidates)), 1);
   if (found.candidates.length > 1 && response.body.text) {
-    const ranked = rank(VALUES, found.candidates, echoOf(response, found.candidates, knownOf));
+    const ranked = rank(VALUES, found.candidates, echoOf(response, found.candidates));
     found.outscored = found.candidates;
     keep(ranked, Math.max(1.5, (ranked[0]?.score ?? 0) / 4));
   }

@@ -2,7 +2,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ENVELOPE, OBJECT, VALUES } from "../../../src/correlate/pairing/signals.js";
 import { correlate } from "../attribution/correlate.js";
-import { applying, Scene, widget } from "../attribution/scenes.js";
+import { Scene } from "../attribution/scenes.js";
 
 const asking = (...requests) => requests.reduce((log, request) => log.request(...request), new Scene());
 const dump = (log, title, ...lines) => log.plugin(title, ...lines, "", "");
@@ -29,7 +29,7 @@ function withTwoProviders() {
   return log;
 }
 
-/** By the start of a signal's name: a log whose one response answers the second of its requests, and its plan. */
+/** By the start of a signal's name: a log whose one response answers the second of its requests. */
 const CASES = {
   "it is of the same provider": [withTwoProviders()],
   "it repeats the request's URL": [withUrl()],
@@ -62,23 +62,13 @@ const CASES = {
   "it lacks the id": [
     asking(["GET", "/w/5b7c8aad-4031-44dc"], ["POST", "/filters", {}]).response(200, { expression: "x" }),
   ],
-  "it holds the values of the request's resource": [
-    applying("Update", widget(0), widget(1))
-      .request("GET", "/widgets/17")
-      .request("GET", "/widgets/18")
-      .response(200, { colour: "sea-green" }),
-    ...["dark-red", "sea-green"].map((colour, at) => {
-      const state = { id: `${17 + at}`, colour };
-      return { address: widget(at), before: state, after: state };
-    }),
-  ],
 };
 
 for (const signal of [...ENVELOPE, ...OBJECT, ...VALUES]) {
   test(`pairs by this, and not without it: ${signal.name}`, async () => {
-    const [, [log, ...plan]] = Object.entries(CASES).find(([start]) => signal.name.startsWith(start));
+    const [, [log]] = Object.entries(CASES).find(([start]) => signal.name.startsWith(start));
     const isPaired = async () => {
-      const [, second] = (await correlate(log.text, ...plan)).exchanges;
+      const [, second] = (await correlate(log.text)).exchanges;
       return second.response !== undefined && second.pairing !== "guessed";
     };
     assert.ok(await isPaired());
