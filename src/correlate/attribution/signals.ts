@@ -8,6 +8,7 @@ import { isDistinctive } from "../../model/value.js";
 import { apiMessageOf } from "../api-message.js";
 import { failedBehindSuccess } from "../conventions/long-running.js";
 import { isRemoval } from "../conventions/removal.js";
+import { sameCall } from "../waits.js";
 import { creates, isPartOfParent, NAMES_THE_TYPE } from "./affinity.js";
 import type { Clues } from "./clues.js";
 import { OpenOperation, type Owner } from "./owner.js";
@@ -99,7 +100,12 @@ function isOthersTurn(match: Match, { clues, unwritten }: Contest): boolean {
       // Parts of one object write it in turn, each adding its own name.
       if (affinity < NAMES_THE_TYPE && request.method === "PUT" && (isOver || (isNew && rival.names > 0))) return true;
       // An object is created once, and its siblings may have the same name.
-      return rival.labels - match.labels >= MARGIN || (isNew && request.method === "POST" && creates(request, type));
+      const [first] = owner.exchanges;
+      const again = affinity === NAMES_THE_TYPE && first !== undefined && sameCall(first.request, request);
+      return (
+        rival.labels - match.labels >= MARGIN ||
+        (isNew && request.method === "POST" && (again || creates(request, type)))
+      );
     }
     // A part of an object, such as its policy, has the object's name and path.
     if (isOver && rival.affinity >= Math.max(affinity, 1)) return true;

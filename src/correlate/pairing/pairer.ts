@@ -86,14 +86,16 @@ export class Pairer {
     }
     let found = narrow(
       response,
-      [...this.pending].filter((exchange) => !this.overtaken.has(exchange)));
+      [...this.pending].filter((exchange) => !this.overtaken.has(exchange)),
+    );
     // Some formats give an id on one side only.
     if (!found.candidates.length && !pairId && this.byId.size <= LIMITS.anonymousRequests)
       found = narrow(response, [...this.byId.values()]);
     const { candidates, signals } = found;
     const [first] = candidates;
     if (first && candidates.length === 1)
-      for (const other of found.outscored) if (other !== first) this.lostTo.set(other, [...(this.lostTo.get(other) ?? []), first]);
+      for (const other of found.outscored)
+        if (other !== first) this.lostTo.set(other, [...(this.lostTo.get(other) ?? []), first]);
     const floating = { response, candidates };
     if (!first) this.hooks.orphaned(response);
     else if (candidates.every(({ request }) => sameRequest(request, first.request)))
