@@ -13,6 +13,7 @@ export type Tokens = Map<string, number>;
 
 export const Weight = { value: 1, named: 2, readPath: 3, identity: 4, path: 8 } as const;
 
+/** An object is told from its siblings by its first values, or not at all: then the request stays nobody's. */
 const MOST_TOKENS = 400;
 
 export function addToken(tokens: Tokens, token: string, weight: number): void {
