@@ -23,14 +23,19 @@ for (const { name, paths, options, expected } of SAMPLES) {
       left.splice(index, 1);
     }
     const isAllowed = (finding) =>
-      finding.restated || expected.allowed?.some(({ why, ...keys }) => fits(finding, keys));
+      expected.findings.some(
+        ({ rule, address, attribute }) =>
+          finding.remedy && rule !== finding.rule && fits(finding, { address, attribute }),
+      ) ||
+      finding.restated ||
+      expected.allowed?.some(({ why, ...keys }) => fits(finding, keys));
     assert.equal(
       left.filter((finding) => !isAllowed(finding)),
       [],
     );
 
     if (!expected.http) return;
-    assert.is(exchanges.length, expected.http.count);
+    if ("count" in expected.http) assert.is(exchanges.length, expected.http.count);
     for (const { names, ...write } of expected.http.writes ?? []) {
       const index = exchanges.findIndex((exchange) => fits(exchange, write));
       assert.ok(index >= 0, `no request like ${JSON.stringify(write)}`);

@@ -1,5 +1,5 @@
 import { isIPv6, SocketAddress } from "node:net";
-import { urlDecoded } from "../model/text.js";
+import { memoized, urlDecoded } from "../model/text.js";
 import { DIFFERENT, IDENTICAL, type Likeness, likeIn, NOTATIONS, type Notation } from "./likeness.js";
 import { completes, nameTheSame } from "./names.js";
 import { sameQuantity } from "./quantity.js";
@@ -54,16 +54,23 @@ function sameInstant(one: string, other: string): boolean {
   return /^\d{4}-\d\d-\d\d/.test(one) && /^\d{4}-\d\d-\d\d/.test(other) && Date.parse(one) === Date.parse(other);
 }
 
-function encodes(encoded: string, plain: string): boolean {
-  return encoded.length > plain.length && Buffer.from(plain).toString("base64") === encoded;
+function addsSizeUnit(one: string, other: string): boolean {
+  return /^\d+$/.test(one) && other.startsWith(one) && /^[MGT]i?B?$/.test(other.slice(one.length));
 }
+
+function encodes(encoded: string, plain: string): boolean {
+  return encoded.length > plain.length && encoded.length % 4 === 0 && Buffer.from(plain).toString("base64") === encoded;
+}
+
+const fullyReduced = memoized((text) => reduced(text));
 
 /** Compares two texts that are not documents. */
 export function compareText(one: string, other: string): Likeness {
   if (one === other) return IDENTICAL;
   const isOneQuantity = sameQuantity(one, other);
+  if (isOneQuantity === false && addsSizeUnit(one, other)) return likeIn(NOTATIONS.completion);
   if (isOneQuantity !== undefined) return isOneQuantity ? likeIn(NOTATIONS.unit) : DIFFERENT;
-  if (reduced(one) === reduced(other)) {
+  if (fullyReduced(one) === fullyReduced(other)) {
     const needed = REDUCTIONS.filter(([notation]) => reduced(one, notation) !== reduced(other, notation));
     return likeIn(...(needed.length ? needed.map(([notation]) => notation) : [NOTATIONS.space]));
   }

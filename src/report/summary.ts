@@ -4,7 +4,7 @@ import type { Finding } from "../model/finding.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Report } from "../scan/scan.js";
 import { KIND_WORDS } from "./grouped.js";
-import { type Style, wrap } from "./layout.js";
+import { clipPath, type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 
 function couldNotBe(done: string, part: number, whole: number, noun: string): string {
@@ -84,7 +84,7 @@ export function summaryLines(report: Report, style: Style): string[] {
   const headline = headlineOf(report);
   const [first = "", ...rest] = packed([headline, ...tallies(report)], style.width);
   const notes = coverage.notes.flatMap(({ message, file, line }) =>
-    wrap(printable(file ? `${file}:${line}: ${message}` : message), style.width),
+    wrap(printable(file ? `${clipPath(file, style.width - 12)}:${line}: ${message}` : message), style.width),
   );
   return [style.bold(paint(headline)) + first.slice(headline.length), ...rest, ...notes.map(style.dim)];
 }

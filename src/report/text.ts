@@ -11,6 +11,9 @@ import { summaryLines } from "./summary.js";
 
 export { summaryLines };
 
+/** Fewer are worth their own values. */
+const LEAST_FOLDED = 3;
+
 interface Entry {
   finding: Redacted<Finding>;
   twins: string[];
@@ -22,10 +25,28 @@ function entriesOf(findings: readonly Redacted<Finding>[]): Entry[] {
   for (const [index, finding] of findings.entries()) {
     const key = foldKey(finding) ?? String(index);
     const entry = entries.get(key);
-    if (entry && finding.address) entry.twins.push(finding.address);
-    else entries.set(key, { finding, twins: [] });
+    if (!entry || !finding.address) entries.set(key, { finding, twins: [] });
+    else if (finding.address !== entry.finding.address) entry.twins.push(finding.address);
+    else entries.set(String(index), { finding, twins: [] });
   }
-  return [...entries.values()];
+  return withKeysFolded([...entries.values()]);
+}
+
+/** One entry for a fault that many keys of one map have. */
+function withKeysFolded(entries: readonly Entry[]): Entry[] {
+  const maps = new Map<string, Entry[]>();
+  for (const [index, entry] of entries.entries()) {
+    const { unit, address, rule, message, attribute = "", remedy } = entry.finding;
+    const map = remedy ? undefined : /^(.+)\["[^"]*"\]$/.exec(attribute)?.[1];
+    const key = map ? [unit, address, rule, message, map, entry.twins].join("\n") : String(index);
+    if (!maps.get(key)?.push(entry)) maps.set(key, [entry]);
+  }
+  return [...maps.values()].flatMap(([first, ...others]) => {
+    if (!first || others.length < LEAST_FOLDED) return first ? [first, ...others] : [];
+    const keys = others.map(({ finding: { attribute = "" } }) => attribute.slice(attribute.lastIndexOf('["') + 1, -1));
+    const details = [...(first.finding.details ?? []), `The same for ${keys.length} more keys: ${keys.join(", ")}.`];
+    return [{ ...first, finding: { ...first.finding, details } }];
+  });
 }
 
 function remedyLines({ remedy }: Finding, style: Style): string[] {

@@ -32,6 +32,8 @@ export class CoverageTally {
   private confirmed = 0;
   private runs = 0;
   private sawUnplacedChange = false;
+  /** Exchanges are counted only when they are final, which may be after their change is. */
+  sawRequest = false;
   private sawError = false;
   private foreignPlan: string | undefined;
   private readonly gaps = new Map<Gap, Gapped>();
@@ -103,7 +105,7 @@ export class CoverageTally {
   private change(operation: Operation, findings: readonly Finding[]): void {
     const { address = "", unit, action } = operation;
     const { confirmed, wrong, unchecked } = countValues(operation, findings);
-    const gap = gapOf(operation);
+    const gap = gapOf(operation, this.sawRequest);
     this.planned += confirmed + wrong + unchecked.length;
     this.confirmed += confirmed;
     if (this.listsValues)

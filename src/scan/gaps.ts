@@ -24,10 +24,10 @@ function isReadable(exchange: Exchange): boolean {
   return body?.state === "whole" && body.text !== "" && !provesNothing(exchange);
 }
 
-export function gapOf({ change, exchanges, incomplete, followed }: Operation): Gap | undefined {
+export function gapOf({ change, exchanges, incomplete, followed }: Operation, sawRequests: boolean): Gap | undefined {
   if (!change) return "no-plan";
   if (followed.confirmed.length || change.stored) return undefined;
-  if (incomplete) return "unattributed";
+  if (incomplete && (sawRequests || exchanges.length)) return "unattributed";
   if (!exchanges.length) return "no-traffic";
   return exchanges.some(isReadable) ? undefined : "no-bodies";
 }

@@ -51,6 +51,7 @@ export class Judge {
   readonly event = (event: LogEvent, unit: string): void => {
     this.correlator.event(event, unit);
     if (event.type === "plan-start") this.planning.add(unit);
+    else if (event.type === "request") this.tally.sawRequest = true;
   };
 
   givePlan({ changes, neighbours }: GivenPlan): void {

@@ -447,6 +447,26 @@ const CASES = [
     { cause: "sent-wrong" },
   ],
   [
+    "with no plan, a text that no body has may be computed, and blames nobody",
+    { sent: { size: 1 }, returned: { size: 1 }, problems: was(".nic", string("eth0"), string("eth1")) },
+    { cause: "unknown", severity: "warning" },
+  ],
+  [
+    "an address that no write has moves",
+    { sent: { size: 1 }, problems: was(".ip", string("192.0.2.1"), string("192.0.2.9")) },
+  ],
+  [
+    "an address that was sent is changed",
+    {
+      sent: { ip: "192.0.2.1" },
+      returned: { ip: "192.0.2.9" },
+      problems: was(".ip", string("192.0.2.1"), string("192.0.2.9")),
+    },
+    { cause: "api-changed" },
+  ],
+  ["an id of zero asks the API for one", { before: null, problems: was(".vmid", number(0), number(104)) }],
+  ["a size gets its unit", { problems: was(".disk", string("20"), string("20G")) }],
+  [
     "a value travels in the query",
     {
       query: "?tier=gold",

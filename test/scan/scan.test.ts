@@ -106,6 +106,15 @@ test("one fault in 200 instances reads as one entry that lists them", async () =
   );
 });
 
+test("one fault in many keys of a map reads as one entry", async () => {
+  const problems = ["a", "b", "c", "d"].map((key) => `.settings: element "${key}" has vanished`);
+  const text = [...renderText(await scanText(changeLog({ problems })), styleOf(80, false))].join("");
+  assert.equal(
+    [text.match(/value-mismatch/g).length, text.includes('The same for 3 more keys: "b", "c", "d".')],
+    [1, true],
+  );
+});
+
 test("a plan's JSON is the run's plan when it is named beside the log, and a second one is refused", async () => {
   const { findings } = await scanText([planJson(PLAN), changeLog(CLAMPED)]);
   assert.equal(

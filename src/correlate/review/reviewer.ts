@@ -104,17 +104,22 @@ export class Reviewer {
     const vanished =
       change.action === "Create" &&
       (refresh?.id !== undefined || (change.saved !== undefined && change.saved !== null));
-    const edits = change.action === "Update" || change.action === "Replace" ? editsOf(change) : [];
+    const earlier = isEcho ? undefined : this.applyBefore(plan, applied);
+    const apply = earlier ?? (applied ? this.applies.get(address) : undefined);
+    const drift = this.drift.get(address) ?? (setting.logsDrift && refresh ? [] : undefined);
+    const isSuspect = (edit: Edit): boolean =>
+      !applied ||
+      earlier !== undefined ||
+      !!precedentIn(edit, undefined, apply?.problems ?? []).complaint ||
+      !!refreshedIn(edit, change, drift)?.changed;
+    const edits = change.action === "Update" || change.action === "Replace" ? editsOf(change).filter(isSuspect) : [];
     if (!edits.length)
       return { edits: [], applied, vanished, removedBy: vanished ? this.removerOf(change) : undefined };
     const stateId = valueAt(change.prior, ["id"]);
     const id = refresh?.id ?? (typeof stateId === "string" ? stateId : undefined);
     const finder = new EditFinder({ ...plan, id }, edits, setting.aliases);
     const inRefresh = finder.in(refresh?.exchanges ?? []);
-    const earlier = isEcho ? undefined : this.applyBefore(plan, applied);
-    const apply = earlier ?? (applied ? this.applies.get(address) : undefined);
     const inApply = finder.in(apply?.exchanges ?? []);
-    const drift = this.drift.get(address) ?? (setting.logsDrift && refresh ? [] : undefined);
     const reviewed = edits.map((edit): ReviewedEdit => {
       const precedent = apply && {
         change: apply.change,

@@ -71,6 +71,16 @@ export class Calls {
     return reads;
   }
 
+  /** What shows the object after the last write: the reads after it, or else its own response. */
+  lastResponses(): Exchange[] {
+    const [reads, write] = [this.readsAfter(), this.writes.at(-1)];
+    return reads.length || !write
+      ? reads.filter((read) => this.isAboutSubject(read))
+      : this.echoesResult(write)
+        ? [write]
+        : [];
+  }
+
   /** A write's response may be from before the change was made, or be about something else than the object. */
   echoesResult(write: Exchange): boolean {
     const { request, response } = write;

@@ -20,7 +20,7 @@ import { covers } from "../conventions/update-mask.js";
 import type { Attribute } from "./attributes.js";
 import type { Calls, Reading } from "./calls.js";
 import { Leaves } from "./elements.js";
-import type { Scope } from "./fields.js";
+import type { Field, Scope } from "./fields.js";
 import { type Clues, hintFrom, type Match, matchAttributes } from "./match.js";
 import type { Hint } from "./signals.js";
 
@@ -31,6 +31,7 @@ const RECEIPT_FIELDS = 6;
 export interface Sighting extends Observation {
   score?: number;
   hint?: Hint;
+  source?: Field;
 }
 
 export function rareTextsOf(value: Value): string[] {
@@ -68,6 +69,15 @@ function strayBlocks(
     return values.length > 0 && surplus.some((leaves) => values.every((key) => leaves.has(key)));
   };
   return { lost: [], kept: removed.filter(isKept) };
+}
+
+/** The write that says most of the object is where a value would have been. */
+function fullest(writes: readonly Exchange[]): Exchange | undefined {
+  return writes.toSorted((one, other) => one.request.body.text.length - other.request.body.text.length).at(-1);
+}
+
+function sizeOf({ exchange }: Sighting): number {
+  return exchange?.response?.body.text.length ?? 0;
 }
 
 /** A later message outranks an earlier one, unless less speaks for its field. */
@@ -113,7 +123,7 @@ export class Finder {
     const carrier = rare.length
       ? setting.find((write) => rare.every((text) => calls.mentions(write, text)))
       : undefined;
-    const exchange = carrier ?? masking ?? setting.at(-1) ?? calls.writes.at(-1);
+    const exchange = carrier ?? masking ?? fullest(setting) ?? calls.writes.at(-1);
     if (carrier || !exchange) return { ...NOT_SEEN, exchange };
     return { ...NOT_SEEN, value: ABSENT, sure: true, exchange, reason: masking && "only-in-mask" };
   }
@@ -147,7 +157,8 @@ export class Finder {
       if (!reading) continue;
       const seen = this.in(reading, attribute, false);
       if (is(seen.value, "unlogged")) unreadable ??= exchange;
-      else if (is(seen.value, "absent")) absent = absent?.sure ? absent : seen;
+      else if (is(seen.value, "absent"))
+        absent = absent?.sure && !(seen.sure && sizeOf(seen) > sizeOf(absent)) ? absent : seen;
       else if (seen.sure && attribute.shape !== "blocks" && holdsPlanned(attribute, seen)) return seen;
       else {
         seen.sure &&= calls.isAboutSubject(exchange);
@@ -183,7 +194,19 @@ export class Finder {
     const text = (isWrite ? exchange.request : exchange.response)?.body.text ?? "";
     const strays = items ? strayBlocks(attribute, match, text) : strayValues(attribute, value);
     const hint = hintFrom(match, attribute, isWrite);
-    const seen = { value, sure, signals, score, exchange, field: field?.path, place, conversion, hint, ...strays };
+    const seen = {
+      value,
+      sure,
+      signals,
+      score,
+      exchange,
+      field: field?.path,
+      place,
+      conversion,
+      hint,
+      source: field,
+      ...strays,
+    };
     const isIgnored = field && match === inBody && mask.length > 0 && !covers(mask, field.names);
     return isIgnored ? { ...seen, value: ABSENT, lost: undefined, kept: undefined, reason: "outside-mask" } : seen;
   }

@@ -11,7 +11,7 @@ import { ABSENT, is, isEmpty, isShown, UNLOGGED } from "../../model/value.js";
 import type { Attribute } from "./attributes.js";
 import { Calls } from "./calls.js";
 import { explain, type Observed, UNOBSERVED } from "./explain.js";
-import { Finder, holdsPlanned } from "./finder.js";
+import { Finder, holdsPlanned, type Sighting } from "./finder.js";
 import type { Siblings } from "./siblings.js";
 import type { Subject } from "./subject.js";
 
@@ -46,6 +46,22 @@ function isNoise({ complaint, planned, stored }: Attribute): boolean {
   return complaint?.problem.kind === "value" && !complaint.fatal && isEmpty(planned) && isEmpty(stored);
 }
 
+/** A list that loses no block by plan is whole if each of its blocks was found. */
+function isConfirmedByItems({ shape, asked, block, name }: Attribute, places: ReadonlyMap<Attribute, string>): boolean {
+  const items = shape === "blocks" && !asked ? block.lists.get(name)?.items : undefined;
+  return !!items?.every((item) => item.all().some((inner) => places.has(inner)));
+}
+
+function takenBy(places: ReadonlyMap<Attribute, string>): Map<string, string> {
+  return new Map([...places].map(([{ name }, place]) => [place, name]));
+}
+
+/** What was observed, as it holds for another resource. */
+function withoutMessages({ before, sent, returned }: Observed): Observed {
+  const bare = ({ value, sure }: Observation): Observation => ({ ...NOT_SEEN, value, sure });
+  return { before: bare(before), sent: bare(sent), returned: bare(returned), named: false };
+}
+
 /** One change, with its calls and what the run knows of its type. */
 export class Follower {
   private readonly calls: Calls;
@@ -71,26 +87,46 @@ export class Follower {
   }
 
   follow(): Omit<Followed, "fields"> {
-    const confirmed: Path[] = [];
-    const taken = new Map<string, string>();
-    const suspects = new Set<Attribute>();
+    const { calls, siblings } = this;
+    const responses = this.isWhole && !this.wroteNothing ? calls.lastResponses() : [];
     const screened = new Set(this.isWhole ? this.attributes.filter((attribute) => this.isScreened(attribute)) : []);
-    const finder = new Finder(this.calls, screened);
+    const { confirmed: places, nowhere } = siblings.routes.screen(screened, responses);
+    for (const attribute of screened)
+      if (places.has(attribute) || nowhere.has(attribute) || isConfirmedByItems(attribute, places))
+        screened.delete(attribute);
+
+    const finder = new Finder(calls, screened, { taken: takenBy(places) });
+    const suspects = new Set<Attribute>();
+    const missing = new Map<Attribute, Observed | undefined>();
+    const confirm = (attribute: Attribute, seen: Sighting): void => {
+      places.set(attribute, attribute.shape === "blocks" ? "" : (seen.place ?? ""));
+      if (seen.exchange && responses.includes(seen.exchange))
+        siblings.routes.found(attribute, seen, calls.response(seen.exchange)?.body?.root);
+    };
     for (const attribute of this.attributes) {
-      const seen = screened.has(attribute) ? finder.returned(attribute) : NOT_SEEN;
       attribute.asked &&= !this.addressesObject(attribute);
+      if (places.has(attribute) || (nowhere.has(attribute) && (nowhere.get(attribute) || !attribute.asked))) continue;
+      const seen = screened.has(attribute) ? finder.returned(attribute) : NOT_SEEN;
       if (attribute.complaint) suspects.add(attribute);
-      else if (confirms(attribute, seen) || this.isInPulumiOutputs(attribute)) {
-        if (attribute.asked) confirmed.push(attribute.path);
-        if (seen.place && attribute.shape !== "blocks") taken.set(seen.place, attribute.name);
-      } else if (attribute.asked || (isShown(seen.value) && !holdsPlanned(attribute, seen))) suspects.add(attribute);
+      else if (confirms(attribute, seen) || this.isInPulumiOutputs(attribute)) confirm(attribute, seen);
+      else if (attribute.asked || (isShown(seen.value) && !holdsPlanned(attribute, seen))) suspects.add(attribute);
+      else if (is(seen.value, "absent")) missing.set(attribute, undefined);
     }
-    const traces = this.trace(suspects, taken).flatMap(([attribute, trace]) => {
-      if (attribute.complaint || !(confirms(attribute, trace.returned) || isConfirmedByAbsence(attribute, trace)))
-        return [trace];
-      if (attribute.asked) confirmed.push(attribute.path);
-      return [];
-    });
+
+    const explained = this.trace(suspects, takenBy(places));
+    for (const [attribute, observed] of nowhere)
+      if (observed && attribute.asked) explained.push([attribute, this.traceOf(attribute, observed)]);
+    const traces: Trace[] = [];
+    for (const [attribute, trace] of explained) {
+      const isOpen = !attribute.complaint && !nowhere.has(attribute);
+      if (isOpen && is(trace.returned.value, "absent") && typeof attribute.path.at(-1) === "string")
+        missing.set(attribute, withoutMessages(trace));
+      if (!attribute.complaint && (confirms(attribute, trace.returned) || isConfirmedByAbsence(attribute, trace)))
+        confirm(attribute, trace.returned);
+      else traces.push(trace);
+    }
+    siblings.routes.missed(missing, responses);
+    const confirmed = [...places.keys()].flatMap(({ asked, path }) => (asked ? [path] : []));
     const every = (): Trace[] => this.trace(new Set(this.attributes), new Map()).map(([, trace]) => trace);
     return { traces, confirmed, every };
   }
@@ -116,6 +152,7 @@ export class Follower {
 
   private trace(attributes: ReadonlySet<Attribute>, taken: ReadonlyMap<string, string>): [Attribute, Trace][] {
     const { operation, subject, siblings } = this;
+    if (!attributes.size) return [];
     const isSought = (attribute: Attribute): boolean =>
       attribute.complaint ? !isNoise(attribute) : this.isWhole && !is(attribute.planned, "sensitive");
     const wanted = new Set([...attributes].filter(isSought));
@@ -135,7 +172,7 @@ export class Follower {
     return [...attributes].map((attribute) => {
       const trace = this.traceOf(attribute, wanted.has(attribute) ? observe(attribute) : UNOBSERVED);
       const isUnsent = trace.sent.reason === "no-write" || (attribute.complaint && is(trace.sent.value, "absent"));
-      if (isUnsent && wanted.has(attribute) && !isShown(trace.returned.value)) trace.witness = witnessOf(attribute);
+      if (isUnsent && wanted.has(attribute)) trace.witness = witnessOf(attribute);
       return [attribute, trace];
     });
   }

@@ -6,6 +6,7 @@ import type { Attribute } from "./attributes.js";
 import { Calls } from "./calls.js";
 import { subjectOfChange } from "./complaints.js";
 import { learn, type Sample } from "./field-map.js";
+import { Routes } from "./routes.js";
 import type { Hint } from "./signals.js";
 
 function sampleOf(calls: Calls, reads: readonly Exchange[], stateOf: (attribute: Attribute) => Value): Sample[] {
@@ -33,6 +34,7 @@ function samplesOf(operation: Operation, refresh: readonly Exchange[]): [before:
 
 /** The first changes of one type that wrote something, and the field map that they give. It is worked out on demand. */
 export class Siblings {
+  readonly routes = new Routes();
   private readonly changes = new Map<Operation, ReturnType<typeof samplesOf> | undefined>();
   private readonly learned = new Map<string, Hint | undefined>();
 

@@ -2,7 +2,7 @@
 import { mayBeSame } from "../../compare/equivalence.js";
 import type { MismatchCause } from "../../model/finding.js";
 import { SAME_NAME, type Trace } from "../../model/trace.js";
-import { isEmpty, isShown, itemsOf } from "../../model/value.js";
+import { isEmpty, isShown, isTold, itemsOf } from "../../model/value.js";
 import { inSameNotation, isChanged, kindOf, onlyLost, type Standing, standingOf } from "./standing.js";
 
 type Test = (trace: Trace) => boolean;
@@ -91,6 +91,10 @@ const neededAWrite: Test = (trace) => {
   return witness !== undefined || holdsOld(returned) || holdsOld(before);
 };
 
+/** With no plan, a text that no write and no response has may be a computed one that moved. */
+const wasToBeSent: Test = ({ prior, planned, sent, returned, witness }) =>
+  isTold(prior) || typeof planned !== "string" || !planned || sent.reason !== undefined || witness !== undefined || (returned.sure && isShown(returned.value));
+
 const wasWritten: Test = ({ sent }) => sent.reason !== "no-write";
 const wasNamed: Test = ({ named, returned }) => named && returned.sure;
 const hasMore: Test = ({ shape, sent, planned }) =>
@@ -114,9 +118,9 @@ const CAUSES: readonly Row[] = [
   { sent: ["planned"], returned: ["left-out"], cause: "api-changed", warned: ({ planned }) => !isEmpty(planned), silent: entryWasDropped },
   { sent: ["left-out"], returned: NOT_PLANNED, cause: "not-sent", silent: neededAWrite },
   { sent: ["left-out"], returned: ["old"], cause: "not-sent", warned: always, silent: (trace) => returnedIsSure(trace) && wasWritten(trace) },
-  { sent: ["left-out"], returned: ["other"], cause: "not-sent", warned: always, silent: shouldHaveBeenSent },
-  { sent: ["left-out"], returned: ["unseen"], cause: "not-sent", warned: always },
-  { sent: ["left-out"], returned: ["left-out"], cause: "not-sent", warned: isKnownOnWire },
+  { sent: ["left-out"], returned: ["other"], cause: "not-sent", warned: wasToBeSent, silent: shouldHaveBeenSent },
+  { sent: ["left-out"], returned: ["unseen"], cause: "not-sent", warned: wasToBeSent },
+  { sent: ["left-out"], returned: ["left-out"], cause: "not-sent", warned: (trace) => isKnownOnWire(trace) && wasToBeSent(trace) },
   { sent: ["unseen"], returned: ["old"], cause: "unknown", silent: returnedIsSure },
   { sent: ["unseen"], returned: ["other"], cause: "unknown", silent: (trace) => trace.shape !== "value" && shouldHaveBeenSent(trace) },
 ];

@@ -60,6 +60,8 @@ export function adviceFor(cause: MismatchCause, trace: Trace, operation: Operati
     return `${outcome} The provider sent what was planned: check the API's limits and policies for this value, and set one that it keeps.`;
   }
   if (cause !== "unknown") return `${outcome} ${reportAdvice(operation)}`;
+  if (!operation.exchanges.length && operation.ambiguous)
+    return `${outcome} Its requests could not be told from others', so the log does not show which step changed it: look at them with \`tflog-scan http\`.`;
   const remedy = operation.exchanges.length
     ? "Its requests do not show which step changed it: look at them with `tflog-scan http`."
     : `Without its requests, the log cannot show whether ${providerOf(operation)} or the API changed it. ${captureAdvice(trace, operation)}`.trim();

@@ -1,4 +1,5 @@
 // Why a difference does not matter. These lower a finding to `info`; none of them hides it.
+import { isIP } from "node:net";
 import { compare, isMasked, mayBeSame } from "../../compare/equivalence.js";
 import { describeNotations, NOTATIONS } from "../../compare/likeness.js";
 import { isResolvedForm } from "../../correlate/conventions/resolved.js";
@@ -39,6 +40,8 @@ function isServers({ change, action }: Operation, trace: Trace, actual: Value): 
   const { path, prior, planned, sent, before } = trace;
   if ((action === "Create" && trace.problem) || isUsers(trace, actual)) return false;
   if (looksServerOwned(lastName(path), planned, actual)) return true;
+  // A machine that is restarted gets another address.
+  if (!isShown(sent.value) && [planned, actual].every((value) => typeof value === "string" && isIP(value))) return true;
   if (action !== "Update" || isEmpty(actual) || !trace.problem) return false;
   const wasRead = before.sure && isShown(before.value) && identical(before.value, planned);
   if (!(isShown(prior) || wasRead || change?.source === "console")) return false;
@@ -82,7 +85,8 @@ export function whyToleratedIsHarmless(operation: Operation, trace: Trace): stri
   if (planned === null || is(planned, "absent")) return whyAdditionIsHarmless(trace);
   // The legacy SDK plans a removed value as its type's zero, and the API then falls back on its default.
   const wasRemoved = planned === "" && isShown(prior) && !mayBeSame(prior, stored) && !isShown(trace.sent.value);
-  if (wasRemoved || (planned === "" && operation.action === "Create")) return DEFAULT;
+  const leavesChoice = planned === 0 && /(?:id|port)$/i.test(name) && (!isShown(prior) || isEmpty(prior));
+  if (wasRemoved || leavesChoice || (planned === "" && operation.action === "Create")) return DEFAULT;
   if (isMasked(stored) || ((isSecretName(name) || is(planned, "sensitive")) && isEmpty(stored)))
     return "the value is write-only";
   if (path.length === 1 && name === "id") return "the provider builds the id anew from the attributes that changed";

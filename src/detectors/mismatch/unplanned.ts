@@ -26,6 +26,10 @@ export function isChangedByApi(trace: Trace): boolean {
   if (shape !== "value") return shape === "blocks" ? !!returned.lost?.length : onlyLost(trace, returned);
   const kind = kindOf(sent);
   if (!kind || kind !== kindOf(returned.value)) return false;
+  // Among parallel creates a word may be all that tells the objects apart, and then the response is another's.
+  const { exchange } = returned;
+  if (kind === "word" && exchange?.request.method === "POST" && !trace.readBack && exchange.pairing !== "id")
+    return false;
   if (isOpenChoice(sent) || REFERENCE.test(wordsOf(name).at(-1) ?? "")) return false;
   if (looksServerOwned(name, sent, returned.value) || isResolvedForm(name, String(sent), String(returned.value)))
     return false;

@@ -55,7 +55,8 @@ function objectSide(frame: Frame, side: keyof Change): ObjectValue {
   let blocks: Map<string, ListValue> | undefined;
   for (const { key = "", change, isBlock } of frame.members) {
     const value = change[side];
-    if (!isBlock && value === ABSENT) continue;
+    // Among hidden members, one that is added or removed must be known to be absent on the other side.
+    if (!isBlock && value === ABSENT && !object.partial) continue;
     const name = nameOf(key);
     if (typeof key !== "string") object.map = true;
     if (!isBlock) entries.set(name, value);

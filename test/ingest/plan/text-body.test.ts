@@ -45,6 +45,7 @@ test("the console's plan gives prior and planned values at any depth", () => {
   assert.equal(both("policy")[1], '{"Allow":["read"]}');
   assert.equal(both("script"), ["first\nold", "first\nnew"]);
   assert.equal([both("tags", { key: "a.b" })[1], both("tags", { key: "other" })[1]], ["1", UNLOGGED]);
+  assert.equal(both("tags", { key: "a.b" })[0], ABSENT);
   assert.equal(both("rule").map(toJson), [[{ port: 22 }], [{ port: 80 }]]);
   assert.equal([both("hidden")[1], both("rule", 0, "other")[1]], [UNLOGGED, ABSENT]);
   assert.equal([body.replacePaths, body.lines.get("rule[0].port")], [[["note"]], 27]);
