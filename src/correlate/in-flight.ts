@@ -114,7 +114,9 @@ export function inFlightNotes(all: InFlight[]): Note[] {
   const notes = named.slice(0, MOST_NAMED).map((work, at): Note => {
     const { wait, why } = work;
     const hint =
-      wait.exchange || at ? "" : " A debug log that holds its requests would show what is being retried or polled.";
+      wait.exchange || wait.isLogged || at
+        ? ""
+        : " A debug log that holds its requests would show what is being retried or polled.";
     const message = `${senderText(work)} was still ${doingText(work, wait)}: ${why.replace(/\.$/, "")}.${hint}`;
     return { code: "in-flight", message, file: wait.at.file, line: wait.at.line };
   });

@@ -28,6 +28,11 @@ export class RunTiming implements RunTimes {
   private readonly exits = new Map<string, Position>();
   private isIdle = false;
 
+  /** Whether the input has a log's entries, and not only the console's output. */
+  get isLogged(): boolean {
+    return this.plugins.size + this.exits.size > 0;
+  }
+
   get runningPlugins(): string[] {
     return [...this.plugins.keys()];
   }

@@ -36,11 +36,14 @@ export class Traffic {
     this.release(group.exchanges);
   });
 
+  /** The line of the latest request that has been answered. */
+  lastAnswered = 0;
   private readonly held = new HeldBodies((note) => this.observer.note(note));
   private readonly pairer = new Pairer({
     isLatest: (exchange) => this.attributor.isLatest(exchange),
     answered: (exchange) => {
       this.attributor.answered(exchange);
+      this.lastAnswered = Math.max(this.lastAnswered, exchange.request.at.line);
       this.held.hold(exchange.response);
       if (hasFailed(exchange)) this.hooks.refused(exchange);
     },

@@ -113,7 +113,7 @@ function pollText({ response }: Exchange): string {
 
 /** What is waited for and why, as a clause. */
 export function waitText({ on, exchange, tries, lasted }: Wait): string {
-  if (!exchange) return "the log shows no request of it";
+  if (!exchange) return "no request in the log is known to be its own";
   const { origin } = exchange.request;
   const call = callText(exchange.request) + (on === "response" && origin ? ` at ${origin.replace(/^\/\//, "")}` : "");
   const span = lasted ? formatDuration(lasted) : undefined;

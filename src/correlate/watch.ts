@@ -94,24 +94,39 @@ export class Watch {
   }
 
   markInterrupted(operation: Operation): void {
+    if (operation.wait) operation.wait.isLogged = this.isLogged;
     if (!operation.wait || !this.interruptedAt) return;
     operation.interrupted = true;
     operation.interruptedAt = this.interruptedAt;
     this.told.add(operation.address);
   }
 
+  private get isLogged(): boolean {
+    return this.run.timing.isLogged || this.graph.latest().length > 0;
+  }
+
   private waits(ahead: number): [Map<OpenOperation, Wait>, Map<RequestGroup, Wait>] {
     const { operations, traffic, timing, errors } = this.run;
     const now = timing.end === undefined ? undefined : timing.end + ahead;
     const stands = ({ on, exchange }: Wait): boolean => on !== "response" || !traffic.mayBeAnswered(exchange);
+    const { isLogged } = this;
     const ofOperations = new Map<OpenOperation, Wait>();
     for (const open of operations.active) {
       const wait = errors.hasLost(open.operation.address) ? undefined : waitOfOpen(open, now);
-      if (wait && stands(wait)) ofOperations.set(open, wait);
+      if (wait && stands(wait)) ofOperations.set(open, { ...wait, isLogged });
       else if (wait && open.onConsole) ofOperations.set(open, { ...wait, on: "unknown" });
     }
+    // A call that nothing ties to a resource, and after which others were answered, has only lost its response.
+    const isPassed = ({ candidates }: RequestGroup, { on, tries, exchange }: Wait): boolean =>
+      on === "response" &&
+      tries < 3 &&
+      !!exchange &&
+      !candidates.length &&
+      !exchange.request.call.rpcId &&
+      !exchange.request.call.pairId &&
+      traffic.lastAnswered > exchange.request.at.line;
     const ofGroups = [...waitsOfGroups(traffic.attributor.groups, now)].filter(
-      ([{ clues }, wait]) => stands(wait) && !timing.hasOutlived(clues.request),
+      ([group, wait]) => stands(wait) && !timing.hasOutlived(group.clues.request) && !isPassed(group, wait),
     );
     return [ofOperations, new Map(ofGroups)];
   }

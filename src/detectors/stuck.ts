@@ -8,12 +8,25 @@ import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { knownAdvice } from "./failure/known.js";
 import type { Rule, Verdict } from "./rule.js";
 
-function adviceFor({ on, exchange }: Wait): string {
+const STOPPED =
+  "Nothing shows a hang. If nobody stopped the run, as at a prompt, look for a timeout or a cancelled job in CI. Then run it again.";
+
+/** Work that an interrupt finds younger than this was not stuck, only cut short. */
+const BRIEF_MS = 30_000;
+
+function isBrief(wait: Wait, { exchanges }: Operation): boolean {
+  const wrote = exchanges.some(({ request }) => !isRead(request));
+  return !wrote && !keepsFailing(wait) && (wait.elapsed ?? wait.lasted ?? BRIEF_MS) < BRIEF_MS;
+}
+
+function adviceFor({ on, exchange, isLogged }: Wait): string {
   const response = exchange?.response;
   if (on === "response")
     return "The API did not answer: check the endpoint, and any proxy or firewall on the way, from where Terraform runs.";
   if (!response)
-    return "Run again with TF_LOG=DEBUG and the provider's own logging on, to see what it retries or polls.";
+    return isLogged
+      ? "Read the entries just before that line: it may wait in a provisioner, in the provider's own work, or on calls that the provider does not log."
+      : "Run again with TF_LOG=DEBUG, to see what it retries or polls.";
   if (on === "unknown")
     return "The provider was waiting without calling the API: look at its lines after that request.";
   const failure = failureIn(response);
@@ -44,10 +57,10 @@ function leftBehind({ exchanges, action }: Operation): string[] {
 
 function interruptedAlone({ interruptedAt }: Operation): Verdict[] {
   if (!interruptedAt) return [];
-  const advice =
-    "If you did not stop it, look for a timeout or a cancelled job in CI. Then plan again to see what is left.";
-  const message = "the run was interrupted; the log shows nothing that it was waiting for";
-  return [{ severity: "error", message, advice, evidence: [lineEvidence("error", interruptedAt, "interrupted")] }];
+  const message = "the run was interrupted, and the log shows no resource at work";
+  return [
+    { severity: "error", message, advice: STOPPED, evidence: [lineEvidence("error", interruptedAt, "interrupted")] },
+  ];
 }
 
 export const stuck: Rule = {
@@ -62,9 +75,9 @@ export const stuck: Rule = {
     const who = address ? "it" : senderText(operation).replace(/^(?:The|One)/, (word) => word.toLowerCase());
     return [
       {
-        severity: "error",
+        severity: isBrief(wait, operation) ? "warning" : "error",
         message: `${when} while ${who} was still ${doingText(operation, wait)}: ${waitText(wait)}`,
-        advice: adviceFor(wait),
+        advice: isBrief(wait, operation) ? STOPPED : adviceFor(wait),
         status: wait.on === "retry" ? wait.exchange?.response?.status : undefined,
         details: leftBehind(operation),
         evidence: [

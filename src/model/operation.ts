@@ -16,6 +16,8 @@ export interface Wait {
   /** The milliseconds since the first of those tries, and since the work began. */
   lasted?: number;
   elapsed?: number;
+  /** The run has entries of a debug log, so capturing one would show no more. */
+  isLogged?: boolean;
   /** The last line that shows it at work. */
   at: Moment;
 }

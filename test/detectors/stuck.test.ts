@@ -76,6 +76,17 @@ test("a change that finishes after the interrupt is not stuck, but the interrupt
   );
 });
 
+test("an interrupt that finds a refresh seconds old is no hang, and a debug log is not asked for again", async () => {
+  const after = async (seconds) => {
+    const log = new Scene().planning().console(`${A}: Refreshing state...`).after(seconds).interrupt();
+    return (await correlate(log.fail(A, "context canceled").end())).findings[0];
+  };
+  const [brief, long] = [await after(4), await after(600)];
+  assert.equal([brief.severity, long.severity], ["warning", "error"]);
+  assert.match(brief.advice, "Nothing shows a hang");
+  assert.not.match(long.advice, "TF_LOG");
+});
+
 test("the graph names what it waits for, and not what is queued behind that", async () => {
   const log = new Scene().planning();
   for (let round = 0; round < 3; round++) {

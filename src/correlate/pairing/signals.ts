@@ -8,6 +8,7 @@ import { identityOf, segmentsOf, type Tokens, tokensOf } from "../attribution/to
 import { isPoll, operationIn } from "../conventions/long-running.js";
 
 export const BY_URL = "it repeats the request's URL";
+const BY_NAME = "it holds the name of what the request is about";
 const GENERATED_ID = /^(?=.*\d)[\w-]{12,}$/;
 const REQUEST_ID = /request-id$/i;
 
@@ -50,6 +51,8 @@ interface Answer {
   /** The links and names that it gives as its own, and as those of an operation's target. */
   links: string[];
   targets: string[];
+  /** The members that are lists. */
+  lists: string[];
   /** A create is waiting too, whose path has no name, and whose object may have that of another. */
   echoesWrite: boolean;
   /** Its own name and id, perhaps in an envelope or its metadata. */
@@ -65,6 +68,7 @@ function answerOf(response: Response, waiting: Exchange[]): Answer {
   return {
     response,
     echoesWrite: waiting.some(({ request }) => request.method === "POST"),
+    lists: Object.keys(object).filter((key) => Array.isArray(object[key])),
     isReceipt: status === 201 || status === 202 || status === 204 || operation !== undefined,
     links: linksAt(["selfLink", "name", "id", "url"]),
     names:
@@ -91,8 +95,11 @@ function isLinked(exchange: Exchange, links: string[]): boolean {
   return ends.some((end) => links.some((link) => link.endsWith(end)));
 }
 
-function fitsMethod(exchange: Exchange, { response: { status = 0, body }, isReceipt }: Answer): boolean {
-  if (exchange.request.method !== "GET") return status !== 304;
+function fitsMethod(exchange: Exchange, { response: { status = 0, body }, isReceipt, lists }: Answer): boolean {
+  const { method, path } = exchange.request;
+  // A post to a collection returns the new object, and not the collection.
+  if (method === "POST" && lists.includes(lastSegment(path))) return !isWrite(exchange.request);
+  if (method !== "GET") return status !== 304;
   if (status >= 300) return true;
   return isReceipt ? isPoll(exchange) : body.state !== "whole" || (body.text !== "" && body.text !== "{}");
 }
@@ -142,9 +149,10 @@ function echoOf({ status = 0, body }: Response, candidates: Exchange[]): Echo {
 }
 
 /** A value says the less the more requests sent it, and nothing if all did. */
-function echoed(exchange: Exchange, { text, waiting, senders }: Echo): number {
+function echoed(exchange: Exchange, { text, waiting, senders }: Echo, ofSubject: boolean): number {
   let score = 0;
   for (const [token, weight] of sentIn(exchange)) {
+    if (weight > 1 !== ofSubject) continue;
     const sharedBy = senders.get(token) ?? waiting;
     const worth = weight > 1 ? 6 : token.length >= 8 ? 2 : token.length > 2 ? 1 : 0;
     if (worth && sharedBy < waiting && !token.startsWith("=") && containsWhole(text, token)) score += worth / sharedBy;
@@ -153,7 +161,8 @@ function echoed(exchange: Exchange, { text, waiting, senders }: Echo): number {
 }
 
 export const VALUES: readonly Signal<Exchange, Echo>[] = [
-  { name: "it repeats the request's values", weigh: echoed },
+  { name: BY_NAME, weigh: (exchange, echo) => echoed(exchange, echo, true) },
+  { name: "it repeats the request's values", weigh: (exchange, echo) => echoed(exchange, echo, false) },
   {
     name: "it lacks the id that the request asks for",
     weigh({ request }, { text, status }) {
@@ -166,7 +175,7 @@ export const VALUES: readonly Signal<Exchange, Echo>[] = [
 interface Narrowed {
   candidates: Exchange[];
   signals: string[];
-  /** Those that it came down to values to choose among, which may mislead. */
+  /** Those that it came down to plain values to choose among, which may mislead. */
   outscored: Exchange[];
 }
 
@@ -186,7 +195,7 @@ export function narrow(response: Response, waiting: Exchange[]): Narrowed {
   if (found.candidates.length > 1) keep(rank(OBJECT, found.candidates, answerOf(response, found.candidates)), 1);
   if (found.candidates.length > 1 && response.body.text) {
     const ranked = rank(VALUES, found.candidates, echoOf(response, found.candidates));
-    found.outscored = found.candidates;
+    if (!ranked[0]?.signals.includes(BY_NAME)) found.outscored = found.candidates;
     keep(ranked, Math.max(1.5, (ranked[0]?.score ?? 0) / 4));
   }
   return found;

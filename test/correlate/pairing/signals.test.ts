@@ -59,6 +59,9 @@ const CASES = {
       colour: "sea-green",
     }),
   ],
+  "it holds the name": [
+    asking(["POST", "/w", { name: "one" }], ["POST", "/w", { name: "two" }]).response(200, { arn: "arn:w:two" }),
+  ],
   "it lacks the id": [
     asking(["GET", "/w/5b7c8aad-4031-44dc"], ["POST", "/filters", {}]).response(200, { expression: "x" }),
   ],
@@ -81,6 +84,16 @@ for (const signal of [...ENVELOPE, ...OBJECT, ...VALUES]) {
     }
   });
 }
+
+test("a collection answers the read of it, though it holds what a waiting create sent", async () => {
+  const log = asking(["POST", "/tags", { column: "column13" }], ["GET", "/tags"]).response(200, {
+    tags: [{ column: "column13" }],
+  });
+  assert.equal(
+    (await correlate(log)).exchanges.map(({ response }) => response?.status),
+    [undefined, 200],
+  );
+});
 
 test("keeps the reasons on the exchange", async () => {
   const [, { pairedBy }] = (await correlate(withHeaders())).exchanges;
