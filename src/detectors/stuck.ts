@@ -59,7 +59,7 @@ function interruptedAlone({ interruptedAt }: Operation): Verdict[] {
   if (!interruptedAt) return [];
   const message = "the run was interrupted, and the log shows no resource at work";
   return [
-    { severity: "error", message, advice: STOPPED, evidence: [lineEvidence("error", interruptedAt, "interrupted")] },
+    { severity: "warning", message, advice: STOPPED, evidence: [lineEvidence("error", interruptedAt, "interrupted")] },
   ];
 }
 

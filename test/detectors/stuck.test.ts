@@ -74,6 +74,7 @@ test("a change that finishes after the interrupt is not stuck, but the interrupt
     findings.map(({ rule, address }) => [rule, address]),
     [["stuck", undefined]],
   );
+  assert.is(findings[0].severity, "warning");
 });
 
 test("an interrupt that finds a refresh seconds old is no hang, and a debug log is not asked for again", async () => {
