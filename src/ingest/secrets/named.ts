@@ -3,11 +3,17 @@ import { isWordCode, urlDecoded } from "../../model/text.js";
 import { credentialIn, credentialsInHeader, type Found, SCHEME } from "./credential.js";
 import { readQuoted } from "./quoted.js";
 
-const SEPARATOR =
-  /(\\{0,7}["'])?\]?( {0,80})(=>|[:=>])( {0,3})(?:(?:was )?cty\.StringVal\(|\[\]string\{|\{\\{0,7}"(?:constant_)?value\\{0,7}": ?|\[(?=\\{0,7}"))?/y;
+/** What may start a line inside a list: the log's prefix, or the mark of hclog's block, of a dump or of a plan. */
+const MARGIN = String.raw`(?:[^\n"{]{0,120}terraform-provider-[^\s:]{1,200}:(?: [\d/]{10} [\d:.]{8,15})?)?[ \t]{0,200}(?:[|<>+~-][ \t]{1,200})?`;
+/** What stands before an element of a list, on one line or on several, escaped or not. */
+const LIST_GAP = String.raw`(?: ?|\r?\n${MARGIN}|(?:\\{1,4}[rnt]){1,40} {0,200})(?=\\{0,7}")`;
+const SEPARATOR = new RegExp(
+  String.raw`(\\{0,7}["'])?\]?( {0,80})(=>|[:=>])( {0,3})(?:(?:was )?cty\.StringVal\(|\{\\{0,7}"(?:constant_)?value\\{0,7}": ?|(\[\]string\{|\[${LIST_GAP}))?`,
+  "y",
+);
 /** What joins an old value to a new one, or one element of a list to the next. */
 const NEXT_VALUE = / (?:->|=>) |\), but now cty\.StringVal\(/y;
-const NEXT_ELEMENT = /, ?/y;
+const NEXT_ELEMENT = new RegExp(`,${LIST_GAP}`, "y");
 const PARAMETER = /[^&\s"'\\;<]+/y;
 const NEXT_PARAMETER = /,[\w.-]{1,80}[=:]|[\])}]{1,8},/;
 const REST_OF_LINE = /[^\r\n"\\]+/y;
@@ -71,7 +77,7 @@ class NamedValue {
   read(at = this.nameEnd): number | undefined {
     const { text } = this;
     SEPARATOR.lastIndex = at;
-    const [whole, closingQuote, padding, sign, gap] = SEPARATOR.exec(text) ?? [];
+    const [whole, closingQuote, padding, sign, gap, list] = SEPARATOR.exec(text) ?? [];
     if (!whole) return undefined;
     const start = at + whole.length;
     if (sign === ">") return this.element(at + 1);
@@ -79,7 +85,7 @@ class NamedValue {
     if (sign === "=" && !padding && gap) return start;
     if (matchAt(HEREDOC, text, start)) return this.heredoc(HEREDOC.lastIndex);
     if (!closingQuote && !padding && this.endsString(start)) return start;
-    const end = this.strings(start, /[[{]$/.test(whole) ? NEXT_ELEMENT : NEXT_VALUE);
+    const end = this.strings(start, list ? NEXT_ELEMENT : NEXT_VALUE);
     if (end > start || closingQuote || (padding && sign === ":")) return end;
     if (padding)
       return LINE_START.test(this.before) && !/^[\w.]*[.([{]|^\d+\s/.test(text.slice(start, start + 80))

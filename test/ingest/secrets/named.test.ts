@@ -8,6 +8,10 @@ const SIGNATURE = '"4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd
 const NAMED = {
   JSON: '{"password":"@@"}',
   "JSON in JSON": String.raw`{"data_json":"{\"api_key\":\"@@\"}"}`,
+  "a list": '{"bindCredential":["@@"]}',
+  "a list of several": '{"passwords": [ "older-1", "@@" ]}',
+  "a list on several lines": '{\n  "bindCredential": [\n    "older-1",\n    "@@"\n  ]\n}',
+  "an escaped list on several lines": String.raw`body="{\n\t\"password\": [\n\t\t\"older-1\",\n\t\t\"@@\"\n\t]\n}"`,
   "a key named __proto__": '{"__proto__":{"password":"@@"}}',
   "a Go map": "map[name:web shared_secret:@@]",
   "a Go map's literal": 'map[string]interface {}{"clientSecret":"@@", "port":22}',
@@ -58,6 +62,16 @@ for (const [where, template] of Object.entries(NAMED)) {
   });
 }
 
+test("hides a list in hclog's block and in a plan, and nothing after its end", async () => {
+  for (const margin of ["  | ", "  + ", ""]) {
+    const lines = (...secrets) =>
+      ['"password": [', `  "${secrets[0]}",`, `  "${secrets[1]}"`, "],", '"hosts": [', '  "ldap-host-1"', "]"]
+        .map((line) => `${margin}${line}\r\n`)
+        .join("");
+    assert.is(await redactText(lines("made-up-9f3k", "made-up-2b7c")), lines("REDACTED-1", "REDACTED-2"));
+  }
+});
+
 test("a secret of any length is hidden to its end", async () => {
   const secret = `${"made-up-".repeat(9_000)}tail-9f3k`;
   for (const template of ['{"password":"@@"}', "a=1&token=@@&b=2", "<Password>@@</Password>"])
@@ -75,6 +89,7 @@ test("what follows a name is not its value if the string or the field has ended"
     '{"task":"ops!ci_token:","node":"n1"}',
     'url="/login?token=" method="GET"',
     "{KeyName:deploy AdminPass: Networks:[a]}",
+    '{\n  "secrets": [\n    {\n      "mountPath": "/etc/app"\n    }\n  ],\n  "tokens": [\n  ],\n  "region": "north-1"\n}',
     "Help Token: AbC123dEf456gHi789",
     '{"type":"password","temporary":true},{"type":"colour","value":"green-1"}',
   ];
