@@ -1,11 +1,13 @@
 import { readApiText, textOf } from "../correlate/errors/api-text.js";
+import { waitOf, waitText } from "../correlate/waits.js";
 import type { Diagnostic } from "../model/diagnostic.js";
+import { type Exchange, isThrottled } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
 import { oneLine } from "../model/text.js";
 import { errorsOf } from "./errors.js";
 import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { denialIn } from "./failure/denial.js";
-import { type Failure, isDenial, knownAdvice } from "./failure/known.js";
+import { type Failure, hasTimedOut, isDenial, knownAdvice } from "./failure/known.js";
 import { detailLines, placeLines } from "./failure/words.js";
 import type { Rule, Verdict } from "./rule.js";
 
@@ -17,10 +19,26 @@ function generalAdvice({ source }: Diagnostic): string {
   return "No other rule explains this error, so go by its own words.";
 }
 
-function verdictOn({ address, action, exchanges }: Operation, error: Diagnostic): Verdict {
+function throttlingIn(exchanges: readonly Exchange[]): boolean | undefined {
+  const responses = exchanges.flatMap(({ response }) => response ?? []);
+  return responses.length ? responses.some(isThrottled) : undefined;
+}
+
+function verdictOn({ address, action, exchanges, skippedPolls }: Operation, error: Diagnostic): Verdict {
   const { status, code, call } = readApiText(error);
-  const failure: Failure = { text: textOf(error), status, code, address, action, error };
+  const failure: Failure = {
+    text: textOf(error),
+    status,
+    code,
+    address,
+    action,
+    error,
+    wasThrottled: throttlingIn(exchanges),
+  };
+  const wait = hasTimedOut(failure) ? waitOf(exchanges, skippedPolls, error.at.time, error.at) : undefined;
+  const poll = wait?.on === "poll" && wait.exchange?.pairing !== "guessed" ? wait : undefined;
   const details = [...detailLines(error), ...placeLines(error)];
+  if (poll) details.push(`The time ran out while the provider waited: ${waitText(poll)}.`);
   const last = exchanges.at(-1);
   const unanswered = last && !last.response && error.source !== "walk" ? last : undefined;
   return {
@@ -32,6 +50,9 @@ function verdictOn({ address, action, exchanges }: Operation, error: Diagnostic)
     source: error.configuredAt,
     evidence: [
       ...(unanswered ? [{ ...requestEvidence("request", unanswered), note: "no answer in the log" }] : []),
+      ...(poll?.exchange && !error.exchange
+        ? [{ ...responseEvidence("response", poll.exchange), note: "the last poll" }]
+        : []),
       ...(error.exchange ? [responseEvidence("response", error.exchange)] : []),
       lineEvidence("error", error.at),
     ],

@@ -2,7 +2,31 @@ import { test } from "uvu";
 import { failed, started, testFindings } from "../support/failures.js";
 import { ADDRESS, boxed, Log, PATH } from "../support/logs.js";
 
+const LIMITER = "client rate limiter Wait returned an error: context deadline exceeded";
+
+function polled(...statuses) {
+  const log = started().request("PUT", PATH, {}).response(201);
+  for (const status of statuses) log.request("GET", PATH).response(status, status === 200 ? { phase: "Pending" } : {});
+  return log;
+}
+
 testFindings([
+  [
+    "a timeout in the client's own limiter is no throttling, and gives the last polled state",
+    failed(polled(200, 200), LIMITER).end().text,
+    [{ advice: /raise the resource's timeouts/, details: /polled 2 times.*says Pending/ }],
+  ],
+  ["nor is it where the log shows no request", boxed(LIMITER), [{ advice: /raise the resource's timeouts/ }]],
+  [
+    "it is where a request was throttled",
+    failed(polled(429, 200, 200), LIMITER).end().text,
+    [{ advice: /kept throttling/ }],
+  ],
+  [
+    "an error that is no timeout says nothing of polls",
+    failed(polled(200, 200), "Bad thing").end().text,
+    [{ details: undefined }],
+  ],
   [
     "a timeout after successful requests is a failed run",
     failed(started().request("PUT", PATH, {}).response(201), "timeout while waiting for state").end().text,

@@ -12,6 +12,8 @@ export interface Failure {
   address?: string;
   action?: Action;
   error?: Diagnostic;
+  /** Whether the API throttled any of the resource's requests; unknown if the log shows no response. */
+  wasThrottled?: boolean;
 }
 
 interface KnownFailure {
@@ -22,6 +24,18 @@ interface KnownFailure {
   /** Nothing, if the failure turns out to be another. */
   advice: string | ((failure: Failure) => string | undefined);
 }
+
+const THROTTLED = "The API kept throttling: lower -parallelism, or let the provider retry for longer.";
+/** A client's own limiter is where a call happens to be when its time runs out, whatever used that time up. */
+const OWN_LIMITER = /rate ?limiter\b.{0,80}\bcontext (?:deadline|canceled)/i;
+
+function showsThrottling({ text, status, code, wasThrottled }: Failure): boolean {
+  if (status || code) return true;
+  return wasThrottled ?? !OWN_LIMITER.test(text);
+}
+
+const TIMED_OUT =
+  /timeout while waiting|timed out (?:waiting|after|while)|deadline exceeded|exceed context deadline|[Tt]imeout(?: - last error| exceeded| after)/;
 
 /** URLs, ids and names may hold any word. */
 const NOT_WORDS = /:\/\/\S+|\([^\s()]+\)|(["'])[^\s"']+\1|\b[a-z\d]{1,80}(?:[-_./=][a-z\d]+)+/g;
@@ -204,7 +218,7 @@ const KNOWN: KnownFailure[] = [
   {
     words:
       /Throttl|RequestLimitExceeded|rate ?limit|Rate exceeded|TooManyRequests|SlowDown|[Qq]uota exceeded .{0,200}per (?:minute|second)/i,
-    advice: "The API kept throttling: lower -parallelism, or let the provider retry for longer.",
+    advice: (failure) => (showsThrottling(failure) ? THROTTLED : undefined),
   },
   {
     words:
@@ -220,7 +234,7 @@ const KNOWN: KnownFailure[] = [
   {
     words: /Too Many Requests/,
     status: 429,
-    advice: "The API kept throttling: lower -parallelism, or let the provider retry for longer.",
+    advice: THROTTLED,
   },
   {
     words: /SERVICE_DISABLED|accessNotConfigured|has not been used in project|MissingSubscriptionRegistration/,
@@ -273,8 +287,7 @@ const KNOWN: KnownFailure[] = [
       "The API accepted the request, and the object then failed: its events or status in the API say why. It may still exist, and the next apply replaces it.",
   },
   {
-    words:
-      /timeout while waiting|timed out (?:waiting|after|while)|deadline exceeded|[Tt]imeout(?: - last error| exceeded| after)/,
+    words: TIMED_OUT,
     advice: ({ status }) =>
       status
         ? undefined
@@ -300,6 +313,11 @@ function recognise(failure: Failure): [known: KnownFailure, advice: string] | un
 /** The next step, if the failure is a well-known one. */
 export function knownAdvice(failure: Failure): string | undefined {
   return recognise(failure)?.[1];
+}
+
+/** Whether the error's own words say that its time ran out. */
+export function hasTimedOut({ text }: Failure): boolean {
+  return TIMED_OUT.test(text.slice(0, SEARCHED).replace(NOT_WORDS, ""));
 }
 
 /** Whether a permission is what is missing. A 403 may also be a quota, a disabled API or a token that has expired. */
