@@ -3,6 +3,7 @@ import { alicloud } from "./alicloud.js";
 import { awsDumps } from "./aws-dumps.js";
 import { awsFields } from "./aws-fields.js";
 import { azapi } from "./azapi.js";
+import { azcore } from "./azcore.js";
 import { azuread } from "./azuread.js";
 import { azurerm } from "./azurerm.js";
 import { bareDump } from "./bare-dump.js";
@@ -36,6 +37,7 @@ export const DIALECTS: readonly Dialect[] = [
   elasticsearch,
   databricks,
   azapi,
+  azcore,
   tencentcloud,
   alicloud,
   resty,

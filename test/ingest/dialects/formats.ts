@@ -14,6 +14,16 @@ export const bannered = (title, kind, dump) => `${title}\n---[ ${kind} ]--------
 export const dcl = (kind, id, dump) =>
   `[DCL INFO] [RequestID:a1] Google API ${kind}: (id ${id})\n-----------[${kind.toUpperCase()}]----------\n${dump}\n-------[END ${kind.toUpperCase()}]--------`;
 
+export function azcoreCall(withBodies) {
+  const rule = `   ${"-".repeat(80)}\n`;
+  const asked = `   POST ${URL}\n   Authorization: REDACTED\n   Content-Type: application/json\n`;
+  const body = (text) => (withBodies ? `${rule}${text}\n${rule}` : "");
+  return [
+    `Jan  1 00:00:00.000000 Request: ==> OUTGOING REQUEST (Try=1)\n${asked}${body(SENT)}`,
+    `Jan  1 00:00:00.000000 Response: ==> REQUEST/RESPONSE (Try=1/2ms, OpTime=2ms) -- RESPONSE RECEIVED\n${asked}${rule}   RESPONSE Status: 201 Created\n   Content-Type: application/json\n${body(RETURNED)}`,
+  ];
+}
+
 /** One call in each format: the dialects that read it, the provider's messages, and what is read if that is not `CALL`. */
 export const FORMATS = {
   "tf_http fields": {
@@ -156,6 +166,15 @@ export const FORMATS = {
       "Fastly Response Header: Content-Type: application/json",
     ],
     read: ["POST /widgets name=a&size=1", "201 (unlogged)"],
+  },
+  azcore: {
+    dialects: ["azcore"],
+    messages: azcoreCall(true),
+  },
+  "azcore with no bodies": {
+    dialects: ["azcore"],
+    messages: azcoreCall(false),
+    read: ["POST /widgets (unlogged)", "201 (unlogged)"],
   },
   keycloak: {
     dialects: ["keycloak"],

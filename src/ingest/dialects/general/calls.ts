@@ -24,6 +24,8 @@ export interface Reference {
   wording: string;
   /** It speaks of the call's outcome. */
   looksBack: boolean;
+  /** It may repeat an open call in the very words that began it. */
+  mayRepeat?: boolean;
 }
 
 /** An entry that mentions an older call than this is taken for a new one. */
@@ -67,7 +69,7 @@ export class KnownCalls {
     return id !== undefined && !this.sharesIds && this.calls.some((call) => call.id === id);
   }
 
-  find({ method, target, id, rpcId, status, sent, wording, looksBack }: Reference): KnownCall | undefined {
+  find({ method, target, id, rpcId, status, sent, wording, looksBack, mayRepeat }: Reference): KnownCall | undefined {
     const hasId = this.knows(id);
     if (!target && !hasId && !rpcId) return undefined;
     const fitting = this.calls.filter(
@@ -77,7 +79,7 @@ export class KnownCalls {
         (!sent || !target || !call.request.body.text || sameJson(call.request.body.text, sent)) &&
         (!method || call.request.method === method) &&
         (!target || sameTarget(call, target)) &&
-        (!target || !call.wordings.includes(wording) || (status !== undefined && !call.isAnswered)),
+        (!target || !call.wordings.includes(wording) || ((status !== undefined || mayRepeat) && !call.isAnswered)),
     );
     const last = fitting.at(-1);
     // One RPC's calls do not overlap, so only its last can be open.

@@ -19,6 +19,9 @@ import {
 
 const URL_LABEL = /(?:ur[li]|path|endpoint)"?\s*[:=]?\s*["']?$/i;
 const RELATIVE_PATH = / +([\w.-]+(?::\d+)?\/[^\s"'<>\\]*)/y;
+/** As in `JSON sent:`, `Response from Acme:` and `Body of the request is`. */
+const LABEL_IN_WORDS =
+  /(?:\b(?:json|body|payload|data) (?:sent|received)|\b(?:response|reply) (?:received|from (?:the )?\w+(?: API)?)|\b(?:request|response|body|payload) (?:is|was))\W*$/i;
 const SPEAKS_OF_HTTP = /\b(?:https?|api|call|rest|curl)\b/i;
 
 /** Gathers the mentions of calls in one entry's words. */
@@ -195,6 +198,7 @@ class Clues implements Gatherer {
       isBody ||
       /^(?:\s*\[[\w-]+\])*\s*$/.test(before) ||
       /(?:re(?:quest|sponse|sp|q|sult|ply)|[<>])\W*$/i.test(before) ||
+      LABEL_IN_WORDS.test(before) ||
       (this.labelEnd >= 0 && start - this.labelEnd < 40);
     mention.bodies.push({ text: json, side: mention.side, labelled, complete });
   }

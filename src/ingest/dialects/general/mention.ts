@@ -28,12 +28,19 @@ export interface Mention {
   opaque?: boolean;
   /** Nothing calls its method and URL a request, so they may be the settings of a resource. */
   doubtful?: boolean;
+  /** Its method and URL stand under a response's title, so they may only say what that answers. */
+  mayRepeat?: boolean;
+}
+
+function isResponseTitle({ side, method, url, status, bodies, headers }: Mention): boolean {
+  return side === "response" && !method && !url && !status && bodies.length + headers.response.length === 0;
 }
 
 /** Completes a mention from the one before it, for a logger that writes one message in several entries. */
 export function goOnFrom(last: Mention, mention: Mention): void {
   if (last.method && !last.url && mention.url && !mention.method) mention.method = last.method;
   else if (last.url && !last.method && mention.method && !mention.url) mention.url = last.url;
+  mention.mayRepeat = mention.method !== undefined && !mention.side && isResponseTitle(last) && !last.announces;
   if (mention.side || mention.method || mention.status) return;
   if (mention.bodies.length + mention.headers.request.length === 0 && !mention.announces) return;
   // Headers and bodies that stand alone are of the side that was spoken of last.

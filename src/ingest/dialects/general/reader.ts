@@ -27,6 +27,8 @@ import { type KnownCall, KnownCalls, MOST_CALLS } from "./calls.js";
 import { mentionsIn } from "./clues.js";
 import { goOnFrom, type LoggedBody, type Mention, placeBodies } from "./mention.js";
 import { Probation } from "./probation.js";
+import { SplitJson } from "./split-json.js";
+import { StatuslessResponses } from "./statusless.js";
 
 /** A mention, with what follows from it and its entry. */
 interface Reading {
@@ -81,11 +83,17 @@ function bodyFrom({ text, complete }: LoggedBody): Body {
 export class GeneralReader {
   private readonly probation: Probation;
   private readonly drafts = new Drafts((message) => this.probation.add(message), true);
+  private readonly splitJson = new SplitJson(
+    (entry) => this.readWhole(entry),
+    (text) => this.sink.secrets.inText(text),
+  );
+  private readonly statusless = new StatuslessResponses();
   private calls = new KnownCalls();
   private last: Mention | undefined;
   /** Bodies that came before their requests. */
   private early: { body: Body; key: string | undefined; at: Moment }[] = [];
   private unread: { count: number; first: Moment } | undefined;
+  private lastWording = "";
   private lastSide: Side = "request";
   private logsResponseBodies = false;
   /** It logs a request's body before the status. */
@@ -101,22 +109,18 @@ export class GeneralReader {
   }
 
   get isWaiting(): boolean {
-    return !this.drafts.isEmpty || this.probation.isWaiting;
+    return !this.drafts.isEmpty || this.probation.isWaiting || this.splitJson.isOpen;
   }
 
   read(entry: Entry): void {
     if (entry.fields.get("@module")?.startsWith("sdk.")) return;
-    if (this.calls.count === 0 && !this.last?.announces && !showsSign(entry)) return;
-    for (const mention of mentionsIn(entry)) {
-      if (CORE_URL.test(mention.url ?? "")) continue;
-      if (this.last) goOnFrom(this.last, mention);
-      this.take(mention, entry);
-      this.last = mention;
-    }
+    if (this.calls.count > 0 || this.last?.announces || this.splitJson.isOpen || showsSign(entry))
+      this.splitJson.add(entry);
   }
 
   /** Hands on what waits in vain by `time`, or all. */
   settle(time = Number.POSITIVE_INFINITY): void {
+    this.splitJson.settle(time);
     this.drafts.settle(time);
     this.probation.settle(time);
   }
@@ -154,8 +158,17 @@ export class GeneralReader {
     this.sink.emit({ type: "note", note: { code: "unread-traffic", message, file, line } });
   }
 
+  private readWhole(entry: Entry): void {
+    for (const mention of mentionsIn(entry)) {
+      if (CORE_URL.test(mention.url ?? "")) continue;
+      if (this.last) goOnFrom(this.last, mention);
+      this.take(mention, entry);
+      this.last = mention;
+    }
+  }
+
   private take(mention: Mention, entry: Entry): void {
-    const { method, url, side, bodies, id } = mention;
+    const { method, url, side, bodies, id, mayRepeat } = mention;
     const call = callOf(entry.fields, this.provider);
     const wording = wordingOf(entry);
     const target = url && detach(splitUrl(withStart(url)).target);
@@ -164,11 +177,22 @@ export class GeneralReader {
     const complains = COMPLAINT.test(wording) && (status === undefined || this.calls.count === 0);
     const looksBack = complains || (side === "response" && !status && !bodies.some((body) => body.side === "request"));
     const sent = side === "response" || status ? undefined : bodies[0]?.text;
-    const known = this.calls.find({ method, target, id, rpcId: call.rpcId, status, sent, wording, looksBack });
+    const known = this.calls.find({
+      method,
+      target,
+      id,
+      rpcId: call.rpcId,
+      status,
+      sent,
+      wording,
+      looksBack,
+      mayRepeat,
+    });
     const isNew = !known && method !== undefined && target !== undefined && !looksBack && !this.readsOnlyResponses;
     const key = call.rpcId ?? (isNew ? this.calls.admit(id) : this.calls.knows(id) ? id : undefined);
     const reading = { mention, entry, call, key: key && detach(key), known };
     placeBodies(mention, { isNew, expected: this.expectedSide(reading) });
+    this.statusless.showsStatuses ||= status !== undefined && !complains && status < 400;
     if (method || side) this.lastSide = side ?? "request";
     if (isNew) reading.known = this.beginRequest(reading, target);
     else this.addToRequest(reading);
@@ -177,11 +201,13 @@ export class GeneralReader {
     const isHalf = method !== undefined && !url && side === "request";
     if (!reading.known && !complains && !this.readsOnlyResponses && (isHalf || (mention.opaque && side)))
       this.countUnread(entry.at);
+    this.lastWording = wording;
   }
 
   /** Where messages of both sides lack a body, the side that was spoken of last is only the likelier. */
   private expectedSide({ mention, key }: Reading): Side {
-    const [requests, responses] = [this.drafts.takers("request", key), this.drafts.takers("response", key)];
+    const requests = this.drafts.takers("request", key);
+    const responses = this.drafts.takers("response", key).filter(({ body }) => !body.text);
     if (!responses.length) return "request";
     if (!requests.length) return "response";
     if (this.logsResponseBodies && !mention.method && mention.bodies.some(({ side, labelled }) => labelled && !side))
@@ -225,7 +251,9 @@ export class GeneralReader {
   private addToResponse(reading: Reading): void {
     const { mention, entry, key, known } = reading;
     const logged = mention.bodies.find(({ side }) => side === "response");
-    const body = logged && bodyFrom(logged);
+    const isBlank = !logged && !mention.status && mention.announces && this.statusless.isBlank(wordingOf(entry));
+    const body = isBlank ? unloggedBody() : logged && bodyFrom(logged);
+    if (logged && !mention.status && wordingOf(entry).trim()) this.statusless.noteInline(wordingOf(entry));
     this.logsResponseBodies ||= body !== undefined;
     const isTaken =
       (mention.status || body) && (this.completeResponse(reading, body) || this.beginResponse(reading, body));
@@ -233,6 +261,7 @@ export class GeneralReader {
     if (headers.length && !this.drafts.addHeaders("response", headers, key)) this.sink.secrets.inHeaders(headers);
     if (isTaken && (body || this.logsBodiesFirst || !this.drafts.takers("response").length)) this.finishAnswered();
     if (isTaken) return;
+    if (body && !mention.status) this.statusless.noteSurplus(this.titleOf(entry));
     if (body) this.sink.secrets.inBody(body, "");
     const isResponse = body !== undefined || (mention.status !== undefined && /http|resp/i.test(entry.lines[0] ?? ""));
     if (isResponse && !known && this.calls.count === 0) this.countUnread(entry.at);
@@ -267,17 +296,25 @@ export class GeneralReader {
       { ...call, pairId: request?.call.pairId },
       body ?? (isEmpty ? bodyOf("", []) : unloggedBody()),
     );
-    // Without a status the body may be an error's. And a response with no id would go to the requests that have none.
+    // A response with no id would go to the requests that have none.
     const mayGoAstray = open.some((one) => one.request.call.pairId) && open.some((one) => !one.request.call.pairId);
-    head.unsure ||= !status || mayGoAstray || undefined;
+    const isAnswer =
+      status !== undefined || (request !== undefined && this.statusless.isAnswer(this.titleOf(entry), head.body));
+    head.unsure ||= !isAnswer || mayGoAstray || undefined;
     const named = url ? request : undefined;
     const response = responseOf(head, status && detach(status), named && targetOf(named), named?.method);
     this.calls.answer(request && open[0], response);
     this.probation.isThorough ||= status !== undefined;
     if (request) this.dropEarly((early) => early === key && (key !== undefined || !this.calls.open.length));
     const mayGetBody = !body && !isEmpty && (this.logsResponseBodies || this.calls.count <= FIRST_CALLS);
-    this.drafts.begin("response", response, mayGetBody || !status, key);
+    this.drafts.begin("response", response, mayGetBody || (!status && body?.text !== ""), key);
     return true;
+  }
+
+  /** The words that introduce an entry's body, which may be those of the entry before. */
+  private titleOf(entry: Entry): string {
+    const own = wordingOf(entry);
+    return own.trim() || !this.last?.announces ? own : this.lastWording;
   }
 
   /** Some clients log both bodies once the call is over, but a request's never comes after its response's. */

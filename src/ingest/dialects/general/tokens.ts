@@ -18,7 +18,7 @@ const TOKENS = {
   method: String.raw`(?:method|verb)"? {0,8}[:=] ?["']?${METHOD}\b|\b${METHOD}\b(?![-_])`,
   url: String.raw`https?://[^\s"'<>\\]+|/(?<=(?:^|[\s"'=[(])/)[^\s"'<>\\]*`,
   status: String.raw`(?:${WORD}(?:${STATUS_WORD})|<-{1,2}|[-=]>|[←→⇐]|^[ \t]{0,8}(?:<{1,3}|(?=\[\d{3}\] [{[]|\d{3} [{[])))"?[ \t:=[("']{0,20}(?:is |was )?${STATUS}|(?<![\w./-])[1-5]\d\d (?:${REASON})\b`,
-  label: `${WORD}(?:(?:(?:req(?:uest)?|res(?:p|ponse)?)[ _.-]?)?(?:body|payload|data|content|text|json|params)|req(?:uest)?|resp(?:onse)?|result|reply) {0,20}[:=]`,
+  label: `${WORD}(?:(?:(?:req(?:uest)?|res(?:p|ponse)?)[ _.-]?)?(?:body|payload|data|content|text|json|param(?:eter)?s)|req(?:uest)?|resp(?:onse)?|result|reply) {0,20}[:=]`,
   request: String.raw`${WORD}(?:req(?:uest(?:ing)?)?|send(?:ing)?|sent|calling)(?![a-z])|(?:-->|→)(?! ?\d)|>>>|^> `,
   response: `${WORD}(?:resp(?:onse)?|received|returned|reply|result)(?![a-z])|<--|←|<<<|^< `,
 };

@@ -29,6 +29,8 @@ for (const [name, { messages, read = CALL }] of Object.entries(FORMATS)) {
 }
 
 const NO_BODIES = ["POST /widgets (unlogged)", "201 (unlogged)"];
+const NO_STATUS = [CALL[0], `- ${RETURNED}`];
+const linesOf = (json) => indented(json).split("\n");
 const quoted = JSON.stringify;
 
 /** Formats that no dialect knows, in the manner of small providers' clients. */
@@ -163,9 +165,57 @@ const UNLISTED = {
   "single quotes": [
     [`Request: method='POST', url='${URL}', body='${SENT}'`, `Response: status_code='201', body='${RETURNED}'`],
   ],
-  "a response with no status": [
-    [`POST ${URL} ${SENT}`, `Response: ${RETURNED}`],
-    [CALL[0], `?- ${RETURNED}`],
+  "a response with no status": [[`POST ${URL} ${SENT}`, `Response: ${RETURNED}`], NO_STATUS],
+  "a body in a second pair of braces": [
+    [`HTTP Request: POST, ${URL}, {${SENT}}`, `HTTP Response: ${RETURNED}`],
+    NO_STATUS,
+  ],
+  parameters: [[`Request URL:  POST ${URL}`, `Parameters:  ${SENT}`, `Response:  ${RETURNED}`], NO_STATUS],
+  "a label before a body with no status": [[`POST ${URL} ${SENT}`, "Response body:", RETURNED], NO_STATUS],
+  "an entry for each line of a body": [
+    ["REQUEST -----", `POST ${URL}`, "-----", ...linesOf(SENT), "RESPONSE 201 -----", ...linesOf(RETURNED), "-----"],
+  ],
+  "a base URL, a path and a payload": [
+    [`Sending POST request to endpoint: ${URL} with payload: ${SENT}`, `Received response: ${RETURNED}`],
+    NO_STATUS,
+  ],
+  logrus: [
+    [
+      `level=debug msg="doing request" method=POST url="${URL}" body=${quoted(SENT)}`,
+      `level=debug msg="got response" status="201 Created" body=${quoted(RETURNED)}`,
+    ],
+  ],
+  "zap's console encoder": [
+    [
+      `DEBUG\tclient/http.go:41\trequest\t${quoted({ method: "POST", url: URL, body: SENT })}`,
+      `DEBUG\tclient/http.go:58\tresponse\t${quoted({ status: 201, body: RETURNED })}`,
+    ],
+  ],
+  "klog at level 8": [
+    [
+      `I0101 00:00:00.000000 7 request.go:1212] Request Body: ${SENT}`,
+      `I0101 00:00:00.000000 7 round_trippers.go:463] POST ${URL}`,
+      "I0101 00:00:00.000000 7 round_trippers.go:469] Request Headers:",
+      "I0101 00:00:00.000000 7 round_trippers.go:473]     Accept: application/json",
+      "I0101 00:00:00.000000 7 round_trippers.go:574] Response Status: 201 Created in 12 milliseconds",
+      `I0101 00:00:00.000000 7 request.go:1212] Response Body: ${RETURNED}`,
+    ],
+  ],
+  "words that name the call before its response": [
+    [
+      `Begin Injection`,
+      `HTTP request POST ${URL}`,
+      `HTTP request body: ${SENT}`,
+      `HTTP response unique string POST ${URL} ${RETURNED}`,
+    ],
+    NO_STATUS,
+  ],
+  "a label with words after it": [
+    [`POST ${URL}`, `Body of the request is ${SENT}`, `Response from server (status 201) is ${RETURNED}`],
+  ],
+  "a response that names its sender": [
+    [`API call: POST ${URL}`, `JSON sent: ${SENT}`, `Response from Acme: ${RETURNED}`],
+    NO_STATUS,
   ],
 };
 for (const [name, [messages, read = CALL, except = /^$/]] of Object.entries(UNLISTED)) {
@@ -255,6 +305,54 @@ test("traffic that cannot be read gets one note, with its first line", () => {
   assert.match(note.message, /^2 entries of acme look like HTTP traffic.* send a sample/);
 });
 
+/** Whether each response is sure. */
+const surenessOf = (...messages) =>
+  eventsOf(framed(messages)).flatMap(({ response }) => (response ? !response.unsure : []));
+const PUT = `PUT ${URL}/a ${SENT}`;
+
+test("a body with no status is sure only as the whole, plain answer to the one open call", () => {
+  assert.equal(surenessOf(PUT, 'Response: {"size":2,"errors":[],"is_default":true}'), [true]);
+  for (const answer of [
+    'Response: {"error":"too big","size":2}',
+    'Response: {"response":{"errorCode":"E1","size":2},"version":"1"}',
+    'Response: {"success":false,"size":2}',
+    'Response: {"status":422,"size":2}',
+    'Response: {"size":2,"na',
+    `Result: ${RETURNED}`,
+    `Parsed response: ${RETURNED}`,
+  ])
+    assert.equal(surenessOf(PUT, answer), [false], answer);
+});
+
+test("a response with neither status nor body ends its call", () => {
+  const answer = `Response: ${RETURNED}`;
+  assert.equal(surenessOf(PUT, answer, `DELETE ${URL}/a`, "Response: ", PUT, answer), [true, false, true]);
+});
+
+test("bodies with no status stay unsure while calls overlap", () => {
+  const answer = `Response: ${RETURNED}`;
+  assert.equal(surenessOf(PUT, `PUT ${URL}/b {}`, answer, `PUT ${URL}/c {}`, answer, answer), [false, false, false]);
+});
+
+test("a body with no status is unsure where the provider logs statuses, or logs responses twice", () => {
+  const answer = `Response: ${RETURNED}`;
+  assert.equal(surenessOf(PUT, "200 OK {}", `PUT ${URL}/b {}`, answer), [true, false]);
+  assert.is(surenessOf(PUT, answer, `Widget response: ${RETURNED}`, `PUT ${URL}/b {}`, answer).at(-1), false);
+});
+
+test("a request line under a response's title is a new call only if no such call is open", () => {
+  const call = [`GET ${URL}`, "== RESPONSE ==", `GET ${URL}`, "Status: 200"];
+  assert.equal(trafficOf(framed(call)), ["GET /widgets", "200 (unlogged)"]);
+  assert.is(trafficOf(framed([`GET ${URL}/a`, ...call.slice(1)])).filter((line) => line.includes("GET")).length, 2);
+});
+
+test("the lines of two bodies that fall among each other make no body", () => {
+  const lines = ["{", '  "rules": [', "{", '  "size": 2', "}", "  ]", "}"];
+  const log = framed([`PUT ${URL}/a`, ...lines, "200 OK", `PUT ${URL}/b`, ...linesOf(SENT)]);
+  const requests = trafficOf(log).filter((line) => line.includes("PUT"));
+  assert.equal(requests, ["PUT /widgets/a (unlogged)", `PUT /widgets/b ${SENT}`]);
+});
+
 async function causesOf(...messages) {
   const log = new Log()
     .begin()
@@ -269,6 +367,12 @@ const READ_BACK = [`Calling GET ${URL}/w1`, 'Got 200: {"name":"w1","size":512}']
 test("a value is followed through a format that no dialect knows", async () => {
   const write = [`Calling PUT ${URL}/w1`, 'Request body: {"name":"w1","size":700}', "Got 204"];
   assert.equal(await causesOf(...write, ...READ_BACK), ["api-changed"]);
+});
+
+test("a value is followed through a format with no status", async () => {
+  const write = [`PUT ${URL}/w1 {"name":"w1","size":700}`, "Response: {}", `GET ${URL}/w1`];
+  assert.equal(await causesOf(...write, 'Response: {"name":"w1","size":512}'), ["api-changed"]);
+  assert.equal(await causesOf(...write, 'Response: {"name":"w1","size":512,"error":"stale"}'), []);
 });
 
 test("a body that was not understood is not taken for a value that was not sent", async () => {

@@ -1,0 +1,82 @@
+import { LIMITS } from "../../../model/limits.js";
+import { detach, joinedLines } from "../../../model/text.js";
+import type { Entry } from "../../framing/entry.js";
+import { bracketsOpened } from "../../framing/extents.js";
+
+/** The lines of one text follow each other within this many milliseconds of log time. */
+const WAIT = 300;
+const OPENING = /(?:^|[\s:=])[{[]$/;
+/** A line of indented JSON after its first. */
+const INNER_LINE = /^(?:\s+(?:["{}[\]]|(?:-?\d[\d.eE+-]*|true|false|null),?$)|[}\]]$)/;
+
+/** Joins indented JSON that a client logs with one call of its logger for each line. */
+export class SplitJson {
+  /** The entry that opened the text, with the lines so far. Gone once another goroutine's lines may be among them. */
+  private held: Entry | undefined;
+  /** The brackets that are open, in all the texts under way. */
+  private depth = 0;
+  private size = 0;
+  private lastTime = 0;
+
+  /** `passOver` gets the lines that go into no entry. */
+  constructor(
+    private readonly deliver: (entry: Entry) => void,
+    private readonly passOver: (text: string) => void,
+  ) {}
+
+  get isOpen(): boolean {
+    return this.depth > 0;
+  }
+
+  add(entry: Entry): void {
+    const { lines, at } = entry;
+    if (this.isOpen) this.settle(at.time ?? Number.NEGATIVE_INFINITY);
+    const line = lines.length === 1 ? (lines[0] ?? "") : "";
+    if (this.isOpen && INNER_LINE.test(line)) {
+      this.addInner(line, entry);
+      return;
+    }
+    this.giveUp();
+    const opens = (line.endsWith("{") || line.endsWith("[")) && OPENING.test(line.slice(-2));
+    if (opens && !this.isOpen) {
+      this.held = { ...entry, lines: [detach(line)] };
+      this.size = 0;
+    } else this.deliver(entry);
+    if (!opens) return;
+    this.depth++;
+    this.lastTime = at.time ?? 0;
+  }
+
+  /** Gives up a text whose next line has not come by `time`. */
+  settle(time: number): void {
+    if (this.lastTime >= time - WAIT) return;
+    this.giveUp();
+    this.depth = 0;
+  }
+
+  private addInner(line: string, { at, endLine }: Entry): void {
+    this.depth = Math.max(0, this.depth + bracketsOpened(line));
+    this.lastTime = at.time ?? 0;
+    this.size += line.length + 1;
+    if (this.size > LIMITS.record) this.giveUp();
+    const { held } = this;
+    if (!held) {
+      this.passOver(line);
+      return;
+    }
+    held.lines.push(detach(line));
+    held.endLine = endLine;
+    if (this.isOpen) return;
+    this.held = undefined;
+    this.deliver(held);
+  }
+
+  /** Hands on the first line alone, so that the body counts as not logged. */
+  private giveUp(): void {
+    const { held } = this;
+    if (!held) return;
+    this.held = undefined;
+    this.passOver(joinedLines(held.lines));
+    this.deliver({ ...held, lines: held.lines.slice(0, 1) });
+  }
+}
