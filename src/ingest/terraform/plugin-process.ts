@@ -5,7 +5,7 @@ import type { Sink } from "../sink.js";
 import { PanicReader } from "./panic.js";
 
 const PLUGIN_PATH =
-  /(?:([\w-]{1,80})\/[\w-]{1,80}\/(\d[\w.+-]{0,40})\/\w{1,40}\/)?terraform-provider-([a-zA-Z0-9-]+)(?:_v([\d.]+))?/;
+  /(?:([\w-]{1,80})\/[\w-]{1,80}\/(\d[\w.+-]{0,40})\/\w{1,40}\/)?terraform-provider-([a-zA-Z0-9-]+)(?:_v(\d+(?:\.\d+)*))?/;
 /** Up to 0.10 what a plugin prints is relayed under core's own logger, and a built-in one is called `terraform`. */
 const RELAYED = /^(terraform[\w.-]{0,100})(?: \([^()]{1,80}\))?:(?: |$)/;
 const EXIT_ERROR = / error="([^"]{1,200})"/;
