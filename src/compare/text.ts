@@ -62,6 +62,16 @@ function encodes(encoded: string, plain: string): boolean {
   return encoded.length > plain.length && encoded.length % 4 === 0 && Buffer.from(plain).toString("base64") === encoded;
 }
 
+function isYaml(text: string): boolean {
+  return /^(?:(?:---|#.*|)\n){0,50}(?:- )?"?[\w.-]+"?:[ \n]/.test(text) && text.trim().includes("\n");
+}
+
+/** Whether each line lies deeper than the one before it, which in YAML is meaning. A dash counts as indentation. */
+function nestingOf(text: string): string {
+  const depths = text.split("\n").flatMap((line) => (line.trim() ? [line.search(/[^ -]|$/)] : []));
+  return depths.map((depth, at) => Math.sign(depth - (depths[at - 1] ?? depth))).join();
+}
+
 const fullyReduced = memoized((text) => reduced(text));
 
 /** Compares two texts that are not documents. */
@@ -71,6 +81,7 @@ export function compareText(one: string, other: string): Likeness {
   if (isOneQuantity === false && addsSizeUnit(one, other)) return likeIn(NOTATIONS.completion);
   if (isOneQuantity !== undefined) return isOneQuantity ? likeIn(NOTATIONS.unit) : DIFFERENT;
   if (fullyReduced(one) === fullyReduced(other)) {
+    if (isYaml(one) && isYaml(other) && nestingOf(one) !== nestingOf(other)) return DIFFERENT;
     const needed = REDUCTIONS.filter(([notation]) => reduced(one, notation) !== reduced(other, notation));
     return likeIn(...(needed.length ? needed.map(([notation]) => notation) : [NOTATIONS.space]));
   }

@@ -14,6 +14,12 @@ import { describeTest, wordsForPhantom, wordsForSpelling } from "./phantom/descr
 import { type Origin, originsOf } from "./phantom/origin.js";
 import type { Rule, Verdict } from "./rule.js";
 
+/** Whoever runs an acceptance test maintains the provider, and a workaround would only hide the fault. */
+const ADVICE_FOR_TESTS = {
+  advice: "Make Read store what was configured, or give the attribute a comparison that takes both forms for one.",
+  remedy: undefined,
+};
+
 function holdsSecret(value: Value, name: string): boolean {
   if (is(value, "object")) return [...value.entries].some(([key, entry]) => holdsSecret(entry, key));
   if (is(value, "list")) return value.items.some((item) => holdsSecret(item, name));
@@ -99,6 +105,7 @@ function verdictOn(
       attribute: formatPath(path),
       cause: isSpelling ? undefined : cause,
       ...words,
+      ...(change.test && !isSpelling && ADVICE_FOR_TESTS),
       message: forcesReplacement ? `every apply replaces the resource, because ${words.message}` : words.message,
       planned: is(planned, "absent") ? null : shown(planned),
       returned: returned.sure || returned.holds === "stored" ? shown(returned.value) : undefined,

@@ -24,11 +24,16 @@ export interface Neighbour {
 export function neighbourOf(address: string, whole: Value, at: Position): Neighbour {
   const isPlain = (value: Value): boolean =>
     !isEmpty(value) && (isPrimitive(value) || (is(value, "list") && value.items.every(isPrimitive)));
-  const entries = new Map(is(whole, "object") ? [...whole.entries].filter(([, value]) => isPlain(value)) : []);
-  const id = entries.get("id");
+  const all = is(whole, "object") ? whole.entries : new Map<string, Value>();
+  const id = all.get("id");
+  // A map is its resource's own, unless the id selects another object to put the entries on.
+  const selects = typeof id === "string" && /^\w+=[^,]*,\w+=/.test(id);
+  const entries = new Map([...all].filter(([, value]) => isPlain(value)));
+  for (const [name, value] of selects ? all : [])
+    if (is(value, "object")) entries.set(name, { kind: "list", items: [...value.entries.keys()] });
   return {
     address,
-    id: typeof id === "string" ? id : undefined,
+    id: typeof id === "string" && id ? id : undefined,
     state: { kind: "object", entries, partial: true },
     at,
   };

@@ -87,6 +87,7 @@ export class PlanReviews {
       aliases: this.aliases,
       neighbours: joined.foreign || foreignPlan ? [] : this.neighbours,
       logsDrift: logsDrift(tool),
+      showsPlan: printedPlan,
     };
     const reviews = reviewer.review(plans, changed > 0, setting);
     for (const [plan, review] of reviews) this.submit({ ...plan, followed: { ...plan.followed, review } });

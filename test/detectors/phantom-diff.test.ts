@@ -8,6 +8,7 @@ import { scanText } from "../support/scan.js";
 
 const text = (path, was, now) => [`${path}: was cty.StringVal("${was}"), but now cty.StringVal("${now}")`];
 const CASE = ['~ label = "web" -> "Web"'];
+const TAG_CASE = ["~ tags = {", '    ~ "env" = "PROD" -> "prod"', "  }"];
 const REMOVAL = ["- floor = 64 -> null"];
 const ADDITION = ['+ sink = "cold"'];
 const UNTAG = ["~ tags = {", '    - "elb" = "1" -> null', "  }"];
@@ -33,6 +34,18 @@ const CASES = [
     "unknown",
   ],
   ["the refresh changes the case", [{ lines: CASE, drift: text(".label", "Web", "web") }], "phantom normalised"],
+  [
+    "someone changes a tag's case by hand",
+    [{ lines: TAG_CASE, drift: text('.tags["env"]', "prod", "PROD") }],
+    "unknown",
+  ],
+  ["the user adds a unit to a text", [{ lines: ['~ wait = "60" -> "60s"'], returned: { wait: "60" } }], "unknown"],
+  [
+    "the API keeps a duration as a number",
+    [{ lines: ['~ wait = "60" -> "60s"'], returned: { wait: 60 } }],
+    "phantom normalised",
+  ],
+  ["the user adds a leading zero", [{ lines: ['~ account = "12345" -> "012345"'] }], "unknown"],
   ["only the case differs, in one plan", [{ lines: CASE }], "unknown"],
   [
     "the apply got another case back",
@@ -103,6 +116,19 @@ test("a spelling that one plan cannot prove is listed, fails nothing, and is not
     [["info", true, 'label = "web"']],
   );
   assert.is(coverage.verdict, "inconclusive");
+});
+
+test("a change is not back if it is another object's, or if a plan in between was empty", async () => {
+  const lines = ["~ size = 1 -> 2"];
+  const [apply, plan] = [applyLog({ lines }), planLog({ lines, start: "2025-01-03T00:00:00Z" })];
+  const empty = planLog({ lines }).replace(
+    /Terraform will perform[^]*/,
+    "No changes. Your infrastructure matches the configuration.\n",
+  );
+  const counts = [];
+  for (const log of [apply + plan, apply + plan.replaceAll("w1", "w2"), apply + empty + plan])
+    counts.push((await scanText(log)).findings.length);
+  assert.equal(counts, [1, 0, 0]);
 });
 
 test("a real edit is counted and not listed", async () => {

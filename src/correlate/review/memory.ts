@@ -34,6 +34,11 @@ export class Memory extends Map<string, Remembered> {
     super();
   }
 
+  override delete(address: string): boolean {
+    this.characters -= this.get(address)?.size ?? 0;
+    return super.delete(address);
+  }
+
   add({ address = "", run, id, change, start, end, exchanges }: Operation, problems: Problem[] = []): void {
     const at = start ?? end ?? exchanges[0]?.request.at;
     if (!at) return;

@@ -21,6 +21,8 @@ export interface Setting {
   neighbours: readonly Neighbour[];
   /** This version of the CLI warns of what a refresh changes. */
   logsDrift: boolean;
+  /** The run's whole plan is known, be it empty. */
+  showsPlan: boolean;
 }
 
 /** Gathers what one unit's runs show of their planned changes, and reviews each plan when its run ends. */
@@ -72,6 +74,7 @@ export class Reviewer {
       plan,
       this.reviewOf(plan, applied, isEcho, setting),
     ]);
+    if (setting.showsPlan && !applied) this.forgetSettled(plans);
     this.plans.clear();
     this.unchanged.clear();
     this.drift.clear();
@@ -79,6 +82,12 @@ export class Reviewer {
     this.refreshes = new Memory(LIMITS.refreshes);
     this.neighbourhood = undefined;
     return reviews;
+  }
+
+  /** A plan that refreshed a resource and leaves it alone proves that its last change held. */
+  private forgetSettled(plans: readonly PlanOperation[]): void {
+    const changed = new Set(plans.map(({ address }) => address));
+    for (const address of this.refreshes.keys()) if (!changed.has(address)) this.applies.delete(address);
   }
 
   /** CI often prints a plan again after its apply. Without times, a plan in which everything is back is taken for that. */
@@ -94,6 +103,9 @@ export class Reviewer {
     const now = this.refreshes.get(address)?.at.time ?? (applied ? latest?.at.time : undefined);
     const { file, line } = earlier?.change?.at ?? {};
     if (!earlier || (file === change.at.file && line === change.at.line) || earlier.run === this.run) return undefined;
+    // One address in another workspace is another object.
+    const { id = earlier.id } = this.refreshes.get(address) ?? {};
+    if (earlier.id !== undefined && id !== earlier.id) return undefined;
     const isLater = now === undefined || earlier.at.time === undefined ? !applied : now > earlier.at.time;
     return isLater ? earlier : undefined;
   }

@@ -9,7 +9,7 @@ import { rareTextsOf } from "../trace/finder.js";
 /** An id, the parts that it is made of, and the ids that it extends. */
 function partsOfId({ id = "" }: Neighbour): string[] {
   const extended = [...id.slice(0, 500).matchAll(/[,|:/_]/g)].map(({ index }) => id.slice(0, index));
-  return [id, ...extended, ...id.split(/[,|]/), ...id.split(/[,|:/]/)];
+  return [id, ...extended, ...id.split(/[,|]/), ...id.split(/[,|:/=]/)];
 }
 
 /** The resources of a unit, by what they point at. */

@@ -87,8 +87,8 @@ export function whyToleratedIsHarmless(operation: Operation, trace: Trace): stri
   const wasRemoved = planned === "" && isShown(prior) && !mayBeSame(prior, stored) && !isShown(trace.sent.value);
   const leavesChoice = planned === 0 && /(?:id|port)$/i.test(name) && (!isShown(prior) || isEmpty(prior));
   if (wasRemoved || leavesChoice || (planned === "" && operation.action === "Create")) return DEFAULT;
-  if (isMasked(stored) || ((isSecretName(name) || is(planned, "sensitive")) && isEmpty(stored)))
-    return "the value is write-only";
+  const isSecret = is(planned, "sensitive") || (typeof planned !== "boolean" && isSecretName(name));
+  if (isMasked(stored) || (isSecret && isEmpty(stored))) return "the value is write-only";
   if (path.length === 1 && name === "id") return "the provider builds the id anew from the attributes that changed";
   return isServers(operation, trace, stored) ? SERVERS : undefined;
 }
@@ -117,7 +117,7 @@ export function whySilentIsHarmless(operation: Operation, trace: Trace): string 
   if (!isShown(returned.value) || (isChanged(trace) && standingOf(returned, trace) === "old")) return undefined;
   if (isResolvedForm(name, planned, returned.value)) return RESOLVED;
   if (isServers(operation, trace, returned.value)) return SERVERS;
-  if (isSecretName(name)) return "a secret seldom comes back as it was sent";
+  if (typeof planned !== "boolean" && isSecretName(name)) return "a secret seldom comes back as it was sent";
   return mayBeAccepted(trace) && !isPlainlyAnother(trace.sent.value, returned.value)
     ? "the API returned another value, which the provider seems to take for the same"
     : undefined;

@@ -5,12 +5,27 @@ import { looksServerOwned } from "../../correlate/conventions/server-owned.js";
 import { lastName } from "../../model/path.js";
 import { isSecretName } from "../../model/secret-name.js";
 import type { Trace } from "../../model/trace.js";
-import { isShown } from "../../model/value.js";
+import { isShown, type Value } from "../../model/value.js";
 import { wordsOf } from "../../model/words.js";
 import { isOpenChoice, kindOf, onlyLost } from "./standing.js";
 
 /** A name or an id comes back completed, or as that of what it stands for. */
 const REFERENCE = /^(?:id|name|arn|ref|kind|date|time|at|location|region|zone)$/;
+
+/** A flag that asks for something to be done once, and is not kept. */
+const COMMAND = /^(?:force|send|notify|regenerate|rotate|reset|restart|reboot|refresh|trigger|validate|apply|skip)$/;
+const PASSING = /^(?:state|power|phase)$/;
+const COUNTER = /^(?:rev|seq|sequence|counter|index)$/;
+
+/** A state on its way, a countdown, a counter or a command moves without anybody's fault. */
+function movesByItself(name: string, sent: Value, returned: Value): boolean {
+  const words = wordsOf(name);
+  const fall = Number(sent) - Number(returned);
+  if (typeof sent === "boolean") return sent && COMMAND.test(words[0] ?? "");
+  if (Number.isNaN(fall))
+    return PASSING.test(words.at(-1) ?? "") || (/ing$/i.test(String(returned)) && !/ing$/i.test(String(sent)));
+  return (fall > 0 && fall <= 5 && fall <= Number(sent) / 100) || (fall < 0 && COUNTER.test(words.at(-1) ?? ""));
+}
 
 function bare(name: string): string {
   return name
@@ -30,7 +45,8 @@ export function isChangedByApi(trace: Trace): boolean {
   const { exchange } = returned;
   if (kind === "word" && exchange?.request.method === "POST" && !trace.readBack && exchange.pairing !== "id")
     return false;
-  if (isOpenChoice(sent) || REFERENCE.test(wordsOf(name).at(-1) ?? "")) return false;
+  if (isOpenChoice(sent) || movesByItself(name, sent, returned.value) || REFERENCE.test(wordsOf(name).at(-1) ?? ""))
+    return false;
   if (looksServerOwned(name, sent, returned.value) || isResolvedForm(name, String(sent), String(returned.value)))
     return false;
   // A provider that writes back what it has read also repeats what is the server's to change.

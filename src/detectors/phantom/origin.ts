@@ -4,10 +4,20 @@ import { describeNotations, type Likeness, likeIn, NOTATIONS } from "../../compa
 import { isFreeForm } from "../../correlate/conventions/envelopes.js";
 import type { PlannedChange } from "../../model/change.js";
 import type { PhantomCause } from "../../model/finding.js";
-import { nameOf } from "../../model/path.js";
+import { nameOf, valueAt } from "../../model/path.js";
 import type { Edit, Review, ReviewedEdit } from "../../model/review.js";
 import { SAME_NAME } from "../../model/trace.js";
-import { forEachLeaf, is, isDistinctive, isEmpty, isShown, itemsOf, unmarked, type Value } from "../../model/value.js";
+import {
+  forEachLeaf,
+  identical,
+  is,
+  isDistinctive,
+  isEmpty,
+  isShown,
+  itemsOf,
+  unmarked,
+  type Value,
+} from "../../model/value.js";
 
 /** `spelling`: the values mean the same, and one plan cannot tell whether the user or the API chose the other form. */
 export type Origin =
@@ -18,6 +28,12 @@ function lengthOf(value: Value): number {
   let length = 0;
   forEachLeaf(value, (leaf) => (length += String(leaf).length));
   return length;
+}
+
+function digitsOf(value: Value): string {
+  let digits = "";
+  forEachLeaf(value, (leaf) => (digits += String(leaf).replace(/^0+(?=\d)|[^\d.]/g, "")));
+  return digits;
 }
 
 /** In which notations the edit's two sides differ, if that is all. */
@@ -121,7 +137,10 @@ const normalised: Test = (edit) => {
   const { refreshed, returned, stored, planned, path } = edit;
   const likeness = respellingOf(edit);
   if (!likeness || likeness.notations.every((notation) => notation === NOTATIONS.empty)) return undefined;
-  if (refreshed?.fromPlanned) return phantom("normalised");
+  const isUsersText = path.some((step) => isFreeForm(nameOf(step)));
+  // People reorder lists and respell tags by hand too.
+  const mayBeByHand = isUsersText || likeness.notations.every((notation) => notation === NOTATIONS.order);
+  if (refreshed?.fromPlanned && !mayBeByHand) return phantom("normalised");
   const isExpanded =
     likeness.notations.includes(NOTATIONS.link) && lengthOf(stored) > lengthOf(planned) && returned.holds === "stored";
   const keepsOwnSpelling =
@@ -131,8 +150,11 @@ const normalised: Test = (edit) => {
         typeof returned.value === "string" &&
         returned.value !== stored &&
         likeness.notations.length === 1));
-  const isConverted = likeness.answer === "same" && likeness.notations.includes(NOTATIONS.unit) && !keepsOwnSpelling;
-  return (isExpanded || isConverted) && !path.some((step) => isFreeForm(nameOf(step))) && phantom("normalised");
+  // A user does add a unit or a leading zero to a text that the API only keeps.
+  const isAffixed = digitsOf(stored) === digitsOf(planned) && typeof returned.value !== "number";
+  const isConverted =
+    likeness.answer === "same" && likeness.notations.includes(NOTATIONS.unit) && !keepsOwnSpelling && !isAffixed;
+  return (isExpanded || isConverted) && !isUsersText && phantom("normalised");
 };
 
 const failedTest: Test = (edit, { test }) => test && phantom(respellingOf(edit) ? "normalised" : "unknown");
@@ -145,9 +167,15 @@ const spelling: Test = (edit) => {
 const drift: Test = ({ refreshed }) =>
   refreshed?.changed && { kind: "drift", why: "the refresh found another value than the state had" };
 
+function isAsked({ precedent, path, planned }: ReviewedEdit): boolean {
+  return !!precedent?.change && !isEmpty(planned) && identical(valueAt(precedent.change.planned, path), planned);
+}
+
 /** The apply already saves the API's version of a plain value, so its default or its omission looks just like an edit. */
 function lastResort(edit: ReviewedEdit): Origin {
   if (!isShown(edit.planned) && !isEmpty(edit.planned)) return { kind: "unknown", why: "the plan hides its values" };
+  if (!edit.refreshed && isAsked(edit))
+    return { kind: "unknown", why: "the apply before it set this value: it did not hold, or was changed since" };
   if (!edit.refreshed)
     return { kind: "unknown", why: "it is an edit or drift; this log does not show what the refresh changed" };
   if (!edit.precedent && isEmpty(edit.planned) && edit.planned !== false)

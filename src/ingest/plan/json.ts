@@ -11,6 +11,7 @@ import { openText, refuseBinary } from "../input/text.js";
 import type { SecretFinder } from "../secrets/finder.js";
 import { RESOURCE_CHANGE_SCHEMA, type ResourceChange, readChange } from "./json-change.js";
 import { configuredAttributes, findConfiguredSecrets } from "./json-configuration.js";
+import { PREAMBLE } from "./sniff.js";
 
 const REMEDY = "Make it with `terraform show -json PLANFILE > plan.json`.";
 /** The members that are built whole. The others, which repeat the whole state, are passed over. */
@@ -28,6 +29,10 @@ class PlanMembers {
   private building: { assembler: ExactAssembler; line: number } | undefined;
 
   constructor(private readonly onChange: (json: Json, line: number, list: string) => void) {}
+
+  get isWhole(): boolean {
+    return this.depth === 0 && this.keys.size > 0;
+  }
 
   consume(token: Token): void {
     const opens = token.name === "startObject" || token.name === "startArray";
@@ -52,12 +57,16 @@ class PlanMembers {
 async function readMembers(source: Source, members: PlanMembers): Promise<void> {
   const tokenize = tokenizer();
   let empty = true;
+  let isWrapped = false;
   try {
     for await (const text of openText(source) as AsyncIterable<string>) {
       if (empty) refuseBinary(source.name, text, "a plan's JSON");
+      const preamble = empty && PREAMBLE.test(text);
+      isWrapped ||= preamble;
       empty = false;
       for (const [index, line] of text.split("\n").entries()) {
         if (index) members.line++;
+        if ((preamble && !index) || (isWrapped && members.isWhole)) continue;
         for (const token of tokenize(index ? `\n${line}` : line)) members.consume(token);
       }
     }

@@ -2,9 +2,14 @@ import { Readable } from "node:stream";
 import type { Source } from "../input/source.js";
 import { openText } from "../input/text.js";
 
+/** The line that setup-terraform's wrapper prints before a command's output, or a fence of Markdown. */
+export const PREAMBLE = /^(?:\[command\].*|```\w*)\r?\n/;
+
 /** Whether a text starts as the output of `terraform show -json` does, be its keys sorted or pretty-printed. */
 export function startsAsPlanJson(start: string): boolean {
-  return /^\s*\{\s*"(?:format_version|terraform_version|planned_values|resource_changes|applyable)"/.test(start);
+  return /^\s*\{\s*"(?:format_version|terraform_version|planned_values|resource_changes|applyable|checks|configuration)"/.test(
+    start.replace(PREAMBLE, ""),
+  );
 }
 
 /** A stream cannot be opened twice, so the chunk that was looked at is put back in front of the rest. */
