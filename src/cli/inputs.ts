@@ -38,8 +38,7 @@ export async function sourcesOf(files: readonly string[]): Promise<Source[]> {
   return Promise.all(paths.map((path) => (path === "-" ? streamSource(process.stdin) : fileSource(path))));
 }
 
-export async function scanOptionsOf(flags: InputFlags & { format?: string }): Promise<ScanOptions> {
-  const { plan, protoDir, showSecrets, anonymize, format } = flags;
-  const given = { plan, protoDir, showSecrets, anonymize };
-  return { ...given, config: await loadConfig(flags.config), proof: format === "markdown" };
+export async function scanOptionsOf(flags: InputFlags): Promise<ScanOptions> {
+  const { plan, protoDir, showSecrets, anonymize } = flags;
+  return { plan, protoDir, showSecrets, anonymize, config: await loadConfig(flags.config) };
 }

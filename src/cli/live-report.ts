@@ -13,7 +13,7 @@ import { describeFailure } from "./failure.js";
 import type { LiveInput } from "./live-feed.js";
 import type { LiveFlags } from "./live-input.js";
 import { notice, Output, styleFor } from "./output.js";
-import { exitCodeOf, type ResultFlags, writeReport } from "./results.js";
+import { exitCodeOf, formatOf, type ResultFlags, writeReport } from "./results.js";
 import { stderrRelay } from "./stderr-relay.js";
 
 /** Asking what a run waits for costs a pass over all that is open. */
@@ -32,7 +32,7 @@ export class LiveReport {
   sawUnits = false;
   private readonly early = new EarlyFindings();
   /** The format is one that can be written a finding at a time. */
-  private readonly streams: boolean;
+  private readonly streams: "prose" | "records" | undefined;
   private readonly waitLines: WaitLines;
   private waitsAskedAt = 0;
   private toldOfFailure = false;
@@ -42,7 +42,7 @@ export class LiveReport {
     private readonly flags: ResultFlags,
     private readonly setting: LiveSetting,
   ) {
-    this.streams = (flags.output ?? "-") === "-" && (flags.format === "text" || flags.format === "ndjson");
+    this.streams = (flags.output ?? "-") === "-" ? formatOf(flags).streams : undefined;
     this.scan = new Scan(options, {
       operation: (operation, findings) => {
         this.sawUnits ||= operation.unit !== undefined;
@@ -100,14 +100,15 @@ export class LiveReport {
   /** A document can only be written whole, so until then its findings are shown beside the console. */
   private print(findings: Redacted<Finding>[]): void {
     const stream = this.streams ? process.stdout : process.stderr;
-    const isNdjson = this.streams && this.flags.format === "ndjson";
-    stream.write((isNdjson ? findings.map(jsonLine) : [...findingsText(findings, styleFor(stream))]).join(""));
+    stream.write(
+      (this.streams === "records" ? findings.map(jsonLine) : [...findingsText(findings, styleFor(stream))]).join(""),
+    );
   }
 
   private async conclude(report: Report): Promise<void> {
     if (!this.streams || !this.early.anyTaken) return writeReport(report, this.flags);
     const { shown, unshown, withdrawn } = this.early.settle(report.findings, this.scan.redactor);
-    if (this.flags.format === "ndjson") {
+    if (this.streams === "records") {
       if (withdrawn.length) process.stderr.write(recapText([], withdrawn, styleFor(process.stderr)));
       return writeReport({ ...report, findings: unshown }, this.flags);
     }

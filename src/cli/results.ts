@@ -3,21 +3,37 @@ import type { Severity } from "../model/finding.js";
 import { renderJson, renderNdjson } from "../report/json.js";
 import type { Style } from "../report/layout.js";
 import { renderText } from "../report/text.js";
-import type { Report } from "../scan/scan.js";
-import { formatOption } from "./inputs.js";
+import type { Report, ScanOptions } from "../scan/scan.js";
+import { formatOption, type InputFlags, scanOptionsOf } from "./inputs.js";
 import { Output } from "./output.js";
 
 type Render = (report: Report, style: Style) => Iterable<string>;
 
-/** The rarer ones are loaded when asked for, to keep the start-up short. */
+interface Format {
+  /** The rarer ones are loaded when asked for, to keep the start-up short. */
+  load(): Promise<Render>;
+  /** It can be written a finding at a time, as a run goes on: for people, or as records. */
+  streams?: "prose" | "records";
+  /** It shows each finding's excerpt of the log, which a scan keeps only on request. */
+  needsProof?: boolean;
+}
+
 const FORMATS = {
-  text: async () => renderText,
-  json: async () => renderJson,
-  ndjson: async () => renderNdjson,
-  markdown: async () => (await import("../report/markdown.js")).renderMarkdown,
-  sarif: async () => (await import("../report/sarif.js")).renderSarif,
-  github: async () => (await import("../report/github.js")).renderGithub,
-} satisfies Record<string, () => Promise<Render>>;
+  text: { load: async () => renderText, streams: "prose" },
+  json: { load: async () => renderJson },
+  ndjson: { load: async () => renderNdjson, streams: "records" },
+  markdown: { load: async () => (await import("../report/markdown.js")).renderMarkdown, needsProof: true },
+  sarif: { load: async () => (await import("../report/sarif.js")).renderSarif },
+  github: { load: async () => (await import("../report/github.js")).renderGithub },
+} satisfies Record<string, Format>;
+
+export function formatOf({ format }: ResultFlags): Format {
+  return FORMATS[format];
+}
+
+export async function reportOptionsOf(flags: InputFlags & ResultFlags): Promise<ScanOptions> {
+  return { ...(await scanOptionsOf(flags)), all: flags.all, proof: formatOf(flags).needsProof };
+}
 
 /** The severities that make the exit code 1, for each value of `--fail-on`. */
 const FAILING = {
@@ -48,7 +64,7 @@ export function withResultFlags(command: Command): Command {
 }
 
 export async function writeReport(report: Report, flags: ResultFlags): Promise<void> {
-  const render: Render = await FORMATS[flags.format]();
+  const render: Render = await formatOf(flags).load();
   const output = await Output.open(flags.output);
   await output.write(render(report, output.style()));
   await output.close();

@@ -12,11 +12,11 @@ import { InputError, messageOf } from "../model/errors.js";
 import type { Scan } from "../scan/scan.js";
 import { limitHeapGrowth } from "./engine.js";
 import { describeFailure } from "./failure.js";
-import { type InputFlags, scanOptionsOf } from "./inputs.js";
+import type { InputFlags } from "./inputs.js";
 import type { LiveFlags } from "./live-input.js";
 import { LiveReport } from "./live-report.js";
 import { notice } from "./output.js";
-import type { ResultFlags } from "./results.js";
+import { type ResultFlags, reportOptionsOf } from "./results.js";
 import { stderrRelay } from "./stderr-relay.js";
 
 export type RunFlags = InputFlags & ResultFlags & LiveFlags;
@@ -64,7 +64,7 @@ function fullDiskMessage(folder: string): string {
 
 /** Runs a command with logging set up, scans it, and returns the exit code. */
 export async function supervise(command: string[], flags: RunFlags): Promise<number> {
-  const options = await scanOptionsOf(flags);
+  const options = await reportOptionsOf(flags);
   // While the command runs, signals are its own. Our folder is removed on exit, which a signal's default action skips.
   let oursFrom = 0;
   const stop = new AbortController();

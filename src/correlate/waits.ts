@@ -1,4 +1,5 @@
 /* What a piece of work that has not finished is waiting for, from its requests, and that in words. */
+import { formatDuration } from "../model/duration.js";
 import {
   type Exchange,
   hasFailed,
@@ -14,7 +15,6 @@ import type { Moment } from "../model/position.js";
 import { counted, oneLine } from "../model/text.js";
 import { apiErrorCodeOf, apiMessageOf } from "./api-message.js";
 import { isPoll } from "./conventions/long-running.js";
-import { formatDuration } from "./duration.js";
 import { failureIn } from "./errors/failed-poll.js";
 
 /** A loop may make a few calls in turn, such as a read and then the write that is refused. */

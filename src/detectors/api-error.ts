@@ -95,6 +95,7 @@ function verdictOn(operation: Operation, error: Diagnostic, others: Diagnostic[]
 export const apiError: Rule = {
   name: "api-error",
   summary: "A request failed for good and failed its resource.",
+  expected: "The API accepts the request.",
   check(operation) {
     const errors = errorsOf(operation, "api");
     if (!operation.address) return errors.map((error) => verdictOn(operation, error, []));

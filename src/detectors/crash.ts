@@ -34,6 +34,7 @@ function adviceFor(panic: Panic, operation: Operation): string {
 export const crash: Rule = {
   name: "crash",
   summary: "A provider or the engine panicked.",
+  expected: "The run ends with a result or an error, and no panic.",
   check(operation) {
     const { panic, bystanders, address } = operation;
     if (!panic) return [];

@@ -44,7 +44,7 @@ function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Words 
       `the resource is replaced although the old and new value differ only in ${describeNotations(respelling)}`,
       isUnseen
         ? "The plan does not show the difference, which is probably a final newline or the spacing of JSON. Wrap the value in chomp(), trimspace() or jsonencode(jsondecode(...)), and the replacement goes away."
-        : "Write the value as the state has it, and the replacement goes away. The provider should not treat the two as different.",
+        : "Unless you mean this edit, write the value as the state has it, and the replacement goes away.",
     ];
   }
   // A generated name changes because of a replacement, so defaults are the cause only where nothing else is.
@@ -92,6 +92,7 @@ function verdictOn(change: PlannedChange, name: string, paths: Path[]): Verdict 
 export const forcedReplacement: Rule = {
   name: "forced-replacement",
   summary: "A resource is replaced because of an attribute.",
+  expected: "The resource is kept.",
   check({ kind, change }) {
     // A replacement is judged once, when it is planned, and not again for each step of its apply.
     if (kind !== "plan") return [];

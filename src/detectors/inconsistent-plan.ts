@@ -9,6 +9,7 @@ import { errorsOf } from "./errors.js";
 import { lineEvidence, providerOf } from "./evidence.js";
 import type { Rule } from "./rule.js";
 
+/** The rest are counted, and the finding's `triggers` name them all. */
 const MOST_LISTED = 10;
 
 function holdsUnknown(value: Value): boolean {
@@ -54,6 +55,8 @@ function replacementAdvice(operation: Operation, triggers: string[] | undefined)
 export const inconsistentPlan: Rule = {
   name: "inconsistent-plan",
   summary: "The plan changed during the apply.",
+  expected: "The apply carries out the plan.",
+  stage: "final-plan",
   check(operation) {
     const errors = errorsOf(operation, "final-plan");
     const [first] = errors;

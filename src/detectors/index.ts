@@ -30,7 +30,7 @@ export const RULES: readonly Rule[] = [
   stuck,
   runFailed,
   drift,
-  { ...retry, onlyInforms: true },
+  retry,
 ];
 
 export function ruleNamed(name: string): Rule | undefined {

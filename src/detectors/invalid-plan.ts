@@ -8,6 +8,7 @@ import type { Rule, Verdict } from "./rule.js";
 export const invalidPlan: Rule = {
   name: "invalid-plan",
   summary: "The provider planned a value that the configuration forbids.",
+  expected: "The provider plans what the configuration says.",
   check(operation) {
     const tolerated = operation.warnings
       .filter(({ stage }) => stage === "plan")

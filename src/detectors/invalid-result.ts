@@ -6,6 +6,8 @@ import type { Rule } from "./rule.js";
 export const invalidResult: Rule = {
   name: "invalid-result",
   summary: "After the apply a value is still unknown, or the object is null or invalid.",
+  expected: "The provider returns a whole, known object after the apply.",
+  stage: "invalid-result",
   check(operation) {
     const errors = errorsOf(operation, "invalid-result");
     const [first] = errors;

@@ -54,6 +54,7 @@ function fromError(error: Diagnostic, operation: Operation): Verdict {
 export const nullValue: Rule = {
   name: "null-value",
   summary: "The provider returned null where its schema or generated code needs a value.",
+  expected: "The provider returns a value of the type that its schema declares.",
   check(operation) {
     const errors = errorsOf(operation, "null");
     const { change } = operation;

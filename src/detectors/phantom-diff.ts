@@ -152,6 +152,9 @@ function verdictOnWhole({ removedBy, edits }: Review, { address, at, test, actio
 export const phantomDiff: Rule = {
   name: "phantom-diff",
   summary: "A planned change that the configuration did not ask for, and that an apply will not settle.",
+  expected: "The plan shows no change, since the configuration did not ask for one.",
+  points: ["planned", "returned", "stored"],
+  recurs: true,
   check(operation) {
     const { change, followed } = operation;
     const { review } = followed;

@@ -62,5 +62,7 @@ function verdictOn({ address, action, exchanges, skippedPolls }: Operation, erro
 export const runFailed: Rule = {
   name: "run-failed",
   summary: "The run failed with an error that no other rule explains.",
+  expected: "The run succeeds.",
+  isKnownByMessage: true,
   check: (operation) => errorsOf(operation, "other").map((error) => verdictOn(operation, error)),
 };

@@ -67,6 +67,7 @@ export const stuck: Rule = {
   name: "stuck",
   summary:
     "The run was interrupted while a resource was waiting, or the log ends while one of its calls keeps failing.",
+  expected: "The change ends, with a result or an error.",
   check(operation) {
     const { wait, interruptedAt, errors, lost, address } = operation;
     if (!wait) return interruptedAlone(operation);

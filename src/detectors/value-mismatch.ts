@@ -1,4 +1,5 @@
 import { mayBeSame } from "../compare/equivalence.js";
+import { POINTS } from "../model/finding.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
 import type { Observation, Trace } from "../model/trace.js";
@@ -81,6 +82,8 @@ function verdictOnField(trace: Trace): Verdict {
 export const valueMismatch: Rule = {
   name: "value-mismatch",
   summary: "A planned value did not end up in the API or in the state.",
+  expected: "The API and the state hold the planned value.",
+  points: POINTS,
   check(operation) {
     const { traces, fields } = operation.followed;
     const verdicts = traces.length ? judge(operation).map((judged) => verdictOf(judged, operation)) : [];

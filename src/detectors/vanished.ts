@@ -7,6 +7,7 @@ import type { Rule } from "./rule.js";
 export const vanished: Rule = {
   name: "vanished",
   summary: "The object was created or updated, then read as absent.",
+  expected: "The object can be read after it is written.",
   check(operation) {
     const warned = inconsistenciesOf(operation, "result").find(({ problems }) =>
       problems.some(({ path, kind }) => kind === "vanished" && !path.length),

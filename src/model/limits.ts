@@ -24,7 +24,7 @@ export const LIMITS = {
   /** Resources that are being changed, or whose end the log does not show. */
   openOperations: 2_000,
   /** Runs of related requests that belong to no resource yet. */
-  openThreads: 200,
+  requestGroups: 200,
   /** Requests kept as evidence for one resource. */
   operationExchanges: 500,
   /** Characters in all the large bodies of a run that wait to be judged. */

@@ -80,3 +80,8 @@ export function loggingAdviceFor(provider: string, lacks: Lack): string | undefi
   }
   return limit?.lacks === lacks ? `The ${provider} provider ${limit.text}.` : undefined;
 }
+
+/** These providers call no API, so Terraform's own comparison of the result with the plan is the whole check. */
+export function hasNoApi(provider: string): boolean {
+  return /^(?:terraform|null|random|local|tls|time|archive)$/.test(provider);
+}

@@ -84,6 +84,11 @@ export interface RedactorOptions {
   secretNames?: readonly string[];
 }
 
+/** Nothing, or the API's own mask, which may be the evidence. */
+function isBlank(value: unknown): boolean {
+  return typeof value === "string" && /^(?:\*{3,})?$/.test(value);
+}
+
 /** Hides secrets in whatever is about to be shown. Ingest tells it of each one through `finder`. */
 export class Redactor {
   readonly registry = new SecretRegistry();
@@ -142,6 +147,8 @@ export class Redactor {
     const quoted = isSecret && !this.showSecrets ? this.hidingQuoted(values.map(([, value]) => value)) : String;
     const redact = (text: string): string => this.text(quoted(text));
     const shown = { ...finding, ...this.strings(words, redact) };
+    if (shown.remedy !== finding.remedy)
+      shown.remedy = `# Put the real values in place of the hidden ones.\n${shown.remedy}`;
     if (finding.code) shown.code = redact(finding.code);
     for (const [key, value] of values) Object.assign(shown, { [key]: this.json(value, isSecret) });
     if (finding[PROOF]) shown[PROOF] = this.strings(finding[PROOF], redact);
@@ -237,7 +244,7 @@ export class Redactor {
   /** A sensitive finding's values may be too short, or too ordinary, to be hidden anywhere but in its own text. */
   private hidingQuoted(values: Json[]): (text: string) => string {
     const leaves = new Set<string>();
-    forEachLeaf(fromJson(values), (leaf) => leaf !== "" && leaves.add(String(leaf)));
+    forEachLeaf(fromJson(values), (leaf) => !isBlank(leaf) && leaves.add(String(leaf)));
     const hidden = (leaf: string): string => this.registry.placeholderOf(leaf);
     const numbers = values.filter((value) => typeof value === "number").map(String);
     return (text) =>
@@ -247,7 +254,7 @@ export class Redactor {
   }
 
   private json(json: Json, secret: boolean): Json {
-    if ((this.showSecrets && !this.anonymizer) || json === null || json === "") return json;
+    if ((this.showSecrets && !this.anonymizer) || json === null || isBlank(json)) return json;
     if (isPrimitive(json)) {
       const text = String(json);
       if (!this.showSecrets && (secret || this.registry.isShortSecret(text))) return this.registry.placeholderOf(text);

@@ -1,4 +1,5 @@
 import type { Comparison } from "../diff/difference.js";
+import { formatDuration } from "../model/duration.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
 import {
@@ -15,7 +16,6 @@ import {
   valueText,
   verdictOf,
 } from "./diff-sections.js";
-import { formatDuration } from "./layout.js";
 import { code, prose, table } from "./markdown-syntax.js";
 
 const VALUE_WIDTH = 240;

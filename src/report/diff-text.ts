@@ -1,4 +1,5 @@
 import type { CallSite, Comparison } from "../diff/difference.js";
+import { formatDuration } from "../model/duration.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
 import {
@@ -15,7 +16,7 @@ import {
   valueText,
   verdictOf,
 } from "./diff-sections.js";
-import { clipPath, formatDuration, type Style, widthOf, wrap } from "./layout.js";
+import { clipPath, type Style, widthOf, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 
 const INDENT = "    ";

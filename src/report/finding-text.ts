@@ -1,3 +1,4 @@
+import { ruleNamed } from "../detectors/index.js";
 import { type Evidence, FAULTY_POINT, type Finding, POINTS, type Point } from "../model/finding.js";
 import { type Json, stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
@@ -6,6 +7,7 @@ import { printable } from "./printable.js";
 import { stepOf } from "./step.js";
 import { diffValues } from "./value-diff.js";
 
+/** The rest are counted. */
 const MOST_ADDRESSES = 200;
 const LABEL_WIDTH = 10;
 const INDENT = " ".repeat(4 + LABEL_WIDTH);
@@ -32,13 +34,14 @@ function isPoint(role: Evidence["role"]): boolean {
 function pointRow(finding: Finding, point: Point): Row | undefined {
   const { evidence, isFaulty, value, note } = stepOf(finding, point);
   if (value !== undefined) return { label: point, value: stringify(value), isNote: false, evidence, isFaulty };
-  const showsEveryPoint = finding.rule === "value-mismatch" && finding.severity !== "info" && finding.attribute;
+  const showsEveryPoint =
+    ruleNamed(finding.rule)?.points?.includes(point) && finding.severity !== "info" && finding.attribute;
   return evidence || showsEveryPoint ? { label: point, value: note, isNote: true, evidence, isFaulty } : undefined;
 }
 
 function rowsOf(finding: Finding): Row[] {
-  const isReplacement = finding.rule === "forced-replacement" && finding.prior !== undefined;
-  const prior = isReplacement ? [{ label: "prior", value: stringify(finding.prior), isNote: false }] : [];
+  const showsPrior = finding.prior !== undefined && finding.stored === undefined && !ruleNamed(finding.rule)?.points;
+  const prior = showsPrior ? [{ label: "prior", value: stringify(finding.prior), isNote: false }] : [];
   const others = finding.evidence.filter(({ role }) => !isPoint(role));
   return [
     ...prior,

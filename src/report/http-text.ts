@@ -1,7 +1,8 @@
+import { formatDuration } from "../model/duration.js";
 import { counted } from "../model/text.js";
 import type { ExchangeRecord, Redacted } from "../redact/redactor.js";
 import { BODY_NOTES, bodyLines, bodyPainter } from "./body-text.js";
-import { clipAddress, clipEnd, clipPath, formatDuration, padEnd, type Style, widthOf } from "./layout.js";
+import { clipAddress, clipEnd, clipPath, padEnd, type Style, widthOf } from "./layout.js";
 import { printable } from "./printable.js";
 import { matchesIn, matchLine, serviceOf, termsIn, urlOf } from "./search/exchange.js";
 import { highlighted } from "./search/highlight.js";

@@ -139,9 +139,3 @@ export function clipAddress(address: string, width: number): string {
   });
   return clipStart(clipped.join(""), width);
 }
-
-export function formatDuration(milliseconds: number): string {
-  if (milliseconds < 1000) return `${Math.round(milliseconds)}ms`;
-  if (milliseconds < 60_000) return `${(milliseconds / 1000).toFixed(1)}s`;
-  return `${Math.floor(milliseconds / 60_000)}m${String(Math.floor((milliseconds % 60_000) / 1000)).padStart(2, "0")}s`;
-}

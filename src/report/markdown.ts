@@ -1,3 +1,4 @@
+import { ruleNamed } from "../detectors/index.js";
 import { type Evidence, type Finding, POINTS, type Point } from "../model/finding.js";
 import { PROOF, type ProofPart, type ProvenFinding } from "../model/proof.js";
 import { counted } from "../model/text.js";
@@ -22,20 +23,6 @@ const LEAST_EXCERPT = 16_000;
 const LISTED = 12;
 /** A longer value is cut in its table, and the part that differs is shown below. */
 const LONGEST_VALUE = 200;
-
-const EXPECTED = new Map([
-  ["inconsistent-plan", "The apply carries out the plan."],
-  ["invalid-plan", "The provider plans what the configuration says."],
-  ["invalid-result", "The provider returns a whole, known object after the apply."],
-  ["vanished", "The object can be read after it is written."],
-  ["forced-replacement", "The resource is kept."],
-  ["null-value", "The provider returns a value of the type that its schema declares."],
-  ["crash", "The run ends with a result or an error, and no panic."],
-  ["api-error", "The API accepts the request."],
-  ["phantom-diff", "The plan shows no change, since the configuration did not ask for one."],
-  ["stuck", "The change ends, with a result or an error."],
-  ["run-failed", "The run succeeds."],
-]);
 
 function listed(items: readonly string[]): string[] {
   const rest = items.length - LISTED;
@@ -75,19 +62,14 @@ function pointRow(finding: Finding, point: Point): string[] {
 }
 
 function valuesOf(finding: Finding): string {
-  if (finding.cause && finding.attribute) {
-    const rows = POINTS.filter((point) => point !== "sent" || !finding.remedy).map((point) => pointRow(finding, point));
+  const points = ruleNamed(finding.rule)?.points;
+  if (points && finding.cause && finding.attribute) {
+    const rows = points.map((point) => pointRow(finding, point));
     return table(["Step", "Value", "Where"], rows);
   }
   const keys = (["prior", ...POINTS, "removed"] as const).filter((key) => finding[key] !== undefined);
   const rows = keys.map((key) => [key, valueText(finding[key])]);
   return rows.length ? table(["Step", "Value"], rows) : "";
-}
-
-function expectedOf({ rule, planned }: Finding): string {
-  if (rule !== "value-mismatch") return EXPECTED.get(rule) ?? "";
-  const isShort = planned !== undefined && stringify(planned).length <= LONGEST_VALUE;
-  return `The API and the state hold the planned value${isShort ? `, ${valueText(planned)}` : ""}.`;
 }
 
 function differenceText(finding: Finding): string {
@@ -105,7 +87,7 @@ function requestIdsText(finding: ProvenFinding): string {
 
 function describe(finding: Finding): string {
   const { severity, message, cause, details = [], triggers } = finding;
-  const expected = expectedOf(finding);
+  const expected = ruleNamed(finding.rule)?.expected;
   const facts = [...details, ...(triggers?.length ? [`Possible triggers: ${triggers.join(", ")}.`] : [])];
   const paragraphs = [
     `## ${severity}: ${subjectOf(finding)}`,

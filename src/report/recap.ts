@@ -3,6 +3,7 @@ import type { Redacted } from "../redact/redactor.js";
 import { clipEnd, type Style } from "./layout.js";
 import { printable } from "./printable.js";
 
+/** The rest are counted: each was shown whole when it was found. */
 const MOST_LINES = 20;
 
 function section(title: string, findings: readonly Redacted<Finding>[], style: Style): string[] {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import type * as Sarif from "sarif";
-import { RULES } from "../detectors/index.js";
+import { RULES, ruleNamed } from "../detectors/index.js";
 import type { Note } from "../model/coverage.js";
 import type { Finding, Severity } from "../model/finding.js";
 import type { Position } from "../model/position.js";
@@ -44,7 +44,13 @@ function propertiesOf({ rule, severity, message, advice, evidence, details, ...a
 
 /** Line numbers differ in every log, so they cannot say which result is the same as in the last run. */
 function identityOf({ unit, rule, address, field, attribute = field, message }: Finding): string {
-  const identity = JSON.stringify([unit, rule, address, attribute, rule === "run-failed" || !address ? message : ""]);
+  const identity = JSON.stringify([
+    unit,
+    rule,
+    address,
+    attribute,
+    ruleNamed(rule)?.isKnownByMessage || !address ? message : "",
+  ]);
   return createHash("sha256").update(identity).digest("hex");
 }
 

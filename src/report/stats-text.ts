@@ -1,7 +1,8 @@
+import { formatDuration } from "../model/duration.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
 import { type ResourceStats, type RunStats, type Stats, slowestFirst, type TypeStats } from "../scan/stats.js";
-import { clipStart, formatDuration, type Style, wrap } from "./layout.js";
+import { clipStart, type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 
 /** The first column is a name, which gives way if the line is too long; the others are figures. */

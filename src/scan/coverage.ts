@@ -12,6 +12,7 @@ import { type Exchange, type HttpMessage, isWrite } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
 import { inconsistenciesOf, type Operation } from "../model/operation.js";
+import { hasNoApi } from "../model/provider-logging.js";
 import { counted, detach } from "../model/text.js";
 import { addToGap, type Capture, describeGap, type Gap, type Gapped, gapOf } from "./gaps.js";
 import { countValues } from "./values.js";
@@ -64,6 +65,7 @@ export class CoverageTally {
     if ((action !== "Create" && action !== "Update") || this.failed.has(serial)) return;
     if (errors.length) this.failed.add(serial);
     if (errors.length || operation.lost) this.uncompared++;
+    else if (hasNoApi(partsOf(operation.address ?? "").provider)) this.compared++;
     else this.change(operation, findings);
   }
 
@@ -148,7 +150,7 @@ export class CoverageTally {
     }
     if (plan?.unknown) {
       const more = this.listsValues ? "" : " --all says why.";
-      const message = `For ${counted(plan.unknown, "planned change")} these inputs cannot show whether it will come back. The log of its apply and the plan after that would.${more}`;
+      const message = `These inputs cannot show whether ${counted(plan.unknown, "planned change")} will come back. The log of the apply and the plan after it would.${more}`;
       yield { code: "unexplained", message };
     }
     if (this.changed || plan) return;

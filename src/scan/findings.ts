@@ -152,7 +152,7 @@ export class Findings {
     if (!this.manyRuns) return finding;
     const runs = [...new Set(group.map(({ run }) => run).filter(Boolean))].sort((one, other) => one - other);
     const recurs = runs.length > 1 && new Set(group.map(({ started }) => started)).size > 1;
-    if (!recurs || !finding.cause || finding.remedy || finding.severity === "info")
+    if (!recurs || !finding.cause || ruleNamed(finding.rule)?.recurs || finding.severity === "info")
       return { ...finding, runs: runs.length ? runs : undefined };
     const detail = `This is a perpetual diff: it came back in ${runs.length} runs, and applying again will not fix it.`;
     return { ...finding, runs, perpetual: true, details: [detail, ...(finding.details ?? [])] };

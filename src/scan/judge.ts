@@ -50,8 +50,10 @@ export class Judge {
 
   readonly event = (event: LogEvent, unit: string): void => {
     this.correlator.event(event, unit);
-    if (event.type === "plan-start") this.planning.add(unit);
-    else if (event.type === "request") this.tally.sawRequest = true;
+    if (event.type === "plan-start") {
+      if (this.planning.has(unit)) this.reviews.planAgain(unit || undefined);
+      this.planning.add(unit);
+    } else if (event.type === "request") this.tally.sawRequest = true;
   };
 
   givePlan({ changes, neighbours }: GivenPlan): void {

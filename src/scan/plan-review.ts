@@ -70,6 +70,10 @@ export class PlanReviews {
     else if (kind === "plan") this.given.set(address, operation);
   }
 
+  planAgain(unit: string | undefined): void {
+    this.reviewerOf(unit).planAgain();
+  }
+
   /** `printedPlan`: the run printed one, be it empty. */
   endRun(
     { unit, changed, foreignPlan }: Pick<RunSummary, "unit" | "changed" | "foreignPlan">,

@@ -1,3 +1,4 @@
+import { ruleNamed } from "../detectors/index.js";
 import { type Finding, SEVERITIES } from "../model/finding.js";
 
 const CAME_BACK = "This is a perpetual diff: the plan after the apply has the change again.";
@@ -13,7 +14,7 @@ function overlaps({ attribute: one = "" }: Finding, { attribute: other = "" }: F
  */
 export function withEventsJoined(findings: readonly Finding[]): Finding[] {
   const keyOf = ({ unit, address }: Finding): string => `${unit} ${address}`;
-  const isRecurring = ({ remedy, cause }: Finding): boolean => remedy !== undefined && cause !== undefined;
+  const isRecurring = ({ rule, cause }: Finding): boolean => !!ruleNamed(rule)?.recurs && cause !== undefined;
   const copies = findings.map((finding) => ({ ...finding }));
   const recurring = new Map<string, Finding[]>();
   for (const finding of copies.filter(isRecurring))

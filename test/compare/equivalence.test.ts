@@ -27,6 +27,7 @@ const CASES = [
   ["json", '{"a":"x/y"}', '{\\"a\\":\\"x\\/y\\"}', '{\\"a\\":\\"x\\"}'],
   ["json", policy("Allow", "*"), policy("Allow", { AWS: "*" }), policy("Allow", { AWS: "a" })],
   ["space", "1 12 * * *", " 1  12 * * *\n", "11 2 * * *"],
+  ["space", "a:\n  b: 1\nc:\n- 2", "a:\n    b: 1\nc:\n  - 2\n", "a:\n  b: 1\n  c:\n  - 2"],
   ["quotes", "SALES.RAW", '"SALES"."RAW"', '"SALES"."OLD"'],
   ["ending", "example.test", "example.test.", "example.test.a"],
   ["case", "Billing", "billing", "billings"],

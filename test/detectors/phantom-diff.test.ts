@@ -122,13 +122,75 @@ test("a change is not back if it is another object's, or if a plan in between wa
   const lines = ["~ size = 1 -> 2"];
   const [apply, plan] = [applyLog({ lines }), planLog({ lines, start: "2025-01-03T00:00:00Z" })];
   const empty = planLog({ lines }).replace(
-    /Terraform will perform[^]*/,
+    /Terraform will perform.*/s,
     "No changes. Your infrastructure matches the configuration.\n",
   );
   const counts = [];
   for (const log of [apply + plan, apply + plan.replaceAll("w1", "w2"), apply + empty + plan])
     counts.push((await scanText(log)).findings.length);
   assert.equal(counts, [1, 0, 0]);
+});
+
+test("on the console alone too, an empty plan in between shows that the change held", async () => {
+  const plan = [
+    `${ADDRESS}: Refreshing state... [id=w1]`,
+    "Terraform will perform the following actions:",
+    ...printed(["~ size = 1 -> 2"]),
+    "Plan: 0 to add, 1 to change, 0 to destroy.",
+  ];
+  const apply = [
+    ...plan,
+    `${ADDRESS}: Modifying... [id=w1]`,
+    `${ADDRESS}: Modifications complete after 1s [id=w1]`,
+    "Apply complete!",
+  ];
+  const count = async (...lines) => (await scanText(lines.join("\n"))).findings.length;
+  assert.equal([await count(...apply, ...plan), await count(...apply, plan[0], "No changes.", ...plan)], [1, 0]);
+});
+
+test("a plan that is printed right after a warning keeps the lines that it removes", async () => {
+  const warning = `[WARN]  Provider "acme" produced an unexpected new value for ${ADDRESS} during refresh.\n      - .floor: was null, but now cty.NumberIntVal(64)`;
+  const plan = ["Terraform will perform the following actions:", ...printed(REMOVAL)].join("\n");
+  const { coverage } = await scanText(`${warning}\n${plan}\n`, { all: true });
+  assert.equal(
+    coverage.plan.explained.map(({ attribute, kind }) => [attribute, kind]),
+    [["floor", "drift"]],
+  );
+});
+
+test("a map's entry is contested by a resource whose id selects this object, and not by a child with the same entry", async () => {
+  const own = (marks) => ({ id: "shop", marks });
+  const kindWith = async (id) => {
+    const other = { id, marks: { mesh: "on" } };
+    const plan = JSON.parse(
+      planJson(
+        { before: own({ mesh: "on" }), after: own({}) },
+        { address: "acme_marks.m", before: other, after: other, actions: ["no-op"] },
+      ),
+    );
+    plan.resource_drift = JSON.parse(planJson({ before: own({}), after: own({ mesh: "on" }) })).resource_changes;
+    return (await scanText(JSON.stringify(plan), { all: true })).coverage.plan.explained[0].kind;
+  };
+  assert.equal([await kindWith("kind=Widget,name=shop"), await kindWith("shop/child")], ["phantom", "drift"]);
+});
+
+test("a plan's JSON is read with sorted keys, after a wrapper's line and in a fence", async () => {
+  const plan = planJson({ before: { ttl: "86400" }, after: { ttl: "24h" } });
+  for (const saved of [
+    plan.replace("{", '{"configuration":{},'),
+    `[command]/bin/terraform-bin show -json p\n${plan}\n::debug::exit 0\n`,
+    `\`\`\`json\n${plan}\n\`\`\`\n`,
+  ])
+    assert.equal(
+      (await scanText(saved)).findings.map(({ cause }) => cause),
+      ["normalised"],
+    );
+});
+
+test("a remedy in which a secret is hidden says so", async () => {
+  const url = (host) => `postgres://app:Madeup-Heron-4417@${host}/x`;
+  const { findings } = await scanText(planJson({ before: { url: url("DB.test") }, after: { url: url("db.test") } }));
+  assert.match(findings[0].remedy, /^# Put the real values.*\nurl = "postgres:..app:REDACTED-1@DB/);
 });
 
 test("a real edit is counted and not listed", async () => {

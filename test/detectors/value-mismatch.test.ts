@@ -188,6 +188,11 @@ const CASES = [
     { problems: [...was(".etag", string("a1"), string("b2")), ...was(".generation", number(1), number(2))] },
   ],
   [
+    "a flag is not write-only, whatever its name",
+    { before: null, after: { use_token: true }, problems: [".use_token: was cty.True, but now cty.False"] },
+    { attribute: "use_token", cause: "unknown" },
+  ],
+  [
     "a write-only value that comes back masked",
     { problems: was(".signing_secret", string("hunter2-hunter2"), string("********")) },
   ],
@@ -577,6 +582,13 @@ const CASES = [
     [`alone: ${kind} comes back as APIs return it`, { sent, returned: harmless }],
   ]),
   [
+    "alone: a state on its way, a countdown, a counter and a command stay quiet",
+    {
+      sent: { mood: "up", power: "on", lease: 3600, rev: 4, sendMail: true },
+      returned: { mood: "starting", power: "off", lease: 3599, rev: 5, sendMail: false },
+    },
+  ],
+  [
     "alone: a choice left to the API, a version, a reference and a text stay quiet",
     {
       sent: { mode: "auto", port: 0, revision: 3, engineVersion: "15", imageId: "base", note: "a b" },
@@ -584,6 +596,20 @@ const CASES = [
     },
   ],
 ];
+
+test("alone: a response that has another id than the path is not this object's", async () => {
+  const [own, other] = ["a1", "b2"].map((part) => part.repeat(8));
+  const count = async (id) => {
+    const log = new Log()
+      .begin()
+      .apply(ADDRESS, "Update")
+      .request("PUT", `/v1/widgets/${own}`, { limit: 400 })
+      .response(204);
+    return (await scanText(log.request("GET", `/v1/widgets/${own}`).response(200, { id, limit: 100 }).end().text))
+      .findings.length;
+  };
+  assert.equal([await count(own), await count(other)], [1, 0]);
+});
 
 for (const [name, change, ...expected] of CASES) {
   test(name, async () => {

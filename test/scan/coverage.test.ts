@@ -106,4 +106,18 @@ test("all says why a request and a field were taken", async () => {
   );
 });
 
+test("a change of a provider that has no API leaves a run clean, and that of another does not", async () => {
+  const verdictOn = async (address) =>
+    (
+      await scanText(
+        new Log().begin().apply(address, "Create").console(`${address}: Creation complete after 0s`, "Apply complete!")
+          .text,
+        {
+          planJson: planJson({ address, after: { size: 2 } }),
+        },
+      )
+    ).coverage.verdict;
+  assert.equal([await verdictOn("random_widget.a"), await verdictOn("acme_widget.a")], ["clean", "inconclusive"]);
+});
+
 test.run();

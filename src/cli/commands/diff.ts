@@ -27,7 +27,7 @@ Exit codes: 0 nothing that matters differs, 1 something does, 2 wrong usage or u
 async function run(before: string, after: string, flags: DiffFlags): Promise<void> {
   if (flags.protoDir) throw new InputError("--proto-dir belongs to one run. Give diff --before-plan and --after-plan.");
   const plans = { before: flags.beforePlan ?? flags.plan, after: flags.afterPlan ?? flags.plan };
-  const options = { ...(await scanOptionsOf(flags)), proof: false };
+  const options = await scanOptionsOf(flags);
   const both = await sourcesOf([before, after]);
   const sources = { before: both.slice(0, 1), after: both.slice(1) };
   const { compareLogs } = await import("../../diff/compare.js");

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import { type InputFlags, scanOptionsOf, sourcesOf, withInputFlags } from "../inputs.js";
+import { type InputFlags, sourcesOf, withInputFlags } from "../inputs.js";
 import { type LiveFlags, liveInputOf, withLiveFlags } from "../live-input.js";
-import { exitCodeOf, type ResultFlags, withResultFlags, writeReport } from "../results.js";
+import { exitCodeOf, type ResultFlags, reportOptionsOf, withResultFlags, writeReport } from "../results.js";
 import { scanSources } from "../scanning.js";
 import { runTui } from "./tui.js";
 
@@ -9,7 +9,7 @@ type ScanFlags = InputFlags & ResultFlags & LiveFlags & { interactive?: boolean 
 
 async function run(files: string[], flags: ScanFlags): Promise<void> {
   if (flags.interactive) return runTui(files, flags);
-  const options = { ...(await scanOptionsOf(flags)), all: flags.all };
+  const options = await reportOptionsOf(flags);
   const live = await liveInputOf(files, flags);
   if (live) {
     const { reportLive } = await import("../live-report.js");

@@ -192,7 +192,7 @@ export class Attributor {
   }
 
   private newGroup(clues: Clues, ranking: Ranking): RequestGroup {
-    if (this.groups.size >= LIMITS.openThreads) this.dropOldest();
+    if (this.groups.size >= LIMITS.requestGroups) this.dropOldest();
     const owners = leaders(ranking, DOUBT).map(({ candidate }) => candidate.owner);
     const candidates = owners.flatMap((owner) => (owner instanceof OpenOperation ? owner : owner.candidates));
     const group = new RequestGroup(clues, [...new Set(candidates)]);
@@ -204,7 +204,7 @@ export class Attributor {
 
   /** Reads go first: they prove less. */
   private dropOldest(): void {
-    const older = [...this.groups].slice(0, LIMITS.openThreads / 2);
+    const older = [...this.groups].slice(0, LIMITS.requestGroups / 2);
     const oldest = older.find(({ wrote }) => !wrote) ?? older[0];
     if (oldest) this.drop(oldest);
   }

@@ -64,6 +64,11 @@ export class Reviewer {
     }
   }
 
+  /** On the console alone, one run may hold several plans. A change that an earlier one left out had held. */
+  planAgain(): void {
+    for (const address of this.applies.keys()) if (!this.plans.has(address)) this.applies.delete(address);
+  }
+
   /** Ends a run. Of one that applied its plan, only the changes that something speaks against are reviewed. */
   review(plans: readonly PlanOperation[], applied: boolean, setting: Setting): [PlanOperation, Review][] {
     const isSuspect = ({ address = "", change }: PlanOperation): boolean =>

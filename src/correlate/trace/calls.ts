@@ -43,6 +43,14 @@ function newestReads(exchanges: readonly Exchange[]): Exchange[] {
   return reads;
 }
 
+/** The response has another id of the same form than its request's path, as when lines are lost between the two. */
+function describesAnother({ request, response, pairing }: Exchange): boolean {
+  const id = request.path.slice(request.path.lastIndexOf("/") + 1);
+  const text = response?.body.text ?? "";
+  if (pairing === "id" || !/^(?=.*\d)[\w-]{16,}$/.test(id) || text.includes(id)) return false;
+  return /"id": ?"([\w-]+)"/.exec(text)?.[1]?.length === id.length;
+}
+
 export class Calls {
   /** The requests that may have changed something, in order. */
   readonly writes: Exchange[];
@@ -131,7 +139,7 @@ export class Calls {
   /** Nothing for an error, or for a long-running operation's receipt. */
   response(exchange: Exchange): Reading | undefined {
     const { response } = exchange;
-    if (!response || provesNothing(exchange))
+    if (!response || provesNothing(exchange) || describesAnother(exchange))
       return { exchange, body: undefined, others: [], complete: false, mask: [] };
     if (!this.readings.has(response))
       this.readings.set(

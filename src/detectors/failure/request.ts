@@ -1,9 +1,9 @@
 import { failedBehindSuccess } from "../../correlate/conventions/long-running.js";
-import { formatDuration } from "../../correlate/duration.js";
 import { readApiText, textOf } from "../../correlate/errors/api-text.js";
 import { failureIn } from "../../correlate/errors/failed-poll.js";
 import { isQuoted } from "../../correlate/errors/refusals.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
+import { formatDuration } from "../../model/duration.js";
 import { type Exchange, hasFailed, isWrite, sameRequest } from "../../model/exchange.js";
 import type { Operation } from "../../model/operation.js";
 import { counted } from "../../model/text.js";

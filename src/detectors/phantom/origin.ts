@@ -5,7 +5,7 @@ import { isFreeForm } from "../../correlate/conventions/envelopes.js";
 import type { PlannedChange } from "../../model/change.js";
 import type { PhantomCause } from "../../model/finding.js";
 import { nameOf, valueAt } from "../../model/path.js";
-import type { Edit, Review, ReviewedEdit } from "../../model/review.js";
+import type { Edit, Review, ReviewedEdit, Sighted } from "../../model/review.js";
 import { SAME_NAME } from "../../model/trace.js";
 import {
   forEachLeaf,
@@ -34,6 +34,11 @@ function digitsOf(value: Value): string {
   let digits = "";
   forEachLeaf(value, (leaf) => (digits += String(leaf).replace(/^0+(?=\d)|[^\d.]/g, "")));
   return digits;
+}
+
+function isNumberOnWire({ exchange, field = "", value }: Sighted): boolean {
+  const member = `${field.slice(field.lastIndexOf(".") + 1)}":`;
+  return ["", " "].some((space) => exchange?.response?.body.text.includes(member + space + String(value)));
 }
 
 /** In which notations the edit's two sides differ, if that is all. */
@@ -137,7 +142,7 @@ const normalised: Test = (edit) => {
   const { refreshed, returned, stored, planned, path } = edit;
   const likeness = respellingOf(edit);
   if (!likeness || likeness.notations.every((notation) => notation === NOTATIONS.empty)) return undefined;
-  const isUsersText = path.some((step) => isFreeForm(nameOf(step)));
+  const isUsersText = path.slice(0, -1).some((step) => isFreeForm(nameOf(step)));
   // People reorder lists and respell tags by hand too.
   const mayBeByHand = isUsersText || likeness.notations.every((notation) => notation === NOTATIONS.order);
   if (refreshed?.fromPlanned && !mayBeByHand) return phantom("normalised");
@@ -151,7 +156,7 @@ const normalised: Test = (edit) => {
         returned.value !== stored &&
         likeness.notations.length === 1));
   // A user does add a unit or a leading zero to a text that the API only keeps.
-  const isAffixed = digitsOf(stored) === digitsOf(planned) && typeof returned.value !== "number";
+  const isAffixed = digitsOf(stored) === digitsOf(planned) && !isNumberOnWire(returned);
   const isConverted =
     likeness.answer === "same" && likeness.notations.includes(NOTATIONS.unit) && !keepsOwnSpelling && !isAffixed;
   return (isExpanded || isConverted) && !isUsersText && phantom("normalised");

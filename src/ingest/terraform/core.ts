@@ -13,7 +13,8 @@ import { readWalkEntry } from "./walk.js";
 
 const VISITED = '": visit complete';
 const HEADLESS_ITEM = /^ {6}- \.\S+: was .*, but now /;
-const LIST_ITEM = /^\s{0,40}- (?=[.[a-zR])/;
+/** A plan that is printed after a warning marks what it removes with a dash too. */
+const LIST_ITEM = /^\s{0,40}- (?=[.[a-zR])(?![\w-]+ +[={]|\[\s*$|resource ")/;
 /** How the TRACE entries that matter start, but for a vertex's. */
 const TRACE_STARTS = String.raw`checkPlannedChange: V|dag/walk: (?:upstream|\S.* is waiting)|NodeAbstractResour?ceInstance\.refresh|readDataSource: |(?:maybe|EvalMaybe)Tainted: |backend/local: stopping`;
 const TRACE_START = new RegExp(TRACE_STARTS, "y");

@@ -1,4 +1,4 @@
-import { documentOf } from "../../model/spelling.js";
+import { documentOf } from "../../compare/document.js";
 import { isPrimitive, type Json } from "../../model/value.js";
 import { MANY } from "./members.js";
 

@@ -1,7 +1,7 @@
+import { documentOf } from "../../compare/document.js";
 import { parseJson } from "../../ingest/body/json.js";
 import { type Finding, POINTS } from "../../model/finding.js";
 import type { ProofPart } from "../../model/proof.js";
-import { documentOf } from "../../model/spelling.js";
 import { type Json, textOf } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 import { escapesOf } from "../../redact/encodings.js";

@@ -1,10 +1,11 @@
 import { mayBeSame } from "../../compare/equivalence.js";
+import { ruleNamed } from "../../detectors/index.js";
 import { isUrn } from "../../model/address.js";
 import type { Coverage } from "../../model/coverage.js";
 import type { Diagnostic, Inconsistency, Problem } from "../../model/diagnostic.js";
-import type { Exchange } from "../../model/exchange.js";
+import { type Exchange, sameRequest } from "../../model/exchange.js";
 import type { Finding } from "../../model/finding.js";
-import type { Operation } from "../../model/operation.js";
+import type { Operation, Wait } from "../../model/operation.js";
 import { formatPath, nameOf } from "../../model/path.js";
 import type { Position } from "../../model/position.js";
 import type { ProofPart } from "../../model/proof.js";
@@ -16,12 +17,8 @@ import { displayedErrorText, failedCallText, type Mask, messageOfError, recordsT
 import { reviewProof } from "./review-text.js";
 import { errorText, loggedErrorText, panicText, progressText, warningText } from "./terraform-text.js";
 
+/** So many errors, or tries of one call, prove a finding. The rest would only repeat them. */
 const MOST_ERRORS = 12;
-/** For these rules Terraform raises an error for each problem, and together they are one finding. */
-const JOINT_STAGES = new Map([
-  ["inconsistent-plan", "final-plan"],
-  ["invalid-result", "invalid-result"],
-]);
 const PLUGIN_LOST = "Plugin did not respond";
 
 /** The top-level attributes that a finding is about. */
@@ -64,6 +61,16 @@ function trafficOf(operation: Operation, finding: Finding): ProofPart[] {
   return cited.flatMap((exchange) => exchangeParts(exchange, answers(exchange)));
 }
 
+/** Work that never ended, with the last tries of its call. */
+function waitParts(operation: Operation, { exchange }: Wait): (string | ProofPart)[] {
+  const tries = operation.exchanges.filter(({ request }) => exchange && sameRequest(request, exchange.request));
+  return [
+    progressText(operation, "start"),
+    ...tries.slice(-MOST_ERRORS).flatMap((one) => exchangeParts(one, true)),
+    operation.interrupted ? "Interrupt received." : "",
+  ];
+}
+
 function isAbout(finding: Finding, { path }: Problem): boolean {
   return !finding.attribute || attributesOf(finding).includes(nameOf(path[0] ?? ""));
 }
@@ -77,7 +84,7 @@ function warningsOf({ warnings }: Operation, finding: Finding): Inconsistency[] 
 }
 
 function errorsOf({ errors }: Operation, finding: Finding): Diagnostic[] {
-  const stage = JOINT_STAGES.get(finding.rule);
+  const stage = ruleNamed(finding.rule)?.stage;
   const isPart = ({ inconsistency }: Diagnostic): boolean => stage !== undefined && inconsistency?.stage === stage;
   const cited = errors.filter((error) => cites(finding, error.at));
   return [...new Set([...cited, ...errors.filter(isPart)])].slice(0, MOST_ERRORS);
@@ -95,6 +102,7 @@ function terraformProof(operation: Operation, finding: Finding, tool: Coverage["
   const runStart = `[INFO]  ${tool?.name ?? "Terraform"} version: ${tool?.version ?? "unknown"}`;
   const { review } = operation.followed;
   if (review && (finding.cause || finding.doubtful)) return reviewProof(operation, review, finding, runStart);
+  if (operation.wait && !errors.length && !names.length) return [runStart, ...waitParts(operation, operation.wait)];
   return [
     runStart,
     ...precedentOf(operation, finding),

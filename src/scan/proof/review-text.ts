@@ -14,6 +14,8 @@ type Part = string | ProofPart;
 
 const PLAN_START = "Terraform will perform the following actions:";
 
+const PLAN_END = "Plan: 0 to add, 1 to change, 0 to destroy.";
+
 function warningLines(address: string, when: string, problem: string | undefined): string[] {
   return problem
     ? [`[WARN]  Provider "provider" produced an unexpected new value for ${address}${when}`, `      - ${problem}`]
@@ -86,10 +88,13 @@ export function reviewProof({ change }: Operation, { edits }: Review, finding: F
     ...(returned.exchange ? exchangeParts(returned.exchange, true) : []),
     ...warningLines(change.address, " during refresh.", refreshed?.problem?.text),
     ...(isContested ? [refreshLine(rival.address, rival.id)] : []),
+    // Two resources of one type are known for one object by the same answer.
+    ...(isContested && rival.sharesId && returned.exchange ? exchangeParts(returned.exchange, true) : []),
     ...testLines(change),
     refreshed?.changed && !refreshed.problem ? driftText(change, nameOf(path[0] ?? "")) : "",
     PLAN_START,
     planText(narrowed(change, [nameOf(path[0] ?? ""), ...own])),
     isContested ? rivalText(rival) : "",
+    PLAN_END,
   ];
 }

@@ -1,8 +1,9 @@
+import { formatDuration } from "../../model/duration.js";
 import { counted } from "../../model/text.js";
 import type { ExchangeRecord, Redacted } from "../../redact/redactor.js";
 import { BODY_NOTES, bodyLines, bodyPainter } from "../../report/body-text.js";
 import { outcomeOf, reasonsOf } from "../../report/http-text.js";
-import { clipPath, formatDuration, type Paint } from "../../report/layout.js";
+import { clipPath, type Paint } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import { serviceOf, termsIn, urlOf } from "../../report/search/exchange.js";
 import { excerpt, highlighted } from "../../report/search/highlight.js";

@@ -1,7 +1,8 @@
+import { formatDuration } from "../../model/duration.js";
 import type { Finding } from "../../model/finding.js";
 import type { Position } from "../../model/position.js";
 import { ExchangeTable } from "../../report/http-text.js";
-import { clipAddress, clipEnd, clipPath, formatDuration, padEnd, widthOf, wrap } from "../../report/layout.js";
+import { clipAddress, clipEnd, clipPath, padEnd, widthOf, wrap } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import { typeLines } from "../../report/stats-text.js";
 import { durationOfSpan, type Span } from "../../scan/stats.js";

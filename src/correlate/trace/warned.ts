@@ -1,1 +1,0 @@
-export { holdsWarnedField } from "./tracer.js";
