@@ -1,31 +1,45 @@
-// Runs uvu on a folder. By itself uvu has no time limit, and succeeds when it ran nothing or stopped half-way.
+// Runs uvu on a folder, in several processes. By itself uvu has no time limit, and succeeds when it ran nothing or
+// stopped half-way.
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 
 const TIME_LIMIT_MS = 20 * 60_000;
 const [suite, only = ""] = process.argv.slice(2);
-const folder = suite === "e2e" ? "test/e2e" : "test";
-const uvu = "node_modules/uvu/bin.js";
-const args = [uvu, "-r", "tsx", folder, `${only}.*\\.test\\.ts$`, ...(suite === "e2e" ? [] : ["-i", "e2e"])];
+const isEndToEnd = suite === "e2e";
+const folder = isEndToEnd ? "test/e2e" : "test";
+const files = readdirSync(folder, { recursive: true })
+  .filter((file) => file.endsWith(".test.ts") && !file.startsWith("e2e") && new RegExp(only).test(file))
+  .sort();
+// One more than there are cores, since some tests mostly wait. The end-to-end ones share a build and a terminal.
+const shards = isEndToEnd ? 1 : Math.min(availableParallelism() + 1, 6, files.length);
 
-const forgotten = readdirSync(folder, { recursive: true }).filter(
-  (file) => file.endsWith(".test.ts") && !/\.run\(\)/.test(readFileSync(join(folder, file), "utf8")),
-);
-for (const file of forgotten) console.error(`${file} never calls run()`);
-
-const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"], timeout: TIME_LIMIT_MS });
-let output = "";
-child.stdout.on("data", (chunk) => {
-  output += chunk;
-  process.stdout.write(chunk);
-});
-child.on("close", (code) => {
+/** Returns how many tests passed, and how many failed. */
+async function run(own) {
+  const pattern = `^(?:${own.map((file) => file.replace(/[\\.]/g, "\\$&")).join("|")})$`;
+  const child = spawn(process.execPath, ["node_modules/uvu/bin.js", "-r", "tsx", folder, pattern], {
+    stdio: ["ignore", "pipe", "inherit"],
+    timeout: TIME_LIMIT_MS,
+  });
+  const [chunks, [code]] = await Promise.all([child.stdout.toArray(), once(child, "close")]);
+  const output = Buffer.concat(chunks).toString();
+  process.stdout.write(output);
   const count = (label) =>
     Number(new RegExp(`^ +${label}: +(\\d+)`, "m").exec(stripVTControlCharacters(output))?.[1] ?? 0);
   const passed = count("Passed");
-  const failed = Math.max(count("Total") - passed + forgotten.length, code === 0 && passed > 0 ? 0 : 1);
-  console.log(`${passed} passed, ${failed} failed`);
-  process.exitCode = failed ? 1 : 0;
-});
+  return [passed, Math.max(count("Total") - passed, code === 0 && passed > 0 ? 0 : 1)];
+}
+
+const forgotten = files.filter((file) => !/\.run\(\)/.test(readFileSync(join(folder, file), "utf8")));
+for (const file of forgotten) console.error(`${file} never calls run()`);
+
+const results = await Promise.all(
+  Array.from({ length: shards }, (_, shard) => run(files.filter((_, index) => index % shards === shard))),
+);
+const passed = results.reduce((sum, [count]) => sum + count, 0);
+const failed = results.reduce((sum, [, count]) => sum + count, forgotten.length);
+console.log(`${passed} passed, ${failed} failed`);
+process.exitCode = failed || !passed ? 1 : 0;

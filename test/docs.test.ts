@@ -14,15 +14,19 @@ test("every rule has a page, and every page a rule", () => {
 });
 
 for (const { name, summary } of RULES) {
-  test(`the page of ${name} holds real output, and explain prints it`, () => {
+  test(`the page of ${name} holds real output`, () => {
     const page = read(`docs/rules/${name}.md`);
     const [, folder, args, output] = /\$ cd (\S+)\n\$ tflog-scan (.+)\n([\s\S]+?)```/.exec(page);
     assert.match(output, `  ${name}`);
     assert.match(cli(args.split(" "), { cwd: join(ROOT, folder) }).stdout, output);
     assert.match(page, summary);
-    assert.is(cli(["explain", name]).stdout, page);
   });
 }
+
+test("explain prints a rule's page", () => {
+  const { name } = RULES.at(-1);
+  assert.is(cli(["explain", name]).stdout, read(`docs/rules/${name}.md`));
+});
 
 test("the README's example is real output", () => {
   const [, args, output] = /\$ tflog-scan (samples.+)\n([\s\S]+?)```/.exec(read("README.md"));

@@ -5,6 +5,8 @@ import * as assert from "uvu/assert";
 import { finished, shell, sideBySide, start } from "../support/process.js";
 import { sample, textOf } from "../support/samples.js";
 
+import { CLI } from "../support/scan.js";
+
 const [NAT] = sample("google-nat-colour").paths;
 const LOG = textOf(NAT);
 const PROMPT = "  \x1b[1mEnter a value:\x1b[0m \x1b[0m";
@@ -15,7 +17,7 @@ const FLOOD = "2026-01-01T00:00:00.000Z [TRACE] statemgr.Filesystem: unlocking\n
 const SAVED = sample("google-nat-saved-plan");
 
 spawning("a run that starts late behind a mistyped call can still write", async () => {
-  const { stderr } = await shell("{ sleep 4; echo late && echo unharmed >&2; } | tflog-scan apply");
+  const { stderr } = await shell(`{ sleep 4; echo late && echo unharmed >&2; } | "${process.execPath}" "${CLI}" apply`);
   assert.match(stderr, process.platform === "linux" ? "unharmed" : "does not exist");
 });
 

@@ -33,8 +33,8 @@ export function exchangeParts(exchange: Exchange, withResponseBody: boolean): Pr
   const requestLine = `${request.method} ${targetOf(request).replaceAll(" ", "%20")} HTTP/1.1`;
   const asked = dump(titleOf(exchange, "Request"), "REQUEST", requestLine, request, true);
   // Left unanswered, a write would take the response of the read after it.
-  if (!response?.status || (provesNothing(exchange) && !isWrite(request))) return asked;
+  if (!response || (provesNothing(exchange) && !isWrite(request))) return asked;
   const withBody = withResponseBody && !provesNothing(exchange);
-  const statusLine = `HTTP/1.1 ${response.status}`;
+  const statusLine = `HTTP/1.1 ${response.status ?? "000"}`;
   return [...asked, ...dump(titleOf(exchange, "Response"), "RESPONSE", statusLine, response, withBody)];
 }
