@@ -26,7 +26,7 @@ export function pipedInput(save: string | undefined, quiet: boolean | undefined)
   // Evidence that names the saved file can be looked up there.
   const feed = { name: save ?? STDIN, chunks: process.stdin };
   const scanWith = async (scan: Scan): Promise<void> => {
-    await readLive(scan, feed, { relay: stderrRelay({ quiet }), bytes: saved?.write, prepare: () => scan.loadPlans() });
+    await readLive(scan, feed, { relay: stderrRelay({ quiet }), bytes: saved?.write });
     saved?.close();
   };
   return { feed, isPipe: true, saved, stop: () => {}, scanWith };
@@ -53,6 +53,6 @@ export async function followedInput([path, ...others]: readonly string[]): Promi
       stop.abort();
       giveUp.abort();
     },
-    scanWith: async (scan) => void (await readLive(scan, feed, { prepare: () => scan.loadPlans() })),
+    scanWith: async (scan) => void (await readLive(scan, feed)),
   };
 }

@@ -53,7 +53,7 @@ export class LiveReport {
   }
 
   /** Returns the exit code. */
-  async watch(feed: Feed, watchers: Pick<Watchers, "relay" | "prepare" | "conclude">): Promise<number> {
+  async watch(feed: Feed, watchers: Pick<Watchers, "relay" | "conclude">): Promise<number> {
     const { relay, saved } = this.setting;
     const report = await readLive(this.scan, feed, {
       ...watchers,
@@ -126,5 +126,5 @@ export class LiveReport {
 export function reportLive(live: LiveInput, options: ScanOptions, flags: ResultFlags & LiveFlags): Promise<number> {
   const relay = stderrRelay(flags);
   const report = new LiveReport(options, flags, { relay, saved: live.saved });
-  return report.watch(live.feed, { relay: live.isPipe ? relay : undefined, prepare: () => report.scan.loadPlans() });
+  return report.watch(live.feed, { relay: live.isPipe ? relay : undefined });
 }

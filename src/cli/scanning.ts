@@ -16,8 +16,7 @@ export async function scanSources(
   const progress = new Progress(sources);
   const scan = new Scan(options, { ...hooks, bytes: progress.advance }, redactor);
   try {
-    const readFile = threadFor(sources, options);
-    return { report: await (readFile ? scan.readWith(readFile) : scan.read(sources)), scan };
+    return { report: await scan.read(threadFor(sources, options) ?? sources), scan };
   } finally {
     progress.clear();
   }

@@ -18,8 +18,6 @@ export interface Feed {
 export interface Watchers {
   /** Is given the console's lines and prompts. */
   relay?: ConsoleRelay;
-  /** Runs before the first line is read, to load plans. */
-  prepare?(): Promise<void>;
   /** Runs after the last line is read and before the report is made, to add what only then is known. */
   conclude?(): Promise<void>;
   /** A followed file was emptied or replaced after so many lines, and its lines are counted from 1 again. */
@@ -35,7 +33,8 @@ export interface Watchers {
 
 /** Reads a feed to its end whatever goes wrong, for Terraform dies if its pipe closes. The first error is kept. */
 class LiveReader {
-  private failure: { error: unknown } | undefined;
+  /** The lines of each file that the feed has left behind. */
+  readonly rotated: number[] = [];
   private readonly pace = new Pace();
   private readonly classify = consoleClassifier();
   private lines = 0;
@@ -49,6 +48,7 @@ class LiveReader {
   constructor(
     private readonly scan: Scan | undefined,
     private readonly watchers: Watchers,
+    private failure?: { error: unknown },
   ) {}
 
   async read({ name, chunks }: Feed): Promise<void> {
@@ -58,9 +58,8 @@ class LiveReader {
       this.failure ??= { error };
     };
     try {
-      await this.watchers.prepare?.().catch(fail);
       do {
-        if (this.startedOver) this.attempt(() => this.endFile(name));
+        if (this.startedOver) this.attempt(() => this.endFile());
         this.startedOver = false;
         await this.readFile(name, input).catch(fail);
         if (!this.startedOver) for await (const _ of this.rest(input));
@@ -88,9 +87,11 @@ class LiveReader {
     );
   }
 
-  private endFile(name: string): void {
-    this.scan?.endFile(name);
-    this.watchers.startedOver?.(this.scan?.reader.line ?? 0);
+  private endFile(): void {
+    this.scan?.reader.end();
+    const lines = this.scan?.reader.line ?? 0;
+    this.rotated.push(lines);
+    this.watchers.startedOver?.(lines);
   }
 
   /** The rest of one file. Unlike a loop over the feed itself, this does not close it when its consumer gives up. */
@@ -191,10 +192,22 @@ async function readPlan(scan: Scan, { name, chunks }: Feed, { bytes }: Watchers)
 export async function readLive(scan: Scan, feed: Feed, watchers: Watchers = {}): Promise<Report> {
   const [whole, isPlan] = await sniffed(feed);
   if (isPlan) return readPlan(scan, whole, watchers);
-  await new LiveReader(scan, watchers).read(whole);
-  await watchers.conclude?.();
-  scan.endFile(feed.name);
-  return scan.finish();
+  // A plan that cannot be read must not leave the feed unread.
+  await scan.loadPlans().catch((error: unknown) => new LiveReader(scan, watchers, { error }).read(whole));
+  return scan.read(async () => {
+    const live = new LiveReader(scan, watchers);
+    await live.read(whole);
+    await watchers.conclude?.();
+    const { reader } = scan;
+    reader.end();
+    return {
+      file: feed.name,
+      lines: reader.line,
+      recognised: reader.recognised,
+      truncated: false,
+      rotated: live.rotated,
+    };
+  });
 }
 
 /** Reads a feed that will not be scanned, so that its writer can finish and its prompts are still seen. */

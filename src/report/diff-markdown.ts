@@ -49,8 +49,8 @@ function cellsOf(difference: Listed): Cells {
       return onOneSide(what, difference.call, difference.status ? `answered ${difference.status}` : "sent");
     }
     case "finding": {
-      const subject = [difference.rule, difference.attribute ?? []].flat().map(code).join(" in ");
-      return onOneSide(`finding ${difference.finding}: ${subject}`, difference.finding, prose(difference.message));
+      const caption = [difference.rule, difference.attribute ?? []].flat().map(code).join(" in ");
+      return onOneSide(`finding ${difference.finding}: ${caption}`, difference.finding, prose(difference.message));
     }
     case "time":
       return [

@@ -75,8 +75,8 @@ function entryLines({ first, count }: Entry, startsCall: boolean, style: Style):
     }
     case "finding": {
       const lead = first.finding === "added" ? style.red("+ finding added:") : style.green("- finding gone:");
-      const subject = printable([first.rule, first.attribute].filter(Boolean).join(" in "));
-      return [`  ${lead} ${subject}`, ...wrapped(first.message, INDENT, style)];
+      const caption = printable([first.rule, first.attribute].filter(Boolean).join(" in "));
+      return [`  ${lead} ${caption}`, ...wrapped(first.message, INDENT, style)];
     }
     case "time": {
       const what = first.address ? "took" : "the whole run took";

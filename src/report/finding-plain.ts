@@ -13,8 +13,8 @@ const SHOWN_DETAILS = 8;
 
 /** What went wrong where, in one line. */
 export function titleOf({ address, attribute, field, message }: Redacted<Finding>): string {
-  const subject = [address, attribute ?? field].filter(Boolean).join(" ");
-  return printable(clipEnd(subject ? `${subject}: ${message}` : message, LONGEST_LINE));
+  const caption = [address, attribute ?? field].filter(Boolean).join(" ");
+  return printable(clipEnd(caption ? `${caption}: ${message}` : message, LONGEST_LINE));
 }
 
 /** The part that differs, for values that are too long to be compared by eye. */

@@ -101,11 +101,11 @@ function paragraph(text: string, style: Style, indent = "  "): string[] {
 
 function heading({ severity, rule, address, unit }: Finding, style: Style): string[] {
   const paint = severity === "error" ? style.red : severity === "warning" ? style.yellow : style.cyan;
-  const subject = printable([unit && `[${unit}]`, address].filter(Boolean).join(" "));
+  const caption = printable([unit && `[${unit}]`, address].filter(Boolean).join(" "));
   const start = `${style.bold(paint(severity))}  ${rule}`;
-  if (severity.length + rule.length + 4 + subject.length <= style.width)
-    return [subject ? `${start}  ${style.bold(subject)}` : start];
-  return [start, ...paragraph(subject, style).map(style.bold)];
+  if (severity.length + rule.length + 4 + caption.length <= style.width)
+    return [caption ? `${start}  ${style.bold(caption)}` : start];
+  return [start, ...paragraph(caption, style).map(style.bold)];
 }
 
 /** One finding as lines of text. `twins` are the addresses of other instances with the same fault. */

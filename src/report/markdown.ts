@@ -33,7 +33,7 @@ function valueText(value: unknown): string {
   return code(clipEnd(stringify(value), LONGEST_VALUE));
 }
 
-function subjectOf({ rule, address, attribute, field }: Finding): string {
+function captionOf({ rule, address, attribute, field }: Finding): string {
   const names = [address, attribute ?? field].flatMap((name) => (name ? code(clipEnd(name, 300)) : []));
   return names.length ? `${rule} in ${names.join(", ")}` : rule;
 }
@@ -90,7 +90,7 @@ function describe(finding: Finding): string {
   const expected = ruleNamed(finding.rule)?.expected;
   const facts = [...details, ...(triggers?.length ? [`Possible triggers: ${triggers.join(", ")}.`] : [])];
   const paragraphs = [
-    `## ${severity}: ${subjectOf(finding)}`,
+    `## ${severity}: ${captionOf(finding)}`,
     expected && `**Expected:** ${expected}`,
     `**Actual:** ${prose(clipEnd(message, 600))}${cause ? ` (cause: ${cause})` : ""}`,
     valuesOf(finding),
@@ -124,7 +124,7 @@ function leftOut(findings: readonly Finding[]): string {
   const list = [`${counted(findings.length, "more finding")} did not fit. \`--format json\` lists them all.\n`];
   let room = LIST_BYTES;
   for (const finding of findings) {
-    const item = `- ${subjectOf(finding)}`;
+    const item = `- ${captionOf(finding)}`;
     room -= Buffer.byteLength(item) + 1;
     if (room < 0) break;
     list.push(item);

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { ErrorObject } from "ajv";
+import { RULES } from "../detectors/index.js";
 import { describeFileError } from "../ingest/input/source.js";
 import type { Config } from "../model/config.js";
 import { codeOf, InputError, messageOf } from "../model/errors.js";
@@ -40,7 +41,8 @@ export async function checkedConfig(data: unknown, origin: string): Promise<Conf
   // Loading it would nearly triple the start-up of a scan that has no configuration.
   const { Ajv } = await import("ajv");
   const ajv = new Ajv({ allErrors: true, verbose: true, validateSchema: false, meta: false });
-  const isConfig = ajv.compile<Config>(JSON.parse(readPackageFile("schemas/config.schema.json")));
+  const schema: object = JSON.parse(readPackageFile("schemas/config.schema.json"));
+  const isConfig = ajv.compile<Config>({ ...schema, definitions: { rule: { enum: RULES.map(({ name }) => name) } } });
   if (isConfig(data)) return data;
   // A later version explains unknown keys, and a misspelt key explains a missing one.
   const errors = isConfig.errors ?? [];

@@ -1,7 +1,7 @@
 import type { Source } from "../ingest/input/source.js";
 import { openText, refuseBinary } from "../ingest/input/text.js";
 import { LogReader } from "../ingest/reader.js";
-import { isSecretSubject } from "../ingest/secrets/objects.js";
+import { isSecretEndpoint } from "../ingest/secrets/objects.js";
 import { InputError } from "../model/errors.js";
 import type { LogEvent } from "../model/event.js";
 import { LIMITS } from "../model/limits.js";
@@ -74,7 +74,7 @@ async function search(
 
 /** Kubernetes says in each body whether it is a secret; another API's response may show it only by its request. */
 function asksForSecret(event: LogEvent): boolean {
-  return event.type === "request" && isSecretSubject(event.request.path) && !event.request.path.startsWith("/api/v1/");
+  return event.type === "request" && isSecretEndpoint(event.request.path) && !event.request.path.startsWith("/api/v1/");
 }
 
 /**

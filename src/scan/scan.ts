@@ -23,7 +23,7 @@ export interface FileListener {
   bytes?: ScanHooks["bytes"];
 }
 
-/** Reads one file somewhere else, such as in another thread. */
+/** Reads a log in a way of its own: as it is being written, or in another thread. */
 export type ReadFile = (listener: FileListener) => Promise<FileSummary>;
 
 export interface FileSummary {
@@ -32,9 +32,11 @@ export interface FileSummary {
   /** Whether anything in it was of a known format. */
   recognised: boolean;
   truncated: boolean;
+  /** The lines of each file that had this name before it. */
+  rotated?: number[];
 }
 
-/** The whole pipeline for one set of inputs. `read` drives it from sources; live input drives `reader` itself. */
+/** The whole pipeline for one set of inputs. Every command, and the library, drives it by one call of `read`. */
 export class Scan {
   readonly redactor: Redactor;
   readonly reader: LogReader;
@@ -43,6 +45,7 @@ export class Scan {
   private readonly files: Coverage["files"] = [];
   private truncated = false;
   private recognised = false;
+  private plansLoaded: Promise<void> | undefined;
 
   constructor(
     private readonly options: ScanOptions = {},
@@ -56,8 +59,14 @@ export class Scan {
     this.reader = new LogReader(this.judge.event, this.redactor.finder, this.resources);
   }
 
-  /** Reads the plan and the protocol dumps that the options name. Their parsers are loaded only if there are any. */
-  async loadPlans(): Promise<void> {
+  /** Reads the plan and the protocol dumps that the options name, once. `read` does so if nobody has. */
+  loadPlans(): Promise<void> {
+    this.plansLoaded ??= this.loadNamedPlans();
+    return this.plansLoaded;
+  }
+
+  /** Their parsers are loaded only if there are any. */
+  private async loadNamedPlans(): Promise<void> {
     const { plan, protoDir } = this.options;
     if (plan) await this.loadPlan(await fileSource(plan));
     if (!protoDir) return;
@@ -75,54 +84,19 @@ export class Scan {
   }
 
   /** Reads everything, and reports. Throws an `InputError` if the input is of no use. */
-  async read(given: readonly Source[]): Promise<Report> {
+  async read(input: readonly Source[] | ReadFile): Promise<Report> {
     await this.loadPlans();
-    const logs: Source[] = [];
-    let planFile: Coverage["files"][number] | undefined;
-    for (const part of given) {
-      const [isPlan, source] = await isPlanJson(part);
-      if (!isPlan) logs.push(source);
-      else if (this.judge.tally.capture.hasGivenPlan)
-        throw new InputError(`${source.name} is a second plan. Give one plan at a time.`);
-      else planFile = { file: source.name, lines: await this.loadPlan(source) };
+    const readers =
+      typeof input === "function"
+        ? [input]
+        : (await this.logsAmong(input)).map((source) => () => this.readSource(source));
+    const listener = { event: this.judge.event, secret: this.redactor.finder.found, bytes: this.hooks.bytes };
+    for (const read of readers) {
+      const { file, lines, recognised, truncated, rotated = [] } = await read(listener);
+      this.files.push(...[...rotated, lines].map((lines) => ({ file, lines })));
+      this.recognised ||= recognised;
+      this.truncated ||= truncated;
     }
-    if (planFile && !logs.length) {
-      this.files.push(planFile);
-      this.recognised = true;
-    }
-    const { sources, planned } = await orderParts(logs, this.redactor.finder, this.resources);
-    this.judge.correlator.givePlan(
-      planned
-        .filter(({ address }) => !isUrn(address) && !this.judge.tally.capture.hasGivenPlan)
-        .map((change) => ({ ...change, source: "given" })),
-    );
-    for (const change of planned)
-      if (isUrn(change.address)) this.judge.correlator.event({ type: "planned", change }, "");
-    const { reader } = this;
-    for (const source of sources) {
-      reader.begin(source.name);
-      await readLines(source, {
-        onLine: (line) => reader.read(line),
-        onOverlong: () => reader.skip(),
-        onBytes: this.hooks.bytes,
-        onCut: () => this.cutOff(),
-      });
-      this.endFile(source.name);
-    }
-    return this.finish();
-  }
-
-  /** The same for one file that is read somewhere else. */
-  async readWith(read: ReadFile): Promise<Report> {
-    await this.loadPlans();
-    const { file, lines, recognised, truncated } = await read({
-      event: this.judge.event,
-      secret: this.redactor.finder.found,
-      bytes: this.hooks.bytes,
-    });
-    this.files.push({ file, lines });
-    this.recognised = recognised;
-    this.truncated = truncated;
     return this.finish();
   }
 
@@ -136,13 +110,6 @@ export class Scan {
     this.truncated = true;
   }
 
-  /** Ends the file that `reader.begin` started. */
-  endFile(file: string): void {
-    this.reader.end();
-    this.files.push({ file, lines: this.reader.line });
-    this.recognised = this.reader.recognised;
-  }
-
   /** Tells the time on the wall, in milliseconds, so that what has ended is judged even if the input goes quiet. */
   tick(now: number): void {
     this.judge.correlator.tick(now);
@@ -153,8 +120,52 @@ export class Scan {
     return this.judge.correlator.waits(ahead);
   }
 
+  /** What has been found so far. */
+  report(): Report {
+    return this.judge.report(this.files);
+  }
+
+  /** Takes the plans that the sources hold, and returns the logs in the order in which to read them. */
+  private async logsAmong(given: readonly Source[]): Promise<readonly Source[]> {
+    const { correlator, tally } = this.judge;
+    const logs: Source[] = [];
+    let planFile: Coverage["files"][number] | undefined;
+    for (const part of given) {
+      const [isPlan, source] = await isPlanJson(part);
+      if (!isPlan) logs.push(source);
+      else if (tally.capture.hasGivenPlan)
+        throw new InputError(`${source.name} is a second plan. Give one plan at a time.`);
+      else planFile = { file: source.name, lines: await this.loadPlan(source) };
+    }
+    if (planFile && !logs.length) {
+      this.files.push(planFile);
+      this.recognised = true;
+    }
+    const { sources, planned } = await orderParts(logs, this.redactor.finder, this.resources);
+    correlator.givePlan(
+      planned
+        .filter(({ address }) => !isUrn(address) && !tally.capture.hasGivenPlan)
+        .map((change) => ({ ...change, source: "given" })),
+    );
+    for (const change of planned) if (isUrn(change.address)) correlator.event({ type: "planned", change }, "");
+    return sources;
+  }
+
+  private async readSource(source: Source): Promise<FileSummary> {
+    const { reader } = this;
+    reader.begin(source.name);
+    await readLines(source, {
+      onLine: (line) => reader.read(line),
+      onOverlong: () => reader.skip(),
+      onBytes: this.hooks.bytes,
+      onCut: () => this.cutOff(),
+    });
+    reader.end();
+    return { file: source.name, lines: reader.line, recognised: reader.recognised, truncated: false };
+  }
+
   /** Judges what is still open, and reports. Throws an `InputError` if nothing was recognised. */
-  finish(): Report {
+  private finish(): Report {
     const { file = "the input", lines = 0 } = this.files.at(-1) ?? {};
     const names = this.files.map((part) => part.file).join(", ") || file;
     if (this.files.every((part) => part.lines === 0)) {
@@ -172,10 +183,5 @@ export class Scan {
     this.judge.finish({ file, line: lines }, this.truncated);
     this.redactor.refusePastLimit();
     return this.report();
-  }
-
-  /** What has been found so far. */
-  report(): Report {
-    return this.judge.report(this.files);
   }
 }

@@ -19,9 +19,7 @@ const LOG_TEXT =
 async function relayed(chunks, scan = new Scan()) {
   let text = "";
   const relay = new ConsoleRelay((piece) => (text += piece));
-  const outcome = await readLive(scan, { name: "test.log", chunks }, { relay, prepare: () => scan.loadPlans() }).catch(
-    (error) => error,
-  );
+  const outcome = await readLive(scan, { name: "test.log", chunks }, { relay }).catch((error) => error);
   return { text, outcome };
 }
 

@@ -11,11 +11,11 @@ import {
   UNLOGGED,
   type Value,
 } from "../../model/value.js";
-import { type Change, type Key, type Member, type PlanLine, readPlanLine, type Shape } from "./text-line.js";
+import { type Key, type Member, type PlanLine, readPlanLine, type Shape, type Sides } from "./text-line.js";
 
 /** An open bracket, or an open heredoc. */
 class Frame {
-  readonly members: { key: Key | undefined; change: Change; isBlock: boolean }[] = [];
+  readonly members: { key: Key | undefined; change: Sides; isBlock: boolean }[] = [];
   hidesValues = false;
   hidesBlocks = false;
   /** A heredoc's lines. */
@@ -49,7 +49,7 @@ function heredocSide({ text, marker }: Frame, without: string): string {
   return kept.map((line) => line.slice(isMarked ? indent + 2 : indent)).join("\n");
 }
 
-function objectSide(frame: Frame, side: keyof Change): ObjectValue {
+function objectSide(frame: Frame, side: keyof Sides): ObjectValue {
   const entries = new Map<string, Value>();
   const object: ObjectValue = { kind: "object", entries, partial: frame.hidesValues || frame.hidesBlocks };
   let blocks: Map<string, ListValue> | undefined;
@@ -71,7 +71,7 @@ function objectSide(frame: Frame, side: keyof Change): ObjectValue {
   return object;
 }
 
-function sideOf(frame: Frame, side: keyof Change): Value {
+function sideOf(frame: Frame, side: keyof Sides): Value {
   const { shape } = frame;
   if (shape === "object" || shape === "block") return objectSide(frame, side);
   if (shape === "heredoc") return frame.hidesValues ? UNLOGGED : heredocSide(frame, side === "prior" ? "+ " : "- ");
@@ -87,7 +87,7 @@ export class PlanBody {
   readonly respaced: Path[] = [];
   readonly lines = new Map<string, number>();
   /** Set once the closing brace is read. */
-  change: Change | undefined;
+  change: Sides | undefined;
   private readonly frames: Frame[];
 
   constructor(marker: string) {
@@ -112,7 +112,7 @@ export class PlanBody {
   }
 
   /** What is known if the text ends here: the finished members of the blocks and objects that are still open. */
-  soFar(): Change {
+  soFar(): Sides {
     let inner: Frame["members"] = [];
     for (const open of this.frames.toReversed()) {
       const frame = Object.assign(new Frame(open.shape, open.marker, open.path, open.key), {
@@ -121,7 +121,7 @@ export class PlanBody {
       });
       for (const member of [...open.members, ...inner]) frame.members.push(member);
       const isKeyed = frame.shape === "object" || frame.shape === "block";
-      const side = (name: keyof Change, lacking: string): Value =>
+      const side = (name: keyof Sides, lacking: string): Value =>
         frame.marker === lacking ? ABSENT : isKeyed ? objectSide(frame, name) : UNLOGGED;
       inner = [
         {
@@ -137,7 +137,7 @@ export class PlanBody {
   private close(frame: Frame, { replacement, forces }: PlanLine): void {
     this.frames.pop();
     if (forces) this.replacePaths.push(frame.path);
-    const change: Change = {
+    const change: Sides = {
       prior: frame.marker === "+" ? ABSENT : sideOf(frame, "prior"),
       planned: replacement !== undefined ? replacement : frame.marker === "-" ? ABSENT : sideOf(frame, "planned"),
     };

@@ -3,7 +3,7 @@ import { ABSENT, numberFrom, UNKNOWN, UNLOGGED, type Value } from "../../model/v
 import { closingQuote, splitAtArrow, unescapeGo } from "../terraform/scanner.js";
 
 /** A value on both sides of the change. `absent` is the side that an added or removed value is not on. */
-export interface Change {
+export interface Sides {
   prior: Value;
   planned: Value;
 }
@@ -12,7 +12,7 @@ export type Shape = "object" | "block" | "list" | "encoded" | "heredoc";
 export type Key = string | { key: string };
 
 /** A value that ends on its line, or the bracket that opens one. */
-export type Member = { change: Change } | { opens: Shape };
+export type Member = { change: Sides } | { opens: Shape };
 
 /** One line of a resource's plan. What it is may depend on the bracket that it stands in, so each reading is given. */
 export interface PlanLine {
@@ -74,7 +74,7 @@ function scalarOf(text: string): Value | undefined {
   return /^-?\d[\d.e+-]*$/.test(text) ? numberFrom(text) : WORDS.get(text);
 }
 
-function sides(marker: string, value: Value): Change {
+function sides(marker: string, value: Value): Sides {
   return { prior: marker === "+" ? ABSENT : value, planned: marker === "-" ? ABSENT : value };
 }
 

@@ -8,7 +8,7 @@ import type { Value } from "../../model/value.js";
 import type { Sink } from "../sink.js";
 import { FailedTests } from "./failed-tests.js";
 import { PlanBody } from "./text-body.js";
-import type { Change } from "./text-line.js";
+import type { Sides } from "./text-line.js";
 
 const HEADING = new RegExp(
   `^\\s{0,40}# (${ADDRESS})(?: \\(deposed object \\w+\\))? (will .*|must .*|is tainted.*|has .*)`,
@@ -117,7 +117,7 @@ export class PlanTextReader {
     this.open = undefined;
   }
 
-  private emit(open: OpenResource, { replacePaths, respaced, lines }: PlanBody, { prior, planned }: Change): void {
+  private emit(open: OpenResource, { replacePaths, respaced, lines }: PlanBody, { prior, planned }: Sides): void {
     const { address, at, isBare } = open;
     const action = open.action ?? (isBare && lines.size ? (replacePaths.length ? "Replace" : "Update") : undefined);
     if (open.isDrift) this.saved.set(address, prior);

@@ -8,7 +8,7 @@ import { BASE64_LAYERS, blobsIn } from "./base64.js";
 import { credentialIn, credentialsInHeader, type Found, SHORTEST_SECRET } from "./credential.js";
 import { findMarkedSecrets } from "./marks.js";
 import { findNamedSecrets } from "./named.js";
-import { findSecretObjects, isSecretSubject } from "./objects.js";
+import { findSecretObjects, isSecretEndpoint } from "./objects.js";
 import { findSecretShapes } from "./shapes.js";
 import { WithheldValues } from "./withheld.js";
 
@@ -72,7 +72,7 @@ export class SecretFinder {
 
   /** Most dialects do not say what a response answers, so only its pairing can show that it holds a secret. */
   inExchange({ request: { path }, response, pairing }: Exchange): void {
-    if (response && !response.target && pairing !== "guessed" && isSecretSubject(path))
+    if (response && !response.target && pairing !== "guessed" && isSecretEndpoint(path))
       this.inBody(response.body, path);
   }
 

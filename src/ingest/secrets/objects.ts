@@ -17,10 +17,10 @@ interface Finder {
   marked(value: Value, name: string): void;
 }
 
-const SECRET_SUBJECT =
+const SECRET_ENDPOINT =
   /\/secrets?(?:[/ :?]|$)|^\/v1\/(?:[^/]{1,200}\/){1,8}data\/|^\/v1\/(?:kv|cubbyhole)\/|SecretValue|\/apikeys\b|\/(?:list|regenerate)(?:Keys?|Secrets|\w{0,30}Credentials?)\b/;
 /** An endpoint that hands out credentials, under the bare name `key`. */
-const KEY_SUBJECT = /\/(?:api|app|application|access)[_-]?keys?\b/i;
+const KEY_ENDPOINT = /\/(?:api|app|application|access)[_-]?keys?\b/i;
 const MAY_HOLD_SECRET =
   /SecureString|"(?:Secret(?:List)?"|accessor"|destroyed"|payload"|recoveryLevel"|(?:masked|sensitive|secured|is_?[sS]ecret|isEncrypted)": ?true)/;
 /** A shorter `key` is a tag's. */
@@ -31,8 +31,8 @@ const WRAPPER_KEYS = ["kubeconfigs", "items", "item", "properties", "keys", "pas
 const SECRET_FLAGS = ["masked", "sensitive", "secured", "is_secret", "isSecret", "isEncrypted"];
 
 /** Whether a request's path and action say that its bodies are a secret's. */
-export function isSecretSubject(subject: string): boolean {
-  return SECRET_SUBJECT.test(subject) || KEY_SUBJECT.test(subject);
+export function isSecretEndpoint(endpoint: string): boolean {
+  return SECRET_ENDPOINT.test(endpoint) || KEY_ENDPOINT.test(endpoint);
 }
 
 function callsItselfSecret(object: JsonObject): boolean {
@@ -79,16 +79,16 @@ function findIssuedKeys(body: Body, finder: Finder): void {
 }
 
 /** Finds the value or data of objects that the API calls secret. A body is parsed only if it may hold one. */
-export function findSecretObjects(body: Body, subject: string, namesSecretPair: boolean, finder: Finder): void {
-  if (KEY_SUBJECT.test(subject)) findIssuedKeys(body, finder);
-  const secret = SECRET_SUBJECT.test(subject);
+export function findSecretObjects(body: Body, endpoint: string, namesSecretPair: boolean, finder: Finder): void {
+  if (KEY_ENDPOINT.test(endpoint)) findIssuedKeys(body, finder);
+  const secret = SECRET_ENDPOINT.test(endpoint);
   if (!secret && !namesSecretPair && !MAY_HOLD_SECRET.test(body.text)) return;
   const json = parseBody(body)?.json ?? null;
   search(json, secret, finder);
   const object = objectOf(json);
   // The first version of Vault's store takes a secret's members with nothing around them.
   if (
-    /^\/v1\/(?:secret|kv|cubbyhole)\/(?!metadata\/|config)/.test(subject) &&
+    /^\/v1\/(?:secret|kv|cubbyhole)\/(?!metadata\/|config)/.test(endpoint) &&
     !("data" in object || "errors" in object)
   )
     finder.marked(fromJson(json), "");

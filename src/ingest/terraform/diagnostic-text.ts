@@ -70,10 +70,10 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
   let inSnippet = false;
   for (const line of withWholeSources(lines)) {
     const short = line.length < 2000;
-    const subject = short ? WITH.exec(line)?.[1] : undefined;
+    const resource = short ? WITH.exec(line)?.[1] : undefined;
     const source = short ? SOURCE.exec(line) : null;
     const provider = short ? WITH_PROVIDER.exec(line)?.[1] : undefined;
-    if (subject) diagnostic.address = subject;
+    if (resource) diagnostic.address = resource;
     else if (provider) diagnostic.vertex = provider;
     else if (source) {
       const [, file = "", number, mode, type, name] = source;
@@ -84,7 +84,7 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
       }
     } else if (inSnippet && VALUE.test(line)) prose.push(line.replace(VALUE, "* "));
     else if (!inSnippet || !SNIPPET.test(line.slice(0, 80))) prose.push(line.trim());
-    if (subject || source) certain = prose.length;
+    if (resource || source) certain = prose.length;
     inSnippet = source !== null || (inSnippet && line.trim() !== "");
   }
   const rest = paragraphsOf(prose.slice(certain));

@@ -40,13 +40,13 @@ export function readUiEvent(record: JsonObject, at: Moment): LogEvent | undefine
       const summary = stringOf(diagnostic.summary) ?? "";
       const detail = stringOf(diagnostic.detail) ?? "";
       const inconsistency = parseInconsistency(summary, detail.split("\n\n", 1)[0] ?? "", at);
-      const subject = inconsistency?.address ?? stringOf(diagnostic.address);
+      const resource = inconsistency?.address ?? stringOf(diagnostic.address);
       const range = objectOf(diagnostic.range);
       const [file, line] = [stringOf(range.filename), objectOf(range.start).line];
       const configuredAt = file && typeof line === "number" ? { file, line } : undefined;
       return {
         type: "error",
-        diagnostic: { summary, detail, address: subject, inconsistency, configuredAt, source: "console", at },
+        diagnostic: { summary, detail, address: resource, inconsistency, configuredAt, source: "console", at },
       };
     }
     default:

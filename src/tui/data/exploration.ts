@@ -92,7 +92,6 @@ export class Exploration {
       { ...feed, chunks: inSlices(feed.chunks) },
       {
         ...watchers,
-        prepare: () => this.scan.loadPlans(),
         line: (text) => {
           if (lines.push(text) === 1) queueMicrotask(spool);
         },

@@ -94,8 +94,8 @@ export class FindingsScreen extends ListScreen<FindingRow> {
     const shown = (text: string): string => printable(this.data.redactor.text(text));
     const what = shown(row.attribute ?? row.rule);
     const room = width - 4 - Math.min(widthOf(what), Math.floor(width / 3));
-    const subject = row.address ? clipAddress(shown(row.address), room) : clipEnd(shown(row.message), room);
-    return `${signOf(row.severity, ink)} ${subject}  ${ink.dim(cell(what, width - 4 - widthOf(subject)))}`;
+    const caption = row.address ? clipAddress(shown(row.address), room) : clipEnd(shown(row.message), room);
+    return `${signOf(row.severity, ink)} ${caption}  ${ink.dim(cell(what, width - 4 - widthOf(caption)))}`;
   }
 
   protected textOf(row: FindingRow): string {
