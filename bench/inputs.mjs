@@ -1,4 +1,4 @@
-// Builds the benchmark's inputs from the project's samples.
+// The benchmark's other inputs: given logs repeated, and the extremes of scale and of the limits.
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
