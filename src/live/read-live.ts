@@ -146,6 +146,7 @@ class LiveReader {
     if (this.hasLogged) this.loggedAt = performance.now();
     this.hasLogged = false;
     if (!this.pace.isLive) return;
+    if (!this.failure) this.scan?.reader.deliver();
     if (!this.failure && !midLine) {
       if (wentQuiet) this.scan?.reader.idle();
       this.scan?.tick(performance.now());

@@ -8,8 +8,7 @@ import { InputError } from "../../model/errors.js";
 import type { FileSummary } from "../../scan/scan.js";
 import type { Batch, Message, Order } from "./protocol.js";
 
-const MOST_EVENTS = 200;
-const MOST_CHARACTERS = 1_000_000;
+const MEGABYTE = 1_000_000;
 /** A plan is slow to read and an apply is slow to judge, so each thread needs room to run ahead of the other. */
 const MOST_BACKLOG = 48;
 
@@ -23,7 +22,7 @@ function post(message: Message): void {
 }
 
 function postBatch(): void {
-  batch.weight = Math.ceil(characters / MOST_CHARACTERS);
+  batch.weight = Math.ceil(characters / MEGABYTE);
   let waiting = Atomics.add(backlog, 0, batch.weight) + batch.weight;
   post({ batch });
   batch = emptyBatch();
@@ -43,7 +42,7 @@ async function read(): Promise<FileSummary> {
     onLine(line) {
       reader.read(line);
       characters += line.length + 1;
-      if (characters > MOST_CHARACTERS || batch.events.length >= MOST_EVENTS) postBatch();
+      if (batch.events.length || characters > 4 * MEGABYTE) postBatch();
     },
     onOverlong: () => reader.skip(),
     onBytes: (count) => (batch.bytes += count),
