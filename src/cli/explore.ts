@@ -7,7 +7,7 @@ import { detach } from "../model/text.js";
 import { App } from "../tui/app.js";
 import { Exploration } from "../tui/data/exploration.js";
 import { View } from "../tui/view.js";
-import { limitHeapGrowth } from "./engine.js";
+import { tuneEngine } from "./engine.js";
 import { describeFailure } from "./failure.js";
 import { type InputFlags, scanOptionsOf, sourcesOf } from "./inputs.js";
 import { type LiveFlags, liveInputOf } from "./live-input.js";
@@ -48,7 +48,7 @@ export function saveFile(path: string, text: string): boolean {
 
 /** Opens the interactive view, and returns the exit code once the user has left it and any pipe has closed. */
 export async function explore(files: string[], flags: TuiFlags): Promise<number> {
-  limitHeapGrowth();
+  tuneEngine();
   const data = new Exploration({ ...(await scanOptionsOf(flags)), all: flags.all });
   const live = await liveInputOf(files, flags);
   const sources = live ? [] : await sourcesOf(files);

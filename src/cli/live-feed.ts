@@ -5,7 +5,7 @@ import { SavedLog } from "../live/saved-log.js";
 import { onStopSignal } from "../live/stop-signals.js";
 import { InputError } from "../model/errors.js";
 import type { Scan } from "../scan/scan.js";
-import { limitHeapGrowth } from "./engine.js";
+import { tuneEngine } from "./engine.js";
 import { notice } from "./output.js";
 import { stderrRelay } from "./stderr-relay.js";
 
@@ -21,7 +21,7 @@ export interface LiveInput {
 }
 
 export function pipedInput(save: string | undefined, quiet: boolean | undefined): LiveInput {
-  limitHeapGrowth();
+  tuneEngine();
   const saved = save ? new SavedLog(save) : undefined;
   // Evidence that names the saved file can be looked up there.
   const feed = { name: save ?? STDIN, chunks: process.stdin };

@@ -10,7 +10,7 @@ import { SavedLog } from "../live/saved-log.js";
 import { onStopSignal } from "../live/stop-signals.js";
 import { InputError, messageOf } from "../model/errors.js";
 import type { Scan } from "../scan/scan.js";
-import { limitHeapGrowth } from "./engine.js";
+import { tuneEngine } from "./engine.js";
 import { describeFailure } from "./failure.js";
 import type { InputFlags } from "./inputs.js";
 import type { LiveFlags } from "./live-input.js";
@@ -73,7 +73,7 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
     stop.abort();
     process.exit(128 + constants.signals[signal]);
   });
-  limitHeapGrowth();
+  tuneEngine();
   const folder = privateFolder();
   const setup = setUp(command, process.env, folder);
   const relay = stderrRelay(flags);

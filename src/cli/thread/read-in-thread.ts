@@ -2,7 +2,7 @@ import { on } from "node:events";
 import { Worker } from "node:worker_threads";
 import { InputError } from "../../model/errors.js";
 import type { FileListener, FileSummary } from "../../scan/scan.js";
-import { limitHeapGrowth, limitInlining } from "../engine.js";
+import { tuneEngine } from "../engine.js";
 import type { Batch, Message, Order } from "./protocol.js";
 
 /** Events leave the thread at once, so it needs little room for young objects. */
@@ -26,7 +26,7 @@ export async function readInThread(
     workerData: order,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
   });
-  worker.once("online", limitHeapGrowth).once("online", limitInlining);
+  worker.once("online", tuneEngine);
   try {
     for await (const [message] of on(worker, "message", { close: ["exit"] }) as AsyncIterable<[Message]>) {
       if ("summary" in message) return message.summary;

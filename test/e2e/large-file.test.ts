@@ -4,22 +4,33 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Log } from "./support/logs.js";
-import { start } from "./support/process.js";
-import { SAMPLES, textOf } from "./support/samples.js";
+import { Log } from "../support/logs.js";
+import { start } from "../support/process.js";
+import { SAMPLES, textOf } from "../support/samples.js";
 
 // One large file is read in a second thread. With an empty part beside it, it is not.
 const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
 const ROUTINE = "2025-01-01T00:00:00.000Z [TRACE] statemgr.Filesystem: nothing to do\n".repeat(130_000);
 const ALL = SAMPLES.flatMap(({ paths }) => paths.map(textOf)).join("\n");
 
+/** Gives the command line two cores on any machine, and tells when it starts a thread. */
+const PRELOAD = `
+  require("node:os").availableParallelism = () => 2;
+  require("node:module").syncBuiltinESMExports();
+  process.on("worker", () => console.error("thread started"));`;
+
 async function run(name, content, ...args) {
   writeFileSync(join(folder, name), content);
-  const started = start([...args, name], { cwd: folder });
-  return { code: await started.end(), stdout: started.stdout, stderr: started.stderr };
+  const started = start([...args, name], { cwd: folder, env: { NODE_OPTIONS: "--require ./preload.cjs" } });
+  const code = await started.end();
+  assert.is(started.stderr.includes("thread started"), !args.includes("empty.log"));
+  return { code, stdout: started.stdout, stderr: started.stderr.replace("thread started\n", "") };
 }
 
-test.before(() => writeFileSync(join(folder, "empty.log"), ""));
+test.before(() => {
+  writeFileSync(join(folder, "empty.log"), "");
+  writeFileSync(join(folder, "preload.cjs"), PRELOAD);
+});
 test.after(() => rmSync(folder, { recursive: true }));
 
 test("every sample gives the same findings and coverage in either thread", async () => {
