@@ -16,6 +16,8 @@ const { metafile } = await build({
   target: "node20.19",
   // These are loaded only when needed, and blessed reads its own files.
   external: ["ajv", "blessed"],
+  // Only UTF-8 and UTF-16 are decoded, and the tables of the other encodings would be a quarter of the code to load.
+  alias: { "@exodus/bytes/encoding.js": "@exodus/bytes/encoding-lite.js" },
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },

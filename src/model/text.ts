@@ -63,6 +63,9 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${withCommas(count)} ${count === 1 ? noun : plural}`;
 }
 
+/** A longer text is a line or an address, which is seldom compared and so not worth interning. */
+const LONGEST_NAME = 48;
+
 /** Remembers a pure function's results for the short strings, such as field names, that a log repeats endlessly. */
 export function memoized<T>(compute: (text: string) => T): (text: string) => T {
   const results = new Map<string, T>();
@@ -71,7 +74,7 @@ export function memoized<T>(compute: (text: string) => T): (text: string) => T {
     if (result === undefined) {
       if (text.length > 200) return compute(detach(text));
       if (results.size >= 20_000) results.clear();
-      const own = interned(text);
+      const own = text.length > LONGEST_NAME ? detach(text) : interned(text);
       result = compute(own);
       results.set(own, result);
     }

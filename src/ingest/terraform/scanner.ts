@@ -5,6 +5,8 @@ const GO_ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n
 /** Undoes the escapes of a Go or HCL string. */
 export function unescapeGo(text: string): string {
   if (!text.includes("\\")) return text;
+  // An address with a key has no escapes but those of its quotes.
+  if (!/\\[^"]/.test(text)) return text.replaceAll('\\"', '"');
   return text.replace(/\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U00(?:0[0-9a-f]|10)[0-9a-f]{4}|.)/gs, (_, code: string) =>
     code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (GO_ESCAPES[code] ?? code),
   );
