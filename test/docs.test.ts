@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { RULES } from "../src/detectors/index.js";
@@ -31,6 +31,29 @@ test("explain prints a rule's page", () => {
 test("the README's example is real output", () => {
   const [, args, output] = /\$ tflog-scan (samples.+)\n([\s\S]+?)```/.exec(read("README.md"));
   assert.is(cli(args.split(" "), { cwd: ROOT }).stdout, output);
+});
+
+test("the examples of a dialect and a rule are the real files", () => {
+  for (const file of ["src/ingest/dialects/oci.ts", "src/detectors/retry.ts"])
+    assert.match(read("docs/architecture.md"), read(file));
+});
+
+test("every link between the pages leads to a file, and to a heading in it", () => {
+  const pages = readdirSync(join(ROOT, "docs"), { recursive: true }).filter((file) => file.endsWith(".md"));
+  const anchorsOf = (path) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = ["README.md", ...pages.map((page) => join("docs", page))].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, anchor]) => {
+      const path = file ? join(dirname(page), file) : page;
+      return existsSync(join(ROOT, path)) && (!anchor || anchorsOf(path).includes(anchor)) ? [] : [`${page} ${link}`];
+    }),
+  );
+  assert.equal(broken, []);
 });
 
 test("every limit is stated, with its value", () => {

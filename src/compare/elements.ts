@@ -12,11 +12,12 @@ export function pairOff<T>(
   if (inOrder.answer !== "different" || items.length < 2) return inOrder;
   const free = [...others];
   const parts = [likeIn(NOTATIONS.order)];
+  // Comparing every pair by meaning is quadratic. What is not compared is not known to differ.
+  let tries = LIMITS.setElements ** 2;
   for (const item of items) {
     let at = free.indexOf(item);
-    // Comparing every pair by meaning is quadratic, so very long lists are compared to the letter.
-    if (at < 0 && items.length <= LIMITS.setElements)
-      at = free.findIndex((other) => compare(item, other).answer !== "different");
+    if (at < 0) at = free.findIndex((other) => --tries < 0 || compare(item, other).answer !== "different");
+    if (tries < 0) return likeIn(NOTATIONS.order, NOTATIONS.hidden);
     if (at < 0) return DIFFERENT;
     parts.push(compare(item, free.splice(at, 1)[0] as T));
   }

@@ -63,4 +63,10 @@ test("what is not known is never called the same", () => {
   assert.is(compare(UNKNOWN, "a").answer, "probably");
 });
 
+test("a long list in another order is never called different for its length, and one wrong element in it is", () => {
+  const list = Array.from({ length: 800 }, (_, port) => ({ port }));
+  const answerTo = (other) => compare(fromJson(list), fromJson(other)).answer;
+  assert.equal([answerTo(list.toReversed()), answerTo(list.with(400, { port: -1 }))], ["probably", "different"]);
+});
+
 test.run();

@@ -49,6 +49,22 @@ const CASES = [
     { cause: "sent-wrong", sent: true },
   ],
   [
+    "the API keeps the old value, and Terraform warns",
+    {
+      before: { max_size: 5 },
+      after: { max_size: 9 },
+      sent: { maxSize: 9 },
+      returned: { maxSize: 5 },
+      problems: was(".max_size", number(9), number(5)),
+    },
+    { cause: "api-changed", sent: 9, returned: 5 },
+  ],
+  [
+    "the provider translates a word, and the API returns another",
+    { sent: { tier: "premium" }, returned: { tier: "basic" }, problems: was(".tier", string("gold"), string("iron")) },
+    { cause: "api-changed", sent: "premium", returned: "basic" },
+  ],
+  [
     "a field outside the update mask is not sent",
     {
       query: "?updateMask=note",
@@ -596,6 +612,36 @@ const CASES = [
     },
   ],
 ];
+
+test("an element that its own call removes, and that stays, is the API's fault, and without that call the provider's", async () => {
+  const causeAfter = async (removed) => {
+    const log = new Log().begin().apply().request("DELETE", `${PATH}/roles/${removed}`).response(204);
+    log.request("GET", PATH).response(200, { name: "w1", roles: ["ops-admin", "dev-reader"] });
+    const plan = planJson({
+      before: { name: "w1", roles: ["ops-admin", "dev-reader", "qa-writer"] },
+      after: { name: "w1", roles: ["ops-admin"] },
+    });
+    log.warn([".roles: length changed from 1 to 2"]);
+    return (await scanText(log.end().text, { planJson: plan })).findings.map(({ cause }) => cause);
+  };
+  assert.equal([await causeAfter("dev-reader"), await causeAfter("qa-writer")], [["api-changed"], ["not-sent"]]);
+});
+
+test("silent: a map's entry that the write's own response lacks was dropped", async () => {
+  const causeWith = async (tags) => {
+    const after = { name: "w1", tags: { team: "payments", cost_centre: "cc-4711" } };
+    const log = new Log()
+      .begin()
+      .apply(ADDRESS, "Create")
+      .request("PUT", PATH, after)
+      .response(200, { ...after, tags });
+    return (await scanText(log.end().text, { planJson: planJson({ after }) })).findings.map(({ cause }) => cause);
+  };
+  assert.equal(
+    [await causeWith({ team: "payments" }), await causeWith({ team: "payments", cost_centre: "cc-4711" })],
+    [["api-changed"], []],
+  );
+});
 
 test("alone: a response that has another id than the path is not this object's", async () => {
   const [own, other] = ["a1", "b2"].map((part) => part.repeat(8));

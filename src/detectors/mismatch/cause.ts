@@ -93,7 +93,12 @@ const neededAWrite: Test = (trace) => {
 
 /** With no plan, a text that no write and no response has may be a computed one that moved. */
 const wasToBeSent: Test = ({ prior, planned, sent, returned, witness }) =>
-  isTold(prior) || typeof planned !== "string" || !planned || sent.reason !== undefined || witness !== undefined || (returned.sure && isShown(returned.value));
+  isTold(prior) ||
+  typeof planned !== "string" ||
+  !planned ||
+  sent.reason !== undefined ||
+  witness !== undefined ||
+  (returned.sure && isShown(returned.value));
 
 const wasWritten: Test = ({ sent }) => sent.reason !== "no-write";
 const wasNamed: Test = ({ named, returned }) => named && returned.sure;
@@ -106,7 +111,7 @@ const NOT_PLANNED: Standing[] = [...WRONG, "left-out", "unseen"];
 /** The first row that fits decides. */
 // biome-ignore format: a table reads best with a row on each line
 const CAUSES: readonly Row[] = [
-  { sent: ["old"], returned: ["old"], cause: "sent-wrong", warned: always, silent: (trace) => trace.sent.sure && trace.returned.sure && hasMore(trace) },
+  { sent: ["old"], returned: ["old"], cause: "sent-wrong", silent: (trace) => trace.sent.sure && trace.returned.sure && hasMore(trace) },
   { sent: ["old"], returned: NOT_PLANNED, cause: "sent-wrong", warned: always },
   { sent: ["other", "left-out", "unseen"], returned: WRONG, cause: "api-changed", warned: wasNamed, silent: (trace) => wasNamed(trace) && !cameBackAsSent(trace) },
   { sent: ["other"], returned: NOT_PLANNED, cause: "sent-wrong", warned: sentResulted, silent: sentCannotBeTranslation },
