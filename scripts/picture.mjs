@@ -108,6 +108,7 @@ const [width, height] = [Math.ceil(columns * CELL) + 2 * MARGIN, rows * LINE + 2
 writeFileSync(
   flags.output,
   `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="${FONTS}" font-size="14" fill="${ink}">
+<title>The terminal UI of tflog-scan</title>
 <rect width="100%" height="100%" rx="6" fill="${paper}"/>
 ${lines.filter(Boolean).join("\n")}
 </svg>

@@ -110,7 +110,7 @@ function heading({ severity, rule, address, unit }: Finding, style: Style): stri
 
 /** One finding as lines of text. `twins` are the addresses of other instances with the same fault. */
 export function findingLines(finding: Redacted<Finding>, style: Style, twins: readonly string[] = []): string[] {
-  const { attribute, message, advice, details = [], removed, runs, source } = finding;
+  const { attribute, message, advice, remedy, details = [], removed, runs, source } = finding;
   const listed = twins.slice(0, MOST_ADDRESSES).join(", ");
   const unlisted = twins.length - MOST_ADDRESSES;
   const facts = [
@@ -135,5 +135,6 @@ export function findingLines(finding: Redacted<Finding>, style: Style, twins: re
     "",
     ...facts.flatMap((fact) => paragraph(fact, style)),
     ...paragraph(advice, style),
+    ...(remedy ? ["", ...remedy.split("\n").map((line) => `    ${style.green(printable(line))}`)] : []),
   ];
 }

@@ -6,7 +6,6 @@ import { denialsText } from "./denials.js";
 import { findingLines } from "./finding-text.js";
 import { harmlessText, planText, uncheckedText } from "./grouped.js";
 import type { Style } from "./layout.js";
-import { printable } from "./printable.js";
 import { summaryLines } from "./summary.js";
 
 export { summaryLines };
@@ -49,14 +48,10 @@ function withKeysFolded(entries: readonly Entry[]): Entry[] {
   });
 }
 
-function remedyLines({ remedy }: Finding, style: Style): string[] {
-  return remedy ? ["", ...remedy.split("\n").map((line) => `    ${style.green(printable(line))}`)] : [];
-}
-
 export function* findingsText(findings: readonly Redacted<Finding>[], style: Style): Generator<string> {
   const isHarmless = ({ severity, doubtful }: Finding): boolean => severity === "info" && !doubtful;
   for (const { finding, twins } of entriesOf(findings.filter((finding) => !isHarmless(finding) && !finding.restated)))
-    yield `${[...findingLines(finding, style, twins), ...remedyLines(finding, style)].join("\n")}\n\n`;
+    yield `${findingLines(finding, style, twins).join("\n")}\n\n`;
   yield* harmlessText(findings.filter(isHarmless), style);
 }
 

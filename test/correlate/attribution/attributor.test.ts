@@ -37,6 +37,22 @@ test("the id that the console prints at the end decides", async () => {
   assert.equal((await correlate(log.end())).owners, [B, A]);
 });
 
+test("a poll belongs to the write whose response named its path in a header", async () => {
+  const log = applying("Create", widget("web"), widget("db"));
+  for (const name of ["web", "db"])
+    log.request("PUT", `/widgets/${name}`, {}).dump("RESPONSE", "HTTP/1.1 202 Accepted", "");
+  log.call("GET", "/jobs/k82").call("GET", "/jobs/k81");
+  const jobs = ["k81", "k82"];
+  const text = log
+    .end()
+    .text.replace(
+      /^(.*)HTTP\/1.1 202 Accepted.*$/gm,
+      (line) =>
+        `${line}\n${line.replace("HTTP/1.1 202 Accepted", `Location: https://api.example.test/jobs/${jobs.shift()}`)}`,
+    );
+  assert.equal((await correlate(text)).owners.slice(2), [widget("db"), widget("web")]);
+});
+
 test("an id that ends like a sibling's name does not take the sibling's request", async () => {
   const log = applying("Create", A, B)
     .console(`${A}: Creation complete after 1s [id=/team-a/app]`)

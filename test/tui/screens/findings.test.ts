@@ -12,6 +12,11 @@ test("a finding shows its four values, the faulty step, the advice, and both bod
   assert.equal(ui.marked(), ['"enableDynamicPortAllocation": true,', '"enableDynamicPortAllocation": true,']);
 });
 
+test("a phantom diff shows its remedy", async () => {
+  const ui = await openSample("plan-vault-ttl-seconds", { width: 120, height: 60 });
+  assert.match(ui.text(), /ttl = "\d+"/);
+});
+
 test("Enter leads from any evidence to its line, and Esc comes back to the same row", async () => {
   const ui = await openSample(NAT);
   assert.match(ui.press("enter", "enter").selected(), /^ 461 /);
