@@ -37,6 +37,8 @@ export const LIMITS = {
   examples: 8 * MIB,
   /** Characters in the calls of a run's refreshes that are kept to explain its plan. */
   refreshes: 32 * MIB,
+  /** Changes of earlier applies that are kept to explain a later plan. Those of the last apply all are. */
+  earlierChanges: 2_000,
   /** Providers, and Terragrunt units, in one log. */
   sources: 1_000,
   /** Distinct secrets. */

@@ -33,7 +33,11 @@ export class Judge {
     const { config = {}, all = false } = options;
     this.tally = new CoverageTally(all);
     this.findings = new Findings(config, all);
-    this.reviews = new PlanReviews(config.aliases ?? [], (operation) => this.judge(operation));
+    this.reviews = new PlanReviews(
+      config.aliases ?? [],
+      (operation) => this.judge(operation),
+      (note) => this.tally.note(note),
+    );
     this.correlator = new Correlator(
       {
         exchange: (exchange) => this.exchange(exchange),

@@ -6,7 +6,7 @@ import type { Aliases } from "../correlate/trace/subject.js";
 import { type Origin, originsOf } from "../detectors/phantom/origin.js";
 import { isUrn } from "../model/address.js";
 import type { Neighbour, PlannedChange } from "../model/change.js";
-import { CHANGE_KINDS, type ChangeKind, type Coverage, type ExplainedChange } from "../model/coverage.js";
+import { CHANGE_KINDS, type ChangeKind, type Coverage, type ExplainedChange, type Note } from "../model/coverage.js";
 import type { Operation, PlanOperation } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
 import type { Review } from "../model/review.js";
@@ -61,6 +61,7 @@ export class PlanReviews {
   constructor(
     private readonly aliases: Aliases,
     private readonly submit: (operation: Operation) => void,
+    private readonly note: (note: Note) => void,
   ) {}
 
   add(operation: Operation): void {
@@ -121,7 +122,7 @@ export class PlanReviews {
   }
 
   private reviewerOf(unit: string | undefined): Reviewer {
-    const reviewer = this.reviewers.get(unit) ?? new Reviewer();
+    const reviewer = this.reviewers.get(unit) ?? new Reviewer(this.note);
     this.reviewers.set(unit, reviewer);
     return reviewer;
   }

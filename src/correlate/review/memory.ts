@@ -52,6 +52,24 @@ export class Memory extends Map<string, Remembered> {
     const kept = size
       ? exchanges.map((one) => ({ ...one, request: slim(one.request), response: one.response && slim(one.response) }))
       : [];
-    this.set(address, { run, id, change, at, problems, exchanges: kept, size });
+    this.set(address, {
+      run,
+      id,
+      change: change && { ...change, lines: undefined },
+      at,
+      problems,
+      exchanges: kept,
+      size,
+    });
+  }
+
+  /** Keeps `most` operations from before a run, and returns the addresses of the older ones. */
+  trim(run: number, most: number): string[] {
+    const earlier = [...this].filter(([, one]) => one.run < run).sort(([, one], [, other]) => one.run - other.run);
+    return earlier.slice(0, -most).map(([address, { size }]) => {
+      this.characters -= size;
+      this.delete(address);
+      return address;
+    });
   }
 }

@@ -1,5 +1,6 @@
 import { partsOf } from "../../model/address.js";
 import { type Neighbour, neighbourOf, type PlannedChange } from "../../model/change.js";
+import { limitNote, type Note } from "../../model/coverage.js";
 import type { Problem } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
 import { inconsistenciesOf, type Operation, type PlanOperation } from "../../model/operation.js";
@@ -35,13 +36,19 @@ export class Reviewer {
   private readonly applies = new Memory(LIMITS.examples);
   /** The applies that this run's have taken the place of. */
   private readonly displaced = new Map<string, Remembered>();
+  /** The resources whose applies were too long ago to keep. */
+  private readonly forgotten = new Set<string>();
   private neighbourhood: Neighbourhood | undefined;
   private run = 0;
+
+  constructor(private readonly note: (note: Note) => void) {}
 
   add(operation: Operation): void {
     const { kind, address, errors, action } = operation;
     if (!address) return;
     this.run = operation.run;
+    if (kind === "plan" && this.forgotten.delete(address))
+      this.note(limitNote("the earlier apply of a planned resource", LIMITS.earlierChanges, operation.change.at));
     if (kind === "plan" && operation.change.action === "Read") this.unchanged.set(address, operation.change);
     else if (kind === "plan") this.plans.set(address, operation);
     else if (kind === "refresh") this.refreshes.add(operation);
@@ -80,6 +87,7 @@ export class Reviewer {
       this.reviewOf(plan, applied, isEcho, setting),
     ]);
     if (setting.showsPlan && !applied) this.forgetSettled(plans);
+    if (applied) for (const address of this.applies.trim(this.run, LIMITS.earlierChanges)) this.forgotten.add(address);
     this.plans.clear();
     this.unchanged.clear();
     this.drift.clear();
