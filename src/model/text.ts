@@ -73,7 +73,7 @@ export function memoized<T>(compute: (text: string) => T): (text: string) => T {
     let result = results.get(text);
     if (result === undefined) {
       if (text.length > 200) return compute(detach(text));
-      if (results.size >= 20_000) results.clear();
+      if (results.size >= 5_000) results.clear();
       const own = text.length > LONGEST_NAME ? detach(text) : interned(text);
       result = compute(own);
       results.set(own, result);

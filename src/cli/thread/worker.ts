@@ -10,7 +10,7 @@ import type { Batch, Message, Order } from "./protocol.js";
 
 const MEGABYTE = 1_000_000;
 /** A plan is slow to read and an apply is slow to judge, so each thread needs room to run ahead of the other. */
-const MOST_BACKLOG = 48;
+const MOST_BACKLOG = 24;
 
 const { path, secretNames, backlog }: Order = workerData;
 const emptyBatch = (): Batch => ({ secrets: [], events: [], units: [], bytes: 0, weight: 0 });

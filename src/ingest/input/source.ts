@@ -14,7 +14,8 @@ export interface Source {
 
 /** The name that evidence gives standard input. */
 export const STDIN = "<stdin>";
-const CHUNK = 64 * 1024;
+/** Each chunk has its cost in the streams, and from 128 KB a string has another: pages of its own. */
+const CHUNK = 120 * 1024;
 
 export function describeFileError(path: string, error: unknown): InputError {
   if (codeOf(error) === "ENOENT") return new InputError(`${path} does not exist. Check the path.`);
