@@ -38,7 +38,8 @@ const WRAPPERS = {
 };
 
 /** A sample that was recorded in a wrapper can only be given others that real life puts outside that one. */
-const WRAPPED = /terragrunt|azure-devops|github-actions|set-element-quoted|gitlab-sections|compose|kubectl/;
+const WRAPPED =
+  /terragrunt|azure-devops|github-actions|set-element-quoted|test-refresh|gitlab-sections|compose|kubectl/;
 const OUTERMOST = /CRLF|BOM|UTF|gzip|Markdown|mangled/;
 
 export async function resultOf(texts, options, chunkSize = undefined) {
