@@ -1,13 +1,12 @@
 import { setFlagsFromString } from "node:v8";
 
-/** A V8 that does not know a flag says so on standard error. */
-const NEWEST_TRIED = 14;
-
-const FLAGS = [
+/** Each with the newest V8 that it was tried on, since one that does not know a flag says so on standard error. */
+const FLAGS: [flag: string, newest: number][] = [
   // Left alone, the heap grows to several times what is in use.
-  "--heap-growing-percent=50",
-  // A scan has a thousand warm functions and no hot one, so inlining costs the compiler more than it saves.
-  "--max-inlined-bytecode-size-cumulative=0",
+  ["--heap-growing-percent=50", 14],
+  // A scan has a thousand warm functions and no hot one, so the optimising compiler can cost more than it saves.
+  ["--max-inlined-bytecode-size-cumulative=0", 14],
+  ["--interrupt-budget=150000", 11],
 ];
 
 /**
@@ -15,5 +14,6 @@ const FLAGS = [
  * for input that may be large.
  */
 export function tuneEngine(): void {
-  if (Number.parseInt(process.versions.v8, 10) <= NEWEST_TRIED) for (const flag of FLAGS) setFlagsFromString(flag);
+  const version = Number.parseInt(process.versions.v8, 10);
+  for (const [flag, newest] of FLAGS) if (version <= newest) setFlagsFromString(flag);
 }
