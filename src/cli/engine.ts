@@ -3,7 +3,7 @@ import { setFlagsFromString } from "node:v8";
 /** Each with the newest V8 that it was tried on, since one that does not know a flag says so on standard error. */
 const FLAGS: [flag: string, newest: number][] = [
   // Left alone, the heap grows to several times what is in use.
-  ["--heap-growing-percent=50", 14],
+  ["--heap-growing-percent=30", 14],
   // A scan has a thousand warm functions and no hot one, so the optimising compiler can cost more than it saves.
   ["--max-inlined-bytecode-size-cumulative=0", 14],
   ["--interrupt-budget=150000", 11],

@@ -38,7 +38,7 @@ export const LIMITS = {
   /** Characters in the calls of a run's refreshes that are kept to explain its plan. */
   refreshes: 32 * MIB,
   /** Changes of earlier applies that are kept to explain a later plan. Those of the last apply all are. */
-  earlierChanges: 1_000,
+  earlierChanges: 500,
   /** Providers, and Terragrunt units, in one log. */
   sources: 1_000,
   /** Distinct secrets. */

@@ -6,7 +6,7 @@ import { tuneEngine } from "../engine.js";
 import type { Batch, Message, Order } from "./protocol.js";
 
 /** Events leave the thread at once, so it needs little room for young objects. */
-const YOUNG_HEAP_MB = 12;
+const YOUNG_HEAP_MB = 6;
 
 function deliver({ secrets, events, units, bytes }: Batch, listener: FileListener): void {
   for (const { value, lead } of secrets) listener.secret(value, lead);
