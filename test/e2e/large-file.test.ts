@@ -21,7 +21,10 @@ const PRELOAD = `
 
 async function run(name, content, ...args) {
   writeFileSync(join(folder, name), content);
-  const started = start([...args, name], { cwd: folder, env: { NODE_OPTIONS: "--require ./preload.cjs" } });
+  const started = start([...args, name], {
+    cwd: folder,
+    env: { NO_COLOR: undefined, NODE_OPTIONS: "--require ./preload.cjs" },
+  });
   const code = await started.end();
   assert.is(started.stderr.includes("thread started"), !args.includes("empty.log"));
   return { code, stdout: started.stdout, stderr: started.stderr.replace("thread started\n", "") };
