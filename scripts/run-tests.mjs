@@ -10,9 +10,11 @@ import { stripVTControlCharacters } from "node:util";
 const TIME_LIMIT_MS = 20 * 60_000;
 const [suite, only = ""] = process.argv.slice(2);
 const isEndToEnd = suite === "e2e";
-const folder = isEndToEnd ? "test/e2e" : "test";
+const folder = "test";
+// The tests of exit codes, signals and pipes each start a process, so they too are end-to-end.
+const END_TO_END = /^(?:e2e|cli\W(?:main|supervise|pipe-guard|live-report|output)\.test)/;
 const files = readdirSync(folder, { recursive: true })
-  .filter((file) => file.endsWith(".test.ts") && !file.startsWith("e2e") && new RegExp(only).test(file))
+  .filter((file) => file.endsWith(".test.ts") && END_TO_END.test(file) === isEndToEnd && new RegExp(only).test(file))
   .sort();
 // One more than there are cores, since some tests mostly wait. The end-to-end ones share a build and a terminal.
 const shards = isEndToEnd ? 1 : Math.min(availableParallelism() + 1, 6, files.length);
