@@ -66,10 +66,8 @@ export class Memory extends Map<string, Remembered> {
   /** Keeps `most` operations from before a run, and returns the addresses of the older ones. */
   trim(run: number, most: number): string[] {
     const earlier = [...this].filter(([, one]) => one.run < run).sort(([, one], [, other]) => one.run - other.run);
-    return earlier.slice(0, -most).map(([address, { size }]) => {
-      this.characters -= size;
-      this.delete(address);
-      return address;
-    });
+    const older = earlier.slice(0, -most).map(([address]) => address);
+    for (const address of older) this.delete(address);
+    return older;
   }
 }

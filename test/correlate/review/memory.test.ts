@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { Memory } from "../../../src/correlate/review/memory.js";
 import { LIMITS } from "../../../src/model/limits.js";
 import { Log } from "../../support/logs.js";
 import { applyLog, planLog } from "../../support/plans.js";
@@ -31,6 +32,25 @@ test("past the limit it is forgotten, and the plan that needs it says so", async
     0,
     ["Skipped the earlier apply of a planned resource: it is past the limit of 500."],
   ]);
+});
+
+test("forgetting an operation makes room for one more, and no more than that", () => {
+  const request = { at: { file: "a.log", line: 1 }, body: { text: "x".repeat(400) } };
+  const memory = new Memory(2_000);
+  const add = (address, run) => memory.add({ address, run, exchanges: [{ request }] });
+  add("a", 1);
+  add("b", 2);
+  assert.equal(memory.trim(3, 1), ["a"]);
+  add("c", 3);
+  add("d", 3);
+  assert.equal(
+    [...memory].map(([address, { exchanges }]) => [address, exchanges.length]),
+    [
+      ["b", 1],
+      ["c", 1],
+      ["d", 0],
+    ],
+  );
 });
 
 test.run();
