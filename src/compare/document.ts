@@ -1,16 +1,20 @@
 import { urlDecoded } from "../model/text.js";
-import { isJsonObject, isPrimitive, type Json, type JsonObject } from "../model/value.js";
+import { fitsNesting, isJsonObject, isPrimitive, type Json, type JsonObject } from "../model/value.js";
 import { pairOff } from "./elements.js";
 import { DIFFERENT, IDENTICAL, type Likeness, likeIn, NOTATIONS, overall } from "./likeness.js";
 import { compareText } from "./text.js";
+
+/** A string whose JSON nests deeper than this is compared and shown as plain text. */
+const DEEPEST = 100;
 
 /** The JSON document that a text holds, be it percent-encoded or escaped once more. */
 export function documentOf(text: string): Json | undefined {
   const decoded = /^%(?:7B|5B)/i.test(text) ? urlDecoded(text) : text;
   if (decoded.startsWith('{\\"')) return documentOf(decoded.replace(/\\(["/\\])/g, "$1"));
-  if (!/^\s*[{[]/.test(decoded) || /[{[]{100}/.test(decoded)) return undefined;
+  if (!/^\s*[{[]/.test(decoded)) return undefined;
   try {
-    return JSON.parse(decoded) as Json;
+    const json = JSON.parse(decoded) as Json;
+    return fitsNesting(json, DEEPEST) ? json : undefined;
   } catch {
     return undefined;
   }
@@ -38,7 +42,7 @@ function compareObjects(given: JsonObject, kept: JsonObject, depth: number): Lik
 }
 
 function compareJson(given: Json, kept: Json, depth: number): Likeness {
-  if (depth > 100) return DIFFERENT;
+  if (depth > DEEPEST) return DIFFERENT;
   // APIs write a list of one as its element.
   if (Array.isArray(given) || Array.isArray(kept))
     return pairOff([given].flat(), [kept].flat(), (one, other) => compareJson(one, other, depth + 1));

@@ -46,6 +46,16 @@ export function is<Kind extends Tagged["kind"]>(value: Value, kind: Kind): value
   return !isPrimitive(value) && value.kind === kind;
 }
 
+/** Whether JSON nests no deeper than `levels`, so that recursive code can walk it. */
+export function fitsNesting(json: Json, levels: number): boolean {
+  if (isPrimitive(json)) return true;
+  if (levels === 0) return false;
+  for (const member of Array.isArray(json) ? json : Object.values(json)) {
+    if (!isPrimitive(member) && !fitsNesting(member, levels - 1)) return false;
+  }
+  return true;
+}
+
 export function itemsOf(value: Value): Value[] {
   return is(value, "list") ? value.items : [];
 }

@@ -3,7 +3,7 @@ import { Assembler } from "stream-json/core/assembler.js";
 import { jsonParser, type Token } from "stream-json/core/parser.js";
 import type { Document } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
-import { isPrimitive, type Json, numberFrom } from "../../model/value.js";
+import { fitsNesting, type Json, numberFrom } from "../../model/value.js";
 
 /** Returns a function from text, or `none` at the end, to the tokens that it completes. It throws on bad syntax. */
 export function tokenizer(): (text: string | typeof none) => Token[] {
@@ -55,15 +55,6 @@ function recover(text: string): Document {
   } catch (error) {
     return { json: assembler.finish(), complete: false, tooDeep: error instanceof RangeError };
   }
-}
-
-function fitsNesting(json: Json, levels: number): boolean {
-  if (isPrimitive(json)) return true;
-  if (levels === 0) return false;
-  for (const member of Array.isArray(json) ? json : Object.values(json)) {
-    if (!isPrimitive(member) && !fitsNesting(member, levels - 1)) return false;
-  }
-  return true;
 }
 
 const BIG_INTEGER = /[:,[]\s{0,80}-?\d{16}/;
