@@ -16,7 +16,7 @@ export async function scanSources(
   const progress = new Progress(sources);
   const scan = new Scan(options, { ...hooks, bytes: progress.advance }, redactor);
   try {
-    return { report: await scan.read(threadFor(sources, options) ?? sources), scan };
+    return { report: await scan.read((await threadFor(sources, options)) ?? sources), scan };
   } finally {
     progress.clear();
   }

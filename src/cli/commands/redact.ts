@@ -28,7 +28,7 @@ async function run(files: string[], flags: RedactFlags): Promise<void> {
   let share = flags.output || !process.stdout.isTTY ? 0.5 : 1;
   try {
     const onBytes = (count: number): void => void (share && progress.advance(count * share));
-    const readFile = threadFor(given, options);
+    const readFile = await threadFor(given, options);
     const blocks = await redactedLog(sources, {
       ...options,
       onBytes,

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Source } from "../../ingest/input/source.js";
+import { isPlanJson } from "../../ingest/plan/sniff.js";
 import type { ReadFile, ScanOptions } from "../../scan/scan.js";
 import { tuneEngine } from "../engine.js";
 
@@ -11,11 +12,11 @@ function textSize({ name, size = 0 }: Source): number {
   return name.endsWith(".gz") ? size * GZIP_RATIO : size;
 }
 
-/** Reads the input in a second thread, if it is one file that is worth it. Other large input only tunes the engine. */
-export function threadFor(sources: readonly Source[], { config }: ScanOptions): ReadFile | undefined {
+/** Reads the input in a second thread, if it is one log that is worth it. Other large input only tunes the engine. */
+export async function threadFor(sources: readonly Source[], { config }: ScanOptions): Promise<ReadFile | undefined> {
   const [source, other] = sources;
   if (!source || sources.reduce((sum, one) => sum + textSize(one), 0) < LARGE_INPUT) return undefined;
-  if (other || availableParallelism() < 2) {
+  if (other || availableParallelism() < 2 || (await isPlanJson(source))[0]) {
     tuneEngine();
     return undefined;
   }
