@@ -81,8 +81,13 @@ export class ConsoleReader {
   idle(): void {
     this.plan.idle();
     this.tests.end();
+    this.endErrors();
+    this.pulumi.end();
+  }
+
+  /** Ends the error and the stack trace that are being collected, if any. */
+  endErrors(): void {
     this.diagnostics.end();
     this.panics.end();
-    this.pulumi.end();
   }
 }

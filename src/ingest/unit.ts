@@ -47,7 +47,7 @@ export class UnitReader {
     const emit: Sink["emit"] = (event) => {
       // What a plugin logged last has no end marker, and must be out before its exit ends its changes.
       if (event.type === "plugin-exit") for (const plugin of this.plugins.all()) plugin.idle();
-      else if (event.type === "run-start") this.hasCore = true;
+      else if (event.type === "run-start") this.startRun();
       else this.plugins.settle();
       outer.emit(event);
     };
@@ -107,6 +107,13 @@ export class UnitReader {
     this.idle();
     this.grpc.flush();
     this.follows = "console";
+  }
+
+  /** A stack trace, or an error without a box, has no end marker. One that is still open belongs to the previous run. */
+  private startRun(): void {
+    this.hasCore = true;
+    for (const plugin of this.plugins.all()) plugin.idle();
+    this.console.endErrors();
   }
 
   private endEntry(): void {

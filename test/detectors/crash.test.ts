@@ -1,6 +1,9 @@
 import { test } from "uvu";
 import { failed, started, testFindings, trace } from "../support/failures.js";
-import { ADDRESS } from "../support/logs.js";
+import { ADDRESS, Log } from "../support/logs.js";
+
+const CRASHED = [...trace("read"), "", "Error: The terraform-provider-acme_v1.0.0 plugin crashed!", ""];
+const nextRun = new Log("2025-01-02T00:00:00Z").begin().entry("DEBUG", "Starting graph walk: walkPlan").end().text;
 
 testFindings([
   [
@@ -78,6 +81,24 @@ testFindings([
       .entry("TRACE", `maybeTainted: ${ADDRESS} encountered an error during creation, so it is now marked as tainted`)
       .end().text,
     [{ rule: "crash", address: ADDRESS }],
+  ],
+  [
+    "a crash that the console prints last is not reported again in the next run",
+    failed(started(), "Plugin did not respond").console(...CRASHED).text + nextRun,
+    [{ rule: "crash", address: ADDRESS, runs: [1] }],
+  ],
+  [
+    "a trace that is the last of its run stays in that run",
+    failed(started(), "Plugin did not respond").console(...trace("read")).text + nextRun,
+    [{ rule: "crash", address: ADDRESS, runs: [1] }],
+  ],
+  [
+    "an error of the next run is still that run's",
+    `${failed(started(), "Plugin did not respond").console(...CRASHED).text}${nextRun}Error: No space left\n`,
+    [
+      { rule: "crash", runs: [1] },
+      { rule: "run-failed", runs: [2] },
+    ],
   ],
   [
     "a panic in capitals is one",
