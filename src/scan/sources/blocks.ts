@@ -1,9 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseJson } from "../../ingest/body/json.js";
 import type { Position } from "../../model/position.js";
-import { literalPattern } from "../../model/text.js";
-import { objectOf, stringOf } from "../../model/value.js";
 
 const CONFIGURATION_FILE = /^[^.].*\.(?:tf|tofu)(?:\.json)?$/;
 const OVERRIDE_FILE = /(?:^|_)override\./;
@@ -43,21 +40,39 @@ function hclBlocks(file: string, text: string): [string, Block][] {
   return blocks;
 }
 
+/** A key, a string, or a character that nests or counts lines. */
+const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(?=(\s*:)?)|[{}[\]\n]/g;
+/** The number of labels that each kind of block has. */
+const LABELS = new Map(Object.entries({ resource: 2, data: 2, ephemeral: 2, module: 1 }));
+
 function jsonBlocks(file: string, text: string): [string, Block][] {
-  const json = objectOf(parseJson(text.replace(/^\ufeff/, "")).json);
-  const entry = (kind: string, labels: string[], source?: string): [string, Block] => {
-    let at = 0;
-    for (const key of [kind, ...labels])
-      at += Math.max(0, text.slice(at).search(new RegExp(`"${literalPattern(key)}"\\s*:\\s*[{[]`))) + 1;
-    return [nameOf(kind, labels), { file, line: text.slice(0, at).split("\n").length, source }];
-  };
-  const resources = ["resource", "data", "ephemeral"].flatMap((kind) =>
-    Object.entries(objectOf(json[kind])).flatMap(([type, named]) =>
-      Object.keys(objectOf(named)).map((name) => entry(kind, [type, name])),
-    ),
-  );
-  const calls = Object.entries(objectOf(json.module));
-  return [...resources, ...calls.map(([name, call]) => entry("module", [name], stringOf(objectOf(call).source)))];
+  const blocks: [string, Block][] = [];
+  /** For each open bracket, the keys that lead to it. A list may wrap any level, and adds none. */
+  const paths: string[][] = [];
+  let line = 1;
+  let key: { name: string; line: number } | undefined;
+  let open: Block | undefined;
+  for (const [token, string, colon] of text.matchAll(JSON_TOKEN)) {
+    if (token === "\n") {
+      line++;
+      continue;
+    }
+    const path = paths.at(-1) ?? [];
+    if (token === "}" || token === "]") paths.pop();
+    else if (!string) {
+      // Nothing below a block's own attributes matters, so deeper paths are not built.
+      const inner = key && path.length < 4 ? [...path, key.name] : path;
+      const [kind = "", ...labels] = inner;
+      paths.push(inner);
+      if (key && labels.length === LABELS.get(kind)) {
+        open = { file, line: key.line };
+        blocks.push([nameOf(kind, labels), open]);
+      }
+    } else if (open && key?.name === "source" && path.length === 2 && path[0] === "module")
+      open.source = String(JSON.parse(string));
+    key = string && colon ? { name: String(JSON.parse(string)), line } : undefined;
+  }
+  return blocks;
 }
 
 /** A place in the configuration is a convenience, so what cannot be read is taken to hold none. */

@@ -48,4 +48,21 @@ test("reads JSON and OpenTofu's files, and passes over overrides and broken file
   });
 });
 
+test("in JSON, a block is found at its own key, also inside lists", () => {
+  const resource = [{ demo_a: { one: { two: { text: '"two": {' } }, two: [{}] } }, { demo_b: { one: {} } }];
+  const json = { locals: { resource: { demo_c: { one: {} } } }, resource, module: { net: { source: "./net" } } };
+  const text = JSON.stringify(json, null, 1);
+  const lineOf = (start) => `a.tf.json:${text.split("\n").findLastIndex((line) => line.trim().startsWith(start)) + 1}`;
+  assert.equal(linesIn({ "a.tf.json": text }), {
+    "demo_a.one": "a.tf.json:12",
+    "demo_a.two": lineOf('"two": ['),
+    "demo_b.one": lineOf('"one"'),
+    "module.net": lineOf('"net"'),
+  });
+  assert.is(
+    inFolder({ "a.tf.json": text }, () => blocksIn(".").get("module.net").source),
+    "./net",
+  );
+});
+
 test.run();
