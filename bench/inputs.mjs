@@ -64,6 +64,18 @@ export function manyResources(folder, count) {
   return [log, "--plan", plan];
 }
 
+/** A plan that updates `count` resources which all have one `name`. */
+export function sharedNames(folder, count) {
+  const plan = join(folder, `names-${count}.json`);
+  const changes = Array.from({ length: count }, (_, index) => {
+    const before = { id: `id-${index}`, name: "shared", note: `old-note-${index}` };
+    const after = { ...before, note: `new-text-${index}` };
+    return { address: `acme_widget.all[${index}]`, change: { actions: ["update"], before, after } };
+  });
+  writeFileSync(plan, JSON.stringify({ resource_changes: changes }));
+  return [plan];
+}
+
 export function manyFindings(folder, count) {
   const warning = "but we are tolerating it because it is using the legacy plugin SDK.";
   const log = writeRun(join(folder, `findings-${count}.log`), count, (index, entry) =>

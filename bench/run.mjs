@@ -4,7 +4,7 @@ import { rmSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { checkReport, writeApplies, writeRefreshes } from "./generate/logs.mjs";
-import { endless, manyFindings, manyResources, repeated, unansweredRequests } from "./inputs.mjs";
+import { endless, manyFindings, manyResources, repeated, sharedNames, unansweredRequests } from "./inputs.mjs";
 import { compare, folder, inProject, isInstalled, node, program } from "./measure.mjs";
 
 const CLI = inProject("dist/cli/main.js");
@@ -50,6 +50,7 @@ const PARTS = {
       ["refreshes in a plan", 10_000, (size) => [refreshes(size, 1)]],
       ["refreshes, diff of two plans", 10_000, (size) => ["diff", refreshes(size, 1), refreshes(size, 2)]],
       ["creates of one type", 10_000, (size) => manyResources(folder, size)],
+      ["updates in a plan, all with one name", 10_000, (size) => sharedNames(folder, size)],
       ["findings", 100_000, (size) => manyFindings(folder, size)],
     ]) {
       const sizes = [count / 10, count].map((size) => [`${size} ${name}`, node([CLI, ...argumentsFor(size)])]);

@@ -39,6 +39,7 @@ export class Reviewer {
   /** The resources whose applies were too long ago to keep. */
   private readonly forgotten = new Set<string>();
   private neighbourhood: Neighbourhood | undefined;
+  private readonly twins = new Map<string, Map<string, Neighbour[]>>();
   private run = 0;
 
   constructor(private readonly note: (note: Note) => void) {}
@@ -94,6 +95,7 @@ export class Reviewer {
     this.displaced.clear();
     this.refreshes = new Memory(LIMITS.refreshes);
     this.neighbourhood = undefined;
+    this.twins.clear();
     return reviews;
   }
 
@@ -178,24 +180,39 @@ export class Reviewer {
     }
     for (const neighbour of neighbours) known.set(neighbour.address, neighbour);
     for (const [address, { change }] of this.plans) if (change.action === "Delete") known.delete(address);
-    this.neighbourhood = new Neighbourhood(known.values());
+    this.neighbourhood = new Neighbourhood([...known.values()]);
     return this.neighbourhood;
   }
 
   private rivalOf(edit: Edit, change: PlannedChange, id: string | undefined, setting: Setting): ReviewedEdit["rival"] {
     if (!isShown(edit.stored)) return undefined;
     const neighbours = this.neighbours(setting);
-    // An id may be used in two regions or clusters, but reads with the same answer are of one object.
-    const answerOf = (address: string): string | undefined =>
-      this.refreshes.get(address)?.exchanges[0]?.response?.body.text.replace(/"?<?request_?id\W+[\w-]+/gi, "");
-    const own = answerOf(change.address);
-    const isSameKind = ({ address }: Neighbour): boolean => partsOf(address).type === partsOf(change.address).type;
-    const isElsewhere = (other: Neighbour): boolean => isSameKind(other) && answerOf(other.address) !== own;
+    const own = this.answerOf(change.address);
+    const { type } = partsOf(change.address);
     const rival = neighbours.rivalFor(edit, change, id);
-    if (rival && !isElsewhere(rival)) return rival;
-    const twins = id === undefined || !own ? [] : neighbours.twinsOf(change.address, id);
-    const twin = twins.find((other) => isSameKind(other) && !isElsewhere(other) && !this.plans.has(other.address));
+    if (rival && (partsOf(rival.address).type !== type || this.answerOf(rival.address) === own)) return rival;
+    const twins = id === undefined || !own ? undefined : this.unchangedWithId(id, neighbours).get(`${type} ${own}`);
+    const twin = twins?.find(({ address }) => address !== change.address);
     return twin && { ...twin, sharesId: true };
+  }
+
+  /** An id may be used in two regions or clusters, but reads with the same answer are of one object. */
+  private answerOf(address: string): string | undefined {
+    return this.refreshes.get(address)?.exchanges[0]?.response?.body.text.replace(/"?<?request_?id\W+[\w-]+/gi, "");
+  }
+
+  /** The resources with this id that the plan leaves alone, by their type and the answer to their refresh. */
+  private unchangedWithId(id: string, neighbours: Neighbourhood): Map<string, Neighbour[]> {
+    const known = this.twins.get(id);
+    if (known) return known;
+    const twins = new Map<string, Neighbour[]>();
+    for (const other of neighbours.withId(id)) {
+      if (this.plans.has(other.address)) continue;
+      const key = `${partsOf(other.address).type} ${this.answerOf(other.address) ?? ""}`;
+      if (!twins.get(key)?.push(other)) twins.set(key, [other]);
+    }
+    this.twins.set(id, twins);
+    return twins;
   }
 
   /** The other half of a contest: the parent's last apply removed what this resource is to create again. */

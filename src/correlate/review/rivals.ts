@@ -12,15 +12,32 @@ function partsOfId({ id = "" }: Neighbour): string[] {
   return [id, ...extended, ...id.split(/[,|]/), ...id.split(/[,|:/=]/)];
 }
 
+/** The runs of letters and digits in a text. A text that holds another whole has all of its words. */
+function wordsIn(text: string): string[] {
+  return text.match(/[a-z\d]+/gi) ?? [];
+}
+
+type Index = Map<string, Set<Neighbour>>;
+
+const NOBODY: ReadonlySet<Neighbour> = new Set();
+
+function indexBy(neighbours: readonly Neighbour[], keysOf: (neighbour: Neighbour) => string[]): Index {
+  const index: Index = new Map();
+  for (const neighbour of neighbours)
+    for (const key of keysOf(neighbour)) index.set(key, (index.get(key) ?? new Set()).add(neighbour));
+  return index;
+}
+
+/** Above this many resources with one value, such as a common `name`, they are narrowed by an index before any is tried. */
+const MOST_TRIED = 16;
+
 /** The resources of a unit, by what they point at. */
 export class Neighbourhood {
-  private readonly byValue = new Map<string, Set<Neighbour>>();
+  private readonly byValue: Index;
+  private byWord: Index | undefined;
 
-  constructor(neighbours: Iterable<Neighbour>) {
-    for (const neighbour of neighbours) {
-      for (const value of [...valuesOf(neighbour), ...partsOfId(neighbour)])
-        this.byValue.set(value, (this.byValue.get(value) ?? new Set()).add(neighbour));
-    }
+  constructor(private readonly neighbours: readonly Neighbour[]) {
+    this.byValue = indexBy(neighbours, (neighbour) => [...valuesOf(neighbour), ...partsOfId(neighbour)]);
   }
 
   rivalFor(edit: Edit, { address, prior }: PlannedChange, id: string | undefined): ReviewedEdit["rival"] {
@@ -30,16 +47,34 @@ export class Neighbourhood {
         ? [...prior.entries.values()]
         : [id, valueAt(prior, ["arn"]), valueAt(prior, ["name"])];
     const keys = names.filter((key): key is string => typeof key === "string" && key !== "" && key !== edit.stored);
-    const pointing = keys.flatMap((key) => [...(this.byValue.get(key) ?? [])]);
-    const rival = pointing.find(
-      (other) => other.address !== address && takenAway(edit).some((texts) => owns(other, texts, keys)),
-    );
-    return rival && { ...rival, sharesId: id !== undefined && rival.id === id };
+    const taken = takenAway(edit)
+      .map((texts) => texts.filter((text) => !keys.includes(text)))
+      .filter((texts) => texts.length);
+    for (const key of keys) {
+      const pointing = this.byValue.get(key) ?? NOBODY;
+      for (const texts of taken)
+        for (const other of this.candidates(pointing, texts))
+          if (other.address !== address && pointing.has(other) && owns(other, texts))
+            return { ...other, sharesId: id !== undefined && other.id === id };
+    }
+    return undefined;
   }
 
-  /** Those that have the same id, and so may be the same object. */
-  twinsOf(address: string, id: string): Neighbour[] {
-    return [...(this.byValue.get(id) ?? [])].filter((other) => other.id === id && other.address !== address);
+  /** Those that have this id, and so may be the same object. */
+  withId(id: string): Neighbour[] {
+    return [...(this.byValue.get(id) ?? [])].filter((other) => other.id === id);
+  }
+
+  /** The smallest set that is sure to hold each of `pointing` that owns `texts`. */
+  private candidates(pointing: ReadonlySet<Neighbour>, texts: readonly string[]): ReadonlySet<Neighbour> {
+    if (pointing.size <= MOST_TRIED) return pointing;
+    this.byWord ??= indexBy(this.neighbours, (other) => [...valuesOf(other), other.id ?? ""].flatMap(wordsIn));
+    let fewest = pointing;
+    for (const word of texts.flatMap(wordsIn)) {
+      const holders = this.byWord.get(word) ?? NOBODY;
+      if (holders.size < fewest.size) fewest = holders;
+    }
+    return fewest;
   }
 }
 
@@ -52,7 +87,6 @@ function takenAway({ path, stored, planned, removed }: Edit): string[][] {
   return [typeof last === "object" && isEmpty(planned) ? [nameOf(last)] : rareTextsOf(value)];
 }
 
-function owns(other: Neighbour, texts: readonly string[], keys: readonly string[]): boolean {
-  const own = texts.filter((text) => !keys.includes(text));
-  return own.length > 0 && own.every((text) => valuesOf(other).includes(text) || containsWhole(other.id ?? "", text));
+function owns(other: Neighbour, texts: readonly string[]): boolean {
+  return texts.every((text) => valuesOf(other).includes(text) || containsWhole(other.id ?? "", text));
 }
