@@ -1,15 +1,16 @@
 import { type Evidence, FAULTY_POINT, type Finding, POINTS } from "../model/finding.js";
-import { oneLine } from "../model/text.js";
 import { stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
 import { clipEnd } from "./layout.js";
-import { printable } from "./printable.js";
+import { printable, printableHcl } from "./printable.js";
 import { diffValues } from "./value-diff.js";
 
 /** GitHub's runner cuts a message at 4,096 characters. Each line gets its share, so that the advice is never lost. */
 const MESSAGE = 4_000;
 const LONGEST_LINE = 600;
 const SHOWN_DETAILS = 8;
+/** The characters that the advice and its HCL may take together. */
+const LONGEST_ADVICE = 2_000;
 
 /** What went wrong where, in one line. */
 export function titleOf({ address, attribute, field, message }: Redacted<Finding>): string {
@@ -29,9 +30,21 @@ export function differenceOf(finding: Finding, width: number): string[] {
   return lines.length ? [`${fromName} (-) against ${toName} (+):`, ...lines] : [];
 }
 
+/** The advice and its HCL. A part of a command or of HCL is of no use, so what does not fit is left out whole. */
+function adviceLines({ advice, remedy }: Finding): string[] {
+  const sentences = printable(advice);
+  if (sentences.length > LONGEST_ADVICE) return ["The advice is too long to show here: --format json has it."];
+  // `](` can stand only in a string, and SARIF would take it for a link.
+  const hcl = remedy ? printableHcl(remedy.replaceAll("](", "]\\u0028")) : [];
+  const lines = [sentences, ...hcl];
+  return lines.join("\n").length <= LONGEST_ADVICE
+    ? lines
+    : [sentences, "The configuration is too long to show here: --format json has it as `remedy`."];
+}
+
 /** A finding as a few plain lines, for a tool that draws them itself. `related` goes before the advice. */
 export function plainLines(finding: Redacted<Finding>, related: readonly string[] = []): string[] {
-  const { advice, remedy, details = [], evidence } = finding;
+  const { details = [], evidence } = finding;
   const values = POINTS.flatMap((point) => {
     const note = evidence.find(({ role }) => role === point)?.note;
     return note || finding[point] !== undefined ? `${point}: ${note ?? stringify(finding[point])}` : [];
@@ -39,13 +52,11 @@ export function plainLines(finding: Redacted<Finding>, related: readonly string[
   const unshown = details.length - SHOWN_DETAILS;
   const facts = [...details.slice(0, SHOWN_DETAILS), ...(unshown > 0 ? [`and ${unshown} more in --format json`] : [])];
   const middle = [...values, ...differenceOf(finding, LONGEST_LINE / 3), ...facts, ...related];
-  const share = Math.min(LONGEST_LINE, Math.floor((MESSAGE - 2 * LONGEST_LINE) / middle.length) - 1);
+  const advice = adviceLines(finding);
+  const room = MESSAGE - LONGEST_LINE - advice.join("\n").length;
+  const share = Math.min(LONGEST_LINE, Math.floor(room / middle.length) - 1);
   const shown = (line: string, width: number): string => clipEnd(printable(line.slice(0, 2 * width)), width);
-  return [
-    titleOf(finding),
-    ...middle.map((line) => shown(line, share)),
-    shown(remedy ? `${advice} ${oneLine(remedy.replace(/^ *#.*/gm, ""))}` : advice, LONGEST_LINE),
-  ];
+  return [titleOf(finding), ...middle.map((line) => shown(line, share)), ...advice];
 }
 
 /** The line at which it went wrong, for a tool that shows one place only. */

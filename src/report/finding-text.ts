@@ -2,8 +2,8 @@ import { ruleNamed } from "../detectors/index.js";
 import { type Evidence, FAULTY_POINT, type Finding, POINTS, type Point } from "../model/finding.js";
 import { type Json, stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
-import { clipEnd, clipPath, type Paint, type Style, wrap } from "./layout.js";
-import { printable } from "./printable.js";
+import { clipEnd, clipPath, type Paint, type Style, wrap, wrapAroundCommands } from "./layout.js";
+import { printable, printableHcl } from "./printable.js";
 import { stepOf } from "./step.js";
 import { diffValues } from "./value-diff.js";
 
@@ -134,7 +134,7 @@ export function findingLines(finding: Redacted<Finding>, style: Style, twins: re
     ...diffOf(finding, style),
     "",
     ...facts.flatMap((fact) => paragraph(fact, style)),
-    ...paragraph(advice, style),
-    ...(remedy ? ["", ...remedy.split("\n").map((line) => `    ${style.green(printable(line))}`)] : []),
+    ...wrapAroundCommands(printable(advice), style.width - 2).map((line) => `  ${line}`),
+    ...(remedy ? ["", ...printableHcl(remedy).map((line) => `    ${style.green(line)}`)] : []),
   ];
 }

@@ -71,6 +71,24 @@ export function wrap(text: string, width: number): string[] {
   return wrapPainted(glued, room).map((line) => line.replaceAll(glue, " "));
 }
 
+/** Like `wrap`, but a command that is longer than a line gets a line of its own, unbroken and bare, so that it can be pasted. */
+export function wrapAroundCommands(text: string, width: number): string[] {
+  const lines: string[] = [];
+  let start = 0;
+  const addProse = (end?: number): void => {
+    const prose = text.slice(start, end).trim();
+    if (prose) lines.push(...wrap(prose, width));
+  };
+  for (const { 0: whole, 1: command, index } of text.matchAll(/`([^`]+)`[.,;]?/g)) {
+    if (widthOf(whole) < width) continue;
+    addProse(index);
+    lines.push(`  ${command}`);
+    start = index + whole.length;
+  }
+  addProse();
+  return lines;
+}
+
 /** How many code units at one end of a text fit into a width, in whole characters. */
 function fitting(text: string, width: number, side: "start" | "end"): number {
   const room = Math.max(0, Math.floor(width));

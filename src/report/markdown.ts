@@ -11,6 +11,7 @@ import { excerptOf } from "./markdown/excerpt.js";
 import { focused } from "./markdown/focus.js";
 import { requestIdsIn } from "./markdown/request-ids.js";
 import { code, fenced, prose, table } from "./markdown-syntax.js";
+import { printableHcl } from "./printable.js";
 import { stepOf } from "./step.js";
 import { summaryLines } from "./text.js";
 
@@ -85,6 +86,20 @@ function requestIdsText(finding: ProvenFinding): string {
   return ids.length ? `**The API's request ids:**\n\n${ids.join("\n")}` : "";
 }
 
+/** A part of some HCL is of no use, so HCL that does not fit is left out whole. */
+function remedyText({ advice, remedy }: Finding): string {
+  if (!remedy) return "";
+  // Between backticks the advice has a command or a flag, which escapes would spoil.
+  const sentences = clipEnd(advice, 600)
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 ? code(part) : prose(part)));
+  const hcl =
+    remedy.length <= LIST_BYTES
+      ? fenced(printableHcl(remedy).join("\n"), "hcl")
+      : "The configuration is too long to show here: `--format json` has it as `remedy`.";
+  return `**Remedy:** ${sentences.join("")}\n\n${hcl}`;
+}
+
 function describe(finding: Finding): string {
   const { severity, message, cause, details = [], triggers } = finding;
   const expected = ruleNamed(finding.rule)?.expected;
@@ -96,8 +111,7 @@ function describe(finding: Finding): string {
     valuesOf(finding),
     differenceText(finding),
     requestIdsText(finding),
-    finding.remedy &&
-      `**Remedy:** ${prose(clipEnd(finding.advice, 600))}\n\n${fenced(clipEnd(finding.remedy, LIST_BYTES), "hcl")}`,
+    remedyText(finding),
     ...listed(facts).map((fact) => `**Note:** ${prose(clipEnd(fact, 600))}`),
   ];
   return paragraphs.filter(Boolean).join("\n\n");

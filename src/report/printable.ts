@@ -17,6 +17,13 @@ export function printable(text: string): string {
   return inert(text.replaceAll("\t", "  ").replace(UNPRINTABLE, escapeOf));
 }
 
+/** The same for HCL, a line each. HCL has no `\x` escape, so ours are written as `\u`, which keeps each string's value. */
+export function printableHcl(hcl: string): string[] {
+  return hcl
+    .split("\n")
+    .map((line) => printable(line).replace(/\\[\\x]/g, (start) => (start === "\\x" ? "\\u00" : start)));
+}
+
 /** JSON escapes the C0 controls by itself; this does the rest, and leaves the document's meaning as it is. */
 export function printableJson(json: string): string {
   return inertJson(json).replace(

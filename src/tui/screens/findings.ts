@@ -8,7 +8,18 @@ import { printable } from "../../report/printable.js";
 import { closingText, summaryLines } from "../../report/text.js";
 import type { Exploration } from "../data/exploration.js";
 import { type FindingRow, SUMMARY } from "../data/finding-rows.js";
-import { type Area, cell, type Ink, type Pane, plain, type Row, signOf, splitColumns, splitRows } from "../frame.js";
+import {
+  type Area,
+  cell,
+  folded,
+  type Ink,
+  type Pane,
+  plain,
+  type Row,
+  signOf,
+  splitColumns,
+  splitRows,
+} from "../frame.js";
 import { type Arrangement, ListScreen } from "./list-screen.js";
 import { type MessageView, messagePane } from "./message-pane.js";
 
@@ -46,10 +57,14 @@ function detailPane(finding: Redacted<Finding>, style: Ink, isShort: boolean): P
   const what = printable([severity, rule, unit].filter(Boolean).join(" · "));
   const whose = address ? ` · ${clipAddress(printable(address), style.width - widthOf(what) - 10)}` : "";
   const title = isShort ? what + whose : "Finding";
-  const rows = linked(lines, finding);
+  // A command or a line of HCL may be wider than the pane. It is folded on the screen, and copied whole.
+  const rows = linked(lines, finding).flatMap((row) =>
+    folded(row.text, style.width).map((text) => ({ ...row, text, whole: plain(row.text) })),
+  );
+  const whole = lines.map((line) => plain(line).trimEnd()).join("\n");
   const link = faultyEvidence(finding);
   const start = rows.findIndex((row) => row.link === link);
-  return { title, rows, link, start: Math.max(0, start) };
+  return { title, rows, whole, link, start: Math.max(0, start) };
 }
 
 export class FindingsScreen extends ListScreen<FindingRow> {
