@@ -2,6 +2,8 @@ import { SEARCHED } from "../../correlate/errors/api-text.js";
 import { isUrn, partsOf } from "../../model/address.js";
 import type { Action } from "../../model/change.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
+import { lockAdvice } from "./lock.js";
+import { shellWord } from "./shell.js";
 
 /** What is known of a failure when its next step is chosen. */
 export interface Failure {
@@ -43,10 +45,6 @@ const NOT_WORDS = /:\/\/\S+|\([^\s()]+\)|(["'])[^\s"']+\1|\b[a-z\d]{1,80}(?:[-_.
 export const CONFIGURATION =
   /^(?:Unsupported (?:argument|attribute|block type)|Missing (?:required|resource instance|attribute|newline|item)|Reference to undeclared|Invalid (?:reference|index|expression|count|for_each|function|template|value for (?:variable|input|module|")|default value|block|resource type|data source|character|operand)|Incorrect attribute value|Inconsistent conditional|Error in function call|Call to unknown function|Duplicate |Cycle: |Unclosed |Argument or block definition|Too (?:many|few) |Insufficient \w+ blocks|Conflicting configuration|[\w ]{1,30}(?:precondition|postcondition) failed)/;
 
-function shellWord(text: string): string {
-  return /^[\w./:@+=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 function importAdvice({ text, address, action }: Failure): string {
   if (!address || (action && action !== "Create"))
     return "Another object has that name or value: choose another, or import the object that has it.";
@@ -57,7 +55,7 @@ function importAdvice({ text, address, action }: Failure): string {
     ? `pulumi import ${shellWord(type)} ${shellWord(name)} ${id}`
     : `terraform import ${shellWord(address)} ${id}`;
   const form = named ? "" : " (the resource's documentation gives the form of ID)";
-  return `The object exists, and the state does not have it. If it is meant to be this one, run \`${command}\`${form}; if not, choose another name.`;
+  return `The object exists, and the state does not have it. If it is not meant to be this one, choose another name. If it is${form}, run \`${command}\`.`;
 }
 
 function mebibytes(bytes: string): string {
@@ -88,14 +86,6 @@ function stateUpgradeAdvice({ text }: Failure): string {
     ? " as a block (a list), where this one wants an object"
     : " in another form";
   return `Another version of the provider stored ${path || "this resource"}${shape}, and this version cannot upgrade it. Pin the version that wrote the state, follow the provider's upgrade guide, or remove the resource from the state and import it again.`;
-}
-
-function lockAdvice({ text, status }: Failure): string | undefined {
-  const id = /Lock Info: ID: ([\w-]+)/.exec(text)?.[1];
-  // The lock also fails for want of a table, a permission or a network.
-  if (!id && (status === 403 || /NotFound|AccessDenied|dial tcp|Expired/.test(text))) return undefined;
-  const holder = /\bWho: (\S+)/.exec(text)?.[1];
-  return `Another run holds the lock${holder ? ` (${holder})` : ""}: wait for it, or pass -lock-timeout. Only if that run is gone, run \`terraform force-unlock ${id ?? "ID"}\`.`;
 }
 
 function networkAdvice(cause: string): KnownFailure["advice"] {
@@ -176,7 +166,7 @@ const KNOWN: KnownFailure[] = [
       /Previously Saved State|Unable to Upgrade Resource State|managed by newer provider version|[Ff]ailed to (?:upgrade|decode) (?:resource|state)/,
     advice: stateUpgradeAdvice,
   },
-  { words: /(?:acquiring|locking) (?:the )?state/i, advice: lockAdvice },
+  { words: /(?:acquiring|locking) (?:the )?state/i, advice: ({ text, status }) => lockAdvice(text, status) },
   {
     words: /^Failed to (?:persist|save) state/,
     advice:
