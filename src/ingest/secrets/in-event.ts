@@ -43,6 +43,9 @@ export function findSecretsInEvent(event: LogEvent, finder: SecretFinder): void 
     case "panic":
       finder.inText(event.panic.message);
       break;
+    case "note":
+      finder.inText(event.note.message);
+      break;
     default:
   }
 }
