@@ -1,8 +1,10 @@
 import type { PlannedChange, ProtocolChange } from "../model/change.js";
 import type { Coverage, ProviderInfo } from "../model/coverage.js";
+import type { Diagnostic } from "../model/diagnostic.js";
 import type { LogEvent } from "../model/event.js";
 import { LIMITS } from "../model/limits.js";
 import type { Moment } from "../model/position.js";
+import { Dispatcher } from "./dispatcher.js";
 import type { InFlight } from "./in-flight.js";
 import type { Observer, SharedByRuns } from "./observer.js";
 import { Plans } from "./plans.js";
@@ -43,6 +45,12 @@ export class Correlator implements SharedByRuns {
       this.givenPlan.set(change.address, change);
       planning.planned(change);
     }
+  }
+
+  /** Takes the errors that a plan from outside the log records. */
+  giveErrors(errors: readonly Diagnostic[]): void {
+    const dispatcher = new Dispatcher(this, 0, undefined);
+    for (const error of errors) dispatcher.submit({ ...dispatcher.create(error.address), errors: [error] });
   }
 
   /** Takes an object's id from a part of the input that is read later, such as the console's output. */

@@ -15,6 +15,7 @@ export type ErrorKind = "result" | "vanished" | "final-plan" | "plan" | "invalid
 
 /** Every error is of exactly one kind, and each kind has its rule, so that none is reported twice or not at all. */
 function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
+  if (error.source === "plan") return "other";
   const stage = error.inconsistency?.stage ?? stageOfSummary(error.summary);
   if (stage === "result") {
     const [problem] = error.inconsistency?.problems ?? [];

@@ -2,14 +2,17 @@ import { compare, missingFrom } from "../compare/equivalence.js";
 import { describeNotations, type Likeness, likeIn, NOTATIONS, overall } from "../compare/likeness.js";
 import type { PlannedChange } from "../model/change.js";
 import { formatPath, nameOf, type Path, startsWith, valueAt } from "../model/path.js";
-import { forEachLeaf, is, isShown, toJson, type Value } from "../model/value.js";
+import { forEachLeaf, is, isEmpty, isShown, toJson, type Value } from "../model/value.js";
 import { lineEvidence } from "./evidence.js";
+import { ignoring } from "./phantom/hcl.js";
 import type { Rule, Verdict } from "./rule.js";
 
 /** With other separators a name is another name, and a member that a document has lost may have been removed. */
 const EDITS = [NOTATIONS.separators, NOTATIONS.defaults, NOTATIONS.hidden];
 
-type Words = [message: string, advice: string];
+type Words = [message: string, advice: string, remedy?: string];
+
+const DESTROYS_IMPORT = "the plan destroys the object that it imports";
 
 function leavesOf(value: Value): Set<string> {
   const leaves = new Set<string>();
@@ -60,6 +63,32 @@ function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Words 
   ];
 }
 
+function whyImportIsReplaced(change: PlannedChange, name: string): Words {
+  const prior = valueAt(change.prior, [name]);
+  // `false` and `0` may be what the object really has.
+  if (isEmpty(prior) && prior !== false && prior !== 0)
+    return [
+      `${DESTROYS_IMPORT}, because the import left this attribute empty and the configuration sets it`,
+      "Do not apply this plan unless you mean to lose the object. An import often cannot read an argument that is used only at creation. To keep the object, remove the argument or ignore it:",
+      ignoring([name]),
+    ];
+  return [
+    `${DESTROYS_IMPORT}, because the configuration has another value than the object`,
+    "Do not apply this plan unless you mean to lose the object. Check that the import has the right id, then set the attribute to its prior value, exactly as it is spelled.",
+  ];
+}
+
+/** A plan may name no attribute, as after `-replace` or with `replace_triggered_by`. */
+function verdictOnWholeImport({ at }: PlannedChange): Verdict {
+  return {
+    severity: "warning",
+    message: DESTROYS_IMPORT,
+    advice:
+      "Do not apply this plan unless you mean to lose the object. The plan marks no attribute as the cause: look at those that it changes, and for -replace or replace_triggered_by.",
+    evidence: [lineEvidence("plan", at, "imported, then replaced")],
+  };
+}
+
 function verdictOn(change: PlannedChange, name: string, paths: Path[]): Verdict {
   const { prior, planned } = change.changedDefaults?.find(({ path }) => formatPath(path) === name) ?? {
     prior: valueAt(change.prior, [name]),
@@ -69,8 +98,8 @@ function verdictOn(change: PlannedChange, name: string, paths: Path[]): Verdict 
     is(prior, "list") && is(planned, "list") && toJson(planned) ? missingFrom(planned.items, prior.items) : [];
   const removed = gone.map(toJson).filter((item) => item !== undefined);
   const line = change.lines?.get(formatPath(paths[0] ?? [])) ?? change.lines?.get(name) ?? change.at.line;
-  const notMeant = whyNotMeant(change, name, paths);
-  const [message, advice] = notMeant ?? [
+  const notMeant = change.isImport ? whyImportIsReplaced(change, name) : whyNotMeant(change, name, paths);
+  const [message, advice, remedy] = notMeant ?? [
     "the resource is replaced because this attribute changed",
     "Nothing to do if you meant to replace it.",
   ];
@@ -79,6 +108,7 @@ function verdictOn(change: PlannedChange, name: string, paths: Path[]): Verdict 
     attribute: name,
     message,
     advice,
+    remedy,
     prior: toJson(prior),
     planned: toJson(planned),
     removed: removed.length ? removed : undefined,
@@ -98,6 +128,7 @@ export const forcedReplacement: Rule = {
     if (kind !== "plan") return [];
     const nameIn = ([first = ""]: Path): string => nameOf(first);
     const names = new Set(change.replacePaths.filter(({ length }) => length).map(nameIn));
+    if (!names.size && change.isImport && change.action === "Replace") return [verdictOnWholeImport(change)];
     return [...names].map((name) =>
       verdictOn(
         change,

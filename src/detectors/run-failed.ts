@@ -11,7 +11,9 @@ import { type Failure, hasTimedOut, isDenial, knownAdvice } from "./failure/know
 import { detailLines, placeLines } from "./failure/words.js";
 import type { Rule, Verdict } from "./rule.js";
 
-function generalAdvice({ source }: Diagnostic): string {
+function generalAdvice({ source, detail }: Diagnostic): string {
+  if (source === "plan")
+    return `This plan is incomplete and cannot be applied. ${detail ? "Correct what the condition reports, and plan again." : "Its JSON does not hold the error: read or scan the output of the command that made it."}`;
   if (source === "wrapper")
     return "The log shows that the command failed, but not why. Capture its standard error too, with 2>&1.";
   if (source === "walk")
@@ -44,8 +46,8 @@ function verdictOn({ address, action, exchanges, skippedPolls }: Operation, erro
   return {
     severity: "error",
     message: oneLine(error.summary),
-    advice: knownAdvice(failure) ?? generalAdvice(error),
-    denial: isDenial(failure) ? denialIn(failure.text, call) : undefined,
+    advice: (error.source === "plan" ? undefined : knownAdvice(failure)) ?? generalAdvice(error),
+    denial: error.source !== "plan" && isDenial(failure) ? denialIn(failure.text, call) : undefined,
     details: details.length ? details : undefined,
     source: error.configuredAt,
     evidence: [

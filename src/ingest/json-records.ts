@@ -6,7 +6,7 @@ import type { Plugins } from "./plugins.js";
 import type { GrpcReader } from "./pulumi/grpc.js";
 import type { Sink } from "./sink.js";
 import { type CoreReader, mattersAtTrace } from "./terraform/core.js";
-import { readUiEvent } from "./terraform/ui-events.js";
+import { readUiEvents } from "./terraform/ui-events.js";
 
 const CORE_TRACE = '{"@level":"trace","@message":"';
 
@@ -48,8 +48,7 @@ export class JsonRecordReader {
     const module = stringOf(record["@module"]) ?? "";
     if (!("@message" in record)) this.grpc.read(record, cursor.now());
     else if (module.endsWith(".ui")) {
-      const event = readUiEvent(record, cursor.now());
-      if (event) this.sink.emit(event);
+      for (const event of readUiEvents(record, cursor.now())) this.sink.emit(event);
       return true;
     } else if (record["@message"] === RAW_OUTPUT) this.rawOutput(record);
     else if (module === "" || (module === "provider" && !record.tf_rpc)) this.coreRecord(record, module);

@@ -62,6 +62,8 @@ export interface PlannedChange {
   configured?: ReadonlySet<string>;
   /** The state before the refresh, where the source shows it. It is `prior` itself if the refresh changed nothing. */
   saved?: Value;
+  /** The same plan imports the object, so `prior` is what the import read. */
+  isImport?: boolean;
   /** The attributes that change in white space that the console does not show. */
   respaced?: Path[];
   /** The acceptance test that failed because this was planned after its apply. */

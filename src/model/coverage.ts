@@ -15,9 +15,12 @@ export type NoteCode =
   | "in-flight"
   | "unread-traffic"
   | "dropped-lines"
+  | "deferred"
+  | "check-failed"
+  | "action-failed"
   | "limit";
 
-/** Something that could not be checked, and how to capture it. */
+/** Something that could not be checked, and how to capture it; or a failure that the CLI tolerated. */
 export interface Note extends Partial<Position> {
   code: NoteCode;
   message: string;
@@ -57,8 +60,13 @@ export interface ExplainedChange {
   reason: string;
 }
 
-/** The changes of a plan that the inputs do not go on to apply, counted by kind. `explained` is there only when all is asked for. */
-export type PlanSummary = Record<ChangeKind | "changes", number> & { explained?: ExplainedChange[] };
+/** The changes of a plan that the inputs do not go on to apply, counted by kind. */
+export interface PlanSummary extends Record<ChangeKind | "changes", number> {
+  /** The invocations of `action` blocks that the plan holds, if there are any. */
+  actions?: number;
+  /** Listed only when all is asked for. */
+  explained?: ExplainedChange[];
+}
 
 /** What the inputs held, and what they did not. The optional counts are missing from the reports of earlier releases. */
 export interface Coverage {

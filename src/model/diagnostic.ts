@@ -81,10 +81,10 @@ export interface Diagnostic {
   /** The refused request that it quotes, which attribution may have given to no resource. */
   exchange?: Exchange;
   /**
-   * `log` is core's entry and `provider` a provider's. Two give no reason: `walk` is a sign in core's log that a step
+   * `log` is core's entry, `provider` a provider's, and `plan` what a saved plan records. Two give no reason: `walk` is a sign in core's log that a step
    * failed, and `wrapper` says that a command did.
    */
-  source: "log" | "console" | "provider" | "walk" | "wrapper";
+  source: "log" | "console" | "provider" | "plan" | "walk" | "wrapper";
   at: Moment;
 }
 

@@ -15,6 +15,8 @@ export type LogEvent =
   | { type: "plugin-start"; provider: string; source: string; version?: string; at: Moment }
   | { type: "plugin-exit"; provider: string; at: Moment }
   | { type: "planned"; change: PlannedChange }
+  /** The plan invokes `action` blocks this many times. */
+  | { type: "planned-actions"; count: number }
   /** The action `Read` is a refresh, or the read of a data source. `logged`: the log says so, and not the console. */
   | { type: "apply-start"; address: string; action: Action; id?: string; logged: boolean; at: Moment }
   /** `took`: the milliseconds in "complete after". */

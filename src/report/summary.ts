@@ -16,7 +16,10 @@ function whatIsOpen(coverage: Coverage): string {
   const { plan, notes, changed_resources: changed, unchecked_resources: unchecked = 0 } = coverage;
   const { planned_values: planned = 0, confirmed_values: confirmed = 0 } = coverage;
   const has = (...codes: string[]): boolean => notes.some(({ code }) => codes.includes(code));
+  if (has("action-failed")) return "an action failed";
+  if (has("check-failed")) return "a check of the configuration failed";
   if (has("cut-off", "in-flight")) return "the log ends before the run does";
+  if (has("deferred")) return "a part of the plan is deferred";
   if (plan?.unknown && !unchecked) return couldNotBe("explained", plan.unknown, plan.changes, "planned change");
   if (unchecked && notes.length === 1 && has("no-field") && confirmed)
     return couldNotBe("checked", planned - confirmed, planned, "planned value");
@@ -56,6 +59,7 @@ function tallies({ findings, coverage }: Report): string[] {
     ignored && `${ignored} ignored by the configuration`,
     runs > 1 && counted(runs, "run"),
     plan && describePlan(plan),
+    plan?.actions && `the plan invokes ${counted(plan.actions, "action")}`,
     plan && !changed
       ? requests && counted(requests, "request")
       : `${counted(changed, "changed resource")}, ${counted(requests, "request")}`,

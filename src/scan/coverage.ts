@@ -20,6 +20,9 @@ import { countValues } from "./values.js";
 /** The note counts the rest, and `--all` lists them. */
 const MOST_NAMED = 3;
 
+/** A plan and its apply, or the console and the plan's JSON, both give these. */
+const REPEATED = new Set<NoteCode>(["deferred", "check-failed", "action-failed"]);
+
 type Counts = Omit<Coverage, "files" | "plan" | "tool" | "providers" | "hidden" | "hidden_kinds" | "ignored">;
 
 /** Counts what a scan saw, says what it could not check, and gives the verdict. */
@@ -42,6 +45,7 @@ export class CoverageTally {
   private readonly unseen = { count: 0, names: new Set<string>() };
   private readonly notes: Note[] = [];
   private readonly noted = new Map<NoteCode, number>();
+  private readonly repeatable = new Set<string>();
   /** Operations that failed are judged again, and are counted once. */
   private readonly failed = new Set<number>();
 
@@ -70,6 +74,10 @@ export class CoverageTally {
   }
 
   note(note: Note): void {
+    if (REPEATED.has(note.code)) {
+      if (this.repeatable.has(note.message)) return;
+      this.repeatable.add(note.message);
+    }
     const count = (this.noted.get(note.code) ?? 0) + 1;
     this.noted.set(note.code, count);
     if (count <= LIMITS.notes) this.notes.push(note);
@@ -81,9 +89,10 @@ export class CoverageTally {
     if (changed || !this.changed) this.foreignPlan = foreignPlan;
   }
 
-  /** A run is clean only if there is nothing to note: every note says that something was not checked. */
+  /** A run is clean only if there is nothing to note: every note says that something failed or was not checked. */
   summary(findings: readonly Finding[], plan?: PlanSummary): Counts {
-    const notes = [...this.notes, ...this.closingNotes(plan)];
+    const isFinding = ({ message }: Note): boolean => findings.some((finding) => finding.message === message);
+    const notes = [...this.notes.filter((note) => !isFinding(note)), ...this.closingNotes(plan)];
     const isClean = !notes.length && !this.uncompared && !this.sawError && !findings.some(({ doubtful }) => doubtful);
     const hasFindings = findings.some(({ severity }) => severity !== "info");
     return {

@@ -43,6 +43,8 @@ function firstLine({ evidence }: Finding): number {
 /** Keeps a scan's findings: applies the configuration, and merges what is said twice or recurs from run to run. */
 export class Findings {
   hidden = 0;
+  /** Whether there was an error that says more than that a command failed. */
+  sawError = false;
   readonly hiddenKinds = new Set<string>();
   private readonly entries = new Map<number, Entry[]>();
   private readonly ignoredKeys = new Set<string>();
@@ -51,7 +53,6 @@ export class Findings {
   private readonly lastApply = new Map<string | undefined, RunSummary>();
   private readonly foreignRuns = new Set<string>();
   private manyRuns = false;
-  private sawError = false;
 
   constructor(
     private readonly config: Config,

@@ -2,6 +2,7 @@ import { Correlator } from "../correlate/correlator.js";
 import type { RunSummary } from "../correlate/observer.js";
 import { detect } from "../detectors/index.js";
 import type { GivenPlan } from "../ingest/plan/json.js";
+import type { PlanStatus } from "../ingest/plan/json-status.js";
 import type { Coverage } from "../model/coverage.js";
 import type { LogEvent } from "../model/event.js";
 import type { Exchange } from "../model/exchange.js";
@@ -24,6 +25,7 @@ export class Judge {
   private readonly reviews: PlanReviews;
   /** The units whose current run has printed a plan. */
   private readonly planning = new Set<string>();
+  private givenStatus: PlanStatus | undefined;
 
   constructor(
     private readonly options: ScanOptions,
@@ -57,10 +59,13 @@ export class Judge {
     if (event.type === "plan-start") {
       if (this.planning.has(unit)) this.reviews.planAgain(unit || undefined);
       this.planning.add(unit);
-    } else if (event.type === "request") this.tally.sawRequest = true;
+    } else if (event.type === "planned-actions") this.reviews.plannedActions(unit || undefined, event.count);
+    else if (event.type === "request") this.tally.sawRequest = true;
   };
 
-  givePlan({ changes, neighbours }: GivenPlan): void {
+  givePlan({ changes, neighbours, status }: GivenPlan): void {
+    this.givenStatus = status;
+    this.reviews.givenActions = status.actions;
     this.tally.capture.hasGivenPlan = true;
     this.reviews.neighbours = neighbours;
     this.correlator.givePlan(changes);
@@ -68,6 +73,9 @@ export class Judge {
 
   finish(at: Position, truncated: boolean): void {
     this.correlator.finish(at, truncated);
+    for (const note of this.givenStatus?.notes ?? []) this.tally.note(note);
+    // A log that has errors words them better than the plan does.
+    if (!this.findings.sawError) this.correlator.giveErrors(this.givenStatus?.errors ?? []);
     this.reviews.finish(this.tally.capture.hasGivenPlan);
   }
 

@@ -51,10 +51,14 @@ function linesOf({ unit, change }: PlanOperation, review: Review): ExplainedChan
 export class PlanReviews {
   /** The resources of the given plan. */
   neighbours: readonly Neighbour[] = [];
+  /** The number of actions that the given plan invokes. */
+  givenActions = 0;
   private readonly reviewers = new Map<string | undefined, Reviewer>();
   private readonly given = new Map<string, PlanOperation>();
-  /** For each unit whose last run only planned: the lines of each change. */
-  private readonly latest = new Map<string | undefined, ExplainedChange[][]>();
+  /** For each unit whose last run only planned: the lines of each change, and the number of actions. */
+  private readonly latest = new Map<string | undefined, { changes: ExplainedChange[][]; actions: number }>();
+  /** The number of actions in the plan that each unit's current run has printed. */
+  private readonly printedActions = new Map<string | undefined, number>();
   private sawRun = false;
 
   /** `submit` takes a planned change again, now with its review. */
@@ -73,6 +77,11 @@ export class PlanReviews {
 
   planAgain(unit: string | undefined): void {
     this.reviewerOf(unit).planAgain();
+    this.printedActions.delete(unit);
+  }
+
+  plannedActions(unit: string | undefined, count: number): void {
+    this.printedActions.set(unit, count);
   }
 
   /** `printedPlan`: the run printed one, be it empty. */
@@ -96,29 +105,30 @@ export class PlanReviews {
     };
     const reviews = reviewer.review(plans, changed > 0, setting);
     for (const [plan, review] of reviews) this.submit({ ...plan, followed: { ...plan.followed, review } });
+    const actions = plans === given && !foreignPlan ? this.givenActions : (this.printedActions.get(unit) ?? 0);
+    this.printedActions.delete(unit);
     if (changed) this.latest.delete(unit);
-    else if (plans.length || printedPlan)
-      this.latest.set(
-        unit,
-        reviews.map(([plan, review]) => linesOf(plan, review)),
-      );
+    else if (plans.length || printedPlan || actions)
+      this.latest.set(unit, { changes: reviews.map(([plan, review]) => linesOf(plan, review)), actions });
   }
 
   /** The input has ended. A given plan with no log is a run by itself. */
   finish(hasGivenPlan: boolean): void {
     if (this.sawRun || !hasGivenPlan) return;
     this.endRun({ changed: 0 }, undefined, false);
-    if (!this.latest.size) this.latest.set(undefined, []);
+    if (!this.latest.size) this.latest.set(undefined, { changes: [], actions: 0 });
   }
 
   /** A change counts as the worst of its attributes. Nothing, if the inputs end with no plan. */
   summary(listsChanges: boolean): Coverage["plan"] {
     if (!this.latest.size) return undefined;
-    const changes = [...this.latest.values()].flat();
+    const plans = [...this.latest.values()];
+    const changes = plans.flatMap((plan) => plan.changes);
+    const actions = plans.reduce((sum, plan) => sum + plan.actions, 0) || undefined;
     const counts = Object.fromEntries(CHANGE_KINDS.map((kind) => [kind, 0])) as Record<ChangeKind, number>;
     for (const lines of changes)
       counts[CHANGE_KINDS.find((kind) => lines.some((line) => line.kind === kind)) ?? "unknown"]++;
-    return { changes: changes.length, ...counts, explained: listsChanges ? changes.flat() : undefined };
+    return { changes: changes.length, ...counts, actions, explained: listsChanges ? changes.flat() : undefined };
   }
 
   private reviewerOf(unit: string | undefined): Reviewer {

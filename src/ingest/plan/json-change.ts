@@ -13,6 +13,7 @@ export interface ResourceChange {
     before_sensitive?: Json;
     after_sensitive?: Json;
     replace_paths?: (string | number)[][];
+    importing?: Json;
   };
 }
 
@@ -67,9 +68,7 @@ export function readChange({ address, deposed, change }: ResourceChange, at: Pos
   const planned = marked(change.after, change.after_unknown, change.after_sensitive);
   const action = deposed ? undefined : actionOf(change.actions);
   if (!action) return [prior, planned];
-  return [
-    prior,
-    planned,
-    { address, action, prior, planned, replacePaths: change.replace_paths ?? [], source: "given", at },
-  ];
+  const replacePaths = change.replace_paths ?? [];
+  const isImport = change.importing ? true : undefined;
+  return [prior, planned, { address, action, prior, planned, replacePaths, isImport, source: "given", at }];
 }

@@ -11,19 +11,22 @@ import { openText, refuseBinary } from "../input/text.js";
 import type { SecretFinder } from "../secrets/finder.js";
 import { RESOURCE_CHANGE_SCHEMA, type ResourceChange, readChange } from "./json-change.js";
 import { configuredAttributes, findConfiguredSecrets } from "./json-configuration.js";
+import { type PlanStatus, PlanStatusReader, STATUS_LISTS } from "./json-status.js";
 import { PREAMBLE } from "./sniff.js";
 
 const REMEDY = "Make it with `terraform show -json PLANFILE > plan.json`.";
 /** The members that are built whole. The others, which repeat the whole state, are passed over. */
 const KEPT = new Set(["configuration", "variables"]);
 
-const LISTS = new Set(["resource_changes", "resource_drift"]);
+const LISTS = new Set(["resource_changes", "resource_drift", ...STATUS_LISTS]);
 
 /** Picks the members that matter out of a plan's tokens. */
 class PlanMembers {
   readonly keys = new Set<string>();
   readonly kept = new Map<string, Json>();
   line = 1;
+  /** The line of `"errored": true`. */
+  erroredLine: number | undefined;
   private depth = 0;
   private key = "";
   private building: { assembler: ExactAssembler; line: number } | undefined;
@@ -40,6 +43,7 @@ class PlanMembers {
       this.key = token.value;
       this.keys.add(token.value);
     }
+    if (this.depth === 1 && this.key === "errored" && token.name === "trueValue") this.erroredLine = this.line;
     const wanted = this.depth === 2 ? LISTS.has(this.key) : this.depth === 1 && KEPT.has(this.key);
     if (opens && wanted) this.building ??= { assembler: new ExactAssembler(), line: this.line };
     if (opens) this.depth++;
@@ -86,6 +90,7 @@ export interface GivenPlan {
   changes: PlannedChange[];
   /** Every managed resource that will still exist. */
   neighbours: Neighbour[];
+  status: PlanStatus;
   lines: number;
 }
 
@@ -96,8 +101,10 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
   const changes: PlannedChange[] = [];
   const neighbours: Neighbour[] = [];
   const drift = new Map<string, Value>();
+  const statusReader = new PlanStatusReader(finder);
   let index = 0;
   const members = new PlanMembers((json, line, list) => {
+    if (STATUS_LISTS.has(list)) return statusReader.add(list, json, { file: source.name, line });
     const candidate: unknown = json;
     if (!isResourceChange(candidate)) {
       if (list === "resource_drift") return;
@@ -131,5 +138,8 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
     change.configured = configured.get(withoutKeys(change.address));
     change.saved = drift.get(change.address) ?? change.prior;
   }
-  return { changes, neighbours, lines: members.line };
+  const status = statusReader.finish(
+    members.erroredLine ? { file: source.name, line: members.erroredLine } : undefined,
+  );
+  return { changes, neighbours, status, lines: members.line };
 }

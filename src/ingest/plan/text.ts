@@ -7,6 +7,7 @@ import { detach } from "../../model/text.js";
 import type { Value } from "../../model/value.js";
 import type { Sink } from "../sink.js";
 import { FailedTests } from "./failed-tests.js";
+import { deferredNote } from "./notes.js";
 import { PlanBody } from "./text-body.js";
 import type { Sides } from "./text-line.js";
 
@@ -15,6 +16,10 @@ const HEADING = new RegExp(
   "u",
 );
 const OPENING = /^\s{0,40}(?:(\S{1,3}) +)?(resource|data|ephemeral) "([^"]+)" "([^"]+)" \{$/;
+/** A deferred resource's address may end in `[*]`, when its instances are not known yet. */
+const DEFERRED = /^\s{0,40}# (\S.{0,2000}) was deferred$/;
+const IMPORTED =
+  /^\s*# (?:\(imported from |\(will be imported first\)|Warning: this will destroy the imported resource)/;
 const MARKERS = new Map<string, Action>(
   Object.entries({ "+": "Create", "~": "Update", "-": "Delete", "-/+": "Replace", "+/-": "Replace" } as const),
 );
@@ -33,6 +38,7 @@ interface OpenResource {
   action?: Action;
   /** It is among the objects that have changed outside of Terraform. */
   isDrift?: boolean;
+  isImport?: boolean;
   /** It was pasted without its heading, and with no marker may be mere configuration. */
   isBare?: boolean;
   at: Moment;
@@ -54,11 +60,22 @@ export class PlanTextReader {
   /** Takes the `# ADDRESS will be ...` line above a resource, or the first line of one that has none. */
   begin(line: string): boolean {
     if (!this.open?.body) this.tests.read(line, this.now);
+    if (line.endsWith(" was deferred") && this.beginDeferred(line)) return true;
     if (!line.includes("# ") || !HEADING.test(line)) return this.beginBare(line);
     this.idle();
     const [, address = "", phrase = ""] = HEADING.exec(detach(line)) ?? [];
     const action = line.includes("(deposed object ") ? undefined : actionOf(phrase);
     this.open = { address, action, isDrift: phrase === "has changed", at: this.now(), lines: 0 };
+    return true;
+  }
+
+  /** A deferred change is printed like any other, but this plan does not make it. */
+  private beginDeferred(line: string): boolean {
+    const address = DEFERRED.exec(detach(line))?.[1];
+    if (!address) return false;
+    this.idle();
+    this.open = { address, at: this.now(), lines: 0 };
+    this.sink.emit({ type: "note", note: deferredNote(address, this.open.at) });
     return true;
   }
 
@@ -85,6 +102,7 @@ export class PlanTextReader {
     if (!open.body) {
       const opening = OPENING.exec(line.trimEnd());
       if (opening) open.body = new PlanBody(opening[1] ?? "");
+      else if (IMPORTED.test(line)) open.isImport = true;
       return opening !== null || /^\s*#/.test(line);
     }
     try {
@@ -118,7 +136,7 @@ export class PlanTextReader {
   }
 
   private emit(open: OpenResource, { replacePaths, respaced, lines }: PlanBody, { prior, planned }: Sides): void {
-    const { address, at, isBare } = open;
+    const { address, at, isBare, isImport } = open;
     const action = open.action ?? (isBare && lines.size ? (replacePaths.length ? "Replace" : "Update") : undefined);
     if (open.isDrift) this.saved.set(address, prior);
     if (!action) {
@@ -136,6 +154,7 @@ export class PlanTextReader {
         prior,
         planned,
         replacePaths,
+        isImport,
         source: "console",
         at: planLine,
         lines,

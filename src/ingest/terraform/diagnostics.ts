@@ -2,6 +2,7 @@ import { limitNote } from "../../model/coverage.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
+import { CHECK_FAILED, checkIn, failedCheckNote } from "../plan/notes.js";
 import type { Sink } from "../sink.js";
 import { listedErrors, parseDiagnostic } from "./diagnostic-text.js";
 import { stageOfSummary } from "./inconsistency.js";
@@ -82,6 +83,7 @@ export class DiagnosticReader {
     const open = this.open;
     this.open = undefined;
     if (open?.summary === OVERRIDES) this.noteOverrides(open.lines);
+    if (open?.summary === CHECK_FAILED && !open.isError) this.noteFailedCheck(open);
     if (!open?.isError) return;
     const diagnostic = parseDiagnostic(open.summary, open.lines, open.boxed, open.at);
     if (!open.summary && !diagnostic.inconsistency) return;
@@ -106,6 +108,14 @@ export class DiagnosticReader {
     else open.summary += ` ${rest}`;
   }
 
+  /** The condition's `error_message` is the paragraph after the source line and its snippet. */
+  private noteFailedCheck({ lines, at }: OpenDiagnostic): void {
+    const text = lines.join("\n").trim();
+    const [first = "", second = ""] = text.split(/\n{2,}/, 2);
+    const reason = /^on \S.* line \d/.test(first) ? second : first;
+    this.sink.emit({ type: "note", note: failedCheckNote(checkIn(first), reason, at) });
+  }
+
   private noteOverrides(lines: string[]): void {
     const list = lines.slice(lines.findIndex((line) => line.startsWith(" - ")));
     const text = list.slice(0, list.includes("") ? list.indexOf("") : undefined).join(" ");
@@ -119,6 +129,11 @@ export class DiagnosticReader {
 
   private heading(text: string, boxed: boolean): boolean {
     const open = this.open;
+    // `-compact-warnings` lists the summaries alone.
+    if (text === `- ${CHECK_FAILED}`) {
+      this.sink.emit({ type: "note", note: failedCheckNote(undefined, "", this.now()) });
+      return true;
+    }
     const isWarning = text.startsWith("Warning: ");
     if (isWarning && open?.isError && (this.boxes > 1 || this.awaitsSignOff(open))) return true;
     const mismatch = text.startsWith("* ") ? OLD_MISMATCH.exec(text) : null;

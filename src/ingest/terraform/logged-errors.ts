@@ -13,6 +13,8 @@ import { resourceOf, vertexAt } from "./walk.js";
 
 /** From 0.14 until core logs errors, this is all that says which resource a plan failed on. */
 export const SUBGRAPH_FAILED = ": dynamic subgraph encountered errors";
+/** Core logs an action's error for the action, and again for the vertex that triggers it. */
+const TRIGGER = / triggered by .*/;
 const APPLY_ERRORED = new RegExp(`^(${ADDRESS}): apply errored, but [^:]*: (.*)`, "u");
 /** Up to 0.13. The steps that only hold others repeat their errors, and an early exit or a warning is logged as one. */
 const EVAL_ERROR =
@@ -59,7 +61,8 @@ export class LoggedErrors {
   entry(message: string): boolean {
     if (message.startsWith('vertex "')) {
       const [name = "", rest = ""] = vertexAt(detach(message), "vertex ".length) ?? [];
-      if (rest.startsWith(" error: ")) this.begin(rest.slice(" error: ".length), resourceOf(name), name);
+      if (rest.startsWith(" error: "))
+        this.begin(rest.slice(" error: ".length), resourceOf(name), name.replace(TRIGGER, ""));
       else if (rest === SUBGRAPH_FAILED && resourceOf(name))
         this.sign("Reading or planning it failed", resourceOf(name), true);
     } else if (message.startsWith("checkPlannedChange: ")) {

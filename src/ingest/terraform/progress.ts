@@ -3,6 +3,7 @@ import type { Action } from "../../model/change.js";
 import type { LogEvent } from "../../model/event.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
+import { readActionLine } from "./actions.js";
 
 const STARTS = new Map<string, Action>([
   ["Creating...", "Create"],
@@ -31,7 +32,8 @@ const PROVISIONER = new RegExp(`^${ADDRESS} \\((?:local-exec|remote-exec|file)\\
 
 const RUN_END = /^(?:(?:Apply|Destroy) complete!|Apply cancelled|Destroy cancelled|Success! \d+ passed)/;
 const INTERRUPT = /^(?:\^C)*(?:Interrupt received|Two interrupts received|Stopping operation)/;
-const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions|^No changes\./;
+const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions|^No (?:current )?changes\./;
+const FAILED_PLAN_START = /^(?:Terraform|OpenTofu) planned the following actions, but then encountered a problem/;
 /** How the CLI, a CI system or `go test` says that the run failed, without saying why. */
 const FAILED =
   /^(?:Planning failed|Failed to persist state|Error applying plan|Operation failed: |ERROR: (?:Job failed|script returned exit code)|Finished: (?:FAILURE|ABORTED)|The operation was canceled|--- FAIL: |Failure! \d+ passed|\*\*(?:Apply|Plan) (?:Error|Failed)\*\*)/;
@@ -53,9 +55,13 @@ function durationIn(line: string): number | undefined {
 /** Reads a line of the CLI's progress output: its events, none for a line that only reports, or nothing. */
 export function readProgress(line: string, now: () => Moment): LogEvent[] | undefined {
   if (RUN_END.test(line)) return [{ type: "run-end", at: now() }];
+  if (FAILED_PLAN_START.test(line))
+    return [{ type: "plan-start", at: now() }, failure(line.replace(/:\s*$/, ""), now())];
   if (PLAN_START.test(line)) return [{ type: "plan-start", at: now() }];
   if (INTERRUPT.test(line)) return [{ type: "interrupt", at: now() }];
   if (FAILED.test(line)) return [failure(line, now())];
+  const actionEvents = readActionLine(line, now);
+  if (actionEvents) return actionEvents;
   if (OTHER_CONSOLE.test(line)) return [];
   if (line.charCodeAt(0) === 32 || !line.includes(":")) return undefined;
   if (!PROGRESS.test(line)) return PROVISIONER.test(line) ? [] : undefined;

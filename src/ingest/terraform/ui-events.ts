@@ -2,6 +2,8 @@ import type { Action } from "../../model/change.js";
 import type { LogEvent } from "../../model/event.js";
 import type { Moment } from "../../model/position.js";
 import { type JsonObject, objectOf, stringOf } from "../../model/value.js";
+import { CHECK_FAILED, checkIn, failedCheckNote } from "../plan/notes.js";
+import { failedAction } from "./actions.js";
 import { parseInconsistency } from "./inconsistency.js";
 import { failure } from "./progress.js";
 
@@ -12,8 +14,17 @@ const ACTIONS = new Map<string, Action>([
   ["read", "Read"],
 ]);
 
-/** Reads one event of the CLI's `-json` output. */
-export function readUiEvent(record: JsonObject, at: Moment): LogEvent | undefined {
+/** Reads one record of the CLI's `-json` output. */
+export function readUiEvents(record: JsonObject, at: Moment): LogEvent[] {
+  if (record.type === "action_errored") {
+    const { action, error } = objectOf(record.hook);
+    return failedAction(stringOf(objectOf(action).addr) ?? "An action", stringOf(error) ?? "", at);
+  }
+  const event = eventOf(record, at);
+  return event ? [event] : [];
+}
+
+function eventOf(record: JsonObject, at: Moment): LogEvent | undefined {
   const hook = objectOf(record.hook);
   const address = stringOf(objectOf(hook.resource).addr);
   const action = stringOf(record.type)?.startsWith("refresh_") ? "Read" : ACTIONS.get(stringOf(hook.action) ?? "");
@@ -36,9 +47,13 @@ export function readUiEvent(record: JsonObject, at: Moment): LogEvent | undefine
       return objectOf(record.changes).operation === "plan" ? undefined : { type: "run-end", at };
     case "diagnostic": {
       const diagnostic = objectOf(record.diagnostic);
-      if (diagnostic.severity !== "error") return undefined;
       const summary = stringOf(diagnostic.summary) ?? "";
       const detail = stringOf(diagnostic.detail) ?? "";
+      if (diagnostic.severity !== "error") {
+        if (summary !== CHECK_FAILED) return undefined;
+        const address = checkIn(stringOf(objectOf(diagnostic.snippet).context) ?? "");
+        return { type: "note", note: failedCheckNote(address, detail, at) };
+      }
       const inconsistency = parseInconsistency(summary, detail.split("\n\n", 1)[0] ?? "", at);
       const resource = inconsistency?.address ?? stringOf(diagnostic.address);
       const range = objectOf(diagnostic.range);

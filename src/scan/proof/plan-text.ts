@@ -118,7 +118,7 @@ export function narrowed(change: PlannedChange, names: string[]): PlannedChange 
 
 /** One resource's change as the console would print it. */
 export function planText(
-  { address, action, prior, planned, replacePaths, respaced = [] }: PlannedChange,
+  { address, action, prior, planned, replacePaths, isImport, respaced = [] }: PlannedChange,
   heading?: string,
 ): string {
   const [phrase, marker] = HEADINGS[action];
@@ -133,6 +133,7 @@ export function planText(
   });
   return [
     `  # ${address} ${heading ?? phrase}`,
+    ...(isImport ? ["  # (will be imported first)"] : []),
     `${marker} resource "${type}" "${name}" {`,
     ...body.map((line) => `      ${line}`),
     "    }",

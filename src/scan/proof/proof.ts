@@ -106,7 +106,7 @@ function terraformProof(operation: Operation, finding: Finding, tool: Coverage["
   return [
     runStart,
     ...precedentOf(operation, finding),
-    change && names.length ? planText(narrowed(change, names)) : "",
+    change && (names.length || change.isImport) ? planText(narrowed(change, names)) : "",
     progressText(operation, "start"),
     ...trafficOf(operation, finding),
     ...warningsOf(operation, finding).map(warningText),
