@@ -29,6 +29,7 @@ class PlanMembers {
   erroredLine: number | undefined;
   private depth = 0;
   private key = "";
+  private keyLine = 1;
   private building: { assembler: ExactAssembler; line: number } | undefined;
 
   constructor(private readonly onChange: (json: Json, line: number, list: string) => void) {}
@@ -41,9 +42,10 @@ class PlanMembers {
     const opens = token.name === "startObject" || token.name === "startArray";
     if (this.depth === 1 && token.name === "keyValue") {
       this.key = token.value;
+      this.keyLine = this.line;
       this.keys.add(token.value);
     }
-    if (this.depth === 1 && this.key === "errored" && token.name === "trueValue") this.erroredLine = this.line;
+    if (this.depth === 1 && this.key === "errored" && token.name === "trueValue") this.erroredLine = this.keyLine;
     const wanted = this.depth === 2 ? LISTS.has(this.key) : this.depth === 1 && KEPT.has(this.key);
     if (opens && wanted) this.building ??= { assembler: new ExactAssembler(), line: this.line };
     if (opens) this.depth++;
