@@ -12,11 +12,19 @@ export function startsAsPlanJson(start: string): boolean {
   );
 }
 
-/** A stream cannot be opened twice, so the chunk that was looked at is put back in front of the rest. */
+/** Enough for a wrapper's line and a plan's first key, also in UTF-16 or after a gzip header. */
+const START_BYTES = 4_096;
+
+/** A stream cannot be opened twice, so its start is gathered into one chunk and put back in front of the rest. */
 async function withFirstChunk(source: Source): Promise<[start: Source, whole: Source]> {
   const chunks: AsyncIterator<Buffer | string> = source.open()[Symbol.asyncIterator]();
-  const first = await chunks.next();
-  const start = first.done ? [] : [first.value];
+  let first = Buffer.alloc(0);
+  while (first.length < START_BYTES) {
+    const next = await chunks.next();
+    if (next.done) break;
+    first = Buffer.concat([first, Buffer.from(next.value)]);
+  }
+  const start = [first];
   async function* whole(): AsyncGenerator<Buffer | string> {
     yield* start;
     yield* { [Symbol.asyncIterator]: () => chunks };
