@@ -4,6 +4,7 @@ import { type Input, type ReadOptions, sourcesFor } from "./library/input.js";
 import type { Exchange } from "./model/exchange.js";
 import type { Finding } from "./model/finding.js";
 import type { ExchangeRecord, Redacted } from "./redact/redactor.js";
+import { redactedLog } from "./scan/redacted-log.js";
 import { type Report, Scan, type ScanOptions } from "./scan/scan.js";
 import { type Stats, Timeline } from "./scan/stats.js";
 
@@ -50,6 +51,11 @@ export interface DiffOptions extends Omit<ReadOptions, "protoDir"> {
   all?: boolean;
 }
 
+export interface RedactOptions extends ReadOptions {
+  /** Called with what to check before sharing the result, such as a file that was cut off. */
+  onNotice?: (message: string) => void;
+}
+
 /** Scans a log, or the several parts of one run. Input that is of no use rejects with an `InputError`. */
 export function scan(input: Input | readonly Input[], options: ScanOptions = {}): Results {
   let reading: Promise<Report> | undefined;
@@ -80,6 +86,16 @@ export async function requests(
   return exchanges
     .map((exchange) => scanner.redactor.exchange(exchange))
     .sort((one, other) => names.indexOf(one.file) - names.indexOf(other.file) || one.line - other.line);
+}
+
+/**
+ * The log without its secrets, line for line, in pieces of any size. The input is read twice, so a stream is kept in a
+ * private temporary file until the iteration ends. Input that is of no use rejects with an `InputError`.
+ */
+export async function* redact(input: Input | readonly Input[], options: RedactOptions = {}): AsyncGenerator<string> {
+  const { plan, protoDir, config, showSecrets, anonymize, onNotice } = options;
+  const sources = await sourcesFor("redact", input, options);
+  yield* redactedLog(sources, { plan, protoDir, config, showSecrets, anonymize, onNotice });
 }
 
 /** Where the time went. */

@@ -1,14 +1,16 @@
 import { isIPv4, isIPv6 } from "node:net";
 import { LIMITS } from "../model/limits.js";
-import { detach } from "../model/text.js";
+import { detach, literalPattern } from "../model/text.js";
 
-type Kind = "account" | "project" | "subscription" | "email" | "ipv4" | "ipv6";
+type Kind = "account" | "project" | "subscription" | "billing" | "domain" | "email" | "ipv4" | "ipv6";
 
 /** An alias has the form of what it stands for, so that the log still parses, and is in a range that nobody holds. */
 const ALIASES: Record<Kind, (number: number) => string> = {
   account: (number) => String(100_000_000_000 + number),
   project: (number) => `project-${number}`,
   subscription: (number) => `00000000-0000-4000-8000-${String(number).padStart(12, "0")}`,
+  billing: (number) => `000000-000000-${String(number).padStart(6, "0")}`,
+  domain: (number) => `tenant${number}.onmicrosoft.com`,
   email: (number) => `user${number}@example.com`,
   ipv4: (number) => `240.${number >> 16}.${(number >> 8) & 255}.${number & 255}`,
   ipv6: (number) => `2001:db8:${(number >> 16).toString(16)}:${(number & 0xffff).toString(16)}::`,
@@ -29,6 +31,25 @@ const REVEALED: [Kind, RegExp][] = (
     ],
     ["project", String.raw`(?:v\d\w{0,10}${SLASH}|googleapis\.com/|["=\[ ])projects${SLASH}(${PROJECT})`],
     ["project", String.raw`project(?:_?id)?(?:\\{0,7}": ?\\{0,7}"| {1,80}= "|=)(${PROJECT})(?=["\\&\s])`],
+    // An AWS account or a Google project's number stands in queues' URLs, buckets' names and policies with no label.
+    [
+      "account",
+      String.raw`(?<=[/">]|[a-z]-|%2F)(?<![\da-f]{4}-[\da-f]{4}-)(?!20[0-3]\d[01]\d[0-3]\d|\d{10}00)(\d{12})(?:-[a-z][\w-]{0,60}|(?=[/"\\<.@%]))|\b(\d{10,14})-compute@`,
+    ],
+    [
+      "account",
+      String.raw`(?:organizations|folders)${SLASH}(\d{8,14})|(?:org(?:anization)?|folder)_?id${IS}(\d{8,14})`,
+    ],
+    ["billing", String.raw`billing_?accounts?(?:${SLASH}|(?:_?id)?${IS})((?:[\dA-F]{6}-){2}[\dA-F]{6})`],
+    [
+      "project",
+      String.raw`(?:gcr\.io|\.pkg\.dev)${SLASH}(${PROJECT})(?=${SLASH})|(?<=[/"@:.])(${PROJECT})(?=\.(?:appspot\.com|svc\.id\.goog|firebaseapp\.com|[a-z]{2}\.r\.appspot\.com))`,
+    ],
+    [
+      "subscription",
+      String.raw`(?:(?:microsoftonline\.(?:com|us)|windows\.net|chinacloudapi\.cn|tenants|directories)${SLASH}|\b(?:tid|tenant|subscription)${IS})(${UUID})`,
+    ],
+    ["domain", String.raw`(?<=[/"@ =]|%40)([a-z\d]{3,27}\.onmicrosoft\.com)`],
     ["project", String.raw`@(${PROJECT})\.iam\.gserviceaccount`],
     ["subscription", `(?:subscriptions${SLASH}|(?:subscription|tenant|account|project)_?id${IS})(${UUID})`],
     ["subscription", String.raw`(?:accounts${SLASH}|account_?id${IS})([\da-f]{32})`],
@@ -37,8 +58,14 @@ const REVEALED: [Kind, RegExp][] = (
 
 /** A token starts after anything that is not part of one, or after an escape. */
 const START = String.raw`(?:(?<![a-z\d\\%])|(?<=\\[nrt]|%[\dA-F]{2}|\[\d{1,2}m))`;
+/** What a version such as `1.2.3.4` follows in a user agent. A step of a path has a slash before it as well. */
+const PRODUCT = String.raw`(?:^|[^\w/.%-])[a-z][\w.-]{0,60}/`;
+/** As in `ec2-203-0-113-7.compute-1.amazonaws.com` or `203-0-113-7.nip.io`. */
+const IN_HOST_NAME = String.raw`(?<![a-z\d]|(?<![a-z])\d-)(\d{1,3}(?:-\d{1,3}){3})(?=\.[a-z][\w-]*\.[a-z])`;
+/** Git's user in an SSH address, and OpenSSH's names of algorithms. */
+const NO_PERSON = /^git(?:@|%40)|@(?:openssh\.com|libssh\.org)$/;
 const ADDRESSES = new RegExp(
-  String.raw`${START}(?<![.+_-])(?:([\w.+-]{1,64}(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})|([23][\da-f]{3}(?::[\da-f]{0,4}){2,7})(?!:))(?![\w-])|${START}(?<!\d\.|[a-z]/)(\d{1,3}(?:\.\d{1,3}){3})(?!\w|\.\d)`,
+  String.raw`${START}(?<![.+_-])(?:([\w.+-]{1,64}(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})|([23][\da-f]{3}(?::[\da-f]{0,4}){2,7})(?!:))(?![\w-])|${START}(?<!\d\.|${PRODUCT})(\d{1,3}(?:\.\d{1,3}){3})(?!\w|\.\d)|${IN_HOST_NAME}`,
   "gi",
 );
 const NOT_PUBLIC =
@@ -78,19 +105,23 @@ export class Anonymizer {
   }
 
   hide(text: string): string {
-    const hidden = text.replace(ADDRESSES, (match: string, email?: string, ipv6?: string) => {
+    const hidden = text.replace(ADDRESSES, (match: string, email?: string, ipv6?: string, ipv4?: string) => {
       if (email) return this.emailAlias(email);
       if (ipv6) return isIPv6(ipv6) ? this.aliasOf("ipv6", ipv6) : match;
-      return isIPv4(match) && !NOT_PUBLIC.test(match) ? this.aliasOf("ipv4", match) : match;
+      return ipv4 ? this.ipv4Alias(ipv4) : this.ipv4Alias(match.replaceAll("-", ".")).replaceAll(".", "-");
     });
     if (!this.ids.size) return hidden;
     this.idPattern ??= this.patternOfIds();
     return hidden.replace(this.idPattern, (id) => this.aliases.get(id.toLowerCase()) ?? id);
   }
 
+  private ipv4Alias(address: string): string {
+    return isIPv4(address) && !NOT_PUBLIC.test(address) ? this.aliasOf("ipv4", address) : address;
+  }
+
   private emailAlias(email: string): string {
     // A URL's hidden password before its host is no address.
-    if (email.startsWith("REDACTED-")) return email;
+    if (email.startsWith("REDACTED-") || NO_PERSON.test(email)) return email;
     const alias = this.aliasOf("email", email.replace("%40", "@"));
     return email.includes("%40") ? alias.replace("@", "%40") : alias;
   }
@@ -98,7 +129,9 @@ export class Anonymizer {
   /** An id that is a plain word is left alone inside longer names, where it is more likely just that word. */
   private patternOfIds(): RegExp {
     const longestFirst = [...this.ids].sort((one, other) => other.length - one.length);
-    const forms = longestFirst.map((id) => (/^[a-z]+$/.test(id) ? `(?<![._-])${id}(?![_-]|\\.\\w| version)` : id));
+    const forms = longestFirst.map((id) =>
+      /^[a-z]+$/.test(id) ? `(?<![._-])${id}(?![_-]|\\.\\w| version)` : literalPattern(id),
+    );
     return new RegExp(`${START}(?:${forms.join("|")})(?![a-z\\d])`, "gi");
   }
 

@@ -1,5 +1,8 @@
 import { oneLine } from "../model/text.js";
 
+/** A longer secret is hidden in hexadecimal as a random token. */
+const SHORT_IN_HEX = 16;
+
 function jsonEscaped(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
@@ -46,7 +49,8 @@ function base64Forms(text: string): string[] {
 
 /** The forms in which a secret may recur. */
 export function encodingsOf(secret: string): string[] {
-  return [...(/^[\w.-]*$/.test(secret) ? [secret] : escapesOf(secret)), ...base64Forms(secret)];
+  const hex = secret.length < SHORT_IN_HEX ? [Buffer.from(secret).toString("hex")] : [];
+  return [...(/^[\w.-]*$/.test(secret) ? [secret] : escapesOf(secret)), ...base64Forms(secret), ...hex];
 }
 
 /** A text as each format writes it. The formats come in the same order for every text. */

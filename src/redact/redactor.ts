@@ -91,7 +91,7 @@ function isBlank(value: unknown): boolean {
 
 /** Hides secrets in whatever is about to be shown. Ingest tells it of each one through `finder`. */
 export class Redactor {
-  readonly registry = new SecretRegistry();
+  readonly registry: SecretRegistry;
   readonly finder: SecretFinder;
   private readonly showSecrets: boolean;
   private readonly anonymizer: Anonymizer | undefined;
@@ -100,6 +100,7 @@ export class Redactor {
     this.showSecrets = showSecrets;
     this.anonymizer = anonymize ? new Anonymizer() : undefined;
     this.finder = new SecretFinder((secret, lead) => this.registry.add(secret, lead), secretNames);
+    this.registry = new SecretRegistry(this.finder.publicTokens);
   }
 
   /** Hides the secrets that are known, and those that the text itself reveals. */
@@ -143,6 +144,8 @@ export class Redactor {
       (entry): entry is [string, Json] => entry[1] !== undefined,
     );
     this.learnIds(finding, finding[PROOF]);
+    this.finder.publicTokens.addAll(finding.address ?? "");
+    this.finder.publicTokens.searchValues(finding.attribute ?? finding.field ?? "", values);
     const isSecret = finding.sensitive === true || this.namesSecret(finding);
     const quoted = isSecret && !this.showSecrets ? this.hidingQuoted(values.map(([, value]) => value)) : String;
     const redact = (text: string): string => this.text(quoted(text));
@@ -270,7 +273,7 @@ export class Redactor {
       (typeof member === "string" && this.finder.isSecretName(key) && credentialIn(member, key) !== "");
     return Object.fromEntries(
       Object.entries(json).map(([key, member]) => [
-        this.text(key),
+        secret && !this.showSecrets ? this.registry.placeholderOf(key) : this.text(key),
         this.json(member, secret || holdsSecret(key, member)),
       ]),
     );

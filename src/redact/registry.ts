@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
-import { BASE64_LAYERS, blobsIn } from "../ingest/secrets/base64.js";
+import { BASE64_LAYERS, type Blob, blobsIn, isDocument } from "../ingest/secrets/base64.js";
 import { ALREADY_HIDDEN, SHORTEST_SECRET } from "../ingest/secrets/credential.js";
+import { PublicTokens } from "../ingest/secrets/public-tokens.js";
+import { plainToken, type RandomToken } from "../ingest/secrets/random-tokens.js";
 import { LIMITS } from "../model/limits.js";
 import { detach } from "../model/text.js";
 import { decodedBase64, encodingsOf, type Piece, piecesOf } from "./encodings.js";
@@ -42,6 +44,27 @@ interface Span {
 /** So many characters at an end of base64 are padding, or shared with the bytes beside a secret. */
 const BLOB_MARGIN = 5;
 
+const UNNUMBERED: Secret = {};
+
+function digestOf(text: string): string {
+  return createHash("sha256").update(text).digest("base64");
+}
+
+function keyOfToken(written: string): string {
+  return digestOf(plainToken(written)).slice(0, 12);
+}
+
+/** The tokens, given in order, that no stretch covers. A stretch of base64 may be found a few characters late. */
+function outside(tokens: RandomToken[], stretches: RandomToken[]): RandomToken[] {
+  const covers = stretches.toSorted((one, other) => other.start - one.start);
+  let covered = 0;
+  return tokens.filter(({ start, end }) => {
+    while ((covers.at(-1)?.start ?? Number.POSITIVE_INFINITY) <= start + BLOB_MARGIN)
+      covered = Math.max(covered, covers.pop()?.end ?? 0);
+    return end > covered + BLOB_MARGIN;
+  });
+}
+
 function standsAlone({ kind }: Form, text: string, start: number, end: number): boolean {
   if (!kind) return true;
   const after = text.slice(end, end + 12);
@@ -60,6 +83,10 @@ export class SecretRegistry {
   private leads = 0;
   private characters = 0;
   private numbered = 0;
+  /** Random tokens are found again by their look, so only a short digest of each is kept, for its number. */
+  private readonly tokens = new Map<string, Secret>();
+
+  constructor(private readonly publicTokens = new PublicTokens()) {}
 
   /** Goes up whenever a secret is added. */
   get size(): number {
@@ -99,7 +126,7 @@ export class SecretRegistry {
     return this.placeholder(this.matcher.get(value)?.secret ?? own);
   }
 
-  /** The text with every known secret replaced. */
+  /** The text with every known secret replaced, and every random token that is not known to be public. */
   hide(given: string): string {
     this.index();
     const text = given.includes("Signature=") ? given.replace(SIGNATURE, "$1REDACTED") : given;
@@ -121,17 +148,30 @@ export class SecretRegistry {
   /** Base64 that holds a secret among other text is hidden whole, for no part of it can be read by eye anyway. */
   private spansIn(text: string, layers: number): Span[] {
     const spans = this.formsIn(text, 0);
-    if (!layers) return spans;
     const endsByStart = new Map(spans.map(({ start, end }) => [start, end]));
-    for (const { start, end, decoded } of blobsIn(text)) {
+    const documents: Blob[] = [];
+    for (const blob of layers ? blobsIn(text) : []) {
+      const { start, end, decoded } = blob;
+      if (isDocument(blob)) documents.push(blob);
       const ends = Array.from({ length: BLOB_MARGIN }, (_, offset) => endsByStart.get(start + offset) ?? 0);
       if (Math.max(...ends) >= end - BLOB_MARGIN) continue;
       if (decoded !== undefined && !this.spansIn(decoded, layers - 1).length) continue;
       // By its digest, so that a fleet's user data takes no room.
-      const digest = createHash("sha256").update(decoded ?? text.slice(start, end));
-      spans.push({ start, end, secret: this.secretOf(digest.digest("base64")) });
+      spans.push({ start, end, secret: this.secretOf(digestOf(decoded ?? text.slice(start, end))) });
     }
+    const tokens = outside(outside(this.publicTokens.othersIn(text), documents), spans);
+    for (const { start, end } of tokens) spans.push({ start, end, secret: this.secretOfToken(text.slice(start, end)) });
     return spans;
+  }
+
+  /** Past the limit, a token's placeholder has no number. */
+  private secretOfToken(written: string): Secret {
+    const key = keyOfToken(written);
+    const known = this.secrets.get(written) ?? this.tokens.get(key);
+    if (known || this.tokens.size >= LIMITS.secrets) return known ?? UNNUMBERED;
+    const secret = {};
+    this.tokens.set(key, secret);
+    return secret;
   }
 
   private formsIn(text: string, offset: number): Span[] {
@@ -157,7 +197,8 @@ export class SecretRegistry {
     const known = this.secrets.get(value);
     this.overflowed ||= this.size >= LIMITS.secrets || this.characters > LIMITS.record;
     if (known) return known;
-    const secret = {};
+    // A random token keeps its number when it turns out to be a secret.
+    const secret = (this.tokens.size > 0 && this.tokens.get(keyOfToken(value))) || {};
     if (!this.overflowed) {
       const own = detach(value);
       this.characters += own.length;
@@ -167,6 +208,7 @@ export class SecretRegistry {
   }
 
   private placeholder(secret: Secret): string {
+    if (secret === UNNUMBERED) return "REDACTED";
     secret.number ??= ++this.numbered;
     return `REDACTED-${secret.number}`;
   }

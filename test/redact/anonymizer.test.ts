@@ -31,6 +31,29 @@ test("anonymizing gives each id and address one alias, and leaves private ones",
   assert.is(await redactText(log, { anonymize: true }), expected);
 });
 
+test("anonymizing finds ids and addresses by their place, and leaves their look-alikes", async () => {
+  const uuid = "0a1b2c3d-1111-2222-3333-444455556666";
+  for (const [template, value, alias] of [
+    ["https://queue.example.test/@@/jobs", "210987654321", "100000000001"],
+    ['{"AWS":"@@"}', "210987654321", "100000000001"],
+    ['"logs-@@-north"', "210987654321", "100000000001"],
+    ["organizations/@@/roles", "21098765432", "100000000001"],
+    ["billingAccounts/@@", "0A1B2C-3D4E5F-6A7B8C", "000000-000000-000001"],
+    ["https://login.microsoftonline.com/@@/v2.0", uuid, "00000000-0000-4000-8000-000000000001"],
+    ['"@@.onmicrosoft.com"', "acmecorp", "tenant1"],
+    ["north1-docker.pkg.dev/@@/app", "acme-prod-7", "project-1"],
+    ['"@@.svc.id.goog"', "acme-prod-7", "project-1"],
+    ["POST /v2/addresses/@@/actions", "8.8.4.4", "240.0.0.1"],
+    ["ec2-@@.compute-1.amazonaws.com", "8-8-4-4", "240-0-0-1"],
+  ])
+    assert.is(
+      await redactText(`${template.replace("@@", value)}\n`, { anonymize: true }),
+      `${template.replace("@@", alias)}\n`,
+    );
+  const kept = `git@git.example.test:a/b.git aes128-gcm@openssh.com "${uuid}" "107374182400" "202601020304" ip-10-0-0-1.ec2.internal\n`;
+  assert.is(await redactText(kept, { anonymize: true }), kept);
+});
+
 test("every report gives an id its alias, though only a request that it does not show says what the id is", async () => {
   const log =
     dumped("GET /whoami", "", '{"Arn":"arn:aws:iam::210987654321:root"}') +

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
@@ -7,9 +7,9 @@ import * as assert from "uvu/assert";
 import { fileSource } from "../../src/ingest/input/source.js";
 import { LIMITS } from "../../src/model/limits.js";
 import { redactedLog } from "../../src/scan/redacted-log.js";
-import { logged, PREFIX, redactText } from "../support/redact.js";
+import { PREFIX, redactText } from "../support/redact.js";
 import { SAMPLES, textOf } from "../support/samples.js";
-import { scanText, sourceOf } from "../support/scan.js";
+import { scanText } from "../support/scan.js";
 
 function outline({ findings, exchanges }) {
   return {
@@ -58,16 +58,17 @@ test("keeps line ends and colours, and reads UTF-16", async () => {
 test("lines that are added to a file between the two passes are not written", async () => {
   const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
   const path = join(folder, "growing.log");
-  writeFileSync(path, logged("searched"));
-  const blocks = await redactedLog([await fileSource(path)]);
-  appendFileSync(path, logged("password=made-up-9f3k"));
-  assert.is((await Readable.from(blocks).toArray()).join(""), logged("searched"));
+  writeFileSync(path, "searched\n");
+  // The file is no log, and the notice of that comes between the passes.
+  const onNotice = () => appendFileSync(path, "password=made-up-9f3k\n");
+  const blocks = await Readable.from(redactedLog([await fileSource(path)], { onNotice })).toArray();
+  assert.equal([blocks.join(""), readFileSync(path, "utf8")], ["searched\n", "searched\npassword=made-up-9f3k\n"]);
   rmSync(folder, { recursive: true });
 });
 
 test("gives nothing when there are more secrets than it can hide", async () => {
   const log = Array.from({ length: LIMITS.secrets + 1 }, (_, index) => `token=made-up-${index}`).join("&");
-  assert.match(await redactedLog([sourceOf(log)]).catch(({ message }) => message), "too many secrets");
+  assert.match(await redactText(log).catch(({ message }) => message), "too many secrets");
 });
 
 test.run();

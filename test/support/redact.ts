@@ -8,7 +8,7 @@ import { scanText, sourceOf } from "./scan.js";
 /** Redacts a text or buffer in-process, as the `redact` command does. */
 export async function redactText(content, options = {}, chunkSize = undefined) {
   let text = "";
-  for await (const block of await redactedLog([sourceOf(content, "test.log", chunkSize)], options)) text += block;
+  for await (const block of redactedLog([sourceOf(content, "test.log", chunkSize)], options)) text += block;
   return text;
 }
 

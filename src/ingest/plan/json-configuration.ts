@@ -22,6 +22,19 @@ function findInExpressions(json: Json | undefined, finder: SecretFinder): void {
   }
 }
 
+/** The default of each sensitive variable, and the literal that a module's call gives it. */
+function findInVariables(module: Json | undefined, given: Json | undefined, finder: SecretFinder): void {
+  const { variables, module_calls: calls } = objectOf(module);
+  for (const [name, variable] of Object.entries(objectOf(variables))) {
+    const { sensitive, default: fallback } = objectOf(variable);
+    const { value, constant_value: literal } = objectOf(objectOf(given)[name]);
+    const values = fromJson([fallback ?? null, value ?? literal ?? null]);
+    if (sensitive === true) finder.inValue({ kind: "sensitive", value: values });
+  }
+  for (const call of Object.values(objectOf(calls)).map(objectOf))
+    findInVariables(call.module, call.expressions, finder);
+}
+
 /** A provider's credentials and the run's variables are in the plan, and recur in the log under other names. */
 export function findConfiguredSecrets(
   configuration: Json | undefined,
@@ -29,10 +42,7 @@ export function findConfiguredSecrets(
   finder: SecretFinder,
 ): void {
   findInExpressions(configuration, finder);
-  const declared = objectOf(objectOf(objectOf(configuration).root_module).variables);
-  for (const [name, variable] of Object.entries(objectOf(variables))) {
-    const value = fromJson(objectOf(variable).value ?? null);
-    if (objectOf(declared[name]).sensitive === true) finder.marked(value);
-    else finder.inValue(value, name);
-  }
+  findInVariables(objectOf(configuration).root_module, variables, finder);
+  for (const [name, variable] of Object.entries(objectOf(variables)))
+    finder.inValue(fromJson(objectOf(variable).value ?? null), name);
 }

@@ -44,3 +44,9 @@ export function* blobsIn(text: string): Generator<Blob> {
     yield { start, end: start + written.length, decoded: written.startsWith(GZIP) ? unpacked(bytes) : String(bytes) };
   }
 }
+
+/** Whether base64 stands for a script or a document, which can be searched, as opposed to one word or binary data. */
+export function isDocument({ decoded = "" }: Blob): boolean {
+  const start = decoded.slice(0, 2_000);
+  return /[\s{<]/.test(start.trim()) && !/[\0-\x08\x0e-\x1a\ufffd]/.test(start.slice(0, -1));
+}

@@ -1,18 +1,23 @@
 import type { Body, Exchange, Header } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
-import { isSecretName } from "../../model/secret-name.js";
 import { detach, urlDecoded } from "../../model/text.js";
-import { forEachLeaf, is, type ObjectValue, type Value } from "../../model/value.js";
+import { forEachLeaf, fromJson, is, type ObjectValue, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
+import { parseWholeJson } from "../body/json.js";
 import { BASE64_LAYERS, blobsIn } from "./base64.js";
-import { credentialIn, credentialsInHeader, type Found, SHORTEST_SECRET } from "./credential.js";
+import { credentialBelow, credentialIn, credentialsInHeader, type Found, SHORTEST_SECRET } from "./credential.js";
+import { findMarksIn } from "./document-marks.js";
 import { findMarkedSecrets } from "./marks.js";
 import { findNamedSecrets } from "./named.js";
-import { findSecretObjects, isSecretEndpoint } from "./objects.js";
+import { isDescription, mentionsSecret } from "./names.js";
+import { findInUnparsed, findSecretObjects, isSecretEndpoint } from "./objects.js";
+import { PublicTokens } from "./public-tokens.js";
+import { isMadeOfWords } from "./randomness.js";
 import { findSecretShapes } from "./shapes.js";
 import { WithheldValues } from "./withheld.js";
 
-const KEYWORDS = "pass|pwd|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|_assert|connection_?s";
+const KEYWORDS =
+  "pass|pwd|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|_assert|connection_?s|secure|sensitive|protected|confidential|plaintext";
 const ENCODED_LINES = /(?<![\w%+.~*-])[\w%+.~*-]*%0A[\w%+.~*-]*/g;
 /** What stands between a name and its value in the formats that a log holds. */
 const JOINTS = ['":"', '": "', '\\":\\"', '\\": \\"', ' = "', '" = "', "=", ">", ":", '":cty.StringVal("'];
@@ -23,6 +28,7 @@ export class SecretFinder {
   /** Every line goes to `inRawText` as well, so a body need not be searched for shapes a second time. */
   seesEveryLine = false;
   readonly withheld: WithheldValues = new WithheldValues(this);
+  readonly publicTokens = new PublicTokens();
   private readonly lastCredentials = new Map<string, string>();
   private readonly moreNames: ReadonlySet<string>;
 
@@ -42,7 +48,7 @@ export class SecretFinder {
   }
 
   readonly isSecretName = (name: string): boolean =>
-    isSecretName(name) || (this.moreNames.size > 0 && this.moreNames.has(stemOf(name)));
+    mentionsSecret(name) || (this.moreNames.size > 0 && this.moreNames.has(stemOf(name)));
 
   /** Text in any format, by name and shape. */
   inText(text: string): void {
@@ -56,6 +62,7 @@ export class SecretFinder {
   inRawText(text: string, layers = BASE64_LAYERS): void {
     this.inText(text);
     findMarkedSecrets(text, this.found);
+    this.publicTokens.search(text);
     if (layers) for (const { decoded = "" } of blobsIn(text)) this.inRawText(decoded, layers - 1);
   }
 
@@ -63,37 +70,59 @@ export class SecretFinder {
     for (const header of headers) if (this.isSecretName(header[0])) this.inCredentialHeader(header[0], header[1]);
   }
 
-  /** The request's path and action may say that the body is a secret's. */
-  inBody(body: Body, path: string, action = ""): void {
+  /** The request's path and action may say that the body is a secret's. That of a refusal holds only its reason. */
+  inBody(body: Body, path: string, action = "", status = 0): void {
     if (!body.text) return;
+    const endpoint = `${path} ${action}`;
     if (!this.seesEveryLine) findSecretShapes(body.text, this.found);
-    findSecretObjects(body, `${path} ${action}`, findNamedSecrets(body.text, this), this);
+    findSecretObjects(body, endpoint, findNamedSecrets(body.text, this), this);
+    if (status < 300) findInUnparsed(body, endpoint, this);
+    if (body.text.includes('"sensitive_attributes"')) findMarksIn(body.text, this);
   }
 
   /** Most dialects do not say what a response answers, so only its pairing can show that it holds a secret. */
-  inExchange({ request: { path }, response, pairing }: Exchange): void {
-    if (response && !response.target && pairing !== "guessed" && isSecretEndpoint(path))
-      this.inBody(response.body, path);
+  inExchange({ request: { path }, response, pairing, address = "" }: Exchange): void {
+    this.publicTokens.addAll(`${path} ${address}`);
+    if (!response || response.target || !isSecretEndpoint(path)) return;
+    // A wrong guess would hide another object's values all over the log, but nothing readable is lost with binary data.
+    if (pairing !== "guessed" || response.body.state === "binary")
+      this.inBody(response.body, path, "", response.status);
   }
 
-  /** A planned or stored value, whose secrets are marked or stand under a secret's name. */
-  inValue(value: Value, name = ""): void {
+  /** A planned or stored value, whose secrets are marked or stand under a secret's name, or `below` one. */
+  inValue(value: Value, name = "", below = ""): void {
+    const isNamed = name !== "" && this.isSecretName(name);
+    const owner = isNamed ? name : isDescription(name) ? "" : below;
     if (typeof value === "string") {
-      if (name && this.isSecretName(name)) this.under(name, credentialIn(value, name));
+      if (owner) this.under(name, credentialBelow(value, owner, isNamed ? "" : name));
       if (value.length > 12) this.inText(value);
-    } else if (is(value, "sensitive")) this.marked(value.value, name);
-    else if (is(value, "list")) for (const item of value.items) this.inValue(item, name);
-    else if (is(value, "object")) this.inObject(value);
+    } else if (is(value, "sensitive")) {
+      this.marked(value.value, name);
+      this.markedKeys(value.value);
+    } else if (is(value, "list")) for (const item of value.items) this.inValue(item, name, below);
+    else if (is(value, "object")) this.inObject(value, owner);
   }
 
-  /** A value that is secret as a whole. */
+  /** A value that is secret as a whole. So is each value of a JSON document that it holds as a string. */
   marked(value: Value, name = ""): void {
     const visit = (leaf: Value, key: string): void => {
       if (typeof leaf !== "string" && typeof leaf !== "number") return;
       if (leaf !== "true" && leaf !== "false") this.under(key, String(leaf));
       this.inText(String(leaf));
+      const document = typeof leaf === "string" && /^\s*[{[]/.test(leaf) ? parseWholeJson(leaf) : undefined;
+      if (document) forEachLeaf(fromJson(document), visit);
     };
     forEachLeaf(value, visit, name);
+  }
+
+  /** The keys of a sensitive map. One that reads as a field's name, such as `username`, stands all over a log. */
+  private markedKeys(value: Value): void {
+    if (is(value, "list")) for (const item of value.items) this.markedKeys(item);
+    if (!is(value, "object")) return;
+    for (const [key, entry] of value.entries) {
+      if (key.length >= SHORTEST_SECRET && !isMadeOfWords(key.replace(/^\./, ""))) this.found(key);
+      this.markedKeys(entry);
+    }
   }
 
   private inEncodedLines(field: string): void {
@@ -115,8 +144,8 @@ export class SecretFinder {
     findSecretShapes(value, this.found);
   }
 
-  private inObject({ entries }: ObjectValue): void {
-    entries.forEach((entry, key) => void this.inValue(entry, key));
+  private inObject({ entries }: ObjectValue, below: string): void {
+    entries.forEach((entry, key) => void this.inValue(entry, key, below));
     const value = entries.get("value");
     if (typeof value !== "string") return;
     for (const label of [entries.get("name") ?? entries.get("key"), entries.get("type")])

@@ -25,7 +25,12 @@ export function findSecretsInEvent(event: LogEvent, finder: SecretFinder): void 
     }
     case "response":
       finder.inHeaders(event.response.headers);
-      finder.inBody(event.response.body, event.response.target ?? "", event.response.call.action);
+      finder.inBody(
+        event.response.body,
+        event.response.target ?? "",
+        event.response.call.action,
+        event.response.status,
+      );
       break;
     case "planned":
       if (event.change.source === "console") finder.withheld.planned(event.change.planned);

@@ -1,10 +1,9 @@
 import type { Found } from "./credential.js";
+import { readBrackets } from "./nested.js";
 import { readQuoted } from "./quoted.js";
 
 const PULUMI_SECRET = "1b47061264138c4ac30d75fd1eb44270";
 const PULUMI_VALUE = /(?:value|plaintext)\\{0,7}"?: ?/;
-/** A value whose brackets are still open after so much text between its strings was torn, and the log has gone on. */
-const LONGEST_GAP = 2_000;
 const CTY_MARK = /"\)\.(?:Mark|WithMarks)\(/g;
 const CTY_STRING = 'cty.StringVal("';
 
@@ -12,20 +11,13 @@ function leadOf(text: string, start: number): string {
   return text.slice(Math.max(0, start - 10), start);
 }
 
-/** Reports the strings of the JSON value at `start`, whatever stands before its lines, and returns where it ends. */
+/** Reports the strings of the JSON value at `start`, and returns where it ends. */
 function readJsonValue(text: string, start: number, found: Found): number {
-  let end = start + LONGEST_GAP;
-  let depth = 0;
-  let at = start;
-  do {
-    const quoted = text[at] === "'" ? undefined : readQuoted(text, at);
-    if (quoted && text[quoted.end] !== ":") found(quoted.value.replace(/^"(.*)"$/s, "$1"), leadOf(text, quoted.start));
-    if (text[at] === "{" || text[at] === "[") depth++;
-    else if (text[at] === "}" || text[at] === "]") depth--;
-    at = quoted?.end ?? at + 1;
-    if (quoted) end = at + LONGEST_GAP;
-  } while (depth > 0 && at < end && at < text.length);
-  return at;
+  const leaf = (value: string, at: number): void => found(value.replace(/^"(.*)"$/s, "$1"), leadOf(text, at));
+  if (text[start] === "{" || text[start] === "[") return readBrackets(text, start, leaf, () => false);
+  const quoted = readQuoted(text, start);
+  if (quoted) leaf(quoted.value, quoted.start);
+  return quoted?.end ?? start;
 }
 
 function findPulumiSecrets(text: string, found: Found): void {

@@ -1,22 +1,34 @@
 import { isSecretName } from "../../model/secret-name.js";
 import { isWordCode, urlDecoded } from "../../model/text.js";
-import { credentialIn, credentialsInHeader, type Found, SCHEME } from "./credential.js";
+import {
+  credentialBelow,
+  credentialIn,
+  credentialsInHeader,
+  type Found,
+  SCHEME,
+  SHORTEST_SECRET,
+} from "./credential.js";
+import { isDescription } from "./names.js";
+import { type Leaf, readBrackets, readElement, readIndented } from "./nested.js";
 import { readQuoted } from "./quoted.js";
 
-/** What may start a line inside a list: the log's prefix, or the mark of hclog's block, of a dump or of a plan. */
-const MARGIN = String.raw`(?:[^\n"{]{0,120}terraform-provider-[^\s:]{1,200}:(?: [\d/]{10} [\d:.]{8,15})?)?[ \t]{0,200}(?:[|<>+~-][ \t]{1,200})?`;
-/** What stands before an element of a list, on one line or on several, escaped or not. */
-const LIST_GAP = String.raw`(?: ?|\r?\n${MARGIN}|(?:\\{1,4}[rnt]){1,40} {0,200})(?=\\{0,7}")`;
-const SEPARATOR = new RegExp(
-  String.raw`(\\{0,7}["'])?\]?( {0,80})(=>|[:=>])( {0,3})(?:(?:was )?cty\.StringVal\(|\{\\{0,7}"(?:constant_)?value\\{0,7}": ?|(\[\]string\{|\[${LIST_GAP}))?`,
-  "y",
-);
-/** What joins an old value to a new one, or one element of a list to the next. */
+/** What follows a name: a form's steps such as `.member.1`, its closing quote, the sign, and what opens a cty string. */
+const SEPARATOR =
+  /((?:\.[\w-]{1,40}){1,6}(?==))?(\\{0,7}["'])?\]?( {0,80})(=>|[:=>]|&gt;|\\{1,4}u003e)( {0,3})(?:(?:was )?cty\.StringVal\()?/y;
+/** What joins an old value to a new one. */
 const NEXT_VALUE = / (?:->|=>) |\), but now cty\.StringVal\(/y;
-const NEXT_ELEMENT = new RegExp(`,${LIST_GAP}`, "y");
-const PARAMETER = /[^&\s"'\\;<]+/y;
-const NEXT_PARAMETER = /,[\w.-]{1,80}[=:]|[\])}]{1,8},/;
+/** A list or an object, if what follows its bracket is a quote, another bracket, a line's end or a key. */
+const BRACKETS =
+  /(?:\[\]\w{1,20}|&?[\w.]{1,60}(?=\{\n)|cty\.\w{1,12}\([\w.[\]]{1,30}|jsonencode\(\s{0,80})?(?=[[{] ?(?:\\{0,7}["\r\n]|\\{1,7}[rn]|[[{]\s*(?:\\{0,7}"|[\w-]+ ?[:=])|[\w-]+(?: =|:)|: timestamp=))/y;
+const BLOCK_START = /([|>][-+]?\d?)?(?=\\{1,7}[rn]|\r?\n|: timestamp=)/y;
+const ELEMENT_START = /(?:<|&lt;|\\u003c)[\w:.-]+$/;
+/** What ends a value that has no quotes: a space, the next parameter of a form, a connection string or a Go dump, or a tag. */
+const PARAMETER_END =
+  /[\s"']|\\(?!\\*u00(?:26|3c|3e))|(?:[&;]|&amp;|\\{1,4}u0026)[\w.%[\]-]{1,80}=|,[\w.-]{1,80}[=:]|[\])}]{1,8},|(?:<|&lt;|\\{1,4}u003c)\/|$/g;
+const PUNCTUATION = /[&;<\\]/;
 const REST_OF_LINE = /[^\r\n"\\]+/y;
+/** What ends a value that has spaces: a comment, the next field, or hclog's fields. */
+const AFTER_PHRASE = / #|:? [\w@.-]+=|[;&][\w .-]+=/;
 /** What hclog puts after a message. */
 const LOG_FIELD = /^(?:timestamp|@\w{1,20}|[a-z]{1,20}[_.][a-z_.]{1,60})=(?!=)/;
 const WORD = /[^\s"\\]+/y;
@@ -26,7 +38,6 @@ const AFTER_STRING = /^(?:[\s,]*$| |[}\]]+(?:[\s,"\\]|$)|,[\s"\\])/;
 const GO_OPENERS = " [{,\n";
 /** In Go's `%+v`, an empty field is followed by the next one. */
 const GO_FIELD = /^[A-Z][A-Za-z\d]*:(?!$)/;
-const ELEMENT_CONTENT = /<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)|([^<]*)<\//y;
 const IN_BRACKETS = /\[[^\]\r\n"]+/y;
 const HEREDOC = /<<[-~]?EOT\r?\n/y;
 const URL_ENCODED = /%(?:22|3D)[\w%+.~*-]+/y;
@@ -41,6 +52,10 @@ const EARLIER_VALUE = /value(?=\\{0,7}"? {0,80}[:=](?:(?!(?:name|key|value)\\{0,
 const LONGEST_PAIR = 400;
 const LONGEST_LEAD = 40;
 const LINE_START = /(?:^|\n|\\n|terraform-provider-\S{1,200}: )[\s|+~-]{0,200}$/;
+/** The indentation of a key of YAML, which a list's dash is part of. */
+const INDENTATION = /(?:^|\n(?: {2}\| )?|\\n|": ?"|terraform-provider-\S{1,200}: )( *(?:- )?)$/;
+const NEXT_ARGUMENT =
+  /\\{0,7}",(?:: timestamp=\S+)?(?:\s|\\{1,7}n|\||[^\n"]{0,200}terraform-provider-\S{1,200}:){0,200}(?=\\{0,7}"[^-])/y;
 /** Vault and Consul call a credential a secret id; elsewhere that is a secret's name, which is no UUID. */
 const SECRET_ID = /^secret_?id$/i;
 /** `key` is an ordinary name, except in a URL before a long word that no person chose. */
@@ -53,11 +68,12 @@ function matchAt(pattern: RegExp, text: string, at: number): string {
 }
 
 function parameterAt(text: string, at: number): string {
-  const whole = matchAt(PARAMETER, text, at);
-  let end = whole.search(NEXT_PARAMETER);
-  if (end < 0) end = whole.length;
-  while (end > 0 && ",:)]}>".includes(whole.charAt(end - 1))) end--;
-  return whole.slice(0, end);
+  PARAMETER_END.lastIndex = at;
+  let end = PARAMETER_END.exec(text)?.index ?? at;
+  // A placeholder such as `<token>` is recognised by both of its brackets.
+  const closers = text[at] === "<" ? ",:;&)]}" : ",:;&<)]}>";
+  while (end > at && closers.includes(text.charAt(end - 1))) end--;
+  return text.slice(at, end);
 }
 
 /** Reads what follows one secret's name. Each method returns where the search is to go on. */
@@ -77,21 +93,24 @@ class NamedValue {
   read(at = this.nameEnd): number | undefined {
     const { text } = this;
     SEPARATOR.lastIndex = at;
-    const [whole, closingQuote, padding, sign, gap, list] = SEPARATOR.exec(text) ?? [];
+    const [whole, steps, closingQuote, padding, sign = "", gap] = SEPARATOR.exec(text) ?? [];
     if (!whole) return undefined;
     const start = at + whole.length;
-    if (sign === ">") return this.element(at + 1);
+    if (steps && isDescription(steps.replace(/\.(?:member|item|entry)\b/g, ""))) return start;
+    if (!/^[:=]/.test(sign)) return this.element(at, start - (gap?.length ?? 0));
     // An empty hclog field is followed by the next field, not by its value.
     if (sign === "=" && !padding && gap) return start;
     if (matchAt(HEREDOC, text, start)) return this.heredoc(HEREDOC.lastIndex);
+    if (this.nested(start, sign === ":" && !closingQuote)) return start;
     if (!closingQuote && !padding && this.endsString(start)) return start;
-    const end = this.strings(start, list ? NEXT_ELEMENT : NEXT_VALUE);
+    const end = this.strings(start);
+    if (end === start && closingQuote) this.number(start);
     if (end > start || closingQuote || (padding && sign === ":")) return end;
     if (padding)
       return LINE_START.test(this.before) && !/^[\w.]*[.([{]|^\d+\s/.test(text.slice(start, start + 80))
         ? this.parameter(start)
         : start;
-    if (sign === "=") return this.parameter(start);
+    if (sign === "=") return this.assignment(start);
     return gap ? this.header(start) : this.mapEntry(start);
   }
 
@@ -99,7 +118,9 @@ class NamedValue {
   readOther(onPair: () => void, again: (text: string) => void): number {
     const { text, name, nameEnd } = this;
     if (name.startsWith("--") && /^ [^-\s]/.test(text.slice(nameEnd, nameEnd + 2)))
-      return Math.max(this.strings(nameEnd + 1, NEXT_VALUE), this.parameter(nameEnd + 1));
+      return Math.max(this.strings(nameEnd + 1), this.parameter(nameEnd + 1));
+    const joint = name.startsWith("--") ? matchAt(NEXT_ARGUMENT, text, nameEnd) : "";
+    if (joint) return this.strings(nameEnd + joint.length);
     const encoded = matchAt(URL_ENCODED, text, nameEnd);
     if (encoded) {
       again(name + urlDecoded(encoded.replaceAll("+", " ")));
@@ -126,35 +147,51 @@ class NamedValue {
     return value !== undefined && value !== "" && AFTER_STRING.test(value);
   }
 
-  private report(value: string, start: number): void {
-    const secret = credentialIn(value, this.name);
+  private report(value: string, start: number, secret = credentialIn(value, this.name)): void {
     if (!secret || (SECRET_ID.test(this.name) && !UUID.test(secret))) return;
     const leadStart = Math.max(0, start - LONGEST_LEAD, start > this.nameEnd ? this.nameEnd - 6 : start - 12);
     const lead = this.text.slice(leadStart, start + value.lastIndexOf(secret));
     this.found(secret, lead.slice(lead.lastIndexOf("\n") + 1));
   }
 
-  private strings(at: number, joint: RegExp): number {
+  private readonly leaf: Leaf = (value, start, key) =>
+    this.report(value, start, credentialBelow(value, this.name, key));
+
+  /** Reads a list, an object or a block of YAML, if one starts here. The names inside it are searched for afterwards. */
+  private nested(start: number, mayBeYaml: boolean): boolean {
+    const { text } = this;
+    BRACKETS.lastIndex = BLOCK_START.lastIndex = start;
+    if (BRACKETS.test(text)) {
+      readBrackets(text, BRACKETS.lastIndex, this.leaf);
+      return true;
+    }
+    const block = mayBeYaml ? BLOCK_START.exec(text) : null;
+    const indent = block ? INDENTATION.exec(this.before)?.[1] : undefined;
+    if (indent !== undefined) readIndented(text, BLOCK_START.lastIndex, indent.length, !!block?.[1], this.leaf);
+    return indent !== undefined;
+  }
+
+  private strings(at: number): number {
     let end = at;
     for (let quoted = readQuoted(this.text, at); quoted; ) {
       this.report(quoted.value, quoted.start);
       if (quoted.raw !== quoted.value) this.report(quoted.raw, quoted.start);
       end = quoted.end;
-      const next = matchAt(joint, this.text, end);
+      const next = matchAt(NEXT_VALUE, this.text, end);
       quoted = next ? readQuoted(this.text, end + next.length) : undefined;
     }
     return end;
   }
 
-  private element(start: number): number {
+  /** A password may be a number in JSON. Under other names a number is a count, as in `max_tokens`. */
+  private number(start: number): void {
+    if (/pass(?:word|wd|phrase)$/i.test(this.name)) this.report(matchAt(/\d{4,40}\b/y, this.text, start), start);
+  }
+
+  private element(nameEnd: number, start: number): number {
     const { text } = this;
-    if (!/<[\w:.-]+>$/.test(text.slice(Math.max(0, start - 130), start))) return start;
-    ELEMENT_CONTENT.lastIndex = start;
-    // Without its closing tag it is a placeholder in prose, such as `--token <token>`.
-    const [, literal, plain] = ELEMENT_CONTENT.exec(text) ?? [];
-    const content = literal ?? plain ?? "";
-    if (content) this.report(content.trim(), start + (literal ? "<![CDATA[".length : 0));
-    return start + content.length;
+    if (ELEMENT_START.test(text.slice(Math.max(0, nameEnd - 130), nameEnd))) readElement(text, start, this.leaf);
+    return start;
   }
 
   private heredoc(start: number): number {
@@ -170,11 +207,29 @@ class NamedValue {
   private parameter(start: number): number {
     const value = parameterAt(this.text, start);
     if (SCHEME.test(`${value} `)) return this.header(start);
-    if (/^[{[]/.test(value)) return start;
-    this.report(urlDecoded(value), start);
-    if (value.includes("%")) this.report(value, start);
-    if (value.includes("+") && value.includes("%")) this.report(urlDecoded(value.replaceAll("+", " ")), start);
+    // A bracket may open a Go value, such as `{0 <nil>}` or `[]`, as well as a password.
+    if (/^[{[]/.test(value) && !/^.{6,}(?:$|["'\\\r\n])/.test(value + this.text.charAt(start + value.length)))
+      return start;
+    // Where punctuation may have ended the value, as in `TOKEN=abc;echo done`, its first part may also recur alone.
+    for (const form of new Set([value, value.split(PUNCTUATION, 1)[0] ?? ""])) {
+      if (form !== value && form.length < SHORTEST_SECRET) continue;
+      this.report(urlDecoded(form), start);
+      if (form.includes("%")) this.report(form, start);
+      if (form.includes("+") && form.includes("%")) this.report(urlDecoded(form.replaceAll("+", " ")), start);
+    }
     return start + value.length;
+  }
+
+  /** A string that is one variable, such as `"PASSPHRASE=correct horse"`, holds its value up to the closing quote. */
+  private assignment(start: number): number {
+    const isOwnString = this.before.endsWith('"') && /^[A-Z][A-Z\d_]*$/.test(this.name);
+    const phrase = isOwnString ? this.phraseAt(start) : "";
+    if (/[ ']/.test(phrase) && !/^['$]/.test(phrase)) this.report(phrase, start);
+    return this.parameter(start);
+  }
+
+  private phraseAt(start: number): string {
+    return matchAt(REST_OF_LINE, this.text, start).split(AFTER_PHRASE, 1)[0]?.trimEnd() ?? "";
   }
 
   /** `name:value` as Go prints a map or a struct. An ARN's `:secret:name` and a policy's `auth:List` are neither. */
@@ -206,6 +261,9 @@ class NamedValue {
       return start + line.length;
     }
     if (text[start] === "[") return this.bracketed(start);
+    // In a log's own message a sentence may follow the name, but not in YAML that is indented or escaped.
+    const phrase = /(?:\\n *|(?:\n|[:|] ) {2,})(?:- )?$/.test(this.before) ? this.phraseAt(start) : "";
+    if (/^[^{&*!<(].* /.test(phrase) && !/: /.test(phrase)) this.report(phrase, start);
     const [word = ""] = matchAt(WORD, text, start).split("</", 1);
     if (LOG_FIELD.test(word) || word.includes("{")) return start;
     const [, wordBefore = "", isField] = /([A-Za-z]+)(:\S*)? $/.exec(this.before.slice(-80)) ?? [];
@@ -255,7 +313,8 @@ export function findNamedSecrets(text: string, search: NameSearch, depth = 0): b
     while (isWordCode(text.charCodeAt(end))) end++;
     const opener = text.charCodeAt(start - 1);
     // The name may follow an escape, as in `\n` or `%22`.
-    const name = text.slice(start + (opener === 92 ? 1 : opener === 37 ? 2 : 0), end);
+    const escaped = opener === 37 ? 2 : opener !== 92 ? 0 : text.startsWith("u00", start) ? 5 : 1;
+    const name = text.slice(start + escaped, end);
     from = end;
     const key = name.length === 3 ? matchAt(KEY_IN_URL, text, end) : "";
     if (key) found(key.slice(1));

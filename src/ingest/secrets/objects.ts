@@ -10,17 +10,19 @@ import {
   type Value,
 } from "../../model/value.js";
 import { parseBody } from "../body/document.js";
-import { credentialIn } from "./credential.js";
+import { credentialIn, type Found } from "./credential.js";
+import { isProtobufSecret, withholdStrings, withholdWhole } from "./unparsed.js";
 
 interface Finder {
+  found: Found;
   isSecretName(name: string): boolean;
   marked(value: Value, name: string): void;
 }
 
 const SECRET_ENDPOINT =
-  /\/secrets?(?:[/ :?]|$)|^\/v1\/(?:[^/]{1,200}\/){1,8}data\/|^\/v1\/(?:kv|cubbyhole)\/|SecretValue|\/apikeys\b|\/(?:list|regenerate)(?:Keys?|Secrets|\w{0,30}Credentials?)\b/;
-/** An endpoint that hands out credentials, under the bare name `key`. */
-const KEY_ENDPOINT = /\/(?:api|app|application|access)[_-]?keys?\b/i;
+  /\/secrets?(?:[/ :?]|$)|^\/v1\/(?:[^/]{1,200}\/){1,8}data\/|^\/v1\/(?:kv|cubbyhole)\/|SecretValue|\/keyString\b|\/apikeys\b|\/(?:list|regenerate)(?:Keys?|Secrets|\w{0,30}Credentials?)\b/;
+/** An endpoint that hands out credentials, under a bare name such as `key`, `key2` or `value`. */
+const KEY_ENDPOINT = /\/(?:(?:api|app|application|access)[_-]?keys?|(?:list|regenerate)Keys?|tokens)\b/i;
 const MAY_HOLD_SECRET =
   /SecureString|"(?:Secret(?:List)?"|accessor"|destroyed"|payload"|recoveryLevel"|(?:masked|sensitive|secured|is_?[sS]ecret|isEncrypted)": ?true)/;
 /** A shorter `key` is a tag's. */
@@ -74,8 +76,21 @@ function search(json: Json, secret: boolean, finder: Finder): void {
 
 function findIssuedKeys(body: Body, finder: Finder): void {
   forEachLeaf(fromJson(parseBody(body)?.json ?? null), (leaf, name) => {
-    if (name === "key" && typeof leaf === "string" && leaf.length >= SHORTEST_KEY) finder.marked(leaf, name);
+    if (/^(?:key\d?|value)$/.test(name) && typeof leaf === "string" && leaf.length >= SHORTEST_KEY)
+      finder.marked(leaf, name);
   });
+}
+
+/** A secret's body that cannot be parsed may hold the secret anywhere. */
+export function findInUnparsed(body: Body, endpoint: string, finder: Finder): void {
+  if (body.state === "unlogged" || body.elisions) return;
+  if (isProtobufSecret(body)) withholdWhole(body, finder.found);
+  else if (SECRET_ENDPOINT.test(endpoint) || (body.state === "truncated" && /"kind": ?"Secret/.test(body.text))) {
+    const document = parseBody(body);
+    if (document?.complete || /^(?:null|true|false|ok|"")$/i.test(body.text)) return;
+    if (document && /^\s*[{[]\s*["{[]/.test(body.text)) withholdStrings(body, PAYLOAD_KEYS, finder.found);
+    else withholdWhole(body, finder.found);
+  }
 }
 
 /** Finds the value or data of objects that the API calls secret. A body is parsed only if it may hold one. */

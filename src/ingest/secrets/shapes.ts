@@ -11,16 +11,23 @@ const TOKENS: [clue: string, pattern: RegExp][] = [
   ["yJ", /eyJ(?<=(?:^|[^\w-]|\\[nrt]|%\w\w)eyJ)[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{0,2000}/g],
   ["ya29.", /ya29\.[\w.-]{20,4000}/g],
   ["PX-", /GOCSPX-[\w-]{20,60}/g],
-  ["", /g(?:(?:h[pousr]|ithub_pat|lsa)_\w{30,255}|l(?:pat|rt|dt)-[\w.-]{20,255})/g],
+  ["", /g(?:(?:h[pousr]|ithub_pat|lsa)_\w{30,255}|l(?:pat|rt|dt|ft|ptt|cbt|imt|oas|soat|ffct|agent)-[\w.-]{20,255})/g],
   ["hv", /hv[sb]\.[\w-]{20,2000}/g],
-  ["xox", /xox[abprs]-[\w-]{10,255}/g],
-  ["", /[sr]k_live_\w{16,255}/g],
+  ["x", /x(?:ox[abeoprs]|app)-[\w-]{10,255}/g],
+  ["Q~", /[\w~.]{3}\dQ~[\w~.-]{31,34}/g],
+  ["A3-", /\bA3-[A-Z\d]{6}(?:-[A-Z\d]{5,11}){4,5}\b/g],
+  ["dapi", /dapi[\da-f]{32}(?:-\d)?/g],
+  ["FLWSECK", /FLWSECK(?:_TEST)?-[\w-]{12,40}/g],
+  ["duffel_", /duffel_(?:test|live)_[\w=-]{43}/g],
+  ["Bearer ", /(?<=Bearer )(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,8000}=*/g],
+  ["", /[sr]k_(?:live|test|prod)_\w{10,255}/g],
   ["ul-", /pul-[0-9a-f]{40}/g],
   ["v1", /dop_v1_[0-9a-f]{64}|\.atlasv1\.[\w-]{40,255}/g],
   ["", /hooks\.slack\.com\/services\/[\w/]{20,200}/g],
 ];
-/** A password may hold a slash, unless it would then read as a port and a path. */
-const URL_PASSWORD = /:\/\/[^\s/:@"[]{0,200}:(?!(?:\d{0,5}|port|[$%{][^\s/@]{1,40})\/)([^\s@"]{1,500})@/g;
+/** A password may hold an `@`, and a slash unless it would then read as a port and a path. */
+const URL_PASSWORD =
+  /:\/\/[^\s/:@"[]{0,200}:(?!(?:\d{0,5}|port|[$%{][^\s/@]{1,40})\/)([^\s@"]{1,500}(?:@[^\s@"/,;]{1,200})*)@/g;
 const MYSQL_PASSWORD = /\w:([^\s:@"]{1,200})@(?:tcp|unix)\(/g;
 const KEY_START = /PRIVATE KEY(?: BLOCK)?-----/g;
 

@@ -1,4 +1,5 @@
 import type { Request } from "../../model/exchange.js";
+import { isSecretName } from "../../model/secret-name.js";
 import { urlDecoded } from "../../model/text.js";
 import { fromJson, is, isJsonObject, isPrimitive, type Json, textOf, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
@@ -14,7 +15,6 @@ export const VALUE = "value";
 const WRITE_ONLY = /_wo$/;
 
 interface Finder {
-  isSecretName(name: string): boolean;
   marked(value: Value, name: string): void;
 }
 
@@ -83,7 +83,7 @@ export class WithheldValues {
 
   planned(state: Value): void {
     const { names: all = [], ids = [] } = withheldOf(state) ?? {};
-    const names = all.filter((name) => !this.finder.isSecretName(name));
+    const names = all.filter((name) => !isSecretName(name));
     if (!names.length) return;
     for (const word of names.flatMap((name) => wordsOf(name)[0]?.slice(0, 4) ?? [])) {
       if (!this.words.has(word)) this.wordPattern = undefined;

@@ -13,8 +13,9 @@ export const jobAndStep: Wrapper = () => (text) =>
 /** GitHub Actions, Azure DevOps, and `--timestamps` of docker and kubectl. */
 export const runnerTime = prefix(new RegExp(String.raw`^\ufeff?${TIME}(?:\.\d{4,9})?(?:Z|[+-]\d\d:\d\d)(?: |$)`));
 
-/** The runner's own commands. A debug or output command repeats a whole stream on one line. */
-export const runnerCommand: Wrapper = () => (text) => {
+/** The runner's own commands, also as `redact` escapes them. A debug or output command repeats a whole stream on one line. */
+export const runnerCommand: Wrapper = () => (line) => {
+  const text = line.charCodeAt(1) === 92 ? line.replace(/^#\\u0023/, "##").replace(/^:\\u003a/, "::") : line;
   if (/^(?:##\[debug\]|::(?:debug|set-output)\b)/.test(text)) return undefined;
   const command = /^(?:##\[(\w{1,20})\]|::(error|warning|group|endgroup)::)/.exec(text);
   if (!command) return text;

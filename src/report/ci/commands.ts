@@ -19,3 +19,11 @@ export function inert(text: string): string {
 export function inertJson(json: string): string {
   return json.includes("##") ? json.replace(HASH_COMMAND, "\\u0023") : json;
 }
+
+/** The same for whole lines of a log. The escapes are JSON's, so that a body which holds such text still parses. */
+export function inertLog(lines: string): string {
+  const hashless = inertJson(lines);
+  return hashless.includes("::")
+    ? hashless.replace(/::(?<=^[^\S\r\n]*::)(?=[a-z-]{1,30}(?:::| ))/gim, ":\\u003a")
+    : hashless;
+}

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { dumped, logged } from "../../support/redact.js";
-import { cli } from "../../support/scan.js";
+import { dumped, gist, logged, obeyedIn } from "../../support/redact.js";
+import { cli, scanText } from "../../support/scan.js";
 
 const dir = mkdtempSync(join(tmpdir(), "tflog-scan-"));
 test.after(() => rmSync(dir, { recursive: true }));
@@ -23,6 +23,18 @@ test("a secret of one file is hidden in the others, and each starts on a line of
     cli(["redact", "one.log", "two.log"], { cwd: dir }).stdout,
     `early REDACTED-1\n${logged("token=REDACTED-1")}`,
   );
+});
+
+test("standard output holds no command that a CI runner obeys, and scans as the log does", async () => {
+  const log = `${dumped("POST /a", '{"note":"##[error]x"}')}::add-mask::x\n  ::set-output name=a::b\n##[error]Error: no quota\n::1 localhost\n`;
+  const { stdout } = cli(["redact"], { input: log });
+  assert.equal([obeyedIn(log).length, obeyedIn(stdout)], [4, []]);
+  assert.match(stdout, "::1 localhost");
+  const [before, after] = await Promise.all([scanText(log), scanText(stdout)]);
+  assert.equal(after.findings.map(gist), before.findings.map(gist));
+  assert.equal([before.findings.length, JSON.parse(after.exchanges[0].request_body)], [1, { note: "##[error]x" }]);
+  cli(["redact", "-o", "kept.log"], { input: log, cwd: dir });
+  assert.is(readFileSync(join(dir, "kept.log"), "utf8"), log);
 });
 
 test("refuses to write over its input", () => {

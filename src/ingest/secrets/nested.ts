@@ -1,0 +1,112 @@
+import { isDescription } from "./names.js";
+import { readQuoted } from "./quoted.js";
+
+/** Takes a string that stands below a secret's name, where it starts, and its own key if it has one. */
+export type Leaf = (value: string, start: number, key: string) => void;
+
+/** A value whose brackets are still open after so much text between its strings was torn, and the log has gone on. */
+const LONGEST_GAP = 2_000;
+/** Each nested name reads its value again, so this bounds how often a text is read. */
+const DEEPEST = 20;
+const LANDMARK = /\\{0,7}"|[[\]{}]/g;
+const AFTER_KEY = / {0,80}(?::(?! timestamp=)|=)/y;
+/** HCL's and Go's keys have no quotes. */
+const BARE_KEY = /(?<=([A-Za-z][\w-]{0,80}) {0,80}[:=] ?(?:cty\.\w{1,12}\()?)/y;
+/** The fields that hclog puts after a message, and Terraform's comments in a plan, are no part of the value. */
+const BESIDE_VALUE = /(?<=(?:[ :] ?[\w@.-]{1,80}=| # [^\n]{0,200}))/y;
+
+function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/**
+ * Reads the list or object that opens at `start`, in JSON, escaped JSON, HCL or a Go dump, whatever stands before its
+ * lines. Returns where it ends. A string is passed over if `skips` is true of the keys that lead to it.
+ */
+export function readBrackets(
+  text: string,
+  start: number,
+  leaf: Leaf,
+  skips = (path: string[]): boolean => path.some(isDescription),
+): number {
+  const keys: string[] = [];
+  let key = "";
+  let quote = "";
+  let at = start;
+  let lastString = start;
+  do {
+    const { 0: landmark, index } = execAt(LANDMARK, text, at) ?? { index: text.length };
+    // A quote that is escaped less than the first one ends the string that holds the value.
+    if (!landmark || index > lastString + LONGEST_GAP || (landmark.endsWith('"') && landmark.length < quote.length))
+      return at;
+    at = index + landmark.length;
+    key ||= execAt(BARE_KEY, text, index)?.[1] ?? "";
+    const quoted = readQuoted(text, index);
+    if (quoted) {
+      at = lastString = quoted.end;
+      if (execAt(BESIDE_VALUE, text, index)) {
+        key = "";
+        continue;
+      }
+      quote ||= landmark;
+      const isKey = execAt(AFTER_KEY, text, at) !== null;
+      const path = [...keys, key].filter(Boolean);
+      if (!isKey && !skips(path)) leaf(quoted.value, quoted.start, path.at(-1) ?? "");
+      key = isKey ? quoted.value : text.startsWith(" -> ", at) ? key : "";
+    } else {
+      if (landmark === "{" || landmark === "[") keys.push(keys.length ? key : "");
+      else keys.pop();
+      key = "";
+    }
+  } while (keys.length > 0 && keys.length < DEEPEST);
+  return at;
+}
+
+const TAG = /(?:<|&lt;|\\{1,4}u003c)(\/?)([\w:.-]{1,120})[^<>&\\]{0,200}?(\/?)(?:>|&gt;|\\{1,4}u003e)/g;
+const CDATA = /<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)/y;
+
+/** Reads the content of an XML element from `start`, also in XML that is escaped as text. */
+export function readElement(text: string, start: number, leaf: Leaf): void {
+  const literal = execAt(CDATA, text, start)?.[1];
+  if (literal !== undefined) {
+    leaf(literal.trim(), start + "<![CDATA[".length, "");
+    return;
+  }
+  const open: string[] = [];
+  let at = start;
+  for (let isLeaf = true; open.length < DEEPEST; ) {
+    const tag = execAt(TAG, text, at);
+    // Without a closing tag, the name was a placeholder in prose, such as `--token <token>`.
+    if (!tag || (tag.index > at + LONGEST_GAP && !(tag[1] && isLeaf))) break;
+    const [whole, closes, name = "", isEmpty] = tag;
+    if (closes && isLeaf && !open.some(isDescription)) leaf(text.slice(at, tag.index).trim(), at, open.at(-1) ?? "");
+    if (closes && open.pop() === undefined) return;
+    if (!closes && !isEmpty) open.push(/^(?:item|member)$/.test(name) ? "" : name);
+    isLeaf = !closes && !isEmpty;
+    at = tag.index + whole.length;
+  }
+}
+
+/** A line's end, as it is or escaped, with the log's prefix or the margin of hclog's block, and then its indentation. */
+const NEXT_LINE =
+  /(?:(?:\\{1,7}r)?\\{1,7}n|(?:: timestamp=\S+)?\r?\n(?:[^\n]{0,120}terraform-provider-[^\s:]{1,200}: | {2}\| )?)( *)((?:[^\r\n"\\]|\\(?!\\{0,6}[rn])\\{0,6}.|"(?=[^\r\n]*"))*?)(?=(?:: timestamp=\S+)?(?:[\r\n]|$)|\\{1,7}[rn]|"[,}\]\s])/y;
+const YAML_MEMBER = /^((?:- )?(?:([\w.-]+):(?: +|$))?["']?)(.*?)["']?$/;
+
+/**
+ * Reads the lines of YAML from `start` that are indented by more than `indent`: the text of a block that follows `|`
+ * or `>`, or else members and list items.
+ */
+export function readIndented(text: string, start: number, indent: number, isText: boolean, leaf: Leaf): void {
+  let at = start;
+  let skippedIndent = Number.POSITIVE_INFINITY;
+  for (let line = execAt(NEXT_LINE, text, at); line; line = execAt(NEXT_LINE, text, at)) {
+    const [whole, { length: depth } = "", content = ""] = line;
+    if (content && depth <= indent && (isText || depth < indent || !content.startsWith("- "))) break;
+    at += whole.length;
+    if (!content || depth > skippedIndent) continue;
+    const [, lead = "", key = "", value = ""] = isText ? [content, "", "", content] : (YAML_MEMBER.exec(content) ?? []);
+    skippedIndent = isDescription(key) ? depth + (content.startsWith("- ") ? 2 : 0) : Number.POSITIVE_INFINITY;
+    if (value && !isDescription(key)) leaf(value, at - content.length + lead.length, key);
+  }
+}

@@ -1,0 +1,79 @@
+import { LIMITS } from "../../model/limits.js";
+import { detach, memoized } from "../../model/text.js";
+import { type Json, stringify } from "../../model/value.js";
+import { wordsOf } from "../../model/words.js";
+import { plainToken, type RandomToken, randomTokensIn } from "./random-tokens.js";
+
+/** The last word of a name for an id, a request's id or a digest. */
+const PUBLIC_NOUN =
+  /^(?:[a-z]*id\d?|identifier|arn|urn|ref|serial|version|revision|commit|etag|hash|digest|checksum|sha\d*|md5|crc\d*c?|[a-z]*(?:fingerprint|thumbprint)|traceparent|trace|ray|match|boundary)$/;
+/** A session's id is as good as a password, and `valid` is no id. */
+const CREDENTIAL_ID = /secret|sess|^sid$|(?:val|pa|flu|gr|hybr|andro|rap|vo)id$/;
+const PUBLIC_KEY = /public(?:ssh)?key|pubkey|certificate$/;
+
+const QUOTES = String.raw`(?:\\{0,7}["']|&#34;|&quot;){0,2}`;
+/** Matches at a token, and captures the name of the value that the token is, or ends a path in. */
+const NAME_BEFORE = new RegExp(
+  String.raw`(?<=([A-Za-z][\w.-]{0,80})${QUOTES} {0,80}(?:[:=>]|=>) {0,3}(?:(?:was )?cty\.StringVal\(|\[|W/)?${QUOTES}` +
+    String.raw`(?:[^\s"'=&<>;]{0,300}|[^\s"]{0,300}" [-=]> "[^\s"'=&<>;]{0,300}))`,
+  "y",
+);
+/** Matches at a token that says itself what it is: a digest, the end of an ARN, an SSH public key, an instance's key. */
+const LABEL_BEFORE =
+  /(?<=\b(?:sha\d{1,3}|md5|h1|zh)(?:[:=-]|%3A)|\barn:[^\s"]{1,300}|\b(?:ssh-|ecdsa-sha2-)[\w-]{1,20} [\w+/]{0,2000}|\w\[\\{0,7}"[^\s"]{0,200}|\b(?:id|commit|checksum|digest)[: ] ?["'(]?)/iy;
+/** A certificate or a public key in PEM, with whatever a log puts before its lines. */
+const PUBLIC_PEM =
+  /-----BEGIN (?:CERTIFICATE(?: REQUEST)?|(?:RSA )?PUBLIC KEY)-----((?:(?!-----)[\s\S]){1,20000})-----END/g;
+
+const isPublicName = memoized((name): boolean => {
+  const words = wordsOf(name).filter((word) => !/^(?:\d+|member|item|hex|base64|b64)$/.test(word));
+  const stem = words.join("");
+  return PUBLIC_KEY.test(stem) || (PUBLIC_NOUN.test(words.at(-1) ?? "") && !CREDENTIAL_ID.test(stem));
+});
+
+function isLabelledPublic(text: string, at: number): boolean {
+  NAME_BEFORE.lastIndex = LABEL_BEFORE.lastIndex = at;
+  const name = NAME_BEFORE.exec(text)?.[1];
+  return (name !== undefined && isPublicName(name)) || LABEL_BEFORE.test(text);
+}
+
+/** The random tokens that the log shows to be no credentials: ids, requests' ids, digests and public keys. */
+export class PublicTokens {
+  private readonly known = new Set<string>();
+  private characters = 0;
+
+  /** Learns the tokens that a text labels as public, so that they stay readable where nothing labels them. */
+  search(text: string): void {
+    for (const token of randomTokensIn(text)) if (isLabelledPublic(text, token.start)) this.add(text, token);
+    if (text.includes("-----END")) for (const [, content = ""] of text.matchAll(PUBLIC_PEM)) this.addAll(content);
+  }
+
+  /** The same for the values of a finding, which have no label but the path of their attribute. */
+  searchValues(path: string, values: Json): void {
+    if (isPublicName(path)) this.addAll(stringify(values));
+    else this.search(stringify(values));
+  }
+
+  /** Takes every token of a text for public, as those in a request's path are. */
+  addAll(text: string): void {
+    for (const token of randomTokensIn(text)) this.add(text, token);
+  }
+
+  /** The random tokens of a text that may be credentials. */
+  othersIn(text: string): RandomToken[] {
+    const isKnown = ({ start, end }: RandomToken): boolean => {
+      const token = plainToken(text.slice(start, end));
+      return this.known.has(token) || token.split("/").every((step) => this.known.has(step));
+    };
+    return randomTokensIn(text).filter((token) => !isKnown(token) && !isLabelledPublic(text, token.start));
+  }
+
+  /** Past the limit no more are learned, so those are hidden wherever nothing labels them. */
+  private add(text: string, { start, end }: RandomToken): void {
+    const token = plainToken(text.slice(start, end));
+    if (this.known.has(token) || this.known.size >= LIMITS.secrets || this.characters > LIMITS.record) return;
+    this.characters += token.length;
+    // Two ids in a row, as in `/zones/ID/ID`, read as one token, and each also occurs alone.
+    for (const form of [token, ...token.split("/")]) this.known.add(detach(form));
+  }
+}

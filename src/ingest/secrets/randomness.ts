@@ -1,0 +1,53 @@
+/** For each letter, the letters that commonly follow it in English words and API names: a third of all pairs. */
+const FOLLOWERS =
+  "a:bcdfgiklmnprstuvwxyz b:aeijlorsu c:acehiklortuy d:adeiorsuy e:abcdefglmnpqrstvwxy f:aefilortu g:aeghinorsu " +
+  "h:aeiort i:abcdefglmnoprstvxz j:eos k:eis l:adeilostuy m:abeimopsu n:acdefginostuv o:abcdfgijklmnoprstuvw " +
+  "p:aehiloprstu q:u r:acdefgikmnoprstuvy s:acehiklnopstuy t:acehiloprstuwy u:abcdeilmnprst v:aeio w:aehinos x:ipt " +
+  "y:mnps z:aeo";
+
+const IS_COMMON_PAIR = new Uint8Array(128 * 128);
+for (const [first = "", followers = ""] of FOLLOWERS.split(" ").map((row) => row.split(":"))) {
+  for (const second of followers) {
+    const pair = first + second;
+    for (const written of [pair, pair.toUpperCase(), first.toUpperCase() + second])
+      IS_COMMON_PAIR[written.charCodeAt(0) * 128 + written.charCodeAt(1)] = 1;
+  }
+}
+
+function isDigit(code: number): boolean {
+  return code >= 48 && code <= 57;
+}
+
+function isCommonAt(text: string, at: number): boolean {
+  const [first, second] = [text.charCodeAt(at), text.charCodeAt(at + 1)];
+  if (IS_COMMON_PAIR[first * 128 + second] === 1 || (isDigit(first) && isDigit(second))) return true;
+  // A mask, such as `xxxxxxxx`.
+  return first === second && first === text.charCodeAt(at - 1) && first === text.charCodeAt(at - 2);
+}
+
+/** Whether a word of at least three letters starts here with a capital, as `Key` does in `accessKey`. */
+function startsWord(text: string, at: number): boolean {
+  return text.charCodeAt(at) <= 90 && text.charCodeAt(at + 1) >= 97 && isCommonAt(text, at) && isCommonAt(text, at + 1);
+}
+
+/**
+ * The number of neighbouring characters in a run of letters and digits that people seldom write together. Nearly none
+ * are in `PaymentsGateway`, and about three pairs in four are in a generated key.
+ */
+export function oddPairsIn(run: string): number {
+  let odd = 0;
+  for (let at = 0; at < run.length - 1; at++) if (!isCommonAt(run, at) && !startsWord(run, at + 1)) odd++;
+  return odd;
+}
+
+/** Whether a text is a name made of words, such as `customer_id`, `orders.created` or `sha256WithRSA`. */
+export function isMadeOfWords(text: string): boolean {
+  if (!/^[A-Za-z][\w./#*-]{0,99}$/.test(text)) return false;
+  // An abbreviation such as `db`, `RSA` or `s3` is no word, and names are full of them.
+  const runs = text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+  const words = runs.filter((run) => /^[A-Za-z]{4}/.test(run));
+  if (runs.some((run) => /^\d{4}/.test(run))) return false;
+  if (!words.length) return text.length < 8;
+  const letters = words.join("").length;
+  return 2 * words.length + 2 >= runs.length && 4 * words.reduce((sum, word) => sum + oddPairsIn(word), 0) <= letters;
+}

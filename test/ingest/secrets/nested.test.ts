@@ -1,0 +1,93 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { logged, pretty, redactText } from "../../support/redact.js";
+
+const asBlock = (text) => `${logged("Sending:")}  body=\n${text.replace(/^/gm, "  | ")}\n   tf_rpc="Apply Change"\n`;
+const withStamps = (text) => logged(text.replace(/$/gm, ": timestamp=2026-01-02T03:04:05.000Z"));
+
+/** `@@` stands for a secret, and all else must stay. */
+const JSON_BODIES = [
+  { credentials: { password: { value: "@@" }, username: "ops-1" }, region: "north-1" },
+  { secrets: [{ name: "db-conn", value: "@@" }], next: "page-2" },
+  { secrets: { mail: "@@" }, size: "large-1" },
+  { protectedSettings: { workspace: "@@", timeout: "PT30M" }, settings: { workspace: "shop-1" } },
+  { secureJsonData: { httpHeaderValue1: "@@" } },
+  { secureValue: "@@", Plaintext: "@@" },
+  { args: ["--password", "@@", "--user", "ops-1"] },
+  { DB_PASSWORD_PROD: "@@", API_KEY_BILLING: "@@", DB_PASSWORD_FILE: "run/db-1" },
+];
+const JSON_CARRIERS = {
+  "one line": (body) => logged(JSON.stringify(body)),
+  "an entry a line": (body) => logged(pretty(body)),
+  "entries with fields": (body) => withStamps(pretty(body)),
+  "hclog's block": (body) => asBlock(pretty(body)),
+  "a string": (body) => logged(`body=${JSON.stringify(pretty(body))} next="page-3"`),
+};
+
+async function assertHidesOnly(template, secrets = ["made-up-9f3k", "madeupword"]) {
+  for (const secret of secrets)
+    assert.is(await redactText(template.replaceAll("@@", secret)), template.replaceAll("@@", "REDACTED-1"));
+}
+
+for (const [name, carry] of Object.entries(JSON_CARRIERS)) {
+  test(`hides what stands below a secret's name in JSON, as ${name}`, async () => {
+    for (const body of JSON_BODIES) await assertHidesOnly(carry(body));
+  });
+}
+
+const YAML = [
+  "db:\n  password: |\n    @@\n  host: db-host-1",
+  "db:\n  password:\n    value: @@\n    name: login-1\nport: tcp-5432",
+  "secrets:\n- name: login-1\n  value: '@@'\nimage: app-1",
+  "db:\n  passphrase: @@ # rotated\n  host: db-host-1",
+];
+
+test("hides what stands below a secret's name in YAML", async () => {
+  for (const text of YAML)
+    for (const carry of [logged, asBlock, (values) => logged(JSON.stringify({ values, other: "kept-1" }))])
+      await assertHidesOnly(carry(text), ["made-up-9f3k", "correct horse battery"]);
+});
+
+test("hides what stands below a secret's name in XML, a form, a plan and a Go dump", async () => {
+  for (const text of [
+    "<Password><Value>@@</Value><Type>login-1</Type></Password><Size>large-1</Size>",
+    "<R>&lt;pre_shared_key&gt;@@&lt;/pre_shared_key&gt;&lt;mode&gt;main-1&lt;/mode&gt;</R>",
+    String.raw`"\u003cpassword\u003e@@\u003c/password\u003e"`,
+    "Action=Create&Passwords.member.1=@@&Password.Type=login-1",
+    '  + secrets = {\n      + "mail" = "@@"\n    }\n  + size = "large-1"',
+    '{Name:"cache-1" SetSensitive:[{"name":"login-1","type":<null>,"value":"@@"}] Chart:"cache-1"}',
+    "X-Authorization-Auxiliary: Bearer @@",
+  ])
+    await assertHidesOnly(logged(text));
+});
+
+test("hides a password whatever punctuation it has", async () => {
+  const passwords = [
+    "made;up-9f3k",
+    "made&up-9f3k",
+    "made<up-9f3k",
+    "[made-up-9f3k",
+    "{made-up-9f3k",
+    "{{made-up-9f3k",
+  ];
+  for (const text of ['["DB_PASSWORD=@@","MODE=fast-1"]', '{"password":"@@"}', "Server=db;Password=@@;Encrypt=true"])
+    await assertHidesOnly(logged(text), text.startsWith("Server") ? passwords.slice(0, 3) : passwords);
+  await assertHidesOnly(logged('["PASSPHRASE=@@"]'), ["correct horse battery"]);
+  await assertHidesOnly(logged("postgres://app:@@@db.example.test/app"), ["made@up-9f3k"]);
+  await assertHidesOnly(logged('{"password":@@}'), ["73915028"]);
+  await assertHidesOnly(logged('{"password":"@@"}'), ["./made-up"]);
+});
+
+test("leaves what only describes a secret, and the names of columns, algorithms and objects", async () => {
+  const log = logged(
+    '{"password_policy":{"strength":"very-good"},"token_ttl":"3600s","max_tokens":4096,"token_leeway":"30s"}',
+    '{"token":{"user":{"name":"ops-1"},"catalog":[{"endpoints":[{"interface":"public"}]}],"methods":["oidc"]}}',
+    '{"token_endpoint_auth_method":"client_secret_post","secret_arn":"arn:aws:x:1","auth_mode":"shared-1"}',
+    '{"primaryKey":"order_id","routing_key":"invoices.paid","existingSecret":"redis-login","signature":"ecdsaWithSHA384"}',
+    '{"password":"{{ vault_password }}"}',
+  );
+  assert.is(await redactText(log), log);
+  await assertHidesOnly(logged('{"primaryKey":"@@","routing_key":"@@","signature":"@@"}'), ["made-up-9f3k"]);
+});
+
+test.run();
