@@ -8,6 +8,7 @@ import { type Json, objectOf, type Value } from "../../model/value.js";
 import { ExactAssembler, tokenizer } from "../body/json.js";
 import type { Source } from "../input/source.js";
 import { openText, refuseBinary } from "../input/text.js";
+import { DocumentMarks } from "../secrets/document-marks.js";
 import type { SecretFinder } from "../secrets/finder.js";
 import { RESOURCE_CHANGE_SCHEMA, type ResourceChange, readChange } from "./json-change.js";
 import { configuredAttributes, findConfiguredSecrets } from "./json-configuration.js";
@@ -19,6 +20,8 @@ const REMEDY = "Make it with `terraform show -json PLANFILE > plan.json`.";
 const KEPT = new Set(["configuration", "variables"]);
 
 const LISTS = new Set(["resource_changes", "resource_drift", ...STATUS_LISTS]);
+/** The members whose secrets are found as they are read here. Building them a second time would double the work. */
+const SEARCHED_HERE = new Set([...KEPT, "resource_changes", "resource_drift", "planned_values"]);
 
 /** Picks the members that matter out of a plan's tokens. */
 class PlanMembers {
@@ -32,13 +35,17 @@ class PlanMembers {
   private keyLine = 1;
   private building: { assembler: ExactAssembler; line: number } | undefined;
 
-  constructor(private readonly onChange: (json: Json, line: number, list: string) => void) {}
+  constructor(
+    private readonly marks: DocumentMarks,
+    private readonly onChange: (json: Json, line: number, list: string) => void,
+  ) {}
 
   get isWhole(): boolean {
     return this.depth === 0 && this.keys.size > 0;
   }
 
   consume(token: Token): void {
+    this.marks.consume(token);
     const opens = token.name === "startObject" || token.name === "startArray";
     if (this.depth === 1 && token.name === "keyValue") {
       this.key = token.value;
@@ -105,7 +112,7 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
   const drift = new Map<string, Value>();
   const statusReader = new PlanStatusReader(finder);
   let index = 0;
-  const members = new PlanMembers((json, line, list) => {
+  const members = new PlanMembers(new DocumentMarks(finder, SEARCHED_HERE), (json, line, list) => {
     if (STATUS_LISTS.has(list)) return statusReader.add(list, json, { file: source.name, line });
     const candidate: unknown = json;
     if (!isResourceChange(candidate)) {
