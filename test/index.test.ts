@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import { diff, InputError, renderHar, renderMarkdown, requests, scan, stats } from "tflog-scan";
+import { diff, InputError, redact, renderHar, renderMarkdown, requests, scan, stats } from "tflog-scan";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { mismatchLog } from "./support/redact.js";
@@ -38,6 +38,13 @@ test("rejects bad input with an InputError", async () => {
     scan(Readable.from([LOG]), { config: { ignore: 1 } }),
   ];
   for (const results of calls) assert.instance(await results.report().catch((error) => error), InputError);
+});
+
+test("redacts a stream, and rejects one that is empty", async () => {
+  const textOf = async (pieces) => (await Readable.from(pieces).toArray()).join("");
+  const expected = LOG.replaceAll("made-up-9f3k", "REDACTED-1").replaceAll("made-up-77aa", "REDACTED-2");
+  assert.is(await textOf(redact(new Blob([LOG]).stream())), expected);
+  assert.instance(await textOf(redact(Readable.from([]))).catch((error) => error), InputError);
 });
 
 test("lists the requests in the log's order, without secrets", async () => {

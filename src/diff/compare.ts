@@ -139,11 +139,12 @@ function ranked(differences: Difference[], reports: Both<Report>): Difference[] 
 function withSecretsMasked(difference: Difference, redactor: Redactor): Difference {
   if (difference.kind !== "field" && difference.kind !== "noise") return difference;
   const name = lastName(difference.field);
+  redactor.finder.publicTokens.searchValues(name, [difference.before ?? null, difference.after ?? null]);
   const masked = (value: Json | undefined): Json | undefined => {
     if (value === undefined || value === null || !isPrimitive(value) || typeof value === "boolean") return value;
     const text = String(value);
     const isNamed = redactor.finder.isSecretName(name) && credentialIn(text, name) !== "";
-    const isKnown = (form: string): boolean => redactor.registry.hide(form) !== form;
+    const isKnown = (form: string): boolean => redactor.registry.holdsKnownSecret(form);
     const forms = [`"${name}":"${text}"`, `"${name}": "${text}"`, `${name}=${text}`, `<${name}>${text}<`];
     const isMissed = (typeof value !== "string" || !isKnown(text)) && forms.some(isKnown);
     return isNamed || isMissed ? redactor.masked(value) : value;
@@ -174,7 +175,7 @@ export async function compareLogs(scanSide: ScanSide, all = false): Promise<Reda
     const { files, tool, providers, requests } = reports[side].coverage;
     return { file: files[0]?.file ?? "", tool, providers, requests };
   });
-  const judge = new NoiseJudge(runs, (value) => redactor.registry.hide(value) !== value);
+  const judge = new NoiseJudge(runs, (value) => redactor.registry.holdsKnownSecret(value));
   const hasTraffic = logs.before.requests > 0 && logs.after.requests > 0;
   const writes = hasTraffic ? compareWrites(runs, judge) : { differences: [], compared: 0, partial: 0 };
   const traffic = [

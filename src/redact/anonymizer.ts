@@ -30,7 +30,11 @@ const REVEALED: [Kind, RegExp][] = (
       String.raw`(?:account|owner|project|registry)_?(?:id|number)?${IS}(\d{10,14})|projects${SLASH}(\d{10,14})`,
     ],
     ["project", String.raw`(?:v\d\w{0,10}${SLASH}|googleapis\.com/|["=\[ ])projects${SLASH}(${PROJECT})`],
-    ["project", String.raw`project(?:_?id)?(?:\\{0,7}": ?\\{0,7}"| {1,80}= "|=)(${PROJECT})(?=["\\&\s])`],
+    // The project in a request of Pulumi's engine is a program's name, which stays as resources' names do.
+    [
+      "project",
+      String.raw`project(?<!"request":\{"project)(?:_?id)?(?:\\{0,7}": ?\\{0,7}"| {1,80}= "|=)(${PROJECT})(?=["\\&\s])`,
+    ],
     // An AWS account or a Google project's number stands in queues' URLs, buckets' names and policies with no label.
     [
       "account",

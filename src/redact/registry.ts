@@ -126,6 +126,13 @@ export class SecretRegistry {
     return this.placeholder(this.matcher.get(value)?.secret ?? own);
   }
 
+  /** Whether a text holds a secret that is known as one, as opposed to a token that only looks random. */
+  holdsKnownSecret(text: string, layers = BASE64_LAYERS): boolean {
+    this.index();
+    if (this.formsIn(text, 0).length) return true;
+    return layers > 0 && [...blobsIn(text)].some(({ decoded = "" }) => this.holdsKnownSecret(decoded, layers - 1));
+  }
+
   /** The text with every known secret replaced, and every random token that is not known to be public. */
   hide(given: string): string {
     this.index();

@@ -52,7 +52,7 @@ for (const [field, before, after, reason] of VALUES) {
 test("an archive that was packed again is noise, and one with other content is not", async () => {
   const run = (time, content) => [put({ zip: btoa(`PK\x03\x04\x14\0\0\0\0\0${time}${content}`) })];
   assert.equal(await outline(run("abcd", "one"), run("wxyz", "one")), ["time: zip"]);
-  assert.match((await outline(run("abcd", "one"), run("wxyz", "two")))[0], /^zip "UEsDB/);
+  assert.equal(await outline(run("abcd", "one"), run("wxyz", "two")), ['zip "REDACTED-1" "REDACTED-2"']);
 });
 
 test("a token that only one run sends is a difference", async () => {

@@ -50,7 +50,7 @@ test("anonymizing finds ids and addresses by their place, and leaves their look-
       await redactText(`${template.replace("@@", value)}\n`, { anonymize: true }),
       `${template.replace("@@", alias)}\n`,
     );
-  const kept = `git@git.example.test:a/b.git aes128-gcm@openssh.com "${uuid}" "107374182400" "202601020304" ip-10-0-0-1.ec2.internal\n`;
+  const kept = `git@git.example.test:a/b.git aes128-gcm@openssh.com "${uuid}" "107374182400" "202601020304" ip-10-0-0-1.ec2.internal {"request":{"project":"gateway","stack":"dev"}}\n`;
   assert.is(await redactText(kept, { anonymize: true }), kept);
 });
 
