@@ -90,7 +90,12 @@ export function readElement(text: string, start: number, leaf: Leaf): void {
 
 /** A line's end, as it is or escaped, with the log's prefix or the margin of hclog's block, and then its indentation. */
 const NEXT_LINE =
-  /(?:(?:\\{1,7}r)?\\{1,7}n|(?:: timestamp=\S+)?\r?\n(?:[^\n]{0,120}terraform-provider-[^\s:]{1,200}: | {2}\| )?)( *)((?:[^\r\n"\\]|\\(?!\\{0,6}[rn])\\{0,6}.|"(?=[^\r\n]*"))*?)(?=(?:: timestamp=\S+)?(?:[\r\n]|$)|\\{1,7}[rn]|"[,}\]\s])/y;
+  /(?:(?:\\{1,7}r)?\\{1,7}n|(?:: timestamp=\S+)?\r?\n(?:[^\n]{0,120}terraform-provider-[^\s:]{1,200}: | {2}\| )?)( *)/y;
+/** An escaped line also ends with the string that holds it. */
+const LINE_END = {
+  plain: /: timestamp=|[\r\n]|$/g,
+  escaped: /\\{1,7}[rn]|(?<!\\)"|\\{1,3}"(?=[,}\]]\\{0,3}["}\]])|[\r\n]|$/g,
+};
 const YAML_MEMBER = /^((?:- )?(?:([\w.-]+):(?: +|$))?["']?)(.*?)["']?$/;
 
 /**
@@ -101,9 +106,14 @@ export function readIndented(text: string, start: number, indent: number, isText
   let at = start;
   let skippedIndent = Number.POSITIVE_INFINITY;
   for (let line = execAt(NEXT_LINE, text, at); line; line = execAt(NEXT_LINE, text, at)) {
-    const [whole, { length: depth } = "", content = ""] = line;
+    const [opening, { length: depth } = ""] = line;
+    const from = at + opening.length;
+    const content = text.slice(
+      from,
+      execAt(LINE_END[opening.startsWith("\\") ? "escaped" : "plain"], text, from)?.index,
+    );
     if (content && depth <= indent && (isText || depth < indent || !content.startsWith("- "))) break;
-    at += whole.length;
+    at = from + content.length;
     if (!content || depth > skippedIndent) continue;
     const [, lead = "", key = "", value = ""] = isText ? [content, "", "", content] : (YAML_MEMBER.exec(content) ?? []);
     skippedIndent = isDescription(key) ? depth + (content.startsWith("- ") ? 2 : 0) : Number.POSITIVE_INFINITY;

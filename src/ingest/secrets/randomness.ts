@@ -14,15 +14,15 @@ for (const [first = "", followers = ""] of FOLLOWERS.split(" ").map((row) => row
   }
 }
 
-function isDigit(code: number): boolean {
-  return code >= 48 && code <= 57;
-}
+for (let digit = 48; digit <= 57; digit++) IS_COMMON_PAIR.fill(1, digit * 128 + 48, digit * 128 + 58);
 
 function isCommonAt(text: string, at: number): boolean {
-  const [first, second] = [text.charCodeAt(at), text.charCodeAt(at + 1)];
-  if (IS_COMMON_PAIR[first * 128 + second] === 1 || (isDigit(first) && isDigit(second))) return true;
-  // A mask, such as `xxxxxxxx`.
-  return first === second && first === text.charCodeAt(at - 1) && first === text.charCodeAt(at - 2);
+  return IS_COMMON_PAIR[text.charCodeAt(at) * 128 + text.charCodeAt(at + 1)] === 1;
+}
+
+/** Whether a character is repeated as in the mask `xxxxxxxx`. */
+function isRepeatedAt(text: string, at: number): boolean {
+  return at > 1 && text[at] === text[at + 1] && text[at] === text[at - 1] && text[at] === text[at - 2];
 }
 
 /** Whether a word of at least three letters starts here with a capital, as `Key` does in `accessKey`. */
@@ -34,9 +34,10 @@ function startsWord(text: string, at: number): boolean {
  * The number of neighbouring characters in a run of letters and digits that people seldom write together. Nearly none
  * are in `PaymentsGateway`, and about three pairs in four are in a generated key.
  */
-export function oddPairsIn(run: string): number {
+export function oddPairsIn(text: string): number {
   let odd = 0;
-  for (let at = 0; at < run.length - 1; at++) if (!isCommonAt(run, at) && !startsWord(run, at + 1)) odd++;
+  for (let at = 0; at < text.length - 1; at++)
+    if (!isCommonAt(text, at) && !startsWord(text, at + 1) && !isRepeatedAt(text, at)) odd++;
   return odd;
 }
 
