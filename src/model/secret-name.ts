@@ -2,9 +2,9 @@ import { memoized } from "./text.js";
 import { wordsOf } from "./words.js";
 
 const SECRET_NOUN =
-  /(?:password|passwd|passphrase|secret|token|apikey|authkey|accesskey|secretkey|privatekey|kubeconfig|(?:bind|db|admin|root|user|key|store)(?:pass|pwd))$|^(?:pwd|pass|psk|jwt|cred|credential|auth|authorization|cookie|signature|sig|assertion)$/;
+  /(?:password|passwd|passphrase|secret|token|apikey|authkey|accesskey|secretkey|privatekey|kubeconfig|(?:bind|db|admin|root|user|key|store)(?:pass|pwd?))$|^(?:pwd?|pass|passcode|psk|jwt|cred|credential|auth|authorization|cookie|signature|sig|assertion)$/;
 const SECRET_KEY_KIND =
-  /^(?:api|access|secret|private|shared|preshared|account|primary|secondary|master|license|auth|authorization|authentication|client|customer|signing|deploy|subscription|admin|session|app|application|integration|instrumentation|encryption|raw|storage|function|readonly|routing|hmac|write)$/;
+  /^(?:api|access|secret|private|shared|preshared|account|primary|secondary|master|license|auth|authorization|authentication|client|customer|signing|deploy|subscription|admin|session|app|application|integration|instrumentation|encryption|raw|storage|function|readonly|routing|hmac|write|tsig|wpa|wep)$/;
 const PUBLIC_KEY_KIND = /^(?:public|partition|sort|hash|range|idempotency|cache|tag|label|object|s3|kms|websocket)$/;
 const PUBLIC_TOKEN_KIND =
   /^(?:next|page|continuation|pagination|idempotency|request|creation|sync|change|lock|http|help)$/;

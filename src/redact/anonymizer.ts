@@ -2,7 +2,7 @@ import { isIPv4, isIPv6 } from "node:net";
 import { LIMITS } from "../model/limits.js";
 import { detach, literalPattern } from "../model/text.js";
 
-type Kind = "account" | "project" | "subscription" | "billing" | "domain" | "email" | "ipv4" | "ipv6";
+type Kind = "account" | "project" | "subscription" | "billing" | "organization" | "domain" | "email" | "ipv4" | "ipv6";
 
 /** An alias has the form of what it stands for, so that the log still parses, and is in a range that nobody holds. */
 const ALIASES: Record<Kind, (number: number) => string> = {
@@ -10,6 +10,7 @@ const ALIASES: Record<Kind, (number: number) => string> = {
   project: (number) => `project-${number}`,
   subscription: (number) => `00000000-0000-4000-8000-${String(number).padStart(12, "0")}`,
   billing: (number) => `000000-000000-${String(number).padStart(6, "0")}`,
+  organization: (number) => `o-${String(number).padStart(10, "0")}`,
   domain: (number) => `tenant${number}.onmicrosoft.com`,
   email: (number) => `user${number}@example.com`,
   ipv4: (number) => `240.${number >> 16}.${(number >> 8) & 255}.${number & 255}`,
@@ -54,6 +55,10 @@ const REVEALED: [Kind, RegExp][] = (
       String.raw`(?:(?:microsoftonline\.(?:com|us)|windows\.net|chinacloudapi\.cn|tenants|directories)${SLASH}|\b(?:tid|tenant|subscription)${IS})(${UUID})`,
     ],
     ["domain", String.raw`(?<=[/"@ =]|%40)([a-z\d]{3,27}\.onmicrosoft\.com)`],
+    ["account", String.raw`(?:project |amazonaws\.com/|"AWS${IS})(\d{10,14})`],
+    ["project", String.raw`x-goog-user-project${IS}(${PROJECT})|(?<=["/])(${PROJECT})(?=:[a-z]+-[a-z]+\d:)`],
+    ["subscription", `(?:organization_?id${IS}|managementGroups${SLASH}|(?:directory|tenant) ')(${UUID})`],
+    ["organization", String.raw`\b(o-(?=[a-z]{0,9}\d)[a-z\d]{10})`],
     ["project", String.raw`@(${PROJECT})\.iam\.gserviceaccount`],
     ["subscription", `(?:subscriptions${SLASH}|(?:subscription|tenant|account|project)_?id${IS})(${UUID})`],
     ["subscription", String.raw`(?:accounts${SLASH}|account_?id${IS})([\da-f]{32})`],
@@ -61,15 +66,15 @@ const REVEALED: [Kind, RegExp][] = (
 ).map(([kind, source]) => [kind, new RegExp(`(?:${source})(?![\\w-])`, "gi")]);
 
 /** A token starts after anything that is not part of one, or after an escape. */
-const START = String.raw`(?:(?<![a-z\d\\%])|(?<=\\[nrt]|%[\dA-F]{2}|\[\d{1,2}m))`;
+const START = String.raw`(?:(?<![a-z\d\\%])|(?<=\\[nrt]|\\u00[\da-f]{2}|%[\dA-F]{2}|\[\d{1,2}m))`;
 /** What a version such as `1.2.3.4` follows in a user agent. A step of a path has a slash before it as well. */
 const PRODUCT = String.raw`(?:^|[^\w/.%-])[a-z][\w.-]{0,60}/`;
 /** As in `ec2-203-0-113-7.compute-1.amazonaws.com` or `203-0-113-7.nip.io`. */
 const IN_HOST_NAME = String.raw`(?<![a-z\d]|(?<![a-z])\d-)(\d{1,3}(?:-\d{1,3}){3})(?=\.[a-z][\w-]*\.[a-z])`;
-/** Git's user in an SSH address, and OpenSSH's names of algorithms. */
-const NO_PERSON = /^git(?:@|%40)|@(?:openssh\.com|libssh\.org)$/;
+/** Git's user in an SSH address, OpenSSH's names of algorithms, OData's annotations and files' names. */
+const NO_PERSON = /^git(?:@|%40)|@(?:openssh\.com|libssh\.org|odata\.\w+)$|\.(?:service|timer|png|svg)$/;
 const ADDRESSES = new RegExp(
-  String.raw`${START}(?<![.+_-])(?:([\w.+-]{1,64}(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})|([23][\da-f]{3}(?::[\da-f]{0,4}){2,7})(?!:))(?![\w-])|${START}(?<!\d\.|${PRODUCT})(\d{1,3}(?:\.\d{1,3}){3})(?!\w|\.\d)|${IN_HOST_NAME}`,
+  String.raw`${START}(?<![.+_-])(?:(?<!://)([\w.+-]{1,64}(?:#EXT#)?(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})|([23][\da-f]{3}(?::[\da-f]{0,4}){2,7})(?!:))(?![\w-])|${START}(?=\d)(?<!\d\.|${PRODUCT}|(?:version|oid)${IS})(\d{1,3}(?:\.\d{1,3}){3})(?!\w|\.\d)|${IN_HOST_NAME}`,
   "gi",
 );
 const NOT_PUBLIC =
@@ -91,7 +96,7 @@ export class Anonymizer {
     for (const [kind, pattern] of REVEALED) {
       for (const match of text.matchAll(pattern)) {
         const id = (match[1] ?? match[2] ?? "").toLowerCase();
-        if (this.overflowed || this.ids.has(id) || this.given.has(id) || /^(?:null|true|false|[0-]+)$/.test(id))
+        if (this.overflowed || this.ids.has(id) || this.given.has(id) || /^(?:null|true|false|default|[0-]+)$/.test(id))
           continue;
         this.aliasOf(kind, id);
         this.ids.add(detach(id));

@@ -1,7 +1,7 @@
 import { oneLine } from "../model/text.js";
 
-/** A longer secret is hidden in hexadecimal as a random token. */
-const SHORT_IN_HEX = 16;
+/** A longer secret is hidden in hexadecimal as a random token, so that its form need take no room. */
+const SHORT_IN_HEX = 64;
 
 function jsonEscaped(text: string): string {
   return JSON.stringify(text).slice(1, -1);

@@ -17,6 +17,10 @@ const AFTER_WORD = /^(?:\w|[.-]\w|\\{0,7}" ?[:=]| *= |[=>]|: )/;
 const AFTER_SHORT = /^(?:\w|[.-]\w)/;
 /** A request's signature is new each time, so it is hidden where it stands instead of being remembered. */
 const SIGNATURE = /(Signature=)[0-9a-f]{64}\b/g;
+/** Bytes as Go prints them, which is how a provider's dump of a Secret has its data: `[]uint8{0x61, …}` or `:[97 …]`. */
+const GO_BYTES = /(\[\](?:uint8|byte)\{)0x[\da-fx, ]+|(:\[)(?:(?:10|3[2-9]|[4-9]\d|1[01]\d|12[0-6]) ){5}[\d ]+(?=\])/g;
+/** Matches at a number that is a value in JSON, and captures the quote of its key. */
+const JSON_NUMBER = /(?<=(\\{0,7}"): ?)\d+(?=[,}\s]|\\+n)/y;
 const SIGNATURE_LEAD = /^[0-9a-f]{64}$/;
 
 interface Secret {
@@ -136,7 +140,8 @@ export class SecretRegistry {
   /** The text with every known secret replaced, and every random token that is not known to be public. */
   hide(given: string): string {
     this.index();
-    const text = given.includes("Signature=") ? given.replace(SIGNATURE, "$1REDACTED") : given;
+    const unsigned = given.includes("Signature=") ? given.replace(SIGNATURE, "$1REDACTED") : given;
+    const text = unsigned.replace(GO_BYTES, "$1$2REDACTED");
     const spans = this.spansIn(text, BASE64_LAYERS).sort(
       (one, other) => one.start - other.start || other.end - one.end,
     );
@@ -146,7 +151,11 @@ export class SecretRegistry {
       if (end <= copied) continue;
       // A secret that overlaps the one before it is hidden from where that one ends. One that spans lines leaves as many.
       const from = Math.max(copied, start);
-      result += text.slice(copied, from) + text.slice(from, end).replace(/[^\r\n]+/g, this.placeholder(secret));
+      JSON_NUMBER.lastIndex = from;
+      const [number = "", keyQuote = ""] = JSON_NUMBER.exec(text) ?? [];
+      const quote = number.length === end - from ? keyQuote : "";
+      const placeholder = quote + this.placeholder(secret) + quote;
+      result += text.slice(copied, from) + text.slice(from, end).replace(/[^\r\n]+/g, placeholder);
       copied = end;
     }
     return copied ? result + text.slice(copied) : text;

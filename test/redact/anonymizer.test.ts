@@ -42,6 +42,10 @@ test("anonymizing finds ids and addresses by their place, and leaves their look-
     ["https://login.microsoftonline.com/@@/v2.0", uuid, "00000000-0000-4000-8000-000000000001"],
     ['"@@.onmicrosoft.com"', "acmecorp", "tenant1"],
     ["north1-docker.pkg.dev/@@/app", "acme-prod-7", "project-1"],
+    ["API has not been used in project @@ before", "21098765432", "100000000001"],
+    ['"@@:north-east1:db"', "acme-prod-7", "project-1"],
+    [String.raw`"Ann \u003c@@\u003e"`, "ann@acme.test", "user1@example.com"],
+    ['"@@"', "ann_acme.test#EXT#@guests.test", "user1@example.com"],
     ['"@@.svc.id.goog"', "acme-prod-7", "project-1"],
     ["POST /v2/addresses/@@/actions", "8.8.4.4", "240.0.0.1"],
     ["ec2-@@.compute-1.amazonaws.com", "8-8-4-4", "240-0-0-1"],
@@ -50,7 +54,7 @@ test("anonymizing finds ids and addresses by their place, and leaves their look-
       await redactText(`${template.replace("@@", value)}\n`, { anonymize: true }),
       `${template.replace("@@", alias)}\n`,
     );
-  const kept = `git@git.example.test:a/b.git aes128-gcm@openssh.com "${uuid}" "107374182400" "202601020304" ip-10-0-0-1.ec2.internal {"request":{"project":"gateway","stack":"dev"}}\n`;
+  const kept = `git@git.example.test:a/b.git aes128-gcm@openssh.com "${uuid}" "107374182400" "202601020304" ip-10-0-0-1.ec2.internal {"project":"default","contentVersion":"1.0.0.0","members@odata.bind":1} db://app@db.example.test {"request":{"project":"gateway","stack":"dev"}}\n`;
   assert.is(await redactText(kept, { anonymize: true }), kept);
 });
 

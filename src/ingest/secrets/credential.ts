@@ -11,7 +11,8 @@ export const SHORTEST_SECRET = 6;
 export const SCHEME =
   /^(?:[Bb]earer|Basic|[Tt]oken|SSWS|Api[Kk]ey|Splunk|GenieKey|Bot|OAuth|Negotiate|NTLM|SharedKey(?:Lite)?) {1,8}(?:token=)?/;
 /** A pointer to a secret. */
-const POINTER = /^(?:arn:|alias\/|projects\/|\/subscriptions\/|https:\/\/[\w-]{1,63}\.vault\.|AWS4-|hmac-sha256:)/;
+const POINTER =
+  /^(?:arn:|@Microsoft\.KeyVault\(|method\.request\.|alias\/|projects\/|\/subscriptions\/|https:\/\/[\w-]{1,63}\.vault\.|AWS4-|hmac-sha256:)/;
 /** A key in base64 may start with a slash and hold more, so a path needs a better sign: its start, or a dot. */
 const PATH =
   /^(?:(?:~|\.\.?|\/(?:home|Users|root|etc|var|tmp|opt|run|mnt|usr|srv))\/|[A-Z]:\\{1,4}\w+\\|\/[\w./-]{0,300}\/[\w-]*\.[\w./-]+$)/;
@@ -21,6 +22,7 @@ const LIKELY_PATH =
 /** A variable of a shell or a template. */
 const VARIABLE =
   /^(?:\$[{(][A-Za-z_][\w.-]*(?:[ }):[]|$)|\$?\{\{(?:$|[ .-]|.*\}\})|\$(?:[A-Z]+(?:_[A-Z\d]+)+|PASSWORD|SECRET|TOKEN)$)/;
+const SHELL_DEFAULT = /^\$\{\w+:[-=](.+)\}$/;
 /** What a formatter, Terraform or Pulumi puts where there is no value, or none yet. */
 const PLACEHOLDER =
   /^(?:\((?:sensitive|known|write-only|not set|\*)|map\[|cty\.|(?:0x[\da-f]{6,12}|<[a-z _-]+>|<[A-Z _-]+>|%[#+]?[svq]|74D93920-ED28-[\dA-F-]{22}|04da6b54-80e4-46f7-96ec-b56ff0331ba9)$)/;
@@ -28,7 +30,7 @@ const PLACEHOLDER =
 export const ALREADY_HIDDEN =
   /^[<[(]?(?:[*x•]*|(?:redacted|sensitive|hidden|masked)(?: value)?)[>\])]?$|^[<[(]secret.$/i;
 const SETTING =
-  /^(?:true|false|[01]|null|nil|none|undefined|unknown|yes|no|on|off|was|required|optional|enabled|disabled|seconds|minutes|hours|days|\[secret\]|\[\]|\{\}?|[|>][-+]?)$/i;
+  /^(?:true|false|[01]|null|nil|none|undefined|unknown|yes|no|on|off|was|required|optional|enabled|disabled|allow|deny|read|write|seconds|minutes|hours|days|\[secret\]|\[\]|\{\}?|[|>][-+]?)$/i;
 const NO_SECRETS = [POINTER, VARIABLE, PLACEHOLDER, SETTING];
 /** These names also stand for a choice among methods, such as `authorization = "AWS_IAM"`. */
 const MAY_BE_SETTING = /(?:auth|authorization|credentials?|signature|cookies?)$/i;
@@ -39,7 +41,7 @@ const MAY_BE_NAME =
   /signature$|(?:primary|secondary|routing|account|customer|storage|function|raw)[_-]?keys?$|^existing|(?:pull|tls|config|cert)[_-]?secrets?$/i;
 /** A small number, a duration, a date or a plain link. */
 const PROPERTY = /^(?:[\d.]{1,5}[a-z]{0,2}|\d{4}-\d\d-\d\d[\dT:.Z +-]*|(?:https?|urn):[^?@]*)$/;
-const PASSWORD_NAME = /pass|pwd/i;
+const PASSWORD_NAME = /pass|pw/i;
 
 function isPath(value: string, name: string): boolean {
   if (name === "pwd") return /^\/\w+\//.test(value);
@@ -56,13 +58,13 @@ function isSetting(value: string, name: string): boolean {
 function isProperty(value: string, name: string): boolean {
   return (
     PROPERTY.test(value) ||
-    (!/pass|pwd|secret|secure|sensitive|protected|confidential|plain/i.test(name) && CHOICE.test(value))
+    (!/pass|pwd|secret|secure|sensitive|stringdata|protected|confidential|plain/i.test(name) && CHOICE.test(value))
   );
 }
 
 /** The secret in a value that stands under a secret's name: "" if it is none, and without a scheme such as `Bearer`. */
 export function credentialIn(value: string, name: string): string {
-  const secret = value.replace(SCHEME, "");
+  const secret = SHELL_DEFAULT.exec(value)?.[1] ?? value.replace(SCHEME, "");
   // After a key's id, a signed request names its day, region and service.
   if (secret.endsWith("/aws4_request")) return secret.slice(0, secret.indexOf("/"));
   if (NO_SECRETS.some((pattern) => pattern.test(secret)) || isPath(secret, name)) return "";
@@ -71,6 +73,9 @@ export function credentialIn(value: string, name: string): string {
 
 /** The same for a value further below a secret's name, under `key`. A list's item has none. */
 export function credentialBelow(value: string, name: string, key: string): string {
+  if (key && mentionsSecret(key)) return credentialIn(value, key);
+  // A list of words under `secrets` names secrets, or permissions on them.
+  if (!key && /secrets$/i.test(name) && isMadeOfWords(value)) return "";
   if (/^(?:|value|data|(?:constant|string)_?value)$/i.test(key)) return credentialIn(value, name);
   return isProperty(value, name) || /^(?:[A-Z]+_)+[A-Z]+$/.test(value) ? "" : credentialIn(value, name);
 }

@@ -7,6 +7,7 @@ import { parseWholeJson } from "../body/json.js";
 import { BASE64_LAYERS, blobsIn } from "./base64.js";
 import { credentialBelow, credentialIn, credentialsInHeader, type Found, SHORTEST_SECRET } from "./credential.js";
 import { findMarksIn } from "./document-marks.js";
+import { findInManifests } from "./manifests.js";
 import { findMarkedSecrets } from "./marks.js";
 import { findNamedSecrets } from "./named.js";
 import { isDescription, mentionsSecret } from "./names.js";
@@ -17,7 +18,7 @@ import { findSecretShapes } from "./shapes.js";
 import { WithheldValues } from "./withheld.js";
 
 const KEYWORDS =
-  "pass|pwd|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|_assert|connection_?s|secure|sensitive|protected|confidential|plaintext";
+  "pass|pw|answer|stringdata|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|_assert|connection_?s|secure|sensitive|protected|confidential|plaintext";
 const ENCODED_LINES = /(?<![\w%+.~*-])[\w%+.~*-]*%0A[\w%+.~*-]*/g;
 /** What stands between a name and its value in the formats that a log holds. */
 const JOINTS = ['":"', '": "', '\\":\\"', '\\": \\"', ' = "', '" = "', "=", ">", ":", '":cty.StringVal("'];
@@ -54,6 +55,7 @@ export class SecretFinder {
   inText(text: string): void {
     findSecretShapes(text, this.found);
     findNamedSecrets(text, this);
+    findInManifests(text, this.found);
     // A form's field may be a whole script, which has to be decoded to be read.
     if (text.includes("%0A")) for (const field of text.match(ENCODED_LINES) ?? []) this.inEncodedLines(field);
   }
@@ -74,7 +76,7 @@ export class SecretFinder {
   inBody(body: Body, path: string, action = "", status = 0): void {
     if (!body.text) return;
     const endpoint = `${path} ${action}`;
-    if (!this.seesEveryLine) findSecretShapes(body.text, this.found);
+    if (!this.seesEveryLine) for (const find of [findSecretShapes, findInManifests]) find(body.text, this.found);
     findSecretObjects(body, endpoint, findNamedSecrets(body.text, this), this);
     if (status < 300) findInUnparsed(body, endpoint, this);
     if (body.text.includes('"sensitive_attributes"')) findMarksIn(body.text, this);

@@ -10,7 +10,7 @@ import {
 } from "./credential.js";
 import { isDescription } from "./names.js";
 import { type Leaf, readBrackets, readElement, readIndented } from "./nested.js";
-import { readQuoted } from "./quoted.js";
+import { NEXT_ITEM, readQuoted } from "./quoted.js";
 
 /** What follows a name: a form's steps such as `.member.1`, its closing quote, the sign, and what opens a cty string. */
 const SEPARATOR =
@@ -19,14 +19,14 @@ const SEPARATOR =
 const NEXT_VALUE = / (?:->|=>) |\), but now cty\.StringVal\(/y;
 /** A list or an object, if what follows its bracket is a quote, another bracket, a line's end or a key. */
 const BRACKETS =
-  /(?:\[\]\w{1,20}|&?[\w.]{1,60}(?=\{\n)|cty\.\w{1,12}\([\w.[\]]{1,30}|jsonencode\(\s{0,80})?(?=[[{] ?(?:\\{0,7}["\r\n]|\\{1,7}[rn]|[[{]\s*(?:\\{0,7}"|[\w-]+ ?[:=])|[\w-]+(?: =|:)|: timestamp=))/y;
-const BLOCK_START = /([|>][-+]?\d?)?(?=\\{1,7}[rn]|\r?\n|: timestamp=)/y;
+  /(?:\[\]\w{1,20}|(?:map\[string\](?:\[\])?|[&*])?[\w.]{1,60}(?: \{\})?(?=\{)|cty\.\w{1,12}\([\w.[\]]{1,30}|jsonencode\(\s{0,80})?(?=[[{] ?(?:\\{0,7}["\r\n]|\\{1,7}[rn]|[[{]\s*(?:\\{0,7}"|[\w-]+ ?[:=])|[\w-]+(?: =|:)|: timestamp=))/y;
 const ELEMENT_START = /(?:<|&lt;|\\u003c)[\w:.-]+$/;
 /** What ends a value that has no quotes: a space, the next parameter of a form, a connection string or a Go dump, or a tag. */
 const PARAMETER_END =
   /[\s"']|\\(?!\\*u00(?:26|3c|3e))|(?:[&;]|&amp;|\\{1,4}u0026)[\w.%[\]-]{1,80}=|,[\w.-]{1,80}[=:]|[\])}]{1,8},|(?:<|&lt;|\\{1,4}u003c)\/|$/g;
 const PUNCTUATION = /[&;<\\]/;
 const REST_OF_LINE = /[^\r\n"\\]+/y;
+const PHRASE = /[^\r\n"\\]{1,300}/y;
 /** What ends a value that has spaces: a comment, the next field, or hclog's fields. */
 const AFTER_PHRASE = / #|:? [\w@.-]+=|[;&][\w .-]+=/;
 /** What hclog puts after a message. */
@@ -52,10 +52,14 @@ const EARLIER_VALUE = /value(?=\\{0,7}"? {0,80}[:=](?:(?!(?:name|key|value)\\{0,
 const LONGEST_PAIR = 400;
 const LONGEST_LEAD = 40;
 const LINE_START = /(?:^|\n|\\n|terraform-provider-\S{1,200}: )[\s|+~-]{0,200}$/;
-/** The indentation of a key of YAML, which a list's dash is part of. */
-const INDENTATION = /(?:^|\n(?: {2}\| )?|\\n|": ?"|terraform-provider-\S{1,200}: )( *(?:- )?)$/;
-const NEXT_ARGUMENT =
-  /\\{0,7}",(?:: timestamp=\S+)?(?:\s|\\{1,7}n|\||[^\n"]{0,200}terraform-provider-\S{1,200}:){0,200}(?=\\{0,7}"[^-])/y;
+/** The `secret` of a `secretKeyRef` is a name, and the `password` of a response's `errors` says what is wrong with it. */
+const IN_REFERENCE = /(?:[sS]ecret(?:Key|_key_)?[rR]ef|\berrors)\\{0,7}"?: ?\{[^{}]*$/;
+/** What leads from a name to its value in an error: `var.token is "…"`, `of token to be …, got …`. */
+const IN_SENTENCE = / is (?=\\{0,7}")|(?<=[pP]assword) (?=\\{0,7}")| to [^\n"]{1,100}, got (?=\S)/y;
+/** A name that is itself an argument, as in `define('DB_PASSWORD', '…')`, or a field of a multipart form. */
+const AFTER_ARGUMENT =
+  /(?<=\(\\{0,7}["'][\w-]{1,120})\\{0,7}["'], ?(?=\\{0,7}["'])|(?<=name=\\{0,7}"[\w-]{1,120})\\{0,7}"(?:\\{1,7}[rn]|\r?\n(?: {2}\| ?|[^\n]{0,120}terraform-provider-\S{1,200}: ?)?){2,4}/y;
+const NEXT_ARGUMENT = new RegExp(String.raw`${NEXT_ITEM}(?=\\{0,7}"[^-])`, "y");
 /** Vault and Consul call a credential a secret id; elsewhere that is a secret's name, which is no UUID. */
 const SECRET_ID = /^secret_?id$/i;
 /** `key` is an ordinary name, except in a URL before a long word that no person chose. */
@@ -96,6 +100,7 @@ class NamedValue {
     const [whole, steps, closingQuote, padding, sign = "", gap] = SEPARATOR.exec(text) ?? [];
     if (!whole) return undefined;
     const start = at + whole.length;
+    if (IN_REFERENCE.test(this.before)) return start;
     if (steps && isDescription(steps.replace(/\.(?:member|item|entry)\b/g, ""))) return start;
     if (!/^[:=]/.test(sign)) return this.element(at, start - (gap?.length ?? 0));
     // An empty hclog field is followed by the next field, not by its value.
@@ -108,7 +113,7 @@ class NamedValue {
     if (end > start || closingQuote || (padding && sign === ":")) return end;
     if (padding)
       return LINE_START.test(this.before) && !/^[\w.]*[.([{]|^\d+\s/.test(text.slice(start, start + 80))
-        ? this.parameter(start)
+        ? this.phrase(start)
         : start;
     if (sign === "=") return this.assignment(start);
     return gap ? this.header(start) : this.mapEntry(start);
@@ -117,16 +122,18 @@ class NamedValue {
   /** The name is no key, but may be a flag, part of encoded text, or the name in a pair of a name and a value. */
   readOther(onPair: () => void, again: (text: string) => void): number {
     const { text, name, nameEnd } = this;
-    if (name.startsWith("--") && /^ [^-\s]/.test(text.slice(nameEnd, nameEnd + 2)))
-      return Math.max(this.strings(nameEnd + 1), this.parameter(nameEnd + 1));
-    const joint = name.startsWith("--") ? matchAt(NEXT_ARGUMENT, text, nameEnd) : "";
-    if (joint) return this.strings(nameEnd + joint.length);
+    const joint = this.jointAfterName();
+    if (joint) {
+      const start = nameEnd + joint.length;
+      const end = this.strings(start);
+      return end > start ? end : this.parameter(start);
+    }
     const encoded = matchAt(URL_ENCODED, text, nameEnd);
     if (encoded) {
       again(name + urlDecoded(encoded.replaceAll("+", " ")));
       return nameEnd + encoded.length;
     }
-    if (!'"\\&<'.includes(text.charAt(nameEnd))) return nameEnd;
+    if (!'"\\&<\r\n'.includes(text.charAt(nameEnd))) return nameEnd;
     const label =
       PAIR_NAME.exec(this.before) ?? (/_.*_|^[a-z]+_secret/.test(name) ? null : PAIR_TYPE.exec(this.before));
     if (!label) return nameEnd;
@@ -139,6 +146,13 @@ class NamedValue {
     const earlier = next?.[0] === "}" ? EARLIER_VALUE.exec(text.slice(from, labelStart)) : null;
     if (earlier) this.read(from + earlier.index + "value".length);
     return nameEnd;
+  }
+
+  /** What stands between the name and its value, where the name is a flag, an argument or part of a sentence. */
+  private jointAfterName(): string {
+    const { text, name, nameEnd } = this;
+    const patterns = name.startsWith("-") ? [/ (?=[^-\s])/y, NEXT_ARGUMENT] : [IN_SENTENCE, AFTER_ARGUMENT];
+    return patterns.map((pattern) => matchAt(pattern, text, nameEnd)).find(Boolean) ?? "";
   }
 
   /** Whether the quote at `at` closes a string that the name is the end of, so that no value follows. */
@@ -160,15 +174,11 @@ class NamedValue {
   /** Reads a list, an object or a block of YAML, if one starts here. The names inside it are searched for afterwards. */
   private nested(start: number, mayBeYaml: boolean): boolean {
     const { text } = this;
-    BRACKETS.lastIndex = BLOCK_START.lastIndex = start;
-    if (BRACKETS.test(text)) {
-      readBrackets(text, BRACKETS.lastIndex, this.leaf);
-      return true;
-    }
-    const block = mayBeYaml ? BLOCK_START.exec(text) : null;
-    const indent = block ? INDENTATION.exec(this.before)?.[1] : undefined;
-    if (indent !== undefined) readIndented(text, BLOCK_START.lastIndex, indent.length, !!block?.[1], this.leaf);
-    return indent !== undefined;
+    BRACKETS.lastIndex = start;
+    if (!BRACKETS.test(text)) return mayBeYaml && readIndented(text, start, this.leaf);
+    // Every key of a Secret's data is the user's own, even one such as `host`.
+    readBrackets(text, BRACKETS.lastIndex, this.leaf, /^string_?data$/i.test(this.name) ? () => false : undefined);
+    return true;
   }
 
   private strings(at: number): number {
@@ -220,22 +230,32 @@ class NamedValue {
     return start + value.length;
   }
 
-  /** A string that is one variable, such as `"PASSPHRASE=correct horse"`, holds its value up to the closing quote. */
+  /** In a string of its own and in a connection string, as in `"PASSPHRASE=correct horse"`, a value may hold spaces. */
   private assignment(start: number): number {
-    const isOwnString = this.before.endsWith('"') && /^[A-Z][A-Z\d_]*$/.test(this.name);
-    const phrase = isOwnString ? this.phraseAt(start) : "";
-    if (/[ ']/.test(phrase) && !/^['$]/.test(phrase)) this.report(phrase, start);
+    const isDelimited =
+      /[";]$/.test(this.before) || /^;\w/.test(this.text.slice(start + this.phraseAt(start).length).slice(0, 2));
+    return isDelimited ? this.phrase(start) : this.parameter(start);
+  }
+
+  /** Reports a value that may hold spaces, and its first word in case it holds none. */
+  private phrase(start: number, end = AFTER_PHRASE): number {
+    const phrase = this.phraseAt(start, end);
+    if (/[ ']/.test(phrase) && !/^['$(<{[]/.test(phrase)) this.report(phrase, start);
     return this.parameter(start);
   }
 
-  private phraseAt(start: number): string {
-    return matchAt(REST_OF_LINE, this.text, start).split(AFTER_PHRASE, 1)[0]?.trimEnd() ?? "";
+  private phraseAt(start: number, end = AFTER_PHRASE): string {
+    return matchAt(PHRASE, this.text, start).split(end, 1)[0]?.trimEnd() ?? "";
   }
 
   /** `name:value` as Go prints a map or a struct. An ARN's `:secret:name` and a policy's `auth:List` are neither. */
   private mapEntry(start: number): number {
-    if (!GO_OPENERS.includes(this.before.at(-1) ?? " ")) return start;
-    return this.text[start] === "[" ? this.bracketed(start) : this.parameter(start);
+    const { text, before } = this;
+    // A shell's default, as in `${DB_PASSWORD:-value}`.
+    if (before.endsWith("${") && /[-=]/.test(text.charAt(start))) return this.parameter(start + 1);
+    if (!GO_OPENERS.includes(before.at(-1) ?? " ")) return start;
+    if (text[start] === "[") return this.bracketed(start);
+    return /map\[[^\]]*$/.test(before) ? this.phrase(start, / [\w./-]+:|\]/) : this.parameter(start);
   }
 
   /** A header's values as Go prints them. */
@@ -272,7 +292,7 @@ class NamedValue {
     if (!isField && /^token$/i.test(name) && !isSecretName(`${wordBefore}_${name}`)) return start;
     const rest = text.slice(start + word.length, start + word.length + 100);
     const isAlone = word.endsWith(":") ? LOG_FIELD.test(rest.slice(1)) : /^ *(?:$|[\r\n"\\#]|<\/)/.test(rest);
-    const value = isAlone ? word.replace(/:$/, "") : parameterAt(word, 0);
+    const value = isAlone ? word.replace(/:$|(?<=^[A-Z]+)\)$/, "") : parameterAt(word, 0);
     const isInFlowMap = /[{,] $/.test(this.before) && /^\S+[,}]$/.test(word);
     const isCredential =
       isInFlowMap ||

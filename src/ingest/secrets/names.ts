@@ -5,22 +5,23 @@ import { wordsOf } from "../../model/words.js";
 /** Words that say something about a secret, as in `password_length`, or about what holds it, as in `region`. */
 const DESCRIPTIONS = new Set(
   `account action address alg algorithm alias allowed arn attribute audience authentication backend behavior
-  behaviour catalog cert certificate cidr claim class complexity condition count created creation date day deleted
-  description dialect dictionary dir directory disabled display domain duration email enable enabled encoding
-  endpoint engine error event exp expiration expire expired expiry expression field file filename fingerprint flow
-  format grant group header hint history host hostname hour href html id identifier index interval ip issued issuer
-  kind label last length lifespan lifetime limit link location manager mapping max message metadata method min
-  minute mode modified mount name namespace operation option owner path period permission policy port prefix project
-  property protocol provider purpose quota reason ref reference region replication required requirement reset
-  resource role rotation rule scanning schema scheme scope second sha256 size source state status store strategy
-  subject suffix supported tag target template tenant threshold thumbprint time timeout timestamp title ttl type
-  unit updated uri url usage used user username uuid validity version window zone`.split(/\s+/),
+  behaviour catalog cert certificate checksum cidr claim class complexity condition count created creation date
+  day deleted description dialect dictionary dir directory disabled display domain duration email enable enabled
+  encoding encryption endpoint engine error event exp expiration expire expired expiry expression field file
+  filename fingerprint flow format grant group header hint history host hostname hour href html id identifier
+  index interval ip issued issuer kind label last length lifespan lifetime limit link location manager mapping max
+  message meta metadata method min minute mode modified mount name namespace operation option owner path period
+  permission policy port prefix project property protocol provider purpose quota reason ref reference region
+  replication required requirement reset resource role rotation rule scanning schema scheme scope second sha256
+  size source state status store strategy subject suffix supported tag target template tenant threshold thumbprint
+  time timeout timestamp title ttl type uid unit updated uri url usage used user username uuid validity version
+  window zone`.split(/\s+/),
 );
 /** These count only at a name's end: in `AUTH_MODE` or `cookie_domain` they name a topic, and no secret. */
-const TOPIC = /^(?:auth|cookie|signature|sig|assertion|pass|jwt|cred)$/;
+const TOPIC = /^(?:auth|cookie|signature|sig|assertion|pass|jwt|cred)\d*$/;
 /** Helm's `set_sensitive`, Azure's `secureValue` and `protectedSettings`, Grafana's `secureJsonData`, KMS's `Plaintext`. */
 const CONFIDENTIAL =
-  /^(?:setsensitive|(?:secure|sensitive|protected|confidential)(?:value|string|data|jsondata|setting|parameter|(?:env|environment)(?:var|variable)?|config|property|content|body)|plaintext|keystring|keymaterial)$/;
+  /^(?:setsensitive|(?:secure|sensitive|protected|confidential)(?:value|string|data|jsondata|setting|parameter|(?:env|environment)(?:var|variable)?|config|property|content|body)|plaintext(?:value)?|stringdata|securityanswer|keystring|keymaterial)$/;
 
 /** Whether a key, by its last word, says something about the secret that it stands under. */
 export const isDescription: (name: string) => boolean = memoized((name) => {

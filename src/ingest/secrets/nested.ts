@@ -96,27 +96,32 @@ const LINE_END = {
   plain: /: timestamp=|[\r\n]|$/g,
   escaped: /\\{1,7}[rn]|(?<!\\)"|\\{1,3}"(?=[,}\]]\\{0,3}["}\]])|[\r\n]|$/g,
 };
-const YAML_MEMBER = /^((?:- )?(?:([\w.-]+):(?: +|$))?["']?)(.*?)["']?$/;
+const YAML_MEMBER = /^((?:- )?(?:\\{0,7}"?([\w.-]+)\\{0,7}"?:(?: +|$))?(?:\\{0,7}["'])?)(.*?)(?:\\{0,7}["'])?$/;
+
+/** Matches after a key of YAML, and captures its indentation, which a list's dash is part of. */
+const INDENTATION =
+  /(?<=(?:^|\n(?: {2}\| )?|\\n|": ?"|terraform-provider-\S{1,200}: )( {0,200}(?:- )?)\\{0,7}"?[\w.-]{1,120}\\{0,7}"?: {0,3})([|>][-+]?\d?)?(?=\\{1,7}[rn]|\r?\n|: timestamp=)/y;
 
 /**
- * Reads the lines of YAML from `start` that are indented by more than `indent`: the text of a block that follows `|`
- * or `>`, or else members and list items.
+ * Reads the lines below a key of YAML whose colon is before `start`: the text of a block that follows `|` or `>`, or
+ * else members and list items. Returns false if no such block starts there.
  */
-export function readIndented(text: string, start: number, indent: number, isText: boolean, leaf: Leaf): void {
-  let at = start;
+export function readIndented(text: string, start: number, leaf: Leaf, skips = isDescription): boolean {
+  const [indicator, { length: indent } = "", isText] = execAt(INDENTATION, text, start) ?? [];
+  if (indicator === undefined) return false;
+  let at = start + indicator.length;
   let skippedIndent = Number.POSITIVE_INFINITY;
   for (let line = execAt(NEXT_LINE, text, at); line; line = execAt(NEXT_LINE, text, at)) {
     const [opening, { length: depth } = ""] = line;
     const from = at + opening.length;
-    const content = text.slice(
-      from,
-      execAt(LINE_END[opening.startsWith("\\") ? "escaped" : "plain"], text, from)?.index,
-    );
+    const end = execAt(LINE_END[opening.startsWith("\\") ? "escaped" : "plain"], text, from);
+    const content = text.slice(from, end?.index);
     if (content && depth <= indent && (isText || depth < indent || !content.startsWith("- "))) break;
     at = from + content.length;
     if (!content || depth > skippedIndent) continue;
     const [, lead = "", key = "", value = ""] = isText ? [content, "", "", content] : (YAML_MEMBER.exec(content) ?? []);
-    skippedIndent = isDescription(key) ? depth + (content.startsWith("- ") ? 2 : 0) : Number.POSITIVE_INFINITY;
-    if (value && !isDescription(key)) leaf(value, at - content.length + lead.length, key);
+    skippedIndent = skips(key) ? depth + (content.startsWith("- ") ? 2 : 0) : Number.POSITIVE_INFINITY;
+    if (value && !skips(key) && !/^[|>][-+]?$/.test(value)) leaf(value, from + lead.length, key);
   }
+  return true;
 }

@@ -24,13 +24,26 @@ const SECRET_ENDPOINT =
 /** An endpoint that hands out credentials, under a bare name such as `key`, `key2` or `value`. */
 const KEY_ENDPOINT = /\/(?:(?:api|app|application|access)[_-]?keys?|(?:list|regenerate)Keys?|tokens)\b/i;
 const MAY_HOLD_SECRET =
-  /SecureString|"(?:Secret(?:List)?"|accessor"|destroyed"|payload"|recoveryLevel"|(?:masked|sensitive|secured|is_?[sS]ecret|isEncrypted)": ?true)/;
+  /SecureString|"(?:Secret(?:List)?"|accessor"|destroyed"|payload"|recoveryLevel"|[tT]ype": ?"(?:secret|encrypted|sensitive))|(?:[mM]asked|[sS]ensitive|[sS]ecured?|[sS]ecret|[eE]ncrypted)": ?true/;
 /** A shorter `key` is a tag's. */
 const SHORTEST_KEY = 20;
-const PAYLOAD_KEYS = ["value", "Value", "data", "stringData", "payload", "encrypted_value"];
+const PAYLOAD_KEYS = [
+  "value",
+  "Value",
+  "data",
+  "stringData",
+  "payload",
+  "text",
+  "example",
+  "encrypted_value",
+  "string_value",
+  "bytes_value",
+];
 /** The members under which the object of a secret's request or response goes on. */
 const WRAPPER_KEYS = ["kubeconfigs", "items", "item", "properties", "keys", "passwords", "value"];
-const SECRET_FLAGS = ["masked", "sensitive", "secured", "is_secret", "isSecret", "isEncrypted"];
+/** A flag that says, when true, that the value beside it is secret. */
+const SECRET_FLAG = /^(?:is_?)?(?:value_?)?(?:masked|sensitive|secured?|secret|encrypted)$/i;
+const SECRET_TYPE = /^(?:SecureString|secret(?:_text)?|encrypted|sensitive)$/;
 
 /** Whether a request's path and action say that its bodies are a secret's. */
 export function isSecretEndpoint(endpoint: string): boolean {
@@ -39,9 +52,9 @@ export function isSecretEndpoint(endpoint: string): boolean {
 
 function callsItselfSecret(object: JsonObject): boolean {
   return (
-    (object.Type ?? object.type) === "SecureString" ||
+    SECRET_TYPE.test(textOf(object.Type ?? object.type)) ||
     object.kind === "Secret" ||
-    SECRET_FLAGS.some((flag) => object[flag] === true) ||
+    Object.keys(object).some((key) => object[key] === true && SECRET_FLAG.test(key)) ||
     "destroyed" in objectOf(object.metadata) ||
     [object.id, object.name].some((id) => textOf(id).includes("/secrets/"))
   );

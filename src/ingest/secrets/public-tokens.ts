@@ -6,7 +6,7 @@ import { plainToken, type RandomToken, randomTokensIn } from "./random-tokens.js
 
 /** The last word of a name for an id, a request's id or a digest. */
 const PUBLIC_NOUN =
-  /^(?:[a-z]*id\d?|identifier|arn|urn|ref|serial|version|revision|commit|etag|hash|digest|checksum|sha\d*|md5|crc\d*c?|[a-z]*(?:fingerprint|thumbprint)|traceparent|trace|ray|match|boundary)$/;
+  /^(?:[a-z]*id\d?|identifier|arn|urn|ref|serial|version|revision|commit|etag|hash|digest|checksum|sha\d*|md5|crc\d*c?|[a-z]*(?:fingerprint|thumbprint)|traceparent|trace|ray|match|boundary|image)$/;
 /** A session's id is as good as a password, and `valid` is no id. */
 const CREDENTIAL_ID = /secret|sess|^sid$|(?:val|pa|flu|gr|hybr|andro|rap|vo)id$/;
 const PUBLIC_KEY = /public(?:ssh)?key|pubkey|certificate$/;
@@ -26,7 +26,7 @@ const PUBLIC_PEM =
   /-----BEGIN (?:CERTIFICATE(?: REQUEST)?|(?:RSA )?PUBLIC KEY)-----((?:(?!-----)[\s\S]){1,20000})-----END/g;
 
 const isPublicName = memoized((name): boolean => {
-  const words = wordsOf(name).filter((word) => !/^(?:\d+|member|item|hex|base64|b64)$/.test(word));
+  const words = wordsOf(name).filter((word) => !/^(?:\d+|member|item|list|hex|base64|b64)$/.test(word));
   const stem = words.join("");
   return PUBLIC_KEY.test(stem) || (PUBLIC_NOUN.test(words.at(-1) ?? "") && !CREDENTIAL_ID.test(stem));
 });

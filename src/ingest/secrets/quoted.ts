@@ -47,3 +47,6 @@ export function readQuoted(text: string, at: number): Quoted | undefined {
   }
   return { raw, value, start, end: isClosed ? stop + 1 : stop };
 }
+
+/** The source of a pattern for the quote and comma after a list's string, up to the next string, on any line of a log. */
+export const NEXT_ITEM = String.raw`\\{0,7}",(?:: timestamp=\S+)?(?:\s|\\{1,7}n|\||(?<=\n)[^\n"]{0,200}terraform-provider-\S{1,200}:){0,200}`;

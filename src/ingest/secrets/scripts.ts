@@ -1,4 +1,5 @@
 import { credentialIn, type Found } from "./credential.js";
+import { NEXT_ITEM } from "./quoted.js";
 
 /** A quote and a line's end as they are, or escaped inside a string. */
 const QUOTE = String.raw`\\{0,7}["']`;
@@ -23,10 +24,10 @@ const COMMANDS: [clue: string, pattern: RegExp][] = (
     ["password-stdin", String.raw`echo (?:-\w )?${PASSWORD}(?:${QUOTE})? ?\| ?${ARGUMENTS}--password-stdin`],
     ["sshpass", `sshpass -p ?${PASSWORD}`],
     ["mysql", String.raw`mysql(?:admin|dump)? ${ARGUMENTS}-p(?=\S)${PASSWORD}`],
-    [" login ", `(?:docker|podman|az|oc) login ${ARGUMENTS}-p ${PASSWORD}`],
+    [" login ", `(?:docker|podman|az|oc|registry) login ${ARGUMENTS}-p ${PASSWORD}`],
     ["curl ", `curl ${ARGUMENTS}(?:-u|--user) (?:${QUOTE})?${USER}:(${WORD})`],
     ["IDENTIFIED", String.raw`IDENTIFIED (?:WITH \w{1,40} )?BY ${QUOTE}(${QUOTED})`],
-    ["PASSWORD ", `(?:USER|ROLE) ${ARGUMENTS}PASSWORD ${QUOTE}(${QUOTED})`],
+    ["PASSWORD", `(?:USER|ROLE) ${ARGUMENTS}PASSWORD ${QUOTE}(${QUOTED})`],
     ["password ", `(?:create|alter) (?:user|role) ${ARGUMENTS}password ${QUOTE}(${QUOTED})`],
     ["identified ", String.raw`identified (?:with \w{1,40} )?by ${QUOTE}(${QUOTED})`],
     ["machine ", `machine ${WORD} +login ${WORD} +password ${PASSWORD}`],
@@ -36,6 +37,24 @@ const COMMANDS: [clue: string, pattern: RegExp][] = (
     ["htpasswd", String.raw`htpasswd -\w{0,5}b\w{0,5} (?:${WORD} ){1,2}${PASSWORD}`],
     ["rabbitmqctl", `rabbitmqctl (?:add_user|change_password) ${WORD} ${PASSWORD}`],
     [" set ", String.raw`config(?:ure)? set [\w./:-]{0,200}(?:secret_access_key|[Tt]oken|password) ${PASSWORD}`],
+    ["sqlcmd ", `sqlcmd ${ARGUMENTS}-P ?${PASSWORD}`],
+    ["mongo", `mongo(?:sh|dump|restore)? ${ARGUMENTS}-p ${PASSWORD}`],
+    ["ldap", `ldap(?:add|modify|search|passwd) ${ARGUMENTS}-w ${PASSWORD}`],
+    ["mysql", `mysqladmin ${ARGUMENTS}password ${PASSWORD}`],
+    ["debconf-set", `password password ${PASSWORD}`],
+    [
+      "--from-literal",
+      String.raw`--from-literal(?<=create secret [^\r\n|;&]{1,300})[= ](?:${QUOTE})?[\w.-]{1,100}=${PASSWORD}`,
+    ],
+    ["PASSWORD", String.raw`PASSWORD(?: ?= ?N|\()${QUOTE}(${QUOTED})`],
+    ["jdbc:oracle", String.raw`jdbc:oracle:\w{1,10}:\w{1,100}/([^\s@"]{1,256})@`],
+    ["kv put", String.raw`kv put ${WORD} [\w.-]{1,100}=(?![@-])${PASSWORD}`],
+    ["pgpass", String.raw`(?:\d{2,5}|\*):[\w*-]{1,63}:[\w*-]{1,63}:(${WORD})(?=${QUOTE} ?>>? ?\S{0,200}pgpass)`],
+    // Into a command that asks for a password, or a file whose name says what it holds.
+    [
+      "echo ",
+      String.raw`echo (?:-\w )?${QUOTE}(${QUOTED})(?:\\+n${QUOTED})?${QUOTE} ?(?:\| ?(?:sudo )?(?:passwd|realm join|kinit)\b|> ?[\w/.~-]{0,200}(?:password|passphrase|token|secret)(?:\.txt)?(?![\w./-]))`,
+    ],
     ["net user ", `net user (?:${QUOTE})?${USER}(?:${QUOTE})? (?![/*])${PASSWORD}`],
     ["-SecureString", `ConvertTo-SecureString (?:-(?:String|AsPlainText|Force) ){0,3}${QUOTE}(${QUOTED})`],
   ] satisfies [string, string][]
@@ -47,6 +66,9 @@ const ACCOUNT_LIST = /chpasswd(?::| ?<<(?!<))/g;
 const LINES_BEFORE_ACCOUNTS = 5;
 const NEXT_LINE = new RegExp(String.raw`${LINE_END}((?:[^\r\n\\]|\\(?![\\rn]))*)`, "g");
 const ACCOUNT = /(?:^|[\s"'])([a-z_][\w.-]{0,31}:)(?!\/\/)([^\s"'\\]+)\\*["']?(?:: timestamp=\S+)?$/i;
+
+/** A command may be a list of strings, as a container's is. */
+const BETWEEN_ARGUMENTS = new RegExp(String.raw`${NEXT_ITEM}\\{0,7}"(?![^"]{0,100}" ?:(?! timestamp=))`, "g");
 
 function report(password: string, lead: string, found: Found): void {
   // cloud-init makes up a password for `R` and `RANDOM`.
@@ -76,11 +98,15 @@ const CLUES = new RegExp(SCRIPT_CLUE, "g");
 /** Finds the passwords that cloud-init text and scripts give by position. */
 export function findScriptSecrets(text: string, found: Found): void {
   const clues = new Set(text.match(CLUES));
+  if (!clues.size) return;
+  const commands = text.replace(BETWEEN_ARGUMENTS, " ");
   for (const [clue, pattern] of COMMANDS) {
     if (!clues.has(clue)) continue;
-    for (const [command, quoted, bare = ""] of text.matchAll(pattern)) {
+    for (const [command, quoted, bare = ""] of commands.matchAll(pattern)) {
       const password = quoted ?? bare;
-      report(password, command.slice(0, command.lastIndexOf(password)), found);
+      const lead = command.slice(0, command.lastIndexOf(password));
+      report(password, lead, found);
+      if (lead.endsWith(" -p")) report(password, '"-p', found);
     }
   }
   if (!clues.has("chpasswd")) return;

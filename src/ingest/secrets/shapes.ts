@@ -14,6 +14,8 @@ const TOKENS: [clue: string, pattern: RegExp][] = [
   ["", /g(?:(?:h[pousr]|ithub_pat|lsa)_\w{30,255}|l(?:pat|rt|dt|ft|ptt|cbt|imt|oas|soat|ffct|agent)-[\w.-]{20,255})/g],
   ["hv", /hv[sb]\.[\w-]{20,2000}/g],
   ["x", /x(?:ox[abeoprs]|app)-[\w-]{10,255}/g],
+  [":AA", /\d{8,10}:AA[\w-]{32,34}/g],
+  ["api/webhooks/", /(?<=api\/webhooks\/\d{17,20}\/)[\w-]{60,80}/g],
   ["Q~", /[\w~.]{3}\dQ~[\w~.-]{31,34}/g],
   ["A3-", /\bA3-[A-Z\d]{6}(?:-[A-Z\d]{5,11}){4,5}\b/g],
   ["dapi", /dapi[\da-f]{32}(?:-\d)?/g],

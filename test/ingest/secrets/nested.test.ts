@@ -39,6 +39,9 @@ const YAML = [
   "db:\n  password: |\n    @@\n  host: db-host-1",
   "db:\n  password:\n    value: @@\n    name: login-1\nport: tcp-5432",
   "secrets:\n- name: login-1\n  value: '@@'\nimage: app-1",
+  "env:\n  - name: DB_PASSWORD\n    value: '@@'\n  - name: MODE\n    value: fast-1",
+  "kind: Secret\nmetadata:\n  name: login-1\nstringData:\n  host: @@\n---\nkind: ConfigMap\ndata:\n  mode: fast-1",
+  "apiVersion: v1\ndata:\n  dsn: @@\nkind: Secret\ntype: Opaque",
   "db:\n  passphrase: @@ # rotated\n  host: db-host-1",
 ];
 
@@ -56,6 +59,12 @@ test("hides what stands below a secret's name in XML, a form, a plan and a Go du
     "Action=Create&Passwords.member.1=@@&Password.Type=login-1",
     '  + secrets = {\n      + "mail" = "@@"\n    }\n  + size = "large-1"',
     '{Name:"cache-1" SetSensitive:[{"name":"login-1","type":<null>,"value":"@@"}] Chart:"cache-1"}',
+    '"password":*terraform.ResourceAttrDiff{Old:"", New:"@@"}',
+    'Data:map[string][]uint8(nil), StringData:map[string]string{"host":"@@"}, Type:"Opaque"}',
+    'Content-Disposition: form-data; name="password"\n\n@@\n--end',
+    'var.db_password is "@@"',
+    'invalid password "@@": too weak; secret "login-1" not found',
+    "expected length of admin_password to be in the range (12 - 72), got @@",
     "X-Authorization-Auxiliary: Bearer @@",
   ])
     await assertHidesOnly(logged(text));
@@ -72,10 +81,25 @@ test("hides a password whatever punctuation it has", async () => {
   ];
   for (const text of ['["DB_PASSWORD=@@","MODE=fast-1"]', '{"password":"@@"}', "Server=db;Password=@@;Encrypt=true"])
     await assertHidesOnly(logged(text), text.startsWith("Server") ? passwords.slice(0, 3) : passwords);
-  await assertHidesOnly(logged('["PASSPHRASE=@@"]'), ["correct horse battery"]);
+  for (const text of [
+    '["-var", "db_password=@@"]',
+    "Password=@@;Encrypt=true",
+    "password = @@",
+    "map[password:@@ user:a]",
+  ])
+    await assertHidesOnly(logged(text), ["correct horse battery"]);
   await assertHidesOnly(logged("postgres://app:@@@db.example.test/app"), ["made@up-9f3k"]);
-  await assertHidesOnly(logged('{"password":@@}'), ["73915028"]);
   await assertHidesOnly(logged('{"password":"@@"}'), ["./made-up"]);
+});
+
+test("a password that is a number leaves JSON that still parses", async () => {
+  assert.is(await redactText(logged('{"password":73915028,"size":1}')), logged('{"password":"REDACTED-1","size":1}'));
+});
+
+test("hides bytes as Go prints them, and no list of ports", async () => {
+  const log = (hex, decimal) =>
+    logged(`Data:{"dsn":[]uint8{${hex}}} Data:map[dsn:[${decimal}]] Ports:[22 80 443 8080 8443 9000]`);
+  assert.is(await redactText(log("0x6d, 0x61, 0x64", "109 97 100 101 45 117 112")), log("REDACTED", "REDACTED"));
 });
 
 test("leaves what only describes a secret, and the names of columns, algorithms and objects", async () => {
@@ -84,6 +108,8 @@ test("leaves what only describes a secret, and the names of columns, algorithms 
     '{"token":{"user":{"name":"ops-1"},"catalog":[{"endpoints":[{"interface":"public"}]}],"methods":["oidc"]}}',
     '{"token_endpoint_auth_method":"client_secret_post","secret_arn":"arn:aws:x:1","auth_mode":"shared-1"}',
     '{"primaryKey":"order_id","routing_key":"invoices.paid","existingSecret":"redis-login","signature":"ecdsaWithSHA384"}',
+    '{"permissions":{"secrets":["Get","Delete"]},"auth":{"existingSecret":"redis-login"}}',
+    '{"secretKeyRef":{"secret":"orders-db"},"errors":{"password":["is too short"]}} (using password: YES)',
     '{"password":"{{ vault_password }}"}',
   );
   assert.is(await redactText(log), log);

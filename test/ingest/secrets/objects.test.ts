@@ -12,6 +12,9 @@ test("hides the data of objects that the API calls secret", async () => {
     dumped("GET /v1/secret/app", "", pretty({ data: { dsn: secret } })),
     dumped("PUT /v1/secret/app", pretty({ dsn: secret })),
     dumped("PUT /variables/a", pretty({ properties: { isEncrypted: true, value: secret } })),
+    dumped("PUT /values/a", pretty({ Value: secret, IsValueSecret: true })),
+    dumped("PUT /bindings/a", pretty({ type: "secret_text", text: secret })),
+    dumped("POST /api/secrets/put", pretty({ key: "dsn", string_value: secret })),
     dumped("PUT /directory", pretty({ bindpass: secret })),
     dumped("GET /v1/team/data/app", "", pretty({ data: { data: { dsn: secret }, metadata: { destroyed: false } } })),
   ];

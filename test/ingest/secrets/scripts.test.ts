@@ -27,6 +27,15 @@ const SCRIPTS = [
   "rabbitmqctl add_user ops @@",
   "aws configure set aws_secret_access_key @@",
   "agent up --authkey=@@",
+  "sqlcmd -U sa -P '@@'",
+  "keytool -list -storepass @@",
+  "kubectl create secret generic db --from-literal=dsn=@@",
+  "CREATE LOGIN app WITH PASSWORD = N'@@';",
+  "jdbc:oracle:thin:app/@@@db:1521/shop",
+  "define('DB_PASSWORD', '@@');",
+  'echo "@@" > /etc/app/db_password',
+  `export DB_PASSWORD="\${DB_PASSWORD:-@@}"`,
+  "vault kv put secret/app dsn=@@",
   'net user Administrator "@@" /add',
   '$p = ConvertTo-SecureString "@@" -AsPlainText -Force',
 ];
@@ -46,6 +55,18 @@ for (const [name, carry] of Object.entries(CARRIERS)) {
     }
   });
 }
+
+test("hides a password in a command that is a list of strings", async () => {
+  for (const command of [
+    '["redis-server","--requirepass","@@"]',
+    '["mysql", "-uroot", "-p@@"]',
+    '[\n "mysql",\n "-p@@"\n]',
+  ])
+    assert.is(
+      await redactText(logged(command.replace("@@", "madeupword"))),
+      logged(command.replace("@@", "REDACTED-1")),
+    );
+});
 
 test("leaves commands that give no password", async () => {
   const log = logged(

@@ -20,7 +20,15 @@ test("hides a password in a MySQL address and after curl's user", async () => {
 test("hides credentials that are known by their shape", async () => {
   const part = (json) => Buffer.from(JSON.stringify(json)).toString("base64url");
   const jwt = `${part({ alg: "none" })}.${part({ sub: "made-up" })}.c2ln`;
-  for (const token of [jwt, `AKIA${"M".repeat(16)}`, `ghp_${"m".repeat(36)}`, `ya29.${"m".repeat(30)}`])
+  for (const token of [
+    jwt,
+    `AKIA${"M".repeat(16)}`,
+    `ghp_${"m".repeat(36)}`,
+    `ya29.${"m".repeat(30)}`,
+    `glft-${"m".repeat(20)}`,
+    `mmm8Q~${"m.".repeat(16)}m`,
+    `123456789:AA${"m".repeat(33)}`,
+  ])
     assert.is(await redactText(logged(`using ${token} now`)), logged("using REDACTED-1 now"));
 });
 

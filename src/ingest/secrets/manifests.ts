@@ -1,0 +1,30 @@
+import type { Found } from "./credential.js";
+import { type Leaf, readIndented } from "./nested.js";
+
+const KIND = /(?:\b|(?<=\\n))kind\\{0,7}"?: \\{0,7}"?Secret\b(?!\\{0,7}",)/g;
+/** A manifest ends at a separator, or where a here-document does. */
+const BOUNDARY = /---(?=\s|\\|: timestamp=)|\bEOT\b/;
+const DATA = /(?<! )( *)\\{0,7}"?(?:\b|(?<=\\n))(?:data|stringData)\\{0,7}"?:(?=\\{1,7}[rn]|\r?\n|: timestamp=)/g;
+/** Keys are often sorted, so the data may come before the kind. */
+const REACH = 20_000;
+
+/** Finds the data of a Kubernetes Secret in YAML, as Helm's values and a `yaml_body` hold it. */
+export function findInManifests(text: string, found: Found): void {
+  if (!text.includes("Secret")) return;
+  const leaf: Leaf = (value, start) => found(value, text.slice(Math.max(0, start - 8), start));
+  let searched = 0;
+  for (const { index } of text.matchAll(KIND)) {
+    if (index < searched) continue;
+    const before =
+      text
+        .slice(Math.max(searched, index - REACH), index)
+        .split(BOUNDARY)
+        .at(-1) ?? "";
+    const [after = ""] = text.slice(index, index + REACH).split(BOUNDARY, 1);
+    const indent = /( *)\\{0,7}"?$/.exec(before.slice(-200))?.[1];
+    for (const data of (before + after).matchAll(DATA))
+      if (data[1] === indent)
+        readIndented(text, index - before.length + data.index + data[0].length, leaf, () => false);
+    searched = index + after.length;
+  }
+}
