@@ -6,7 +6,10 @@ export interface LoggingSwitch {
   variable: string;
   value: string;
   gives: Lack;
-  /** Why `run` leaves it to the user. It sets all others. */
+  /**
+   * Why `run` leaves it to the user. Terraform and all that it starts inherit a switch, so one has no risk only if no
+   * program that obeys it prints requests or values to the console.
+   */
   risk?: string;
 }
 
@@ -53,8 +56,19 @@ export const PROVIDER_LOGGING: readonly ProviderLogging[] = [
   { provider: "kubernetes", limit: { lacks: "requests", text: "logs a manifest's requests only with TF_LOG=TRACE" } },
   { provider: "linode", switch: { variable: "TF_LOG_PROVIDER_LINODE_REQUESTS", value: "DEBUG", gives: "requests" } },
   { provider: "nomad", limit: NO_HTTP },
-  { provider: "oci", switch: { variable: "OCI_GO_SDK_DEBUG", value: "v", gives: "requests" } },
-  { provider: "openstack", switch: { variable: "OS_DEBUG", value: "1", gives: "requests" } },
+  {
+    provider: "oci",
+    switch: {
+      variable: "OCI_GO_SDK_DEBUG",
+      value: "v",
+      gives: "requests",
+      risk: "Terraform 1.12 and later obeys it too, and prints the oci backend's state to the console",
+    },
+  },
+  {
+    provider: "openstack",
+    limit: { lacks: "requests", text: "needs OS_DEBUG=1 before version 1.47, which other OpenStack tools obey too" },
+  },
   { provider: "snowflake", limit: { lacks: "requests", text: "speaks SQL, and logs no HTTP" } },
   { provider: "tfe", limit: { lacks: "requests", text: "logs no HTTP with TF_LOG=JSON; it needs TF_LOG=DEBUG" } },
   {
@@ -75,7 +89,7 @@ export function loggingAdviceFor(provider: string, lacks: Lack): string | undefi
   // A switch for requests brings their bodies too.
   if (needed && (needed.gives === lacks || needed.gives === "requests")) {
     const what = lacks === "bodies" ? "whole bodies" : "its requests";
-    const how = needed.risk ? `; take care, for ${needed.risk}` : ", which `tflog-scan run` sets";
+    const how = needed.risk ? `; take care, for ${needed.risk}` : ", which `tflog-scan run` sets unless TF_LOG_PATH is set";
     return `The ${provider} provider logs ${what} only with ${needed.variable}=${needed.value}${how}.`;
   }
   return limit?.lacks === lacks ? `The ${provider} provider ${limit.text}.` : undefined;

@@ -29,7 +29,8 @@ test("docs/providers.md lists the table, row for row", () => {
 });
 
 for (const [provider, lacks, advice] of [
-  ["oci", "requests", "The oci provider logs its requests only with OCI_GO_SDK_DEBUG=v, which `tflog-scan run` sets."],
+  ["auth0", "requests", "logs its requests only with AUTH0_DEBUG=true, which `tflog-scan run` sets"],
+  ["oci", "requests", "only with OCI_GO_SDK_DEBUG=v; take care, for Terraform 1.12 and later obeys it too"],
   ["oci", "bodies", /whole bodies only with OCI_GO_SDK_DEBUG=v/],
   ["vault", "bodies", /TERRAFORM_VAULT_LOG_BODY=true; take care, for it writes every secret/],
   ["helm", "requests", "The helm provider logs no HTTP, whatever is set."],

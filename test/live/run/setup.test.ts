@@ -23,8 +23,9 @@ test("raises the log's level, and never lowers it", () => {
 
 test("sets the providers' safe switches, and leaves the others to the user", () => {
   const { env } = setupOf("tofu", { TF_LOG_PROVIDER_LINODE_REQUESTS: "off" });
-  assert.equal([env.OCI_GO_SDK_DEBUG, env.TF_LOG_PROVIDER_LINODE_REQUESTS], ["v", "DEBUG"]);
-  assert.equal([env.TERRAFORM_VAULT_LOG_BODY, env.DEBUG], [undefined, undefined]);
+  assert.equal([env.AUTH0_DEBUG, env.TF_LOG_PROVIDER_LINODE_REQUESTS], ["true", "DEBUG"]);
+  for (const name of ["TERRAFORM_VAULT_LOG_BODY", "DEBUG", "OCI_GO_SDK_DEBUG", "OS_DEBUG"])
+    assert.is(env[name], undefined, name);
 });
 
 test("does not read its own standard error as the log", () => {
