@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { fileSource } from "../ingest/input/source.js";
 import { RESERVE, roomIn, takesWrites } from "../live/run/disk.js";
 import { launch } from "../live/run/launch.js";
+import { LogCopy } from "../live/run/log-copy.js";
 import { appliedPlanOf, asIfUnsaved, type SavedPlan, showPlan, writtenPlanOf } from "../live/run/saved-plan.js";
 import { type Setup, setUp } from "../live/run/setup.js";
 import { SavedLog } from "../live/saved-log.js";
@@ -53,8 +54,9 @@ function writtenAt({ file }: SavedPlan): number | undefined {
   return file ? statSync(file, { throwIfNoEntry: false })?.mtimeMs : undefined;
 }
 
-function mixedUnitsNotice({ log }: Setup): string {
-  const remedy = log?.isUsers ? "Unset TF_LOG_PATH" : "Use Terragrunt 0.67 or later with its default log format";
+function mixedUnitsNotice({ log, copyPath }: Setup): string {
+  const remedy =
+    log?.isUsers || copyPath ? "Unset TF_LOG_PATH" : "Use Terragrunt 0.67 or later with its default log format";
   return `Terragrunt's units cannot be told apart in this log, so findings may mix them. ${remedy}.`;
 }
 
@@ -91,12 +93,16 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
   const written = wantsPlan && !applied ? writtenPlanOf(setup.command, setup.env, ours) : undefined;
   const earlier = written && writtenAt(written);
   if (setup.manyUnits && setup.log) notice(mixedUnitsNotice(setup));
+  const copy = setup.copyPath ? new LogCopy(setup.copyPath, process.env) : undefined;
 
   oursFrom = Number.POSITIVE_INFINITY;
-  const { chunks, exitCode, disk } = await launch(setup, folder, (text) => {
-    const said = written && written.path === ours ? asIfUnsaved(text) : text;
-    relay?.raw(said);
-    return said;
+  const { chunks, exitCode, disk } = await launch(setup, folder, {
+    console: (text) => {
+      const said = written && written.path === ours ? asIfUnsaved(text) : text;
+      relay?.raw(said);
+      return said;
+    },
+    log: copy?.write,
   });
   void exitCode.then(() => {
     oursFrom = performance.now() + LATE_SIGNAL_MS;
@@ -114,6 +120,7 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
     else if (!disk.fullFolder) notice(`${command[0]} wrote no log. Run terraform, tofu, terragrunt or pulumi.`);
     return 2;
   });
+  await copy?.close().catch((error: unknown) => notice(describeFailure(error)));
   if (disk.fullFolder) notice(fullDiskMessage(disk.fullFolder));
   if (setup.manyUnits && !setup.log && !report.sawUnits && scan.report().coverage.changed_resources > 1)
     notice(mixedUnitsNotice(setup));

@@ -89,7 +89,9 @@ export function loggingAdviceFor(provider: string, lacks: Lack): string | undefi
   // A switch for requests brings their bodies too.
   if (needed && (needed.gives === lacks || needed.gives === "requests")) {
     const what = lacks === "bodies" ? "whole bodies" : "its requests";
-    const how = needed.risk ? `; take care, for ${needed.risk}` : ", which `tflog-scan run` sets unless TF_LOG_PATH is set";
+    const how = needed.risk
+      ? `; take care, for ${needed.risk}`
+      : ", which `tflog-scan run` sets unless TF_LOG_PATH is set";
     return `The ${provider} provider logs ${what} only with ${needed.variable}=${needed.value}${how}.`;
   }
   return limit?.lacks === lacks ? `The ${provider} provider ${limit.text}.` : undefined;

@@ -95,11 +95,29 @@ supervising("keeps the user's TF_LOG_PATH, and reads only what this run adds", a
   const earlier = textOf(sample("google-nat-logfile").paths[0]);
   writeFileSync(join(folder, "own.log"), earlier);
   const result = await run(["--", standIn("terraform", replay("google-nat-fixed")), "apply"], {
+    TF_LOG: "DEBUG",
     TF_LOG_PATH: "own.log",
   });
   assert.equal([result.status, JSON.parse(result.stdout).coverage.verdict], [0, "clean"]);
   const kept = readFileSync(join(folder, "own.log"), "utf8");
   assert.ok(kept.startsWith(earlier) && kept.slice(earlier.length).includes("PATCH"));
+});
+
+supervising("the user's TF_LOG_PATH gets only its own level, and all is scanned", async ({ run, standIn, folder }) => {
+  writeFileSync(join(folder, "own.log"), "earlier\n");
+  const command = ["--", standIn("terraform", replay("google-nat-colour")), "apply"];
+  const result = await run(command, { TF_LOG: "WARN", TF_LOG_PATH: "own.log" });
+  assert.equal(verdicts(result), await verdictsOf("google-nat-colour"));
+  const kept = readFileSync(join(folder, "own.log"), "utf8");
+  assert.match(kept, /^earlier\n.*\[WARN\].*enable_dynamic_port_allocation: was cty.False/s);
+  assert.not.match(kept, /\[(?:INFO|DEBUG)\]|PATCH/);
+});
+
+supervising("a TF_LOG_PATH that cannot be written is named, and the run goes on", async ({ run, standIn }) => {
+  const command = ["--", standIn("terraform", replay("google-nat-fixed")), "apply"];
+  const { status, stderr } = await run(command, { TF_LOG: "DEBUG", TF_LOG_PATH: "no/such/folder.log" });
+  assert.is(status, 0);
+  assert.match(stderr, /Apply complete!.*no\/such\/folder.log cannot be written/s);
 });
 
 supervising("--save keeps a log that gives the same report", async ({ run, standIn, folder }) => {

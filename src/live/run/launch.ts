@@ -6,7 +6,7 @@ import { delimiter, join } from "node:path";
 import { codeOf, InputError, messageOf } from "../../model/errors.js";
 import { follow, GrowingFile } from "../growing-file.js";
 import { DiskWatch } from "./disk.js";
-import { type ConsoleListener, Merger } from "./merge.js";
+import { Merger, type RunListener } from "./merge.js";
 import type { Setup } from "./setup.js";
 import { deafToHangUp, passSignalsOn } from "./signals.js";
 
@@ -36,12 +36,12 @@ function isInstalled(program: string, { PATH = "" }: NodeJS.ProcessEnv): boolean
 
 /**
  * Starts a command. It writes to files in `folder` and not to pipes, so nothing that happens to this process can stop
- * it. `listener` gets the console's text, unless the log is mixed into that.
+ * it. `listener` is not called if the log is mixed into the console.
  */
 export async function launch(
   { tool, command, env, log }: Setup,
   folder: string,
-  listener: ConsoleListener,
+  listener: RunListener,
 ): Promise<Launched> {
   // Pulumi asks its questions only on a terminal, and its gRPC log holds all that its display does.
   const consolePath = tool === "pulumi" && log ? undefined : join(folder, "console.txt");

@@ -14,8 +14,12 @@ function startsChange(line: string): boolean {
   return event?.type === "apply-start" && event.action !== "Read";
 }
 
-/** Gets the console's text as soon as it is seen, and returns it as it is to be scanned. */
-export type ConsoleListener = (text: string) => string;
+export interface RunListener {
+  /** Gets the console's text as soon as it is seen, and returns it as it is to be scanned. */
+  console(text: string): string;
+  /** Gets the log file's whole lines. */
+  log?(lines: Buffer): void;
+}
 
 /** Joins a run's log file and its console into one stream of whole lines, in the order that `2>&1` would give. */
 export class Merger {
@@ -27,7 +31,7 @@ export class Merger {
   constructor(
     private readonly log: GrowingFile,
     private readonly console: GrowingFile | undefined,
-    private readonly listener: ConsoleListener,
+    private readonly listener: RunListener,
   ) {}
 
   async *until(ended: AbortSignal, caughtUp: (isLast: boolean) => void): AsyncGenerator<Buffer> {
@@ -40,7 +44,7 @@ export class Merger {
         caughtUp(isLast);
         if (!this.unfinishedSize) yield* this.say(this.said.lastIndexOf("\n") + 1);
       }
-      if (this.unfinishedSize) yield Buffer.concat([...this.unfinished, NEWLINE]);
+      if (this.unfinishedSize) yield* this.entries(NEWLINE);
       yield* this.say(this.said.length);
     } finally {
       await Promise.all([this.log.close(), this.console?.close()]);
@@ -50,7 +54,7 @@ export class Merger {
   private async listen(): Promise<void> {
     let text = "";
     for await (const chunk of this.console?.fresh() ?? []) text += this.decoder.write(chunk);
-    if (text) this.said += this.listener(text);
+    if (text) this.said += this.listener.console(text);
   }
 
   private async *entries(chunk: Buffer): AsyncGenerator<Buffer> {
@@ -59,6 +63,7 @@ export class Merger {
     this.unfinished.push(chunk.subarray(end));
     this.unfinishedSize = chunk.length - end + (end ? 0 : this.unfinishedSize);
     if (!lines) return;
+    this.listener.log?.(lines);
     const begins = lines.indexOf(APPLY_BEGINS);
     const held = begins < 0 ? 0 : lines.lastIndexOf(10, begins) + 1;
     if (held) yield lines.subarray(0, held);

@@ -1,3 +1,5 @@
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { setUp } from "../../../src/live/run/setup.js";
@@ -28,8 +30,29 @@ test("sets the providers' safe switches, and leaves the others to the user", () 
     assert.is(env[name], undefined, name);
 });
 
-test("does not read its own standard error as the log", () => {
-  assert.is(setupOf("tofu", { TF_LOG_PATH: "/dev/stderr" }).log, undefined);
+const OWN = join(tmpdir(), "own.log");
+for (const [given, level, writer] of [
+  [{ TF_LOG: "debug" }, "debug", "the command"],
+  [{ TF_LOG: "JSON", TF_LOG_PROVIDER: "trace" }, "JSON", "the command"],
+  [{ TF_LOG: "ERROR" }, "DEBUG", "us"],
+  [{}, "DEBUG", "us"],
+  [{ TF_LOG_CORE: "trace" }, "TRACE", "us"],
+  [{ TF_LOG_CORE: "json" }, "JSON", "us"],
+  [{ TF_LOG: "DEBUG", TF_LOG_PROVIDER_AWS: "INFO" }, "DEBUG", "us"],
+  [{ TF_LOG: "DEBUG", TF_LOG_PATH: "/dev/null" }, "DEBUG", "us"],
+  [{ TF_LOG: "DEBUG", TF_LOG_PATH: join(OWN, "no/such/folder.log") }, "DEBUG", "us"],
+]) {
+  test(`with ${JSON.stringify(given)}, the user's log is written by ${writer}, and gets no switch`, () => {
+    const path = given.TF_LOG_PATH ?? OWN;
+    const { env, copyPath } = setupOf("tofu", { TF_LOG_PATH: path, ...given });
+    assert.equal([env.TF_LOG_PATH, copyPath], writer === "us" ? ["/private/debug.log", path] : [path, undefined]);
+    assert.equal([env.TF_LOG, env.AUTH0_DEBUG], [level, undefined]);
+  });
+}
+
+test("a log that is sent to the console goes to the private file alone", () => {
+  const { log, copyPath } = setupOf("tofu", { TF_LOG: "DEBUG", TF_LOG_PATH: "/dev/stderr" });
+  assert.equal([log.path, copyPath], ["/private/debug.log", undefined]);
 });
 
 for (const [command, env] of [
