@@ -1,12 +1,13 @@
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { fileSource } from "../ingest/input/source.js";
+import { streamSource } from "../ingest/input/source.js";
 import { RESERVE, roomIn, takesWrites } from "../live/run/disk.js";
 import { launch } from "../live/run/launch.js";
 import { LogCopy } from "../live/run/log-copy.js";
-import { appliedPlanOf, asIfUnsaved, type SavedPlan, showPlan, writtenPlanOf } from "../live/run/saved-plan.js";
+import { appliedPlanOf, asIfUnsaved, type SavedPlan, writtenPlanOf } from "../live/run/saved-plan.js";
 import { type Setup, setUp } from "../live/run/setup.js";
+import { showPlan } from "../live/run/show-plan.js";
 import { SavedLog } from "../live/saved-log.js";
 import { onStopSignal } from "../live/stop-signals.js";
 import { InputError, messageOf } from "../model/errors.js";
@@ -39,11 +40,9 @@ function privateFolder(): string {
 }
 
 async function loadPlan(scan: Scan, plan: SavedPlan, folder: string, stop: AbortSignal): Promise<void> {
-  const path = join(folder, "plan.json");
   const isOurs = plan.path.startsWith(folder);
   try {
-    await showPlan(plan, path, stop);
-    await scan.loadPlan({ ...(await fileSource(path)), name: isOurs ? "<plan>" : plan.path });
+    await showPlan(plan, (json) => scan.loadPlan(streamSource(json, isOurs ? "<plan>" : plan.path)), stop);
   } catch {
     const show = isOurs ? `${plan.show[0]} show -json` : plan.show.join(" ");
     if (!stop.aborted) notice(`\`${show}\` gave no plan, so less can be checked. Give its JSON as --plan.`);
@@ -86,7 +85,7 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
   // Whatever can be wrong with the flags is found while nothing has been started.
   await scan.loadPlans();
   const wantsPlan = !flags.plan && !setup.manyUnits && setup.tool !== "pulumi";
-  const applied = wantsPlan ? appliedPlanOf(command) : undefined;
+  const applied = wantsPlan ? appliedPlanOf(command, setup.env) : undefined;
   if (applied) await loadPlan(scan, applied, folder, stop.signal);
   // A plan that cannot be saved fails.
   const ours = roomIn(folder) > 4 * RESERVE ? join(folder, "tfplan") : undefined;

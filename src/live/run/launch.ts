@@ -1,14 +1,14 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { accessSync, closeSync, constants as modes, openSync, statSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { constants } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { codeOf, InputError, messageOf } from "../../model/errors.js";
 import { follow, GrowingFile } from "../growing-file.js";
 import { DiskWatch } from "./disk.js";
 import { Merger, type RunListener } from "./merge.js";
 import type { Setup } from "./setup.js";
-import { deafToHangUp, passSignalsOn } from "./signals.js";
+import { passSignalsOn } from "./signals.js";
+import { start } from "./start.js";
 
 export interface Launched {
   /** The log with the console's text. It ends when the command has. */
@@ -16,22 +16,6 @@ export interface Launched {
   /** As a shell would give it. */
   exitCode: Promise<number>;
   disk: DiskWatch;
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, modes.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** Whether a program can be started. One that cannot is started bare, which gives the reason. */
-function isInstalled(program: string, { PATH = "" }: NodeJS.ProcessEnv): boolean {
-  return program.includes("/")
-    ? isProgram(program)
-    : PATH.split(delimiter).some((dir) => isProgram(join(dir, program)));
 }
 
 /**
@@ -46,14 +30,13 @@ export async function launch(
   // Pulumi asks its questions only on a terminal, and its gRPC log holds all that its display does.
   const consolePath = tool === "pulumi" && log ? undefined : join(folder, "console.txt");
   const fd = consolePath ? openSync(consolePath, "a", 0o600) : process.stderr.fd;
-  const [program = "", ...args] = isInstalled(command[0] ?? "", env) ? deafToHangUp(command, env, fd) : command;
-  const child = spawn(program, args, { env, stdio: ["inherit", fd, fd] });
+  const child = start(command, { env, stdio: ["inherit", fd, fd] });
   if (consolePath) closeSync(fd);
   const release = passSignalsOn(child, folder);
   await once(child, "spawn").catch((error: unknown) => {
     release();
     const cause = codeOf(error) === "ENOENT" ? "was not found" : `cannot be started (${messageOf(error)})`;
-    throw new InputError(`${program} ${cause}. Check its name and the PATH.`);
+    throw new InputError(`${command[0]} ${cause}. Check its name and the PATH.`);
   });
   const ended = new AbortController();
   const exitCode = new Promise<number>((resolve) => {

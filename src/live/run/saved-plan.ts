@@ -1,11 +1,9 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { resolve, win32 } from "node:path";
-import { toolOf } from "./setup.js";
-import { deafToHangUp } from "./signals.js";
+import { argumentsOf, flagsIn } from "./cli-args.js";
+import { mayEncrypt } from "./encryption.js";
+import { isDevice, toolOf } from "./setup.js";
 
-const TIME_LIMIT_MS = 5 * 60_000;
 /** Terraform's flags whose value may be the next word. */
 const TAKES_A_VALUE =
   /^--?(?:var|var-file|state|state-out|backup|target|exclude|replace|target-file|exclude-file|parallelism|lock-timeout|out|generate-config-out)$/;
@@ -23,6 +21,8 @@ export interface SavedPlan {
   file?: string;
   /** The command that prints it as JSON. */
   show: string[];
+  /** The command's `-var` and `-var-file` flags. */
+  variables: string[];
 }
 
 function folderOf(command: readonly string[]): string {
@@ -39,7 +39,9 @@ function subcommandAt(command: readonly string[], name: string): number {
 
 /** Whether the words before the subcommand lead to a CLI that knows `show`. A script might do anything with that word. */
 function knowsShow(before: readonly string[]): boolean {
-  return before.some((word) => /^(?:terraform|terragrunt|(?:open)?tofu)[\d._-]*(?:exe)?$/i.test(win32.basename(word)));
+  return before.some((word) =>
+    /^(?:terraform|terragrunt|(?:open)?tofu)[\d._-]*(?:exe|cmd|bat)?$/i.test(win32.basename(word)),
+  );
 }
 
 /** A plan file is a zip archive, unless OpenTofu has encrypted it. */
@@ -50,26 +52,34 @@ function isZip(path: string): boolean {
   return start.toString() === "PK";
 }
 
-function savedPlan(command: readonly string[], subcommand: number, path: string): SavedPlan {
+/** A file such as that of `-var-file=<(…)` can be read only once, and the command needs it. */
+function variablesIn(args: readonly string[], folder: string): string[] {
+  return flagsIn(args, /^var(?:-file)?$/)
+    .filter(({ name, value }) => name === "var" || !isDevice(resolve(folder, value)))
+    .map(({ name, value }) => `-${name}=${value}`);
+}
+
+function savedPlan(command: readonly string[], subcommand: number, path: string, env: NodeJS.ProcessEnv): SavedPlan {
   const [before, show] = [command.slice(0, subcommand), ["show", "-json", path]];
+  const variables = variablesIn(argumentsOf(command, subcommand, env), folderOf(before));
   if (toolOf(command[0] ?? "") !== "terragrunt")
-    return { path, file: resolve(folderOf(before), path), show: [...before, ...show] };
+    return { path, file: resolve(folderOf(before), path), show: [...before, ...show], variables };
   const after = command.slice(subcommand + 1);
   const flags = after.filter(
     (word, index) =>
       FINDS_THE_UNIT.test(word) || (FINDS_THE_UNIT.test(after[index - 1] ?? "") && takesNextWord(after[index - 1])),
   );
-  return { path, show: [...before, ...show, ...flags] };
+  return { path, show: [...before, ...show, ...flags], variables };
 }
 
 /** The plan file that a command applies, if it names one. */
-export function appliedPlanOf(command: readonly string[]): SavedPlan | undefined {
+export function appliedPlanOf(command: readonly string[], env: NodeJS.ProcessEnv): SavedPlan | undefined {
   const apply = subcommandAt(command, "apply");
   const path = command.findLast(
     (word, index) => index > apply && !word.startsWith("-") && !takesNextWord(command[index - 1]),
   );
   if (apply < 0 || !path) return undefined;
-  const plan = savedPlan(command, apply, path);
+  const plan = savedPlan(command, apply, path, env);
   try {
     return !plan.file || (statSync(plan.file).isFile() && (knowsShow(command.slice(0, apply)) || isZip(plan.file)))
       ? plan
@@ -77,14 +87,6 @@ export function appliedPlanOf(command: readonly string[]): SavedPlan | undefined
   } catch {
     return undefined;
   }
-}
-
-/** The value of the last `-out`, which the variables may give too. */
-function outOf(args: readonly string[], env: NodeJS.ProcessEnv): string | undefined {
-  const added = `${env.TF_CLI_ARGS ?? ""} ${env.TF_CLI_ARGS_plan ?? ""}`.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  const words = [...added.map((word) => word.replace(/["']/g, "")), ...args];
-  const at = words.findLastIndex((word) => /^--?out(?:=|$)/.test(word));
-  return at < 0 ? undefined : (/=(.*)/s.exec(words[at] ?? "")?.[1] ?? words[at + 1] ?? "");
 }
 
 /** Whether the folder was set up for a backend that plans on this machine. One with none at all does. */
@@ -105,14 +107,16 @@ function plansLocally(command: readonly string[], env: NodeJS.ProcessEnv): boole
 export function writtenPlanOf(command: string[], env: NodeJS.ProcessEnv, ours?: string): SavedPlan | undefined {
   const plan = subcommandAt(command, "plan");
   if (plan < 0 || !knowsShow(command.slice(0, plan))) return undefined;
-  const out = outOf(command.slice(plan + 1), env);
-  if (out !== undefined) return out ? savedPlan(command, plan, out) : undefined;
+  const out = flagsIn(argumentsOf(command, plan, env), /^out$/).at(-1)?.value;
+  if (out !== undefined) return out ? savedPlan(command, plan, out, env) : undefined;
   const isBare =
     /^(?:terraform|tofu)(?:\.exe)?$/i.test(win32.basename(command[0] ?? "")) &&
     command.slice(1, plan).every((word) => word.startsWith("-chdir="));
   if (!ours || !isBare || !plansLocally(command, env)) return undefined;
+  // A plan file holds the state and the variables, a passphrase among them, in clear unless plans are encrypted too.
+  if (mayEncrypt(folderOf(command), env)) return undefined;
   command.splice(plan + 1, 0, `-out=${ours}`);
-  return savedPlan(command, plan, ours);
+  return savedPlan(command, plan, ours, env);
 }
 
 /** Puts the words that end a plain `plan` in place of those about a saved one, which will be gone. */
@@ -123,18 +127,4 @@ export function asIfUnsaved(text: string): string {
       "$1\n",
     ),
   );
-}
-
-/** Writes a saved plan's JSON to `target`. */
-export async function showPlan({ show }: SavedPlan, target: string, signal: AbortSignal): Promise<void> {
-  // TF_CLI_ARGS would reach `show` too, which knows few flags.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^TF_(?:LOG|CLI_ARGS)/.test(name)));
-  const fd = openSync(target, "w", 0o600);
-  const [program = "", ...args] = deafToHangUp(show, env, fd);
-  const child = spawn(program, args, { env, signal, stdio: ["ignore", fd, "ignore"] });
-  closeSync(fd);
-  const timer = setTimeout(() => child.kill(), TIME_LIMIT_MS).unref();
-  const [code] = await once(child, "exit");
-  clearTimeout(timer);
-  if (code !== 0) throw new Error(`${show[0]} exited with ${code}`);
 }

@@ -39,8 +39,9 @@ export function toolOf(program: string): Tool {
   return name.startsWith("terragrunt") ? "terragrunt" : name.startsWith("pulumi") ? "pulumi" : "terraform";
 }
 
-function isDevice(path: string): boolean {
-  return /^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path) || statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+/** Whether a path leads to something other than an ordinary file, such as a pipe. */
+export function isDevice(path: string): boolean {
+  return /^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path) || (existsSync(path) && !statSync(path).isFile());
 }
 
 /** Whether the command can write its log to a path, and we can read it back. Terraform logs to the console otherwise. */

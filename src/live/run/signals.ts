@@ -11,12 +11,16 @@ const SHELL = "/bin/sh";
  * The command, made to ignore SIGHUP, at which Terraform dies without saving its state. Node undoes `nohup` for itself
  * and for what it starts, and cannot tell that it has, so every command gets this.
  */
-export function deafToHangUp(command: readonly string[], env: NodeJS.ProcessEnv, output: number): readonly string[] {
-  if (!existsSync(SHELL) || process.platform === "win32") return command;
+export function deafToHangUp(
+  command: readonly string[],
+  env: NodeJS.ProcessEnv,
+  output: number | "pipe",
+): readonly string[] {
+  if (!existsSync(SHELL)) return command;
   // A shell may drop a variable such as TF_VAR_vpc-id, and `nohup` takes a terminal away.
   if (Object.keys(env).every((name) => /^[A-Za-z_]\w*$/.test(name)))
     return [SHELL, "-c", 'trap "" HUP; exec "$@"', "sh", ...command];
-  const losesTerminal = isatty(output) || (isatty(0) && process.platform === "linux");
+  const losesTerminal = (output !== "pipe" && isatty(output)) || (isatty(0) && process.platform === "linux");
   return losesTerminal || !existsSync("/usr/bin/nohup") ? command : ["/usr/bin/nohup", ...command];
 }
 

@@ -35,7 +35,7 @@ for (const [command, show] of [
   ["terragrunt apply --working-dir app -target a.b"],
 ]) {
   test(`\`${command}\` applies ${show ? "a" : "no"} saved plan`, () => {
-    assert.equal(appliedPlanOf(wordsOf(command))?.show, show && wordsOf(show));
+    assert.equal(appliedPlanOf(wordsOf(command), {})?.show, show && wordsOf(show));
   });
 }
 
@@ -47,6 +47,10 @@ for (const [given, env, path, started = given] of [
   ["tofu HERE plan -out theirs", {}, "theirs"],
   ["tofu HERE plan --out=theirs", {}, "theirs"],
   ["tofu HERE plan", { TF_CLI_ARGS_plan: "-lock=false -out='their plan'" }, "their plan"],
+  ["tofu HERE plan", { TF_CLI_ARGS_plan: "-out=specific", TF_CLI_ARGS: "-out general" }, "general"],
+  ["tofu HERE plan", { TF_ENCRYPTION: "state { method = method.aes_gcm.main }" }],
+  ["tofu HERE plan", { TF_ENCRYPTION: " " }, "ours", "tofu HERE plan -out=ours"],
+  ["tofu HERE plan -out theirs", { TF_ENCRYPTION: "state { method = method.aes_gcm.main }" }, "theirs"],
   ["tofu HERE workspace select plan", {}],
   ["./deploy.sh plan", {}],
   ["./deploy.sh plan -out theirs", {}],
@@ -58,6 +62,33 @@ for (const [given, env, path, started = given] of [
     assert.equal([writtenPlanOf(command, env, "ours")?.path, command], [path, wordsOf(started)]);
   });
 }
+
+const ENCRYPTION = 'terraform {\n encryption {\n  method "aes_gcm" "main" { keys = var.keys }\n }\n}';
+for (const [index, [name, text, isEncrypted]] of [
+  ["main.tf", ENCRYPTION, true],
+  ["main.tofu", ENCRYPTION.replaceAll('"', ""), true],
+  ["main.tf.json", '{"terraform": {"encryption": {}}}', true],
+  ["main.tofu.json", '[{"terraform": [{"backend": {}}, {"encryption": {}}]}]', true],
+  ["broken.tf.json", '{"terraform": {"encryption": ', true],
+  ["main.tf", 'resource "a" "b" {\n encryption {\n  method = "kms"\n }\n dynamic "method" {}\n}', false],
+  ["main.tf.json", '{"terraform": {}, "resource": {"a": {"b": {"encryption": {}}}}}', false],
+  ["main.tf.bak", ENCRYPTION, false],
+].entries()) {
+  test(`${isEncrypted ? "no" : "an"} -out is added beside a ${name} with ${JSON.stringify(text)}`, () => {
+    const root = join(folder, `root-${index}`);
+    mkdirSync(root);
+    writeFileSync(join(root, name), text);
+    const command = ["tofu", `-chdir=${root}`, "plan"];
+    writtenPlanOf(command, {}, "ours");
+    assert.equal(command.slice(3), isEncrypted ? [] : ["-out=ours"]);
+  });
+}
+
+test("the variables for `show` are the command's and the environment's, but for a file that can be read only once", () => {
+  const env = { TF_CLI_ARGS_apply: `-var 'a=b c' -lock=false -var="d=\\"e\\""`, TF_CLI_ARGS_plan: "-var f=g" };
+  const command = wordsOf("tofu HERE apply -var-file named -var-file=/dev/fd/63 --var=h=i zipped");
+  assert.equal(appliedPlanOf(command, env).variables, ["-var=a=b c", '-var=d="e"', "-var-file=named", "-var=h=i"]);
+});
 
 test("the console does not offer a plan file that will be gone", () => {
   const saved =
