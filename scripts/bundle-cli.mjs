@@ -7,7 +7,7 @@ const OUT = "dist/cli";
 rmSync(OUT, { recursive: true, force: true });
 
 const { metafile } = await build({
-  entryPoints: { main: "src/cli/main.ts", worker: "src/cli/thread/worker.ts" },
+  entryPoints: { main: "src/cli/main.ts", worker: "src/cli/thread/worker.ts", keeper: "src/cli/keeper.ts" },
   outdir: OUT,
   bundle: true,
   splitting: true,

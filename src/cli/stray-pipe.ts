@@ -1,62 +1,66 @@
-// What is done with a pipe that will not be scanned.
-import { spawn } from "node:child_process";
-import { closeSync, constants, fstatSync, openSync, writeSync } from "node:fs";
+// How a pipe that will not be scanned is read.
+import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
 import { Socket } from "node:net";
 import { STDIN } from "../ingest/input/source.js";
 import { showsRun } from "../live/classifier.js";
+import { ifReadable } from "../live/pipe/processes.js";
 import { drain } from "../live/read-live.js";
-import { isStdin } from "../live/stdin.js";
 import type { LiveFlags } from "./live-input.js";
-import { notice } from "./output.js";
 import { stderrRelay } from "./stderr-relay.js";
 
 /** How long a pipe may take to show whether a run is behind it. */
 const PATIENCE_MS = 3_000;
-/** No more than this can be put back into a pipe. */
-const PIPE_CAPACITY = 64 * 1024;
+/** So much that shows no run comes from a program such as `yes`, which ends only when its pipe closes. */
+const MOST_BYTES = 1024 * 1024;
+/** Each chunk is looked at with so much of what came before it, for a line or a plan that it continues. */
+const OVERLAP = 4_096;
 
-/** Returns a list to the `while read` loop that it was meant for. Only Linux lets a pipe's reader write to it. */
-function putBack(bytes: Buffer): void {
-  try {
-    const fd = openSync("/proc/self/fd/0", constants.O_WRONLY | constants.O_NONBLOCK);
-    writeSync(fd, bytes);
-    closeSync(fd);
-  } catch {}
+export interface Patience {
+  patienceMs?: number;
+  /** Is asked each time that `patienceMs` has passed. */
+  waitsOn?(isSilent: boolean): boolean;
 }
 
-/** A run may yet start behind a silent pipe. If we are its only reader, another takes our place. */
-function letGo(): void {
-  if (fstatSync(0).isFIFO() && isStdin(`/proc/${process.ppid}/fd/0`) === false) {
-    notice(
-      "standard input is silent, and is not scanned. What comes later is discarded, so that its writer can finish.",
-    );
-    spawn(process.execPath, ["-e", "process.stdin.resume()"], { stdio: [0, "ignore", "ignore"], detached: true })
-      .on("error", () => {})
-      .unref();
-  }
-  process.stdin.destroy();
+/**
+ * Whether a pipe that is shared with a loop holds a run's output. What is read is written back at once, which only
+ * Linux allows, and which keeps its order only if nothing else is writing.
+ */
+export function holdsRun(): boolean {
+  const fd = ifReadable(() => openSync("/proc/self/fd/0", constants.O_RDWR | constants.O_NONBLOCK));
+  if (fd === undefined) return false;
+  const buffer = Buffer.allocUnsafe(MOST_BYTES);
+  const bytes = buffer.subarray(0, ifReadable(() => readSync(fd, buffer)) ?? 0);
+  writeSync(fd, bytes);
+  closeSync(fd);
+  return showsRun(bytes);
 }
 
-/** Whether a run may be behind the pipe. If so, standard input still holds all that it did. */
-export function bringsRun(): Promise<boolean> {
+/** Reads standard input until it shows a run, and if it does, leaves all that it held to be read again. */
+export function bringsRun({ patienceMs = PATIENCE_MS, waitsOn }: Patience = {}): Promise<boolean> {
   const { stdin } = process;
-  let bytes = Buffer.alloc(0);
+  const chunks: Buffer[] = [];
+  let [size, recent] = [0, Buffer.alloc(0)];
+  if (stdin.readableEnded || stdin.destroyed) return Promise.resolve(false);
   return new Promise((resolve) => {
+    let isDecided = false;
     const decide = (isRun: boolean): void => {
-      clearTimeout(timer);
+      isDecided = true;
+      clearInterval(timer);
       stdin.off("data", onData).off("end", onEnd).pause();
-      if (isRun) stdin.unshift(bytes);
-      else if (bytes.length) putBack(bytes);
-      else if (!stdin.readableEnded) letGo();
+      if (isRun) stdin.unshift(Buffer.concat(chunks));
       resolve(isRun);
     };
     const onData = (chunk: Buffer): void => {
-      bytes = Buffer.concat([bytes, chunk]);
-      if (bytes.length >= PIPE_CAPACITY || showsRun(bytes)) decide(true);
+      chunks.push(chunk);
+      recent = Buffer.concat([recent.subarray(-OVERLAP), chunk]);
+      size += chunk.length;
+      if (showsRun(recent)) decide(true);
+      else if (size >= MOST_BYTES) decide(false);
     };
     const onEnd = (): void => decide(false);
-    const timer = setTimeout(() => decide(bytes.length > 0), PATIENCE_MS);
-    stdin.on("data", onData).on("end", onEnd).on("error", onEnd);
+    // Timers run before input is read, so the verdict waits for the end of the event loop's turn.
+    const timer = setInterval(() => setImmediate(() => isDecided || waitsOn?.(!size) || onEnd()), patienceMs);
+    stdin.on("data", onData).on("end", onEnd).on("error", onEnd).resume();
   });
 }
 
@@ -81,7 +85,7 @@ export function drainBeside(flags: LiveFlags, onSpoken: () => void): (patient: b
   }
   const drained = drain({ name: STDIN, chunks: chunks() }, stderrRelay(flags));
   return async (patient) => {
-    const timer = setTimeout(() => hasSpoken || letGo(), patient ? PATIENCE_MS : 0);
+    const timer = setTimeout(() => hasSpoken || process.stdin.destroy(), patient ? PATIENCE_MS : 0);
     await drained;
     clearTimeout(timer);
   };

@@ -21,10 +21,10 @@ export function consoleClassifier(): (line: string) => string | undefined {
   };
 }
 
-/** Whether the start of a stream holds anything of a run's log or console. */
+/** Whether a part of a stream holds anything of a run's log or console. */
 export function showsRun(start: Buffer): boolean {
   const reader = idleReader();
   for (const line of start.toString().split("\n")) reader.read(line);
   reader.end();
-  return reader.recognised || PACKED.includes(start[0] ?? 0);
+  return reader.recognised || start.includes("Enter a value:") || PACKED.includes(start[0] ?? 0);
 }

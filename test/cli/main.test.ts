@@ -170,7 +170,7 @@ spawning("--version and --help succeed", async () => {
   assert.equal([help.status, help.stdout.includes("Examples:")], [0, true]);
 });
 
-test("a plain file scan loads none of the code for live input", () => {
+test("a plain file scan loads none of the code for live input but what guards a pipe", () => {
   const loaded = new Map();
   const load = (name) => {
     if (loaded.has(name)) return;
@@ -179,7 +179,13 @@ test("a plain file scan loads none of the code for live input", () => {
   };
   load("main.js");
   const modules = [...[...loaded.values()].join("").matchAll(/^\/\/ src\/live\/(.+)$/gm)].map(([, name]) => name);
-  assert.equal([...new Set(modules)].sort(), ["stdin.ts", "stop-signals.ts"]);
+  assert.equal([...new Set(modules)].sort(), [
+    "pipe/ends.ts",
+    "pipe/hand-over.ts",
+    "pipe/processes.ts",
+    "stdin.ts",
+    "stop-signals.ts",
+  ]);
 });
 
 test.run();

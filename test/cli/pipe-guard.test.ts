@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -15,11 +15,6 @@ const spawning = sideBySide(test);
 /** Far more than a pipe holds, so it can be written only if it is read. */
 const FLOOD = "2026-01-01T00:00:00.000Z [TRACE] statemgr.Filesystem: unlocking\n".repeat(15_000);
 const SAVED = sample("google-nat-saved-plan");
-
-spawning("a run that starts late behind a mistyped call can still write", async () => {
-  const { stderr } = await shell(`{ sleep 4; echo late && echo unharmed >&2; } | "${process.execPath}" "${CLI}" apply`);
-  assert.match(stderr, process.platform === "linux" ? "unharmed" : "does not exist");
-});
 
 for (const [signal, args] of [
   ["SIGINT", []],
@@ -94,13 +89,100 @@ spawning("a plan's JSON beside a pipe is that run's plan", async () => {
   assert.match(named.stdout, FINDING);
 });
 
-spawning("a `while read` loop keeps its list", async () => {
-  // Elsewhere, a list that was read to see whether it is a run cannot be put back.
-  const others = process.platform === "linux" ? [SAVED.options.plan, "missing.log"] : [];
-  const files = [NAT, ...others, "last"];
-  const list = files.map((file) => `"${file}"`).join(" ");
-  const { stdout } = await shell(`printf '%s\\n' ${list} | while read f; do echo "$f"; tflog-scan "$f" >&2; done`);
-  assert.equal(stdout.trim().split("\n"), files);
+const NODE_CLI = `"${process.execPath}" "${CLI}"`;
+const LOG_FILE = `"${NAT}"`;
+/** What follows needs /proc, to see who else holds a pipe. */
+const onLinux = process.platform === "linux" ? spawning : () => {};
+
+/** A script that stands in for a run. It is silent for some seconds, and leaves a mark if all its output is read. */
+function standIn(folder, name, silence) {
+  writeFileSync(join(folder, "output"), FLOOD + PROMPT);
+  writeFileSync(join(folder, name), `#!/bin/sh\nsleep ${silence}; cat output && touch unharmed\n`, { mode: 0o755 });
+  return `./${name} apply`;
+}
+
+for (const [args, code] of [
+  [LOG_FILE, 1],
+  ["--help", 0],
+  ["--version", 0],
+  ["explain", 0],
+  [`stats ${LOG_FILE}`, 0],
+  [`http ${LOG_FILE}`, 0],
+  [`redact ${LOG_FILE}`, 0],
+  [`diff ${LOG_FILE} ${LOG_FILE}`, 0],
+  ["apply", 2],
+  ["diff one.log", 2],
+  ["run --formt json -- true", 2],
+]) {
+  onLinux(`a run behind \`tflog-scan ${args}\` can finish, and its prompt is shown`, async (folder) => {
+    const script = `${standIn(folder, "deploy.sh", 0)} | ${NODE_CLI} ${args} > /dev/null; echo $?`;
+    const { stdout, stderr } = await shell(script, { cwd: folder });
+    assert.equal([Number(stdout), existsSync(join(folder, "unharmed"))], [code, true], stderr);
+    assert.match(stderr, PROMPT);
+    assert.match(stderr, "standard input is not scanned");
+    assert.not.match(stderr, "[TRACE]");
+  });
+}
+
+for (const [title, script] of [
+  ["a wrapper script that ends with us", `RUN | { ${NODE_CLI} --version; true; }`],
+  ["a launcher", `RUN | timeout 100 ${NODE_CLI} --version`],
+  ["a `tee`", `RUN | tee copy | { ${NODE_CLI} --version; true; }`],
+  ["a process substitution", `bash -c '${NODE_CLI} missing.log <(RUN); wait $!'`],
+  ["a substitution that the run starts", `bash -c 'RUN > >(exec ${NODE_CLI} --version)'`],
+  ["a call that is ended by a signal", `mkfifo slow; RUN | ${NODE_CLI} slow & exec 3> slow; kill $!; wait`],
+]) {
+  onLinux(`a run can finish behind ${title}`, async (folder) => {
+    const { stderr } = await shell(script.replace("RUN", standIn(folder, "tofu", 2)), { cwd: folder });
+    assert.ok(existsSync(join(folder, "unharmed")), stderr);
+  });
+}
+
+for (const reader of [NODE_CLI, "tflog-scan"]) {
+  onLinux(`a script that starts its run late can finish behind ${reader}, with its prompt shown`, async (folder) => {
+    const { stderr } = await shell(`${standIn(folder, "deploy.sh", 5)} | ${reader} --version`, { cwd: folder });
+    assert.equal([existsSync(join(folder, "unharmed")), stderr.includes(PROMPT)], [true, true], stderr);
+  });
+}
+
+onLinux("a wrapper that asks for the version first still gets the whole run", async () => {
+  const { stdout } = await shell(`{ cat ${LOG_FILE}; sleep 2; } | { tflog-scan --version; tflog-scan -f json; }`);
+  assert.is(stdout.replace(/^.*\n/, ""), (await finished(["-f", "json"], { input: LOG })).stdout);
+});
+
+onLinux("a plan's JSON is the plan of a finished log that a wrapper was given", async (folder) => {
+  const writer = `head -c 60000 "${SAVED.paths[0]}"; exec >&-; touch written`;
+  const reader = `until [ -e written ]; do sleep 0.1; done; tflog-scan "${SAVED.options.plan}"`;
+  assert.match((await shell(`{ ${writer}; } | { ${reader}; }`, { cwd: folder })).stdout, FINDING);
+});
+
+const FILES = [NAT, SAVED.options.plan, "missing.log", "--version", "last"];
+const LIST = FILES.map((file) => `"${file}"`).join(" ");
+const LOOP = 'while read f; do echo "$f"; output=$(tflog-scan "$f" 2>&1); done';
+for (const [title, script] of [
+  ["that is written at once", `printf '%s\\n' ${LIST} | ${LOOP}`],
+  ["that is written slowly", `for f in ${LIST}; do echo "$f"; sleep 1; done | ${LOOP}`],
+  ["that no pipe can hold", `printf '%s%20000s\\n' ${FILES.map((file) => `"${file}" ""`).join(" ")} | ${LOOP}`],
+]) {
+  onLinux(`a \`while read\` loop keeps a list ${title}`, async () => {
+    assert.equal((await shell(script)).stdout.trim().split("\n"), FILES);
+  });
+}
+
+for (const script of [
+  `yes | ${NODE_CLI} --version`,
+  "yes | tflog-scan --version",
+  `while echo a; do sleep 0.2; done | while read f; do tflog-scan --version; break; done`,
+]) {
+  spawning(`an endless writer that is no run is not kept alive: ${script}`, async () => {
+    const { stdout, stderr } = await shell(`${script}; echo ended`, { timeout: 90_000 });
+    assert.equal([stdout.split("\n")[1], stderr], ["ended", ""]);
+  });
+}
+
+spawning("a parent that never closes our standard input is not waited for", async () => {
+  const scan = start([NAT]);
+  assert.equal([await scan.exit, scan.stderr], [1, ""]);
 });
 
 test.run();
