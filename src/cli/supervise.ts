@@ -107,12 +107,14 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
     oursFrom = performance.now() + LATE_SIGNAL_MS;
   });
   const conclude = async (): Promise<void> => {
+    relay?.end();
     if (disk.fullFolder) scan.note({ code: "dropped-lines", message: fullDiskMessage(disk.fullFolder) });
     if (!written || !PLANNED.includes(await exitCode)) return;
     if (!written.file || writtenAt(written) !== earlier) await loadPlan(scan, written, folder, stop.signal);
   };
   const feed = { name: flags.save ?? "<run>", chunks };
   const own = await report.watch(feed, { relay: setup.log ? undefined : relay, conclude }).catch((error: unknown) => {
+    relay?.end();
     const isSilent =
       error instanceof InputError && error.message.startsWith(`${feed.name} `) && !scan.reader.recognised;
     if (!isSilent) notice(describeFailure(error));

@@ -1,13 +1,16 @@
 import { Readable } from "node:stream";
 import { readLines } from "../ingest/input/lines.js";
 import { streamSource } from "../ingest/input/source.js";
-import { isPlanJson } from "../ingest/plan/sniff.js";
+import { isPlanJson, PREAMBLE } from "../ingest/plan/sniff.js";
 import { withoutColour } from "../ingest/wrappers/terminal.js";
 import type { Report, Scan } from "../scan/scan.js";
 import { consoleClassifier } from "./classifier.js";
 import { STARTED_OVER } from "./growing-file.js";
 import { BEAT_MS, Pace } from "./pace.js";
 import type { ConsoleRelay } from "./relay.js";
+
+/** No more than this is waited for to tell a plan's JSON from a log. */
+const LONGEST_START = 4_096;
 
 /** Bytes that may be written as a run goes on. */
 export interface Feed {
@@ -67,7 +70,7 @@ class LiveReader {
     } finally {
       clearInterval(timer);
       this.midLine = false;
-      this.flush();
+      this.attempt(() => this.watchers.relay?.end());
     }
     if (this.failure) throw this.failure.error;
   }
@@ -163,14 +166,26 @@ class LiveReader {
   }
 }
 
-/** Waits for a feed's first chunk, to tell a plan's JSON from a log, and returns the feed whole. */
+/** Whether a feed's first bytes could still turn out to be the start of a plan's JSON, or of a log. */
+function isUndecided(start: Buffer): boolean {
+  const text = start.toString().replace(PREAMBLE, "");
+  return start.length < LONGEST_START && /^(?:\[command\].*|\s*(?:\{\s*(?:"\w*)?)?)$/.test(text);
+}
+
+/** Waits for enough of a feed to tell a plan's JSON from a log, and returns the feed whole. */
 async function sniffed({ name, chunks }: Feed): Promise<[whole: Feed, isPlan: boolean]> {
   const input = chunks[Symbol.asyncIterator]();
-  const first = await input.next();
-  async function* whole(): AsyncGenerator<Buffer> {
-    for (let next = first; !next.done; next = await input.next()) yield next.value;
+  let start: Buffer = Buffer.alloc(0);
+  while (isUndecided(start)) {
+    const next = await input.next();
+    if (next.done) break;
+    start = Buffer.concat([start, next.value]);
   }
-  const [isPlan] = await isPlanJson(streamSource(Readable.from(first.done ? [] : [first.value])));
+  async function* whole(): AsyncGenerator<Buffer> {
+    if (start.length) yield start;
+    for (let next = await input.next(); !next.done; next = await input.next()) yield next.value;
+  }
+  const [isPlan] = await isPlanJson(streamSource(Readable.from([start])));
   return [{ name, chunks: whole() }, isPlan];
 }
 
@@ -213,9 +228,5 @@ export async function readLive(scan: Scan, feed: Feed, watchers: Watchers = {}):
 
 /** Reads a feed that will not be scanned, so that its writer can finish and its prompts are still seen. */
 export async function drain(feed: Feed, relay: ConsoleRelay | undefined): Promise<void> {
-  try {
-    const [whole, isPlan] = await sniffed(feed);
-    // A plan's JSON holds its secrets in clear.
-    await new LiveReader(undefined, { relay: isPlan ? undefined : relay }).read(whole);
-  } catch {}
+  await new LiveReader(undefined, { relay }).read(feed).catch(() => {});
 }

@@ -1,5 +1,6 @@
 import { withoutColour } from "../ingest/wrappers/terminal.js";
 import { terragruntRecord } from "../ingest/wrappers/terragrunt-formats.js";
+import { JsonGate } from "./json-gate.js";
 
 /** Terraform's prompt, at the start of a line that a log entry may have been glued to. */
 const PROMPT = /^(?:\x1b\[\d{1,2}m| ){0,12}Enter a value:(?:\x1b\[\d{1,2}m| ){0,4}/;
@@ -12,7 +13,10 @@ function promptIn(text: string): string | undefined {
   return text.includes("Enter a value:") ? PROMPT.exec(text)?.[0] : undefined;
 }
 
-/** Passes on the console's part of a mixed stream unchanged, and knows when its writer waits for an answer. */
+/**
+ * Passes on the console's part of a mixed stream, unchanged but for the JSON that `JsonGate` withholds, and knows when
+ * its writer waits for an answer.
+ */
 export class ConsoleRelay {
   /** The prompt that has yet to be answered. */
   prompt: string | undefined;
@@ -23,6 +27,9 @@ export class ConsoleRelay {
   private pending = "";
   /** How much of the line that is being read has been passed on already. */
   private passed = 0;
+  /** What `raw` has been given of that line. */
+  private unfinished = "";
+  private readonly gate = new JsonGate();
 
   constructor(private readonly write: (text: string) => void) {}
 
@@ -31,7 +38,7 @@ export class ConsoleRelay {
     this.passed = 0;
     if (isConsole && !passed && this.hiddenLevels.length && this.isHidden(text)) return;
     if (isConsole) {
-      this.pending += `${text.slice(passed)}\n`;
+      this.pending += this.gate.take(text, `${text.slice(passed)}\n`);
       // Terragrunt gives the prompt a line end, long before the answer.
       const isWrapped = !passed && text.includes("Enter a value:") && terragruntRecord(withoutColour(text));
       this.prompt = isWrapped ? `${text}\n` : undefined;
@@ -53,9 +60,28 @@ export class ConsoleRelay {
 
   /** Text of a stream that holds nothing but the console. */
   raw(text: string): void {
-    this.pending += text;
-    const open = text.slice(text.lastIndexOf("\n") + 1);
-    this.prompt = (open === text ? (this.prompt ?? "") + open : open).slice(-LONGEST_PROMPT) || undefined;
+    const lines = (this.unfinished + text).split("\n");
+    const open = lines.pop() ?? "";
+    for (const line of lines) {
+      this.pending += this.gate.take(line, `${line.slice(this.passed)}\n`);
+      this.passed = 0;
+    }
+    this.unfinished = open;
+    const waits = !promptIn(open) && this.gate.mayWithhold(open);
+    if (!waits) {
+      this.pending += this.gate.release() + open.slice(this.passed);
+      this.passed = open.length;
+    }
+    this.prompt = open.slice(0, this.passed).slice(-LONGEST_PROMPT) || undefined;
+    this.flush();
+  }
+
+  /** The stream has ended, so nothing is held back any longer. */
+  end(): void {
+    if (this.unfinished.length > this.passed)
+      this.pending += this.gate.take(this.unfinished, this.unfinished.slice(this.passed));
+    this.unfinished = "";
+    this.pending += this.gate.release();
     this.flush();
   }
 
@@ -90,6 +116,6 @@ export class ConsoleRelay {
   private ask(prompt: string | undefined): void {
     if (!prompt) return;
     this.prompt = prompt;
-    this.pending += prompt;
+    this.pending += this.gate.release() + prompt;
   }
 }

@@ -4,6 +4,7 @@ import { setImmediate as turn } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { WITHHELD } from "../../src/live/json-gate.js";
 import { readLive } from "../../src/live/read-live.js";
 import { ConsoleRelay } from "../../src/live/relay.js";
 import { Scan } from "../../src/scan/scan.js";
@@ -76,10 +77,24 @@ test("after an internal error the feed is read to its end, the console still pas
   assert.not.match(text, "[DEBUG]");
 });
 
-test("a plan's JSON is read as its file is, and not passed on as console text", async () => {
-  const plan = readFileSync(sample("google-nat-saved-plan").options.plan);
-  const source = sourceOf(plan, "test.log", 500);
-  assert.equal(await relayed(source.open()), { text: "", outcome: await new Scan().read([source]) });
-});
+const PLAN = readFileSync(sample("google-nat-saved-plan").options.plan, "utf8");
+const WRAPPER = "[command]/opt/terraform-bin show -json tfplan\n";
+for (const [title, pieces] of [
+  ["in chunks", PLAN.match(/.{1,500}/gs)],
+  ["whose first chunks are short", ["\n", "{", PLAN.slice(1, 8), PLAN.slice(8)]],
+  ["after a wrapper's line", [WRAPPER, PLAN]],
+]) {
+  test(`a plan's JSON ${title} is read as its file is, and not passed on as console text`, async () => {
+    const outcome = await new Scan().read([sourceOf(Buffer.from(pieces.join("")), "test.log")]);
+    assert.equal(await relayed(oneByOne(...pieces)), { text: "", outcome });
+  });
+}
+
+for (const indent of [0, 2]) {
+  test(`a plan's JSON between log entries, indented by ${indent}, is not passed on, and the prompt after it is`, async () => {
+    const plan = `${JSON.stringify(JSON.parse(PLAN), null, indent)}\n`;
+    assert.is((await relayed(oneByOne(ENTRY, plan, ENTRY, PROMPT, "\n"))).text, `${WITHHELD}${PROMPT}\n`);
+  });
+}
 
 test.run();
