@@ -28,8 +28,10 @@ async function show(command: string[], env: NodeJS.ProcessEnv, read: Reader, sig
 
 /** Gives `read` a saved plan's JSON. That is never put on disk, where the plan itself may be encrypted. */
 export async function showPlan(plan: SavedPlan, read: Reader, signal: AbortSignal): Promise<void> {
-  // TF_CLI_ARGS would reach `show` too, which knows few flags.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^TF_(?:LOG|CLI_ARGS)/.test(name)));
+  // TF_CLI_ARGS would reach `show` too, which knows few flags. Those of `init` stay, since Terragrunt may run it first.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^TF_(?:LOG|CLI_ARGS(?!_init$))/.test(name)),
+  );
   try {
     await show(plan.show, env, read, signal);
   } catch (error) {
