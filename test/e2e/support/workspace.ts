@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import * as assert from "uvu/assert";
 import { ROOT } from "../../support/samples.js";
 import { StandIn } from "./stand-in.js";
@@ -7,7 +7,20 @@ import { withShell } from "./tmux.js";
 
 const TOOLS = process.env.TFLOG_SCAN_E2E_TOOLS ?? join(ROOT, "node_modules/.cache/e2e-tools");
 
-const TERRAGRUNT = `${TOOLS}-terragrunt/bin/terragrunt`;
+const PROGRAMS = {
+  tofu: join(TOOLS, "bin/tofu"),
+  terraform: `${TOOLS}-terraform/bin/terraform`,
+  terragrunt: `${TOOLS}-terragrunt/bin/terragrunt`,
+};
+
+export const CLIS = ["tofu", "terraform"];
+
+/** The variables under which the real programs are on the path, and ask no server for updates. */
+export function toolsEnv() {
+  assert.ok(Object.values(PROGRAMS).every(existsSync), "A tool is not installed. Run .ci/install-tools.");
+  const path = [...Object.values(PROGRAMS).map(dirname), process.env.PATH].join(delimiter);
+  return { PATH: path, CHECKPOINT_DISABLE: "1", TF_CLI_CONFIG_FILE: "/dev/null", TG_TF_PATH: "tofu" };
+}
 
 export const TOKEN = "made-up-token-81c5e0d7";
 
@@ -39,12 +52,9 @@ resource "google_compute_router_nat" "edge" {
 }
 `;
 
-/** Gives `body` a shell in an initialised OpenTofu folder whose provider talks to a stand-in. */
-export async function withWorkspace(body) {
-  assert.ok(
-    existsSync(join(TOOLS, "bin/tofu")) && existsSync(TERRAGRUNT),
-    "A tool is not installed. Run .ci/install-tools.",
-  );
+/** Gives `body` a shell in a folder that `cli` has initialised, and whose provider talks to a stand-in. */
+export async function withWorkspace(body, cli = "tofu") {
+  const { PATH: _, ...quiet } = toolsEnv();
   const api = new StandIn();
   const host = await api.listen();
   const env = {
@@ -52,10 +62,10 @@ export async function withWorkspace(body) {
     HTTPS_PROXY: `http://${host}`,
     HTTP_PROXY: `http://${host}`,
     GCE_METADATA_HOST: host,
-    CHECKPOINT_DISABLE: "1",
+    ...quiet,
     TF_CLI_ARGS_init: `-plugin-dir=${join(TOOLS, "plugins")}`,
   };
-  const settings = { width: 100, height: 60, env, programs: { tofu: join(TOOLS, "bin/tofu"), terragrunt: TERRAGRUNT } };
+  const settings = { width: 100, height: 60, env, programs: PROGRAMS };
   try {
     await withShell(settings, async (shell) => {
       writeFileSync(join(shell.home, "main.tf"), CONFIGURATION);
@@ -65,7 +75,7 @@ export async function withWorkspace(body) {
         assert.equal(await shell.codes(), [0], shell.transcript);
       };
       const resources = () => JSON.parse(readFileSync(join(shell.home, "terraform.tfstate"), "utf8")).resources;
-      await succeeds("export TMPDIR=$PWD/temp; tofu init");
+      await succeeds(`export TMPDIR=$PWD/temp; ${cli} init`);
       await body({ shell, api, succeeds, resources });
     });
   } finally {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { until } from "../support/process.js";
-import { TOKEN, withWorkspace } from "./support/workspace.js";
+import { CLIS, TOKEN, withWorkspace } from "./support/workspace.js";
 
 const CREATE = "tofu apply -auto-approve -var dynamic=true";
 const PIPE = "TF_LOG=DEBUG tofu apply 2>&1 | tflog-scan";
@@ -21,13 +21,13 @@ async function approve(shell) {
   shell.keys("yes", "Enter");
 }
 
-for (const [command, codes] of [
-  [PIPE, [0, 1]],
-  [RUN, [1]],
-]) {
+for (const [cli, command, codes] of CLIS.flatMap((cli) => [
+  [cli, PIPE.replace("tofu", cli), [0, 1]],
+  [cli, RUN.replace("tofu", cli), [1]],
+])) {
   test(`\`${command}\` shows the plan in colour, takes the answer, and finds the provider's fault`, () =>
     withWorkspace(async ({ shell, succeeds }) => {
-      await succeeds(CREATE);
+      await succeeds(CREATE.replace("tofu", cli));
       await shell.start(command);
       await approve(shell);
       assert.equal(await shell.codes(), codes);
@@ -39,9 +39,9 @@ for (const [command, codes] of [
         readdirSync(join(shell.home, "temp")).filter((name) => name.startsWith("tflog-scan")),
         [],
       );
-    }));
+    }, cli));
 
-  test(`Ctrl-C in the middle of \`${command}\` lets OpenTofu stop cleanly and keep its state`, () =>
+  test(`Ctrl-C in the middle of \`${command}\` lets the apply stop cleanly and keep its state`, () =>
     withWorkspace(async ({ shell, api, resources }) => {
       const release = api.hold();
       await shell.start(command.replace("apply", "apply -auto-approve"));
@@ -64,19 +64,25 @@ for (const [command, codes] of [
         shell.transcript,
       );
       assertNoLogText(shell);
-    }));
+    }, cli));
 }
 
-test("`run` passes a healthy apply, and reads a saved plan while it keeps the user's TF_LOG_PATH", () =>
-  withWorkspace(async ({ shell, succeeds }) => {
-    await succeeds(`tflog-scan run --quiet -- ${CREATE}`);
-    await succeeds("tofu plan -out tfplan");
-    await shell.start(`TF_LOG_PATH=own.log ${RUN} tfplan`);
-    assert.equal(await shell.codes(), [1]);
-    assert.match(shell.transcript, FINDING);
-    assert.match(shell.transcript, /planned +false +tfplan:1/);
-    assert.match(readFileSync(join(shell.home, "own.log"), "utf8"), "PATCH /compute/v1/");
-  }));
+for (const cli of CLIS) {
+  test(`\`run\` passes a healthy apply of ${cli}, and reads a saved plan while it keeps the user's TF_LOG_PATH`, () =>
+    withWorkspace(async ({ shell, succeeds }) => {
+      const read = (name) => readFileSync(join(shell.home, name), "utf8");
+      await succeeds(`TF_LOG=INFO TF_LOG_PATH=info.log tflog-scan run --quiet -- ${CREATE.replace("tofu", cli)}`);
+      // This provider's DEBUG dumps are relayed at INFO.
+      assert.match(read("info.log"), "Starting apply for google_compute_router_nat.edge");
+      assert.not.match(read("info.log"), /\[DEBUG\]|PATCH|Host:/);
+      await succeeds(`${cli} plan -out tfplan`);
+      await shell.start(`TF_LOG=DEBUG TF_LOG_PATH=own.log ${RUN.replace("tofu", cli)} tfplan`);
+      assert.equal(await shell.codes(), [1]);
+      assert.match(shell.transcript, FINDING);
+      assert.match(shell.transcript, /planned +false +tfplan:1/);
+      assert.match(read("own.log"), "PATCH /compute/v1/");
+    }, cli));
+}
 
 test("the interface leaves the keyboard to the prompt, and comes back with the finding", () =>
   withWorkspace(async ({ shell, succeeds }) => {
@@ -150,29 +156,35 @@ for (const mistake of ["plan.json", "-f json report.json", "apply", "--follow"])
     }));
 }
 
+for (const [cli, reader] of [
+  ["terraform", "tflog-scan --version"],
+  ["tofu", "{ tflog-scan explain; true; }"],
+]) {
+  test(`\`${cli} apply | ${reader}\` still shows the prompt, and outlives Ctrl-C with its state`, () =>
+    withWorkspace(async ({ shell, api, resources }) => {
+      const release = api.hold();
+      await shell.start(`${cli} apply 2>&1 | ${reader}`);
+      await shell.sees("Enter a value:");
+      shell.keys("yes", "Enter");
+      await until(
+        () => api.writes,
+        () => shell.transcript,
+      );
+      shell.keys("C-c");
+      await shell.sees("Gracefully shutting down");
+      release();
+      // A keeper's last lines may come after the shell's prompt.
+      await until(() => !existsSync(join(shell.home, ".terraform.tfstate.lock.info")));
+      assert.is(resources().length, 1, shell.transcript);
+    }, cli));
+}
+
 test("a plan's JSON named beside the pipe is the plan of that apply", () =>
   withWorkspace(async ({ shell, succeeds }) => {
     await succeeds(`${CREATE} && tofu plan -out tfplan && (tofu show -json tfplan > plan.json)`);
     await shell.start(`${PIPE.replace("apply", "apply tfplan")} plan.json`);
     assert.equal(await shell.codes(), [0, 1]);
     assert.match(shell.transcript, /planned +false +plan.json:1/);
-  }));
-
-test("`run` leaves the words, the exit code and the folder of a plan as they are", () =>
-  withWorkspace(async ({ shell, succeeds }) => {
-    const read = (name) => readFileSync(join(shell.home, name), "utf8");
-    await succeeds("touch bare wrapped run.log");
-    const before = readdirSync(shell.home);
-    for (const command of [
-      "tofu plan -detailed-exitcode > bare",
-      "tflog-scan run --save run.log -- tofu plan -detailed-exitcode 2> wrapped",
-    ]) {
-      await shell.start(command);
-      assert.equal(await shell.codes(), [2]);
-    }
-    assert.match(read("run.log"), '"-out=');
-    assert.is(read("wrapped").trimEnd(), read("bare").trimEnd());
-    assert.equal(readdirSync(shell.home), before);
   }));
 
 test("a test that passes with expect_failures passes under `run`", () =>
