@@ -3,7 +3,7 @@ import { fileSource } from "../ingest/input/source.js";
 import { isPlanJson } from "../ingest/plan/sniff.js";
 import { endsOf } from "../live/pipe/ends.js";
 import { handOver } from "../live/pipe/hand-over.js";
-import { HAS_PROC, ifReadable, runsBeside } from "../live/pipe/processes.js";
+import { attempt, HAS_PROC, runsBeside } from "../live/pipe/processes.js";
 import { isStdin, stdinIsPipe } from "../live/stdin.js";
 import { onStopSignal } from "../live/stop-signals.js";
 import type { InputFlags } from "./inputs.js";
@@ -118,10 +118,10 @@ export class PipeGuard {
   private leave(): void {
     const { quiet } = this.flags;
     const isUnread = this.use === "unasked" || (this.use === "input" && !process.stdin.readableEnded);
-    if (isUnread) ifReadable(() => handOver(quiet));
+    if (isUnread) attempt(() => handOver(quiet));
     if (this.hasSucceeded) return;
     for (const fd of this.args.flatMap((word) => SUBSTITUTED.exec(word)?.[1] ?? []))
-      ifReadable(() => handOver(quiet, Number(fd)));
+      attempt(() => handOver(quiet, Number(fd)));
   }
 
   private async isPlanOfPipe(file: string): Promise<boolean> {

@@ -3,7 +3,7 @@ import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
 import { Socket } from "node:net";
 import { STDIN } from "../ingest/input/source.js";
 import { showsRun } from "../live/classifier.js";
-import { ifReadable } from "../live/pipe/processes.js";
+import { attempt } from "../live/pipe/processes.js";
 import { drain } from "../live/read-live.js";
 import type { LiveFlags } from "./live-input.js";
 import { stderrRelay } from "./stderr-relay.js";
@@ -26,10 +26,10 @@ export interface Patience {
  * Linux allows, and which keeps its order only if nothing else is writing.
  */
 export function holdsRun(): boolean {
-  const fd = ifReadable(() => openSync("/proc/self/fd/0", constants.O_RDWR | constants.O_NONBLOCK));
+  const fd = attempt(() => openSync("/proc/self/fd/0", constants.O_RDWR | constants.O_NONBLOCK));
   if (fd === undefined) return false;
   const buffer = Buffer.allocUnsafe(MOST_BYTES);
-  const bytes = buffer.subarray(0, ifReadable(() => readSync(fd, buffer)) ?? 0);
+  const bytes = buffer.subarray(0, attempt(() => readSync(fd, buffer)) ?? 0);
   writeSync(fd, bytes);
   closeSync(fd);
   return showsRun(bytes);

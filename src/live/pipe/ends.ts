@@ -1,6 +1,6 @@
 // Who holds the two ends of a pipe. Nothing is read from it, so its other readers lose nothing.
 import { constants, fstatSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
-import { allPids, ancestorsOf, commandOf, HAS_PROC, ifReadable, processOf } from "./processes.js";
+import { allPids, ancestorsOf, attempt, commandOf, HAS_PROC, processOf } from "./processes.js";
 
 /** Programs that start one command, wait for it, and never read the input that they share with it. */
 const LAUNCHER = /^(?:\S*\/)?(?:npm exec|timeout|time|sudo|doas) /;
@@ -18,18 +18,18 @@ export interface PipeEnds {
 }
 
 function nameOf(pid: number | "self", fd: number | string): string | undefined {
-  return ifReadable(() => readlinkSync(`/proc/${pid}/fd/${fd}`));
+  return attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`));
 }
 
 /** The mode of a link in /proc says which end it is. */
 function holds(pid: number, fd: number | string, pipe: string | undefined, mode: number): boolean {
-  return nameOf(pid, fd) === pipe && ((ifReadable(() => lstatSync(`/proc/${pid}/fd/${fd}`).mode) ?? 0) & mode) !== 0;
+  return nameOf(pid, fd) === pipe && ((attempt(() => lstatSync(`/proc/${pid}/fd/${fd}`).mode) ?? 0) & mode) !== 0;
 }
 
 /** Whether a process has the reading end of our pipe open, if that can be seen. */
 export function canRead(pid: number, ownFd = 0): boolean | undefined {
   const pipe = nameOf("self", ownFd);
-  return ifReadable(() => readdirSync(`/proc/${pid}/fd`))?.some((fd) => holds(pid, fd, pipe, constants.S_IRUSR));
+  return attempt(() => readdirSync(`/proc/${pid}/fd`))?.some((fd) => holds(pid, fd, pipe, constants.S_IRUSR));
 }
 
 /** The other processes whose standard input our pipe is. */

@@ -15,8 +15,8 @@ const RUN =
 /** Only Linux says which files a process has open. */
 export const HAS_PROC = process.platform === "linux" && existsSync("/proc/self/fd");
 
-/** Any process may end, or turn out to be another user's, while it is being looked at. */
-export function ifReadable<T>(read: () => T): T | undefined {
+/** Gives nothing in place of an error: any process may end, or turn out to be another user's, while it is looked at. */
+export function attempt<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -29,20 +29,20 @@ export function allPids(): number[] {
 }
 
 export function processOf(pid: number): Process | undefined {
-  const stat = ifReadable(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
   // The name before these fields is in parentheses, and may hold any character.
   const [, parent, group] = stat?.slice(stat.lastIndexOf(") ") + 2).split(" ") ?? [];
   return stat ? { pid, parent: Number(parent), group: Number(group) } : undefined;
 }
 
 export function commandOf(pid: number): string {
-  return ifReadable(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"))?.replaceAll("\0", " ") ?? "";
+  return attempt(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"))?.replaceAll("\0", " ") ?? "";
 }
 
 /** Every process, as `ps` lists them where there is no /proc. */
 export function listedByPs(): (Process & { command: string })[] {
   const columns = ["pid", "ppid", "pgid", "args"].flatMap((name) => ["-o", `${name}=`]);
-  const text = ifReadable(() =>
+  const text = attempt(() =>
     execFileSync("ps", ["-A", "-ww", ...columns], { stdio: ["ignore", "pipe", "ignore"], maxBuffer: 2 ** 26 }),
   );
   return [...String(text ?? "").matchAll(/^ *(\d+) +(\d+) +(\d+) +(.*)$/gm)].map(
