@@ -6,7 +6,7 @@ import type { Finding } from "./model/finding.js";
 import type { ExchangeRecord, Redacted } from "./redact/redactor.js";
 import { redactedLog } from "./scan/redacted-log.js";
 import { type Report, Scan, type ScanOptions } from "./scan/scan.js";
-import { type Stats, Timeline } from "./scan/stats.js";
+import { type Stats, Timeline } from "./stats/stats.js";
 
 export type {
   CallDifference,
@@ -34,7 +34,7 @@ export { renderJson } from "./report/json.js";
 export { renderMarkdown } from "./report/markdown.js";
 export { renderSarif } from "./report/sarif.js";
 export { loadConfig } from "./scan/config.js";
-export type { ResourceStats, TypeStats } from "./scan/stats.js";
+export type { ResourceStats, TypeStats } from "./stats/stats.js";
 export type { Comparison, ExchangeRecord, Input, ReadOptions, Redacted, Report, ScanOptions, Stats };
 
 /** Yields the findings, the worst first. The input is read once, when the first finding or the report is asked for. */

@@ -1,4 +1,5 @@
 import type { PlannedChange, ProtocolChange } from "../model/change.js";
+import type { Aliases } from "../model/config.js";
 import type { Coverage, ProviderInfo } from "../model/coverage.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { LogEvent } from "../model/event.js";
@@ -9,7 +10,6 @@ import type { InFlight } from "./in-flight.js";
 import type { Observer, SharedByRuns } from "./observer.js";
 import { Plans } from "./plans.js";
 import { Run } from "./run.js";
-import type { Aliases } from "./trace/subject.js";
 
 function timeOf(event: LogEvent): number | undefined {
   if ("at" in event) return event.at.time;

@@ -4,10 +4,10 @@ import type { ProviderInfo } from "../model/coverage.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { ApplyOperation, MessageOperation, Operation, ReadOperation } from "../model/operation.js";
 import { NOTHING_FOLLOWED } from "../model/trace.js";
+import { Tracer } from "../trace/tracer.js";
 import { addError } from "./failures.js";
 import type { SharedByRuns } from "./observer.js";
 import { attachProtocolChange } from "./protocol.js";
-import { Tracer } from "./trace/tracer.js";
 
 function providerOf(
   { address = "", warnings, errors }: Operation,

@@ -1,7 +1,7 @@
+import { textOf, withoutRequestIds } from "../api/error-text.js";
 import { withoutKeys } from "../model/address.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import { oneLine } from "../model/text.js";
-import { textOf, withoutRequestIds } from "./errors/api-text.js";
 
 const PLUGIN_LOST =
   /^(?:Plugin did not respond|Request cancelled|Plugin error|rpc error: code = (?:Unavailable|Canceled)|unexpected EOF$|The \S+ plugin crashed!)|error reading from server: |transport is closing|connection (?:is shut down|refused)/;

@@ -1,9 +1,9 @@
 import type { PlannedChange, ProtocolChange } from "../model/change.js";
+import type { Aliases } from "../model/config.js";
 import type { Note, ProviderInfo } from "../model/coverage.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
 import type { RunTimes } from "./timing.js";
-import type { Aliases } from "./trace/subject.js";
 
 /** What one run leaves to say, once it has ended. */
 export interface RunSummary {

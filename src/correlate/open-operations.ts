@@ -1,6 +1,6 @@
+import { isRefused } from "../api/retries.js";
 import { LIMITS } from "../model/limits.js";
 import type { OpenOperation } from "./attribution/owner.js";
-import { isRefused } from "./waits.js";
 
 /** Several times Terraform's parallelism, so that a read which is still going on is among them. */
 const MOST_READING = 64;

@@ -1,10 +1,10 @@
+import { identityIn } from "../api/identity.js";
+import { isWrite } from "../api/intent.js";
 import type { ProtocolChange } from "../model/change.js";
-import { isWrite } from "../model/exchange.js";
 import { inconsistenciesOf, type Operation } from "../model/operation.js";
 import { valueAt } from "../model/path.js";
 import { containsWhole, lastSegment } from "../model/text.js";
 import { identical, is, isShown } from "../model/value.js";
-import { identityIn } from "./identity.js";
 
 function fit(operation: Operation, { prior, planned, stored }: ProtocolChange): number {
   if ((operation.action === "Create") !== (prior === null) && operation.action) return 0;

@@ -1,3 +1,4 @@
+import { textOf } from "../api/error-text.js";
 import { partsOf, withoutKeys } from "../model/address.js";
 import type { Diagnostic, Panic } from "../model/diagnostic.js";
 import type { Exchange } from "../model/exchange.js";
@@ -5,7 +6,6 @@ import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import { containsWhole, oneLine } from "../model/text.js";
 import type { Dispatcher } from "./dispatcher.js";
-import { textOf } from "./errors/api-text.js";
 import { ErrorDetails } from "./errors/details.js";
 import { culpritOf } from "./errors/panic.js";
 import { Refusals } from "./errors/refusals.js";

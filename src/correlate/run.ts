@@ -1,14 +1,15 @@
+import { isHousekeeping } from "../api/intent.js";
 import { isDataSource, isResourceAddress } from "../model/address.js";
 import type { Action, PlannedChange } from "../model/change.js";
 import { limitNote } from "../model/coverage.js";
 import type { Diagnostic, Inconsistency } from "../model/diagnostic.js";
 import type { LogEvent } from "../model/event.js";
 import type { Request } from "../model/exchange.js";
-import { isHousekeeping } from "../model/intent.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { counted } from "../model/text.js";
+import { holdsWarnedField } from "../trace/tracer.js";
 import { serves } from "./attribution/candidates.js";
 import { OpenOperation, type RequestGroup } from "./attribution/owner.js";
 import { Dispatcher } from "./dispatcher.js";
@@ -20,7 +21,6 @@ import { OpenOperations } from "./open-operations.js";
 import type { Plans } from "./plans.js";
 import { RunErrors } from "./run-errors.js";
 import { RunTiming } from "./timing.js";
-import { holdsWarnedField } from "./trace/tracer.js";
 import { Traffic } from "./traffic.js";
 import { Watch } from "./watch.js";
 

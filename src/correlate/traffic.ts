@@ -1,16 +1,17 @@
+import { apiMessageOf } from "../api/api-message.js";
+import { failureIn } from "../api/failed-poll.js";
+import { isRead } from "../api/intent.js";
+import { isRefused } from "../api/retries.js";
 import { limitNote } from "../model/coverage.js";
-import { type Exchange, hasFailed, isRead, type Request, type Response, sameRequest } from "../model/exchange.js";
+import { type Exchange, hasFailed, type Request, type Response, sameRequest } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
-import { apiMessageOf } from "./api-message.js";
 import { Attributor } from "./attribution/attributor.js";
 import { OpenOperation, type Owner, type RequestGroup } from "./attribution/owner.js";
-import { failureIn } from "./errors/failed-poll.js";
 import { HeldBodies } from "./held-bodies.js";
 import type { Observer } from "./observer.js";
 import { Pairer } from "./pairing/pairer.js";
-import { isRefused } from "./waits.js";
 
 /** The poll that first says that its object has failed is not like the one before it. */
 function samePoll(earlier: Exchange, later: Exchange): boolean {

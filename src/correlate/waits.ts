@@ -1,21 +1,15 @@
 /* What a piece of work that has not finished is waiting for, from its requests, and that in words. */
+
+import { apiErrorCodeOf, apiMessageOf } from "../api/api-message.js";
+import { isPoll } from "../api/conventions/long-running.js";
+import { failureIn } from "../api/failed-poll.js";
+import { isRead } from "../api/intent.js";
+import { isRefused, isThrottled, isTransient, sameCall } from "../api/retries.js";
 import { formatDuration } from "../model/duration.js";
-import {
-  type Exchange,
-  hasFailed,
-  isRead,
-  isThrottled,
-  isTransient,
-  type Request,
-  type Response,
-  sameRequest,
-} from "../model/exchange.js";
+import { type Exchange, type Request, type Response, sameRequest } from "../model/exchange.js";
 import type { Operation, Wait } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { counted, oneLine } from "../model/text.js";
-import { apiErrorCodeOf, apiMessageOf } from "./api-message.js";
-import { isPoll } from "./conventions/long-running.js";
-import { failureIn } from "./errors/failed-poll.js";
 
 /** A loop may make a few calls in turn, such as a read and then the write that is refused. */
 const LOOP = 3;
@@ -23,16 +17,6 @@ const LOOP = 3;
 const SILENT_MS = 30_000;
 const MINUTE = 60_000;
 const STATE = /"\w{0,20}(?:[sS]tat(?:e|us)|[pP]hase)"\s*:\s*"([\w -]{1,40})"|<\w{0,20}[sS]tat(?:e|us)>([\w -]{1,40})</;
-
-/** A retry may differ in its body, by a token or a version. */
-export function sameCall(one: Request, other: Request): boolean {
-  return one.method === other.method && one.path === other.path && one.call.action === other.call.action;
-}
-
-/** A read that finds nothing is a check, or a poll for something to appear. */
-export function isRefused(exchange: Exchange): boolean {
-  return hasFailed(exchange) && !(exchange.response?.status === 404 && isRead(exchange.request));
-}
 
 /** The refusals in a row of the call that was refused last, if it is being tried again. */
 function refusalsOf(exchanges: readonly Exchange[]): Exchange[] {

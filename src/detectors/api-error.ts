@@ -1,6 +1,6 @@
-import { apiErrorCodeOf, apiMessagesOf } from "../correlate/api-message.js";
-import { readApiText, textOf } from "../correlate/errors/api-text.js";
-import { failureIn } from "../correlate/errors/failed-poll.js";
+import { apiErrorCodeOf, apiMessagesOf } from "../api/api-message.js";
+import { readApiText, textOf } from "../api/error-text.js";
+import { failureIn } from "../api/failed-poll.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import { type Exchange, hasFailed } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";

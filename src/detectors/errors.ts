@@ -1,4 +1,4 @@
-import { readApiText, textOf } from "../correlate/errors/api-text.js";
+import { readApiText, textOf } from "../api/error-text.js";
 import { stageOfSummary } from "../ingest/terraform/inconsistency.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";

@@ -1,4 +1,4 @@
-import { textOf } from "../correlate/errors/api-text.js";
+import { textOf } from "../api/error-text.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath, type Path } from "../model/path.js";

@@ -1,3 +1,4 @@
+import { isSecretName } from "../api/secret-name.js";
 import { isMasked } from "../compare/equivalence.js";
 import { credentialIn } from "../ingest/secrets/credential.js";
 import type { PlannedChange } from "../model/change.js";
@@ -5,7 +6,6 @@ import type { Evidence } from "../model/finding.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath, lastName } from "../model/path.js";
 import type { Review, ReviewedEdit } from "../model/review.js";
-import { isSecretName } from "../model/secret-name.js";
 import { counted } from "../model/text.js";
 import { is, itemsOf, toJson, type Value } from "../model/value.js";
 import { lineEvidence, responseEvidence } from "./evidence.js";

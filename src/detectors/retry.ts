@@ -1,4 +1,4 @@
-import { isThrottled, isTransient } from "../model/exchange.js";
+import { isThrottled, isTransient } from "../api/retries.js";
 import { counted } from "../model/text.js";
 import { responseEvidence } from "./evidence.js";
 import type { Rule } from "./rule.js";

@@ -1,7 +1,8 @@
-import { readApiText, textOf } from "../correlate/errors/api-text.js";
+import { readApiText, textOf } from "../api/error-text.js";
+import { isThrottled } from "../api/retries.js";
 import { waitOf, waitText } from "../correlate/waits.js";
 import type { Diagnostic } from "../model/diagnostic.js";
-import { type Exchange, isThrottled } from "../model/exchange.js";
+import type { Exchange } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
 import { oneLine } from "../model/text.js";
 import { errorsOf } from "./errors.js";

@@ -1,7 +1,8 @@
-import { apiErrorCodeOf, apiMessageOf } from "../correlate/api-message.js";
-import { failureIn } from "../correlate/errors/failed-poll.js";
+import { apiErrorCodeOf, apiMessageOf } from "../api/api-message.js";
+import { failureIn } from "../api/failed-poll.js";
+import { isRead } from "../api/intent.js";
 import { callText, doingText, keepsFailing, senderText, waitText } from "../correlate/waits.js";
-import { type Exchange, isRead } from "../model/exchange.js";
+import type { Exchange } from "../model/exchange.js";
 import type { Evidence } from "../model/finding.js";
 import type { Operation, Wait } from "../model/operation.js";
 import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";

@@ -1,4 +1,5 @@
-import { hasFailed, isWrite } from "../model/exchange.js";
+import { isWrite } from "../api/intent.js";
+import { hasFailed } from "../model/exchange.js";
 import { inconsistenciesOf } from "../model/operation.js";
 import { errorsOf } from "./errors.js";
 import { lineEvidence, providerOf, requestEvidence, responseEvidence } from "./evidence.js";

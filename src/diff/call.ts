@@ -1,4 +1,4 @@
-import { parseBody } from "../ingest/body/document.js";
+import { parseBody } from "../api/body/document.js";
 import { type Body, type Exchange, headerOf, type Request } from "../model/exchange.js";
 import { detach, sharedCopy, urlDecoded } from "../model/text.js";
 import { isPrimitive, type Json, type JsonObject, type Primitive } from "../model/value.js";

@@ -1,5 +1,5 @@
-import { patchedPart } from "../correlate/conventions/json-patch.js";
-import { parseBody } from "../ingest/body/document.js";
+import { parseBody } from "../api/body/document.js";
+import { patchedPart } from "../api/conventions/json-patch.js";
 import type { Body } from "../model/exchange.js";
 import { type Json, objectOf, textOf } from "../model/value.js";
 import { type Call, parametersOf } from "./call.js";

@@ -1,4 +1,4 @@
-import { parseWholeJson } from "../ingest/body/json.js";
+import { parseWholeJson } from "../api/body/json.js";
 import { isJsonObject, isPrimitive, type Json, type JsonObject, type Primitive } from "../model/value.js";
 import { forEachPrimitive } from "./call.js";
 import { type Both, type Noise, onBoth, SIDES, type Side } from "./difference.js";

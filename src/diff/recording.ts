@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { isPoll } from "../correlate/conventions/long-running.js";
-import { type Exchange, hasFailed, isWrite, provesNothing } from "../model/exchange.js";
-import { isHousekeeping } from "../model/intent.js";
+import { isPoll } from "../api/conventions/long-running.js";
+import { isHousekeeping, isWrite } from "../api/intent.js";
+import { type Exchange, hasFailed, provesNothing } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
 import { detach } from "../model/text.js";
 import type { ScanHooks } from "../scan/scan.js";

@@ -1,5 +1,5 @@
+import { parseWholeJson } from "../api/body/json.js";
 import { isJsonObject, type JsonObject, stringOf } from "../model/value.js";
-import { parseWholeJson } from "./body/json.js";
 import type { Cursor } from "./cursor.js";
 import { providerOfStream, RAW_OUTPUT } from "./framing/raw-output.js";
 import type { Plugins } from "./plugins.js";

@@ -1,6 +1,6 @@
+import { parseWholeJson } from "../api/body/json.js";
 import { detach } from "../model/text.js";
 import { isJsonObject, type JsonObject, stringify, stringOf } from "../model/value.js";
-import { parseWholeJson } from "./body/json.js";
 import type { Cursor } from "./cursor.js";
 import { type Entry, type EntryKind, kindFinder } from "./framing/entry.js";
 import { type Audience, Framer } from "./framing/framer.js";

@@ -1,4 +1,4 @@
-import { failureIn } from "../correlate/errors/failed-poll.js";
+import { failureIn } from "../api/failed-poll.js";
 import type { InFlight } from "../correlate/in-flight.js";
 import { callText, senderText } from "../correlate/waits.js";
 import type { Wait } from "../model/operation.js";

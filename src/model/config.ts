@@ -29,3 +29,5 @@ export interface Config {
   secretNames?: string[];
   aliases?: Alias[];
 }
+
+export type Aliases = readonly Alias[];

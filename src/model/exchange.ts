@@ -1,4 +1,3 @@
-import { intentOf } from "./intent.js";
 import type { Moment } from "./position.js";
 import type { Json } from "./value.js";
 
@@ -113,29 +112,9 @@ export function durationOf({ request, response }: Exchange): number | undefined 
   return sent === undefined || answered === undefined ? undefined : Math.max(0, answered - sent);
 }
 
-/** Whether the request is known to ask for a change. */
-export function isWrite(request: Request): boolean {
-  return intentOf(request) === "write";
-}
-
-/** Whether the request is known to change nothing. One may be neither this nor a write. */
-export function isRead(request: Request): boolean {
-  return intentOf(request) === "read";
-}
-
 /** Whether a message may be misread, or the response may be another request's. Such an exchange is only listed. */
 export function provesNothing({ request, response, pairing }: Exchange): boolean {
   return pairing === "guessed" || request.unsure === true || response?.unsure === true;
-}
-
-export function isThrottled({ status, body }: Response): boolean {
-  if (status === 429) return true;
-  return (status ?? 0) >= 400 && /throttl|RequestLimitExceeded|rate ?limit|TooManyRequests|SlowDown/i.test(body.text);
-}
-
-/** Whether a client would normally try again. */
-export function isTransient(response: Response): boolean {
-  return (response.status ?? 0) >= 500 || isThrottled(response);
 }
 
 export function hasFailed({ response }: Exchange): boolean {

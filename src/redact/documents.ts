@@ -1,4 +1,4 @@
-import { tokenizer } from "../ingest/body/json.js";
+import { tokenizer } from "../api/body/json.js";
 import { DocumentMarks } from "../ingest/secrets/document-marks.js";
 import type { SecretFinder } from "../ingest/secrets/finder.js";
 

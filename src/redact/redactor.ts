@@ -1,19 +1,12 @@
-import { apiErrorCodeOf } from "../correlate/api-message.js";
+import { apiErrorCodeOf } from "../api/api-message.js";
+import { isWrite } from "../api/intent.js";
 import { credentialIn } from "../ingest/secrets/credential.js";
 import { SecretFinder } from "../ingest/secrets/finder.js";
 import { isSecretPair } from "../ingest/secrets/objects.js";
 import { withoutColour } from "../ingest/wrappers/terminal.js";
 import type { Coverage } from "../model/coverage.js";
 import { InputError } from "../model/errors.js";
-import {
-  type Attribution,
-  type Body,
-  durationOf,
-  type Exchange,
-  type Header,
-  hasFailed,
-  isWrite,
-} from "../model/exchange.js";
+import { type Attribution, type Body, durationOf, type Exchange, type Header, hasFailed } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
 import { PROOF, type ProvenFinding } from "../model/proof.js";

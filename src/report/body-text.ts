@@ -1,4 +1,4 @@
-import { parseJson } from "../ingest/body/json.js";
+import { parseJson } from "../api/body/json.js";
 import type { Body } from "../model/exchange.js";
 import { urlDecoded } from "../model/text.js";
 import { stringify } from "../model/value.js";

@@ -2,10 +2,10 @@ import { SEVERITIES, type Severity } from "../model/finding.js";
 import type { Position } from "../model/position.js";
 import { counted } from "../model/text.js";
 import type { Report } from "../scan/scan.js";
-import { GAVE_UP_NOTE, Repository } from "../scan/sources/repository.js";
 import { faultOf, plainLines, titleOf } from "./finding-plain.js";
 import { styleOf } from "./layout.js";
 import { printable } from "./printable.js";
+import { GAVE_UP_NOTE, Repository } from "./sources/repository.js";
 import { summaryLines } from "./text.js";
 
 const COMMANDS: Record<Severity, string> = { error: "error", warning: "warning", info: "notice" };

@@ -10,11 +10,11 @@ import { stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
 import { packageVersion } from "../scan/package.js";
 import type { Report } from "../scan/scan.js";
-import { GAVE_UP_NOTE, Repository } from "../scan/sources/repository.js";
 import { faultOf, plainLines } from "./finding-plain.js";
 import { jsonWithList, LIST } from "./json-list.js";
 import { clipEnd } from "./layout.js";
 import { printable } from "./printable.js";
+import { GAVE_UP_NOTE, Repository } from "./sources/repository.js";
 
 const LEVELS: Record<Severity, Sarif.Result.level> = { error: "error", warning: "warning", info: "note" };
 /** Code scanning shows so many results of a run and places of a result, and refuses a file with many more. */

@@ -1,7 +1,7 @@
 import { formatDuration } from "../model/duration.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
-import { type ResourceStats, type RunStats, type Stats, slowestFirst, type TypeStats } from "../scan/stats.js";
+import { type ResourceStats, type RunStats, type Stats, slowestFirst, type TypeStats } from "../stats/stats.js";
 import { clipStart, type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 

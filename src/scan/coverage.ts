@@ -1,4 +1,6 @@
+import { isWrite } from "../api/intent.js";
 import type { RunSummary } from "../correlate/observer.js";
+import { hasNoApi } from "../detectors/provider-logging.js";
 import { partsOf, withoutKeys } from "../model/address.js";
 import {
   type Coverage,
@@ -8,11 +10,10 @@ import {
   type PlanSummary,
   type UncheckedValue,
 } from "../model/coverage.js";
-import { type Exchange, type HttpMessage, isWrite } from "../model/exchange.js";
+import type { Exchange, HttpMessage } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
 import { inconsistenciesOf, type Operation } from "../model/operation.js";
-import { hasNoApi } from "../model/provider-logging.js";
 import { counted, detach } from "../model/text.js";
 import { addToGap, type Capture, describeGap, type Gap, type Gapped, gapOf } from "./gaps.js";
 import { countValues } from "./values.js";

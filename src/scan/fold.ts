@@ -1,4 +1,4 @@
-import { withoutRequestIds } from "../correlate/errors/api-text.js";
+import { withoutRequestIds } from "../api/error-text.js";
 import { withoutKeys } from "../model/address.js";
 import type { Finding } from "../model/finding.js";
 

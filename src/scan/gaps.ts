@@ -1,8 +1,9 @@
 // Why a whole change could not be compared with what the API holds, and what would help.
+
+import { loggingAdviceFor } from "../detectors/provider-logging.js";
 import { isUrn, partsOf } from "../model/address.js";
 import { type Exchange, provesNothing } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
-import { loggingAdviceFor } from "../model/provider-logging.js";
 
 export type Gap = "no-plan" | "no-traffic" | "no-bodies" | "unattributed";
 

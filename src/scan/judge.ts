@@ -10,12 +10,12 @@ import type { Operation } from "../model/operation.js";
 import type { Position } from "../model/position.js";
 import { PROOF, type ProvenFinding } from "../model/proof.js";
 import type { Json } from "../model/value.js";
+import { proofOf } from "../proof/proof.js";
 import type { Redactor } from "../redact/redactor.js";
 import { CoverageTally } from "./coverage.js";
 import { Findings } from "./findings.js";
 import type { Report, ScanHooks, ScanOptions } from "./options.js";
 import { PlanReviews } from "./plan-review.js";
-import { proofOf } from "./proof/proof.js";
 
 /** Turns events into a report: correlates them, runs the rules, and keeps the findings and the coverage. */
 export class Judge {

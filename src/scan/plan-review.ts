@@ -1,15 +1,15 @@
 // Reviews each run's plan once the run has ended, and counts what its changes turned out to be.
 import type { RunSummary } from "../correlate/observer.js";
 import { Plans } from "../correlate/plans.js";
-import { Reviewer, type Setting } from "../correlate/review/reviewer.js";
-import type { Aliases } from "../correlate/trace/subject.js";
 import { type Origin, originsOf } from "../detectors/phantom/origin.js";
 import { isUrn } from "../model/address.js";
 import type { Neighbour, PlannedChange } from "../model/change.js";
+import type { Aliases } from "../model/config.js";
 import { CHANGE_KINDS, type ChangeKind, type Coverage, type ExplainedChange, type Note } from "../model/coverage.js";
 import type { Operation, PlanOperation } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
 import type { Review } from "../model/review.js";
+import { Reviewer, type Setting } from "../trace/plan/reviewer.js";
 
 /** Terraform stopped warning of what a refresh changes in 1.11. */
 function logsDrift(tool: Coverage["tool"]): boolean {

@@ -3,7 +3,7 @@ import { stringify } from "../../model/value.js";
 import { REPORT_VERSION } from "../../report/json.js";
 import { printableJson } from "../../report/printable.js";
 import { renderStats } from "../../report/stats-text.js";
-import { Timeline } from "../../scan/stats.js";
+import { Timeline } from "../../stats/stats.js";
 import { formatOption, type InputFlags, withInputFlags } from "../inputs.js";
 import { type LiveFlags, withLiveFlags } from "../live-input.js";
 import { Output } from "../output.js";

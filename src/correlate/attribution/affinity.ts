@@ -1,8 +1,8 @@
-import { parseBody } from "../../ingest/body/document.js";
+import { parseBody } from "../../api/body/document.js";
+import { typeWordsOf } from "../../api/identity.js";
 import type { Request } from "../../model/exchange.js";
 import { objectOf } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
-import { typeWordsOf } from "../identity.js";
 import { nounsOf, segmentsOf } from "./tokens.js";
 
 export const NAMES_THE_TYPE = 8;

@@ -1,9 +1,9 @@
-import { type Exchange, isRead, isWrite, type Request, sameRequest } from "../../model/exchange.js";
-import { isHousekeeping } from "../../model/intent.js";
+import { typeWordsOf } from "../../api/identity.js";
+import { isHousekeeping, isRead, isWrite } from "../../api/intent.js";
+import { isRefused } from "../../api/retries.js";
+import { type Exchange, type Request, sameRequest } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import { leaders, winner } from "../../model/signals.js";
-import { typeWordsOf } from "../identity.js";
-import { isRefused } from "../waits.js";
 import { creates } from "./affinity.js";
 import { CandidateIndex, maySend } from "./candidates.js";
 import { Clues } from "./clues.js";

@@ -1,11 +1,11 @@
+import { isPoll } from "../../api/conventions/long-running.js";
+import { identityIn, typeWordsOf } from "../../api/identity.js";
 import { isUrn } from "../../model/address.js";
 import type { Request } from "../../model/exchange.js";
 import { valueAt } from "../../model/path.js";
 import { lastSegment } from "../../model/text.js";
 import { forEachLeaf, isDistinctive } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
-import { isPoll } from "../conventions/long-running.js";
-import { identityIn, typeWordsOf } from "../identity.js";
 import { isPartOfParent } from "./affinity.js";
 import type { Clues } from "./clues.js";
 import { OpenOperation, type Owner } from "./owner.js";

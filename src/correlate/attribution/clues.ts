@@ -1,4 +1,5 @@
-import { type Exchange, isWrite, type Request } from "../../model/exchange.js";
+import { isWrite } from "../../api/intent.js";
+import type { Exchange, Request } from "../../model/exchange.js";
 import { affinityFor } from "./affinity.js";
 import { addToken, piecesIn, type Tokens, tokensOf } from "./tokens.js";
 

@@ -1,5 +1,7 @@
 /* Exchanges that serve several resources: one write for a batch of changes, and a read that lists many objects. */
-import { type Exchange, isWrite } from "../../model/exchange.js";
+
+import { isWrite } from "../../api/intent.js";
+import type { Exchange } from "../../model/exchange.js";
 import { containsWhole } from "../../model/text.js";
 import { forEachLeaf } from "../../model/value.js";
 import { NAMES_THE_TYPE } from "./affinity.js";

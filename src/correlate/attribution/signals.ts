@@ -1,14 +1,15 @@
 /* The table by which a request, or a group of requests, goes to its resource. docs/attribution.md lists it for users. */
 
-import { type Attribution, hasFailed, isWrite, sameRequest } from "../../model/exchange.js";
+import { apiMessageOf } from "../../api/api-message.js";
+import { failedBehindSuccess } from "../../api/conventions/long-running.js";
+import { isRemoval } from "../../api/conventions/removal.js";
+import { isWrite } from "../../api/intent.js";
+import { sameCall } from "../../api/retries.js";
+import { type Attribution, hasFailed, sameRequest } from "../../model/exchange.js";
 import { inconsistenciesOf } from "../../model/operation.js";
 import { RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.js";
 import { containsWhole, urlDecoded } from "../../model/text.js";
 import { isDistinctive } from "../../model/value.js";
-import { apiMessageOf } from "../api-message.js";
-import { failedBehindSuccess } from "../conventions/long-running.js";
-import { isRemoval } from "../conventions/removal.js";
-import { sameCall } from "../waits.js";
 import { creates, isPartOfParent, NAMES_THE_TYPE } from "./affinity.js";
 import type { Clues } from "./clues.js";
 import { OpenOperation, type Owner } from "./owner.js";

@@ -1,12 +1,12 @@
-import { parseBody } from "../../ingest/body/document.js";
+import { parseBody } from "../../api/body/document.js";
+import { patchedPart } from "../../api/conventions/json-patch.js";
+import { pollPathsOf } from "../../api/conventions/long-running.js";
+import { isIdentifying } from "../../api/identity.js";
 import { partsOf } from "../../model/address.js";
 import type { Request, Response } from "../../model/exchange.js";
 import { lastSegment, urlDecoded } from "../../model/text.js";
 import { isPrimitive, type Json, type Primitive } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
-import { patchedPart } from "../conventions/json-patch.js";
-import { pollPathsOf } from "../conventions/long-running.js";
-import { isIdentifying } from "../identity.js";
 
 /** Whole values, each with how much it says about whose it is. `=name=value` stands for a value under its name. */
 export type Tokens = Map<string, number>;

@@ -1,7 +1,7 @@
+import { typeWordsOf } from "../../api/identity.js";
 import { partsOf } from "../../model/address.js";
 import type { Panic } from "../../model/diagnostic.js";
 import { wordsOf } from "../../model/words.js";
-import { typeWordsOf } from "../identity.js";
 
 const RUNTIME = /^(?:panic|runtime[./]|reflect\.|testing\.|internal\/runtime)|\/(?:terraform-plugin-|grpc|contract\.)/;
 

@@ -1,9 +1,9 @@
+import { apiMessageOf } from "../../api/api-message.js";
+import { readApiText, textOf } from "../../api/error-text.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import type { Exchange } from "../../model/exchange.js";
 import type { Moment } from "../../model/position.js";
 import { containsWhole, lastSegment, oneLine } from "../../model/text.js";
-import { apiMessageOf } from "../api-message.js";
-import { readApiText, textOf } from "./api-text.js";
 
 /** An error follows its response closely. One that is further apart loses only the line of its request. */
 const RECENT = 100;

@@ -1,4 +1,6 @@
-import { type Exchange, isTransient, isWrite, type Request, type Response, sameRequest } from "../../model/exchange.js";
+import { isWrite } from "../../api/intent.js";
+import { isTransient } from "../../api/retries.js";
+import { type Exchange, type Request, type Response, sameRequest } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import { BY_URL, narrow } from "./signals.js";
 

@@ -1,11 +1,12 @@
 /* The tables by which a response without an id finds its request. docs/attribution.md lists them for users. */
-import { parseBody } from "../../ingest/body/document.js";
-import { type Exchange, headerOf, isWrite, type Response, targetOf } from "../../model/exchange.js";
+import { parseBody } from "../../api/body/document.js";
+import { isPoll, operationIn } from "../../api/conventions/long-running.js";
+import { isWrite } from "../../api/intent.js";
+import { type Exchange, headerOf, type Response, targetOf } from "../../model/exchange.js";
 import { leaders, RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.js";
 import { containsWhole, detach, lastSegment } from "../../model/text.js";
 import { isJsonObject, isPrimitive, objectOf } from "../../model/value.js";
 import { identityOf, segmentsOf, type Tokens, tokensOf } from "../attribution/tokens.js";
-import { isPoll, operationIn } from "../conventions/long-running.js";
 
 export const BY_URL = "it repeats the request's URL";
 const BY_NAME = "it holds the name of what the request is about";

@@ -1,4 +1,4 @@
-import { SEARCHED } from "../../correlate/errors/api-text.js";
+import { SEARCHED } from "../../api/error-text.js";
 import type { Finding } from "../../model/finding.js";
 
 type Denial = NonNullable<Finding["denial"]>;

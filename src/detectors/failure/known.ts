@@ -1,4 +1,4 @@
-import { SEARCHED } from "../../correlate/errors/api-text.js";
+import { SEARCHED } from "../../api/error-text.js";
 import { isUrn, partsOf } from "../../model/address.js";
 import type { Action } from "../../model/change.js";
 import type { Diagnostic } from "../../model/diagnostic.js";

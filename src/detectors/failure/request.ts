@@ -1,10 +1,11 @@
-import { failedBehindSuccess } from "../../correlate/conventions/long-running.js";
-import { readApiText, textOf } from "../../correlate/errors/api-text.js";
-import { failureIn } from "../../correlate/errors/failed-poll.js";
+import { failedBehindSuccess } from "../../api/conventions/long-running.js";
+import { readApiText, textOf } from "../../api/error-text.js";
+import { failureIn } from "../../api/failed-poll.js";
+import { isWrite } from "../../api/intent.js";
 import { isQuoted } from "../../correlate/errors/refusals.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import { formatDuration } from "../../model/duration.js";
-import { type Exchange, hasFailed, isWrite, sameRequest } from "../../model/exchange.js";
+import { type Exchange, hasFailed, sameRequest } from "../../model/exchange.js";
 import type { Operation } from "../../model/operation.js";
 import { counted } from "../../model/text.js";
 

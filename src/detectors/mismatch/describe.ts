@@ -1,15 +1,15 @@
+import { isSecretName } from "../../api/secret-name.js";
 import { mayBeSame } from "../../compare/equivalence.js";
 import { credentialIn } from "../../ingest/secrets/credential.js";
 import { partsOf } from "../../model/address.js";
 import type { Evidence, Finding, MismatchCause, Point } from "../../model/finding.js";
 import type { Operation } from "../../model/operation.js";
 import { formatPath, lastName } from "../../model/path.js";
-import { loggingAdviceFor } from "../../model/provider-logging.js";
-import { isSecretName } from "../../model/secret-name.js";
 import { counted } from "../../model/text.js";
 import type { Observation, Trace } from "../../model/trace.js";
 import { is, isEmpty, isPrimitive, isShown, stringify, toJson, type Value } from "../../model/value.js";
 import { lineEvidence, providerOf, reportAdvice, requestEvidence, responseEvidence } from "../evidence.js";
+import { loggingAdviceFor } from "../provider-logging.js";
 
 export function messageFor(
   cause: MismatchCause,

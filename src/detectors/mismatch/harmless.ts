@@ -1,15 +1,15 @@
 // Why a difference does not matter. These lower a finding to `info`; none of them hides it.
 import { isIP } from "node:net";
+import { isSecretName } from "../../api/secret-name.js";
 import { compare, isMasked, mayBeSame } from "../../compare/equivalence.js";
 import { describeNotations, NOTATIONS } from "../../compare/likeness.js";
-import { isResolvedForm } from "../../correlate/conventions/resolved.js";
-import { looksServerOwned } from "../../correlate/conventions/server-owned.js";
 import type { Operation } from "../../model/operation.js";
 import { lastName, nameOf } from "../../model/path.js";
-import { isSecretName } from "../../model/secret-name.js";
 import type { Trace } from "../../model/trace.js";
 import { identical, is, isEmpty, isShown, isTold, type Value } from "../../model/value.js";
 import { isInList } from "./cause.js";
+import { isResolvedForm } from "./resolved.js";
+import { looksServerOwned } from "./server-owned.js";
 import { inSameNotation, isChanged, isOpenChoice, kindOf, standingOf } from "./standing.js";
 
 const DEFAULT = "the API set a default for something that the plan left unset";

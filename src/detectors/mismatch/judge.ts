@@ -1,6 +1,7 @@
 // Decides which of a change's traces are faults, and keeps one for each event.
+
+import { originalName } from "../../api/conventions/copies.js";
 import { mayBeSame } from "../../compare/equivalence.js";
-import { originalName } from "../../correlate/conventions/copies.js";
 import type { MismatchCause, Severity } from "../../model/finding.js";
 import type { Operation } from "../../model/operation.js";
 import { nameOf, type Path } from "../../model/path.js";

@@ -1,12 +1,13 @@
 // With no plan nothing says what the user meant, so only the plainest differences between a write and its read count.
+
+import { isSecretName } from "../../api/secret-name.js";
 import { mayBeSame } from "../../compare/equivalence.js";
-import { isResolvedForm } from "../../correlate/conventions/resolved.js";
-import { looksServerOwned } from "../../correlate/conventions/server-owned.js";
 import { lastName } from "../../model/path.js";
-import { isSecretName } from "../../model/secret-name.js";
 import type { Trace } from "../../model/trace.js";
 import { isShown, type Value } from "../../model/value.js";
 import { wordsOf } from "../../model/words.js";
+import { isResolvedForm } from "./resolved.js";
+import { looksServerOwned } from "./server-owned.js";
 import { isOpenChoice, kindOf, onlyLost } from "./standing.js";
 
 /** A name or an id comes back completed, or as that of what it stands for. */

@@ -1,7 +1,8 @@
 // Where each edit of a plan comes from. The first test that answers decides.
+
+import { isFreeForm } from "../../api/conventions/envelopes.js";
 import { compare, isMasked } from "../../compare/equivalence.js";
 import { describeNotations, type Likeness, likeIn, NOTATIONS } from "../../compare/likeness.js";
-import { isFreeForm } from "../../correlate/conventions/envelopes.js";
 import type { PlannedChange } from "../../model/change.js";
 import type { PhantomCause } from "../../model/finding.js";
 import { nameOf, valueAt } from "../../model/path.js";

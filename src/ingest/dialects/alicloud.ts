@@ -1,7 +1,7 @@
+import { parseWholeJson } from "../../api/body/json.js";
 import type { Body } from "../../model/exchange.js";
 import { detach, joinedLines } from "../../model/text.js";
 import { stringOf } from "../../model/value.js";
-import { parseWholeJson } from "../body/json.js";
 import { linesUntil } from "../framing/extents.js";
 import type { Dialect } from "../http/dialect.js";
 import { bodyOf, callOf, messageOf, requestOf, responseOf, unloggedBody } from "../http/message.js";

@@ -1,6 +1,6 @@
+import { parseWholeJson } from "../../api/body/json.js";
 import type { Header, HttpMessage } from "../../model/exchange.js";
 import { isJsonObject, type JsonObject, stringOf } from "../../model/value.js";
-import { parseWholeJson } from "../body/json.js";
 import type { Entry } from "../framing/entry.js";
 import type { Dialect } from "../http/dialect.js";
 import { bodyOf, callOf, messageOf, requestOf, responseOf } from "../http/message.js";

@@ -1,3 +1,4 @@
+import { splitUrl } from "../../api/url.js";
 import {
   type Body,
   type Call,
@@ -43,13 +44,6 @@ export function bodyOf(logged: string, headers: Header[], cutOff = false): Body 
   } else if (text.endsWith(TRUNCATED)) text = text.slice(0, -TRUNCATED.length).trimEnd();
   else state = stateOf(text, cutOff);
   return { text, state, document: undefined };
-}
-
-/** Splits a URL, or a bare path and query, into its origin and the rest. */
-export function splitUrl(url: string): { origin: string; target: string } {
-  const origin = url.startsWith("/") ? "" : (/^https?:\/\/[^/?]*/.exec(url)?.[0] ?? "");
-  const rest = url.slice(origin.length);
-  return { origin, target: origin && !rest.startsWith("/") ? `/${rest}` : rest };
 }
 
 function actionOf({ headers, body }: HttpMessage, query: string): string | undefined {

@@ -1,11 +1,11 @@
 import { Ajv } from "ajv";
 import { none } from "stream-chain/defs.js";
 import type { Token } from "stream-json/core/parser.js";
+import { ExactAssembler, tokenizer } from "../../api/body/json.js";
 import { isDataSource, withoutKeys } from "../../model/address.js";
 import { type Neighbour, neighbourOf, type PlannedChange } from "../../model/change.js";
 import { InputError, messageOf } from "../../model/errors.js";
 import { type Json, objectOf, type Value } from "../../model/value.js";
-import { ExactAssembler, tokenizer } from "../body/json.js";
 import type { Source } from "../input/source.js";
 import { openText, refuseBinary } from "../input/text.js";
 import { DocumentMarks } from "../secrets/document-marks.js";

@@ -1,12 +1,12 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { decode } from "@msgpack/msgpack";
+import { parseWholeJson } from "../../api/body/json.js";
 import type { ProtocolChange } from "../../model/change.js";
 import { codeOf, InputError } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
 import { valueAt } from "../../model/path.js";
 import { is, numberFrom, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
-import { parseWholeJson } from "../body/json.js";
 import { describeFileError } from "../input/source.js";
 import type { SecretFinder } from "../secrets/finder.js";
 

@@ -1,10 +1,10 @@
+import { parseWholeJson } from "../../api/body/json.js";
 import type { Action, PlannedChange } from "../../model/change.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach, oneLine } from "../../model/text.js";
 import { ABSENT, type ObjectValue, UNLOGGED, type Value } from "../../model/value.js";
-import { parseWholeJson } from "../body/json.js";
 import type { Sink } from "../sink.js";
 import { splitAtArrow } from "../terraform/scanner.js";
 import { bridgeAssertion } from "./assertion.js";

@@ -1,8 +1,8 @@
+import { parseWholeJson } from "../../api/body/json.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import { isJsonObject, type JsonObject, textOf } from "../../model/value.js";
-import { parseWholeJson } from "../body/json.js";
 
 /** Collects a gRPC record that was pretty-printed and pasted into prose. */
 export class PastedRecord {

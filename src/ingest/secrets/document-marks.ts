@@ -1,6 +1,6 @@
 import type { Token } from "stream-json/core/parser.js";
+import { ExactAssembler, parseJson } from "../../api/body/json.js";
 import { fromJson, isJsonObject, type Json, type JsonObject, objectOf, textOf, type Value } from "../../model/value.js";
-import { ExactAssembler, parseJson } from "../body/json.js";
 import { findConfiguredSecrets } from "../plan/json-configuration.js";
 import type { SecretFinder } from "./finder.js";
 

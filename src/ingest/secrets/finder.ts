@@ -1,9 +1,9 @@
+import { parseWholeJson } from "../../api/body/json.js";
 import type { Body, Exchange, Header } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import { detach, urlDecoded } from "../../model/text.js";
 import { forEachLeaf, fromJson, is, type ObjectValue, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
-import { parseWholeJson } from "../body/json.js";
 import { BASE64_LAYERS, blobsIn } from "./base64.js";
 import { credentialBelow, credentialIn, credentialsInHeader, type Found, SHORTEST_SECRET } from "./credential.js";
 import { findMarksIn } from "./document-marks.js";

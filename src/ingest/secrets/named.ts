@@ -1,4 +1,4 @@
-import { isSecretName } from "../../model/secret-name.js";
+import { isSecretName } from "../../api/secret-name.js";
 import { isWordCode, urlDecoded } from "../../model/text.js";
 import {
   credentialBelow,

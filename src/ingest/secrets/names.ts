@@ -1,4 +1,4 @@
-import { isSecretName } from "../../model/secret-name.js";
+import { isSecretName } from "../../api/secret-name.js";
 import { memoized } from "../../model/text.js";
 import { wordsOf } from "../../model/words.js";
 

@@ -1,3 +1,4 @@
+import { parseBody } from "../../api/body/document.js";
 import type { Body } from "../../model/exchange.js";
 import {
   forEachLeaf,
@@ -9,7 +10,6 @@ import {
   textOf,
   type Value,
 } from "../../model/value.js";
-import { parseBody } from "../body/document.js";
 import { credentialIn, type Found } from "./credential.js";
 import { isProtobufSecret, withholdStrings, withholdWhole } from "./unparsed.js";
 

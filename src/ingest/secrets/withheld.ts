@@ -1,10 +1,10 @@
+import { parseBody } from "../../api/body/document.js";
+import { parseJson } from "../../api/body/json.js";
+import { isSecretName } from "../../api/secret-name.js";
 import type { Request } from "../../model/exchange.js";
-import { isSecretName } from "../../model/secret-name.js";
 import { urlDecoded } from "../../model/text.js";
 import { fromJson, is, isJsonObject, isPrimitive, type Json, textOf, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
-import { parseBody } from "../body/document.js";
-import { parseJson } from "../body/json.js";
 
 const IDENTIFYING = /(?:^|_)(?:name|identifier|key)$|^id$/;
 /** A resource that has no name is known by its other values, if they are no shorter than this. */

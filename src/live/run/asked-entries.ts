@@ -1,4 +1,4 @@
-import { parseWholeJson } from "../../ingest/body/json.js";
+import { parseWholeJson } from "../../api/body/json.js";
 import { RAW_OUTPUT } from "../../ingest/framing/raw-output.js";
 import { EntryHeader } from "../../ingest/hclog/header.js";
 import { objectOf, stringOf } from "../../model/value.js";

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname, join, resolve, win32 } from "node:path";
-import { PROVIDER_LOGGING } from "../../model/provider-logging.js";
+import { PROVIDER_LOGGING } from "../../detectors/provider-logging.js";
 import { coreSetting, levelOf, TRACE } from "./log-levels.js";
 import { hasReadableConsole, raiseLevel, runsManyUnits } from "./terragrunt.js";
 

@@ -1,4 +1,4 @@
-import { parseJson } from "../../ingest/body/json.js";
+import { parseJson } from "../../api/body/json.js";
 import type { Finding } from "../../model/finding.js";
 import type { ProofPart } from "../../model/proof.js";
 import { isPrimitive, type Json, stringify } from "../../model/value.js";

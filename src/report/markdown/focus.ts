@@ -1,5 +1,5 @@
+import { parseJson } from "../../api/body/json.js";
 import { documentOf } from "../../compare/document.js";
-import { parseJson } from "../../ingest/body/json.js";
 import { type Finding, POINTS } from "../../model/finding.js";
 import type { ProofPart } from "../../model/proof.js";
 import { type Json, textOf } from "../../model/value.js";

@@ -1,5 +1,6 @@
-import { apiErrorCodeOf } from "../../correlate/api-message.js";
-import { durationOf, type Exchange, type HttpMessage, hasFailed, isWrite } from "../../model/exchange.js";
+import { apiErrorCodeOf } from "../../api/api-message.js";
+import { isWrite } from "../../api/intent.js";
+import { durationOf, type Exchange, type HttpMessage, hasFailed } from "../../model/exchange.js";
 import { sharedCopy } from "../../model/text.js";
 import type { ListedExchange } from "../../report/http-text.js";
 

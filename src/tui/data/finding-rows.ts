@@ -3,7 +3,7 @@ import type { Operation } from "../../model/operation.js";
 import type { Redactor } from "../../redact/redactor.js";
 import { plainLines } from "../../report/finding-plain.js";
 import { identityOf } from "../../scan/findings.js";
-import type { Span } from "../../scan/stats.js";
+import type { Span } from "../../stats/stats.js";
 import { Listing, searchingLines } from "../state/listing.js";
 
 /** The last row of the findings, which says what could not be checked. */

@@ -1,5 +1,5 @@
-import { pairsAsMap } from "../../correlate/conventions/pairs.js";
-import { parseBody } from "../../ingest/body/document.js";
+import { parseBody } from "../../api/body/document.js";
+import { pairsAsMap } from "../../api/conventions/pairs.js";
 import { isPrimitive, type Json, stringify } from "../../model/value.js";
 
 /** One field of a request, and what came back for it. */

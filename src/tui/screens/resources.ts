@@ -5,7 +5,7 @@ import { ExchangeTable } from "../../report/http-text.js";
 import { clipAddress, clipEnd, clipPath, padEnd, widthOf, wrap } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import { typeLines } from "../../report/stats-text.js";
-import { durationOfSpan, type Span } from "../../scan/stats.js";
+import { durationOfSpan, type Span } from "../../stats/stats.js";
 import type { Exploration } from "../data/exploration.js";
 import { type ResourceRow, verbOf } from "../data/resource-rows.js";
 import { type Area, cell, type Ink, type Pane, signOf, splitColumns, splitRows } from "../frame.js";

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { parseBody } from "../../../src/ingest/body/document.js";
+import { parseBody } from "../../../src/api/body/document.js";
 import { scanText } from "../../support/scan.js";
 import { eventsOf, framed, trafficOf } from "../framing/framings.js";
 import { FORMATS, SENT } from "./formats.js";

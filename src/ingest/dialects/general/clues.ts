@@ -1,6 +1,6 @@
+import { parseWholeJson } from "../../../api/body/json.js";
 import { joinedLines } from "../../../model/text.js";
 import { isJsonObject, stringOf } from "../../../model/value.js";
-import { parseWholeJson } from "../../body/json.js";
 import type { Entry } from "../../framing/entry.js";
 import type { Mention } from "./mention.js";
 import { addHeaders, type Gatherer, isEnvelope, isHead, readNamed, readObject } from "./named-values.js";

@@ -1,5 +1,5 @@
+import { parseWholeJson } from "../../../api/body/json.js";
 import { isJsonObject, type JsonObject, stringify, stringOf } from "../../../model/value.js";
-import { parseWholeJson } from "../../body/json.js";
 import type { Side } from "../../http/drafts.js";
 import type { Mention } from "./mention.js";
 import { endOfJson, FORM, GO_HEADER, GO_VALUE, IS_METHOD, sideOfName, XML } from "./tokens.js";

@@ -1,5 +1,5 @@
+import { isHousekeeping } from "../../../api/intent.js";
 import type { Request, Response } from "../../../model/exchange.js";
-import { isHousekeeping } from "../../../model/intent.js";
 import { findSecretsInEvent } from "../../secrets/in-event.js";
 import type { Sink } from "../../sink.js";
 

@@ -1,3 +1,4 @@
+import { splitUrl } from "../../../api/url.js";
 import {
   type Body,
   type Call,
@@ -19,7 +20,6 @@ import {
   missingBody,
   requestOf,
   responseOf,
-  splitUrl,
   unloggedBody,
 } from "../../http/message.js";
 import type { Sink } from "../../sink.js";

@@ -1,6 +1,6 @@
+import { parseWholeJson } from "../../../api/body/json.js";
 import type { Body } from "../../../model/exchange.js";
 import { isJsonObject, type Json } from "../../../model/value.js";
-import { parseWholeJson } from "../../body/json.js";
 
 /** A "result" may as well be a struct of the provider's own, and so may what was parsed or converted. */
 const CALLS_ITSELF_RESPONSE = /resp|reply|<--|<<<|←/i;

@@ -1,0 +1,41 @@
+import { isWrite } from "../api/intent.js";
+import { type Exchange, type HttpMessage, headerOf, provesNothing, targetOf } from "../model/exchange.js";
+import type { ProofPart } from "../model/proof.js";
+
+/** The others are credentials, or noise that says nothing of the fault. */
+const TELLING_HEADER =
+  /^(?:host|content-type|x-amz-target|x-http-method-override|azure-asyncoperation|cf-ray)$|(?:request|correlation|trace)[-_]?id$/i;
+
+/** The title that carries an operation's name is used only where the message itself does not show it. */
+function titleOf({ request }: Exchange, part: "Request" | "Response"): string {
+  const { action, service } = request.call;
+  const isShown = !action || headerOf(request, "x-amz-target") || request.body.text.includes(`Action=${action}`);
+  return isShown ? `API ${part} Details:` : `[aws-sdk-go] DEBUG: ${part} ${service || "api"}/${action} Details:`;
+}
+
+function dump(title: string, banner: string, startLine: string, message: HttpMessage, withBody: boolean): ProofPart[] {
+  const { text, state } = message.body;
+  const headers = message.headers.filter(([name]) => TELLING_HEADER.test(name)).map((header) => header.join(": "));
+  const isLeftOut = state === "unlogged" || state === "binary" || (!withBody && text !== "");
+  const body = isLeftOut
+    ? "[Redacted: not needed here, or not in the log]"
+    : state === "truncated"
+      ? `${text}\n[truncated...]`
+      : text;
+  return [
+    { text: [`[DEBUG] ${title}`, `---[ ${banner} ]`.padEnd(53, "-"), startLine, ...headers, ""].join("\n"), body },
+    { text: "-".repeat(53) },
+  ];
+}
+
+/** An exchange as the plugin SDK would dump it. */
+export function exchangeParts(exchange: Exchange, withResponseBody: boolean): ProofPart[] {
+  const { request, response } = exchange;
+  const requestLine = `${request.method} ${targetOf(request).replaceAll(" ", "%20")} HTTP/1.1`;
+  const asked = dump(titleOf(exchange, "Request"), "REQUEST", requestLine, request, true);
+  // Left unanswered, a write would take the response of the read after it.
+  if (!response || (provesNothing(exchange) && !isWrite(request))) return asked;
+  const withBody = withResponseBody && !provesNothing(exchange);
+  const statusLine = `HTTP/1.1 ${response.status ?? "000"}`;
+  return [...asked, ...dump(titleOf(exchange, "Response"), "RESPONSE", statusLine, response, withBody)];
+}

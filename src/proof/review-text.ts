@@ -1,0 +1,100 @@
+// A phantom diff as a log: the apply before, the refresh, the other resource, and the plan.
+import { type Neighbour, type PlannedChange, valuesOf } from "../model/change.js";
+import type { Exchange } from "../model/exchange.js";
+import type { Finding } from "../model/finding.js";
+import type { Operation } from "../model/operation.js";
+import { formatPath, nameOf, valueAt } from "../model/path.js";
+import type { ProofPart } from "../model/proof.js";
+import type { Review, ReviewedEdit } from "../model/review.js";
+import { is } from "../model/value.js";
+import { exchangeParts } from "./http-text.js";
+import { narrowed, planText } from "./plan-text.js";
+
+type Part = string | ProofPart;
+
+const PLAN_START = "Terraform will perform the following actions:";
+
+const PLAN_END = "Plan: 0 to add, 1 to change, 0 to destroy.";
+
+function warningLines(address: string, when: string, problem: string | undefined): string[] {
+  return problem
+    ? [`[WARN]  Provider "provider" produced an unexpected new value for ${address}${when}`, `      - ${problem}`]
+    : [];
+}
+
+function refreshLine(address: string, id: unknown): string {
+  return `${address}: Refreshing state...${typeof id === "string" ? ` [id=${id}]` : ""}`;
+}
+
+function applyParts({ precedent, path }: ReviewedEdit, { address }: PlannedChange, runStart: string): Part[] {
+  if (!precedent || precedent.isOwn) return [];
+  const { change, sent, returned, complaint } = precedent;
+  const [start, end] = change?.action === "Update" ? ["Modifying...", "Modifications"] : ["Creating...", "Creation"];
+  const exchanges = [...new Set([sent.exchange, returned.exchange])].filter(
+    (one): one is Exchange => one !== undefined,
+  );
+  return [
+    runStart,
+    change ? planText(narrowed(change, [nameOf(path[0] ?? "")])) : "",
+    `${address}: ${start}`,
+    ...exchanges.flatMap((exchange) => exchangeParts(exchange, exchange === returned.exchange)),
+    ...warningLines(address, ", but we are tolerating it because it is using the legacy plugin SDK.", complaint?.text),
+    `${address}: ${end} complete`,
+    "Apply complete!",
+  ];
+}
+
+/** A plan does not print a resource that has no change, so this says so in the plan's own form. */
+function rivalText({ address, state, at }: Neighbour): string {
+  return planText({ address, action: "Read", prior: state, planned: state, replacePaths: [], source: "console", at });
+}
+
+/** What the refresh changed, where only the plan's JSON shows it. */
+function driftText(change: PlannedChange, name: string): string {
+  if (change.saved === undefined) return "";
+  return planText(
+    narrowed(
+      { ...change, action: "Update", prior: change.saved, planned: change.prior, replacePaths: [], respaced: [] },
+      [name],
+    ),
+    "has changed",
+  );
+}
+
+function testLines({ test }: PlannedChange): string[] {
+  if (!test) return [];
+  const step = test.step ? `Step ${test.step} error: ` : "";
+  const plan = test.afterRefresh ? "refresh plan" : "non-refresh plan";
+  return [`=== RUN   ${test.name ?? "Test"}`, `${step}After applying this test step, the ${plan} was not empty.`];
+}
+
+export function reviewProof({ change }: Operation, { edits }: Review, finding: Finding, runStart: string): Part[] {
+  const edit = edits.find(({ path }) => formatPath(path) === finding.attribute);
+  if (!change) return [];
+  if (!edit) return [runStart, ...testLines(change), planText(narrowed(change, []))];
+  const { returned, refreshed, rival, path } = edit;
+  const stateId = valueAt(change.prior, ["id"]);
+  const isContested = rival && finding.cause === "contested";
+  const own =
+    is(change.prior, "object") && typeof stateId !== "string"
+      ? [...change.prior.entries]
+          .filter(([, value]) => rival && valuesOf(rival).includes(String(value)))
+          .map(([name]) => name)
+      : [];
+  return [
+    ...applyParts(edit, change, runStart),
+    runStart,
+    refreshLine(change.address, stateId),
+    ...(returned.exchange ? exchangeParts(returned.exchange, true) : []),
+    ...warningLines(change.address, " during refresh.", refreshed?.problem?.text),
+    ...(isContested ? [refreshLine(rival.address, rival.id)] : []),
+    // Two resources of one type are known for one object by the same answer.
+    ...(isContested && rival.sharesId && returned.exchange ? exchangeParts(returned.exchange, true) : []),
+    ...testLines(change),
+    refreshed?.changed && !refreshed.problem ? driftText(change, nameOf(path[0] ?? "")) : "",
+    PLAN_START,
+    planText(narrowed(change, [nameOf(path[0] ?? ""), ...own])),
+    isContested ? rivalText(rival) : "",
+    PLAN_END,
+  ];
+}

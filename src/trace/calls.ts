@@ -1,0 +1,160 @@
+// One operation's requests and responses, sorted by what they can say of its object.
+import { parseBody } from "../api/body/document.js";
+import { parseForm } from "../api/body/form.js";
+import { valuesInHeaders } from "../api/conventions/headers.js";
+import { patchedPart } from "../api/conventions/json-patch.js";
+import { isPoll, operationIn } from "../api/conventions/long-running.js";
+import { isRemoval } from "../api/conventions/removal.js";
+import { maskOf } from "../api/conventions/update-mask.js";
+import { isRead } from "../api/intent.js";
+import { type Exchange, type HttpMessage, hasFailed, provesNothing, sameRequest } from "../model/exchange.js";
+import { containsWhole, urlDecoded } from "../model/text.js";
+import type { Scope } from "./fields.js";
+import { resourceIn } from "./resource.js";
+import type { Subject } from "./subject.js";
+
+const ROUTINE_PARAMETER = /(?:^|&)(?:api-version|alt|prettyPrint|update_?[mM]ask)=[^&]*/g;
+
+/** What one message shows of the resource. */
+export interface Reading {
+  exchange: Exchange;
+  body: Scope | undefined;
+  /** Its query and headers, which lack most values as a matter of course. */
+  others: Scope[];
+  /** What its body lacks was not there. */
+  complete: boolean;
+  mask: string[][];
+}
+
+/** The newest of each kind, newest first. */
+function newestReads(exchanges: readonly Exchange[]): Exchange[] {
+  const reads: Exchange[] = [];
+  for (const exchange of exchanges.toReversed()) {
+    const { request } = exchange;
+    if (isRead(request) && !isPoll(exchange) && !reads.some((newer) => sameRequest(newer.request, request)))
+      reads.push(exchange);
+  }
+  return reads;
+}
+
+/** The response has another id of the same form than its request's path, as when lines are lost between the two. */
+function describesAnother({ request, response, pairing }: Exchange): boolean {
+  const id = request.path.slice(request.path.lastIndexOf("/") + 1);
+  const text = response?.body.text ?? "";
+  if (pairing === "id" || !/^(?=.*\d)[\w-]{16,}$/.test(id) || text.includes(id)) return false;
+  return /"id": ?"([\w-]+)"/.exec(text)?.[1]?.length === id.length;
+}
+
+export class Calls {
+  /** The requests that may have changed something, in order. */
+  readonly writes: Exchange[];
+  private readonly readings = new Map<HttpMessage, Reading | undefined>();
+  private readonly reads = new Map<Exchange | undefined, Exchange[]>();
+  private readonly texts = new Map<Exchange, string>();
+
+  constructor(
+    readonly exchanges: readonly Exchange[],
+    readonly subject: Subject,
+  ) {
+    this.writes = exchanges.filter(
+      (exchange) => !isRead(exchange.request) && (!hasFailed(exchange) || provesNothing(exchange)),
+    );
+  }
+
+  readsBefore(): Exchange[] {
+    const [first] = this.writes;
+    return newestReads(first ? this.exchanges.slice(0, this.exchanges.indexOf(first)) : this.exchanges);
+  }
+
+  readsAfter(write = this.writes.at(-1)): Exchange[] {
+    const reads =
+      this.reads.get(write) ?? newestReads(this.exchanges.slice(write ? this.exchanges.indexOf(write) + 1 : 0));
+    this.reads.set(write, reads);
+    return reads;
+  }
+
+  /** What shows the object after the last write: the reads after it, or else its own response. */
+  lastResponses(): Exchange[] {
+    const [reads, write] = [this.readsAfter(), this.writes.at(-1)];
+    return reads.length || !write
+      ? reads.filter((read) => this.isAboutSubject(read))
+      : this.echoesResult(write)
+        ? [write]
+        : [];
+  }
+
+  /** A write's response may be from before the change was made, or be about something else than the object. */
+  echoesResult(write: Exchange): boolean {
+    const { request, response } = write;
+    if (!response || response.status === 202 || isRemoval(request) || this.exchanges.some(isPoll)) return false;
+    return request.method !== "POST" || !this.subject.identity.size || this.isNamedIn(response.body.text);
+  }
+
+  /** Whether a write holds this text anywhere: in its URL, in a header, or inside a value. */
+  mentions(write: Exchange, text: string): boolean {
+    const { request } = write;
+    let own = this.texts.get(write);
+    own ??= [request.path, request.query, ...request.headers.flat(), request.body.text.replaceAll("+", " ")]
+      .map(urlDecoded)
+      .join(" ");
+    this.texts.set(write, own);
+    return containsWhole(own, text);
+  }
+
+  /** A provider also reads other objects, such as the parent, whose fields have the same names. */
+  isAboutSubject({ request, response }: Exchange): boolean {
+    const answer = response?.body.text ?? "";
+    if (request.call.action) return true;
+    if (!this.writes.length && !this.subject.identity.size) return true;
+    const own = request.path.replace(/\/$/, "");
+    const isRelated = this.writes.some((write) => {
+      const written = write.request.path.replace(/:[a-zA-Z]+$|\/$/, "");
+      const parent = written.slice(0, written.lastIndexOf("/"));
+      const isMethod = write.request.method === "POST" && /[A-Z]/.test(written.slice(parent.length));
+      return own.startsWith(isMethod ? parent : written);
+    });
+    return isRelated || this.isNamedIn(own) || this.isNamedIn(answer);
+  }
+
+  request(exchange: Exchange): Reading {
+    const { request } = exchange;
+    let reading = this.readings.get(request);
+    if (!reading) {
+      reading = this.read(exchange, request);
+      const query =
+        request.query && resourceIn(parseForm(request.query.replace(ROUTINE_PARAMETER, "")), this.subject, "?");
+      if (query) reading.others.push(query);
+      reading.mask = maskOf(request, parseBody(request.body)?.json ?? null);
+      this.readings.set(request, reading);
+    }
+    return reading;
+  }
+
+  /** Nothing for an error, or for a long-running operation's receipt. */
+  response(exchange: Exchange): Reading | undefined {
+    const { response } = exchange;
+    if (!response || provesNothing(exchange) || describesAnother(exchange))
+      return { exchange, body: undefined, others: [], complete: false, mask: [] };
+    if (!this.readings.has(response))
+      this.readings.set(
+        response,
+        hasFailed(exchange) || operationIn(response) ? undefined : this.read(exchange, response),
+      );
+    return this.readings.get(response);
+  }
+
+  private isNamedIn(text: string): boolean {
+    for (const name of this.subject.identity) if (containsWhole(text, name)) return true;
+    return false;
+  }
+
+  private read(exchange: Exchange, message: HttpMessage): Reading {
+    const document = message.unsure ? undefined : parseBody(message.body);
+    const body = document && resourceIn(patchedPart(document.json), this.subject);
+    const isEmpty = message.body.state === "whole" && !message.body.text.trim() && exchange.request.method !== "";
+    const headers = message === exchange.request || isEmpty ? valuesInHeaders(message, !!document) : undefined;
+    const inHeaders = headers && resourceIn(headers, this.subject);
+    const complete = isEmpty || (document?.complete === true && (body !== undefined || !document.json));
+    return { exchange, body, others: inHeaders ? [inHeaders] : [], complete, mask: [] };
+  }
+}

@@ -1,0 +1,103 @@
+import { pairsAsMap } from "../api/conventions/pairs.js";
+import { documentOf } from "../compare/document.js";
+import { isNumeric } from "../compare/quantity.js";
+import type { Conversion } from "../model/trace.js";
+import {
+  fromJson,
+  identical,
+  is,
+  isJsonObject,
+  isPrimitive,
+  isShown,
+  type Json,
+  numberFrom,
+  type Primitive,
+  stringify,
+  textOf,
+  UNLOGGED,
+  unmarked,
+  type Value,
+} from "../model/value.js";
+import type { Attribute } from "./attributes.js";
+
+const TRUE = /^(?:true|enabled?|on|yes)$/i;
+const FALSE = /^(?:false|disabled?|off|no)$/i;
+
+function primitiveAs(json: Primitive, like: Value | undefined): Primitive {
+  if (json === null) return json;
+  const text = String(json);
+  if (typeof like === "boolean") return TRUE.test(text) ? true : FALSE.test(text) ? false : json;
+  if (typeof like === "number" || typeof like === "bigint") return isNumeric(text) ? numberFrom(text) : json;
+  return typeof like === "string" ? text : json;
+}
+
+/** Unwraps `{ "value": 1 }`, and a list under its members' name or with its length. */
+function unwrapped(json: Json, wantsList: boolean): Json {
+  if (!isJsonObject(json)) return json;
+  const keys = Object.keys(json).filter((key) => key !== "Quantity");
+  const [only = ""] = keys;
+  if (wantsList && !keys.length) return [];
+  return keys.length === 1 && (wantsList || /^value$/i.test(only)) ? unwrapped(json[only] ?? null, wantsList) : json;
+}
+
+/** Plain values that travel as objects, such as `[{ "id": "a" }]`: the member that holds one of the known values. */
+function projected(items: Json[], known: readonly Value[]): Primitive[] | undefined {
+  if (items.every(isPrimitive)) return items;
+  if (!items.every(isJsonObject)) return undefined;
+  const keys = Object.keys(items[0] ?? {});
+  const key =
+    keys.length === 1 ? keys[0] : keys.find((name) => items.some((item) => known.includes(textOf(item[name]))));
+  const values = items.map((item) => item[key ?? ""]);
+  return values.every((value) => value !== undefined && isPrimitive(value)) ? values : undefined;
+}
+
+function order(one: Primitive, other: Primitive): number {
+  return one === other ? 0 : (one ?? "") < (other ?? "") ? -1 : 1;
+}
+
+/** A wire value in the type of the attribute, of which `examples` are the known values; unlogged if it cannot be one. */
+function coerce(wire: Json, examples: readonly Value[], ordered: boolean): Value {
+  const values = examples.map(unmarked);
+  const like = values.find(
+    (value) => value !== null && (isPrimitive(value) || is(value, "list") || is(value, "object")),
+  );
+  if (like === undefined || wire === null) return fromJson(wire);
+  if (is(like, "object")) return fromJson(pairsAsMap(wire) ?? wire);
+  const json = unwrapped(wire, is(like, "list"));
+  if (!is(like, "list")) {
+    if (isPrimitive(json)) return primitiveAs(json, like);
+    if (typeof like === "string" && documentOf(like) !== undefined) return stringify(json);
+    // A resource may be one member of a list that others share.
+    const only = Array.isArray(json) ? (json.length === 1 ? json[0] : json.find((item) => item === like)) : undefined;
+    return only !== undefined && isPrimitive(only) ? primitiveAs(only, like) : UNLOGGED;
+  }
+  const known = values.flatMap((value) => (is(value, "list") ? value.items : []));
+  if (!known.every(isPrimitive)) return fromJson(Array.isArray(wire) ? wire : wire === "" ? [] : [wire]);
+  const joined = typeof json === "string" && !known.includes(json) ? json.split(",").filter(Boolean) : [json];
+  const items = projected(Array.isArray(json) ? json : joined, known)?.map((item) => primitiveAs(item, known[0]));
+  if (!items) return UNLOGGED;
+  // A set is sorted in the plan, and sent in any order.
+  const own = like.items.filter(isPrimitive);
+  const isSorted = own.every((item, index) => index === 0 || order(own[index - 1] ?? null, item) <= 0);
+  return { kind: "list", items: isSorted && !ordered ? items.sort(order) : items };
+}
+
+/** A field's value as the attribute would hold it. */
+export function valueFor(wire: Json, { shape, path, planned, stored, prior }: Attribute): Value {
+  const known = [planned, stored, prior];
+  if (shape !== "element") return coerce(wire, known, false);
+  const list = coerce(wire, [{ kind: "list", items: known.filter(isShown) }], true);
+  if (!is(list, "list")) return UNLOGGED;
+  // The one at its index, or else, as the wire's order may differ, one with a known value.
+  const atIndex = list.items[Number(path.at(-1))] ?? UNLOGGED;
+  const item = known.find((value) => identical(value, atIndex)) ?? known.find((value) => list.items.includes(value));
+  return item === undefined ? UNLOGGED : item;
+}
+
+export function converted(value: Value, conversion: Conversion | undefined): Value {
+  if (!conversion) return value;
+  if ("inverted" in conversion) return typeof value === "boolean" ? !value : value;
+  if (!isPrimitive(value) || !isNumeric(String(value))) return value;
+  const scaled = Number((Number(value) * conversion.factor).toPrecision(15));
+  return typeof value === "string" ? String(scaled) : scaled;
+}

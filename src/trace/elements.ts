@@ -1,0 +1,130 @@
+// A set's elements come in any order and under other names, so they are told apart by the values that they hold.
+
+import { pairIn } from "../api/conventions/pairs.js";
+import { compareText } from "../compare/text.js";
+import { lastSegment } from "../model/text.js";
+import { forEachLeaf, isDistinctive, isPrimitive, type Json, type Primitive, type Value } from "../model/value.js";
+import { stemOf } from "../model/words.js";
+
+/** A value that more elements than this share tells them apart no better than none. */
+const COMMON = 50;
+
+/** What a value is looked up by: in any case, and a link by its name. */
+export function valueKey(leaf: Primitive): string {
+  const text = String(leaf).toLowerCase();
+  return text.includes("/") && /^[a-z/]/.test(text) ? lastSegment(text) : text;
+}
+
+/** An element's values, each with the stems of the names that it stands under. */
+export class Leaves extends Map<string, { stems: string[]; weight: number }> {
+  /** The values of its members that are called `name`. */
+  readonly names: string[] = [];
+
+  addValue(value: Value, name = "", weight = 1): this {
+    forEachLeaf(value, (leaf, own) => this.addLeaf(leaf, own, weight), name);
+    return this;
+  }
+
+  addJson(json: Json, name = ""): this {
+    if (isPrimitive(json)) this.addLeaf(json, name, 1);
+    else if (Array.isArray(json)) for (const item of json) this.addJson(item, name);
+    else {
+      for (const key in json) this.addJson(json[key] ?? null, key);
+      const pair = pairIn(json);
+      if (pair) this.addJson(pair.value, pair.name);
+    }
+    return this;
+  }
+
+  private addLeaf(leaf: Primitive, name: string, weight: number): void {
+    if (leaf === null || leaf === "") return;
+    const key = valueKey(leaf);
+    const stem = stemOf(name);
+    const known = this.get(key);
+    if (stem === "name" && !this.names.includes(key)) this.names.push(key);
+    if (!known) this.set(key, { stems: [stem], weight });
+    else {
+      known.weight = Math.max(known.weight, weight);
+      if (!known.stems.includes(stem)) known.stems.push(stem);
+    }
+  }
+}
+
+/** A shared name counts most, and a shared zero value least. */
+function weightOf(key: string, stems: readonly string[], others: readonly string[]): number {
+  const isAlike = stems.some((stem) => others.some((other) => other.includes(stem) || stem.includes(other)));
+  if (isAlike && stems.includes("name")) return 6;
+  if (key === "false" || key === "0") return isAlike ? 0.5 : 0;
+  return (isAlike ? 2 : 0) + (isDistinctive(key) ? 1 : 0);
+}
+
+/** Whether each has one name, and they are not the same. */
+export function areNamedApart({ names }: Leaves, { names: others }: Leaves): boolean {
+  return (
+    names.length === 1 && others.length === 1 && compareText(names[0] ?? "", others[0] ?? "").answer === "different"
+  );
+}
+
+/** How much two elements have in common. */
+export function agreement(own: Leaves, other: Leaves): number {
+  let score = 0;
+  own.forEach(({ stems, weight }, key) => {
+    const shared = other.get(key);
+    if (shared) score += weight * weightOf(key, stems, shared.stems);
+  });
+  // Of an element and an object that encloses it, the smaller is the better match.
+  return score && !areNamedApart(own, other) ? score + 1 / (10 + other.size) : 0;
+}
+
+interface Pair {
+  own: number;
+  other: number;
+  score: number;
+}
+
+function pairsOf(own: readonly (Leaves | undefined)[], others: readonly (Leaves | undefined)[], least: number): Pair[] {
+  const holders = new Map<string, number[]>();
+  others.forEach((leaves, index) => {
+    for (const key of leaves?.keys() ?? []) if (!holders.get(key)?.push(index)) holders.set(key, [index]);
+  });
+  return own.flatMap((leaves, index) => {
+    if (!leaves) return [];
+    const sharing = [...leaves.keys()].map((key) => holders.get(key) ?? []).filter(({ length }) => length <= COMMON);
+    return [...new Set(sharing.flat())]
+      .map((other) => ({ own: index, other, score: agreement(leaves, others[other] ?? new Leaves()) }))
+      .filter(({ score }) => score >= least);
+  });
+}
+
+/** The best of the sorted pairs for each element of one side; none where two are equally good. */
+function bestOf(pairs: readonly Pair[], side: "own" | "other"): Map<number, Pair | undefined> {
+  const best = new Map<number, Pair | undefined>();
+  for (const pair of pairs) {
+    if (!best.has(pair[side])) best.set(pair[side], pair);
+    else if (best.get(pair[side])?.score === pair.score) best.set(pair[side], undefined);
+  }
+  return best;
+}
+
+/** For each of `own`, the index of the one among `others` that fits it best and that nothing fits as well; else -1. */
+export function align(
+  own: readonly (Leaves | undefined)[],
+  others: readonly (Leaves | undefined)[],
+  least: number,
+): number[] {
+  const matched = Array.from(own, () => -1);
+  const taken = new Set<number>();
+  let pairs = pairsOf(own, others, least).sort((one, other) => other.score - one.score);
+  // Sure pairs go first, which may leave a single choice for an element that a changed value made ambiguous.
+  for (let before = -1; before < taken.size; ) {
+    before = taken.size;
+    pairs = pairs.filter((pair) => matched[pair.own] === -1 && !taken.has(pair.other));
+    const ofOthers = bestOf(pairs, "other");
+    for (const pair of bestOf(pairs, "own").values()) {
+      if (!pair || ofOthers.get(pair.other) !== pair) continue;
+      matched[pair.own] = pair.other;
+      taken.add(pair.other);
+    }
+  }
+  return matched;
+}

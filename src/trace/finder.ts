@@ -1,0 +1,214 @@
+// Reads what an operation's messages say of its attributes.
+
+import { isRemoval } from "../api/conventions/removal.js";
+import { covers } from "../api/conventions/update-mask.js";
+import { mayBeSame, missingFrom } from "../compare/equivalence.js";
+import type { Exchange } from "../model/exchange.js";
+import { nameOf } from "../model/path.js";
+import { containsWhole } from "../model/text.js";
+import { NOT_SEEN, type Observation } from "../model/trace.js";
+import {
+  ABSENT,
+  forEachLeaf,
+  fromJson,
+  is,
+  isDistinctive,
+  isPrimitive,
+  isShown,
+  itemsOf,
+  type Value,
+} from "../model/value.js";
+import type { Attribute } from "./attributes.js";
+import type { Calls, Reading } from "./calls.js";
+import { Leaves } from "./elements.js";
+import type { Field, Scope } from "./fields.js";
+import { type Clues, hintFrom, type Match, matchAttributes } from "./match.js";
+import type { Hint } from "./signals.js";
+
+/** An id, a status and the like are all that a mere receipt holds. */
+const RECEIPT_FIELDS = 6;
+
+/** An observation, with how much speaks for its field and where to look in the next message. */
+export interface Sighting extends Observation {
+  score?: number;
+  hint?: Hint;
+  source?: Field;
+}
+
+export function rareTextsOf(value: Value): string[] {
+  const texts: string[] = [];
+  forEachLeaf(value, (leaf) => isDistinctive(leaf) && texts.push(String(leaf)));
+  return texts;
+}
+
+function strayValues({ planned, prior }: Attribute, actual: Value): Pick<Observation, "lost" | "kept"> {
+  if (!is(planned, "list") || !is(actual, "list")) return {};
+  const removed = missingFrom(planned.items, itemsOf(prior));
+  const gone = new Set(missingFrom(actual.items, removed));
+  return { lost: missingFrom(actual.items, planned.items), kept: removed.filter((item) => !gone.has(item)) };
+}
+
+/** A block is lost only if the list is shorter and one of its values is nowhere, and kept only if all of it is there. */
+function strayBlocks(
+  { planned, block, name }: Attribute,
+  { blocks }: Match,
+  text: string,
+): Pick<Observation, "lost" | "kept"> {
+  const { elements = [], aligned = [] } = blocks ?? {};
+  const items = itemsOf(planned);
+  const isLost = (item: Value, index: number): boolean =>
+    (aligned[index] ?? -1) === -1 && rareTextsOf(item).some((rare) => !containsWhole(text, rare));
+  if (elements.length <= items.length)
+    return { lost: elements.length < items.length ? items.filter(isLost) : [], kept: [] };
+  const taken = new Set(aligned);
+  const removed = block.lists.get(name)?.removed ?? [];
+  const surplus = removed.length
+    ? elements.filter((_, at) => !taken.has(at)).map(({ json }) => new Leaves().addJson(json))
+    : [];
+  const isKept = (item: Value): boolean => {
+    const values = [...new Leaves().addValue(item).keys()].filter((key) => key !== "false" && key !== "0");
+    return values.length > 0 && surplus.some((leaves) => values.every((key) => leaves.has(key)));
+  };
+  return { lost: [], kept: removed.filter(isKept) };
+}
+
+/** The write that says most of the object is where a value would have been. */
+function fullest(writes: readonly Exchange[]): Exchange | undefined {
+  return writes.toSorted((one, other) => one.request.body.text.length - other.request.body.text.length).at(-1);
+}
+
+function sizeOf({ exchange }: Sighting): number {
+  return exchange?.response?.body.text.length ?? 0;
+}
+
+/** A later message outranks an earlier one, unless less speaks for its field. */
+function outranks(later: Sighting, earlier: Sighting | undefined): boolean {
+  return !earlier || later.sure || (!earlier.sure && (later.score ?? 0) >= (earlier.score ?? 0));
+}
+
+export function holdsPlanned({ shape, planned }: Attribute, { value, lost, kept }: Observation): boolean {
+  if (lost?.length || kept?.length) return false;
+  return shape === "blocks" || mayBeSame(planned, value);
+}
+
+/** Looks for some of a resource's attributes. Each message is matched once, for all of them. */
+export class Finder {
+  private readonly matched = new Map<Scope, (attribute: Attribute) => Match>();
+
+  constructor(
+    private readonly calls: Calls,
+    private readonly wanted: ReadonlySet<Attribute>,
+    private readonly clues: Clues = {},
+  ) {}
+
+  /** The attribute in the last write that carries it. */
+  sent(attribute: Attribute, writes = this.calls.writes): Sighting {
+    const { calls } = this;
+    const setting = writes.filter(({ request }) => !isRemoval(request));
+    let best: Sighting | undefined;
+    let unreadable: Exchange | undefined;
+    let masking: Exchange | undefined;
+    const names = attribute.path.filter((step) => typeof step !== "number").map(nameOf);
+    for (const write of setting) {
+      const reading = calls.request(write);
+      const seen = this.in(reading, attribute, true);
+      if (is(seen.value, "unlogged")) unreadable = write;
+      else if (isShown(seen.value) && outranks(seen, best)) best = seen;
+      else if (seen.reason === "outside-mask") best ??= seen;
+      if (covers(reading.mask, names)) masking = write;
+    }
+    if (best) return best;
+    if (unreadable) return { ...NOT_SEEN, exchange: unreadable, reason: "unreadable" };
+    // A value may travel in the path, or inside another value, where no field shows it.
+    const rare = attribute.shape === "blocks" ? [] : rareTextsOf(attribute.planned);
+    const carrier = rare.length
+      ? setting.find((write) => rare.every((text) => calls.mentions(write, text)))
+      : undefined;
+    const exchange = carrier ?? masking ?? fullest(setting) ?? calls.writes.at(-1);
+    if (carrier || !exchange) return { ...NOT_SEEN, exchange };
+    return { ...NOT_SEEN, value: ABSENT, sure: true, exchange, reason: masking && "only-in-mask" };
+  }
+
+  /** The attribute in the last response after `write` that speaks of it. */
+  returned(attribute: Attribute, write = this.calls.writes.at(-1)): Sighting {
+    const { calls } = this;
+    const reads = calls.readsAfter(write);
+    const found = this.read(attribute, reads);
+    // A read of the object that lacks the field says more than the write's own response.
+    if (isShown(found.value) || !write || reads.some(({ request }) => request.path.startsWith(write.request.path)))
+      return found;
+    const echo = calls.echoesResult(write) ? this.read(attribute, [write]) : NOT_SEEN;
+    if (reads.length) return isShown(echo.value) && holdsPlanned(attribute, echo) ? echo : found;
+    // A write's response need not hold the object at all.
+    const isObject = attribute.path.length > 1 || (calls.response(write)?.body?.reached.length ?? 0) > RECEIPT_FIELDS;
+    return isShown(echo.value) || (echo.sure && isObject) ? echo : NOT_SEEN;
+  }
+
+  /** The attribute in these responses, of which the first is the newest. */
+  read(attribute: Attribute, exchanges: readonly Exchange[]): Sighting {
+    const { calls } = this;
+    const sinceWrite = calls.readsAfter();
+    let best: Sighting | undefined;
+    let absent: Sighting | undefined;
+    let unreadable: Exchange | undefined;
+    for (const exchange of exchanges) {
+      // What was read before a later write cannot excuse what was read after it.
+      if (best?.sure && !sinceWrite.includes(exchange)) break;
+      const reading = calls.response(exchange);
+      if (!reading) continue;
+      const seen = this.in(reading, attribute, false);
+      if (is(seen.value, "unlogged")) unreadable ??= exchange;
+      else if (is(seen.value, "absent"))
+        absent = absent?.sure && !(seen.sure && sizeOf(seen) > sizeOf(absent)) ? absent : seen;
+      else if (seen.sure && attribute.shape !== "blocks" && holdsPlanned(attribute, seen)) return seen;
+      else {
+        seen.sure &&= calls.isAboutSubject(exchange);
+        if (!best || !outranks(best, seen)) best = seen;
+      }
+    }
+    return best ?? (unreadable ? { ...NOT_SEEN, exchange: unreadable, reason: "unreadable" } : (absent ?? NOT_SEEN));
+  }
+
+  private match(scope: Scope, attribute: Attribute): Match {
+    const matchOf = this.matched.get(scope) ?? matchAttributes(scope, this.calls.subject, this.wanted, this.clues);
+    this.matched.set(scope, matchOf);
+    return matchOf(attribute);
+  }
+
+  private in({ exchange, body, others, complete, mask }: Reading, attribute: Attribute, isWrite: boolean): Sighting {
+    const inBody = body && this.match(body, attribute);
+    let match = inBody;
+    for (const scope of inBody?.sure && inBody.field ? [] : others) {
+      const other = this.match(scope, attribute);
+      if (other.field && other.score > (match?.score ?? 0)) match = other;
+    }
+    // A body that is cut short may have lost elements of any list.
+    const isWhole =
+      complete || (match?.field && isPrimitive(match.field.json) && !attribute.path.some(Number.isInteger));
+    if (!isWhole) return NOT_SEEN;
+    if (!match) return { ...NOT_SEEN, value: ABSENT, exchange };
+    const { field, blocks, sure, signals, score, place, conversion } = match;
+    const isObject = is(attribute.planned, "object") || is(attribute.stored, "object");
+    const items = blocks?.elements.map(({ json }) => fromJson(json));
+    const isPlain = isObject || (Array.isArray(field?.json) && !items?.length);
+    const value: Value = items && field ? (isPlain ? fromJson(field.json) : { kind: "list", items }) : match.value;
+    const text = (isWrite ? exchange.request : exchange.response)?.body.text ?? "";
+    const strays = items ? strayBlocks(attribute, match, text) : strayValues(attribute, value);
+    const hint = hintFrom(match, attribute, isWrite);
+    const seen = {
+      value,
+      sure,
+      signals,
+      score,
+      exchange,
+      field: field?.path,
+      place,
+      conversion,
+      hint,
+      source: field,
+      ...strays,
+    };
+    const isIgnored = field && match === inBody && mask.length > 0 && !covers(mask, field.names);
+    return isIgnored ? { ...seen, value: ABSENT, lost: undefined, kept: undefined, reason: "outside-mask" } : seen;
+  }
+}

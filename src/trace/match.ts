@@ -1,0 +1,284 @@
+// Gives the fields of one body to a resource's attributes, each field to one.
+
+import { isEnvelope, isFreeForm } from "../api/conventions/envelopes.js";
+import { pairsAsMap } from "../api/conventions/pairs.js";
+import { mayBeSame } from "../compare/equivalence.js";
+import { leaders, rank, type Scored } from "../model/signals.js";
+import type { Conversion } from "../model/trace.js";
+import {
+  ABSENT,
+  identical,
+  is,
+  isDistinctive,
+  isEmpty,
+  isPrimitive,
+  isShown,
+  UNLOGGED,
+  type Value,
+} from "../model/value.js";
+import { stemOf, wordsOf } from "../model/words.js";
+import type { Attribute, Block, BlockList } from "./attributes.js";
+import { converted, valueFor } from "./coerce.js";
+import { align, areNamedApart, Leaves } from "./elements.js";
+import { type Field, type Reached, Scope } from "./fields.js";
+import { isInverse, nameFit } from "./names.js";
+import { type Candidate, FIELD_SIGNALS, type Hint, LEAST, NAMING, rareValuesOf, SURE } from "./signals.js";
+import type { Subject } from "./subject.js";
+
+/** How much a block must have in common with an element of the list of its name, and with one of any other list. */
+const LEAST_IF_NAMED = 2;
+const LEAST_IF_UNNAMED = 4;
+
+/** An attribute in one body. Its value is `absent` if its object is there without it; `unlogged` if that cannot be told. */
+export interface Match {
+  value: Value;
+  sure: boolean;
+  signals: readonly string[];
+  score: number;
+  field?: Field;
+  place?: string;
+  conversion?: Conversion;
+  /** For a list of blocks: the list's elements, and the index among them of each planned block. */
+  blocks?: { elements: Field[]; aligned: number[] };
+}
+
+/** What is known apart from the body. */
+export interface Clues {
+  earlier?: (attribute: Attribute) => Hint | undefined;
+  learned?: (attribute: Attribute) => Hint | undefined;
+  /** The names of the attributes that were confirmed, by their fields' places. */
+  taken?: ReadonlyMap<string, string>;
+}
+
+/** An attribute, with the names of its blocks that have no object of their own in the body. */
+type Sought = [attribute: Attribute, flattened: readonly string[]];
+
+/** One object of the body, while the block that it stands for is matched with it. */
+interface Level {
+  scope: Scope;
+  sure: boolean;
+  sought: Sought[];
+  /** The objects in it that stand for blocks, and whether by their name. Several lists of blocks may share one that is not. */
+  claimed: Map<Field, boolean>;
+}
+
+const UNTOLD: Match = { value: UNLOGGED, sure: false, signals: [], score: 0 };
+
+function isSure({ score, signals }: Scored<Candidate>): boolean {
+  return score >= SURE && signals.some((name) => NAMING.has(name));
+}
+
+class Matcher {
+  readonly matches = new Map<Attribute, Match>();
+  private readonly blocks = new Set<Block>();
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly wanted: ReadonlySet<Attribute>,
+    private readonly clues: Clues,
+  ) {
+    for (const attribute of wanted) {
+      for (let block: Block | undefined = attribute.block; block && !this.blocks.has(block); block = block.parent)
+        this.blocks.add(block);
+    }
+  }
+
+  match(block: Block, scope: Scope, sure: boolean): void {
+    const level: Level = { scope, sure, sought: [], claimed: new Map() };
+    this.gather(block, level, []);
+    const ranked = level.sought.map((sought) => [sought[0], this.rank(sought, level)] as const);
+    const owners = new Map<Reached, [Attribute, score: number]>();
+    ranked.sort(([, one], [, other]) => (other[0]?.score ?? 0) - (one[0]?.score ?? 0));
+    for (const [attribute, candidates] of ranked) {
+      const free = candidates.filter(({ candidate, score }) => {
+        const [owner = attribute, lead = 0] = owners.get(candidate.reached) ?? [];
+        // A list and its elements, or a map and its computed copy, share a field.
+        return owner.name === attribute.name || score >= lead;
+      });
+      const match = this.choose(attribute, free, level);
+      if (free[0] && match.field) owners.set(free[0].candidate.reached, [attribute, match.score]);
+      this.matches.set(attribute, match);
+    }
+  }
+
+  private gather(block: Block, level: Level, flattened: readonly string[]): void {
+    for (const attribute of block.attributes.values())
+      if (this.wanted.has(attribute)) level.sought.push([attribute, flattened]);
+    for (const list of block.lists.values()) this.enter(list, level, flattened);
+  }
+
+  private rank([attribute, flattened]: Sought, { scope, claimed }: Level): Scored<Candidate>[] {
+    const { name, shape, path } = attribute;
+    const { typeWords, aliases } = this.subject;
+    const [alias, earlier, learned] = [
+      aliases.get(name),
+      this.clues.earlier?.(attribute),
+      this.clues.learned?.(attribute),
+    ];
+    const fields = new Set<Reached>();
+    for (const known of [name, alias, earlier?.name, learned?.name])
+      if (known !== undefined) scope.namedLike(known, fields);
+    // A map's key is the user's own word, so a field of another name is another entry.
+    const isKey = typeof path.at(-1) === "object";
+    if (shape !== "blocks" && !isKey)
+      for (const leaf of rareValuesOf(attribute)) for (const one of scope.holding(leaf)) fields.add(one);
+    const isContext = (word: string): boolean =>
+      typeWords.has(word) ||
+      path.some((step, at) => at < path.length - 1 && typeof step === "string" && wordsOf(step).includes(word));
+    const candidates: Candidate[] = [];
+    for (const reached of fields) {
+      const { field } = reached;
+      const fit = nameFit(name, field.name, reached.via.length ? (field.parent?.name ?? "") : "", isContext);
+      if (isKey && fit !== "same" && fit !== "alike") continue;
+      // XML writes an empty list as empty text.
+      const value =
+        shape !== "blocks" ? valueFor(field.json, attribute) : isPrimitive(field.json) && field.json ? UNLOGGED : null;
+      if (!isShown(value)) continue;
+      const place = scope.placeOf(reached);
+      const conversion =
+        place === learned?.place
+          ? learned.conversion
+          : isInverse(name, field.name)
+            ? { inverted: true as const }
+            : undefined;
+      const own = converted(value, conversion);
+      candidates.push({ reached, place, fit, value: own, conversion: own === value ? undefined : conversion });
+    }
+    const isTaken = (place: string): boolean => (this.clues.taken?.get(place) ?? name) !== name;
+    const search = {
+      attribute,
+      flattened,
+      alias,
+      earlier,
+      learned,
+      isTaken,
+      isOtherBlock: (via: Field) => claimed.has(via),
+    };
+    return rank(FIELD_SIGNALS, candidates, search).filter(({ score }) => score >= (shape === "blocks" ? 2 : LEAST));
+  }
+
+  /** Fields that fit equally and disagree leave the question open, and then the plan has the benefit of the doubt. */
+  private choose({ planned, name }: Attribute, ranked: Scored<Candidate>[], level: Level): Match {
+    const tied = leaders(ranked, 1);
+    const first = tied.find(({ candidate }) => candidate.reached.field.name === name);
+    const agree = tied.every(({ candidate }) => identical(candidate.value, tied[0]?.candidate.value ?? null));
+    const best = first ?? (agree ? tied[0] : tied.find(({ candidate }) => mayBeSame(planned, candidate.value)));
+    if (!best) return tied.length ? UNTOLD : { ...UNTOLD, value: ABSENT, sure: level.sure };
+    const { reached, value, place, conversion } = best.candidate;
+    const sure = level.sure && isSure(best) && (agree || first !== undefined);
+    return { value, sure, signals: best.signals, score: best.score, field: reached.field, place, conversion };
+  }
+
+  /** Every object that may be a block whose name no list has. A request may be one block and nothing else. */
+  private unnamedElements({ scope, claimed }: Level, similar: Field | undefined, list: BlockList): Field[] {
+    const elements = scope.reached.flatMap(({ field }) => {
+      const own = (Array.isArray(field.json) && !claimed.get(field)) || field === similar ? field.elements() : [];
+      const wrapsResource =
+        own.length === 1 && isEnvelope(field.name, this.subject.typeWords) && !/entr/i.test(field.name);
+      return wrapsResource ? [] : own;
+    });
+    return scope.outer || list.items.length < 2 ? elements : [...elements, scope.root];
+  }
+
+  /** Finds the object of each of a list's blocks, and matches the two. */
+  private enter(list: BlockList, level: Level, flattened: readonly string[]): void {
+    const { attribute, items, partial } = list;
+    const [best] = this.rank([attribute, flattened], level);
+    const named = best && isSure(best) ? best.candidate.reached.field : undefined;
+    if (named) level.claimed.set(named, true);
+    if (!this.wanted.has(attribute) && !items.some((item) => this.blocks.has(item))) return;
+    const single = items.length === 1 ? items[0] : undefined;
+    const isPairs =
+      named &&
+      single &&
+      ![...single.attributes.keys()].some((name) => /value$/i.test(name)) &&
+      pairsAsMap(named.json) !== undefined;
+    const isObject = single?.path.length === attribute.path.length || isPairs;
+    const similar = best?.candidate.reached.field;
+    const elements = named
+      ? isObject
+        ? [named]
+        : named.elements()
+      : isObject
+        ? similar
+          ? [similar]
+          : []
+        : this.unnamedElements(level, similar, list);
+    const known = this.clues.earlier?.(attribute)?.objects;
+    const leavesOf = ({ json }: Field): Leaves => new Leaves().addJson(json);
+    const isOnlyOne =
+      named &&
+      single &&
+      elements[0] &&
+      !elements[1] &&
+      !(partial && areNamedApart(single.leaves(), leavesOf(elements[0])));
+    const aligned = isOnlyOne
+      ? [0]
+      : elements.length
+        ? align(
+            Array.from(items, (item, index) => item?.leaves().addJson(known?.[index] ?? null)),
+            elements.map(leavesOf),
+            named || isObject ? LEAST_IF_NAMED : LEAST_IF_UNNAMED,
+          )
+        : [];
+    // The list that a block was found in is the one, whatever its name.
+    const first = aligned.map((index) => elements[index]).find((element) => element?.parent);
+    const container = named ?? (first?.index === undefined ? first : first.parent) ?? similar;
+    const sure = level.sure && (named !== undefined || first !== undefined);
+    const place = `${level.scope.outer}${stemOf(attribute.name)}`;
+    const blocks = { elements: named ? elements : (container?.elements() ?? []), aligned };
+    const found = {
+      value: null,
+      sure,
+      signals: best?.signals ?? [],
+      score: best?.score ?? LEAST,
+      field: container,
+      place,
+      blocks,
+    };
+    this.matches.set(attribute, container ? found : { ...UNTOLD, value: ABSENT, sure: level.sure });
+    if (container && first && !named) level.claimed.set(container, false);
+    items.forEach((item, index) => {
+      if (!this.blocks.has(item)) return;
+      const own = elements[aligned[index] ?? -1];
+      // A list that the plan does not show is one that Terraform warned of by index, so its order counts.
+      const element = own ?? (named && partial ? elements[index] : undefined);
+      if (element) this.match(item, new Scope(element, this.subject, `${place}.`), level.sure && own !== undefined);
+      else if (single && !named && !isFreeForm(attribute.name))
+        this.gather(
+          item,
+          level,
+          isEnvelope(attribute.name, this.subject.typeWords) ? flattened : [...flattened, attribute.name],
+        );
+      else if (!named || !elements.length)
+        for (const inner of item.all()) this.matches.set(inner, { ...UNTOLD, value: ABSENT, sure: !!named });
+    });
+  }
+}
+
+export function matchAttributes(
+  resource: Scope,
+  subject: Subject,
+  wanted: ReadonlySet<Attribute>,
+  clues: Clues,
+): (attribute: Attribute) => Match {
+  const matcher = new Matcher(subject, wanted, clues);
+  matcher.match(subject.root, resource, true);
+  return (attribute) => matcher.matches.get(attribute) ?? UNTOLD;
+}
+
+/** What a match says of where to look in other bodies. A write that holds a rare planned value shows the field. */
+export function hintFrom(
+  { field, place, sure, value, blocks }: Match,
+  { planned }: Attribute,
+  isWrite: boolean,
+): Hint | undefined {
+  if (!field || place === undefined || is(value, "absent")) return undefined;
+  const holdsPlanned = isWrite && isDistinctive(planned) && !isEmpty(value) && mayBeSame(planned, value);
+  return {
+    name: field.name,
+    place,
+    proven: sure || holdsPlanned,
+    objects: isWrite ? blocks?.aligned.map((at) => blocks.elements[at]?.json) : undefined,
+  };
+}

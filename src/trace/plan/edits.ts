@@ -1,0 +1,81 @@
+// A planned change as the attributes that differ. A list is one edit, unless each of its blocks goes on as one block.
+
+import { originalName } from "../../api/conventions/copies.js";
+import { mayBeSame, missingFrom } from "../../compare/equivalence.js";
+import type { PlannedChange } from "../../model/change.js";
+import { nameOf, type Path, startsWith, valueAt } from "../../model/path.js";
+import type { Edit } from "../../model/review.js";
+import { ABSENT, identical, is, isEmpty, itemsOf, type ListValue, type Value } from "../../model/value.js";
+import { stepInto } from "../attributes.js";
+import { align, Leaves } from "../elements.js";
+
+type Pair = Pick<Edit, "path" | "stored" | "planned">;
+
+/** The stored block that each planned one goes on from; nothing if any comes or goes. */
+function counterparts(stored: ListValue, planned: ListValue): Value[] | undefined {
+  const { length } = planned.items;
+  if (length !== stored.items.length || ![...stored.items, ...planned.items].every((item) => is(item, "object")))
+    return undefined;
+  if (length === 1) return stored.items;
+  const [own = [], others = []] = [planned, stored].map(({ items }) =>
+    items.map((item) => new Leaves().addValue(item)),
+  );
+  const aligned = align(own, others, 1);
+  // Blocks that only change places are an edit of the list.
+  const isReordered = aligned.some((at, index) => at !== index) && !missingFrom(stored.items, planned.items).length;
+  return aligned.includes(-1) || isReordered ? undefined : aligned.map((at) => stored.items[at] ?? null);
+}
+
+function* pairsOf(path: Path, stored: Value, planned: Value): Generator<Pair> {
+  if (stored === planned || identical(stored, planned) || [stored, planned].some((value) => is(value, "unlogged")))
+    return;
+  const [before, after] = [stored, planned].map((value) => (is(value, "object") ? value : undefined));
+  const shape = after?.entries.size ? after : before;
+  const isEntered = (before && after) || (shape?.map && [stored, planned].some(isEmpty));
+  if (shape?.entries.size && isEntered) {
+    for (const key of new Set([...(after?.entries.keys() ?? []), ...(before?.entries.keys() ?? [])])) {
+      const [was, now] = [before, after].map((object) => object?.entries.get(key));
+      yield* pairsOf(
+        [...path, stepInto(shape, key)],
+        was === undefined ? ABSENT : was,
+        now === undefined ? ABSENT : now,
+      );
+    }
+    return;
+  }
+  const blocks = is(stored, "list") && is(planned, "list") ? counterparts(stored, planned) : undefined;
+  if (blocks)
+    for (const [index, item] of itemsOf(planned).entries())
+      yield* pairsOf([...path, index], blocks[index] ?? null, item);
+  else if (![stored, planned].every((value) => value === null || is(value, "absent"))) yield { path, stored, planned };
+}
+
+/** A computed copy of a map repeats the edits of its original. */
+function isCopy({ path: [first = "", ...rest], planned }: Pair, change: PlannedChange): boolean {
+  const original = originalName(nameOf(first));
+  if (original === nameOf(first)) return false;
+  const [was, now] = [change.prior, change.planned].map((state) => valueAt(state, [original, ...rest]));
+  return !identical(was ?? null, now ?? null) && !is(now ?? null, "unlogged") && mayBeSame(planned, now ?? null);
+}
+
+/** In a replacement most of what differs is only reset, so what forces it is all that counts. */
+export function editsOf(change: PlannedChange): Edit[] {
+  const { prior, planned, replacePaths, respaced = [], action } = change;
+  const touches = (paths: readonly Path[], path: Path): boolean =>
+    paths.some((other) => startsWith(path, other) || startsWith(other, path));
+  const unseen = respaced.map(
+    (path): Pair => ({ path, stored: valueAt(prior, path), planned: valueAt(planned, path) }),
+  );
+  return [
+    ...[...pairsOf([], prior, planned)].filter((pair) => !isCopy(pair, change) && !touches(respaced, pair.path)),
+    ...unseen,
+  ]
+    .map((pair) => ({
+      ...pair,
+      added: missingFrom(itemsOf(pair.stored), itemsOf(pair.planned)),
+      removed: missingFrom(itemsOf(pair.planned), itemsOf(pair.stored)),
+      respaced: unseen.includes(pair),
+      forcesReplacement: touches(replacePaths, pair.path),
+    }))
+    .filter(({ forcesReplacement }) => action !== "Replace" || forcesReplacement);
+}

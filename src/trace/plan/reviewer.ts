@@ -1,0 +1,227 @@
+import { partsOf } from "../../model/address.js";
+import { type Neighbour, neighbourOf, type PlannedChange } from "../../model/change.js";
+import type { Aliases } from "../../model/config.js";
+import { limitNote, type Note } from "../../model/coverage.js";
+import type { Problem } from "../../model/diagnostic.js";
+import { LIMITS } from "../../model/limits.js";
+import { inconsistenciesOf, type Operation, type PlanOperation } from "../../model/operation.js";
+import { valueAt } from "../../model/path.js";
+import type { Edit, Review, ReviewedEdit } from "../../model/review.js";
+import { identical, isShown } from "../../model/value.js";
+import { plannedLine } from "../follow.js";
+import { editsOf } from "./edits.js";
+import { isTelling, Memory, type Remembered } from "./memory.js";
+import { Neighbourhood } from "./rivals.js";
+import { precedentIn, refreshedIn } from "./states.js";
+import { EditFinder } from "./traffic.js";
+
+/** What a run's review is told from outside. */
+export interface Setting {
+  aliases: Aliases;
+  /** The resources of a given plan. */
+  neighbours: readonly Neighbour[];
+  /** This version of the CLI warns of what a refresh changes. */
+  logsDrift: boolean;
+  /** The run's whole plan is known, be it empty. */
+  showsPlan: boolean;
+}
+
+/** Gathers what one unit's runs show of their planned changes, and reviews each plan when its run ends. */
+export class Reviewer {
+  readonly plans = new Map<string, PlanOperation>();
+  /** Resources that an excerpt shows for their values alone. */
+  private readonly unchanged = new Map<string, PlannedChange>();
+  private refreshes = new Memory(LIMITS.refreshes);
+  private readonly drift = new Map<string, Problem[]>();
+  private readonly applies = new Memory(LIMITS.examples);
+  /** The applies that this run's have taken the place of. */
+  private readonly displaced = new Map<string, Remembered>();
+  /** The resources whose applies were too long ago to keep. */
+  private readonly forgotten = new Set<string>();
+  private neighbourhood: Neighbourhood | undefined;
+  private readonly twins = new Map<string, Map<string, Neighbour[]>>();
+  private run = 0;
+
+  constructor(private readonly note: (note: Note) => void) {}
+
+  add(operation: Operation): void {
+    const { kind, address, errors, action } = operation;
+    if (!address) return;
+    this.run = operation.run;
+    if (kind === "plan" && this.forgotten.delete(address))
+      this.note(limitNote("the earlier apply of a planned resource", LIMITS.earlierChanges, operation.change.at));
+    if (kind === "plan" && operation.change.action === "Read") this.unchanged.set(address, operation.change);
+    else if (kind === "plan") this.plans.set(address, operation);
+    else if (kind === "refresh") this.refreshes.add(operation);
+    else if (kind === "message") {
+      const problems = inconsistenciesOf(operation, "refresh").flatMap((warning) => warning.problems.filter(isTelling));
+      if (problems.length) this.drift.set(address, problems);
+    } else if (kind === "apply") {
+      const earlier = this.applies.get(address);
+      if (earlier && earlier.run < this.run) this.displaced.set(address, earlier);
+      // A change that failed, or whose end is not shown, may never have been made.
+      const isMade =
+        action !== "Delete" &&
+        !errors.length &&
+        !operation.wait &&
+        !operation.lost &&
+        (!operation.incomplete || operation.end !== undefined);
+      const problems = inconsistenciesOf(operation, "result").flatMap((warning) => warning.problems.filter(isTelling));
+      if (isMade) this.applies.add(operation, problems);
+      else if (action !== "Delete" || earlier?.run !== this.run) this.applies.delete(address);
+    }
+  }
+
+  /** On the console alone, one run may hold several plans. A change that an earlier one left out had held. */
+  planAgain(): void {
+    for (const address of this.applies.keys()) if (!this.plans.has(address)) this.applies.delete(address);
+  }
+
+  /** Ends a run. Of one that applied its plan, only the changes that something speaks against are reviewed. */
+  review(plans: readonly PlanOperation[], applied: boolean, setting: Setting): [PlanOperation, Review][] {
+    const isSuspect = ({ address = "", change }: PlanOperation): boolean =>
+      change.action !== "Create" &&
+      (this.displaced.has(address) || this.drift.has(address) || !!this.applies.get(address)?.problems.length);
+    const isEcho = plans.length > 1 && plans.every((plan) => this.repeatsUntimed(plan));
+    const reviews = (applied ? plans.filter(isSuspect) : plans).map((plan): [PlanOperation, Review] => [
+      plan,
+      this.reviewOf(plan, applied, isEcho, setting),
+    ]);
+    if (setting.showsPlan && !applied) this.forgetSettled(plans);
+    if (applied) for (const address of this.applies.trim(this.run, LIMITS.earlierChanges)) this.forgotten.add(address);
+    this.plans.clear();
+    this.unchanged.clear();
+    this.drift.clear();
+    this.displaced.clear();
+    this.refreshes = new Memory(LIMITS.refreshes);
+    this.neighbourhood = undefined;
+    this.twins.clear();
+    return reviews;
+  }
+
+  /** A plan that refreshed a resource and leaves it alone proves that its last change held. */
+  private forgetSettled(plans: readonly PlanOperation[]): void {
+    const changed = new Set(plans.map(({ address }) => address));
+    for (const address of this.refreshes.keys()) if (!changed.has(address)) this.applies.delete(address);
+  }
+
+  /** CI often prints a plan again after its apply. Without times, a plan in which everything is back is taken for that. */
+  private repeatsUntimed({ address = "", change }: PlanOperation): boolean {
+    const earlier = this.applies.get(address)?.change;
+    return this.refreshes.get(address)?.at.time === undefined && !!earlier && identical(earlier.prior, change.prior);
+  }
+
+  /** The apply before this plan. The same lines may be in the inputs twice, or the files in another order than their runs. */
+  private applyBefore({ address = "", change }: PlanOperation, applied: boolean): Remembered | undefined {
+    const latest = this.applies.get(address);
+    const earlier = applied ? this.displaced.get(address) : latest;
+    const now = this.refreshes.get(address)?.at.time ?? (applied ? latest?.at.time : undefined);
+    const { file, line } = earlier?.change?.at ?? {};
+    if (!earlier || (file === change.at.file && line === change.at.line) || earlier.run === this.run) return undefined;
+    // One address in another workspace is another object.
+    const { id = earlier.id } = this.refreshes.get(address) ?? {};
+    if (earlier.id !== undefined && id !== earlier.id) return undefined;
+    const isLater = now === undefined || earlier.at.time === undefined ? !applied : now > earlier.at.time;
+    return isLater ? earlier : undefined;
+  }
+
+  private reviewOf(plan: PlanOperation, applied: boolean, isEcho: boolean, setting: Setting): Review {
+    const { address = "", change } = plan;
+    const refresh = this.refreshes.get(address);
+    const vanished =
+      change.action === "Create" &&
+      (refresh?.id !== undefined || (change.saved !== undefined && change.saved !== null));
+    const earlier = isEcho ? undefined : this.applyBefore(plan, applied);
+    const apply = earlier ?? (applied ? this.applies.get(address) : undefined);
+    const drift = this.drift.get(address) ?? (setting.logsDrift && refresh ? [] : undefined);
+    const isSuspect = (edit: Edit): boolean =>
+      !applied ||
+      earlier !== undefined ||
+      !!precedentIn(edit, undefined, apply?.problems ?? []).complaint ||
+      !!refreshedIn(edit, change, drift)?.changed;
+    const edits = change.action === "Update" || change.action === "Replace" ? editsOf(change).filter(isSuspect) : [];
+    if (!edits.length)
+      return { edits: [], applied, vanished, removedBy: vanished ? this.removerOf(change) : undefined };
+    const stateId = valueAt(change.prior, ["id"]);
+    const id = refresh?.id ?? (typeof stateId === "string" ? stateId : undefined);
+    const finder = new EditFinder({ ...plan, id }, edits, setting.aliases);
+    const inRefresh = finder.in(refresh?.exchanges ?? []);
+    const inApply = finder.in(apply?.exchanges ?? []);
+    const reviewed = edits.map((edit): ReviewedEdit => {
+      const precedent = apply && {
+        change: apply.change,
+        isOwn: !earlier,
+        at: apply.at,
+        ...precedentIn(edit, apply.change, apply.problems),
+        ...inApply(edit),
+      };
+      const at = plannedLine(plan, edit.path) ?? change.at;
+      const rival = this.rivalOf(edit, change, id, setting);
+      return {
+        ...edit,
+        at,
+        returned: inRefresh(edit).returned,
+        refreshed: refreshedIn(edit, change, drift),
+        precedent,
+        rival,
+      };
+    });
+    return { edits: reviewed, applied, vanished };
+  }
+
+  private neighbours({ neighbours }: Setting): Neighbourhood {
+    if (this.neighbourhood) return this.neighbourhood;
+    const known = new Map<string, Neighbour>();
+    for (const [address, { id, at }] of this.refreshes) {
+      const state =
+        (this.unchanged.get(address) ?? (this.plans.get(address) ?? this.applies.get(address))?.change)?.planned ??
+        null;
+      known.set(address, { ...neighbourOf(address, state, at), id });
+    }
+    for (const neighbour of neighbours) known.set(neighbour.address, neighbour);
+    for (const [address, { change }] of this.plans) if (change.action === "Delete") known.delete(address);
+    this.neighbourhood = new Neighbourhood([...known.values()]);
+    return this.neighbourhood;
+  }
+
+  private rivalOf(edit: Edit, change: PlannedChange, id: string | undefined, setting: Setting): ReviewedEdit["rival"] {
+    if (!isShown(edit.stored)) return undefined;
+    const neighbours = this.neighbours(setting);
+    const own = this.answerOf(change.address);
+    const { type } = partsOf(change.address);
+    const rival = neighbours.rivalFor(edit, change, id);
+    if (rival && (partsOf(rival.address).type !== type || this.answerOf(rival.address) === own)) return rival;
+    const twins = id === undefined || !own ? undefined : this.unchangedWithId(id, neighbours).get(`${type} ${own}`);
+    const twin = twins?.find(({ address }) => address !== change.address);
+    return twin && { ...twin, sharesId: true };
+  }
+
+  /** An id may be used in two regions or clusters, but reads with the same answer are of one object. */
+  private answerOf(address: string): string | undefined {
+    return this.refreshes.get(address)?.exchanges[0]?.response?.body.text.replace(/"?<?request_?id\W+[\w-]+/gi, "");
+  }
+
+  /** The resources with this id that the plan leaves alone, by their type and the answer to their refresh. */
+  private unchangedWithId(id: string, neighbours: Neighbourhood): Map<string, Neighbour[]> {
+    const known = this.twins.get(id);
+    if (known) return known;
+    const twins = new Map<string, Neighbour[]>();
+    for (const other of neighbours.withId(id)) {
+      if (this.plans.has(other.address)) continue;
+      const key = `${partsOf(other.address).type} ${this.answerOf(other.address) ?? ""}`;
+      if (!twins.get(key)?.push(other)) twins.set(key, [other]);
+    }
+    this.twins.set(id, twins);
+    return twins;
+  }
+
+  /** The other half of a contest: the parent's last apply removed what this resource is to create again. */
+  private removerOf({ address, planned, at }: PlannedChange): Neighbour | undefined {
+    const self = new Neighbourhood([neighbourOf(address, planned, at)]);
+    for (const [other, { change, id, at: appliedAt }] of this.applies) {
+      const removes = change?.action === "Update" && editsOf(change).some((edit) => self.rivalFor(edit, change, id));
+      if (removes) return { address: other, id, state: null, at: appliedAt };
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,154 @@
+// The quick screen. Where an attribute was confirmed for one resource is where it is looked up for the next of its
+// type, with no search. A route can only confirm: whatever it does not is searched in full.
+import { parseBody } from "../api/body/document.js";
+import { pairIn, pairsAsMap } from "../api/conventions/pairs.js";
+import { type Exchange, hasFailed, provesNothing } from "../model/exchange.js";
+import { formatPath } from "../model/path.js";
+import { identical, is, isJsonObject, isPrimitive, type Json, type Value } from "../model/value.js";
+import type { Attribute } from "./attributes.js";
+import type { Observed } from "./explain.js";
+import type { Field } from "./fields.js";
+import type { Sighting } from "./finder.js";
+
+/** Forgetting routes costs only time. */
+const MOST_ROUTES = 2_000;
+
+type Step = string | number;
+
+interface Route {
+  kind: string;
+  steps: Step[];
+  /** How many of the steps lead to the resource. A list on that way must have one element, or it may be another resource. */
+  outer: number;
+  place: string;
+  /** The innermost list element on the way. All attributes in one must be found, or it may be another element. */
+  element: string;
+  /** The planned value and the field's, where the two are not the same text. */
+  spelling?: [planned: Value, wire: Json];
+}
+
+/** An attribute that no response had a field for, while they had no other members than the known ones. */
+interface Nowhere {
+  planned: Value;
+  observed: Observed | undefined;
+}
+
+/** Reads of one kind differ only in the names in their path. */
+function kindOf({ request: { call, path, method } }: Exchange): string {
+  return call.action ?? `${method} ${path.split("/").length}`;
+}
+
+function stepsTo({ parent, index, name }: Field): Step[] {
+  return parent ? [...stepsTo(parent), index ?? name] : [];
+}
+
+function memberAt(json: Json | undefined, step: Step, isInBlock: boolean): Json | undefined {
+  if (typeof step === "number") return Array.isArray(json) && (isInBlock || json.length === 1) ? json[step] : undefined;
+  if (Array.isArray(json)) return pairsAsMap(json)?.[step];
+  if (!isJsonObject(json)) return undefined;
+  return Object.hasOwn(json, step) ? json[step] : pairIn(json)?.name === step ? pairIn(json)?.value : undefined;
+}
+
+function holds(wire: Json | undefined, planned: Value): boolean {
+  if (isPrimitive(planned)) return wire !== undefined && isPrimitive(wire) && String(wire) === String(planned);
+  if (!is(planned, "list") || planned.partial || !Array.isArray(wire) || wire.length !== planned.items.length)
+    return false;
+  const items = new Set<Value | Json>(wire);
+  return planned.items.every((item) => items.has(item));
+}
+
+function someKey(json: Json, test: (key: string) => boolean): boolean {
+  if (isPrimitive(json)) return false;
+  if (Array.isArray(json)) return json.some((item) => someKey(item, test));
+  for (const key in json) if (test(key) || someKey(json[key] ?? null, test)) return true;
+  const pair = pairIn(json);
+  return pair !== undefined && test(pair.name);
+}
+
+function documentsOf(responses: readonly Exchange[]): [kind: string, json: Json][] | undefined {
+  const documents: [string, Json][] = [];
+  for (const exchange of responses) {
+    if (hasFailed(exchange)) continue;
+    const { text, state } = exchange.response?.body ?? {};
+    if (text === "" && state === "whole") continue;
+    const document = exchange.response && !provesNothing(exchange) ? parseBody(exchange.response.body) : undefined;
+    if (!document?.complete) return undefined;
+    documents.push([kindOf(exchange), document.json]);
+  }
+  return documents;
+}
+
+/** What the routes say of one resource's attributes. */
+export interface Screening {
+  /** With the place of each one's field. */
+  confirmed: Map<Attribute, string>;
+  /** With what the full search had found for the type. */
+  nowhere: Map<Attribute, Observed | undefined>;
+}
+
+export class Routes {
+  private readonly routes = new Map<string, Route | Nowhere>();
+  private readonly keys = new Set<string>();
+
+  /** `responses` are the last ones after the last write. */
+  screen(attributes: Iterable<Attribute>, responses: readonly Exchange[]): Screening {
+    const screening: Screening = { confirmed: new Map(), nowhere: new Map() };
+    const documents = this.routes.size ? documentsOf(responses) : undefined;
+    if (!documents?.length) return screening;
+    // The values in the headers of an empty response are not among the keys.
+    const isFamiliar =
+      !responses.some(({ request }) => request.method === "HEAD") &&
+      !documents.some(([, json]) => someKey(json, (key) => !this.keys.has(key)));
+    const elements = new Map<Attribute, string>();
+    const doubted = new Set<string>();
+    for (const attribute of attributes) {
+      const { planned, path } = attribute;
+      const route = this.routes.get(formatPath(path));
+      if (!route) continue;
+      if (!("steps" in route)) {
+        if (isFamiliar && identical(planned, route.planned)) screening.nowhere.set(attribute, route.observed);
+        continue;
+      }
+      const isInBlock = path.some(Number.isInteger);
+      const isThere = ([kind, json]: [string, Json]): boolean => {
+        if (kind !== route.kind) return false;
+        const wire = route.steps.reduce<Json | undefined>(
+          (outer, step, at) => memberAt(outer, step, isInBlock && at >= route.outer),
+          json,
+        );
+        return holds(wire, planned) || (route.spelling?.[0] === planned && route.spelling[1] === wire);
+      };
+      if (documents.some(isThere)) screening.confirmed.set(attribute, route.place);
+      else doubted.add(route.element);
+      if (route.element) elements.set(attribute, route.element);
+    }
+    for (const [attribute, element] of elements) if (doubted.has(element)) screening.confirmed.delete(attribute);
+    return screening;
+  }
+
+  /** The full search confirmed an attribute, in the part of a body that is the `resource`. */
+  found({ path, planned, shape }: Attribute, { source, exchange, place }: Sighting, resource: Field | undefined): void {
+    if (!source || !exchange || place === undefined || shape === "blocks" || !resource) return;
+    const steps = stepsTo(source);
+    const element = steps.slice(0, steps.findLastIndex(Number.isInteger) + 1).join();
+    const spelling: Route["spelling"] =
+      isPrimitive(planned) && isPrimitive(source.json) ? [planned, source.json] : undefined;
+    this.add(path, { kind: kindOf(exchange), steps, outer: stepsTo(resource).length, place, element, spelling });
+  }
+
+  /** The full search found no field for these attributes in these responses. */
+  missed(missing: ReadonlyMap<Attribute, Observed | undefined>, responses: readonly Exchange[]): void {
+    const documents = missing.size ? documentsOf(responses) : undefined;
+    if (!documents?.length || this.keys.size > MOST_ROUTES) return;
+    const { size } = this.keys;
+    for (const [, json] of documents) someKey(json, (key) => this.keys.add(key) && false);
+    // What was missing among fewer members may be one of the new ones.
+    if (this.keys.size > size) for (const [key, route] of this.routes) if (!("steps" in route)) this.routes.delete(key);
+    for (const [{ path, planned }, observed] of missing) this.add(path, { planned, observed });
+  }
+
+  private add(path: Attribute["path"], route: Route | Nowhere): void {
+    if (this.routes.size >= MOST_ROUTES) this.routes.clear();
+    this.routes.set(formatPath(path), route);
+  }
+}

@@ -1,0 +1,146 @@
+// The evidence that a field is an attribute's.
+import { mayBeSame } from "../compare/equivalence.js";
+import { differInUnit } from "../compare/quantity.js";
+import { RULED_OUT, type Signal } from "../model/signals.js";
+import { type Conversion, SAME_NAME } from "../model/trace.js";
+import { is, isDistinctive, isShown, itemsOf, type Json, unmarked, type Value } from "../model/value.js";
+import { stemOf } from "../model/words.js";
+import type { Attribute } from "./attributes.js";
+import type { Reached } from "./fields.js";
+import { isSpecific, type NameFit, shareAWord } from "./names.js";
+
+/** Where an attribute was found in another body, or in other resources of its type. */
+export interface Hint {
+  name: string;
+  place: string;
+  /** More than one equal value speaks for it. */
+  proven: boolean;
+  conversion?: Conversion;
+  /** For a list of blocks: the object that each was, which may show more of it than the plan does. */
+  objects?: (Json | undefined)[];
+}
+
+export interface Candidate {
+  reached: Reached;
+  place: string;
+  fit: NameFit;
+  /** The field's value in the attribute's type. */
+  value: Value;
+  conversion: Conversion | undefined;
+}
+
+export interface Search {
+  attribute: Attribute;
+  /** The names of the attribute's blocks that have no object of their own in this body. */
+  flattened: readonly string[];
+  alias: string | undefined;
+  earlier: Hint | undefined;
+  learned: Hint | undefined;
+  /** Whether the object is that of another block. */
+  isOtherBlock(via: Reached["via"][number]): boolean;
+  /** Whether another attribute was confirmed at this place. */
+  isTaken(place: string): boolean;
+}
+
+/** The score from which a field is taken at all, and from which it is beyond doubt if more than values speak for it. */
+export const LEAST = 3;
+export const SURE = 5;
+
+function knownValues({ planned, stored, prior }: Attribute): Value[] {
+  return [planned, stored, prior].map(unmarked).filter(isShown);
+}
+
+export function rareValuesOf(attribute: Attribute): (string | number | bigint)[] {
+  const leaves = knownValues(attribute).flatMap((value) => (is(value, "list") ? value.items : [value]));
+  return leaves.filter((leaf): leaf is string | number | bigint => isDistinctive(leaf));
+}
+
+function weighValue({ value }: Candidate, { attribute }: Search): number {
+  if (attribute.shape === "blocks") return 0;
+  const known = knownValues(attribute).find((own) => mayBeSame(own, value));
+  if (known === undefined) return 0;
+  return isDistinctive(known) || itemsOf(known).some(isDistinctive) ? 3 : 1;
+}
+
+function weighUnit({ value, fit }: Candidate, { attribute }: Search): number {
+  const isScaled = (own: Value): boolean => differInUnit(Number(own), Number(value));
+  return fit === "part" && attribute.shape === "value" && knownValues(attribute).some(isScaled) ? 1 : 0;
+}
+
+function weighElements({ value }: Candidate, { attribute }: Search): number {
+  if (attribute.shape !== "list") return 0;
+  const items = new Set(itemsOf(value));
+  return rareValuesOf(attribute).some((item) => items.has(item)) ? 5 : 0;
+}
+
+function penalty({ attribute }: Search): number {
+  return isSpecific(attribute.name) ? -1 : -3;
+}
+
+function weighOtherObjects({ reached: { via }, fit }: Candidate, search: Search): number {
+  if (fit === "none") return via.some(search.isOtherBlock) ? RULED_OUT : 0;
+  const own = [search.attribute.name, ...search.flattened];
+  const others = via.filter((object) => !own.some((name) => shareAWord(name, object.name)));
+  return others.length ? penalty(search) - (others.length - 1) - (others.some(search.isOtherBlock) ? 2 : 0) : 0;
+}
+
+function weighBlock({ reached: { field, via } }: Candidate, search: Search): number {
+  const block = search.flattened.at(-1);
+  if (block === undefined) return 0;
+  return [field, ...via].some(({ name }) => shareAWord(block, name)) ? 1 : penalty(search);
+}
+
+function weighHint({ place, reached }: Candidate, hint: Hint | undefined): number {
+  if (place === hint?.place) return hint.proven ? 5 : 3;
+  return hint && stemOf(hint.name) === stemOf(reached.field.name) ? 3 : 0;
+}
+
+/** A change that waits for a maintenance window is shown beside the value that it will replace. */
+function isPending({ reached, value, fit }: Candidate, { attribute }: Search): boolean {
+  return (
+    fit !== "none" && reached.via.some(({ name }) => /^pending/i.test(name)) && mayBeSame(attribute.planned, value)
+  );
+}
+
+/** A signal that `names` the field is more than a coincidence of values. */
+type FieldSignal = Signal<Candidate, Search> & { names?: true };
+
+export const FIELD_SIGNALS: readonly FieldSignal[] = [
+  {
+    name: "it is another attribute's",
+    weigh: ({ place, fit }, { isTaken }) => (fit !== "same" && isTaken(place) ? RULED_OUT : 0),
+  },
+  { name: "it is in another object", weigh: weighOtherObjects },
+  {
+    name: "the configuration gives it as an alias",
+    weigh: ({ reached }, { alias }) => (alias && stemOf(alias) === stemOf(reached.field.name) ? 15 : 0),
+    names: true,
+  },
+  { name: SAME_NAME, weigh: ({ fit }) => (fit === "same" ? 6 : 0), names: true },
+  { name: "it has a like name", weigh: ({ fit }) => (fit === "alike" ? 5 : 0), names: true },
+  { name: "one name is part of the other", weigh: ({ fit }) => (fit === "part" ? 2 : 0), names: true },
+  { name: "it is where the block's name points", weigh: weighBlock },
+  {
+    name: "it carried the attribute in an earlier message",
+    weigh: (candidate, { earlier }) => (earlier?.proven ? weighHint(candidate, earlier) : 0),
+    names: true,
+  },
+  {
+    name: "it held the attribute's value in an earlier message",
+    weigh: (candidate, { earlier }) => (earlier?.proven ? 0 : weighHint(candidate, earlier)),
+  },
+  {
+    name: "it follows the attribute in other resources of the type",
+    weigh: (candidate, { learned }) => weighHint(candidate, learned),
+    names: true,
+  },
+  { name: "it holds a value of the attribute", weigh: weighValue },
+  { name: "it holds a value of the attribute in another unit", weigh: weighUnit },
+  { name: "it shares rare elements with the attribute", weigh: weighElements, names: true },
+  {
+    name: "it holds the planned value as pending",
+    weigh: (candidate, search) => (isPending(candidate, search) ? 15 : 0),
+  },
+];
+
+export const NAMING = new Set(FIELD_SIGNALS.filter(({ names }) => names).map(({ name }) => name));

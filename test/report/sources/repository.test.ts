@@ -1,0 +1,54 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { Repository } from "../../../src/report/sources/repository.js";
+import { inFolder } from "../../support/redact.js";
+
+const THING = 'resource "demo_thing" "one" {}\n';
+const call = (name, source) => `module "${name}" {\n  tags = { source = "./elsewhere" }\n  source = "${source}"\n}\n`;
+const FILES = {
+  ".git/HEAD": "",
+  "envs/prod/main.tf": `${call("net", "../../modules/net")}${call("far", "acme/far/demo")}${THING}`,
+  "modules/net/main.tf": `${call("inner", "./inner")}${THING}`,
+  "modules/net/inner/main.tf": `\n${THING}`,
+};
+
+function placeOf(finding, folder = "envs/prod", files = FILES) {
+  const at = inFolder(files, () => new Repository().locate(finding), folder);
+  return at && `${at.file}:${at.line}`;
+}
+
+test("follows an address through local modules, to a path from the repository's root", () => {
+  assert.is(placeOf({ address: 'demo_thing.one["a.b"]' }), "envs/prod/main.tf:9");
+  assert.is(placeOf({ address: 'module.net["x.y"].demo_thing.one[0]' }), "modules/net/main.tf:5");
+  assert.is(placeOf({ address: "module.net.module.inner.demo_thing.one" }), "modules/net/inner/main.tf:2");
+});
+
+test("a downloaded module's resource is at the module's call, whatever Terraform printed", () => {
+  const source = { file: ".terraform/modules/far/main.tf", line: 40 };
+  assert.is(placeOf({ address: "module.far.demo_thing.one", source }), "envs/prod/main.tf:5");
+});
+
+test("the line that Terraform printed comes first, with or without the configuration", () => {
+  const source = { file: "../../modules/net/main.tf", line: 6 };
+  assert.is(placeOf({ address: "module.net.demo_thing.one", source }), "modules/net/main.tf:6");
+  assert.is(placeOf({ source }, "envs/prod", { ".git/HEAD": "", "envs/prod/apply.log": "" }), "modules/net/main.tf:6");
+});
+
+test("from the repository's root, the one root module that fits is found, and of two neither", () => {
+  assert.is(placeOf({ address: "demo_thing.one" }, "."), "envs/prod/main.tf:9");
+  assert.is(placeOf({ source: { file: "main.tf", line: 3 } }, "."), "envs/prod/main.tf:3");
+  assert.is(placeOf({ address: "demo_thing.one" }, ".", { ...FILES, "envs/test/main.tf": THING }), undefined);
+});
+
+test("a Terragrunt unit's local source is followed", () => {
+  const files = { ...FILES, "live/net/terragrunt.hcl": 'terraform {\n  source = "../../modules//net"\n}\n' };
+  assert.is(placeOf({ address: "demo_thing.one", unit: "net" }, "live", files), "modules/net/main.tf:5");
+});
+
+test("what the repository does not hold has no place", () => {
+  assert.is(placeOf({ address: "demo_thing.gone" }), undefined);
+  assert.is(placeOf({ address: "urn:pulumi:dev::shop::demo:index:Thing::one" }), undefined);
+  assert.is(placeOf({ source: { file: "../../../outside.tf", line: 1 } }), undefined);
+});
+
+test.run();

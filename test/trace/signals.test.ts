@@ -1,0 +1,139 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { FIELD_SIGNALS } from "../../src/trace/signals.js";
+import { ADDRESS, Log, PATH, planJson } from "../support/logs.js";
+import { scanText } from "../support/scan.js";
+
+const number = (path, was, now) => [`${path}: was cty.NumberIntVal(${was}), but now cty.NumberIntVal(${now})`];
+const flag = (path) => [`${path}: was cty.True, but now cty.False`];
+
+/** One update, after those of its `siblings`, each of which is a plan's "after" with the API's object. */
+async function causesOf({ before = {}, after = {}, read, sent, returned, problems, siblings = [], config }) {
+  const log = new Log().begin();
+  const changes = siblings.map(([state, object], index) => {
+    const [address, name] = [`acme_widget.other[${index}]`, `other${index}`];
+    log.apply(address, "Create").request("PUT", `/v1/widgets/${name}`, object).response(204);
+    log.request("GET", `/v1/widgets/${name}`).response(200, object);
+    return { address, after: { name, ...state } };
+  });
+  log.apply();
+  if (read) log.request("GET", PATH).response(200, read);
+  log.request("PUT", PATH, sent).response(204).request("GET", PATH).response(200, returned);
+  if (problems) log.warn(problems);
+  const plan = planJson(...changes, {
+    address: ADDRESS,
+    before: { name: "w1", ...before },
+    after: { name: "w1", ...after },
+  });
+  const { findings } = await scanText(log.end().text, { planJson: plan, config });
+  return findings.map(({ cause, evidence }) => `${cause} ${evidence.find(({ role }) => role === "returned")?.field}`);
+}
+
+const stuck = (name, field) => ({ before: { [name]: 1 }, after: { [name]: 2 }, sent: {}, returned: field });
+
+/** For each signal, a case that it alone decides. */
+const CASES = {
+  "it is another attribute's": [
+    {
+      before: { min_size: 40, keep_days: 40 },
+      after: { min_size: 40, keep_days: 90 },
+      sent: {},
+      returned: { minSize: 40 },
+      problems: number(".keep_days", 90, 40),
+    },
+    ["unknown undefined"],
+  ],
+  "it is in another object": [stuck("port", { probe: { port: 1 } }), []],
+  "the configuration gives it as an alias": [
+    { ...stuck("size", { shards: 1 }), config: { aliases: [{ attribute: "size", field: "shards" }] } },
+    ["not-sent shards"],
+  ],
+  "it has the same name": [stuck("max_size", { maxSize: 1 }), ["not-sent maxSize"]],
+  "it has a like name": [stuck("widget_size", { size: 1 }), ["not-sent size"]],
+  "one name is part of the other": [
+    { sent: { auditLogs: true }, returned: { auditLogs: false }, problems: flag(".audit") },
+    ["api-changed auditLogs"],
+  ],
+  "it is where the block's name points": [
+    { before: { probe: [{ port: 1 }] }, after: { probe: [{ port: 2 }] }, sent: {}, returned: { port: 1 } },
+    [],
+  ],
+  "it carried the attribute in an earlier message": [
+    { before: { size: 16 }, after: { size: 512 }, sent: { shards: 512 }, returned: { shards: 100 } },
+    ["api-changed shards"],
+  ],
+  "it held the attribute's value in an earlier message": [
+    {
+      before: { size: 16 },
+      after: { size: 512 },
+      read: { shards: 16 },
+      sent: {},
+      returned: { shards: 2, cores: 2 },
+      problems: number(".size", 512, 2),
+    },
+    ["not-sent shards"],
+  ],
+  "it follows the attribute in other resources of the type": [
+    {
+      siblings: [true, false, true].map((open) => [{ public: !open }, { locked: open, sealed: true }]),
+      before: { public: false },
+      after: { public: true },
+      sent: { locked: true },
+      returned: { locked: true, sealed: true },
+    },
+    ["sent-wrong locked"],
+  ],
+  "it holds a value of the attribute": [
+    { sent: { shards: 512 }, returned: { shards: 100 }, problems: number(".size", 512, 100) },
+    ["api-changed shards"],
+  ],
+  "it holds a value of the attribute in another unit": [
+    { sent: { diskSizeGB: 8 }, returned: { diskSizeGB: 4 }, problems: number(".disk_mb", 8192, 4096) },
+    ["api-changed diskSizeGB"],
+  ],
+  "it shares rare elements with the attribute": [
+    {
+      before: { nets: ["10.1.0.0/16", "10.2.0.0/16"] },
+      after: { nets: ["10.1.0.0/16"] },
+      sent: {},
+      returned: { ranges: ["10.1.0.0/16", "10.2.0.0/16"] },
+    },
+    ["not-sent ranges"],
+  ],
+  "it holds the planned value as pending": [
+    { before: { size: 1 }, after: { size: 2 }, sent: { size: 2 }, returned: { size: 1, pendingValues: { size: 2 } } },
+    [],
+  ],
+};
+
+for (const signal of FIELD_SIGNALS) {
+  test(signal.name, async () => {
+    const [change, causes] = CASES[signal.name];
+    assert.equal(await causesOf(change), causes);
+    const { weigh } = signal;
+    signal.weigh = () => 0;
+    const without = await causesOf(change).finally(() => Object.assign(signal, { weigh }));
+    assert.not.equal(without, causes, "the case needs the signal");
+  });
+}
+
+test("siblings teach a unit that no list has", async () => {
+  const siblings = [3, 5].map((slots) => [{ slots }, { capacity: slots * 7 }]);
+  const change = { siblings, before: { slots: 1 }, after: { slots: 2 }, sent: { capacity: 14 } };
+  assert.equal(await causesOf({ ...change, returned: { capacity: 7 } }), ["api-changed capacity"]);
+  assert.equal(await causesOf({ ...change, returned: { capacity: 14 } }), []);
+});
+
+test("two siblings that agree on a flag teach nothing", async () => {
+  const siblings = [true, false].map((open) => [{ public: open }, { locked: open }]);
+  const change = {
+    siblings,
+    before: { public: false },
+    after: { public: true },
+    sent: {},
+    returned: { locked: false },
+  };
+  assert.equal(await causesOf(change), []);
+});
+
+test.run();
