@@ -22,7 +22,7 @@ function timeOf(event: LogEvent): number | undefined {
 /** Turns events into exchanges and operations, and keeps units, and the runs of each, apart. */
 export class Correlator implements SharedByRuns {
   readonly givenPlan = new Map<string, PlannedChange>();
-  readonly givenIds = new Map<string, string>();
+
   readonly protocolChanges = new Set<ProtocolChange>();
   readonly providers = new Map<string, ProviderInfo>();
   tool: Coverage["tool"];
@@ -51,11 +51,6 @@ export class Correlator implements SharedByRuns {
   giveErrors(errors: readonly Diagnostic[]): void {
     const dispatcher = new Dispatcher(this, 0, undefined);
     for (const error of errors) dispatcher.submit({ ...dispatcher.create(error.address), errors: [error] });
-  }
-
-  /** Takes an object's id from a part of the input that is read later, such as the console's output. */
-  giveId(address: string, id: string): void {
-    this.givenIds.set(address, id);
   }
 
   event(event: LogEvent, unit: string): void {

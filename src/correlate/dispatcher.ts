@@ -63,7 +63,7 @@ export class Dispatcher {
       followed: NOTHING_FOLLOWED,
       elapsed: undefined,
       wait: undefined,
-      interrupted: false,
+
       interruptedAt: undefined,
     };
   }

@@ -30,7 +30,7 @@ export interface Observer {
 export interface SharedByRuns {
   readonly observer: Observer;
   readonly givenPlan: ReadonlyMap<string, PlannedChange>;
-  readonly givenIds: ReadonlyMap<string, string>;
+
   readonly protocolChanges: Set<ProtocolChange>;
   readonly aliases: Aliases;
   /** By short name. */

@@ -244,7 +244,7 @@ export class Run {
     this.dispatcher.resubmit();
     this.traffic.attributor.flush();
     if (interruptedAt && !told.size && !this.finished)
-      this.dispatcher.submit({ ...this.dispatcher.create(), interrupted: true, interruptedAt });
+      this.dispatcher.submit({ ...this.dispatcher.create(), interruptedAt });
     const { observer } = this.shared;
     for (const note of inFlightNotes(flying)) observer.note(note);
     if (at && !isOver && !interruptedAt) {
@@ -312,9 +312,7 @@ export class Run {
     else open.operation.change = this.plans.of(address, action, id);
     this.operations.expect(open);
     if (action) this.traffic.attributor.index.add(open);
-    const givenId = this.shared.givenIds.get(address);
-    // The id may be that of the object which this one replaces, so it is a hint for attribution and no more.
-    if (givenId) this.traffic.attributor.index.identify(open, givenId);
+
     return open;
   }
 

@@ -96,7 +96,7 @@ export class Watch {
   markInterrupted(operation: Operation): void {
     if (operation.wait) operation.wait.isLogged = this.isLogged;
     if (!operation.wait || !this.interruptedAt) return;
-    operation.interrupted = true;
+
     operation.interruptedAt = this.interruptedAt;
     this.told.add(operation.address);
   }

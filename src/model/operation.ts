@@ -62,9 +62,7 @@ interface Common {
   elapsed?: number;
   /** What it was waiting for when the log ended, or the run was told to stop. */
   wait?: Wait;
-  /** The run was told to stop while this was in flight. */
-  interrupted: boolean;
-  /** The line that says so. */
+  /** The line on which the run was told to stop, if this was in flight then. */
   interruptedAt?: Moment;
 }
 

@@ -21,8 +21,8 @@ export interface Observation {
   /** The field's name and the objects around it, apart from envelopes: equal for the same field in two bodies. */
   place?: string;
   conversion?: Conversion;
-  /** Why the value is absent or unlogged. `undone`: a write carried it, and this later one did not. */
-  reason?: "outside-mask" | "only-in-mask" | "no-write" | "undone" | "unreadable";
+  /** Why the value is absent or unlogged.  */
+  reason?: "outside-mask" | "only-in-mask" | "no-write" | "unreadable";
   /** Of a list: the planned elements that it lacks, and those that it holds although the plan removed them. */
   lost?: Value[];
   kept?: Value[];

@@ -67,7 +67,7 @@ function waitParts(operation: Operation, { exchange }: Wait): (string | ProofPar
   return [
     progressText(operation, "start"),
     ...tries.slice(-MOST_ERRORS).flatMap((one) => exchangeParts(one, true)),
-    operation.interrupted ? "Interrupt received." : "",
+    operation.interruptedAt ? "Interrupt received." : "",
   ];
 }
 

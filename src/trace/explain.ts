@@ -2,14 +2,13 @@
 
 import { isRemoval } from "../api/conventions/removal.js";
 import { mayBeSame } from "../compare/equivalence.js";
-import { differInUnit } from "../compare/quantity.js";
+import { differInUnit, isNumeric } from "../compare/quantity.js";
 import type { Exchange } from "../model/exchange.js";
 import { NOT_SEEN, type Observation, type Trace } from "../model/trace.js";
-import { ABSENT, is, isShown, itemsOf, type Value } from "../model/value.js";
+import { is, isShown, itemsOf, type Value } from "../model/value.js";
 import type { Attribute } from "./attributes.js";
 import type { Calls } from "./calls.js";
 import { converted } from "./coerce.js";
-import { factorOf } from "./field-map.js";
 import { Finder, holdsPlanned, rareTextsOf, type Sighting } from "./finder.js";
 import type { Clues } from "./match.js";
 
@@ -24,6 +23,15 @@ function remembered<T>(find: (attribute: Attribute) => T): (attribute: Attribute
     found.set(attribute, result);
     return result;
   };
+}
+
+/** The one factor by which these wire values become their attribute's, if different values bear it out. */
+function factorOf(pairs: readonly (readonly [own: unknown, wire: unknown])[]): number | undefined {
+  const numbers = pairs.map((pair) => pair.map((value) => (isNumeric(String(value)) ? Number(value) : Number.NaN)));
+  const factors = new Set(numbers.map(([own = 0, wire = 0]) => Number((own / wire).toPrecision(12))));
+  const [factor = Number.NaN] = factors;
+  const isBorneOut = factors.size === 1 && new Set(numbers.map(([own]) => own)).size > 1;
+  return isBorneOut && Number.isFinite(factor) && factor > 0 && factor !== 1 ? factor : undefined;
 }
 
 /** The state was read from its field, so one such pair shows a usual unit. Any other factor takes two different values. */
@@ -57,30 +65,6 @@ function isNamed({ planned, name, path }: Attribute, { lost = [], kept = [] }: O
     typeof path.at(-1) === "object" &&
     calls.writes.some((write) => isRemoval(write.request) && calls.mentions(write, name))
   );
-}
-
-/** A later write without the value, if it replaces the whole object or the API had shown the value before it. */
-function undoing(
-  attribute: Attribute,
-  { exchange: write }: Sighting,
-  calls: Calls,
-  finder: Finder,
-): Exchange | undefined {
-  const later = write ? calls.writes.slice(calls.writes.indexOf(write) + 1) : [];
-  if (!write || !later.length) return undefined;
-  const { exchanges } = calls;
-  return later.find((next) => {
-    const { method, path, query } = next.request;
-    const between = exchanges
-      .slice(exchanges.indexOf(write) + 1, exchanges.indexOf(next))
-      .filter((one) => !later.includes(one));
-    const seen = finder.read(attribute, between.reverse());
-    const replaces =
-      method === "PUT" && path === write.request.path && query === write.request.query && attribute.path.length === 1;
-    return (
-      calls.request(next).complete && (isShown(seen.value) ? seen.sure && holdsPlanned(attribute, seen) : replaces)
-    );
-  });
 }
 
 /** A write that only repeats what the API made of an earlier one, which had the planned value, is not the cause. */
@@ -126,15 +110,11 @@ export function explain(
       sent = beforeCopying(attribute, sent, calls, inWrites, inReads) ?? sent;
     const wasSent = isShown(sent.value);
     const returned = inReads.returned(attribute, wasSent ? sent.exchange : undefined);
-    const isLost =
-      wasSent && holdsPlanned(attribute, sent) && isShown(returned.value) && !holdsPlanned(attribute, returned);
-    const undone = isLost ? undoing(attribute, sent, calls, inReads) : undefined;
-    if (undone) sent = { ...NOT_SEEN, value: ABSENT, sure: true, exchange: undone, reason: "undone" };
     const observed = {
       before: beforeOf(attribute),
       sent,
       returned,
-      named: !undone && isNamed(attribute, returned, calls),
+      named: isNamed(attribute, returned, calls),
     };
     return attribute.shape === "value" ? inOwnUnit(attribute, observed) : observed;
   };

@@ -158,11 +158,7 @@ export class Follower {
     const isSought = (attribute: Attribute): boolean =>
       attribute.complaint ? !isNoise(attribute) : this.isWhole && !is(attribute.planned, "sensitive");
     const wanted = new Set([...attributes].filter(isSought));
-    const observe = explain(this.calls, this.refresh, wanted, {
-      taken,
-      learned: ({ block, shape, name }) =>
-        block === subject.root && shape === "value" ? siblings.fieldOf(name, operation) : undefined,
-    });
+    const observe = explain(this.calls, this.refresh, wanted, { taken });
     let inSiblings: Finder[] | undefined;
     const witnessOf = (attribute: Attribute): Exchange | undefined => {
       inSiblings ??= siblings

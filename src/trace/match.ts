@@ -45,7 +45,7 @@ export interface Match {
 /** What is known apart from the body. */
 export interface Clues {
   earlier?: (attribute: Attribute) => Hint | undefined;
-  learned?: (attribute: Attribute) => Hint | undefined;
+
   /** The names of the attributes that were confirmed, by their fields' places. */
   taken?: ReadonlyMap<string, string>;
 }
@@ -110,14 +110,9 @@ class Matcher {
   private rank([attribute, flattened]: Sought, { scope, claimed }: Level): Scored<Candidate>[] {
     const { name, shape, path } = attribute;
     const { typeWords, aliases } = this.subject;
-    const [alias, earlier, learned] = [
-      aliases.get(name),
-      this.clues.earlier?.(attribute),
-      this.clues.learned?.(attribute),
-    ];
+    const [alias, earlier] = [aliases.get(name), this.clues.earlier?.(attribute)];
     const fields = new Set<Reached>();
-    for (const known of [name, alias, earlier?.name, learned?.name])
-      if (known !== undefined) scope.namedLike(known, fields);
+    for (const known of [name, alias, earlier?.name]) if (known !== undefined) scope.namedLike(known, fields);
     // A map's key is the user's own word, so a field of another name is another entry.
     const isKey = typeof path.at(-1) === "object";
     if (shape !== "blocks" && !isKey)
@@ -135,12 +130,7 @@ class Matcher {
         shape !== "blocks" ? valueFor(field.json, attribute) : isPrimitive(field.json) && field.json ? UNLOGGED : null;
       if (!isShown(value)) continue;
       const place = scope.placeOf(reached);
-      const conversion =
-        place === learned?.place
-          ? learned.conversion
-          : isInverse(name, field.name)
-            ? { inverted: true as const }
-            : undefined;
+      const conversion = isInverse(name, field.name) ? { inverted: true as const } : undefined;
       const own = converted(value, conversion);
       candidates.push({ reached, place, fit, value: own, conversion: own === value ? undefined : conversion });
     }
@@ -150,7 +140,6 @@ class Matcher {
       flattened,
       alias,
       earlier,
-      learned,
       isTaken,
       isOtherBlock: (via: Field) => claimed.has(via),
     };

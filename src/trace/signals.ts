@@ -9,13 +9,13 @@ import type { Attribute } from "./attributes.js";
 import type { Reached } from "./fields.js";
 import { isSpecific, type NameFit, shareAWord } from "./names.js";
 
-/** Where an attribute was found in another body, or in other resources of its type. */
+/** Where an attribute was found in another body. */
 export interface Hint {
   name: string;
   place: string;
   /** More than one equal value speaks for it. */
   proven: boolean;
-  conversion?: Conversion;
+
   /** For a list of blocks: the object that each was, which may show more of it than the plan does. */
   objects?: (Json | undefined)[];
 }
@@ -35,7 +35,7 @@ export interface Search {
   flattened: readonly string[];
   alias: string | undefined;
   earlier: Hint | undefined;
-  learned: Hint | undefined;
+
   /** Whether the object is that of another block. */
   isOtherBlock(via: Reached["via"][number]): boolean;
   /** Whether another attribute was confirmed at this place. */
@@ -129,11 +129,7 @@ export const FIELD_SIGNALS: readonly FieldSignal[] = [
     name: "it held the attribute's value in an earlier message",
     weigh: (candidate, { earlier }) => (earlier?.proven ? 0 : weighHint(candidate, earlier)),
   },
-  {
-    name: "it follows the attribute in other resources of the type",
-    weigh: (candidate, { learned }) => weighHint(candidate, learned),
-    names: true,
-  },
+
   { name: "it holds a value of the attribute", weigh: weighValue },
   { name: "it holds a value of the attribute in another unit", weigh: weighUnit },
   { name: "it shares rare elements with the attribute", weigh: weighElements, names: true },

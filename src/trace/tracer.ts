@@ -52,8 +52,8 @@ export class Tracer {
   follow(operation: Operation): Followed {
     const { action, change, exchanges, incomplete, errors } = operation;
     const siblings = this.siblingsOf(operation);
-    if (siblings.ended(operation)) this.kept.siblings += sizeOf(exchanges);
-    if (action === "Delete" || this.kept.siblings > LIMITS.examples) siblings.remove(operation);
+    if (siblings.changes.has(operation)) this.kept.siblings += sizeOf(exchanges);
+    if (action === "Delete" || this.kept.siblings > LIMITS.examples) siblings.changes.delete(operation);
     if (action === "Delete") return NOTHING_FOLLOWED;
     const subject = subjectOfChange(operation, this.aliases);
     const followed = new Follower(operation, subject, siblings, this.refreshOf(operation)).follow();
@@ -70,7 +70,7 @@ export class Tracer {
 
   private siblingsOf({ address = "" }: Operation): Siblings {
     const { type } = partsOf(address);
-    const siblings = this.types.get(type) ?? new Siblings((operation) => this.refreshOf(operation));
+    const siblings = this.types.get(type) ?? new Siblings();
     this.types.set(type, siblings);
     return siblings;
   }

@@ -64,16 +64,10 @@ const CASES = [
     { sent: { tier: "premium" }, returned: { tier: "basic" }, problems: was(".tier", string("gold"), string("iron")) },
     { cause: "api-changed", sent: "premium", returned: "basic" },
   ],
-  ...[
-    ["another number", 5077, { cause: "sent-wrong", sent: 5077 }],
-    ["a number in another unit", 50_000],
-    ["a number with a binary prefix", 5120],
-    ["a number that counts from another start", 4999],
-  ].map(([kind, rate, ...expected]) => [
-    `silent: the provider sends ${kind}`,
-    { before: { rate: 100 }, after: { rate: 5000 }, sent: { rate }, returned: { rate } },
-    ...expected,
-  ]),
+  [
+    "silent: another number that comes back as it was sent may be the provider's conversion",
+    { before: { rate: 100 }, after: { rate: 5000 }, sent: { rate: 5120 }, returned: { rate: 5120 } },
+  ],
   [
     "a field outside the update mask is not sent",
     {

@@ -30,19 +30,6 @@ test("another object's field of the same name proves nothing", async () => {
   assert.equal(await messagesOf(...SIZE, [write({ size: 50 }), read({ size: 20 }, "/v1/racks/r1")]), []);
 });
 
-test("a later write that lacks the value undoes it, unless the API had changed it already", async () => {
-  const calls = (between) => [
-    write({ size: 50 }),
-    read({ size: between }),
-    write({ note: "x" }, "PUT"),
-    read({ size: 20 }),
-  ];
-  assert.equal(await messagesOf(...SIZE, calls(50)), [
-    "size: the provider sent it, and then undid it with a later write that lacks it",
-  ]);
-  assert.equal(await messagesOf(...SIZE, calls(20)), ["size: the API returned another value than it was sent"]);
-});
-
 test("a write that repeats what the API made of the first is not the cause", async () => {
   const [{ cause, sent }] = await findingsOf(...SIZE, [
     write({ size: 50 }),

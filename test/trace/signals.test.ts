@@ -7,20 +7,14 @@ import { scanText } from "../support/scan.js";
 const number = (path, was, now) => [`${path}: was cty.NumberIntVal(${was}), but now cty.NumberIntVal(${now})`];
 const flag = (path) => [`${path}: was cty.True, but now cty.False`];
 
-/** One update, after those of its `siblings`, each of which is a plan's "after" with the API's object. */
-async function causesOf({ before = {}, after = {}, read, sent, returned, problems, siblings = [], config }) {
+/** One update. */
+async function causesOf({ before = {}, after = {}, read, sent, returned, problems, config }) {
   const log = new Log().begin();
-  const changes = siblings.map(([state, object], index) => {
-    const [address, name] = [`acme_widget.other[${index}]`, `other${index}`];
-    log.apply(address, "Create").request("PUT", `/v1/widgets/${name}`, object).response(204);
-    log.request("GET", `/v1/widgets/${name}`).response(200, object);
-    return { address, after: { name, ...state } };
-  });
   log.apply();
   if (read) log.request("GET", PATH).response(200, read);
   log.request("PUT", PATH, sent).response(204).request("GET", PATH).response(200, returned);
   if (problems) log.warn(problems);
-  const plan = planJson(...changes, {
+  const plan = planJson({
     address: ADDRESS,
     before: { name: "w1", ...before },
     after: { name: "w1", ...after },
@@ -73,16 +67,7 @@ const CASES = {
     },
     ["not-sent shards"],
   ],
-  "it follows the attribute in other resources of the type": [
-    {
-      siblings: [true, false, true].map((open) => [{ public: !open }, { locked: open, sealed: true }]),
-      before: { public: false },
-      after: { public: true },
-      sent: { locked: true },
-      returned: { locked: true, sealed: true },
-    },
-    ["sent-wrong locked"],
-  ],
+
   "it holds a value of the attribute": [
     { sent: { shards: 512 }, returned: { shards: 100 }, problems: number(".size", 512, 100) },
     ["api-changed shards"],
@@ -116,24 +101,5 @@ for (const signal of FIELD_SIGNALS) {
     assert.not.equal(without, causes, "the case needs the signal");
   });
 }
-
-test("siblings teach a unit that no list has", async () => {
-  const siblings = [3, 5].map((slots) => [{ slots }, { capacity: slots * 7 }]);
-  const change = { siblings, before: { slots: 1 }, after: { slots: 2 }, sent: { capacity: 14 } };
-  assert.equal(await causesOf({ ...change, returned: { capacity: 7 } }), ["api-changed capacity"]);
-  assert.equal(await causesOf({ ...change, returned: { capacity: 14 } }), []);
-});
-
-test("two siblings that agree on a flag teach nothing", async () => {
-  const siblings = [true, false].map((open) => [{ public: open }, { locked: open }]);
-  const change = {
-    siblings,
-    before: { public: false },
-    after: { public: true },
-    sent: {},
-    returned: { locked: false },
-  };
-  assert.equal(await causesOf(change), []);
-});
 
 test.run();

@@ -32,21 +32,12 @@ const wasReadBefore: Test = ({ before, sent }) => isShown(before.value) && mayBe
 const sentResulted: Test = ({ problem, stored, sent }) =>
   problem?.kind !== "value" || (isShown(stored) && mayBeSame(stored, sent.value));
 
-/** Two units are at least twice apart, but for a binary prefix and a decimal one. An index or a code is small. */
-const isUnrelatedNumber: Test = ({ planned, sent: { value, signals } }) => {
-  if (typeof planned !== "number" || typeof value !== "number" || !signals.includes(SAME_NAME)) return false;
-  const [less, more] = [Math.min(planned, value), Math.max(planned, value)];
-  const isBinary = [1, 2, 3].some((power) => Math.abs(more / 1.024 ** power - less) < 1.1);
-  return less >= 60 && more - less > 1 && more / less < 2 && !isBinary;
-};
-
 const sentCannotBeTranslation: Test = (trace) =>
   cameBackAsSent(trace) &&
-  (isUnrelatedNumber(trace) ||
-    (isInList(trace) &&
-      (onlyLost(trace, trace.sent) ||
-        ((wasReadBefore(trace) || (isChanged(trace) && trace.shape === "value")) &&
-          inSameNotation(trace.planned, trace.sent.value)))));
+  isInList(trace) &&
+  (onlyLost(trace, trace.sent) ||
+    ((wasReadBefore(trace) || (isChanged(trace) && trace.shape === "value")) &&
+      inSameNotation(trace.planned, trace.sent.value)));
 
 /** A zero value asks for the API's default, and an API may add elements of its own, unless the list was emptied. */
 const wasMeant: Test = ({ planned, shape, returned, asked }) =>
@@ -75,7 +66,7 @@ const entryWasDropped: Test = ({ returned, path, planned, readBack }) =>
 const shouldHaveBeenSent: Test = (trace) => {
   const { planned, prior, returned, shape } = trace;
   if (!returned.sure) return false;
-  if (trace.sent.reason === "undone") return true;
+
   if (shape !== "value") return shape === "blocks" || onlyLost(trace, returned);
   const wasSet = isChanged(trace) && planned !== null && planned !== "" && (isShown(prior) || !isEmpty(planned));
   const isComparable =

@@ -22,7 +22,7 @@ export function messageFor(
     }
     case "not-sent":
       if (sent.reason === "no-write") return "the provider made no request for this change";
-      if (sent.reason === "undone") return "the provider sent it, and then undid it with a later write that lacks it";
+
       if (sent.reason === "only-in-mask")
         return "the provider named it in the update mask, and left it out of the body";
       return `the provider left it out of the ${sent.reason === "outside-mask" ? "update mask" : "request"}`;

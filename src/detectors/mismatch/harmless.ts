@@ -96,9 +96,7 @@ export function whyToleratedIsHarmless(operation: Operation, trace: Trace): stri
 /** The provider read this text back and kept the planned one. Either it takes the two for the same, or it does not look. */
 export function mayBeAccepted(trace: Trace): boolean {
   const isOld = isChanged(trace) && standingOf(trace.returned, trace) === "old";
-  return (
-    typeof trace.planned === "string" && trace.readBack && !isInList(trace) && !isOld && trace.sent.reason !== "undone"
-  );
+  return typeof trace.planned === "string" && trace.readBack && !isInList(trace) && !isOld;
 }
 
 /** A text that was cut short, or another value in the same notation, is no other form of the one that was sent. */

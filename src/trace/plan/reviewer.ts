@@ -39,7 +39,7 @@ export class Reviewer {
   /** The resources whose applies were too long ago to keep. */
   private readonly forgotten = new Set<string>();
   private neighbourhood: Neighbourhood | undefined;
-  private readonly twins = new Map<string, Map<string, Neighbour[]>>();
+
   private run = 0;
 
   constructor(private readonly note: (note: Note) => void) {}
@@ -95,7 +95,7 @@ export class Reviewer {
     this.displaced.clear();
     this.refreshes = new Memory(LIMITS.refreshes);
     this.neighbourhood = undefined;
-    this.twins.clear();
+
     return reviews;
   }
 
@@ -186,33 +186,14 @@ export class Reviewer {
 
   private rivalOf(edit: Edit, change: PlannedChange, id: string | undefined, setting: Setting): ReviewedEdit["rival"] {
     if (!isShown(edit.stored)) return undefined;
-    const neighbours = this.neighbours(setting);
-    const own = this.answerOf(change.address);
-    const { type } = partsOf(change.address);
-    const rival = neighbours.rivalFor(edit, change, id);
-    if (rival && (partsOf(rival.address).type !== type || this.answerOf(rival.address) === own)) return rival;
-    const twins = id === undefined || !own ? undefined : this.unchangedWithId(id, neighbours).get(`${type} ${own}`);
-    const twin = twins?.find(({ address }) => address !== change.address);
-    return twin && { ...twin, sharesId: true };
+    const rival = this.neighbours(setting).rivalFor(edit, change, id);
+    if (!rival || partsOf(rival.address).type !== partsOf(change.address).type) return rival;
+    return this.answerOf(rival.address) === this.answerOf(change.address) ? rival : undefined;
   }
 
   /** An id may be used in two regions or clusters, but reads with the same answer are of one object. */
   private answerOf(address: string): string | undefined {
     return this.refreshes.get(address)?.exchanges[0]?.response?.body.text.replace(/"?<?request_?id\W+[\w-]+/gi, "");
-  }
-
-  /** The resources with this id that the plan leaves alone, by their type and the answer to their refresh. */
-  private unchangedWithId(id: string, neighbours: Neighbourhood): Map<string, Neighbour[]> {
-    const known = this.twins.get(id);
-    if (known) return known;
-    const twins = new Map<string, Neighbour[]>();
-    for (const other of neighbours.withId(id)) {
-      if (this.plans.has(other.address)) continue;
-      const key = `${partsOf(other.address).type} ${this.answerOf(other.address) ?? ""}`;
-      if (!twins.get(key)?.push(other)) twins.set(key, [other]);
-    }
-    this.twins.set(id, twins);
-    return twins;
   }
 
   /** The other half of a contest: the parent's last apply removed what this resource is to create again. */

@@ -60,11 +60,6 @@ export class Neighbourhood {
     return undefined;
   }
 
-  /** Those that have this id, and so may be the same object. */
-  withId(id: string): Neighbour[] {
-    return [...(this.byValue.get(id) ?? [])].filter((other) => other.id === id);
-  }
-
   /** The smallest set that is sure to hold each of `pointing` that owns `texts`. */
   private candidates(pointing: ReadonlySet<Neighbour>, texts: readonly string[]): ReadonlySet<Neighbour> {
     if (pointing.size <= MOST_TRIED) return pointing;
