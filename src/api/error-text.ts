@@ -52,7 +52,7 @@ const REQUEST_ID =
   /((?:request|trace|correlation|activity|host|tracking)[ _-]?id\\?"?[:= ]{1,3}\\?"?)[\w/+=:.-]{6,}|(Encoded authorization failure message: )\S+/gi;
 
 /** An error's summary and detail, on one line. */
-export function textOf({ summary, detail }: Diagnostic): string {
+export function errorTextOf({ summary, detail }: Diagnostic): string {
   return oneLine(`${summary} ${detail}`);
 }
 
@@ -74,7 +74,7 @@ export function readApiText(error: Diagnostic): ApiText {
 }
 
 function parse(error: Diagnostic): ApiText {
-  const whole = textOf(error);
+  const whole = errorTextOf(error);
   const text = whole.slice(0, SEARCHED);
   const status = STATUS.exec(text)?.slice(1).find(Boolean);
   const form = FORMS.find((candidate) => candidate.test(text));

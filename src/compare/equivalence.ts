@@ -1,10 +1,10 @@
 // Whether two values mean the same. There are three answers: the same, probably the same, and different.
 import { LIMITS } from "../model/limits.js";
 import {
+  hasValueOrIsAbsent,
   is,
   isEmpty,
   isPrimitive,
-  isTold,
   type ListValue,
   type ObjectValue,
   unmarked,
@@ -37,7 +37,7 @@ function* compareEntries(planned: ObjectValue, actual: ObjectValue): Generator<L
 export function compare(planned: Value, actual: Value): Likeness {
   const wanted = unmarked(planned);
   const got = unmarked(actual);
-  if (!isTold(wanted) || !isTold(got)) return HIDDEN;
+  if (!hasValueOrIsAbsent(wanted) || !hasValueOrIsAbsent(got)) return HIDDEN;
   if (wanted === got) return IDENTICAL;
   if (isEmpty(wanted) && isEmpty(got)) return likeIn(NOTATIONS.empty);
   if (isPrimitive(wanted) && isPrimitive(got) && wanted !== null && got !== null) {

@@ -5,7 +5,7 @@ import type { Diagnostic } from "../model/diagnostic.js";
 import type { ApplyOperation, MessageOperation, Operation, ReadOperation } from "../model/operation.js";
 import { NOTHING_FOLLOWED } from "../model/trace.js";
 import { Tracer } from "../trace/tracer.js";
-import { addError } from "./failures.js";
+import { addError } from "./errors/duplicates.js";
 import type { SharedByRuns } from "./observer.js";
 import { attachProtocolChange } from "./protocol.js";
 

@@ -37,17 +37,17 @@ export function waitOfOpen(open: OpenOperation, now: number | undefined): Wait |
   const wait = waitOf(exchanges, operation.skippedPolls, now, open.progressAt ?? start);
   const elapsed = Math.max(operation.elapsed ?? 0, (now ?? 0) - (start.time ?? now ?? 0));
   // The console marks the end of all but a refresh.
-  const isShown = open.progressAt !== undefined || (open.onConsole && operation.kind !== "refresh");
-  return isShown || isLive(wait, now) ? { ...wait, elapsed: elapsed || undefined } : undefined;
+  const isOnConsole = open.progressAt !== undefined || (open.onConsole && operation.kind !== "refresh");
+  return isOnConsole || isLive(wait, now) ? { ...wait, elapsed: elapsed || undefined } : undefined;
 }
 
 /** The same for requests that have no resource. Nothing ties the tries of such a call together but their likeness. */
 export function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | undefined): Map<RequestGroup, Wait> {
   const series: RequestGroup[][] = [];
   for (const group of groups) {
-    const { request } = group.clues;
+    const { request } = group.facts;
     const isAlike = ([first]: RequestGroup[]): boolean =>
-      !first?.rpcId && !!first && sameRequest(first.clues.request, request);
+      !first?.rpcId && !!first && sameRequest(first.facts.request, request);
     const earlier = group.rpcId ? undefined : series.find(isAlike);
     if (earlier) earlier.push(group);
     else series.push([group]);
@@ -61,7 +61,7 @@ export function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | unde
         tries.flatMap(({ exchanges }) => exchanges),
         last.skippedPolls,
         now,
-        last.clues.request.at,
+        last.facts.request.at,
       );
     // Several resources may well make the same read, and a few of those are no poll.
     if (wait && isLive(wait, now) && (wait.on !== "poll" || tries.length === 1 || wait.tries >= 10))
@@ -107,8 +107,8 @@ export class GraphWaits {
 
 /** Says what was in flight when a log ended, the longest wait first. What keeps failing is a finding instead. */
 export function inFlightNotes(all: InFlight[]): Note[] {
-  const flying = all.filter(({ wait }) => !keepsFailing(wait));
-  const named = flying.toSorted(
+  const inFlight = all.filter(({ wait }) => !keepsFailing(wait));
+  const named = inFlight.toSorted(
     (one, other) => (other.wait.elapsed ?? other.wait.lasted ?? 0) - (one.wait.elapsed ?? one.wait.lasted ?? 0),
   );
   const notes = named.slice(0, MOST_NAMED).map((work, at): Note => {
@@ -120,7 +120,7 @@ export function inFlightNotes(all: InFlight[]): Note[] {
     const message = `${senderText(work)} was still ${doingText(work, wait)}: ${why.replace(/\.$/, "")}.${hint}`;
     return { code: "in-flight", message, file: wait.at.file, line: wait.at.line };
   });
-  const more = flying.length - MOST_NAMED;
+  const more = inFlight.length - MOST_NAMED;
   return more > 0
     ? [...notes, { code: "in-flight", message: `${counted(more, "more was", "more were")} in flight too.` }]
     : notes;

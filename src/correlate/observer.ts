@@ -13,7 +13,7 @@ export interface RunSummary {
   /** Resources that it created, updated or deleted. */
   changed: number;
   /** Why the given plan is not this run's. */
-  foreignPlan?: string;
+  planMismatch?: string;
 }
 
 /** Receives what correlation produces. */

@@ -20,7 +20,7 @@ function agrees(given: PlannedChange, printed: PlannedChange): boolean {
 /** The planned changes that a run may apply: those that the user gave, and those that the log holds. */
 export class Plans {
   /** Why the given plan is not this run's, once something has shown it. */
-  foreign: string | undefined;
+  mismatch: string | undefined;
 
   constructor(
     private readonly given: ReadonlyMap<string, PlannedChange>,
@@ -28,7 +28,7 @@ export class Plans {
   ) {}
 
   get isEmpty(): boolean {
-    return !this.printed.size && (!this.given.size || this.foreign !== undefined);
+    return !this.printed.size && (!this.given.size || this.mismatch !== undefined);
   }
 
   /** Adds a change that the log holds, and returns it with what the given plan adds. */
@@ -45,7 +45,7 @@ export class Plans {
     )
       return earlier;
     if (this.given.size && !isUrn(address) && !(given && agrees(given, change)))
-      this.foreign ??= `the log plans ${address} otherwise`;
+      this.mismatch ??= `the log plans ${address} otherwise`;
     const merged =
       given && agrees(given, change) ? { ...given, source: change.source, at: change.at, lines: change.lines } : change;
     this.printed.set(address, merged);
@@ -53,7 +53,7 @@ export class Plans {
   }
 
   all(): PlannedChange[] {
-    return [...new Map([...(this.foreign ? [] : this.given), ...this.printed]).values()];
+    return [...new Map([...(this.mismatch ? [] : this.given), ...this.printed]).values()];
   }
 
   /** The state that a resource had when it was planned. */
@@ -68,10 +68,10 @@ export class Plans {
     const given = this.given.get(address);
     if (this.given.size && (action === "Create" || action === "Update")) {
       const priorId = given && action === "Update" && id ? valueAt(given.prior, ["id"]) : id;
-      if (!given) this.foreign ??= `it has no change for ${address}`;
-      else if (!allows(given, action)) this.foreign ??= `it has another action for ${address}`;
-      else if (typeof priorId === "string" && priorId !== id) this.foreign ??= `it has another id for ${address}`;
+      if (!given) this.mismatch ??= `it has no change for ${address}`;
+      else if (!allows(given, action)) this.mismatch ??= `it has another action for ${address}`;
+      else if (typeof priorId === "string" && priorId !== id) this.mismatch ??= `it has another id for ${address}`;
     }
-    return this.foreign || !given || (action && !allows(given, action)) ? undefined : given;
+    return this.mismatch || !given || (action && !allows(given, action)) ? undefined : given;
   }
 }

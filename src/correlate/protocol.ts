@@ -4,14 +4,14 @@ import type { ProtocolChange } from "../model/change.js";
 import { inconsistenciesOf, type Operation } from "../model/operation.js";
 import { valueAt } from "../model/path.js";
 import { containsWhole, lastSegment } from "../model/text.js";
-import { identical, is, isShown } from "../model/value.js";
+import { hasValue, identical, is } from "../model/value.js";
 
 function fit(operation: Operation, { prior, planned, stored }: ProtocolChange): number {
   if ((operation.action === "Create") !== (prior === null) && operation.action) return 0;
   const ids = [planned, stored].map((state) => valueAt(state, ["id"])).filter((id) => typeof id === "string");
   if (operation.id && ids.length) return ids.includes(operation.id) ? 8 : 0;
   const problems = inconsistenciesOf(operation, "result").flatMap((inconsistency) => inconsistency.problems);
-  const told = problems.filter(({ kind, was }) => kind === "value" && isShown(was));
+  const told = problems.filter(({ kind, was }) => kind === "value" && hasValue(was));
   if (told.some(({ path }) => is(valueAt(planned, path.slice(0, 1)), "absent"))) return 0;
   const confirmed = told.length > 0 && told.every(({ path, was }) => identical(was, valueAt(planned, path)));
   const written = operation.exchanges
@@ -42,7 +42,7 @@ export function attachProtocolChange(operation: Operation, unused: Set<ProtocolC
     ...earlier,
     address,
     action,
-    prior: isShown(prior) ? prior : (earlier?.prior ?? prior),
+    prior: hasValue(prior) ? prior : (earlier?.prior ?? prior),
     planned,
     source: "protocol",
     at,

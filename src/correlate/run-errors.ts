@@ -1,4 +1,4 @@
-import { textOf } from "../api/error-text.js";
+import { errorTextOf } from "../api/error-text.js";
 import { partsOf, withoutKeys } from "../model/address.js";
 import type { Diagnostic, Panic } from "../model/diagnostic.js";
 import type { Exchange } from "../model/exchange.js";
@@ -7,9 +7,9 @@ import type { Operation } from "../model/operation.js";
 import { containsWhole, oneLine } from "../model/text.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { ErrorDetails } from "./errors/details.js";
-import { culpritOf } from "./errors/panic.js";
+import { addError, isHalted, isPluginLost, MAX_COMPARED, sameError } from "./errors/duplicates.js";
+import { crashedResourceOf } from "./errors/panic.js";
 import { Refusals } from "./errors/refusals.js";
-import { addError, COMPARED, isHalted, isPluginLost, sameError } from "./failures.js";
 
 export interface ErrorHooks {
   /** Adds an error to the operation of this address, which it opens if need be. */
@@ -26,7 +26,7 @@ function summaryKey({ summary }: Diagnostic): string {
   return oneLine(summary).slice(0, 200);
 }
 
-function keep(errors: Diagnostic[], error: Diagnostic): void {
+function addWithinLimit(errors: Diagnostic[], error: Diagnostic): void {
   if (errors.length < LIMITS.openOperations) errors.push(error);
 }
 
@@ -74,12 +74,12 @@ export class RunErrors {
     } else if (error.source === "provider") {
       const explained = this.details.returned(error);
       if (explained) this.assign(explained);
-    } else if (this.mayBeToldBetter(error)) keep(this.deferred, error);
+    } else if (this.mayGetFullerReport(error)) addWithinLimit(this.deferred, error);
     else {
       this.count++;
       this.panicked ||= error.panicked === true;
-      if (error.source === "log" && this.isEcho(error)) return;
-      if (this.followsFromLostPlugin(error)) this.lose(error);
+      if (error.source === "log" && this.isDuplicateOfChild(error)) return;
+      if (this.followsFromLostPlugin(error)) this.addPluginLost(error);
       else this.assign(error.source === "log" ? this.details.logged(error) : error);
     }
   }
@@ -93,7 +93,7 @@ export class RunErrors {
     if (this.crash?.panic?.message === panic.message && this.crash.panic.frames.length) return;
     if (this.crash?.panic?.message !== panic.message) this.crash = this.dispatcher.create();
     this.crash.panic = panic;
-    this.blame(this.crash, panic);
+    this.reportCrash(this.crash, panic);
   }
 
   /** Takes an exchange that the API refused, which an error may quote. */
@@ -119,8 +119,9 @@ export class RunErrors {
       this.deferred.filter((error) => error.source === source);
     for (const error of from("console")) this.assign(error);
     for (const error of from("log")) {
-      const isTold = (this.panicked && isPluginLost(error)) || this.assigned.some((other) => sameError(other, error));
-      if (!isTold) this.assign(error);
+      const isReported =
+        (this.panicked && isPluginLost(error)) || this.assigned.some((other) => sameError(other, error));
+      if (!isReported) this.assign(error);
     }
     if (this.panicked) return;
     // A provider's error that core did not pass on may have been tolerated, unless something is left to explain.
@@ -132,7 +133,7 @@ export class RunErrors {
     for (const sign of named.length ? named : [...from("walk"), ...from("wrapper")].slice(0, 1)) this.assign(sign);
   }
 
-  private mayBeToldBetter(error: Diagnostic): boolean {
+  private mayGetFullerReport(error: Diagnostic): boolean {
     const { source, address, vertex, bare } = error;
     if (source === "walk" && error.partialAddress) return true;
     if (source !== "console") return source === "wrapper" || (!address && !vertex);
@@ -145,24 +146,24 @@ export class RunErrors {
     return isPluginLost(error) && (this.panicked || !error.summary.includes("connection refused"));
   }
 
-  private lose(error: Diagnostic): void {
+  private addPluginLost(error: Diagnostic): void {
     const address = this.addressOf(error);
-    keep(this.lost, error);
+    addWithinLimit(this.lost, error);
     if (address) this.lostAddresses.add(address);
-    if (this.crash?.panic) this.blame(this.crash, this.crash.panic);
+    if (this.crash?.panic) this.reportCrash(this.crash, this.crash.panic);
   }
 
-  private blame(crash: Operation, panic: Panic): void {
+  private reportCrash(crash: Operation, panic: Panic): void {
     const failed = [...this.lostAddresses];
     const unfinished = this.hooks.unfinished();
     panic.duringApply ||= unfinished.length > 0 || this.lost.some(({ detail }) => detail.includes("ApplyResource"));
-    crash.address = culpritOf(panic, failed.length ? failed : unfinished);
+    crash.address = crashedResourceOf(panic, failed.length ? failed : unfinished);
     crash.bystanders = failed.filter((address) => address !== crash.address);
     this.dispatcher.submit(crash);
   }
 
   /** Core logs an instance's error again for each of its parents in the graph. */
-  private isEcho(error: Diagnostic): boolean {
+  private isDuplicateOfChild(error: Diagnostic): boolean {
     const { address, vertex = address ?? "" } = error;
     const addresses = this.logged.get(summaryKey(error)) ?? new Set();
     if (!address) return addresses.size > 0 && !/(?:^|\.)(?:local|output|var)\.|^provider\[/.test(vertex);
@@ -197,7 +198,7 @@ export class RunErrors {
 
   /** The resource whose id comes first in an error, which names its subject before what that depends on. */
   private namedById(error: Diagnostic, addresses: string[]): string | undefined {
-    const text = textOf(error);
+    const text = errorTextOf(error);
     const [first, second] = addresses
       .map((address) => ({ address, id: this.hooks.idOf?.(address) ?? "" }))
       .filter(({ id }) => id.length > 3 && containsWhole(text, id))
@@ -209,7 +210,7 @@ export class RunErrors {
     const address = this.addressOf(error);
     const key = summaryKey(error);
     if (error.source !== "walk") {
-      keep(this.assigned, error);
+      addWithinLimit(this.assigned, error);
       this.unexplained.delete(address ?? "");
       if (!error.inconsistency) this.refusals.tie(error);
     } else if (address && !this.assigned.some((other) => other.address === address)) this.unexplained.add(address);
@@ -217,21 +218,21 @@ export class RunErrors {
       this.hooks.fail(address, error);
       if (error.source === "walk" || this.placed.has(key)) return;
       this.placed.set(key, error);
-      this.withdrawPlaceless(error);
+      this.withdrawUnplacedDuplicate(error);
       return;
     }
     const placed = this.placed.get(key);
     // The console names no resource for an error that the log gave to several.
     if (placed && !error.vertex && !error.configuredAt && sameError(placed, error)) return;
     const operations = this.general.get(key) ?? [];
-    const twin = operations.find(({ errors: [other] }) => other && sameError(other, error));
-    const operation = twin ?? this.dispatcher.create();
-    if (!twin && operations.length < COMPARED) this.general.set(key, [...operations, operation]);
+    const duplicate = operations.find(({ errors: [other] }) => other && sameError(other, error));
+    const operation = duplicate ?? this.dispatcher.create();
+    if (!duplicate && operations.length < MAX_COMPARED) this.general.set(key, [...operations, operation]);
     if (addError(operation.errors, error)) this.dispatcher.submit(operation);
   }
 
   /** A report often quotes an error twice, once with its first line alone. */
-  private withdrawPlaceless(error: Diagnostic): void {
+  private withdrawUnplacedDuplicate(error: Diagnostic): void {
     for (const operation of this.general.get(summaryKey(error)) ?? []) {
       const [other] = operation.errors;
       if (!other || other.vertex || other.configuredAt || !sameError(other, error)) continue;

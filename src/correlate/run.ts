@@ -13,7 +13,7 @@ import { holdsWarnedField } from "../trace/tracer.js";
 import { serves } from "./attribution/candidates.js";
 import { OpenOperation, type RequestGroup } from "./attribution/owner.js";
 import { Dispatcher } from "./dispatcher.js";
-import { addError } from "./failures.js";
+import { addError } from "./errors/duplicates.js";
 import { GraceQueue } from "./grace.js";
 import { inFlightNotes } from "./in-flight.js";
 import type { SharedByRuns } from "./observer.js";
@@ -121,7 +121,7 @@ export class Run {
     this.active = true;
     const latest = this.operations.at(address);
     const isKnown = latest?.operation.action === action;
-    if (!isKnown && !this.isNews(address, action, at)) return;
+    if (!isKnown && !this.recordStart(address, action, at)) return;
     // "Starting apply" has opened it, without its action.
     const isUnnamed = latest?.started && !latest.ended && !latest.operation.action && action !== "Read";
     const open = latest && (isKnown || isUnnamed) ? latest : this.expect(address, action, id);
@@ -237,7 +237,7 @@ export class Run {
     const isOver = !truncated && (this.finished || this.errors.any || (!running && !unfinished));
     // After an error the others go on, so it is the providers' exit that shows a failed run to be over.
     const mayBeWaiting = !this.finished && !interruptedAt && (running || !this.errors.any);
-    const flying = mayBeWaiting ? this.watch.stop() : [];
+    const inFlight = mayBeWaiting ? this.watch.stop() : [];
     for (const open of this.operations.active) open.operation.incomplete ||= this.mayLackLines(open, isOver);
     this.cutOff ||= !isOver;
     this.closeAll(this.operations.all);
@@ -246,7 +246,7 @@ export class Run {
     if (interruptedAt && !told.size && !this.finished)
       this.dispatcher.submit({ ...this.dispatcher.create(), interruptedAt });
     const { observer } = this.shared;
-    for (const note of inFlightNotes(flying)) observer.note(note);
+    for (const note of inFlightNotes(inFlight)) observer.note(note);
     if (at && !isOver && !interruptedAt) {
       const left = unfinished ? `, with ${counted(unfinished, "change")} unfinished and unchecked` : "";
       const cause = truncated ? "The compressed log is cut off or damaged" : "The log is cut off";
@@ -254,7 +254,7 @@ export class Run {
       observer.note({ code: "cut-off", message, file: at.file, line: at.line });
     }
     const { number, unit, changed, timing: times } = this;
-    if (this.active) observer.run({ number, unit, changed, foreignPlan: this.plans.foreign, times });
+    if (this.active) observer.run({ number, unit, changed, planMismatch: this.plans.mismatch, times });
   }
 
   /** A response without its request shows that a slice of the log is missing, and any open change may have lost more. */
@@ -265,8 +265,8 @@ export class Run {
   /** Requests that are nobody's are judged by themselves, if they wrote, were one read, or were left waiting. */
   private abandoned(group: RequestGroup): void {
     const wait = this.watch.waitOf(group);
-    const wrote = group.wrote && !isHousekeeping(group.clues.request);
-    const { rpc } = group.clues.request.call;
+    const wrote = group.wrote && !isHousekeeping(group.facts.request);
+    const { rpc } = group.facts.request.call;
     const read = rpc === "ReadResource" ? "refresh" : rpc === "ReadDataSource" ? "read" : undefined;
     if (!wait && !wrote && !read) return;
     const { exchanges, skippedPolls } = group;
@@ -285,7 +285,7 @@ export class Run {
   }
 
   /** Notes that a piece of work starts. False if another part of the input has told of it. */
-  private isNews(address: string, action: Action, { file }: Moment): boolean {
+  private recordStart(address: string, action: Action, { file }: Moment): boolean {
     if (action === "Read") {
       if (!this.read.has(address)) this.read.set(address, file);
       return this.read.get(address) === file;
@@ -376,7 +376,7 @@ export class Run {
       this.applied.add(`${action} ${address}`);
       this.changed++;
     }
-    if (operation.change?.source === "given" && this.plans.foreign) operation.change = undefined;
+    if (operation.change?.source === "given" && this.plans.mismatch) operation.change = undefined;
     if (this.errors.hasLost(address)) Object.assign(operation, { lost: true, incomplete: true });
     if (action !== "Read" || operation.errors.length) {
       if (happened || operation.wait) this.dispatcher.submitChange(operation);

@@ -105,12 +105,12 @@ export class Traffic {
   /** A failed resource's error quotes the response that failed it. */
   private settlePairings({ exchanges, errors }: Operation): void {
     if (!exchanges.some((exchange) => this.pairer.isWaiting(exchange))) return;
-    const said = errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
+    const errorText = errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
     const isQuoted = (response: Response): boolean =>
       (response.status ?? 0) >= 400 &&
-      (said.includes(apiMessageOf(response) ?? "\0") || said.includes(` ${response.status}`));
+      (errorText.includes(apiMessageOf(response) ?? "\0") || errorText.includes(` ${response.status}`));
     for (const exchange of exchanges) {
-      const failedIt = said !== "" && exchange === exchanges.at(-1);
+      const failedIt = errorText !== "" && exchange === exchanges.at(-1);
       this.pairer.settle(exchange, failedIt ? isQuoted : (response) => (response.status ?? 0) < 400);
     }
   }

@@ -21,8 +21,8 @@ export interface WatchedRun {
   atWork(address: string): OpenOperation;
 }
 
-function mayBeOf({ clues, candidates }: RequestGroup, address: string): boolean {
-  const { provider, resourceType } = clues.request.call;
+function mayBeOf({ facts, candidates }: RequestGroup, address: string): boolean {
+  const { provider, resourceType } = facts.request.call;
   if (!resourceType) return serves(provider, partsOf(address).provider);
   return candidates.some(({ operation }) => operation.address === address);
 }
@@ -126,7 +126,7 @@ export class Watch {
       !exchange.request.call.pairId &&
       traffic.lastAnswered > exchange.request.at.line;
     const ofGroups = [...waitsOfGroups(traffic.attributor.groups, now)].filter(
-      ([group, wait]) => stands(wait) && !timing.hasOutlived(group.clues.request) && !isPassed(group, wait),
+      ([group, wait]) => stands(wait) && !timing.hasOutlived(group.facts.request) && !isPassed(group, wait),
     );
     return [ofOperations, new Map(ofGroups)];
   }

@@ -1,5 +1,5 @@
 import { apiErrorCodeOf, apiMessagesOf } from "../api/api-message.js";
-import { readApiText, textOf } from "../api/error-text.js";
+import { errorTextOf, readApiText } from "../api/error-text.js";
 import { failureIn } from "../api/failed-poll.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import { type Exchange, hasFailed } from "../model/exchange.js";
@@ -10,7 +10,7 @@ import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { denialIn } from "./failure/denial.js";
 import { type Failure, isDenial, knownAdvice } from "./failure/known.js";
 import { failingExchange, historyOf } from "./failure/request.js";
-import type { Rule, Verdict } from "./rule.js";
+import type { Rule, RuleFinding } from "./rule.js";
 
 /** What the API said, by the response where the log has it, and else as the error quotes it. */
 interface Answer {
@@ -60,19 +60,19 @@ function callOf(error: Diagnostic, exchange: Exchange | undefined): string | und
   return readApiText(error).call ?? request?.call.action ?? (request && `${request.method} ${request.path}`);
 }
 
-function verdictOn(operation: Operation, error: Diagnostic, others: Diagnostic[]): Verdict {
+function findingFor(operation: Operation, error: Diagnostic, others: Diagnostic[]): RuleFinding {
   const exchange = failingExchange(operation, error);
   const answer = answerTo(error, exchange);
   const { status, code, messages } = answer;
   const [message, ...more] = messages;
-  const errorText = textOf(error);
+  const errorText = errorTextOf(error);
   const text = [errorText, ...messages].join(". ");
   const failure: Failure = { text, status, code, address: operation.address, action: operation.action, error };
   const details = [
     ...more.filter((other) => !message?.includes(other)).map((other) => `The API adds: ${other}`),
     ...(message && message !== errorText ? [`The provider's error: ${errorText.replace(message, "[as above]")}`] : []),
     ...(exchange ? historyOf(operation, exchange) : []),
-    ...others.map((other) => `It also failed with: ${textOf(other)}`),
+    ...others.map((other) => `It also failed with: ${errorTextOf(other)}`),
   ];
   return {
     severity: "error",
@@ -98,8 +98,8 @@ export const apiError: Rule = {
   expected: "The API accepts the request.",
   check(operation) {
     const errors = errorsOf(operation, "api");
-    if (!operation.address) return errors.map((error) => verdictOn(operation, error, []));
+    if (!operation.address) return errors.map((error) => findingFor(operation, error, []));
     const [first, ...others] = errors;
-    return first ? [verdictOn(operation, first, others)] : [];
+    return first ? [findingFor(operation, first, others)] : [];
   },
 };

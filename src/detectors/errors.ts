@@ -1,4 +1,4 @@
-import { readApiText, textOf } from "../api/error-text.js";
+import { errorTextOf, readApiText } from "../api/error-text.js";
 import { stageOfSummary } from "../ingest/terraform/inconsistency.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";
@@ -27,7 +27,7 @@ function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
       : "result";
   }
   if (stage) return stage === "refresh" ? "invalid-result" : stage;
-  if (NULL_VALUE.test(textOf(error))) return "null";
+  if (NULL_VALUE.test(errorTextOf(error))) return "null";
   if (CONFIGURATION.test(error.summary) || PROVISIONER.test(error.summary)) return "other";
   // The backend and the provider's own set-up make requests too, but fail no resource.
   if (!operation.address && SET_UP.test(`${error.summary} ${error.vertex ?? ""}`)) return "other";

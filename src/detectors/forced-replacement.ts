@@ -2,10 +2,10 @@ import { compare, missingFrom } from "../compare/equivalence.js";
 import { describeNotations, type Likeness, likeIn, NOTATIONS, overall } from "../compare/likeness.js";
 import type { PlannedChange } from "../model/change.js";
 import { formatPath, nameOf, type Path, startsWith, valueAt } from "../model/path.js";
-import { forEachLeaf, is, isEmpty, isShown, toJson, type Value } from "../model/value.js";
+import { forEachLeaf, hasValue, is, isEmpty, toJson, type Value } from "../model/value.js";
 import { lineEvidence } from "./evidence.js";
 import { ignoring } from "./phantom/hcl.js";
-import type { Rule, Verdict } from "./rule.js";
+import type { Rule, RuleFinding } from "./rule.js";
 
 /** With other separators a name is another name, and a member that a document has lost may have been removed. */
 const EDITS = [NOTATIONS.separators, NOTATIONS.defaults, NOTATIONS.hidden];
@@ -22,7 +22,7 @@ function leavesOf(value: Value): Set<string> {
 
 /** Whether a component, and not the user, chose the new value: none of the user's inputs holds it. */
 function isComputed({ component }: PlannedChange, planned: Value): boolean {
-  if (!component || !isShown(planned) || is(planned, "sensitive")) return false;
+  if (!component || !hasValue(planned) || is(planned, "sensitive")) return false;
   const inputs = leavesOf(component.inputs);
   return [...leavesOf(planned)].some((leaf) => !inputs.has(leaf)) || (!inputs.size && is(planned, "list"));
 }
@@ -79,7 +79,7 @@ function whyImportIsReplaced(change: PlannedChange, name: string): Words {
 }
 
 /** A plan may name no attribute, as after `-replace` or with `replace_triggered_by`. */
-function verdictOnWholeImport({ at }: PlannedChange): Verdict {
+function findingForWholeImport({ at }: PlannedChange): RuleFinding {
   return {
     severity: "warning",
     message: DESTROYS_IMPORT,
@@ -89,7 +89,7 @@ function verdictOnWholeImport({ at }: PlannedChange): Verdict {
   };
 }
 
-function verdictOn(change: PlannedChange, name: string, paths: Path[]): Verdict {
+function findingFor(change: PlannedChange, name: string, paths: Path[]): RuleFinding {
   const { prior, planned } = change.changedDefaults?.find(({ path }) => formatPath(path) === name) ?? {
     prior: valueAt(change.prior, [name]),
     planned: valueAt(change.planned, [name]),
@@ -128,9 +128,9 @@ export const forcedReplacement: Rule = {
     if (kind !== "plan") return [];
     const nameIn = ([first = ""]: Path): string => nameOf(first);
     const names = new Set(change.replacePaths.filter(({ length }) => length).map(nameIn));
-    if (!names.size && change.isImport && change.action === "Replace") return [verdictOnWholeImport(change)];
+    if (!names.size && change.isImport && change.action === "Replace") return [findingForWholeImport(change)];
     return [...names].map((name) =>
-      verdictOn(
+      findingFor(
         change,
         name,
         change.replacePaths.filter((path) => nameIn(path) === name),

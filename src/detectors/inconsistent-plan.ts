@@ -62,14 +62,14 @@ export const inconsistentPlan: Rule = {
     const [first] = errors;
     if (!first) return [];
     const checked = errors.find((error) => error.actions)?.actions;
-    const telling = errors.find((error) => error.inconsistency?.actions);
-    const actions = telling?.inconsistency?.actions ?? checked;
+    const detailed = errors.find((error) => error.inconsistency?.actions);
+    const actions = detailed?.inconsistency?.actions ?? checked;
     const problems = errors.flatMap((error) => error.inconsistency?.problems ?? []);
     const replaces = actions !== undefined && (actions.to?.includes("Then") ?? true);
     const { change } = operation;
     const triggers = replaces && change ? triggersIn(change) : undefined;
-    const evidence = [lineEvidence("error", (telling ?? first).at)];
-    if (checked && !telling)
+    const evidence = [lineEvidence("error", (detailed ?? first).at)];
+    if (checked && !detailed)
       evidence.unshift({
         ...lineEvidence("plan", checked.at),
         note: checked.from ? "the two actions" : "the new action",

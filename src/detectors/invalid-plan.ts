@@ -3,7 +3,7 @@ import { counted } from "../model/text.js";
 import { toJson } from "../model/value.js";
 import { errorsOf } from "./errors.js";
 import { lineEvidence, reportAdvice } from "./evidence.js";
-import type { Rule, Verdict } from "./rule.js";
+import type { Rule, RuleFinding } from "./rule.js";
 
 export const invalidPlan: Rule = {
   name: "invalid-plan",
@@ -13,7 +13,7 @@ export const invalidPlan: Rule = {
     const tolerated = operation.warnings
       .filter(({ stage }) => stage === "plan")
       .map(
-        ({ problems, at }): Verdict => ({
+        ({ problems, at }): RuleFinding => ({
           severity: "info",
           message: `harmless: the provider's legacy SDK planned ${counted(problems.length, "value")} that the configuration does not set`,
           advice: "Nothing to do: these are the provider's defaults.",
@@ -21,7 +21,7 @@ export const invalidPlan: Rule = {
           evidence: [lineEvidence("warning", at)],
         }),
       );
-    const failed = errorsOf(operation, "plan").map(({ inconsistency, configuredAt, at }): Verdict => {
+    const failed = errorsOf(operation, "plan").map(({ inconsistency, configuredAt, at }): RuleFinding => {
       const [problem] = inconsistency?.problems ?? [];
       return {
         severity: "error",

@@ -1,11 +1,11 @@
-import { textOf } from "../api/error-text.js";
+import { errorTextOf } from "../api/error-text.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath, type Path } from "../model/path.js";
 import { is, type Value } from "../model/value.js";
 import { errorsOf } from "./errors.js";
 import { lineEvidence, reportAdvice } from "./evidence.js";
-import type { Rule, Verdict } from "./rule.js";
+import type { Rule, RuleFinding } from "./rule.js";
 
 const IMPORT_ADVICE =
   "The resource is in the state, but no code could be generated for it: write it by hand and leave this property out.";
@@ -19,8 +19,8 @@ function nullElements(value: Value, path: Path = []): Path[] {
   );
 }
 
-function fromError(error: Diagnostic, operation: Operation): Verdict {
-  const text = textOf(error);
+function fromError(error: Diagnostic, operation: Operation): RuleFinding {
+  const text = errorTextOf(error);
   const evidence = [lineEvidence("error", error.at)];
   if (!text.includes("anonymous.pp")) {
     const attribute = /Path: (?!Target Type)(\S+)/.exec(text)?.[1];

@@ -5,14 +5,14 @@ import type { PlannedChange } from "../model/change.js";
 import type { Evidence } from "../model/finding.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath, lastName } from "../model/path.js";
-import type { Review, ReviewedEdit } from "../model/review.js";
+import type { EditTrace, PlanReview } from "../model/review.js";
 import { counted } from "../model/text.js";
 import { is, itemsOf, toJson, type Value } from "../model/value.js";
 import { lineEvidence, responseEvidence } from "./evidence.js";
 import { describeBlock } from "./mismatch/describe.js";
 import { describeTest, wordsForPhantom, wordsForSpelling } from "./phantom/describe.js";
 import { type Origin, originsOf } from "./phantom/origin.js";
-import type { Rule, Verdict } from "./rule.js";
+import type { Rule, RuleFinding } from "./rule.js";
 
 /** Whoever runs an acceptance test maintains the provider, and a workaround would only hide the fault. */
 const ADVICE_FOR_TESTS = {
@@ -41,49 +41,49 @@ function noteOn(value: Value, absent: string): string | undefined {
 }
 
 function evidenceOf(
-  { at, planned, stored, returned, refreshed, precedent, rival }: ReviewedEdit,
+  { at, planned, stored, returned, refresh, previousApply, otherOwner }: EditTrace,
   origin: Origin,
   { test }: PlannedChange,
 ): Evidence[] {
-  const { exchange, field, value, holds, signals } = returned;
+  const { exchange, field, value, comparison, signals } = returned;
   const isContested = origin.kind === "phantom" && origin.cause === "contested";
   const note = noteOn(value, "left out");
   return [
     lineEvidence("planned", at, noteOn(planned, "not set")),
     exchange &&
-      holds !== "unseen" && {
+      comparison !== "unseen" && {
         ...responseEvidence("returned", exchange),
         field,
         note,
         signals: signals.length ? [...signals] : undefined,
       },
     lineEvidence("stored", at, noteOn(stored, "not set")),
-    refreshed?.at && lineEvidence("warning", refreshed.at, "the refresh changed it"),
-    precedent &&
+    refresh?.at && lineEvidence("warning", refresh.at, "the refresh changed it"),
+    previousApply &&
       lineEvidence(
         "apply",
-        precedent.complaint?.at ?? precedent.at,
-        precedent.complaint ? "the apply stored this value" : "the apply before this plan",
+        previousApply.warning?.at ?? previousApply.at,
+        previousApply.warning ? "the apply stored this value" : "the apply before this plan",
       ),
-    rival && isContested && lineEvidence("plan", rival.at, rival.address),
+    otherOwner && isContested && lineEvidence("plan", otherOwner.at, otherOwner.address),
     test && lineEvidence("error", test.at),
   ].filter((evidence) => typeof evidence === "object");
 }
 
-function verdictOn(
-  edit: ReviewedEdit,
+function findingFor(
+  edit: EditTrace,
   origin: Origin,
-  review: Review,
+  review: PlanReview,
   change: PlannedChange,
   operation: Operation,
-): Verdict[] {
-  const { path, planned, stored, returned, precedent, forcesReplacement, added, removed } = edit;
+): RuleFinding[] {
+  const { path, planned, stored, returned, previousApply, forcesReplacement, added, removed } = edit;
   const cause = origin.kind === "phantom" ? origin.cause : undefined;
-  const cameBack = precedent !== undefined && !precedent.isOwn;
+  const cameBack = previousApply !== undefined && !previousApply.isOwn;
   // What a run's own apply shows is another rule's to tell. A spelling that it stored again is worth a word.
   const isUnproven = review.applied && !cameBack && cause !== "contested";
   const isSpelling = isUnproven
-    ? cause === "normalised" && !!precedent?.complaint
+    ? cause === "normalised" && !!previousApply?.warning
     : origin.kind === "spelling" && !forcesReplacement;
   if (!isSpelling && (!cause || isUnproven)) return [];
   const isSecret = [planned, stored].some((value) => holdsSecret(value, lastName(path))) || isMasked(stored);
@@ -108,7 +108,7 @@ function verdictOn(
       ...(change.test && !isSpelling && ADVICE_FOR_TESTS),
       message: forcesReplacement ? `every apply replaces the resource, because ${words.message}` : words.message,
       planned: is(planned, "absent") ? null : shown(planned),
-      returned: returned.sure || returned.holds === "stored" ? shown(returned.value) : undefined,
+      returned: returned.isCertain || returned.comparison === "stored" ? shown(returned.value) : undefined,
       stored: shown(stored),
       sensitive: isSecret || undefined,
       doubtful: isSpelling || undefined,
@@ -120,7 +120,10 @@ function verdictOn(
 }
 
 /** A change with no edit of its own: the object is made again, or a test failed on it. */
-function verdictOnWhole({ removedBy, edits }: Review, { address, at, test, action }: PlannedChange): Verdict[] {
+function findingsForWholeChange(
+  { removedBy, edits }: PlanReview,
+  { address, at, test, action }: PlannedChange,
+): RuleFinding[] {
   const evidence = [lineEvidence("plan", at, `the plan's action is ${action}`)];
   if (removedBy) {
     const message = `it is created again, because ${removedBy.address} removed it: the two manage one thing, and undo each other`;
@@ -159,9 +162,9 @@ export const phantomDiff: Rule = {
     const { change, followed } = operation;
     const { review } = followed;
     if (!review || !change) return [];
-    const verdicts = originsOf(review, change).flatMap(([edit, origin]) =>
-      verdictOn(edit, origin, review, change, operation),
+    const findings = originsOf(review, change).flatMap(([edit, origin]) =>
+      findingFor(edit, origin, review, change, operation),
     );
-    return [...verdicts, ...verdictOnWhole(review, change)];
+    return [...findings, ...findingsForWholeChange(review, change)];
   },
 };

@@ -3,7 +3,7 @@ import type { Finding, Point } from "../model/finding.js";
 import type { Operation } from "../model/operation.js";
 
 /** A finding without what is the same for all of an operation's. */
-export type Verdict = Omit<Finding, "rule" | "unit" | "provider">;
+export type RuleFinding = Omit<Finding, "rule" | "unit" | "provider">;
 
 /** A rule's name is also that of its source file and of its page in `docs/rules`. */
 export interface Rule {
@@ -23,5 +23,5 @@ export interface Rule {
   /** All of its findings are `info`, so a configured severity applies to those too. */
   onlyInforms?: boolean;
   /** A pure function: it touches no file, clock or terminal. */
-  check(operation: Operation): Verdict[];
+  check(operation: Operation): RuleFinding[];
 }

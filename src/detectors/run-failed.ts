@@ -1,4 +1,4 @@
-import { readApiText, textOf } from "../api/error-text.js";
+import { errorTextOf, readApiText } from "../api/error-text.js";
 import { isThrottled } from "../api/retries.js";
 import { waitOf, waitText } from "../correlate/waits.js";
 import type { Diagnostic } from "../model/diagnostic.js";
@@ -10,7 +10,7 @@ import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { denialIn } from "./failure/denial.js";
 import { type Failure, hasTimedOut, isDenial, knownAdvice } from "./failure/known.js";
 import { detailLines, placeLines } from "./failure/words.js";
-import type { Rule, Verdict } from "./rule.js";
+import type { Rule, RuleFinding } from "./rule.js";
 
 function generalAdvice({ source, detail }: Diagnostic): string {
   if (source === "plan")
@@ -27,10 +27,10 @@ function throttlingIn(exchanges: readonly Exchange[]): boolean | undefined {
   return responses.length ? responses.some(isThrottled) : undefined;
 }
 
-function verdictOn({ address, action, exchanges, skippedPolls }: Operation, error: Diagnostic): Verdict {
+function findingFor({ address, action, exchanges, skippedPolls }: Operation, error: Diagnostic): RuleFinding {
   const { status, code, call } = readApiText(error);
   const failure: Failure = {
-    text: textOf(error),
+    text: errorTextOf(error),
     status,
     code,
     address,
@@ -67,5 +67,5 @@ export const runFailed: Rule = {
   summary: "The run failed with an error that no other rule explains.",
   expected: "The run succeeds.",
   isKnownByMessage: true,
-  check: (operation) => errorsOf(operation, "other").map((error) => verdictOn(operation, error)),
+  check: (operation) => errorsOf(operation, "other").map((error) => findingFor(operation, error)),
 };

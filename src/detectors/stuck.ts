@@ -7,7 +7,7 @@ import type { Evidence } from "../model/finding.js";
 import type { Operation, Wait } from "../model/operation.js";
 import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { knownAdvice } from "./failure/known.js";
-import type { Rule, Verdict } from "./rule.js";
+import type { Rule, RuleFinding } from "./rule.js";
 
 const STOPPED =
   "Nothing shows a hang. If nobody stopped the run, as at a prompt, look for a timeout or a cancelled job in CI. Then run it again.";
@@ -56,7 +56,7 @@ function leftBehind({ exchanges, action }: Operation): string[] {
   return made ? [`The API accepted ${describe(made)}, so the object may exist. If the state lacks it, import it.`] : [];
 }
 
-function interruptedAlone({ interruptedAt }: Operation): Verdict[] {
+function interruptedAlone({ interruptedAt }: Operation): RuleFinding[] {
   if (!interruptedAt) return [];
   const message = "the run was interrupted, and the log shows no resource at work";
   return [

@@ -2,21 +2,21 @@ import { mayBeSame } from "../compare/equivalence.js";
 import { POINTS } from "../model/finding.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
-import type { Observation, Trace } from "../model/trace.js";
-import { isShown } from "../model/value.js";
+import type { AttributeTrace, FieldValue } from "../model/trace.js";
+import { hasValue } from "../model/value.js";
 import { errorsOf } from "./errors.js";
 import { lineEvidence, shortened } from "./evidence.js";
 import { adviceFor, describeBlock, messageFor, valuesOf } from "./mismatch/describe.js";
-import { type Judged, judge } from "./mismatch/judge.js";
+import { type Mismatch, mismatchesIn } from "./mismatch/judge.js";
 import { isChangedByApi } from "./mismatch/unplanned.js";
-import type { Rule, Verdict } from "./rule.js";
+import type { Rule, RuleFinding } from "./rule.js";
 
 const INFERRED =
   "The request is inferred: it is the only write that holds this field, and nothing else ties it to the resource.";
 /** The rest are counted. */
 const MOST_DESCRIBED = 5;
 
-function describeConversion({ conversion }: Observation): string | undefined {
+function describeConversion({ conversion }: FieldValue): string | undefined {
   if (!conversion) return undefined;
   if ("inverted" in conversion)
     return "The field means the opposite of the attribute, so its values are shown inverted.";
@@ -25,18 +25,18 @@ function describeConversion({ conversion }: Observation): string | undefined {
   return `The field has another unit than the attribute, so its values are shown ${scale}.`;
 }
 
-function describeStrays({ shape, returned: { kept = [], lost = [] } }: Trace): string[] {
+function describeDifferingBlocks({ shape, returned: { extra = [], missing = [] } }: AttributeTrace): string[] {
   if (shape !== "blocks") return [];
   const lines = [
-    ...kept.map((block) => `Still there: ${describeBlock(block)}`),
-    ...lost.map((block) => `Missing: ${describeBlock(block)}`),
+    ...extra.map((block) => `Still there: ${describeBlock(block)}`),
+    ...missing.map((block) => `Missing: ${describeBlock(block)}`),
   ];
   return lines.length > MOST_DESCRIBED
     ? [...lines.slice(0, MOST_DESCRIBED), `And ${lines.length - MOST_DESCRIBED} more.`]
     : lines;
 }
 
-function verdictOf({ trace, path, cause, severity, harmless }: Judged, operation: Operation): Verdict {
+function findingFor({ trace, path, cause, severity, harmless }: Mismatch, operation: Operation): RuleFinding {
   const attribute = formatPath(path);
   const values = valuesOf(trace);
   if (harmless) {
@@ -46,7 +46,7 @@ function verdictOf({ trace, path, cause, severity, harmless }: Judged, operation
   const { problem } = trace;
   const details = [
     path.length < trace.path.length && `The values are those of ${formatPath(trace.path)}.`,
-    ...describeStrays(trace),
+    ...describeDifferingBlocks(trace),
     problem && problem.kind !== "value" && `Terraform says: ${shortened(problem.text)}`,
     describeConversion(trace.sent) ?? describeConversion(trace.returned),
     operation.inferred && INFERRED,
@@ -63,9 +63,9 @@ function verdictOf({ trace, path, cause, severity, harmless }: Judged, operation
   };
 }
 
-function verdictOnField(trace: Trace): Verdict {
+function findingForField(trace: AttributeTrace): RuleFinding {
   const field = formatPath(trace.path);
-  const details = describeStrays(trace);
+  const details = describeDifferingBlocks(trace);
   return {
     severity: "warning",
     field,
@@ -86,19 +86,19 @@ export const valueMismatch: Rule = {
   points: POINTS,
   check(operation) {
     const { traces, fields } = operation.followed;
-    const verdicts = traces.length ? judge(operation).map((judged) => verdictOf(judged, operation)) : [];
-    const complainedOf = ({ sent, returned }: Trace): boolean =>
+    const findings = traces.length ? mismatchesIn(operation).map((mismatch) => findingFor(mismatch, operation)) : [];
+    const isAlreadyTraced = ({ sent, returned }: AttributeTrace): boolean =>
       traces.some(
         (other) =>
           other.returned.field === returned.field ||
-          (isShown(other.sent.value) &&
+          (hasValue(other.sent.value) &&
             other.sent.exchange === sent.exchange &&
             (mayBeSame(other.sent.value, sent.value) || sent.field?.startsWith(other.sent.field ?? "\0"))),
       );
-    verdicts.push(...fields.filter((trace) => isChangedByApi(trace) && !complainedOf(trace)).map(verdictOnField));
+    findings.push(...fields.filter((trace) => isChangedByApi(trace) && !isAlreadyTraced(trace)).map(findingForField));
     const [error] = errorsOf(operation, "result");
-    if (!error || verdicts.some(({ severity }) => severity !== "info")) return verdicts;
-    const unnamed: Verdict = {
+    if (!error || findings.some(({ severity }) => severity !== "info")) return findings;
+    const unnamed: RuleFinding = {
       severity: "error",
       cause: "unknown",
       message: "the result differs from the plan, and the log does not say in which attribute",
@@ -106,6 +106,6 @@ export const valueMismatch: Rule = {
         "Terraform names the attribute on the console only. Add that output as a second file, or capture with 2>&1.",
       evidence: [lineEvidence("error", error.at)],
     };
-    return [...verdicts, unnamed];
+    return [...findings, unnamed];
   },
 };

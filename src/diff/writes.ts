@@ -8,7 +8,7 @@ import type { Recording } from "./recording.js";
 import { sharedEnds } from "./shared-ends.js";
 import { SharedObjects, withoutCarriedOver } from "./shared-objects.js";
 
-interface Match extends FieldChanges {
+interface WriteMatch extends FieldChanges {
   distance: number;
 }
 
@@ -51,8 +51,8 @@ class WriteMatcher {
   }
 
   /** Content goes before the resource, since either log may give a request to a look-alike, or to none. */
-  pair(): Pairing<Write, Match> {
-    const pairing = new Pairing<Write, Match>(
+  pair(): Pairing<Write, WriteMatch> {
+    const pairing = new Pairing<Write, WriteMatch>(
       onBoth((side) => writesOf(this.runs[side])),
       (call, side) => this.featuresOf(call, side),
     );
@@ -60,13 +60,13 @@ class WriteMatcher {
     const text = ({ unit, verb, path, query, body }: Call): string => [unit, verb, path, query, body.text].join("\n");
     const kind = (call: Call): string => `${call.unit} ${call.verb} ${segmentsOf(call).length}`;
     const ownKind = (call: Call): string | undefined => call.address && `${call.address} ${kind(call)}`;
-    const alike = (calls: Both<Call>): Match | undefined => this.match(calls);
-    const equal = (calls: Both<Call>): Match | undefined => {
+    const alike = (calls: Both<Call>): WriteMatch | undefined => this.match(calls);
+    const equal = (calls: Both<Call>): WriteMatch | undefined => {
       const match = this.match(calls);
       return match?.distance === 0 && isSeen(calls.before) === isSeen(calls.after) ? match : undefined;
     };
     // A body that cannot be seen fits anything, so it takes the write left over that its remains are most like.
-    const unseen = (calls: Both<Call>): Match | undefined => {
+    const unseen = (calls: Both<Call>): WriteMatch | undefined => {
       const match = SIDES.every((side) => isSeen(calls[side])) || !this.mayBeConfused(calls) ? undefined : alike(calls);
       return match && { ...match, distance: 1 / (1 + overlapOf(calls)) };
     };
@@ -98,7 +98,7 @@ class WriteMatcher {
   }
 
   /** A write is not missing if it was only sent once more, or if it may be one whose dump the other log has torn. */
-  private dropUncertain({ pairs, unpaired }: Pairing<Write, Match>, side: Side): void {
+  private dropUncertain({ pairs, unpaired }: Pairing<Write, WriteMatch>, side: Side): void {
     const other = otherSide(side);
     const placeOf = (call: Call): string => `${ownerOf(call)} ${call.verb} ${call.path}`;
     const counterparts = new Map(pairs.map((pair) => [placeOf(pair[side]), pair[other]]));
@@ -122,7 +122,7 @@ class WriteMatcher {
     return SIDES.every((side) => this.runs[otherSide(side)].owners.has(ownerOf(calls[side])));
   }
 
-  private match(calls: Both<Call>): Match | undefined {
+  private match(calls: Both<Call>): WriteMatch | undefined {
     const segments = onBoth((side) => segmentsOf(calls[side]));
     const isOnePath = segments.before.every((before, index) => {
       const after = segments.after[index] ?? "";
@@ -145,7 +145,7 @@ class WriteMatcher {
   }
 }
 
-function differencesOf(pair: Pair<Write, Match>, judge: NoiseJudge): Difference[] {
+function differencesOf(pair: Pair<Write, WriteMatch>, judge: NoiseJudge): Difference[] {
   const site = siteOf(pair);
   const differences = pair.match.changes.map(
     ({ field, before, after, noise }): Difference =>

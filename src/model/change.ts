@@ -14,14 +14,14 @@ export interface FailedTest {
 }
 
 /** A resource's id and its plain top-level values: enough to tell whether it manages a part of another's object. */
-export interface Neighbour {
+export interface OtherResource {
   address: string;
   id?: string;
   state: Value;
   at: Position;
 }
 
-export function neighbourOf(address: string, whole: Value, at: Position): Neighbour {
+export function otherResourceOf(address: string, whole: Value, at: Position): OtherResource {
   const isPlain = (value: Value): boolean =>
     !isEmpty(value) && (isPrimitive(value) || (is(value, "list") && value.items.every(isPrimitive)));
   const all = is(whole, "object") ? whole.entries : new Map<string, Value>();
@@ -39,7 +39,7 @@ export function neighbourOf(address: string, whole: Value, at: Position): Neighb
   };
 }
 
-export function valuesOf({ state }: Neighbour): string[] {
+export function valuesOf({ state }: OtherResource): string[] {
   const values: string[] = [];
   forEachLeaf(state, (leaf) => values.push(String(leaf)));
   return values;

@@ -1,8 +1,8 @@
-import type { Neighbour, PlannedChange } from "./change.js";
+import type { OtherResource, PlannedChange } from "./change.js";
 import type { Problem } from "./diagnostic.js";
 import type { Path } from "./path.js";
 import type { Position } from "./position.js";
-import type { Observation } from "./trace.js";
+import type { FieldValue } from "./trace.js";
 import type { Value } from "./value.js";
 
 /** One attribute in which a plan differs from the state. */
@@ -15,17 +15,17 @@ export interface Edit {
   added: Value[];
   removed: Value[];
   /** Only white space changes, and the console does not show it. */
-  respaced: boolean;
+  onlyWhitespace: boolean;
   forcesReplacement: boolean;
 }
 
 /** What a message held, next to an edit. */
-export interface Sighted extends Observation {
-  holds: "planned" | "stored" | "other" | "nothing" | "unseen";
+export interface ComparedValue extends FieldValue {
+  comparison: "planned" | "stored" | "other" | "nothing" | "unseen";
 }
 
 /** What the refresh did to the attribute in the state. */
-export interface Refreshed {
+export interface RefreshEffect {
   changed: boolean;
   /** The state had the planned value to the letter until then. */
   fromPlanned: boolean;
@@ -34,7 +34,7 @@ export interface Refreshed {
 }
 
 /** What an apply of the same resource showed of the attribute. */
-export interface Precedent {
+export interface PreviousApply {
   change: PlannedChange | undefined;
   /** It is the apply of this very plan, and not an earlier one. */
   isOwn: boolean;
@@ -42,32 +42,32 @@ export interface Precedent {
   madeEdit: boolean;
   /** It was to set the value that the state has now. */
   plannedStored: boolean;
-  sent: Sighted;
-  returned: Sighted;
+  sent: ComparedValue;
+  returned: ComparedValue;
   /** Terraform warned that the planned value had become the stored one. */
-  complaint?: Problem;
+  warning?: Problem;
   at: Position;
 }
 
 /** An edit, with all that the inputs show of where it comes from. */
-export interface ReviewedEdit extends Edit {
+export interface EditTrace extends Edit {
   at: Position;
   /** In the refresh's response. */
-  returned: Sighted;
+  returned: ComparedValue;
   /** Nothing if the inputs do not show it. */
-  refreshed?: Refreshed;
-  precedent?: Precedent;
+  refresh?: RefreshEffect;
+  previousApply?: PreviousApply;
   /** Another resource that points at the same object and has the value that this edit takes away. */
-  rival?: Neighbour & { sharesId: boolean };
+  otherOwner?: OtherResource & { sharesId: boolean };
 }
 
 /** A planned change, once its run has ended. */
-export interface Review {
-  edits: ReviewedEdit[];
+export interface PlanReview {
+  edits: EditTrace[];
   /** The run went on to apply it. */
   applied: boolean;
   /** The state had the object, and the refresh did not find it. */
   vanished: boolean;
   /** For an object that vanished: the resource whose last apply took it away. */
-  removedBy?: Neighbour;
+  removedBy?: OtherResource;
 }

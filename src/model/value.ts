@@ -78,15 +78,15 @@ export function textOf(json: Json | undefined): string {
 }
 
 /** Whether the inputs show what the value is. */
-export function isShown(value: Value): boolean {
+export function hasValue(value: Value): boolean {
   if (isPrimitive(value)) return true;
   const { kind } = value;
-  return kind === "sensitive" ? isShown(value.value) : kind === "list" || kind === "object";
+  return kind === "sensitive" ? hasValue(value.value) : kind === "list" || kind === "object";
 }
 
 /** Whether the inputs show what the value is, or that there is none. */
-export function isTold(value: Value): boolean {
-  return isShown(value) || is(value, "absent");
+export function hasValueOrIsAbsent(value: Value): boolean {
+  return hasValue(value) || is(value, "absent");
 }
 
 export function unmarked(value: Value): Value {

@@ -32,10 +32,10 @@ function dump(title: string, banner: string, startLine: string, message: HttpMes
 export function exchangeParts(exchange: Exchange, withResponseBody: boolean): ProofPart[] {
   const { request, response } = exchange;
   const requestLine = `${request.method} ${targetOf(request).replaceAll(" ", "%20")} HTTP/1.1`;
-  const asked = dump(titleOf(exchange, "Request"), "REQUEST", requestLine, request, true);
+  const isSetByPlan = dump(titleOf(exchange, "Request"), "REQUEST", requestLine, request, true);
   // Left unanswered, a write would take the response of the read after it.
-  if (!response || (provesNothing(exchange) && !isWrite(request))) return asked;
+  if (!response || (provesNothing(exchange) && !isWrite(request))) return isSetByPlan;
   const withBody = withResponseBody && !provesNothing(exchange);
   const statusLine = `HTTP/1.1 ${response.status ?? "000"}`;
-  return [...asked, ...dump(titleOf(exchange, "Response"), "RESPONSE", statusLine, response, withBody)];
+  return [...isSetByPlan, ...dump(titleOf(exchange, "Response"), "RESPONSE", statusLine, response, withBody)];
 }

@@ -103,8 +103,8 @@ export function narrowed(change: PlannedChange, names: string[]): PlannedChange 
   const identity = new Set<Value>(identityIn(change.address, change.planned));
   const narrow = (value: Value): Value => {
     if (!is(value, "object")) return value;
-    const kept = [...value.entries].filter(([name, entry]) => names.includes(name) || identity.has(entry));
-    return { kind: "object", entries: new Map(kept), partial: true };
+    const extra = [...value.entries].filter(([name, entry]) => names.includes(name) || identity.has(entry));
+    return { kind: "object", entries: new Map(extra), partial: true };
   };
   return {
     ...change,

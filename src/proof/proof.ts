@@ -9,8 +9,8 @@ import type { Operation, Wait } from "../model/operation.js";
 import { formatPath, nameOf } from "../model/path.js";
 import type { Position } from "../model/position.js";
 import type { ProofPart } from "../model/proof.js";
-import type { Trace } from "../model/trace.js";
-import { isShown } from "../model/value.js";
+import type { AttributeTrace } from "../model/trace.js";
+import { hasValue } from "../model/value.js";
 import { exchangeParts } from "./http-text.js";
 import { narrowed, planText } from "./plan-text.js";
 import { displayedErrorText, failedCallText, type Mask, messageOfError, recordsText } from "./pulumi-text.js";
@@ -30,7 +30,7 @@ function cites({ evidence }: Finding, at: Position | undefined): boolean {
   return evidence.some(({ file, line }) => line === at?.line && file === at.file);
 }
 
-function traceOf({ followed: { traces } }: Operation, { attribute }: Finding): Trace | undefined {
+function traceOf({ followed: { traces } }: Operation, { attribute }: Finding): AttributeTrace | undefined {
   if (!attribute) return undefined;
   return (
     traces.find(({ path }) => formatPath(path) === attribute) ??
@@ -39,14 +39,14 @@ function traceOf({ followed: { traces } }: Operation, { attribute }: Finding): T
 }
 
 /** An update that wrote nothing is at fault only if something shows that the API holds its attribute. */
-function precedentOf(operation: Operation, finding: Finding): (string | ProofPart)[] {
-  const { sent, returned, before, witness } = traceOf(operation, finding) ?? {};
-  if (sent?.reason !== "no-write" || returned?.exchange) return [];
-  if (before?.exchange && isShown(before.value))
+function fieldExistsParts(operation: Operation, finding: Finding): (string | ProofPart)[] {
+  const { sent, returned, before, peerWrite } = traceOf(operation, finding) ?? {};
+  if (sent?.whyAbsent !== "no-write" || returned?.exchange) return [];
+  if (before?.exchange && hasValue(before.value))
     return [progressText({ ...operation, action: "Read" }, "start"), ...exchangeParts(before.exchange, true)];
-  const sibling: Operation = { ...operation, address: witness?.address, id: undefined };
-  return witness
-    ? [progressText(sibling, "start"), ...exchangeParts(witness, false), progressText(sibling, "end")]
+  const sibling: Operation = { ...operation, address: peerWrite?.address, id: undefined };
+  return peerWrite
+    ? [progressText(sibling, "start"), ...exchangeParts(peerWrite, false), progressText(sibling, "end")]
     : [];
 }
 
@@ -54,7 +54,7 @@ function trafficOf(operation: Operation, finding: Finding): ProofPart[] {
   const { exchanges } = operation;
   const trace = traceOf(operation, finding);
   // The read before the write matters only if it, and not the plan, shows where a wrong value came from.
-  const isSource = trace && isShown(trace.sent.value) && !mayBeSame(trace.prior, trace.sent.value);
+  const isSource = trace && hasValue(trace.sent.value) && !mayBeSame(trace.prior, trace.sent.value);
   const before = finding.cause === "sent-wrong" && isSource ? trace.before.exchange : undefined;
   const answers = (exchange: Exchange): boolean => exchange === before || cites(finding, exchange.response?.at);
   const cited = exchanges.filter((exchange) => answers(exchange) || cites(finding, exchange.request.at));
@@ -105,7 +105,7 @@ function terraformProof(operation: Operation, finding: Finding, tool: Coverage["
   if (operation.wait && !errors.length && !names.length) return [runStart, ...waitParts(operation, operation.wait)];
   return [
     runStart,
-    ...precedentOf(operation, finding),
+    ...fieldExistsParts(operation, finding),
     change && (names.length || change.isImport) ? planText(narrowed(change, names)) : "",
     progressText(operation, "start"),
     ...trafficOf(operation, finding),

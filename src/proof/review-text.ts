@@ -1,11 +1,11 @@
 // A phantom diff as a log: the apply before, the refresh, the other resource, and the plan.
-import { type Neighbour, type PlannedChange, valuesOf } from "../model/change.js";
+import { type OtherResource, type PlannedChange, valuesOf } from "../model/change.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath, nameOf, valueAt } from "../model/path.js";
 import type { ProofPart } from "../model/proof.js";
-import type { Review, ReviewedEdit } from "../model/review.js";
+import type { EditTrace, PlanReview } from "../model/review.js";
 import { is } from "../model/value.js";
 import { exchangeParts } from "./http-text.js";
 import { narrowed, planText } from "./plan-text.js";
@@ -26,9 +26,9 @@ function refreshLine(address: string, id: unknown): string {
   return `${address}: Refreshing state...${typeof id === "string" ? ` [id=${id}]` : ""}`;
 }
 
-function applyParts({ precedent, path }: ReviewedEdit, { address }: PlannedChange, runStart: string): Part[] {
-  if (!precedent || precedent.isOwn) return [];
-  const { change, sent, returned, complaint } = precedent;
+function applyParts({ previousApply, path }: EditTrace, { address }: PlannedChange, runStart: string): Part[] {
+  if (!previousApply || previousApply.isOwn) return [];
+  const { change, sent, returned, warning } = previousApply;
   const [start, end] = change?.action === "Update" ? ["Modifying...", "Modifications"] : ["Creating...", "Creation"];
   const exchanges = [...new Set([sent.exchange, returned.exchange])].filter(
     (one): one is Exchange => one !== undefined,
@@ -38,14 +38,14 @@ function applyParts({ precedent, path }: ReviewedEdit, { address }: PlannedChang
     change ? planText(narrowed(change, [nameOf(path[0] ?? "")])) : "",
     `${address}: ${start}`,
     ...exchanges.flatMap((exchange) => exchangeParts(exchange, exchange === returned.exchange)),
-    ...warningLines(address, ", but we are tolerating it because it is using the legacy plugin SDK.", complaint?.text),
+    ...warningLines(address, ", but we are tolerating it because it is using the legacy plugin SDK.", warning?.text),
     `${address}: ${end} complete`,
     "Apply complete!",
   ];
 }
 
 /** A plan does not print a resource that has no change, so this says so in the plan's own form. */
-function rivalText({ address, state, at }: Neighbour): string {
+function otherOwnerText({ address, state, at }: OtherResource): string {
   return planText({ address, action: "Read", prior: state, planned: state, replacePaths: [], source: "console", at });
 }
 
@@ -68,17 +68,17 @@ function testLines({ test }: PlannedChange): string[] {
   return [`=== RUN   ${test.name ?? "Test"}`, `${step}After applying this test step, the ${plan} was not empty.`];
 }
 
-export function reviewProof({ change }: Operation, { edits }: Review, finding: Finding, runStart: string): Part[] {
+export function reviewProof({ change }: Operation, { edits }: PlanReview, finding: Finding, runStart: string): Part[] {
   const edit = edits.find(({ path }) => formatPath(path) === finding.attribute);
   if (!change) return [];
   if (!edit) return [runStart, ...testLines(change), planText(narrowed(change, []))];
-  const { returned, refreshed, rival, path } = edit;
+  const { returned, refresh, otherOwner, path } = edit;
   const stateId = valueAt(change.prior, ["id"]);
-  const isContested = rival && finding.cause === "contested";
+  const isContested = otherOwner && finding.cause === "contested";
   const own =
     is(change.prior, "object") && typeof stateId !== "string"
       ? [...change.prior.entries]
-          .filter(([, value]) => rival && valuesOf(rival).includes(String(value)))
+          .filter(([, value]) => otherOwner && valuesOf(otherOwner).includes(String(value)))
           .map(([name]) => name)
       : [];
   return [
@@ -86,15 +86,15 @@ export function reviewProof({ change }: Operation, { edits }: Review, finding: F
     runStart,
     refreshLine(change.address, stateId),
     ...(returned.exchange ? exchangeParts(returned.exchange, true) : []),
-    ...warningLines(change.address, " during refresh.", refreshed?.problem?.text),
-    ...(isContested ? [refreshLine(rival.address, rival.id)] : []),
+    ...warningLines(change.address, " during refresh.", refresh?.problem?.text),
+    ...(isContested ? [refreshLine(otherOwner.address, otherOwner.id)] : []),
     // Two resources of one type are known for one object by the same answer.
-    ...(isContested && rival.sharesId && returned.exchange ? exchangeParts(returned.exchange, true) : []),
+    ...(isContested && otherOwner.sharesId && returned.exchange ? exchangeParts(returned.exchange, true) : []),
     ...testLines(change),
-    refreshed?.changed && !refreshed.problem ? driftText(change, nameOf(path[0] ?? "")) : "",
+    refresh?.changed && !refresh.problem ? driftText(change, nameOf(path[0] ?? "")) : "",
     PLAN_START,
     planText(narrowed(change, [nameOf(path[0] ?? ""), ...own])),
-    isContested ? rivalText(rival) : "",
+    isContested ? otherOwnerText(otherOwner) : "",
     PLAN_END,
   ];
 }

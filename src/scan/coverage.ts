@@ -15,7 +15,7 @@ import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
 import { inconsistenciesOf, type Operation } from "../model/operation.js";
 import { counted, detach } from "../model/text.js";
-import { addToGap, type Capture, describeGap, type Gap, type Gapped, gapOf } from "./gaps.js";
+import { addToGap, type Capture, type ChangesWithGap, type CoverageGap, describeGap, gapOf } from "./gaps.js";
 import { countValues } from "./values.js";
 
 /** The note counts the rest, and `--all` lists them. */
@@ -40,8 +40,8 @@ export class CoverageTally {
   /** Exchanges are counted only when they are final, which may be after their change is. */
   sawRequest = false;
   private sawError = false;
-  private foreignPlan: string | undefined;
-  private readonly gaps = new Map<Gap, Gapped>();
+  private planMismatch: string | undefined;
+  private readonly gaps = new Map<CoverageGap, ChangesWithGap>();
   private readonly unchecked: UncheckedValue[] = [];
   private readonly unseen = { count: 0, names: new Set<string>() };
   private readonly notes: Note[] = [];
@@ -84,10 +84,10 @@ export class CoverageTally {
     if (count <= LIMITS.notes) this.notes.push(note);
   }
 
-  run({ changed, foreignPlan }: RunSummary): void {
+  run({ changed, planMismatch }: RunSummary): void {
     this.runs++;
     this.changed += changed;
-    if (changed || !this.changed) this.foreignPlan = foreignPlan;
+    if (changed || !this.changed) this.planMismatch = planMismatch;
   }
 
   /** A run is clean only if there is nothing to note: every note says that something failed or was not checked. */
@@ -139,13 +139,13 @@ export class CoverageTally {
       if (count > LIMITS.notes)
         yield { code, message: `${counted(count - LIMITS.notes, "more note")} of the kind "${code}" left out.` };
     }
-    if (this.foreignPlan) {
-      const message = `The given plan does not belong to this log (${this.foreignPlan}), so it was not used. Give the plan that this run applied.`;
+    if (this.planMismatch) {
+      const message = `The given plan does not belong to this log (${this.planMismatch}), so it was not used. Give the plan that this run applied.`;
       yield { code: "foreign-plan", message };
     }
-    for (const [code, gapped] of this.gaps) {
-      const changes = gapped.count === 1 && this.changed === 1 ? "the change" : counted(gapped.count, "change");
-      yield { code, message: describeGap(code, gapped, changes, this.capture) };
+    for (const [code, affected] of this.gaps) {
+      const changes = affected.count === 1 && this.changed === 1 ? "the change" : counted(affected.count, "change");
+      yield { code, message: describeGap(code, affected, changes, this.capture) };
     }
     if (this.unseen.count) {
       const { count, names } = this.unseen;

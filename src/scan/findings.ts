@@ -17,7 +17,7 @@ interface Entry {
   /** It rests on the given plan alone, which may turn out not to be this run's. */
   restsOnGivenPlan: boolean;
   /** It says only that a command failed, which any other unit's or run's error explains. */
-  isEcho: boolean;
+  isBareFailure: boolean;
 }
 
 /** What makes two findings the same one. */
@@ -51,7 +51,7 @@ export class Findings {
   /** The run's hidden findings, for Terraform logs some warnings in the plan and again in the apply. */
   private readonly hiddenKeys = new Set<string>();
   private readonly lastApply = new Map<string | undefined, RunSummary>();
-  private readonly foreignRuns = new Set<string>();
+  private readonly runsWithOtherPlan = new Set<string>();
   private manyRuns = false;
 
   constructor(
@@ -91,7 +91,7 @@ export class Findings {
           run: operation.run,
           started: operation.start?.time,
           restsOnGivenPlan: isOwnClaim && operation.change?.source === "given",
-          isEcho: operation.errors[0]?.source === "wrapper",
+          isBareFailure: operation.errors[0]?.source === "wrapper",
         });
       }
     }
@@ -104,7 +104,7 @@ export class Findings {
     this.hiddenKeys.clear();
     this.manyRuns ||= run.number > 1;
     if (run.changed) this.lastApply.set(run.unit, run);
-    if (run.foreignPlan) this.foreignRuns.add(`${run.unit} ${run.number}`);
+    if (run.planMismatch) this.runsWithOtherPlan.add(`${run.unit} ${run.number}`);
   }
 
   /** The worst first, and otherwise in the order of the log. */
@@ -112,19 +112,23 @@ export class Findings {
     const groups = new Map<string, Entry[]>();
     const entries = [...this.entries.values()].flat();
     // The given plan names no unit, so what it says is dropped where a unit's own plan says the same.
-    const firstEcho = entries.find(({ isEcho }) => isEcho);
+    const firstBareFailure = entries.find(({ isBareFailure }) => isBareFailure);
     const inUnits = new Set(
       entries.flatMap(({ finding }) => (finding.unit ? identityOf({ ...finding, unit: undefined }) : [])),
     );
     for (const entry of entries) {
       const key = identityOf(entry.finding);
-      if ((entry.run === 0 && inUnits.has(key)) || (entry.isEcho && (this.sawError || entry !== firstEcho))) continue;
+      if (
+        (entry.run === 0 && inUnits.has(key)) ||
+        (entry.isBareFailure && (this.sawError || entry !== firstBareFailure))
+      )
+        continue;
       const group = groups.get(key);
       if (group) group.push(entry);
       else groups.set(key, [entry]);
     }
     const merged = [...groups.values()]
-      .filter((group) => group.some((entry) => this.stands(entry)))
+      .filter((group) => group.some((entry) => this.isValid(entry)))
       .flatMap((group) => this.merge(group) ?? []);
     return withEventsJoined(merged).sort((one, other) => rank(one) - rank(other) || firstLine(one) - firstLine(other));
   }
@@ -139,17 +143,17 @@ export class Findings {
   }
 
   /** A given plan is taken to be that of the last run that changed anything. */
-  private stands({ finding: { unit }, run, restsOnGivenPlan }: Entry): boolean {
+  private isValid({ finding: { unit }, run, restsOnGivenPlan }: Entry): boolean {
     if (!restsOnGivenPlan) return true;
     const last = this.lastApply.get(unit)?.number;
     return run === 0
-      ? !this.foreignRuns.has(`${unit} ${last ?? 1}`)
-      : run === last && !this.foreignRuns.has(`${unit} ${run}`);
+      ? !this.runsWithOtherPlan.has(`${unit} ${last ?? 1}`)
+      : run === last && !this.runsWithOtherPlan.has(`${unit} ${run}`);
   }
 
   private merge(group: Entry[]): Finding | undefined {
-    const told = group.reduce((best, entry) => (rank(entry.finding) <= rank(best.finding) ? entry : best));
-    const { finding } = told;
+    const worst = group.reduce((best, entry) => (rank(entry.finding) <= rank(best.finding) ? entry : best));
+    const { finding } = worst;
     if (!this.manyRuns) return finding;
     const runs = [...new Set(group.map(({ run }) => run).filter(Boolean))].sort((one, other) => one - other);
     const recurs = runs.length > 1 && new Set(group.map(({ started }) => started)).size > 1;

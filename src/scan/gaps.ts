@@ -5,7 +5,7 @@ import { isUrn, partsOf } from "../model/address.js";
 import { type Exchange, provesNothing } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
 
-export type Gap = "no-plan" | "no-traffic" | "no-bodies" | "unattributed";
+export type CoverageGap = "no-plan" | "no-traffic" | "no-bodies" | "unattributed";
 
 /** What the capture is known to hold, so that no advice asks for it again. */
 export interface Capture {
@@ -14,7 +14,7 @@ export interface Capture {
 }
 
 /** The changes that have one kind of gap. */
-export interface Gapped {
+export interface ChangesWithGap {
   count: number;
   providers: Set<string>;
   isPulumi: boolean;
@@ -25,7 +25,10 @@ function isReadable(exchange: Exchange): boolean {
   return body?.state === "whole" && body.text !== "" && !provesNothing(exchange);
 }
 
-export function gapOf({ change, exchanges, incomplete, followed }: Operation, sawRequests: boolean): Gap | undefined {
+export function gapOf(
+  { change, exchanges, incomplete, followed }: Operation,
+  sawRequests: boolean,
+): CoverageGap | undefined {
   if (!change) return "no-plan";
   if (followed.confirmed.length || change.stored) return undefined;
   if (incomplete && (sawRequests || exchanges.length)) return "unattributed";
@@ -33,21 +36,26 @@ export function gapOf({ change, exchanges, incomplete, followed }: Operation, sa
   return exchanges.some(isReadable) ? undefined : "no-bodies";
 }
 
-export function addToGap(gapped: Gapped | undefined, { address = "" }: Operation): Gapped {
-  const { count, providers, isPulumi } = gapped ?? { count: 0, providers: new Set<string>(), isPulumi: false };
+export function addToGap(affected: ChangesWithGap | undefined, { address = "" }: Operation): ChangesWithGap {
+  const { count, providers, isPulumi } = affected ?? { count: 0, providers: new Set<string>(), isPulumi: false };
   providers.add(partsOf(address).provider);
   // Pulumi's display names a resource by its type and name.
   return { count: count + 1, providers, isPulumi: isPulumi || isUrn(address) || /^[^"]* /.test(address) };
 }
 
-function switchesFor({ providers }: Gapped, lacks: "requests" | "bodies"): string[] {
+function switchesFor({ providers }: ChangesWithGap, lacks: "requests" | "bodies"): string[] {
   return [...providers].flatMap((provider) => loggingAdviceFor(provider, lacks) ?? []);
 }
 
-function sentencesOn(gap: Gap, gapped: Gapped, changes: string, { isDebug, hasGivenPlan }: Capture): string[] {
+function sentencesOn(
+  gap: CoverageGap,
+  affected: ChangesWithGap,
+  changes: string,
+  { isDebug, hasGivenPlan }: Capture,
+): string[] {
   switch (gap) {
     case "no-plan":
-      if (gapped.isPulumi)
+      if (affected.isPulumi)
         return [
           `No inputs are at hand for ${changes}, so only errors could be checked. Capture with PULUMI_DEBUG_GRPC=grpc.json and scan that file too.`,
         ];
@@ -56,7 +64,7 @@ function sentencesOn(gap: Gap, gapped: Gapped, changes: string, { isDebug, hasGi
         ...(hasGivenPlan ? [] : ["Add --plan, or capture with 2>&1."]),
       ];
     case "no-traffic": {
-      const switches = switchesFor(gapped, "requests");
+      const switches = switchesFor(affected, "requests");
       return [
         `The log shows no requests for ${changes}, so what the API holds could not be checked.`,
         ...(isDebug
@@ -69,7 +77,7 @@ function sentencesOn(gap: Gap, gapped: Gapped, changes: string, { isDebug, hasGi
     case "no-bodies":
       return [
         `No response could be read for ${changes}: the bodies are binary, cut short or not logged.`,
-        ...switchesFor(gapped, "bodies"),
+        ...switchesFor(affected, "bodies"),
       ];
     case "unattributed":
       return [
@@ -79,6 +87,6 @@ function sentencesOn(gap: Gap, gapped: Gapped, changes: string, { isDebug, hasGi
   }
 }
 
-export function describeGap(gap: Gap, gapped: Gapped, changes: string, capture: Capture): string {
-  return sentencesOn(gap, gapped, changes, capture).join(" ");
+export function describeGap(gap: CoverageGap, affected: ChangesWithGap, changes: string, capture: Capture): string {
+  return sentencesOn(gap, affected, changes, capture).join(" ");
 }

@@ -63,11 +63,11 @@ export class Judge {
     else if (event.type === "request") this.tally.sawRequest = true;
   };
 
-  givePlan({ changes, neighbours, status }: GivenPlan): void {
+  givePlan({ changes, otherResources, status }: GivenPlan): void {
     this.givenStatus = status;
     this.reviews.givenActions = status.actions;
     this.tally.capture.hasGivenPlan = true;
-    this.reviews.neighbours = neighbours;
+    this.reviews.otherResources = otherResources;
     this.correlator.givePlan(changes);
   }
 

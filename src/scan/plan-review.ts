@@ -3,12 +3,12 @@ import type { RunSummary } from "../correlate/observer.js";
 import { Plans } from "../correlate/plans.js";
 import { type Origin, originsOf } from "../detectors/phantom/origin.js";
 import { isUrn } from "../model/address.js";
-import type { Neighbour, PlannedChange } from "../model/change.js";
+import type { OtherResource, PlannedChange } from "../model/change.js";
 import type { Aliases } from "../model/config.js";
 import { CHANGE_KINDS, type ChangeKind, type Coverage, type ExplainedChange, type Note } from "../model/coverage.js";
 import type { Operation, PlanOperation } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
-import type { Review } from "../model/review.js";
+import type { PlanReview } from "../model/review.js";
 import { Reviewer, type Setting } from "../trace/plan/reviewer.js";
 
 /** Terraform stopped warning of what a refresh changes in 1.11. */
@@ -24,7 +24,7 @@ function explained(origin: Origin): Pick<ExplainedChange, "kind" | "reason"> {
   return { kind: origin.kind === "spelling" ? "unknown" : origin.kind, reason: origin.why };
 }
 
-function linesOf({ unit, change }: PlanOperation, review: Review): ExplainedChange[] {
+function linesOf({ unit, change }: PlanOperation, review: PlanReview): ExplainedChange[] {
   const { address, action, test } = change;
   const origins = originsOf(review, change);
   const own = origins.filter(([, { kind }]) => kind !== "follows");
@@ -50,7 +50,7 @@ function linesOf({ unit, change }: PlanOperation, review: Review): ExplainedChan
 
 export class PlanReviews {
   /** The resources of the given plan. */
-  neighbours: readonly Neighbour[] = [];
+  otherResources: readonly OtherResource[] = [];
   /** The number of actions that the given plan invokes. */
   givenActions = 0;
   private readonly reviewers = new Map<string | undefined, Reviewer>();
@@ -86,26 +86,26 @@ export class PlanReviews {
 
   /** `printedPlan`: the run printed one, be it empty. */
   endRun(
-    { unit, changed, foreignPlan }: Pick<RunSummary, "unit" | "changed" | "foreignPlan">,
+    { unit, changed, planMismatch }: Pick<RunSummary, "unit" | "changed" | "planMismatch">,
     tool: Coverage["tool"],
     printedPlan: boolean,
   ): void {
     this.sawRun = true;
     const reviewer = this.reviewerOf(unit);
-    const given = foreignPlan ? [] : [...this.given.values()];
+    const given = planMismatch ? [] : [...this.given.values()];
     // Under `run` the given plan comes last, so the two are joined only now.
     const joined = new Plans(new Map(given.map(({ change }): [string, PlannedChange] => [change.address, change])));
     const printed = [...reviewer.plans.values()].map((plan) => ({ ...plan, change: joined.add(plan.change) }));
     const plans = printed.length || printedPlan || changed || unit ? printed : given;
     const setting: Setting = {
       aliases: this.aliases,
-      neighbours: joined.foreign || foreignPlan ? [] : this.neighbours,
+      otherResources: joined.mismatch || planMismatch ? [] : this.otherResources,
       logsDrift: logsDrift(tool),
       showsPlan: printedPlan,
     };
     const reviews = reviewer.review(plans, changed > 0, setting);
     for (const [plan, review] of reviews) this.submit({ ...plan, followed: { ...plan.followed, review } });
-    const actions = plans === given && !foreignPlan ? this.givenActions : (this.printedActions.get(unit) ?? 0);
+    const actions = plans === given && !planMismatch ? this.givenActions : (this.printedActions.get(unit) ?? 0);
     this.printedActions.delete(unit);
     if (changed) this.latest.delete(unit);
     else if (plans.length || printedPlan || actions)

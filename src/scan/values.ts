@@ -6,7 +6,7 @@ import { type Finding, POINTS, type Point } from "../model/finding.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath, nameOf, type Path } from "../model/path.js";
 import type { Position } from "../model/position.js";
-import type { Trace } from "../model/trace.js";
+import type { AttributeTrace } from "../model/trace.js";
 import { is, type Json } from "../model/value.js";
 
 export interface ValueCount {
@@ -17,7 +17,7 @@ export interface ValueCount {
 }
 
 /** A default that the configuration does not set, and that is nowhere on the wire, is a setting of the provider itself. */
-function isProvidersOwn({ change }: Operation, { path, sent, returned }: Trace): boolean {
+function isProvidersOwn({ change }: Operation, { path, sent, returned }: AttributeTrace): boolean {
   const isNowhere = is(sent.value, "absent") && is(returned.value, "absent");
   return isNowhere && change?.action === "Create" && change.configured?.has(nameOf(path[0] ?? "")) === false;
 }
@@ -31,7 +31,7 @@ export function countValues(operation: Operation, findings: readonly Finding[]):
     faulty.size > 0 && path.some((_, at) => faulty.has(formatPath(path.slice(0, at + 1))));
   for (const trace of traces) {
     if (isFaulty(trace.path)) count.wrong++;
-    else if (trace.asked && !isProvidersOwn(operation, trace)) {
+    else if (trace.isSetByPlan && !isProvidersOwn(operation, trace)) {
       const reason = whyUnchecked(operation, trace);
       if (reason) count.unchecked.push({ attribute: formatPath(trace.path), reason });
       else count.confirmed++;
@@ -62,7 +62,7 @@ export function valueRowsOf(operation: Operation, findings: readonly Finding[]):
   );
   return operation.followed
     .every()
-    .filter(({ shape, problem, asked }) => shape !== "blocks" || problem || asked)
+    .filter(({ shape, problem, isSetByPlan }) => shape !== "blocks" || problem || isSetByPlan)
     .map((trace) => {
       const values = valuesOf(trace);
       const points = POINTS.map((point): [Point, ValueAtPoint] => {

@@ -7,11 +7,11 @@ import { nameOf, type Path, type Step } from "../model/path.js";
 import type { Shape } from "../model/trace.js";
 import {
   ABSENT,
+  hasValue,
   identical,
   is,
   isEmpty,
   isPrimitive,
-  isShown,
   itemsOf,
   type ListValue,
   type ObjectValue,
@@ -22,9 +22,9 @@ import {
 import { align, Leaves } from "./elements.js";
 
 /** A difference between the plan and the new state, and whether the run failed on it. */
-export interface Complaint {
+export interface AttributeWarning {
   problem: Problem;
-  fatal: boolean;
+  isFatal: boolean;
 }
 
 export interface Attribute {
@@ -36,8 +36,8 @@ export interface Attribute {
   prior: Value;
   stored: Value;
   /** The change sets or removes it. A zero value in a new block may only be the SDK's way to say "unset". */
-  asked: boolean;
-  complaint: Complaint | undefined;
+  isSetByPlan: boolean;
+  warning: AttributeWarning | undefined;
 }
 
 /** A list of blocks. A nested object or a map is a list of one. */
@@ -106,8 +106,8 @@ export class Block {
   }
 
   /** Takes a complaint, which may show values that were unknown or hidden in the plan. */
-  add(complaint: Complaint, prior: Value, planned: Value, stored: Value): void {
-    const { kind, path, was, now } = complaint.problem;
+  add(warning: AttributeWarning, prior: Value, planned: Value, stored: Value): void {
+    const { kind, path, was, now } = warning.problem;
     const isValue = kind === "value";
     const wanted = isValue && !is(was, "unlogged") ? was : planned;
     const got = isValue && !is(now, "unlogged") ? now : stored;
@@ -117,8 +117,8 @@ export class Block {
     const list = attribute.block.lists.get(attribute.name);
     if (kind === "set-element" && is(was, "object") && list?.partial) attribute.block.addElement(list, was);
     // Of several problems with one set, the first stands for all.
-    if (attribute.complaint && !isValue) return;
-    Object.assign(attribute, { planned: wanted, prior, stored: got, complaint });
+    if (attribute.warning && !isValue) return;
+    Object.assign(attribute, { planned: wanted, prior, stored: got, warning });
   }
 
   private addElement({ attribute, items }: BlockList, element: Value): void {
@@ -154,9 +154,9 @@ export class Block {
   }
 
   private create(step: Step, shape: Shape, planned = UNLOGGED, prior = UNLOGGED): Attribute {
-    const isNew = !isShown(prior) || isEmpty(prior);
+    const isNew = !hasValue(prior) || isEmpty(prior);
     const isSet = isNew ? !isEmpty(planned) && !is(planned, "unlogged") : !identical(prior, planned);
-    const asked = shape !== "blocks" && isSet;
+    const isSetByPlan = shape !== "blocks" && isSet;
     const path = [...this.path, step];
     return {
       path,
@@ -166,8 +166,8 @@ export class Block {
       planned,
       prior,
       stored: UNLOGGED,
-      asked,
-      complaint: undefined,
+      isSetByPlan,
+      warning: undefined,
     };
   }
 
@@ -206,7 +206,7 @@ export class Block {
 
   private member(step: Step, planned: Value, prior: Value): void {
     const isRemoved = isUnset(planned);
-    if (isRemoved && (!isShown(prior) || isEmpty(prior))) return;
+    if (isRemoved && (!hasValue(prior) || isEmpty(prior))) return;
     const form = isRemoved ? prior : planned;
     if (isPrimitive(form) || form.kind === "sensitive")
       this.attribute(step, "value", isRemoved ? null : planned, prior);
@@ -235,9 +235,9 @@ export class Block {
     list.removed = earlier.filter(
       (item, index) => !continued.has(index) && !unaligned.some((own) => mayBeSame(own, item)),
     );
-    list.attribute.asked = list.removed.length > 0;
+    list.attribute.isSetByPlan = list.removed.length > 0;
     list.items = planned.items.map((item, index) => {
-      const before = earlier[aligned[index] ?? -1] ?? (isShown(prior) ? ABSENT : prior);
+      const before = earlier[aligned[index] ?? -1] ?? (hasValue(prior) ? ABSENT : prior);
       return new Block([...this.path, step, index], this).fill(item, before);
     });
   }

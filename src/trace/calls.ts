@@ -16,7 +16,7 @@ import type { Subject } from "./subject.js";
 const ROUTINE_PARAMETER = /(?:^|&)(?:api-version|alt|prettyPrint|update_?[mM]ask)=[^&]*/g;
 
 /** What one message shows of the resource. */
-export interface Reading {
+export interface ParsedMessage {
   exchange: Exchange;
   body: Scope | undefined;
   /** Its query and headers, which lack most values as a matter of course. */
@@ -45,10 +45,10 @@ function describesAnother({ request, response, pairing }: Exchange): boolean {
   return /"id": ?"([\w-]+)"/.exec(text)?.[1]?.length === id.length;
 }
 
-export class Calls {
+export class OperationCalls {
   /** The requests that may have changed something, in order. */
   readonly writes: Exchange[];
-  private readonly readings = new Map<HttpMessage, Reading | undefined>();
+  private readonly parsedMessages = new Map<HttpMessage, ParsedMessage | undefined>();
   private readonly reads = new Map<Exchange | undefined, Exchange[]>();
   private readonly texts = new Map<Exchange, string>();
 
@@ -78,13 +78,13 @@ export class Calls {
     const [reads, write] = [this.readsAfter(), this.writes.at(-1)];
     return reads.length || !write
       ? reads.filter((read) => this.isAboutSubject(read))
-      : this.echoesResult(write)
+      : this.responseShowsResult(write)
         ? [write]
         : [];
   }
 
   /** A write's response may be from before the change was made, or be about something else than the object. */
-  echoesResult(write: Exchange): boolean {
+  responseShowsResult(write: Exchange): boolean {
     const { request, response } = write;
     if (!response || response.status === 202 || isRemoval(request) || this.exchanges.some(isPoll)) return false;
     return request.method !== "POST" || !this.subject.identity.size || this.isNamedIn(response.body.text);
@@ -116,31 +116,31 @@ export class Calls {
     return isRelated || this.isNamedIn(own) || this.isNamedIn(answer);
   }
 
-  request(exchange: Exchange): Reading {
+  request(exchange: Exchange): ParsedMessage {
     const { request } = exchange;
-    let reading = this.readings.get(request);
-    if (!reading) {
-      reading = this.read(exchange, request);
+    let parsed = this.parsedMessages.get(request);
+    if (!parsed) {
+      parsed = this.read(exchange, request);
       const query =
         request.query && resourceIn(parseForm(request.query.replace(ROUTINE_PARAMETER, "")), this.subject, "?");
-      if (query) reading.others.push(query);
-      reading.mask = maskOf(request, parseBody(request.body)?.json ?? null);
-      this.readings.set(request, reading);
+      if (query) parsed.others.push(query);
+      parsed.mask = maskOf(request, parseBody(request.body)?.json ?? null);
+      this.parsedMessages.set(request, parsed);
     }
-    return reading;
+    return parsed;
   }
 
   /** Nothing for an error, or for a long-running operation's receipt. */
-  response(exchange: Exchange): Reading | undefined {
+  response(exchange: Exchange): ParsedMessage | undefined {
     const { response } = exchange;
     if (!response || provesNothing(exchange) || describesAnother(exchange))
       return { exchange, body: undefined, others: [], complete: false, mask: [] };
-    if (!this.readings.has(response))
-      this.readings.set(
+    if (!this.parsedMessages.has(response))
+      this.parsedMessages.set(
         response,
         hasFailed(exchange) || operationIn(response) ? undefined : this.read(exchange, response),
       );
-    return this.readings.get(response);
+    return this.parsedMessages.get(response);
   }
 
   private isNamedIn(text: string): boolean {
@@ -148,7 +148,7 @@ export class Calls {
     return false;
   }
 
-  private read(exchange: Exchange, message: HttpMessage): Reading {
+  private read(exchange: Exchange, message: HttpMessage): ParsedMessage {
     const document = message.unsure ? undefined : parseBody(message.body);
     const body = document && resourceIn(patchedPart(document.json), this.subject);
     const isEmpty = message.body.state === "whole" && !message.body.text.trim() && exchange.request.method !== "";

@@ -4,11 +4,11 @@ import { isNumeric } from "../compare/quantity.js";
 import type { Conversion } from "../model/trace.js";
 import {
   fromJson,
+  hasValue,
   identical,
   is,
   isJsonObject,
   isPrimitive,
-  isShown,
   type Json,
   numberFrom,
   type Primitive,
@@ -86,7 +86,7 @@ function coerce(wire: Json, examples: readonly Value[], ordered: boolean): Value
 export function valueFor(wire: Json, { shape, path, planned, stored, prior }: Attribute): Value {
   const known = [planned, stored, prior];
   if (shape !== "element") return coerce(wire, known, false);
-  const list = coerce(wire, [{ kind: "list", items: known.filter(isShown) }], true);
+  const list = coerce(wire, [{ kind: "list", items: known.filter(hasValue) }], true);
   if (!is(list, "list")) return UNLOGGED;
   // The one at its index, or else, as the wire's order may differ, one with a known value.
   const atIndex = list.items[Number(path.at(-1))] ?? UNLOGGED;

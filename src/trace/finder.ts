@@ -6,30 +6,30 @@ import { mayBeSame, missingFrom } from "../compare/equivalence.js";
 import type { Exchange } from "../model/exchange.js";
 import { nameOf } from "../model/path.js";
 import { containsWhole } from "../model/text.js";
-import { NOT_SEEN, type Observation } from "../model/trace.js";
+import { type FieldValue, NOT_SEEN } from "../model/trace.js";
 import {
   ABSENT,
   forEachLeaf,
   fromJson,
+  hasValue,
   is,
   isDistinctive,
   isPrimitive,
-  isShown,
   itemsOf,
   type Value,
 } from "../model/value.js";
 import type { Attribute } from "./attributes.js";
-import type { Calls, Reading } from "./calls.js";
+import type { OperationCalls, ParsedMessage } from "./calls.js";
 import { Leaves } from "./elements.js";
 import type { Field, Scope } from "./fields.js";
-import { type Clues, hintFrom, type Match, matchAttributes } from "./match.js";
+import { type FieldMatch, hintFrom, matchAttributes, type SearchHints } from "./match.js";
 import type { Hint } from "./signals.js";
 
 /** An id, a status and the like are all that a mere receipt holds. */
 const RECEIPT_FIELDS = 6;
 
 /** An observation, with how much speaks for its field and where to look in the next message. */
-export interface Sighting extends Observation {
+export interface FoundValue extends FieldValue {
   score?: number;
   hint?: Hint;
   source?: Field;
@@ -41,25 +41,25 @@ export function rareTextsOf(value: Value): string[] {
   return texts;
 }
 
-function strayValues({ planned, prior }: Attribute, actual: Value): Pick<Observation, "lost" | "kept"> {
+function differingValues({ planned, prior }: Attribute, actual: Value): Pick<FieldValue, "missing" | "extra"> {
   if (!is(planned, "list") || !is(actual, "list")) return {};
   const removed = missingFrom(planned.items, itemsOf(prior));
   const gone = new Set(missingFrom(actual.items, removed));
-  return { lost: missingFrom(actual.items, planned.items), kept: removed.filter((item) => !gone.has(item)) };
+  return { missing: missingFrom(actual.items, planned.items), extra: removed.filter((item) => !gone.has(item)) };
 }
 
 /** A block is lost only if the list is shorter and one of its values is nowhere, and kept only if all of it is there. */
-function strayBlocks(
+function differingBlocks(
   { planned, block, name }: Attribute,
-  { blocks }: Match,
+  { blocks }: FieldMatch,
   text: string,
-): Pick<Observation, "lost" | "kept"> {
+): Pick<FieldValue, "missing" | "extra"> {
   const { elements = [], aligned = [] } = blocks ?? {};
   const items = itemsOf(planned);
   const isLost = (item: Value, index: number): boolean =>
     (aligned[index] ?? -1) === -1 && rareTextsOf(item).some((rare) => !containsWhole(text, rare));
   if (elements.length <= items.length)
-    return { lost: elements.length < items.length ? items.filter(isLost) : [], kept: [] };
+    return { missing: elements.length < items.length ? items.filter(isLost) : [], extra: [] };
   const taken = new Set(aligned);
   const removed = block.lists.get(name)?.removed ?? [];
   const surplus = removed.length
@@ -69,116 +69,121 @@ function strayBlocks(
     const values = [...new Leaves().addValue(item).keys()].filter((key) => key !== "false" && key !== "0");
     return values.length > 0 && surplus.some((leaves) => values.every((key) => leaves.has(key)));
   };
-  return { lost: [], kept: removed.filter(isKept) };
+  return { missing: [], extra: removed.filter(isKept) };
 }
 
 /** The write that says most of the object is where a value would have been. */
-function fullest(writes: readonly Exchange[]): Exchange | undefined {
+function largestWrite(writes: readonly Exchange[]): Exchange | undefined {
   return writes.toSorted((one, other) => one.request.body.text.length - other.request.body.text.length).at(-1);
 }
 
-function sizeOf({ exchange }: Sighting): number {
+function sizeOf({ exchange }: FoundValue): number {
   return exchange?.response?.body.text.length ?? 0;
 }
 
 /** A later message outranks an earlier one, unless less speaks for its field. */
-function outranks(later: Sighting, earlier: Sighting | undefined): boolean {
-  return !earlier || later.sure || (!earlier.sure && (later.score ?? 0) >= (earlier.score ?? 0));
+function outranks(later: FoundValue, earlier: FoundValue | undefined): boolean {
+  return !earlier || later.isCertain || (!earlier.isCertain && (later.score ?? 0) >= (earlier.score ?? 0));
 }
 
-export function holdsPlanned({ shape, planned }: Attribute, { value, lost, kept }: Observation): boolean {
-  if (lost?.length || kept?.length) return false;
+export function holdsPlanned({ shape, planned }: Attribute, { value, missing, extra }: FieldValue): boolean {
+  if (missing?.length || extra?.length) return false;
   return shape === "blocks" || mayBeSame(planned, value);
 }
 
 /** Looks for some of a resource's attributes. Each message is matched once, for all of them. */
 export class Finder {
-  private readonly matched = new Map<Scope, (attribute: Attribute) => Match>();
+  private readonly matched = new Map<Scope, (attribute: Attribute) => FieldMatch>();
 
   constructor(
-    private readonly calls: Calls,
+    private readonly calls: OperationCalls,
     private readonly wanted: ReadonlySet<Attribute>,
-    private readonly clues: Clues = {},
+    private readonly hints: SearchHints = {},
   ) {}
 
   /** The attribute in the last write that carries it. */
-  sent(attribute: Attribute, writes = this.calls.writes): Sighting {
+  sent(attribute: Attribute, writes = this.calls.writes): FoundValue {
     const { calls } = this;
     const setting = writes.filter(({ request }) => !isRemoval(request));
-    let best: Sighting | undefined;
+    let best: FoundValue | undefined;
     let unreadable: Exchange | undefined;
     let masking: Exchange | undefined;
     const names = attribute.path.filter((step) => typeof step !== "number").map(nameOf);
     for (const write of setting) {
-      const reading = calls.request(write);
-      const seen = this.in(reading, attribute, true);
+      const parsed = calls.request(write);
+      const seen = this.in(parsed, attribute, true);
       if (is(seen.value, "unlogged")) unreadable = write;
-      else if (isShown(seen.value) && outranks(seen, best)) best = seen;
-      else if (seen.reason === "outside-mask") best ??= seen;
-      if (covers(reading.mask, names)) masking = write;
+      else if (hasValue(seen.value) && outranks(seen, best)) best = seen;
+      else if (seen.whyAbsent === "outside-mask") best ??= seen;
+      if (covers(parsed.mask, names)) masking = write;
     }
     if (best) return best;
-    if (unreadable) return { ...NOT_SEEN, exchange: unreadable, reason: "unreadable" };
+    if (unreadable) return { ...NOT_SEEN, exchange: unreadable, whyAbsent: "unreadable" };
     // A value may travel in the path, or inside another value, where no field shows it.
     const rare = attribute.shape === "blocks" ? [] : rareTextsOf(attribute.planned);
     const carrier = rare.length
       ? setting.find((write) => rare.every((text) => calls.mentions(write, text)))
       : undefined;
-    const exchange = carrier ?? masking ?? fullest(setting) ?? calls.writes.at(-1);
+    const exchange = carrier ?? masking ?? largestWrite(setting) ?? calls.writes.at(-1);
     if (carrier || !exchange) return { ...NOT_SEEN, exchange };
-    return { ...NOT_SEEN, value: ABSENT, sure: true, exchange, reason: masking && "only-in-mask" };
+    return { ...NOT_SEEN, value: ABSENT, isCertain: true, exchange, whyAbsent: masking && "only-in-mask" };
   }
 
   /** The attribute in the last response after `write` that speaks of it. */
-  returned(attribute: Attribute, write = this.calls.writes.at(-1)): Sighting {
+  returned(attribute: Attribute, write = this.calls.writes.at(-1)): FoundValue {
     const { calls } = this;
     const reads = calls.readsAfter(write);
     const found = this.read(attribute, reads);
     // A read of the object that lacks the field says more than the write's own response.
-    if (isShown(found.value) || !write || reads.some(({ request }) => request.path.startsWith(write.request.path)))
+    if (hasValue(found.value) || !write || reads.some(({ request }) => request.path.startsWith(write.request.path)))
       return found;
-    const echo = calls.echoesResult(write) ? this.read(attribute, [write]) : NOT_SEEN;
-    if (reads.length) return isShown(echo.value) && holdsPlanned(attribute, echo) ? echo : found;
+    const inWriteResponse = calls.responseShowsResult(write) ? this.read(attribute, [write]) : NOT_SEEN;
+    if (reads.length)
+      return hasValue(inWriteResponse.value) && holdsPlanned(attribute, inWriteResponse) ? inWriteResponse : found;
     // A write's response need not hold the object at all.
     const isObject = attribute.path.length > 1 || (calls.response(write)?.body?.reached.length ?? 0) > RECEIPT_FIELDS;
-    return isShown(echo.value) || (echo.sure && isObject) ? echo : NOT_SEEN;
+    return hasValue(inWriteResponse.value) || (inWriteResponse.isCertain && isObject) ? inWriteResponse : NOT_SEEN;
   }
 
   /** The attribute in these responses, of which the first is the newest. */
-  read(attribute: Attribute, exchanges: readonly Exchange[]): Sighting {
+  read(attribute: Attribute, exchanges: readonly Exchange[]): FoundValue {
     const { calls } = this;
     const sinceWrite = calls.readsAfter();
-    let best: Sighting | undefined;
-    let absent: Sighting | undefined;
+    let best: FoundValue | undefined;
+    let absent: FoundValue | undefined;
     let unreadable: Exchange | undefined;
     for (const exchange of exchanges) {
       // What was read before a later write cannot excuse what was read after it.
-      if (best?.sure && !sinceWrite.includes(exchange)) break;
-      const reading = calls.response(exchange);
-      if (!reading) continue;
-      const seen = this.in(reading, attribute, false);
+      if (best?.isCertain && !sinceWrite.includes(exchange)) break;
+      const parsed = calls.response(exchange);
+      if (!parsed) continue;
+      const seen = this.in(parsed, attribute, false);
       if (is(seen.value, "unlogged")) unreadable ??= exchange;
       else if (is(seen.value, "absent"))
-        absent = absent?.sure && !(seen.sure && sizeOf(seen) > sizeOf(absent)) ? absent : seen;
-      else if (seen.sure && attribute.shape !== "blocks" && holdsPlanned(attribute, seen)) return seen;
+        absent = absent?.isCertain && !(seen.isCertain && sizeOf(seen) > sizeOf(absent)) ? absent : seen;
+      else if (seen.isCertain && attribute.shape !== "blocks" && holdsPlanned(attribute, seen)) return seen;
       else {
-        seen.sure &&= calls.isAboutSubject(exchange);
+        seen.isCertain &&= calls.isAboutSubject(exchange);
         if (!best || !outranks(best, seen)) best = seen;
       }
     }
-    return best ?? (unreadable ? { ...NOT_SEEN, exchange: unreadable, reason: "unreadable" } : (absent ?? NOT_SEEN));
+    return best ?? (unreadable ? { ...NOT_SEEN, exchange: unreadable, whyAbsent: "unreadable" } : (absent ?? NOT_SEEN));
   }
 
-  private match(scope: Scope, attribute: Attribute): Match {
-    const matchOf = this.matched.get(scope) ?? matchAttributes(scope, this.calls.subject, this.wanted, this.clues);
+  private match(scope: Scope, attribute: Attribute): FieldMatch {
+    const matchOf = this.matched.get(scope) ?? matchAttributes(scope, this.calls.subject, this.wanted, this.hints);
     this.matched.set(scope, matchOf);
     return matchOf(attribute);
   }
 
-  private in({ exchange, body, others, complete, mask }: Reading, attribute: Attribute, isWrite: boolean): Sighting {
+  private in(
+    { exchange, body, others, complete, mask }: ParsedMessage,
+    attribute: Attribute,
+    isWrite: boolean,
+  ): FoundValue {
     const inBody = body && this.match(body, attribute);
     let match = inBody;
-    for (const scope of inBody?.sure && inBody.field ? [] : others) {
+    for (const scope of inBody?.isCertain && inBody.field ? [] : others) {
       const other = this.match(scope, attribute);
       if (other.field && other.score > (match?.score ?? 0)) match = other;
     }
@@ -187,17 +192,17 @@ export class Finder {
       complete || (match?.field && isPrimitive(match.field.json) && !attribute.path.some(Number.isInteger));
     if (!isWhole) return NOT_SEEN;
     if (!match) return { ...NOT_SEEN, value: ABSENT, exchange };
-    const { field, blocks, sure, signals, score, place, conversion } = match;
+    const { field, blocks, isCertain, signals, score, place, conversion } = match;
     const isObject = is(attribute.planned, "object") || is(attribute.stored, "object");
     const items = blocks?.elements.map(({ json }) => fromJson(json));
     const isPlain = isObject || (Array.isArray(field?.json) && !items?.length);
     const value: Value = items && field ? (isPlain ? fromJson(field.json) : { kind: "list", items }) : match.value;
     const text = (isWrite ? exchange.request : exchange.response)?.body.text ?? "";
-    const strays = items ? strayBlocks(attribute, match, text) : strayValues(attribute, value);
+    const differing = items ? differingBlocks(attribute, match, text) : differingValues(attribute, value);
     const hint = hintFrom(match, attribute, isWrite);
     const seen = {
       value,
-      sure,
+      isCertain,
       signals,
       score,
       exchange,
@@ -206,9 +211,11 @@ export class Finder {
       conversion,
       hint,
       source: field,
-      ...strays,
+      ...differing,
     };
     const isIgnored = field && match === inBody && mask.length > 0 && !covers(mask, field.names);
-    return isIgnored ? { ...seen, value: ABSENT, lost: undefined, kept: undefined, reason: "outside-mask" } : seen;
+    return isIgnored
+      ? { ...seen, value: ABSENT, missing: undefined, extra: undefined, whyAbsent: "outside-mask" }
+      : seen;
   }
 }

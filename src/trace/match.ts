@@ -7,12 +7,12 @@ import { leaders, rank, type Scored } from "../model/signals.js";
 import type { Conversion } from "../model/trace.js";
 import {
   ABSENT,
+  hasValue,
   identical,
   is,
   isDistinctive,
   isEmpty,
   isPrimitive,
-  isShown,
   UNLOGGED,
   type Value,
 } from "../model/value.js";
@@ -22,17 +22,17 @@ import { converted, valueFor } from "./coerce.js";
 import { align, areNamedApart, Leaves } from "./elements.js";
 import { type Field, type Reached, Scope } from "./fields.js";
 import { isInverse, nameFit } from "./names.js";
-import { type Candidate, FIELD_SIGNALS, type Hint, LEAST, NAMING, rareValuesOf, SURE } from "./signals.js";
+import { type Candidate, CERTAIN_SCORE, FIELD_SIGNALS, type Hint, MIN_SCORE, NAMING, rareValuesOf } from "./signals.js";
 import type { Subject } from "./subject.js";
 
 /** How much a block must have in common with an element of the list of its name, and with one of any other list. */
-const LEAST_IF_NAMED = 2;
-const LEAST_IF_UNNAMED = 4;
+const MIN_IF_NAMED = 2;
+const MIN_IF_UNNAMED = 4;
 
 /** An attribute in one body. Its value is `absent` if its object is there without it; `unlogged` if that cannot be told. */
-export interface Match {
+export interface FieldMatch {
   value: Value;
-  sure: boolean;
+  isCertain: boolean;
   signals: readonly string[];
   score: number;
   field?: Field;
@@ -43,7 +43,7 @@ export interface Match {
 }
 
 /** What is known apart from the body. */
-export interface Clues {
+export interface SearchHints {
   earlier?: (attribute: Attribute) => Hint | undefined;
 
   /** The names of the attributes that were confirmed, by their fields' places. */
@@ -51,31 +51,31 @@ export interface Clues {
 }
 
 /** An attribute, with the names of its blocks that have no object of their own in the body. */
-type Sought = [attribute: Attribute, flattened: readonly string[]];
+type Wanted = [attribute: Attribute, flattened: readonly string[]];
 
 /** One object of the body, while the block that it stands for is matched with it. */
 interface Level {
   scope: Scope;
-  sure: boolean;
-  sought: Sought[];
+  isCertain: boolean;
+  toMatch: Wanted[];
   /** The objects in it that stand for blocks, and whether by their name. Several lists of blocks may share one that is not. */
   claimed: Map<Field, boolean>;
 }
 
-const UNTOLD: Match = { value: UNLOGGED, sure: false, signals: [], score: 0 };
+const UNDECIDED: FieldMatch = { value: UNLOGGED, isCertain: false, signals: [], score: 0 };
 
-function isSure({ score, signals }: Scored<Candidate>): boolean {
-  return score >= SURE && signals.some((name) => NAMING.has(name));
+function isCertainMatch({ score, signals }: Scored<Candidate>): boolean {
+  return score >= CERTAIN_SCORE && signals.some((name) => NAMING.has(name));
 }
 
 class Matcher {
-  readonly matches = new Map<Attribute, Match>();
+  readonly matches = new Map<Attribute, FieldMatch>();
   private readonly blocks = new Set<Block>();
 
   constructor(
     private readonly subject: Subject,
     private readonly wanted: ReadonlySet<Attribute>,
-    private readonly clues: Clues,
+    private readonly hints: SearchHints,
   ) {
     for (const attribute of wanted) {
       for (let block: Block | undefined = attribute.block; block && !this.blocks.has(block); block = block.parent)
@@ -83,10 +83,10 @@ class Matcher {
     }
   }
 
-  match(block: Block, scope: Scope, sure: boolean): void {
-    const level: Level = { scope, sure, sought: [], claimed: new Map() };
+  match(block: Block, scope: Scope, isCertain: boolean): void {
+    const level: Level = { scope, isCertain, toMatch: [], claimed: new Map() };
     this.gather(block, level, []);
-    const ranked = level.sought.map((sought) => [sought[0], this.rank(sought, level)] as const);
+    const ranked = level.toMatch.map((toMatch) => [toMatch[0], this.rank(toMatch, level)] as const);
     const owners = new Map<Reached, [Attribute, score: number]>();
     ranked.sort(([, one], [, other]) => (other[0]?.score ?? 0) - (one[0]?.score ?? 0));
     for (const [attribute, candidates] of ranked) {
@@ -103,14 +103,14 @@ class Matcher {
 
   private gather(block: Block, level: Level, flattened: readonly string[]): void {
     for (const attribute of block.attributes.values())
-      if (this.wanted.has(attribute)) level.sought.push([attribute, flattened]);
+      if (this.wanted.has(attribute)) level.toMatch.push([attribute, flattened]);
     for (const list of block.lists.values()) this.enter(list, level, flattened);
   }
 
-  private rank([attribute, flattened]: Sought, { scope, claimed }: Level): Scored<Candidate>[] {
+  private rank([attribute, flattened]: Wanted, { scope, claimed }: Level): Scored<Candidate>[] {
     const { name, shape, path } = attribute;
     const { typeWords, aliases } = this.subject;
-    const [alias, earlier] = [aliases.get(name), this.clues.earlier?.(attribute)];
+    const [alias, earlier] = [aliases.get(name), this.hints.earlier?.(attribute)];
     const fields = new Set<Reached>();
     for (const known of [name, alias, earlier?.name]) if (known !== undefined) scope.namedLike(known, fields);
     // A map's key is the user's own word, so a field of another name is another entry.
@@ -128,13 +128,13 @@ class Matcher {
       // XML writes an empty list as empty text.
       const value =
         shape !== "blocks" ? valueFor(field.json, attribute) : isPrimitive(field.json) && field.json ? UNLOGGED : null;
-      if (!isShown(value)) continue;
+      if (!hasValue(value)) continue;
       const place = scope.placeOf(reached);
       const conversion = isInverse(name, field.name) ? { inverted: true as const } : undefined;
       const own = converted(value, conversion);
       candidates.push({ reached, place, fit, value: own, conversion: own === value ? undefined : conversion });
     }
-    const isTaken = (place: string): boolean => (this.clues.taken?.get(place) ?? name) !== name;
+    const isTaken = (place: string): boolean => (this.hints.taken?.get(place) ?? name) !== name;
     const search = {
       attribute,
       flattened,
@@ -143,19 +143,19 @@ class Matcher {
       isTaken,
       isOtherBlock: (via: Field) => claimed.has(via),
     };
-    return rank(FIELD_SIGNALS, candidates, search).filter(({ score }) => score >= (shape === "blocks" ? 2 : LEAST));
+    return rank(FIELD_SIGNALS, candidates, search).filter(({ score }) => score >= (shape === "blocks" ? 2 : MIN_SCORE));
   }
 
   /** Fields that fit equally and disagree leave the question open, and then the plan has the benefit of the doubt. */
-  private choose({ planned, name }: Attribute, ranked: Scored<Candidate>[], level: Level): Match {
+  private choose({ planned, name }: Attribute, ranked: Scored<Candidate>[], level: Level): FieldMatch {
     const tied = leaders(ranked, 1);
     const first = tied.find(({ candidate }) => candidate.reached.field.name === name);
     const agree = tied.every(({ candidate }) => identical(candidate.value, tied[0]?.candidate.value ?? null));
     const best = first ?? (agree ? tied[0] : tied.find(({ candidate }) => mayBeSame(planned, candidate.value)));
-    if (!best) return tied.length ? UNTOLD : { ...UNTOLD, value: ABSENT, sure: level.sure };
+    if (!best) return tied.length ? UNDECIDED : { ...UNDECIDED, value: ABSENT, isCertain: level.isCertain };
     const { reached, value, place, conversion } = best.candidate;
-    const sure = level.sure && isSure(best) && (agree || first !== undefined);
-    return { value, sure, signals: best.signals, score: best.score, field: reached.field, place, conversion };
+    const isCertain = level.isCertain && isCertainMatch(best) && (agree || first !== undefined);
+    return { value, isCertain, signals: best.signals, score: best.score, field: reached.field, place, conversion };
   }
 
   /** Every object that may be a block whose name no list has. A request may be one block and nothing else. */
@@ -173,7 +173,7 @@ class Matcher {
   private enter(list: BlockList, level: Level, flattened: readonly string[]): void {
     const { attribute, items, partial } = list;
     const [best] = this.rank([attribute, flattened], level);
-    const named = best && isSure(best) ? best.candidate.reached.field : undefined;
+    const named = best && isCertainMatch(best) ? best.candidate.reached.field : undefined;
     if (named) level.claimed.set(named, true);
     if (!this.wanted.has(attribute) && !items.some((item) => this.blocks.has(item))) return;
     const single = items.length === 1 ? items[0] : undefined;
@@ -193,7 +193,7 @@ class Matcher {
           ? [similar]
           : []
         : this.unnamedElements(level, similar, list);
-    const known = this.clues.earlier?.(attribute)?.objects;
+    const known = this.hints.earlier?.(attribute)?.objects;
     const leavesOf = ({ json }: Field): Leaves => new Leaves().addJson(json);
     const isOnlyOne =
       named &&
@@ -207,32 +207,33 @@ class Matcher {
         ? align(
             Array.from(items, (item, index) => item?.leaves().addJson(known?.[index] ?? null)),
             elements.map(leavesOf),
-            named || isObject ? LEAST_IF_NAMED : LEAST_IF_UNNAMED,
+            named || isObject ? MIN_IF_NAMED : MIN_IF_UNNAMED,
           )
         : [];
     // The list that a block was found in is the one, whatever its name.
     const first = aligned.map((index) => elements[index]).find((element) => element?.parent);
     const container = named ?? (first?.index === undefined ? first : first.parent) ?? similar;
-    const sure = level.sure && (named !== undefined || first !== undefined);
+    const isCertain = level.isCertain && (named !== undefined || first !== undefined);
     const place = `${level.scope.outer}${stemOf(attribute.name)}`;
     const blocks = { elements: named ? elements : (container?.elements() ?? []), aligned };
     const found = {
       value: null,
-      sure,
+      isCertain,
       signals: best?.signals ?? [],
-      score: best?.score ?? LEAST,
+      score: best?.score ?? MIN_SCORE,
       field: container,
       place,
       blocks,
     };
-    this.matches.set(attribute, container ? found : { ...UNTOLD, value: ABSENT, sure: level.sure });
+    this.matches.set(attribute, container ? found : { ...UNDECIDED, value: ABSENT, isCertain: level.isCertain });
     if (container && first && !named) level.claimed.set(container, false);
     items.forEach((item, index) => {
       if (!this.blocks.has(item)) return;
       const own = elements[aligned[index] ?? -1];
       // A list that the plan does not show is one that Terraform warned of by index, so its order counts.
       const element = own ?? (named && partial ? elements[index] : undefined);
-      if (element) this.match(item, new Scope(element, this.subject, `${place}.`), level.sure && own !== undefined);
+      if (element)
+        this.match(item, new Scope(element, this.subject, `${place}.`), level.isCertain && own !== undefined);
       else if (single && !named && !isFreeForm(attribute.name))
         this.gather(
           item,
@@ -240,7 +241,7 @@ class Matcher {
           isEnvelope(attribute.name, this.subject.typeWords) ? flattened : [...flattened, attribute.name],
         );
       else if (!named || !elements.length)
-        for (const inner of item.all()) this.matches.set(inner, { ...UNTOLD, value: ABSENT, sure: !!named });
+        for (const inner of item.all()) this.matches.set(inner, { ...UNDECIDED, value: ABSENT, isCertain: !!named });
     });
   }
 }
@@ -249,16 +250,16 @@ export function matchAttributes(
   resource: Scope,
   subject: Subject,
   wanted: ReadonlySet<Attribute>,
-  clues: Clues,
-): (attribute: Attribute) => Match {
-  const matcher = new Matcher(subject, wanted, clues);
+  hints: SearchHints,
+): (attribute: Attribute) => FieldMatch {
+  const matcher = new Matcher(subject, wanted, hints);
   matcher.match(subject.root, resource, true);
-  return (attribute) => matcher.matches.get(attribute) ?? UNTOLD;
+  return (attribute) => matcher.matches.get(attribute) ?? UNDECIDED;
 }
 
 /** What a match says of where to look in other bodies. A write that holds a rare planned value shows the field. */
 export function hintFrom(
-  { field, place, sure, value, blocks }: Match,
+  { field, place, isCertain, value, blocks }: FieldMatch,
   { planned }: Attribute,
   isWrite: boolean,
 ): Hint | undefined {
@@ -267,7 +268,7 @@ export function hintFrom(
   return {
     name: field.name,
     place,
-    proven: sure || holdsPlanned,
+    proven: isCertain || holdsPlanned,
     objects: isWrite ? blocks?.aligned.map((at) => blocks.elements[at]?.json) : undefined,
   };
 }

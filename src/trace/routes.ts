@@ -6,9 +6,9 @@ import { type Exchange, hasFailed, provesNothing } from "../model/exchange.js";
 import { formatPath } from "../model/path.js";
 import { identical, is, isJsonObject, isPrimitive, type Json, type Value } from "../model/value.js";
 import type { Attribute } from "./attributes.js";
-import type { Observed } from "./explain.js";
+import type { WireValues } from "./explain.js";
 import type { Field } from "./fields.js";
-import type { Sighting } from "./finder.js";
+import type { FoundValue } from "./finder.js";
 
 /** Forgetting routes costs only time. */
 const MOST_ROUTES = 2_000;
@@ -28,9 +28,9 @@ interface Route {
 }
 
 /** An attribute that no response had a field for, while they had no other members than the known ones. */
-interface Nowhere {
+interface NoField {
   planned: Value;
-  observed: Observed | undefined;
+  onWire: WireValues | undefined;
 }
 
 /** Reads of one kind differ only in the names in their path. */
@@ -83,16 +83,16 @@ export interface Screening {
   /** With the place of each one's field. */
   confirmed: Map<Attribute, string>;
   /** With what the full search had found for the type. */
-  nowhere: Map<Attribute, Observed | undefined>;
+  withoutField: Map<Attribute, WireValues | undefined>;
 }
 
 export class Routes {
-  private readonly routes = new Map<string, Route | Nowhere>();
+  private readonly routes = new Map<string, Route | NoField>();
   private readonly keys = new Set<string>();
 
   /** `responses` are the last ones after the last write. */
   screen(attributes: Iterable<Attribute>, responses: readonly Exchange[]): Screening {
-    const screening: Screening = { confirmed: new Map(), nowhere: new Map() };
+    const screening: Screening = { confirmed: new Map(), withoutField: new Map() };
     const documents = this.routes.size ? documentsOf(responses) : undefined;
     if (!documents?.length) return screening;
     // The values in the headers of an empty response are not among the keys.
@@ -106,7 +106,7 @@ export class Routes {
       const route = this.routes.get(formatPath(path));
       if (!route) continue;
       if (!("steps" in route)) {
-        if (isFamiliar && identical(planned, route.planned)) screening.nowhere.set(attribute, route.observed);
+        if (isFamiliar && identical(planned, route.planned)) screening.withoutField.set(attribute, route.onWire);
         continue;
       }
       const isInBlock = path.some(Number.isInteger);
@@ -127,7 +127,11 @@ export class Routes {
   }
 
   /** The full search confirmed an attribute, in the part of a body that is the `resource`. */
-  found({ path, planned, shape }: Attribute, { source, exchange, place }: Sighting, resource: Field | undefined): void {
+  found(
+    { path, planned, shape }: Attribute,
+    { source, exchange, place }: FoundValue,
+    resource: Field | undefined,
+  ): void {
     if (!source || !exchange || place === undefined || shape === "blocks" || !resource) return;
     const steps = stepsTo(source);
     const element = steps.slice(0, steps.findLastIndex(Number.isInteger) + 1).join();
@@ -137,17 +141,17 @@ export class Routes {
   }
 
   /** The full search found no field for these attributes in these responses. */
-  missed(missing: ReadonlyMap<Attribute, Observed | undefined>, responses: readonly Exchange[]): void {
+  missed(missing: ReadonlyMap<Attribute, WireValues | undefined>, responses: readonly Exchange[]): void {
     const documents = missing.size ? documentsOf(responses) : undefined;
     if (!documents?.length || this.keys.size > MOST_ROUTES) return;
     const { size } = this.keys;
     for (const [, json] of documents) someKey(json, (key) => this.keys.add(key) && false);
     // What was missing among fewer members may be one of the new ones.
     if (this.keys.size > size) for (const [key, route] of this.routes) if (!("steps" in route)) this.routes.delete(key);
-    for (const [{ path, planned }, observed] of missing) this.add(path, { planned, observed });
+    for (const [{ path, planned }, onWire] of missing) this.add(path, { planned, onWire });
   }
 
-  private add(path: Attribute["path"], route: Route | Nowhere): void {
+  private add(path: Attribute["path"], route: Route | NoField): void {
     if (this.routes.size >= MOST_ROUTES) this.routes.clear();
     this.routes.set(formatPath(path), route);
   }

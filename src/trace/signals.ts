@@ -3,7 +3,7 @@ import { mayBeSame } from "../compare/equivalence.js";
 import { differInUnit } from "../compare/quantity.js";
 import { RULED_OUT, type Signal } from "../model/signals.js";
 import { type Conversion, SAME_NAME } from "../model/trace.js";
-import { is, isDistinctive, isShown, itemsOf, type Json, unmarked, type Value } from "../model/value.js";
+import { hasValue, is, isDistinctive, itemsOf, type Json, unmarked, type Value } from "../model/value.js";
 import { stemOf } from "../model/words.js";
 import type { Attribute } from "./attributes.js";
 import type { Reached } from "./fields.js";
@@ -43,11 +43,11 @@ export interface Search {
 }
 
 /** The score from which a field is taken at all, and from which it is beyond doubt if more than values speak for it. */
-export const LEAST = 3;
-export const SURE = 5;
+export const MIN_SCORE = 3;
+export const CERTAIN_SCORE = 5;
 
 function knownValues({ planned, stored, prior }: Attribute): Value[] {
-  return [planned, stored, prior].map(unmarked).filter(isShown);
+  return [planned, stored, prior].map(unmarked).filter(hasValue);
 }
 
 export function rareValuesOf(attribute: Attribute): (string | number | bigint)[] {

@@ -2,7 +2,7 @@ import { mayBeSame, missingFrom } from "../compare/equivalence.js";
 import type { Problem } from "../model/diagnostic.js";
 import { formatPath, type Path } from "../model/path.js";
 import type { Position } from "../model/position.js";
-import { is, isPrimitive, isShown, unmarked, type Value } from "../model/value.js";
+import { hasValue, is, isPrimitive, unmarked, type Value } from "../model/value.js";
 import { stepInto } from "./attributes.js";
 import { align, Leaves } from "./elements.js";
 
@@ -16,12 +16,12 @@ function leavesOf(item: Value): Leaves {
  */
 export function compareStates(planned: Value, stored: Value, at: Position, path: Path = []): Problem[] {
   const [wanted, got] = [unmarked(planned), unmarked(stored)];
-  if (wanted === null || !isShown(wanted) || !isShown(got) || mayBeSame(wanted, got)) return [];
+  if (wanted === null || !hasValue(wanted) || !hasValue(got) || mayBeSame(wanted, got)) return [];
   const problem: Problem = { path, kind: "value", was: planned, now: stored, text: formatPath(path), at };
   if (is(wanted, "object") && is(got, "object")) {
     return [...wanted.entries].flatMap(([key, entry]) => {
-      const kept = got.entries.get(key);
-      return kept === undefined ? [] : compareStates(entry, kept, at, [...path, stepInto(wanted, key)]);
+      const actual = got.entries.get(key);
+      return actual === undefined ? [] : compareStates(entry, actual, at, [...path, stepInto(wanted, key)]);
     });
   }
   if (is(wanted, "list") && is(got, "list")) {
@@ -30,8 +30,8 @@ export function compareStates(planned: Value, stored: Value, at: Position, path:
       return [{ ...problem, kind: "fewer", counts: [wanted.items.length, got.items.length] }];
     const aligned = got.items.length === 1 ? [0] : align(wanted.items.map(leavesOf), got.items.map(leavesOf), 2);
     return wanted.items.flatMap((item, index) => {
-      const kept = got.items[aligned[index] ?? -1];
-      return kept === undefined ? [] : compareStates(item, kept, at, [...path, index]);
+      const actual = got.items[aligned[index] ?? -1];
+      return actual === undefined ? [] : compareStates(item, actual, at, [...path, index]);
     });
   }
   // An output of another shape is the provider's own rendering of the input.

@@ -6,13 +6,13 @@ import type { Exchange } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
 import type { Operation } from "../model/operation.js";
 import { type Followed, NOTHING_FOLLOWED } from "../model/trace.js";
-import { isShown } from "../model/value.js";
-import { Calls } from "./calls.js";
-import { subjectOfChange } from "./complaints.js";
+import { hasValue } from "../model/value.js";
+import { ApplyTracer } from "./apply.js";
+import { OperationCalls } from "./calls.js";
 import { Finder } from "./finder.js";
-import { Follower } from "./follow.js";
 import { Siblings } from "./siblings.js";
 import { traceUnplanned } from "./unplanned.js";
+import { subjectOfChange } from "./warnings.js";
 
 /** Far more than run at once, so every change that may have written between another's write and read is among them. */
 const RECENT_WRITERS = 128;
@@ -56,7 +56,7 @@ export class Tracer {
     if (action === "Delete" || this.kept.siblings > LIMITS.examples) siblings.changes.delete(operation);
     if (action === "Delete") return NOTHING_FOLLOWED;
     const subject = subjectOfChange(operation, this.aliases);
-    const followed = new Follower(operation, subject, siblings, this.refreshOf(operation)).follow();
+    const followed = new ApplyTracer(operation, subject, siblings, this.refreshOf(operation)).follow();
     const fields =
       change || incomplete || errors.length
         ? []
@@ -92,11 +92,9 @@ export class Tracer {
 /** Whether one of these requests writes a field for an attribute that Terraform warned of. */
 export function holdsWarnedField(operation: Operation, exchanges: Exchange[]): boolean {
   const subject = subjectOfChange(operation);
-  const warned = subject.root
-    .all()
-    .filter(({ complaint, planned, stored }) => complaint && !mayBeSame(planned, stored));
-  const finder = new Finder(new Calls(exchanges, subject), new Set(warned));
+  const warned = subject.root.all().filter(({ warning, planned, stored }) => warning && !mayBeSame(planned, stored));
+  const finder = new Finder(new OperationCalls(exchanges, subject), new Set(warned));
   return warned
     .map((attribute) => finder.sent(attribute))
-    .some(({ sure, value, reason }) => sure && (isShown(value) || reason === "outside-mask"));
+    .some(({ isCertain, value, whyAbsent }) => isCertain && (hasValue(value) || whyAbsent === "outside-mask"));
 }

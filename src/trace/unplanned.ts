@@ -8,11 +8,11 @@ import { isWrite } from "../api/intent.js";
 import { type Exchange, provesNothing } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
 import { formatPath, nameOf } from "../model/path.js";
-import { NOT_SEEN, type Trace } from "../model/trace.js";
-import { fromJson, isEmpty, isJsonObject, isShown, type Json, UNLOGGED } from "../model/value.js";
+import { type AttributeTrace, NOT_SEEN } from "../model/trace.js";
+import { fromJson, hasValue, isEmpty, isJsonObject, type Json, UNLOGGED } from "../model/value.js";
 import { wordsOf } from "../model/words.js";
 import { type Attribute, Block } from "./attributes.js";
-import { Calls } from "./calls.js";
+import { OperationCalls } from "./calls.js";
 import { Finder, holdsPlanned } from "./finder.js";
 import { type Subject, subjectOf } from "./subject.js";
 
@@ -30,41 +30,41 @@ function subjectOfWrite(operation: Operation, { request }: Exchange, json: Json)
   };
 }
 
-function traceWrite(operation: Operation, write: Exchange, later: readonly Exchange[]): Trace[] {
+function traceWrite(operation: Operation, write: Exchange, later: readonly Exchange[]): AttributeTrace[] {
   const document = parseBody(write.request.body);
   const json = patchedPart(document?.json ?? null);
   if (!document?.complete || !isJsonObject(json)) return [];
   const subject = subjectOfWrite(operation, write, json);
-  const calls = new Calls(operation.exchanges, subject);
+  const calls = new OperationCalls(operation.exchanges, subject);
   const mask = maskOf(write.request, json);
   const laterText = later.map(({ request }) => request.body.text.toLowerCase()).join("\n");
-  const isLastWord = ({ name, path, planned }: Attribute): boolean =>
+  const isFinalValue = ({ name, path, planned }: Attribute): boolean =>
     (planned === false || !isEmpty(planned)) &&
     !laterText.includes(name.toLowerCase()) &&
     (!mask.length || covers(mask, path.filter((step) => typeof step !== "number").map(nameOf)));
-  const wanted = new Set(subject.root.all().filter(isLastWord));
+  const wanted = new Set(subject.root.all().filter(isFinalValue));
   const finder = new Finder(calls, wanted);
-  return [...wanted].flatMap((attribute): Trace[] => {
+  return [...wanted].flatMap((attribute): AttributeTrace[] => {
     const returned = finder.returned(attribute, write);
-    if (!returned.sure || !isShown(returned.value) || holdsPlanned(attribute, returned)) return [];
+    if (!returned.isCertain || !hasValue(returned.value) || holdsPlanned(attribute, returned)) return [];
     const { path, shape, planned } = attribute;
-    const sent = { ...NOT_SEEN, value: planned, sure: true, exchange: write, field: formatPath(path) };
+    const sent = { ...NOT_SEEN, value: planned, isCertain: true, exchange: write, field: formatPath(path) };
     const before = finder.read(attribute, calls.readsBefore());
-    const readBack = returned.exchange !== write;
+    const wasReadBack = returned.exchange !== write;
     return [
       {
         path,
         shape,
-        asked: true,
+        isSetByPlan: true,
         prior: UNLOGGED,
         planned,
         before,
         sent,
         returned,
         stored: UNLOGGED,
-        fatal: false,
-        readBack,
-        named: false,
+        isFatal: false,
+        wasReadBack,
+        isNamedInWrite: false,
       },
     ];
   });
@@ -74,8 +74,8 @@ function traceWrite(operation: Operation, write: Exchange, later: readonly Excha
 export function traceUnplanned(
   operation: Operation,
   isRewritten: (write: Exchange, read: Exchange) => boolean,
-): Trace[] {
-  const { writes } = new Calls(operation.exchanges, subjectOf(operation, new Block()));
+): AttributeTrace[] {
+  const { writes } = new OperationCalls(operation.exchanges, subjectOf(operation, new Block()));
   return writes.flatMap((write, index) => {
     if (!isWrite(write.request) || isRemoval(write.request) || !write.response || provesNothing(write)) return [];
     const later = writes.slice(index + 1);

@@ -7,7 +7,10 @@ const OWN_PATH = "/v1/racks/r1";
 
 /** A rack is written and read back, while a write to `otherPath` by a resource of another type is under way. */
 async function changedFields(otherPath, otherEndsFirst) {
-  const log = new Log().begin().apply("acme_shelf.top").request("PUT", otherPath, { shelves: ["top"] });
+  const log = new Log()
+    .begin()
+    .apply("acme_shelf.top")
+    .request("PUT", otherPath, { shelves: ["top"] });
   log.apply("acme_rack.main").request("PUT", OWN_PATH, { limit: 400 }).response(204).response(204);
   if (otherEndsFirst) {
     log.console("acme_shelf.top: Modifications complete after 1s").plugin("still at work");

@@ -37,11 +37,11 @@ function measure(type: string, { nouns, parts, words }: Topic): number {
   }
   const shared = own.filter((word) => words.has(word)).length;
   const last = own.at(-1) ?? "";
-  const isAkin = nouns.some(
+  const isRelated = nouns.some(
     (noun) =>
       noun.length > 3 && (last.endsWith(noun) || noun.endsWith(last) || noun.startsWith(own.slice(-2).join(""))),
   );
-  return Math.min(NAMES_THE_TYPE - 2, 2 * shared + (isAkin ? 2 : 0));
+  return Math.min(NAMES_THE_TYPE - 2, 2 * shared + (isRelated ? 2 : 0));
 }
 
 /** Returns how well a resource type's words fit what a request is about, from 0 to 8. */

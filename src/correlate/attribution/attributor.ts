@@ -6,9 +6,9 @@ import { LIMITS } from "../../model/limits.js";
 import { leaders, winner } from "../../model/signals.js";
 import { creates } from "./affinity.js";
 import { CandidateIndex, maySend } from "./candidates.js";
-import { Clues } from "./clues.js";
 import { OpenOperation, type Owner, RequestGroup } from "./owner.js";
-import { batchFor, isNamedByWriter, listingFor, offer } from "./sharing.js";
+import { RequestFacts } from "./request-facts.js";
+import { batchFor, isNamedByWriter, listingFor, offerToOthers } from "./sharing.js";
 import { attributionOf, MARGIN, type Ranking, rankOwners } from "./signals.js";
 import { identityOf, segmentsOf, Weight } from "./tokens.js";
 
@@ -16,7 +16,7 @@ import { identityOf, segmentsOf, Weight } from "./tokens.js";
 type Reasons = Pick<Exchange, "attribution" | "signals">;
 
 /** A candidate that trails the best by less than this may yet be the owner. */
-const DOUBT = 8;
+const DOUBT_MARGIN = 8;
 
 const SOLE: Reasons = { attribution: "only-candidate", signals: ["no other resource can have sent it"] };
 const NAMED: Reasons = { attribution: "identity", signals: ["it asks by name for what the resource wrote"] };
@@ -28,12 +28,16 @@ function byLine({ request: { at: one } }: Exchange, { request: { at: other } }: 
 }
 
 /** The owner that a ranking decides for, if it does. */
-function chosen(ranking: Ranking, { crowded }: Clues, isAlone: boolean): [Owner, Reasons] | undefined {
+function chosen(
+  ranking: Ranking,
+  { hasTooManyCandidates }: RequestFacts,
+  isAlone: boolean,
+): [Owner, Reasons] | undefined {
   const best = winner(ranking, MARGIN);
   if (!best) return undefined;
   const { candidate, signals } = best;
   const attribution = attributionOf(signals);
-  if (crowded && !candidate.named && !candidate.labels) return undefined;
+  if (hasTooManyCandidates && !candidate.named && !candidate.labels) return undefined;
   if (attribution) return [candidate.owner, { attribution, signals }];
   return isAlone ? [candidate.owner, SOLE] : undefined;
 }
@@ -70,22 +74,23 @@ export class Attributor {
     if (retrying) return this.join(exchange, retrying, RETRY);
     const reader = !rpcId && this.sawWrite && request.method === "GET" && this.index.readerOf(request);
     if (reader) return this.give(exchange, reader, NAMED);
-    const clues = new Clues(request);
-    this.sawWrite ||= clues.writes;
+    const facts = new RequestFacts(request);
+    this.sawWrite ||= facts.writes;
     // Until something is open or has been written, a read is nobody's and leads nowhere.
     if ((!rpcId && !this.sawWrite && !this.index.operations.size) || isHousekeeping(request))
-      return this.give(exchange, this.newGroup(clues, []), {});
-    const pool = rpcId ? this.index.poolOfRpc(clues) : (this.soleOperation(request) ?? this.index.poolOf(clues));
+      return this.give(exchange, this.newGroup(facts, []), {});
+    const pool = rpcId ? this.index.poolOfRpc(facts) : (this.soleOperation(request) ?? this.index.poolOf(facts));
     const [first] = pool;
-    const isAlone = pool.length === 1 && !clues.crowded && (rpcId !== undefined || this.index.operations.size === 1);
+    const isAlone =
+      pool.length === 1 && !facts.hasTooManyCandidates && (rpcId !== undefined || this.index.operations.size === 1);
     if (isAlone && first instanceof OpenOperation && (rpcId || first.operation.kind === "apply"))
       return this.give(exchange, this.adoptRpc(first, rpcId), SOLE);
     if (rpcId) for (const open of pool) this.index.read(open as OpenOperation);
-    const ranking = rankOwners(pool, clues);
-    const [owner, reasons] = chosen(ranking, clues, pool.length === 1) ?? [];
+    const ranking = rankOwners(pool, facts);
+    const [owner, reasons] = chosen(ranking, facts, pool.length === 1) ?? [];
     if (owner && reasons) this.join(exchange, this.adoptRpc(owner, rpcId), reasons);
-    const taker = owner ?? this.give(exchange, this.adoptRpc(this.newGroup(clues, ranking), rpcId), {});
-    offer(exchange, taker, ranking, clues);
+    const taker = owner ?? this.give(exchange, this.adoptRpc(this.newGroup(facts, ranking), rpcId), {});
+    offerToOthers(exchange, taker, ranking, facts);
     return this.owners.get(exchange) ?? taker;
   }
 
@@ -97,11 +102,11 @@ export class Attributor {
     if (!owner.rpcId && isRefused(exchange)) this.refused.add(exchange);
     if (owner.rpcId) {
       if (owner instanceof RequestGroup && owner.candidates.length)
-        for (const name of identityOf(request, response, typeWordsOf(owner.type))) owner.clues.addName(name);
+        for (const name of identityOf(request, response, typeWordsOf(owner.type))) owner.facts.addName(name);
     } else if (isWrite(request)) {
       for (const name of identityOf(request, response)) {
-        if (owner instanceof RequestGroup) owner.clues.addName(name);
-        this.index.teach(owner, name, name.startsWith("/") ? Weight.path : Weight.identity);
+        if (owner instanceof RequestGroup) owner.facts.addName(name);
+        this.index.addToken(owner, name, name.startsWith("/") ? Weight.path : Weight.identity);
       }
     }
   }
@@ -110,28 +115,28 @@ export class Attributor {
   settle(open: OpenOperation): void {
     const led = [...open.groups].flatMap((group) => {
       const ranking = this.rankGroup(group);
-      const [owner, reasons] = chosen(ranking, group.clues, false) ?? [];
+      const [owner, reasons] = chosen(ranking, group.facts, false) ?? [];
       return owner === open && reasons ? { candidate: group, score: ranking[0]?.score ?? 0, signals: [], reasons } : [];
     });
     // A change is one RPC, and starts with one write. It may lead for several only because its rivals have yet to end.
-    const rivals = led.filter(({ candidate }) => candidate.rpcId || candidate.wrote);
+    const competing = led.filter(({ candidate }) => candidate.rpcId || candidate.wrote);
     const best = winner(
-      rivals.sort((one, other) => other.score - one.score),
+      competing.sort((one, other) => other.score - one.score),
       MARGIN,
     );
     for (const entry of led)
-      if (entry === best || !rivals.includes(entry)) this.merge(entry.candidate, open, entry.reasons);
+      if (entry === best || !competing.includes(entry)) this.merge(entry.candidate, open, entry.reasons);
   }
 
   /** Where the log shows no start of a change, its requests were given to nobody. `holdsProblem` may recognise them. */
   adopt(open: OpenOperation, holdsProblem: (exchanges: Exchange[]) => boolean): void {
-    const loose = [...this.groups].filter(
-      ({ candidates, wrote, clues }) =>
-        wrote && !candidates.length && (clues.request.call.resourceType ?? open.type) === open.type,
+    const unattributed = [...this.groups].filter(
+      ({ candidates, wrote, facts }) =>
+        wrote && !candidates.length && (facts.request.call.resourceType ?? open.type) === open.type,
     );
-    const ranking = loose.flatMap((group) => {
-      const isTyped = group.clues.request.call.resourceType !== undefined;
-      const [{ score = 0, signals = [] } = {}] = rankOwners([open], group.clues);
+    const ranking = unattributed.flatMap((group) => {
+      const isTyped = group.facts.request.call.resourceType !== undefined;
+      const [{ score = 0, signals = [] } = {}] = rankOwners([open], group.facts);
       const fits = isTyped || holdsProblem(group.exchanges);
       const isQuoted = attributionOf(signals) === "values" && (open.operation.errors.length > 0 || !open.labels.length);
       return fits || isQuoted ? { candidate: group, score: score + (fits ? MARGIN : 0), signals, isTyped } : [];
@@ -191,12 +196,12 @@ export class Attributor {
     return owner;
   }
 
-  private newGroup(clues: Clues, ranking: Ranking): RequestGroup {
+  private newGroup(facts: RequestFacts, ranking: Ranking): RequestGroup {
     if (this.groups.size >= LIMITS.requestGroups) this.dropOldest();
-    const owners = leaders(ranking, DOUBT).map(({ candidate }) => candidate.owner);
+    const owners = leaders(ranking, DOUBT_MARGIN).map(({ candidate }) => candidate.owner);
     const candidates = owners.flatMap((owner) => (owner instanceof OpenOperation ? owner : owner.candidates));
-    const group = new RequestGroup(clues, [...new Set(candidates)]);
-    clues.exchanges = group.exchanges;
+    const group = new RequestGroup(facts, [...new Set(candidates)]);
+    facts.exchanges = group.exchanges;
     this.groups.add(group);
     for (const open of group.candidates) if (!open.closed) open.groups.add(group);
     return group;
@@ -209,21 +214,21 @@ export class Attributor {
     if (oldest) this.drop(oldest);
   }
 
-  private rankGroup({ candidates, clues }: RequestGroup): Ranking {
+  private rankGroup({ candidates, facts }: RequestGroup): Ranking {
     return rankOwners(
-      candidates.filter((open) => maySend(open, clues.request)),
-      clues,
+      candidates.filter((open) => maySend(open, facts.request)),
+      facts,
     );
   }
 
   /** Gives a request to an owner. If that is a group, the request may show whose the group is. */
   private join(exchange: Exchange, owner: Owner, reasons: Reasons): Owner {
     if (owner instanceof OpenOperation) return this.give(exchange, owner, reasons);
-    owner.clues.add(exchange.request);
+    owner.facts.add(exchange.request);
     this.give(exchange, owner, {});
     // What is said of a resource at its end may favour it only because its rivals have yet to end, so `settle` weighs that.
     const ranking = owner.candidates.some(({ ended, rpcId }) => ended && !rpcId) ? [] : this.rankGroup(owner);
-    const [open, found] = chosen(ranking, owner.clues, false) ?? [];
+    const [open, found] = chosen(ranking, owner.facts, false) ?? [];
     if (!(open instanceof OpenOperation) || open.closed || !found) return owner;
     this.merge(owner, open, found);
     return open;
@@ -251,14 +256,14 @@ export class Attributor {
     const names = writes && !owner.wrote ? identityOf(request) : [];
     const isCollection = request.method === "POST" || (names.length > 0 && creates(request, owner.type));
     if (!isCollection && request.path.length > 1)
-      this.index.teach(owner, `/${segmentsOf(request.path).join("/")}`, writes ? Weight.path : Weight.readPath);
-    for (const token of names) this.index.teach(owner, token, Weight.identity);
+      this.index.addToken(owner, `/${segmentsOf(request.path).join("/")}`, writes ? Weight.path : Weight.readPath);
+    for (const token of names) this.index.addToken(owner, token, Weight.identity);
   }
 
   private merge(group: RequestGroup, open: OpenOperation, reasons: Reasons): void {
     this.forget(group);
     this.adoptRpc(open, group.rpcId);
-    for (const [token, weight] of group.tokens) this.index.teach(open, token, weight);
+    for (const [token, weight] of group.tokens) this.index.addToken(open, token, weight);
     for (const exchange of group.exchanges) this.give(exchange, open, reasons);
     open.operation.skippedPolls += group.skippedPolls;
     open.exchanges.sort(byLine);
@@ -267,7 +272,7 @@ export class Attributor {
   /** A write that stays nobody's casts doubt on those of `suspects` that fit it best. */
   private doubt(group: RequestGroup, suspects: OpenOperation[]): void {
     if (group.exchanges.every(({ request }) => isRead(request))) return;
-    const likely = leaders(this.rankGroup(group), DOUBT).map(({ candidate }) => candidate.open);
+    const likely = leaders(this.rankGroup(group), DOUBT_MARGIN).map(({ candidate }) => candidate.open);
     for (const open of suspects) open.operation.ambiguous ||= likely.includes(open);
   }
 

@@ -7,12 +7,12 @@ import { lastSegment } from "../../model/text.js";
 import { forEachLeaf, isDistinctive } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 import { isPartOfParent } from "./affinity.js";
-import type { Clues } from "./clues.js";
 import { OpenOperation, type Owner } from "./owner.js";
+import type { RequestFacts } from "./request-facts.js";
 import { addLeaf, labelsOf, segmentsOf, Weight } from "./tokens.js";
 
 /** More holders of a value, or resources of a type, than this are a crowd: they are told apart by name or not at all. */
-const CROWD = 32;
+const MAX_CANDIDATES = 32;
 const RECENT = 16;
 
 const READING_RPCS = new Set(["ReadResource", "ReadDataSource"]);
@@ -87,7 +87,7 @@ export class CandidateIndex {
     return open;
   }
 
-  teach(owner: Owner, token: string, weight: number): void {
+  addToken(owner: Owner, token: string, weight: number): void {
     if (!token || (owner.tokens.get(token) ?? 0) >= weight) return;
     owner.tokens.set(token, weight);
     if (!(owner instanceof OpenOperation && (owner.closed || this.unindexed.has(owner)))) this.hold(owner, token);
@@ -96,12 +96,12 @@ export class CandidateIndex {
   /** Teaches an operation an id or a name of its object. */
   identify(open: OpenOperation, id: string): void {
     const segments = id.split(/[/:]/).slice(-2);
-    this.teach(open, id, segments.length > 1 ? Weight.path : Weight.identity);
-    this.teach(open, lastSegment(id), Weight.identity);
+    this.addToken(open, id, segments.length > 1 ? Weight.path : Weight.identity);
+    this.addToken(open, lastSegment(id), Weight.identity);
     // The segments before its parent's, such as a project, are all of its siblings' too, whose ids may not be known.
     const parent = segments.at(-2);
     if (!parent || open.type.includes(stemOf(parent))) return;
-    this.teach(open, parent, Weight.named);
+    this.addToken(open, parent, Weight.named);
     open.parent = { name: parent, child: lastSegment(id) };
   }
 
@@ -111,13 +111,13 @@ export class CandidateIndex {
     const fits = (open: Owner): open is OpenOperation =>
       open instanceof OpenOperation && open.operation.kind === "apply" && isOfKind(open.type);
     const known = id ? [id] : names;
-    let named = [...this.holdersOf(known)]
+    let named = [...this.ownersOfTokens(known)]
       .filter(fits)
       .filter((open) => known.some((token) => (open.tokens.get(token) ?? 0) >= Weight.identity));
     if (!named.length)
       named = [...this.fresh].flatMap(([type, fresh]) => (isOfKind(type) ? [...fresh] : [])).filter(fits);
     const [open] = named;
-    for (const other of named.slice(0, CROWD)) other.announcedAt = line;
+    for (const other of named.slice(0, MAX_CANDIDATES)) other.announcedAt = line;
     if (open && named.length === 1 && id && !open.operation.id) {
       open.operation.id = id;
       this.identify(open, id);
@@ -125,12 +125,12 @@ export class CandidateIndex {
   }
 
   /** The operations that an RPC may be for: those of its type that have had none. */
-  poolOfRpc(clues: Clues): OpenOperation[] {
-    const { request } = clues;
+  poolOfRpc(facts: RequestFacts): OpenOperation[] {
+    const { request } = facts;
     const { rpc = "", resourceType = "" } = request.call;
     const fresh = rpc === "ApplyResourceChange" || READING_RPCS.has(rpc) ? this.fresh.get(resourceType) : undefined;
-    clues.crowded = (fresh?.size ?? 0) > CROWD;
-    const pool = clues.crowded ? this.holdersFor(clues) : (fresh ?? []);
+    facts.hasTooManyCandidates = (fresh?.size ?? 0) > MAX_CANDIDATES;
+    const pool = facts.hasTooManyCandidates ? this.ownersMatching(facts) : (fresh ?? []);
     return [...pool].filter(
       (open): open is OpenOperation =>
         open instanceof OpenOperation && open.type === resourceType && maySend(open, request),
@@ -140,7 +140,7 @@ export class CandidateIndex {
   /** The one change whose object, or long-running operation, a read asks for by name. Most reads of an apply are such. */
   readerOf(request: Request): OpenOperation | undefined {
     const [collection = "", name = ""] = segmentsOf(request.path).slice(-2);
-    const [open, ...others] = [...this.holdersOf([name])].filter(
+    const [open, ...others] = [...this.ownersOfTokens([name])].filter(
       ({ tokens }) => (tokens.get(name) ?? 0) >= Weight.identity,
     );
     if (!(open instanceof OpenOperation) || others.length || !open.wrote || open.ended || request.call.action)
@@ -151,23 +151,23 @@ export class CandidateIndex {
   }
 
   /** Those that share a rare value with a request, that have started lately, or that are of its kind and have sent nothing. */
-  poolOf(clues: Clues): Owner[] {
-    const pool = this.holdersFor(clues);
+  poolOf(facts: RequestFacts): Owner[] {
+    const pool = this.ownersMatching(facts);
     for (const open of this.recent) if (!open.closed) pool.add(open);
     for (const [type, fresh] of this.fresh) {
-      if (!clues.affinityOf(type)) continue;
-      if (fresh.size > CROWD) clues.crowded = true;
+      if (!facts.affinityOf(type)) continue;
+      if (fresh.size > MAX_CANDIDATES) facts.hasTooManyCandidates = true;
       else for (const open of fresh) pool.add(open);
     }
-    return [...pool].filter((owner) => !(owner instanceof OpenOperation) || maySend(owner, clues.request));
+    return [...pool].filter((owner) => !(owner instanceof OpenOperation) || maySend(owner, facts.request));
   }
 
-  private holdersFor(clues: Clues): Set<Owner> {
-    const found = this.holdersOf(clues.tokens.keys());
-    return this.labelled ? this.holdersOf(clues.pieces.keys(), found) : found;
+  private ownersMatching(facts: RequestFacts): Set<Owner> {
+    const found = this.ownersOfTokens(facts.tokens.keys());
+    return this.labelled ? this.ownersOfTokens(facts.wordRuns.keys(), found) : found;
   }
 
-  private holdersOf(tokens: Iterable<string>, found = new Set<Owner>()): Set<Owner> {
+  private ownersOfTokens(tokens: Iterable<string>, found = new Set<Owner>()): Set<Owner> {
     for (const open of this.unindexed) {
       for (const token of this.read(open).tokens.keys()) if (!token.startsWith("=")) this.hold(open, token);
       for (const label of open.labels) this.hold(open, label);
@@ -176,7 +176,7 @@ export class CandidateIndex {
     this.unindexed.clear();
     for (const token of tokens) {
       const holders = this.holders.get(token);
-      if (holders && holders.size <= CROWD) for (const holder of holders) found.add(holder);
+      if (holders && holders.size <= MAX_CANDIDATES) for (const holder of holders) found.add(holder);
     }
     return found;
   }

@@ -3,7 +3,7 @@ import type { Exchange } from "../../model/exchange.js";
 import type { Operation } from "../../model/operation.js";
 import type { Moment } from "../../model/position.js";
 import type { Value } from "../../model/value.js";
-import type { Clues } from "./clues.js";
+import type { RequestFacts } from "./request-facts.js";
 import type { Tokens } from "./tokens.js";
 
 /** An operation that has not been judged yet. */
@@ -58,7 +58,7 @@ export class RequestGroup {
 
   /** Candidates stay after they are closed: they can no longer get the requests, but may still be their owner. */
   constructor(
-    readonly clues: Clues,
+    readonly facts: RequestFacts,
     readonly candidates: OpenOperation[] = [],
   ) {}
 

@@ -5,8 +5,8 @@ import type { Exchange } from "../../model/exchange.js";
 import { containsWhole } from "../../model/text.js";
 import { forEachLeaf } from "../../model/value.js";
 import { NAMES_THE_TYPE } from "./affinity.js";
-import type { Clues } from "./clues.js";
 import type { OpenOperation, Owner } from "./owner.js";
+import type { RequestFacts } from "./request-facts.js";
 import type { Ranking } from "./signals.js";
 import { tokensOf, Weight } from "./tokens.js";
 
@@ -14,7 +14,7 @@ import { tokensOf, Weight } from "./tokens.js";
 const MOST_WRITERS = 16;
 
 /** Notes an exchange with the candidates that did not get it, and that it may serve all the same. */
-export function offer(exchange: Exchange, owner: Owner, ranking: Ranking, { writes }: Clues): void {
+export function offerToOthers(exchange: Exchange, owner: Owner, ranking: Ranking, { writes }: RequestFacts): void {
   const [best] = ranking;
   for (const { candidate } of ranking) {
     const { open, named, affinity, names, values } = candidate;

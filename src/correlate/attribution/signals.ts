@@ -11,8 +11,8 @@ import { RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.j
 import { containsWhole, urlDecoded } from "../../model/text.js";
 import { isDistinctive } from "../../model/value.js";
 import { creates, isPartOfParent, NAMES_THE_TYPE } from "./affinity.js";
-import type { Clues } from "./clues.js";
 import { OpenOperation, type Owner } from "./owner.js";
+import type { RequestFacts } from "./request-facts.js";
 import { segmentsOf, type Tokens, Weight } from "./tokens.js";
 
 /** The lead over the runner-up that decides a request. */
@@ -22,7 +22,7 @@ export const MARGIN = 2;
 const LATEST_LINE_MS = 30_000;
 
 /** What an owner has in common with the clues. */
-export interface Match {
+export interface OwnerMatch {
   owner: Owner;
   /** None for a group. */
   open: OpenOperation | undefined;
@@ -35,45 +35,46 @@ export interface Match {
   labels: number;
 }
 
-interface Contest {
-  clues: Clues;
-  matches: Match[];
+interface RankingContext {
+  facts: RequestFacts;
+  matches: OwnerMatch[];
   /** The changes that have yet to write. */
-  unwritten: Match[];
+  unwritten: OwnerMatch[];
   /** The best affinity of the candidates that are named. */
   bestNamed: number;
 }
 
 /** Whether a name is only that of an object of another parent, as `/b/app` is to `/a/app`. */
-function isNamesake({ parent, operation }: OpenOperation, name: string, tokens: Tokens): boolean {
+function isSameNameUnderOtherParent({ parent, operation }: OpenOperation, name: string, tokens: Tokens): boolean {
   if (parent?.child !== name || operation.change || !tokens.has(name)) return false;
   return ![...tokens.keys()].some((value) => value.includes(parent.name));
 }
 
-function matchOf(owner: Owner, clues: Clues): Match {
+function matchOf(owner: Owner, facts: RequestFacts): OwnerMatch {
   const open = owner instanceof OpenOperation ? owner : undefined;
   const candidates = owner instanceof OpenOperation ? [owner] : owner.candidates;
-  const affinity = candidates.reduce((most, { type }) => Math.max(most, clues.affinityOf(type)), 0);
+  const affinity = candidates.reduce((most, { type }) => Math.max(most, facts.affinityOf(type)), 0);
   const match = { owner, open, affinity, names: 0, values: 0, named: false, labels: 0 };
-  const { tokens } = clues;
+  const { tokens } = facts;
   for (const token of (tokens.size < owner.tokens.size ? tokens : owner.tokens).keys()) {
     // An id that came with a resource's end would favour it over the siblings whose ids are still to come.
-    const known = open && isNamesake(open, token, tokens) ? Number(!open.ended) : (owner.tokens.get(token) ?? 0);
+    const known =
+      open && isSameNameUnderOtherParent(open, token, tokens) ? Number(!open.ended) : (owner.tokens.get(token) ?? 0);
     const shown = known && (tokens.get(token) ?? 0);
     if (known < Weight.identity) match.values += known * shown;
     else match.names += known * shown;
     match.named ||= known >= Weight.identity && shown > 1;
   }
-  for (const label of open?.labels ?? []) match.labels += clues.pieces.get(label) ?? 0;
+  for (const label of open?.labels ?? []) match.labels += facts.wordRuns.get(label) ?? 0;
   return match;
 }
 
-function hasEnded({ ended, operation: { end } }: OpenOperation, { request }: Clues): boolean {
+function hasEnded({ ended, operation: { end } }: OpenOperation, { request }: RequestFacts): boolean {
   return ended && end?.file === request.at.file && end.line < request.at.line;
 }
 
 /** Resources that are parts of one object all write its path, and only an announcement says whose turn it is. */
-function isAnnouncedPart({ open }: Match, { clues: { request, writes }, matches }: Contest): boolean {
+function isAnnouncedPart({ open }: OwnerMatch, { facts: { request, writes }, matches }: RankingContext): boolean {
   const { line } = request.at;
   if (!open?.announcedAt || open.announcedAt > line || !isPartOfParent(open.type, request)) return false;
   const parent = segmentsOf(request.path).at(-1) ?? "";
@@ -87,41 +88,41 @@ function isAnnouncedPart({ open }: Match, { clues: { request, writes }, matches 
 }
 
 /** Whether a write suits a resource that has yet to write better than one that has, whose name it may well hold. */
-function isOthersTurn(match: Match, { clues, unwritten }: Contest): boolean {
+function isOthersTurn(match: OwnerMatch, { facts, unwritten }: RankingContext): boolean {
   const { owner, open, affinity } = match;
-  if (!clues.writes || !owner.wrote) return false;
-  const { request } = clues;
+  if (!facts.writes || !owner.wrote) return false;
+  const { request } = facts;
   if (owner.exchanges.some((earlier) => sameRequest(earlier.request, request) && earlier.response?.status !== 200))
     return false;
-  const isOver = open !== undefined && hasEnded(open, clues);
-  return unwritten.some((rival) => {
-    const { type = "", operation } = rival.open ?? {};
+  const isOver = open !== undefined && hasEnded(open, facts);
+  return unwritten.some((other) => {
+    const { type = "", operation } = other.open ?? {};
     if (type === owner.type) {
       const isNew = operation?.action === "Create";
       // Parts of one object write it in turn, each adding its own name.
-      if (affinity < NAMES_THE_TYPE && request.method === "PUT" && (isOver || (isNew && rival.names > 0))) return true;
+      if (affinity < NAMES_THE_TYPE && request.method === "PUT" && (isOver || (isNew && other.names > 0))) return true;
       // An object is created once, and its siblings may have the same name.
       const [first] = owner.exchanges;
       const again = affinity === NAMES_THE_TYPE && first !== undefined && sameCall(first.request, request);
       return (
-        rival.labels - match.labels >= MARGIN ||
+        other.labels - match.labels >= MARGIN ||
         (isNew && request.method === "POST" && (again || creates(request, type)))
       );
     }
     // A part of an object, such as its policy, has the object's name and path.
-    if (isOver && rival.affinity >= Math.max(affinity, 1)) return true;
+    if (isOver && other.affinity >= Math.max(affinity, 1)) return true;
     return (
-      rival.affinity === NAMES_THE_TYPE &&
-      affinity < rival.affinity &&
-      (rival.names + rival.values > 0 || !operation?.change)
+      other.affinity === NAMES_THE_TYPE &&
+      affinity < other.affinity &&
+      (other.names + other.values > 0 || !operation?.change)
     );
   });
 }
 
 /** The refresh of a part of an object reads the whole object, as that object's own refresh has. */
-function isNotItsRead({ open }: Match, { clues: { request, writes }, matches }: Contest): boolean {
+function isNotItsRead({ open }: OwnerMatch, { facts: { request, writes }, matches }: RankingContext): boolean {
   if (open?.operation.action !== "Read" || request.call.rpcId) return false;
-  const isWaiting = ({ open: other, named, affinity }: Match): boolean =>
+  const isWaiting = ({ open: other, named, affinity }: OwnerMatch): boolean =>
     other?.operation.action === "Read" &&
     !other.exchanges.length &&
     (named || (affinity > 0 && other.type !== open.type));
@@ -130,7 +131,7 @@ function isNotItsRead({ open }: Match, { clues: { request, writes }, matches }: 
 }
 
 /** How many of the values that Terraform complained of were sent, and came back as it says. */
-function warnedValues({ operation }: OpenOperation, { exchanges }: Clues): number {
+function warnedValues({ operation }: OpenOperation, { exchanges }: RequestFacts): number {
   if (!exchanges.length) return 0;
   const problems = inconsistenciesOf(operation, "result").flatMap((inconsistency) => inconsistency.problems);
   if (!problems.length) return 0;
@@ -144,19 +145,19 @@ function warnedValues({ operation }: OpenOperation, { exchanges }: Clues): numbe
   }).length;
 }
 
-function errorRepeats({ operation }: OpenOperation, clues: Clues): number {
-  const last = clues.exchanges.at(-1);
+function errorRepeats({ operation }: OpenOperation, facts: RequestFacts): number {
+  const last = facts.exchanges.at(-1);
   if (!operation.errors.length || !last) return 0;
-  const said = operation.errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
+  const errorText = operation.errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
   const failed = last.response && (hasFailed(last) || failedBehindSuccess(last)) ? last.response : undefined;
   const message = failed && apiMessageOf(failed);
-  let weight = message && said.includes(message) ? 6 : 0;
-  for (const [token, shown] of clues.tokens)
-    if (shown > 1 && token.length > 2 && containsWhole(said, token)) weight += 2;
+  let weight = message && errorText.includes(message) ? 6 : 0;
+  for (const [token, shown] of facts.tokens)
+    if (shown > 1 && token.length > 2 && containsWhole(errorText, token)) weight += 2;
   return weight;
 }
 
-interface Row extends Signal<Match, Contest> {
+interface Row extends Signal<OwnerMatch, RankingContext> {
   /** The word for it in an exchange's `attribution`. A signal without one cannot decide among several kinds of resource. */
   by?: Attribution;
 }
@@ -164,14 +165,14 @@ interface Row extends Signal<Match, Contest> {
 export const SIGNALS: readonly Row[] = [
   {
     name: "a refresh writes nothing, and reads its object once if another has yet to",
-    weigh: (match, contest) => (isNotItsRead(match, contest) ? RULED_OUT : 0),
+    weigh: (match, context) => (isNotItsRead(match, context) ? RULED_OUT : 0),
   },
   {
     name: "the requests went on long after the resource had finished",
-    weigh({ open }, { clues }) {
+    weigh({ open }, { facts }) {
       const [ended, sent] = [
         open?.ended ? open.operation.end?.time : undefined,
-        clues.exchanges.at(-1)?.request.at.time,
+        facts.exchanges.at(-1)?.request.at.time,
       ];
       return ended !== undefined && sent !== undefined && sent - ended > LATEST_LINE_MS ? RULED_OUT : 0;
     },
@@ -179,17 +180,17 @@ export const SIGNALS: readonly Row[] = [
   {
     // Siblings share most of their values, so no number of those outweighs being the one that the request names.
     name: "it names another resource, whose type fits as well",
-    weigh: (match, contest) =>
-      match.named || match.affinity > contest.bestNamed || isAnnouncedPart(match, contest) ? 0 : RULED_OUT,
+    weigh: (match, context) =>
+      match.named || match.affinity > context.bestNamed || isAnnouncedPart(match, context) ? 0 : RULED_OUT,
   },
   {
     name: "the resource has written, and the write suits one that has not",
-    weigh: (match, contest) => (isOthersTurn(match, contest) ? RULED_OUT : 0),
+    weigh: (match, context) => (isOthersTurn(match, context) ? RULED_OUT : 0),
   },
   {
     name: "the provider announced this resource last",
     by: "announcement",
-    weigh: (match, contest) => (isAnnouncedPart(match, contest) ? 1_000 : 0),
+    weigh: (match, context) => (isAnnouncedPart(match, context) ? 1_000 : 0),
   },
   {
     name: "it has the resource's id, name or path",
@@ -207,17 +208,17 @@ export const SIGNALS: readonly Row[] = [
   {
     name: "it holds the values that Terraform warned of",
     by: "values",
-    weigh: ({ open }, { clues }) => (open ? 4 * warnedValues(open, clues) : 0),
+    weigh: ({ open }, { facts }) => (open ? 4 * warnedValues(open, facts) : 0),
   },
   {
     name: "the resource's error repeats it",
     by: "values",
-    weigh: ({ open }, { clues }) => (open ? errorRepeats(open, clues) : 0),
+    weigh: ({ open }, { facts }) => (open ? errorRepeats(open, facts) : 0),
   },
   { name: "it is about the resource's type", by: "only-candidate", weigh: ({ affinity }) => affinity },
   {
     name: "it creates or deletes, as the resource was to",
-    weigh({ open }, { clues: { request, writes } }) {
+    weigh({ open }, { facts: { request, writes } }) {
       if (!open || !writes) return 0;
       if (open.operation.action === "Delete") return isRemoval(request) ? 2 : -2;
       if (open.operation.action !== "Create" || open.wrote) return 0;
@@ -227,36 +228,36 @@ export const SIGNALS: readonly Row[] = [
   },
   {
     name: "the resource had yet to send such a request",
-    weigh({ owner, open, affinity, names, values, labels }, { clues }) {
+    weigh({ owner, open, affinity, names, values, labels }, { facts }) {
       if (!(affinity + names + values + labels)) return 0;
-      if (clues.writes) return owner.wrote ? 0 : 3;
+      if (facts.writes) return owner.wrote ? 0 : 3;
       return open?.operation.action === "Read" && !open.exchanges.length ? 3 : 0;
     },
   },
   {
     // A provider's lines come late, so one that has ended may still get some, though seldom another write.
     name: "the resource had finished",
-    weigh: ({ open }, { clues }) => (open?.wrote && hasEnded(open, clues) ? (clues.writes ? -6 : -2) : 0),
+    weigh: ({ open }, { facts }) => (open?.wrote && hasEnded(open, facts) ? (facts.writes ? -6 : -2) : 0),
   },
 ];
 
-export type Ranking = Scored<Match>[];
+export type Ranking = Scored<OwnerMatch>[];
 
-export function rankOwners(owners: readonly Owner[], clues: Clues): Ranking {
-  const matches = owners.map((owner) => matchOf(owner, clues));
+export function rankOwners(owners: readonly Owner[], facts: RequestFacts): Ranking {
+  const matches = owners.map((owner) => matchOf(owner, facts));
   const unwritten = matches.filter(({ open }) => open && !open.wrote && open.operation.action !== "Read");
-  const contest = { clues, matches, unwritten, bestNamed: -1 };
+  const context = { facts, matches, unwritten, bestNamed: -1 };
   for (const match of matches) {
     const { open, named, affinity } = match;
     if (
       named &&
-      !(open?.wrote && hasEnded(open, clues)) &&
-      !isOthersTurn(match, contest) &&
-      !isNotItsRead(match, contest)
+      !(open?.wrote && hasEnded(open, facts)) &&
+      !isOthersTurn(match, context) &&
+      !isNotItsRead(match, context)
     )
-      contest.bestNamed = Math.max(contest.bestNamed, affinity);
+      context.bestNamed = Math.max(context.bestNamed, affinity);
   }
-  return rank(SIGNALS, matches, contest);
+  return rank(SIGNALS, matches, context);
 }
 
 /** The strongest kind of reason among signals; none if they say only what state the resource was in. */

@@ -49,21 +49,21 @@ export function labelsOf(address: string): string[] {
 }
 
 /** The runs of words in values that a label may be. A longer run says more, and so does one in the subject's name. */
-export function piecesIn(tokens: Tokens): Tokens {
-  const pieces: Tokens = new Map();
+export function wordRunsIn(tokens: Tokens): Tokens {
+  const wordRuns: Tokens = new Map();
   for (const [token, weight] of tokens) {
     if (token.startsWith("=") || token.length > 200) continue;
     const words = wordsIn(token);
-    if (words.length) addToken(pieces, `~${words.join("-")}`, (weight + 2) * words.length);
+    if (words.length) addToken(wordRuns, `~${words.join("-")}`, (weight + 2) * words.length);
     // Of a path or an ARN, only the end names the object.
     const named = /[/:]/.test(token) ? wordsIn(token.split(/[/:]/).slice(-2).join("-")) : words;
     for (let start = 0; start < named.length; start++) {
       let run = `~${named[start]}`;
       for (let length = 1; length <= 3 && start + length <= named.length; run += `-${named[start + length++]}`)
-        addToken(pieces, run, (weight + 1) * length);
+        addToken(wordRuns, run, (weight + 1) * length);
     }
   }
-  return pieces;
+  return wordRuns;
 }
 
 function walk(json: Json, visit: (leaf: Primitive, name: string, depth: number) => void, name = "", depth = 0): void {

@@ -11,7 +11,7 @@ export function ownFrames(panic: Panic): Panic["frames"] {
 }
 
 /** Of the resources that a panic failed, the one whose type its stack trace names. */
-export function culpritOf(panic: Panic, failed: string[]): string | undefined {
+export function crashedResourceOf(panic: Panic, failed: string[]): string | undefined {
   if (failed.length < 2) return failed[0];
   const frames = ownFrames(panic).map(
     ({ function: name, location }) =>

@@ -1,5 +1,5 @@
 import { apiMessageOf } from "../../api/api-message.js";
-import { readApiText, textOf } from "../../api/error-text.js";
+import { errorTextOf, readApiText } from "../../api/error-text.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import type { Exchange } from "../../model/exchange.js";
 import type { Moment } from "../../model/position.js";
@@ -33,7 +33,7 @@ function isJustBefore(answered: Moment | undefined, { time }: Moment): boolean {
 
 /** The one request that an error is about, if its id, its words or its status and time tell it from the others. */
 function quotedBy(error: Diagnostic, exchanges: Exchange[]): Exchange | undefined {
-  const text = textOf(error);
+  const text = errorTextOf(error);
   const { status, call } = readApiText(error);
   const paired = exchanges.filter(({ pairing }) => pairing !== "guessed");
   const identified = paired.findLast((exchange) => sharesId(exchange, error, text));
@@ -58,7 +58,7 @@ export class Refusals {
   refused(exchange: Exchange): void {
     remember(this.exchanges, exchange);
     // Only an id is proof enough for a response that comes after the error.
-    for (const error of this.untied) if (sharesId(exchange, error, textOf(error))) error.exchange ??= exchange;
+    for (const error of this.untied) if (sharesId(exchange, error, errorTextOf(error))) error.exchange ??= exchange;
   }
 
   tie(error: Diagnostic): void {

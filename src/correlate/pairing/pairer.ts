@@ -9,7 +9,7 @@ const ALONE = ["no other request was waiting"];
 const ELIMINATED = ["no other response can be this request's"];
 
 /** A response that fits several requests, and waits for the others to be answered. */
-interface Floating {
+interface UnpairedResponse {
   response: Response;
   candidates: Exchange[];
 }
@@ -37,7 +37,7 @@ export class Pairer {
   private readonly overtaken = new WeakSet<Exchange>();
   /** For a pending request, those that got a response which only its values kept from this one. */
   private readonly lostTo = new WeakMap<Exchange, Exchange[]>();
-  private floating: Floating[] = [];
+  private unpaired: UnpairedResponse[] = [];
 
   constructor(private readonly hooks: PairerHooks) {}
 
@@ -98,12 +98,12 @@ export class Pairer {
     if (first && candidates.length === 1)
       for (const other of found.outscored)
         if (other !== first) this.lostTo.set(other, [...(this.lostTo.get(other) ?? []), first]);
-    const floating = { response, candidates };
+    const unpaired = { response, candidates };
     if (!first) this.hooks.orphaned(response);
     else if (candidates.every(({ request }) => sameRequest(request, first.request)))
-      this.resolve(floating, first, signals.includes(BY_URL) ? "url" : "content", signals.length ? signals : ALONE);
-    else if (this.floating.push(floating) > LIMITS.anonymousRequests)
-      this.settle(this.floating[0]?.candidates[0] ?? first);
+      this.resolve(unpaired, first, signals.includes(BY_URL) ? "url" : "content", signals.length ? signals : ALONE);
+    else if (this.unpaired.push(unpaired) > LIMITS.anonymousRequests)
+      this.settle(this.unpaired[0]?.candidates[0] ?? first);
   }
 
   /** Whether a response that may be this request's has come. */
@@ -121,9 +121,9 @@ export class Pairer {
       this.forget(exchange);
       return;
     }
-    const rivals = preferred.length ? preferred : options;
+    const competing = preferred.length ? preferred : options;
     const certain =
-      rivals.every(({ response }) => alike(response, first.response)) &&
+      competing.every(({ response }) => alike(response, first.response)) &&
       (options.length > 1 || this.overtaken.has(exchange));
     // One guess makes every pairing that follows from it by elimination a guess too.
     this.resolve(first, exchange, certain ? "elimination" : "guessed");
@@ -148,23 +148,23 @@ export class Pairer {
     if (!this.pending.delete(exchange)) this.byId.delete(exchange.request.call.pairId ?? "");
   }
 
-  private optionsOf(exchange: Exchange): Floating[] {
-    return this.floating.filter(({ candidates }) => candidates.includes(exchange));
+  private optionsOf(exchange: Exchange): UnpairedResponse[] {
+    return this.unpaired.filter(({ candidates }) => candidates.includes(exchange));
   }
 
   private resolve(
-    floating: Floating,
+    unpaired: UnpairedResponse,
     exchange: Exchange,
     pairing: Exchange["pairing"],
     signals = pairing === "guessed" ? undefined : ELIMINATED,
   ): void {
     this.forget(exchange);
-    this.pair(exchange, floating.response, pairing, signals);
-    if (!this.floating.length) return;
-    for (const other of this.floating)
+    this.pair(exchange, unpaired.response, pairing, signals);
+    if (!this.unpaired.length) return;
+    for (const other of this.unpaired)
       other.candidates = other.candidates.filter((candidate) => candidate !== exchange);
-    this.floating = this.floating.filter((other) => other !== floating && other.candidates.length);
-    const forced = this.floating.find(({ candidates }) => candidates.length === 1);
+    this.unpaired = this.unpaired.filter((other) => other !== unpaired && other.candidates.length);
+    const forced = this.unpaired.find(({ candidates }) => candidates.length === 1);
     if (forced?.candidates[0])
       this.resolve(forced, forced.candidates[0], pairing === "guessed" ? pairing : "elimination");
   }

@@ -46,7 +46,7 @@ export const ENVELOPE: readonly Signal<Exchange, Response>[] = [
 ];
 
 /** What a response says of itself. */
-interface Answer {
+interface ResponseFacts {
   response: Response;
   isReceipt: boolean;
   /** The links and names that it gives as its own, and as those of an operation's target. */
@@ -55,12 +55,12 @@ interface Answer {
   /** The members that are lists. */
   lists: string[];
   /** A create is waiting too, whose path has no name, and whose object may have that of another. */
-  echoesWrite: boolean;
+  hasWaitingPost: boolean;
   /** Its own name and id, perhaps in an envelope or its metadata. */
   names: string[];
 }
 
-function answerOf(response: Response, waiting: Exchange[]): Answer {
+function responseFactsOf(response: Response, waiting: Exchange[]): ResponseFacts {
   const { status, body } = response;
   const operation = operationIn(response);
   const object = operation ?? objectOf(body.text.startsWith("{") ? parseBody(body)?.json : undefined);
@@ -68,7 +68,7 @@ function answerOf(response: Response, waiting: Exchange[]): Answer {
     keys.filter((key) => typeof object[key] === "string").map((key) => `/${object[key]}`);
   return {
     response,
-    echoesWrite: waiting.some(({ request }) => request.method === "POST"),
+    hasWaitingPost: waiting.some(({ request }) => request.method === "POST"),
     lists: Object.keys(object).filter((key) => Array.isArray(object[key])),
     isReceipt: status === 201 || status === 202 || status === 204 || operation !== undefined,
     links: linksAt(["selfLink", "name", "id", "url"]),
@@ -96,7 +96,7 @@ function isLinked(exchange: Exchange, links: string[]): boolean {
   return ends.some((end) => links.some((link) => link.endsWith(end)));
 }
 
-function fitsMethod(exchange: Exchange, { response: { status = 0, body }, isReceipt, lists }: Answer): boolean {
+function fitsMethod(exchange: Exchange, { response: { status = 0, body }, isReceipt, lists }: ResponseFacts): boolean {
   const { method, path } = exchange.request;
   // A post to a collection returns the new object, and not the collection.
   if (method === "POST" && lists.includes(lastSegment(path))) return !isWrite(exchange.request);
@@ -106,10 +106,10 @@ function fitsMethod(exchange: Exchange, { response: { status = 0, body }, isRece
 }
 
 /** What kind of response it is, and which object it names. Each signal outweighs all that follow it. */
-export const OBJECT: readonly Signal<Exchange, Answer>[] = [
+export const OBJECT: readonly Signal<Exchange, ResponseFacts>[] = [
   {
     name: "its status and shape fit the request's method",
-    weigh: (exchange, answer) => (fitsMethod(exchange, answer) ? 8 : 0),
+    weigh: (exchange, facts) => (fitsMethod(exchange, facts) ? 8 : 0),
   },
   {
     name: "it names the request's object as its own",
@@ -121,12 +121,12 @@ export const OBJECT: readonly Signal<Exchange, Answer>[] = [
   },
   {
     name: "it has the name or id that ends the request's path",
-    weigh: (exchange, { names, echoesWrite }) =>
-      Number(!echoesWrite && names.includes(segmentsOf(exchange.request.path).at(-1) ?? "")),
+    weigh: (exchange, { names, hasWaitingPost }) =>
+      Number(!hasWaitingPost && names.includes(segmentsOf(exchange.request.path).at(-1) ?? "")),
   },
 ];
 
-interface Echo {
+interface SentValues {
   status: number;
   text: string;
   /** How many requests are waiting, and how many of them sent each value. */
@@ -142,7 +142,7 @@ function sentIn(exchange: Exchange): Tokens {
   return sent;
 }
 
-function echoOf({ status = 0, body }: Response, candidates: Exchange[]): Echo {
+function sentValuesOf({ status = 0, body }: Response, candidates: Exchange[]): SentValues {
   const senders = new Map<string, number>();
   for (const exchange of candidates)
     for (const token of sentIn(exchange).keys()) senders.set(token, (senders.get(token) ?? 0) + 1);
@@ -150,7 +150,7 @@ function echoOf({ status = 0, body }: Response, candidates: Exchange[]): Echo {
 }
 
 /** A value says the less the more requests sent it, and nothing if all did. */
-function echoed(exchange: Exchange, { text, waiting, senders }: Echo, ofSubject: boolean): number {
+function scoreRepeatedValues(exchange: Exchange, { text, waiting, senders }: SentValues, ofSubject: boolean): number {
   let score = 0;
   for (const [token, weight] of sentIn(exchange)) {
     if (weight > 1 !== ofSubject) continue;
@@ -161,9 +161,9 @@ function echoed(exchange: Exchange, { text, waiting, senders }: Echo, ofSubject:
   return score;
 }
 
-export const VALUES: readonly Signal<Exchange, Echo>[] = [
-  { name: BY_NAME, weigh: (exchange, echo) => echoed(exchange, echo, true) },
-  { name: "it repeats the request's values", weigh: (exchange, echo) => echoed(exchange, echo, false) },
+export const VALUES: readonly Signal<Exchange, SentValues>[] = [
+  { name: BY_NAME, weigh: (exchange, sent) => scoreRepeatedValues(exchange, sent, true) },
+  { name: "it repeats the request's values", weigh: (exchange, sent) => scoreRepeatedValues(exchange, sent, false) },
   {
     name: "it lacks the id that the request asks for",
     weigh({ request }, { text, status }) {
@@ -193,9 +193,9 @@ export function narrow(response: Response, waiting: Exchange[]): Narrowed {
     found.candidates = found.candidates.filter((exchange) => kept.has(exchange));
   };
   keep(rank(ENVELOPE, waiting, response), 1);
-  if (found.candidates.length > 1) keep(rank(OBJECT, found.candidates, answerOf(response, found.candidates)), 1);
+  if (found.candidates.length > 1) keep(rank(OBJECT, found.candidates, responseFactsOf(response, found.candidates)), 1);
   if (found.candidates.length > 1 && response.body.text) {
-    const ranked = rank(VALUES, found.candidates, echoOf(response, found.candidates));
+    const ranked = rank(VALUES, found.candidates, sentValuesOf(response, found.candidates));
     if (!ranked[0]?.signals.includes(BY_NAME)) found.outscored = found.candidates;
     keep(ranked, Math.max(1.5, (ranked[0]?.score ?? 0) / 4));
   }

@@ -1,5 +1,5 @@
 import { failedBehindSuccess } from "../../api/conventions/long-running.js";
-import { readApiText, textOf } from "../../api/error-text.js";
+import { errorTextOf, readApiText } from "../../api/error-text.js";
 import { failureIn } from "../../api/failed-poll.js";
 import { isWrite } from "../../api/intent.js";
 import { isQuoted } from "../../correlate/errors/refusals.js";
@@ -27,7 +27,7 @@ function failedPoll({ exchanges, action }: Operation): Exchange | undefined {
 /** The request that failed the resource: the one that its error quotes, or its last if that failed. */
 export function failingExchange(operation: Operation, error: Diagnostic): Exchange | undefined {
   const { exchanges } = operation;
-  const text = textOf(error);
+  const text = errorTextOf(error);
   const { status } = readApiText(error);
   const failed = exchanges.filter((exchange) => hasFailed(exchange) || failedBehindSuccess(exchange));
   const quoted = failed.findLast((exchange) => isQuoted(exchange, text, status)) ?? error.exchange;

@@ -6,30 +6,31 @@ import type { Evidence, Finding, MismatchCause, Point } from "../../model/findin
 import type { Operation } from "../../model/operation.js";
 import { formatPath, lastName } from "../../model/path.js";
 import { counted } from "../../model/text.js";
-import type { Observation, Trace } from "../../model/trace.js";
-import { is, isEmpty, isPrimitive, isShown, stringify, toJson, type Value } from "../../model/value.js";
+import type { AttributeTrace, FieldValue } from "../../model/trace.js";
+import { hasValue, is, isEmpty, isPrimitive, stringify, toJson, type Value } from "../../model/value.js";
 import { lineEvidence, providerOf, reportAdvice, requestEvidence, responseEvidence } from "../evidence.js";
 import { loggingAdviceFor } from "../provider-logging.js";
 
 export function messageFor(
   cause: MismatchCause,
-  { sent, returned, prior, before, fatal, problem, shape, named }: Trace,
+  { sent, returned, prior, before, isFatal, problem, shape, isNamedInWrite }: AttributeTrace,
 ): string {
   switch (cause) {
     case "sent-wrong": {
-      const wasOld = [prior, before.value].some((value) => isShown(value) && mayBeSame(value, sent.value));
+      const wasOld = [prior, before.value].some((value) => hasValue(value) && mayBeSame(value, sent.value));
       return `the provider sent the ${wasOld ? "old" : "wrong"} value`;
     }
     case "not-sent":
-      if (sent.reason === "no-write") return "the provider made no request for this change";
+      if (sent.whyAbsent === "no-write") return "the provider made no request for this change";
 
-      if (sent.reason === "only-in-mask")
+      if (sent.whyAbsent === "only-in-mask")
         return "the provider named it in the update mask, and left it out of the body";
-      return `the provider left it out of the ${sent.reason === "outside-mask" ? "update mask" : "request"}`;
+      return `the provider left it out of the ${sent.whyAbsent === "outside-mask" ? "update mask" : "request"}`;
     case "api-changed":
-      if (shape === "blocks" && returned.kept?.length) return "the API kept a block that was removed";
-      if (shape === "blocks" && returned.lost?.length) return "the API dropped a block that it was sent";
-      if (named && !isShown(sent.value) && !returned.lost?.length) return "the API kept what it was told to remove";
+      if (shape === "blocks" && returned.extra?.length) return "the API kept a block that was removed";
+      if (shape === "blocks" && returned.missing?.length) return "the API dropped a block that it was sent";
+      if (isNamedInWrite && !hasValue(sent.value) && !returned.missing?.length)
+        return "the API kept what it was told to remove";
       return is(returned.value, "absent")
         ? "the API dropped the value that it was sent"
         : "the API returned another value than it was sent";
@@ -37,21 +38,21 @@ export function messageFor(
       return "the API returned the planned value, and the provider stored another";
     default:
       return problem
-        ? `the ${fatal ? "result" : "stored value"} differs from the plan`
+        ? `the ${isFatal ? "result" : "stored value"} differs from the plan`
         : "the API returned another value than was planned";
   }
 }
 
 /** A tolerated warning, or a change's start with its time, shows that the log is at DEBUG already. */
-function captureAdvice({ fatal }: Trace, { address = "", start, warnings, provider }: Operation): string {
-  const isDebug = start?.time !== undefined || (!fatal && warnings.length > 0 && provider?.version !== undefined);
+function captureAdvice({ isFatal }: AttributeTrace, { address = "", start, warnings, provider }: Operation): string {
+  const isDebug = start?.time !== undefined || (!isFatal && warnings.length > 0 && provider?.version !== undefined);
   return loggingAdviceFor(partsOf(address).provider, "requests") ?? (isDebug ? "" : "Capture them with TF_LOG=DEBUG.");
 }
 
-export function adviceFor(cause: MismatchCause, trace: Trace, operation: Operation): string {
-  if (trace.fatal && isEmpty(trace.planned) && isEmpty(trace.stored))
+export function adviceFor(cause: MismatchCause, trace: AttributeTrace, operation: Operation): string {
+  if (trace.isFatal && isEmpty(trace.planned) && isEmpty(trace.stored))
     return `This is only empty against null, so no log is needed. Leaving ${formatPath(trace.path)} out of the configuration gets round it; the provider should keep the configured form. ${reportAdvice(operation)}`;
-  const outcome = trace.fatal
+  const outcome = trace.isFatal
     ? "The apply failed on this, after the object had been written."
     : cause === "misread"
       ? "The object is as planned but the state is not, so the next plan will show a change."
@@ -82,30 +83,30 @@ export function describeBlock(block: Value): string {
 
 function noteOn(value: Value, absent: string): string | undefined {
   if (is(value, "absent")) return absent;
-  if (is(value, "sensitive") && !isShown(value)) return "sensitive";
+  if (is(value, "sensitive") && !hasValue(value)) return "sensitive";
   if (is(value, "unknown")) return "known after apply";
   return is(value, "list") && value.partial ? "partly hidden in the plan" : undefined;
 }
 
-function wireNote({ value, reason }: Observation): string | undefined {
-  if (reason === "outside-mask") return "not in the mask";
-  if (reason === "only-in-mask") return "in the mask, not in the body";
-  if (reason === "unreadable") return "not readable";
+function wireNote({ value, whyAbsent }: FieldValue): string | undefined {
+  if (whyAbsent === "outside-mask") return "not in the mask";
+  if (whyAbsent === "only-in-mask") return "in the mask, not in the body";
+  if (whyAbsent === "unreadable") return "not readable";
   return is(value, "unlogged") ? "not found" : noteOn(value, "left out");
 }
 
-function signalsOf({ signals }: Observation): string[] | undefined {
+function signalsOf({ signals }: FieldValue): string[] | undefined {
   return signals.length ? [...signals] : undefined;
 }
 
 type Values = Pick<Finding, Point | "prior" | "evidence" | "sensitive">;
 
 /** A trace's four values, each with its line. */
-export function valuesOf(trace: Trace): Values {
+export function valuesOf(trace: AttributeTrace): Values {
   const { planned, sent, returned, stored, plannedAt, storedAt, problem, path } = trace;
   const counts = problem?.counts?.map((count) => counted(count, "element"));
   const isWhole = problem ? problem.kind === "value" : trace.shape !== "blocks";
-  const shown = (observation: Observation): Evidence["note"] =>
+  const shown = (observation: FieldValue): Evidence["note"] =>
     wireNote(observation) ??
     (!isWhole && is(observation.value, "list") ? counted(observation.value.items.length, "element") : undefined);
   const evidence: Evidence[] = [];

@@ -5,13 +5,13 @@ import { mayBeSame } from "../../compare/equivalence.js";
 import type { MismatchCause, Severity } from "../../model/finding.js";
 import type { Operation } from "../../model/operation.js";
 import { nameOf, type Path } from "../../model/path.js";
-import type { Trace } from "../../model/trace.js";
+import type { AttributeTrace } from "../../model/trace.js";
 import { causeOf } from "./cause.js";
 import { mayBeAccepted, resentOldValue, whySilentIsHarmless, whyToleratedIsHarmless } from "./harmless.js";
 import { reordered } from "./reordered.js";
 
-export interface Judged {
-  trace: Trace;
+export interface Mismatch {
+  trace: AttributeTrace;
   /** Where it is reported, which may be the set around the trace. */
   path: Path;
   cause: MismatchCause;
@@ -29,57 +29,57 @@ function enclosingKeys(path: Path): string[] {
   return path.map((_, cut) => keyOf(path.slice(0, path.length - cut)));
 }
 
-function judged(trace: Trace, cause: MismatchCause, harmless: string | undefined): Judged {
-  const severity = harmless ? "info" : trace.fatal || cause !== "unknown" ? "error" : "warning";
+function mismatchOf(trace: AttributeTrace, cause: MismatchCause, harmless: string | undefined): Mismatch {
+  const severity = harmless ? "info" : trace.isFatal || cause !== "unknown" ? "error" : "warning";
   return { trace, path: trace.path, cause: harmless ? "unknown" : cause, severity, harmless };
 }
 
-function judgeSilent(operation: Operation, trace: Trace): Judged[] {
+function judgeSilent(operation: Operation, trace: AttributeTrace): Mismatch[] {
   const cause = causeOf(trace);
   if (!cause) return [];
-  const verdict = judged(trace, cause, whySilentIsHarmless(operation, trace));
-  return [!verdict.harmless && mayBeAccepted(trace) ? { ...verdict, severity: "warning" } : verdict];
+  const mismatch = mismatchOf(trace, cause, whySilentIsHarmless(operation, trace));
+  return [!mismatch.harmless && mayBeAccepted(trace) ? { ...mismatch, severity: "warning" } : mismatch];
 }
 
-function judgeComplaints(operation: Operation, traces: readonly Trace[], silent: readonly Judged[]): Judged[] {
+function judgeWarned(operation: Operation, traces: readonly AttributeTrace[], silent: readonly Mismatch[]): Mismatch[] {
   const permuted = reordered(traces, operation.change?.planned);
-  const inside = new Map<string, Judged>();
+  const inside = new Map<string, Mismatch>();
   for (const one of silent.toReversed())
     if (!one.harmless) for (const key of enclosingKeys(one.path)) inside.set(key, one);
   return traces.map((trace) => {
-    const { path, fatal, problem, storedAt } = trace;
+    const { path, isFatal, problem, storedAt } = trace;
     if (problem?.kind === "set-element" || problem?.kind === "sensitive") {
       // Where Terraform names only the set or block, the traffic may show what differs in it.
       const shown = judgeSilent(operation, { ...trace, problem: undefined })[0] ?? inside.get(keyOf(path));
-      if (shown && !shown.harmless) return { ...shown, path, trace: { ...shown.trace, fatal, problem, storedAt } };
+      if (shown && !shown.harmless) return { ...shown, path, trace: { ...shown.trace, isFatal, problem, storedAt } };
     }
     // An element that the traffic shows with another value has not merely moved.
     const hasChanged =
-      trace.shape === "value" && trace.sent.sure && trace.returned.sure && causeOf(trace) === "api-changed";
+      trace.shape === "value" && trace.sent.isCertain && trace.returned.isCertain && causeOf(trace) === "api-changed";
     const isReordered =
       permuted.has(trace) && !resentOldValue(trace) && !hasChanged && !mayBeSame(trace.planned, trace.stored);
-    const harmless = fatal
+    const harmless = isFatal
       ? undefined
       : isReordered
         ? "the elements are only in another order"
         : whyToleratedIsHarmless(operation, trace);
-    return judged(trace, (!harmless && causeOf(trace)) || "unknown", harmless);
+    return mismatchOf(trace, (!harmless && causeOf(trace)) || "unknown", harmless);
   });
 }
 
 /** One verdict for each attribute: none for a computed copy, for what shifted in a list, or for what a complaint covers. */
-export function judge(operation: Operation): Judged[] {
+export function mismatchesIn(operation: Operation): Mismatch[] {
   const { traces } = operation.followed;
   const silent = traces.flatMap((trace) => (trace.problem ? [] : judgeSilent(operation, trace)));
-  const told = judgeComplaints(
+  const warned = judgeWarned(
     operation,
     traces.filter(({ problem }) => problem),
     silent,
   );
-  const faults = told.filter(({ harmless }) => !harmless);
+  const faults = warned.filter(({ harmless }) => !harmless);
   const covering = new Set(faults.map(({ path }) => keyOf(path)));
   const covered = new Set(
-    told
+    warned
       .filter(({ trace }) => trace.problem?.kind === "value")
       .flatMap(({ path }) => enclosingKeys(path).slice(0, typeof path.at(-1) === "number" ? 2 : 1)),
   );
@@ -89,7 +89,7 @@ export function judge(operation: Operation): Judged[] {
       .map(({ path }) => keyOf(path)),
   );
   const all = [
-    ...told.filter(
+    ...warned.filter(
       ({ path }) =>
         !enclosingKeys(path)
           .slice(1)
@@ -97,7 +97,7 @@ export function judge(operation: Operation): Judged[] {
     ),
     ...silent.filter(({ path }) => !covered.has(keyOf(path)) && !enclosingKeys(path).some((key) => covering.has(key))),
   ];
-  const byPath = new Map<string, Judged>();
+  const byPath = new Map<string, Mismatch>();
   for (const one of all.toSorted(
     (first, second) => nameOf(first.path[0] ?? "").length - nameOf(second.path[0] ?? "").length,
   )) {

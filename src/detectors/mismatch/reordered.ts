@@ -1,5 +1,5 @@
 import { formatPath, type Path, valueAt } from "../../model/path.js";
-import type { Trace } from "../../model/trace.js";
+import type { AttributeTrace } from "../../model/trace.js";
 import { is, isEmpty, isPrimitive, stringify, toJson, UNLOGGED, type Value } from "../../model/value.js";
 
 type Leaves = Map<string, Value>;
@@ -13,7 +13,12 @@ function leavesOf(value: Value, path: Path = [], leaves: Leaves = new Map()): Le
 }
 
 /** An element as text: what the plan shows of it, with what the complaints say of one side. */
-function signatureOf(element: Value, traces: readonly Trace[], depth: number, side: "planned" | "stored"): string {
+function signatureOf(
+  element: Value,
+  traces: readonly AttributeTrace[],
+  depth: number,
+  side: "planned" | "stored",
+): string {
   const leaves = leavesOf(element);
   for (const trace of traces)
     leaves.set(
@@ -28,18 +33,18 @@ function signatureOf(element: Value, traces: readonly Trace[], depth: number, si
 }
 
 /** The complaints that only show a list's elements in another order. Whole elements must move, not values between them. */
-export function reordered(traces: readonly Trace[], planned: Value = UNLOGGED): Set<Trace> {
-  const lists = new Map<string, { path: Path; elements: Map<number, Trace[]> }>();
+export function reordered(traces: readonly AttributeTrace[], planned: Value = UNLOGGED): Set<AttributeTrace> {
+  const lists = new Map<string, { path: Path; elements: Map<number, AttributeTrace[]> }>();
   for (const trace of traces) {
     trace.path.forEach((index, depth) => {
       if (typeof index !== "number" || trace.problem?.kind !== "value") return;
       const path = trace.path.slice(0, depth);
-      const list = lists.get(formatPath(path)) ?? { path, elements: new Map<number, Trace[]>() };
+      const list = lists.get(formatPath(path)) ?? { path, elements: new Map<number, AttributeTrace[]>() };
       lists.set(formatPath(path), list);
       if (!list.elements.get(index)?.push(trace)) list.elements.set(index, [trace]);
     });
   }
-  const isPermuted = ({ path, elements }: { path: Path; elements: Map<number, Trace[]> }): boolean => {
+  const isPermuted = ({ path, elements }: { path: Path; elements: Map<number, AttributeTrace[]> }): boolean => {
     const [before, after] = (["planned", "stored"] as const).map((side) =>
       [...elements]
         .map(([index, own]) => signatureOf(valueAt(planned, [...path, index]), own, path.length + 1, side))

@@ -1,24 +1,24 @@
 import { compare } from "../../compare/equivalence.js";
 import { describeNotations } from "../../compare/likeness.js";
 import type { Operation } from "../../model/operation.js";
-import type { Trace } from "../../model/trace.js";
-import { is, isShown } from "../../model/value.js";
+import type { AttributeTrace } from "../../model/trace.js";
+import { hasValue, is } from "../../model/value.js";
 
 /** Why nothing confirms a value that is no fault either; nothing if a response does confirm it. */
-export function whyUnchecked({ incomplete, exchanges }: Operation, trace: Trace): string | undefined {
+export function whyUnchecked({ incomplete, exchanges }: Operation, trace: AttributeTrace): string | undefined {
   const { planned, sent, returned } = trace;
   if (is(planned, "sensitive")) return "it is sensitive";
   if (!exchanges.length)
     return incomplete ? "its requests could not be told from others'" : "the log shows no requests";
-  if (isShown(returned.value)) {
+  if (hasValue(returned.value)) {
     const likeness = compare(planned, returned.value);
-    if (!returned.sure) return `only a guess ties it to the field ${returned.field}`;
+    if (!returned.isCertain) return `only a guess ties it to the field ${returned.field}`;
     if (likeness.answer === "same") return undefined;
     return likeness.answer === "probably"
       ? `what came back is only probably the same: it differs in ${describeNotations(likeness)}`
       : `${returned.field} holds another value, which may be the provider's form of it`;
   }
   if (incomplete) return "some of the change's lines may be missing";
-  if (returned.reason === "unreadable") return "the response could not be read";
-  return isShown(sent.value) ? "it was sent, and no response shows it" : "no field was found for it";
+  if (returned.whyAbsent === "unreadable") return "the response could not be read";
+  return hasValue(sent.value) ? "it was sent, and no response shows it" : "no field was found for it";
 }

@@ -3,12 +3,12 @@
 import { isSecretName } from "../../api/secret-name.js";
 import { mayBeSame } from "../../compare/equivalence.js";
 import { lastName } from "../../model/path.js";
-import type { Trace } from "../../model/trace.js";
-import { isShown, type Value } from "../../model/value.js";
+import type { AttributeTrace } from "../../model/trace.js";
+import { hasValue, type Value } from "../../model/value.js";
 import { wordsOf } from "../../model/words.js";
+import { isOpenChoice, kindOf, onlyLost } from "./comparison.js";
 import { isResolvedForm } from "./resolved.js";
 import { looksServerOwned } from "./server-owned.js";
-import { isOpenChoice, kindOf, onlyLost } from "./standing.js";
 
 /** A name or an id comes back completed, or as that of what it stands for. */
 const REFERENCE = /^(?:id|name|arn|ref|kind|date|time|at|location|region|zone)$/;
@@ -35,22 +35,22 @@ function bare(name: string): string {
     .toLowerCase();
 }
 
-export function isChangedByApi(trace: Trace): boolean {
+export function isChangedByApi(trace: AttributeTrace): boolean {
   const { path, shape, planned: sent, returned, before } = trace;
   const name = lastName(path);
   if (isSecretName(name) || bare(name) !== bare(returned.field ?? "")) return false;
-  if (shape !== "value") return shape === "blocks" ? !!returned.lost?.length : onlyLost(trace, returned);
+  if (shape !== "value") return shape === "blocks" ? !!returned.missing?.length : onlyLost(trace, returned);
   const kind = kindOf(sent);
   if (!kind || kind !== kindOf(returned.value)) return false;
   // Among parallel creates a word may be all that tells the objects apart, and then the response is another's.
   const { exchange } = returned;
-  if (kind === "word" && exchange?.request.method === "POST" && !trace.readBack && exchange.pairing !== "id")
+  if (kind === "word" && exchange?.request.method === "POST" && !trace.wasReadBack && exchange.pairing !== "id")
     return false;
   if (isOpenChoice(sent) || movesByItself(name, sent, returned.value) || REFERENCE.test(wordsOf(name).at(-1) ?? ""))
     return false;
   if (looksServerOwned(name, sent, returned.value) || isResolvedForm(name, String(sent), String(returned.value)))
     return false;
   // A provider that writes back what it has read also repeats what is the server's to change.
-  const wasCopied = isShown(before.value) && mayBeSame(before.value, sent);
+  const wasCopied = hasValue(before.value) && mayBeSame(before.value, sent);
   return !wasCopied;
 }

@@ -4,7 +4,7 @@ import type { FailedTest, PlannedChange } from "../../model/change.js";
 import type { Finding, PhantomCause } from "../../model/finding.js";
 import type { Operation } from "../../model/operation.js";
 import { type Path, valueAt } from "../../model/path.js";
-import type { ReviewedEdit } from "../../model/review.js";
+import type { EditTrace } from "../../model/review.js";
 import { is, itemsOf, type Value } from "../../model/value.js";
 import { reportAdvice } from "../evidence.js";
 import { ignoring, settingOf } from "./hcl.js";
@@ -23,7 +23,7 @@ function ignorable(path: Path, { planned }: PlannedChange): Path {
 }
 
 /** Of a list of blocks, only those that the plan would remove need writing. */
-function shownPart({ stored, removed }: ReviewedEdit): [Value, isWhole: boolean] {
+function shownPart({ stored, removed }: EditTrace): [Value, isWhole: boolean] {
   const areBlocks = removed.some((item) => is(item, "object"));
   if (areBlocks)
     return [
@@ -33,9 +33,9 @@ function shownPart({ stored, removed }: ReviewedEdit): [Value, isWhole: boolean]
   return [stored, true];
 }
 
-function writeDown(edit: ReviewedEdit, change: PlannedChange, isSecret: boolean, lead: string): Omit<Words, "message"> {
+function writeDown(edit: EditTrace, change: PlannedChange, isSecret: boolean, lead: string): Omit<Words, "message"> {
   const [value, isWhole] = shownPart(edit);
-  const remedy = isSecret || edit.respaced ? undefined : settingOf(edit.path, is(value, "absent") ? null : value);
+  const remedy = isSecret || edit.onlyWhitespace ? undefined : settingOf(edit.path, is(value, "absent") ? null : value);
   if (remedy) return { advice: `${lead}${isWhole ? "" : ", beside the blocks that you have"}:`, remedy };
   return { advice: `${lead}, or else ignore the attribute. ${COST}`, remedy: ignoring(ignorable(edit.path, change)) };
 }
@@ -49,7 +49,7 @@ export function describeTest({ name = "An acceptance test", step, afterRefresh }
 
 export function wordsForPhantom(
   cause: PhantomCause,
-  edit: ReviewedEdit,
+  edit: EditTrace,
   change: PlannedChange,
   operation: Operation,
   isSecret: boolean,
@@ -75,7 +75,7 @@ export function wordsForPhantom(
         ),
       };
     case "not-returned":
-      return edit.returned.holds === "nothing" || edit.precedent?.returned.holds === "nothing"
+      return edit.returned.comparison === "nothing" || edit.previousApply?.returned.comparison === "nothing"
         ? {
             message: "the API leaves the value out, and the plan sets it again",
             advice: `The setting may not be in effect: check that this object supports it, and remove it if not. Otherwise ignore it. ${COST}`,
@@ -94,29 +94,29 @@ export function wordsForPhantom(
       };
     case "contested":
       return {
-        message: `${change.address} and ${edit.rival?.address} both manage this, and undo each other`,
+        message: `${change.address} and ${edit.otherOwner?.address} both manage this, and undo each other`,
         advice: `Each apply really changes the object: what one resource sets is gone until the other is applied again. Keep one owner: remove one of the two, or let this one ignore the attribute. ${COST}`,
         remedy,
       };
     case "unknown":
       return {
         message: "the change did not stick: it was applied, and the plan has it again",
-        advice: `${edit.precedent?.sent.exchange ? "The apply's requests do not show why." : "A debug log of the apply will show whether the provider did not send it or the API changed it."} Until then you can ignore the attribute. ${COST}`,
+        advice: `${edit.previousApply?.sent.exchange ? "The apply's requests do not show why." : "A debug log of the apply will show whether the provider did not send it or the API changed it."} Until then you can ignore the attribute. ${COST}`,
         remedy,
       };
   }
 }
 
 /** For a change of spelling that may be the user's own. */
-export function wordsForSpelling(why: string, edit: ReviewedEdit, change: PlannedChange, isSecret: boolean): Words {
+export function wordsForSpelling(why: string, edit: EditTrace, change: PlannedChange, isSecret: boolean): Words {
   const notations = respellingOf(edit)?.notations ?? [];
-  const isDocument = notations.includes(NOTATIONS.json) || (edit.respaced && /^[{[]/.test(String(edit.stored)));
-  const settle = edit.precedent?.isOwn
+  const isDocument = notations.includes(NOTATIONS.json) || (edit.onlyWhitespace && /^[{[]/.test(String(edit.stored)));
+  const settle = edit.previousApply?.isOwn
     ? "The apply stored the old form again, so the next plan will probably have this change too."
     : "One plan cannot tell this from an edit of yours; a plan after its apply can.";
   const lead = isDocument
     ? "If it comes back, the provider should compare it as JSON. Wrap the value in jsonencode(jsondecode(...)) or write it as the state has it"
-    : edit.respaced
+    : edit.onlyWhitespace
       ? "If it comes back, it is probably a final newline: wrap the value in chomp() or trimspace()"
       : "If you did not make it, it will come back in every plan until you write the value as the state has it";
   return { message: why, ...writeDown(edit, change, isSecret, `${settle} ${lead}`) };

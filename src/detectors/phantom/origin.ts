@@ -6,15 +6,15 @@ import { describeNotations, type Likeness, likeIn, NOTATIONS } from "../../compa
 import type { PlannedChange } from "../../model/change.js";
 import type { PhantomCause } from "../../model/finding.js";
 import { nameOf, valueAt } from "../../model/path.js";
-import type { Edit, Review, ReviewedEdit, Sighted } from "../../model/review.js";
+import type { ComparedValue, Edit, EditTrace, PlanReview } from "../../model/review.js";
 import { SAME_NAME } from "../../model/trace.js";
 import {
   forEachLeaf,
+  hasValue,
   identical,
   is,
   isDistinctive,
   isEmpty,
-  isShown,
   itemsOf,
   unmarked,
   type Value,
@@ -37,14 +37,14 @@ function digitsOf(value: Value): string {
   return digits;
 }
 
-function isNumberOnWire({ exchange, field = "", value }: Sighted): boolean {
+function isNumberOnWire({ exchange, field = "", value }: ComparedValue): boolean {
   const member = `${field.slice(field.lastIndexOf(".") + 1)}":`;
   return ["", " "].some((space) => exchange?.response?.body.text.includes(member + space + String(value)));
 }
 
 /** In which notations the edit's two sides differ, if that is all. */
-export function respellingOf({ planned, stored, respaced, added, removed }: Edit): Likeness | undefined {
-  if (respaced) return likeIn(NOTATIONS.space);
+export function respellingOf({ planned, stored, onlyWhitespace, added, removed }: Edit): Likeness | undefined {
+  if (onlyWhitespace) return likeIn(NOTATIONS.space);
   const { notations, answer } = compare(planned, stored);
   const isHidden = notations.includes(NOTATIONS.hidden);
   const [own, others] = [itemsOf(planned), itemsOf(stored)];
@@ -60,7 +60,7 @@ export function respellingOf({ planned, stored, respaced, added, removed }: Edit
   return answer === "different" || isHidden || isEdit || !notations.length ? undefined : { answer, notations };
 }
 
-type Test = (edit: ReviewedEdit, change: PlannedChange) => Origin | false | undefined;
+type Test = (edit: EditTrace, change: PlannedChange) => Origin | false | undefined;
 
 const phantom = (cause: PhantomCause): Origin => ({ kind: "phantom", cause });
 
@@ -76,11 +76,12 @@ const follows: Test = ({ planned }) =>
   is(planned, "unknown") && { kind: "follows", why: "its value is known only after the apply" };
 
 /** A value that the refresh did not bring was in the state after this resource's own apply, so it is no rival's. */
-const contested: Test = ({ rival, refreshed, precedent, path }) => {
-  if (!rival || precedent?.plannedStored || (refreshed?.changed === false && !precedent?.madeEdit)) return undefined;
-  const namesKey = typeof path.at(-1) === "object" && rival.id?.includes(nameOf(path.at(-1) ?? ""));
+const contested: Test = ({ otherOwner, refresh, previousApply, path }) => {
+  if (!otherOwner || previousApply?.plannedStored || (refresh?.changed === false && !previousApply?.madeEdit))
+    return undefined;
+  const namesKey = typeof path.at(-1) === "object" && otherOwner.id?.includes(nameOf(path.at(-1) ?? ""));
   return (
-    (refreshed?.changed || rival.sharesId || namesKey || (precedent?.madeEdit && !precedent.isOwn)) &&
+    (refresh?.changed || otherOwner.sharesId || namesKey || (previousApply?.madeEdit && !previousApply.isOwn)) &&
     phantom("contested")
   );
 };
@@ -88,7 +89,7 @@ const contested: Test = ({ rival, refreshed, precedent, path }) => {
 const masked: Test = ({ planned, stored, returned }) => {
   const isStarred =
     /\*{3}/.test(String(unmarked(stored))) ||
-    (isMasked(returned.value) && returned.sure && (isEmpty(stored) || isMasked(stored)));
+    (isMasked(returned.value) && returned.isCertain && (isEmpty(stored) || isMasked(stored)));
   return isStarred && !isMasked(planned) && !isEmpty(planned) && phantom("not-returned");
 };
 
@@ -96,18 +97,18 @@ const masked: Test = ({ planned, stored, returned }) => {
 const misread: Test = (edit) => {
   const { returned, planned, stored, path } = edit;
   if (
-    returned.holds !== "planned" ||
-    !returned.sure ||
+    returned.comparison !== "planned" ||
+    !returned.isCertain ||
     isEmpty(planned) ||
     respellingOf(edit) ||
-    !(isShown(stored) || isEmpty(stored))
+    !(hasValue(stored) || isEmpty(stored))
   )
     return undefined;
   if (compare(planned, returned.value).notations.includes(NOTATIONS.case) || edit.removed.length) return undefined;
   return (
     (isDistinctive(planned) ||
       path.length > 1 ||
-      !isShown(planned) ||
+      !hasValue(planned) ||
       returned.signals.includes(SAME_NAME) ||
       is(planned, "list")) &&
     phantom("misread")
@@ -115,43 +116,47 @@ const misread: Test = (edit) => {
 };
 
 /** The apply before shows where the stored value came from. */
-const byPrecedent: Test = (edit) => {
-  const { precedent } = edit;
-  if (!precedent) return undefined;
-  const { sent, returned, complaint, madeEdit, plannedStored, isOwn } = precedent;
-  const wasWanted = plannedStored || (sent.holds === "stored" && sent.sure && !madeEdit && !complaint);
+const byPreviousApply: Test = (edit) => {
+  const { previousApply } = edit;
+  if (!previousApply) return undefined;
+  const { sent, returned, warning, madeEdit, plannedStored, isOwn } = previousApply;
+  const wasWanted = plannedStored || (sent.comparison === "stored" && sent.isCertain && !madeEdit && !warning);
   if (wasWanted) return { kind: "edit", why: "the configuration has changed since the apply before it" };
-  const resulted = complaint !== undefined || (returned.holds === "stored" && returned.sure);
-  if (respellingOf(edit) && (complaint || (resulted && sent.holds === "planned") || (madeEdit && !isOwn)))
+  const resulted = warning !== undefined || (returned.comparison === "stored" && returned.isCertain);
+  if (respellingOf(edit) && (warning || (resulted && sent.comparison === "planned") || (madeEdit && !isOwn)))
     return phantom("normalised");
   if (isOwn) return undefined;
-  const wasUnasked = !madeEdit && precedent.change !== undefined && (precedent.change.action === "Create" || complaint);
-  if (isRemoval(edit) && resulted && sent.holds !== "stored" && (wasUnasked || complaint || madeEdit))
+  const wasNeverSet =
+    !madeEdit && previousApply.change !== undefined && (previousApply.change.action === "Create" || warning);
+  if (isRemoval(edit) && resulted && sent.comparison !== "stored" && (wasNeverSet || warning || madeEdit))
     return phantom("api-default");
   const isDropped =
-    returned.holds === "nothing" || (returned.holds === "stored" && isAddition(edit) && !isEmpty(edit.stored));
-  if (isAddition(edit) && sent.holds === "planned" && isDropped && edit.returned.holds !== "planned")
+    returned.comparison === "nothing" ||
+    (returned.comparison === "stored" && isAddition(edit) && !isEmpty(edit.stored));
+  if (isAddition(edit) && sent.comparison === "planned" && isDropped && edit.returned.comparison !== "planned")
     return phantom("not-returned");
   return (
-    (madeEdit || complaint !== undefined) &&
-    phantom(returned.holds === "planned" && returned.sure && complaint ? "misread" : "unknown")
+    (madeEdit || warning !== undefined) &&
+    phantom(returned.comparison === "planned" && returned.isCertain && warning ? "misread" : "unknown")
   );
 };
 
 /** Nobody rewrites a quantity in another unit, or a short name as itself, but a provider that stores what it reads does. */
 const normalised: Test = (edit) => {
-  const { refreshed, returned, stored, planned, path } = edit;
+  const { refresh, returned, stored, planned, path } = edit;
   const likeness = respellingOf(edit);
   if (!likeness || likeness.notations.every((notation) => notation === NOTATIONS.empty)) return undefined;
   const isUsersText = path.slice(0, -1).some((step) => isFreeForm(nameOf(step)));
   // People reorder lists and respell tags by hand too.
   const mayBeByHand = isUsersText || likeness.notations.every((notation) => notation === NOTATIONS.order);
-  if (refreshed?.fromPlanned && !mayBeByHand) return phantom("normalised");
+  if (refresh?.fromPlanned && !mayBeByHand) return phantom("normalised");
   const isExpanded =
-    likeness.notations.includes(NOTATIONS.link) && lengthOf(stored) > lengthOf(planned) && returned.holds === "stored";
+    likeness.notations.includes(NOTATIONS.link) &&
+    lengthOf(stored) > lengthOf(planned) &&
+    returned.comparison === "stored";
   const keepsOwnSpelling =
-    returned.sure &&
-    (returned.holds === "planned" ||
+    returned.isCertain &&
+    (returned.comparison === "planned" ||
       (typeof stored === "string" &&
         typeof returned.value === "string" &&
         returned.value !== stored &&
@@ -170,23 +175,25 @@ const spelling: Test = (edit) => {
   return likeness && { kind: "spelling", why: `the values differ only in ${describeNotations(likeness)}` };
 };
 
-const drift: Test = ({ refreshed }) =>
-  refreshed?.changed && { kind: "drift", why: "the refresh found another value than the state had" };
+const drift: Test = ({ refresh }) =>
+  refresh?.changed && { kind: "drift", why: "the refresh found another value than the state had" };
 
-function isAsked({ precedent, path, planned }: ReviewedEdit): boolean {
-  return !!precedent?.change && !isEmpty(planned) && identical(valueAt(precedent.change.planned, path), planned);
+function wasSetByPreviousApply({ previousApply, path, planned }: EditTrace): boolean {
+  return (
+    !!previousApply?.change && !isEmpty(planned) && identical(valueAt(previousApply.change.planned, path), planned)
+  );
 }
 
 /** The apply already saves the API's version of a plain value, so its default or its omission looks just like an edit. */
-function lastResort(edit: ReviewedEdit): Origin {
-  if (!isShown(edit.planned) && !isEmpty(edit.planned)) return { kind: "unknown", why: "the plan hides its values" };
-  if (!edit.refreshed && isAsked(edit))
+function lastResort(edit: EditTrace): Origin {
+  if (!hasValue(edit.planned) && !isEmpty(edit.planned)) return { kind: "unknown", why: "the plan hides its values" };
+  if (!edit.refresh && wasSetByPreviousApply(edit))
     return { kind: "unknown", why: "the apply before it set this value: it did not hold, or was changed since" };
-  if (!edit.refreshed)
+  if (!edit.refresh)
     return { kind: "unknown", why: "it is an edit or drift; this log does not show what the refresh changed" };
-  if (!edit.precedent && isEmpty(edit.planned) && edit.planned !== false)
+  if (!edit.previousApply && isEmpty(edit.planned) && edit.planned !== false)
     return { kind: "unknown", why: "you removed it, or it is the API's default" };
-  if (!edit.precedent && isEmpty(edit.stored))
+  if (!edit.previousApply && isEmpty(edit.stored))
     return { kind: "unknown", why: "you added it, or the API does not return it" };
   return { kind: "edit", why: "the configuration wants another value, and the refresh changed nothing" };
 }
@@ -196,14 +203,14 @@ const TESTS: readonly Test[] = [
   contested,
   masked,
   misread,
-  byPrecedent,
+  byPreviousApply,
   normalised,
   failedTest,
   spelling,
   drift,
 ];
 
-function originOf(edit: ReviewedEdit, change: PlannedChange): Origin {
+function originOf(edit: EditTrace, change: PlannedChange): Origin {
   for (const test of TESTS) {
     const origin = test(edit, change);
     if (origin) return origin;
@@ -212,8 +219,9 @@ function originOf(edit: ReviewedEdit, change: PlannedChange): Origin {
 }
 
 /** Each edit with its origin. Beside any other edit, empty against null is only the plan's noise. */
-export function originsOf({ edits }: Review, change: PlannedChange): [ReviewedEdit, Origin][] {
-  const isBlank = ({ planned, stored, respaced }: Edit): boolean => isEmpty(planned) && isEmpty(stored) && !respaced;
+export function originsOf({ edits }: PlanReview, change: PlannedChange): [EditTrace, Origin][] {
+  const isBlank = ({ planned, stored, onlyWhitespace }: Edit): boolean =>
+    isEmpty(planned) && isEmpty(stored) && !onlyWhitespace;
   const hasOther = edits.some((edit) => !isBlank(edit) && !is(edit.planned, "unknown"));
   return edits.filter((edit) => !hasOther || !isBlank(edit)).map((edit) => [edit, originOf(edit, change)]);
 }

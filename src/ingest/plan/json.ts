@@ -3,7 +3,7 @@ import { none } from "stream-chain/defs.js";
 import type { Token } from "stream-json/core/parser.js";
 import { ExactAssembler, tokenizer } from "../../api/body/json.js";
 import { isDataSource, withoutKeys } from "../../model/address.js";
-import { type Neighbour, neighbourOf, type PlannedChange } from "../../model/change.js";
+import { type OtherResource, otherResourceOf, type PlannedChange } from "../../model/change.js";
 import { InputError, messageOf } from "../../model/errors.js";
 import { type Json, objectOf, type Value } from "../../model/value.js";
 import type { Source } from "../input/source.js";
@@ -98,7 +98,7 @@ async function readMembers(source: Source, members: PlanMembers): Promise<void> 
 export interface GivenPlan {
   changes: PlannedChange[];
   /** Every managed resource that will still exist. */
-  neighbours: Neighbour[];
+  otherResources: OtherResource[];
   status: PlanStatus;
   lines: number;
 }
@@ -108,7 +108,7 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
   const ajv = new Ajv({ allowUnionTypes: true, validateSchema: false, meta: false });
   const isResourceChange = ajv.compile<ResourceChange>(RESOURCE_CHANGE_SCHEMA);
   const changes: PlannedChange[] = [];
-  const neighbours: Neighbour[] = [];
+  const otherResources: OtherResource[] = [];
   const drift = new Map<string, Value>();
   const statusReader = new PlanStatusReader(finder);
   let index = 0;
@@ -131,7 +131,7 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
     if (change) changes.push(change);
     const isManaged = !isDataSource(candidate.address) && !candidate.deposed;
     if (planned !== null && isManaged)
-      neighbours.push(neighbourOf(candidate.address, planned, { file: source.name, line }));
+      otherResources.push(otherResourceOf(candidate.address, planned, { file: source.name, line }));
   });
   await readMembers(source, members);
   if (!members.keys.has("resource_changes") && !members.keys.has("planned_values")) {
@@ -150,5 +150,5 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
   const status = statusReader.finish(
     members.erroredLine ? { file: source.name, line: members.erroredLine } : undefined,
   );
-  return { changes, neighbours, status, lines: members.line };
+  return { changes, otherResources, status, lines: members.line };
 }

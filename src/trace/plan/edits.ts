@@ -74,7 +74,7 @@ export function editsOf(change: PlannedChange): Edit[] {
       ...pair,
       added: missingFrom(itemsOf(pair.stored), itemsOf(pair.planned)),
       removed: missingFrom(itemsOf(pair.planned), itemsOf(pair.stored)),
-      respaced: unseen.includes(pair),
+      onlyWhitespace: unseen.includes(pair),
       forcesReplacement: touches(replacePaths, pair.path),
     }))
     .filter(({ forcesReplacement }) => action !== "Replace" || forcesReplacement);

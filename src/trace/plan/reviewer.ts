@@ -1,25 +1,25 @@
 import { partsOf } from "../../model/address.js";
-import { type Neighbour, neighbourOf, type PlannedChange } from "../../model/change.js";
+import { type OtherResource, otherResourceOf, type PlannedChange } from "../../model/change.js";
 import type { Aliases } from "../../model/config.js";
 import { limitNote, type Note } from "../../model/coverage.js";
 import type { Problem } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
 import { inconsistenciesOf, type Operation, type PlanOperation } from "../../model/operation.js";
 import { valueAt } from "../../model/path.js";
-import type { Edit, Review, ReviewedEdit } from "../../model/review.js";
-import { identical, isShown } from "../../model/value.js";
-import { plannedLine } from "../follow.js";
+import type { Edit, EditTrace, PlanReview } from "../../model/review.js";
+import { hasValue, identical } from "../../model/value.js";
+import { plannedLine } from "../apply.js";
+import { isRealDifference, Memory, type Remembered } from "../history.js";
+import { EditFinder } from "./edit-finder.js";
 import { editsOf } from "./edits.js";
-import { isTelling, Memory, type Remembered } from "./memory.js";
-import { Neighbourhood } from "./rivals.js";
-import { precedentIn, refreshedIn } from "./states.js";
-import { EditFinder } from "./traffic.js";
+import { OwnerIndex } from "./other-owners.js";
+import { compareWithApply, refreshEffectOn } from "./states.js";
 
 /** What a run's review is told from outside. */
 export interface Setting {
   aliases: Aliases;
   /** The resources of a given plan. */
-  neighbours: readonly Neighbour[];
+  otherResources: readonly OtherResource[];
   /** This version of the CLI warns of what a refresh changes. */
   logsDrift: boolean;
   /** The run's whole plan is known, be it empty. */
@@ -38,7 +38,7 @@ export class Reviewer {
   private readonly displaced = new Map<string, Remembered>();
   /** The resources whose applies were too long ago to keep. */
   private readonly forgotten = new Set<string>();
-  private neighbourhood: Neighbourhood | undefined;
+  private ownerIndex: OwnerIndex | undefined;
 
   private run = 0;
 
@@ -54,7 +54,9 @@ export class Reviewer {
     else if (kind === "plan") this.plans.set(address, operation);
     else if (kind === "refresh") this.refreshes.add(operation);
     else if (kind === "message") {
-      const problems = inconsistenciesOf(operation, "refresh").flatMap((warning) => warning.problems.filter(isTelling));
+      const problems = inconsistenciesOf(operation, "refresh").flatMap((warning) =>
+        warning.problems.filter(isRealDifference),
+      );
       if (problems.length) this.drift.set(address, problems);
     } else if (kind === "apply") {
       const earlier = this.applies.get(address);
@@ -66,7 +68,9 @@ export class Reviewer {
         !operation.wait &&
         !operation.lost &&
         (!operation.incomplete || operation.end !== undefined);
-      const problems = inconsistenciesOf(operation, "result").flatMap((warning) => warning.problems.filter(isTelling));
+      const problems = inconsistenciesOf(operation, "result").flatMap((warning) =>
+        warning.problems.filter(isRealDifference),
+      );
       if (isMade) this.applies.add(operation, problems);
       else if (action !== "Delete" || earlier?.run !== this.run) this.applies.delete(address);
     }
@@ -78,14 +82,14 @@ export class Reviewer {
   }
 
   /** Ends a run. Of one that applied its plan, only the changes that something speaks against are reviewed. */
-  review(plans: readonly PlanOperation[], applied: boolean, setting: Setting): [PlanOperation, Review][] {
+  review(plans: readonly PlanOperation[], applied: boolean, setting: Setting): [PlanOperation, PlanReview][] {
     const isSuspect = ({ address = "", change }: PlanOperation): boolean =>
       change.action !== "Create" &&
       (this.displaced.has(address) || this.drift.has(address) || !!this.applies.get(address)?.problems.length);
-    const isEcho = plans.length > 1 && plans.every((plan) => this.repeatsUntimed(plan));
-    const reviews = (applied ? plans.filter(isSuspect) : plans).map((plan): [PlanOperation, Review] => [
+    const isReprinted = plans.length > 1 && plans.every((plan) => this.repeatsUntimed(plan));
+    const reviews = (applied ? plans.filter(isSuspect) : plans).map((plan): [PlanOperation, PlanReview] => [
       plan,
-      this.reviewOf(plan, applied, isEcho, setting),
+      this.reviewOf(plan, applied, isReprinted, setting),
     ]);
     if (setting.showsPlan && !applied) this.forgetSettled(plans);
     if (applied) for (const address of this.applies.trim(this.run, LIMITS.earlierChanges)) this.forgotten.add(address);
@@ -94,7 +98,7 @@ export class Reviewer {
     this.drift.clear();
     this.displaced.clear();
     this.refreshes = new Memory(LIMITS.refreshes);
-    this.neighbourhood = undefined;
+    this.ownerIndex = undefined;
 
     return reviews;
   }
@@ -125,20 +129,20 @@ export class Reviewer {
     return isLater ? earlier : undefined;
   }
 
-  private reviewOf(plan: PlanOperation, applied: boolean, isEcho: boolean, setting: Setting): Review {
+  private reviewOf(plan: PlanOperation, applied: boolean, isReprinted: boolean, setting: Setting): PlanReview {
     const { address = "", change } = plan;
     const refresh = this.refreshes.get(address);
     const vanished =
       change.action === "Create" &&
       (refresh?.id !== undefined || (change.saved !== undefined && change.saved !== null));
-    const earlier = isEcho ? undefined : this.applyBefore(plan, applied);
+    const earlier = isReprinted ? undefined : this.applyBefore(plan, applied);
     const apply = earlier ?? (applied ? this.applies.get(address) : undefined);
     const drift = this.drift.get(address) ?? (setting.logsDrift && refresh ? [] : undefined);
     const isSuspect = (edit: Edit): boolean =>
       !applied ||
       earlier !== undefined ||
-      !!precedentIn(edit, undefined, apply?.problems ?? []).complaint ||
-      !!refreshedIn(edit, change, drift)?.changed;
+      !!compareWithApply(edit, undefined, apply?.problems ?? []).warning ||
+      !!refreshEffectOn(edit, change, drift)?.changed;
     const edits = change.action === "Update" || change.action === "Replace" ? editsOf(change).filter(isSuspect) : [];
     if (!edits.length)
       return { edits: [], applied, vanished, removedBy: vanished ? this.removerOf(change) : undefined };
@@ -147,48 +151,53 @@ export class Reviewer {
     const finder = new EditFinder({ ...plan, id }, edits, setting.aliases);
     const inRefresh = finder.in(refresh?.exchanges ?? []);
     const inApply = finder.in(apply?.exchanges ?? []);
-    const reviewed = edits.map((edit): ReviewedEdit => {
-      const precedent = apply && {
+    const reviewed = edits.map((edit): EditTrace => {
+      const previousApply = apply && {
         change: apply.change,
         isOwn: !earlier,
         at: apply.at,
-        ...precedentIn(edit, apply.change, apply.problems),
+        ...compareWithApply(edit, apply.change, apply.problems),
         ...inApply(edit),
       };
       const at = plannedLine(plan, edit.path) ?? change.at;
-      const rival = this.rivalOf(edit, change, id, setting);
+      const otherOwner = this.otherOwnerOf(edit, change, id, setting);
       return {
         ...edit,
         at,
         returned: inRefresh(edit).returned,
-        refreshed: refreshedIn(edit, change, drift),
-        precedent,
-        rival,
+        refresh: refreshEffectOn(edit, change, drift),
+        previousApply,
+        otherOwner,
       };
     });
     return { edits: reviewed, applied, vanished };
   }
 
-  private neighbours({ neighbours }: Setting): Neighbourhood {
-    if (this.neighbourhood) return this.neighbourhood;
-    const known = new Map<string, Neighbour>();
+  private otherResources({ otherResources }: Setting): OwnerIndex {
+    if (this.ownerIndex) return this.ownerIndex;
+    const known = new Map<string, OtherResource>();
     for (const [address, { id, at }] of this.refreshes) {
       const state =
         (this.unchanged.get(address) ?? (this.plans.get(address) ?? this.applies.get(address))?.change)?.planned ??
         null;
-      known.set(address, { ...neighbourOf(address, state, at), id });
+      known.set(address, { ...otherResourceOf(address, state, at), id });
     }
-    for (const neighbour of neighbours) known.set(neighbour.address, neighbour);
+    for (const resource of otherResources) known.set(resource.address, resource);
     for (const [address, { change }] of this.plans) if (change.action === "Delete") known.delete(address);
-    this.neighbourhood = new Neighbourhood([...known.values()]);
-    return this.neighbourhood;
+    this.ownerIndex = new OwnerIndex([...known.values()]);
+    return this.ownerIndex;
   }
 
-  private rivalOf(edit: Edit, change: PlannedChange, id: string | undefined, setting: Setting): ReviewedEdit["rival"] {
-    if (!isShown(edit.stored)) return undefined;
-    const rival = this.neighbours(setting).rivalFor(edit, change, id);
-    if (!rival || partsOf(rival.address).type !== partsOf(change.address).type) return rival;
-    return this.answerOf(rival.address) === this.answerOf(change.address) ? rival : undefined;
+  private otherOwnerOf(
+    edit: Edit,
+    change: PlannedChange,
+    id: string | undefined,
+    setting: Setting,
+  ): EditTrace["otherOwner"] {
+    if (!hasValue(edit.stored)) return undefined;
+    const otherOwner = this.otherResources(setting).otherOwnerOf(edit, change, id);
+    if (!otherOwner || partsOf(otherOwner.address).type !== partsOf(change.address).type) return otherOwner;
+    return this.answerOf(otherOwner.address) === this.answerOf(change.address) ? otherOwner : undefined;
   }
 
   /** An id may be used in two regions or clusters, but reads with the same answer are of one object. */
@@ -197,10 +206,11 @@ export class Reviewer {
   }
 
   /** The other half of a contest: the parent's last apply removed what this resource is to create again. */
-  private removerOf({ address, planned, at }: PlannedChange): Neighbour | undefined {
-    const self = new Neighbourhood([neighbourOf(address, planned, at)]);
+  private removerOf({ address, planned, at }: PlannedChange): OtherResource | undefined {
+    const self = new OwnerIndex([otherResourceOf(address, planned, at)]);
     for (const [other, { change, id, at: appliedAt }] of this.applies) {
-      const removes = change?.action === "Update" && editsOf(change).some((edit) => self.rivalFor(edit, change, id));
+      const removes =
+        change?.action === "Update" && editsOf(change).some((edit) => self.otherOwnerOf(edit, change, id));
       if (removes) return { address: other, id, state: null, at: appliedAt };
     }
     return undefined;

@@ -3,12 +3,22 @@ import { mayBeSame } from "../../compare/equivalence.js";
 import type { PlannedChange } from "../../model/change.js";
 import type { Problem } from "../../model/diagnostic.js";
 import { startsWith, valueAt } from "../../model/path.js";
-import type { Edit, Precedent, Refreshed } from "../../model/review.js";
-import { identical, is, isEmpty, isShown, isTold, itemsOf, UNLOGGED, unmarked, type Value } from "../../model/value.js";
+import type { Edit, PreviousApply, RefreshEffect } from "../../model/review.js";
+import {
+  hasValue,
+  hasValueOrIsAbsent,
+  identical,
+  is,
+  isEmpty,
+  itemsOf,
+  UNLOGGED,
+  unmarked,
+  type Value,
+} from "../../model/value.js";
 
 /** To the letter, but for null against empty, and for what either side hides. */
-function isAsIs(one: Value, other: Value): boolean {
-  if (!isTold(one) || !isTold(other)) return false;
+function isExactlySame(one: Value, other: Value): boolean {
+  if (!hasValueOrIsAbsent(one) || !hasValueOrIsAbsent(other)) return false;
   if (identical(one, other) || (isEmpty(one) && isEmpty(other))) return true;
   const [first, second] = [unmarked(one), unmarked(other)];
   const isHidden = [first, second].some((value) => (is(value, "list") || is(value, "object")) && value.partial);
@@ -25,18 +35,19 @@ function ledToStored({ path, planned, stored, added, removed }: Edit, problem: P
   if (kind === "more" || kind === "appeared") return removed.length > 0 || isEmpty(planned);
   if (kind === "fewer" || kind === "vanished") return added.length > 0 || isEmpty(stored);
   if (kind === "set-element")
-    return itemsOf(planned).some((item) => isAsIs(item, was) && !itemsOf(stored).includes(item));
+    return itemsOf(planned).some((item) => isExactlySame(item, was) && !itemsOf(stored).includes(item));
   const rest = problem.path.slice(path.length);
-  const fits = (own: Value, told: Value): boolean => !isTold(told) || !isTold(own) || isAsIs(own, told);
+  const fits = (own: Value, reported: Value): boolean =>
+    !hasValueOrIsAbsent(reported) || !hasValueOrIsAbsent(own) || isExactlySame(own, reported);
   return kind === "value" && fits(valueAt(planned, rest), was) && fits(valueAt(stored, rest), now);
 }
 
 /** `problems` are those of the refresh's warning; nothing where this version of Terraform logs none. */
-export function refreshedIn(
+export function refreshEffectOn(
   edit: Edit,
   change: PlannedChange,
   problems: readonly Problem[] | undefined,
-): Refreshed | undefined {
+): RefreshEffect | undefined {
   const own = problems?.filter((problem) => isAbout(edit, problem));
   const problem = own?.find((one) => ledToStored(edit, one)) ?? own?.[0];
   const saved = valueAt(change.saved === undefined ? UNLOGGED : change.saved, edit.path);
@@ -44,27 +55,31 @@ export function refreshedIn(
     return (
       own && { changed: own.length > 0, fromPlanned: !!problem && ledToStored(edit, problem), at: problem?.at, problem }
     );
-  const changed = !isAsIs(saved, valueAt(change.prior, edit.path));
-  return { changed, fromPlanned: changed && isAsIs(saved, edit.planned), at: problem?.at, problem };
+  const changed = !isExactlySame(saved, valueAt(change.prior, edit.path));
+  return { changed, fromPlanned: changed && isExactlySame(saved, edit.planned), at: problem?.at, problem };
 }
 
 /** How an apply's plan and warnings stand to an edit. */
-export function precedentIn(
+export function compareWithApply(
   edit: Edit,
   change: PlannedChange | undefined,
   problems: readonly Problem[],
-): Pick<Precedent, "madeEdit" | "plannedStored" | "complaint"> {
-  const complaint = problems.find((problem) => isAbout(edit, problem) && ledToStored(edit, problem));
-  if (!change) return { madeEdit: false, plannedStored: false, complaint };
+): Pick<PreviousApply, "madeEdit" | "plannedStored" | "warning"> {
+  const warning = problems.find((problem) => isAbout(edit, problem) && ledToStored(edit, problem));
+  if (!change) return { madeEdit: false, plannedStored: false, warning };
   const [prior, planned] = [valueAt(change.prior, edit.path), valueAt(change.planned, edit.path)];
   const isUnset =
-    change.action === "Create" && change.source === "console" && !isShown(planned) && !is(planned, "unknown");
-  const isRepeated = edit.respaced
+    change.action === "Create" && change.source === "console" && !hasValue(planned) && !is(planned, "unknown");
+  const isRepeated = edit.onlyWhitespace
     ? !!change.respaced?.some((path) => startsWith(path, edit.path))
     : !identical(prior, planned);
   return {
-    madeEdit: change.action !== "Create" && isRepeated && isAsIs(prior, edit.stored) && isAsIs(planned, edit.planned),
-    plannedStored: !isUnset && isAsIs(planned, edit.stored) && !isAsIs(planned, edit.planned),
-    complaint,
+    madeEdit:
+      change.action !== "Create" &&
+      isRepeated &&
+      isExactlySame(prior, edit.stored) &&
+      isExactlySame(planned, edit.planned),
+    plannedStored: !isUnset && isExactlySame(planned, edit.stored) && !isExactlySame(planned, edit.planned),
+    warning,
   };
 }

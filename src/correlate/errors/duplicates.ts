@@ -1,7 +1,7 @@
-import { textOf, withoutRequestIds } from "../api/error-text.js";
-import { withoutKeys } from "../model/address.js";
-import type { Diagnostic } from "../model/diagnostic.js";
-import { oneLine } from "../model/text.js";
+import { errorTextOf, withoutRequestIds } from "../../api/error-text.js";
+import { withoutKeys } from "../../model/address.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import { oneLine } from "../../model/text.js";
 
 const PLUGIN_LOST =
   /^(?:Plugin did not respond|Request cancelled|Plugin error|rpc error: code = (?:Unavailable|Canceled)|unexpected EOF$|The \S+ plugin crashed!)|error reading from server: |transport is closing|connection (?:is shut down|refused)/;
@@ -15,7 +15,7 @@ export function isPluginLost({ summary }: Diagnostic): boolean {
 
 /** Whether an error may say only that the run was told to stop. */
 export function isHalted(error: Diagnostic): boolean {
-  return error.source === "walk" || HALTED.test(textOf(error));
+  return error.source === "walk" || HALTED.test(errorTextOf(error));
 }
 
 type Words = Pick<Diagnostic, "summary" | "detail">;
@@ -62,22 +62,22 @@ export function sameError(one: Diagnostic, other: Diagnostic): boolean {
 }
 
 /** How much a telling of an error is apt to hold. */
-function fullness({ source, detail }: Diagnostic): number {
+function detailRank({ source, detail }: Diagnostic): number {
   return source === "console" ? 3 : source === "walk" ? 0 : detail ? 2 : 1;
 }
 
 /** Each error is compared with so many others. Past that, a repeat is merged when it has become a finding. */
-export const COMPARED = 500;
+export const MAX_COMPARED = 500;
 
 /** Adds an error to a resource's, in place of a lesser telling of it. False if it adds nothing. */
 export function addError(errors: Diagnostic[], error: Diagnostic): boolean {
-  const twins = errors.slice(0, COMPARED).filter((other) => sameError(other, error));
-  const twin = twins.find((other) => other.source === error.source) ?? twins[0];
-  if (!twin) errors.push(error);
-  else if (fullness(error) <= fullness(twin)) return false;
+  const duplicates = errors.slice(0, MAX_COMPARED).filter((other) => sameError(other, error));
+  const duplicate = duplicates.find((other) => other.source === error.source) ?? duplicates[0];
+  if (!duplicate) errors.push(error);
+  else if (detailRank(error) <= detailRank(duplicate)) return false;
   else {
-    const { actions, pluginExit, exchange = error.exchange, rpc = error.rpc } = twin;
-    errors[errors.indexOf(twin)] = Object.assign(error, { actions, pluginExit, exchange, rpc });
+    const { actions, pluginExit, exchange = error.exchange, rpc = error.rpc } = duplicate;
+    errors[errors.indexOf(duplicate)] = Object.assign(error, { actions, pluginExit, exchange, rpc });
   }
   return true;
 }

@@ -2,18 +2,18 @@ import type { Aliases } from "../model/config.js";
 import { inconsistenciesOf, type Operation } from "../model/operation.js";
 import { valueAt } from "../model/path.js";
 import { UNLOGGED } from "../model/value.js";
-import { Block, type Complaint } from "./attributes.js";
+import { type AttributeWarning, Block } from "./attributes.js";
 import { compareStates } from "./states.js";
 import { type Subject, subjectOf } from "./subject.js";
 
-export function complaintsOf(operation: Operation): Complaint[] {
-  const complaints: Complaint[] = [];
+export function attributeWarningsOf(operation: Operation): AttributeWarning[] {
+  const warnings: AttributeWarning[] = [];
   for (const { problems, tolerated } of inconsistenciesOf(operation, "result"))
-    for (const problem of problems) complaints.push({ problem, fatal: !tolerated });
+    for (const problem of problems) warnings.push({ problem, isFatal: !tolerated });
   const { change, stored } = operation;
   // Terraform has compared the states already, unless its messages are not in this log.
-  if (complaints.length || !change || !stored) return complaints.filter(({ problem }) => problem.path.length > 0);
-  return compareStates(change.planned, stored.value, stored.at).map((problem) => ({ problem, fatal: false }));
+  if (warnings.length || !change || !stored) return warnings.filter(({ problem }) => problem.path.length > 0);
+  return compareStates(change.planned, stored.value, stored.at).map((problem) => ({ problem, isFatal: false }));
 }
 
 /** A change's resource, with the values of its plan and those that Terraform complained of. */
@@ -21,14 +21,9 @@ export function subjectOfChange(operation: Operation, aliases?: Aliases): Subjec
   const planned = operation.change?.planned ?? UNLOGGED;
   const prior = operation.action === "Create" ? null : (operation.change?.prior ?? UNLOGGED);
   const root = Block.of(planned, prior);
-  for (const complaint of complaintsOf(operation)) {
-    const { path } = complaint.problem;
-    root.add(
-      complaint,
-      valueAt(prior, path),
-      valueAt(planned, path),
-      valueAt(operation.stored?.value ?? UNLOGGED, path),
-    );
+  for (const warning of attributeWarningsOf(operation)) {
+    const { path } = warning.problem;
+    root.add(warning, valueAt(prior, path), valueAt(planned, path), valueAt(operation.stored?.value ?? UNLOGGED, path));
   }
   return subjectOf(operation, root, aliases);
 }

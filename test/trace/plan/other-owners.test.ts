@@ -1,9 +1,8 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { neighbourOf } from "../../../src/model/change.js";
+import { otherResourceOf } from "../../../src/model/change.js";
 import { fromJson } from "../../../src/model/value.js";
 import { editsOf } from "../../../src/trace/plan/edits.js";
-import { Neighbourhood } from "../../../src/trace/plan/rivals.js";
 
 const AT = { file: "plan.json", line: 1 };
 const PRIOR = { id: "g-1", name: "shared", policy: "policy-read-7731" };
@@ -17,19 +16,22 @@ const CHANGE = {
   at: AT,
 };
 
-for (const crowd of [0, 40])
-  for (const [name, state, isRival] of [
+for (const count of [0, 40])
+  for (const [name, state, isOwner] of [
     ["has the removed value", { id: "a-1", group: "shared", policy: PRIOR.policy }, true],
     ["has the removed value inside its id", { id: `x ${PRIOR.policy} y`, group: "shared" }, true],
     ["has the same words in another order", { id: "a-1", group: "shared", policy: "read-policy-7731" }, false],
     ["has the removed value for another object", { id: "a-1", group: "other", policy: PRIOR.policy }, false],
   ])
-    test(`among ${crowd} others of one name, a resource that ${name} is ${isRival ? "a" : "no"} rival`, () => {
-      const others = Array.from({ length: crowd }, (_, index) =>
-        neighbourOf(`acme_tag.n${index}`, fromJson({ id: `t-${index}`, name: "shared" }), AT),
+    test(`among ${count} others of one name, a resource that ${name} is ${isOwner ? "also" : "not"} an owner`, () => {
+      const others = Array.from({ length: count }, (_, index) =>
+        otherResourceOf(`acme_tag.n${index}`, fromJson({ id: `t-${index}`, name: "shared" }), AT),
       );
-      const all = new Neighbourhood([...others, neighbourOf("acme_attachment.one", fromJson(state), AT)]);
-      assert.is(all.rivalFor(editsOf(CHANGE)[0], CHANGE, "g-1")?.address, isRival ? "acme_attachment.one" : undefined);
+      const all = new OwnerIndex([...others, otherResourceOf("acme_attachment.one", fromJson(state), AT)]);
+      assert.is(
+        all.otherOwnerOf(editsOf(CHANGE)[0], CHANGE, "g-1")?.address,
+        isOwner ? "acme_attachment.one" : undefined,
+      );
     });
 
 test.run();

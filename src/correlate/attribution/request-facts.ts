@@ -1,22 +1,22 @@
 import { isWrite } from "../../api/intent.js";
 import type { Exchange, Request } from "../../model/exchange.js";
 import { affinityFor } from "./affinity.js";
-import { addToken, piecesIn, type Tokens, tokensOf } from "./tokens.js";
+import { addToken, type Tokens, tokensOf, wordRunsIn } from "./tokens.js";
 
 /** A request's first values name its object, so those of a long run of later ones add nothing. */
 const MOST_VALUES = 2_000;
 
 /** What one request, or a group of them, shows of whose it is. Nothing is worked out until a signal asks. */
-export class Clues {
+export class RequestFacts {
   /** The first write, or else the first request. */
   request: Request;
   writes: boolean;
   affinityOf: (type: string) => number;
   /** Too many resources may have sent it for all to be weighed, so only a name can decide. */
-  crowded = false;
+  hasTooManyCandidates = false;
   private readonly values: Tokens = new Map();
   private unread: Request[];
-  private knownPieces: Tokens | undefined;
+  private knownWordRuns: Tokens | undefined;
 
   /** `exchanges` are the group's, once there is one. */
   constructor(
@@ -40,22 +40,22 @@ export class Clues {
   /** Takes a name that a response gave the object. */
   addName(name: string): void {
     addToken(this.values, name, 2);
-    this.knownPieces = undefined;
+    this.knownWordRuns = undefined;
   }
 
   get tokens(): Tokens {
     if (this.unread.length) {
       for (const request of this.unread) tokensOf(request, this.values);
       this.unread = [];
-      this.knownPieces = undefined;
+      this.knownWordRuns = undefined;
     }
     return this.values;
   }
 
   /** The words of its values, alone and in short runs. */
-  get pieces(): Tokens {
+  get wordRuns(): Tokens {
     const { tokens } = this;
-    this.knownPieces ??= piecesIn(tokens);
-    return this.knownPieces;
+    this.knownWordRuns ??= wordRunsIn(tokens);
+    return this.knownWordRuns;
   }
 }

@@ -1,10 +1,10 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { LIMITS } from "../../../src/model/limits.js";
-import { Memory } from "../../../src/trace/plan/memory.js";
-import { Log } from "../../support/logs.js";
-import { applyLog, planLog } from "../../support/plans.js";
-import { scanText } from "../../support/scan.js";
+import { LIMITS } from "../../src/model/limits.js";
+import { Memory } from "../../src/trace/history.js";
+import { Log } from "../support/logs.js";
+import { applyLog, planLog } from "../support/plans.js";
+import { scanText } from "../support/scan.js";
 
 function applyOfOthers(name, count) {
   const log = new Log("2025-01-01T12:00:00Z").begin();

@@ -1,10 +1,10 @@
 // What is kept of refreshes and applies, for the plans that may follow them.
-import type { PlannedChange } from "../../model/change.js";
-import type { Problem } from "../../model/diagnostic.js";
-import type { Exchange, HttpMessage } from "../../model/exchange.js";
-import type { Operation } from "../../model/operation.js";
-import type { Moment } from "../../model/position.js";
-import { isEmpty } from "../../model/value.js";
+import type { PlannedChange } from "../model/change.js";
+import type { Problem } from "../model/diagnostic.js";
+import type { Exchange, HttpMessage } from "../model/exchange.js";
+import type { Operation } from "../model/operation.js";
+import type { Moment } from "../model/position.js";
+import { isEmpty } from "../model/value.js";
 
 /** An operation, less all that no later plan needs. */
 export interface Remembered {
@@ -22,7 +22,7 @@ function slim<Message extends HttpMessage>(message: Message): Message {
 }
 
 /** Null against empty says nothing, and is most of what Terraform warns of. */
-export function isTelling({ kind, was, now }: Problem): boolean {
+export function isRealDifference({ kind, was, now }: Problem): boolean {
   return kind !== "value" || !isEmpty(was) || !isEmpty(now);
 }
 

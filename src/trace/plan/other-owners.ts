@@ -1,13 +1,13 @@
 // Two resources that manage one field undo each other. An equal value on another object is no sign of that.
-import { type Neighbour, type PlannedChange, valuesOf } from "../../model/change.js";
+import { type OtherResource, type PlannedChange, valuesOf } from "../../model/change.js";
 import { nameOf, valueAt } from "../../model/path.js";
-import type { Edit, ReviewedEdit } from "../../model/review.js";
+import type { Edit, EditTrace } from "../../model/review.js";
 import { containsWhole } from "../../model/text.js";
 import { is, isEmpty, isPrimitive, unmarked, type Value } from "../../model/value.js";
 import { rareTextsOf } from "../finder.js";
 
 /** An id, the parts that it is made of, and the ids that it extends. */
-function partsOfId({ id = "" }: Neighbour): string[] {
+function partsOfId({ id = "" }: OtherResource): string[] {
   const extended = [...id.slice(0, 500).matchAll(/[,|:/_]/g)].map(({ index }) => id.slice(0, index));
   return [id, ...extended, ...id.split(/[,|]/), ...id.split(/[,|:/=]/)];
 }
@@ -17,14 +17,14 @@ function wordsIn(text: string): string[] {
   return text.match(/[a-z\d]+/gi) ?? [];
 }
 
-type Index = Map<string, Set<Neighbour>>;
+type Index = Map<string, Set<OtherResource>>;
 
-const NOBODY: ReadonlySet<Neighbour> = new Set();
+const NO_RESOURCES: ReadonlySet<OtherResource> = new Set();
 
-function indexBy(neighbours: readonly Neighbour[], keysOf: (neighbour: Neighbour) => string[]): Index {
+function indexBy(otherResources: readonly OtherResource[], keysOf: (resource: OtherResource) => string[]): Index {
   const index: Index = new Map();
-  for (const neighbour of neighbours)
-    for (const key of keysOf(neighbour)) index.set(key, (index.get(key) ?? new Set()).add(neighbour));
+  for (const resource of otherResources)
+    for (const key of keysOf(resource)) index.set(key, (index.get(key) ?? new Set()).add(resource));
   return index;
 }
 
@@ -32,15 +32,15 @@ function indexBy(neighbours: readonly Neighbour[], keysOf: (neighbour: Neighbour
 const MOST_TRIED = 16;
 
 /** The resources of a unit, by what they point at. */
-export class Neighbourhood {
+export class OwnerIndex {
   private readonly byValue: Index;
   private byWord: Index | undefined;
 
-  constructor(private readonly neighbours: readonly Neighbour[]) {
-    this.byValue = indexBy(neighbours, (neighbour) => [...valuesOf(neighbour), ...partsOfId(neighbour)]);
+  constructor(private readonly otherResources: readonly OtherResource[]) {
+    this.byValue = indexBy(otherResources, (resource) => [...valuesOf(resource), ...partsOfId(resource)]);
   }
 
-  rivalFor(edit: Edit, { address, prior }: PlannedChange, id: string | undefined): ReviewedEdit["rival"] {
+  otherOwnerOf(edit: Edit, { address, prior }: PlannedChange, id: string | undefined): EditTrace["otherOwner"] {
     // A resource that has no id is a list of what its parent has, and is known by that parent.
     const names =
       id === undefined && is(prior, "object")
@@ -51,7 +51,7 @@ export class Neighbourhood {
       .map((texts) => texts.filter((text) => !keys.includes(text)))
       .filter((texts) => texts.length);
     for (const key of keys) {
-      const pointing = this.byValue.get(key) ?? NOBODY;
+      const pointing = this.byValue.get(key) ?? NO_RESOURCES;
       for (const texts of taken)
         for (const other of this.candidates(pointing, texts))
           if (other.address !== address && pointing.has(other) && owns(other, texts))
@@ -61,12 +61,12 @@ export class Neighbourhood {
   }
 
   /** The smallest set that is sure to hold each of `pointing` that owns `texts`. */
-  private candidates(pointing: ReadonlySet<Neighbour>, texts: readonly string[]): ReadonlySet<Neighbour> {
+  private candidates(pointing: ReadonlySet<OtherResource>, texts: readonly string[]): ReadonlySet<OtherResource> {
     if (pointing.size <= MOST_TRIED) return pointing;
-    this.byWord ??= indexBy(this.neighbours, (other) => [...valuesOf(other), other.id ?? ""].flatMap(wordsIn));
+    this.byWord ??= indexBy(this.otherResources, (other) => [...valuesOf(other), other.id ?? ""].flatMap(wordsIn));
     let fewest = pointing;
     for (const word of texts.flatMap(wordsIn)) {
-      const holders = this.byWord.get(word) ?? NOBODY;
+      const holders = this.byWord.get(word) ?? NO_RESOURCES;
       if (holders.size < fewest.size) fewest = holders;
     }
     return fewest;
@@ -82,6 +82,6 @@ function takenAway({ path, stored, planned, removed }: Edit): string[][] {
   return [typeof last === "object" && isEmpty(planned) ? [nameOf(last)] : rareTextsOf(value)];
 }
 
-function owns(other: Neighbour, texts: readonly string[]): boolean {
+function owns(other: OtherResource, texts: readonly string[]): boolean {
   return texts.every((text) => valuesOf(other).includes(text) || containsWhole(other.id ?? "", text));
 }

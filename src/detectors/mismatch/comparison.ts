@@ -1,24 +1,24 @@
 // How what was sent and what came back stand to the plan.
 import { isMasked, mayBeSame, missingFrom } from "../../compare/equivalence.js";
 import { differInUnit, isNumeric } from "../../compare/quantity.js";
-import type { Observation, Trace } from "../../model/trace.js";
+import type { AttributeTrace, FieldValue } from "../../model/trace.js";
 import {
+  hasValue,
+  hasValueOrIsAbsent,
   identical,
   is,
   isEmpty,
   isPrimitive,
-  isShown,
-  isTold,
   itemsOf,
   unmarked,
   type Value,
 } from "../../model/value.js";
 
 /** `old`: the value that the change was to replace. `unseen`: the log does not show it. */
-export type Standing = "planned" | "old" | "other" | "left-out" | "unseen";
+export type ComparisonResult = "planned" | "old" | "other" | "left-out" | "unseen";
 
-export function isChanged({ prior, planned }: Trace): boolean {
-  return isTold(prior) && !mayBeSame(prior, planned);
+export function isChanged({ prior, planned }: AttributeTrace): boolean {
+  return hasValueOrIsAbsent(prior) && !mayBeSame(prior, planned);
 }
 
 function lengthOf(value: Value): number | undefined {
@@ -26,9 +26,12 @@ function lengthOf(value: Value): number | undefined {
 }
 
 /** Where Terraform speaks of a list as a whole, its length is what can be compared. */
-function standingOfCount({ value, lost, kept }: Observation, { planned, problem, sent, returned }: Trace): Standing {
-  if (kept?.length) return "old";
-  if (lost?.length) return "other";
+function compareCount(
+  { value, missing, extra }: FieldValue,
+  { planned, problem, sent, returned }: AttributeTrace,
+): ComparisonResult {
+  if (extra?.length) return "old";
+  if (missing?.length) return "other";
   const implied = problem?.kind === "vanished" ? 1 : problem?.kind === "appeared" ? 0 : undefined;
   // Without the plan, a request that has what then vanished, or lacks what appeared, is taken to be as planned.
   const gain = (lengthOf(returned.value) ?? Number.NaN) - (lengthOf(sent.value) ?? Number.NaN);
@@ -40,21 +43,21 @@ function standingOfCount({ value, lost, kept }: Observation, { planned, problem,
   return lengthOf(value) === count ? "planned" : "other";
 }
 
-export function standingOf(seen: Observation, trace: Trace): Standing {
-  const { value, kept } = seen;
+export function compareWithPlan(seen: FieldValue, trace: AttributeTrace): ComparisonResult {
+  const { value, extra } = seen;
   const { planned, prior, stored, problem, shape } = trace;
   if (is(value, "absent")) return "left-out";
-  if (!isShown(value) || (isMasked(value) && !identical(value, stored))) return "unseen";
-  if (problem ? problem.kind !== "value" : shape === "blocks") return standingOfCount(seen, trace);
+  if (!hasValue(value) || (isMasked(value) && !identical(value, stored))) return "unseen";
+  if (problem ? problem.kind !== "value" : shape === "blocks") return compareCount(seen, trace);
   // Without the plan, a map's entry that vanished is known only to have been there.
-  if (!isTold(planned)) return is(stored, "absent") ? "planned" : "unseen";
+  if (!hasValueOrIsAbsent(planned)) return is(stored, "absent") ? "planned" : "unseen";
   // When Terraform complains of a mere spelling, only the exact one tells the steps apart.
   const isStored = problem && identical(value, stored) && !identical(value, planned);
-  if (!isStored && !kept?.length && mayBeSame(planned, value)) return "planned";
-  const isOld = isShown(prior) && (isChanged(trace) ? mayBeSame(prior, value) : identical(prior, value));
-  if (kept?.length || isOld) return "old";
+  if (!isStored && !extra?.length && mayBeSame(planned, value)) return "planned";
+  const isOld = hasValue(prior) && (isChanged(trace) ? mayBeSame(prior, value) : identical(prior, value));
+  if (extra?.length || isOld) return "old";
   // A doubtful field that holds none of the attribute's values is more likely another field.
-  return seen.sure || !problem || mayBeSame(stored, value) ? "other" : "unseen";
+  return seen.isCertain || !problem || mayBeSame(stored, value) ? "other" : "unseen";
 }
 
 function formOf(text: string): string {
@@ -64,10 +67,10 @@ function formOf(text: string): string {
 /** Whether two different values are in the same notation, so that one cannot be the provider's translation of the other. */
 export function inSameNotation(planned: Value, wire: Value): boolean {
   if (is(planned, "list") && is(wire, "list")) {
-    const lost = missingFrom(wire.items, planned.items);
+    const missing = missingFrom(wire.items, planned.items);
     return (
-      lost.length > 0 &&
-      missingFrom(planned.items, wire.items).every((item) => lost.some((own) => inSameNotation(own, item)))
+      missing.length > 0 &&
+      missingFrom(planned.items, wire.items).every((item) => missing.some((own) => inSameNotation(own, item)))
     );
   }
   if (typeof planned === "number" && typeof wire === "number")
@@ -90,9 +93,11 @@ export function kindOf(value: Value): Kind | undefined {
 }
 
 /** Whether a list lacks planned elements and has none in their place, which might be their translation. */
-export function onlyLost({ planned, prior }: Trace, { value, lost = [] }: Observation): boolean {
+export function onlyLost({ planned, prior }: AttributeTrace, { value, missing = [] }: FieldValue): boolean {
   return (
-    lost.length > 0 && !isEmpty(value) && !missingFrom([...itemsOf(planned), ...itemsOf(prior)], itemsOf(value)).length
+    missing.length > 0 &&
+    !isEmpty(value) &&
+    !missingFrom([...itemsOf(planned), ...itemsOf(prior)], itemsOf(value)).length
   );
 }
 
