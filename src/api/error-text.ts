@@ -1,53 +1,6 @@
 import type { Diagnostic } from "../model/diagnostic.js";
 import { oneLine } from "../model/text.js";
 
-/** What an error's text shows of an API's answer. */
-export interface ApiText {
-  status?: number;
-  /** The API's name for the failure. */
-  code?: string;
-  /** The API's own message, only where the form of the text shows where that starts and ends. */
-  message?: string;
-  /** The call, as an SDK names it. */
-  call?: string;
-}
-
-const REASONS =
-  "Bad Request|Unauthorized|Payment Required|Forbidden|Not Found|Method Not Allowed|Conflict|Gone|Precondition Failed|Unprocessable|Too Many|Internal Server|Not Implemented|Bad Gateway|Service Unav|Gateway Time";
-/** How the common SDKs put an HTTP status into an error. A process's "exit status" is none. */
-const STATUS_LEADS = [
-  String.raw`(?<!exit |exited with |exit_)(?:status|response|http)[ _-]?(?:status|code)?(?: of| was)?\\?"?[:= (]{1,3}"?`,
-  String.raw`(?<!exit )\bcode"?[:=] ?"?`,
-  String.raw`\b(?:googleapi: |API |HTTP )Error:? \(?`,
-  String.raw`\bHTTP/[\d.]{1,3} `,
-  String.raw`https?://\S{1,500}(?::| giving up after \d+ attempt\(s\):) `,
-  String.raw`\b(?:got|received|returned|responded with):? (?=\d{3}(?: instead|:| with|$))`,
-].join("|");
-const STATUS = new RegExp(
-  String.raw`(?:${STATUS_LEADS})([45]\d\d)(?![\w.-]\w|\w)|\b([45]\d\d)[ :(]{1,2}(?:${REASONS})|(?:^|: )([45]\d\d)-(?=[a-z]{4})|(?:^|[ :])\[([45]\d\d)\] `,
-  "i",
-);
-
-const CODE = String.raw`(?<code>[A-Z][A-Za-z\d]*[a-z][A-Z.][\w.]*|[A-Z][a-z]+)`;
-/** The forms in which SDKs quote an API, each with where its message ends. */
-const FORMS: RegExp[] = [
-  /\bapi error (?<code>[\w.]+): (?<message>.+)/,
-  new RegExp(String.raw`\bRequestID: [^,]*, (?:HostID: [^,]*, )?${CODE}: (?<message>.+)`),
-  new RegExp(
-    String.raw`(?:^|: )${CODE}: (?<message>(?:(?!: [A-Z]\w+[a-z][A-Z]\w+: ).)+?) status code: \d{3}, request id`,
-  ),
-  /\bgoogleapi: Error \d{3}: (?<message>.+?)(?: Details: \[.*?)?(?: ?, (?<code>[a-z][A-Za-z]+))?$/,
-  /\bCode[=:] ?(?<code>[A-Z][\w.]+),? Message[=:] ?(?<message>[^"].*?)(?:, RequestId=| request id: | Data: |$)/,
-  /\bError code \d+, message: (?<message>.+)/,
-  /\bCode(?:=|: )"(?<code>[\w.]+)" Message(?:=|: )"(?<message>(?:[^"\\]|\\.)+)"/,
-  /\bunexpected status \d{3}(?: \([^()]*\))? with (?:OData )?error: (?<code>[\w.]+): (?<message>.+)/,
-  /(?:^|: )[45]\d\d-(?<code>[A-Za-z]\w+).*? Error Message: (?<message>.+?)(?: OPC request ID:| Suggestion:|$)/,
-  /(?:^|: )[45]\d\d-(?<code>[A-Za-z]\w+), (?<message>.+?)(?: OPC request ID:| Suggestion:|$)/,
-  /(?<!Provider\)\.\w{1,40}: )\brpc error: code = (?!Unavailable|Canceled|DeadlineExceeded)(?<code>\w+) desc = (?!grpc: )(?<message>.+)/,
-  // A dump of the response, or its body, inside the message.
-  /(?:"(?:code|error_?[cC]ode|__type)": ?"(?<code>[\w.]+)".{0,300}?)?"(?:[mM]essage|error_?[mM]essage|error_description|detail)": ?"(?<message>(?:[^"\\]|\\.)+)"/,
-  /<Code>(?<code>[\w.]+)<\/Code> ?<Message>(?<message>[^<]+)</,
-];
 const REQUEST_ID =
   /((?:request|trace|correlation|activity|host|tracking)[ _-]?id\\?"?[:= ]{1,3}\\?"?)[\w/+=:.-]{6,}|(Encoded authorization failure message: )\S+/gi;
 
@@ -63,28 +16,3 @@ export function withoutRequestIds(text: string): string {
 
 /** The characters of an error that patterns search. A longer one is still reported whole. */
 export const SEARCHED = 20_000;
-
-/** Every rule asks of every error, and again each time that its resource is judged. */
-const READ = new WeakMap<Diagnostic, ApiText>();
-
-export function readApiText(error: Diagnostic): ApiText {
-  const read = READ.get(error) ?? parse(error);
-  READ.set(error, read);
-  return read;
-}
-
-function parse(error: Diagnostic): ApiText {
-  const whole = errorTextOf(error);
-  const text = whole.slice(0, SEARCHED);
-  const status = STATUS.exec(text)?.slice(1).find(Boolean);
-  const form = FORMS.find((candidate) => candidate.test(text));
-  const { code, message } = form?.exec(text)?.groups ?? {};
-  return {
-    status: status ? Number(status) : undefined,
-    code:
-      code ??
-      /\b(?:ERROR CODE: |^[45]\d\d-)(\w+)|: (\w+Exception|ValidationError): /.exec(text)?.slice(1).find(Boolean),
-    message: whole.length > SEARCHED ? undefined : message?.replace(/\\(["\\])/g, "$1").replace(/\\n/g, " "),
-    call: /\boperation error ([\w -]+: \w+),/.exec(text)?.[1],
-  };
-}

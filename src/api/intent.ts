@@ -1,8 +1,5 @@
-import type { Request } from "../model/exchange.js";
+import type { Intent, Request } from "../model/exchange.js";
 import { memoized } from "../model/text.js";
-
-/** `unknown`: it may or may not change something, so it proves neither that a write was made nor that none was. */
-export type Intent = "read" | "write" | "unknown";
 
 /** The parts of a request that show what it is for. */
 interface Asking {

@@ -1,6 +1,5 @@
 import type { Exchange, Request, Response } from "../model/exchange.js";
 import { hasFailed } from "../model/exchange.js";
-import { isRead } from "./intent.js";
 export function isThrottled({ status, body }: Response): boolean {
   if (status === 429) return true;
   return (status ?? 0) >= 400 && /throttl|RequestLimitExceeded|rate ?limit|TooManyRequests|SlowDown/i.test(body.text);
@@ -18,5 +17,5 @@ export function sameCall(one: Request, other: Request): boolean {
 
 /** A read that finds nothing is a check, or a poll for something to appear. */
 export function isRefused(exchange: Exchange): boolean {
-  return hasFailed(exchange) && !(exchange.response?.status === 404 && isRead(exchange.request));
+  return hasFailed(exchange) && !(exchange.response?.status === 404 && exchange.intent === "read");
 }

@@ -44,7 +44,7 @@ export class LiveReport {
   ) {
     this.streams = (flags.output ?? "-") === "-" ? formatOf(flags).streams : undefined;
     this.scan = new Scan(options, {
-      operation: (operation, findings) => {
+      findings: (operation, findings) => {
         this.sawUnits ||= operation.unit !== undefined;
         this.early.add(operation, findings);
       },

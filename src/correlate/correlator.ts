@@ -1,15 +1,30 @@
 import type { PlannedChange, ProtocolChange } from "../model/change.js";
-import type { Aliases } from "../model/config.js";
-import type { Coverage, ProviderInfo } from "../model/coverage.js";
+import type { Coverage, Note, ProviderInfo } from "../model/coverage.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { LogEvent } from "../model/event.js";
+import type { Exchange } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
+import type { InFlight, Operation, ResourcePlan } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
-import { Dispatcher } from "./dispatcher.js";
-import type { InFlight } from "./in-flight.js";
-import type { Observer, SharedByRuns } from "./observer.js";
+import type { RunSummary, Unfinished } from "../model/run.js";
 import { Plans } from "./plans.js";
+import type { SharedByRuns } from "./run.js";
 import { Run } from "./run.js";
+
+/** Receives what correlation produces. */
+export interface Observer {
+  /** An exchange that will not change any more. Exchanges do not come in log order. */
+  exchange(exchange: Exchange): void;
+  /** A closed operation, or a new revision of one that got a late error. */
+  operation(operation: Operation): void;
+  /** A planned change, as soon as it is read. */
+  plan(plan: ResourcePlan): void;
+  note(note: Note): void;
+  /** Called when any run ends, after its last operation. */
+  unfinished(unfinished: Unfinished): void;
+  /** Called next, if the run planned or applied anything. */
+  run(summary: RunSummary): void;
+}
 
 function timeOf(event: LogEvent): number | undefined {
   if ("at" in event) return event.at.time;
@@ -21,21 +36,18 @@ function timeOf(event: LogEvent): number | undefined {
 
 /** Turns events into exchanges and operations, and keeps units, and the runs of each, apart. */
 export class Correlator implements SharedByRuns {
-  readonly givenPlan = new Map<string, PlannedChange>();
+  private readonly givenPlan = new Map<string, PlannedChange>();
 
   readonly protocolChanges = new Set<ProtocolChange>();
   readonly providers = new Map<string, ProviderInfo>();
   tool: Coverage["tool"];
   private readonly runs = new Map<string, Run>();
-  private serial = 0;
+  private lastId = 0;
 
-  constructor(
-    readonly observer: Observer,
-    readonly aliases: Aliases = [],
-  ) {}
+  constructor(readonly observer: Observer) {}
 
-  nextSerial(): number {
-    return ++this.serial;
+  nextId(): number {
+    return ++this.lastId;
   }
 
   /** Takes a plan from outside the log. */
@@ -49,8 +61,8 @@ export class Correlator implements SharedByRuns {
 
   /** Takes the errors that a plan from outside the log records. */
   giveErrors(errors: readonly Diagnostic[]): void {
-    const dispatcher = new Dispatcher(this, 0, undefined);
-    for (const error of errors) dispatcher.submit({ ...dispatcher.create(error.address), errors: [error] });
+    const planning = new Run(this, 0, undefined, new Plans(new Map()));
+    for (const error of errors) planning.planError(error);
   }
 
   event(event: LogEvent, unit: string): void {
@@ -136,7 +148,7 @@ export class Correlator implements SharedByRuns {
 
   /** The work that has not finished, and what it waits for. `ahead`: the milliseconds since the last line came. */
   waits(ahead = 0): InFlight[] {
-    return [...this.runs.values()].flatMap((run) => (run.finished ? [] : run.watch.inFlight(ahead)));
+    return [...this.runs.values()].flatMap((run) => (run.finished ? [] : run.watch.inFlight(run.unit, ahead)));
   }
 
   /** The input has ended at `at`. */

@@ -1,4 +1,4 @@
-import type { OpenOperation } from "./attribution/owner.js";
+import type { OpenOperation } from "./open-operation.js";
 
 /** A provider's lines reach the log late, so an operation is judged only this long after its end. */
 const GRACE_MS = 500;

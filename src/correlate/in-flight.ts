@@ -1,26 +1,19 @@
-import { withoutKeys } from "../model/address.js";
-import type { Note } from "../model/coverage.js";
+import { waitOf } from "../api/waits.js";
+import { partsOf } from "../model/address.js";
 import { sameRequest } from "../model/exchange.js";
-import type { Operation, Wait } from "../model/operation.js";
+import type { InFlight, Wait } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
-import { counted } from "../model/text.js";
-import type { OpenOperation, RequestGroup } from "./attribution/owner.js";
-import { doingText, keepsFailing, senderText, waitOf, waitText } from "./waits.js";
-
-/** The notes name this many, and count the rest. */
-const MOST_NAMED = 5;
-/** Core logs what each vertex waits for every five seconds. */
-const GRAPH_ROUND_MS = 4_000;
-
-/** A piece of work that has not finished. Nothing in it is redacted. */
-export interface InFlight extends Pick<Operation, "kind" | "unit" | "address" | "action" | "start" | "exchanges"> {
-  wait: Wait;
-  /** What it waits for and why, as a clause: "GET /v1/a has no answer after 40.0s". */
-  why: string;
-}
+import { serves } from "./attribution/candidates.js";
+import type { RequestGroup } from "./attribution/request-group.js";
+import { GraphWaits } from "./graph-waits.js";
+import type { OpenOperation } from "./open-operation.js";
+import type { OpenOperations } from "./open-operations.js";
+import type { RunErrors } from "./run-errors.js";
+import type { RunTiming } from "./timing.js";
+import type { Traffic } from "./traffic.js";
 
 /** Whether requests show by themselves that their sender is still at work, where nothing would mark its end. */
-function isLive({ on, exchange, tries, lasted = 0 }: Wait, now: number | undefined): boolean {
+function isOngoing({ on, exchange, tries, lasted = 0 }: Wait, now: number | undefined): boolean {
   if (on === "response" || on === "unknown") return on === "response";
   const quiet = (now ?? 0) - (exchange?.response?.at.time ?? now ?? 0);
   const busy = lasted - quiet;
@@ -30,19 +23,19 @@ function isLive({ on, exchange, tries, lasted = 0 }: Wait, now: number | undefin
 }
 
 /** What an open operation waits for, if the log shows that it has not finished. */
-export function waitOfOpen(open: OpenOperation, now: number | undefined): Wait | undefined {
-  const { operation, exchanges } = open;
-  const start = operation.start ?? exchanges[0]?.request.at;
+function waitOfOpen(open: OpenOperation, now: number | undefined): Wait | undefined {
+  const { state, exchanges } = open;
+  const start = state.start ?? exchanges[0]?.request.at;
   if (open.ended || !start) return undefined;
-  const wait = waitOf(exchanges, operation.skippedPolls, now, open.progressAt ?? start);
-  const elapsed = Math.max(operation.elapsed ?? 0, (now ?? 0) - (start.time ?? now ?? 0));
+  const wait = waitOf(exchanges, open.skippedPolls, now, open.progressAt ?? start);
+  const elapsed = Math.max(state.elapsed ?? 0, (now ?? 0) - (start.time ?? now ?? 0));
   // The console marks the end of all but a refresh.
-  const isOnConsole = open.progressAt !== undefined || (open.onConsole && operation.kind !== "refresh");
-  return isOnConsole || isLive(wait, now) ? { ...wait, elapsed: elapsed || undefined } : undefined;
+  const isOnConsole = open.progressAt !== undefined || (open.onConsole && state.kind !== "refresh");
+  return isOnConsole || isOngoing(wait, now) ? { ...wait, elapsed: elapsed || undefined } : undefined;
 }
 
 /** The same for requests that have no resource. Nothing ties the tries of such a call together but their likeness. */
-export function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | undefined): Map<RequestGroup, Wait> {
+function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | undefined): Map<RequestGroup, Wait> {
   const series: RequestGroup[][] = [];
   for (const group of groups) {
     const { request } = group.facts;
@@ -64,64 +57,99 @@ export function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | unde
         last.facts.request.at,
       );
     // Several resources may well make the same read, and a few of those are no poll.
-    if (wait && isLive(wait, now) && (wait.on !== "poll" || tries.length === 1 || wait.tries >= 10))
+    if (wait && isOngoing(wait, now) && (wait.on !== "poll" || tries.length === 1 || wait.tries >= 10))
       waits.set(last, wait);
   }
   return waits;
 }
 
-export function inFlightOf(work: Omit<InFlight, "wait" | "why">, wait: Wait): InFlight {
-  const { kind, unit, address, action, start, exchanges } = work;
-  return { kind, unit, address, action, start, exchanges, wait, why: waitText(wait) };
+function mayBeOf({ facts, candidates }: RequestGroup, address: string): boolean {
+  const { provider, resourceType } = facts.request.call;
+  if (!resourceType) return serves(provider, partsOf(address).provider);
+  return candidates.some(({ state }) => state.address === address);
 }
 
-/** The resources that the graph's walk waits for, as a TRACE log shows them. */
-export class GraphWaits {
-  private readonly awaited = new Map<string, { first: Moment; last: Moment }>();
-  private readonly blocked = new Map<string, number>();
+/** Works out what a run has in flight. It reads the run's parts, and changes no operation. */
+export class Watch {
+  readonly graph = new GraphWaits();
+  /** What unattributed requests were waiting for when the run stopped. */
+  private groupWaits = new Map<RequestGroup, Wait>();
 
-  add(address: string, waiter: string | undefined, at: Moment): void {
-    this.awaited.set(address, { first: this.awaited.get(address)?.first ?? at, last: at });
-    if (waiter) this.blocked.set(waiter, at.time ?? 0);
+  constructor(
+    private readonly operations: OpenOperations,
+    private readonly traffic: Traffic,
+    private readonly timing: RunTiming,
+    private readonly errors: RunErrors,
+  ) {}
+
+  /** Whether the input has debug entries, and not only console output. */
+  get isLogged(): boolean {
+    return this.timing.isLogged || this.graph.latest().length > 0;
   }
 
-  ended(address: string): void {
-    this.awaited.delete(address);
+  /** `ahead` is the time since the last line came, in milliseconds. */
+  inFlight(unit: string | undefined, ahead = 0): InFlight[] {
+    const [ofOperations, ofGroups] = this.waits(ahead);
+    return [
+      ...[...ofOperations].map(([{ state, exchanges }, wait]): InFlight => {
+        const { kind, address, action, start } = state;
+        return { kind, unit, address, action, start, exchanges, wait };
+      }),
+      ...[...ofGroups].map(([{ exchanges }, wait]): InFlight => ({ kind: "message", unit, exchanges, wait })),
+    ];
   }
 
-  clear(): void {
-    this.awaited.clear();
+  /** The run has stopped. Returns what each operation was waiting for, and remembers the same for the groups. */
+  stop(): Map<OpenOperation, Wait> {
+    const [ofOperations, ofGroups] = this.waits(0);
+    this.groupWaits = ofGroups;
+    return ofOperations;
   }
 
-  /** Those of the latest round that wait for no other, each with the first and the last line that says so. */
-  latest(): [address: string, first: Moment, last: Moment][] {
-    const round =
-      [...this.awaited.values()].reduce((most, { last }) => Math.max(most, last.time ?? 0), 0) - GRAPH_ROUND_MS;
-    const expanded = new Set([...this.awaited.keys()].filter((address) => address.endsWith("]")).map(withoutKeys));
-    return [...this.awaited]
-      .filter(([address]) => !expanded.has(address))
-      .filter(([address, { last }]) => (last.time ?? 0) >= round && (this.blocked.get(address) ?? round - 1) < round)
-      .map(([address, { first, last }]) => [address, first, last]);
+  waitOfGroup(group: RequestGroup): Wait | undefined {
+    return this.groupWaits.get(group);
   }
-}
 
-/** Says what was in flight when a log ended, the longest wait first. What keeps failing is a finding instead. */
-export function inFlightNotes(all: InFlight[]): Note[] {
-  const inFlight = all.filter(({ wait }) => !keepsFailing(wait));
-  const named = inFlight.toSorted(
-    (one, other) => (other.wait.elapsed ?? other.wait.lasted ?? 0) - (one.wait.elapsed ?? one.wait.lasted ?? 0),
-  );
-  const notes = named.slice(0, MOST_NAMED).map((work, at): Note => {
-    const { wait, why } = work;
-    const hint =
-      wait.exchange || wait.isLogged || at
-        ? ""
-        : " A debug log that holds its requests would show what is being retried or polled.";
-    const message = `${senderText(work)} was still ${doingText(work, wait)}: ${why.replace(/\.$/, "")}.${hint}`;
-    return { code: "in-flight", message, file: wait.at.file, line: wait.at.line };
-  });
-  const more = inFlight.length - MOST_NAMED;
-  return more > 0
-    ? [...notes, { code: "in-flight", message: `${counted(more, "more was", "more were")} in flight too.` }]
-    : notes;
+  /** The wait of an operation that only its own error, such as "context canceled", shows to have been interrupted. */
+  waitOfHalted({ state, exchanges, skippedPolls }: OpenOperation, interruptedAt: Moment): Wait | undefined {
+    const { halted } = this.errors;
+    const { address = "", start = interruptedAt } = state;
+    // A replacement is two operations at one address, and the error belongs to the later one.
+    if (!halted.has(address) || this.operations.at(address)) return undefined;
+    const [group, ...others] = [...this.groupWaits.keys()].filter((candidate) => mayBeOf(candidate, address));
+    if (group && !others.length && [...halted].filter((other) => mayBeOf(group, other)).length === 1) {
+      const wait = this.groupWaits.get(group);
+      this.groupWaits.delete(group);
+      return wait;
+    }
+    const elapsed = (interruptedAt.time ?? 0) - (start.time ?? interruptedAt.time ?? 0);
+    return { ...waitOf(exchanges, skippedPolls, interruptedAt.time, start), elapsed: Math.max(0, elapsed) };
+  }
+
+  private waits(ahead: number): [Map<OpenOperation, Wait>, Map<RequestGroup, Wait>] {
+    const { operations, traffic, timing, errors } = this;
+    const now = timing.end === undefined ? undefined : timing.end + ahead;
+    const isStillWaiting = ({ on, exchange }: Wait): boolean => on !== "response" || !traffic.mayBeAnswered(exchange);
+    const { isLogged } = this;
+    const ofOperations = new Map<OpenOperation, Wait>();
+    for (const open of operations.active) {
+      const wait = errors.hasLost(open.state.address) ? undefined : waitOfOpen(open, now);
+      if (wait && isStillWaiting(wait)) ofOperations.set(open, { ...wait, isLogged });
+      else if (wait && open.onConsole) ofOperations.set(open, { ...wait, on: "unknown" });
+    }
+    // A call that nothing ties to a resource, and after which others were answered, has only lost its response.
+    const hasLostResponse = ({ candidates }: RequestGroup, { on, tries, exchange }: Wait): boolean =>
+      on === "response" &&
+      tries < 3 &&
+      !!exchange &&
+      !candidates.length &&
+      !exchange.request.call.rpcId &&
+      !exchange.request.call.pairId &&
+      traffic.lastAnswered > exchange.request.at.line;
+    const ofGroups = [...waitsOfGroups(traffic.attributor.groups, now)].filter(
+      ([group, wait]) =>
+        isStillWaiting(wait) && !timing.hasOutlived(group.facts.request) && !hasLostResponse(group, wait),
+    );
+    return [ofOperations, new Map(ofGroups)];
+  }
 }

@@ -1,6 +1,6 @@
 import { isRefused } from "../api/retries.js";
 import { LIMITS } from "../model/limits.js";
-import type { OpenOperation } from "./attribution/owner.js";
+import type { OpenOperation } from "./open-operation.js";
 
 /** Several times Terraform's parallelism, so that a read which is still going on is among them. */
 const MOST_READING = 64;
@@ -27,7 +27,7 @@ export class OpenOperations {
 
   /** The changes that have started and not ended. */
   get unfinished(): OpenOperation[] {
-    return [...this.active].filter(({ started, ended, operation }) => started && !ended && operation.kind === "apply");
+    return [...this.active].filter(({ started, ended, state }) => started && !ended && state.kind === "apply");
   }
 
   at(address: string): OpenOperation | undefined {
@@ -36,14 +36,14 @@ export class OpenOperations {
 
   expect(open: OpenOperation): void {
     this.expected.add(open);
-    this.latest.set(open.operation.address, open);
+    this.latest.set(open.state.address, open);
   }
 
   /** The log has shown the operation at work. */
   activate(open: OpenOperation): OpenOperation {
     this.expected.delete(open);
     if (this.active.add(open).size > LIMITS.openOperations) this.evict(oldestOf(this.active) ?? open);
-    if (open.operation.action !== "Read") return open;
+    if (open.state.action !== "Read") return open;
     this.reading.delete(open);
     if (this.reading.add(open).size <= MOST_READING) return open;
     // Nothing marks the end of a refresh, so it is over once many others have been heard of, unless it is waiting.
@@ -59,7 +59,7 @@ export class OpenOperations {
   remove(open: OpenOperation): boolean {
     if (!this.active.delete(open) && !this.expected.delete(open)) return false;
     this.reading.delete(open);
-    if (this.latest.get(open.operation.address) === open) this.latest.delete(open.operation.address);
+    if (this.latest.get(open.state.address) === open) this.latest.delete(open.state.address);
     return true;
   }
 }

@@ -3,15 +3,18 @@ import { partsOf, withoutKeys } from "../model/address.js";
 import type { Diagnostic, Panic } from "../model/diagnostic.js";
 import type { Exchange } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
-import type { Operation } from "../model/operation.js";
 import { containsWhole, oneLine } from "../model/text.js";
-import type { Dispatcher } from "./dispatcher.js";
 import { ErrorDetails } from "./errors/details.js";
-import { addError, isHalted, isPluginLost, MAX_COMPARED, sameError } from "./errors/duplicates.js";
+import { isHalted, isPluginLost, MAX_COMPARED, sameError } from "./errors/duplicates.js";
 import { crashedResourceOf } from "./errors/panic.js";
 import { Refusals } from "./errors/refusals.js";
+import type { OpenOperation } from "./open-operation.js";
 
 export interface ErrorHooks {
+  /** Opens an operation for a message that belongs to no work on a resource. */
+  openMessage(): OpenOperation;
+  /** Hands on such an operation, or its next revision. */
+  emit(message: OpenOperation): void;
   /** Adds an error to the operation of this address, which it opens if need be. */
   fail(address: string, error: Diagnostic): void;
   /** The addresses whose change has started and not finished. */
@@ -41,7 +44,7 @@ export class RunErrors {
   /** The resources that the log shows failing, and for which nothing has said why. */
   private readonly unexplained = new Set<string>();
   /** Errors of no resource, by summary, each in an operation of its own. */
-  private readonly general = new Map<string, Operation[]>();
+  private readonly general = new Map<string, OpenOperation[]>();
   /** The first error of a resource with each summary. */
   private readonly placed = new Map<string, Diagnostic>();
   private readonly assigned: Diagnostic[] = [];
@@ -49,17 +52,14 @@ export class RunErrors {
   private readonly refusals = new Refusals();
   private readonly lost: Diagnostic[] = [];
   private readonly lostAddresses = new Set<string>();
-  private crash: Operation | undefined;
+  private crash: OpenOperation | undefined;
   private panicked = false;
   private wasInterrupted = false;
   /** Errors that wait for the run's end, for they count only if it did not succeed and nothing tells them better. */
   private readonly deferred: Diagnostic[] = [];
   private count = 0;
 
-  constructor(
-    private readonly dispatcher: Dispatcher,
-    private readonly hooks: ErrorHooks,
-  ) {}
+  constructor(private readonly hooks: ErrorHooks) {}
 
   get any(): boolean {
     return (
@@ -90,9 +90,9 @@ export class RunErrors {
     // A trace has no end marker, so the walk may have errored before it was known.
     for (const address of this.unexplained) this.lostAddresses.add(address);
     // The console repeats the trace that the log already gave.
-    if (this.crash?.panic?.message === panic.message && this.crash.panic.frames.length) return;
-    if (this.crash?.panic?.message !== panic.message) this.crash = this.dispatcher.create();
-    this.crash.panic = panic;
+    const earlier = this.crash?.state.panic;
+    if (earlier?.message === panic.message && earlier.frames.length) return;
+    if (!this.crash || earlier?.message !== panic.message) this.crash = this.hooks.openMessage();
     this.reportCrash(this.crash, panic);
   }
 
@@ -150,16 +150,21 @@ export class RunErrors {
     const address = this.addressOf(error);
     addWithinLimit(this.lost, error);
     if (address) this.lostAddresses.add(address);
-    if (this.crash?.panic) this.reportCrash(this.crash, this.crash.panic);
+    if (this.crash?.state.panic) this.reportCrash(this.crash, this.crash.state.panic);
   }
 
-  private reportCrash(crash: Operation, panic: Panic): void {
+  private reportCrash(crash: OpenOperation, panic: Panic): void {
     const failed = [...this.lostAddresses];
     const unfinished = this.hooks.unfinished();
-    panic.duringApply ||= unfinished.length > 0 || this.lost.some(({ detail }) => detail.includes("ApplyResource"));
-    crash.address = crashedResourceOf(panic, failed.length ? failed : unfinished);
-    crash.bystanders = failed.filter((address) => address !== crash.address);
-    this.dispatcher.submit(crash);
+    const duringApply =
+      panic.duringApply || unfinished.length > 0 || this.lost.some(({ detail }) => detail.includes("ApplyResource"));
+    const address = crashedResourceOf(panic, failed.length ? failed : unfinished);
+    crash.setPanic(
+      { ...panic, duringApply },
+      address,
+      failed.filter((other) => other !== address),
+    );
+    this.hooks.emit(crash);
   }
 
   /** Core logs an instance's error again for each of its parents in the graph. */
@@ -225,19 +230,25 @@ export class RunErrors {
     // The console names no resource for an error that the log gave to several.
     if (placed && !error.vertex && !error.configuredAt && sameError(placed, error)) return;
     const operations = this.general.get(key) ?? [];
-    const duplicate = operations.find(({ errors: [other] }) => other && sameError(other, error));
-    const operation = duplicate ?? this.dispatcher.create();
+    const duplicate = operations.find(
+      ({
+        state: {
+          errors: [other],
+        },
+      }) => other && sameError(other, error),
+    );
+    const operation = duplicate ?? this.hooks.openMessage();
     if (!duplicate && operations.length < MAX_COMPARED) this.general.set(key, [...operations, operation]);
-    if (addError(operation.errors, error)) this.dispatcher.submit(operation);
+    if (operation.addError(error)) this.hooks.emit(operation);
   }
 
   /** A report often quotes an error twice, once with its first line alone. */
   private withdrawUnplacedDuplicate(error: Diagnostic): void {
     for (const operation of this.general.get(summaryKey(error)) ?? []) {
-      const [other] = operation.errors;
+      const [other] = operation.state.errors;
       if (!other || other.vertex || other.configuredAt || !sameError(other, error)) continue;
-      operation.errors = [];
-      this.dispatcher.submit(operation);
+      operation.withdrawErrors();
+      this.hooks.emit(operation);
     }
   }
 }

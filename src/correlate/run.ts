@@ -1,33 +1,53 @@
 import { isHousekeeping } from "../api/intent.js";
-import { isDataSource, isResourceAddress } from "../model/address.js";
-import type { Action, PlannedChange } from "../model/change.js";
+import { isDataSource, isResourceAddress, partsOf } from "../model/address.js";
+import type { Action, PlannedChange, ProtocolChange } from "../model/change.js";
+import type { ProviderInfo } from "../model/coverage.js";
 import { limitNote } from "../model/coverage.js";
 import type { Diagnostic, Inconsistency } from "../model/diagnostic.js";
 import type { LogEvent } from "../model/event.js";
 import type { Request } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
-import type { Operation } from "../model/operation.js";
+import type { InFlight, Operation, Wait } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
-import { counted } from "../model/text.js";
-import { holdsWarnedField } from "../trace/tracer.js";
 import { serves } from "./attribution/candidates.js";
-import { OpenOperation, type RequestGroup } from "./attribution/owner.js";
-import { Dispatcher } from "./dispatcher.js";
-import { addError } from "./errors/duplicates.js";
+import type { RequestGroup } from "./attribution/request-group.js";
+import { writesWarnedField } from "./attribution/warned-field.js";
+import type { Observer } from "./correlator.js";
 import { GraceQueue } from "./grace.js";
-import { inFlightNotes } from "./in-flight.js";
-import type { SharedByRuns } from "./observer.js";
+import { Watch } from "./in-flight.js";
+import { OpenOperation } from "./open-operation.js";
 import { OpenOperations } from "./open-operations.js";
+import { OtherWrites } from "./other-writes.js";
 import type { Plans } from "./plans.js";
+import { matchProtocolDump } from "./protocol.js";
 import { RunErrors } from "./run-errors.js";
 import { RunTiming } from "./timing.js";
 import { Traffic } from "./traffic.js";
-import { Watch } from "./watch.js";
 
 /** An excerpt shows a few resources. With more, no request is matched with one by its fields alone. */
 const MOST_EXCERPTED = 32;
 
 type EventOf<Type> = Extract<LogEvent, { type: Type }>;
+
+/** What the runs of all units share. */
+export interface SharedByRuns {
+  readonly observer: Observer;
+  readonly protocolChanges: Set<ProtocolChange>;
+  /** By short name. */
+  readonly providers: ReadonlyMap<string, ProviderInfo>;
+  nextId(): number;
+}
+
+/** The provider that Terraform's message names, or else the one that the address implies, with its logged version. */
+function providerOf(
+  { address = "", warnings, errors }: Pick<Operation, "address" | "warnings" | "errors">,
+  known: SharedByRuns["providers"],
+): ProviderInfo | undefined {
+  const named = warnings[0]?.provider ?? errors.find((error) => error.inconsistency?.provider)?.inconsistency?.provider;
+  const name = named?.slice(named.lastIndexOf("/") + 1) ?? partsOf(address).provider;
+  const plugin = known.get(name) ?? known.get(`${name}-beta`);
+  return named && (!plugin || named.includes("/")) ? { name: named, version: plugin?.version } : plugin;
+}
 
 /** One run of a CLI: opens an operation for each change, and closes it once all of its lines are in. */
 export class Run {
@@ -44,11 +64,18 @@ export class Run {
   readonly errors: RunErrors;
   readonly timing = new RunTiming();
   readonly operations = new OpenOperations((open) => this.evict(open));
-  readonly watch = new Watch(this);
-  private readonly dispatcher: Dispatcher;
+  readonly watch: Watch;
+  private readonly otherWrites = new OtherWrites();
+  /** Closed operations that failed, by address. The console may print their errors in full later. */
+  private readonly failed = new Map<string, OpenOperation>();
+  /** Failed operations that have got more errors since. They are revised together, because one may get hundreds. */
+  private readonly amended = new Set<OpenOperation>();
+  private interruptedAt: Moment | undefined;
+  /** The addresses whose operations report the interrupt. `undefined` stands for unattributed requests. */
+  private readonly interrupted = new Set<string | undefined>();
   private readonly grace: GraceQueue;
   /** Operations that are known from a warning or an error alone. */
-  private readonly excerpted: Operation[] = [];
+  private readonly excerpted: OpenOperation[] = [];
   /** The log, the console and CI may each tell of the same change. */
   private readonly applied = new Set<string>();
   /** The same for reads, with the file that told of each. One file may show a resource being read twice. */
@@ -64,7 +91,6 @@ export class Run {
     readonly unit: string | undefined,
     readonly plans: Plans,
   ) {
-    this.dispatcher = new Dispatcher(shared, number, unit);
     this.traffic = new Traffic(shared.observer, unit, {
       refused: (exchange) => this.errors.refused(exchange),
       abandoned: (group) => this.abandoned(group),
@@ -74,12 +100,15 @@ export class Run {
       (open) => this.close(open),
       (open) => this.traffic.awaitsResponse(open),
     );
-    this.errors = new RunErrors(this.dispatcher, {
+    this.errors = new RunErrors({
+      openMessage: () => this.open("message"),
+      emit: (message) => this.emit(message),
       fail: (address, error) => this.fail(address, error),
       isActive: () => this.active || this.hasVersionLine,
-      unfinished: () => this.operations.unfinished.flatMap((open) => open.operation.address ?? []),
-      idOf: (address) => this.operations.at(address)?.operation.id,
+      unfinished: () => this.operations.unfinished.flatMap((open) => open.state.address ?? []),
+      idOf: (address) => this.operations.at(address)?.state.objectId,
     });
+    this.watch = new Watch(this.operations, this.traffic, this.timing, this.errors);
   }
 
   advance(time: number | undefined): void {
@@ -90,7 +119,7 @@ export class Run {
 
   tick(now: number): void {
     this.grace.tick(now);
-    this.dispatcher.resubmit();
+    this.reviseAmended();
   }
 
   phase(phase: "plan" | "apply"): void {
@@ -113,27 +142,38 @@ export class Run {
     this.active = true;
     const merged = this.plans.add(change);
     const open = this.operations.at(change.address);
-    if (open && (open.operation.action ?? merged.action) === merged.action) open.operation.change = merged;
-    this.dispatcher.submitPlan(merged);
+    if (open && (open.state.action ?? merged.action) === merged.action) open.setChange(merged);
+    const { shared, number: run, unit } = this;
+    const { address } = merged;
+    const provider = providerOf({ address, warnings: [], errors: [] }, shared.providers);
+    shared.observer.plan({ kind: "plan", id: shared.nextId(), run, unit, address, provider, change: merged });
+  }
+
+  /** Reports an error that a given plan records. */
+  planError(error: Diagnostic): void {
+    const message = this.open("message", error.address);
+    message.addError(error);
+    this.emit(message);
   }
 
   start({ address, action, id, logged, at }: EventOf<"apply-start">): void {
     this.active = true;
     const latest = this.operations.at(address);
-    const isKnown = latest?.operation.action === action;
+    const isKnown = latest?.state.action === action;
     if (!isKnown && !this.recordStart(address, action, at)) return;
     // "Starting apply" has opened it, without its action.
-    const isUnnamed = latest?.started && !latest.ended && !latest.operation.action && action !== "Read";
+    const isUnnamed = latest?.started && !latest.ended && !latest.state.action && action !== "Read";
     const open = latest && (isKnown || isUnnamed) ? latest : this.expect(address, action, id);
     if (action !== "Read") {
       this.namesActions ||= logged;
       const change = id || isUnnamed ? this.plans.of(address, action, id) : undefined;
-      if (isUnnamed) Object.assign(open.operation, { action, change });
+      if (isUnnamed) {
+        open.setAction(action);
+        open.setChange(change);
+      }
     }
     this.operations.activate(open);
-    open.started = true;
-    open.onConsole ||= !logged;
-    if (open.operation.start?.time === undefined || logged) open.operation.start = this.timed(at);
+    open.markStarted(this.timed(at), logged ? "log" : "console");
     this.identify(open, id);
   }
 
@@ -143,43 +183,37 @@ export class Run {
     if (this.namesActions || (latest?.onConsole && !latest.ended)) return;
     const open = this.begin(address);
     this.traffic.attributor.index.add(open);
-    open.started = true;
-    open.operation.start = at;
+    open.markStarted(at, "log");
   }
 
   progress({ address, action, id, elapsed, at }: EventOf<"progress">): void {
-    const isNew = this.operations.at(address)?.operation.action !== action;
+    const isNew = this.operations.at(address)?.state.action !== action;
     if (isNew) this.start({ type: "apply-start", address, action, id, logged: false, at });
     const open = this.operations.at(address);
-    if (open?.operation.action !== action) return;
-    open.operation.incomplete ||= isNew;
-    open.operation.elapsed = elapsed;
-    open.progressAt = at;
+    if (open?.state.action !== action) return;
+    if (isNew) open.markGap("lines-missing");
+    open.setElapsed(elapsed);
+    open.markProgress(at);
   }
 
   end({ address, action, id, took, at }: EventOf<"apply-end">): void {
     this.watch.graph.ended(address);
     const open = this.operations.at(address);
-    if (!open || (action && open.operation.action !== action)) return;
-    open.operation.elapsed = took ?? open.operation.elapsed;
+    if (!open || (action && open.state.action !== action)) return;
+    if (took !== undefined) open.setElapsed(took);
     // Terraform lets what is in flight finish, if it can.
-    if (action) open.operation.wait = undefined;
+    if (action) open.setWait(undefined);
     this.identify(open, id);
     this.markEnded(open, at);
     // Until it has its own requests, it would compete for those of the resources that start after it.
-    if (id && open.groups.size) this.traffic.attributor.settle(open);
+    if (id && open.candidacy.groups.size) this.traffic.attributor.settle(open);
   }
 
   interrupt(at: Moment): void {
-    if (this.watch.interruptedAt) return;
-    this.watch.interruptedAt = at;
+    if (this.interruptedAt) return;
+    this.interruptedAt = at;
     this.errors.interrupted();
-    this.watch.stop();
-  }
-
-  atWork(address: string): OpenOperation {
-    const action = this.timing.phase === "plan" || isDataSource(address) ? "Read" : undefined;
-    return this.operations.activate(this.operations.at(address) ?? this.expect(address, action));
+    this.stop();
   }
 
   request(request: Request): void {
@@ -193,23 +227,21 @@ export class Run {
     }
     const owner = this.traffic.request(request);
     if (!(owner instanceof OpenOperation)) return;
-    if (owner.operation.action === "Read") this.operations.activate(owner);
-    else if (owner.wrote) this.dispatcher.tracer.wrote(owner.operation);
+    if (owner.state.action === "Read") this.operations.activate(owner);
+    else if (owner.wrote) this.otherWrites.add(owner);
   }
 
   warning(inconsistency: Inconsistency): void {
-    const { address, stage, problems, at } = inconsistency;
+    const { address, stage, at } = inconsistency;
     if (stage !== "result") {
-      const operation = this.dispatcher.create(address);
-      operation.warnings.push(inconsistency);
-      this.dispatcher.submit(operation);
+      const message = this.open("message", address);
+      message.addWarning(inconsistency);
+      this.emit(message);
       return;
     }
     const latest = this.operations.at(address);
-    const open = latest && latest.operation.action !== "Read" ? latest : this.begin(address);
-    const { warnings } = open.operation;
-    if (!warnings.slice(0, 100).some((other) => other.problems[0]?.text === problems[0]?.text))
-      warnings.push(inconsistency);
+    const open = latest && latest.state.action !== "Read" ? latest : this.begin(address);
+    open.addWarning(inconsistency);
     this.markEnded(open, at);
   }
 
@@ -222,59 +254,83 @@ export class Run {
       serves(provider, open.provider) &&
       !running.some((other) => serves(other, open.provider)) &&
       (open.exchanges[0]?.request.call.provider || provider) === provider;
-    const isDone = ({ started, onConsole, ended, wrote, operation }: OpenOperation): boolean =>
-      started ? !onConsole || ended : wrote || operation.action === "Read";
+    const isDone = ({ started, onConsole, ended, wrote, state }: OpenOperation): boolean =>
+      started ? !onConsole || ended : wrote || state.action === "Read";
     this.closeAll(this.operations.all.filter((open) => isDone(open) && wasItsOwn(open)));
   }
 
   /** Ends the run. `at` is the last line of the input if that is what ended it. */
   finish(at?: Moment, truncated = false): void {
     this.errors.flush(this.finished);
-    const { interruptedAt, told } = this.watch;
-    for (const address of this.errors.halted) if (!told.has(address)) this.atWork(address);
+    const { interruptedAt, interrupted } = this;
+    for (const address of this.errors.halted) if (!interrupted.has(address)) this.atWork(address);
     const running = this.timing.runningPlugins.length > 0;
     const unfinished = this.operations.unfinished.length;
     const isOver = !truncated && (this.finished || this.errors.any || (!running && !unfinished));
     // After an error the others go on, so it is the providers' exit that shows a failed run to be over.
     const mayBeWaiting = !this.finished && !interruptedAt && (running || !this.errors.any);
-    const inFlight = mayBeWaiting ? this.watch.stop() : [];
-    for (const open of this.operations.active) open.operation.incomplete ||= this.mayLackLines(open, isOver);
+    const inFlight = mayBeWaiting ? this.stop() : [];
+    for (const open of this.operations.active) if (this.mayLackLines(open, isOver)) open.markGap("lines-missing");
     this.cutOff ||= !isOver;
     this.closeAll(this.operations.all);
-    this.dispatcher.resubmit();
+    this.reviseAmended();
     this.traffic.attributor.flush();
-    if (interruptedAt && !told.size && !this.finished)
-      this.dispatcher.submit({ ...this.dispatcher.create(), interruptedAt });
-    const { observer } = this.shared;
-    for (const note of inFlightNotes(inFlight)) observer.note(note);
-    if (at && !isOver && !interruptedAt) {
-      const left = unfinished ? `, with ${counted(unfinished, "change")} unfinished and unchecked` : "";
-      const cause = truncated ? "The compressed log is cut off or damaged" : "The log is cut off";
-      const message = `${cause}: it ends before the run does${left}.`;
-      observer.note({ code: "cut-off", message, file: at.file, line: at.line });
+    if (interruptedAt && !interrupted.size && !this.finished) {
+      const message = this.open("message");
+      message.markInterrupted(interruptedAt);
+      this.emit(message);
     }
+    const { observer } = this.shared;
+    const cutOff = at && !isOver && !interruptedAt ? { at, isDamaged: truncated, changes: unfinished } : undefined;
+    observer.unfinished({ inFlight, cutOff });
     const { number, unit, changed, timing: times } = this;
     if (this.active) observer.run({ number, unit, changed, planMismatch: this.plans.mismatch, times });
   }
 
+  /** The run stops here, by an interrupt or because its log ends. Records what each operation was waiting for. */
+  private stop(): InFlight[] {
+    const { operations, traffic, watch, unit } = this;
+    for (const open of operations.all) if (open.candidacy.groups.size) traffic.attributor.settle(open);
+    for (const open of operations.expected) if (open.exchanges.length) operations.activate(open);
+    // The graph also waits for resources that are only queued, so it is used only if nothing else is in flight.
+    for (const [address, first, last] of watch.inFlight(unit).length ? [] : watch.graph.latest())
+      this.atWork(address).markProgress(last, first);
+    for (const [open, wait] of watch.stop()) open.setWait(wait);
+    return watch.inFlight(unit);
+  }
+
+  /** The operation at an address that the graph or an error shows to be running. It is opened if need be. */
+  private atWork(address: string): OpenOperation {
+    const action = this.timing.phase === "plan" || isDataSource(address) ? "Read" : undefined;
+    return this.operations.activate(this.operations.at(address) ?? this.expect(address, action));
+  }
+
+  private recordWait(open: OpenOperation, wait: Wait | undefined): void {
+    if (!wait) return;
+    open.setWait({ ...wait, isLogged: this.watch.isLogged });
+    if (!this.interruptedAt) return;
+    open.markInterrupted(this.interruptedAt);
+    this.interrupted.add(open.state.address);
+  }
+
   /** A response without its request shows that a slice of the log is missing, and any open change may have lost more. */
   private gap(): void {
-    for (const { operation } of this.operations.active) operation.incomplete = true;
+    for (const open of this.operations.active) open.markGap("lines-missing");
   }
 
   /** Requests that are nobody's are judged by themselves, if they wrote, were one read, or were left waiting. */
   private abandoned(group: RequestGroup): void {
-    const wait = this.watch.waitOf(group);
+    const wait = this.watch.waitOfGroup(group);
     const wrote = group.wrote && !isHousekeeping(group.facts.request);
     const { rpc } = group.facts.request.call;
     const read = rpc === "ReadResource" ? "refresh" : rpc === "ReadDataSource" ? "read" : undefined;
     if (!wait && !wrote && !read) return;
-    const { exchanges, skippedPolls } = group;
-    const operation = { ...this.dispatcher.create(), exchanges, skippedPolls, wait, incomplete: this.cutOff };
-    this.watch.markInterrupted(operation);
-    if (read) this.dispatcher.submit({ ...operation, kind: read, action: "Read" });
-    else if (wrote) this.dispatcher.submitChange({ ...operation, kind: "apply" });
-    else this.dispatcher.submit(operation);
+    const open = this.open(read ?? (wrote ? "apply" : "message"));
+    for (const exchange of group.exchanges) open.addExchange(exchange);
+    open.countSkipped(group.skippedPolls);
+    if (this.cutOff) open.markGap("lines-missing");
+    this.recordWait(open, wait);
+    this.emit(open);
   }
 
   /** Without its end, or with the late lines after its end missing, a change is judged on Terraform's word alone. */
@@ -301,15 +357,20 @@ export class Run {
     return at.time === undefined ? { ...at, time: this.timing.end } : at;
   }
 
+  private open(kind: Operation["kind"], address?: string): OpenOperation {
+    return new OpenOperation(this.shared.nextId(), kind, address);
+  }
+
   private begin(address: string, action?: Action): OpenOperation {
     return this.operations.activate(this.expect(address, action));
   }
 
   /** Makes an operation that requests may be given to. */
   private expect(address: string, action?: Action, id?: string): OpenOperation {
-    const open = new OpenOperation(this.dispatcher.begin(address, action));
-    if (action === "Read") open.prior = this.plans.priorOf(address);
-    else open.operation.change = this.plans.of(address, action, id);
+    const open = this.open(action !== "Read" ? "apply" : isDataSource(address) ? "read" : "refresh", address);
+    open.setAction(action);
+    if (action === "Read") open.candidacy.prior = this.plans.priorOf(address);
+    else open.setChange(this.plans.of(address, action, id));
     this.operations.expect(open);
     if (action) this.traffic.attributor.index.add(open);
 
@@ -317,11 +378,11 @@ export class Run {
   }
 
   private evict(open: OpenOperation): void {
-    const { operation, ended, wrote, onConsole } = open;
+    const { state, ended, wrote, onConsole } = open;
     // So many changes after its last response, a change whose end the log does not show is over.
-    if (!ended && operation.kind === "apply" && (!wrote || onConsole || this.traffic.awaitsResponse(open))) {
-      operation.incomplete = true;
-      const { start } = operation;
+    if (!ended && state.kind === "apply" && (!wrote || onConsole || this.traffic.awaitsResponse(open))) {
+      open.markGap("lines-missing");
+      const { start } = state;
       if (start) this.shared.observer.note(limitNote("the rest of an unfinished change", LIMITS.openOperations, start));
     }
     this.close(open);
@@ -329,58 +390,90 @@ export class Run {
 
   private identify(open: OpenOperation, id: string | undefined): void {
     if (!id) return;
-    open.operation.id = id;
+    open.setObjectId(id);
     this.traffic.attributor.index.identify(open, id);
   }
 
   private fail(address: string, error: Diagnostic): void {
     this.active = true;
-    if (this.dispatcher.amend(address, error)) return;
+    const closed = this.failed.get(address);
+    if (closed) {
+      if (closed.addError(error)) this.amended.add(closed);
+      return;
+    }
     const open = this.operations.at(address) ?? this.begin(address);
-    addError(open.operation.errors, error);
+    open.addError(error);
     this.markEnded(open, error.at);
   }
 
   private markEnded(open: OpenOperation, at: Moment): void {
     if (open.ended) return;
-    open.ended = true;
-    open.operation.end = this.timed(at);
+    open.markEnded(this.timed(at));
     // An instance that is new is not refreshed.
-    if (this.operations.expected.has(open) && !open.groups.size && !open.operation.errors.length) {
+    if (this.operations.expected.has(open) && !open.candidacy.groups.size && !open.state.errors.length) {
       this.close(open);
       return;
     }
-    if (!open.started && open.operation.kind === "apply" && this.excerpted.length < MOST_EXCERPTED)
-      this.excerpted.push(open.operation);
+    if (!open.started && open.state.kind === "apply" && this.excerpted.length < MOST_EXCERPTED)
+      this.excerpted.push(open);
     // In an excerpt, which request is whose can be said only when all of it has been read.
     if (open.started || this.hasVersionLine) this.grace.add(open, at.time);
   }
 
   /** All take their groups before any is judged, for each one's choice narrows the others'. */
   private closeAll(done: OpenOperation[]): void {
-    if (done.length > 1) for (const open of done) if (open.groups.size) this.traffic.attributor.settle(open);
+    if (done.length > 1) for (const open of done) if (open.candidacy.groups.size) this.traffic.attributor.settle(open);
     for (const open of done) this.close(open);
   }
 
   private close(open: OpenOperation): void {
     if (!this.operations.remove(open)) return;
-    const { operation } = open;
-    const { address = "", action } = operation;
-    this.watch.closing(open);
-    this.traffic.close(open, (exchanges) => {
-      const fitting = this.excerpted.filter((warned) => holdsWarnedField(warned, exchanges));
-      return fitting.length === 1 && fitting[0] === operation;
+    const { state } = open;
+    const { address = "", action } = state;
+    this.recordWait(open, state.wait ?? (this.interruptedAt && this.watch.waitOfHalted(open, this.interruptedAt)));
+    this.traffic.seal(open, (exchanges) => {
+      const fitting = this.excerpted.filter((warned) => writesWarnedField(warned, exchanges));
+      return fitting.length === 1 && fitting[0] === open;
     });
     const happened = open.started || open.wrote || open.ended;
     if (happened && (action ? action !== "Read" : open.started)) {
       this.applied.add(`${action} ${address}`);
       this.changed++;
     }
-    if (operation.change?.source === "given" && this.plans.mismatch) operation.change = undefined;
-    if (this.errors.hasLost(address)) Object.assign(operation, { lost: true, incomplete: true });
-    if (action !== "Read" || operation.errors.length) {
-      if (happened || operation.wait) this.dispatcher.submitChange(operation);
-    } else if (open.started || operation.exchanges.length || operation.wait) this.dispatcher.submitRead(operation);
+    if (state.change?.source === "given" && this.plans.mismatch) open.setChange(undefined);
+    if (this.errors.hasLost(address)) open.markGap("provider-lost");
+    if (action !== "Read" || state.errors.length) {
+      if (happened || state.wait) this.emitChange(open);
+    } else if (open.started || open.allExchanges.length || state.wait) this.emit(open);
     this.traffic.release(open.exchanges);
+  }
+
+  /** Adds the new state from Pulumi's outputs or a protocol dump, and hands on a change or a failed read. */
+  private emitChange(open: OpenOperation): void {
+    const { address, change, errors } = open.state;
+    if (change?.stored) open.setStored({ value: change.stored, at: change.at });
+    const match = matchProtocolDump(open, this.shared.protocolChanges);
+    if (match) {
+      this.shared.protocolChanges.delete(match.dump);
+      open.setChange(match.change);
+      if (match.stored) open.setStored(match.stored);
+    }
+    if (errors.length && address) this.failed.set(address, open);
+    this.otherWrites.closed(open);
+    this.emit(open);
+  }
+
+  private reviseAmended(): void {
+    for (const open of this.amended) this.emit(open);
+    this.amended.clear();
+  }
+
+  private emit(open: OpenOperation): void {
+    const { shared, number: run, unit, otherWrites } = this;
+    const isApply = open.state.kind === "apply";
+    const provider = providerOf(open.state, shared.providers);
+    const peerWrites = isApply ? otherWrites.ofPeers(open) : [];
+    const samePathWrites = isApply ? otherWrites.toSamePaths(open) : [];
+    shared.observer.operation(open.close({ run, unit, provider, peerWrites, samePathWrites }));
   }
 }

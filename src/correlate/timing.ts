@@ -1,19 +1,7 @@
 import { withoutKeys } from "../model/address.js";
 import type { Request } from "../model/exchange.js";
 import type { Position } from "../model/position.js";
-
-/** `idle`: no provider is running, as while Terraform waits for approval or works on the state. */
-export type Phase = "start-up" | "plan" | "apply" | "idle";
-
-/** Where a run's time went, by the log's clock. */
-export interface RunTimes {
-  start?: number;
-  end?: number;
-  /** The milliseconds in each phase, in the order in which they began. */
-  phases: ReadonlyMap<Phase, number>;
-  /** What each vertex of the graph refers to, as core logs it. Names are without keys. */
-  references: ReadonlyMap<string, string>;
-}
+import type { Phase, RunTimes } from "../model/run.js";
 
 /** Follows a run's clock, its phases and its providers' processes. */
 export class RunTiming implements RunTimes {

@@ -1,28 +1,28 @@
-import { apiMessageOf } from "../api/api-message.js";
-import { failureIn } from "../api/failed-poll.js";
-import { isRead } from "../api/intent.js";
+import { failureInResponse, hasFailedState } from "../api/failure.js";
 import { isRefused } from "../api/retries.js";
 import { limitNote } from "../model/coverage.js";
-import { type Exchange, hasFailed, type Request, type Response, sameRequest } from "../model/exchange.js";
+import type { Exchange } from "../model/exchange.js";
+import { hasFailed, type Request, type Response, sameRequest } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
-import type { Operation } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { Attributor } from "./attribution/attributor.js";
-import { OpenOperation, type Owner, type RequestGroup } from "./attribution/owner.js";
+import type { Owner, RequestGroup } from "./attribution/request-group.js";
+import type { Observer } from "./correlator.js";
 import { HeldBodies } from "./held-bodies.js";
-import type { Observer } from "./observer.js";
+import { OpenExchange } from "./open-exchange.js";
+import { OpenOperation } from "./open-operation.js";
 import { Pairer } from "./pairing/pairer.js";
 
 /** The poll that first says that its object has failed is not like the one before it. */
-function samePoll(earlier: Exchange, later: Exchange): boolean {
+function samePoll(earlier: OpenExchange, later: OpenExchange): boolean {
   const [one, other] = [earlier.response, later.response];
   if (!one || !other || one.status !== other.status || isRefused(later)) return false;
-  if (!sameRequest(earlier.request, later.request) || !isRead(later.request)) return false;
-  return !failureIn(one) === !failureIn(other);
+  if (!sameRequest(earlier.request, later.request) || later.intent !== "read") return false;
+  return hasFailedState(one) === hasFailedState(other);
 }
 
 export interface TrafficHooks {
-  refused(exchange: Exchange): void;
+  refused(exchange: OpenExchange): void;
   /** Takes requests that belong together and will get no resource, before they are released. */
   abandoned(group: RequestGroup): void;
   /** Lines are missing here. */
@@ -31,7 +31,8 @@ export interface TrafficHooks {
 
 /** A run's HTTP: pairs its requests with responses, gives them to resources, and releases them when they are final. */
 export class Traffic {
-  readonly attributor = new Attributor((group) => {
+  readonly attributor = new Attributor((group, suspects) => {
+    for (const open of suspects) open.markGap("write-unattributed");
     for (const exchange of group.exchanges) this.pairer.settle(exchange);
     this.hooks.abandoned(group);
     this.release(group.exchanges);
@@ -53,22 +54,13 @@ export class Traffic {
   });
 
   constructor(
-    private readonly observer: Observer,
+    private readonly observer: Pick<Observer, "exchange" | "note">,
     private readonly unit: string | undefined,
     private readonly hooks: TrafficHooks,
   ) {}
 
   request(request: Request): Owner {
-    const exchange: Exchange = {
-      request,
-      response: undefined,
-      pairing: undefined,
-      pairedBy: undefined,
-      address: undefined,
-      attribution: undefined,
-      signals: undefined,
-      unit: this.unit,
-    };
+    const exchange = new OpenExchange(request, this.unit);
 
     this.held.hold(request);
     const owner = this.attributor.claim(exchange);
@@ -90,32 +82,37 @@ export class Traffic {
 
   /** Whether a response that may be this request's has come, though it is not known to be. */
   mayBeAnswered(exchange: Exchange | undefined): boolean {
-    return exchange !== undefined && this.pairer.mayBeAnswered(exchange);
+    return exchange instanceof OpenExchange && this.pairer.mayBeAnswered(exchange);
   }
 
-  /** Decides what is still open about an operation's requests. `isOwn` may recognise some that were given to nobody. */
-  close(open: OpenOperation, isOwn: (exchanges: Exchange[]) => boolean): void {
-    this.attributor.settle(open);
-    if (!open.started && !open.wrote && open.operation.kind === "apply") this.attributor.adopt(open, isOwn);
-    this.attributor.close(open);
-    if (open.operation.ambiguous) open.operation.incomplete = true;
-    this.settlePairings(open.operation);
+  /** Makes the last decisions about an operation's requests and responses. `isOwn` may recognise unattributed requests. */
+  seal(open: OpenOperation, isOwn: (exchanges: readonly Exchange[]) => boolean): void {
+    const { attributor } = this;
+    attributor.settle(open);
+    const isExcerpt = !open.started && !open.wrote && open.state.kind === "apply";
+    if (isExcerpt && attributor.adopt(open, isOwn)) open.markGap("requests-inferred");
+    const { shared, mayLackWrite } = attributor.withdraw(open);
+    if (mayLackWrite) open.markGap("write-unattributed");
+    open.seal(shared);
+    attributor.release(open);
+    this.settlePairings(open);
   }
 
   /** A failed resource's error quotes the response that failed it. */
-  private settlePairings({ exchanges, errors }: Operation): void {
+  private settlePairings({ allExchanges: exchanges, state: { errors } }: OpenOperation): void {
     if (!exchanges.some((exchange) => this.pairer.isWaiting(exchange))) return;
     const errorText = errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
     const isQuoted = (response: Response): boolean =>
       (response.status ?? 0) >= 400 &&
-      (errorText.includes(apiMessageOf(response) ?? "\0") || errorText.includes(` ${response.status}`));
+      (errorText.includes(failureInResponse(response).messages[0] ?? "\0") ||
+        errorText.includes(` ${response.status}`));
     for (const exchange of exchanges) {
       const failedIt = errorText !== "" && exchange === exchanges.at(-1);
       this.pairer.settle(exchange, failedIt ? isQuoted : (response) => (response.status ?? 0) < 400);
     }
   }
 
-  release(exchanges: Exchange[]): void {
+  release(exchanges: readonly OpenExchange[]): void {
     for (const exchange of exchanges) {
       this.pairer.settle(exchange);
       this.attributor.released(exchange);
@@ -130,15 +127,15 @@ export class Traffic {
     const { exchanges } = owner;
     const [first, middle, last] = [exchanges.at(-4), exchanges.at(-3), exchanges.at(-2)];
     if (first && middle && last && samePoll(first, middle) && samePoll(middle, last)) {
-      this.release(exchanges.splice(-3, 1));
-      (owner instanceof OpenOperation ? owner.operation : owner).skippedPolls++;
+      this.release(owner.removeExchanges(-3, 1));
+      owner.countSkipped(1);
     }
     if (exchanges.length <= LIMITS.operationExchanges) return;
-    const dropped = exchanges.splice(0, LIMITS.operationExchanges / 2);
+    const dropped = owner.removeExchanges(0, LIMITS.operationExchanges / 2);
     this.release(dropped);
     if (!(owner instanceof OpenOperation) || !dropped[0]) return;
-    owner.operation.ambiguous = true;
-    owner.operation.skippedPolls += dropped.length;
+    owner.markGap("write-unattributed");
+    owner.countSkipped(dropped.length);
     this.observer.note(
       limitNote("the earliest requests of a resource", LIMITS.operationExchanges, dropped[0].request.at),
     );

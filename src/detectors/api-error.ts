@@ -1,51 +1,24 @@
-import { apiErrorCodeOf, apiMessagesOf } from "../api/api-message.js";
-import { errorTextOf, readApiText } from "../api/error-text.js";
-import { failureIn } from "../api/failed-poll.js";
+import { errorTextOf } from "../api/error-text.js";
+import { failureInError, failureOf } from "../api/failure.js";
 import type { Diagnostic } from "../model/diagnostic.js";
-import { type Exchange, hasFailed } from "../model/exchange.js";
+import type { Exchange } from "../model/exchange.js";
+import type { ApiFailure } from "../model/failure.js";
 import type { Operation } from "../model/operation.js";
-import { oneLine } from "../model/text.js";
-import { errorsOf } from "./errors.js";
+import { workOf } from "../model/operation.js";
 import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { denialIn } from "./failure/denial.js";
 import { type Failure, isDenial, knownAdvice } from "./failure/known.js";
 import { failingExchange, historyOf } from "./failure/request.js";
+import { idQuoting } from "./message-id.js";
 import type { Rule, RuleFinding } from "./rule.js";
 
-/** What the API said, by the response where the log has it, and else as the error quotes it. */
-interface Answer {
-  status?: number;
-  code?: string;
-  /** The state that a successful response gives the object. */
-  state?: string;
-  /** Empty if nothing shows which words are the API's. */
-  messages: string[];
-}
-
-function answerTo(error: Diagnostic, exchange: Exchange | undefined): Answer {
-  const { status, code, message } = readApiText(error);
-  const quoted = message ? [message] : [];
-  const response = exchange?.response;
-  if (!response) return { status, code, messages: quoted };
-  const failed = failureIn(response);
-  const said = (failed?.reason ? [failed.reason] : apiMessagesOf(response)).map(oneLine);
-  // A provider may cut a body short in its log, and quote it whole in its error.
-  const isCut = response.body.state === "truncated" && quoted.length > 0;
-  return {
-    status: hasFailed(exchange) ? response.status : undefined,
-    code: code ?? (failed ? undefined : apiErrorCodeOf(response)),
-    state: failed?.state,
-    messages: said.length && !isCut ? said : quoted,
-  };
-}
-
-function headline({ status, code, state, messages: [message] }: Answer, errorText: string): string {
+function headline({ status, code, state, messages: [message] }: ApiFailure, errorText: string): string {
   const answer = [status, code].filter(Boolean).join(" ");
   const what = state ? `the API says ${state}` : answer ? `the API answered ${answer}` : "the API reported a failure";
   return message ? `${what}: ${message}` : `${what}, and the error reads: ${errorText}`;
 }
 
-function generalAdvice({ status }: Failure, { state }: Answer): string {
+function generalAdvice({ status }: Failure, { state }: ApiFailure): string {
   if (status === 404) return "Something that the request refers to does not exist: check the ids and names in it.";
   if (status === 409 || status === 412)
     return "The request conflicts with what the API has: wait if another change is under way, and import the object if it exists already.";
@@ -57,17 +30,17 @@ function generalAdvice({ status }: Failure, { state }: Answer): string {
 
 function callOf(error: Diagnostic, exchange: Exchange | undefined): string | undefined {
   const request = exchange?.request;
-  return readApiText(error).call ?? request?.call.action ?? (request && `${request.method} ${request.path}`);
+  return failureInError(error).call ?? request?.call.action ?? (request && `${request.method} ${request.path}`);
 }
 
 function findingFor(operation: Operation, error: Diagnostic, others: Diagnostic[]): RuleFinding {
   const exchange = failingExchange(operation, error);
-  const answer = answerTo(error, exchange);
+  const answer = failureOf(error, exchange?.response);
   const { status, code, messages } = answer;
   const [message, ...more] = messages;
   const errorText = errorTextOf(error);
   const text = [errorText, ...messages].join(". ");
-  const failure: Failure = { text, status, code, address: operation.address, action: operation.action, error };
+  const failure: Failure = { text, status, code, address: operation.address, action: workOf(operation)?.action, error };
   const details = [
     ...more.filter((other) => !message?.includes(other)).map((other) => `The API adds: ${other}`),
     ...(message && message !== errorText ? [`The provider's error: ${errorText.replace(message, "[as above]")}`] : []),
@@ -76,6 +49,7 @@ function findingFor(operation: Operation, error: Diagnostic, others: Diagnostic[
   ];
   return {
     severity: "error",
+    messageId: idQuoting("refused", message ?? errorText),
     message: headline(answer, errorText),
     advice: knownAdvice(failure) ?? generalAdvice(failure, answer),
     status,
@@ -96,10 +70,12 @@ export const apiError: Rule = {
   name: "api-error",
   summary: "A request failed for good and failed its resource.",
   expected: "The API accepts the request.",
-  check(operation) {
-    const errors = errorsOf(operation, "api");
-    if (!operation.address) return errors.map((error) => findingFor(operation, error, []));
-    const [first, ...others] = errors;
-    return first ? [findingFor(operation, first, others)] : [];
+  error: {
+    kind: "api",
+    check(errors, operation) {
+      if (!operation.address) return errors.map((error) => findingFor(operation, error, []));
+      const [first, ...others] = errors;
+      return [findingFor(operation, first, others)];
+    },
   },
 };

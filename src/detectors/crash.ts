@@ -1,8 +1,9 @@
-import { ownFrames } from "../correlate/errors/panic.js";
 import type { Panic } from "../model/diagnostic.js";
+import { ownFrames } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";
 import { lineEvidence, providerOf } from "./evidence.js";
 import { OUT_OF_MEMORY } from "./failure/known.js";
+import { idQuoting, withoutInstanceNames } from "./message-id.js";
 import type { Rule } from "./rule.js";
 
 const MEMORY = /^fatal error: .*(?:out of memory|cannot allocate memory)/;
@@ -16,11 +17,11 @@ function lastPart(text: string): string {
 }
 
 /** The CLI's name, if it is what panicked. */
-function cliOf({ plugin, frames, message }: Panic): string | undefined {
+function cliOf({ plugin, frames, isBannerOnly }: Panic): string | undefined {
   if (plugin || frames.some((frame) => PROVIDER_FRAME.test(frame.function))) return undefined;
   const own = frames.find((frame) => CLI_FRAME.test(frame.function));
   if (own?.function.includes("opentofu")) return "OpenTofu";
-  return own || message.startsWith("Terraform itself") ? "Terraform" : undefined;
+  return own || isBannerOnly ? "Terraform" : undefined;
 }
 
 function adviceFor(panic: Panic, operation: Operation): string {
@@ -35,9 +36,8 @@ export const crash: Rule = {
   name: "crash",
   summary: "A provider or the engine panicked.",
   expected: "The run ends with a result or an error, and no panic.",
-  check(operation) {
-    const { panic, bystanders, address } = operation;
-    if (!panic) return [];
+  panic(panic, operation) {
+    const { bystanders, address } = operation;
     const [frame] = ownFrames(panic);
     const others = address ? "Failed with it, through no fault of their own" : "One of these set it off";
     const inFlight = panic.duringApply || panic.frames.some(({ function: name }) => APPLY_FRAME.test(name));
@@ -48,6 +48,7 @@ export const crash: Rule = {
     return [
       {
         severity: "error",
+        messageId: idQuoting("panic", withoutInstanceNames(panic.message)),
         message: panic.message,
         advice: caution + adviceFor(panic, operation),
         details: [

@@ -7,24 +7,24 @@ export const drift: Rule = {
   name: "drift",
   summary: "A refresh found the object different from the state.",
   onlyInforms: true,
-  check({ warnings }) {
-    return warnings
-      .filter(({ stage }) => stage === "refresh")
-      .map(({ problems, at }) => {
-        const real = problems.filter(({ kind, was, now }) => kind !== "value" || !mayBeSame(was, now));
-        return {
-          severity: "info",
-          message: real.length
-            ? "the object has changed since it was last stored"
-            : "harmless: the refresh respelled some stored values",
-          advice: real.length
-            ? "If nobody changed it, the last apply did not stick: scan that run's log."
-            : "Nothing to do.",
-          details: real.length
-            ? real.slice(0, 10).map(({ text }) => shortened(text))
-            : [problems.map(({ path }) => formatPath(path)).join(", ")],
-          evidence: [lineEvidence("warning", at)],
-        };
-      });
+  warning({ stage, problems, at }) {
+    if (stage !== "refresh") return [];
+    const real = problems.filter(({ kind, was, now }) => kind !== "value" || !mayBeSame(was, now));
+    return [
+      {
+        severity: "info",
+        messageId: real.length ? "changed" : "respelled",
+        message: real.length
+          ? "the object has changed since it was last stored"
+          : "harmless: the refresh respelled some stored values",
+        advice: real.length
+          ? "If nobody changed it, the last apply did not stick: scan that run's log."
+          : "Nothing to do.",
+        details: real.length
+          ? real.slice(0, 10).map(({ text }) => shortened(text))
+          : [problems.map(({ path }) => formatPath(path)).join(", ")],
+        evidence: [lineEvidence("warning", at)],
+      },
+    ];
   },
 };

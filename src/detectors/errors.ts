@@ -1,9 +1,12 @@
-import { errorTextOf, readApiText } from "../api/error-text.js";
+import { errorTextOf } from "../api/error-text.js";
+import { failureInError } from "../api/failure.js";
 import { stageOfSummary } from "../ingest/terraform/inconsistency.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";
+import { lostProvider, workOf } from "../model/operation.js";
 import { CONFIGURATION } from "./failure/known.js";
 import { failingExchange } from "./failure/request.js";
+import type { Errors } from "./rule.js";
 
 const NULL_VALUE =
   /Received null value, however the target type|[Cc]annot assign (?:expression of type|value) \(null\)/;
@@ -22,7 +25,7 @@ function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
     if (problem?.path.length) return "result";
     if (problem) return problem.kind === "vanished" ? "vanished" : "invalid-result";
     // A log file has no detail for core's own errors, so the traffic has to show what was wrong.
-    return operation.exchanges.at(-1)?.response?.status === 404 && operation.action !== "Delete"
+    return operation.exchanges.at(-1)?.response?.status === 404 && workOf(operation)?.action !== "Delete"
       ? "vanished"
       : "result";
   }
@@ -31,13 +34,18 @@ function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
   if (CONFIGURATION.test(error.summary) || PROVISIONER.test(error.summary)) return "other";
   // The backend and the provider's own set-up make requests too, but fail no resource.
   if (!operation.address && SET_UP.test(`${error.summary} ${error.vertex ?? ""}`)) return "other";
-  const { status, code, message } = readApiText(error);
-  return status || code || message || failingExchange(operation, error) ? "api" : "other";
+  const { status, code, messages } = failureInError(error);
+  return status || code || messages.length || failingExchange(operation, error) ? "api" : "other";
 }
 
-/** A sign that a resource failed is none of its errors if a crash explains it. */
-export function errorsOf(operation: Operation, kind: ErrorKind): Diagnostic[] {
-  return operation.errors.filter(
-    (error) => !(operation.lost && error.source === "walk") && kindOf(operation, error) === kind,
-  );
+/** Classifies each of an operation's errors once. */
+export function errorsByKind(operation: Operation): Map<ErrorKind, Errors> {
+  const byKind = new Map<ErrorKind, [Diagnostic, ...Diagnostic[]]>();
+  for (const error of operation.errors) {
+    // If the provider crashed, the crash explains core's bare note that the resource failed.
+    if (error.source === "walk" && lostProvider(operation)) continue;
+    const kind = kindOf(operation, error);
+    if (!byKind.get(kind)?.push(error)) byKind.set(kind, [error]);
+  }
+  return byKind;
 }

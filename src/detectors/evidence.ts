@@ -18,12 +18,12 @@ export function responseEvidence(role: Evidence["role"], exchange: Exchange): Ev
 }
 
 /** `hashicorp/google 4.39.0`, as far as the log shows it. */
-export function providerOf({ provider }: Operation): string {
+export function providerOf({ provider }: Pick<Operation, "provider">): string {
   return provider ? [provider.name, provider.version].filter(Boolean).join(" ") : "the provider";
 }
 
-export function reportAdvice(operation: Operation): string {
-  return `The fault is in ${providerOf(operation)}: try a newer version, or report it with \`--format markdown\`.`;
+export function reportAdvice(source: Pick<Operation, "provider">): string {
+  return `The fault is in ${providerOf(source)}: try a newer version, or report it with \`--format markdown\`.`;
 }
 
 export function shortened(text: string, length = 300): string {

@@ -10,7 +10,7 @@ import type { Rule, RuleFinding } from "./rule.js";
 /** With other separators a name is another name, and a member that a document has lost may have been removed. */
 const EDITS = [NOTATIONS.separators, NOTATIONS.defaults, NOTATIONS.hidden];
 
-type Words = [message: string, advice: string, remedy?: string];
+type Words = [messageId: string, message: string, advice: string, remedy?: string];
 
 const DESTROYS_IMPORT = "the plan destroys the object that it imports";
 
@@ -44,6 +44,7 @@ function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Words 
   if (respelling) {
     const isUnseen = change.respaced?.some(([first = ""]) => nameOf(first) === name);
     return [
+      `respelled ${describeNotations(respelling)}`,
       `the resource is replaced although the old and new value differ only in ${describeNotations(respelling)}`,
       isUnseen
         ? "The plan does not show the difference, which is probably a final newline or the spacing of JSON. Wrap the value in chomp(), trimspace() or jsonencode(jsondecode(...)), and the replacement goes away."
@@ -53,11 +54,13 @@ function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Words 
   // A generated name changes because of a replacement, so defaults are the cause only where nothing else is.
   if (change.changedDefaults?.length === change.replacePaths.length)
     return [
+      "changed-default",
       "the resource is replaced over a default that the provider filled in, and that has changed",
       "Your program does not set this, so the provider's version or its configuration has changed it. Set the old value yourself to keep the resource.",
     ];
   if (!isComputed(change, valueAt(change.planned, [name]))) return undefined;
   return [
+    "computed",
     `the resource is replaced over a value that ${change.component?.type} computed`,
     "If you did not change the component's inputs, something that it looks up has changed. Pass the value yourself to keep the resource.",
   ];
@@ -68,11 +71,13 @@ function whyImportIsReplaced(change: PlannedChange, name: string): Words {
   // `false` and `0` may be what the object really has.
   if (isEmpty(prior) && prior !== false && prior !== 0)
     return [
+      "import-left-empty",
       `${DESTROYS_IMPORT}, because the import left this attribute empty and the configuration sets it`,
       "Do not apply this plan unless you mean to lose the object. An import often cannot read an argument that is used only at creation. To keep the object, remove the argument or ignore it:",
       ignoring([name]),
     ];
   return [
+    "import-differs",
     `${DESTROYS_IMPORT}, because the configuration has another value than the object`,
     "Do not apply this plan unless you mean to lose the object. Check that the import has the right id, then set the attribute to its prior value, exactly as it is spelled.",
   ];
@@ -82,6 +87,7 @@ function whyImportIsReplaced(change: PlannedChange, name: string): Words {
 function findingForWholeImport({ at }: PlannedChange): RuleFinding {
   return {
     severity: "warning",
+    messageId: "import-destroyed",
     message: DESTROYS_IMPORT,
     advice:
       "Do not apply this plan unless you mean to lose the object. The plan marks no attribute as the cause: look at those that it changes, and for -replace or replace_triggered_by.",
@@ -99,13 +105,15 @@ function findingFor(change: PlannedChange, name: string, paths: Path[]): RuleFin
   const removed = gone.map(toJson).filter((item) => item !== undefined);
   const line = change.lines?.get(formatPath(paths[0] ?? [])) ?? change.lines?.get(name) ?? change.at.line;
   const notMeant = change.isImport ? whyImportIsReplaced(change, name) : whyNotMeant(change, name, paths);
-  const [message, advice, remedy] = notMeant ?? [
+  const [messageId, message, advice, remedy] = notMeant ?? [
+    "changed",
     "the resource is replaced because this attribute changed",
     "Nothing to do if you meant to replace it.",
   ];
   return {
     severity: notMeant ? "warning" : "info",
     attribute: name,
+    messageId,
     message,
     advice,
     remedy,
@@ -123,9 +131,7 @@ export const forcedReplacement: Rule = {
   name: "forced-replacement",
   summary: "A resource is replaced because of an attribute.",
   expected: "The resource is kept.",
-  check({ kind, change }) {
-    // A replacement is judged once, when it is planned, and not again for each step of its apply.
-    if (kind !== "plan") return [];
+  plan({ change }) {
     const nameIn = ([first = ""]: Path): string => nameOf(first);
     const names = new Set(change.replacePaths.filter(({ length }) => length).map(nameIn));
     if (!names.size && change.isImport && change.action === "Replace") return [findingForWholeImport(change)];

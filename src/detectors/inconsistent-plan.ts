@@ -3,9 +3,9 @@ import { isUrn } from "../model/address.js";
 import type { PlannedChange } from "../model/change.js";
 import type { Problem } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";
+import { workOf } from "../model/operation.js";
 import { formatPath, valueAt } from "../model/path.js";
 import { is, type Value } from "../model/value.js";
-import { errorsOf } from "./errors.js";
 import { lineEvidence, providerOf } from "./evidence.js";
 import type { Rule } from "./rule.js";
 
@@ -57,51 +57,54 @@ export const inconsistentPlan: Rule = {
   summary: "The plan changed during the apply.",
   expected: "The apply carries out the plan.",
   stage: "final-plan",
-  check(operation) {
-    const errors = errorsOf(operation, "final-plan");
-    const [first] = errors;
-    if (!first) return [];
-    const checked = errors.find((error) => error.actions)?.actions;
-    const detailed = errors.find((error) => error.inconsistency?.actions);
-    const actions = detailed?.inconsistency?.actions ?? checked;
-    const problems = errors.flatMap((error) => error.inconsistency?.problems ?? []);
-    const replaces = actions !== undefined && (actions.to?.includes("Then") ?? true);
-    const { change } = operation;
-    const triggers = replaces && change ? triggersIn(change) : undefined;
-    const evidence = [lineEvidence("error", (detailed ?? first).at)];
-    if (checked && !detailed)
-      evidence.unshift({
-        ...lineEvidence("plan", checked.at),
-        note: checked.from ? "the two actions" : "the new action",
-      });
-    for (const name of change ? (triggers ?? []).slice(0, MOST_LISTED) : []) {
-      if (change)
-        evidence.push({
-          ...lineEvidence("plan", change.at),
-          line: change.lines?.get(name) ?? change.at.line,
-          note: name,
+  error: {
+    kind: "final-plan",
+    check(errors, operation) {
+      const [first] = errors;
+
+      const checked = errors.find((error) => error.actions)?.actions;
+      const detailed = errors.find((error) => error.inconsistency?.actions);
+      const actions = detailed?.inconsistency?.actions ?? checked;
+      const problems = errors.flatMap((error) => error.inconsistency?.problems ?? []);
+      const replaces = actions !== undefined && (actions.to?.includes("Then") ?? true);
+      const change = workOf(operation)?.change;
+      const triggers = replaces && change ? triggersIn(change) : undefined;
+      const evidence = [lineEvidence("error", (detailed ?? first).at)];
+      if (checked && !detailed)
+        evidence.unshift({
+          ...lineEvidence("plan", checked.at),
+          note: checked.from ? "the two actions" : "the new action",
         });
-    }
-    const valueAdvice = problems.length
-      ? `A value was not what the plan said: either ${providerOf(operation)} planned it wrongly, or a resource that it refers to returned another value than planned. Look for a value-mismatch upstream; a second apply often succeeds.`
-      : actions?.to === "NoOp"
-        ? `Values that were unknown in the plan turned out as they were before, and ${providerOf(operation)} then planned no change at all. Nothing was sent for this resource: plan and apply again.`
-        : "The log has the error's summary only. Add the console output as a second file, or capture with 2>&1, to see what changed.";
-    const details = detailsOf(problems, actions !== undefined);
-    return [
-      {
-        severity: "error",
-        message: actions
-          ? `the planned action changed ${actions.from ? `from ${actions.from} ` : ""}to ${actions.to ?? "a replacement"}`
-          : "the plan changed during the apply",
-        advice: replaces ? replacementAdvice(operation, triggers) : valueAdvice,
-        from_action: actions?.from,
-        to_action: actions?.to,
-        triggers,
-        details: details.length ? details : undefined,
-        source: first.configuredAt,
-        evidence,
-      },
-    ];
+      for (const name of change ? (triggers ?? []).slice(0, MOST_LISTED) : []) {
+        if (change)
+          evidence.push({
+            ...lineEvidence("plan", change.at),
+            line: change.lines?.get(name) ?? change.at.line,
+            note: name,
+          });
+      }
+      const valueAdvice = problems.length
+        ? `A value was not what the plan said: either ${providerOf(operation)} planned it wrongly, or a resource that it refers to returned another value than planned. Look for a value-mismatch upstream; a second apply often succeeds.`
+        : actions?.to === "NoOp"
+          ? `Values that were unknown in the plan turned out as they were before, and ${providerOf(operation)} then planned no change at all. Nothing was sent for this resource: plan and apply again.`
+          : "The log has the error's summary only. Add the console output as a second file, or capture with 2>&1, to see what changed.";
+      const details = detailsOf(problems, actions !== undefined);
+      return [
+        {
+          severity: "error",
+          messageId: actions ? `action-changed ${actions.from} ${actions.to}` : "plan-changed",
+          message: actions
+            ? `the planned action changed ${actions.from ? `from ${actions.from} ` : ""}to ${actions.to ?? "a replacement"}`
+            : "the plan changed during the apply",
+          advice: replaces ? replacementAdvice(operation, triggers) : valueAdvice,
+          from_action: actions?.from,
+          to_action: actions?.to,
+          triggers,
+          details: details.length ? details : undefined,
+          source: first.configuredAt,
+          evidence,
+        },
+      ];
+    },
   },
 };

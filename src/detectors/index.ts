@@ -1,5 +1,3 @@
-import type { Finding } from "../model/finding.js";
-import type { Operation } from "../model/operation.js";
 import { apiError } from "./api-error.js";
 import { crash } from "./crash.js";
 import { drift } from "./drift.js";
@@ -35,18 +33,4 @@ export const RULES: readonly Rule[] = [
 
 export function ruleNamed(name: string): Rule | undefined {
   return RULES.find((rule) => rule.name === name);
-}
-
-/** Runs every rule on one operation. */
-export function detect(operation: Operation): Finding[] {
-  const { address, unit, provider } = operation;
-  const findings: Finding[] = [];
-  for (const rule of RULES) {
-    for (const verdict of rule.check(operation)) {
-      findings.push(
-        Object.assign({ rule: rule.name, severity: verdict.severity, address }, verdict, { unit, provider }),
-      );
-    }
-  }
-  return findings;
 }

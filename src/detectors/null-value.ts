@@ -1,9 +1,10 @@
 import { errorTextOf } from "../api/error-text.js";
+import type { PlannedChange } from "../model/change.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";
+import { workOf } from "../model/operation.js";
 import { formatPath, type Path } from "../model/path.js";
 import { is, type Value } from "../model/value.js";
-import { errorsOf } from "./errors.js";
 import { lineEvidence, reportAdvice } from "./evidence.js";
 import type { Rule, RuleFinding } from "./rule.js";
 
@@ -28,6 +29,7 @@ function fromError(error: Diagnostic, operation: Operation): RuleFinding {
     return {
       severity: "error",
       attribute,
+      messageId: "null-in-provider",
       message,
       advice: reportAdvice(operation),
       details: [text],
@@ -44,6 +46,7 @@ function fromError(error: Diagnostic, operation: Operation): RuleFinding {
       : undefined;
   return {
     severity: "error",
+    messageId: "null-in-import",
     message: "the import read a null where the property's type needs a value",
     advice: `${IMPORT_ADVICE} To see which property it is, import again with PULUMI_DEBUG_GRPC=grpc.json and scan that file too.`,
     details: what ? [`The error does not name the property. ${what}`] : [text],
@@ -51,22 +54,34 @@ function fromError(error: Diagnostic, operation: Operation): RuleFinding {
   };
 }
 
+/** A finding for each null in what a Pulumi import read. It is a warning until an error shows that it did harm. */
+function importedNulls(
+  change: PlannedChange | undefined,
+  errors: readonly Diagnostic[],
+  source: Pick<Operation, "provider">,
+): RuleFinding[] {
+  if (!change?.imported) return [];
+  return nullElements(change.imported).map((path) => ({
+    severity: errors.length ? "error" : "warning",
+    attribute: formatPath(path),
+    messageId: "null-in-import",
+    message: "the import read a null where the property's type needs a value",
+    advice: `${IMPORT_ADVICE} ${reportAdvice(source)}`,
+    returned: null,
+    evidence: [lineEvidence("returned", change.at), ...errors.map((error) => lineEvidence("error", error.at))],
+  }));
+}
+
 export const nullValue: Rule = {
   name: "null-value",
   summary: "The provider returned null where its schema or generated code needs a value.",
   expected: "The provider returns a value of the type that its schema declares.",
-  check(operation) {
-    const errors = errorsOf(operation, "null");
-    const { change } = operation;
-    const paths = change?.imported ? nullElements(change.imported) : [];
-    if (!change || !paths.length) return errors.map((error) => fromError(error, operation));
-    return paths.map((path) => ({
-      severity: errors.length ? "error" : "warning",
-      attribute: formatPath(path),
-      message: "the import read a null where the property's type needs a value",
-      advice: `${IMPORT_ADVICE} ${reportAdvice(operation)}`,
-      returned: null,
-      evidence: [lineEvidence("returned", change.at), ...errors.map((error) => lineEvidence("error", error.at))],
-    }));
+  plan: (plan) => importedNulls(plan.change, [], plan),
+  error: {
+    kind: "null",
+    check(errors, operation) {
+      const located = importedNulls(workOf(operation)?.change, errors, operation);
+      return located.length ? located : errors.map((error) => fromError(error, operation));
+    },
   },
 };

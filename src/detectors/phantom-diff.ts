@@ -1,15 +1,19 @@
 import { isSecretName } from "../api/secret-name.js";
 import { isMasked } from "../compare/equivalence.js";
 import { credentialIn } from "../ingest/secrets/credential.js";
+import { withoutKeys } from "../model/address.js";
 import type { PlannedChange } from "../model/change.js";
-import type { Evidence } from "../model/finding.js";
-import type { Operation } from "../model/operation.js";
+import type { Evidence, PhantomCause, Severity } from "../model/finding.js";
+import type { ResourcePlan } from "../model/operation.js";
 import { formatPath, lastName } from "../model/path.js";
 import type { EditTrace, PlanReview } from "../model/review.js";
 import { counted } from "../model/text.js";
 import { is, itemsOf, toJson, type Value } from "../model/value.js";
 import { lineEvidence, responseEvidence } from "./evidence.js";
+import { idQuoting } from "./message-id.js";
 import { describeBlock } from "./mismatch/describe.js";
+import { describeReasons } from "./mismatch/field-reasons.js";
+import type { Words } from "./phantom/describe.js";
 import { describeTest, wordsForPhantom, wordsForSpelling } from "./phantom/describe.js";
 import { type Origin, originsOf } from "./phantom/origin.js";
 import type { Rule, RuleFinding } from "./rule.js";
@@ -42,11 +46,11 @@ function noteOn(value: Value, absent: string): string | undefined {
 
 function evidenceOf(
   { at, planned, stored, returned, refresh, previousApply, otherOwner }: EditTrace,
-  origin: Origin,
+  cause: PhantomCause | undefined,
   { test }: PlannedChange,
 ): Evidence[] {
-  const { exchange, field, value, comparison, signals } = returned;
-  const isContested = origin.kind === "phantom" && origin.cause === "contested";
+  const { exchange, field, value, comparison } = returned;
+  const isContested = cause === "contested";
   const note = noteOn(value, "left out");
   return [
     lineEvidence("planned", at, noteOn(planned, "not set")),
@@ -55,7 +59,7 @@ function evidenceOf(
         ...responseEvidence("returned", exchange),
         field,
         note,
-        signals: signals.length ? [...signals] : undefined,
+        signals: describeReasons(returned),
       },
     lineEvidence("stored", at, noteOn(stored, "not set")),
     refresh?.at && lineEvidence("warning", refresh.at, "the refresh changed it"),
@@ -70,53 +74,86 @@ function evidenceOf(
   ].filter((evidence) => typeof evidence === "object");
 }
 
-function findingFor(
-  edit: EditTrace,
-  origin: Origin,
-  review: PlanReview,
-  change: PlannedChange,
-  operation: Operation,
-): RuleFinding[] {
-  const { path, planned, stored, returned, previousApply, forcesReplacement, added, removed } = edit;
+/** `spelling`: listed as a doubtful `info`, because the inputs cannot tell it from an edit by the user. */
+type Reportable = { kind: "phantom"; cause: PhantomCause } | { kind: "spelling"; why: string };
+
+/** Whether an earlier run applied this resource, so that the edit has come back. */
+function cameBack({ previousApply }: EditTrace): boolean {
+  return previousApply !== undefined && !previousApply.isOwn;
+}
+
+/** What there is to report about an edit, if anything. */
+function reportableIn(edit: EditTrace, origin: Origin, { applied }: PlanReview): Reportable | undefined {
   const cause = origin.kind === "phantom" ? origin.cause : undefined;
-  const cameBack = previousApply !== undefined && !previousApply.isOwn;
-  // What a run's own apply shows is another rule's to tell. A spelling that it stored again is worth a word.
-  const isUnproven = review.applied && !cameBack && cause !== "contested";
-  const isSpelling = isUnproven
-    ? cause === "normalised" && !!previousApply?.warning
-    : origin.kind === "spelling" && !forcesReplacement;
-  if (!isSpelling && (!cause || isUnproven)) return [];
-  const isSecret = [planned, stored].some((value) => holdsSecret(value, lastName(path))) || isMasked(stored);
-  const why = "why" in origin ? origin.why : "the values differ only in spelling";
+  // If the run applied the edit for the first time, nothing shows yet that it comes back: "web" to "Web" may now be settled.
+  if (applied && !cameBack(edit) && cause !== "contested") {
+    const storedOldForm = cause === "normalised" && edit.previousApply?.warning !== undefined;
+    return storedOldForm ? { kind: "spelling", why: "the values differ only in spelling" } : undefined;
+  }
+  if (origin.kind === "phantom") return origin;
+  // `forced-replacement` reports a respelling that replaces the resource.
+  return origin.kind === "spelling" && !edit.forcesReplacement ? { kind: "spelling", why: origin.why } : undefined;
+}
+
+function isSecretEdit({ path, planned, stored }: EditTrace): boolean {
+  return [planned, stored].some((value) => holdsSecret(value, lastName(path))) || isMasked(stored);
+}
+
+function severityOf(reportable: Reportable, { forcesReplacement }: EditTrace, { test }: PlannedChange): Severity {
+  if (reportable.kind === "spelling") return "info";
+  return forcesReplacement || reportable.cause === "contested" || test ? "error" : "warning";
+}
+
+function wordsFor(reportable: Reportable, edit: EditTrace, plan: ResourcePlan, isSecret: boolean): Words {
+  const { change } = plan;
   const words =
-    cause && !isSpelling
-      ? wordsForPhantom(cause, edit, change, operation, isSecret)
-      : wordsForSpelling(why, edit, change, isSecret);
-  const blocks = (label: string, items: Value[]): string[] =>
+    reportable.kind === "spelling"
+      ? wordsForSpelling(reportable.why, edit, change, isSecret)
+      : { ...wordsForPhantom(reportable.cause, edit, plan, isSecret), ...(change.test && ADVICE_FOR_TESTS) };
+  if (!edit.forcesReplacement) return words;
+  return {
+    ...words,
+    messageId: `replaces ${words.messageId}`,
+    message: `every apply replaces the resource, because ${words.message}`,
+  };
+}
+
+function valuesOfEdit({ planned, returned, stored }: EditTrace): Pick<RuleFinding, "planned" | "returned" | "stored"> {
+  return {
+    planned: is(planned, "absent") ? null : shown(planned),
+    returned: returned.isCertain || returned.comparison === "old" ? shown(returned.value) : undefined,
+    stored: shown(stored),
+  };
+}
+
+function detailsOf({ added, removed }: EditTrace, { test }: PlannedChange): string[] | undefined {
+  const blocks = (label: string, items: readonly Value[]): string[] =>
     items.filter((item) => is(item, "object")).map((item) => `${label}: ${describeBlock(item)}`);
   const details = [
     ...blocks("The plan removes", removed),
     ...blocks("The plan adds", added),
-    ...(change.test ? [describeTest(change.test)] : []),
+    ...(test ? [describeTest(test)] : []),
   ];
-  return [
-    {
-      severity: isSpelling ? "info" : forcesReplacement || cause === "contested" || change.test ? "error" : "warning",
-      attribute: formatPath(path),
-      cause: isSpelling ? undefined : cause,
-      ...words,
-      ...(change.test && !isSpelling && ADVICE_FOR_TESTS),
-      message: forcesReplacement ? `every apply replaces the resource, because ${words.message}` : words.message,
-      planned: is(planned, "absent") ? null : shown(planned),
-      returned: returned.isCertain || returned.comparison === "stored" ? shown(returned.value) : undefined,
-      stored: shown(stored),
-      sensitive: isSecret || undefined,
-      doubtful: isSpelling || undefined,
-      perpetual: (cameBack && !isSpelling) || undefined,
-      details: details.length ? details : undefined,
-      evidence: evidenceOf(edit, origin, change),
-    },
-  ];
+  return details.length ? details : undefined;
+}
+
+function findingFor(edit: EditTrace, reportable: Reportable, plan: ResourcePlan): RuleFinding {
+  const { change } = plan;
+  const cause = reportable.kind === "phantom" ? reportable.cause : undefined;
+  const isSecret = isSecretEdit(edit);
+  return {
+    severity: severityOf(reportable, edit, change),
+    attribute: formatPath(edit.path),
+    cause,
+    ...wordsFor(reportable, edit, plan, isSecret),
+    ...valuesOfEdit(edit),
+    sensitive: isSecret || undefined,
+    doubtful: !cause || undefined,
+    perpetual: (cause && cameBack(edit)) || undefined,
+    details: detailsOf(edit, change),
+    evidence: evidenceOf(edit, cause, change),
+    showsCounts: [edit.planned, edit.returned.value, edit.stored].some(hasBlocks),
+  };
 }
 
 /** A change with no edit of its own: the object is made again, or a test failed on it. */
@@ -132,6 +169,7 @@ function findingsForWholeChange(
       {
         severity: "error",
         cause: "contested",
+        messageId: idQuoting("removed-by", withoutKeys(removedBy.address)),
         message,
         advice,
         evidence: [...evidence, lineEvidence("apply", removedBy.at, removedBy.address)],
@@ -144,6 +182,7 @@ function findingsForWholeChange(
     {
       severity: "error",
       cause: "unknown",
+      messageId: "test-failed",
       message: "the plan after the apply is not empty",
       advice,
       details: [describeTest(test)],
@@ -158,13 +197,11 @@ export const phantomDiff: Rule = {
   expected: "The plan shows no change, since the configuration did not ask for one.",
   points: ["planned", "returned", "stored"],
   recurs: true,
-  check(operation) {
-    const { change, followed } = operation;
-    const { review } = followed;
-    if (!review || !change) return [];
-    const findings = originsOf(review, change).flatMap(([edit, origin]) =>
-      findingFor(edit, origin, review, change, operation),
-    );
-    return [...findings, ...findingsForWholeChange(review, change)];
+  planReview(review, plan) {
+    const findings = originsOf(review, plan.change).flatMap(([edit, origin]) => {
+      const reportable = reportableIn(edit, origin, review);
+      return reportable ? [findingFor(edit, reportable, plan)] : [];
+    });
+    return [...findings, ...findingsForWholeChange(review, plan.change)];
   },
 };

@@ -7,17 +7,20 @@ export const retry: Rule = {
   name: "retry",
   summary: "Requests failed for a moment and were tried again.",
   onlyInforms: true,
-  check({ exchanges, errors, wait }) {
+  requests({ exchanges, errors, wait }) {
     const retried =
       errors.length || wait?.on === "retry"
         ? []
         : exchanges.slice(0, -1).filter(({ response }) => response && isTransient(response));
     if (!retried.length) return [];
     const throttled = retried.some(({ response }) => response && isThrottled(response));
+    const outcome = `${throttled ? "throttled" : "refused"} and tried again`;
     return [
       {
         severity: "info",
-        message: `harmless: ${counted(retried.length, "request was", "requests were")} ${throttled ? "throttled" : "refused"} and tried again`,
+        messageId: throttled ? "throttled" : "refused",
+        message: `harmless: ${counted(retried.length, "request was", "requests were")} ${outcome}`,
+        groupMessage: `harmless: some requests were ${outcome}`,
         advice: throttled ? "If runs are slow, lower -parallelism." : "Nothing to do.",
         evidence: retried.slice(0, 5).map((exchange) => responseEvidence("response", exchange)),
       },

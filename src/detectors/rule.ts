@@ -1,12 +1,45 @@
-import type { Inconsistency } from "../model/diagnostic.js";
-import type { Finding, Point } from "../model/finding.js";
-import type { Operation } from "../model/operation.js";
+import type { Diagnostic, Inconsistency, Panic } from "../model/diagnostic.js";
+import type { Finding, Point, Wording } from "../model/finding.js";
+import type { Apply, Operation, ResourcePlan, RunMessage } from "../model/operation.js";
+import type { PlanReview } from "../model/review.js";
+import type { ApplyTraces } from "../model/trace.js";
+import type { ErrorKind } from "./errors.js";
 
-/** A finding without what is the same for all of an operation's. */
-export type RuleFinding = Omit<Finding, "rule" | "unit" | "provider">;
+/** A finding as a rule returns it. The rule's name, the unit and the provider are added later. */
+export type RuleFinding = Omit<Finding, "rule" | "unit" | "provider"> & Wording;
+
+/** A harmless difference. Most are only counted, so the finding is built on demand. */
+export interface HarmlessDifference {
+  attribute: string;
+  messageId: string;
+  describe(): RuleFinding;
+}
+
+export type RuleResult = RuleFinding | HarmlessDifference;
+
+export type Errors = readonly [Diagnostic, ...Diagnostic[]];
+
+/** What a rule can subscribe to. Each check is a pure function, and is called only if there is something to check. */
+export interface Checks {
+  /** A closed create, update or delete, with its traces. */
+  apply?(apply: Apply, traces: ApplyTraces): RuleResult[];
+  /** An operation's errors of one kind. No two rules have the same kind. `found` has this rule's results so far. */
+  error?: { kind: ErrorKind; check(errors: Errors, operation: Operation, found: readonly RuleResult[]): RuleFinding[] };
+  /** Each consistency warning that Terraform logged. It is called after `error`. */
+  warning?(warning: Inconsistency, operation: Operation, found: readonly RuleResult[]): RuleFinding[];
+  panic?(panic: Panic, message: RunMessage): RuleFinding[];
+  /** Any operation that has exchanges. */
+  requests?(operation: Operation): RuleFinding[];
+  /** An operation that was in flight when the run was interrupted or the log ended. */
+  unfinished?(operation: Operation): RuleFinding[];
+  /** A planned change, as soon as it is read. */
+  plan?(plan: ResourcePlan): RuleFinding[];
+  /** A planned change with its edits traced, once its run has ended. */
+  planReview?(review: PlanReview, plan: ResourcePlan): RuleFinding[];
+}
 
 /** A rule's name is also that of its source file and of its page in `docs/rules`. */
-export interface Rule {
+export interface Rule extends Checks {
   name: string;
   /** One sentence on what it finds. */
   summary: string;
@@ -22,6 +55,4 @@ export interface Rule {
   isKnownByMessage?: boolean;
   /** All of its findings are `info`, so a configured severity applies to those too. */
   onlyInforms?: boolean;
-  /** A pure function: it touches no file, clock or terminal. */
-  check(operation: Operation): RuleFinding[];
 }

@@ -1,16 +1,19 @@
-import { errorTextOf, readApiText } from "../api/error-text.js";
+import { errorTextOf } from "../api/error-text.js";
+import { failureInError } from "../api/failure.js";
 import { isThrottled } from "../api/retries.js";
-import { waitOf, waitText } from "../correlate/waits.js";
+import { waitOf } from "../api/waits.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
+import { workOf } from "../model/operation.js";
 import { oneLine } from "../model/text.js";
-import { errorsOf } from "./errors.js";
 import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { denialIn } from "./failure/denial.js";
 import { type Failure, hasTimedOut, isDenial, knownAdvice } from "./failure/known.js";
 import { detailLines, placeLines } from "./failure/words.js";
+import { idQuoting } from "./message-id.js";
 import type { Rule, RuleFinding } from "./rule.js";
+import { waitText } from "./wait-text.js";
 
 function generalAdvice({ source, detail }: Diagnostic): string {
   if (source === "plan")
@@ -27,25 +30,27 @@ function throttlingIn(exchanges: readonly Exchange[]): boolean | undefined {
   return responses.length ? responses.some(isThrottled) : undefined;
 }
 
-function findingFor({ address, action, exchanges, skippedPolls }: Operation, error: Diagnostic): RuleFinding {
-  const { status, code, call } = readApiText(error);
+function findingFor(operation: Operation, error: Diagnostic): RuleFinding {
+  const { address, exchanges, skippedPolls } = operation;
+  const { status, code, call } = failureInError(error);
   const failure: Failure = {
     text: errorTextOf(error),
     status,
     code,
     address,
-    action,
+    action: workOf(operation)?.action,
     error,
     wasThrottled: throttlingIn(exchanges),
   };
   const wait = hasTimedOut(failure) ? waitOf(exchanges, skippedPolls, error.at.time, error.at) : undefined;
-  const poll = wait?.on === "poll" && wait.exchange?.pairing !== "guessed" ? wait : undefined;
+  const poll = wait?.on === "poll" && wait.exchange?.isReliable ? wait : undefined;
   const details = [...detailLines(error), ...placeLines(error)];
   if (poll) details.push(`The time ran out while the provider waited: ${waitText(poll)}.`);
   const last = exchanges.at(-1);
   const unanswered = last && !last.response && error.source !== "walk" ? last : undefined;
   return {
     severity: "error",
+    messageId: idQuoting("error", oneLine(error.summary)),
     message: oneLine(error.summary),
     advice: (error.source === "plan" ? undefined : knownAdvice(failure)) ?? generalAdvice(error),
     denial: error.source !== "plan" && isDenial(failure) ? denialIn(failure.text, call) : undefined,
@@ -67,5 +72,5 @@ export const runFailed: Rule = {
   summary: "The run failed with an error that no other rule explains.",
   expected: "The run succeeds.",
   isKnownByMessage: true,
-  check: (operation) => errorsOf(operation, "other").map((error) => findingFor(operation, error)),
+  error: { kind: "other", check: (errors, operation) => errors.map((error) => findingFor(operation, error)) },
 };

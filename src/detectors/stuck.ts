@@ -1,13 +1,14 @@
-import { apiErrorCodeOf, apiMessageOf } from "../api/api-message.js";
-import { failureIn } from "../api/failed-poll.js";
-import { isRead } from "../api/intent.js";
-import { callText, doingText, keepsFailing, senderText, waitText } from "../correlate/waits.js";
+import { failureInResponse } from "../api/failure.js";
+import { keepsFailing } from "../api/waits.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Evidence } from "../model/finding.js";
 import type { Operation, Wait } from "../model/operation.js";
+import { lostProvider, workOf } from "../model/operation.js";
 import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { knownAdvice } from "./failure/known.js";
+import { idQuoting, withoutInstanceNames } from "./message-id.js";
 import type { Rule, RuleFinding } from "./rule.js";
+import { callText, doingText, lastAnswerText, senderPhrase, waitText } from "./wait-text.js";
 
 const STOPPED =
   "Nothing shows a hang. If nobody stopped the run, as at a prompt, look for a timeout or a cancelled job in CI. Then run it again.";
@@ -16,7 +17,7 @@ const STOPPED =
 const BRIEF_MS = 30_000;
 
 function isBrief(wait: Wait, { exchanges }: Operation): boolean {
-  const wrote = exchanges.some(({ request }) => !isRead(request));
+  const wrote = exchanges.some(({ intent }) => intent !== "read");
   return !wrote && !keepsFailing(wait) && (wait.elapsed ?? wait.lasted ?? BRIEF_MS) < BRIEF_MS;
 }
 
@@ -30,13 +31,13 @@ function adviceFor({ on, exchange, isLogged }: Wait): string {
       : "Run again with TF_LOG=DEBUG, to see what it retries or polls.";
   if (on === "unknown")
     return "The provider was waiting without calling the API: look at its lines after that request.";
-  const failure = failureIn(response);
-  if (on === "poll" && !failure)
+  const { state, stateReason, code, messages } = failureInResponse(response);
+  if (on === "poll" && !state)
     return "The object was still changing: look at it in the API, and let the run go on if it is only slow.";
-  const text = failure?.reason ?? apiMessageOf(response) ?? "";
+  const text = stateReason ?? messages[0] ?? "";
   return (
-    knownAdvice({ text, status: failure ? undefined : response.status, code: apiErrorCodeOf(response) }) ??
-    `The provider goes on ${failure ? "polling an object that has failed" : "trying"} until its timeout, so waiting does not help. Mend what the API names, then run again.`
+    knownAdvice({ text, status: state ? undefined : response.status, code }) ??
+    `The provider goes on ${state ? "polling an object that has failed" : "trying"} until its timeout, so waiting does not help. Mend what the API names, then run again.`
   );
 }
 
@@ -46,13 +47,13 @@ function evidenceOf({ exchange, at }: Wait): Evidence[] {
 }
 
 /** What a run that was stopped may have left behind, unknown to the state. */
-function leftBehind({ exchanges, action }: Operation): string[] {
-  const writes = exchanges.filter(({ request }) => !isRead(request));
+function leftBehind(operation: Operation): string[] {
+  const writes = operation.exchanges.filter(({ intent }) => intent !== "read");
   const describe = ({ request }: Exchange): string => `${callText(request)} (line ${request.at.line})`;
   const unanswered = writes.filter(({ response }) => !response).map(describe);
   if (unanswered.length)
     return [`Unanswered, and may have landed: ${unanswered.join(", ")}. Look for the change before you apply again.`];
-  const made = action === "Create" && writes.find(({ response }) => (response?.status ?? 400) < 400);
+  const made = workOf(operation)?.action === "Create" && writes.find(({ response }) => (response?.status ?? 400) < 400);
   return made ? [`The API accepted ${describe(made)}, so the object may exist. If the state lacks it, import it.`] : [];
 }
 
@@ -60,7 +61,13 @@ function interruptedAlone({ interruptedAt }: Operation): RuleFinding[] {
   if (!interruptedAt) return [];
   const message = "the run was interrupted, and the log shows no resource at work";
   return [
-    { severity: "warning", message, advice: STOPPED, evidence: [lineEvidence("error", interruptedAt, "interrupted")] },
+    {
+      severity: "warning",
+      messageId: "interrupted-idle",
+      message,
+      advice: STOPPED,
+      evidence: [lineEvidence("error", interruptedAt, "interrupted")],
+    },
   ];
 }
 
@@ -69,15 +76,23 @@ export const stuck: Rule = {
   summary:
     "The run was interrupted while a resource was waiting, or the log ends while one of its calls keeps failing.",
   expected: "The change ends, with a result or an error.",
-  check(operation) {
-    const { wait, interruptedAt, errors, lost, address } = operation;
+  unfinished(operation) {
+    const { wait, interruptedAt, errors, address } = operation;
     if (!wait) return interruptedAlone(operation);
-    if (errors.length || lost || !(interruptedAt || keepsFailing(wait))) return [];
+    if (errors.length || lostProvider(operation) || !(interruptedAt || keepsFailing(wait))) return [];
     const when = interruptedAt ? "the run was interrupted" : "the log ends";
-    const who = address ? "it" : senderText(operation).replace(/^(?:The|One)/, (word) => word.toLowerCase());
+    const who = address ? "it" : senderPhrase(operation);
+    const call = wait.exchange ? callText(wait.exchange.request) : "";
+    const situation = [
+      interruptedAt ? "interrupted" : "ended",
+      operation.kind,
+      workOf(operation)?.action,
+      wait.on,
+    ].join(" ");
     return [
       {
         severity: isBrief(wait, operation) ? "warning" : "error",
+        messageId: idQuoting(situation, withoutInstanceNames(call + lastAnswerText(wait))),
         message: `${when} while ${who} was still ${doingText(operation, wait)}: ${waitText(wait)}`,
         advice: isBrief(wait, operation) ? STOPPED : adviceFor(wait),
         status: wait.on === "retry" ? wait.exchange?.response?.status : undefined,

@@ -1,15 +1,16 @@
 import { mayBeSame } from "../compare/equivalence.js";
 import { POINTS } from "../model/finding.js";
-import type { Operation } from "../model/operation.js";
+import type { Apply } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
 import type { AttributeTrace, FieldValue } from "../model/trace.js";
 import { hasValue } from "../model/value.js";
-import { errorsOf } from "./errors.js";
 import { lineEvidence, shortened } from "./evidence.js";
+import { idQuoting, withoutInstanceNames } from "./message-id.js";
 import { adviceFor, describeBlock, messageFor, valuesOf } from "./mismatch/describe.js";
+import type { HarmlessReason } from "./mismatch/harmless.js";
 import { type Mismatch, mismatchesIn } from "./mismatch/judge.js";
 import { isChangedByApi } from "./mismatch/unplanned.js";
-import type { Rule, RuleFinding } from "./rule.js";
+import type { HarmlessDifference, Rule, RuleFinding, RuleResult } from "./rule.js";
 
 const INFERRED =
   "The request is inferred: it is the only write that holds this field, and nothing else ties it to the resource.";
@@ -36,41 +37,56 @@ function describeDifferingBlocks({ shape, returned: { extra = [], missing = [] }
     : lines;
 }
 
-function findingFor({ trace, path, cause, severity, harmless }: Mismatch, operation: Operation): RuleFinding {
+function harmlessDifference(
+  attribute: string,
+  { id, text }: HarmlessReason,
+  trace: AttributeTrace,
+): HarmlessDifference {
+  const describe = (): RuleFinding => ({
+    severity: "info",
+    attribute,
+    messageId: id,
+    message: `harmless: ${text}`,
+    advice: "Nothing to do, unless the next plan shows this change again.",
+    ...valuesOf(trace),
+  });
+  return { attribute, messageId: id, describe };
+}
+
+function resultFor({ trace, path, cause, severity, harmless }: Mismatch, apply: Apply): RuleResult {
   const attribute = formatPath(path);
-  const values = valuesOf(trace);
-  if (harmless) {
-    const advice = "Nothing to do, unless the next plan shows this change again.";
-    return { severity, attribute, message: `harmless: ${harmless}`, advice, ...values };
-  }
+  if (harmless) return harmlessDifference(attribute, harmless, trace);
   const { problem } = trace;
+  const isInferred = apply.gaps.has("requests-inferred");
   const details = [
     path.length < trace.path.length && `The values are those of ${formatPath(trace.path)}.`,
     ...describeDifferingBlocks(trace),
     problem && problem.kind !== "value" && `Terraform says: ${shortened(problem.text)}`,
     describeConversion(trace.sent) ?? describeConversion(trace.returned),
-    operation.inferred && INFERRED,
+    isInferred && INFERRED,
   ].filter((detail) => typeof detail === "string");
   return {
     severity,
     attribute,
     cause,
-    message: messageFor(cause, trace),
-    advice: adviceFor(cause, trace, operation),
-    ...values,
+    ...messageFor(cause, trace),
+    advice: adviceFor(cause, trace, apply),
+    ...valuesOf(trace),
     details: details.length ? details : undefined,
-    inferred: operation.inferred || undefined,
+    inferred: isInferred || undefined,
   };
 }
 
 function findingForField(trace: AttributeTrace): RuleFinding {
   const field = formatPath(trace.path);
   const details = describeDifferingBlocks(trace);
+  const { messageId, message } = messageFor("api-changed", trace);
   return {
     severity: "warning",
     field,
     cause: "api-changed",
-    message: `${field}: ${messageFor("api-changed", trace)}`,
+    messageId: idQuoting(messageId, withoutInstanceNames(field)),
+    message: `${field}: ${message}`,
     advice:
       "No plan is at hand, so this compares a write with the read after it, and Terraform did not warn of it. If you set this value, the object is not as you meant it. Add --plan to see the attribute.",
     ...valuesOf(trace),
@@ -79,33 +95,42 @@ function findingForField(trace: AttributeTrace): RuleFinding {
   };
 }
 
+/** Whether a changed field is that of an attribute which Terraform warned of, and so is reported under that name. */
+function isAlreadyTraced({ sent, returned }: AttributeTrace, traces: readonly AttributeTrace[]): boolean {
+  return traces.some(
+    (other) =>
+      other.returned.field === returned.field ||
+      (hasValue(other.sent.value) &&
+        other.sent.exchange === sent.exchange &&
+        (mayBeSame(other.sent.value, sent.value) || sent.field?.startsWith(other.sent.field ?? "\0"))),
+  );
+}
+
 export const valueMismatch: Rule = {
   name: "value-mismatch",
   summary: "A planned value did not end up in the API or in the state.",
   expected: "The API and the state hold the planned value.",
   points: POINTS,
-  check(operation) {
-    const { traces, fields } = operation.followed;
-    const findings = traces.length ? mismatchesIn(operation).map((mismatch) => findingFor(mismatch, operation)) : [];
-    const isAlreadyTraced = ({ sent, returned }: AttributeTrace): boolean =>
-      traces.some(
-        (other) =>
-          other.returned.field === returned.field ||
-          (hasValue(other.sent.value) &&
-            other.sent.exchange === sent.exchange &&
-            (mayBeSame(other.sent.value, sent.value) || sent.field?.startsWith(other.sent.field ?? "\0"))),
-      );
-    findings.push(...fields.filter((trace) => isChangedByApi(trace) && !isAlreadyTraced(trace)).map(findingForField));
-    const [error] = errorsOf(operation, "result");
-    if (!error || findings.some(({ severity }) => severity !== "info")) return findings;
-    const unnamed: RuleFinding = {
-      severity: "error",
-      cause: "unknown",
-      message: "the result differs from the plan, and the log does not say in which attribute",
-      advice:
-        "Terraform names the attribute on the console only. Add that output as a second file, or capture with 2>&1.",
-      evidence: [lineEvidence("error", error.at)],
-    };
-    return [...findings, unnamed];
+  apply(apply, { traces, unplanned }) {
+    const mismatches = traces.length ? mismatchesIn(apply, traces) : [];
+    const fields = unplanned.filter((field) => isChangedByApi(field) && !isAlreadyTraced(field, traces));
+    return [...mismatches.map((mismatch) => resultFor(mismatch, apply)), ...fields.map(findingForField)];
+  },
+  error: {
+    kind: "result",
+    check([error], _operation, found) {
+      if (found.some((result) => "severity" in result)) return [];
+      return [
+        {
+          severity: "error",
+          cause: "unknown",
+          messageId: "no-attribute",
+          message: "the result differs from the plan, and the log does not say in which attribute",
+          advice:
+            "Terraform names the attribute on the console only. Add that output as a second file, or capture with 2>&1.",
+          evidence: [lineEvidence("error", error.at)],
+        },
+      ];
+    },
   },
 };

@@ -1,7 +1,8 @@
 import { parseBody } from "../api/body/document.js";
+import { forEachPrimitive } from "../api/leaves.js";
 import { type Body, type Exchange, headerOf, type Request } from "../model/exchange.js";
 import { detach, sharedCopy, urlDecoded } from "../model/text.js";
-import { isPrimitive, type Json, type JsonObject, type Primitive } from "../model/value.js";
+import type { Json, JsonObject, Primitive } from "../model/value.js";
 import type { Both, CallSite } from "./difference.js";
 
 /** A distinct request of one resource, however often it was sent. */
@@ -95,13 +96,6 @@ export function parametersOf({ query }: Pick<Call, "query">): JsonObject {
     else parameters[`?${name}`] = earlier === undefined ? value : [earlier, value];
   }
   return parameters;
-}
-
-/** Calls `visit` for each primitive of a tree, with the name that it stands under. */
-export function forEachPrimitive(json: Json, visit: (leaf: Primitive, name: string) => void, name = ""): void {
-  if (isPrimitive(json)) visit(json, name);
-  else if (Array.isArray(json)) for (const item of json) forEachPrimitive(item, visit, name);
-  else for (const key of Object.keys(json)) forEachPrimitive(json[key] ?? null, visit, key);
 }
 
 /** The same for all that a request sends beside its path. */

@@ -1,6 +1,6 @@
 import { parseWholeJson } from "../api/body/json.js";
+import { forEachPrimitive } from "../api/leaves.js";
 import { isJsonObject, isPrimitive, type Json, type JsonObject, type Primitive } from "../model/value.js";
-import { forEachPrimitive } from "./call.js";
 import { type Both, type Noise, onBoth, SIDES, type Side } from "./difference.js";
 import { Pairing } from "./pairing.js";
 import { isSequenceName } from "./shapes.js";

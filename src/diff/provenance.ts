@@ -1,7 +1,8 @@
+import { forEachPrimitive } from "../api/leaves.js";
 import type { Exchange } from "../model/exchange.js";
 import { detach } from "../model/text.js";
 import type { Primitive } from "../model/value.js";
-import { type Call, forEachArgument, forEachPrimitive, segmentsOf, treeOf } from "./call.js";
+import { type Call, forEachArgument, segmentsOf, treeOf } from "./call.js";
 import { isCounterName, isDecimal, isIdName, isOwnIdName, isTokenName, piecesOf } from "./shapes.js";
 
 /** Where in one run a value first stood. */

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { isPoll } from "../api/conventions/long-running.js";
 import { isHousekeeping, isWrite } from "../api/intent.js";
-import { type Exchange, hasFailed, provesNothing } from "../model/exchange.js";
-import type { Operation } from "../model/operation.js";
+import { type Exchange, hasFailed } from "../model/exchange.js";
+import type { Operation, ResourcePlan } from "../model/operation.js";
+import { workOf } from "../model/operation.js";
 import { detach } from "../model/text.js";
 import type { ScanHooks } from "../scan/scan.js";
 import { type Call, callOf, forEachArgument, objectPathOf, ownerOf } from "./call.js";
@@ -90,7 +91,7 @@ export class Recording implements ScanHooks {
     if (request.at.line > call.line) {
       call.line = request.at.line;
       call.time = request.at.time;
-      call.status = provesNothing(exchange) ? undefined : response?.status;
+      call.status = !exchange.isReliable ? undefined : response?.status;
     }
     if (response && !hasFailed(exchange)) {
       call.successes++;
@@ -98,10 +99,16 @@ export class Recording implements ScanHooks {
     }
   };
 
-  readonly operation = ({ address, unit, action, id, start, end, exchanges }: Operation): void => {
+  /** A resource that is only planned counts as one of the log's too. */
+  readonly findings = ({ address, unit }: Operation | ResourcePlan): void => {
+    if (address) this.owners.add(detach(ownerOf({ address, unit })));
+  };
+
+  readonly operation = (operation: Operation): void => {
+    const { address, unit, exchanges } = operation;
     if (!address) return;
+    const { action, objectId: id, start, end } = workOf(operation) ?? {};
     const owner = detach(ownerOf({ address, unit }));
-    this.owners.add(owner);
     if (id && action === "Create" && !exchanges.length) this.provenance.madeLocally(id);
     const last = exchanges.at(-1);
     const began = start?.time ?? exchanges[0]?.request.at.time;

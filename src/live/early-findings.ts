@@ -21,9 +21,9 @@ export class EarlyFindings {
   private readonly waiting = new Map<number, Finding[]>();
   private readonly taken = new Map<string, Finding>();
 
-  readonly add = ({ serial }: Operation, findings: Finding[]): void => {
-    if (findings.length) this.waiting.set(serial, findings);
-    else this.waiting.delete(serial);
+  readonly add = ({ id }: Pick<Operation, "id">, findings: Finding[]): void => {
+    if (findings.length) this.waiting.set(id, findings);
+    else this.waiting.delete(id);
   };
 
   get anyTaken(): boolean {

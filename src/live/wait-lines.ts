@@ -1,7 +1,6 @@
-import { failureIn } from "../api/failed-poll.js";
-import type { InFlight } from "../correlate/in-flight.js";
-import { callText, senderText } from "../correlate/waits.js";
-import type { Wait } from "../model/operation.js";
+import { hasFailedState } from "../api/failure.js";
+import { callText, senderText, waitText } from "../detectors/wait-text.js";
+import type { InFlight, Wait } from "../model/operation.js";
 import type { Redacted, Redactor } from "../redact/redactor.js";
 
 /** So many refusals in a row are more than a hiccup, once they have lasted. */
@@ -10,7 +9,7 @@ const REFUSALS = 3;
 const USUAL_MS: Record<Wait["on"], number> = { retry: 3_000, response: 30_000, poll: 120_000, unknown: 120_000 };
 
 function hasFailedPoll({ on, exchange }: Wait): boolean {
-  return on === "poll" && exchange?.response !== undefined && failureIn(exchange.response) !== undefined;
+  return on === "poll" && hasFailedState(exchange?.response);
 }
 
 function isWorthSaying(wait: Wait): boolean {
@@ -45,7 +44,7 @@ export class WaitLines {
       reasons.add(reasonOf(work.wait));
       // An exchange is searched for secrets once it is final, and these are not.
       for (const exchange of work.exchanges) this.redactor.finder.inExchange(exchange);
-      lines.push(this.redactor.text(`${sender} is waiting: ${work.why}`));
+      lines.push(this.redactor.text(`${sender} is waiting: ${waitText(work.wait)}`));
     }
     this.told = told;
     return lines;

@@ -99,7 +99,16 @@ export interface Panic {
   /** The provider's binary, where the log names it. */
   plugin?: string;
   frames: StackFrame[];
+  /** The log has only the CLI's crash banner, so `message` is ours and not the panic's. */
+  isBannerOnly?: boolean;
   /** Changes were being applied at the time. */
   duringApply?: boolean;
   at: Moment;
+}
+
+const RUNTIME = /^(?:panic|runtime[./]|reflect\.|testing\.|internal\/runtime)|\/(?:terraform-plugin-|grpc|contract\.)/;
+
+/** The frames of a panic that are not Go's or the plugin SDK's own, innermost first. */
+export function ownFrames(panic: Panic): Panic["frames"] {
+  return panic.frames.filter((frame) => !RUNTIME.test(frame.function));
 }

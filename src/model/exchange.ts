@@ -68,20 +68,27 @@ export interface Response extends HttpMessage {
   method?: string;
 }
 
+/** `unknown`: it may or may not change something, so it proves neither that a write was made nor that none was. */
+export type Intent = "read" | "write" | "unknown";
+
+/** A request with its response. `correlate` fills it in, and every later stage only reads it. */
 export interface Exchange {
-  request: Request;
-  response?: Response;
-  /** `guessed`: other requests fit the response as well, so it proves nothing. */
-  pairing?: "id" | "url" | "content" | "elimination" | "guessed";
-  /** The named reasons why the response is taken to answer the request. */
-  pairedBy?: string[];
-  address?: string;
-  /** Why the exchange is taken to belong to `address`. */
-  attribution?: Attribution;
-  /** The named reasons why it went to that resource. */
-  signals?: string[];
+  readonly request: Request;
+  readonly intent: Intent;
+  readonly response?: Response;
+  /** How `Pairer` chose the response. `guessed`: it fits other requests as well. */
+  readonly pairing?: "id" | "url" | "content" | "elimination" | "guessed";
+  /** The reasons for that choice, for display only. */
+  readonly pairedBy?: readonly string[];
+  /** The pairing is not a guess, and neither message is `unsure`. A rule draws no conclusion from any other exchange. */
+  readonly isReliable: boolean;
+  /** The resource that `Attributor` gave the request to. */
+  readonly address?: string;
+  readonly attribution?: Attribution;
+  /** The reasons for that choice, for display only. */
+  readonly signals?: readonly string[];
   /** The Terragrunt unit or container, in a log that holds several. */
-  unit?: string;
+  readonly unit?: string;
 }
 
 export type Attribution = "identity" | "values" | "announcement" | "only-candidate" | "inferred";
@@ -110,11 +117,6 @@ export function sameRequest(one: Request, other: Request): boolean {
 export function durationOf({ request, response }: Exchange): number | undefined {
   const [sent, answered] = [request.at.time, response?.at.time];
   return sent === undefined || answered === undefined ? undefined : Math.max(0, answered - sent);
-}
-
-/** Whether a message may be misread, or the response may be another request's. Such an exchange is only listed. */
-export function provesNothing({ request, response, pairing }: Exchange): boolean {
-  return pairing === "guessed" || request.unsure === true || response?.unsure === true;
 }
 
 export function hasFailed({ response }: Exchange): boolean {

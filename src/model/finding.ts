@@ -26,6 +26,26 @@ export const FAULTY_POINT: Record<Cause, Point | undefined> = {
   unknown: undefined,
 };
 
+/** What code needs to know about a finding's text, so that none has to parse it. */
+export interface Wording {
+  /** Equal for findings of one rule that say the same thing, perhaps with other counts or of other instances. */
+  messageId: string;
+  /** For a message that has a count: the same without it, to head a group of such findings. */
+  groupMessage?: string;
+  /** The evidence gives the number of a list's elements in place of its values. */
+  showsCounts?: boolean;
+}
+
+/** A symbol, so that it survives every copy of a finding and stays out of JSON. */
+export const WORDING = Symbol("wording");
+
+export type WordedFinding = Finding & { [WORDING]?: Wording };
+
+/** A finding that was read back from JSON has lost its id, and is then alike only with one of the same message. */
+export function wordingOf(finding: WordedFinding): Wording {
+  return finding[WORDING] ?? { messageId: finding.message };
+}
+
 /** A line that proves part of a finding. */
 export interface Evidence {
   role: Point | "request" | "response" | "warning" | "error" | "plan" | "apply" | "panic" | "frame";

@@ -31,11 +31,11 @@ export const LIMITS = {
   heldBodies: 64 * MIB,
   /** Elements of a list that are compared by meaning when they are in another order. */
   setElements: 500,
-  /** Changes of one type from which its fields are learned. */
-  siblings: 8,
-  /** Characters in the calls that a run keeps to learn from: once for refreshes, and once for changes. */
-  examples: 8 * MIB,
-  /** Characters in the calls of a run's refreshes that are kept to explain its plan. */
+  /** Changes of one type whose writes are kept, to show which attributes have a field. */
+  peers: 8,
+  /** Characters in the calls of changes that are kept: once for peers, and once for the applies before a plan. */
+  keptCalls: 8 * MIB,
+  /** Characters in the calls of a run's refreshes that are kept to explain its plan and its changes. */
   refreshes: 32 * MIB,
   /** Changes of earlier applies that are kept to explain a later plan. Those of the last apply all are. */
   earlierChanges: 500,

@@ -3,96 +3,136 @@ import type { ProviderInfo } from "./coverage.js";
 import type { Diagnostic, Inconsistency, Panic } from "./diagnostic.js";
 import type { Exchange } from "./exchange.js";
 import type { Moment, Position } from "./position.js";
-import type { Followed } from "./trace.js";
 import type { Value } from "./value.js";
 
-/** What a piece of work that has not finished is waiting for. */
+/** What unfinished work is waiting for. */
 export interface Wait {
-  /** `retry`: a call keeps being refused. `unknown`: no request shows it. */
-  on: "response" | "retry" | "poll" | "unknown";
-  /** The latest try of that call; for `unknown`, its last request if it has any. */
-  exchange?: Exchange;
-  tries: number;
-  /** The milliseconds since the first of those tries, and since the work began. */
-  lasted?: number;
-  elapsed?: number;
-  /** The run has entries of a debug log, so capturing one would show no more. */
-  isLogged?: boolean;
-  /** The last line that shows it at work. */
-  at: Moment;
+  /** `retry`: a call keeps being refused. `unknown`: no request shows what it waits for. */
+  readonly on: "response" | "retry" | "poll" | "unknown";
+  /** The latest try of the awaited call. For `unknown`, the work's last request, if it has any. */
+  readonly exchange?: Exchange;
+  readonly tries: number;
+  /** Milliseconds since the first try. */
+  readonly lasted?: number;
+  /** Milliseconds since the work began. */
+  readonly elapsed?: number;
+  /** The input is a debug log already, so advising to capture one would not help. */
+  readonly isLogged?: boolean;
+  /** The last line that shows the work going on. */
+  readonly at: Moment;
 }
 
-/** What every kind of operation has. */
-interface Common {
-  /** An operation is judged again when more is learnt, and the new findings replace those of the same serial. */
-  serial: number;
-  /** Counted from 1 within a unit. */
-  run: number;
-  unit?: string;
-  /** None for an error of the run as a whole. */
-  address?: string;
-  /** `Read` for both kinds of read. None if the log does not show the change being applied. */
-  action?: Action;
-  id?: string;
-  provider?: ProviderInfo;
-  change?: PlannedChange;
-  start?: Moment;
-  end?: Moment;
-  /** The new state, where the inputs hold it. */
-  stored?: { value: Value; at: Position };
-  /** In the order of their lines. A batch or a list may be among those of several operations. */
-  exchanges: Exchange[];
-  /** How many of its requests were not kept: the middle of a run of equal polls, and the earliest past the limit. */
-  skippedPolls: number;
-  /** Some of its requests may be missing: past the end of the log, or among those that belong to no resource. */
-  incomplete: boolean;
-  /** A write that belongs to no resource may be its own, so what its known writes lack may yet have been sent. */
-  ambiguous: boolean;
-  /** It failed only because its provider was gone. */
-  lost: boolean;
-  /** Its exchanges were chosen by what they hold, for the log shows no start of the change. */
-  inferred: boolean;
-  warnings: Inconsistency[];
-  errors: Diagnostic[];
-  panic?: Panic;
-  /** The other resources that a panic failed. */
-  bystanders: string[];
-  followed: Followed;
-  /** The milliseconds that the console last gave for it. */
-  elapsed?: number;
-  /** What it was waiting for when the log ended, or the run was told to stop. */
-  wait?: Wait;
-  /** The line on which the run was told to stop, if this was in flight then. */
-  interruptedAt?: Moment;
+/** A reason why an operation's exchanges may not be the whole story. */
+export type Gap =
+  /** The log is cut off, or has lost lines while the operation was open. */
+  | "lines-missing"
+  /** A write that was not attributed to this resource may still be its own. */
+  | "write-unattributed"
+  /** The operation failed only because its provider's process ended. */
+  | "provider-lost"
+  /** The log does not show the change starting, so its requests were chosen by their content. */
+  | "requests-inferred";
+
+interface OperationBase {
+  /** Unique in a scan, among operations and plans. */
+  readonly id: number;
+  /** Starts at 0. A late error sends the same `id` again with the next revision, whose findings replace the earlier ones. */
+  readonly revision: number;
+  /** Counted from 1 within a unit. The errors in a given plan belong to run 0. */
+  readonly run: number;
+  readonly unit?: string;
+  /** Missing for an error of the whole run, and for requests that were attributed to no resource. */
+  readonly address?: string;
+  readonly provider?: ProviderInfo;
+  readonly warnings: readonly Inconsistency[];
+  readonly errors: readonly Diagnostic[];
+  /** In log order. A batch write or a listing may be in several operations. */
+  readonly exchanges: readonly Exchange[];
+  /** How many requests were not kept: the middle of a series of equal polls, and the earliest ones past the limit. */
+  readonly skippedPolls: number;
+  /** What it was waiting for when the log ended or the run was interrupted. */
+  readonly wait?: Wait;
+  /** The line of the interrupt, if this was in flight then. */
+  readonly interruptedAt?: Moment;
 }
 
-/** The read of a managed resource before it is planned, or that of a data source. */
-export interface ReadOperation extends Common {
-  kind: "refresh" | "read";
+interface ResourceWork extends OperationBase {
+  /** The id of the remote object, as in `[id=...]` on the console. */
+  readonly objectId?: string;
+  /** What the plan says of the resource, if the inputs have a plan. A read has one only in a Pulumi import. */
+  readonly change?: PlannedChange;
+  readonly start?: Moment;
+  readonly end?: Moment;
+  /** The duration that the console last printed, in milliseconds. */
+  readonly elapsed?: number;
+  readonly gaps: ReadonlySet<Gap>;
 }
 
-/** A planned change. It has no exchanges. One of a given plan belongs to run 0. */
-export interface PlanOperation extends Common {
-  kind: "plan";
-  change: PlannedChange;
+/** A create, update or delete of one resource. */
+export interface Apply extends ResourceWork {
+  readonly kind: "apply";
+  /** Missing if the log does not show the change starting, as when only its warning was pasted. */
+  readonly action?: Action;
+  /** The new state, if the inputs have it. */
+  readonly stored?: { readonly value: Value; readonly at: Position };
+  /** The writes of up to eight other changes of the same type, a list for each. They show which attributes have a field. */
+  readonly peerWrites: readonly (readonly Exchange[])[];
+  /** For a change without a plan: other resources' recent writes to the paths that this one wrote. */
+  readonly samePathWrites: readonly Exchange[];
 }
 
-/** An applied change. One known only from a message has no action, and writes that are nobody's have no address either. */
-export interface ApplyOperation extends Common {
-  kind: "apply";
+/** The refresh of a managed resource (`refresh`), or the read of a data source (`read`). */
+export interface Read extends ResourceWork {
+  readonly kind: "refresh" | "read";
+  readonly action: "Read";
 }
 
-/** What is said apart from any work on a resource: an error of the run, a panic, a warning about a plan. */
-export interface MessageOperation extends Common {
-  kind: "message";
+/** Something reported apart from any work on a resource: an error of the run, a panic, a warning about a plan. */
+export interface RunMessage extends OperationBase {
+  readonly kind: "message";
+  readonly panic?: Panic;
+  /** The other resources that failed because of the panic. */
+  readonly bystanders: readonly string[];
 }
 
-/** One piece of work on a resource, with its plan, its exchanges and what Terraform said of it. */
-export type Operation = ReadOperation | PlanOperation | ApplyOperation | MessageOperation;
+/** What `correlate` hands on once it has all the lines of a piece of work. Later stages only read it. */
+export type Operation = Apply | Read | RunMessage;
 
-export function inconsistenciesOf(operation: Operation, stage: Inconsistency["stage"]): Inconsistency[] {
+/** One resource's planned change, with the run that planned it. A plan given with `--plan` belongs to run 0. */
+export interface ResourcePlan extends Pick<OperationBase, "id" | "run" | "unit" | "provider"> {
+  readonly kind: "plan";
+  readonly address: string;
+  readonly change: PlannedChange;
+}
+
+/** Work that has not finished. Nothing in it is redacted. */
+export interface InFlight extends Pick<Operation, "kind" | "unit" | "address" | "exchanges"> {
+  readonly action?: Action;
+  readonly start?: Moment;
+  readonly wait: Wait;
+}
+
+/** The operation, unless it is only a message. */
+export function workOf(operation: Operation): Apply | Read | undefined {
+  return operation.kind === "message" ? undefined : operation;
+}
+
+export function lostProvider(operation: Operation): boolean {
+  return operation.kind !== "message" && operation.gaps.has("provider-lost");
+}
+
+/** Whether some of its requests may be missing, so that the absence of one proves nothing. */
+export function mayLackRequests({ gaps }: Apply): boolean {
+  return gaps.has("lines-missing") || gaps.has("write-unattributed") || gaps.has("provider-lost");
+}
+
+/** Terraform's consistency messages of one stage, whether it logged them as warnings or failed on them. */
+export function inconsistenciesOf(
+  { warnings, errors }: Pick<Operation, "warnings" | "errors">,
+  stage: Inconsistency["stage"],
+): Inconsistency[] {
   const found: Inconsistency[] = [];
-  for (const warning of operation.warnings) if (warning.stage === stage) found.push(warning);
-  for (const { inconsistency } of operation.errors) if (inconsistency?.stage === stage) found.push(inconsistency);
+  for (const warning of warnings) if (warning.stage === stage) found.push(warning);
+  for (const { inconsistency } of errors) if (inconsistency?.stage === stage) found.push(inconsistency);
   return found;
 }

@@ -2,72 +2,72 @@ import type { OtherResource, PlannedChange } from "./change.js";
 import type { Problem } from "./diagnostic.js";
 import type { Path } from "./path.js";
 import type { Position } from "./position.js";
-import type { FieldValue } from "./trace.js";
+import type { ComparisonResult, FieldValue } from "./trace.js";
 import type { Value } from "./value.js";
 
 /** One attribute in which a plan differs from the state. */
 export interface Edit {
-  path: Path;
+  readonly path: Path;
   /** The plan's "before", which is the state after the refresh. */
-  stored: Value;
-  planned: Value;
-  /** Of a list: the elements that come and go. */
-  added: Value[];
-  removed: Value[];
+  readonly stored: Value;
+  readonly planned: Value;
+  /** For a list: the elements that the plan adds, and those that it removes. */
+  readonly added: readonly Value[];
+  readonly removed: readonly Value[];
   /** Only white space changes, and the console does not show it. */
-  onlyWhitespace: boolean;
-  forcesReplacement: boolean;
+  readonly onlyWhitespace: boolean;
+  readonly forcesReplacement: boolean;
 }
 
-/** What a message held, next to an edit. */
+/** A field's value, compared with an edit. `old` means that it equals the edit's stored value. */
 export interface ComparedValue extends FieldValue {
-  comparison: "planned" | "stored" | "other" | "nothing" | "unseen";
+  readonly comparison: ComparisonResult;
 }
 
 /** What the refresh did to the attribute in the state. */
 export interface RefreshEffect {
-  changed: boolean;
-  /** The state had the planned value to the letter until then. */
-  fromPlanned: boolean;
-  at?: Position;
-  problem?: Problem;
+  readonly changed: boolean;
+  /** Before the refresh, the state had exactly the planned value. */
+  readonly fromPlanned: boolean;
+  readonly at?: Position;
+  readonly problem?: Problem;
 }
 
 /** What an apply of the same resource showed of the attribute. */
 export interface PreviousApply {
-  change: PlannedChange | undefined;
-  /** It is the apply of this very plan, and not an earlier one. */
-  isOwn: boolean;
-  /** It made this very edit. */
-  madeEdit: boolean;
-  /** It was to set the value that the state has now. */
-  plannedStored: boolean;
-  sent: ComparedValue;
-  returned: ComparedValue;
-  /** Terraform warned that the planned value had become the stored one. */
-  warning?: Problem;
-  at: Position;
+  readonly change: PlannedChange | undefined;
+  /** It is the apply of this same plan, and not an earlier one. */
+  readonly isOwn: boolean;
+  /** Its plan had this same edit. */
+  readonly madeEdit: boolean;
+  /** It was meant to set the value that the state has now. */
+  readonly plannedStored: boolean;
+  readonly sent: ComparedValue;
+  readonly returned: ComparedValue;
+  /** Terraform warned that the planned value had turned into the stored one. */
+  readonly warning?: Problem;
+  readonly at: Position;
 }
 
-/** An edit, with all that the inputs show of where it comes from. */
+/** An edit with everything that the inputs show about where it comes from. `originsOf` decides from this. */
 export interface EditTrace extends Edit {
-  at: Position;
-  /** In the refresh's response. */
-  returned: ComparedValue;
-  /** Nothing if the inputs do not show it. */
-  refresh?: RefreshEffect;
-  previousApply?: PreviousApply;
-  /** Another resource that points at the same object and has the value that this edit takes away. */
-  otherOwner?: OtherResource & { sharesId: boolean };
+  readonly at: Position;
+  /** In the response to the refresh. */
+  readonly returned: ComparedValue;
+  /** Missing if the inputs do not show what the refresh changed. */
+  readonly refresh?: RefreshEffect;
+  readonly previousApply?: PreviousApply;
+  /** Another resource that refers to the same object and has the value that this edit removes. */
+  readonly otherOwner?: OtherResource & { sharesId: boolean };
 }
 
-/** A planned change, once its run has ended. */
+/** The result of following a planned change's values, once its run has ended. */
 export interface PlanReview {
-  edits: EditTrace[];
-  /** The run went on to apply it. */
-  applied: boolean;
+  readonly edits: readonly EditTrace[];
+  /** The run went on to apply the change. */
+  readonly applied: boolean;
   /** The state had the object, and the refresh did not find it. */
-  vanished: boolean;
-  /** For an object that vanished: the resource whose last apply took it away. */
-  removedBy?: OtherResource;
+  readonly vanished: boolean;
+  /** For an object that vanished: the resource whose last apply removed it. */
+  readonly removedBy?: OtherResource;
 }

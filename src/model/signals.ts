@@ -1,57 +1,55 @@
 /*
- * The one way in which pairing, attribution and field matching choose: each candidate is scored from a table of named
- * signals, and the best is taken only if it leads by a margin. The names stay on the result, to say why.
+ * Pairing, attribution and field matching all choose in the same way: a table of signals scores each candidate, and the
+ * best one is taken only if it leads by a margin. The result keeps the signals that favoured it, to explain the choice.
  */
 
 /** One reason for or against a candidate. */
 export interface Signal<Candidate, Context> {
-  /** Shown to users, as the end of "chosen because ...". */
-  name: string;
-  /** Positive for the candidate, negative against, 0 if it says nothing, and `RULED_OUT` if it cannot be the one. */
+  /** Positive for the candidate, negative against it, 0 if it says nothing, and `RULED_OUT` if it cannot be the one. */
   weigh(candidate: Candidate, context: Context): number;
 }
 
 export const RULED_OUT = Number.NEGATIVE_INFINITY;
 
-export interface Scored<Candidate> {
+export interface Scored<Candidate, Row> {
   candidate: Candidate;
   score: number;
-  /** The names of the signals that speak for it, in the table's order. */
-  signals: string[];
+  /** The rows of the table that favour it, in the table's order. */
+  signals: Row[];
 }
 
-/** The candidates that no signal rules out, best first. Put the signals that can rule out at the table's top. */
-export function rank<Candidate, Context>(
-  table: readonly Signal<Candidate, Context>[],
+/** The candidates that no signal rules out, best first. Put the signals that can rule out at the top of the table. */
+export function rank<Candidate, Context, Row extends Signal<Candidate, Context>>(
+  table: readonly Row[],
   candidates: Iterable<Candidate>,
   context: Context,
-): Scored<Candidate>[] {
-  const ranked: Scored<Candidate>[] = [];
+): Scored<Candidate, Row>[] {
+  const ranked: Scored<Candidate, Row>[] = [];
   for (const candidate of candidates) {
-    const signals: string[] = [];
+    const signals: Row[] = [];
     let score = 0;
     for (const signal of table) {
       const weight = signal.weigh(candidate, context);
       score += weight;
       if (score === RULED_OUT) break;
-      if (weight > 0) signals.push(signal.name);
+      if (weight > 0) signals.push(signal);
     }
     if (score !== RULED_OUT) ranked.push({ candidate, score, signals });
   }
   return ranked.sort((one, other) => other.score - one.score);
 }
 
-/** The best of a ranking, and those that it does not lead by `margin`. */
-export function leaders<Candidate>(ranked: readonly Scored<Candidate>[], margin: number): Scored<Candidate>[] {
+/** The best entry of a ranking, and those that trail it by less than `margin`. */
+export function leaders<Entry extends { score: number }>(ranked: readonly Entry[], margin: number): Entry[] {
   const best = ranked[0]?.score ?? 0;
   return ranked.filter(({ score }) => best - score < margin);
 }
 
-/** The best of a ranking, if it scores at least `least` and leads every other by `margin`. */
-export function winner<Candidate>(
-  [best, second]: readonly Scored<Candidate>[],
+/** The best entry of a ranking, if it scores at least `least` and leads every other by `margin`. */
+export function winner<Entry extends { score: number }>(
+  [best, second]: readonly Entry[],
   margin: number,
   least = RULED_OUT,
-): Scored<Candidate> | undefined {
+): Entry | undefined {
   return best && best.score >= least && best.score - (second?.score ?? RULED_OUT) >= margin ? best : undefined;
 }

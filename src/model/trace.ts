@@ -2,79 +2,97 @@ import type { Problem } from "./diagnostic.js";
 import type { Exchange } from "./exchange.js";
 import type { Path } from "./path.js";
 import type { Position } from "./position.js";
-import type { PlanReview } from "./review.js";
 import { UNLOGGED, type Value } from "./value.js";
 
-/** How a field's value becomes its attribute's. */
+/** How a field's value is turned into its attribute's. */
 export type Conversion = { inverted: true } | { factor: number };
 
-/** An attribute as one request or response shows it, in the planned value's type and unit. */
+/** Why a field was taken for an attribute. Each is a row of `FIELD_SIGNALS`, and `FIELD_REASONS` has its wording. */
+export type FieldReason =
+  | "taken"
+  | "other-object"
+  | "alias"
+  | "same-name"
+  | "like-name"
+  | "part-name"
+  | "block-name"
+  | "earlier-field"
+  | "earlier-value"
+  | "known-value"
+  | "other-unit"
+  | "rare-elements"
+  | "pending";
+
+/** An attribute as one request or response shows it, converted to the planned value's type and unit. */
 export interface FieldValue {
-  value: Value;
-  /** The field is beyond doubt the attribute's. For an absent value: so is the object that lacks it. */
-  isCertain: boolean;
-  /** Why the field was taken for the attribute. */
-  signals: readonly string[];
-  exchange?: Exchange;
+  readonly value: Value;
+  /** The field is certainly the attribute's. For an absent value: the object that lacks it is certainly the right one. */
+  readonly isCertain: boolean;
+  /** Why `matchAttributes` chose the field. */
+  readonly reasons: readonly FieldReason[];
+  readonly exchange?: Exchange;
   /** The field's path in the body, `?name` in the query, or a header's name. */
-  field?: string;
-  /** The field's name and the objects around it, apart from envelopes: equal for the same field in two bodies. */
-  place?: string;
-  conversion?: Conversion;
-  /** Why the value is absent or unlogged.  */
-  whyAbsent?: "outside-mask" | "only-in-mask" | "no-write" | "unreadable";
-  /** Of a list: the planned elements that it lacks, and those that it holds although the plan removed them. */
-  missing?: Value[];
-  extra?: Value[];
+  readonly field?: string;
+  /** The field's path without envelopes or indexes, so that it is equal for the same field in two bodies. */
+  readonly place?: string;
+  readonly conversion?: Conversion;
+  /** Why the value is absent or unlogged, if there is a particular reason. The mask is the request's update mask. */
+  readonly whyAbsent?: "outside-mask" | "only-in-mask" | "no-write" | "unreadable";
+  /** For a list: the planned elements that it lacks. */
+  readonly missing?: readonly Value[];
+  /** For a list: the elements that it still has although the plan removed them. */
+  readonly extra?: readonly Value[];
 }
 
-/** The signal of a field whose name is the attribute's, in whatever style. */
-export const SAME_NAME = "it has the same name";
+export const NOT_SEEN: FieldValue = { value: UNLOGGED, isCertain: false, reasons: [] };
 
-export const NOT_SEEN: FieldValue = { value: UNLOGGED, isCertain: false, signals: [] };
+/** How a field's value compares with the plan. `old`: the value that was to be replaced. `unseen`: the log does not show it. */
+export type ComparisonResult = "planned" | "old" | "other" | "left-out" | "unseen";
 
 /** A plain value, a list of plain values, one element of such a list, or a list of blocks as a whole. */
 export type Shape = "value" | "list" | "element" | "blocks";
 
-/** One attribute's way from the plan to the state. */
-export interface AttributeTrace {
-  path: Path;
-  shape: Shape;
-  /** The change sets or removes this value, and does not merely carry it over. */
-  isSetByPlan: boolean;
-  prior: Value;
-  planned: Value;
-  plannedAt?: Position;
-  /** The last read before the write. */
-  before: FieldValue;
-  sent: FieldValue;
-  returned: FieldValue;
-  stored: Value;
-  storedAt?: Position;
-  /** What Terraform said of the attribute, or what comparing the new state with the plan shows. */
-  problem?: Problem;
-  /** The run failed on the problem. */
-  isFatal: boolean;
+/** One attribute of an applied change, as Terraform knows it. */
+export interface AttributeChange {
+  readonly path: Path;
+  readonly shape: Shape;
+  readonly prior: Value;
+  readonly planned: Value;
+  readonly stored: Value;
+  /** The plan sets or removes the value, and does not merely carry it over. */
+  readonly isSetByPlan: boolean;
+}
+
+/** One attribute at all four points: planned, sent, returned and stored. `causeOf` decides from this alone. */
+export interface AttributeTrace extends AttributeChange {
+  readonly plannedAt?: Position;
+  /** In the last read before the write. */
+  readonly before: FieldValue;
+  readonly sent: FieldValue;
+  readonly returned: FieldValue;
+  readonly storedAt?: Position;
+  /** Terraform's warning or error about the attribute, or the result of comparing the new state with the plan. */
+  readonly problem?: Problem;
+  /** The run failed on `problem`. */
+  readonly isFatal: boolean;
   /** The provider read the object again after writing it. */
-  wasReadBack: boolean;
-  /** Where the change did not send it: another resource's write that carries the attribute. */
-  peerWrite?: Exchange;
-  /** A write names what was to be added or removed. Some APIs are sent only that, and not the whole list or map. */
-  isNamedInWrite: boolean;
+  readonly wasReadBack: boolean;
+  /** If this change did not send the attribute: another resource's write that did. */
+  readonly peerWrite?: Exchange;
+  /** A write names the elements to add or remove. Some APIs are sent only those, and not the whole list or map. */
+  readonly isNamedInWrite: boolean;
 }
 
-/** What following a change's values showed. */
-export interface Followed {
-  /** The values that Terraform complained of, and those that no response confirmed. */
-  traces: AttributeTrace[];
-  /** The paths of the asked values that a response confirmed. */
-  confirmed: Path[];
-  /** Without a plan: the fields of writes that came back otherwise. Their `path` is the field's, and `planned` was sent. */
-  fields: AttributeTrace[];
-  /** Of a planned change, once its run has ended. */
-  review?: PlanReview;
-  /** Follows every value, the healthy ones too. It costs many times as much. */
-  every(): AttributeTrace[];
+/** The result of following an apply's values. */
+export interface ApplyTraces {
+  /** The attributes that Terraform warned of, and those that no response confirmed. */
+  readonly traces: readonly AttributeTrace[];
+  /** The attributes set by the plan that a response confirmed. */
+  readonly confirmed: readonly Path[];
+  /** Without a plan: written fields that came back different. Their `path` is the field's, and `planned` is what was sent. */
+  readonly unplanned: readonly AttributeTrace[];
+  /** Traces every attribute, the healthy ones too. It costs many times as much. */
+  traceAll(): AttributeTrace[];
 }
 
-export const NOTHING_FOLLOWED: Followed = { traces: [], confirmed: [], fields: [], every: () => [] };
+export const NO_TRACES: ApplyTraces = { traces: [], confirmed: [], unplanned: [], traceAll: () => [] };

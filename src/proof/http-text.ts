@@ -1,5 +1,5 @@
 import { isWrite } from "../api/intent.js";
-import { type Exchange, type HttpMessage, headerOf, provesNothing, targetOf } from "../model/exchange.js";
+import { type Exchange, type HttpMessage, headerOf, targetOf } from "../model/exchange.js";
 import type { ProofPart } from "../model/proof.js";
 
 /** The others are credentials, or noise that says nothing of the fault. */
@@ -34,8 +34,8 @@ export function exchangeParts(exchange: Exchange, withResponseBody: boolean): Pr
   const requestLine = `${request.method} ${targetOf(request).replaceAll(" ", "%20")} HTTP/1.1`;
   const isSetByPlan = dump(titleOf(exchange, "Request"), "REQUEST", requestLine, request, true);
   // Left unanswered, a write would take the response of the read after it.
-  if (!response || (provesNothing(exchange) && !isWrite(request))) return isSetByPlan;
-  const withBody = withResponseBody && !provesNothing(exchange);
+  if (!response || (!exchange.isReliable && !isWrite(request))) return isSetByPlan;
+  const withBody = withResponseBody && exchange.isReliable;
   const statusLine = `HTTP/1.1 ${response.status ?? "000"}`;
   return [...isSetByPlan, ...dump(titleOf(exchange, "Response"), "RESPONSE", statusLine, response, withBody)];
 }

@@ -1,15 +1,18 @@
 import { mayBeSame } from "../compare/equivalence.js";
 import { ruleNamed } from "../detectors/index.js";
 import { isUrn } from "../model/address.js";
+import type { PlannedChange } from "../model/change.js";
 import type { Coverage } from "../model/coverage.js";
 import type { Diagnostic, Inconsistency, Problem } from "../model/diagnostic.js";
 import { type Exchange, sameRequest } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
-import type { Operation, Wait } from "../model/operation.js";
+import type { Apply, Operation, ResourcePlan, Wait } from "../model/operation.js";
+import { workOf } from "../model/operation.js";
 import { formatPath, nameOf } from "../model/path.js";
 import type { Position } from "../model/position.js";
 import type { ProofPart } from "../model/proof.js";
-import type { AttributeTrace } from "../model/trace.js";
+import type { PlanReview } from "../model/review.js";
+import type { ApplyTraces, AttributeTrace } from "../model/trace.js";
 import { hasValue } from "../model/value.js";
 import { exchangeParts } from "./http-text.js";
 import { narrowed, planText } from "./plan-text.js";
@@ -30,7 +33,7 @@ function cites({ evidence }: Finding, at: Position | undefined): boolean {
   return evidence.some(({ file, line }) => line === at?.line && file === at.file);
 }
 
-function traceOf({ followed: { traces } }: Operation, { attribute }: Finding): AttributeTrace | undefined {
+function traceOf({ traces }: ApplyTraces, { attribute }: Finding): AttributeTrace | undefined {
   if (!attribute) return undefined;
   return (
     traces.find(({ path }) => formatPath(path) === attribute) ??
@@ -39,20 +42,16 @@ function traceOf({ followed: { traces } }: Operation, { attribute }: Finding): A
 }
 
 /** An update that wrote nothing is at fault only if something shows that the API holds its attribute. */
-function fieldExistsParts(operation: Operation, finding: Finding): (string | ProofPart)[] {
-  const { sent, returned, before, peerWrite } = traceOf(operation, finding) ?? {};
+function fieldExistsParts(operation: Apply, trace: AttributeTrace | undefined): (string | ProofPart)[] {
+  const { sent, returned, before, peerWrite } = trace ?? {};
   if (sent?.whyAbsent !== "no-write" || returned?.exchange) return [];
   if (before?.exchange && hasValue(before.value))
     return [progressText({ ...operation, action: "Read" }, "start"), ...exchangeParts(before.exchange, true)];
-  const sibling: Operation = { ...operation, address: peerWrite?.address, id: undefined };
-  return peerWrite
-    ? [progressText(sibling, "start"), ...exchangeParts(peerWrite, false), progressText(sibling, "end")]
-    : [];
+  const peer = { action: operation.action, address: peerWrite?.address };
+  return peerWrite ? [progressText(peer, "start"), ...exchangeParts(peerWrite, false), progressText(peer, "end")] : [];
 }
 
-function trafficOf(operation: Operation, finding: Finding): ProofPart[] {
-  const { exchanges } = operation;
-  const trace = traceOf(operation, finding);
+function trafficOf({ exchanges }: Operation, trace: AttributeTrace | undefined, finding: Finding): ProofPart[] {
   // The read before the write matters only if it, and not the plan, shows where a wrong value came from.
   const isSource = trace && hasValue(trace.sent.value) && !mayBeSame(trace.prior, trace.sent.value);
   const before = finding.cause === "sent-wrong" && isSource ? trace.before.exchange : undefined;
@@ -90,46 +89,74 @@ function errorsOf({ errors }: Operation, finding: Finding): Diagnostic[] {
   return [...new Set([...cited, ...errors.filter(isPart)])].slice(0, MOST_ERRORS);
 }
 
-function failedWith({ address, bystanders, panic }: Operation): string[] {
-  return panic ? [...(address ? [address] : []), ...bystanders.slice(0, MOST_ERRORS)] : [];
+function failedWith(operation: Operation): string[] {
+  if (operation.kind !== "message" || !operation.panic) return [];
+  return [...(operation.address ? [operation.address] : []), ...operation.bystanders.slice(0, MOST_ERRORS)];
 }
 
-function terraformProof(operation: Operation, finding: Finding, tool: Coverage["tool"]): (string | ProofPart)[] {
-  const { address, change, panic } = operation;
+function panicPart(operation: Operation): string {
+  return operation.kind === "message" && operation.panic ? panicText(operation.panic) : "";
+}
+
+/** This line starts a run, which keeps the excerpts of one report apart. */
+function runStartText(tool: Coverage["tool"]): string {
+  return `[INFO]  ${tool?.name ?? "Terraform"} version: ${tool?.version ?? "unknown"}`;
+}
+
+function planPart(change: PlannedChange | undefined, names: string[]): string {
+  return change && (names.length || change.isImport) ? planText(narrowed(change, names)) : "";
+}
+
+/** Pulumi's log has no runs, so all excerpts of one resource must have the same record, with every finding's attributes. */
+function recordPart(change: PlannedChange | undefined, { findings, mask }: ProofContext): string {
+  const names = findings.flatMap(attributesOf);
+  return change && isUrn(change.address) && names.length ? recordsText(narrowed(change, names), mask) : "";
+}
+
+function terraformProof(
+  operation: Operation,
+  trace: AttributeTrace | undefined,
+  finding: Finding,
+  tool: Coverage["tool"],
+): (string | ProofPart)[] {
+  const { address } = operation;
   const names = attributesOf(finding);
   const errors = errorsOf(operation, finding);
-  // This starts a run, which keeps apart the excerpts of one report.
-  const runStart = `[INFO]  ${tool?.name ?? "Terraform"} version: ${tool?.version ?? "unknown"}`;
-  const { review } = operation.followed;
-  if (review && (finding.cause || finding.doubtful)) return reviewProof(operation, review, finding, runStart);
+  const runStart = runStartText(tool);
   if (operation.wait && !errors.length && !names.length) return [runStart, ...waitParts(operation, operation.wait)];
   return [
     runStart,
-    ...fieldExistsParts(operation, finding),
-    change && (names.length || change.isImport) ? planText(narrowed(change, names)) : "",
+    ...(operation.kind === "apply" ? fieldExistsParts(operation, trace) : []),
+    planPart(workOf(operation)?.change, names),
     progressText(operation, "start"),
-    ...trafficOf(operation, finding),
+    ...trafficOf(operation, trace, finding),
     ...warningsOf(operation, finding).map(warningText),
     ...errors.map((error) => errorText(error, address)),
-    panic ? panicText(panic) : "",
+    panicPart(operation),
     ...failedWith(operation).map((failed) => loggedErrorText(failed, PLUGIN_LOST)),
     errors.length ? "" : progressText(operation, "end"),
   ];
 }
 
-function pulumiProof(operation: Operation, finding: Finding, names: string[], mask: Mask): (string | ProofPart)[] {
-  const { address = "", action = "Update", change, panic } = operation;
+function pulumiProof(
+  operation: Operation,
+  trace: AttributeTrace | undefined,
+  finding: Finding,
+  context: ProofContext,
+): (string | ProofPart)[] {
+  const { address = "" } = operation;
+  const { action = "Update", change } = workOf(operation) ?? {};
   const errors = errorsOf(operation, finding);
   const isLogged = isUrn(address);
   return [
-    change && isLogged && names.length ? recordsText(narrowed(change, names), mask) : "",
-    ...trafficOf(operation, finding),
+    recordPart(change, context),
+    ...trafficOf(operation, trace, finding),
     ...errors.map((error) =>
       isLogged
         ? failedCallText(address, change?.imported ? "Read" : action, messageOfError(error))
         : displayedErrorText(error, operation.address),
     ),
-    panic ? panicText(panic) : "",
+    panicPart(operation),
     ...failedWith(operation)
       .filter(isUrn)
       .map((urn) => failedCallText(urn, action, "error reading from server: EOF")),
@@ -143,12 +170,39 @@ export interface ProofContext {
   mask: Mask;
 }
 
-/** The least of a log that gives `finding` again, written from its operation. It is not redacted yet. */
-export function proofOf(operation: Operation, finding: Finding, { tool, findings, mask }: ProofContext): ProofPart[] {
-  const isPulumi = tool?.name === "Pulumi" || /^[\w-]+:/.test(operation.address ?? "");
-  // Pulumi's log has no runs, so a resource's excerpts have to agree on its record.
-  const parts = isPulumi
-    ? pulumiProof(operation, finding, findings.flatMap(attributesOf), mask)
-    : terraformProof(operation, finding, tool);
+function isPulumi({ address = "" }: Operation | ResourcePlan, { tool }: ProofContext): boolean {
+  return tool?.name === "Pulumi" || /^[\w-]+:/.test(address);
+}
+
+function asParts(parts: (string | ProofPart)[]): ProofPart[] {
   return parts.filter(Boolean).map((part) => (typeof part === "string" ? { text: part } : part));
+}
+
+/** The shortest log that gives `finding` again, written from its operation. It is not redacted yet. */
+export function proofOfOperation(
+  operation: Operation,
+  traces: ApplyTraces,
+  finding: Finding,
+  context: ProofContext,
+): ProofPart[] {
+  const trace = traceOf(traces, finding);
+  return asParts(
+    isPulumi(operation, context)
+      ? pulumiProof(operation, trace, finding, context)
+      : terraformProof(operation, trace, finding, context.tool),
+  );
+}
+
+/** The same for a finding about a planned change. */
+export function proofOfPlan(
+  plan: ResourcePlan,
+  review: PlanReview | undefined,
+  finding: Finding,
+  context: ProofContext,
+): ProofPart[] {
+  const { change } = plan;
+  if (isPulumi(plan, context)) return asParts([recordPart(change, context)]);
+  const runStart = runStartText(context.tool);
+  if (review && (finding.cause || finding.doubtful)) return asParts(reviewProof(change, review, finding, runStart));
+  return asParts([runStart, planPart(change, attributesOf(finding))]);
 }

@@ -2,7 +2,6 @@
 import { type OtherResource, type PlannedChange, valuesOf } from "../model/change.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
-import type { Operation } from "../model/operation.js";
 import { formatPath, nameOf, valueAt } from "../model/path.js";
 import type { ProofPart } from "../model/proof.js";
 import type { EditTrace, PlanReview } from "../model/review.js";
@@ -68,9 +67,9 @@ function testLines({ test }: PlannedChange): string[] {
   return [`=== RUN   ${test.name ?? "Test"}`, `${step}After applying this test step, the ${plan} was not empty.`];
 }
 
-export function reviewProof({ change }: Operation, { edits }: PlanReview, finding: Finding, runStart: string): Part[] {
+export function reviewProof(change: PlannedChange, { edits }: PlanReview, finding: Finding, runStart: string): Part[] {
   const edit = edits.find(({ path }) => formatPath(path) === finding.attribute);
-  if (!change) return [];
+
   if (!edit) return [runStart, ...testLines(change), planText(narrowed(change, []))];
   const { returned, refresh, otherOwner, path } = edit;
   const stateId = valueAt(change.prior, ["id"]);

@@ -1,6 +1,6 @@
 import type { Action } from "../model/change.js";
 import type { Diagnostic, Inconsistency, Panic } from "../model/diagnostic.js";
-import type { Operation } from "../model/operation.js";
+import type { Apply } from "../model/operation.js";
 
 const VERBS: Partial<Record<Action, [start: string, end: string]>> = {
   Create: ["Creating...", "Creation complete"],
@@ -9,7 +9,10 @@ const VERBS: Partial<Record<Action, [start: string, end: string]>> = {
   Read: ["Refreshing state...", "Read complete"],
 };
 
-export function progressText({ address, action, id }: Operation, moment: "start" | "end"): string {
+export function progressText(
+  { address, action, objectId: id }: Pick<Apply, "address" | "action" | "objectId">,
+  moment: "start" | "end",
+): string {
   const verb = action && VERBS[action]?.[moment === "start" ? 0 : 1];
   return verb && address ? `${address}: ${verb}${id ? ` [id=${id}]` : ""}` : "";
 }

@@ -1,4 +1,4 @@
-import { apiErrorCodeOf } from "../api/api-message.js";
+import { failureInResponse } from "../api/failure.js";
 import { isWrite } from "../api/intent.js";
 import { credentialIn } from "../ingest/secrets/credential.js";
 import { SecretFinder } from "../ingest/secrets/finder.js";
@@ -174,7 +174,7 @@ export class Redactor {
       service: optional(request.call.service),
       status: response?.status ?? null,
       status_text: optional(response?.statusText),
-      error_code: optional(response && hasFailed(exchange) ? apiErrorCodeOf(response) : undefined),
+      error_code: optional(response && hasFailed(exchange) ? failureInResponse(response).code : undefined),
       request_version: request.version ?? null,
       response_version: response?.version ?? null,
       address: optional(exchange.address),

@@ -1,5 +1,5 @@
 import { ruleNamed } from "../detectors/index.js";
-import { type Evidence, FAULTY_POINT, type Finding, POINTS, type Point } from "../model/finding.js";
+import { type Evidence, FAULTY_POINT, type Finding, POINTS, type Point, wordingOf } from "../model/finding.js";
 import { type Json, stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
 import { clipEnd, clipPath, type Paint, type Style, wrap, wrapAroundCommands } from "./layout.js";
@@ -27,10 +27,6 @@ interface Row {
   isFaulty?: boolean;
 }
 
-function isPoint(role: Evidence["role"]): boolean {
-  return POINTS.some((point) => point === role);
-}
-
 function pointRow(finding: Finding, point: Point): Row | undefined {
   const { evidence, isFaulty, value, note } = stepOf(finding, point);
   if (value !== undefined) return { label: point, value: stringify(value), isNote: false, evidence, isFaulty };
@@ -42,7 +38,7 @@ function pointRow(finding: Finding, point: Point): Row | undefined {
 function rowsOf(finding: Finding): Row[] {
   const showsPrior = finding.prior !== undefined && finding.stored === undefined && !ruleNamed(finding.rule)?.points;
   const prior = showsPrior ? [{ label: "prior", value: stringify(finding.prior), isNote: false }] : [];
-  const others = finding.evidence.filter(({ role }) => !isPoint(role));
+  const others = finding.evidence.filter(({ role }) => !POINTS.some((point) => point === role));
   return [
     ...prior,
     ...POINTS.flatMap((point) => pointRow(finding, point) ?? []),
@@ -79,7 +75,7 @@ function drawRow({ label, value, isNote, evidence, isFaulty }: Row, style: Style
 
 function diffOf(finding: Finding, style: Style): string[] {
   // Blocks and their wire objects have different names throughout, so a diff of them shows nothing.
-  if (finding.evidence.some(({ role, note = "" }) => isPoint(role) && /elements?$/.test(note))) return [];
+  if (wordingOf(finding).showsCounts) return [];
   const points = [finding.cause && FAULTY_POINT[finding.cause], "returned", "stored"] as const;
   const changed = points.find((point) => point && finding[point] !== undefined);
   const fromName = changed ? "planned" : "prior";

@@ -1,7 +1,9 @@
 // What `--all` adds is long and alike, so it is listed by reason and by type.
+
 import { partsOf } from "../model/address.js";
 import type { ChangeKind, Coverage } from "../model/coverage.js";
 import type { Finding } from "../model/finding.js";
+import { wordingOf } from "../model/finding.js";
 import { withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
 import { harmlessKindOf } from "../scan/findings.js";
@@ -34,7 +36,7 @@ export function* harmlessText(findings: readonly Redacted<Finding>[], style: Sty
     if (!first) continue;
     const message = others.every((other) => other.message === first.message)
       ? first.message
-      : first.message.replace(/\b\d+ (\w+?)s?\b(?: was)?/, "some $1s");
+      : (wordingOf(first).groupMessage ?? first.message);
     const lines = others.length
       ? [
           `${style.bold(style.cyan("info"))}  ${first.rule}  ${withCommas(others.length + 1)} times`,

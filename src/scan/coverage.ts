@@ -1,5 +1,3 @@
-import { isWrite } from "../api/intent.js";
-import type { RunSummary } from "../correlate/observer.js";
 import { hasNoApi } from "../detectors/provider-logging.js";
 import { partsOf, withoutKeys } from "../model/address.js";
 import {
@@ -13,8 +11,11 @@ import {
 import type { Exchange, HttpMessage } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
-import { inconsistenciesOf, type Operation } from "../model/operation.js";
+import type { Apply } from "../model/operation.js";
+import { inconsistenciesOf, lostProvider, type Operation, workOf } from "../model/operation.js";
+import type { RunSummary } from "../model/run.js";
 import { counted, detach } from "../model/text.js";
+import type { ApplyTraces } from "../model/trace.js";
 import { addToGap, type Capture, type ChangesWithGap, type CoverageGap, describeGap, gapOf } from "./gaps.js";
 import { countValues } from "./values.js";
 
@@ -47,8 +48,6 @@ export class CoverageTally {
   private readonly notes: Note[] = [];
   private readonly noted = new Map<NoteCode, number>();
   private readonly repeatable = new Set<string>();
-  /** Operations that failed are judged again, and are counted once. */
-  private readonly failed = new Set<number>();
 
   /** With `listsValues`, each value that could not be checked is kept. */
   constructor(private readonly listsValues: boolean) {}
@@ -58,20 +57,19 @@ export class CoverageTally {
     this.capture.isDebug = true;
     this.body(exchange.request);
     if (exchange.response) this.body(exchange.response);
-    this.sawUnplacedChange ||= !exchange.address && isWrite(exchange.request);
+    this.sawUnplacedChange ||= !exchange.address && exchange.intent === "write";
   }
 
-  operation(operation: Operation, findings: readonly Finding[]): void {
-    const { action, serial, errors, followed, panic } = operation;
-    for (const { problem } of followed.traces)
+  operation(operation: Operation, traces: ApplyTraces, findings: readonly Finding[]): void {
+    for (const { problem } of traces.traces)
       if (problem?.tooDeep) this.note(limitNote("a deeply nested value", LIMITS.nesting, problem.at));
-    this.sawError ||= errors.length > 0 || panic !== undefined;
-    this.sawUnplacedChange ||= !action && inconsistenciesOf(operation, "result").length > 0;
-    if ((action !== "Create" && action !== "Update") || this.failed.has(serial)) return;
-    if (errors.length) this.failed.add(serial);
-    if (errors.length || operation.lost) this.uncompared++;
+    this.sawError ||= operation.errors.length > 0 || (operation.kind === "message" && !!operation.panic);
+    this.sawUnplacedChange ||= !workOf(operation)?.action && inconsistenciesOf(operation, "result").length > 0;
+    if (operation.kind !== "apply" || operation.revision > 0) return;
+    if (operation.action !== "Create" && operation.action !== "Update") return;
+    if (operation.errors.length || lostProvider(operation)) this.uncompared++;
     else if (hasNoApi(partsOf(operation.address ?? "").provider)) this.compared++;
-    else this.change(operation, findings);
+    else this.change(operation, traces, findings);
   }
 
   note(note: Note): void {
@@ -114,10 +112,10 @@ export class CoverageTally {
     if (body.document?.tooDeep) this.note(limitNote("the deepest levels of a body", LIMITS.nesting, at));
   }
 
-  private change(operation: Operation, findings: readonly Finding[]): void {
+  private change(operation: Apply, traces: ApplyTraces, findings: readonly Finding[]): void {
     const { address = "", unit, action } = operation;
-    const { confirmed, wrong, unchecked } = countValues(operation, findings);
-    const gap = gapOf(operation, this.sawRequest);
+    const { confirmed, wrong, unchecked } = countValues(operation, traces, findings);
+    const gap = gapOf(operation, traces, this.sawRequest);
     this.planned += confirmed + wrong + unchecked.length;
     this.confirmed += confirmed;
     if (this.listsValues)

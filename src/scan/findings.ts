@@ -1,9 +1,11 @@
-import type { RunSummary } from "../correlate/observer.js";
+import type { Detection } from "../detectors/detect.js";
 import { ruleNamed } from "../detectors/index.js";
 import type { Config } from "../model/config.js";
-import { type Finding, SEVERITIES } from "../model/finding.js";
+import { type Finding, SEVERITIES, wordingOf } from "../model/finding.js";
 import { globMatches } from "../model/glob.js";
-import type { Operation } from "../model/operation.js";
+import type { Operation, ResourcePlan } from "../model/operation.js";
+import { workOf } from "../model/operation.js";
+import type { RunSummary } from "../model/run.js";
 import { stringify } from "../model/value.js";
 import { reasonOf } from "./fold.js";
 import { reasonsBehind } from "./reasons.js";
@@ -28,8 +30,12 @@ export function identityOf(finding: Finding): string {
 }
 
 /** Harmless findings of one kind differ only in what they are about, and in their counts. */
-export function harmlessKindOf({ rule, message }: Finding): string {
-  return `${rule} ${message.replace(/\b\d+ \w+(?: was| were)?/, "")}`;
+export function harmlessKindOf(finding: Detection): string {
+  return `${finding.rule} ${("build" in finding ? finding : wordingOf(finding)).messageId}`;
+}
+
+function built(detection: Detection): Finding {
+  return "build" in detection ? detection.build() : detection;
 }
 
 function rank({ severity }: Finding): number {
@@ -63,41 +69,33 @@ export class Findings {
     return this.ignoredKeys.size;
   }
 
-  /** Takes an operation's findings in place of its earlier ones, and sorts them into shown and hidden. */
-  take(operation: Operation, findings: Finding[]): { shown: Finding[]; harmless: Finding[] } {
-    this.sawError ||= operation.panic !== undefined || operation.errors.some(({ source }) => source !== "wrapper");
+  /** Replaces the findings of an operation or a plan. Returns those to show, and a function that builds the hidden ones. */
+  take(
+    source: Operation | ResourcePlan,
+    detections: readonly Detection[],
+  ): { shown: Finding[]; harmless: () => Finding[] } {
+    if (source.kind !== "plan")
+      this.sawError ||=
+        (source.kind === "message" && !!source.panic) || source.errors.some((error) => error.source !== "wrapper");
     const entries: Entry[] = [];
-    const harmless: Finding[] = [];
-    for (const finding of findings) {
-      const { rule, address, attribute } = finding;
-      if (finding.severity !== "info" || ruleNamed(rule)?.onlyInforms)
-        finding.severity = this.config.severities?.[rule] ?? finding.severity;
-      if (finding.severity === "info" && !finding.doubtful && !this.all) {
-        const key = `${rule} ${address} ${attribute}`;
-        if (!this.hiddenKeys.has(key)) this.hidden++;
-        this.hiddenKeys.add(key);
-        this.hiddenKinds.add(harmlessKindOf(finding));
-        if (!this.isIgnored(finding)) harmless.push(finding);
-      } else if (this.isIgnored(finding)) this.ignoredKeys.add(identityOf(finding));
-      else {
-        const reasons = this.all && finding.severity !== "info" ? reasonsBehind(finding, operation) : [];
-        if (reasons.length) finding.details = [...(finding.details ?? []), ...reasons];
-        const cites = (role: string): boolean => finding.evidence.some((evidence) => evidence.role === role);
-        const isOwnClaim = cites("planned") && !cites("stored") && !operation.errors.length;
-        // A test that failed on its plan is all the reason that `--- FAIL` has.
-        this.sawError ||= operation.change?.test !== undefined;
-        entries.push({
-          finding,
-          run: operation.run,
-          started: operation.start?.time,
-          restsOnGivenPlan: isOwnClaim && operation.change?.source === "given",
-          isBareFailure: operation.errors[0]?.source === "wrapper",
-        });
+    const hidden: Detection[] = [];
+    for (const detection of detections) {
+      if (!("build" in detection)) this.configureSeverity(detection);
+      if (!this.all && ("build" in detection || (detection.severity === "info" && !detection.doubtful))) {
+        this.countHidden(detection);
+        hidden.push(detection);
+        continue;
       }
+      const finding = built(detection);
+      if (this.isIgnored(finding)) this.ignoredKeys.add(identityOf(finding));
+      else entries.push(this.entryOf(finding, source));
     }
-    if (entries.length) this.entries.set(operation.serial, entries);
-    else this.entries.delete(operation.serial);
-    return { shown: entries.map(({ finding }) => finding), harmless };
+    if (entries.length) this.entries.set(source.id, entries);
+    else this.entries.delete(source.id);
+    return {
+      shown: entries.map(({ finding }) => finding),
+      harmless: () => hidden.filter((detection) => !this.isIgnored(detection)).map(built),
+    };
   }
 
   endRun(run: RunSummary): void {
@@ -133,7 +131,37 @@ export class Findings {
     return withEventsJoined(merged).sort((one, other) => rank(one) - rank(other) || firstLine(one) - firstLine(other));
   }
 
-  private isIgnored({ rule, address = "", attribute = "" }: Finding): boolean {
+  private configureSeverity(finding: Finding): void {
+    if (finding.severity !== "info" || ruleNamed(finding.rule)?.onlyInforms)
+      finding.severity = this.config.severities?.[finding.rule] ?? finding.severity;
+  }
+
+  private countHidden(detection: Detection): void {
+    const key = `${detection.rule} ${detection.address} ${detection.attribute}`;
+    if (!this.hiddenKeys.has(key)) this.hidden++;
+    this.hiddenKeys.add(key);
+    this.hiddenKinds.add(harmlessKindOf(detection));
+  }
+
+  private entryOf(finding: Finding, source: Operation | ResourcePlan): Entry {
+    const operation = source.kind === "plan" ? undefined : source;
+    const change = source.kind === "message" ? undefined : source.change;
+    const reasons = this.all && finding.severity !== "info" ? reasonsBehind(finding, operation?.exchanges ?? []) : [];
+    if (reasons.length) finding.details = [...(finding.details ?? []), ...reasons];
+    const cites = (role: string): boolean => finding.evidence.some((evidence) => evidence.role === role);
+    const isOwnClaim = cites("planned") && !cites("stored") && !operation?.errors.length;
+    // A plan that failed an acceptance test fully explains the test's `--- FAIL`.
+    this.sawError ||= change?.test !== undefined;
+    return {
+      finding,
+      run: source.run,
+      started: operation && workOf(operation)?.start?.time,
+      restsOnGivenPlan: isOwnClaim && change?.source === "given",
+      isBareFailure: operation?.errors[0]?.source === "wrapper",
+    };
+  }
+
+  private isIgnored({ rule, address = "", attribute = "" }: Detection): boolean {
     return (this.config.ignore ?? []).some(
       (ignore) =>
         (ignore.rule ?? rule) === rule &&

@@ -1,6 +1,7 @@
 import { withoutRequestIds } from "../api/error-text.js";
 import { withoutKeys } from "../model/address.js";
 import type { Finding } from "../model/finding.js";
+import { wordingOf } from "../model/finding.js";
 
 /** Whether a finding only passes on an error, so that its words are what tells it from another. */
 function quotesError({ attribute, cause, from_action, to_action, evidence }: Finding): boolean {
@@ -18,10 +19,10 @@ export function reasonOf(finding: Finding): string {
 
 /** Findings with the same key are shown as one, with the others' addresses. Nothing, for one that stands alone. */
 export function foldKey(finding: Finding): string | undefined {
-  const { unit, rule, severity, address, attribute, cause, status, message, advice } = finding;
+  const { unit, rule, severity, address, attribute, cause, status, advice } = finding;
   if (!address) return undefined;
   const fault = quotesError(finding)
     ? [reasonOf(finding), advice]
-    : [withoutKeys(address), attribute, cause, status, message.replace(/\([^()]{0,200}\)|'[^']{0,200}'|\d+/g, "")];
+    : [withoutKeys(address), attribute, cause, status, wordingOf(finding).messageId];
   return [unit, rule, severity, ...fault].join("\n");
 }

@@ -2,8 +2,10 @@
 
 import { loggingAdviceFor } from "../detectors/provider-logging.js";
 import { isUrn, partsOf } from "../model/address.js";
-import { type Exchange, provesNothing } from "../model/exchange.js";
-import type { Operation } from "../model/operation.js";
+import type { Exchange } from "../model/exchange.js";
+import type { Apply } from "../model/operation.js";
+import { mayLackRequests } from "../model/operation.js";
+import type { ApplyTraces } from "../model/trace.js";
 
 export type CoverageGap = "no-plan" | "no-traffic" | "no-bodies" | "unattributed";
 
@@ -22,21 +24,19 @@ export interface ChangesWithGap {
 
 function isReadable(exchange: Exchange): boolean {
   const body = exchange.response?.body;
-  return body?.state === "whole" && body.text !== "" && !provesNothing(exchange);
+  return body?.state === "whole" && body.text !== "" && exchange.isReliable;
 }
 
-export function gapOf(
-  { change, exchanges, incomplete, followed }: Operation,
-  sawRequests: boolean,
-): CoverageGap | undefined {
+export function gapOf(apply: Apply, { confirmed }: ApplyTraces, sawRequests: boolean): CoverageGap | undefined {
+  const { change, exchanges } = apply;
   if (!change) return "no-plan";
-  if (followed.confirmed.length || change.stored) return undefined;
-  if (incomplete && (sawRequests || exchanges.length)) return "unattributed";
+  if (confirmed.length || change.stored) return undefined;
+  if (mayLackRequests(apply) && (sawRequests || exchanges.length)) return "unattributed";
   if (!exchanges.length) return "no-traffic";
   return exchanges.some(isReadable) ? undefined : "no-bodies";
 }
 
-export function addToGap(affected: ChangesWithGap | undefined, { address = "" }: Operation): ChangesWithGap {
+export function addToGap(affected: ChangesWithGap | undefined, { address = "" }: Apply): ChangesWithGap {
   const { count, providers, isPulumi } = affected ?? { count: 0, providers: new Set<string>(), isPulumi: false };
   providers.add(partsOf(address).provider);
   // Pulumi's display names a resource by its type and name.

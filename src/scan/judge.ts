@@ -1,17 +1,26 @@
 import { Correlator } from "../correlate/correlator.js";
-import type { RunSummary } from "../correlate/observer.js";
-import { detect } from "../detectors/index.js";
+import type { Detection } from "../detectors/detect.js";
+import { detectInOperation, detectInPlan } from "../detectors/detect.js";
+import { unfinishedNotes } from "../detectors/unfinished-notes.js";
 import type { GivenPlan } from "../ingest/plan/json.js";
 import type { PlanStatus } from "../ingest/plan/json-status.js";
 import type { Coverage } from "../model/coverage.js";
 import type { LogEvent } from "../model/event.js";
 import type { Exchange } from "../model/exchange.js";
-import type { Operation } from "../model/operation.js";
+import type { Finding } from "../model/finding.js";
+import type { Operation, ResourcePlan } from "../model/operation.js";
 import type { Position } from "../model/position.js";
+import type { ProofPart } from "../model/proof.js";
 import { PROOF, type ProvenFinding } from "../model/proof.js";
+import type { PlanReview } from "../model/review.js";
+import type { RunSummary } from "../model/run.js";
+import { NO_TRACES } from "../model/trace.js";
 import type { Json } from "../model/value.js";
-import { proofOf } from "../proof/proof.js";
+import type { ProofContext } from "../proof/proof.js";
+import { proofOfOperation, proofOfPlan } from "../proof/proof.js";
 import type { Redactor } from "../redact/redactor.js";
+import { traceApply } from "../trace/apply.js";
+import { History } from "../trace/history.js";
 import { CoverageTally } from "./coverage.js";
 import { Findings } from "./findings.js";
 import type { Report, ScanHooks, ScanOptions } from "./options.js";
@@ -23,6 +32,7 @@ export class Judge {
   readonly tally: CoverageTally;
   private readonly findings: Findings;
   private readonly reviews: PlanReviews;
+  private readonly histories = new Map<string | undefined, History>();
   /** The units whose current run has printed a plan. */
   private readonly planning = new Set<string>();
   private givenStatus: PlanStatus | undefined;
@@ -37,21 +47,23 @@ export class Judge {
     this.findings = new Findings(config, all);
     this.reviews = new PlanReviews(
       config.aliases ?? [],
-      (operation) => this.judge(operation),
+      (unit) => this.historyOf(unit),
+      (plan, review) => this.plan(plan, review),
       (note) => this.tally.note(note),
     );
-    this.correlator = new Correlator(
-      {
-        exchange: (exchange) => this.exchange(exchange),
-        operation: (operation) => {
-          this.reviews.add(operation);
-          this.judge(operation);
-        },
-        note: (note) => this.tally.note(note),
-        run: (run) => this.endRun(run),
+    this.correlator = new Correlator({
+      exchange: (exchange) => this.exchange(exchange),
+      operation: (operation) => this.operation(operation),
+      plan: (plan) => {
+        this.reviews.add(plan);
+        this.plan(plan);
       },
-      config.aliases,
-    );
+      note: (note) => this.tally.note(note),
+      unfinished: (unfinished) => {
+        for (const note of unfinishedNotes(unfinished)) this.tally.note(note);
+      },
+      run: (run) => this.endRun(run),
+    });
   }
 
   readonly event = (event: LogEvent, unit: string): void => {
@@ -112,24 +124,55 @@ export class Judge {
     this.hooks.exchange?.(exchange);
   }
 
-  private judge(operation: Operation): void {
-    const found = detect(operation);
-    this.tally.operation(operation, found);
-    const { shown, harmless } = this.findings.take(operation, found);
-    this.redactor.learnIds(operation.change, shown);
-    if (this.options.proof) this.prove(operation, shown);
-    this.hooks.operation?.(operation, shown, harmless);
+  /** Traces a closed operation, and runs the rules on it. */
+  private operation(operation: Operation): void {
+    const history = this.historyOf(operation.unit);
+    const traces =
+      operation.kind === "apply" ? traceApply(operation, history, this.options.config?.aliases) : NO_TRACES;
+    if (operation.run > 0) history.add(operation);
+    const detections = detectInOperation(operation, traces);
+    this.tally.operation(
+      operation,
+      traces,
+      detections.filter((detection) => "severity" in detection),
+    );
+    const shown = this.keep(operation, detections, (finding, context) =>
+      proofOfOperation(operation, traces, finding, context),
+    );
+    this.hooks.operation?.(operation, traces, shown);
+  }
+
+  private plan(plan: ResourcePlan, review?: PlanReview): void {
+    this.keep(plan, detectInPlan(plan, review), (finding, context) => proofOfPlan(plan, review, finding, context));
+  }
+
+  /** Adds findings to the report, with their proofs if those are wanted. Returns the ones that are shown. */
+  private keep(
+    source: Operation | ResourcePlan,
+    detections: readonly Detection[],
+    prove: (finding: Finding, context: ProofContext) => ProofPart[],
+  ): Finding[] {
+    const { shown, harmless } = this.findings.take(source, detections);
+    this.redactor.learnIds(source.kind === "message" ? undefined : source.change, shown);
+    if (this.options.proof) {
+      const context = { tool: this.correlator.tool, findings: shown, mask: (json: Json) => this.redactor.masked(json) };
+      for (const finding of shown as ProvenFinding[]) finding[PROOF] = prove(finding, context);
+    }
+    this.hooks.findings?.(source, shown, harmless);
+    return shown;
+  }
+
+  private historyOf(unit: string | undefined): History {
+    const history = this.histories.get(unit) ?? new History();
+    this.histories.set(unit, history);
+    return history;
   }
 
   private endRun(run: RunSummary): void {
     this.reviews.endRun(run, this.correlator.tool, this.planning.delete(run.unit ?? ""));
+    this.historyOf(run.unit).endRun(run.changed > 0);
     this.tally.run(run);
     this.findings.endRun(run);
     this.hooks.run?.(run);
-  }
-
-  private prove(operation: Operation, findings: ProvenFinding[]): void {
-    const context = { tool: this.correlator.tool, findings, mask: (json: Json) => this.redactor.masked(json) };
-    for (const finding of findings) finding[PROOF] = proofOf(operation, finding, context);
   }
 }

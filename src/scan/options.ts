@@ -1,9 +1,10 @@
-import type { RunSummary } from "../correlate/observer.js";
 import type { Config } from "../model/config.js";
 import type { Coverage } from "../model/coverage.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
-import type { Operation } from "../model/operation.js";
+import type { Operation, ResourcePlan } from "../model/operation.js";
+import type { RunSummary } from "../model/run.js";
+import type { ApplyTraces } from "../model/trace.js";
 import type { Redacted } from "../redact/redactor.js";
 
 export interface ScanOptions {
@@ -25,8 +26,13 @@ export interface ScanOptions {
 export interface ScanHooks {
   /** Each exchange, once it is final; not in the order of their lines. */
   exchange?(exchange: Exchange): void;
-  /** Each judged operation with its shown and its hidden findings. A failed or a planned one may come again, with the same serial. */
-  operation?(operation: Operation, findings: Finding[], harmless: Finding[]): void;
+  /** Each closed operation, with its traces and its shown findings. One that failed may come again as a new revision. */
+  operation?(operation: Operation, traces: ApplyTraces, findings: Finding[]): void;
+  /**
+   * Each operation and each planned change once the rules have run, even if they found nothing. These findings replace
+   * any earlier ones of the same `id`. `harmless` builds the hidden ones.
+   */
+  findings?(source: Operation | ResourcePlan, shown: Finding[], harmless: () => Finding[]): void;
   /** Each run, once it has ended. */
   run?(summary: RunSummary): void;
   /** The size of each chunk of input, as stored. */

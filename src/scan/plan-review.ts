@@ -1,14 +1,16 @@
 // Reviews each run's plan once the run has ended, and counts what its changes turned out to be.
-import type { RunSummary } from "../correlate/observer.js";
+
 import { Plans } from "../correlate/plans.js";
 import { type Origin, originsOf } from "../detectors/phantom/origin.js";
 import { isUrn } from "../model/address.js";
 import type { OtherResource, PlannedChange } from "../model/change.js";
 import type { Aliases } from "../model/config.js";
 import { CHANGE_KINDS, type ChangeKind, type Coverage, type ExplainedChange, type Note } from "../model/coverage.js";
-import type { Operation, PlanOperation } from "../model/operation.js";
+import type { ResourcePlan } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
 import type { PlanReview } from "../model/review.js";
+import type { RunSummary } from "../model/run.js";
+import type { History } from "../trace/history.js";
 import { Reviewer, type Setting } from "../trace/plan/reviewer.js";
 
 /** Terraform stopped warning of what a refresh changes in 1.11. */
@@ -24,7 +26,7 @@ function explained(origin: Origin): Pick<ExplainedChange, "kind" | "reason"> {
   return { kind: origin.kind === "spelling" ? "unknown" : origin.kind, reason: origin.why };
 }
 
-function linesOf({ unit, change }: PlanOperation, review: PlanReview): ExplainedChange[] {
+function linesOf({ unit, change }: ResourcePlan, review: PlanReview): ExplainedChange[] {
   const { address, action, test } = change;
   const origins = originsOf(review, change);
   const own = origins.filter(([, { kind }]) => kind !== "follows");
@@ -54,7 +56,7 @@ export class PlanReviews {
   /** The number of actions that the given plan invokes. */
   givenActions = 0;
   private readonly reviewers = new Map<string | undefined, Reviewer>();
-  private readonly given = new Map<string, PlanOperation>();
+  private readonly given = new Map<string, ResourcePlan>();
   /** For each unit whose last run only planned: the lines of each change, and the number of actions. */
   private readonly latest = new Map<string | undefined, { changes: ExplainedChange[][]; actions: number }>();
   /** The number of actions in the plan that each unit's current run has printed. */
@@ -64,15 +66,15 @@ export class PlanReviews {
   /** `submit` takes a planned change again, now with its review. */
   constructor(
     private readonly aliases: Aliases,
-    private readonly submit: (operation: Operation) => void,
+    private readonly historyOf: (unit: string | undefined) => History,
+    private readonly submit: (plan: ResourcePlan, review: PlanReview) => void,
     private readonly note: (note: Note) => void,
   ) {}
 
-  add(operation: Operation): void {
-    const { kind, run, unit, address = "" } = operation;
-    if (isUrn(address)) return;
-    if (run > 0) this.reviewerOf(unit).add(operation);
-    else if (kind === "plan") this.given.set(address, operation);
+  add(plan: ResourcePlan): void {
+    if (isUrn(plan.address)) return;
+    if (plan.run > 0) this.reviewerOf(plan.unit).add(plan);
+    else this.given.set(plan.address, plan);
   }
 
   planAgain(unit: string | undefined): void {
@@ -104,7 +106,7 @@ export class PlanReviews {
       showsPlan: printedPlan,
     };
     const reviews = reviewer.review(plans, changed > 0, setting);
-    for (const [plan, review] of reviews) this.submit({ ...plan, followed: { ...plan.followed, review } });
+    for (const [plan, review] of reviews) this.submit(plan, review);
     const actions = plans === given && !planMismatch ? this.givenActions : (this.printedActions.get(unit) ?? 0);
     this.printedActions.delete(unit);
     if (changed) this.latest.delete(unit);
@@ -132,7 +134,7 @@ export class PlanReviews {
   }
 
   private reviewerOf(unit: string | undefined): Reviewer {
-    const reviewer = this.reviewers.get(unit) ?? new Reviewer(this.note);
+    const reviewer = this.reviewers.get(unit) ?? new Reviewer(this.historyOf(unit), this.note);
     this.reviewers.set(unit, reviewer);
     return reviewer;
   }

@@ -1,4 +1,3 @@
-import type { InFlight } from "../correlate/in-flight.js";
 import { readLines } from "../ingest/input/lines.js";
 import { fileSource, type Source } from "../ingest/input/source.js";
 import { isPlanJson } from "../ingest/plan/sniff.js";
@@ -9,6 +8,7 @@ import { isUrn } from "../model/address.js";
 import type { Coverage, Note } from "../model/coverage.js";
 import { InputError } from "../model/errors.js";
 import { LIMITS } from "../model/limits.js";
+import type { InFlight } from "../model/operation.js";
 import { Redactor } from "../redact/redactor.js";
 import { Judge } from "./judge.js";
 import type { Report, ScanHooks, ScanOptions } from "./options.js";

@@ -3,10 +3,10 @@
 import { valuesOf } from "../detectors/mismatch/describe.js";
 import { whyUnchecked } from "../detectors/mismatch/unchecked.js";
 import { type Finding, POINTS, type Point } from "../model/finding.js";
-import type { Operation } from "../model/operation.js";
+import type { Apply } from "../model/operation.js";
 import { formatPath, nameOf, type Path } from "../model/path.js";
 import type { Position } from "../model/position.js";
-import type { AttributeTrace } from "../model/trace.js";
+import type { ApplyTraces, AttributeTrace } from "../model/trace.js";
 import { is, type Json } from "../model/value.js";
 
 export interface ValueCount {
@@ -17,22 +17,25 @@ export interface ValueCount {
 }
 
 /** A default that the configuration does not set, and that is nowhere on the wire, is a setting of the provider itself. */
-function isProvidersOwn({ change }: Operation, { path, sent, returned }: AttributeTrace): boolean {
+function isProvidersOwn({ change }: Apply, { path, sent, returned }: AttributeTrace): boolean {
   const isNowhere = is(sent.value, "absent") && is(returned.value, "absent");
   return isNowhere && change?.action === "Create" && change.configured?.has(nameOf(path[0] ?? "")) === false;
 }
 
 /** Counts the values that a change sets or removes. */
-export function countValues(operation: Operation, findings: readonly Finding[]): ValueCount {
-  const { confirmed, traces } = operation.followed;
+export function countValues(
+  apply: Apply,
+  { confirmed, traces }: ApplyTraces,
+  findings: readonly Finding[],
+): ValueCount {
   const count: ValueCount = { confirmed: confirmed.length, wrong: 0, unchecked: [] };
   const faulty = new Set(findings.flatMap(({ severity, attribute }) => (severity === "info" ? [] : (attribute ?? []))));
   const isFaulty = (path: Path): boolean =>
     faulty.size > 0 && path.some((_, at) => faulty.has(formatPath(path.slice(0, at + 1))));
   for (const trace of traces) {
     if (isFaulty(trace.path)) count.wrong++;
-    else if (trace.isSetByPlan && !isProvidersOwn(operation, trace)) {
-      const reason = whyUnchecked(operation, trace);
+    else if (trace.isSetByPlan && !isProvidersOwn(apply, trace)) {
+      const reason = whyUnchecked(apply, trace);
       if (reason) count.unchecked.push({ attribute: formatPath(trace.path), reason });
       else count.confirmed++;
     }
@@ -56,12 +59,12 @@ export interface ValueRow extends Record<Point, ValueAtPoint> {
 }
 
 /** Every attribute of an applied change at its four points. It is not redacted yet, and costs a full search. */
-export function valueRowsOf(operation: Operation, findings: readonly Finding[]): ValueRow[] {
+export function valueRowsOf(apply: Apply, traces: ApplyTraces, findings: readonly Finding[]): ValueRow[] {
   const reasons = new Map(
-    countValues(operation, findings).unchecked.map(({ attribute, reason }) => [attribute, reason]),
+    countValues(apply, traces, findings).unchecked.map(({ attribute, reason }) => [attribute, reason]),
   );
-  return operation.followed
-    .every()
+  return traces
+    .traceAll()
     .filter(({ shape, problem, isSetByPlan }) => shape !== "blocks" || problem || isSetByPlan)
     .map((trace) => {
       const values = valuesOf(trace);

@@ -1,6 +1,6 @@
-import type { Phase, RunTimes } from "../correlate/timing.js";
 import type { Action } from "../model/change.js";
 import { formatDuration } from "../model/duration.js";
+import type { Phase, RunTimes } from "../model/run.js";
 import { chainOf, type Placed, place } from "./chain.js";
 import type { Span } from "./span.js";
 

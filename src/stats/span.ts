@@ -1,9 +1,9 @@
 import { isPoll } from "../api/conventions/long-running.js";
-import { isRead } from "../api/intent.js";
 import { isRefused, isThrottled, isTransient, sameCall } from "../api/retries.js";
 import type { Action } from "../model/change.js";
 import { durationOf, type Exchange, sameRequest } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
+import { lostProvider, workOf } from "../model/operation.js";
 import { detach } from "../model/text.js";
 
 /** Where an operation's own time went, in milliseconds. The rest is the provider's, or is not logged. */
@@ -55,7 +55,7 @@ function splitOf(exchanges: readonly Exchange[]): Split {
     const [answered, sent] = [before?.response?.at.time, exchange.request.at.time];
     const pause = answered === undefined || sent === undefined ? 0 : Math.max(0, sent - answered);
     const polls =
-      isRead(exchange.request) && (isPoll(exchange) || samePoll(before, exchange) || samePoll(exchange, after));
+      exchange.intent === "read" && (isPoll(exchange) || samePoll(before, exchange) || samePoll(exchange, after));
     split[polls ? "polling" : "api"] += durationOf(exchange) ?? 0;
     if (before && isRefused(before)) split.backoff += pause;
     else if (polls) split.polling += pause;
@@ -69,7 +69,8 @@ function isRetried(exchange: Exchange, next: Exchange | undefined): boolean {
 }
 
 export function spanOf(operation: Operation): Span | undefined {
-  const { kind, action, unit, run, start, end, errors, elapsed, wait } = operation;
+  const { kind, unit, run, errors, wait } = operation;
+  const { action, start, end, elapsed } = workOf(operation) ?? {};
   const exchanges = operation.exchanges.filter((exchange) => exchange.address === operation.address);
   // Work takes its time even where it is not known which instance's it is.
   const type = exchanges[0]?.request.call.resourceType;
@@ -101,6 +102,6 @@ export function spanOf(operation: Operation): Span | undefined {
     requests: exchanges.length + operation.skippedPolls,
     retries: retried.length ? retried.map(({ response }) => response?.at.time) : NO_RETRIES,
     throttled: exchanges.filter(({ response }) => response && isThrottled(response)).length,
-    failed: errors.length > 0 || operation.lost,
+    failed: errors.length > 0 || lostProvider(operation),
   };
 }

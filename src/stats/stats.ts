@@ -1,9 +1,9 @@
 import { isThrottled } from "../api/retries.js";
-import type { RunSummary } from "../correlate/observer.js";
 import { partsOf } from "../model/address.js";
 import type { Action } from "../model/change.js";
 import { durationOf, type Exchange, hasFailed } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
+import type { RunSummary } from "../model/run.js";
 import { detach } from "../model/text.js";
 import { type RunStats, runStatsOf } from "./run.js";
 import { durationOfSpan, type Span, spanOf } from "./span.js";
@@ -104,9 +104,9 @@ export class Timeline {
 
   /** Returns the operation's span, if it is a new one and has a resource. */
   readonly operation = (operation: Operation): Span | undefined => {
-    const span = this.spans.has(operation.serial) ? undefined : spanOf(operation);
+    const span = this.spans.has(operation.id) ? undefined : spanOf(operation);
     if (!span) return undefined;
-    this.spans.set(operation.serial, span);
+    this.spans.set(operation.id, span);
     const type = this.typeNamed(partsOf(span.address).type);
     const isRead = span.action === "Read";
     if (operation.address) type[isRead ? "reads" : "resources"]++;

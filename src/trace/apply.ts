@@ -1,34 +1,32 @@
 // Follows one change's values. Nearly all are healthy, so they are screened against the last reads first.
 
-import { isRead } from "../api/intent.js";
 import { compare } from "../compare/equivalence.js";
 import { NOTATIONS } from "../compare/likeness.js";
+import { partsOf } from "../model/address.js";
+import type { Aliases } from "../model/config.js";
 import { type Exchange, hasFailed } from "../model/exchange.js";
-import type { Operation } from "../model/operation.js";
-import { formatPath, type Path, valueAt } from "../model/path.js";
-import type { Position } from "../model/position.js";
+import type { Apply } from "../model/operation.js";
+import { mayLackRequests } from "../model/operation.js";
+import { valueAt } from "../model/path.js";
 import { containsWhole, lastSegment, urlDecoded } from "../model/text.js";
-import { type AttributeTrace, type FieldValue, type Followed, NOT_SEEN } from "../model/trace.js";
+import type { ApplyTraces } from "../model/trace.js";
+import { type AttributeTrace, type FieldValue, NO_TRACES, NOT_SEEN } from "../model/trace.js";
 import { ABSENT, hasValue, is, isEmpty, UNLOGGED } from "../model/value.js";
 import type { Attribute } from "./attributes.js";
 import { OperationCalls } from "./calls.js";
 import { explain, NOT_ON_WIRE, type WireValues } from "./explain.js";
 import { Finder, type FoundValue, holdsPlanned } from "./finder.js";
-import type { Siblings } from "./siblings.js";
+import type { History } from "./history.js";
+import { plannedLine } from "./planned-line.js";
+import type { Routes, Screening } from "./routes.js";
 import type { Subject } from "./subject.js";
+import { traceUnplanned } from "./unplanned.js";
+import { subjectOfChange } from "./warnings.js";
 
 const NOT_WRITTEN: FieldValue = { ...NOT_SEEN, value: ABSENT, isCertain: true, whyAbsent: "no-write" };
 
-export function plannedLine({ change }: Pick<Operation, "change">, path: Path): Position | undefined {
-  for (let length = path.length; change?.lines && length > 0; length--) {
-    const line = change.lines.get(formatPath(path.slice(0, length)));
-    if (line) return { file: change.at.file, line };
-  }
-  return change?.at;
-}
-
 /** Terraform warns of a list in another order, so in silence it is a set. */
-export function confirms(attribute: Attribute, seen: FieldValue): boolean {
+function confirms(attribute: Attribute, seen: FieldValue): boolean {
   if (!seen.isCertain || !hasValue(seen.value) || !holdsPlanned(attribute, seen)) return false;
   if (attribute.shape === "blocks") return true;
   return compare(attribute.planned, seen.value).notations.every(
@@ -69,78 +67,103 @@ function withoutMessages({ before, sent, returned }: WireValues): WireValues {
   return { before: bare(before), sent: bare(sent), returned: bare(returned), isNamedInWrite: false };
 }
 
-/** One change, with its calls and what the run knows of its type. */
-export class ApplyTracer {
+/** Sorts one apply's attributes into confirmed and unconfirmed, and traces the unconfirmed. Use it once. */
+class ApplyTracer {
   private readonly calls: OperationCalls;
   private readonly attributes: Attribute[];
-  /** Its lines are all there, and it did not fail on anything else, so silence means something. */
+  /** No lines are missing and the apply did not fail for another reason, so an absent value means something. */
   private readonly isWhole: boolean;
   private readonly wroteNothing: boolean;
+  /** The responses that show the object after the last write. */
+  private readonly responses: Exchange[];
+  /** The confirmed attributes, each with the place of its field. */
+  private readonly places = new Map<Attribute, string>();
+  /** The attributes for which a search found no field, each with its values if it was traced in full. */
+  private readonly notFound = new Map<Attribute, WireValues | undefined>();
 
   constructor(
-    private readonly operation: Operation,
+    private readonly apply: Apply,
     private readonly subject: Subject,
-    private readonly siblings: Siblings,
+    private readonly routes: Routes,
     private readonly refresh: readonly Exchange[],
   ) {
-    const { action, exchanges, incomplete, errors } = operation;
+    const { action, exchanges, errors } = apply;
+    const isComplete = !mayLackRequests(apply);
     this.calls = new OperationCalls(exchanges, subject);
     this.attributes = subject.root.all();
-    this.wroteNothing = action === "Update" && !incomplete && exchanges.every(({ request }) => isRead(request));
+    this.wroteNothing = action === "Update" && isComplete && exchanges.every(({ intent }) => intent === "read");
     const hasWarning = this.attributes.some(({ warning }) => warning);
     const failed = errors.some((error) => error.inconsistency?.stage !== "result" || !hasWarning);
-    this.isWhole =
-      !incomplete && !failed && action !== undefined && (this.calls.writes.length > 0 || this.wroteNothing);
+    this.isWhole = isComplete && !failed && action !== undefined && (this.calls.writes.length > 0 || this.wroteNothing);
+    this.responses = this.isWhole && !this.wroteNothing ? this.calls.lastResponses() : [];
   }
 
-  follow(): Omit<Followed, "fields"> {
-    const { calls, siblings } = this;
-    const responses = this.isWhole && !this.wroteNothing ? calls.lastResponses() : [];
-    const screened = new Set(this.isWhole ? this.attributes.filter((attribute) => this.isScreened(attribute)) : []);
-    const { confirmed: places, withoutField } = siblings.routes.screen(screened, responses);
-    for (const attribute of screened)
-      if (places.has(attribute) || withoutField.has(attribute) || isConfirmedByItems(attribute, places))
-        screened.delete(attribute);
-
-    const finder = new Finder(calls, screened, { taken: takenBy(places) });
-    const suspects = new Set<Attribute>();
-    const notFound = new Map<Attribute, WireValues | undefined>();
-    const confirm = (attribute: Attribute, seen: FoundValue): void => {
-      places.set(attribute, attribute.shape === "blocks" ? "" : (seen.place ?? ""));
-      if (seen.exchange && responses.includes(seen.exchange))
-        siblings.routes.found(attribute, seen, calls.response(seen.exchange)?.body?.root);
+  /** Each step takes only the attributes that the one before it left. */
+  follow(): Pick<ApplyTraces, "traces" | "confirmed"> {
+    const { toSearch, withoutField } = this.lookUp();
+    const suspects = this.screen(toSearch, withoutField);
+    const traces = this.traceSuspects(suspects, withoutField);
+    this.routes.missed(this.notFound, this.responses);
+    return {
+      traces,
+      confirmed: [...this.places.keys()].flatMap(({ isSetByPlan, path }) => (isSetByPlan ? [path] : [])),
     };
+  }
+
+  traceAll(): AttributeTrace[] {
+    return this.trace(new Set(this.attributes), new Map()).map(([, trace]) => trace);
+  }
+
+  /** Step 1: looks for each value where the last resource of the type had it. */
+  private lookUp(): { toSearch: Set<Attribute>; withoutField: Screening["withoutField"] } {
+    const { places } = this;
+    const checked = this.isWhole ? this.attributes.filter((attribute) => this.isScreened(attribute)) : [];
+    const { confirmed, withoutField } = this.routes.screen(checked, this.responses);
+    for (const [attribute, place] of confirmed) places.set(attribute, place);
+    const isSettled = (attribute: Attribute): boolean =>
+      places.has(attribute) || withoutField.has(attribute) || isConfirmedByItems(attribute, places);
+    return { toSearch: new Set(checked.filter((attribute) => !isSettled(attribute))), withoutField };
+  }
+
+  /** Step 2: searches the last responses. Returns the attributes that need a full trace. */
+  private screen(toSearch: ReadonlySet<Attribute>, withoutField: Screening["withoutField"]): Set<Attribute> {
+    const finder = new Finder(this.calls, toSearch, { taken: takenBy(this.places) });
+    const suspects = new Set<Attribute>();
     for (const attribute of this.attributes) {
       attribute.isSetByPlan &&= !this.addressesObject(attribute);
-      if (
-        places.has(attribute) ||
-        (withoutField.has(attribute) && (withoutField.get(attribute) || !attribute.isSetByPlan))
-      )
-        continue;
-      const seen = screened.has(attribute) ? finder.returned(attribute) : NOT_SEEN;
+      const isKnownAbsent = withoutField.has(attribute) && (withoutField.get(attribute) || !attribute.isSetByPlan);
+      if (this.places.has(attribute) || isKnownAbsent) continue;
+      const seen = toSearch.has(attribute) ? finder.returned(attribute) : NOT_SEEN;
       if (attribute.warning) suspects.add(attribute);
-      else if (confirms(attribute, seen) || this.isInPulumiOutputs(attribute)) confirm(attribute, seen);
+      else if (confirms(attribute, seen) || this.isInPulumiOutputs(attribute)) this.confirm(attribute, seen);
       else if (attribute.isSetByPlan || (hasValue(seen.value) && !holdsPlanned(attribute, seen)))
         suspects.add(attribute);
-      else if (is(seen.value, "absent")) notFound.set(attribute, undefined);
+      else if (is(seen.value, "absent")) this.notFound.set(attribute, undefined);
     }
+    return suspects;
+  }
 
-    const explained = this.trace(suspects, takenBy(places));
+  /** Step 3: searches every message. Returns the traces of the attributes that are still unconfirmed. */
+  private traceSuspects(suspects: ReadonlySet<Attribute>, withoutField: Screening["withoutField"]): AttributeTrace[] {
+    const traced = this.trace(suspects, takenBy(this.places));
     for (const [attribute, onWire] of withoutField)
-      if (onWire && attribute.isSetByPlan) explained.push([attribute, this.traceOf(attribute, onWire)]);
-    const traces: AttributeTrace[] = [];
-    for (const [attribute, trace] of explained) {
-      const isOpen = !attribute.warning && !withoutField.has(attribute);
-      if (isOpen && is(trace.returned.value, "absent") && typeof attribute.path.at(-1) === "string")
-        notFound.set(attribute, withoutMessages(trace));
+      if (onWire && attribute.isSetByPlan) traced.push([attribute, this.traceOf(attribute, onWire)]);
+    const unconfirmed: AttributeTrace[] = [];
+    for (const [attribute, trace] of traced) {
+      const wasSearched = !attribute.warning && !withoutField.has(attribute);
+      if (wasSearched && is(trace.returned.value, "absent") && typeof attribute.path.at(-1) === "string")
+        this.notFound.set(attribute, withoutMessages(trace));
       if (!attribute.warning && (confirms(attribute, trace.returned) || isConfirmedByAbsence(attribute, trace)))
-        confirm(attribute, trace.returned);
-      else traces.push(trace);
+        this.confirm(attribute, trace.returned);
+      else unconfirmed.push(trace);
     }
-    siblings.routes.missed(notFound, responses);
-    const confirmed = [...places.keys()].flatMap(({ isSetByPlan, path }) => (isSetByPlan ? [path] : []));
-    const every = (): AttributeTrace[] => this.trace(new Set(this.attributes), new Map()).map(([, trace]) => trace);
-    return { traces, confirmed, every };
+    return unconfirmed;
+  }
+
+  private confirm(attribute: Attribute, seen: FoundValue): void {
+    this.places.set(attribute, attribute.shape === "blocks" ? "" : (seen.place ?? ""));
+    if (seen.exchange && this.responses.includes(seen.exchange))
+      this.routes.found(attribute, seen, this.calls.response(seen.exchange)?.body?.root);
   }
 
   private isScreened({ warning, isSetByPlan, planned }: Attribute): boolean {
@@ -153,59 +176,59 @@ export class ApplyTracer {
     const name = lastSegment(planned);
     const isInUrl = (exchange: Exchange): boolean =>
       !hasFailed(exchange) && containsWhole(urlDecoded(exchange.request.path), name);
-    return this.subject.identity.has(planned) || this.operation.exchanges.some(isInUrl);
+    return this.subject.identity.has(planned) || this.apply.exchanges.some(isInUrl);
   }
 
   /** Pulumi's outputs are read from the API, and all else there is to see unless the provider's requests are logged. */
   private isInPulumiOutputs({ path, planned }: Attribute): boolean {
-    const { change, exchanges } = this.operation;
+    const { change, exchanges } = this.apply;
     return !!change?.stored && !exchanges.length && compare(planned, valueAt(change.stored, path)).answer === "same";
   }
 
   private trace(attributes: ReadonlySet<Attribute>, taken: ReadonlyMap<string, string>): [Attribute, AttributeTrace][] {
-    const { operation, subject, siblings } = this;
+    const { apply, subject } = this;
     if (!attributes.size) return [];
     const isWanted = (attribute: Attribute): boolean =>
       attribute.warning ? !isNoise(attribute) : this.isWhole && !is(attribute.planned, "sensitive");
     const wanted = new Set([...attributes].filter(isWanted));
     const findOnWire = explain(this.calls, this.refresh, wanted, { taken });
-    let inSiblings: Finder[] | undefined;
+    let inPeers: Finder[] | undefined;
     const peerWriteOf = (attribute: Attribute): Exchange | undefined => {
-      inSiblings ??= siblings
-        .others(operation)
-        .map(({ exchanges }) => new Finder(new OperationCalls(exchanges, { ...subject, identity: new Set() }), wanted));
-      return inSiblings
+      inPeers ??= apply.peerWrites.map(
+        (writes) => new Finder(new OperationCalls(writes, { ...subject, identity: new Set() }), wanted),
+      );
+      return inPeers
         .map((finder) => finder.sent(attribute))
         .find(({ isCertain, value }) => isCertain && hasValue(value))?.exchange;
     };
     return [...attributes].map((attribute) => {
       const trace = this.traceOf(attribute, wanted.has(attribute) ? findOnWire(attribute) : NOT_ON_WIRE);
       const isUnsent = trace.sent.whyAbsent === "no-write" || (attribute.warning && is(trace.sent.value, "absent"));
-      if (isUnsent && wanted.has(attribute)) trace.peerWrite = peerWriteOf(attribute);
-      return [attribute, trace];
+      return [attribute, isUnsent && wanted.has(attribute) ? { ...trace, peerWrite: peerWriteOf(attribute) } : trace];
     });
   }
 
   private traceOf(attribute: Attribute, onWire: WireValues): AttributeTrace {
-    const { operation } = this;
+    const { apply } = this;
     const { path, shape, isSetByPlan, prior, planned, warning } = attribute;
     const problem = warning?.problem;
-    const isInPlan = !isNoise(attribute) && !is(valueAt(operation.change?.planned ?? UNLOGGED, path), "unlogged");
-    const isUnwritten = this.wroteNothing && (!warning || operation.exchanges.length > 0);
+    const isInPlan = !isNoise(attribute) && !is(valueAt(apply.change?.planned ?? UNLOGGED, path), "unlogged");
+    const isUnwritten = this.wroteNothing && (!warning || apply.exchanges.length > 0);
     const mayBeElsewhere =
-      (operation.ambiguous || (operation.inferred && !onWire.sent.whyAbsent)) && is(onWire.sent.value, "absent");
+      (apply.gaps.has("write-unattributed") || (apply.gaps.has("requests-inferred") && !onWire.sent.whyAbsent)) &&
+      is(onWire.sent.value, "absent");
     return {
       path,
       shape,
       isSetByPlan,
       prior,
       planned,
-      plannedAt: problem && !isInPlan ? problem.at : plannedLine(operation, path),
+      plannedAt: problem && !isInPlan ? problem.at : plannedLine(apply.change, path),
       before: onWire.before,
       sent: isUnwritten ? NOT_WRITTEN : mayBeElsewhere ? NOT_SEEN : onWire.sent,
       returned: onWire.returned,
-      stored: problem ? attribute.stored : valueAt(operation.stored?.value ?? UNLOGGED, path),
-      storedAt: problem?.at ?? operation.stored?.at,
+      stored: problem ? attribute.stored : valueAt(apply.stored?.value ?? UNLOGGED, path),
+      storedAt: problem?.at ?? apply.stored?.at,
       problem,
       isFatal: warning?.isFatal ?? false,
       wasReadBack: this.calls.readsAfter().length > 0,
@@ -213,4 +236,16 @@ export class ApplyTracer {
       isNamedInWrite: onWire.isNamedInWrite,
     };
   }
+}
+
+/** Follows an apply's values from the plan to the state. It reads the unit's history, and adds to its known field paths. */
+export function traceApply(apply: Apply, history: History, aliases: Aliases = []): ApplyTraces {
+  const { address = "", action, change, errors } = apply;
+  if (action === "Delete") return NO_TRACES;
+  const routes = history.routesOf(partsOf(address).type);
+  const refresh = history.refreshes.get(address)?.exchanges.filter(({ intent }) => intent === "read") ?? [];
+  const tracer = new ApplyTracer(apply, subjectOfChange(apply, aliases), routes, refresh.reverse());
+  const { traces, confirmed } = tracer.follow();
+  const unplanned = change || mayLackRequests(apply) || errors.length ? [] : traceUnplanned(apply);
+  return { traces, confirmed, unplanned, traceAll: () => tracer.traceAll() };
 }

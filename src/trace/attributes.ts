@@ -1,10 +1,11 @@
 // A change's values as a tree of blocks, with what Terraform said of each.
 
 import { originalName } from "../api/conventions/copies.js";
+import { align, Leaves } from "../compare/alignment.js";
 import { mayBeSame } from "../compare/equivalence.js";
 import type { Problem } from "../model/diagnostic.js";
 import { nameOf, type Path, type Step } from "../model/path.js";
-import type { Shape } from "../model/trace.js";
+import type { AttributeChange, Shape } from "../model/trace.js";
 import {
   ABSENT,
   hasValue,
@@ -19,7 +20,6 @@ import {
   unmarked,
   type Value,
 } from "../model/value.js";
-import { align, Leaves } from "./elements.js";
 
 /** A difference between the plan and the new state, and whether the run failed on it. */
 export interface AttributeWarning {
@@ -27,16 +27,12 @@ export interface AttributeWarning {
   isFatal: boolean;
 }
 
-export interface Attribute {
-  path: Path;
+type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** An attribute in the tree of a change. Terraform's warnings may fill in its values while the tree is built. */
+export interface Attribute extends Writable<AttributeChange> {
   name: string;
-  shape: Shape;
   block: Block;
-  planned: Value;
-  prior: Value;
-  stored: Value;
-  /** The change sets or removes it. A zero value in a new block may only be the SDK's way to say "unset". */
-  isSetByPlan: boolean;
   warning: AttributeWarning | undefined;
 }
 

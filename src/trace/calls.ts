@@ -7,7 +7,7 @@ import { isPoll, operationIn } from "../api/conventions/long-running.js";
 import { isRemoval } from "../api/conventions/removal.js";
 import { maskOf } from "../api/conventions/update-mask.js";
 import { isRead } from "../api/intent.js";
-import { type Exchange, type HttpMessage, hasFailed, provesNothing, sameRequest } from "../model/exchange.js";
+import { type Exchange, type HttpMessage, hasFailed, sameRequest } from "../model/exchange.js";
 import { containsWhole, urlDecoded } from "../model/text.js";
 import type { Scope } from "./fields.js";
 import { resourceIn } from "./resource.js";
@@ -57,7 +57,7 @@ export class OperationCalls {
     readonly subject: Subject,
   ) {
     this.writes = exchanges.filter(
-      (exchange) => !isRead(exchange.request) && (!hasFailed(exchange) || provesNothing(exchange)),
+      (exchange) => exchange.intent !== "read" && (!hasFailed(exchange) || !exchange.isReliable),
     );
   }
 
@@ -133,7 +133,7 @@ export class OperationCalls {
   /** Nothing for an error, or for a long-running operation's receipt. */
   response(exchange: Exchange): ParsedMessage | undefined {
     const { response } = exchange;
-    if (!response || provesNothing(exchange) || describesAnother(exchange))
+    if (!response || !exchange.isReliable || describesAnother(exchange))
       return { exchange, body: undefined, others: [], complete: false, mask: [] };
     if (!this.parsedMessages.has(response))
       this.parsedMessages.set(

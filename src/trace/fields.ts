@@ -2,9 +2,9 @@
 
 import { isEnvelope, isFreeForm } from "../api/conventions/envelopes.js";
 import { pairIn, pairsAsMap } from "../api/conventions/pairs.js";
+import { valueKey } from "../compare/alignment.js";
 import { isJsonObject, isPrimitive, type Json } from "../model/value.js";
 import { stemOf } from "../model/words.js";
-import { valueKey } from "./elements.js";
 import { indexKeysOf } from "./names.js";
 import type { Subject } from "./subject.js";
 

@@ -2,6 +2,7 @@
 
 import { isRemoval } from "../api/conventions/removal.js";
 import { covers } from "../api/conventions/update-mask.js";
+import { Leaves } from "../compare/alignment.js";
 import { mayBeSame, missingFrom } from "../compare/equivalence.js";
 import type { Exchange } from "../model/exchange.js";
 import { nameOf } from "../model/path.js";
@@ -20,8 +21,8 @@ import {
 } from "../model/value.js";
 import type { Attribute } from "./attributes.js";
 import type { OperationCalls, ParsedMessage } from "./calls.js";
-import { Leaves } from "./elements.js";
 import type { Field, Scope } from "./fields.js";
+import { jsonLeaves } from "./json-leaves.js";
 import { type FieldMatch, hintFrom, matchAttributes, type SearchHints } from "./match.js";
 import type { Hint } from "./signals.js";
 
@@ -62,9 +63,7 @@ function differingBlocks(
     return { missing: elements.length < items.length ? items.filter(isLost) : [], extra: [] };
   const taken = new Set(aligned);
   const removed = block.lists.get(name)?.removed ?? [];
-  const surplus = removed.length
-    ? elements.filter((_, at) => !taken.has(at)).map(({ json }) => new Leaves().addJson(json))
-    : [];
+  const surplus = removed.length ? elements.filter((_, at) => !taken.has(at)).map(({ json }) => jsonLeaves(json)) : [];
   const isKept = (item: Value): boolean => {
     const values = [...new Leaves().addValue(item).keys()].filter((key) => key !== "false" && key !== "0");
     return values.length > 0 && surplus.some((leaves) => values.every((key) => leaves.has(key)));
@@ -163,8 +162,8 @@ export class Finder {
         absent = absent?.isCertain && !(seen.isCertain && sizeOf(seen) > sizeOf(absent)) ? absent : seen;
       else if (seen.isCertain && attribute.shape !== "blocks" && holdsPlanned(attribute, seen)) return seen;
       else {
-        seen.isCertain &&= calls.isAboutSubject(exchange);
-        if (!best || !outranks(best, seen)) best = seen;
+        const found = seen.isCertain && !calls.isAboutSubject(exchange) ? { ...seen, isCertain: false } : seen;
+        if (!best || !outranks(best, found)) best = found;
       }
     }
     return best ?? (unreadable ? { ...NOT_SEEN, exchange: unreadable, whyAbsent: "unreadable" } : (absent ?? NOT_SEEN));
@@ -192,7 +191,7 @@ export class Finder {
       complete || (match?.field && isPrimitive(match.field.json) && !attribute.path.some(Number.isInteger));
     if (!isWhole) return NOT_SEEN;
     if (!match) return { ...NOT_SEEN, value: ABSENT, exchange };
-    const { field, blocks, isCertain, signals, score, place, conversion } = match;
+    const { field, blocks, isCertain, reasons, score, place, conversion } = match;
     const isObject = is(attribute.planned, "object") || is(attribute.stored, "object");
     const items = blocks?.elements.map(({ json }) => fromJson(json));
     const isPlain = isObject || (Array.isArray(field?.json) && !items?.length);
@@ -203,7 +202,7 @@ export class Finder {
     const seen = {
       value,
       isCertain,
-      signals,
+      reasons,
       score,
       exchange,
       field: field?.path,

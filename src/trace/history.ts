@@ -1,13 +1,18 @@
-// What is kept of refreshes and applies, for the plans that may follow them.
+// What is kept of closed operations, for the applies and plans that follow them.
+
+import { isUrn } from "../model/address.js";
 import type { PlannedChange } from "../model/change.js";
-import type { Problem } from "../model/diagnostic.js";
+import type { Inconsistency, Problem } from "../model/diagnostic.js";
 import type { Exchange, HttpMessage } from "../model/exchange.js";
-import type { Operation } from "../model/operation.js";
+import { LIMITS } from "../model/limits.js";
+import type { Apply, Operation, Read } from "../model/operation.js";
+import { inconsistenciesOf, lostProvider, mayLackRequests } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { isEmpty } from "../model/value.js";
+import { Routes } from "./routes.js";
 
 /** An operation, less all that no later plan needs. */
-export interface Remembered {
+export interface PastOperation {
   run: number;
   id: string | undefined;
   change: PlannedChange | undefined;
@@ -17,21 +22,38 @@ export interface Remembered {
   size: number;
 }
 
-function slim<Message extends HttpMessage>(message: Message): Message {
-  return { ...message, headers: [], body: { text: message.body.text, state: message.body.state } };
+/** A copy without the parsed body, and normally without the headers. */
+function slim<Message extends HttpMessage>(message: Message, keepsHeaders = false): Message {
+  const { headers, body } = message;
+  return { ...message, headers: keepsHeaders ? headers : [], body: { text: body.text, state: body.state } };
+}
+
+/** A read that returns no body, such as a HEAD, has its values in the response's headers. */
+function slimExchange(exchange: Exchange): Exchange {
+  const { request, response, intent } = exchange;
+  return {
+    ...exchange,
+    request: slim(request),
+    response: response && slim(response, intent === "read" && !response.body.text),
+  };
 }
 
 /** Null against empty says nothing, and is most of what Terraform warns of. */
-export function isRealDifference({ kind, was, now }: Problem): boolean {
+function isRealDifference({ kind, was, now }: Problem): boolean {
   return kind !== "value" || !isEmpty(was) || !isEmpty(now);
 }
 
 /** The last operation of each resource. Past its limit it keeps no more exchanges. */
-export class Memory extends Map<string, Remembered> {
+export class OperationStore extends Map<string, PastOperation> {
   private characters = 0;
 
   constructor(private readonly limit: number) {
     super();
+  }
+
+  override clear(): void {
+    this.characters = 0;
+    super.clear();
   }
 
   override delete(address: string): boolean {
@@ -39,7 +61,10 @@ export class Memory extends Map<string, Remembered> {
     return super.delete(address);
   }
 
-  add({ address = "", run, id, change, start, end, exchanges }: Operation, problems: Problem[] = []): void {
+  add(
+    { address = "", run, objectId: id, change, start, end, exchanges }: Apply | Read,
+    problems: Problem[] = [],
+  ): void {
     const at = start ?? end ?? exchanges[0]?.request.at;
     if (!at) return;
     this.characters -= this.get(address)?.size ?? 0;
@@ -49,9 +74,7 @@ export class Memory extends Map<string, Remembered> {
     );
     if (this.characters + size > this.limit) size = 0;
     this.characters += size;
-    const kept = size
-      ? exchanges.map((one) => ({ ...one, request: slim(one.request), response: one.response && slim(one.response) }))
-      : [];
+    const kept = size ? exchanges.map(slimExchange) : [];
     this.set(address, {
       run,
       id,
@@ -69,5 +92,72 @@ export class Memory extends Map<string, Remembered> {
     const older = earlier.slice(0, -most).map(([address]) => address);
     for (const address of older) this.delete(address);
     return older;
+  }
+}
+
+function realProblems(operation: Operation, stage: Inconsistency["stage"]): Problem[] {
+  return inconsistenciesOf(operation, stage).flatMap(({ problems }) => problems.filter(isRealDifference));
+}
+
+/** A change that failed, or whose end the log does not show, may never have been made. */
+function wasMade(apply: Apply): boolean {
+  const { action, errors, wait, end } = apply;
+  return (
+    action !== "Delete" &&
+    !errors.length &&
+    !wait &&
+    !lostProvider(apply) &&
+    (!mayLackRequests(apply) || end !== undefined)
+  );
+}
+
+/** One unit's earlier operations. It is the only state that `trace` keeps about them. */
+export class History {
+  /** The number of the latest run that has named a resource. */
+  run = 0;
+  /** The last refresh of each address in the current run. */
+  readonly refreshes = new OperationStore(LIMITS.refreshes);
+  /** Terraform's warnings about what those refreshes changed. */
+  readonly drift = new Map<string, Problem[]>();
+  /** The last apply of each address, in any run. */
+  readonly applies = new OperationStore(LIMITS.keptCalls);
+  /** Earlier runs' applies of the addresses that the current run has applied again. */
+  readonly displaced = new Map<string, PastOperation>();
+  /** The addresses whose last apply was dropped at the limit. */
+  readonly forgotten = new Set<string>();
+  private readonly routes = new Map<string, Routes>();
+
+  add(operation: Operation): void {
+    const { address } = operation;
+    if (!address) return;
+    this.run = operation.run;
+    if (operation.kind === "refresh") this.refreshes.add(operation);
+    // Only Terraform's plans are reviewed, so Pulumi's applies would never be read.
+    else if (operation.kind === "apply" && !isUrn(address)) this.addApply(address, operation);
+    else if (operation.kind === "message") {
+      const problems = realProblems(operation, "refresh");
+      if (problems.length) this.drift.set(address, problems);
+    }
+  }
+
+  /** Where the current run has found the attributes of a resource type. */
+  routesOf(type: string): Routes {
+    const routes = this.routes.get(type) ?? new Routes();
+    this.routes.set(type, routes);
+    return routes;
+  }
+
+  /** Forgets everything but the applies. `applied`: the run changed something, so older applies may be over the limit. */
+  endRun(applied: boolean): void {
+    if (applied) for (const address of this.applies.trim(this.run, LIMITS.earlierChanges)) this.forgotten.add(address);
+    for (const store of [this.refreshes, this.drift, this.displaced, this.routes]) store.clear();
+  }
+
+  private addApply(address: string, apply: Apply): void {
+    const earlier = this.applies.get(address);
+    if (earlier && earlier.run < apply.run) this.displaced.set(address, earlier);
+    if (wasMade(apply)) this.applies.add(apply, realProblems(apply, "result"));
+    // A replacement may create the new object before it deletes the old one.
+    else if (apply.action !== "Delete" || earlier?.run !== apply.run) this.applies.delete(address);
   }
 }

@@ -2,9 +2,10 @@
 
 import { isEnvelope, isFreeForm } from "../api/conventions/envelopes.js";
 import { pairsAsMap } from "../api/conventions/pairs.js";
+import { align, areNamedApart } from "../compare/alignment.js";
 import { mayBeSame } from "../compare/equivalence.js";
 import { leaders, rank, type Scored } from "../model/signals.js";
-import type { Conversion } from "../model/trace.js";
+import type { Conversion, FieldReason } from "../model/trace.js";
 import {
   ABSENT,
   hasValue,
@@ -19,10 +20,11 @@ import {
 import { stemOf, wordsOf } from "../model/words.js";
 import type { Attribute, Block, BlockList } from "./attributes.js";
 import { converted, valueFor } from "./coerce.js";
-import { align, areNamedApart, Leaves } from "./elements.js";
 import { type Field, type Reached, Scope } from "./fields.js";
+import { jsonLeaves } from "./json-leaves.js";
 import { isInverse, nameFit } from "./names.js";
-import { type Candidate, CERTAIN_SCORE, FIELD_SIGNALS, type Hint, MIN_SCORE, NAMING, rareValuesOf } from "./signals.js";
+import type { FieldSignal } from "./signals.js";
+import { type Candidate, CERTAIN_SCORE, FIELD_SIGNALS, type Hint, MIN_SCORE, rareValuesOf } from "./signals.js";
 import type { Subject } from "./subject.js";
 
 /** How much a block must have in common with an element of the list of its name, and with one of any other list. */
@@ -33,7 +35,7 @@ const MIN_IF_UNNAMED = 4;
 export interface FieldMatch {
   value: Value;
   isCertain: boolean;
-  signals: readonly string[];
+  reasons: readonly FieldReason[];
   score: number;
   field?: Field;
   place?: string;
@@ -62,10 +64,51 @@ interface Level {
   claimed: Map<Field, boolean>;
 }
 
-const UNDECIDED: FieldMatch = { value: UNLOGGED, isCertain: false, signals: [], score: 0 };
+const UNDECIDED: FieldMatch = { value: UNLOGGED, isCertain: false, reasons: [], score: 0 };
 
-function isCertainMatch({ score, signals }: Scored<Candidate>): boolean {
-  return score >= CERTAIN_SCORE && signals.some((name) => NAMING.has(name));
+type ScoredField = Scored<Candidate, FieldSignal>;
+
+/** Where a list of blocks is in a body. */
+interface ListMatch {
+  /** The field that fits the list's name best, if any fits. */
+  best: ScoredField | undefined;
+  /** That field, if it is certainly the list. */
+  named: Field | undefined;
+  /** The objects that may be the list's blocks. */
+  elements: Field[];
+  /** For each planned block, its index in `elements`, or -1. */
+  aligned: number[];
+}
+
+function reasonsOf(scored: ScoredField | undefined): FieldReason[] {
+  return scored?.signals.map(({ id }) => id) ?? [];
+}
+
+function onlyBlockOf({ items }: BlockList): Block | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}
+
+/** Whether the list stands for one object: a nested object, a map, or one block that travels as name and value pairs. */
+function isOneObject(list: BlockList, named: Field | undefined): boolean {
+  const block = onlyBlockOf(list);
+  if (!block) return false;
+  if (block.path.length === list.attribute.path.length) return true;
+  return !!named && ![...block.attributes.keys()].some((name) => /value$/i.test(name)) && !!pairsAsMap(named.json);
+}
+
+/** Whether one block faces one element. If the plan hides other blocks, the element may be one of those, so names must agree. */
+function isOneToOne(list: BlockList, [element, second]: readonly Field[]): boolean {
+  const block = onlyBlockOf(list);
+  if (!block || !element || second) return false;
+  return !(list.partial && areNamedApart(block.leaves(), jsonLeaves(element.json)));
+}
+
+function placeOfList({ attribute }: BlockList, { scope }: Level): string {
+  return `${scope.outer}${stemOf(attribute.name)}`;
+}
+
+function isCertainMatch({ score, signals }: ScoredField): boolean {
+  return score >= CERTAIN_SCORE && signals.some(({ identifies }) => identifies);
 }
 
 class Matcher {
@@ -107,7 +150,7 @@ class Matcher {
     for (const list of block.lists.values()) this.enter(list, level, flattened);
   }
 
-  private rank([attribute, flattened]: Wanted, { scope, claimed }: Level): Scored<Candidate>[] {
+  private rank([attribute, flattened]: Wanted, { scope, claimed }: Level): ScoredField[] {
     const { name, shape, path } = attribute;
     const { typeWords, aliases } = this.subject;
     const [alias, earlier] = [aliases.get(name), this.hints.earlier?.(attribute)];
@@ -147,7 +190,7 @@ class Matcher {
   }
 
   /** Fields that fit equally and disagree leave the question open, and then the plan has the benefit of the doubt. */
-  private choose({ planned, name }: Attribute, ranked: Scored<Candidate>[], level: Level): FieldMatch {
+  private choose({ planned, name }: Attribute, ranked: ScoredField[], level: Level): FieldMatch {
     const tied = leaders(ranked, 1);
     const first = tied.find(({ candidate }) => candidate.reached.field.name === name);
     const agree = tied.every(({ candidate }) => identical(candidate.value, tied[0]?.candidate.value ?? null));
@@ -155,7 +198,7 @@ class Matcher {
     if (!best) return tied.length ? UNDECIDED : { ...UNDECIDED, value: ABSENT, isCertain: level.isCertain };
     const { reached, value, place, conversion } = best.candidate;
     const isCertain = level.isCertain && isCertainMatch(best) && (agree || first !== undefined);
-    return { value, isCertain, signals: best.signals, score: best.score, field: reached.field, place, conversion };
+    return { value, isCertain, reasons: reasonsOf(best), score: best.score, field: reached.field, place, conversion };
   }
 
   /** Every object that may be a block whose name no list has. A request may be one block and nothing else. */
@@ -169,72 +212,85 @@ class Matcher {
     return scope.outer || list.items.length < 2 ? elements : [...elements, scope.root];
   }
 
-  /** Finds the object of each of a list's blocks, and matches the two. */
+  /** Finds a list of blocks in the body, and matches each block with its object. */
   private enter(list: BlockList, level: Level, flattened: readonly string[]): void {
-    const { attribute, items, partial } = list;
+    const { attribute, items } = list;
     const [best] = this.rank([attribute, flattened], level);
     const named = best && isCertainMatch(best) ? best.candidate.reached.field : undefined;
     if (named) level.claimed.set(named, true);
     if (!this.wanted.has(attribute) && !items.some((item) => this.blocks.has(item))) return;
-    const single = items.length === 1 ? items[0] : undefined;
-    const isPairs =
-      named &&
-      single &&
-      ![...single.attributes.keys()].some((name) => /value$/i.test(name)) &&
-      pairsAsMap(named.json) !== undefined;
-    const isObject = single?.path.length === attribute.path.length || isPairs;
-    const similar = best?.candidate.reached.field;
-    const elements = named
-      ? isObject
-        ? [named]
-        : named.elements()
-      : isObject
-        ? similar
-          ? [similar]
-          : []
-        : this.unnamedElements(level, similar, list);
+    const isObject = isOneObject(list, named);
+    const elements = this.elementsFor(list, level, best?.candidate.reached.field, named, isObject);
+    const aligned =
+      named && isOneToOne(list, elements)
+        ? [0]
+        : this.alignBlocks(list, elements, named || isObject ? MIN_IF_NAMED : MIN_IF_UNNAMED);
+    const match = { best, named, elements, aligned };
+    this.recordList(list, match, level);
+    this.matchBlocks(list, match, level, flattened);
+  }
+
+  /** The objects that may be a list's blocks. `similar` is the field that fits its name best. */
+  private elementsFor(
+    list: BlockList,
+    level: Level,
+    similar: Field | undefined,
+    named: Field | undefined,
+    isObject: boolean,
+  ): Field[] {
+    if (isObject) return similar ? [similar] : [];
+    return named ? named.elements() : this.unnamedElements(level, similar, list);
+  }
+
+  /** A block is known by its planned values, and by those of its object in an earlier write. */
+  private alignBlocks({ attribute, items }: BlockList, elements: readonly Field[], minScore: number): number[] {
+    if (!elements.length) return [];
     const known = this.hints.earlier?.(attribute)?.objects;
-    const leavesOf = ({ json }: Field): Leaves => new Leaves().addJson(json);
-    const isOnlyOne =
-      named &&
-      single &&
-      elements[0] &&
-      !elements[1] &&
-      !(partial && areNamedApart(single.leaves(), leavesOf(elements[0])));
-    const aligned = isOnlyOne
-      ? [0]
-      : elements.length
-        ? align(
-            Array.from(items, (item, index) => item?.leaves().addJson(known?.[index] ?? null)),
-            elements.map(leavesOf),
-            named || isObject ? MIN_IF_NAMED : MIN_IF_UNNAMED,
-          )
-        : [];
-    // The list that a block was found in is the one, whatever its name.
+    const own = Array.from(items, (item, index) => item && jsonLeaves(known?.[index] ?? null, item.leaves()));
+    return align(
+      own,
+      elements.map(({ json }) => jsonLeaves(json)),
+      minScore,
+    );
+  }
+
+  /** Records the field of the list as a whole. Failing a name, it is the field in which a block was found. */
+  private recordList(list: BlockList, { best, named, elements, aligned }: ListMatch, level: Level): void {
     const first = aligned.map((index) => elements[index]).find((element) => element?.parent);
-    const container = named ?? (first?.index === undefined ? first : first.parent) ?? similar;
-    const isCertain = level.isCertain && (named !== undefined || first !== undefined);
-    const place = `${level.scope.outer}${stemOf(attribute.name)}`;
-    const blocks = { elements: named ? elements : (container?.elements() ?? []), aligned };
-    const found = {
+    const field = named ?? (first?.index === undefined ? first : first.parent) ?? best?.candidate.reached.field;
+    if (!field) {
+      this.matches.set(list.attribute, { ...UNDECIDED, value: ABSENT, isCertain: level.isCertain });
+      return;
+    }
+    this.matches.set(list.attribute, {
       value: null,
-      isCertain,
-      signals: best?.signals ?? [],
+      isCertain: level.isCertain && (named !== undefined || first !== undefined),
+      reasons: reasonsOf(best),
       score: best?.score ?? MIN_SCORE,
-      field: container,
-      place,
-      blocks,
-    };
-    this.matches.set(attribute, container ? found : { ...UNDECIDED, value: ABSENT, isCertain: level.isCertain });
-    if (container && first && !named) level.claimed.set(container, false);
+      field,
+      place: placeOfList(list, level),
+      blocks: { elements: named ? elements : field.elements(), aligned },
+    });
+    if (first && !named) level.claimed.set(field, false);
+  }
+
+  private matchBlocks(
+    list: BlockList,
+    { named, elements, aligned }: ListMatch,
+    level: Level,
+    flattened: readonly string[],
+  ): void {
+    const { attribute, items, partial } = list;
+    // A single block may have no object of its own: `probe { port = 1 }` can travel as `probePort`.
+    const mayBeFlattened = items.length === 1 && !named && !isFreeForm(attribute.name);
     items.forEach((item, index) => {
       if (!this.blocks.has(item)) return;
       const own = elements[aligned[index] ?? -1];
-      // A list that the plan does not show is one that Terraform warned of by index, so its order counts.
+      // If the plan does not show the list, Terraform's warning named the block by its index, so the order counts.
       const element = own ?? (named && partial ? elements[index] : undefined);
       if (element)
-        this.match(item, new Scope(element, this.subject, `${place}.`), level.isCertain && own !== undefined);
-      else if (single && !named && !isFreeForm(attribute.name))
+        this.match(item, new Scope(element, this.subject, `${placeOfList(list, level)}.`), level.isCertain && !!own);
+      else if (mayBeFlattened)
         this.gather(
           item,
           level,
@@ -246,6 +302,7 @@ class Matcher {
   }
 }
 
+/** Decides which field of one body belongs to each wanted attribute. */
 export function matchAttributes(
   resource: Scope,
   subject: Subject,

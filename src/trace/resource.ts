@@ -1,8 +1,9 @@
 import { pairsAsMap } from "../api/conventions/pairs.js";
+import { agreement, align, areNamedApart, Leaves } from "../compare/alignment.js";
 import { isJsonObject, isPrimitive, type Json } from "../model/value.js";
 import { stemOf } from "../model/words.js";
-import { agreement, align, areNamedApart, Leaves } from "./elements.js";
 import { Field, Scope } from "./fields.js";
+import { jsonLeaves } from "./json-leaves.js";
 import type { Subject } from "./subject.js";
 
 function ownLeaves({ root, identity }: Subject): Leaves {
@@ -42,13 +43,13 @@ export function resourceIn(json: Json, subject: Subject, label = ""): Scope | un
   if (!elements.length) return whole;
 
   const own = ownLeaves(subject);
-  const leaves = elements.map((element) => new Leaves().addJson(element.json));
+  const leaves = elements.map((element) => jsonLeaves(element.json));
   const [index = -1] = align([own], leaves, ofKind.length ? 1 : 4);
   const isOnlyOne = ofKind.length > 0 && leaves.length === 1 && !areNamedApart(own, leaves[0] ?? own);
   const element = elements[isOnlyOne ? 0 : index];
   if (!ofKind.length) {
     const outside = new Leaves();
-    for (const { field } of whole.reached) if (isPrimitive(field.json)) outside.addJson(field.json, field.name);
+    for (const { field } of whole.reached) if (isPrimitive(field.json)) jsonLeaves(field.json, outside, field.name);
     if (!element || agreement(own, outside) >= agreement(own, leaves[index] ?? own)) return whole;
   }
   return element ? new Scope(element, subject) : pairsAsMap(json) && whole;

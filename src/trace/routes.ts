@@ -1,8 +1,10 @@
 // The quick screen. Where an attribute was confirmed for one resource is where it is looked up for the next of its
 // type, with no search. A route can only confirm: whatever it does not is searched in full.
+
 import { parseBody } from "../api/body/document.js";
 import { pairIn, pairsAsMap } from "../api/conventions/pairs.js";
-import { type Exchange, hasFailed, provesNothing } from "../model/exchange.js";
+import { someKey } from "../api/leaves.js";
+import { type Exchange, hasFailed } from "../model/exchange.js";
 import { formatPath } from "../model/path.js";
 import { identical, is, isJsonObject, isPrimitive, type Json, type Value } from "../model/value.js";
 import type { Attribute } from "./attributes.js";
@@ -57,21 +59,13 @@ function holds(wire: Json | undefined, planned: Value): boolean {
   return planned.items.every((item) => items.has(item));
 }
 
-function someKey(json: Json, test: (key: string) => boolean): boolean {
-  if (isPrimitive(json)) return false;
-  if (Array.isArray(json)) return json.some((item) => someKey(item, test));
-  for (const key in json) if (test(key) || someKey(json[key] ?? null, test)) return true;
-  const pair = pairIn(json);
-  return pair !== undefined && test(pair.name);
-}
-
 function documentsOf(responses: readonly Exchange[]): [kind: string, json: Json][] | undefined {
   const documents: [string, Json][] = [];
   for (const exchange of responses) {
     if (hasFailed(exchange)) continue;
     const { text, state } = exchange.response?.body ?? {};
     if (text === "" && state === "whole") continue;
-    const document = exchange.response && !provesNothing(exchange) ? parseBody(exchange.response.body) : undefined;
+    const document = exchange.response && exchange.isReliable ? parseBody(exchange.response.body) : undefined;
     if (!document?.complete) return undefined;
     documents.push([kindOf(exchange), document.json]);
   }

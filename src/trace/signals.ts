@@ -1,8 +1,9 @@
 // The evidence that a field is an attribute's.
+
 import { mayBeSame } from "../compare/equivalence.js";
 import { differInUnit } from "../compare/quantity.js";
 import { RULED_OUT, type Signal } from "../model/signals.js";
-import { type Conversion, SAME_NAME } from "../model/trace.js";
+import type { Conversion, FieldReason } from "../model/trace.js";
 import { hasValue, is, isDistinctive, itemsOf, type Json, unmarked, type Value } from "../model/value.js";
 import { stemOf } from "../model/words.js";
 import type { Attribute } from "./attributes.js";
@@ -102,41 +103,42 @@ function isPending({ reached, value, fit }: Candidate, { attribute }: Search): b
   );
 }
 
-/** A signal that `names` the field is more than a coincidence of values. */
-type FieldSignal = Signal<Candidate, Search> & { names?: true };
+export interface FieldSignal extends Signal<Candidate, Search> {
+  id: FieldReason;
+  /** The signal is more than a coincidence of values, so it can make a match certain. */
+  identifies?: true;
+}
 
 export const FIELD_SIGNALS: readonly FieldSignal[] = [
   {
-    name: "it is another attribute's",
+    id: "taken",
     weigh: ({ place, fit }, { isTaken }) => (fit !== "same" && isTaken(place) ? RULED_OUT : 0),
   },
-  { name: "it is in another object", weigh: weighOtherObjects },
+  { id: "other-object", weigh: weighOtherObjects },
   {
-    name: "the configuration gives it as an alias",
+    id: "alias",
     weigh: ({ reached }, { alias }) => (alias && stemOf(alias) === stemOf(reached.field.name) ? 15 : 0),
-    names: true,
+    identifies: true,
   },
-  { name: SAME_NAME, weigh: ({ fit }) => (fit === "same" ? 6 : 0), names: true },
-  { name: "it has a like name", weigh: ({ fit }) => (fit === "alike" ? 5 : 0), names: true },
-  { name: "one name is part of the other", weigh: ({ fit }) => (fit === "part" ? 2 : 0), names: true },
-  { name: "it is where the block's name points", weigh: weighBlock },
+  { id: "same-name", weigh: ({ fit }) => (fit === "same" ? 6 : 0), identifies: true },
+  { id: "like-name", weigh: ({ fit }) => (fit === "alike" ? 5 : 0), identifies: true },
+  { id: "part-name", weigh: ({ fit }) => (fit === "part" ? 2 : 0), identifies: true },
+  { id: "block-name", weigh: weighBlock },
   {
-    name: "it carried the attribute in an earlier message",
+    id: "earlier-field",
     weigh: (candidate, { earlier }) => (earlier?.proven ? weighHint(candidate, earlier) : 0),
-    names: true,
+    identifies: true,
   },
   {
-    name: "it held the attribute's value in an earlier message",
+    id: "earlier-value",
     weigh: (candidate, { earlier }) => (earlier?.proven ? 0 : weighHint(candidate, earlier)),
   },
 
-  { name: "it holds a value of the attribute", weigh: weighValue },
-  { name: "it holds a value of the attribute in another unit", weigh: weighUnit },
-  { name: "it shares rare elements with the attribute", weigh: weighElements, names: true },
+  { id: "known-value", weigh: weighValue },
+  { id: "other-unit", weigh: weighUnit },
+  { id: "rare-elements", weigh: weighElements, identifies: true },
   {
-    name: "it holds the planned value as pending",
+    id: "pending",
     weigh: (candidate, search) => (isPending(candidate, search) ? 15 : 0),
   },
 ];
-
-export const NAMING = new Set(FIELD_SIGNALS.filter(({ names }) => names).map(({ name }) => name));

@@ -1,10 +1,10 @@
+import { align, Leaves } from "../compare/alignment.js";
 import { mayBeSame, missingFrom } from "../compare/equivalence.js";
 import type { Problem } from "../model/diagnostic.js";
 import { formatPath, type Path } from "../model/path.js";
 import type { Position } from "../model/position.js";
 import { hasValue, is, isPrimitive, unmarked, type Value } from "../model/value.js";
 import { stepInto } from "./attributes.js";
-import { align, Leaves } from "./elements.js";
 
 function leavesOf(item: Value): Leaves {
   return new Leaves().addValue(item);

@@ -2,7 +2,7 @@ import { identityIn, typeWordsOf } from "../api/identity.js";
 import { partsOf } from "../model/address.js";
 import type { Aliases } from "../model/config.js";
 import { globMatches } from "../model/glob.js";
-import type { Operation } from "../model/operation.js";
+import type { Apply } from "../model/operation.js";
 import { lastSegment, memoized } from "../model/text.js";
 import type { Block } from "./attributes.js";
 
@@ -18,9 +18,19 @@ export interface Subject {
   aliases: ReadonlyMap<string, string>;
 }
 
+/** The parts of an apply, or of a plan, that describe its resource. */
+export type SubjectSource = Pick<
+  Apply,
+  "address" | "objectId" | "action" | "change" | "stored" | "warnings" | "errors"
+>;
+
 const wordSetOf = memoized((type): ReadonlySet<string> => new Set(typeWordsOf(type)));
 
-export function subjectOf({ address = "", id, change }: Operation, root: Block, aliases: Aliases = []): Subject {
+export function subjectOf(
+  { address = "", objectId: id, change }: SubjectSource,
+  root: Block,
+  aliases: Aliases = [],
+): Subject {
   const { type } = partsOf(address);
   const names = change ? [...identityIn(address, change.planned), ...identityIn(address, change.prior)] : [];
   const identity = new Set<string>();

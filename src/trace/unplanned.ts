@@ -4,9 +4,8 @@ import { patchedPart } from "../api/conventions/json-patch.js";
 import { isRemoval } from "../api/conventions/removal.js";
 import { covers, maskOf } from "../api/conventions/update-mask.js";
 import { isIdentifying } from "../api/identity.js";
-import { isWrite } from "../api/intent.js";
-import { type Exchange, provesNothing } from "../model/exchange.js";
-import type { Operation } from "../model/operation.js";
+import type { Exchange } from "../model/exchange.js";
+import type { Apply } from "../model/operation.js";
 import { formatPath, nameOf } from "../model/path.js";
 import { type AttributeTrace, NOT_SEEN } from "../model/trace.js";
 import { fromJson, hasValue, isEmpty, isJsonObject, type Json, UNLOGGED } from "../model/value.js";
@@ -17,8 +16,8 @@ import { Finder, holdsPlanned } from "./finder.js";
 import { type Subject, subjectOf } from "./subject.js";
 
 /** The written object is known by what the request calls it, be its resource unknown. */
-function subjectOfWrite(operation: Operation, { request }: Exchange, json: Json): Subject {
-  const subject = subjectOf(operation, Block.of(fromJson(json), UNLOGGED));
+function subjectOfWrite(apply: Apply, { request }: Exchange, json: Json): Subject {
+  const subject = subjectOf(apply, Block.of(fromJson(json), UNLOGGED));
   const nouns = wordsOf(request.call.action ?? "").slice(1);
   const names = [...subject.root.attributes.values()].flatMap(({ name, planned }) =>
     typeof planned === "string" && isIdentifying(name, nouns) ? [planned] : [],
@@ -30,12 +29,12 @@ function subjectOfWrite(operation: Operation, { request }: Exchange, json: Json)
   };
 }
 
-function traceWrite(operation: Operation, write: Exchange, later: readonly Exchange[]): AttributeTrace[] {
+function traceWrite(apply: Apply, write: Exchange, later: readonly Exchange[]): AttributeTrace[] {
   const document = parseBody(write.request.body);
   const json = patchedPart(document?.json ?? null);
   if (!document?.complete || !isJsonObject(json)) return [];
-  const subject = subjectOfWrite(operation, write, json);
-  const calls = new OperationCalls(operation.exchanges, subject);
+  const subject = subjectOfWrite(apply, write, json);
+  const calls = new OperationCalls(apply.exchanges, subject);
   const mask = maskOf(write.request, json);
   const laterText = later.map(({ request }) => request.body.text.toLowerCase()).join("\n");
   const isFinalValue = ({ name, path, planned }: Attribute): boolean =>
@@ -70,18 +69,32 @@ function traceWrite(operation: Operation, write: Exchange, later: readonly Excha
   });
 }
 
-/** The fields of an operation's writes that a response shows otherwise. `isRewritten` knows of other resources' writes. */
-export function traceUnplanned(
-  operation: Operation,
-  isRewritten: (write: Exchange, read: Exchange) => boolean,
-): AttributeTrace[] {
-  const { writes } = new OperationCalls(operation.exchanges, subjectOf(operation, new Block()));
+/**
+ * Whether another resource wrote the same object between this write and the read. A router and its NAT both write the
+ * whole router, so the NAT's write may have changed the value.
+ */
+function wasOverwritten({ samePathWrites }: Apply, { request: write }: Exchange, read: Exchange): boolean {
+  const until = read.response?.at.line ?? 0;
+  return samePathWrites.some(
+    ({ request, response }) =>
+      !request.call.action &&
+      request.method === write.method &&
+      request.path === write.path &&
+      (request.method !== "POST" || request.path.includes(":")) &&
+      request.at.line < until &&
+      (response?.at.line ?? until) > write.at.line,
+  );
+}
+
+/** The written fields that a response shows with another value. */
+export function traceUnplanned(apply: Apply): AttributeTrace[] {
+  const { writes } = new OperationCalls(apply.exchanges, subjectOf(apply, new Block()));
   return writes.flatMap((write, index) => {
-    if (!isWrite(write.request) || isRemoval(write.request) || !write.response || provesNothing(write)) return [];
+    if (write.intent !== "write" || isRemoval(write.request) || !write.response || !write.isReliable) return [];
     const later = writes.slice(index + 1);
     if (later.some(({ request }) => request.method === "DELETE")) return [];
-    return traceWrite(operation, write, later).filter(
-      ({ returned }) => !isRewritten(write, returned.exchange ?? write),
+    return traceWrite(apply, write, later).filter(
+      ({ returned }) => !wasOverwritten(apply, write, returned.exchange ?? write),
     );
   });
 }

@@ -1,12 +1,13 @@
 import type { Aliases } from "../model/config.js";
-import { inconsistenciesOf, type Operation } from "../model/operation.js";
+import { inconsistenciesOf } from "../model/operation.js";
 import { valueAt } from "../model/path.js";
 import { UNLOGGED } from "../model/value.js";
 import { type AttributeWarning, Block } from "./attributes.js";
 import { compareStates } from "./states.js";
+import type { SubjectSource } from "./subject.js";
 import { type Subject, subjectOf } from "./subject.js";
 
-export function attributeWarningsOf(operation: Operation): AttributeWarning[] {
+export function attributeWarningsOf(operation: SubjectSource): AttributeWarning[] {
   const warnings: AttributeWarning[] = [];
   for (const { problems, tolerated } of inconsistenciesOf(operation, "result"))
     for (const problem of problems) warnings.push({ problem, isFatal: !tolerated });
@@ -17,7 +18,7 @@ export function attributeWarningsOf(operation: Operation): AttributeWarning[] {
 }
 
 /** A change's resource, with the values of its plan and those that Terraform complained of. */
-export function subjectOfChange(operation: Operation, aliases?: Aliases): Subject {
+export function subjectOfChange(operation: SubjectSource, aliases?: Aliases): Subject {
   const planned = operation.change?.planned ?? UNLOGGED;
   const prior = operation.action === "Create" ? null : (operation.change?.prior ?? UNLOGGED);
   const root = Block.of(planned, prior);

@@ -10,13 +10,13 @@ const CHANGE = { address: A, before: { name: "w1", size: 5 }, after: { name: "w1
 const inFlight = ({ coverage }) =>
   coverage.notes.filter(({ code }) => code === "in-flight").map(({ message }) => message);
 
-test("refreshes, data sources, planned changes and applied ones are operations", async () => {
+test("refreshes, data sources and applied changes are operations", async () => {
   const log = new Scene().planning(A, "data.acme_zone.z").call("GET", "/widgets/w1").call("GET", "/zones");
   log.applying("Update", A).call("PUT", "/widgets/w1", CHANGE.after);
   const { operations } = await correlate(log.end(), CHANGE);
   assert.equal(operations.map(({ kind, exchanges }) => `${kind} ${exchanges.length}`).sort(), [
     "apply 1",
-    "plan 0",
+
     "read 1",
     "refresh 1",
   ]);

@@ -11,9 +11,9 @@ const ranked = rank(TABLE, ["", "cart", "car", "bus"], "car");
 
 test("ranks the best first, with the signals that speak for each, and drops what is ruled out", () => {
   assert.equal(ranked, [
-    { candidate: "car", score: 4, signals: ["starts with it", "is as long"] },
-    { candidate: "cart", score: 2, signals: ["starts with it"] },
-    { candidate: "bus", score: 1, signals: ["is as long"] },
+    { candidate: "car", score: 4, signals: [TABLE[1], TABLE[2]] },
+    { candidate: "cart", score: 2, signals: [TABLE[1]] },
+    { candidate: "bus", score: 1, signals: [TABLE[2]] },
   ]);
 });
 

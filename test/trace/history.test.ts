@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { LIMITS } from "../../src/model/limits.js";
-import { Memory } from "../../src/trace/history.js";
+import { OperationStore } from "../../src/trace/history.js";
 import { Log } from "../support/logs.js";
 import { applyLog, planLog } from "../support/plans.js";
 import { scanText } from "../support/scan.js";
@@ -36,7 +36,7 @@ test("past the limit it is forgotten, and the plan that needs it says so", async
 
 test("forgetting an operation makes room for one more, and no more than that", () => {
   const request = { at: { file: "a.log", line: 1 }, body: { text: "x".repeat(400) } };
-  const memory = new Memory(2_000);
+  const memory = new OperationStore(2_000);
   const add = (address, run) => memory.add({ address, run, exchanges: [{ request }] });
   add("a", 1);
   add("b", 2);

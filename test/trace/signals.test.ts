@@ -27,7 +27,7 @@ const stuck = (name, field) => ({ before: { [name]: 1 }, after: { [name]: 2 }, s
 
 /** For each signal, a case that it alone decides. */
 const CASES = {
-  "it is another attribute's": [
+  taken: [
     {
       before: { min_size: 40, keep_days: 40 },
       after: { min_size: 40, keep_days: 90 },
@@ -37,26 +37,26 @@ const CASES = {
     },
     ["unknown undefined"],
   ],
-  "it is in another object": [stuck("port", { probe: { port: 1 } }), []],
-  "the configuration gives it as an alias": [
+  "other-object": [stuck("port", { probe: { port: 1 } }), []],
+  alias: [
     { ...stuck("size", { shards: 1 }), config: { aliases: [{ attribute: "size", field: "shards" }] } },
     ["not-sent shards"],
   ],
-  "it has the same name": [stuck("max_size", { maxSize: 1 }), ["not-sent maxSize"]],
-  "it has a like name": [stuck("widget_size", { size: 1 }), ["not-sent size"]],
-  "one name is part of the other": [
+  "same-name": [stuck("max_size", { maxSize: 1 }), ["not-sent maxSize"]],
+  "like-name": [stuck("widget_size", { size: 1 }), ["not-sent size"]],
+  "part-name": [
     { sent: { auditLogs: true }, returned: { auditLogs: false }, problems: flag(".audit") },
     ["api-changed auditLogs"],
   ],
-  "it is where the block's name points": [
+  "block-name": [
     { before: { probe: [{ port: 1 }] }, after: { probe: [{ port: 2 }] }, sent: {}, returned: { port: 1 } },
     [],
   ],
-  "it carried the attribute in an earlier message": [
+  "earlier-field": [
     { before: { size: 16 }, after: { size: 512 }, sent: { shards: 512 }, returned: { shards: 100 } },
     ["api-changed shards"],
   ],
-  "it held the attribute's value in an earlier message": [
+  "earlier-value": [
     {
       before: { size: 16 },
       after: { size: 512 },
@@ -68,15 +68,15 @@ const CASES = {
     ["not-sent shards"],
   ],
 
-  "it holds a value of the attribute": [
+  "known-value": [
     { sent: { shards: 512 }, returned: { shards: 100 }, problems: number(".size", 512, 100) },
     ["api-changed shards"],
   ],
-  "it holds a value of the attribute in another unit": [
+  "other-unit": [
     { sent: { diskSizeGB: 8 }, returned: { diskSizeGB: 4 }, problems: number(".disk_mb", 8192, 4096) },
     ["api-changed diskSizeGB"],
   ],
-  "it shares rare elements with the attribute": [
+  "rare-elements": [
     {
       before: { nets: ["10.1.0.0/16", "10.2.0.0/16"] },
       after: { nets: ["10.1.0.0/16"] },
@@ -85,15 +85,15 @@ const CASES = {
     },
     ["not-sent ranges"],
   ],
-  "it holds the planned value as pending": [
+  pending: [
     { before: { size: 1 }, after: { size: 2 }, sent: { size: 2 }, returned: { size: 1, pendingValues: { size: 2 } } },
     [],
   ],
 };
 
 for (const signal of FIELD_SIGNALS) {
-  test(signal.name, async () => {
-    const [change, causes] = CASES[signal.name];
+  test(`the signal ${signal.id} decides a field`, async () => {
+    const [change, causes] = CASES[signal.id];
     assert.equal(await causesOf(change), causes);
     const { weigh } = signal;
     signal.weigh = () => 0;

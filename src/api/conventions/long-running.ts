@@ -1,5 +1,5 @@
 import { type Exchange, headerOf, type Response } from "../../model/exchange.js";
-import { isJsonObject, type JsonObject, objectOf, textOf } from "../../model/value.js";
+import { isJsonObject, type JsonObject, textOf } from "../../model/value.js";
 import { parseBody } from "../body/document.js";
 import { splitUrl } from "../url.js";
 
@@ -13,7 +13,7 @@ export function operationIn(response: Response): JsonObject | undefined {
   return textOf(json.kind).endsWith("#operation") || /(?:^|\/)operations\//.test(textOf(json.name)) ? json : undefined;
 }
 
-export function isPoll({ request }: Exchange): boolean {
+export function isPoll({ request }: Pick<Exchange, "request">): boolean {
   return POLL_PATH.test(request.path);
 }
 
@@ -23,11 +23,4 @@ export function pollPathsOf(response: Response): string[] {
     (name) => headerOf(response, name) ?? [],
   );
   return urls.map((url) => splitUrl(url).target.split("?", 1)[0] ?? "");
-}
-
-/** Whether an operation failed behind a successful response. */
-export function failedBehindSuccess(exchange: Exchange): boolean {
-  const { response } = exchange;
-  if (!response?.body.text.includes('"error"') || (!isPoll(exchange) && !operationIn(response))) return false;
-  return Object.keys(objectOf(objectOf(parseBody(response.body)?.json).error)).length > 0;
 }

@@ -1,14 +1,19 @@
 import { typeWordsOf } from "../../api/identity.js";
-import { isHousekeeping, isRead, isWrite } from "../../api/intent.js";
+import { isHousekeeping } from "../../api/intent.js";
 import { isRefused } from "../../api/retries.js";
-import { type Exchange, type Request, sameRequest } from "../../model/exchange.js";
+import type { Exchange } from "../../model/exchange.js";
+import { type Request, sameRequest } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import { leaders, winner } from "../../model/signals.js";
+import type { OpenExchange } from "../open-exchange.js";
+import { OpenOperation } from "../open-operation.js";
 import { creates } from "./affinity.js";
 import { CandidateIndex, maySend } from "./candidates.js";
-import { OpenOperation, type Owner, RequestGroup } from "./owner.js";
 import { RequestFacts } from "./request-facts.js";
+import type { Owner } from "./request-group.js";
+import { RequestGroup } from "./request-group.js";
 import { batchFor, isNamedByWriter, listingFor, offerToOthers } from "./sharing.js";
+import type { OwnerSignal } from "./signals.js";
 import { attributionOf, MARGIN, type Ranking, rankOwners } from "./signals.js";
 import { identityOf, segmentsOf, Weight } from "./tokens.js";
 
@@ -23,8 +28,16 @@ const NAMED: Reasons = { attribution: "identity", signals: ["it asks by name for
 const RETRY: Reasons = { attribution: "identity", signals: ["it repeats a request of the resource that was refused"] };
 const WARNED: Reasons = { attribution: "inferred", signals: ["it alone holds the field that Terraform warned of"] };
 
-function byLine({ request: { at: one } }: Exchange, { request: { at: other } }: Exchange): number {
-  return one.file === other.file ? one.line - other.line : 0;
+/** What attribution found out about an operation when it took its last requests. */
+export interface Attributed {
+  /** Other operations' exchanges that serve this one too. */
+  shared: readonly OpenExchange[];
+  /** A write that went to no resource, or to another, may be this operation's. */
+  mayLackWrite: boolean;
+}
+
+function namesOf(signals: readonly OwnerSignal[]): string[] {
+  return signals.map(({ name }) => name);
 }
 
 /** The owner that a ranking decides for, if it does. */
@@ -38,7 +51,7 @@ function chosen(
   const { candidate, signals } = best;
   const attribution = attributionOf(signals);
   if (hasTooManyCandidates && !candidate.named && !candidate.labels) return undefined;
-  if (attribution) return [candidate.owner, { attribution, signals }];
+  if (attribution) return [candidate.owner, { attribution, signals: namesOf(signals) }];
   return isAlone ? [candidate.owner, SOLE] : undefined;
 }
 
@@ -46,26 +59,26 @@ function chosen(
 export class Attributor {
   readonly index = new CandidateIndex();
   readonly groups = new Set<RequestGroup>();
-  private readonly owners = new Map<Exchange, Owner>();
+  private readonly owners = new Map<OpenExchange, Owner>();
   private readonly byRpc = new Map<string, Owner>();
   /** Refused requests that are their owners' latest. */
-  private readonly refused = new Set<Exchange>();
+  private readonly refused = new Set<OpenExchange>();
   private sawWrite = false;
 
-  /** `abandon` takes a group that will get no resource. */
-  constructor(private readonly abandon: (group: RequestGroup) => void) {}
+  /** `abandon` takes a group that will get no resource, with the open operations that may have made its write. */
+  constructor(private readonly abandon: (group: RequestGroup, suspects: OpenOperation[]) => void) {}
 
-  isLatest(exchange: Exchange): boolean {
+  isLatest(exchange: OpenExchange): boolean {
     return this.owners.get(exchange)?.exchanges.at(-1) === exchange;
   }
 
-  released(exchange: Exchange): void {
+  released(exchange: OpenExchange): void {
     this.owners.delete(exchange);
     this.refused.delete(exchange);
   }
 
   /** Gives a request to an operation, or else to a group. */
-  claim(exchange: Exchange): Owner {
+  claim(exchange: OpenExchange): Owner {
     const { request } = exchange;
     const { rpcId } = request.call;
     const known = rpcId ? this.byRpc.get(rpcId) : undefined;
@@ -83,7 +96,7 @@ export class Attributor {
     const [first] = pool;
     const isAlone =
       pool.length === 1 && !facts.hasTooManyCandidates && (rpcId !== undefined || this.index.operations.size === 1);
-    if (isAlone && first instanceof OpenOperation && (rpcId || first.operation.kind === "apply"))
+    if (isAlone && first instanceof OpenOperation && (rpcId || first.state.kind === "apply"))
       return this.give(exchange, this.adoptRpc(first, rpcId), SOLE);
     if (rpcId) for (const open of pool) this.index.read(open as OpenOperation);
     const ranking = rankOwners(pool, facts);
@@ -95,15 +108,15 @@ export class Attributor {
   }
 
   /** Learns the ids that a response gives the object. */
-  answered(exchange: Exchange): void {
+  answered(exchange: OpenExchange): void {
     const owner = this.owners.get(exchange);
-    const { request, response, pairing } = exchange;
+    const { request, response, pairing, intent } = exchange;
     if (!owner || !response || pairing === "guessed") return;
     if (!owner.rpcId && isRefused(exchange)) this.refused.add(exchange);
     if (owner.rpcId) {
       if (owner instanceof RequestGroup && owner.candidates.length)
         for (const name of identityOf(request, response, typeWordsOf(owner.type))) owner.facts.addName(name);
-    } else if (isWrite(request)) {
+    } else if (intent === "write") {
       for (const name of identityOf(request, response)) {
         if (owner instanceof RequestGroup) owner.facts.addName(name);
         this.index.addToken(owner, name, name.startsWith("/") ? Weight.path : Weight.identity);
@@ -113,10 +126,10 @@ export class Attributor {
 
   /** Gives an operation that is about to be judged the groups that what is known by now shows to be its own. */
   settle(open: OpenOperation): void {
-    const led = [...open.groups].flatMap((group) => {
+    const led = [...open.candidacy.groups].flatMap((group) => {
       const ranking = this.rankGroup(group);
       const [owner, reasons] = chosen(ranking, group.facts, false) ?? [];
-      return owner === open && reasons ? { candidate: group, score: ranking[0]?.score ?? 0, signals: [], reasons } : [];
+      return owner === open && reasons ? { candidate: group, score: ranking[0]?.score ?? 0, reasons } : [];
     });
     // A change is one RPC, and starts with one write. It may lead for several only because its rivals have yet to end.
     const competing = led.filter(({ candidate }) => candidate.rpcId || candidate.wrote);
@@ -128,8 +141,11 @@ export class Attributor {
       if (entry === best || !competing.includes(entry)) this.merge(entry.candidate, open, entry.reasons);
   }
 
-  /** Where the log shows no start of a change, its requests were given to nobody. `holdsProblem` may recognise them. */
-  adopt(open: OpenOperation, holdsProblem: (exchanges: Exchange[]) => boolean): void {
+  /**
+   * Finds requests for a change whose start the log does not show, as in a pasted excerpt. `holdsProblem` recognises
+   * them by a warned field. Returns true if requests were taken on the strength of their content alone.
+   */
+  adopt(open: OpenOperation, holdsProblem: (exchanges: readonly Exchange[]) => boolean): boolean {
     const unattributed = [...this.groups].filter(
       ({ candidates, wrote, facts }) =>
         wrote && !candidates.length && (facts.request.call.resourceType ?? open.type) === open.type,
@@ -138,34 +154,37 @@ export class Attributor {
       const isTyped = group.facts.request.call.resourceType !== undefined;
       const [{ score = 0, signals = [] } = {}] = rankOwners([open], group.facts);
       const fits = isTyped || holdsProblem(group.exchanges);
-      const isQuoted = attributionOf(signals) === "values" && (open.operation.errors.length > 0 || !open.labels.length);
+      const isQuoted =
+        attributionOf(signals) === "values" && (open.state.errors.length > 0 || !open.candidacy.labels.length);
       return fits || isQuoted ? { candidate: group, score: score + (fits ? MARGIN : 0), signals, isTyped } : [];
     });
     const [best] = ranking.sort((one, other) => other.score - one.score);
-    if (!best || !winner(ranking, MARGIN)) return;
-    open.operation.inferred = !best.isTyped;
-    this.merge(best.candidate, open, best.isTyped ? { attribution: "values", signals: best.signals } : WARNED);
+    if (!best || !winner(ranking, MARGIN)) return false;
+    this.merge(best.candidate, open, best.isTyped ? { attribution: "values", signals: namesOf(best.signals) } : WARNED);
+    return !best.isTyped;
   }
 
-  /** Forgets an operation, once it has been settled, and lets it see the exchanges that it shares with others. */
-  close(open: OpenOperation): void {
-    const { operation, exchanges } = open;
-    open.closed = true;
-    if (open.listing || open.writers.size) this.index.read(open);
+  /** Stops considering an operation for new requests. Call `settle` before it, and `release` once the operation is sealed. */
+  withdraw(open: OpenOperation): Attributed {
+    const { listing, writers, groups, announcedAt } = open.candidacy;
+    if (listing || writers.size) this.index.read(open);
     this.index.remove(open);
     if (open.rpcId) this.byRpc.delete(open.rpcId);
     const batch = open.wrote ? [] : batchFor(open);
-    const shared = batch.length ? batch : listingFor(open);
-    if (shared.length) operation.exchanges = [...exchanges, ...shared].sort(byLine);
-    if (operation.kind === "apply" && !open.wrote && !batch.length)
-      operation.ambiguous ||=
-        open.announcedAt > 0 || isNamedByWriter(open) || !exchanges.every(({ request }) => isRead(request));
-    for (const group of open.groups) {
-      if (!batch.length) this.doubt(group, [open]);
-      if (group.candidates.every(({ closed }) => closed)) this.drop(group);
-    }
-    open.groups.clear();
-    open.writers.clear();
+    if (batch.length) return { shared: batch, mayLackWrite: false };
+    const mayHaveWritten =
+      open.state.kind === "apply" &&
+      !open.wrote &&
+      (announcedAt > 0 || isNamedByWriter(open) || open.exchanges.some(({ intent }) => intent !== "read"));
+    const mayLackWrite = mayHaveWritten || [...groups].some((group) => this.likelyWriters(group).includes(open));
+    return { shared: listingFor(open), mayLackWrite };
+  }
+
+  /** Gives up on the groups for which this was the last candidate. */
+  release({ candidacy: { groups, writers } }: OpenOperation): void {
+    for (const group of groups) if (group.candidates.every(({ sealed }) => sealed)) this.drop(group);
+    groups.clear();
+    writers.clear();
   }
 
   /** The run has ended. */
@@ -185,13 +204,13 @@ export class Attributor {
   /** The operation that is the only one open, if no group competes with it. */
   private soleOperation(request: Request): OpenOperation[] | undefined {
     const [open] = this.index.operations;
-    const isSole = this.index.operations.size === 1 && open?.operation.kind === "apply" && !open.ended;
-    return isSole && !open.groups.size && maySend(open, request) ? [open] : undefined;
+    const isSole = this.index.operations.size === 1 && open?.state.kind === "apply" && !open.ended;
+    return isSole && !open.candidacy.groups.size && maySend(open, request) ? [open] : undefined;
   }
 
   private adoptRpc<Taker extends Owner>(owner: Taker, rpcId: string | undefined): Taker {
     if (!rpcId) return owner;
-    owner.rpcId = rpcId;
+    owner.setRpc(rpcId);
     this.byRpc.set(rpcId, owner);
     return owner;
   }
@@ -203,7 +222,7 @@ export class Attributor {
     const group = new RequestGroup(facts, [...new Set(candidates)]);
     facts.exchanges = group.exchanges;
     this.groups.add(group);
-    for (const open of group.candidates) if (!open.closed) open.groups.add(group);
+    for (const open of group.candidates) if (!open.sealed) open.candidacy.groups.add(group);
     return group;
   }
 
@@ -222,32 +241,31 @@ export class Attributor {
   }
 
   /** Gives a request to an owner. If that is a group, the request may show whose the group is. */
-  private join(exchange: Exchange, owner: Owner, reasons: Reasons): Owner {
+  private join(exchange: OpenExchange, owner: Owner, reasons: Reasons): Owner {
     if (owner instanceof OpenOperation) return this.give(exchange, owner, reasons);
     owner.facts.add(exchange.request);
     this.give(exchange, owner, {});
     // What is said of a resource at its end may favour it only because its rivals have yet to end, so `settle` weighs that.
     const ranking = owner.candidates.some(({ ended, rpcId }) => ended && !rpcId) ? [] : this.rankGroup(owner);
     const [open, found] = chosen(ranking, owner.facts, false) ?? [];
-    if (!(open instanceof OpenOperation) || open.closed || !found) return owner;
+    if (!(open instanceof OpenOperation) || open.sealed || !found) return owner;
     this.merge(owner, open, found);
     return open;
   }
 
-  private give(exchange: Exchange, owner: Owner, { attribution, signals }: Reasons): Owner {
+  private give(exchange: OpenExchange, owner: Owner, { attribution, signals }: Reasons): Owner {
     const { request } = exchange;
-    const writes = isWrite(request);
+    const writes = exchange.intent === "write";
     this.owners.set(exchange, owner);
-    owner.exchanges.push(exchange);
     if (owner instanceof OpenOperation) {
-      exchange.address = owner.operation.address;
+      exchange.address = owner.state.address;
       exchange.attribution = attribution;
       exchange.signals = signals;
-      if (writes || owner.rpcId || owner.operation.action === "Read") this.index.found(owner);
+      if (writes || owner.rpcId || owner.state.action === "Read") this.index.found(owner);
     }
     if (!owner.rpcId && (writes || owner instanceof OpenOperation || owner.wrote || owner.candidates.length))
       this.learn(owner, request, writes);
-    owner.wrote ||= writes;
+    owner.addExchange(exchange);
     return owner;
   }
 
@@ -265,30 +283,28 @@ export class Attributor {
     this.adoptRpc(open, group.rpcId);
     for (const [token, weight] of group.tokens) this.index.addToken(open, token, weight);
     for (const exchange of group.exchanges) this.give(exchange, open, reasons);
-    open.operation.skippedPolls += group.skippedPolls;
-    open.exchanges.sort(byLine);
+    open.countSkipped(group.skippedPolls);
+    open.sortExchanges();
   }
 
-  /** A write that stays nobody's casts doubt on those of `suspects` that fit it best. */
-  private doubt(group: RequestGroup, suspects: OpenOperation[]): void {
-    if (group.exchanges.every(({ request }) => isRead(request))) return;
-    const likely = leaders(this.rankGroup(group), DOUBT_MARGIN).map(({ candidate }) => candidate.open);
-    for (const open of suspects) open.operation.ambiguous ||= likely.includes(open);
+  /** The candidates that best fit a group's write. None if the group only reads. */
+  private likelyWriters(group: RequestGroup): OpenOperation[] {
+    if (group.exchanges.every(({ intent }) => intent === "read")) return [];
+    return leaders(this.rankGroup(group), DOUBT_MARGIN).flatMap(({ candidate }) => candidate.open ?? []);
   }
 
   private drop(group: RequestGroup): void {
-    this.doubt(
-      group,
-      group.candidates.filter(({ closed }) => !closed),
-    );
+    const suspects = group.candidates.every(({ sealed }) => sealed)
+      ? []
+      : this.likelyWriters(group).filter(({ sealed }) => !sealed);
     this.forget(group);
-    this.abandon(group);
+    this.abandon(group, suspects);
   }
 
   private forget(group: RequestGroup): void {
     this.groups.delete(group);
     this.index.remove(group);
     if (group.rpcId) this.byRpc.delete(group.rpcId);
-    for (const open of group.candidates) open.groups.delete(group);
+    for (const open of group.candidates) open.candidacy.groups.delete(group);
   }
 }

@@ -6,9 +6,10 @@ import { valueAt } from "../../model/path.js";
 import { lastSegment } from "../../model/text.js";
 import { forEachLeaf, isDistinctive } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
+import { OpenOperation } from "../open-operation.js";
 import { isPartOfParent } from "./affinity.js";
-import { OpenOperation, type Owner } from "./owner.js";
 import type { RequestFacts } from "./request-facts.js";
+import type { Owner } from "./request-group.js";
 import { addLeaf, labelsOf, segmentsOf, Weight } from "./tokens.js";
 
 /** More holders of a value, or resources of a type, than this are a crowd: they are told apart by name or not at all. */
@@ -25,7 +26,7 @@ export function serves(plugin: string, prefix: string): boolean {
 /** Whether an operation can have sent a request, whatever the request holds. */
 export function maySend(open: OpenOperation, { call }: Request): boolean {
   if (open.rpcId) return false;
-  const { kind, address = "" } = open.operation;
+  const { kind, address = "" } = open.state;
   if (!call.rpcId) return !call.provider || serves(call.provider, open.provider) || isUrn(address);
   return call.rpc === (kind === "apply" ? "ApplyResourceChange" : kind === "read" ? "ReadDataSource" : "ReadResource");
 }
@@ -55,11 +56,11 @@ export class CandidateIndex {
     if (owner instanceof OpenOperation) {
       this.operations.delete(owner);
       this.found(owner);
-      if (owner.groups.size) this.read(owner);
+      if (owner.candidacy.groups.size) this.read(owner);
       this.unread.delete(owner);
       if (this.unindexed.delete(owner)) return;
-      for (const label of owner.labels) this.release(owner, label);
-      if (owner.labels.length) this.labelled--;
+      for (const label of owner.candidacy.labels) this.release(owner, label);
+      if (owner.candidacy.labels.length) this.labelled--;
     }
     for (const token of owner.tokens.keys()) this.release(owner, token);
   }
@@ -73,24 +74,24 @@ export class CandidateIndex {
   /** Gives an operation the values of its plan, or else the names in its address. */
   read(open: OpenOperation): OpenOperation {
     if (!this.unread.delete(open)) return open;
-    const { address = "", change, action } = open.operation;
+    const { address = "", change, action } = open.state;
     for (const state of change ? [change.planned, ...(action === "Create" ? [] : [change.prior])] : []) {
       for (const name of identityIn(address, state)) this.identify(open, name);
       forEachLeaf(state, (leaf, name) =>
         addLeaf(open.tokens, leaf, name, isDistinctive(leaf) ? Weight.named : Weight.value, Weight.named),
       );
     }
-    const id = open.prior && valueAt(open.prior, ["id"]);
+    const id = open.candidacy.prior && valueAt(open.candidacy.prior, ["id"]);
     if (typeof id === "string") this.identify(open, id);
-    for (const name of identityIn(address, open.prior ?? null)) this.identify(open, name);
-    if (!change) open.labels = labelsOf(address);
+    for (const name of identityIn(address, open.candidacy.prior ?? null)) this.identify(open, name);
+    if (!change) open.candidacy.labels = labelsOf(address);
     return open;
   }
 
   addToken(owner: Owner, token: string, weight: number): void {
     if (!token || (owner.tokens.get(token) ?? 0) >= weight) return;
     owner.tokens.set(token, weight);
-    if (!(owner instanceof OpenOperation && (owner.closed || this.unindexed.has(owner)))) this.hold(owner, token);
+    if (!(owner instanceof OpenOperation && (owner.sealed || this.unindexed.has(owner)))) this.hold(owner, token);
   }
 
   /** Teaches an operation an id or a name of its object. */
@@ -102,14 +103,14 @@ export class CandidateIndex {
     const parent = segments.at(-2);
     if (!parent || open.type.includes(stemOf(parent))) return;
     this.addToken(open, parent, Weight.named);
-    open.parent = { name: parent, child: lastSegment(id) };
+    open.candidacy.parent = { name: parent, child: lastSegment(id) };
   }
 
   /** Marks the operation that a provider says it is about to write, or all that it may mean. */
   announce(kind: string, id: string | undefined, names: string[], line: number): void {
     const isOfKind = (type: string): boolean => typeWordsOf(type).join("").endsWith(stemOf(kind));
     const fits = (open: Owner): open is OpenOperation =>
-      open instanceof OpenOperation && open.operation.kind === "apply" && isOfKind(open.type);
+      open instanceof OpenOperation && open.state.kind === "apply" && isOfKind(open.type);
     const known = id ? [id] : names;
     let named = [...this.ownersOfTokens(known)]
       .filter(fits)
@@ -117,9 +118,9 @@ export class CandidateIndex {
     if (!named.length)
       named = [...this.fresh].flatMap(([type, fresh]) => (isOfKind(type) ? [...fresh] : [])).filter(fits);
     const [open] = named;
-    for (const other of named.slice(0, MAX_CANDIDATES)) other.announcedAt = line;
-    if (open && named.length === 1 && id && !open.operation.id) {
-      open.operation.id = id;
+    for (const other of named.slice(0, MAX_CANDIDATES)) other.candidacy.announcedAt = line;
+    if (open && named.length === 1 && id && !open.state.objectId) {
+      open.setObjectId(id);
       this.identify(open, id);
     }
   }
@@ -153,7 +154,7 @@ export class CandidateIndex {
   /** Those that share a rare value with a request, that have started lately, or that are of its kind and have sent nothing. */
   poolOf(facts: RequestFacts): Owner[] {
     const pool = this.ownersMatching(facts);
-    for (const open of this.recent) if (!open.closed) pool.add(open);
+    for (const open of this.recent) if (!open.sealed) pool.add(open);
     for (const [type, fresh] of this.fresh) {
       if (!facts.affinityOf(type)) continue;
       if (fresh.size > MAX_CANDIDATES) facts.hasTooManyCandidates = true;
@@ -170,8 +171,8 @@ export class CandidateIndex {
   private ownersOfTokens(tokens: Iterable<string>, found = new Set<Owner>()): Set<Owner> {
     for (const open of this.unindexed) {
       for (const token of this.read(open).tokens.keys()) if (!token.startsWith("=")) this.hold(open, token);
-      for (const label of open.labels) this.hold(open, label);
-      if (open.labels.length) this.labelled++;
+      for (const label of open.candidacy.labels) this.hold(open, label);
+      if (open.candidacy.labels.length) this.labelled++;
     }
     this.unindexed.clear();
     for (const token of tokens) {

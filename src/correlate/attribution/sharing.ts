@@ -1,12 +1,13 @@
 /* Exchanges that serve several resources: one write for a batch of changes, and a read that lists many objects. */
 
 import { isWrite } from "../../api/intent.js";
-import type { Exchange } from "../../model/exchange.js";
 import { containsWhole } from "../../model/text.js";
 import { forEachLeaf } from "../../model/value.js";
+import type { OpenExchange } from "../open-exchange.js";
+import type { OpenOperation } from "../open-operation.js";
 import { NAMES_THE_TYPE } from "./affinity.js";
-import type { OpenOperation, Owner } from "./owner.js";
 import type { RequestFacts } from "./request-facts.js";
+import type { Owner } from "./request-group.js";
 import type { Ranking } from "./signals.js";
 import { tokensOf, Weight } from "./tokens.js";
 
@@ -14,22 +15,22 @@ import { tokensOf, Weight } from "./tokens.js";
 const MOST_WRITERS = 16;
 
 /** Notes an exchange with the candidates that did not get it, and that it may serve all the same. */
-export function offerToOthers(exchange: Exchange, owner: Owner, ranking: Ranking, { writes }: RequestFacts): void {
+export function offerToOthers(exchange: OpenExchange, owner: Owner, ranking: Ranking, { writes }: RequestFacts): void {
   const [best] = ranking;
   for (const { candidate } of ranking) {
     const { open, named, affinity, names, values } = candidate;
     if (!open || open === owner) continue;
     if (!writes) {
       if (best?.candidate.named ? named && open.type === best.candidate.owner.type : affinity === NAMES_THE_TYPE)
-        open.listing = exchange;
-    } else if (!open.wrote && open.writers.size < MOST_WRITERS) {
-      if (named || (open.type === best?.candidate.open?.type && names + values > 0)) open.writers.add(owner);
+        open.candidacy.listing = exchange;
+    } else if (!open.wrote && open.candidacy.writers.size < MOST_WRITERS) {
+      if (named || (open.type === best?.candidate.open?.type && names + values > 0)) open.candidacy.writers.add(owner);
     }
   }
 }
 
 /** The texts that a change sets, and that its object did not have. */
-function newValuesOf({ operation: { change } }: OpenOperation): string[] {
+function newValuesOf({ state: { change } }: OpenOperation): string[] {
   const values = new Set<string>();
   forEachLeaf(
     change?.planned ?? null,
@@ -40,9 +41,9 @@ function newValuesOf({ operation: { change } }: OpenOperation): string[] {
 }
 
 /** Another's write that carries all that an operation was to set, with the exchanges after it. */
-export function batchFor(open: OpenOperation): Exchange[] {
-  const wanted = open.writers.size ? newValuesOf(open) : [];
-  for (const { exchanges } of wanted.length ? open.writers : []) {
+export function batchFor(open: OpenOperation): OpenExchange[] {
+  const wanted = open.candidacy.writers.size ? newValuesOf(open) : [];
+  for (const { exchanges } of wanted.length ? open.candidacy.writers : []) {
     const at = exchanges.findIndex(({ request }) => {
       const sent = isWrite(request) && tokensOf(request);
       return sent && wanted.every((value) => sent.has(value));
@@ -54,7 +55,7 @@ export function batchFor(open: OpenOperation): Exchange[] {
 
 /** Whether a write that went to another names an operation, so that its own lack of writes proves nothing. */
 export function isNamedByWriter(open: OpenOperation): boolean {
-  return [...open.writers].some(({ exchanges }) =>
+  return [...open.candidacy.writers].some(({ exchanges }) =>
     exchanges.some(({ request }) => isWrite(request) && namesOf(open).some((name) => tokensOf(request).has(name))),
   );
 }
@@ -64,12 +65,15 @@ function namesOf({ tokens }: OpenOperation): string[] {
 }
 
 /** The list that holds an operation's object, if it was read after the operation's own last request. */
-export function listingFor(open: OpenOperation): Exchange[] {
-  const { listing, exchanges } = open;
+export function listingFor(open: OpenOperation): OpenExchange[] {
+  const {
+    exchanges,
+    candidacy: { listing },
+  } = open;
   const last = exchanges.at(-1);
   if (
     !listing?.response ||
-    (last && !(isWrite(last.request) && (last.response?.at.line ?? 0) < listing.request.at.line))
+    (last && !(last.intent === "write" && (last.response?.at.line ?? 0) < listing.request.at.line))
   )
     return [];
   const { text } = listing.response.body;

@@ -1,18 +1,17 @@
 /* The table by which a request, or a group of requests, goes to its resource. docs/attribution.md lists it for users. */
 
-import { apiMessageOf } from "../../api/api-message.js";
-import { failedBehindSuccess } from "../../api/conventions/long-running.js";
 import { isRemoval } from "../../api/conventions/removal.js";
-import { isWrite } from "../../api/intent.js";
+import { failureInResponse, reportsError } from "../../api/failure.js";
 import { sameCall } from "../../api/retries.js";
-import { type Attribution, hasFailed, sameRequest } from "../../model/exchange.js";
+import { type Attribution, sameRequest } from "../../model/exchange.js";
 import { inconsistenciesOf } from "../../model/operation.js";
 import { RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.js";
 import { containsWhole, urlDecoded } from "../../model/text.js";
 import { isDistinctive } from "../../model/value.js";
+import { OpenOperation } from "../open-operation.js";
 import { creates, isPartOfParent, NAMES_THE_TYPE } from "./affinity.js";
-import { OpenOperation, type Owner } from "./owner.js";
 import type { RequestFacts } from "./request-facts.js";
+import type { Owner } from "./request-group.js";
 import { segmentsOf, type Tokens, Weight } from "./tokens.js";
 
 /** The lead over the runner-up that decides a request. */
@@ -45,8 +44,12 @@ interface RankingContext {
 }
 
 /** Whether a name is only that of an object of another parent, as `/b/app` is to `/a/app`. */
-function isSameNameUnderOtherParent({ parent, operation }: OpenOperation, name: string, tokens: Tokens): boolean {
-  if (parent?.child !== name || operation.change || !tokens.has(name)) return false;
+function isSameNameUnderOtherParent(
+  { candidacy: { parent }, state }: OpenOperation,
+  name: string,
+  tokens: Tokens,
+): boolean {
+  if (parent?.child !== name || state.change || !tokens.has(name)) return false;
   return ![...tokens.keys()].some((value) => value.includes(parent.name));
 }
 
@@ -65,25 +68,27 @@ function matchOf(owner: Owner, facts: RequestFacts): OwnerMatch {
     else match.names += known * shown;
     match.named ||= known >= Weight.identity && shown > 1;
   }
-  for (const label of open?.labels ?? []) match.labels += facts.wordRuns.get(label) ?? 0;
+  for (const label of open?.candidacy.labels ?? []) match.labels += facts.wordRuns.get(label) ?? 0;
   return match;
 }
 
-function hasEnded({ ended, operation: { end } }: OpenOperation, { request }: RequestFacts): boolean {
+function hasEnded({ ended, state: { end } }: OpenOperation, { request }: RequestFacts): boolean {
   return ended && end?.file === request.at.file && end.line < request.at.line;
 }
 
 /** Resources that are parts of one object all write its path, and only an announcement says whose turn it is. */
 function isAnnouncedPart({ open }: OwnerMatch, { facts: { request, writes }, matches }: RankingContext): boolean {
   const { line } = request.at;
-  if (!open?.announcedAt || open.announcedAt > line || !isPartOfParent(open.type, request)) return false;
+  if (!open?.candidacy.announcedAt || open.candidacy.announcedAt > line || !isPartOfParent(open.type, request))
+    return false;
   const parent = segmentsOf(request.path).at(-1) ?? "";
-  const mayBePart = ({ type, tokens, wrote, operation }: OpenOperation): boolean =>
+  const mayBePart = ({ type, tokens, wrote, state }: OpenOperation): boolean =>
     type === open.type &&
     (tokens.has(parent) ||
-      (writes && !wrote && !operation.change && !operation.id) ||
+      (writes && !wrote && !state.change && !state.objectId) ||
       tokens.has(`/${segmentsOf(request.path).join("/")}`));
-  const isLater = ({ announcedAt }: OpenOperation): boolean => announcedAt > open.announcedAt && announcedAt <= line;
+  const isLater = ({ candidacy: { announcedAt } }: OpenOperation): boolean =>
+    announcedAt > open.candidacy.announcedAt && announcedAt <= line;
   return mayBePart(open) && !matches.some((other) => other.open && isLater(other.open) && mayBePart(other.open));
 }
 
@@ -96,9 +101,9 @@ function isOthersTurn(match: OwnerMatch, { facts, unwritten }: RankingContext): 
     return false;
   const isOver = open !== undefined && hasEnded(open, facts);
   return unwritten.some((other) => {
-    const { type = "", operation } = other.open ?? {};
+    const { type = "", state } = other.open ?? {};
     if (type === owner.type) {
-      const isNew = operation?.action === "Create";
+      const isNew = state?.action === "Create";
       // Parts of one object write it in turn, each adding its own name.
       if (affinity < NAMES_THE_TYPE && request.method === "PUT" && (isOver || (isNew && other.names > 0))) return true;
       // An object is created once, and its siblings may have the same name.
@@ -114,28 +119,26 @@ function isOthersTurn(match: OwnerMatch, { facts, unwritten }: RankingContext): 
     return (
       other.affinity === NAMES_THE_TYPE &&
       affinity < other.affinity &&
-      (other.names + other.values > 0 || !operation?.change)
+      (other.names + other.values > 0 || !state?.change)
     );
   });
 }
 
 /** The refresh of a part of an object reads the whole object, as that object's own refresh has. */
 function isNotItsRead({ open }: OwnerMatch, { facts: { request, writes }, matches }: RankingContext): boolean {
-  if (open?.operation.action !== "Read" || request.call.rpcId) return false;
+  if (open?.state.action !== "Read" || request.call.rpcId) return false;
   const isWaiting = ({ open: other, named, affinity }: OwnerMatch): boolean =>
-    other?.operation.action === "Read" &&
-    !other.exchanges.length &&
-    (named || (affinity > 0 && other.type !== open.type));
+    other?.state.action === "Read" && !other.exchanges.length && (named || (affinity > 0 && other.type !== open.type));
   const repeats = open.exchanges.some((done) => done.response?.status === 200 && sameRequest(done.request, request));
   return writes || (repeats && matches.some(isWaiting));
 }
 
 /** How many of the values that Terraform complained of were sent, and came back as it says. */
-function warnedValues({ operation }: OpenOperation, { exchanges }: RequestFacts): number {
+function warnedValues({ state }: OpenOperation, { exchanges }: RequestFacts): number {
   if (!exchanges.length) return 0;
-  const problems = inconsistenciesOf(operation, "result").flatMap((inconsistency) => inconsistency.problems);
+  const problems = inconsistenciesOf(state, "result").flatMap((inconsistency) => inconsistency.problems);
   if (!problems.length) return 0;
-  const writes = exchanges.filter(({ request }) => isWrite(request));
+  const writes = exchanges.filter(({ intent }) => intent === "write");
   const sent = writes.map(({ request }) => `${request.path} ${request.query} ${urlDecoded(request.body.text)}`).join();
   const returned = exchanges.map(({ response }) => response?.body.text).join();
   return problems.filter(({ kind, was, now }) => {
@@ -145,24 +148,26 @@ function warnedValues({ operation }: OpenOperation, { exchanges }: RequestFacts)
   }).length;
 }
 
-function errorRepeats({ operation }: OpenOperation, facts: RequestFacts): number {
+function errorRepeats({ state }: OpenOperation, facts: RequestFacts): number {
   const last = facts.exchanges.at(-1);
-  if (!operation.errors.length || !last) return 0;
-  const errorText = operation.errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
-  const failed = last.response && (hasFailed(last) || failedBehindSuccess(last)) ? last.response : undefined;
-  const message = failed && apiMessageOf(failed);
+  if (!state.errors.length || !last) return 0;
+  const errorText = state.errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
+  const failed = last.response && reportsError(last) ? last.response : undefined;
+  const message = failed && failureInResponse(failed).messages[0];
   let weight = message && errorText.includes(message) ? 6 : 0;
   for (const [token, shown] of facts.tokens)
     if (shown > 1 && token.length > 2 && containsWhole(errorText, token)) weight += 2;
   return weight;
 }
 
-interface Row extends Signal<OwnerMatch, RankingContext> {
+export interface OwnerSignal extends Signal<OwnerMatch, RankingContext> {
+  /** Completes "chosen because ...", and is for display only. */
+  name: string;
   /** The word for it in an exchange's `attribution`. A signal without one cannot decide among several kinds of resource. */
   by?: Attribution;
 }
 
-export const SIGNALS: readonly Row[] = [
+export const SIGNALS: readonly OwnerSignal[] = [
   {
     name: "a refresh writes nothing, and reads its object once if another has yet to",
     weigh: (match, context) => (isNotItsRead(match, context) ? RULED_OUT : 0),
@@ -170,10 +175,7 @@ export const SIGNALS: readonly Row[] = [
   {
     name: "the requests went on long after the resource had finished",
     weigh({ open }, { facts }) {
-      const [ended, sent] = [
-        open?.ended ? open.operation.end?.time : undefined,
-        facts.exchanges.at(-1)?.request.at.time,
-      ];
+      const [ended, sent] = [open?.ended ? open.state.end?.time : undefined, facts.exchanges.at(-1)?.request.at.time];
       return ended !== undefined && sent !== undefined && sent - ended > LATEST_LINE_MS ? RULED_OUT : 0;
     },
   },
@@ -220,8 +222,8 @@ export const SIGNALS: readonly Row[] = [
     name: "it creates or deletes, as the resource was to",
     weigh({ open }, { facts: { request, writes } }) {
       if (!open || !writes) return 0;
-      if (open.operation.action === "Delete") return isRemoval(request) ? 2 : -2;
-      if (open.operation.action !== "Create" || open.wrote) return 0;
+      if (open.state.action === "Delete") return isRemoval(request) ? 2 : -2;
+      if (open.state.action !== "Create" || open.wrote) return 0;
       if (creates(request, open.type)) return 2;
       return request.method === "PATCH" && !isPartOfParent(open.type, request) ? -3 : 0;
     },
@@ -231,7 +233,7 @@ export const SIGNALS: readonly Row[] = [
     weigh({ owner, open, affinity, names, values, labels }, { facts }) {
       if (!(affinity + names + values + labels)) return 0;
       if (facts.writes) return owner.wrote ? 0 : 3;
-      return open?.operation.action === "Read" && !open.exchanges.length ? 3 : 0;
+      return open?.state.action === "Read" && !open.exchanges.length ? 3 : 0;
     },
   },
   {
@@ -241,11 +243,11 @@ export const SIGNALS: readonly Row[] = [
   },
 ];
 
-export type Ranking = Scored<OwnerMatch>[];
+export type Ranking = Scored<OwnerMatch, OwnerSignal>[];
 
 export function rankOwners(owners: readonly Owner[], facts: RequestFacts): Ranking {
   const matches = owners.map((owner) => matchOf(owner, facts));
-  const unwritten = matches.filter(({ open }) => open && !open.wrote && open.operation.action !== "Read");
+  const unwritten = matches.filter(({ open }) => open && !open.wrote && open.state.action !== "Read");
   const context = { facts, matches, unwritten, bestNamed: -1 };
   for (const match of matches) {
     const { open, named, affinity } = match;
@@ -261,6 +263,6 @@ export function rankOwners(owners: readonly Owner[], facts: RequestFacts): Ranki
 }
 
 /** The strongest kind of reason among signals; none if they say only what state the resource was in. */
-export function attributionOf(signals: readonly string[]): Attribution | undefined {
-  return SIGNALS.find(({ name, by }) => by && signals.includes(name))?.by;
+export function attributionOf(signals: readonly OwnerSignal[]): Attribution | undefined {
+  return signals.find(({ by }) => by)?.by;
 }

@@ -2,10 +2,11 @@ import { parseBody } from "../../api/body/document.js";
 import { patchedPart } from "../../api/conventions/json-patch.js";
 import { pollPathsOf } from "../../api/conventions/long-running.js";
 import { isIdentifying } from "../../api/identity.js";
+import { forEachPrimitive } from "../../api/leaves.js";
 import { partsOf } from "../../model/address.js";
 import type { Request, Response } from "../../model/exchange.js";
 import { lastSegment, urlDecoded } from "../../model/text.js";
-import { isPrimitive, type Json, type Primitive } from "../../model/value.js";
+import type { Primitive } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 
 /** Whole values, each with how much it says about whose it is. `=name=value` stands for a value under its name. */
@@ -66,13 +67,6 @@ export function wordRunsIn(tokens: Tokens): Tokens {
   return wordRuns;
 }
 
-function walk(json: Json, visit: (leaf: Primitive, name: string, depth: number) => void, name = "", depth = 0): void {
-  if (isPrimitive(json)) visit(json, name, depth);
-  // What stands in a list is a part of the object, not the object.
-  else if (Array.isArray(json)) for (const item of json) walk(item, visit, name, depth + (json.length > 1 ? 3 : 1));
-  else for (const key of Object.keys(json)) walk(json[key] ?? null, visit, key, depth + 1);
-}
-
 /** A method of an object, as in `things/a/setLabels` or `things/a:resume`. */
 const METHOD = /:[a-zA-Z]+$|\/(?:set|add|remove|patch|update|attach|detach|expand|enable|disable)[A-Z]\w{0,60}$/;
 
@@ -114,7 +108,7 @@ export function tokensOf(request: Request, tokens: Tokens = new Map()): Tokens {
     addLeaf(tokens, leaf, name, isSubject ? 2 : 1, 1);
   };
   if (request.query) for (const [name, value] of new URLSearchParams(request.query)) add(value, name, 1);
-  walk(patchedPart(parseBody(request.body)?.json ?? null), add);
+  forEachPrimitive(patchedPart(parseBody(request.body)?.json ?? null), add);
   return tokens;
 }
 
@@ -122,7 +116,7 @@ export function tokensOf(request: Request, tokens: Tokens = new Map()): Tokens {
 export function identityOf(request: Request, response?: Response, nouns = nounsOf(request)): string[] {
   const found = response ? pollPathsOf(response) : [];
   const levels: [string, number][] = [];
-  walk(parseBody((response ?? request).body)?.json ?? null, (leaf, name, depth) => {
+  forEachPrimitive(parseBody((response ?? request).body)?.json ?? null, (leaf, name, depth) => {
     if (leaf && leaf !== true && depth <= 4 && isIdentifying(name, nouns)) levels.push([String(leaf), depth]);
   });
   // Deeper ones are those of the objects that it refers to.

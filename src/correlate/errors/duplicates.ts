@@ -70,7 +70,7 @@ function detailRank({ source, detail }: Diagnostic): number {
 export const MAX_COMPARED = 500;
 
 /** Adds an error to a resource's, in place of a lesser telling of it. False if it adds nothing. */
-export function addError(errors: Diagnostic[], error: Diagnostic): boolean {
+export function addDistinctError(errors: Diagnostic[], error: Diagnostic): boolean {
   const duplicates = errors.slice(0, MAX_COMPARED).filter((other) => sameError(other, error));
   const duplicate = duplicates.find((other) => other.source === error.source) ?? duplicates[0];
   if (!duplicate) errors.push(error);

@@ -1,14 +1,8 @@
 import { typeWordsOf } from "../../api/identity.js";
 import { partsOf } from "../../model/address.js";
 import type { Panic } from "../../model/diagnostic.js";
+import { ownFrames } from "../../model/diagnostic.js";
 import { wordsOf } from "../../model/words.js";
-
-const RUNTIME = /^(?:panic|runtime[./]|reflect\.|testing\.|internal\/runtime)|\/(?:terraform-plugin-|grpc|contract\.)/;
-
-/** The frames of a panic that are not Go's or the plugin SDK's own, innermost first. */
-export function ownFrames(panic: Panic): Panic["frames"] {
-  return panic.frames.filter((frame) => !RUNTIME.test(frame.function));
-}
 
 /** Of the resources that a panic failed, the one whose type its stack trace names. */
 export function crashedResourceOf(panic: Panic, failed: string[]): string | undefined {

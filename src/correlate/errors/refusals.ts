@@ -1,9 +1,9 @@
-import { apiMessageOf } from "../../api/api-message.js";
-import { errorTextOf, readApiText } from "../../api/error-text.js";
+import { errorTextOf } from "../../api/error-text.js";
+import { failureInError, isQuoted } from "../../api/failure.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import type { Exchange } from "../../model/exchange.js";
 import type { Moment } from "../../model/position.js";
-import { containsWhole, lastSegment, oneLine } from "../../model/text.js";
+import { containsWhole, lastSegment } from "../../model/text.js";
 
 /** An error follows its response closely. One that is further apart loses only the line of its request. */
 const RECENT = 100;
@@ -15,15 +15,8 @@ function remember<T>(recent: T[], item: T): void {
 
 function sharesId({ request, response }: Exchange, error: Diagnostic, text: string): boolean {
   const isOwnCall = Boolean(error.rpc?.id) && error.rpc?.id === request.call.rpcId;
-  if (isOwnCall && readApiText(error).status === response?.status) return true;
+  if (isOwnCall && failureInError(error).status === response?.status) return true;
   return (response?.headers ?? []).some(([name, id]) => id.length > 7 && ID_HEADER.test(name) && text.includes(id));
-}
-
-/** Whether an error's text holds the message of an exchange's response. */
-export function isQuoted({ response }: Exchange, text: string, status: number | undefined): boolean {
-  if (!response || (status ?? response.status) !== response.status) return false;
-  const message = oneLine(apiMessageOf(response) ?? "");
-  return message.length > 5 && text.includes(message);
 }
 
 /** A provider returns a refusal at once. */
@@ -34,8 +27,8 @@ function isJustBefore(answered: Moment | undefined, { time }: Moment): boolean {
 /** The one request that an error is about, if its id, its words or its status and time tell it from the others. */
 function quotedBy(error: Diagnostic, exchanges: Exchange[]): Exchange | undefined {
   const text = errorTextOf(error);
-  const { status, call } = readApiText(error);
-  const paired = exchanges.filter(({ pairing }) => pairing !== "guessed");
+  const { status, call } = failureInError(error);
+  const paired = exchanges.filter(({ isReliable }) => isReliable);
   const identified = paired.findLast((exchange) => sharesId(exchange, error, text));
   if (identified) return identified;
   const quoted = paired.filter(

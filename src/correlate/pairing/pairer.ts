@@ -1,7 +1,8 @@
 import { isWrite } from "../../api/intent.js";
 import { isTransient } from "../../api/retries.js";
-import { type Exchange, type Request, type Response, sameRequest } from "../../model/exchange.js";
+import { type Request, type Response, sameRequest } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
+import type { OpenExchange } from "../open-exchange.js";
 import { BY_URL, narrow } from "./signals.js";
 
 const BY_ID = ["both have the same id"];
@@ -11,17 +12,17 @@ const ELIMINATED = ["no other response can be this request's"];
 /** A response that fits several requests, and waits for the others to be answered. */
 interface UnpairedResponse {
   response: Response;
-  candidates: Exchange[];
+  candidates: OpenExchange[];
 }
 
 export interface PairerHooks {
   /** Whether its sender has sent nothing since, and so may still be waiting for its response. */
-  isLatest(exchange: Exchange): boolean;
-  answered(exchange: Exchange): void;
+  isLatest(exchange: OpenExchange): boolean;
+  answered(exchange: OpenExchange): void;
   /** No request can have got this response. */
   orphaned(response: Response): void;
   /** Too many requests are waiting, and this one is given up. */
-  overflowed(exchange: Exchange, limit: number): void;
+  overflowed(exchange: OpenExchange, limit: number): void;
 }
 
 /** Whether it makes no difference which of two responses a request gets. */
@@ -31,21 +32,21 @@ function alike(one: Response, other: Response): boolean {
 
 /** Pairs responses with requests: by id or URL where the dialect has one, else by content, else by elimination. */
 export class Pairer {
-  private readonly byId = new Map<string, Exchange>();
-  private readonly pending = new Set<Exchange>();
+  private readonly byId = new Map<string, OpenExchange>();
+  private readonly pending = new Set<OpenExchange>();
   /** Pending requests that must have been answered already, because their resource has gone on to the next. */
-  private readonly overtaken = new WeakSet<Exchange>();
+  private readonly overtaken = new WeakSet<OpenExchange>();
   /** For a pending request, those that got a response which only its values kept from this one. */
-  private readonly lostTo = new WeakMap<Exchange, Exchange[]>();
+  private readonly lostTo = new WeakMap<OpenExchange, OpenExchange[]>();
   private unpaired: UnpairedResponse[] = [];
 
   constructor(private readonly hooks: PairerHooks) {}
 
-  isWaiting(exchange: Exchange): boolean {
+  isWaiting(exchange: OpenExchange): boolean {
     return this.pending.has(exchange) || this.byId.get(exchange.request.call.pairId ?? "") === exchange;
   }
 
-  request(exchange: Exchange): void {
+  request(exchange: OpenExchange): void {
     const { pairId } = exchange.request.call;
     if (pairId) this.byId.set(pairId, exchange);
     else this.pending.add(exchange);
@@ -58,7 +59,7 @@ export class Pairer {
   }
 
   /** The resource that sent `earlier` has sent `next`. Its calls do not overlap, so `earlier` has its response. */
-  movedOn(earlier: Exchange, next: Request): void {
+  movedOn(earlier: OpenExchange, next: Request): void {
     if (!this.pending.has(earlier)) return;
     let options = this.optionsOf(earlier);
     if (!options.length) {
@@ -67,9 +68,9 @@ export class Pairer {
     }
     const isRetry = isWrite(next) && sameRequest(earlier.request, next);
     const expected = options.filter(({ response }) => isTransient(response) === isRetry);
-    if (expected.length && isWrite(earlier.request)) options = expected;
+    if (expected.length && earlier.intent === "write") options = expected;
     // A response that no read can have got is a write's, and leaves the others for the reads.
-    const ofWrites = options.filter(({ candidates }) => candidates.every(({ request }) => isWrite(request)));
+    const ofWrites = options.filter(({ candidates }) => candidates.every(({ intent }) => intent === "write"));
     if (ofWrites.length) options = ofWrites;
     const first =
       options.find(({ candidates }) => !candidates.some((other) => this.overtaken.has(other))) ?? options[0];
@@ -101,18 +102,23 @@ export class Pairer {
     const unpaired = { response, candidates };
     if (!first) this.hooks.orphaned(response);
     else if (candidates.every(({ request }) => sameRequest(request, first.request)))
-      this.resolve(unpaired, first, signals.includes(BY_URL) ? "url" : "content", signals.length ? signals : ALONE);
+      this.resolve(
+        unpaired,
+        first,
+        signals.includes(BY_URL) ? "url" : "content",
+        signals.length ? signals.map(({ name }) => name) : ALONE,
+      );
     else if (this.unpaired.push(unpaired) > LIMITS.anonymousRequests)
       this.settle(this.unpaired[0]?.candidates[0] ?? first);
   }
 
   /** Whether a response that may be this request's has come. */
-  mayBeAnswered(exchange: Exchange): boolean {
+  mayBeAnswered(exchange: OpenExchange): boolean {
     return this.optionsOf(exchange).length > 0;
   }
 
   /** Stops waiting for a request's response. If several may be its own, `prefers` or else their order decides. */
-  settle(exchange: Exchange, prefers: (response: Response) => boolean = () => true): void {
+  settle(exchange: OpenExchange, prefers: (response: Response) => boolean = () => true): void {
     if (!this.isWaiting(exchange)) return;
     const options = this.optionsOf(exchange);
     const preferred = options.filter(({ response }) => prefers(response));
@@ -130,32 +136,32 @@ export class Pairer {
   }
 
   /** A request must have been answered, and no response is left for it: one that went to another by its values was its own. */
-  private reclaim(exchange: Exchange): void {
+  private reclaim(exchange: OpenExchange): void {
     const takers = this.lostTo.get(exchange) ?? [];
     const [taker] = takers;
     if (!taker?.response) return;
     this.pending.delete(exchange);
     if (takers.length > 1 || !this.hooks.isLatest(taker)) {
-      for (const doubtful of takers) Object.assign(doubtful, { pairing: "guessed", pairedBy: undefined });
+      for (const doubtful of takers) doubtful.pair(doubtful.response, "guessed");
       return;
     }
     this.pair(exchange, taker.response, "elimination", ELIMINATED);
-    Object.assign(taker, { response: undefined, pairing: undefined, pairedBy: undefined });
+    taker.pair(undefined);
     this.pending.add(taker);
   }
 
-  private forget(exchange: Exchange): void {
+  private forget(exchange: OpenExchange): void {
     if (!this.pending.delete(exchange)) this.byId.delete(exchange.request.call.pairId ?? "");
   }
 
-  private optionsOf(exchange: Exchange): UnpairedResponse[] {
+  private optionsOf(exchange: OpenExchange): UnpairedResponse[] {
     return this.unpaired.filter(({ candidates }) => candidates.includes(exchange));
   }
 
   private resolve(
     unpaired: UnpairedResponse,
-    exchange: Exchange,
-    pairing: Exchange["pairing"],
+    exchange: OpenExchange,
+    pairing: OpenExchange["pairing"],
     signals = pairing === "guessed" ? undefined : ELIMINATED,
   ): void {
     this.forget(exchange);
@@ -169,10 +175,8 @@ export class Pairer {
       this.resolve(forced, forced.candidates[0], pairing === "guessed" ? pairing : "elimination");
   }
 
-  private pair(exchange: Exchange, response: Response, pairing: Exchange["pairing"], signals?: string[]): void {
-    exchange.pairedBy = signals;
-    exchange.response = response;
-    exchange.pairing = pairing;
+  private pair(exchange: OpenExchange, response: Response, pairing: OpenExchange["pairing"], signals?: string[]): void {
+    exchange.pair(response, pairing, signals);
     this.hooks.answered(exchange);
   }
 }

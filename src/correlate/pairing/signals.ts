@@ -1,15 +1,20 @@
 /* The tables by which a response without an id finds its request. docs/attribution.md lists them for users. */
 import { parseBody } from "../../api/body/document.js";
 import { isPoll, operationIn } from "../../api/conventions/long-running.js";
-import { isWrite } from "../../api/intent.js";
-import { type Exchange, headerOf, type Response, targetOf } from "../../model/exchange.js";
+import { headerOf, type Response, targetOf } from "../../model/exchange.js";
 import { leaders, RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.js";
 import { containsWhole, detach, lastSegment } from "../../model/text.js";
 import { isJsonObject, isPrimitive, objectOf } from "../../model/value.js";
 import { identityOf, segmentsOf, type Tokens, tokensOf } from "../attribution/tokens.js";
+import type { OpenExchange } from "../open-exchange.js";
 
-export const BY_URL = "it repeats the request's URL";
-const BY_NAME = "it holds the name of what the request is about";
+/** `name` completes "chosen because ...", and is for display only. */
+interface PairingSignal<Context> extends Signal<OpenExchange, Context> {
+  name: string;
+}
+
+type AnySignal = PairingSignal<never>;
+
 const GENERATED_ID = /^(?=.*\d)[\w-]{12,}$/;
 const REQUEST_ID = /request-id$/i;
 
@@ -17,8 +22,13 @@ function differs(one: string | undefined, other: string | undefined): boolean {
   return !!one && !!other && one !== other;
 }
 
+export const BY_URL: PairingSignal<Response> = {
+  name: "it repeats the request's URL",
+  weigh: ({ request }, { target }) => (target === undefined ? 0 : target === targetOf(request) ? 1 : RULED_OUT),
+};
+
 /** What the log's entries and the headers say. */
-export const ENVELOPE: readonly Signal<Exchange, Response>[] = [
+export const ENVELOPE: readonly PairingSignal<Response>[] = [
   {
     name: "it is of the same provider, action and method",
     weigh: ({ request: { call, method } }, response) =>
@@ -29,10 +39,7 @@ export const ENVELOPE: readonly Signal<Exchange, Response>[] = [
         ? RULED_OUT
         : 0,
   },
-  {
-    name: BY_URL,
-    weigh: ({ request }, { target }) => (target === undefined ? 0 : target === targetOf(request) ? 1 : RULED_OUT),
-  },
+  BY_URL,
   {
     name: "it repeats the request's id header",
     weigh: ({ request }, response) =>
@@ -60,7 +67,7 @@ interface ResponseFacts {
   names: string[];
 }
 
-function responseFactsOf(response: Response, waiting: Exchange[]): ResponseFacts {
+function responseFactsOf(response: Response, waiting: OpenExchange[]): ResponseFacts {
   const { status, body } = response;
   const operation = operationIn(response);
   const object = operation ?? objectOf(body.text.startsWith("{") ? parseBody(body)?.json : undefined);
@@ -80,10 +87,10 @@ function responseFactsOf(response: Response, waiting: Exchange[]): ResponseFacts
   };
 }
 
-const subjects = new WeakMap<Exchange, string[]>();
+const subjects = new WeakMap<OpenExchange, string[]>();
 
 /** Whether a link leads to the object that a request is about, by its end: `/collection/name`. */
-function isLinked(exchange: Exchange, links: string[]): boolean {
+function isLinked(exchange: OpenExchange, links: string[]): boolean {
   if (!links.length) return false;
   let ends = subjects.get(exchange);
   if (!ends) {
@@ -96,17 +103,20 @@ function isLinked(exchange: Exchange, links: string[]): boolean {
   return ends.some((end) => links.some((link) => link.endsWith(end)));
 }
 
-function fitsMethod(exchange: Exchange, { response: { status = 0, body }, isReceipt, lists }: ResponseFacts): boolean {
+function fitsMethod(
+  exchange: OpenExchange,
+  { response: { status = 0, body }, isReceipt, lists }: ResponseFacts,
+): boolean {
   const { method, path } = exchange.request;
   // A post to a collection returns the new object, and not the collection.
-  if (method === "POST" && lists.includes(lastSegment(path))) return !isWrite(exchange.request);
+  if (method === "POST" && lists.includes(lastSegment(path))) return exchange.intent !== "write";
   if (method !== "GET") return status !== 304;
   if (status >= 300) return true;
   return isReceipt ? isPoll(exchange) : body.state !== "whole" || (body.text !== "" && body.text !== "{}");
 }
 
 /** What kind of response it is, and which object it names. Each signal outweighs all that follow it. */
-export const OBJECT: readonly Signal<Exchange, ResponseFacts>[] = [
+export const OBJECT: readonly PairingSignal<ResponseFacts>[] = [
   {
     name: "its status and shape fit the request's method",
     weigh: (exchange, facts) => (fitsMethod(exchange, facts) ? 8 : 0),
@@ -117,7 +127,7 @@ export const OBJECT: readonly Signal<Exchange, ResponseFacts>[] = [
   },
   {
     name: "it is an operation on the object that was written",
-    weigh: (exchange, { targets }) => (isLinked(exchange, targets) && isWrite(exchange.request) ? 2 : 0),
+    weigh: (exchange, { targets }) => (isLinked(exchange, targets) && exchange.intent === "write" ? 2 : 0),
   },
   {
     name: "it has the name or id that ends the request's path",
@@ -134,15 +144,15 @@ interface SentValues {
   senders: Map<string, number>;
 }
 
-const requestTokens = new WeakMap<Exchange, Tokens>();
+const requestTokens = new WeakMap<OpenExchange, Tokens>();
 
-function sentIn(exchange: Exchange): Tokens {
+function sentIn(exchange: OpenExchange): Tokens {
   const sent = requestTokens.get(exchange) ?? tokensOf(exchange.request);
   requestTokens.set(exchange, sent);
   return sent;
 }
 
-function sentValuesOf({ status = 0, body }: Response, candidates: Exchange[]): SentValues {
+function sentValuesOf({ status = 0, body }: Response, candidates: OpenExchange[]): SentValues {
   const senders = new Map<string, number>();
   for (const exchange of candidates)
     for (const token of sentIn(exchange).keys()) senders.set(token, (senders.get(token) ?? 0) + 1);
@@ -150,7 +160,11 @@ function sentValuesOf({ status = 0, body }: Response, candidates: Exchange[]): S
 }
 
 /** A value says the less the more requests sent it, and nothing if all did. */
-function scoreRepeatedValues(exchange: Exchange, { text, waiting, senders }: SentValues, ofSubject: boolean): number {
+function scoreRepeatedValues(
+  exchange: OpenExchange,
+  { text, waiting, senders }: SentValues,
+  ofSubject: boolean,
+): number {
   let score = 0;
   for (const [token, weight] of sentIn(exchange)) {
     if (weight > 1 !== ofSubject) continue;
@@ -161,8 +175,13 @@ function scoreRepeatedValues(exchange: Exchange, { text, waiting, senders }: Sen
   return score;
 }
 
-export const VALUES: readonly Signal<Exchange, SentValues>[] = [
-  { name: BY_NAME, weigh: (exchange, sent) => scoreRepeatedValues(exchange, sent, true) },
+const BY_NAME: PairingSignal<SentValues> = {
+  name: "it holds the name of what the request is about",
+  weigh: (exchange, sent) => scoreRepeatedValues(exchange, sent, true),
+};
+
+export const VALUES: readonly PairingSignal<SentValues>[] = [
+  BY_NAME,
   { name: "it repeats the request's values", weigh: (exchange, sent) => scoreRepeatedValues(exchange, sent, false) },
   {
     name: "it lacks the id that the request asks for",
@@ -174,19 +193,19 @@ export const VALUES: readonly Signal<Exchange, SentValues>[] = [
 ];
 
 interface Narrowed {
-  candidates: Exchange[];
-  signals: string[];
+  candidates: OpenExchange[];
+  signals: AnySignal[];
   /** Those that it came down to plain values to choose among, which may mislead. */
-  outscored: Exchange[];
+  outscored: OpenExchange[];
 }
 
 /**
  * The requests that a response may answer, with the signals that set them apart from the rest. The tables are asked in
  * turn, the cheapest first, until one is left.
  */
-export function narrow(response: Response, waiting: Exchange[]): Narrowed {
+export function narrow(response: Response, waiting: OpenExchange[]): Narrowed {
   const found: Narrowed = { candidates: waiting, signals: [], outscored: [] };
-  const keep = (ranked: Scored<Exchange>[], margin: number): void => {
+  const keep = (ranked: Scored<OpenExchange, AnySignal>[], margin: number): void => {
     const best = leaders(ranked, margin);
     if (best.length < found.candidates.length || response.target) found.signals.push(...(best[0]?.signals ?? []));
     const kept = new Set(best.map(({ candidate }) => candidate));

@@ -1,35 +1,30 @@
-import { failedBehindSuccess } from "../../api/conventions/long-running.js";
-import { errorTextOf, readApiText } from "../../api/error-text.js";
-import { failureIn } from "../../api/failed-poll.js";
-import { isWrite } from "../../api/intent.js";
-import { isQuoted } from "../../correlate/errors/refusals.js";
+import { errorTextOf } from "../../api/error-text.js";
+import { failureInError, hasFailedState, isQuoted, reportsError } from "../../api/failure.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import { formatDuration } from "../../model/duration.js";
 import { type Exchange, hasFailed, sameRequest } from "../../model/exchange.js";
 import type { Operation } from "../../model/operation.js";
+import { workOf } from "../../model/operation.js";
 import { counted } from "../../model/text.js";
 
 /** The request never got an answer, so an earlier one that was refused is not the cause. */
 const NOT_ANSWERED = /\bdial tcp\b|connection reset|^Plugin did not respond/;
 
-function saysFailed(exchange: Exchange | undefined): boolean {
-  return exchange?.response !== undefined && failureIn(exchange.response) !== undefined;
-}
-
 /** The first of the polls at the end of an operation that all say that its object has failed. */
-function failedPoll({ exchanges, action }: Operation): Exchange | undefined {
+function failedPoll(operation: Operation): Exchange | undefined {
+  const action = workOf(operation)?.action;
   // An object that had failed before may well be read or deleted.
   if (action === "Read" || action === "Delete") return undefined;
-  const answered = exchanges.filter(({ response, pairing }) => response && pairing !== "guessed");
-  return answered[answered.findLastIndex((exchange) => !saysFailed(exchange)) + 1];
+  const answered = operation.exchanges.filter(({ response, isReliable }) => response && isReliable);
+  return answered[answered.findLastIndex(({ response }) => !hasFailedState(response)) + 1];
 }
 
 /** The request that failed the resource: the one that its error quotes, or its last if that failed. */
 export function failingExchange(operation: Operation, error: Diagnostic): Exchange | undefined {
   const { exchanges } = operation;
   const text = errorTextOf(error);
-  const { status } = readApiText(error);
-  const failed = exchanges.filter((exchange) => hasFailed(exchange) || failedBehindSuccess(exchange));
+  const { status } = failureInError(error);
+  const failed = exchanges.filter(reportsError);
   const quoted = failed.findLast((exchange) => isQuoted(exchange, text, status)) ?? error.exchange;
   if (quoted || status) return quoted ?? failed.findLast(({ response }) => response?.status === status);
   if (NOT_ANSWERED.test(text)) return undefined;
@@ -37,8 +32,8 @@ export function failingExchange(operation: Operation, error: Diagnostic): Exchan
   const isFinal =
     last !== undefined &&
     last === exchanges.at(-1) &&
-    last.pairing !== "guessed" &&
-    (isWrite(last.request) || last.response?.status !== 404);
+    last.isReliable &&
+    (last.intent === "write" || last.response?.status !== 404);
   return isFinal ? last : failedPoll(operation);
 }
 
@@ -48,7 +43,9 @@ function timeBetween(first: Exchange, last: Exchange | undefined): string {
 }
 
 /** What the other requests of the operation add to the one that failed it. */
-export function historyOf({ exchanges, action }: Operation, failing: Exchange): string[] {
+export function historyOf(operation: Operation, failing: Exchange): string[] {
+  const { exchanges } = operation;
+  const action = workOf(operation)?.action;
   const facts: string[] = [];
   const status = failing.response?.status;
   const tries = exchanges.filter(
@@ -61,9 +58,9 @@ export function historyOf({ exchanges, action }: Operation, failing: Exchange): 
     );
   const wasted = hasFailed(failing) ? "" : timeBetween(failing, exchanges.at(-1));
   if (wasted) facts.push(`The provider went on polling for ${wasted} after the API had said so.`);
-  const [write] = exchanges.filter(({ request }) => isWrite(request));
-  const isAccepted = write?.response && write !== failing && write.pairing !== "guessed" && !hasFailed(write);
-  if (action === "Create" && isAccepted && hasFailed(failing) && !isWrite(failing.request) && status !== 404)
+  const [write] = exchanges.filter(({ intent }) => intent === "write");
+  const isAccepted = write?.response && write !== failing && write.isReliable && !hasFailed(write);
+  if (action === "Create" && isAccepted && hasFailed(failing) && failing.intent !== "write" && status !== 404)
     facts.push(
       `The create itself was accepted (line ${write.request.at.line}), so the object probably exists: see that the state has it before the next apply.`,
     );

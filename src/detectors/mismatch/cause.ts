@@ -1,9 +1,9 @@
 // The one table that says at which step a value changed.
 import { mayBeSame } from "../../compare/equivalence.js";
 import type { MismatchCause } from "../../model/finding.js";
-import { type AttributeTrace, SAME_NAME } from "../../model/trace.js";
+import type { AttributeTrace, ComparisonResult } from "../../model/trace.js";
 import { hasValue, hasValueOrIsAbsent, isEmpty, itemsOf } from "../../model/value.js";
-import { type ComparisonResult, compareWithPlan, inSameNotation, isChanged, kindOf, onlyLost } from "./comparison.js";
+import { compareWithPlan, inSameNotation, isChanged, kindOf, onlyLost } from "./comparison.js";
 
 type Test = (trace: AttributeTrace) => boolean;
 
@@ -90,7 +90,7 @@ const neededAWrite: Test = (trace) => {
   const holdsOld = (read: typeof before): boolean =>
     read.isCertain &&
     compareWithPlan(read, trace) === "old" &&
-    (path.length > 1 || !read.field?.includes(".") || read.signals.includes(SAME_NAME));
+    (path.length > 1 || !read.field?.includes(".") || read.reasons.includes("same-name"));
   return peerWrite !== undefined || holdsOld(returned) || holdsOld(before);
 };
 

@@ -1,7 +1,8 @@
 // How what was sent and what came back stand to the plan.
+
 import { isMasked, mayBeSame, missingFrom } from "../../compare/equivalence.js";
 import { differInUnit, isNumeric } from "../../compare/quantity.js";
-import type { AttributeTrace, FieldValue } from "../../model/trace.js";
+import type { AttributeTrace, ComparisonResult, FieldValue } from "../../model/trace.js";
 import {
   hasValue,
   hasValueOrIsAbsent,
@@ -13,9 +14,6 @@ import {
   unmarked,
   type Value,
 } from "../../model/value.js";
-
-/** `old`: the value that the change was to replace. `unseen`: the log does not show it. */
-export type ComparisonResult = "planned" | "old" | "other" | "left-out" | "unseen";
 
 export function isChanged({ prior, planned }: AttributeTrace): boolean {
   return hasValueOrIsAbsent(prior) && !mayBeSame(prior, planned);

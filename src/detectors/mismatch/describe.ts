@@ -2,56 +2,70 @@ import { isSecretName } from "../../api/secret-name.js";
 import { mayBeSame } from "../../compare/equivalence.js";
 import { credentialIn } from "../../ingest/secrets/credential.js";
 import { partsOf } from "../../model/address.js";
-import type { Evidence, Finding, MismatchCause, Point } from "../../model/finding.js";
-import type { Operation } from "../../model/operation.js";
+import type { Evidence, MismatchCause, Point } from "../../model/finding.js";
+import type { Apply } from "../../model/operation.js";
 import { formatPath, lastName } from "../../model/path.js";
 import { counted } from "../../model/text.js";
 import type { AttributeTrace, FieldValue } from "../../model/trace.js";
 import { hasValue, is, isEmpty, isPrimitive, stringify, toJson, type Value } from "../../model/value.js";
 import { lineEvidence, providerOf, reportAdvice, requestEvidence, responseEvidence } from "../evidence.js";
 import { loggingAdviceFor } from "../provider-logging.js";
+import type { RuleFinding } from "../rule.js";
+import { describeReasons } from "./field-reasons.js";
 
-export function messageFor(
-  cause: MismatchCause,
-  { sent, returned, prior, before, isFatal, problem, shape, isNamedInWrite }: AttributeTrace,
-): string {
+const MESSAGES = {
+  "sent-old": "the provider sent the old value",
+  "sent-wrong": "the provider sent the wrong value",
+  "no-write": "the provider made no request for this change",
+  "only-in-mask": "the provider named it in the update mask, and left it out of the body",
+  "outside-mask": "the provider left it out of the update mask",
+  "left-out": "the provider left it out of the request",
+  "kept-block": "the API kept a block that was removed",
+  "dropped-block": "the API dropped a block that it was sent",
+  "kept-removed": "the API kept what it was told to remove",
+  dropped: "the API dropped the value that it was sent",
+  changed: "the API returned another value than it was sent",
+  misread: "the API returned the planned value, and the provider stored another",
+  "result-differs": "the result differs from the plan",
+  "stored-differs": "the stored value differs from the plan",
+  "returned-differs": "the API returned another value than was planned",
+};
+
+function messageIdFor(cause: MismatchCause, trace: AttributeTrace): keyof typeof MESSAGES {
+  const { sent, returned, prior, before, isFatal, problem, shape, isNamedInWrite } = trace;
   switch (cause) {
-    case "sent-wrong": {
-      const wasOld = [prior, before.value].some((value) => hasValue(value) && mayBeSame(value, sent.value));
-      return `the provider sent the ${wasOld ? "old" : "wrong"} value`;
-    }
+    case "sent-wrong":
+      return [prior, before.value].some((value) => hasValue(value) && mayBeSame(value, sent.value))
+        ? "sent-old"
+        : "sent-wrong";
     case "not-sent":
-      if (sent.whyAbsent === "no-write") return "the provider made no request for this change";
-
-      if (sent.whyAbsent === "only-in-mask")
-        return "the provider named it in the update mask, and left it out of the body";
-      return `the provider left it out of the ${sent.whyAbsent === "outside-mask" ? "update mask" : "request"}`;
+      return sent.whyAbsent && sent.whyAbsent !== "unreadable" ? sent.whyAbsent : "left-out";
     case "api-changed":
-      if (shape === "blocks" && returned.extra?.length) return "the API kept a block that was removed";
-      if (shape === "blocks" && returned.missing?.length) return "the API dropped a block that it was sent";
-      if (isNamedInWrite && !hasValue(sent.value) && !returned.missing?.length)
-        return "the API kept what it was told to remove";
-      return is(returned.value, "absent")
-        ? "the API dropped the value that it was sent"
-        : "the API returned another value than it was sent";
+      if (shape === "blocks" && returned.extra?.length) return "kept-block";
+      if (shape === "blocks" && returned.missing?.length) return "dropped-block";
+      if (isNamedInWrite && !hasValue(sent.value) && !returned.missing?.length) return "kept-removed";
+      return is(returned.value, "absent") ? "dropped" : "changed";
     case "misread":
-      return "the API returned the planned value, and the provider stored another";
-    default:
-      return problem
-        ? `the ${isFatal ? "result" : "stored value"} differs from the plan`
-        : "the API returned another value than was planned";
+      return "misread";
+    case "unknown":
+      return !problem ? "returned-differs" : isFatal ? "result-differs" : "stored-differs";
   }
 }
 
+export function messageFor(cause: MismatchCause, trace: AttributeTrace): { messageId: string; message: string } {
+  const messageId = messageIdFor(cause, trace);
+  return { messageId, message: MESSAGES[messageId] };
+}
+
 /** A tolerated warning, or a change's start with its time, shows that the log is at DEBUG already. */
-function captureAdvice({ isFatal }: AttributeTrace, { address = "", start, warnings, provider }: Operation): string {
+function captureAdvice({ isFatal }: AttributeTrace, { address = "", start, warnings, provider }: Apply): string {
   const isDebug = start?.time !== undefined || (!isFatal && warnings.length > 0 && provider?.version !== undefined);
   return loggingAdviceFor(partsOf(address).provider, "requests") ?? (isDebug ? "" : "Capture them with TF_LOG=DEBUG.");
 }
 
-export function adviceFor(cause: MismatchCause, trace: AttributeTrace, operation: Operation): string {
+export function adviceFor(cause: MismatchCause, trace: AttributeTrace, apply: Apply): string {
   if (trace.isFatal && isEmpty(trace.planned) && isEmpty(trace.stored))
-    return `This is only empty against null, so no log is needed. Leaving ${formatPath(trace.path)} out of the configuration gets round it; the provider should keep the configured form. ${reportAdvice(operation)}`;
+    return `This is only empty against null, so no log is needed. Leaving ${formatPath(trace.path)} out of the configuration gets round it; the provider should keep the configured form. ${reportAdvice(apply)}`;
   const outcome = trace.isFatal
     ? "The apply failed on this, after the object had been written."
     : cause === "misread"
@@ -60,12 +74,12 @@ export function adviceFor(cause: MismatchCause, trace: AttributeTrace, operation
   if (cause === "api-changed") {
     return `${outcome} The provider sent what was planned: check the API's limits and policies for this value, and set one that it keeps.`;
   }
-  if (cause !== "unknown") return `${outcome} ${reportAdvice(operation)}`;
-  if (!operation.exchanges.length && operation.ambiguous)
+  if (cause !== "unknown") return `${outcome} ${reportAdvice(apply)}`;
+  if (!apply.exchanges.length && apply.gaps.has("write-unattributed"))
     return `${outcome} Its requests could not be told from others', so the log does not show which step changed it: look at them with \`tflog-scan http\`.`;
-  const remedy = operation.exchanges.length
+  const remedy = apply.exchanges.length
     ? "Its requests do not show which step changed it: look at them with `tflog-scan http`."
-    : `Without its requests, the log cannot show whether ${providerOf(operation)} or the API changed it. ${captureAdvice(trace, operation)}`.trim();
+    : `Without its requests, the log cannot show whether ${providerOf(apply)} or the API changed it. ${captureAdvice(trace, apply)}`.trim();
   return `${outcome} ${remedy}`;
 }
 
@@ -95,20 +109,16 @@ function wireNote({ value, whyAbsent }: FieldValue): string | undefined {
   return is(value, "unlogged") ? "not found" : noteOn(value, "left out");
 }
 
-function signalsOf({ signals }: FieldValue): string[] | undefined {
-  return signals.length ? [...signals] : undefined;
-}
-
-type Values = Pick<Finding, Point | "prior" | "evidence" | "sensitive">;
+type Values = Pick<RuleFinding, Point | "prior" | "evidence" | "sensitive" | "showsCounts">;
 
 /** A trace's four values, each with its line. */
 export function valuesOf(trace: AttributeTrace): Values {
   const { planned, sent, returned, stored, plannedAt, storedAt, problem, path } = trace;
   const counts = problem?.counts?.map((count) => counted(count, "element"));
   const isWhole = problem ? problem.kind === "value" : trace.shape !== "blocks";
-  const shown = (observation: FieldValue): Evidence["note"] =>
-    wireNote(observation) ??
-    (!isWhole && is(observation.value, "list") ? counted(observation.value.items.length, "element") : undefined);
+  const countOf = (seen: FieldValue): Evidence["note"] =>
+    !isWhole && !wireNote(seen) && is(seen.value, "list") ? counted(seen.value.items.length, "element") : undefined;
+  const shown = (seen: FieldValue): Evidence["note"] => wireNote(seen) ?? countOf(seen);
   const evidence: Evidence[] = [];
   const plannedCount =
     !isWhole && is(planned, "list") && !planned.partial ? counted(planned.items.length, "element") : undefined;
@@ -119,14 +129,14 @@ export function valuesOf(trace: AttributeTrace): Values {
       ...requestEvidence("sent", sent.exchange),
       field: sent.field,
       note: shown(sent),
-      signals: signalsOf(sent),
+      signals: describeReasons(sent),
     });
   if (returned.exchange)
     evidence.push({
       ...responseEvidence("returned", returned.exchange),
       field: returned.field,
       note: shown(returned),
-      signals: signalsOf(returned),
+      signals: describeReasons(returned),
     });
   if (storedAt) evidence.push(lineEvidence("stored", storedAt, counts?.[1] ?? noteOn(stored, "missing")));
   const sensitive =
@@ -141,5 +151,10 @@ export function valuesOf(trace: AttributeTrace): Values {
     stored: toJson(stored),
     sensitive: sensitive || problem?.kind === "sensitive" || undefined,
     evidence,
+    showsCounts: !!(
+      counts ||
+      (plannedAt && plannedCount) ||
+      [sent, returned].some((seen) => seen.exchange && countOf(seen))
+    ),
   };
 }

@@ -3,11 +3,12 @@
 import { originalName } from "../../api/conventions/copies.js";
 import { mayBeSame } from "../../compare/equivalence.js";
 import type { MismatchCause, Severity } from "../../model/finding.js";
-import type { Operation } from "../../model/operation.js";
+import type { Apply } from "../../model/operation.js";
 import { nameOf, type Path } from "../../model/path.js";
 import type { AttributeTrace } from "../../model/trace.js";
 import { causeOf } from "./cause.js";
-import { mayBeAccepted, resentOldValue, whySilentIsHarmless, whyToleratedIsHarmless } from "./harmless.js";
+import type { HarmlessReason } from "./harmless.js";
+import { HARMLESS, mayBeAccepted, resentOldValue, whySilentIsHarmless, whyToleratedIsHarmless } from "./harmless.js";
 import { reordered } from "./reordered.js";
 
 export interface Mismatch {
@@ -16,7 +17,7 @@ export interface Mismatch {
   path: Path;
   cause: MismatchCause;
   severity: Severity;
-  harmless?: string;
+  harmless?: HarmlessReason;
 }
 
 /** Sources disagree on whether a step is a name or a key. */
@@ -29,20 +30,20 @@ function enclosingKeys(path: Path): string[] {
   return path.map((_, cut) => keyOf(path.slice(0, path.length - cut)));
 }
 
-function mismatchOf(trace: AttributeTrace, cause: MismatchCause, harmless: string | undefined): Mismatch {
+function mismatchOf(trace: AttributeTrace, cause: MismatchCause, harmless: HarmlessReason | undefined): Mismatch {
   const severity = harmless ? "info" : trace.isFatal || cause !== "unknown" ? "error" : "warning";
   return { trace, path: trace.path, cause: harmless ? "unknown" : cause, severity, harmless };
 }
 
-function judgeSilent(operation: Operation, trace: AttributeTrace): Mismatch[] {
+function judgeSilent(apply: Apply, trace: AttributeTrace): Mismatch[] {
   const cause = causeOf(trace);
   if (!cause) return [];
-  const mismatch = mismatchOf(trace, cause, whySilentIsHarmless(operation, trace));
+  const mismatch = mismatchOf(trace, cause, whySilentIsHarmless(apply, trace));
   return [!mismatch.harmless && mayBeAccepted(trace) ? { ...mismatch, severity: "warning" } : mismatch];
 }
 
-function judgeWarned(operation: Operation, traces: readonly AttributeTrace[], silent: readonly Mismatch[]): Mismatch[] {
-  const permuted = reordered(traces, operation.change?.planned);
+function judgeWarned(apply: Apply, traces: readonly AttributeTrace[], silent: readonly Mismatch[]): Mismatch[] {
+  const permuted = reordered(traces, apply.change?.planned);
   const inside = new Map<string, Mismatch>();
   for (const one of silent.toReversed())
     if (!one.harmless) for (const key of enclosingKeys(one.path)) inside.set(key, one);
@@ -50,7 +51,7 @@ function judgeWarned(operation: Operation, traces: readonly AttributeTrace[], si
     const { path, isFatal, problem, storedAt } = trace;
     if (problem?.kind === "set-element" || problem?.kind === "sensitive") {
       // Where Terraform names only the set or block, the traffic may show what differs in it.
-      const shown = judgeSilent(operation, { ...trace, problem: undefined })[0] ?? inside.get(keyOf(path));
+      const shown = judgeSilent(apply, { ...trace, problem: undefined })[0] ?? inside.get(keyOf(path));
       if (shown && !shown.harmless) return { ...shown, path, trace: { ...shown.trace, isFatal, problem, storedAt } };
     }
     // An element that the traffic shows with another value has not merely moved.
@@ -58,21 +59,16 @@ function judgeWarned(operation: Operation, traces: readonly AttributeTrace[], si
       trace.shape === "value" && trace.sent.isCertain && trace.returned.isCertain && causeOf(trace) === "api-changed";
     const isReordered =
       permuted.has(trace) && !resentOldValue(trace) && !hasChanged && !mayBeSame(trace.planned, trace.stored);
-    const harmless = isFatal
-      ? undefined
-      : isReordered
-        ? "the elements are only in another order"
-        : whyToleratedIsHarmless(operation, trace);
+    const harmless = isFatal ? undefined : isReordered ? HARMLESS.reordered : whyToleratedIsHarmless(apply, trace);
     return mismatchOf(trace, (!harmless && causeOf(trace)) || "unknown", harmless);
   });
 }
 
 /** One verdict for each attribute: none for a computed copy, for what shifted in a list, or for what a complaint covers. */
-export function mismatchesIn(operation: Operation): Mismatch[] {
-  const { traces } = operation.followed;
-  const silent = traces.flatMap((trace) => (trace.problem ? [] : judgeSilent(operation, trace)));
+export function mismatchesIn(apply: Apply, traces: readonly AttributeTrace[]): Mismatch[] {
+  const silent = traces.flatMap((trace) => (trace.problem ? [] : judgeSilent(apply, trace)));
   const warned = judgeWarned(
-    operation,
+    apply,
     traces.filter(({ problem }) => problem),
     silent,
   );

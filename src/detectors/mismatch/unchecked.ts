@@ -1,14 +1,16 @@
 import { compare } from "../../compare/equivalence.js";
 import { describeNotations } from "../../compare/likeness.js";
-import type { Operation } from "../../model/operation.js";
+import type { Apply } from "../../model/operation.js";
+import { mayLackRequests } from "../../model/operation.js";
 import type { AttributeTrace } from "../../model/trace.js";
 import { hasValue, is } from "../../model/value.js";
 
 /** Why nothing confirms a value that is no fault either; nothing if a response does confirm it. */
-export function whyUnchecked({ incomplete, exchanges }: Operation, trace: AttributeTrace): string | undefined {
+export function whyUnchecked(apply: Apply, trace: AttributeTrace): string | undefined {
+  const incomplete = mayLackRequests(apply);
   const { planned, sent, returned } = trace;
   if (is(planned, "sensitive")) return "it is sensitive";
-  if (!exchanges.length)
+  if (!apply.exchanges.length)
     return incomplete ? "its requests could not be told from others'" : "the log shows no requests";
   if (hasValue(returned.value)) {
     const likeness = compare(planned, returned.value);

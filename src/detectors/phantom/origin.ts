@@ -6,8 +6,7 @@ import { describeNotations, type Likeness, likeIn, NOTATIONS } from "../../compa
 import type { PlannedChange } from "../../model/change.js";
 import type { PhantomCause } from "../../model/finding.js";
 import { nameOf, valueAt } from "../../model/path.js";
-import type { ComparedValue, Edit, EditTrace, PlanReview } from "../../model/review.js";
-import { SAME_NAME } from "../../model/trace.js";
+import type { ComparedValue, Edit, EditTrace, PlanReview, PreviousApply } from "../../model/review.js";
 import {
   forEachLeaf,
   hasValue,
@@ -109,36 +108,60 @@ const misread: Test = (edit) => {
     (isDistinctive(planned) ||
       path.length > 1 ||
       !hasValue(planned) ||
-      returned.signals.includes(SAME_NAME) ||
+      returned.reasons.includes("same-name") ||
       is(planned, "list")) &&
     phantom("misread")
   );
 };
 
-/** The apply before shows where the stored value came from. */
+/** The previous apply set the stored value on purpose: it sent `floor = 64`, so removing that now is the user's edit. */
+function wasMeantToBeStored({ plannedStored, sent, madeEdit, warning }: PreviousApply): boolean {
+  return plannedStored || (sent.comparison === "old" && sent.isCertain && !madeEdit && !warning);
+}
+
+/** Whether the previous apply is shown to have ended with the value that is stored now. */
+function resultedInStored({ warning, returned }: PreviousApply): boolean {
+  return warning !== undefined || (returned.comparison === "old" && returned.isCertain);
+}
+
+/** The previous apply sent "Web" and got "web", or it made this same change of spelling and the change is back. */
+function wasNormalised(edit: EditTrace, apply: PreviousApply): boolean {
+  const { warning, sent, madeEdit, isOwn } = apply;
+  const isShown =
+    warning !== undefined || (resultedInStored(apply) && sent.comparison === "planned") || (madeEdit && !isOwn);
+  return isShown && respellingOf(edit) !== undefined;
+}
+
+/** The previous apply did not send `floor`, got 64 back, and now the plan removes it. */
+function wasDefaulted(edit: EditTrace, apply: PreviousApply): boolean {
+  const { change, warning, sent, madeEdit } = apply;
+  const wasUnwanted = madeEdit || warning !== undefined || change?.action === "Create";
+  return isRemoval(edit) && resultedInStored(apply) && sent.comparison !== "old" && wasUnwanted;
+}
+
+/** The previous apply sent `sink = "cold"`, the response lacked it, and now the plan adds it again. */
+function wasDropped(edit: EditTrace, { sent, returned }: PreviousApply): boolean {
+  const isMissing = returned.comparison === "left-out" || (returned.comparison === "old" && !isEmpty(edit.stored));
+  return isAddition(edit) && sent.comparison === "planned" && isMissing && edit.returned.comparison !== "planned";
+}
+
+/** The previous apply got the planned value back, and Terraform warned that the provider stored another. */
+function wasMisread({ returned, warning }: PreviousApply): boolean {
+  return returned.comparison === "planned" && returned.isCertain && warning !== undefined;
+}
+
+/** Uses the previous apply to show where the stored value came from. */
 const byPreviousApply: Test = (edit) => {
-  const { previousApply } = edit;
-  if (!previousApply) return undefined;
-  const { sent, returned, warning, madeEdit, plannedStored, isOwn } = previousApply;
-  const wasWanted = plannedStored || (sent.comparison === "stored" && sent.isCertain && !madeEdit && !warning);
-  if (wasWanted) return { kind: "edit", why: "the configuration has changed since the apply before it" };
-  const resulted = warning !== undefined || (returned.comparison === "stored" && returned.isCertain);
-  if (respellingOf(edit) && (warning || (resulted && sent.comparison === "planned") || (madeEdit && !isOwn)))
-    return phantom("normalised");
-  if (isOwn) return undefined;
-  const wasNeverSet =
-    !madeEdit && previousApply.change !== undefined && (previousApply.change.action === "Create" || warning);
-  if (isRemoval(edit) && resulted && sent.comparison !== "stored" && (wasNeverSet || warning || madeEdit))
-    return phantom("api-default");
-  const isDropped =
-    returned.comparison === "nothing" ||
-    (returned.comparison === "stored" && isAddition(edit) && !isEmpty(edit.stored));
-  if (isAddition(edit) && sent.comparison === "planned" && isDropped && edit.returned.comparison !== "planned")
-    return phantom("not-returned");
-  return (
-    (madeEdit || warning !== undefined) &&
-    phantom(returned.comparison === "planned" && returned.isCertain && warning ? "misread" : "unknown")
-  );
+  const { previousApply: apply } = edit;
+  if (!apply) return undefined;
+  if (wasMeantToBeStored(apply))
+    return { kind: "edit", why: "the configuration has changed since the apply before it" };
+  if (wasNormalised(edit, apply)) return phantom("normalised");
+  if (apply.isOwn) return undefined;
+  if (wasDefaulted(edit, apply)) return phantom("api-default");
+  if (wasDropped(edit, apply)) return phantom("not-returned");
+  if (wasMisread(apply)) return phantom("misread");
+  return (apply.madeEdit || apply.warning !== undefined) && phantom("unknown");
 };
 
 /** Nobody rewrites a quantity in another unit, or a short name as itself, but a provider that stores what it reads does. */
@@ -153,7 +176,7 @@ const normalised: Test = (edit) => {
   const isExpanded =
     likeness.notations.includes(NOTATIONS.link) &&
     lengthOf(stored) > lengthOf(planned) &&
-    returned.comparison === "stored";
+    returned.comparison === "old";
   const keepsOwnSpelling =
     returned.isCertain &&
     (returned.comparison === "planned" ||

@@ -28,14 +28,14 @@ export class PanicReader {
     if (crash && this.inBanner) return true;
     if (!crash && !START.test(text)) return false;
     if (this.panic && !this.panic.frames.length && !crash) {
-      if (this.inBanner) this.panic.message = detach(text.trim());
+      if (this.inBanner) Object.assign(this.panic, { message: detach(text.trim()), isBannerOnly: false });
       return true;
     }
     this.end();
     this.inBanner = crash;
     this.lines = 0;
     const message = crash ? "Terraform itself crashed" : detach(text.slice(0, 4000).trim());
-    this.panic = { message, plugin, frames: [], at: this.now() };
+    this.panic = { message, plugin, frames: [], isBannerOnly: crash, at: this.now() };
     return true;
   }
 

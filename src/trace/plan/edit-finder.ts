@@ -1,42 +1,40 @@
 // What a refresh, or an earlier apply, sent and got for each of a plan's edits.
+
 import { mayBeSame } from "../../compare/equivalence.js";
 import type { Aliases } from "../../model/config.js";
 import type { Exchange } from "../../model/exchange.js";
-import type { Operation } from "../../model/operation.js";
 import { startsWith } from "../../model/path.js";
 import type { ComparedValue, Edit } from "../../model/review.js";
+import type { ComparisonResult } from "../../model/trace.js";
 import { type FieldValue, NOT_SEEN } from "../../model/trace.js";
 import { hasValue, identical, is, isEmpty, itemsOf } from "../../model/value.js";
 import type { Attribute } from "../attributes.js";
 import { OperationCalls } from "../calls.js";
 import { explain } from "../explain.js";
-import type { Subject } from "../subject.js";
+import type { Subject, SubjectSource } from "../subject.js";
 import { subjectOfChange } from "../warnings.js";
 
 function compareWithEdit(
   { planned, stored, added, removed }: Edit,
   { shape }: Attribute,
   seen: FieldValue,
-): ComparedValue["comparison"] {
+): ComparisonResult {
   const { value, missing = [], extra = [], isCertain } = seen;
-  if (is(value, "absent")) return "nothing";
+  if (is(value, "absent")) return "left-out";
   if (!hasValue(value)) return "unseen";
   if (shape === "blocks" && !is(value, "object")) {
-    if (extra.length || missing.length) return "stored";
+    if (extra.length || missing.length) return "old";
     const count = itemsOf(value).length;
-    return isCertain && added.length && !removed.length && count >= itemsOf(planned).length
-      ? "planned"
-      : count
-        ? "other"
-        : "nothing";
+    const hasAdded = isCertain && added.length > 0 && !removed.length && count >= itemsOf(planned).length;
+    return hasAdded ? "planned" : count ? "other" : "left-out";
   }
   // An edit may be one of spelling, so the letter comes first.
   for (const alike of [identical, mayBeSame]) {
     if (!isEmpty(stored) && alike(stored, value) && (alike === identical || !added.length || missing.length))
-      return "stored";
+      return "old";
     if (alike(planned, value) && !extra.length) return "planned";
   }
-  return extra.length ? "stored" : isEmpty(value) ? "nothing" : "other";
+  return extra.length ? "old" : isEmpty(value) ? "left-out" : "other";
 }
 
 export const NOT_COMPARED: ComparedValue = { ...NOT_SEEN, comparison: "unseen" };
@@ -46,8 +44,8 @@ export class EditFinder {
   private readonly subject: Subject;
   private readonly attributes = new Map<Edit, Attribute>();
 
-  constructor(plan: Operation, edits: readonly Edit[], aliases: Aliases) {
-    this.subject = subjectOfChange(plan, aliases);
+  constructor(resource: SubjectSource, edits: readonly Edit[], aliases: Aliases) {
+    this.subject = subjectOfChange(resource, aliases);
     const keyOf = ({ path }: Pick<Edit, "path">): string => JSON.stringify(path);
     const all = new Map(this.subject.root.all().map((attribute) => [keyOf(attribute), attribute]));
     for (const edit of edits) {

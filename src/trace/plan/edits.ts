@@ -1,13 +1,13 @@
 // A planned change as the attributes that differ. A list is one edit, unless each of its blocks goes on as one block.
 
 import { originalName } from "../../api/conventions/copies.js";
+import { align, Leaves } from "../../compare/alignment.js";
 import { mayBeSame, missingFrom } from "../../compare/equivalence.js";
 import type { PlannedChange } from "../../model/change.js";
 import { nameOf, type Path, startsWith, valueAt } from "../../model/path.js";
 import type { Edit } from "../../model/review.js";
 import { ABSENT, identical, is, isEmpty, itemsOf, type ListValue, type Value } from "../../model/value.js";
 import { stepInto } from "../attributes.js";
-import { align, Leaves } from "../elements.js";
 
 type Pair = Pick<Edit, "path" | "stored" | "planned">;
 

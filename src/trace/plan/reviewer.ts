@@ -2,14 +2,13 @@ import { partsOf } from "../../model/address.js";
 import { type OtherResource, otherResourceOf, type PlannedChange } from "../../model/change.js";
 import type { Aliases } from "../../model/config.js";
 import { limitNote, type Note } from "../../model/coverage.js";
-import type { Problem } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
-import { inconsistenciesOf, type Operation, type PlanOperation } from "../../model/operation.js";
+import type { ResourcePlan } from "../../model/operation.js";
 import { valueAt } from "../../model/path.js";
 import type { Edit, EditTrace, PlanReview } from "../../model/review.js";
 import { hasValue, identical } from "../../model/value.js";
-import { plannedLine } from "../apply.js";
-import { isRealDifference, Memory, type Remembered } from "../history.js";
+import type { History, PastOperation } from "../history.js";
+import { plannedLine } from "../planned-line.js";
 import { EditFinder } from "./edit-finder.js";
 import { editsOf } from "./edits.js";
 import { OwnerIndex } from "./other-owners.js";
@@ -28,116 +27,93 @@ export interface Setting {
 
 /** Gathers what one unit's runs show of their planned changes, and reviews each plan when its run ends. */
 export class Reviewer {
-  readonly plans = new Map<string, PlanOperation>();
+  readonly plans = new Map<string, ResourcePlan>();
   /** Resources that an excerpt shows for their values alone. */
   private readonly unchanged = new Map<string, PlannedChange>();
-  private refreshes = new Memory(LIMITS.refreshes);
-  private readonly drift = new Map<string, Problem[]>();
-  private readonly applies = new Memory(LIMITS.examples);
-  /** The applies that this run's have taken the place of. */
-  private readonly displaced = new Map<string, Remembered>();
-  /** The resources whose applies were too long ago to keep. */
-  private readonly forgotten = new Set<string>();
+
   private ownerIndex: OwnerIndex | undefined;
 
-  private run = 0;
+  constructor(
+    private readonly history: History,
+    private readonly note: (note: Note) => void,
+  ) {}
 
-  constructor(private readonly note: (note: Note) => void) {}
-
-  add(operation: Operation): void {
-    const { kind, address, errors, action } = operation;
-    if (!address) return;
-    this.run = operation.run;
-    if (kind === "plan" && this.forgotten.delete(address))
-      this.note(limitNote("the earlier apply of a planned resource", LIMITS.earlierChanges, operation.change.at));
-    if (kind === "plan" && operation.change.action === "Read") this.unchanged.set(address, operation.change);
-    else if (kind === "plan") this.plans.set(address, operation);
-    else if (kind === "refresh") this.refreshes.add(operation);
-    else if (kind === "message") {
-      const problems = inconsistenciesOf(operation, "refresh").flatMap((warning) =>
-        warning.problems.filter(isRealDifference),
-      );
-      if (problems.length) this.drift.set(address, problems);
-    } else if (kind === "apply") {
-      const earlier = this.applies.get(address);
-      if (earlier && earlier.run < this.run) this.displaced.set(address, earlier);
-      // A change that failed, or whose end is not shown, may never have been made.
-      const isMade =
-        action !== "Delete" &&
-        !errors.length &&
-        !operation.wait &&
-        !operation.lost &&
-        (!operation.incomplete || operation.end !== undefined);
-      const problems = inconsistenciesOf(operation, "result").flatMap((warning) =>
-        warning.problems.filter(isRealDifference),
-      );
-      if (isMade) this.applies.add(operation, problems);
-      else if (action !== "Delete" || earlier?.run !== this.run) this.applies.delete(address);
-    }
+  add(plan: ResourcePlan): void {
+    const { address, change, run } = plan;
+    this.history.run = run;
+    if (this.history.forgotten.delete(address))
+      this.note(limitNote("the earlier apply of a planned resource", LIMITS.earlierChanges, change.at));
+    if (change.action === "Read") this.unchanged.set(address, change);
+    else this.plans.set(address, plan);
   }
 
   /** On the console alone, one run may hold several plans. A change that an earlier one left out had held. */
   planAgain(): void {
-    for (const address of this.applies.keys()) if (!this.plans.has(address)) this.applies.delete(address);
+    for (const address of this.history.applies.keys())
+      if (!this.plans.has(address)) this.history.applies.delete(address);
   }
 
   /** Ends a run. Of one that applied its plan, only the changes that something speaks against are reviewed. */
-  review(plans: readonly PlanOperation[], applied: boolean, setting: Setting): [PlanOperation, PlanReview][] {
-    const isSuspect = ({ address = "", change }: PlanOperation): boolean =>
+  review(plans: readonly ResourcePlan[], applied: boolean, setting: Setting): [ResourcePlan, PlanReview][] {
+    const isSuspect = ({ address, change }: ResourcePlan): boolean =>
       change.action !== "Create" &&
-      (this.displaced.has(address) || this.drift.has(address) || !!this.applies.get(address)?.problems.length);
+      (this.history.displaced.has(address) ||
+        this.history.drift.has(address) ||
+        !!this.history.applies.get(address)?.problems.length);
     const isReprinted = plans.length > 1 && plans.every((plan) => this.repeatsUntimed(plan));
-    const reviews = (applied ? plans.filter(isSuspect) : plans).map((plan): [PlanOperation, PlanReview] => [
+    const reviews = (applied ? plans.filter(isSuspect) : plans).map((plan): [ResourcePlan, PlanReview] => [
       plan,
       this.reviewOf(plan, applied, isReprinted, setting),
     ]);
     if (setting.showsPlan && !applied) this.forgetSettled(plans);
-    if (applied) for (const address of this.applies.trim(this.run, LIMITS.earlierChanges)) this.forgotten.add(address);
+
     this.plans.clear();
     this.unchanged.clear();
-    this.drift.clear();
-    this.displaced.clear();
-    this.refreshes = new Memory(LIMITS.refreshes);
+
     this.ownerIndex = undefined;
 
     return reviews;
   }
 
   /** A plan that refreshed a resource and leaves it alone proves that its last change held. */
-  private forgetSettled(plans: readonly PlanOperation[]): void {
+  private forgetSettled(plans: readonly ResourcePlan[]): void {
     const changed = new Set(plans.map(({ address }) => address));
-    for (const address of this.refreshes.keys()) if (!changed.has(address)) this.applies.delete(address);
+    for (const address of this.history.refreshes.keys())
+      if (!changed.has(address)) this.history.applies.delete(address);
   }
 
   /** CI often prints a plan again after its apply. Without times, a plan in which everything is back is taken for that. */
-  private repeatsUntimed({ address = "", change }: PlanOperation): boolean {
-    const earlier = this.applies.get(address)?.change;
-    return this.refreshes.get(address)?.at.time === undefined && !!earlier && identical(earlier.prior, change.prior);
+  private repeatsUntimed({ address, change }: ResourcePlan): boolean {
+    const earlier = this.history.applies.get(address)?.change;
+    return (
+      this.history.refreshes.get(address)?.at.time === undefined && !!earlier && identical(earlier.prior, change.prior)
+    );
   }
 
   /** The apply before this plan. The same lines may be in the inputs twice, or the files in another order than their runs. */
-  private applyBefore({ address = "", change }: PlanOperation, applied: boolean): Remembered | undefined {
-    const latest = this.applies.get(address);
-    const earlier = applied ? this.displaced.get(address) : latest;
-    const now = this.refreshes.get(address)?.at.time ?? (applied ? latest?.at.time : undefined);
+  private applyBefore({ address, change }: ResourcePlan, applied: boolean): PastOperation | undefined {
+    const latest = this.history.applies.get(address);
+    const earlier = applied ? this.history.displaced.get(address) : latest;
+    const now = this.history.refreshes.get(address)?.at.time ?? (applied ? latest?.at.time : undefined);
     const { file, line } = earlier?.change?.at ?? {};
-    if (!earlier || (file === change.at.file && line === change.at.line) || earlier.run === this.run) return undefined;
+    if (!earlier || (file === change.at.file && line === change.at.line) || earlier.run === this.history.run)
+      return undefined;
     // One address in another workspace is another object.
-    const { id = earlier.id } = this.refreshes.get(address) ?? {};
+    const { id = earlier.id } = this.history.refreshes.get(address) ?? {};
     if (earlier.id !== undefined && id !== earlier.id) return undefined;
     const isLater = now === undefined || earlier.at.time === undefined ? !applied : now > earlier.at.time;
     return isLater ? earlier : undefined;
   }
 
-  private reviewOf(plan: PlanOperation, applied: boolean, isReprinted: boolean, setting: Setting): PlanReview {
-    const { address = "", change } = plan;
-    const refresh = this.refreshes.get(address);
+  private reviewOf(plan: ResourcePlan, applied: boolean, isReprinted: boolean, setting: Setting): PlanReview {
+    const { address, change } = plan;
+    const refresh = this.history.refreshes.get(address);
     const vanished =
       change.action === "Create" &&
       (refresh?.id !== undefined || (change.saved !== undefined && change.saved !== null));
     const earlier = isReprinted ? undefined : this.applyBefore(plan, applied);
-    const apply = earlier ?? (applied ? this.applies.get(address) : undefined);
-    const drift = this.drift.get(address) ?? (setting.logsDrift && refresh ? [] : undefined);
+    const apply = earlier ?? (applied ? this.history.applies.get(address) : undefined);
+    const drift = this.history.drift.get(address) ?? (setting.logsDrift && refresh ? [] : undefined);
     const isSuspect = (edit: Edit): boolean =>
       !applied ||
       earlier !== undefined ||
@@ -148,7 +124,7 @@ export class Reviewer {
       return { edits: [], applied, vanished, removedBy: vanished ? this.removerOf(change) : undefined };
     const stateId = valueAt(change.prior, ["id"]);
     const id = refresh?.id ?? (typeof stateId === "string" ? stateId : undefined);
-    const finder = new EditFinder({ ...plan, id }, edits, setting.aliases);
+    const finder = new EditFinder({ address, objectId: id, change, warnings: [], errors: [] }, edits, setting.aliases);
     const inRefresh = finder.in(refresh?.exchanges ?? []);
     const inApply = finder.in(apply?.exchanges ?? []);
     const reviewed = edits.map((edit): EditTrace => {
@@ -159,7 +135,7 @@ export class Reviewer {
         ...compareWithApply(edit, apply.change, apply.problems),
         ...inApply(edit),
       };
-      const at = plannedLine(plan, edit.path) ?? change.at;
+      const at = plannedLine(change, edit.path) ?? change.at;
       const otherOwner = this.otherOwnerOf(edit, change, id, setting);
       return {
         ...edit,
@@ -176,10 +152,10 @@ export class Reviewer {
   private otherResources({ otherResources }: Setting): OwnerIndex {
     if (this.ownerIndex) return this.ownerIndex;
     const known = new Map<string, OtherResource>();
-    for (const [address, { id, at }] of this.refreshes) {
+    for (const [address, { id, at }] of this.history.refreshes) {
       const state =
-        (this.unchanged.get(address) ?? (this.plans.get(address) ?? this.applies.get(address))?.change)?.planned ??
-        null;
+        (this.unchanged.get(address) ?? (this.plans.get(address) ?? this.history.applies.get(address))?.change)
+          ?.planned ?? null;
       known.set(address, { ...otherResourceOf(address, state, at), id });
     }
     for (const resource of otherResources) known.set(resource.address, resource);
@@ -202,13 +178,15 @@ export class Reviewer {
 
   /** An id may be used in two regions or clusters, but reads with the same answer are of one object. */
   private answerOf(address: string): string | undefined {
-    return this.refreshes.get(address)?.exchanges[0]?.response?.body.text.replace(/"?<?request_?id\W+[\w-]+/gi, "");
+    return this.history.refreshes
+      .get(address)
+      ?.exchanges[0]?.response?.body.text.replace(/"?<?request_?id\W+[\w-]+/gi, "");
   }
 
   /** The other half of a contest: the parent's last apply removed what this resource is to create again. */
   private removerOf({ address, planned, at }: PlannedChange): OtherResource | undefined {
     const self = new OwnerIndex([otherResourceOf(address, planned, at)]);
-    for (const [other, { change, id, at: appliedAt }] of this.applies) {
+    for (const [other, { change, id, at: appliedAt }] of this.history.applies) {
       const removes =
         change?.action === "Update" && editsOf(change).some((edit) => self.otherOwnerOf(edit, change, id));
       if (removes) return { address: other, id, state: null, at: appliedAt };

@@ -1,4 +1,4 @@
-import { apiErrorCodeOf } from "../../api/api-message.js";
+import { failureInResponse } from "../../api/failure.js";
 import { isWrite } from "../../api/intent.js";
 import { durationOf, type Exchange, type HttpMessage, hasFailed } from "../../model/exchange.js";
 import { sharedCopy } from "../../model/text.js";
@@ -31,7 +31,7 @@ export function rowOf(exchange: Exchange, slot: number): ExchangeRow {
     action: shared(request.call.action),
     path: sharedCopy(request.path),
     status: response?.status ?? null,
-    error_code: response && hasFailed(exchange) ? shared(apiErrorCodeOf(response)) : null,
+    error_code: response && hasFailed(exchange) ? shared(failureInResponse(response).code) : null,
     pairing: pairing ?? null,
     unsure: request.unsure === true || response?.unsure === true,
     duration_ms: durationOf(exchange) ?? null,

@@ -36,10 +36,11 @@ export class Exploration {
     this.scan = new Scan(
       { ...options, proof: true },
       {
-        operation: (operation, shown, harmless) => {
-          if (signal.aborted) return;
-          this.findings.add(operation, [...shown, ...harmless]);
-          this.resources.add(operation, shown);
+        findings: (source, shown, harmless) => {
+          if (!signal.aborted) this.findings.add(source, [...shown, ...harmless()]);
+        },
+        operation: (operation, traces, shown) => {
+          if (!signal.aborted) this.resources.add(operation, traces, shown);
         },
         exchange: (exchange) => {
           if (signal.aborted) return;

@@ -1,5 +1,5 @@
 import { type Finding, SEVERITIES } from "../../model/finding.js";
-import type { Operation } from "../../model/operation.js";
+import type { Operation, ResourcePlan } from "../../model/operation.js";
 import type { Redactor } from "../../redact/redactor.js";
 import { plainLines } from "../../report/finding-plain.js";
 import { identityOf } from "../../scan/findings.js";
@@ -34,19 +34,19 @@ export class FindingRows {
     this.listing.add(SUMMARY);
   }
 
-  add(operation: Operation, findings: Finding[]): void {
-    const earlier = this.provisional.get(operation.serial) ?? [];
+  add(source: Operation | ResourcePlan, findings: Finding[]): void {
+    const earlier = this.provisional.get(source.id) ?? [];
     for (const finding of earlier) {
       this.listing.remove(finding);
       this.listed.delete(identityOf(finding));
     }
     const fresh = findings.filter((finding) => this.listed.size < this.listed.add(identityOf(finding)).size);
     for (const finding of fresh) this.listing.add(finding);
-    for (const { rule, severity } of operation.kind === "apply" ? [] : fresh) {
-      const key = `${operation.unit} ${operation.address}`;
+    for (const { rule, severity } of source.kind === "apply" ? [] : fresh) {
+      const key = `${source.unit} ${source.address}`;
       if (severity !== "info") this.foundOutside.set(key, (this.foundOutside.get(key) ?? new Set()).add(rule));
     }
-    if (operation.errors.length) this.provisional.set(operation.serial, fresh);
+    if (source.kind !== "plan" && source.errors.length) this.provisional.set(source.id, fresh);
     if ([...earlier, ...fresh].some(({ severity }) => severity !== "info")) this.byResource = undefined;
   }
 

@@ -1,5 +1,5 @@
-import type { InFlight } from "../../correlate/in-flight.js";
 import type { Exchange } from "../../model/exchange.js";
+import type { InFlight } from "../../model/operation.js";
 import type { Position } from "../../model/position.js";
 import { type ExchangeRecord, type Redacted, Redactor } from "../../redact/redactor.js";
 import { ExchangeTable } from "../../report/http-text.js";

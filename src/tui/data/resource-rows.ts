@@ -1,7 +1,8 @@
-import type { InFlight } from "../../correlate/in-flight.js";
+import { waitText } from "../../detectors/wait-text.js";
 import { type Finding, POINTS } from "../../model/finding.js";
-import type { Operation } from "../../model/operation.js";
+import type { InFlight, Operation } from "../../model/operation.js";
 import type { Position } from "../../model/position.js";
+import type { ApplyTraces } from "../../model/trace.js";
 import { stringify } from "../../model/value.js";
 import type { Redacted, Redactor } from "../../redact/redactor.js";
 import { type ValueRow, valueRowsOf } from "../../scan/values.js";
@@ -14,8 +15,8 @@ import { Shelf } from "./shelf.js";
 export interface ResourceRow extends Span {
   /** For work in flight: what it waits for. */
   why?: string;
-  /** That of its operation, once it has one. */
-  serial?: number;
+  /** Set once the operation has closed. */
+  operationId?: number;
 }
 
 export type ShownValue = Redacted<ValueRow>;
@@ -38,7 +39,7 @@ export class ResourceRows {
   readonly timeline = new Timeline();
   private readonly unfinished: Unfinished<ResourceRow>;
   private readonly values = new Shelf<ValueRow[]>();
-  /** By an operation's serial. */
+  /** By an operation's id. */
   private readonly slots = new Map<number, number>();
 
   constructor(
@@ -53,11 +54,12 @@ export class ResourceRows {
     this.unfinished = new Unfinished(this.listing);
   }
 
-  add(operation: Operation, findings: readonly Finding[]): void {
-    const { kind, serial } = operation;
-    if (kind === "apply") this.slots.set(serial, this.values.put(valueRowsOf(operation, findings)));
+  add(operation: Operation, traces: ApplyTraces, findings: readonly Finding[]): void {
+    const { id: operationId } = operation;
+    if (operation.kind === "apply")
+      this.slots.set(operationId, this.values.put(valueRowsOf(operation, traces, findings)));
     const span = this.timeline.operation(operation);
-    if (span) this.unfinished.settle(keyOf(span), Object.assign(span, { serial }));
+    if (span) this.unfinished.settle(keyOf(span), Object.assign(span, { operationId }));
   }
 
   showInFlight(works: readonly InFlight[]): void {
@@ -67,7 +69,8 @@ export class ResourceRows {
   }
 
   private show(work: InFlight): void {
-    const { kind, unit, address, action, exchanges, wait, why } = work;
+    const { kind, unit, address, action, exchanges, wait } = work;
+    const why = waitText(wait);
     const { file, line, time: start = 0 } = work.start ?? exchanges[0]?.request.at ?? wait.at;
     if (!address) return;
     const place = { file, line, endLine: Number.POSITIVE_INFINITY };
@@ -82,8 +85,8 @@ export class ResourceRows {
     this.listing.filter(this.listing.query.text);
   }
 
-  valuesOf({ serial = -1 }: ResourceRow): ShownValue[] {
-    const slot = this.slots.get(serial);
+  valuesOf({ operationId = -1 }: ResourceRow): ShownValue[] {
+    const slot = this.slots.get(operationId);
     return slot === undefined ? [] : this.values.get(slot).map((row) => this.redacted(row));
   }
 

@@ -19,7 +19,7 @@ test("a count's index is no name, so writes that fit both stay nobody's and accu
   const { owners, operations } = await correlate(log.end());
   assert.equal(owners, [undefined, undefined]);
   assert.equal(
-    operations.map(({ kind, address, ambiguous }) => [kind, address, ambiguous]).sort(),
+    operations.map(({ kind, address, gaps }) => [kind, address, gaps.has("write-unattributed")]).sort(),
     [
       ["apply", undefined, false],
       ["apply", undefined, false],

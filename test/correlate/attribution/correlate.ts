@@ -7,7 +7,7 @@ export async function correlate(log, ...changes) {
   const [exchanges, operations] = [[], new Map()];
   const hooks = {
     exchange: (exchange) => exchanges.push(exchange),
-    operation: (operation) => operations.set(operation.serial, operation),
+    operation: (operation) => operations.set(operation.id, operation),
   };
   const scan = new Scan({}, hooks);
   if (changes.length) await scan.loadPlan(sourceOf(planJson(...changes), "plan.json"));

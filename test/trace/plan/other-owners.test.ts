@@ -3,6 +3,7 @@ import * as assert from "uvu/assert";
 import { otherResourceOf } from "../../../src/model/change.js";
 import { fromJson } from "../../../src/model/value.js";
 import { editsOf } from "../../../src/trace/plan/edits.js";
+import { OwnerIndex } from "../../../src/trace/plan/other-owners.js";
 
 const AT = { file: "plan.json", line: 1 };
 const PRIOR = { id: "g-1", name: "shared", policy: "policy-read-7731" };

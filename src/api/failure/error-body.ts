@@ -1,7 +1,7 @@
-import { headerOf, type Response } from "../model/exchange.js";
-import { oneLine } from "../model/text.js";
-import { isPrimitive, type Json } from "../model/value.js";
-import { parseBody } from "./body/document.js";
+import { headerOf, type Response } from "../../model/exchange.js";
+import { oneLine } from "../../model/text.js";
+import { isPrimitive, type Json } from "../../model/value.js";
+import { parseBody } from "../body/document.js";
 
 const MESSAGE_KEY =
   /^(?:error_?message|error_description|error_?summary|msg|details?|description|errors?|reason|title)$/i;
@@ -18,7 +18,7 @@ function textsIn(json: Json, key: string, found: [key: string, text: string][]):
 }
 
 /** Each of the API's messages in a response that reports a failure, the main one first. */
-export function apiMessagesOf({ body }: Response): string[] {
+export function messagesInBody({ body }: Response): string[] {
   const document = parseBody(body);
   const title = /<title>([^<]+)<\/title>/i.exec(body.text)?.[1];
   if (title && /<html/i.test(body.text)) return [oneLine(title)];
@@ -32,16 +32,11 @@ export function apiMessagesOf({ body }: Response): string[] {
   return [...new Set(all.map(([, text]) => text))];
 }
 
-/** The API's own words in a response that reports a failure. */
-export function apiMessageOf(response: Response): string | undefined {
-  return apiMessagesOf(response)[0];
-}
-
 const CODE_KEY = /^(?:__type|error_?code|code|status|reason|type|error)$/i;
 const CODE = /^[A-Za-z][\w.:-]{2,99}$/;
 
 /** The API's name for a failure, such as `AccessDenied` or `NOT_FOUND`. A number only repeats the status, and is none. */
-export function apiErrorCodeOf(response: Response): string | undefined {
+export function codeInBody(response: Response): string | undefined {
   const document = parseBody(response.body);
   const codes = textsIn(document?.json ?? null, "", [])
     .filter(([key]) => CODE_KEY.test(key))

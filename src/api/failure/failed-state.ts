@@ -1,6 +1,6 @@
-import type { Response } from "../model/exchange.js";
-import { isJsonObject, isPrimitive, type Json, type JsonObject } from "../model/value.js";
-import { parseBody } from "./body/document.js";
+import type { Response } from "../../model/exchange.js";
+import { isJsonObject, isPrimitive, type Json, type JsonObject } from "../../model/value.js";
+import { parseBody } from "../body/document.js";
 
 export interface FailedState {
   /** As the API spells it, such as `CREATE_FAILED`. */
@@ -38,7 +38,7 @@ function search(json: Json, depth: number): FailedState | undefined {
 }
 
 /** The failed state of the object that a successful response describes. */
-export function failureIn({ body, status = 0 }: Response): FailedState | undefined {
+export function failedStateInBody({ body, status = 0 }: Response): FailedState | undefined {
   if (status >= 400 || !/(?:failed|failure|error|errored)["<]/i.test(body.text)) return undefined;
   return search(parseBody(body)?.json ?? null, 0);
 }

@@ -1,10 +1,9 @@
 // A set's elements come in any order and under other names, so they are told apart by the values that they hold.
 
-import { pairIn } from "../api/conventions/pairs.js";
-import { compareText } from "../compare/text.js";
 import { lastSegment } from "../model/text.js";
-import { forEachLeaf, isDistinctive, isPrimitive, type Json, type Primitive, type Value } from "../model/value.js";
+import { forEachLeaf, isDistinctive, type Primitive, type Value } from "../model/value.js";
 import { stemOf } from "../model/words.js";
+import { compareText } from "./text.js";
 
 /** A value that more elements than this share tells them apart no better than none. */
 const COMMON = 50;
@@ -25,18 +24,7 @@ export class Leaves extends Map<string, { stems: string[]; weight: number }> {
     return this;
   }
 
-  addJson(json: Json, name = ""): this {
-    if (isPrimitive(json)) this.addLeaf(json, name, 1);
-    else if (Array.isArray(json)) for (const item of json) this.addJson(item, name);
-    else {
-      for (const key in json) this.addJson(json[key] ?? null, key);
-      const pair = pairIn(json);
-      if (pair) this.addJson(pair.value, pair.name);
-    }
-    return this;
-  }
-
-  private addLeaf(leaf: Primitive, name: string, weight: number): void {
+  addLeaf(leaf: Primitive, name: string, weight = 1): void {
     if (leaf === null || leaf === "") return;
     const key = valueKey(leaf);
     const stem = stemOf(name);

@@ -1,0 +1,35 @@
+import { withoutKeys } from "../model/address.js";
+import type { Moment } from "../model/position.js";
+
+/** Core logs what each vertex waits for every five seconds. */
+const GRAPH_ROUND_MS = 4_000;
+
+/** The resources that the graph's walk waits for, as a TRACE log shows them. */
+export class GraphWaits {
+  private readonly awaited = new Map<string, { first: Moment; last: Moment }>();
+  private readonly blocked = new Map<string, number>();
+
+  add(address: string, waiter: string | undefined, at: Moment): void {
+    this.awaited.set(address, { first: this.awaited.get(address)?.first ?? at, last: at });
+    if (waiter) this.blocked.set(waiter, at.time ?? 0);
+  }
+
+  ended(address: string): void {
+    this.awaited.delete(address);
+  }
+
+  clear(): void {
+    this.awaited.clear();
+  }
+
+  /** Those of the latest round that wait for no other, each with the first and the last line that says so. */
+  latest(): [address: string, first: Moment, last: Moment][] {
+    const round =
+      [...this.awaited.values()].reduce((most, { last }) => Math.max(most, last.time ?? 0), 0) - GRAPH_ROUND_MS;
+    const expanded = new Set([...this.awaited.keys()].filter((address) => address.endsWith("]")).map(withoutKeys));
+    return [...this.awaited]
+      .filter(([address]) => !expanded.has(address))
+      .filter(([address, { last }]) => (last.time ?? 0) >= round && (this.blocked.get(address) ?? round - 1) < round)
+      .map(([address, { first, last }]) => [address, first, last]);
+  }
+}

@@ -1,0 +1,70 @@
+// Calls each rule with what it subscribes to.
+
+import type { Finding, WordedFinding } from "../model/finding.js";
+import { WORDING } from "../model/finding.js";
+import type { Operation, ResourcePlan } from "../model/operation.js";
+import type { PlanReview } from "../model/review.js";
+import type { ApplyTraces } from "../model/trace.js";
+import { errorsByKind } from "./errors.js";
+import { RULES } from "./index.js";
+import type { Rule, RuleFinding, RuleResult } from "./rule.js";
+
+/** A harmless finding whose message and evidence have not been built. */
+export interface DeferredFinding extends Pick<Finding, "rule" | "address" | "attribute"> {
+  messageId: string;
+  build(): Finding;
+}
+
+export type Detection = Finding | DeferredFinding;
+
+function findingOf(
+  rule: Rule,
+  result: RuleFinding,
+  { address, unit, provider }: Operation | ResourcePlan,
+): WordedFinding {
+  const { messageId, groupMessage, showsCounts, ...own } = result;
+  const wording = { messageId, groupMessage, showsCounts };
+  return Object.assign({ rule: rule.name, severity: own.severity, address }, own, {
+    unit,
+    provider,
+    [WORDING]: wording,
+  });
+}
+
+function collect(source: Operation | ResourcePlan, resultsOf: (rule: Rule) => RuleResult[]): Detection[] {
+  const detections: Detection[] = [];
+  for (const rule of RULES) {
+    for (const result of resultsOf(rule)) {
+      if ("describe" in result) {
+        const { attribute, messageId } = result;
+        const build = (): Finding => findingOf(rule, result.describe(), source);
+        detections.push({ rule: rule.name, address: source.address, attribute, messageId, build });
+      } else detections.push(findingOf(rule, result, source));
+    }
+  }
+  return detections;
+}
+
+export function detectInOperation(operation: Operation, traces: ApplyTraces): Detection[] {
+  const { warnings, exchanges, wait, interruptedAt } = operation;
+  const errors = errorsByKind(operation);
+  return collect(operation, (rule) => {
+    let found: RuleResult[] = rule.apply && operation.kind === "apply" ? rule.apply(operation, traces) : [];
+    const ownErrors = rule.error && errors.get(rule.error.kind);
+    if (rule.error && ownErrors) found = found.concat(rule.error.check(ownErrors, operation, found));
+    if (rule.warning) for (const warning of warnings) found = found.concat(rule.warning(warning, operation, found));
+    if (rule.panic && operation.kind === "message" && operation.panic)
+      found = found.concat(rule.panic(operation.panic, operation));
+    if (rule.requests && exchanges.length) found = found.concat(rule.requests(operation));
+    if (rule.unfinished && (wait || interruptedAt)) found = found.concat(rule.unfinished(operation));
+    return found;
+  });
+}
+
+/** A plan is checked when it is read, and again with its `review` when its run has ended. */
+export function detectInPlan(plan: ResourcePlan, review?: PlanReview): Detection[] {
+  return collect(plan, (rule) => [
+    ...(rule.plan?.(plan) ?? []),
+    ...((review && rule.planReview?.(review, plan)) ?? []),
+  ]);
+}
