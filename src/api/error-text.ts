@@ -9,10 +9,10 @@ export function errorTextOf({ summary, detail }: Diagnostic): string {
   return oneLine(`${summary} ${detail}`);
 }
 
-/** The text without what differs each time that the same call fails. */
+/** Removes request ids, which differ each time that the same call fails. */
 export function withoutRequestIds(text: string): string {
   return text.replace(REQUEST_ID, "$1$2");
 }
 
-/** The characters of an error that patterns search. A longer one is still reported whole. */
+/** Patterns search this many characters of an error. A longer error is still reported in full. */
 export const SEARCHED = 20_000;

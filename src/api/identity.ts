@@ -20,7 +20,7 @@ export function isIdentifying(name: string, nouns: readonly string[]): boolean {
   return IDENTIFYING.has(last) && (owner === nouns.at(-1) || owner === "self" || owner === "display");
 }
 
-/** The values that identify a resource in its plan: those of its own identifying attributes, or of its metadata's. */
+/** The values in a resource's state that identify it, such as `name`, `arn` or `metadata.name`. */
 export function identityIn(address: string, state: Value): string[] {
   if (!is(state, "object")) return [];
   const nouns = typeWordsOf(partsOf(address).type);

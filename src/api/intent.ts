@@ -2,7 +2,7 @@ import type { Intent, Request } from "../model/exchange.js";
 import { memoized } from "../model/text.js";
 
 /** The parts of a request that show what it is for. */
-interface Asking {
+interface RequestParts {
   method: string;
   path: string;
   body: { text: string; state: string };
@@ -17,10 +17,10 @@ const intentOfAction = memoized((action): Intent => {
   return READ_ACTION.test(action) || TOKEN_ACTION.test(action) ? "read" : "write";
 });
 
-/** A custom method after a colon, a verb in camel case, or a word that names no object. */
+/** Path endings that mark a POST as a read, such as `:getIamPolicy`, `/listKeys` or `/_search`. */
 const READ_ENDING =
   /:(?:get|list|search|lookup|query|check|test|validate|fetch|batchGet)(?:[A-Z]\w*)?$|\/(?:(?:[gG]et|[lL]ist|[sS]earch|[lL]ookup|[dD]escribe|check|batchGet)[A-Z][A-Za-z]*|_?(?:list|search|lookup|query))$/;
-/** A verb that reads, where an object's name could stand as well. */
+/** Path endings such as `/check` or `/get-status`, which may be a reading verb or an object's name. */
 const DOUBTFUL_ENDING = /\/(?:(?:get|list|lookup|describe)[-_][a-z_-]+|get|check|test|validate|test[A-Z][A-Za-z]*)$/;
 const TOKEN_PATHS = [
   String.raw`(?:^|/(?:oauth2?|openid-connect|connect|identity|oidc)(?:/v[\d.]+)?)/(?:access_?)?token`,
@@ -32,19 +32,19 @@ const TOKEN_PATH = new RegExp(`(?:${TOKEN_PATHS.join("|")})$`);
 const GRANT = /(?:^|&)grant_type=/;
 const STATE_PATH = /\.tf(?:state|lock)\b|\/state-versions\b|\/current-state-version$|\/actions\/(?:un)?lock$/;
 
-function isTokenCall({ method, path, body, call }: Asking): boolean {
+function isTokenCall({ method, path, body, call }: RequestParts): boolean {
   if (call.action) return TOKEN_ACTION.test(call.action);
   if (TOKEN_PATH.test(path)) return method !== "DELETE";
   return method === "POST" && !body.text.startsWith("{") && GRANT.test(body.text);
 }
 
-function intentOfGraphql({ text, state }: Asking["body"]): Intent {
+function intentOfGraphql({ text, state }: RequestParts["body"]): Intent {
   if (/(?:^|"query":\s*"|\\n|\})\s*mutation\b/.test(text)) return "write";
   return text && (state === "whole" || text.includes('"query"')) ? "read" : "unknown";
 }
 
 /** Whether the request asks for a change. A call for a token changes nothing, whatever its method. */
-export function intentOf(request: Asking): Intent {
+export function intentOf(request: RequestParts): Intent {
   const { method, path, call } = request;
   if (method === "GET" || method === "HEAD" || method === "OPTIONS" || method === "LIST") {
     // Some RPC-style APIs take every action by GET.
@@ -57,10 +57,10 @@ export function intentOf(request: Asking): Intent {
   return DOUBTFUL_ENDING.test(path) ? "unknown" : "write";
 }
 
-/** Whether the call signs in, or is a backend's work on the state. Such a call belongs to no resource. */
-export function isHousekeeping(request: Asking): boolean {
+/** Whether the call signs in, or is the backend reading or locking the state. Such a call belongs to no resource. */
+export function isHousekeeping(request: RequestParts): boolean {
   const { call, path } = request;
-  // A provider may well manage an object whose name ends in `.tfstate`.
+  // The path counts only if no provider made the call, since a provider may manage an object named `x.tfstate`.
   return call.byBackend === true || isTokenCall(request) || (call.provider === "" && STATE_PATH.test(path));
 }
 
@@ -69,7 +69,7 @@ export function isWrite(request: Request): boolean {
   return intentOf(request) === "write";
 }
 
-/** Whether the request is known to change nothing. One may be neither this nor a write. */
+/** Whether the request is known to change nothing. A request of unknown intent is neither a read nor a write. */
 export function isRead(request: Request): boolean {
   return intentOf(request) === "read";
 }

@@ -17,7 +17,10 @@ export function forEachPrimitive(
   else for (const key of Object.keys(json)) forEachPrimitive(json[key] ?? null, visit, key, depth + 1);
 }
 
-/** Whether any key at any depth passes `test`. The name in a pair such as `{ "Key": "team", "Value": "web" }` is a key too. */
+/**
+ * Whether any key at any depth passes `test`. The name in a pair such as `{ "Key": "team", "Value": "web" }` is a key
+ * too.
+ */
 export function someKey(json: Json, test: (key: string) => boolean): boolean {
   if (isPrimitive(json)) return false;
   if (Array.isArray(json)) return json.some((item) => someKey(item, test));

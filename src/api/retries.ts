@@ -10,12 +10,15 @@ export function isTransient(response: Response): boolean {
   return (response.status ?? 0) >= 500 || isThrottled(response);
 }
 
-/** A retry may differ in its body, by a token or a version. */
+/** Whether two requests have the same target. Bodies are ignored, because a retry may carry a new token or version. */
 export function sameCall(one: Request, other: Request): boolean {
   return one.method === other.method && one.path === other.path && one.call.action === other.call.action;
 }
 
-/** A read that finds nothing is a check, or a poll for something to appear. */
+/**
+ * Whether the API refused a request. A 404 to a read does not count: it is an existence check, or a poll for a new
+ * object.
+ */
 export function isRefused(exchange: Exchange): boolean {
   return hasFailed(exchange) && !(exchange.response?.status === 404 && exchange.intent === "read");
 }

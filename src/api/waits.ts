@@ -9,13 +9,16 @@ import { failureInResponse, hasFailedState } from "./failure.js";
 import { isRead } from "./intent.js";
 import { isRefused, isThrottled, isTransient, sameCall } from "./retries.js";
 
-/** A loop may make a few calls in turn, such as a read and then the write that is refused. */
+/** The most calls in one round of a retry loop. A loop may read the object, for example, before each refused write. */
 const LOOP = 3;
-/** A try that has been unanswered for this long is no longer just the next of a series. */
+/**
+ * After this long without a response, the sender counts as waiting for that response, and no longer as retrying or
+ * polling.
+ */
 const SILENT_MS = 30_000;
 const MINUTE = 60_000;
 
-/** The refusals in a row of the call that was refused last, if it is being tried again. */
+/** The consecutive refusals of the call that was refused last. Empty unless that call is being retried. */
 function refusalsOf(exchanges: readonly Exchange[]): Exchange[] {
   const last = exchanges.slice(-LOOP).findLast(isRefused);
   if (!last?.response) return [];
@@ -24,7 +27,7 @@ function refusalsOf(exchanges: readonly Exchange[]): Exchange[] {
   return refusals.length > 1 || (isTransient(last.response) && tries.at(-1) === exchanges.at(-1)) ? refusals : [];
 }
 
-/** What the sender of `exchanges` waits for at the log's time `now`. `at` is a line that shows it at work. */
+/** What the sender of `exchanges` is waiting for at log time `now`. `at` is the line to cite if there is no request. */
 export function waitOf(
   exchanges: readonly Exchange[],
   skippedPolls: number,
@@ -41,11 +44,11 @@ export function waitOf(
   };
   const last = exchanges.at(-1);
   if (!last) return wait("unknown", []);
-  const alike = exchanges
+  const areEquivalent = exchanges
     .slice(exchanges.findLastIndex(({ request }) => !isRead(request) && !sameRequest(request, last.request)) + 1)
     .filter(({ request }) => sameRequest(request, last.request));
-  const answered = alike.filter(({ response }) => response);
-  const unanswered = alike.slice(alike.findLastIndex(({ response }) => response) + 1);
+  const answered = areEquivalent.filter(({ response }) => response);
+  const unanswered = areEquivalent.slice(areEquivalent.findLastIndex(({ response }) => response) + 1);
   if ((since(unanswered[0]) ?? 0) >= SILENT_MS) return wait("response", unanswered);
   const refusals = refusalsOf(exchanges);
   if (refusals.length) return wait("retry", refusals);
@@ -53,7 +56,9 @@ export function waitOf(
   return unanswered.length ? wait("response", unanswered) : { ...wait("unknown", [last]), tries: 0 };
 }
 
-/** A limit on how much may exist, which waiting does not lift, though some APIs give it the status of throttling. */
+/**
+ * Whether a quota is exhausted. Waiting does not help then, although some APIs answer 429 as they do for throttling.
+ */
 function isQuota(response: Response): boolean {
   const { code, messages } = failureInResponse(response);
   const words = `${code} ${messages[0]}`;
@@ -66,7 +71,7 @@ export function keepsFailing({ on, exchange, tries, lasted = 0 }: Wait): boolean
   if (!response) return on === "response" && tries >= 3 && lasted >= MINUTE;
   if (on === "poll") return tries > 1 && hasFailedState(response);
   if (on !== "retry") return false;
-  // Throttling passes, and so does a refusal while another object settles.
+  // Throttling and 4xx refusals, such as "still in use", often end by themselves, so they are given longer.
   const mayPass = isThrottled(response) ? !isQuota(response) : (response.status ?? 0) < 500;
   return mayPass ? tries >= 5 && lasted >= 2 * MINUTE : tries >= 5 || (tries >= 3 && lasted >= MINUTE);
 }

@@ -1,20 +1,20 @@
-// A set's elements come in any order and under other names, so they are told apart by the values that they hold.
+// Matches the elements of two lists by their values, since a set's elements come in any order and with other key names.
 
 import { lastSegment } from "../model/text.js";
 import { forEachLeaf, isDistinctive, type Primitive, type Value } from "../model/value.js";
 import { stemOf } from "../model/words.js";
 import { compareText } from "./text.js";
 
-/** A value that more elements than this share tells them apart no better than none. */
+/** A value that more elements than this share is ignored, because it does not tell them apart. */
 const COMMON = 50;
 
-/** What a value is looked up by: in any case, and a link by its name. */
+/** The key under which a value is compared: in lower case, and for a link only its last segment. */
 export function valueKey(leaf: Primitive): string {
   const text = String(leaf).toLowerCase();
   return text.includes("/") && /^[a-z/]/.test(text) ? lastSegment(text) : text;
 }
 
-/** An element's values, each with the stems of the names that it stands under. */
+/** An element's values, each with the stems of the keys that hold it. */
 export class Leaves extends Map<string, { stems: string[]; weight: number }> {
   /** The values of its members that are called `name`. */
   readonly names: string[] = [];
@@ -46,7 +46,7 @@ function weightOf(key: string, stems: readonly string[], others: readonly string
   return (isAlike ? 2 : 0) + (isDistinctive(key) ? 1 : 0);
 }
 
-/** Whether each has one name, and they are not the same. */
+/** Whether each element has exactly one name, and the two names differ. */
 export function areNamedApart({ names }: Leaves, { names: others }: Leaves): boolean {
   return (
     names.length === 1 && others.length === 1 && compareText(names[0] ?? "", others[0] ?? "").answer === "different"
@@ -60,7 +60,7 @@ export function agreement(own: Leaves, other: Leaves): number {
     const shared = other.get(key);
     if (shared) score += weight * weightOf(key, stems, shared.stems);
   });
-  // Of an element and an object that encloses it, the smaller is the better match.
+  // The fraction breaks ties in favour of the smaller element, so that a block beats an object that encloses it.
   return score && !areNamedApart(own, other) ? score + 1 / (10 + other.size) : 0;
 }
 
@@ -84,7 +84,7 @@ function pairsOf(own: readonly (Leaves | undefined)[], others: readonly (Leaves 
   });
 }
 
-/** The best of the sorted pairs for each element of one side; none where two are equally good. */
+/** The best pair for each element of one side, or `undefined` where two are equally good. `pairs` must be sorted. */
 function bestOf(pairs: readonly Pair[], side: "own" | "other"): Map<number, Pair | undefined> {
   const best = new Map<number, Pair | undefined>();
   for (const pair of pairs) {
@@ -94,7 +94,9 @@ function bestOf(pairs: readonly Pair[], side: "own" | "other"): Map<number, Pair
   return best;
 }
 
-/** For each of `own`, the index of the one among `others` that fits it best and that nothing fits as well; else -1. */
+/**
+ * For each element of `own`, the index of its match in `others`, or -1. The two must be each other's only best match.
+ */
 export function align(
   own: readonly (Leaves | undefined)[],
   others: readonly (Leaves | undefined)[],
@@ -103,7 +105,7 @@ export function align(
   const matched = Array.from(own, () => -1);
   const taken = new Set<number>();
   let pairs = pairsOf(own, others, least).sort((one, other) => other.score - one.score);
-  // Sure pairs go first, which may leave a single choice for an element that a changed value made ambiguous.
+  // Clear pairs are taken first. That may leave a single choice for an element that was ambiguous before.
   for (let before = -1; before < taken.size; ) {
     before = taken.size;
     pairs = pairs.filter((pair) => matched[pair.own] === -1 && !taken.has(pair.other));

@@ -34,7 +34,7 @@ function timeOf(event: LogEvent): number | undefined {
   return event.type === "error" ? event.diagnostic.at.time : undefined;
 }
 
-/** Turns events into exchanges and operations, and keeps units, and the runs of each, apart. */
+/** Turns events into exchanges and closed operations. It keeps one `Run` for each unit, and routes each event to it. */
 export class Correlator implements SharedByRuns {
   private readonly givenPlan = new Map<string, PlannedChange>();
 
@@ -141,12 +141,12 @@ export class Correlator implements SharedByRuns {
     }
   }
 
-  /** Tells the time on the wall, in milliseconds, so that live input that has gone quiet is still judged. */
+  /** Advances the wall clock, in milliseconds, so that operations close even if live input goes quiet. */
   tick(now: number): void {
     for (const run of this.runs.values()) run.tick(now);
   }
 
-  /** The work that has not finished, and what it waits for. `ahead`: the milliseconds since the last line came. */
+  /** The unfinished work of all runs. `ahead` is the time since the last line came, in milliseconds. */
   waits(ahead = 0): InFlight[] {
     return [...this.runs.values()].flatMap((run) => (run.finished ? [] : run.watch.inFlight(run.unit, ahead)));
   }

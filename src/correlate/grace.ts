@@ -1,15 +1,17 @@
 import type { OpenOperation } from "./open-operation.js";
 
-/** A provider's lines reach the log late, so an operation is judged only this long after its end. */
+/** A provider's lines reach the log late, so an operation is closed this long after its end. */
 const GRACE_MS = 500;
-/** One whose last request is still unanswered waits up to this long. */
+/** An operation whose last request is unanswered waits up to this long. */
 const LONGEST_GRACE_MS = 5_000;
-/** Where the log has no clock, an operation is judged once this many others have ended. */
-const MOST_WAITING = 256;
+/** If the log has no timestamps, an operation is closed once this many others have ended. */
+const MAX_WAITING = 256;
 
 interface Waiting {
   open: OpenOperation;
-  /** When it ended by the log's clock and by the wall's, once each has been read. */
+  /**
+   * When the operation ended in log time (`time`) and in wall time (`tick`). Each is set when that clock is next read.
+   */
   time: number | undefined;
   tick: number | undefined;
 }
@@ -25,13 +27,13 @@ export class GraceQueue {
   ) {}
 
   add(open: OpenOperation, time: number | undefined): void {
-    if (this.waiting.push({ open, time, tick: undefined }) > MOST_WAITING) this.release(0);
+    if (this.waiting.push({ open, time, tick: undefined }) > MAX_WAITING) this.release(0);
   }
 
-  /** Moves the log's clock. It may go back, when runs are appended or midnight passes. */
+  /** Advances log time. It may jump backwards, when runs are appended or midnight passes. */
   advance(time: number): void {
     const { waiting } = this;
-    // A console line has no time, so the first entry after it dates it.
+    // A console line has no timestamp, so it takes that of the first log entry after it.
     for (let at = waiting.length - 1, last = waiting[at]; last && last.time === undefined; last = waiting[--at])
       last.time = time;
     for (let at = 0, next = waiting[0]; next; next = waiting[at]) {
@@ -42,7 +44,7 @@ export class GraceQueue {
     }
   }
 
-  /** The same by the wall's clock, for live input that has gone quiet. */
+  /** Advances wall time, for live input that has gone quiet. */
   tick(now: number): void {
     for (const entry of this.waiting) entry.tick ??= now;
     while (now - (this.waiting[0]?.tick ?? now) >= GRACE_MS) this.release(0);

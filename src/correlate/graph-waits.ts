@@ -1,7 +1,7 @@
 import { withoutKeys } from "../model/address.js";
 import type { Moment } from "../model/position.js";
 
-/** Core logs what each vertex waits for every five seconds. */
+/** Core logs what each vertex waits for every five seconds, so lines within this time belong to one round. */
 const GRAPH_ROUND_MS = 4_000;
 
 /** The resources that the graph's walk waits for, as a TRACE log shows them. */
@@ -22,7 +22,7 @@ export class GraphWaits {
     this.awaited.clear();
   }
 
-  /** Those of the latest round that wait for no other, each with the first and the last line that says so. */
+  /** The resources awaited in the latest round that are not blocked themselves, each with its first and last line. */
   latest(): [address: string, first: Moment, last: Moment][] {
     const round =
       [...this.awaited.values()].reduce((most, { last }) => Math.max(most, last.time ?? 0), 0) - GRAPH_ROUND_MS;

@@ -2,7 +2,10 @@ import { limitNote, type Note } from "../model/coverage.js";
 import type { HttpMessage } from "../model/exchange.js";
 import { LARGE_BODY, LIMITS } from "../model/limits.js";
 
-/** The large bodies that wait for their resource to be judged. Past the limit, the oldest counts as not logged. */
+/**
+ * Limits the memory of large bodies in open operations. Past the limit, the oldest body is dropped and counts as not
+ * logged.
+ */
 export class HeldBodies {
   private readonly messages = new Set<HttpMessage>();
   private characters = 0;

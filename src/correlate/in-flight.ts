@@ -12,12 +12,14 @@ import type { RunErrors } from "./run-errors.js";
 import type { RunTiming } from "./timing.js";
 import type { Traffic } from "./traffic.js";
 
-/** Whether requests show by themselves that their sender is still at work, where nothing would mark its end. */
+/**
+ * Whether the requests alone show that their sender is still running. This is needed where no line would mark its end.
+ */
 function isOngoing({ on, exchange, tries, lasted = 0 }: Wait, now: number | undefined): boolean {
   if (on === "response" || on === "unknown") return on === "response";
   const quiet = (now ?? 0) - (exchange?.response?.at.time ?? now ?? 0);
   const busy = lasted - quiet;
-  // A back-off doubles, so its next pause may be as long as all before it. A poll keeps its pace.
+  // A back-off doubles, so its next pause may be as long as all earlier ones together. A poll has a steady interval.
   if (on === "retry") return quiet <= 10_000 + 2 * busy;
   return tries > 2 && busy >= 2_000 && quiet <= 5_000 + (3 * busy) / tries;
 }
@@ -29,12 +31,12 @@ function waitOfOpen(open: OpenOperation, now: number | undefined): Wait | undefi
   if (open.ended || !start) return undefined;
   const wait = waitOf(exchanges, open.skippedPolls, now, open.progressAt ?? start);
   const elapsed = Math.max(state.elapsed ?? 0, (now ?? 0) - (start.time ?? now ?? 0));
-  // The console marks the end of all but a refresh.
+  // The console prints a completion line for everything but a refresh.
   const isOnConsole = open.progressAt !== undefined || (open.onConsole && state.kind !== "refresh");
   return isOnConsole || isOngoing(wait, now) ? { ...wait, elapsed: elapsed || undefined } : undefined;
 }
 
-/** The same for requests that have no resource. Nothing ties the tries of such a call together but their likeness. */
+/** What unattributed requests are waiting for. Groups with equal requests are taken to be tries of one call. */
 function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | undefined): Map<RequestGroup, Wait> {
   const series: RequestGroup[][] = [];
   for (const group of groups) {
@@ -56,7 +58,7 @@ function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | undefined):
         now,
         last.facts.request.at,
       );
-    // Several resources may well make the same read, and a few of those are no poll.
+    // Several resources may make the same read, so a few equal reads in separate groups are not a poll.
     if (wait && isOngoing(wait, now) && (wait.on !== "poll" || tries.length === 1 || wait.tries >= 10))
       waits.set(last, wait);
   }
@@ -137,7 +139,8 @@ export class Watch {
       if (wait && isStillWaiting(wait)) ofOperations.set(open, { ...wait, isLogged });
       else if (wait && open.onConsole) ofOperations.set(open, { ...wait, on: "unknown" });
     }
-    // A call that nothing ties to a resource, and after which others were answered, has only lost its response.
+    // An unattributed call without an id is not hanging if later calls were answered. Its response was only not
+    // recognised.
     const hasLostResponse = ({ candidates }: RequestGroup, { on, tries, exchange }: Wait): boolean =>
       on === "response" &&
       tries < 3 &&
@@ -148,7 +151,7 @@ export class Watch {
       traffic.lastAnswered > exchange.request.at.line;
     const ofGroups = [...waitsOfGroups(traffic.attributor.groups, now)].filter(
       ([group, wait]) =>
-        isStillWaiting(wait) && !timing.hasOutlived(group.facts.request) && !hasLostResponse(group, wait),
+        isStillWaiting(wait) && !timing.hasSenderExited(group.facts.request) && !hasLostResponse(group, wait),
     );
     return [ofOperations, new Map(ofGroups)];
   }

@@ -1,7 +1,9 @@
 import { intentOf } from "../api/intent.js";
 import type { Attribution, Exchange, Intent, Request, Response } from "../model/exchange.js";
 
-/** An exchange whose response and resource may still change. Outside `correlate` it is seen as a read-only `Exchange`. */
+/**
+ * An exchange whose response and resource may still change. Outside `correlate` it is seen as a read-only `Exchange`.
+ */
 export class OpenExchange implements Exchange {
   readonly intent: Intent;
   response: Response | undefined;

@@ -211,7 +211,8 @@ export class OpenOperation extends RequestOwner {
       return Object.assign(base, { kind, panic: this.own.panic, bystanders: this.own.bystanders });
     const work = Object.assign(base, { objectId, change, start, end, elapsed, gaps: new Set(this.gaps) });
     if (kind === "apply") return Object.assign(work, { kind, action, stored, peerWrites, samePathWrites });
-    // An excerpt may go straight from "Refreshing state" to "inconsistent result after apply", which only an apply causes.
+    // An excerpt may go straight from "Refreshing state" to "inconsistent result after apply", which only an apply
+    // causes.
     if (inconsistenciesOf(work, "result").length)
       return Object.assign(work, { kind: "apply" as const, peerWrites, samePathWrites });
     return Object.assign(work, { kind, action: "Read" as const });

@@ -2,15 +2,15 @@ import { isRefused } from "../api/retries.js";
 import { LIMITS } from "../model/limits.js";
 import type { OpenOperation } from "./open-operation.js";
 
-/** Several times Terraform's parallelism, so that a read which is still going on is among them. */
-const MOST_READING = 64;
+/** Several times Terraform's default parallelism, so that every read still running is among them. */
+const MAX_READING = 64;
 
-/** A run's operations that have not been judged yet, within the limits on them. */
+/** A run's open operations, kept within their limits. */
 export class OpenOperations {
   readonly active = new Set<OpenOperation>();
   /** Reads that only the graph has announced. They become active with their first request or their start. */
   readonly expected = new Set<OpenOperation>();
-  /** The active reads, the one that was heard of longest ago first. */
+  /** The active reads, least recently active first. */
   private readonly reading = new Set<OpenOperation>();
   private readonly latest = new Map<string | undefined, OpenOperation>();
 
@@ -39,14 +39,15 @@ export class OpenOperations {
     this.latest.set(open.state.address, open);
   }
 
-  /** The log has shown the operation at work. */
+  /** Marks an operation as running, and evicts another if that passes a limit. */
   activate(open: OpenOperation): OpenOperation {
     this.expected.delete(open);
     if (this.active.add(open).size > LIMITS.openOperations) this.evict(oldestOf(this.active) ?? open);
     if (open.state.action !== "Read") return open;
     this.reading.delete(open);
-    if (this.reading.add(open).size <= MOST_READING) return open;
-    // Nothing marks the end of a refresh, so it is over once many others have been heard of, unless it is waiting.
+    if (this.reading.add(open).size <= MAX_READING) return open;
+    // No line marks the end of a refresh. The least recently active one is taken to be over, unless it is waiting or
+    // retrying.
     const oldest = oldestOf(this.reading) ?? open;
     const last = oldest.exchanges.at(-1);
     this.reading.delete(oldest);
@@ -55,7 +56,7 @@ export class OpenOperations {
     return open;
   }
 
-  /** False if it had been removed already. */
+  /** Returns false if the operation was removed already. */
   remove(open: OpenOperation): boolean {
     if (!this.active.delete(open) && !this.expected.delete(open)) return false;
     this.reading.delete(open);

@@ -8,7 +8,7 @@ function allows(change: PlannedChange, action: Action): boolean {
   return change.action === action || (change.action === "Replace" && action !== "Update");
 }
 
-/** Whether a given plan says the same of a resource as the one that the run printed. */
+/** Whether the given plan and the plan that the run printed agree about a resource. */
 function agrees(given: PlannedChange, printed: PlannedChange): boolean {
   if (given.action !== printed.action) return false;
   if (!is(printed.planned, "object")) return true;
@@ -19,7 +19,7 @@ function agrees(given: PlannedChange, printed: PlannedChange): boolean {
 
 /** The planned changes that a run may apply: those that the user gave, and those that the log holds. */
 export class Plans {
-  /** Why the given plan is not this run's, once something has shown it. */
+  /** Set once something shows that the given plan is from another run. It says what showed that. */
   mismatch: string | undefined;
 
   constructor(
@@ -31,12 +31,12 @@ export class Plans {
     return !this.printed.size && (!this.given.size || this.mismatch !== undefined);
   }
 
-  /** Adds a change that the log holds, and returns it with what the given plan adds. */
+  /** Adds a change that the log printed. Returns it merged with the given plan's, if the two agree. */
   add(change: PlannedChange): PlannedChange {
     const { address } = change;
     const given = this.given.get(address);
     const earlier = this.printed.get(address);
-    // Pulumi's display shows less than its gRPC log, and a Diff less than the Update that follows it.
+    // Keep the fuller record: Pulumi's display shows less than its gRPC log, and a Diff less than the Update after it.
     if (
       earlier &&
       isUrn(address) &&
@@ -61,7 +61,7 @@ export class Plans {
     return this.given.get(address)?.prior;
   }
 
-  /** The change that an apply carries out. */
+  /** The planned change that an apply carries out. Asking may reveal that the given plan is from another run. */
   of(address: string, action: Action | undefined, id?: string): PlannedChange | undefined {
     const printed = this.printed.get(address);
     if (printed) return !action || allows(printed, action) ? printed : undefined;

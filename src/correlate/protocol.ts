@@ -41,7 +41,7 @@ export function matchProtocolDump(open: OpenOperation, unused: ReadonlySet<Proto
   if (!best?.fit || (best.fit === second?.fit && best.fit < 8)) return undefined;
   const { prior, planned, stored, plannedFile, storedFile } = best.change;
 
-  // The dump is the final plan, so it knows values that were unknown in the first; only the printed one has lines.
+  // The dump is the final plan, so it has values that were unknown before. Only a printed plan has line numbers.
 
   const at = earlier?.lines ? earlier.at : { file: plannedFile, line: 1 };
   const change: PlannedChange = {

@@ -15,11 +15,11 @@ export interface ErrorHooks {
   openMessage(): OpenOperation;
   /** Hands on such an operation, or its next revision. */
   emit(message: OpenOperation): void;
-  /** Adds an error to the operation of this address, which it opens if need be. */
+  /** Adds an error to the operation at this address, opening one if need be. */
   fail(address: string, error: Diagnostic): void;
   /** The addresses whose change has started and not finished. */
   unfinished(): string[];
-  /** The id of the object at an address that is being worked on. */
+  /** The object id of the open operation at an address. */
   idOf?(address: string): string | undefined;
   /** Whether the run has planned or applied anything. */
   isActive(): boolean;
@@ -33,19 +33,21 @@ function addWithinLimit(errors: Diagnostic[], error: Diagnostic): void {
   if (errors.length < LIMITS.openOperations) errors.push(error);
 }
 
-/** Sorts a run's errors: to their resource, to a panic, or to the run itself, and each only once. */
+/** Assigns each of a run's errors to a resource, to a panic or to the run itself, and drops duplicates. */
 export class RunErrors {
-  /** The resources whose work an interrupt cut short, by their own errors. */
+  /** The resources whose errors show that an interrupt stopped them. */
   readonly halted = new Set<string>();
-  /** The first vertex that core logged each error for, by the resource's address without keys and the summary. */
+  /**
+   * The first vertex that core logged each error for. The key is the address without instance keys, and the summary.
+   */
   private readonly firstVertices = new Map<string, string>();
-  /** The resources that the log shows failing with each summary. */
+  /** By summary, the resources that core logged the error for. */
   private readonly logged = new Map<string, Set<string>>();
-  /** The resources that the log shows failing, and for which nothing has said why. */
+  /** The resources that the log shows failing without giving a reason. */
   private readonly unexplained = new Set<string>();
-  /** Errors of no resource, by summary, each in an operation of its own. */
+  /** By summary, the errors that belong to no resource. Each has its own operation. */
   private readonly general = new Map<string, OpenOperation[]>();
-  /** The first error of a resource with each summary. */
+  /** By summary, the first error that was assigned to a resource. */
   private readonly placed = new Map<string, Diagnostic>();
   private readonly assigned: Diagnostic[] = [];
   private readonly details = new ErrorDetails();
@@ -55,7 +57,9 @@ export class RunErrors {
   private crash: OpenOperation | undefined;
   private panicked = false;
   private wasInterrupted = false;
-  /** Errors that wait for the run's end, for they count only if it did not succeed and nothing tells them better. */
+  /**
+   * Errors held until the run ends. They count only if the run did not succeed and no fuller report of them has come.
+   */
   private readonly deferred: Diagnostic[] = [];
   private count = 0;
 
@@ -87,7 +91,7 @@ export class RunErrors {
   panic(panic: Panic): void {
     this.count++;
     this.panicked = true;
-    // A trace has no end marker, so the walk may have errored before it was known.
+    // A stack trace has no end marker, so core may log the resulting failures before the panic is complete.
     for (const address of this.unexplained) this.lostAddresses.add(address);
     // The console repeats the trace that the log already gave.
     const earlier = this.crash?.state.panic;
@@ -101,7 +105,7 @@ export class RunErrors {
     this.refusals.refused(exchange);
   }
 
-  /** The run was told to stop. The errors that say only that are dropped, for the interrupt is reported once. */
+  /** The run was interrupted. Later errors that say only that are dropped, because the interrupt is reported once. */
   interrupted(): void {
     this.wasInterrupted = true;
   }
@@ -111,7 +115,7 @@ export class RunErrors {
     return this.lostAddresses.has(address ?? "");
   }
 
-  /** The run has ended. After one that `succeeded`, a command that failed is some other step. */
+  /** Assigns the deferred errors when the run ends. If it `succeeded`, they are from some other step of the job. */
   flush(succeeded: boolean): void {
     if (!this.panicked) for (const error of this.lost.splice(0)) this.assign(error);
     if (succeeded) return;
@@ -124,7 +128,8 @@ export class RunErrors {
       if (!isReported) this.assign(error);
     }
     if (this.panicked) return;
-    // A provider's error that core did not pass on may have been tolerated, unless something is left to explain.
+    // A provider's error that core did not log may have been tolerated. It counts only if a failure is still
+    // unexplained.
     const hasReason = this.assigned.length > 0;
     for (const error of this.details.unclaimed)
       if (!hasReason || this.unexplained.has(this.addressOf(error) ?? "")) this.assign(error);
@@ -137,7 +142,7 @@ export class RunErrors {
     const { source, address, vertex, bare } = error;
     if (source === "walk" && error.partialAddress) return true;
     if (source !== "console") return source === "wrapper" || (!address && !vertex);
-    // Before the run has done anything, a bare error may be an earlier step's.
+    // Before the run has done anything, a bare error may come from an earlier step of the job.
     return bare === true && !this.hooks.isActive() && !isPluginLost(error);
   }
 
@@ -167,7 +172,10 @@ export class RunErrors {
     this.hooks.emit(crash);
   }
 
-  /** Core logs an instance's error again for each of its parents in the graph. */
+  /**
+   * Whether core is repeating an instance's error for one of its parents in the graph, such as `acme_widget.all
+   * (expand)`.
+   */
   private isDuplicateOfChild(error: Diagnostic): boolean {
     const { address, vertex = address ?? "" } = error;
     const addresses = this.logged.get(summaryKey(error)) ?? new Set();
@@ -175,7 +183,7 @@ export class RunErrors {
     const key = `${withoutKeys(address)} ${error.summary}`;
     const first = this.firstVertices.get(key) ?? vertex;
     this.firstVertices.set(key, first);
-    // A parent has fewer keys than the instance; a sibling has as many.
+    // A parent has fewer instance keys in its name, while another instance has as many.
     if (first !== vertex && (vertex.endsWith(" (expand)") || vertex.split("[").length < first.split("[").length))
       return true;
     this.logged.set(summaryKey(error), addresses.add(address));
@@ -184,7 +192,7 @@ export class RunErrors {
 
   private addressOf(error: Diagnostic): string | undefined {
     const { address, partialAddress, vertex, configuredAt, rpc } = error;
-    // A place that is in no resource is a variable's, an output's or a provider's.
+    // An error with a location but no address is about a variable, an output or a provider.
     if (address ? !partialAddress : vertex || configuredAt) return address;
     const logged = [...(this.logged.get(summaryKey(error)) ?? [])];
     const failing = logged.length ? logged : [...new Set([...this.unexplained, ...this.hooks.unfinished()])];
@@ -201,7 +209,10 @@ export class RunErrors {
     return address || isKnownToFail || rpc?.name === "ApplyResourceChange" ? (first ?? address) : undefined;
   }
 
-  /** The resource whose id comes first in an error, which names its subject before what that depends on. */
+  /**
+   * The resource whose object id comes first in the error. An error names its subject before the objects that it
+   * depends on.
+   */
   private namedById(error: Diagnostic, addresses: string[]): string | undefined {
     const text = errorTextOf(error);
     const [first, second] = addresses
@@ -227,7 +238,7 @@ export class RunErrors {
       return;
     }
     const placed = this.placed.get(key);
-    // The console names no resource for an error that the log gave to several.
+    // Skip the console's copy, which has no address, of an error that the log gave to several resources.
     if (placed && !error.vertex && !error.configuredAt && sameError(placed, error)) return;
     const operations = this.general.get(key) ?? [];
     const duplicate = operations.find(
@@ -242,7 +253,10 @@ export class RunErrors {
     if (operation.addError(error)) this.hooks.emit(operation);
   }
 
-  /** A report often quotes an error twice, once with its first line alone. */
+  /**
+   * Withdraws an earlier copy of this error that had no resource. Bug reports often quote the first line, and then all
+   * of it.
+   */
   private withdrawUnplacedDuplicate(error: Diagnostic): void {
     for (const operation of this.general.get(summaryKey(error)) ?? []) {
       const [other] = operation.state.errors;

@@ -24,8 +24,8 @@ import { RunErrors } from "./run-errors.js";
 import { RunTiming } from "./timing.js";
 import { Traffic } from "./traffic.js";
 
-/** An excerpt shows a few resources. With more, no request is matched with one by its fields alone. */
-const MOST_EXCERPTED = 32;
+/** An excerpt has only a few resources. Beyond this many, requests are not matched with them by field names. */
+const MAX_EXCERPTED = 32;
 
 type EventOf<Type> = Extract<LogEvent, { type: Type }>;
 
@@ -49,16 +49,18 @@ function providerOf(
   return named && (!plugin || named.includes("/")) ? { name: named, version: plugin?.version } : plugin;
 }
 
-/** One run of a CLI: opens an operation for each change, and closes it once all of its lines are in. */
+/**
+ * One invocation of a CLI. It opens an operation for each change or read, and closes it once all of its lines are in.
+ */
 export class Run {
-  /** Resources that it has changed. */
+  /** How many resources the run has changed. */
   changed = 0;
-  /** Whether it has planned or applied anything, as `init` and `version` do not. */
+  /** Whether the run has planned or applied anything. `init` and `version` do not. */
   active = false;
-  /** The console has said that it is over. */
+  /** The console has printed the run's final line, such as "Apply complete!". */
   finished = false;
   hasVersionLine = false;
-  /** The file that shows its first change starting. */
+  /** The file that shows the run's first change starting. */
   startedIn: string | undefined;
   readonly traffic: Traffic;
   readonly errors: RunErrors;
@@ -74,16 +76,16 @@ export class Run {
   /** The addresses whose operations report the interrupt. `undefined` stands for unattributed requests. */
   private readonly interrupted = new Set<string | undefined>();
   private readonly grace: GraceQueue;
-  /** Operations that are known from a warning or an error alone. */
+  /** Changes that are known only from a warning or an error. */
   private readonly excerpted: OpenOperation[] = [];
-  /** The log, the console and CI may each tell of the same change. */
+  /** The changes seen so far. The log, the console and CI may each report the same one. */
   private readonly applied = new Set<string>();
-  /** The same for reads, with the file that told of each. One file may show a resource being read twice. */
+  /** The reads seen so far, each with the file that reported it. One file may show a resource being read twice. */
   private readonly read = new Map<string, string>();
-  /** The log has the line that follows "Starting apply", and so that one adds nothing. */
-  private namesActions = false;
+  /** The log has "applying the planned ... change" lines, so the "Starting apply" lines before them add nothing. */
+  private logsActions = false;
   private cutOff = false;
-  private sawWindows = false;
+  private sawPhase = false;
 
   constructor(
     private readonly shared: SharedByRuns,
@@ -124,13 +126,16 @@ export class Run {
 
   phase(phase: "plan" | "apply"): void {
     this.active = true;
-    this.sawWindows = true;
+    this.sawPhase = true;
     if (phase === "plan") this.plans.printed.clear();
     this.timing.enter(phase);
     this.closeAll(this.operations.reads);
   }
 
-  /** A plan's walk adds a vertex for each instance just before it is read, and a log file shows no other sign of that. */
+  /**
+   * During a plan, core adds a vertex for each instance just before reading it. A log file has no other sign of a
+   * refresh.
+   */
   vertex({ name, references, at }: EventOf<"vertex">): void {
     this.timing.vertex(name, references);
     if (this.timing.phase !== "plan" || this.read.has(name) || !isResourceAddress(name)) return;
@@ -161,11 +166,11 @@ export class Run {
     const latest = this.operations.at(address);
     const isKnown = latest?.state.action === action;
     if (!isKnown && !this.recordStart(address, action, at)) return;
-    // "Starting apply" has opened it, without its action.
+    // A "Starting apply" line has opened the operation, but did not name its action.
     const isUnnamed = latest?.started && !latest.ended && !latest.state.action && action !== "Read";
     const open = latest && (isKnown || isUnnamed) ? latest : this.expect(address, action, id);
     if (action !== "Read") {
-      this.namesActions ||= logged;
+      this.logsActions ||= logged;
       const change = id || isUnnamed ? this.plans.of(address, action, id) : undefined;
       if (isUnnamed) {
         open.setAction(action);
@@ -180,7 +185,7 @@ export class Run {
   applying({ address, at }: EventOf<"applying">): void {
     if (this.timing.phase !== "apply") this.phase("apply");
     const latest = this.operations.at(address);
-    if (this.namesActions || (latest?.onConsole && !latest.ended)) return;
+    if (this.logsActions || (latest?.onConsole && !latest.ended)) return;
     const open = this.begin(address);
     this.traffic.attributor.index.add(open);
     open.markStarted(at, "log");
@@ -201,11 +206,11 @@ export class Run {
     const open = this.operations.at(address);
     if (!open || (action && open.state.action !== action)) return;
     if (took !== undefined) open.setElapsed(took);
-    // Terraform lets what is in flight finish, if it can.
+    // After an interrupt Terraform lets running changes finish, so one that completes is no longer waiting.
     if (action) open.setWait(undefined);
     this.identify(open, id);
     this.markEnded(open, at);
-    // Until it has its own requests, it would compete for those of the resources that start after it.
+    // Give it its requests now, or it would compete for those of the resources that start after it.
     if (id && open.candidacy.groups.size) this.traffic.attributor.settle(open);
   }
 
@@ -217,9 +222,9 @@ export class Run {
   }
 
   request(request: Request): void {
-    // With TF_LOG_PROVIDER alone no line starts a change, and only the plan says which are made.
-    if (!this.sawWindows && !this.plans.isEmpty) {
-      this.sawWindows = true;
+    // With TF_LOG_PROVIDER alone no line starts a change, so every planned change is opened at the first request.
+    if (!this.sawPhase && !this.plans.isEmpty) {
+      this.sawPhase = true;
       for (const { address, action } of this.plans.all().slice(0, LIMITS.openOperations)) {
         if (action !== "Read" && !this.operations.at(address))
           this.begin(address, action === "Replace" ? "Create" : action);
@@ -267,7 +272,7 @@ export class Run {
     const running = this.timing.runningPlugins.length > 0;
     const unfinished = this.operations.unfinished.length;
     const isOver = !truncated && (this.finished || this.errors.any || (!running && !unfinished));
-    // After an error the others go on, so it is the providers' exit that shows a failed run to be over.
+    // Other changes go on after an error, so a failed run is over only when its providers have exited.
     const mayBeWaiting = !this.finished && !interruptedAt && (running || !this.errors.any);
     const inFlight = mayBeWaiting ? this.stop() : [];
     for (const open of this.operations.active) if (this.mayLackLines(open, isOver)) open.markGap("lines-missing");
@@ -313,12 +318,15 @@ export class Run {
     this.interrupted.add(open.state.address);
   }
 
-  /** A response without its request shows that a slice of the log is missing, and any open change may have lost more. */
+  /** A response without a request shows that lines are missing, so any open change may have lost some too. */
   private gap(): void {
     for (const open of this.operations.active) open.markGap("lines-missing");
   }
 
-  /** Requests that are nobody's are judged by themselves, if they wrote, were one read, or were left waiting. */
+  /**
+   * Unattributed requests become an operation without an address if they wrote, were one read RPC, or were still
+   * waiting.
+   */
   private abandoned(group: RequestGroup): void {
     const wait = this.watch.waitOfGroup(group);
     const wrote = group.wrote && !isHousekeeping(group.facts.request);
@@ -333,14 +341,14 @@ export class Run {
     this.emit(open);
   }
 
-  /** Without its end, or with the late lines after its end missing, a change is judged on Terraform's word alone. */
+  /** Whether the log may lack the change's end, or the provider's late lines after it. */
   private mayLackLines({ ended, started, onConsole }: OpenOperation, isOver: boolean): boolean {
     if (this.finished) return onConsole && !ended;
     if (!isOver) return true;
     return started && (!ended || (this.timing.end !== undefined && !this.errors.any));
   }
 
-  /** Notes that a piece of work starts. False if another part of the input has told of it. */
+  /** Records that a change or read starts. Returns false if another part of the input has reported it already. */
   private recordStart(address: string, action: Action, { file }: Moment): boolean {
     if (action === "Read") {
       if (!this.read.has(address)) this.read.set(address, file);
@@ -365,7 +373,7 @@ export class Run {
     return this.operations.activate(this.expect(address, action));
   }
 
-  /** Makes an operation that requests may be given to. */
+  /** Opens an operation that requests can be given to, without marking it as running. */
   private expect(address: string, action?: Action, id?: string): OpenOperation {
     const open = this.open(action !== "Read" ? "apply" : isDataSource(address) ? "read" : "refresh", address);
     open.setAction(action);
@@ -379,7 +387,8 @@ export class Run {
 
   private evict(open: OpenOperation): void {
     const { state, ended, wrote, onConsole } = open;
-    // So many changes after its last response, a change whose end the log does not show is over.
+    // A change that wrote and got its response this long ago is taken to be over. Any other loses the rest of its
+    // lines.
     if (!ended && state.kind === "apply" && (!wrote || onConsole || this.traffic.awaitsResponse(open))) {
       open.markGap("lines-missing");
       const { start } = state;
@@ -409,18 +418,18 @@ export class Run {
   private markEnded(open: OpenOperation, at: Moment): void {
     if (open.ended) return;
     open.markEnded(this.timed(at));
-    // An instance that is new is not refreshed.
+    // The graph announced a read that never happened, as for a new instance, which is not refreshed.
     if (this.operations.expected.has(open) && !open.candidacy.groups.size && !open.state.errors.length) {
       this.close(open);
       return;
     }
-    if (!open.started && open.state.kind === "apply" && this.excerpted.length < MOST_EXCERPTED)
+    if (!open.started && open.state.kind === "apply" && this.excerpted.length < MAX_EXCERPTED)
       this.excerpted.push(open);
-    // In an excerpt, which request is whose can be said only when all of it has been read.
+    // An excerpt's operations stay open to the end, because only then can its requests be attributed.
     if (open.started || this.hasVersionLine) this.grace.add(open, at.time);
   }
 
-  /** All take their groups before any is judged, for each one's choice narrows the others'. */
+  /** All operations take their groups before any is closed, because each choice narrows the others. */
   private closeAll(done: OpenOperation[]): void {
     if (done.length > 1) for (const open of done) if (open.candidacy.groups.size) this.traffic.attributor.settle(open);
     for (const open of done) this.close(open);

@@ -12,7 +12,10 @@ export class RunTiming implements RunTimes {
   readonly references = new Map<string, string>();
   /** How many processes of each provider are running. */
   private readonly plugins = new Map<string, number>();
-  /** The line on which each provider's last process exited. The backend, which has no name, is done when one starts. */
+  /**
+   * The line on which each provider's last process exited. The key "" is the backend, which is done once a provider
+   * starts.
+   */
   private readonly exits = new Map<string, Position>();
   private isIdle = false;
 
@@ -56,8 +59,8 @@ export class RunTiming implements RunTimes {
     this.isIdle = running === 0 && !this.plugins.size && this.phase !== "start-up";
   }
 
-  /** Whether the provider that sent a request has exited since, and so waits for nothing. */
-  hasOutlived({ call, at }: Request): boolean {
+  /** Whether the provider that sent a request has exited since, and so cannot be waiting for the response. */
+  hasSenderExited({ call, at }: Request): boolean {
     const exit = this.exits.get(call.provider);
     return exit?.file === at.file && exit.line > at.line;
   }

@@ -13,7 +13,7 @@ import { OpenExchange } from "./open-exchange.js";
 import { OpenOperation } from "./open-operation.js";
 import { Pairer } from "./pairing/pairer.js";
 
-/** The poll that first says that its object has failed is not like the one before it. */
+/** Whether two exchanges are equal polls. The first poll that reports a failed state differs from the one before it. */
 function samePoll(earlier: OpenExchange, later: OpenExchange): boolean {
   const [one, other] = [earlier.response, later.response];
   if (!one || !other || one.status !== other.status || isRefused(later)) return false;
@@ -29,7 +29,9 @@ export interface TrafficHooks {
   gap(at: Moment): void;
 }
 
-/** A run's HTTP: pairs its requests with responses, gives them to resources, and releases them when they are final. */
+/**
+ * A run's HTTP traffic. It pairs requests with responses, attributes them, and releases each exchange once it is final.
+ */
 export class Traffic {
   readonly attributor = new Attributor((group, suspects) => {
     for (const open of suspects) open.markGap("write-unattributed");
@@ -80,12 +82,14 @@ export class Traffic {
     return last !== undefined && this.pairer.isWaiting(last);
   }
 
-  /** Whether a response that may be this request's has come, though it is not known to be. */
+  /** Whether an unpaired response fits this request. */
   mayBeAnswered(exchange: Exchange | undefined): boolean {
     return exchange instanceof OpenExchange && this.pairer.mayBeAnswered(exchange);
   }
 
-  /** Makes the last decisions about an operation's requests and responses. `isOwn` may recognise unattributed requests. */
+  /**
+   * Makes the last decisions about an operation's requests and responses. `isOwn` may recognise unattributed requests.
+   */
   seal(open: OpenOperation, isOwn: (exchanges: readonly Exchange[]) => boolean): void {
     const { attributor } = this;
     attributor.settle(open);
@@ -98,7 +102,10 @@ export class Traffic {
     this.settlePairings(open);
   }
 
-  /** A failed resource's error quotes the response that failed it. */
+  /**
+   * Pairs the operation's remaining requests. If it failed, its last request prefers the response that its error
+   * quotes.
+   */
   private settlePairings({ allExchanges: exchanges, state: { errors } }: OpenOperation): void {
     if (!exchanges.some((exchange) => this.pairer.isWaiting(exchange))) return;
     const errorText = errors.map(({ summary, detail }) => `${summary} ${detail}`).join("\n");
@@ -122,7 +129,7 @@ export class Traffic {
     }
   }
 
-  /** Of a run of equal polls only the ends say anything, so memory does not grow while a resource waits. */
+  /** Keeps only the first and last of a series of equal polls, so that memory does not grow while a resource waits. */
   private trim(owner: Owner): void {
     const { exchanges } = owner;
     const [first, middle, last] = [exchanges.at(-4), exchanges.at(-3), exchanges.at(-2)];

@@ -7,7 +7,10 @@ import { idQuoting, withoutInstanceNames } from "./message-id.js";
 import type { Rule } from "./rule.js";
 
 const MEMORY = /^fatal error: .*(?:out of memory|cannot allocate memory)/;
-/** Old providers hold Terraform's `helper` and `plugin` packages, and those with them its `terraform`. */
+/**
+ * A frame in the CLI's own code. `helper`, `plugin` and `vendor` are excluded, because old providers link those
+ * packages.
+ */
 const CLI_FRAME = /^github\.com\/(?:hashicorp\/terraform|opentofu\/opentofu)\/(?!helper|plugin|vendor)/;
 const PROVIDER_FRAME = /terraform-(?:provider|plugin)-|\/helper\/schema/;
 const APPLY_FRAME = /Apply|(?:Create|Update|Delete)(?:Resource)?$/;
@@ -16,7 +19,7 @@ function lastPart(text: string): string {
   return text.slice(text.lastIndexOf("/") + 1);
 }
 
-/** The CLI's name, if it is what panicked. */
+/** The CLI's name, if the CLI itself panicked. */
 function cliOf({ plugin, frames, isBannerOnly }: Panic): string | undefined {
   if (plugin || frames.some((frame) => PROVIDER_FRAME.test(frame.function))) return undefined;
   const own = frames.find((frame) => CLI_FRAME.test(frame.function));

@@ -11,12 +11,12 @@ import type { Errors } from "./rule.js";
 const NULL_VALUE =
   /Received null value, however the target type|[Cc]annot assign (?:expression of type|value) \(null\)/;
 const SET_UP = /\bstate\b|backend|workspace|configuring|credential|provider|module/i;
-/** A provisioner's output is another program's, whatever status it mentions. */
+/** A provisioner's error quotes another program's output, so a status in it is not the API's. */
 const PROVISIONER = /provisioner (?:error|failed)|^Error running command/;
 
 export type ErrorKind = "result" | "vanished" | "final-plan" | "plan" | "invalid-result" | "null" | "api" | "other";
 
-/** Every error is of exactly one kind, and each kind has its rule, so that none is reported twice or not at all. */
+/** Every error has exactly one kind and each kind has one rule, so no error is reported twice or missed. */
 function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
   if (error.source === "plan") return "other";
   const stage = error.inconsistency?.stage ?? stageOfSummary(error.summary);
@@ -24,7 +24,7 @@ function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
     const [problem] = error.inconsistency?.problems ?? [];
     if (problem?.path.length) return "result";
     if (problem) return problem.kind === "vanished" ? "vanished" : "invalid-result";
-    // A log file has no detail for core's own errors, so the traffic has to show what was wrong.
+    // A log file has no detail for this error, so a final 404 is what shows that the object vanished.
     return operation.exchanges.at(-1)?.response?.status === 404 && workOf(operation)?.action !== "Delete"
       ? "vanished"
       : "result";
@@ -32,7 +32,7 @@ function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
   if (stage) return stage === "refresh" ? "invalid-result" : stage;
   if (NULL_VALUE.test(errorTextOf(error))) return "null";
   if (CONFIGURATION.test(error.summary) || PROVISIONER.test(error.summary)) return "other";
-  // The backend and the provider's own set-up make requests too, but fail no resource.
+  // The backend and a provider's set-up make requests too, but their errors are not a resource's API failure.
   if (!operation.address && SET_UP.test(`${error.summary} ${error.vertex ?? ""}`)) return "other";
   const { status, code, messages } = failureInError(error);
   return status || code || messages.length || failingExchange(operation, error) ? "api" : "other";

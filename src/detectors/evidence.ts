@@ -17,7 +17,7 @@ export function responseEvidence(role: Evidence["role"], exchange: Exchange): Ev
   return { ...requestEvidence(role, exchange), line: (response ?? exchange.request).at.line, status: response?.status };
 }
 
-/** `hashicorp/google 4.39.0`, as far as the log shows it. */
+/** The provider's name and version, such as `hashicorp/google 4.39.0`, as far as the log shows them. */
 export function providerOf({ provider }: Pick<Operation, "provider">): string {
   return provider ? [provider.name, provider.version].filter(Boolean).join(" ") : "the provider";
 }

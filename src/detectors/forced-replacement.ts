@@ -7,7 +7,10 @@ import { lineEvidence } from "./evidence.js";
 import { ignoring } from "./phantom/hcl.js";
 import type { Rule, RuleFinding } from "./rule.js";
 
-/** With other separators a name is another name, and a member that a document has lost may have been removed. */
+/**
+ * Differences that count as real edits here: `a-b` and `a_b` are different names, and a document's member may have been
+ * removed on purpose.
+ */
 const EDITS = [NOTATIONS.separators, NOTATIONS.defaults, NOTATIONS.hidden];
 
 type Words = [messageId: string, message: string, advice: string, remedy?: string];
@@ -20,14 +23,17 @@ function leavesOf(value: Value): Set<string> {
   return leaves;
 }
 
-/** Whether a component, and not the user, chose the new value: none of the user's inputs holds it. */
+/**
+ * Whether a Pulumi component, and not the user, chose the new value. It did if none of the user's inputs contains the
+ * value.
+ */
 function isComputed({ component }: PlannedChange, planned: Value): boolean {
   if (!component || !hasValue(planned) || is(planned, "sensitive")) return false;
   const inputs = leavesOf(component.inputs);
   return [...leavesOf(planned)].some((leaf) => !inputs.has(leaf)) || (!inputs.size && is(planned, "list"));
 }
 
-/** In which notations the old and the new value differ, if that is all. */
+/** The notations in which the old and new value differ, if they differ in nothing else. */
 function respellingAt(change: PlannedChange, path: Path): Likeness | undefined {
   if (change.respaced?.some((own) => startsWith(own, path) && own.length === path.length))
     return likeIn(NOTATIONS.space);
@@ -51,7 +57,7 @@ function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Words 
         : "Unless you mean this edit, write the value as the state has it, and the replacement goes away.",
     ];
   }
-  // A generated name changes because of a replacement, so defaults are the cause only where nothing else is.
+  // A generated name changes with every replacement, so changed defaults are blamed only if nothing else forces it.
   if (change.changedDefaults?.length === change.replacePaths.length)
     return [
       "changed-default",
@@ -68,7 +74,7 @@ function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Words 
 
 function whyImportIsReplaced(change: PlannedChange, name: string): Words {
   const prior = valueAt(change.prior, [name]);
-  // `false` and `0` may be what the object really has.
+  // `false` and `0` do not count as empty, because the object may really have those values.
   if (isEmpty(prior) && prior !== false && prior !== 0)
     return [
       "import-left-empty",

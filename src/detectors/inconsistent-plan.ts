@@ -10,7 +10,7 @@ import { lineEvidence, providerOf } from "./evidence.js";
 import type { Rule } from "./rule.js";
 
 /** The rest are counted, and the finding's `triggers` name them all. */
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 
 function holdsUnknown(value: Value): boolean {
   if (is(value, "list")) return value.items.some(holdsUnknown);
@@ -18,7 +18,10 @@ function holdsUnknown(value: Value): boolean {
   return is(value, "sensitive") ? holdsUnknown(value.value) : is(value, "unknown");
 }
 
-/** What may have turned an update into a replacement: in Terraform what was unknown, in Pulumi whatever changed. */
+/**
+ * The attributes that may have turned an update into a replacement: the unknown ones in Terraform, the changed ones in
+ * Pulumi.
+ */
 function triggersIn({ address, planned, prior, lines, configured }: PlannedChange): string[] {
   const names = is(planned, "object") ? [...planned.entries.keys()] : [];
   if (isUrn(address))
@@ -34,8 +37,8 @@ function detailsOf(problems: Problem[], actionChanged: boolean): string[] {
   const names = consequences.map(({ path }) => formatPath(path)).sort();
   return [
     ...(names.length ? [`As a consequence, these became unknown: ${names.join(", ")}.`] : []),
-    ...others.slice(0, MOST_LISTED).map(({ text }) => text),
-    ...(others.length > MOST_LISTED ? [`And ${others.length - MOST_LISTED} more.`] : []),
+    ...others.slice(0, MAX_LISTED).map(({ text }) => text),
+    ...(others.length > MAX_LISTED ? [`And ${others.length - MAX_LISTED} more.`] : []),
   ];
 }
 
@@ -75,7 +78,7 @@ export const inconsistentPlan: Rule = {
           ...lineEvidence("plan", checked.at),
           note: checked.from ? "the two actions" : "the new action",
         });
-      for (const name of change ? (triggers ?? []).slice(0, MOST_LISTED) : []) {
+      for (const name of change ? (triggers ?? []).slice(0, MAX_LISTED) : []) {
         if (change)
           evidence.push({
             ...lineEvidence("plan", change.at),

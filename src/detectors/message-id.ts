@@ -5,7 +5,9 @@ export function idQuoting(name: string, quoted: string): string {
   return `${name} ${hash >>> 0}`;
 }
 
-/** Text from the log without what differs among the instances of a resource: numbers, and names in quotes or brackets. */
+/**
+ * Text from the log without what differs among the instances of a resource: numbers, and names in quotes or brackets.
+ */
 export function withoutInstanceNames(quoted: string): string {
   return quoted.replace(/\([^()]{0,200}\)|'[^']{0,200}'|\d+/g, "");
 }

@@ -11,7 +11,10 @@ import type { Rule, RuleFinding } from "./rule.js";
 const IMPORT_ADVICE =
   "The resource is in the state, but no code could be generated for it: write it by hand and leave this property out.";
 
-/** A null member of an object is an unset property; a null element of a list fits no type. */
+/**
+ * The paths of null list elements. A null member of an object is only an unset property, but a null element fits no
+ * type.
+ */
 function nullElements(value: Value, path: Path = []): Path[] {
   if (is(value, "object")) return [...value.entries].flatMap(([name, entry]) => nullElements(entry, [...path, name]));
   if (!is(value, "list")) return [];

@@ -18,7 +18,10 @@ import { describeTest, wordsForPhantom, wordsForSpelling } from "./phantom/descr
 import { type Origin, originsOf } from "./phantom/origin.js";
 import type { Rule, RuleFinding } from "./rule.js";
 
-/** Whoever runs an acceptance test maintains the provider, and a workaround would only hide the fault. */
+/**
+ * Someone who runs an acceptance test maintains the provider, so they get no workaround, which would only hide the
+ * fault.
+ */
 const ADVICE_FOR_TESTS = {
   advice: "Make Read store what was configured, or give the attribute a comparison that takes both forms for one.",
   remedy: undefined,
@@ -34,7 +37,10 @@ function hasBlocks(value: Value): boolean {
   return itemsOf(value).some((item) => is(item, "object"));
 }
 
-/** The console hides a list's unchanged elements, and those that it shows are the ones that matter. */
+/**
+ * A value for the finding. A list is given even if the console hid its unchanged elements, since the visible ones
+ * matter.
+ */
 function shown(value: Value): ReturnType<typeof toJson> {
   return hasBlocks(value) ? undefined : toJson(is(value, "list") ? { ...value, partial: false } : value);
 }
@@ -85,7 +91,8 @@ function cameBack({ previousApply }: EditTrace): boolean {
 /** What there is to report about an edit, if anything. */
 function reportableIn(edit: EditTrace, origin: Origin, { applied }: PlanReview): Reportable | undefined {
   const cause = origin.kind === "phantom" ? origin.cause : undefined;
-  // If the run applied the edit for the first time, nothing shows yet that it comes back: "web" to "Web" may now be settled.
+  // If the run applied the edit for the first time, nothing shows yet that it comes back: "web" to "Web" may now be
+  // settled.
   if (applied && !cameBack(edit) && cause !== "contested") {
     const storedOldForm = cause === "normalised" && edit.previousApply?.warning !== undefined;
     return storedOldForm ? { kind: "spelling", why: "the values differ only in spelling" } : undefined;
@@ -156,7 +163,10 @@ function findingFor(edit: EditTrace, reportable: Reportable, plan: ResourcePlan)
   };
 }
 
-/** A change with no edit of its own: the object is made again, or a test failed on it. */
+/**
+ * Findings about a change as a whole: another resource removed the object, or a test failed on a plan with no edit to
+ * blame.
+ */
 function findingsForWholeChange(
   { removedBy, edits }: PlanReview,
   { address, at, test, action }: PlannedChange,

@@ -45,13 +45,13 @@ export interface Rule extends Checks {
   summary: string;
   /** What a bug report gives as the expected behaviour. */
   expected?: string;
-  /** The steps of a value that its findings always show, be they in the log or not. */
+  /** The points that its findings always have a row for, even if the log does not show them. */
   points?: readonly Point[];
-  /** Its findings are of a change that comes back in every plan. */
+  /** Its findings are about a change that comes back in every plan. */
   recurs?: boolean;
   /** Terraform raises an error for each problem of this stage, and together they are one finding. */
   stage?: Inconsistency["stage"];
-  /** One resource may have several of its findings, which only their messages tell apart. */
+  /** One resource may have several of its findings, which differ only in the error that they quote. */
   isKnownByMessage?: boolean;
   /** All of its findings are `info`, so a configured severity applies to those too. */
   onlyInforms?: boolean;

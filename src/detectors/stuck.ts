@@ -13,7 +13,7 @@ import { callText, doingText, lastAnswerText, senderPhrase, waitText } from "./w
 const STOPPED =
   "Nothing shows a hang. If nobody stopped the run, as at a prompt, look for a timeout or a cancelled job in CI. Then run it again.";
 
-/** Work that an interrupt finds younger than this was not stuck, only cut short. */
+/** Work that had run for less than this when it was interrupted was not stuck. */
 const BRIEF_MS = 30_000;
 
 function isBrief(wait: Wait, { exchanges }: Operation): boolean {
@@ -46,7 +46,7 @@ function evidenceOf({ exchange, at }: Wait): Evidence[] {
   return [requestEvidence("request", exchange), ...(exchange.response ? [responseEvidence("response", exchange)] : [])];
 }
 
-/** What a run that was stopped may have left behind, unknown to the state. */
+/** Details on writes that may have taken effect without being recorded in the state. */
 function leftBehind(operation: Operation): string[] {
   const writes = operation.exchanges.filter(({ intent }) => intent !== "read");
   const describe = ({ request }: Exchange): string => `${callText(request)} (line ${request.at.line})`;

@@ -5,16 +5,16 @@ import type { Unfinished } from "../model/run.js";
 import { counted } from "../model/text.js";
 import { doingText, senderText, waitText } from "./wait-text.js";
 
-/** The notes name this many, and count the rest. */
-const MOST_NAMED = 5;
+/** At most this many pieces of work get a note each. The rest are counted. */
+const MAX_NAMED = 5;
 
-/** Says what was in flight when a log ended, the longest wait first. What keeps failing is a finding instead. */
+/** Notes on the work in flight, the longest wait first. A call that keeps failing is left to the rule `stuck`. */
 function inFlightNotes(all: readonly InFlight[]): Note[] {
   const inFlight = all.filter(({ wait }) => !keepsFailing(wait));
   const named = inFlight.toSorted(
     (one, other) => (other.wait.elapsed ?? other.wait.lasted ?? 0) - (one.wait.elapsed ?? one.wait.lasted ?? 0),
   );
-  const notes = named.slice(0, MOST_NAMED).map((work, at): Note => {
+  const notes = named.slice(0, MAX_NAMED).map((work, at): Note => {
     const { wait } = work;
     const hint =
       wait.exchange || wait.isLogged || at
@@ -23,7 +23,7 @@ function inFlightNotes(all: readonly InFlight[]): Note[] {
     const message = `${senderText(work)} was still ${doingText(work, wait)}: ${waitText(wait).replace(/\.$/, "")}.${hint}`;
     return { code: "in-flight", message, file: wait.at.file, line: wait.at.line };
   });
-  const more = inFlight.length - MOST_NAMED;
+  const more = inFlight.length - MAX_NAMED;
   return more > 0
     ? [...notes, { code: "in-flight", message: `${counted(more, "more was", "more were")} in flight too.` }]
     : notes;

@@ -14,8 +14,8 @@ import type { HarmlessDifference, Rule, RuleFinding, RuleResult } from "./rule.j
 
 const INFERRED =
   "The request is inferred: it is the only write that holds this field, and nothing else ties it to the resource.";
-/** The rest are counted. */
-const MOST_DESCRIBED = 5;
+/** At most this many blocks are described. The rest are counted. */
+const MAX_DESCRIBED = 5;
 
 function describeConversion({ conversion }: FieldValue): string | undefined {
   if (!conversion) return undefined;
@@ -32,8 +32,8 @@ function describeDifferingBlocks({ shape, returned: { extra = [], missing = [] }
     ...extra.map((block) => `Still there: ${describeBlock(block)}`),
     ...missing.map((block) => `Missing: ${describeBlock(block)}`),
   ];
-  return lines.length > MOST_DESCRIBED
-    ? [...lines.slice(0, MOST_DESCRIBED), `And ${lines.length - MOST_DESCRIBED} more.`]
+  return lines.length > MAX_DESCRIBED
+    ? [...lines.slice(0, MAX_DESCRIBED), `And ${lines.length - MAX_DESCRIBED} more.`]
     : lines;
 }
 

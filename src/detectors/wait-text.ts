@@ -8,12 +8,12 @@ import { counted, oneLine } from "../model/text.js";
 
 const STATE = /"\w{0,20}(?:[sS]tat(?:e|us)|[pP]hase)"\s*:\s*"([\w -]{1,40})"|<\w{0,20}[sS]tat(?:e|us)>([\w -]{1,40})</;
 
-/** `RunInstances`, or `GET /v1/things/a`. */
+/** A call's name, such as `RunInstances` or `GET /v1/things/a`. */
 export function callText({ method, path, call }: Request): string {
   return call.action || `${method} ${path}`.trim();
 }
 
-/** `500 InsufficientCapacity: There is none`, in the API's own words. */
+/** A refusal in the API's words, such as `500 InsufficientCapacity: There is none`. */
 function refusalText({ response }: Exchange): string {
   if (!response) return "";
   const {
@@ -34,7 +34,7 @@ function pollText({ response }: Exchange): string {
   return response.status === 404 ? ", and finds nothing" : xml ? `, and says ${xml}` : "";
 }
 
-/** What is waited for and why, as a clause. */
+/** A clause that says what is awaited and why, such as "GET /v1/a has no answer after 40.0s". */
 export function waitText({ on, exchange, tries, lasted }: Wait): string {
   if (!exchange) return "no request in the log is known to be its own";
   const { origin } = exchange.request;
@@ -70,7 +70,7 @@ const DOING = {
   Replace: "being replaced",
 };
 
-/** `being created`, with how long it has been at it. */
+/** What is being done and for how long, such as "being created after 2m". */
 export function doingText({ kind, action }: Pick<InFlight, "kind" | "action">, { elapsed }: Wait): string {
   const reading = kind === "refresh" ? "being refreshed" : kind === "read" ? "being read" : "at work";
   const doing = action && action !== "Read" ? DOING[action] : reading;

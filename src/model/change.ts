@@ -13,7 +13,7 @@ export interface FailedTest {
   at: Position;
 }
 
-/** A resource's id and its plain top-level values: enough to tell whether it manages a part of another's object. */
+/** Another resource's id and plain top-level values, which show whether it manages a part of the same object. */
 export interface OtherResource {
   address: string;
   id?: string;

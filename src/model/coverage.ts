@@ -68,7 +68,9 @@ export interface PlanSummary extends Record<ChangeKind | "changes", number> {
   explained?: ExplainedChange[];
 }
 
-/** What the inputs held, and what they did not. The optional counts are missing from the reports of earlier releases. */
+/**
+ * What the inputs held, and what they did not. The optional counts are missing from the reports of earlier releases.
+ */
 export interface Coverage {
   verdict?: Verdict;
   files: { file: string; lines: number }[];

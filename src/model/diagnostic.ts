@@ -35,7 +35,7 @@ export interface Problem {
   at: Position;
 }
 
-/** Terraform's complaint that a provider broke the rules of planning or applying. */
+/** Terraform's warning or error that a provider broke the rules of planning or applying. */
 export interface Inconsistency {
   stage: "refresh" | "plan" | "final-plan" | "result" | "invalid-result";
   /** Logged as a warning only, because the provider uses the legacy SDK. */

@@ -80,7 +80,9 @@ export interface Exchange {
   readonly pairing?: "id" | "url" | "content" | "elimination" | "guessed";
   /** The reasons for that choice, for display only. */
   readonly pairedBy?: readonly string[];
-  /** The pairing is not a guess, and neither message is `unsure`. A rule draws no conclusion from any other exchange. */
+  /**
+   * The pairing is not a guess, and neither message is `unsure`. A rule draws no conclusion from any other exchange.
+   */
   readonly isReliable: boolean;
   /** The resource that `Attributor` gave the request to. */
   readonly address?: string;

@@ -36,7 +36,10 @@ export type Gap =
 interface OperationBase {
   /** Unique in a scan, among operations and plans. */
   readonly id: number;
-  /** Starts at 0. A late error sends the same `id` again with the next revision, whose findings replace the earlier ones. */
+  /**
+   * Starts at 0. A late error sends the same `id` again with the next revision, whose findings replace the earlier
+   * ones.
+   */
   readonly revision: number;
   /** Counted from 1 within a unit. The errors in a given plan belong to run 0. */
   readonly run: number;
@@ -75,7 +78,9 @@ export interface Apply extends ResourceWork {
   readonly action?: Action;
   /** The new state, if the inputs have it. */
   readonly stored?: { readonly value: Value; readonly at: Position };
-  /** The writes of up to eight other changes of the same type, a list for each. They show which attributes have a field. */
+  /**
+   * The writes of up to eight other changes of the same type, a list for each. They show which attributes have a field.
+   */
   readonly peerWrites: readonly (readonly Exchange[])[];
   /** For a change without a plan: other resources' recent writes to the paths that this one wrote. */
   readonly samePathWrites: readonly Exchange[];

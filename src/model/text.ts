@@ -20,7 +20,9 @@ export function isWordCode(code: number): boolean {
   return (lower >= 97 && lower <= 122) || (code >= 48 && code <= 57) || code === 95 || code === 45;
 }
 
-/** Whether `token` occurs as a value of its own: not inside a longer name, as `a-1` is in `a-10`, nor as a key or a tag. */
+/**
+ * Whether `token` occurs as a value of its own: not inside a longer name, as `a-1` is in `a-10`, nor as a key or a tag.
+ */
 export function containsWhole(text: string, token: string): boolean {
   if (!token) return false;
   for (let at = text.indexOf(token); at >= 0; at = text.indexOf(token, at + token.length)) {

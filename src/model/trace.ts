@@ -26,7 +26,9 @@ export type FieldReason =
 /** An attribute as one request or response shows it, converted to the planned value's type and unit. */
 export interface FieldValue {
   readonly value: Value;
-  /** The field is certainly the attribute's. For an absent value: the object that lacks it is certainly the right one. */
+  /**
+   * The field is certainly the attribute's. For an absent value: the object that lacks it is certainly the right one.
+   */
   readonly isCertain: boolean;
   /** Why `matchAttributes` chose the field. */
   readonly reasons: readonly FieldReason[];
@@ -46,7 +48,10 @@ export interface FieldValue {
 
 export const NOT_SEEN: FieldValue = { value: UNLOGGED, isCertain: false, reasons: [] };
 
-/** How a field's value compares with the plan. `old`: the value that was to be replaced. `unseen`: the log does not show it. */
+/**
+ * How a field's value compares with the plan. `old`: the value that was to be replaced. `unseen`: the log does not show
+ * it.
+ */
 export type ComparisonResult = "planned" | "old" | "other" | "left-out" | "unseen";
 
 /** A plain value, a list of plain values, one element of such a list, or a list of blocks as a whole. */
@@ -89,7 +94,10 @@ export interface ApplyTraces {
   readonly traces: readonly AttributeTrace[];
   /** The attributes set by the plan that a response confirmed. */
   readonly confirmed: readonly Path[];
-  /** Without a plan: written fields that came back different. Their `path` is the field's, and `planned` is what was sent. */
+  /**
+   * Without a plan: written fields that came back different. Their `path` is the field's, and `planned` is what was
+   * sent.
+   */
   readonly unplanned: readonly AttributeTrace[];
   /** Traces every attribute, the healthy ones too. It costs many times as much. */
   traceAll(): AttributeTrace[];

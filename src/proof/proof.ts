@@ -107,7 +107,9 @@ function planPart(change: PlannedChange | undefined, names: string[]): string {
   return change && (names.length || change.isImport) ? planText(narrowed(change, names)) : "";
 }
 
-/** Pulumi's log has no runs, so all excerpts of one resource must have the same record, with every finding's attributes. */
+/**
+ * Pulumi's log has no runs, so all excerpts of one resource must have the same record, with every finding's attributes.
+ */
 function recordPart(change: PlannedChange | undefined, { findings, mask }: ProofContext): string {
   const names = findings.flatMap(attributesOf);
   return change && isUrn(change.address) && names.length ? recordsText(narrowed(change, names), mask) : "";

@@ -69,7 +69,9 @@ export class Findings {
     return this.ignoredKeys.size;
   }
 
-  /** Replaces the findings of an operation or a plan. Returns those to show, and a function that builds the hidden ones. */
+  /**
+   * Replaces the findings of an operation or a plan. Returns those to show, and a function that builds the hidden ones.
+   */
   take(
     source: Operation | ResourcePlan,
     detections: readonly Detection[],

@@ -26,7 +26,9 @@ export interface ScanOptions {
 export interface ScanHooks {
   /** Each exchange, once it is final; not in the order of their lines. */
   exchange?(exchange: Exchange): void;
-  /** Each closed operation, with its traces and its shown findings. One that failed may come again as a new revision. */
+  /**
+   * Each closed operation, with its traces and its shown findings. One that failed may come again as a new revision.
+   */
   operation?(operation: Operation, traces: ApplyTraces, findings: Finding[]): void;
   /**
    * Each operation and each planned change once the rules have run, even if they found nothing. These findings replace

@@ -11,7 +11,7 @@ import { formatPath } from "../model/path.js";
 import type { PlanReview } from "../model/review.js";
 import type { RunSummary } from "../model/run.js";
 import type { History } from "../trace/history.js";
-import { Reviewer, type Setting } from "../trace/plan/reviewer.js";
+import { type ReviewContext, Reviewer } from "../trace/plan/reviewer.js";
 
 /** Terraform stopped warning of what a refresh changes in 1.11. */
 function logsDrift(tool: Coverage["tool"]): boolean {
@@ -99,13 +99,13 @@ export class PlanReviews {
     const joined = new Plans(new Map(given.map(({ change }): [string, PlannedChange] => [change.address, change])));
     const printed = [...reviewer.plans.values()].map((plan) => ({ ...plan, change: joined.add(plan.change) }));
     const plans = printed.length || printedPlan || changed || unit ? printed : given;
-    const setting: Setting = {
+    const context: ReviewContext = {
       aliases: this.aliases,
       otherResources: joined.mismatch || planMismatch ? [] : this.otherResources,
       logsDrift: logsDrift(tool),
       showsPlan: printedPlan,
     };
-    const reviews = reviewer.review(plans, changed > 0, setting);
+    const reviews = reviewer.review(plans, changed > 0, context);
     for (const [plan, review] of reviews) this.submit(plan, review);
     const actions = plans === given && !planMismatch ? this.givenActions : (this.printedActions.get(unit) ?? 0);
     this.printedActions.delete(unit);

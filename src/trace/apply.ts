@@ -1,4 +1,5 @@
-// Follows one change's values. Nearly all are healthy, so they are screened against the last reads first.
+// Follows one apply's values. Nearly all are healthy, so cheap checks confirm most of them before any is traced in
+// full.
 
 import { compare } from "../compare/equivalence.js";
 import { NOTATIONS } from "../compare/likeness.js";
@@ -25,7 +26,10 @@ import { subjectOfChange } from "./warnings.js";
 
 const NOT_WRITTEN: FieldValue = { ...NOT_SEEN, value: ABSENT, isCertain: true, whyAbsent: "no-write" };
 
-/** Terraform warns of a list in another order, so in silence it is a set. */
+/**
+ * Whether a field confirms the planned value. Another order is accepted: Terraform would have warned unless the list is
+ * a set.
+ */
 function confirms(attribute: Attribute, seen: FieldValue): boolean {
   if (!seen.isCertain || !hasValue(seen.value) || !holdsPlanned(attribute, seen)) return false;
   if (attribute.shape === "blocks") return true;
@@ -35,7 +39,10 @@ function confirms(attribute: Attribute, seen: FieldValue): boolean {
   );
 }
 
-/** APIs leave out a zero value, which shows it only if the field is known. */
+/**
+ * APIs leave out zero values, so a missing field confirms `false` or "". That holds only if the field is known to
+ * exist.
+ */
 function isConfirmedByAbsence({ planned, path, shape }: Attribute, { before, sent, returned }: WireValues): boolean {
   const isKnown =
     path.length > 1 ||
@@ -44,11 +51,12 @@ function isConfirmedByAbsence({ planned, path, shape }: Attribute, { before, sen
   return isEmpty(planned) && is(returned.value, "absent") && isKnown;
 }
 
+/** A tolerated warning of null against empty, such as null stored as "". It is not worth a search. */
 function isNoise({ warning, planned, stored }: Attribute): boolean {
   return warning?.problem.kind === "value" && !warning.isFatal && isEmpty(planned) && isEmpty(stored);
 }
 
-/** A list that loses no block by plan is whole if each of its blocks was found. */
+/** A list of blocks is confirmed if the plan removes none and each block has a confirmed value. */
 function isConfirmedByItems(
   { shape, isSetByPlan, block, name }: Attribute,
   places: ReadonlyMap<Attribute, string>,
@@ -61,7 +69,7 @@ function takenBy(places: ReadonlyMap<Attribute, string>): Map<string, string> {
   return new Map([...places].map(([{ name }, place]) => [place, name]));
 }
 
-/** What was observed, as it holds for another resource. */
+/** The values without their exchanges, so that they can be reused for another resource of the type. */
 function withoutMessages({ before, sent, returned }: WireValues): WireValues {
   const bare = ({ value, isCertain }: FieldValue): FieldValue => ({ ...NOT_SEEN, value, isCertain });
   return { before: bare(before), sent: bare(sent), returned: bare(returned), isNamedInWrite: false };
@@ -170,7 +178,10 @@ class ApplyTracer {
     return !warning && hasValue(planned) && (isSetByPlan || planned === false || !isEmpty(planned));
   }
 
-  /** A new object's name, project or region comes back whatever became of its settings. */
+  /**
+   * Whether the value only locates a new object, as its name, project or region does. Confirming it would say nothing
+   * of the settings.
+   */
   private addressesObject({ planned, prior, warning }: Attribute): boolean {
     if (typeof planned !== "string" || warning || (hasValue(prior) && !isEmpty(prior))) return false;
     const name = lastSegment(planned);
@@ -179,7 +190,10 @@ class ApplyTracer {
     return this.subject.identity.has(planned) || this.apply.exchanges.some(isInUrl);
   }
 
-  /** Pulumi's outputs are read from the API, and all else there is to see unless the provider's requests are logged. */
+  /**
+   * Whether Pulumi's outputs confirm the value. They come from the API, and are the only evidence if no requests are
+   * logged.
+   */
   private isInPulumiOutputs({ path, planned }: Attribute): boolean {
     const { change, exchanges } = this.apply;
     return !!change?.stored && !exchanges.length && compare(planned, valueAt(change.stored, path)).answer === "same";
@@ -214,6 +228,7 @@ class ApplyTracer {
     const problem = warning?.problem;
     const isInPlan = !isNoise(attribute) && !is(valueAt(apply.change?.planned ?? UNLOGGED, path), "unlogged");
     const isUnwritten = this.wroteNothing && (!warning || apply.exchanges.length > 0);
+    // A value missing from the known writes may be in one that was not attributed, such as a second, parallel PUT.
     const mayBeElsewhere =
       (apply.gaps.has("write-unattributed") || (apply.gaps.has("requests-inferred") && !onWire.sent.whyAbsent)) &&
       is(onWire.sent.value, "absent");
@@ -238,7 +253,9 @@ class ApplyTracer {
   }
 }
 
-/** Follows an apply's values from the plan to the state. It reads the unit's history, and adds to its known field paths. */
+/**
+ * Follows an apply's values from the plan to the state. It reads the unit's history, and adds to its known field paths.
+ */
 export function traceApply(apply: Apply, history: History, aliases: Aliases = []): ApplyTraces {
   const { address = "", action, change, errors } = apply;
   if (action === "Delete") return NO_TRACES;

@@ -1,4 +1,4 @@
-// A change's values as a tree of blocks, with what Terraform said of each.
+// A change's values as a tree of blocks and attributes, with Terraform's warning about each.
 
 import { originalName } from "../api/conventions/copies.js";
 import { align, Leaves } from "../compare/alignment.js";
@@ -46,7 +46,7 @@ export interface BlockList {
   partial: boolean;
 }
 
-/** Terraform's own, and never an API's. */
+/** Attributes that belong to Terraform and are never sent to an API. */
 const META = new Set(["id", "timeouts"]);
 
 export function stepInto(object: ObjectValue, key: string): Step {
@@ -73,7 +73,7 @@ export class Block {
     readonly parent?: Block,
   ) {}
 
-  /** A computed copy of a map keeps only the entries that it adds. */
+  /** Builds the tree. A computed copy of a map, such as `tags_all`, keeps only the entries that its original lacks. */
   static of(planned: Value, prior: Value): Block {
     const root = new Block().fill(planned, prior);
     for (const [name, { items }] of root.lists) {
@@ -93,7 +93,7 @@ export class Block {
     return found;
   }
 
-  /** The values that it is known by. What it was, or what became of it, says less than what it should be. */
+  /** The values by which the block is recognised. Planned values weigh twice as much as prior and stored ones. */
   leaves(): Leaves {
     const leaves = new Leaves();
     for (const { shape, name, planned, prior, stored } of this.all())
@@ -101,7 +101,7 @@ export class Block {
     return leaves;
   }
 
-  /** Takes a complaint, which may show values that were unknown or hidden in the plan. */
+  /** Attaches a warning to its attribute. The warning may reveal values that were unknown or hidden in the plan. */
   add(warning: AttributeWarning, prior: Value, planned: Value, stored: Value): void {
     const { kind, path, was, now } = warning.problem;
     const isValue = kind === "value";
@@ -112,7 +112,7 @@ export class Block {
     const attribute = this.attributeAt(path, shape);
     const list = attribute.block.lists.get(attribute.name);
     if (kind === "set-element" && is(was, "object") && list?.partial) attribute.block.addElement(list, was);
-    // Of several problems with one set, the first stands for all.
+    // If one set has several problems, only the first is kept.
     if (attribute.warning && !isValue) return;
     Object.assign(attribute, { planned: wanted, prior, stored: got, warning });
   }

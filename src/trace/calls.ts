@@ -1,4 +1,4 @@
-// One operation's requests and responses, sorted by what they can say of its object.
+// One operation's requests and responses, sorted by what they can show about its object.
 import { parseBody } from "../api/body/document.js";
 import { parseForm } from "../api/body/form.js";
 import { valuesInHeaders } from "../api/conventions/headers.js";
@@ -19,14 +19,14 @@ const ROUTINE_PARAMETER = /(?:^|&)(?:api-version|alt|prettyPrint|update_?[mM]ask
 export interface ParsedMessage {
   exchange: Exchange;
   body: Scope | undefined;
-  /** Its query and headers, which lack most values as a matter of course. */
+  /** The query and the headers. Most values are never in these, so an absence there means nothing. */
   others: Scope[];
-  /** What its body lacks was not there. */
+  /** The body was logged in full, so a field that it lacks was really absent. */
   complete: boolean;
   mask: string[][];
 }
 
-/** The newest of each kind, newest first. */
+/** The latest exchange of each distinct read, newest first. Polls of long-running operations are left out. */
 function newestReads(exchanges: readonly Exchange[]): Exchange[] {
   const reads: Exchange[] = [];
   for (const exchange of exchanges.toReversed()) {
@@ -37,7 +37,10 @@ function newestReads(exchanges: readonly Exchange[]): Exchange[] {
   return reads;
 }
 
-/** The response has another id of the same form than its request's path, as when lines are lost between the two. */
+/**
+ * Whether the response is about another object, as when `GET /widgets/ID1` is followed by `{ "id": "ID2" }` because
+ * lines were lost.
+ */
 function describesAnother({ request, response, pairing }: Exchange): boolean {
   const id = request.path.slice(request.path.lastIndexOf("/") + 1);
   const text = response?.body.text ?? "";
@@ -73,7 +76,7 @@ export class OperationCalls {
     return reads;
   }
 
-  /** What shows the object after the last write: the reads after it, or else its own response. */
+  /** The exchanges that show the object after the last write: the reads after it, or else the write's own response. */
   lastResponses(): Exchange[] {
     const [reads, write] = [this.readsAfter(), this.writes.at(-1)];
     return reads.length || !write
@@ -83,7 +86,10 @@ export class OperationCalls {
         : [];
   }
 
-  /** A write's response may be from before the change was made, or be about something else than the object. */
+  /**
+   * Whether a write's response is the finished object. A 202 shows it before the change, and a POST may return
+   * something else.
+   */
   responseShowsResult(write: Exchange): boolean {
     const { request, response } = write;
     if (!response || response.status === 202 || isRemoval(request) || this.exchanges.some(isPoll)) return false;
@@ -101,7 +107,10 @@ export class OperationCalls {
     return containsWhole(own, text);
   }
 
-  /** A provider also reads other objects, such as the parent, whose fields have the same names. */
+  /**
+   * Whether a read is about this resource's object. A provider also reads others: a widget's rack may have a `size`
+   * too.
+   */
   isAboutSubject({ request, response }: Exchange): boolean {
     const answer = response?.body.text ?? "";
     if (request.call.action) return true;
@@ -130,7 +139,7 @@ export class OperationCalls {
     return parsed;
   }
 
-  /** Nothing for an error, or for a long-running operation's receipt. */
+  /** Returns nothing for an error, or for the receipt of a long-running operation. */
   response(exchange: Exchange): ParsedMessage | undefined {
     const { response } = exchange;
     if (!response || !exchange.isReliable || describesAnother(exchange))

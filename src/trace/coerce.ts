@@ -31,7 +31,7 @@ function primitiveAs(json: Primitive, like: Value | undefined): Primitive {
   return typeof like === "string" ? text : json;
 }
 
-/** Unwraps `{ "value": 1 }`, and a list under its members' name or with its length. */
+/** Unwraps `{ "value": 1 }`, and a list in a wrapper such as `{ "Items": [...], "Quantity": 2 }`. */
 function unwrapped(json: Json, wantsList: boolean): Json {
   if (!isJsonObject(json)) return json;
   const keys = Object.keys(json).filter((key) => key !== "Quantity");
@@ -40,7 +40,10 @@ function unwrapped(json: Json, wantsList: boolean): Json {
   return keys.length === 1 && (wantsList || /^value$/i.test(only)) ? unwrapped(json[only] ?? null, wantsList) : json;
 }
 
-/** Plain values that travel as objects, such as `[{ "id": "a" }]`: the member that holds one of the known values. */
+/**
+ * Extracts plain values that travel as objects, such as `[{ "id": "a" }]`. The member to use is the one with a known
+ * value.
+ */
 function projected(items: Json[], known: readonly Value[]): Primitive[] | undefined {
   if (items.every(isPrimitive)) return items;
   if (!items.every(isJsonObject)) return undefined;
@@ -55,7 +58,10 @@ function order(one: Primitive, other: Primitive): number {
   return one === other ? 0 : (one ?? "") < (other ?? "") ? -1 : 1;
 }
 
-/** A wire value in the type of the attribute, of which `examples` are the known values; unlogged if it cannot be one. */
+/**
+ * Converts a field's value to the type of `examples`, the attribute's known values. The result is unlogged if that is
+ * impossible.
+ */
 function coerce(wire: Json, examples: readonly Value[], ordered: boolean): Value {
   const values = examples.map(unmarked);
   const like = values.find(
@@ -67,7 +73,7 @@ function coerce(wire: Json, examples: readonly Value[], ordered: boolean): Value
   if (!is(like, "list")) {
     if (isPrimitive(json)) return primitiveAs(json, like);
     if (typeof like === "string" && documentOf(like) !== undefined) return stringify(json);
-    // A resource may be one member of a list that others share.
+    // The resource may be one element of a shared list, as one member is in a role's `members`.
     const only = Array.isArray(json) ? (json.length === 1 ? json[0] : json.find((item) => item === like)) : undefined;
     return only !== undefined && isPrimitive(only) ? primitiveAs(only, like) : UNLOGGED;
   }
@@ -76,7 +82,7 @@ function coerce(wire: Json, examples: readonly Value[], ordered: boolean): Value
   const joined = typeof json === "string" && !known.includes(json) ? json.split(",").filter(Boolean) : [json];
   const items = projected(Array.isArray(json) ? json : joined, known)?.map((item) => primitiveAs(item, known[0]));
   if (!items) return UNLOGGED;
-  // A set is sorted in the plan, and sent in any order.
+  // A set is sorted in the plan but sent in any order, so sort the field's elements too.
   const own = like.items.filter(isPrimitive);
   const isSorted = own.every((item, index) => index === 0 || order(own[index - 1] ?? null, item) <= 0);
   return { kind: "list", items: isSorted && !ordered ? items.sort(order) : items };
@@ -88,7 +94,7 @@ export function valueFor(wire: Json, { shape, path, planned, stored, prior }: At
   if (shape !== "element") return coerce(wire, known, false);
   const list = coerce(wire, [{ kind: "list", items: known.filter(hasValue) }], true);
   if (!is(list, "list")) return UNLOGGED;
-  // The one at its index, or else, as the wire's order may differ, one with a known value.
+  // Take the element at the same index or, because the order may differ, any element with a known value.
   const atIndex = list.items[Number(path.at(-1))] ?? UNLOGGED;
   const item = known.find((value) => identical(value, atIndex)) ?? known.find((value) => list.items.includes(value));
   return item === undefined ? UNLOGGED : item;

@@ -25,7 +25,7 @@ function remembered<T>(find: (attribute: Attribute) => T): (attribute: Attribute
   };
 }
 
-/** The one factor by which these wire values become their attribute's, if different values bear it out. */
+/** The factor that turns each field value into its attribute value. At least two different values must agree on it. */
 function factorOf(pairs: readonly (readonly [own: unknown, wire: unknown])[]): number | undefined {
   const numbers = pairs.map((pair) => pair.map((value) => (isNumeric(String(value)) ? Number(value) : Number.NaN)));
   const factors = new Set(numbers.map(([own = 0, wire = 0]) => Number((own / wire).toPrecision(12))));
@@ -34,7 +34,10 @@ function factorOf(pairs: readonly (readonly [own: unknown, wire: unknown])[]): n
   return isBorneOut && Number.isFinite(factor) && factor > 0 && factor !== 1 ? factor : undefined;
 }
 
-/** The state was read from its field, so one such pair shows a usual unit. Any other factor takes two different values. */
+/**
+ * Converts the field's values to the attribute's unit. One stored value and its field suffice for a usual factor, such
+ * as 1024. Any other factor needs two different values.
+ */
 function inOwnUnit({ planned, prior, stored }: Attribute, onWire: WireValues): WireValues {
   const { before, sent, returned } = onWire;
   if ([sent, returned].some(({ value, conversion }) => conversion || (hasValue(value) && mayBeSame(planned, value))))
@@ -53,7 +56,7 @@ function inOwnUnit({ planned, prior, stored }: Attribute, onWire: WireValues): W
   return { ...onWire, before: scaled(before), sent: scaled(sent), returned: scaled(returned) };
 }
 
-/** Whether the writes name what should have come or gone: the stray elements of a list, or a removed entry's key. */
+/** Whether the writes name each element that should have been added or removed, or the key of a removed entry. */
 function isNamed(
   { planned, name, path }: Attribute,
   { missing = [], extra = [] }: FieldValue,
@@ -73,8 +76,11 @@ function isNamed(
   );
 }
 
-/** A write that only repeats what the API made of an earlier one, which had the planned value, is not the cause. */
-function beforeCopying(
+/**
+ * Finds the earlier write, if a later one only repeats the API's answer to it. With 50 sent, 32 read and 32 sent, the
+ * provider did not send a wrong value.
+ */
+function writeBeforeCopy(
   attribute: Attribute,
   copy: FoundValue,
   calls: OperationCalls,
@@ -94,7 +100,10 @@ function beforeCopying(
     : undefined;
 }
 
-/** Follows attributes through the read before, the writes and the responses. Each step shows the next where to look. */
+/**
+ * Finds attributes in the read before the change, in the writes, and in the responses. Each result is a hint for the
+ * next search.
+ */
 export function explain(
   calls: OperationCalls,
   refresh: readonly Exchange[],
@@ -113,7 +122,7 @@ export function explain(
   return (attribute) => {
     let sent = sentOf(attribute);
     if (hasValue(sent.value) && !holdsPlanned(attribute, sent))
-      sent = beforeCopying(attribute, sent, calls, inWrites, inReads) ?? sent;
+      sent = writeBeforeCopy(attribute, sent, calls, inWrites, inReads) ?? sent;
     const wasSent = hasValue(sent.value);
     const returned = inReads.returned(attribute, wasSent ? sent.exchange : undefined);
     const onWire = {

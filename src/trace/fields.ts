@@ -1,4 +1,4 @@
-// A body as a tree of fields, and the fields within reach of one of its objects.
+// A body as a tree of fields, with an index for finding them by name or value.
 
 import { isEnvelope, isFreeForm } from "../api/conventions/envelopes.js";
 import { pairIn, pairsAsMap } from "../api/conventions/pairs.js";
@@ -8,7 +8,7 @@ import { stemOf } from "../model/words.js";
 import { indexKeysOf } from "./names.js";
 import type { Subject } from "./subject.js";
 
-/** A word or a value that more fields than this share points to none of them. */
+/** A word or a value that more fields than this share is ignored, because it singles out none of them. */
 const COMMON = 40;
 
 export class Field {
@@ -26,19 +26,19 @@ export class Field {
     return outer && outer !== "?" ? `${outer}.${this.name}` : outer + this.name;
   }
 
-  /** Its own name, after those of the objects around it. */
+  /** The names from the root down to this field, without indexes. */
   get names(): string[] {
     const names = this.parent?.names ?? [];
     return this.index === undefined && this.parent ? [...names, this.name] : names;
   }
 
-  /** The objects that it holds. XML and one-item blocks write a list of one as the object itself. */
+  /** The objects in this field. XML and single blocks write a list of one as the object itself. */
   elements(): Field[] {
     const { json, name } = this;
     if (Array.isArray(json))
       return json.map((item, index) => new Field(name, item, this, index)).filter((item) => isJsonObject(item.json));
     if (!isJsonObject(json)) return [];
-    // A list that is wrapped with its length, or under the name of its members.
+    // The list may have a wrapper, as in `{ "Items": [...], "Quantity": 2 }` or `<rules><rule>`.
     const keys = Object.keys(json).filter((key) => key !== "Quantity");
     const only = keys[0] ?? "";
     const wraps =
@@ -51,7 +51,7 @@ export class Field {
 /** A field as seen from an object that encloses it. */
 export interface Reached {
   field: Field;
-  /** The objects on the way that are more than envelopes. */
+  /** The objects between the scope's root and the field, apart from envelopes. */
   via: readonly Field[];
 }
 
@@ -68,7 +68,9 @@ function addTo<T>(index: Map<string, T[]>, key: string, item: T): void {
   if (!index.get(key)?.push(item)) index.set(key, [item]);
 }
 
-/** An object of a body, flattened once: its members, and those of its nested objects, lists of one and lists of pairs. */
+/**
+ * One object of a body, flattened: its members, and those of its nested objects, one-element lists and lists of pairs.
+ */
 export class Scope {
   readonly reached: Reached[] = [];
   private readonly byWord = new Map<string, Reached[]>();
@@ -94,7 +96,7 @@ export class Scope {
     return `${this.outer}${via.map(({ name }) => `${stemOf(name)}.`).join("")}${stemOf(field.name)}`;
   }
 
-  /** The fields whose name may be like this one. */
+  /** Adds to `found` the fields whose names may be similar to this one. */
   namedLike(name: string, found: Set<Reached>): void {
     for (const key of indexKeysOf(name)) {
       const fields = this.byWord.get(key) ?? [];
@@ -116,7 +118,7 @@ export class Scope {
     return fields.length > COMMON ? [] : fields;
   }
 
-  /** The nearest come first. */
+  /** The fields with the same stem, the shallowest first. */
   private namedExactly(name: string): Reached[] {
     if (!this.byStem) {
       this.byStem = new Map();
@@ -141,7 +143,7 @@ export class Scope {
     this.reached.push(reached);
     const keys = indexKeysOf(field.name);
     for (const key of keys) addTo(this.byWord, key, reached);
-    // `enabled` says what it is about only with its parent's name.
+    // A name such as `enabled` has no word of its own, so it is indexed under its parent's name.
     if (keys[0] === "") for (const key of indexKeysOf(field.parent?.name ?? "")) addTo(this.byWord, key, reached);
   }
 }

@@ -1,4 +1,4 @@
-// Reads what an operation's messages say of its attributes.
+// Finds attributes in an operation's messages, and chooses the message that counts.
 
 import { isRemoval } from "../api/conventions/removal.js";
 import { covers } from "../api/conventions/update-mask.js";
@@ -26,10 +26,10 @@ import { jsonLeaves } from "./json-leaves.js";
 import { type FieldMatch, hintFrom, matchAttributes, type SearchHints } from "./match.js";
 import type { Hint } from "./signals.js";
 
-/** An id, a status and the like are all that a mere receipt holds. */
+/** A response with at most this many fields, such as an id and a status, is a receipt and not the object. */
 const RECEIPT_FIELDS = 6;
 
-/** An observation, with how much speaks for its field and where to look in the next message. */
+/** A field's value, with the score of its match and a hint for the next message. */
 export interface FoundValue extends FieldValue {
   score?: number;
   hint?: Hint;
@@ -49,7 +49,10 @@ function differingValues({ planned, prior }: Attribute, actual: Value): Pick<Fie
   return { missing: missingFrom(actual.items, planned.items), extra: removed.filter((item) => !gone.has(item)) };
 }
 
-/** A block is lost only if the list is shorter and one of its values is nowhere, and kept only if all of it is there. */
+/**
+ * A block is missing only if the list is shorter and one of its rare values is nowhere in the body. A removed block is
+ * extra only if all its values are there, so a default `{ "protocol": "all" }` is not one.
+ */
 function differingBlocks(
   { planned, block, name }: Attribute,
   { blocks }: FieldMatch,
@@ -71,7 +74,7 @@ function differingBlocks(
   return { missing: [], extra: removed.filter(isKept) };
 }
 
-/** The write that says most of the object is where a value would have been. */
+/** The largest write is cited as the one that should have had a missing value. */
 function largestWrite(writes: readonly Exchange[]): Exchange | undefined {
   return writes.toSorted((one, other) => one.request.body.text.length - other.request.body.text.length).at(-1);
 }
@@ -80,7 +83,7 @@ function sizeOf({ exchange }: FoundValue): number {
   return exchange?.response?.body.text.length ?? 0;
 }
 
-/** A later message outranks an earlier one, unless less speaks for its field. */
+/** A later message outranks an earlier one, unless its field is a weaker match. */
 function outranks(later: FoundValue, earlier: FoundValue | undefined): boolean {
   return !earlier || later.isCertain || (!earlier.isCertain && (later.score ?? 0) >= (earlier.score ?? 0));
 }
@@ -118,7 +121,7 @@ export class Finder {
     }
     if (best) return best;
     if (unreadable) return { ...NOT_SEEN, exchange: unreadable, whyAbsent: "unreadable" };
-    // A value may travel in the path, or inside another value, where no field shows it.
+    // The value may be in the path or inside another value, as `gold` is in `/tiers/gold`. Then it was not left out.
     const rare = attribute.shape === "blocks" ? [] : rareTextsOf(attribute.planned);
     const carrier = rare.length
       ? setting.find((write) => rare.every((text) => calls.mentions(write, text)))
@@ -128,23 +131,23 @@ export class Finder {
     return { ...NOT_SEEN, value: ABSENT, isCertain: true, exchange, whyAbsent: masking && "only-in-mask" };
   }
 
-  /** The attribute in the last response after `write` that speaks of it. */
+  /** The attribute in the last response after `write` that has it. */
   returned(attribute: Attribute, write = this.calls.writes.at(-1)): FoundValue {
     const { calls } = this;
     const reads = calls.readsAfter(write);
     const found = this.read(attribute, reads);
-    // A read of the object that lacks the field says more than the write's own response.
+    // If a later read of the object lacks the field, that counts for more than the write's own response.
     if (hasValue(found.value) || !write || reads.some(({ request }) => request.path.startsWith(write.request.path)))
       return found;
     const inWriteResponse = calls.responseShowsResult(write) ? this.read(attribute, [write]) : NOT_SEEN;
     if (reads.length)
       return hasValue(inWriteResponse.value) && holdsPlanned(attribute, inWriteResponse) ? inWriteResponse : found;
-    // A write's response need not hold the object at all.
+    // An absence counts only if the write's response is the object, and not a receipt such as `{ "id": "w1" }`.
     const isObject = attribute.path.length > 1 || (calls.response(write)?.body?.reached.length ?? 0) > RECEIPT_FIELDS;
     return hasValue(inWriteResponse.value) || (inWriteResponse.isCertain && isObject) ? inWriteResponse : NOT_SEEN;
   }
 
-  /** The attribute in these responses, of which the first is the newest. */
+  /** The attribute in these responses, which are ordered newest first. */
   read(attribute: Attribute, exchanges: readonly Exchange[]): FoundValue {
     const { calls } = this;
     const sinceWrite = calls.readsAfter();
@@ -152,7 +155,7 @@ export class Finder {
     let absent: FoundValue | undefined;
     let unreadable: Exchange | undefined;
     for (const exchange of exchanges) {
-      // What was read before a later write cannot excuse what was read after it.
+      // A planned value that was read before the last write does not excuse a wrong one read after it.
       if (best?.isCertain && !sinceWrite.includes(exchange)) break;
       const parsed = calls.response(exchange);
       if (!parsed) continue;
@@ -186,7 +189,7 @@ export class Finder {
       const other = this.match(scope, attribute);
       if (other.field && other.score > (match?.score ?? 0)) match = other;
     }
-    // A body that is cut short may have lost elements of any list.
+    // A truncated body may have lost any list's elements, so only a plain value outside a list is trusted in it.
     const isWhole =
       complete || (match?.field && isPrimitive(match.field.json) && !attribute.path.some(Number.isInteger));
     if (!isWhole) return NOT_SEEN;

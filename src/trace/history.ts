@@ -11,7 +11,7 @@ import type { Moment } from "../model/position.js";
 import { isEmpty } from "../model/value.js";
 import { Routes } from "./routes.js";
 
-/** An operation, less all that no later plan needs. */
+/** What is kept of a closed operation. */
 export interface PastOperation {
   run: number;
   id: string | undefined;
@@ -38,12 +38,12 @@ function slimExchange(exchange: Exchange): Exchange {
   };
 }
 
-/** Null against empty says nothing, and is most of what Terraform warns of. */
+/** Whether a problem is more than null against empty, which is most of what Terraform warns of. */
 function isRealDifference({ kind, was, now }: Problem): boolean {
   return kind !== "value" || !isEmpty(was) || !isEmpty(now);
 }
 
-/** The last operation of each resource. Past its limit it keeps no more exchanges. */
+/** The last operation of each address. Past its limit in characters, it keeps operations without their exchanges. */
 export class OperationStore extends Map<string, PastOperation> {
   private characters = 0;
 
@@ -86,7 +86,7 @@ export class OperationStore extends Map<string, PastOperation> {
     });
   }
 
-  /** Keeps `most` operations from before a run, and returns the addresses of the older ones. */
+  /** Keeps the latest `most` operations from before `run`, deletes the older ones, and returns their addresses. */
   trim(run: number, most: number): string[] {
     const earlier = [...this].filter(([, one]) => one.run < run).sort(([, one], [, other]) => one.run - other.run);
     const older = earlier.slice(0, -most).map(([address]) => address);
@@ -147,7 +147,9 @@ export class History {
     return routes;
   }
 
-  /** Forgets everything but the applies. `applied`: the run changed something, so older applies may be over the limit. */
+  /**
+   * Forgets everything but the applies. `applied`: the run changed something, so older applies may be over the limit.
+   */
   endRun(applied: boolean): void {
     if (applied) for (const address of this.applies.trim(this.run, LIMITS.earlierChanges)) this.forgotten.add(address);
     for (const store of [this.refreshes, this.drift, this.displaced, this.routes]) store.clear();

@@ -1,4 +1,4 @@
-// Gives the fields of one body to a resource's attributes, each field to one.
+// Matches the fields of one body with a resource's attributes. Each field goes to at most one attribute.
 
 import { isEnvelope, isFreeForm } from "../api/conventions/envelopes.js";
 import { pairsAsMap } from "../api/conventions/pairs.js";
@@ -27,11 +27,14 @@ import type { FieldSignal } from "./signals.js";
 import { type Candidate, CERTAIN_SCORE, FIELD_SIGNALS, type Hint, MIN_SCORE, rareValuesOf } from "./signals.js";
 import type { Subject } from "./subject.js";
 
-/** How much a block must have in common with an element of the list of its name, and with one of any other list. */
+/** The score that a block needs to match an element: in the list that has its name, and in any other list. */
 const MIN_IF_NAMED = 2;
 const MIN_IF_UNNAMED = 4;
 
-/** An attribute in one body. Its value is `absent` if its object is there without it; `unlogged` if that cannot be told. */
+/**
+ * An attribute in one body. The value is `absent` if its object is there without it, and `unlogged` if the body does
+ * not settle it.
+ */
 export interface FieldMatch {
   value: Value;
   isCertain: boolean;
@@ -44,23 +47,23 @@ export interface FieldMatch {
   blocks?: { elements: Field[]; aligned: number[] };
 }
 
-/** What is known apart from the body. */
+/** What is known from outside the body. */
 export interface SearchHints {
   earlier?: (attribute: Attribute) => Hint | undefined;
 
-  /** The names of the attributes that were confirmed, by their fields' places. */
+  /** For each place of a confirmed field, the name of its attribute. */
   taken?: ReadonlyMap<string, string>;
 }
 
 /** An attribute, with the names of its blocks that have no object of their own in the body. */
 type Wanted = [attribute: Attribute, flattened: readonly string[]];
 
-/** One object of the body, while the block that it stands for is matched with it. */
+/** The state of matching one block with one object of the body. */
 interface Level {
   scope: Scope;
   isCertain: boolean;
   toMatch: Wanted[];
-  /** The objects in it that stand for blocks, and whether by their name. Several lists of blocks may share one that is not. */
+  /** The fields taken by lists of blocks, and whether each was matched by name. Only one that was not can be shared. */
   claimed: Map<Field, boolean>;
 }
 
@@ -88,7 +91,9 @@ function onlyBlockOf({ items }: BlockList): Block | undefined {
   return items.length === 1 ? items[0] : undefined;
 }
 
-/** Whether the list stands for one object: a nested object, a map, or one block that travels as name and value pairs. */
+/**
+ * Whether the list stands for one object: a nested object, a map, or one block that travels as name and value pairs.
+ */
 function isOneObject(list: BlockList, named: Field | undefined): boolean {
   const block = onlyBlockOf(list);
   if (!block) return false;
@@ -96,7 +101,10 @@ function isOneObject(list: BlockList, named: Field | undefined): boolean {
   return !!named && ![...block.attributes.keys()].some((name) => /value$/i.test(name)) && !!pairsAsMap(named.json);
 }
 
-/** Whether one block faces one element. If the plan hides other blocks, the element may be one of those, so names must agree. */
+/**
+ * Whether one block faces one element. If the plan hides other blocks, the element may be one of those, so names must
+ * agree.
+ */
 function isOneToOne(list: BlockList, [element, second]: readonly Field[]): boolean {
   const block = onlyBlockOf(list);
   if (!block || !element || second) return false;
@@ -156,7 +164,7 @@ class Matcher {
     const [alias, earlier] = [aliases.get(name), this.hints.earlier?.(attribute)];
     const fields = new Set<Reached>();
     for (const known of [name, alias, earlier?.name]) if (known !== undefined) scope.namedLike(known, fields);
-    // A map's key is the user's own word, so a field of another name is another entry.
+    // A map's keys are chosen by the user, so a field with another name is another entry, even with the same value.
     const isKey = typeof path.at(-1) === "object";
     if (shape !== "blocks" && !isKey)
       for (const leaf of rareValuesOf(attribute)) for (const one of scope.holding(leaf)) fields.add(one);
@@ -189,7 +197,10 @@ class Matcher {
     return rank(FIELD_SIGNALS, candidates, search).filter(({ score }) => score >= (shape === "blocks" ? 2 : MIN_SCORE));
   }
 
-  /** Fields that fit equally and disagree leave the question open, and then the plan has the benefit of the doubt. */
+  /**
+   * Chooses among the best fields. If they tie and disagree, one with the planned value is taken, and the match is
+   * uncertain.
+   */
   private choose({ planned, name }: Attribute, ranked: ScoredField[], level: Level): FieldMatch {
     const tied = leaders(ranked, 1);
     const first = tied.find(({ candidate }) => candidate.reached.field.name === name);
@@ -201,7 +212,10 @@ class Matcher {
     return { value, isCertain, reasons: reasonsOf(best), score: best.score, field: reached.field, place, conversion };
   }
 
-  /** Every object that may be a block whose name no list has. A request may be one block and nothing else. */
+  /**
+   * The candidate objects for blocks whose list is not found by name. The whole body is one, since a request may be a
+   * single block.
+   */
   private unnamedElements({ scope, claimed }: Level, similar: Field | undefined, list: BlockList): Field[] {
     const elements = scope.reached.flatMap(({ field }) => {
       const own = (Array.isArray(field.json) && !claimed.get(field)) || field === similar ? field.elements() : [];
@@ -314,7 +328,9 @@ export function matchAttributes(
   return (attribute) => matcher.matches.get(attribute) ?? UNDECIDED;
 }
 
-/** What a match says of where to look in other bodies. A write that holds a rare planned value shows the field. */
+/**
+ * A hint for searching other bodies. A write that holds a rare planned value proves that the field is the attribute's.
+ */
 export function hintFrom(
   { field, place, isCertain, value, blocks }: FieldMatch,
   { planned }: Attribute,

@@ -2,7 +2,7 @@ import { originalName } from "../api/conventions/copies.js";
 import { interned, memoized } from "../model/text.js";
 import { stemOf, wordsOf } from "../model/words.js";
 
-/** Words that one side of a name often has and the other lacks: a switch's verb, a unit, a container's kind. */
+/** Words that an attribute's name and its field's often differ by, such as `enable`, `seconds` or `config`. */
 const FILLER = new Set(
   "enable enabled disable disabled is has in of unit set list config configuration ms sec second minute hour day kb mb gb gib byte".split(
     " ",
@@ -14,7 +14,7 @@ const coreOf: (name: string) => readonly string[] = memoized((name) =>
 );
 const coreStemOf: (name: string) => string = memoized((name) => interned(coreOf(name).join("")));
 
-/** Two names that share none of these cannot be alike, which rules out most of a body's fields at little cost. */
+/** The index keys of a name. Names that share none cannot be similar, which cheaply rules out most fields. */
 export const indexKeysOf: (name: string) => readonly string[] = memoized((name) => [
   ...new Set([coreStemOf(name), ...coreOf(name)].map((word) => interned(word.slice(0, 4)))),
 ]);
@@ -28,7 +28,7 @@ export function isInverse(attribute: string, field: string): boolean {
   return negates(attribute) !== negates(field);
 }
 
-/** A name of several words is seldom that of two things in one object. */
+/** Whether a name has several words. Such a name seldom means two things in one body. */
 export function isSpecific(name: string): boolean {
   return coreOf(name).length > 1;
 }
@@ -46,7 +46,7 @@ function isInflected(stem: string, longer: string): boolean {
   return stem.length > 3 && longer.length - stem.length <= 3 && longer.startsWith(stem);
 }
 
-/** Whether the attribute's name is the field's with words of its parent's, as `log_level` is `logging.log.level`. */
+/** Whether the attribute's name joins the field's with its parent's, as `log_level` does for `log.level`. */
 function spansParent(attribute: string, field: string, parent: string): boolean {
   const [whole, own] = [coreOf(attribute), coreOf(field)];
   if (whole.length <= own.length) return false;

@@ -21,8 +21,8 @@ function isListOfObjects({ json }: Field): boolean {
 }
 
 /**
- * The part of a body that is the resource: the body itself, or an element of a batch, of a listing or of a list in its
- * parent. Nothing if the body lists such objects and this one is not among them.
+ * Finds the resource in a body. It may be the whole body, or an element of a batch, a listing or a list in its parent.
+ * Returns nothing if the body lists such objects without this one.
  */
 export function resourceIn(json: Json, subject: Subject, label = ""): Scope | undefined {
   if (isPrimitive(json)) return undefined;
@@ -35,7 +35,7 @@ export function resourceIn(json: Json, subject: Subject, label = ""): Scope | un
         .map(({ field }) => field)
         .filter((field) => isListOfObjects(field) && !blocks.includes(stemOf(field.name)));
   const ofKind = lists.filter((list) => list === whole.root || isKind(list));
-  // A list of one is within reach as it is.
+  // A list of one needs no search, because `Scope` flattens it.
   const searched = ofKind.length
     ? ofKind
     : lists.filter(({ json }) => (json as Json[]).length > 1 && !pairsAsMap(json));

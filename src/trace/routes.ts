@@ -1,5 +1,6 @@
-// The quick screen. Where an attribute was confirmed for one resource is where it is looked up for the next of its
-// type, with no search. A route can only confirm: whatever it does not is searched in full.
+// A cache of field paths for one resource type. A value is first looked up where the previous resource had it. A route
+// can confirm a value, or repeat that it has no field while the responses have no new keys. Everything else is searched
+// in full.
 
 import { parseBody } from "../api/body/document.js";
 import { pairIn, pairsAsMap } from "../api/conventions/pairs.js";
@@ -12,30 +13,36 @@ import type { WireValues } from "./explain.js";
 import type { Field } from "./fields.js";
 import type { FoundValue } from "./finder.js";
 
-/** Forgetting routes costs only time. */
-const MOST_ROUTES = 2_000;
+/** The cache is cleared at this size, which costs only time. */
+const MAX_ROUTES = 2_000;
 
 type Step = string | number;
 
 interface Route {
   kind: string;
   steps: Step[];
-  /** How many of the steps lead to the resource. A list on that way must have one element, or it may be another resource. */
+  /**
+   * How many of the steps lead to the resource. A list among those must have one element, or the route may reach
+   * another resource.
+   */
   outer: number;
   place: string;
-  /** The innermost list element on the way. All attributes in one must be found, or it may be another element. */
+  /**
+   * The innermost list element on the route. All its attributes must be confirmed together, or it may be another
+   * element.
+   */
   element: string;
-  /** The planned value and the field's, where the two are not the same text. */
+  /** The planned value and the field's value that confirmed it, which may be spelled differently. */
   spelling?: [planned: Value, wire: Json];
 }
 
-/** An attribute that no response had a field for, while they had no other members than the known ones. */
+/** Records that a search found no field for an attribute with this planned value. */
 interface NoField {
   planned: Value;
   onWire: WireValues | undefined;
 }
 
-/** Reads of one kind differ only in the names in their path. */
+/** A key that is equal for reads that differ only in the names in their paths. */
 function kindOf({ request: { call, path, method } }: Exchange): string {
   return call.action ?? `${method} ${path.split("/").length}`;
 }
@@ -74,9 +81,9 @@ function documentsOf(responses: readonly Exchange[]): [kind: string, json: Json]
 
 /** What the routes say of one resource's attributes. */
 export interface Screening {
-  /** With the place of each one's field. */
+  /** The confirmed attributes, each with the place of its field. */
   confirmed: Map<Attribute, string>;
-  /** With what the full search had found for the type. */
+  /** The attributes known to have no field, each with the values that the full search gave for an earlier resource. */
   withoutField: Map<Attribute, WireValues | undefined>;
 }
 
@@ -84,12 +91,12 @@ export class Routes {
   private readonly routes = new Map<string, Route | NoField>();
   private readonly keys = new Set<string>();
 
-  /** `responses` are the last ones after the last write. */
+  /** Looks up attributes in `responses`, which are the last ones after the last write. */
   screen(attributes: Iterable<Attribute>, responses: readonly Exchange[]): Screening {
     const screening: Screening = { confirmed: new Map(), withoutField: new Map() };
     const documents = this.routes.size ? documentsOf(responses) : undefined;
     if (!documents?.length) return screening;
-    // The values in the headers of an empty response are not among the keys.
+    // A HEAD response has its values in headers, which `keys` does not cover.
     const isFamiliar =
       !responses.some(({ request }) => request.method === "HEAD") &&
       !documents.some(([, json]) => someKey(json, (key) => !this.keys.has(key)));
@@ -120,7 +127,7 @@ export class Routes {
     return screening;
   }
 
-  /** The full search confirmed an attribute, in the part of a body that is the `resource`. */
+  /** Records where the search confirmed an attribute. `resource` is the part of the body that is the resource. */
   found(
     { path, planned, shape }: Attribute,
     { source, exchange, place }: FoundValue,
@@ -134,19 +141,19 @@ export class Routes {
     this.add(path, { kind: kindOf(exchange), steps, outer: stepsTo(resource).length, place, element, spelling });
   }
 
-  /** The full search found no field for these attributes in these responses. */
+  /** Records that the search found no field for these attributes in these responses. */
   missed(missing: ReadonlyMap<Attribute, WireValues | undefined>, responses: readonly Exchange[]): void {
     const documents = missing.size ? documentsOf(responses) : undefined;
-    if (!documents?.length || this.keys.size > MOST_ROUTES) return;
+    if (!documents?.length || this.keys.size > MAX_ROUTES) return;
     const { size } = this.keys;
     for (const [, json] of documents) someKey(json, (key) => this.keys.add(key) && false);
-    // What was missing among fewer members may be one of the new ones.
+    // A new key may be the field of an attribute that had none before.
     if (this.keys.size > size) for (const [key, route] of this.routes) if (!("steps" in route)) this.routes.delete(key);
     for (const [{ path, planned }, onWire] of missing) this.add(path, { planned, onWire });
   }
 
   private add(path: Attribute["path"], route: Route | NoField): void {
-    if (this.routes.size >= MOST_ROUTES) this.routes.clear();
+    if (this.routes.size >= MAX_ROUTES) this.routes.clear();
     this.routes.set(formatPath(path), route);
   }
 }

@@ -1,4 +1,4 @@
-// The evidence that a field is an attribute's.
+// The signals that decide which field belongs to an attribute.
 
 import { mayBeSame } from "../compare/equivalence.js";
 import { differInUnit } from "../compare/quantity.js";
@@ -14,10 +14,10 @@ import { isSpecific, type NameFit, shareAWord } from "./names.js";
 export interface Hint {
   name: string;
   place: string;
-  /** More than one equal value speaks for it. */
+  /** The field was matched by more than an equal value. */
   proven: boolean;
 
-  /** For a list of blocks: the object that each was, which may show more of it than the plan does. */
+  /** For a list of blocks: the object that each block was sent as, which may show more of it than the plan does. */
   objects?: (Json | undefined)[];
 }
 
@@ -37,13 +37,16 @@ export interface Search {
   alias: string | undefined;
   earlier: Hint | undefined;
 
-  /** Whether the object is that of another block. */
+  /** Whether this object was matched with another block. */
   isOtherBlock(via: Reached["via"][number]): boolean;
   /** Whether another attribute was confirmed at this place. */
   isTaken(place: string): boolean;
 }
 
-/** The score from which a field is taken at all, and from which it is beyond doubt if more than values speak for it. */
+/**
+ * A field needs `MIN_SCORE` to be taken at all. It is certain from `CERTAIN_SCORE`, if a signal that `identifies`
+ * favours it.
+ */
 export const MIN_SCORE = 3;
 export const CERTAIN_SCORE = 5;
 
@@ -96,7 +99,10 @@ function weighHint({ place, reached }: Candidate, hint: Hint | undefined): numbe
   return hint && stemOf(hint.name) === stemOf(reached.field.name) ? 3 : 0;
 }
 
-/** A change that waits for a maintenance window is shown beside the value that it will replace. */
+/**
+ * A change that waits for a maintenance window is not lost: `{ "size": 20, "pendingValues": { "size": 50 } }` confirms
+ * 50.
+ */
 function isPending({ reached, value, fit }: Candidate, { attribute }: Search): boolean {
   return (
     fit !== "none" && reached.via.some(({ name }) => /^pending/i.test(name)) && mayBeSame(attribute.planned, value)

@@ -11,8 +11,8 @@ function leavesOf(item: Value): Leaves {
 }
 
 /**
- * Compares a new state with its plan, as Terraform does and Pulumi does not. Only planned values count: a state also
- * holds what the provider computed, and lacks what is write-only.
+ * Compares a new state with its plan, which Terraform does itself and Pulumi does not. Only planned values count,
+ * because a state also has computed values and lacks write-only ones.
  */
 export function compareStates(planned: Value, stored: Value, at: Position, path: Path = []): Problem[] {
   const [wanted, got] = [unmarked(planned), unmarked(stored)];
@@ -34,6 +34,6 @@ export function compareStates(planned: Value, stored: Value, at: Position, path:
       return actual === undefined ? [] : compareStates(item, actual, at, [...path, index]);
     });
   }
-  // An output of another shape is the provider's own rendering of the input.
+  // An output of another shape, such as an object for a string, is the provider's own form of the input.
   return isPrimitive(wanted) && isPrimitive(got) && got !== null ? [problem] : [];
 }

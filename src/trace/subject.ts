@@ -9,7 +9,7 @@ import type { Block } from "./attributes.js";
 /** The resource whose attributes are looked for. */
 export interface Subject {
   typeWords: ReadonlySet<string>;
-  /** The last word of the type: what the resource is. */
+  /** The last word of the type, such as `widget`. */
   noun: string;
   /** Its id and names. */
   identity: ReadonlySet<string>;

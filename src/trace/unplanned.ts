@@ -1,4 +1,4 @@
-// With no plan, what a write holds stands in for it, and is compared with the read after it.
+// Without a plan, each write takes the plan's place and is compared with the read after it.
 import { parseBody } from "../api/body/document.js";
 import { patchedPart } from "../api/conventions/json-patch.js";
 import { isRemoval } from "../api/conventions/removal.js";
@@ -15,7 +15,7 @@ import { OperationCalls } from "./calls.js";
 import { Finder, holdsPlanned } from "./finder.js";
 import { type Subject, subjectOf } from "./subject.js";
 
-/** The written object is known by what the request calls it, be its resource unknown. */
+/** The written object is identified by the names in the request, even if its resource is unknown. */
 function subjectOfWrite(apply: Apply, { request }: Exchange, json: Json): Subject {
   const subject = subjectOf(apply, Block.of(fromJson(json), UNLOGGED));
   const nouns = wordsOf(request.call.action ?? "").slice(1);
@@ -37,6 +37,8 @@ function traceWrite(apply: Apply, write: Exchange, later: readonly Exchange[]): 
   const calls = new OperationCalls(apply.exchanges, subject);
   const mask = maskOf(write.request, json);
   const laterText = later.map(({ request }) => request.body.text.toLowerCase()).join("\n");
+  // Skip zero values, fields outside the update mask, and fields that a later write sets again, as with `size` 1 then
+  // 2.
   const isFinalValue = ({ name, path, planned }: Attribute): boolean =>
     (planned === false || !isEmpty(planned)) &&
     !laterText.includes(name.toLowerCase()) &&
@@ -92,6 +94,7 @@ export function traceUnplanned(apply: Apply): AttributeTrace[] {
   return writes.flatMap((write, index) => {
     if (write.intent !== "write" || isRemoval(write.request) || !write.response || !write.isReliable) return [];
     const later = writes.slice(index + 1);
+    // A temporary object is written and then deleted, so a later read does not show it.
     if (later.some(({ request }) => request.method === "DELETE")) return [];
     return traceWrite(apply, write, later).filter(
       ({ returned }) => !wasOverwritten(apply, write, returned.exchange ?? write),

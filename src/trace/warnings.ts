@@ -12,12 +12,12 @@ export function attributeWarningsOf(operation: SubjectSource): AttributeWarning[
   for (const { problems, tolerated } of inconsistenciesOf(operation, "result"))
     for (const problem of problems) warnings.push({ problem, isFatal: !tolerated });
   const { change, stored } = operation;
-  // Terraform has compared the states already, unless its messages are not in this log.
+  // Compare the states only if the log has no warnings. If it has any, Terraform has compared them already.
   if (warnings.length || !change || !stored) return warnings.filter(({ problem }) => problem.path.length > 0);
   return compareStates(change.planned, stored.value, stored.at).map((problem) => ({ problem, isFatal: false }));
 }
 
-/** A change's resource, with the values of its plan and those that Terraform complained of. */
+/** Builds a change's resource from the values in its plan and in Terraform's warnings. */
 export function subjectOfChange(operation: SubjectSource, aliases?: Aliases): Subject {
   const planned = operation.change?.planned ?? UNLOGGED;
   const prior = operation.action === "Create" ? null : (operation.change?.prior ?? UNLOGGED);

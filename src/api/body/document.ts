@@ -5,7 +5,7 @@ import { parseForm } from "./form.js";
 import { parseJson, parseWholeJson } from "./json.js";
 import { parseXml } from "./xml.js";
 
-/** Leaves out what the logger hid or shortened. A list goes whole if one of its own elements does. */
+/** Removes the values that the logger hid or shortened. If one was a list's element, the whole list is removed. */
 function withoutElided(json: Json, marks: RegExp): Json | undefined {
   if (isPrimitive(json)) return typeof json === "string" && marks.test(`"${json}"`) ? undefined : json;
   const kept = Object.entries(json).flatMap(([key, value]) => {
@@ -30,7 +30,7 @@ function parse({ text, state, elisions }: Body): Document | null {
   return /^[\w.%[\]-]+=/.test(start) ? { json: parseForm(text), complete: state === "whole" } : null;
 }
 
-/** A body's tree, built when first asked for. The text decides the format, for logs often lack the header. */
+/** Parses a body on first use. The format is detected from the text, because logs often lack the content type. */
 export function parseBody(body: Body): Document | undefined {
   if (body.document === undefined) body.document = parse(body);
   return body.document ?? undefined;

@@ -4,7 +4,7 @@ import { parseJson } from "./json.js";
 /** The names under which an API carries a whole resource, or its patch, as a string. */
 const CARRIER = /^(?:(?:desired|resource)_?(?:state|model|properties)|patch(?:_?document)?|properties|resource)$/i;
 
-/** The object or list that a string holds as JSON, if it holds one whole. */
+/** Parses a string that is a complete JSON object or list. */
 export function embeddedJson(text: string): Json | undefined {
   if (!/^\s{0,80}[{[]/.test(text)) return undefined;
   const { json, complete } = parseJson(text);
@@ -12,8 +12,8 @@ export function embeddedJson(text: string): Json | undefined {
 }
 
 /**
- * Puts JSON in place of a string that carries the resource, in the body or the envelope around it. A policy or a definition
- * stays a string, as it is in the plan.
+ * Replaces a string that carries the whole resource, such as `"DesiredState": "{...}"`, with its parsed JSON. A policy
+ * or a definition stays a string, as it is in the plan.
  */
 export function unpackResource(json: Json, levels = 2): void {
   if (!isJsonObject(json)) return;

@@ -30,7 +30,7 @@ export class ExactAssembler {
     if (this.depth > LIMITS.nesting) throw new RangeError(`it nests more than ${LIMITS.nesting} levels deep`);
   }
 
-  /** Closes whatever is still open: finished members survive. */
+  /** Closes every open object and list, keeping the members that were complete. */
   finish(): Json {
     while (!this.assembler.done) this.assembler.endObject();
     return this.assembler.current;
@@ -68,7 +68,7 @@ export function parseJson(text: string): Document {
   return recover(text);
 }
 
-/** Parses JSON that is of use only when whole, such as a log record. */
+/** Parses JSON that is useful only if it is complete, such as a log record. */
 export function parseWholeJson(text: string): Json | undefined {
   try {
     const json = JSON.parse(text) as Json;

@@ -1,10 +1,10 @@
 import type { HttpMessage } from "../../model/exchange.js";
 import type { JsonObject } from "../../model/value.js";
 
-/** A vendor's prefix, and the one under which a user's own entries travel. */
+/** A vendor's header prefix such as `x-acme-`, optionally followed by `meta-`, which marks the user's own entries. */
 const VENDOR = /^x[-_][a-z]+[-_](meta[-_])?/i;
 const ROUTINE = /date|id$|token|sha256|checksum|target|agent|client|version|limit|signature/i;
-/** These describe a stored object, and are the API's own where the body is a document. */
+/** These headers describe a stored object. If the body is a document, they describe that document instead. */
 const OF_OBJECT = /^(?:cache[-_]control|content[-_](?:disposition|encoding|language|type))$/i;
 
 /** The values of a resource that may travel in a message's headers, as an object. */

@@ -7,7 +7,10 @@ function isPatch(json: Json | undefined): json is JsonObject[] {
   );
 }
 
-/** A JSON Patch, or API Gateway's list of patch operations, as the part of the object that it writes. */
+/**
+ * Turns a JSON Patch, or a `patchOperations` list, into the part of the object that it writes. Other bodies are
+ * unchanged.
+ */
 export function patchedPart(json: Json): Json {
   const patch = isJsonObject(json) ? json.patchOperations : json;
   if (!isPatch(patch)) return json;

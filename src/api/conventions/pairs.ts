@@ -14,14 +14,14 @@ export function pairIn(object: JsonObject): { name: string; value: Json } | unde
   return typeof name === "string" && isPrimitive(value) ? { name, value } : undefined;
 }
 
-/** A list of name and value pairs, or a single one, as the map that it stands for. Some may have no plain value. */
+/** Turns one or more name and value pairs into a map. Most elements must be such pairs, but not all. */
 export function pairsAsMap(json: Json): JsonObject | undefined {
   const items = Array.isArray(json) ? json : [json];
   if (!items.slice(0, 3).some((item) => isJsonObject(item) && pairIn(item))) return undefined;
   const map: JsonObject = Object.create(null);
   for (const item of items) {
     const pair = isJsonObject(item) ? pairIn(item) : undefined;
-    // With one name twice, these are objects that happen to have a name and a value.
+    // If a name occurs twice, this is a list of objects that happen to have a name and a value.
     if (pair && pair.name in map) return undefined;
     if (pair) map[pair.name] = pair.value;
   }

@@ -2,7 +2,7 @@ import type { Request } from "../../model/exchange.js";
 import { type Json, objectOf, stringOf } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 
-/** The fields that a request says it sets, each as the stems of its path. None if it does not say. */
+/** The paths in a request's update mask, each as a list of stems. Empty if there is no mask, or it is `*`. */
 export function maskOf(request: Request, body: Json): string[][] {
   const query = /mask=/i.test(request.query) ? new URLSearchParams(request.query) : undefined;
   const masks = ["updateMask", "update_mask"].flatMap(
@@ -12,7 +12,7 @@ export function maskOf(request: Request, body: Json): string[][] {
   return paths.includes("*") ? [] : paths.map((path) => path.split(".").map(stemOf));
 }
 
-/** Whether a mask covers the field with these names. It omits the object that some APIs wrap the resource in. */
+/** Whether a mask covers the field with these names. The first name may be a wrapper that the mask leaves out. */
 export function covers(mask: readonly string[][], names: readonly string[]): boolean {
   const stems = names.map(stemOf);
   return mask.some((masked) =>

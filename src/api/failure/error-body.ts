@@ -26,7 +26,7 @@ export function messagesInBody({ body }: Response): string[] {
   const texts = textsIn(document.json, "", []);
   const messages = texts.filter(([key]) => /^message$/i.test(key));
   const others = texts.filter(([key]) => MESSAGE_KEY.test(key));
-  // Beside a message, a single word is a code.
+  // If there is a real message, a single word such as `"reason": "invalid"` is only a code.
   const reasons = others.filter(([, text]) => text.includes(" "));
   const all = messages.length || reasons.length ? [...messages, ...reasons] : others;
   return [...new Set(all.map(([, text]) => text))];
@@ -35,7 +35,10 @@ export function messagesInBody({ body }: Response): string[] {
 const CODE_KEY = /^(?:__type|error_?code|code|status|reason|type|error)$/i;
 const CODE = /^[A-Za-z][\w.:-]{2,99}$/;
 
-/** The API's name for a failure, such as `AccessDenied` or `NOT_FOUND`. A number only repeats the status, and is none. */
+/**
+ * The API's name for a failure, such as `AccessDenied` or `NOT_FOUND`. A numeric code only repeats the status, and is
+ * ignored.
+ */
 export function codeInBody(response: Response): string | undefined {
   const document = parseBody(response.body);
   const codes = textsIn(document?.json ?? null, "", [])

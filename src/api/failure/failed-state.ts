@@ -11,7 +11,7 @@ export interface FailedState {
 const STATE_KEY = /(?:state|status|phase)$/i;
 const FAILED = /^(?:[a-z]{1,20}[_ -]?)?(?:failed|failure|error|errored)$/i;
 const REASON_KEY = /(?:message|reason|details?|error|errors|fault|failure\w{0,20})$/i;
-/** The object, perhaps in an envelope or a list. A state that lies deeper is that of one of its parts. */
+/** How deep the object may be in envelopes and lists. A state that lies deeper belongs to one of its parts. */
 const DEPTH = 4;
 
 function reasonsIn(json: Json, isReason: boolean): string[] {
@@ -30,7 +30,7 @@ function stateOf(object: JsonObject): FailedState | undefined {
 }
 
 function search(json: Json, depth: number): FailedState | undefined {
-  // In a list of several, the one that failed may be another's.
+  // In a list of several objects, the failed one may belong to another resource.
   if (isPrimitive(json) || depth > DEPTH || (Array.isArray(json) && json.length > 1)) return undefined;
   let found = isJsonObject(json) ? stateOf(json) : undefined;
   for (const member of Object.values(json)) found ??= search(member, depth + 1);

@@ -6,7 +6,7 @@ import { SEARCHED } from "../error-text.js";
 const REASONS =
   "Bad Request|Unauthorized|Payment Required|Forbidden|Not Found|Method Not Allowed|Conflict|Gone|Precondition Failed|Unprocessable|Too Many|Internal Server|Not Implemented|Bad Gateway|Service Unav|Gateway Time";
 
-/** How the common SDKs put an HTTP status into an error. A process's "exit status" is none. */
+/** How the common SDKs put an HTTP status into an error. A process's "exit status" must not match. */
 const STATUS_LEADS = [
   String.raw`(?<!exit |exited with |exit_)(?:status|response|http)[ _-]?(?:status|code)?(?: of| was)?\\?"?[:= (]{1,3}"?`,
   String.raw`(?<!exit )\bcode"?[:=] ?"?`,
@@ -23,7 +23,7 @@ const STATUS = new RegExp(
 
 const CODE = String.raw`(?<code>[A-Z][A-Za-z\d]*[a-z][A-Z.][\w.]*|[A-Z][a-z]+)`;
 
-/** The forms in which SDKs quote an API, each with where its message ends. */
+/** The forms in which SDKs quote an API. Each pattern also finds where the API's message ends. */
 const FORMS: RegExp[] = [
   /\bapi error (?<code>[\w.]+): (?<message>.+)/,
   new RegExp(String.raw`\bRequestID: [^,]*, (?:HostID: [^,]*, )?${CODE}: (?<message>.+)`),

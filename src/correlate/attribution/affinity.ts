@@ -7,11 +7,13 @@ import { nounsOf, segmentsOf } from "./tokens.js";
 
 export const NAMES_THE_TYPE = 8;
 
-/** What a request says of the kind of thing that it is about. */
+/** What a request shows about the kind of object that it is for. */
 interface Topic {
-  /** Its action's noun, or the end of its path. */
+  /** The noun of the request's action, or the last segments of its path. */
   nouns: string[];
-  /** A resource may be a list in its parent, and is then written under the parent's path. */
+  /**
+   * The noun joined with each key of the body. A `router_nat` is written as the list `nats` under its router's path.
+   */
   parts: string[];
   words: Set<string>;
 }
@@ -20,7 +22,7 @@ function topicOf(request: Request): Topic {
   const segments = segmentsOf(request.path);
   const { action, service = "" } = request.call;
   const nouns = action ? [nounsOf(request).join("")] : segments.slice(-2).map(stemOf);
-  // What `AttachPolicy` makes is a `policy_attachment`.
+  // The type may be named after the verb: `AttachPolicy` creates a `policy_attachment`.
   if (action) nouns.push(nouns[0] + (wordsOf(action)[0] ?? "").replace(/e?$/, (e) => (e ? "ion" : "ment")));
   const members = action ? [] : Object.keys(objectOf(parseBody(request.body)?.json)).slice(0, 50);
   const words = new Set<string>();
@@ -44,7 +46,7 @@ function measure(type: string, { nouns, parts, words }: Topic): number {
   return Math.min(NAMES_THE_TYPE - 2, 2 * shared + (isRelated ? 2 : 0));
 }
 
-/** Returns how well a resource type's words fit what a request is about, from 0 to 8. */
+/** Returns a function that scores how well a resource type's name fits the request, from 0 to 8. */
 export function affinityFor(request: Request): (type: string) => number {
   let topic: Topic | undefined;
   const known = new Map<string, number>();
@@ -57,7 +59,7 @@ export function affinityFor(request: Request): (type: string) => number {
   };
 }
 
-/** Whether a write makes a new object of a type: it posts to the type's collection, or its action says so. */
+/** Whether a write creates an object of this type, as `POST /widgets` or `CreateWidget` does for `acme_widget`. */
 export function creates(request: Request, type: string): boolean {
   const { action } = request.call;
   const isNew = action ? /^(?:Create|Put|Run|Register|Allocate)/.test(action) : /^P(?:OS|U)T$/.test(request.method);
@@ -69,7 +71,7 @@ export function creates(request: Request, type: string): boolean {
   );
 }
 
-/** Whether a request's path ends at an object that a type is only a part of, as `routers/a` does for `router_nat`. */
+/** Whether the request's path ends at the parent object of this type, as `routers/a` does for `router_nat`. */
 export function isPartOfParent(type: string, { path, method }: Request): boolean {
   return method !== "POST" && typeWordsOf(type).at(-2) === stemOf(segmentsOf(path).at(-2) ?? "");
 }

@@ -17,10 +17,10 @@ import type { OwnerSignal } from "./signals.js";
 import { attributionOf, MARGIN, type Ranking, rankOwners } from "./signals.js";
 import { identityOf, segmentsOf, Weight } from "./tokens.js";
 
-/** Why an exchange is its resource's. */
+/** Why an exchange was given to its resource. */
 type Reasons = Pick<Exchange, "attribution" | "signals">;
 
-/** A candidate that trails the best by less than this may yet be the owner. */
+/** A candidate that trails the best by less than this may still turn out to be the owner. */
 const DOUBT_MARGIN = 8;
 
 const SOLE: Reasons = { attribution: "only-candidate", signals: ["no other resource can have sent it"] };
@@ -40,7 +40,7 @@ function namesOf(signals: readonly OwnerSignal[]): string[] {
   return signals.map(({ name }) => name);
 }
 
-/** The owner that a ranking decides for, if it does. */
+/** The owner that a ranking clearly favours, if there is one. */
 function chosen(
   ranking: Ranking,
   { hasTooManyCandidates }: RequestFacts,
@@ -55,13 +55,16 @@ function chosen(
   return isAlone ? [candidate.owner, SOLE] : undefined;
 }
 
-/** Decides which resource each request belongs to. One that fits two equally waits in a group, and may stay nobody's. */
+/**
+ * Decides which resource each request belongs to. A request that fits two equally waits in a group, and may stay
+ * unattributed.
+ */
 export class Attributor {
   readonly index = new CandidateIndex();
   readonly groups = new Set<RequestGroup>();
   private readonly owners = new Map<OpenExchange, Owner>();
   private readonly byRpc = new Map<string, Owner>();
-  /** Refused requests that are their owners' latest. */
+  /** Refused requests that may be retried: each is the latest request of its owner. */
   private readonly refused = new Set<OpenExchange>();
   private sawWrite = false;
 
@@ -89,7 +92,7 @@ export class Attributor {
     if (reader) return this.give(exchange, reader, NAMED);
     const facts = new RequestFacts(request);
     this.sawWrite ||= facts.writes;
-    // Until something is open or has been written, a read is nobody's and leads nowhere.
+    // Before any operation or write, a read has no possible owner. A sign-in or a state call never has one.
     if ((!rpcId && !this.sawWrite && !this.index.operations.size) || isHousekeeping(request))
       return this.give(exchange, this.newGroup(facts, []), {});
     const pool = rpcId ? this.index.poolOfRpc(facts) : (this.soleOperation(request) ?? this.index.poolOf(facts));
@@ -107,7 +110,7 @@ export class Attributor {
     return this.owners.get(exchange) ?? taker;
   }
 
-  /** Learns the ids that a response gives the object. */
+  /** Takes the ids in a response, so that later requests that use them are recognised. */
   answered(exchange: OpenExchange): void {
     const owner = this.owners.get(exchange);
     const { request, response, pairing, intent } = exchange;
@@ -124,14 +127,15 @@ export class Attributor {
     }
   }
 
-  /** Gives an operation that is about to be judged the groups that what is known by now shows to be its own. */
+  /** Ranks an operation's candidate groups again with all that is known by now, and gives it those that it wins. */
   settle(open: OpenOperation): void {
     const led = [...open.candidacy.groups].flatMap((group) => {
       const ranking = this.rankGroup(group);
       const [owner, reasons] = chosen(ranking, group.facts, false) ?? [];
       return owner === open && reasons ? { candidate: group, score: ranking[0]?.score ?? 0, reasons } : [];
     });
-    // A change is one RPC, and starts with one write. It may lead for several only because its rivals have yet to end.
+    // A change has one RPC and one first write. If it leads for several groups, their real owners may just not have
+    // ended yet.
     const competing = led.filter(({ candidate }) => candidate.rpcId || candidate.wrote);
     const best = winner(
       competing.sort((one, other) => other.score - one.score),
@@ -164,7 +168,10 @@ export class Attributor {
     return !best.isTyped;
   }
 
-  /** Stops considering an operation for new requests. Call `settle` before it, and `release` once the operation is sealed. */
+  /**
+   * Stops considering an operation for new requests. Call `settle` before it, and `release` once the operation is
+   * sealed.
+   */
   withdraw(open: OpenOperation): Attributed {
     const { listing, writers, groups, announcedAt } = open.candidacy;
     if (listing || writers.size) this.index.read(open);
@@ -187,7 +194,7 @@ export class Attributor {
     writers.clear();
   }
 
-  /** The run has ended. */
+  /** Gives up on all remaining groups, when the run has ended. */
   flush(): void {
     for (const group of this.groups) this.drop(group);
   }
@@ -201,7 +208,7 @@ export class Attributor {
     return undefined;
   }
 
-  /** The operation that is the only one open, if no group competes with it. */
+  /** The only open operation, if it is an unfinished change and no group is waiting for it. */
   private soleOperation(request: Request): OpenOperation[] | undefined {
     const [open] = this.index.operations;
     const isSole = this.index.operations.size === 1 && open?.state.kind === "apply" && !open.ended;
@@ -226,7 +233,7 @@ export class Attributor {
     return group;
   }
 
-  /** Reads go first: they prove less. */
+  /** Drops a group that only reads if possible, because it is less likely to be evidence. */
   private dropOldest(): void {
     const older = [...this.groups].slice(0, LIMITS.requestGroups / 2);
     const oldest = older.find(({ wrote }) => !wrote) ?? older[0];
@@ -240,12 +247,13 @@ export class Attributor {
     );
   }
 
-  /** Gives a request to an owner. If that is a group, the request may show whose the group is. */
+  /** Gives a request to an owner. If the owner is a group, the new request may reveal the group's resource. */
   private join(exchange: OpenExchange, owner: Owner, reasons: Reasons): Owner {
     if (owner instanceof OpenOperation) return this.give(exchange, owner, reasons);
     owner.facts.add(exchange.request);
     this.give(exchange, owner, {});
-    // What is said of a resource at its end may favour it only because its rivals have yet to end, so `settle` weighs that.
+    // A resource that has ended has revealed its id, which is an unfair lead over those still running. `settle` decides
+    // then.
     const ranking = owner.candidates.some(({ ended, rpcId }) => ended && !rpcId) ? [] : this.rankGroup(owner);
     const [open, found] = chosen(ranking, owner.facts, false) ?? [];
     if (!(open instanceof OpenOperation) || open.sealed || !found) return owner;
@@ -269,7 +277,7 @@ export class Attributor {
     return owner;
   }
 
-  /** An owner's later requests are known by the path of its earlier ones, and by the names in its first write. */
+  /** Records the request's path, and the names in an owner's first write, so that its later requests are recognised. */
   private learn(owner: Owner, request: Request, writes: boolean): void {
     const names = writes && !owner.wrote ? identityOf(request) : [];
     const isCollection = request.method === "POST" || (names.length > 0 && creates(request, owner.type));

@@ -12,18 +12,21 @@ import type { RequestFacts } from "./request-facts.js";
 import type { Owner } from "./request-group.js";
 import { addLeaf, labelsOf, segmentsOf, Weight } from "./tokens.js";
 
-/** More holders of a value, or resources of a type, than this are a crowd: they are told apart by name or not at all. */
+/** Above this many candidates, match only by id or name. */
 const MAX_CANDIDATES = 32;
 const RECENT = 16;
 
 const READING_RPCS = new Set(["ReadResource", "ReadDataSource"]);
 
-/** Whether a plugin has the resources whose types start with `prefix`: `google-beta` has google's, and `awscc` not aws's. */
+/**
+ * Whether a plugin provides the types that start with `prefix`. `google-beta` provides `google`, but `awscc` does not
+ * provide `aws`.
+ */
 export function serves(plugin: string, prefix: string): boolean {
   return plugin === prefix || plugin.startsWith(`${prefix}-`);
 }
 
-/** Whether an operation can have sent a request, whatever the request holds. */
+/** Whether an operation can have sent a request, judging by provider and RPC alone. */
 export function maySend(open: OpenOperation, { call }: Request): boolean {
   if (open.rpcId) return false;
   const { kind, address = "" } = open.state;
@@ -31,24 +34,27 @@ export function maySend(open: OpenOperation, { call }: Request): boolean {
   return call.rpc === (kind === "apply" ? "ApplyResourceChange" : kind === "read" ? "ReadDataSource" : "ReadResource");
 }
 
-/** The owners that a request may have, found by their values so that it costs the same however many are open. */
+/**
+ * Finds the possible owners of a request by the values in it, at a cost that does not grow with the number of open
+ * operations.
+ */
 export class CandidateIndex {
   readonly operations = new Set<OpenOperation>();
-  private readonly holders = new Map<string, Set<Owner>>();
-  /** Open operations that have not found their object yet, by type. */
-  private readonly fresh = new Map<string, Set<OpenOperation>>();
+  private readonly owners = new Map<string, Set<Owner>>();
+  /** By type, the open operations that have no identifying request yet. */
+  private readonly unidentified = new Map<string, Set<OpenOperation>>();
   private recent: OpenOperation[] = [];
-  /** Their values are worked out when first needed: where requests carry an RPC's id, most never are. */
+  /** Operations whose tokens have not been computed. If requests carry an RPC's id, most never need them. */
   private readonly unread = new Set<OpenOperation>();
   private readonly unindexed = new Set<OpenOperation>();
-  /** How many of the indexed operations are known by their labels. */
+  /** How many indexed operations have labels, because they have no plan. */
   private labelled = 0;
 
   add(open: OpenOperation): void {
     this.operations.add(open);
     this.unread.add(open);
     this.unindexed.add(open);
-    this.fresh.set(open.type, (this.fresh.get(open.type) ?? new Set()).add(open));
+    this.unidentified.set(open.type, (this.unidentified.get(open.type) ?? new Set()).add(open));
     if (this.recent.push(open) > RECENT) this.recent.shift();
   }
 
@@ -65,13 +71,13 @@ export class CandidateIndex {
     for (const token of owner.tokens.keys()) this.release(owner, token);
   }
 
-  /** The operation has found its object. */
+  /** The operation has a request that identifies its object, so it is no longer a candidate by its type alone. */
   found(open: OpenOperation): void {
-    const fresh = this.fresh.get(open.type);
-    if (fresh?.delete(open) && !fresh.size) this.fresh.delete(open.type);
+    const unidentified = this.unidentified.get(open.type);
+    if (unidentified?.delete(open) && !unidentified.size) this.unidentified.delete(open.type);
   }
 
-  /** Gives an operation the values of its plan, or else the names in its address. */
+  /** Computes an operation's tokens from its plan or, without one, from the names in its address. */
   read(open: OpenOperation): OpenOperation {
     if (!this.unread.delete(open)) return open;
     const { address = "", change, action } = open.state;
@@ -94,19 +100,20 @@ export class CandidateIndex {
     if (!(owner instanceof OpenOperation && (owner.sealed || this.unindexed.has(owner)))) this.hold(owner, token);
   }
 
-  /** Teaches an operation an id or a name of its object. */
+  /** Records an id or a name of an operation's object. */
   identify(open: OpenOperation, id: string): void {
     const segments = id.split(/[/:]/).slice(-2);
     this.addToken(open, id, segments.length > 1 ? Weight.path : Weight.identity);
     this.addToken(open, lastSegment(id), Weight.identity);
-    // The segments before its parent's, such as a project, are all of its siblings' too, whose ids may not be known.
+    // Only the direct parent is used. Earlier segments, such as a project, are shared with resources whose ids are not
+    // known yet.
     const parent = segments.at(-2);
     if (!parent || open.type.includes(stemOf(parent))) return;
     this.addToken(open, parent, Weight.named);
     open.candidacy.parent = { name: parent, child: lastSegment(id) };
   }
 
-  /** Marks the operation that a provider says it is about to write, or all that it may mean. */
+  /** Marks the operation that a provider says it is about to write. If several fit, all are marked. */
   announce(kind: string, id: string | undefined, names: string[], line: number): void {
     const isOfKind = (type: string): boolean => typeWordsOf(type).join("").endsWith(stemOf(kind));
     const fits = (open: Owner): open is OpenOperation =>
@@ -116,7 +123,9 @@ export class CandidateIndex {
       .filter(fits)
       .filter((open) => known.some((token) => (open.tokens.get(token) ?? 0) >= Weight.identity));
     if (!named.length)
-      named = [...this.fresh].flatMap(([type, fresh]) => (isOfKind(type) ? [...fresh] : [])).filter(fits);
+      named = [...this.unidentified]
+        .flatMap(([type, unidentified]) => (isOfKind(type) ? [...unidentified] : []))
+        .filter(fits);
     const [open] = named;
     for (const other of named.slice(0, MAX_CANDIDATES)) other.candidacy.announcedAt = line;
     if (open && named.length === 1 && id && !open.state.objectId) {
@@ -125,20 +134,24 @@ export class CandidateIndex {
     }
   }
 
-  /** The operations that an RPC may be for: those of its type that have had none. */
+  /** The candidates for a new RPC: the operations of its type that have had none. */
   poolOfRpc(facts: RequestFacts): OpenOperation[] {
     const { request } = facts;
     const { rpc = "", resourceType = "" } = request.call;
-    const fresh = rpc === "ApplyResourceChange" || READING_RPCS.has(rpc) ? this.fresh.get(resourceType) : undefined;
-    facts.hasTooManyCandidates = (fresh?.size ?? 0) > MAX_CANDIDATES;
-    const pool = facts.hasTooManyCandidates ? this.ownersMatching(facts) : (fresh ?? []);
+    const unidentified =
+      rpc === "ApplyResourceChange" || READING_RPCS.has(rpc) ? this.unidentified.get(resourceType) : undefined;
+    facts.hasTooManyCandidates = (unidentified?.size ?? 0) > MAX_CANDIDATES;
+    const pool = facts.hasTooManyCandidates ? this.ownersMatching(facts) : (unidentified ?? []);
     return [...pool].filter(
       (open): open is OpenOperation =>
         open instanceof OpenOperation && open.type === resourceType && maySend(open, request),
     );
   }
 
-  /** The one change whose object, or long-running operation, a read asks for by name. Most reads of an apply are such. */
+  /**
+   * The one change whose object or long-running operation this read names. This shortcut settles most reads of an
+   * apply.
+   */
   readerOf(request: Request): OpenOperation | undefined {
     const [collection = "", name = ""] = segmentsOf(request.path).slice(-2);
     const [open, ...others] = [...this.ownersOfTokens([name])].filter(
@@ -146,19 +159,22 @@ export class CandidateIndex {
     );
     if (!(open instanceof OpenOperation) || others.length || !open.wrote || open.ended || request.call.action)
       return undefined;
-    if (!maySend(open, request) || [...this.fresh.keys()].some((type) => isPartOfParent(type, request)))
+    if (!maySend(open, request) || [...this.unidentified.keys()].some((type) => isPartOfParent(type, request)))
       return undefined;
     return isPoll({ request }) || typeWordsOf(open.type).at(-1) === stemOf(collection) ? open : undefined;
   }
 
-  /** Those that share a rare value with a request, that have started lately, or that are of its kind and have sent nothing. */
+  /**
+   * The candidates for a request: owners that share a rare value with it, started recently, or fit its type and have
+   * sent nothing.
+   */
   poolOf(facts: RequestFacts): Owner[] {
     const pool = this.ownersMatching(facts);
     for (const open of this.recent) if (!open.sealed) pool.add(open);
-    for (const [type, fresh] of this.fresh) {
+    for (const [type, unidentified] of this.unidentified) {
       if (!facts.affinityOf(type)) continue;
-      if (fresh.size > MAX_CANDIDATES) facts.hasTooManyCandidates = true;
-      else for (const open of fresh) pool.add(open);
+      if (unidentified.size > MAX_CANDIDATES) facts.hasTooManyCandidates = true;
+      else for (const open of unidentified) pool.add(open);
     }
     return [...pool].filter((owner) => !(owner instanceof OpenOperation) || maySend(owner, facts.request));
   }
@@ -176,20 +192,20 @@ export class CandidateIndex {
     }
     this.unindexed.clear();
     for (const token of tokens) {
-      const holders = this.holders.get(token);
-      if (holders && holders.size <= MAX_CANDIDATES) for (const holder of holders) found.add(holder);
+      const owners = this.owners.get(token);
+      if (owners && owners.size <= MAX_CANDIDATES) for (const owner of owners) found.add(owner);
     }
     return found;
   }
 
   private hold(owner: Owner, token: string): void {
-    const holders = this.holders.get(token);
-    if (holders) holders.add(owner);
-    else this.holders.set(token, new Set([owner]));
+    const owners = this.owners.get(token);
+    if (owners) owners.add(owner);
+    else this.owners.set(token, new Set([owner]));
   }
 
   private release(owner: Owner, token: string): void {
-    const holders = this.holders.get(token);
-    if (holders?.delete(owner) && !holders.size) this.holders.delete(token);
+    const owners = this.owners.get(token);
+    if (owners?.delete(owner) && !owners.size) this.owners.delete(token);
   }
 }

@@ -3,16 +3,18 @@ import type { Exchange, Request } from "../../model/exchange.js";
 import { affinityFor } from "./affinity.js";
 import { addToken, type Tokens, tokensOf, wordRunsIn } from "./tokens.js";
 
-/** A request's first values name its object, so those of a long run of later ones add nothing. */
-const MOST_VALUES = 2_000;
+/** The first values of a group identify its object, so no more than this many are collected. */
+const MAX_VALUES = 2_000;
 
-/** What one request, or a group of them, shows of whose it is. Nothing is worked out until a signal asks. */
+/**
+ * What a request, or a group of requests, shows about its owner. Values are extracted only when a signal needs them.
+ */
 export class RequestFacts {
-  /** The first write, or else the first request. */
+  /** The group's first write or, if it has none, its first request. */
   request: Request;
   writes: boolean;
   affinityOf: (type: string) => number;
-  /** Too many resources may have sent it for all to be weighed, so only a name can decide. */
+  /** There are too many candidates to rank them all, so only a name can decide. */
   hasTooManyCandidates = false;
   private readonly values: Tokens = new Map();
   private unread: Request[];
@@ -30,14 +32,14 @@ export class RequestFacts {
   }
 
   add(request: Request): void {
-    if (this.values.size < MOST_VALUES && this.unread.length < 20) this.unread.push(request);
+    if (this.values.size < MAX_VALUES && this.unread.length < 20) this.unread.push(request);
     if (this.writes || !isWrite(request)) return;
     this.request = request;
     this.writes = true;
     this.affinityOf = affinityFor(request);
   }
 
-  /** Takes a name that a response gave the object. */
+  /** Adds a name or id that a response gave the object. */
   addName(name: string): void {
     addToken(this.values, name, 2);
     this.knownWordRuns = undefined;
@@ -52,7 +54,7 @@ export class RequestFacts {
     return this.values;
   }
 
-  /** The words of its values, alone and in short runs. */
+  /** The words in the values, singly and in short runs, for matching with labels. */
   get wordRuns(): Tokens {
     const { tokens } = this;
     this.knownWordRuns ??= wordRunsIn(tokens);

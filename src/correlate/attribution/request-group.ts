@@ -4,7 +4,9 @@ import type { RequestFacts } from "./request-facts.js";
 
 /** Requests that belong together, by an RPC's id or by the object that they name, but have no resource yet. */
 export class RequestGroup extends RequestOwner {
-  /** A candidate stays in the list after it closes. It can no longer get the requests, but it may still have sent them. */
+  /**
+   * A candidate stays in the list after it closes. It can no longer get the requests, but it may still have sent them.
+   */
   constructor(
     readonly facts: RequestFacts,
     readonly candidates: OpenOperation[] = [],

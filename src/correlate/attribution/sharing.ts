@@ -11,10 +11,13 @@ import type { Owner } from "./request-group.js";
 import type { Ranking } from "./signals.js";
 import { tokensOf, Weight } from "./tokens.js";
 
-/** A batch is sent while its resources wait, so it is among the first writes that speak of one. */
-const MOST_WRITERS = 16;
+/** A batch is sent while its resources wait, so it is among the first writes that mention one of them. */
+const MAX_WRITERS = 16;
 
-/** Notes an exchange with the candidates that did not get it, and that it may serve all the same. */
+/**
+ * Tells the candidates that did not get an exchange about it, because it may be a batch or a listing that serves them
+ * too.
+ */
 export function offerToOthers(exchange: OpenExchange, owner: Owner, ranking: Ranking, { writes }: RequestFacts): void {
   const [best] = ranking;
   for (const { candidate } of ranking) {
@@ -23,13 +26,13 @@ export function offerToOthers(exchange: OpenExchange, owner: Owner, ranking: Ran
     if (!writes) {
       if (best?.candidate.named ? named && open.type === best.candidate.owner.type : affinity === NAMES_THE_TYPE)
         open.candidacy.listing = exchange;
-    } else if (!open.wrote && open.candidacy.writers.size < MOST_WRITERS) {
+    } else if (!open.wrote && open.candidacy.writers.size < MAX_WRITERS) {
       if (named || (open.type === best?.candidate.open?.type && names + values > 0)) open.candidacy.writers.add(owner);
     }
   }
 }
 
-/** The texts that a change sets, and that its object did not have. */
+/** The strings that a change sets and that its object did not have before. */
 function newValuesOf({ state: { change } }: OpenOperation): string[] {
   const values = new Set<string>();
   forEachLeaf(
@@ -40,7 +43,7 @@ function newValuesOf({ state: { change } }: OpenOperation): string[] {
   return [...values];
 }
 
-/** Another's write that carries all that an operation was to set, with the exchanges after it. */
+/** Another owner's write that contains all of this operation's new values, with the exchanges after it. */
 export function batchFor(open: OpenOperation): OpenExchange[] {
   const wanted = open.candidacy.writers.size ? newValuesOf(open) : [];
   for (const { exchanges } of wanted.length ? open.candidacy.writers : []) {
@@ -53,7 +56,7 @@ export function batchFor(open: OpenOperation): OpenExchange[] {
   return [];
 }
 
-/** Whether a write that went to another names an operation, so that its own lack of writes proves nothing. */
+/** Whether another owner's write names this operation's object. If so, having no write of its own proves nothing. */
 export function isNamedByWriter(open: OpenOperation): boolean {
   return [...open.candidacy.writers].some(({ exchanges }) =>
     exchanges.some(({ request }) => isWrite(request) && namesOf(open).some((name) => tokensOf(request).has(name))),
@@ -64,7 +67,7 @@ function namesOf({ tokens }: OpenOperation): string[] {
   return [...tokens].flatMap(([token, weight]) => (weight >= Weight.identity ? token : []));
 }
 
-/** The list that holds an operation's object, if it was read after the operation's own last request. */
+/** A listing that contains the operation's object, if it was read after the operation's last request. */
 export function listingFor(open: OpenOperation): OpenExchange[] {
   const {
     exchanges,

@@ -1,4 +1,4 @@
-/* The table by which a request, or a group of requests, goes to its resource. docs/attribution.md lists it for users. */
+// The signals that decide which resource a request, or a group of requests, belongs to. docs/attribution.md lists them.
 
 import { isRemoval } from "../../api/conventions/removal.js";
 import { failureInResponse, reportsError } from "../../api/failure.js";
@@ -14,22 +14,22 @@ import type { RequestFacts } from "./request-facts.js";
 import type { Owner } from "./request-group.js";
 import { segmentsOf, type Tokens, Weight } from "./tokens.js";
 
-/** The lead over the runner-up that decides a request. */
+/** The best candidate must lead the second by this much. */
 export const MARGIN = 2;
 
-/** No line of a provider is relayed later than this. */
+/** A provider's line reaches the log at most this long after its resource has ended. */
 const LATEST_LINE_MS = 30_000;
 
-/** What an owner has in common with the clues. */
+/** What a candidate owner has in common with a request. */
 export interface OwnerMatch {
   owner: Owner;
-  /** None for a group. */
+  /** The owner if it is an operation, and `undefined` if it is a group. */
   open: OpenOperation | undefined;
   affinity: number;
-  /** The weight of its ids, names and paths among the values, and that of its other values. */
+  /** The summed weights of the shared ids, names and paths (`names`), and of the other shared values (`values`). */
   names: number;
   values: number;
-  /** One of its ids or names is what the request is about. */
+  /** The request's subject is one of the owner's ids or names. */
   named: boolean;
   labels: number;
 }
@@ -37,13 +37,16 @@ export interface OwnerMatch {
 interface RankingContext {
   facts: RequestFacts;
   matches: OwnerMatch[];
-  /** The changes that have yet to write. */
+  /** The candidate changes that have not written yet. */
   unwritten: OwnerMatch[];
-  /** The best affinity of the candidates that are named. */
+  /** The highest affinity among the candidates that the request names. */
   bestNamed: number;
 }
 
-/** Whether a name is only that of an object of another parent, as `/b/app` is to `/a/app`. */
+/**
+ * Whether the request is for an object of the same name under another parent: `/b/app`, when the operation's id is
+ * `/a/app`.
+ */
 function isSameNameUnderOtherParent(
   { candidacy: { parent }, state }: OpenOperation,
   name: string,
@@ -60,7 +63,7 @@ function matchOf(owner: Owner, facts: RequestFacts): OwnerMatch {
   const match = { owner, open, affinity, names: 0, values: 0, named: false, labels: 0 };
   const { tokens } = facts;
   for (const token of (tokens.size < owner.tokens.size ? tokens : owner.tokens).keys()) {
-    // An id that came with a resource's end would favour it over the siblings whose ids are still to come.
+    // An id that was learned when a resource ended must not favour it over others whose ids are not known yet.
     const known =
       open && isSameNameUnderOtherParent(open, token, tokens) ? Number(!open.ended) : (owner.tokens.get(token) ?? 0);
     const shown = known && (tokens.get(token) ?? 0);
@@ -76,7 +79,10 @@ function hasEnded({ ended, state: { end } }: OpenOperation, { request }: Request
   return ended && end?.file === request.at.file && end.line < request.at.line;
 }
 
-/** Resources that are parts of one object all write its path, and only an announcement says whose turn it is. */
+/**
+ * The parts of one object, such as a router's NATs, all write the same path. Only the provider's announcement tells
+ * them apart.
+ */
 function isAnnouncedPart({ open }: OwnerMatch, { facts: { request, writes }, matches }: RankingContext): boolean {
   const { line } = request.at;
   if (!open?.candidacy.announcedAt || open.candidacy.announcedAt > line || !isPartOfParent(open.type, request))
@@ -92,7 +98,10 @@ function isAnnouncedPart({ open }: OwnerMatch, { facts: { request, writes }, mat
   return mayBePart(open) && !matches.some((other) => other.open && isLater(other.open) && mayBePart(other.open));
 }
 
-/** Whether a write suits a resource that has yet to write better than one that has, whose name it may well hold. */
+/**
+ * Whether this owner has written already and the write fits another that has not, even if it mentions this owner's
+ * name.
+ */
 function isOthersTurn(match: OwnerMatch, { facts, unwritten }: RankingContext): boolean {
   const { owner, open, affinity } = match;
   if (!facts.writes || !owner.wrote) return false;
@@ -104,9 +113,9 @@ function isOthersTurn(match: OwnerMatch, { facts, unwritten }: RankingContext): 
     const { type = "", state } = other.open ?? {};
     if (type === owner.type) {
       const isNew = state?.action === "Create";
-      // Parts of one object write it in turn, each adding its own name.
+      // The parts of one object write it in turn, and each adds its own name.
       if (affinity < NAMES_THE_TYPE && request.method === "PUT" && (isOver || (isNew && other.names > 0))) return true;
-      // An object is created once, and its siblings may have the same name.
+      // An object is created only once, so a second create belongs to another resource, even with the same name.
       const [first] = owner.exchanges;
       const again = affinity === NAMES_THE_TYPE && first !== undefined && sameCall(first.request, request);
       return (
@@ -114,7 +123,7 @@ function isOthersTurn(match: OwnerMatch, { facts, unwritten }: RankingContext): 
         (isNew && request.method === "POST" && (again || creates(request, type)))
       );
     }
-    // A part of an object, such as its policy, has the object's name and path.
+    // A part of an object, such as its policy, is written with the object's name and path.
     if (isOver && other.affinity >= Math.max(affinity, 1)) return true;
     return (
       other.affinity === NAMES_THE_TYPE &&
@@ -124,7 +133,10 @@ function isOthersTurn(match: OwnerMatch, { facts, unwritten }: RankingContext): 
   });
 }
 
-/** The refresh of a part of an object reads the whole object, as that object's own refresh has. */
+/**
+ * A refresh does not write. Nor does it repeat a read while another refresh, such as that of a part of its object, has
+ * made none.
+ */
 function isNotItsRead({ open }: OwnerMatch, { facts: { request, writes }, matches }: RankingContext): boolean {
   if (open?.state.action !== "Read" || request.call.rpcId) return false;
   const isWaiting = ({ open: other, named, affinity }: OwnerMatch): boolean =>
@@ -133,7 +145,9 @@ function isNotItsRead({ open }: OwnerMatch, { facts: { request, writes }, matche
   return writes || (repeats && matches.some(isWaiting));
 }
 
-/** How many of the values that Terraform complained of were sent, and came back as it says. */
+/**
+ * How many of Terraform's warnings these exchanges bear out: the planned value was sent, and the stored one came back.
+ */
 function warnedValues({ state }: OpenOperation, { exchanges }: RequestFacts): number {
   if (!exchanges.length) return 0;
   const problems = inconsistenciesOf(state, "result").flatMap((inconsistency) => inconsistency.problems);
@@ -163,7 +177,10 @@ function errorRepeats({ state }: OpenOperation, facts: RequestFacts): number {
 export interface OwnerSignal extends Signal<OwnerMatch, RankingContext> {
   /** Completes "chosen because ...", and is for display only. */
   name: string;
-  /** The word for it in an exchange's `attribution`. A signal without one cannot decide among several kinds of resource. */
+  /**
+   * The exchange's `attribution` if this signal decides. A signal without it cannot choose among several resource
+   * types.
+   */
   by?: Attribution;
 }
 
@@ -180,7 +197,7 @@ export const SIGNALS: readonly OwnerSignal[] = [
     },
   },
   {
-    // Siblings share most of their values, so no number of those outweighs being the one that the request names.
+    // Resources of one type share most values, so no number of shared values outweighs being named by the request.
     name: "it names another resource, whose type fits as well",
     weigh: (match, context) =>
       match.named || match.affinity > context.bestNamed || isAnnouncedPart(match, context) ? 0 : RULED_OUT,
@@ -203,7 +220,7 @@ export const SIGNALS: readonly OwnerSignal[] = [
   {
     name: "a name in it holds the key or name in the resource's address",
     by: "values",
-    // A word such as `api` may be in any path, so it says nothing of a resource of the wrong kind.
+    // A label such as `api` may be in any path, so it does not count for a resource of the wrong type.
     weigh: ({ labels, affinity }, { matches }) =>
       labels && (affinity || matches.every((other) => !other.affinity)) ? labels : 0,
   },
@@ -237,7 +254,7 @@ export const SIGNALS: readonly OwnerSignal[] = [
     },
   },
   {
-    // A provider's lines come late, so one that has ended may still get some, though seldom another write.
+    // A provider's lines arrive late, so a finished resource may still get a request, but seldom a write.
     name: "the resource had finished",
     weigh: ({ open }, { facts }) => (open?.wrote && hasEnded(open, facts) ? (facts.writes ? -6 : -2) : 0),
   },
@@ -262,7 +279,7 @@ export function rankOwners(owners: readonly Owner[], facts: RequestFacts): Ranki
   return rank(SIGNALS, matches, context);
 }
 
-/** The strongest kind of reason among signals; none if they say only what state the resource was in. */
+/** The strongest kind of reason among the signals. There is none if they describe only the resource's progress. */
 export function attributionOf(signals: readonly OwnerSignal[]): Attribution | undefined {
   return signals.find(({ by }) => by)?.by;
 }

@@ -9,20 +9,23 @@ import { lastSegment, urlDecoded } from "../../model/text.js";
 import type { Primitive } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 
-/** Whole values, each with how much it says about whose it is. `=name=value` stands for a value under its name. */
+/**
+ * Values, each weighted by how well it identifies an owner. A key of the form `=name=value` is a value together with
+ * its field's name.
+ */
 export type Tokens = Map<string, number>;
 
 export const Weight = { value: 1, named: 2, readPath: 3, identity: 4, path: 8 } as const;
 
-/** An object is told from its siblings by its first values, or not at all: then the request stays nobody's. */
-const MOST_TOKENS = 400;
+/** Only an object's first values are used. If those do not identify it, the request stays unattributed. */
+const MAX_TOKENS = 400;
 
 export function addToken(tokens: Tokens, token: string, weight: number): void {
   if (token && token.length < 1000 && (tokens.get(token) ?? 0) < weight) tokens.set(token, weight);
 }
 
 export function addLeaf(tokens: Tokens, leaf: Primitive, name: string, weight: number, namedWeight: number): void {
-  if (leaf === null || leaf === "" || tokens.size > MOST_TOKENS) return;
+  if (leaf === null || leaf === "" || tokens.size > MAX_TOKENS) return;
   const text = String(leaf);
   if (name && text.length < 200) addToken(tokens, `=${stemOf(name)}=${text}`, namedWeight);
   if (typeof leaf === "boolean" || (weight === 1 && text.length < 3)) return;
@@ -35,13 +38,16 @@ function wordsIn(name: string): string[] {
   return name.toLowerCase().match(/[a-z0-9]+/g) ?? [];
 }
 
-/** Without a plan, all that is known of an object is its address, whose names and keys are often parts of its own name. */
+/**
+ * The names and keys in an address, as `~web` and `~eu` in `acme_host.web["eu"]`. They are often part of the object's
+ * name.
+ */
 export function labelsOf(address: string): string[] {
   const keys = [...address.matchAll(/\["((?:[^"\\]|\\.){1,200})"\]|\bmodule\.([\w-]+)/g)].map(
     ([, key, module]) => key ?? module ?? "",
   );
   const { type, name } = partsOf(address);
-  // A resource that is named after its type would be found in every path of its kind.
+  // A name that repeats the type, as in `acme_host.host`, is left out: it would match every path of that type.
   return [
     ...new Set(
       [...(type.includes(stemOf(name)) ? [] : [name]), ...keys].map((label) => `~${wordsIn(label).join("-")}`),
@@ -49,14 +55,16 @@ export function labelsOf(address: string): string[] {
   ];
 }
 
-/** The runs of words in values that a label may be. A longer run says more, and so does one in the subject's name. */
+/**
+ * The runs of words in these values that a label could match. Longer runs, and those in the subject's name, weigh more.
+ */
 export function wordRunsIn(tokens: Tokens): Tokens {
   const wordRuns: Tokens = new Map();
   for (const [token, weight] of tokens) {
     if (token.startsWith("=") || token.length > 200) continue;
     const words = wordsIn(token);
     if (words.length) addToken(wordRuns, `~${words.join("-")}`, (weight + 2) * words.length);
-    // Of a path or an ARN, only the end names the object.
+    // In a path or an ARN, only the last two segments name the object.
     const named = /[/:]/.test(token) ? wordsIn(token.split(/[/:]/).slice(-2).join("-")) : words;
     for (let start = 0; start < named.length; start++) {
       let run = `~${named[start]}`;
@@ -72,19 +80,24 @@ const METHOD = /:[a-zA-Z]+$|\/(?:set|add|remove|patch|update|attach|detach|expan
 
 let latest: { path: string; segments: readonly string[] } = { path: "", segments: [] };
 
-/** The segments of the path of the object or collection that a request is about. Each request asks several times in a row. */
+/**
+ * Splits a path into segments, without a trailing method. The last result is cached, because each request asks several
+ * times.
+ */
 export function segmentsOf(path: string): readonly string[] {
   if (path !== latest.path)
     latest = { path, segments: path.replace(METHOD, "").split("/", 40).filter(Boolean).map(urlDecoded) };
   return latest.segments;
 }
 
-/** The words for what a request is about: those of its action, or of the collection in its path. */
+/** The nouns of a request's action, or of the last segment of its path. */
 export function nounsOf(request: Request): readonly string[] {
   return request.call.action ? wordsOf(request.call.action).slice(1) : wordsOf(lastSegment(request.path));
 }
 
-/** An action may be about a part of its subject, as `SetQueueAttributes` is, which has a `QueueUrl`. */
+/**
+ * Whether a field names the request's subject. `SetQueueAttributes` is about attributes, but its `QueueUrl` still does.
+ */
 function namesSubject(name: string, nouns: readonly string[]): boolean {
   return (
     isIdentifying(name, nouns) ||
@@ -112,14 +125,14 @@ export function tokensOf(request: Request, tokens: Tokens = new Map()): Tokens {
   return tokens;
 }
 
-/** The names and ids that a write and its response give the object, by which its later requests are known. */
+/** The names and ids that a write, or its response, gives the object. */
 export function identityOf(request: Request, response?: Response, nouns = nounsOf(request)): string[] {
   const found = response ? pollPathsOf(response) : [];
   const levels: [string, number][] = [];
   forEachPrimitive(parseBody((response ?? request).body)?.json ?? null, (leaf, name, depth) => {
     if (leaf && leaf !== true && depth <= 4 && isIdentifying(name, nouns)) levels.push([String(leaf), depth]);
   });
-  // Deeper ones are those of the objects that it refers to.
+  // Only the shallowest ids count. Deeper ones belong to objects that this one refers to.
   const top = levels.reduce((least, [, depth]) => Math.min(least, depth), 4);
   for (const [value, depth] of levels) if (depth === top) found.push(value, lastSegment(value));
   return found;

@@ -7,7 +7,9 @@ import { lastName } from "../../model/path.js";
 import { stemOf } from "../../model/words.js";
 import type { OpenOperation } from "../open-operation.js";
 
-/** Whether a write's body has a key named like an attribute that Terraform warned of, as `maxSize` is like `max_size`. */
+/**
+ * Whether a write's body has a key named like an attribute that Terraform warned of, as `maxSize` is like `max_size`.
+ */
 export function writesWarnedField({ state }: OpenOperation, exchanges: readonly Exchange[]): boolean {
   const warned = new Set(
     inconsistenciesOf(state, "result")

@@ -18,7 +18,7 @@ function joined(logged: Diagnostic, { detail, rpc }: Diagnostic): Diagnostic {
   return { ...logged, detail: [logged.detail, detail].filter(Boolean).join("\n\n"), rpc };
 }
 
-/** Takes the first of `waiting` that `fits`, or of those the one that is `preferred`. */
+/** Removes and returns the first error that `fits`, choosing a `preferred` one if there is any. */
 function take(
   waiting: Diagnostic[],
   fits: (error: Diagnostic) => boolean,
@@ -31,15 +31,15 @@ function take(
 }
 
 /**
- * In a log file core gives an error's resource and summary, and the provider its summary and detail, in either order.
- * This joins the two.
+ * Joins the two halves of an error in a log file. Core logs its resource and summary, and the provider logs its summary
+ * and detail, in either order.
  */
 export class ErrorDetails {
   /** The providers' errors that core has not logged. */
   readonly unclaimed: Diagnostic[] = [];
   private readonly unexplained: Diagnostic[] = [];
 
-  /** Core's error, with its detail if the provider has given that. */
+  /** Takes core's half. Returns it with the detail, if the provider's half has come. */
   logged(error: Diagnostic): Diagnostic {
     const returned = take(
       this.unclaimed,
@@ -50,7 +50,7 @@ export class ErrorDetails {
     return returned ? joined(error, returned) : error;
   }
 
-  /** Core's error that a provider's gives the detail of, if core has logged it. */
+  /** Takes the provider's half. Returns the joined error, if core's half has come. */
   returned(error: Diagnostic): Diagnostic | undefined {
     const logged = take(
       this.unexplained,

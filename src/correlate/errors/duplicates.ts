@@ -8,30 +8,30 @@ const PLUGIN_LOST =
 const HALTED =
   /^(?:execution halted|Plugin did not respond|Request cancelled|operation canceled)|context canceled|^[\w-]+ provisioner error$/i;
 
-/** Whether an error may say only that the provider's process was gone. */
+/** Whether an error, such as "Plugin did not respond", may mean only that the provider's process had ended. */
 export function isPluginLost({ summary }: Diagnostic): boolean {
   return PLUGIN_LOST.test(summary);
 }
 
-/** Whether an error may say only that the run was told to stop. */
+/** Whether an error, such as "context canceled", may mean only that the run was interrupted. */
 export function isHalted(error: Diagnostic): boolean {
   return error.source === "walk" || HALTED.test(errorTextOf(error));
 }
 
 type Words = Pick<Diagnostic, "summary" | "detail">;
 
-/** An error is compared with many others. */
+/** Cached, because an error is compared with many others. */
 const COMPARABLE = new WeakMap<Diagnostic, Words>();
 
 function comparable(error: Diagnostic): Words {
-  // The console wraps its lines, also inside what the log has as one word.
+  // Spaces are removed, because the console wraps lines even inside a word.
   const plain = (text: string): string => withoutRequestIds(oneLine(text)).replaceAll(" ", "");
   const words = COMPARABLE.get(error) ?? { summary: plain(error.summary), detail: plain(error.detail) };
   COMPARABLE.set(error, words);
   return words;
 }
 
-/** The place in the configuration that an error is about, where its telling gives one. */
+/** Whether two errors are known to be about different places in the configuration. */
 function differInPlace(one: Diagnostic, other: Diagnostic): boolean {
   const vertex = ({ vertex = "" }: Diagnostic): string => withoutKeys(vertex).replace(/ \([^()]*\)$/, "");
   if (one.vertex && other.vertex) return vertex(one) !== vertex(other);
@@ -39,7 +39,7 @@ function differInPlace(one: Diagnostic, other: Diagnostic): boolean {
   return first !== undefined && second !== undefined && (first.file !== second.file || first.line !== second.line);
 }
 
-/** Whether two errors are one, told twice: in the log and on the console, or by CI again. */
+/** Whether two errors are duplicates, as when the log and the console both report one, or CI prints it again. */
 export function sameError(one: Diagnostic, other: Diagnostic): boolean {
   if (one.source === "walk" || other.source === "walk") return true;
   if (one.inconsistency && other.inconsistency)
@@ -52,24 +52,25 @@ export function sameError(one: Diagnostic, other: Diagnostic): boolean {
     );
   const [first, second] = [comparable(one).summary, comparable(other).summary];
   const [shorter, longer] = first.length < second.length ? [first, second] : [second, first];
-  // An old log has the summary and the detail on one line.
+  // Older versions log the summary and the detail on one line.
   const isPart = longer.startsWith(`${shorter}:`) || (shorter.length >= 18 && longer.includes(shorter));
   if ((shorter !== longer && !isPart) || differInPlace(one, other)) return false;
   if ((one.source === "console") !== (other.source === "console")) return true;
   const [detail, otherDetail] = [comparable(one).detail, comparable(other).detail];
-  // An error without a box may have taken in some of what followed it.
+  // An error printed without a box may include some of the lines after it, so only the start of each detail is
+  // compared.
   return detail.includes(otherDetail.slice(0, 300)) || otherDetail.includes(detail.slice(0, 300));
 }
 
-/** How much a telling of an error is apt to hold. */
+/** Ranks the reports of one error by how much detail their source usually gives. */
 function detailRank({ source, detail }: Diagnostic): number {
   return source === "console" ? 3 : source === "walk" ? 0 : detail ? 2 : 1;
 }
 
-/** Each error is compared with so many others. Past that, a repeat is merged when it has become a finding. */
+/** An error is compared with at most this many others. Duplicates beyond that are merged later, as findings. */
 export const MAX_COMPARED = 500;
 
-/** Adds an error to a resource's, in place of a lesser telling of it. False if it adds nothing. */
+/** Adds the error, replacing a less detailed duplicate. Returns false if it adds nothing. */
 export function addDistinctError(errors: Diagnostic[], error: Diagnostic): boolean {
   const duplicates = errors.slice(0, MAX_COMPARED).filter((other) => sameError(other, error));
   const duplicate = duplicates.find((other) => other.source === error.source) ?? duplicates[0];

@@ -4,7 +4,7 @@ import type { Panic } from "../../model/diagnostic.js";
 import { ownFrames } from "../../model/diagnostic.js";
 import { wordsOf } from "../../model/words.js";
 
-/** Of the resources that a panic failed, the one whose type its stack trace names. */
+/** Among the resources that failed with a panic, the one whose type the stack trace names. */
 export function crashedResourceOf(panic: Panic, failed: string[]): string | undefined {
   if (failed.length < 2) return failed[0];
   const frames = ownFrames(panic).map(

@@ -5,7 +5,10 @@ import type { Exchange } from "../../model/exchange.js";
 import type { Moment } from "../../model/position.js";
 import { containsWhole, lastSegment } from "../../model/text.js";
 
-/** An error follows its response closely. One that is further apart loses only the line of its request. */
+/**
+ * How many refusals and errors are kept for matching. An error that is further from its response is reported without
+ * it.
+ */
 const RECENT = 100;
 const ID_HEADER = /(?:request|correlation|trace)[-_]?id$/i;
 
@@ -19,12 +22,15 @@ function sharesId({ request, response }: Exchange, error: Diagnostic, text: stri
   return (response?.headers ?? []).some(([name, id]) => id.length > 7 && ID_HEADER.test(name) && text.includes(id));
 }
 
-/** A provider returns a refusal at once. */
+/** A provider returns its error within a second of the refusal. */
 function isJustBefore(answered: Moment | undefined, { time }: Moment): boolean {
   return time !== undefined && answered?.time !== undefined && Math.abs(time - answered.time) < 1000;
 }
 
-/** The one request that an error is about, if its id, its words or its status and time tell it from the others. */
+/**
+ * The one refused request that an error is about. It is recognised by a request id, by the API's message, or by status
+ * and time.
+ */
 function quotedBy(error: Diagnostic, exchanges: Exchange[]): Exchange | undefined {
   const text = errorTextOf(error);
   const { status, call } = failureInError(error);
@@ -43,14 +49,14 @@ function quotedBy(error: Diagnostic, exchanges: Exchange[]): Exchange | undefine
   return requests.size === 1 ? candidates.at(-1) : undefined;
 }
 
-/** Ties errors to the refused requests that they quote, whichever of the two the log shows first. */
+/** Links errors to the refused requests that they quote, whichever of the two comes first in the log. */
 export class Refusals {
   private readonly exchanges: Exchange[] = [];
   private readonly untied: Diagnostic[] = [];
 
   refused(exchange: Exchange): void {
     remember(this.exchanges, exchange);
-    // Only an id is proof enough for a response that comes after the error.
+    // If the response comes after the error, only a shared id links them.
     for (const error of this.untied) if (sharesId(exchange, error, errorTextOf(error))) error.exchange ??= exchange;
   }
 

@@ -9,34 +9,37 @@ const BY_ID = ["both have the same id"];
 const ALONE = ["no other request was waiting"];
 const ELIMINATED = ["no other response can be this request's"];
 
-/** A response that fits several requests, and waits for the others to be answered. */
+/** A response that fits several requests. It waits until the others are answered. */
 interface UnpairedResponse {
   response: Response;
   candidates: OpenExchange[];
 }
 
 export interface PairerHooks {
-  /** Whether its sender has sent nothing since, and so may still be waiting for its response. */
+  /** Whether the request's sender has sent nothing since, and so may still be waiting for the response. */
   isLatest(exchange: OpenExchange): boolean;
   answered(exchange: OpenExchange): void;
-  /** No request can have got this response. */
+  /** No waiting request fits this response. */
   orphaned(response: Response): void;
   /** Too many requests are waiting, and this one is given up. */
   overflowed(exchange: OpenExchange, limit: number): void;
 }
 
 /** Whether it makes no difference which of two responses a request gets. */
-function alike(one: Response, other: Response): boolean {
+function areEquivalent(one: Response, other: Response): boolean {
   return one.status === other.status && one.body.text === other.body.text;
 }
 
-/** Pairs responses with requests: by id or URL where the dialect has one, else by content, else by elimination. */
+/**
+ * Decides which request each response answers: by id or URL if the dialect logs one, else by content, else by
+ * elimination.
+ */
 export class Pairer {
   private readonly byId = new Map<string, OpenExchange>();
   private readonly pending = new Set<OpenExchange>();
-  /** Pending requests that must have been answered already, because their resource has gone on to the next. */
+  /** Pending requests that must have been answered already, because their resource has sent another request. */
   private readonly overtaken = new WeakSet<OpenExchange>();
-  /** For a pending request, those that got a response which only its values kept from this one. */
+  /** For each pending request, the requests that won a response from it on plain values alone. */
   private readonly lostTo = new WeakMap<OpenExchange, OpenExchange[]>();
   private unpaired: UnpairedResponse[] = [];
 
@@ -58,7 +61,10 @@ export class Pairer {
     if (!oldest.response) this.hooks.overflowed(oldest, limit);
   }
 
-  /** The resource that sent `earlier` has sent `next`. Its calls do not overlap, so `earlier` has its response. */
+  /**
+   * The resource that sent `earlier` has sent `next`. A resource's calls do not overlap, so `earlier` has been
+   * answered.
+   */
   movedOn(earlier: OpenExchange, next: Request): void {
     if (!this.pending.has(earlier)) return;
     let options = this.optionsOf(earlier);
@@ -69,12 +75,12 @@ export class Pairer {
     const isRetry = isWrite(next) && sameRequest(earlier.request, next);
     const expected = options.filter(({ response }) => isTransient(response) === isRetry);
     if (expected.length && earlier.intent === "write") options = expected;
-    // A response that no read can have got is a write's, and leaves the others for the reads.
+    // Prefer a response that fits only writes, which leaves the others for the reads.
     const ofWrites = options.filter(({ candidates }) => candidates.every(({ intent }) => intent === "write"));
     if (ofWrites.length) options = ofWrites;
     const first =
       options.find(({ candidates }) => !candidates.some((other) => this.overtaken.has(other))) ?? options[0];
-    if (first && options.every(({ response }) => alike(response, first.response)))
+    if (first && options.every(({ response }) => areEquivalent(response, first.response)))
       this.resolve(first, earlier, "elimination");
     else this.overtaken.add(earlier);
   }
@@ -112,12 +118,14 @@ export class Pairer {
       this.settle(this.unpaired[0]?.candidates[0] ?? first);
   }
 
-  /** Whether a response that may be this request's has come. */
+  /** Whether an unpaired response fits this request. */
   mayBeAnswered(exchange: OpenExchange): boolean {
     return this.optionsOf(exchange).length > 0;
   }
 
-  /** Stops waiting for a request's response. If several may be its own, `prefers` or else their order decides. */
+  /**
+   * Stops waiting for a request's response. If several unpaired responses fit, `prefers` chooses, and then their order.
+   */
   settle(exchange: OpenExchange, prefers: (response: Response) => boolean = () => true): void {
     if (!this.isWaiting(exchange)) return;
     const options = this.optionsOf(exchange);
@@ -129,13 +137,16 @@ export class Pairer {
     }
     const competing = preferred.length ? preferred : options;
     const certain =
-      competing.every(({ response }) => alike(response, first.response)) &&
+      competing.every(({ response }) => areEquivalent(response, first.response)) &&
       (options.length > 1 || this.overtaken.has(exchange));
     // One guess makes every pairing that follows from it by elimination a guess too.
     this.resolve(first, exchange, certain ? "elimination" : "guessed");
   }
 
-  /** A request must have been answered, and no response is left for it: one that went to another by its values was its own. */
+  /**
+   * The request must have been answered, but no response is left. Takes back one that another request won on plain
+   * values.
+   */
   private reclaim(exchange: OpenExchange): void {
     const takers = this.lostTo.get(exchange) ?? [];
     const [taker] = takers;

@@ -1,4 +1,4 @@
-/* The tables by which a response without an id finds its request. docs/attribution.md lists them for users. */
+// The signals that decide which request a response without an id answers. docs/attribution.md lists them.
 import { parseBody } from "../../api/body/document.js";
 import { isPoll, operationIn } from "../../api/conventions/long-running.js";
 import { headerOf, type Response, targetOf } from "../../model/exchange.js";
@@ -27,7 +27,7 @@ export const BY_URL: PairingSignal<Response> = {
   weigh: ({ request }, { target }) => (target === undefined ? 0 : target === targetOf(request) ? 1 : RULED_OUT),
 };
 
-/** What the log's entries and the headers say. */
+/** Signals from the log entry and the headers. */
 export const ENVELOPE: readonly PairingSignal<Response>[] = [
   {
     name: "it is of the same provider, action and method",
@@ -52,18 +52,21 @@ export const ENVELOPE: readonly PairingSignal<Response>[] = [
   },
 ];
 
-/** What a response says of itself. */
+/** What a response's status and body show about its object. */
 interface ResponseFacts {
   response: Response;
   isReceipt: boolean;
-  /** The links and names that it gives as its own, and as those of an operation's target. */
+  /** The object's own links and names (`links`), and the link to a long-running operation's target (`targets`). */
   links: string[];
   targets: string[];
-  /** The members that are lists. */
+  /** The keys of the body whose values are lists. */
   lists: string[];
-  /** A create is waiting too, whose path has no name, and whose object may have that of another. */
+  /**
+   * A POST is among the candidates. Its path has no name, and its new object may have the name in another request's
+   * path.
+   */
   hasWaitingPost: boolean;
-  /** Its own name and id, perhaps in an envelope or its metadata. */
+  /** The object's name and id, which may be inside an envelope or its metadata. */
   names: string[];
 }
 
@@ -89,7 +92,7 @@ function responseFactsOf(response: Response, waiting: OpenExchange[]): ResponseF
 
 const subjects = new WeakMap<OpenExchange, string[]>();
 
-/** Whether a link leads to the object that a request is about, by its end: `/collection/name`. */
+/** Whether one of the links ends in the `/collection/name` of the object that the request is about. */
 function isLinked(exchange: OpenExchange, links: string[]): boolean {
   if (!links.length) return false;
   let ends = subjects.get(exchange);
@@ -115,7 +118,7 @@ function fitsMethod(
   return isReceipt ? isPoll(exchange) : body.state !== "whole" || (body.text !== "" && body.text !== "{}");
 }
 
-/** What kind of response it is, and which object it names. Each signal outweighs all that follow it. */
+/** Signals from the kind of response and the object that it names. Each outweighs all the later ones together. */
 export const OBJECT: readonly PairingSignal<ResponseFacts>[] = [
   {
     name: "its status and shape fit the request's method",
@@ -159,7 +162,10 @@ function sentValuesOf({ status = 0, body }: Response, candidates: OpenExchange[]
   return { status, text: body.text.slice(0, 100_000), waiting: candidates.length, senders };
 }
 
-/** A value says the less the more requests sent it, and nothing if all did. */
+/**
+ * Scores the request's values that the response repeats. A value counts less the more requests sent it, and not at all
+ * if all did.
+ */
 function scoreRepeatedValues(
   exchange: OpenExchange,
   { text, waiting, senders }: SentValues,
@@ -195,13 +201,13 @@ export const VALUES: readonly PairingSignal<SentValues>[] = [
 interface Narrowed {
   candidates: OpenExchange[];
   signals: AnySignal[];
-  /** Those that it came down to plain values to choose among, which may mislead. */
+  /** The candidates, if only plain values could choose among them. Such a choice may be taken back. */
   outscored: OpenExchange[];
 }
 
 /**
- * The requests that a response may answer, with the signals that set them apart from the rest. The tables are asked in
- * turn, the cheapest first, until one is left.
+ * The requests that a response may answer, with the signals that set them apart. The tables are tried in turn, the
+ * cheapest first, until one request is left.
  */
 export function narrow(response: Response, waiting: OpenExchange[]): Narrowed {
   const found: Narrowed = { candidates: waiting, signals: [], outscored: [] };

@@ -16,7 +16,7 @@ const FORMS: RegExp[] = [
 const POLICY =
   /(?:with (an explicit deny in an? [\w -]{1,40}? (?:policy|boundary))|because (no [\w -]{1,40}? (?:policy|boundary) allows))/;
 
-/** What was denied, as far as the API's words say. Where they name no permission, the `call` stands for it. */
+/** What was denied, according to the API's message. If that names no permission, `call` is given as the action. */
 export function denialIn(whole: string, call: string | undefined): Denial | undefined {
   const text = whole.slice(0, SEARCHED);
   const { action = call, principal, resource } = FORMS.find((form) => form.test(text))?.exec(text)?.groups ?? {};

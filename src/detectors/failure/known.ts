@@ -5,9 +5,9 @@ import type { Diagnostic } from "../../model/diagnostic.js";
 import { lockAdvice } from "./lock.js";
 import { shellWord } from "./shell.js";
 
-/** What is known of a failure when its next step is chosen. */
+/** The facts from which advice for a failure is chosen. */
 export interface Failure {
-  /** All that the API and the error say. */
+  /** The error's text and the API's messages. */
   text: string;
   status?: number;
   code?: string;
@@ -19,16 +19,19 @@ export interface Failure {
 }
 
 interface KnownFailure {
-  /** It is tested against the failure's own words, with the API's code after them. */
+  /** Matched against the failure's text, followed by the API's code. */
   words: RegExp;
-  /** A status that is this failure whatever the words, unless an earlier entry knows them. */
+  /** A status that identifies this failure whatever the text says, unless an earlier entry matches the text. */
   status?: number;
-  /** Nothing, if the failure turns out to be another. */
+  /** A function returns nothing if the failure turns out to be a different one. */
   advice: string | ((failure: Failure) => string | undefined);
 }
 
 const THROTTLED = "The API kept throttling: lower -parallelism, or let the provider retry for longer.";
-/** A client's own limiter is where a call happens to be when its time runs out, whatever used that time up. */
+/**
+ * A timeout often strikes inside the client's own rate limiter, whatever used up the time. That is no sign of
+ * throttling.
+ */
 const OWN_LIMITER = /rate ?limiter\b.{0,80}\bcontext (?:deadline|canceled)/i;
 
 function showsThrottling({ text, status, code, wasThrottled }: Failure): boolean {
@@ -39,7 +42,7 @@ function showsThrottling({ text, status, code, wasThrottled }: Failure): boolean
 const TIMED_OUT =
   /timeout while waiting|timed out (?:waiting|after|while)|deadline exceeded|exceed context deadline|[Tt]imeout(?: - last error| exceeded| after)/;
 
-/** URLs, ids and names may hold any word. */
+/** URLs, ids and names, which are removed before matching because they may contain any word. */
 const NOT_WORDS = /:\/\/\S+|\([^\s()]+\)|(["'])[^\s"']+\1|\b[a-z\d]{1,80}(?:[-_./=][a-z\d]+)+/g;
 /** The summaries of Terraform's own errors about a configuration. */
 export const CONFIGURATION =
@@ -120,7 +123,7 @@ const DENIED: KnownFailure = {
   advice: denialAdvice,
 };
 
-/** The well-known failures, the more particular first. */
+/** The well-known failures, the most specific first. */
 const KNOWN: KnownFailure[] = [
   {
     words: CONFIGURATION,
@@ -305,7 +308,7 @@ export function knownAdvice(failure: Failure): string | undefined {
   return recognise(failure)?.[1];
 }
 
-/** Whether the error's own words say that its time ran out. */
+/** Whether the error says that a timeout expired. */
 export function hasTimedOut({ text }: Failure): boolean {
   return TIMED_OUT.test(text.slice(0, SEARCHED).replace(NOT_WORDS, ""));
 }

@@ -2,7 +2,7 @@
 import { shellWord } from "./shell.js";
 
 const WAIT = "wait for it, or pass -lock-timeout.";
-/** The http backend. Its Lock Info is the holder's only in recent versions, and then has the id of the message. */
+/** The http backend. Only recent versions print the holder's Lock Info, and then its id is the one in the message. */
 const HTTP = /HTTP remote state already locked(?:: ID=(?!Lock Info:)(\S*))?/;
 /** The cloud and remote backends, whose lock id is `organization/workspace`. */
 const CLOUD = /\(lock ID: "([^"\s]+)"\)/;
@@ -11,12 +11,12 @@ const POSTGRES = /Workspace is already locked: |[Aa]lready locked for workspace 
 /** A local state, whose lock is the operating system's. */
 const LOCAL = /Error message: (?:resource temporarily unavailable|The process cannot access the file)/;
 
-/** The next step after a state lock could not be acquired; nothing if the cause is not another run's lock. */
+/** Advice for a state lock that could not be acquired. Returns nothing if the cause is not another run's lock. */
 export function lockAdvice(text: string, status: number | undefined): string | undefined {
   const listedId = /Lock Info: ID: (?!Path:)([\w-]+)/.exec(text)?.[1];
   const named = HTTP.exec(text) ?? CLOUD.exec(text);
   const isPostgres = POSTGRES.test(text);
-  // The lock also fails for want of a table, a permission or a network.
+  // Locking also fails if a table, a permission or the network is missing.
   if (!listedId && !named && (status === 403 || /NotFound|AccessDenied|dial tcp|Expired/.test(text))) return undefined;
 
   const id = named ? named[1] : listedId;

@@ -7,19 +7,21 @@ import type { Operation } from "../../model/operation.js";
 import { workOf } from "../../model/operation.js";
 import { counted } from "../../model/text.js";
 
-/** The request never got an answer, so an earlier one that was refused is not the cause. */
+/** Errors that mean that the last request got no answer, so an earlier refusal is not their cause. */
 const NOT_ANSWERED = /\bdial tcp\b|connection reset|^Plugin did not respond/;
 
-/** The first of the polls at the end of an operation that all say that its object has failed. */
+/** The first poll in the final series of polls that report a failed state. */
 function failedPoll(operation: Operation): Exchange | undefined {
   const action = workOf(operation)?.action;
-  // An object that had failed before may well be read or deleted.
+  // Reading or deleting an object that is already in a failed state is normal.
   if (action === "Read" || action === "Delete") return undefined;
   const answered = operation.exchanges.filter(({ response, isReliable }) => response && isReliable);
   return answered[answered.findLastIndex(({ response }) => !hasFailedState(response)) + 1];
 }
 
-/** The request that failed the resource: the one that its error quotes, or its last if that failed. */
+/**
+ * The request that caused an error: the one that the error quotes, or else the operation's last request if that failed.
+ */
 export function failingExchange(operation: Operation, error: Diagnostic): Exchange | undefined {
   const { exchanges } = operation;
   const text = errorTextOf(error);
@@ -42,7 +44,7 @@ function timeBetween(first: Exchange, last: Exchange | undefined): string {
   return time >= 1000 ? formatDuration(time) : "";
 }
 
-/** What the other requests of the operation add to the one that failed it. */
+/** Details from the operation's other requests, such as how often the failed one was retried. */
 export function historyOf(operation: Operation, failing: Exchange): string[] {
   const { exchanges } = operation;
   const action = workOf(operation)?.action;

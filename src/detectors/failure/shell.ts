@@ -2,8 +2,8 @@ const PLAIN = /^[\w./:@+=-]+$/;
 /** The end of a word such as `a::group`, which a CI runner takes for a command unless a quote follows it. */
 const ENDS_AS_COMMAND = /::[a-z-]+$/i;
 /**
- * What a report cannot print as it is: a control character, a backtick, and one character of anything that looks like a
- * CI command (`##[error]`, `::error::`) or a link (`](`).
+ * What a report cannot print unescaped: a control character, a backtick, and one character of anything that looks like
+ * a CI command (`##[error]`, `::error::`) or a link (`](`).
  */
 const UNPRINTABLE =
   /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff`]|(?<=#)#(?=[a-z]*\[)|(?<=:):(?=[a-z-]+(?:::| ))|(?<=\])\(/gi;

@@ -1,9 +1,9 @@
-// The one table that says at which step a value changed.
+// Decides a mismatch's cause: the step at which the value changed.
 import { mayBeSame } from "../../compare/equivalence.js";
 import type { MismatchCause } from "../../model/finding.js";
 import type { AttributeTrace, ComparisonResult } from "../../model/trace.js";
 import { hasValue, hasValueOrIsAbsent, isEmpty, itemsOf } from "../../model/value.js";
-import { compareWithPlan, inSameNotation, isChanged, kindOf, onlyLost } from "./comparison.js";
+import { compareWithPlan, inSameNotation, isChanged, kindOf, onlyLacksElements } from "./comparison.js";
 
 type Test = (trace: AttributeTrace) => boolean;
 
@@ -11,42 +11,64 @@ interface Row {
   sent: readonly ComparisonResult[];
   returned: readonly ComparisonResult[];
   cause: MismatchCause;
-  /** What else it takes where Terraform says that the value is wrong. Without this, the row does not apply there. */
+  /** The further condition if Terraform warned of the attribute. A row without it does not apply in that case. */
   warned?: Test;
-  /** The same where the traffic alone has to prove it: providers translate values, and APIs normalise them. */
+  /**
+   * The further condition if Terraform did not warn. These are stricter, because providers convert values and APIs
+   * normalise them.
+   */
   silent?: Test;
 }
 
 const always: Test = () => true;
 
-/** The legacy SDK copies a planned set into the state, so Terraform cannot notice a difference inside one. */
+/**
+ * Whether the attribute is a list or inside one. The legacy SDK copies a planned set into the state, so Terraform
+ * cannot warn of those.
+ */
 export const isInList: Test = ({ path, shape }) => shape !== "value" || path.some((step) => typeof step === "number");
 
+/** A field that matches only by its value, such as `shards: 16` for `size`, cannot prove a fault by itself. */
 const returnedIsCertain: Test = ({ returned }) => returned.isCertain;
+/**
+ * The sent and returned values must be one setting's. A `limit` sent and an unrelated `used` returned prove nothing.
+ */
 const isOneField: Test = ({ sent, returned }) =>
   returned.isCertain && (sent.isCertain || sent.place === returned.place);
 const cameBackAsSent: Test = ({ sent, returned }) =>
   sent.isCertain && returned.isCertain && mayBeSame(sent.value, returned.value);
 const wasReadBefore: Test = ({ before, sent }) => hasValue(before.value) && mayBeSame(before.value, sent.value);
 
-/** A provider may convert a value on its way, so a different one is wrong only if it is also the one that resulted. */
+/**
+ * A sent value is wrong only if it was also stored. With 9 planned and 5 stored, a sent 9216 may be 9 in another unit.
+ */
 const sentResulted: Test = ({ problem, stored, sent }) =>
   problem?.kind !== "value" || (hasValue(stored) && mayBeSame(stored, sent.value));
 
+/**
+ * A value that comes back as it was sent may be a conversion, as 5120 is of 5000. This holds only where it cannot be
+ * one.
+ */
 const sentCannotBeTranslation: Test = (trace) =>
   cameBackAsSent(trace) &&
   isInList(trace) &&
-  (onlyLost(trace, trace.sent) ||
+  (onlyLacksElements(trace, trace.sent) ||
     ((wasReadBefore(trace) || (isChanged(trace) && trace.shape === "value")) &&
       inSameNotation(trace.planned, trace.sent.value)));
 
-/** A zero value asks for the API's default, and an API may add elements of its own, unless the list was emptied. */
-const wasMeant: Test = ({ planned, shape, returned, isSetByPlan }) =>
+/**
+ * Whether the user asked for this exact value. A planned 0 or "" asks for the default, and an API may add `default` to
+ * `["ops"]`.
+ */
+const wasRequestedExactly: Test = ({ planned, shape, returned, isSetByPlan }) =>
   shape === "list"
     ? !!returned.missing?.length || (isSetByPlan && isEmpty(planned))
     : planned === false || !isEmpty(planned);
 
-/** Whatever the provider made of the planned value, the API then changed that. */
+/**
+ * The API changed whatever the provider had made of the value: "top" was sent as 300, and 200 came back in the same
+ * field.
+ */
 const changedInOneField: Test = (trace) => {
   const { sent, returned } = trace;
   const kind = kindOf(sent.value);
@@ -61,29 +83,40 @@ const changedInOneField: Test = (trace) => {
   );
 };
 
-/** An entry that a write's own response lacks. Had the provider read the map back, Terraform would have warned. */
+/**
+ * A map's entry is missing from the write's own response. If the provider had read the map back, Terraform would have
+ * warned, so after a read it proves nothing.
+ */
 const entryWasDropped: Test = ({ returned, path, planned, wasReadBack }) =>
   returned.isCertain && typeof path.at(-1) === "object" && !wasReadBack && !isEmpty(planned);
 
-/** In a new block a zero value may only be the SDK's way to say "unset". */
+/**
+ * Whether leaving the value out was a fault. It was not for `port = 0` in a new block, which is how the SDK plans
+ * "unset".
+ */
 const shouldHaveBeenSent: Test = (trace) => {
   const { planned, prior, returned, shape } = trace;
   if (!returned.isCertain) return false;
 
-  if (shape !== "value") return shape === "blocks" || onlyLost(trace, returned);
+  if (shape !== "value") return shape === "blocks" || onlyLacksElements(trace, returned);
   const wasSet = isChanged(trace) && planned !== null && planned !== "" && (hasValue(prior) || !isEmpty(planned));
   const isComparable =
     typeof planned === "string" ? inSameNotation(planned, returned.value) : typeof planned === typeof returned.value;
   return isInList(trace) && wasSet && isComparable;
 };
 
-/** If a readable response does not show the field either, it may simply have another name. */
-const isKnownOnWire: Test = ({ sent, peerWrite, planned, stored }) =>
+/**
+ * Whether the attribute is known to have a field. A flag `deep_copy` that no body shows may travel under another name.
+ */
+const hasKnownField: Test = ({ sent, peerWrite, planned, stored }) =>
   sent.whyAbsent !== undefined ||
   peerWrite !== undefined ||
   (!isEmpty(planned) && typeof planned !== "boolean" && isEmpty(stored));
 
-/** Some attributes live in the state alone, beside a nested setting of a similar name. */
+/**
+ * Whether an update without a write is a fault. It is not for an attribute that exists only in the state, such as
+ * `keep` beside an unrelated `settings.keepEnabled`.
+ */
 const neededAWrite: Test = (trace) => {
   const { sent, before, returned, peerWrite, path } = trace;
   if (sent.whyAbsent !== "no-write" || !isChanged(trace)) return false;
@@ -94,7 +127,10 @@ const neededAWrite: Test = (trace) => {
   return peerWrite !== undefined || holdsOld(returned) || holdsOld(before);
 };
 
-/** With no plan, a text that no write and no response has may be a computed one that moved. */
+/**
+ * Without a plan, a string that is in no write and no response may be computed, as when `nic` moves from "eth0" to
+ * "eth1".
+ */
 const wasToBeSent: Test = ({ prior, planned, sent, returned, peerWrite }) =>
   hasValueOrIsAbsent(prior) ||
   typeof planned !== "string" ||
@@ -103,8 +139,11 @@ const wasToBeSent: Test = ({ prior, planned, sent, returned, peerWrite }) =>
   peerWrite !== undefined ||
   (returned.isCertain && hasValue(returned.value));
 
+/** An update without any write, as for a state-only `force_destroy`, is left to the stricter `neededAWrite`. */
 const wasWritten: Test = ({ sent }) => sent.whyAbsent !== "no-write";
+/** A write such as `DELETE .../roles/dev` named the element, so the provider did its part. */
 const wasNamed: Test = ({ isNamedInWrite, returned }) => isNamedInWrite && returned.isCertain;
+/** A request that names a block in order to remove it, as in `{ "remove": [...] }`, did not send the old list. */
 const hasMore: Test = ({ shape, sent, planned }) =>
   shape !== "blocks" || itemsOf(sent.value).length > itemsOf(planned).length;
 
@@ -122,18 +161,18 @@ const CAUSES: readonly Row[] = [
   { sent: ["planned"], returned: ["planned"], cause: "misread", warned: always },
   { sent: ["left-out", "unseen"], returned: ["planned"], cause: "misread", warned: returnedIsCertain },
   { sent: ["planned"], returned: ["old"], cause: "api-changed", warned: always, silent: isOneField },
-  { sent: ["planned"], returned: ["other"], cause: "api-changed", warned: always, silent: (trace) => isOneField(trace) && wasMeant(trace) },
+  { sent: ["planned"], returned: ["other"], cause: "api-changed", warned: always, silent: (trace) => isOneField(trace) && wasRequestedExactly(trace) },
   { sent: ["planned"], returned: ["left-out"], cause: "api-changed", warned: ({ planned }) => !isEmpty(planned), silent: entryWasDropped },
   { sent: ["left-out"], returned: NOT_PLANNED, cause: "not-sent", silent: neededAWrite },
   { sent: ["left-out"], returned: ["old"], cause: "not-sent", warned: always, silent: (trace) => returnedIsCertain(trace) && wasWritten(trace) },
   { sent: ["left-out"], returned: ["other"], cause: "not-sent", warned: wasToBeSent, silent: shouldHaveBeenSent },
   { sent: ["left-out"], returned: ["unseen"], cause: "not-sent", warned: wasToBeSent },
-  { sent: ["left-out"], returned: ["left-out"], cause: "not-sent", warned: (trace) => isKnownOnWire(trace) && wasToBeSent(trace) },
+  { sent: ["left-out"], returned: ["left-out"], cause: "not-sent", warned: (trace) => hasKnownField(trace) && wasToBeSent(trace) },
   { sent: ["unseen"], returned: ["old"], cause: "unknown", silent: returnedIsCertain },
   { sent: ["unseen"], returned: ["other"], cause: "unknown", silent: (trace) => trace.shape !== "value" && shouldHaveBeenSent(trace) },
 ];
 
-/** The step at which the value changed. If Terraform did not complain, nothing means that no fault is proved. */
+/** The step at which the value changed. If Terraform did not warn, no result means that no fault is proved. */
 export function causeOf(trace: AttributeTrace, isWarned = trace.problem !== undefined): MismatchCause | undefined {
   const [sent, returned] = [compareWithPlan(trace.sent, trace), compareWithPlan(trace.returned, trace)];
   const fits = (row: Row): boolean =>

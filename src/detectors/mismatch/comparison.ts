@@ -1,4 +1,4 @@
-// How what was sent and what came back stand to the plan.
+// Compares sent and returned values with the plan.
 
 import { isMasked, mayBeSame, missingFrom } from "../../compare/equivalence.js";
 import { differInUnit, isNumeric } from "../../compare/quantity.js";
@@ -23,7 +23,7 @@ function lengthOf(value: Value): number | undefined {
   return is(value, "list") && !value.partial ? value.items.length : is(value, "object") ? 1 : undefined;
 }
 
-/** Where Terraform speaks of a list as a whole, its length is what can be compared. */
+/** Compares a list by its length, for a warning about the list as a whole, such as "element 2 has vanished". */
 function compareCount(
   { value, missing, extra }: FieldValue,
   { planned, problem, sent, returned }: AttributeTrace,
@@ -31,7 +31,7 @@ function compareCount(
   if (extra?.length) return "old";
   if (missing?.length) return "other";
   const implied = problem?.kind === "vanished" ? 1 : problem?.kind === "appeared" ? 0 : undefined;
-  // Without the plan, a request that has what then vanished, or lacks what appeared, is taken to be as planned.
+  // Without a plan, the sent length is taken as the planned one if the response then shrank or grew as Terraform says.
   const gain = (lengthOf(returned.value) ?? Number.NaN) - (lengthOf(sent.value) ?? Number.NaN);
   const isExplained = problem?.kind === "fewer" ? gain < 0 : problem?.kind === "more" && gain > 0;
   const count =
@@ -47,14 +47,15 @@ export function compareWithPlan(seen: FieldValue, trace: AttributeTrace): Compar
   if (is(value, "absent")) return "left-out";
   if (!hasValue(value) || (isMasked(value) && !identical(value, stored))) return "unseen";
   if (problem ? problem.kind !== "value" : shape === "blocks") return compareCount(seen, trace);
-  // Without the plan, a map's entry that vanished is known only to have been there.
+  // Without a plan, all that is known of a map's entry that vanished is that it had a value.
   if (!hasValueOrIsAbsent(planned)) return is(stored, "absent") ? "planned" : "unseen";
-  // When Terraform complains of a mere spelling, only the exact one tells the steps apart.
+  // If Terraform warns of a mere spelling, such as "Web" and "web", only an exact comparison shows which step changed
+  // it.
   const isStored = problem && identical(value, stored) && !identical(value, planned);
   if (!isStored && !extra?.length && mayBeSame(planned, value)) return "planned";
   const isOld = hasValue(prior) && (isChanged(trace) ? mayBeSame(prior, value) : identical(prior, value));
   if (extra?.length || isOld) return "old";
-  // A doubtful field that holds none of the attribute's values is more likely another field.
+  // An uncertain field that has neither the planned nor the stored value is probably another attribute's.
   return seen.isCertain || !problem || mayBeSame(stored, value) ? "other" : "unseen";
 }
 
@@ -62,7 +63,10 @@ function formOf(text: string): string {
   return text.replace(/[a-z]+/gi, "a").replace(/\d+/g, "9");
 }
 
-/** Whether two different values are in the same notation, so that one cannot be the provider's translation of the other. */
+/**
+ * Whether two different values have the same notation, as "10.1.0.0/16" and "10.2.0.0/16" do. Then neither is a
+ * conversion of the other.
+ */
 export function inSameNotation(planned: Value, wire: Value): boolean {
   if (is(planned, "list") && is(wire, "list")) {
     const missing = missingFrom(wire.items, planned.items);
@@ -73,7 +77,7 @@ export function inSameNotation(planned: Value, wire: Value): boolean {
   }
   if (typeof planned === "number" && typeof wire === "number")
     return planned > 0 && wire > 0 && !differInUnit(planned, wire);
-  // A bare word may be one of an enumeration, which providers rename freely.
+  // A plain word does not count, because providers rename enum values: "gold" may be sent as "premium".
   if (typeof planned === "string" && typeof wire === "string")
     return formOf(planned) === formOf(wire) && /\d[^a-z\d]|[^a-z\d]\d/i.test(planned);
   return typeof planned === "boolean" && typeof wire === "boolean";
@@ -81,7 +85,10 @@ export function inSameNotation(planned: Value, wire: Value): boolean {
 
 export type Kind = "number" | "flag" | "word";
 
-/** Forms and XML have only text, so the text decides. Longer texts are rewritten by APIs in ways that no list can hold. */
+/**
+ * The kind of a simple value, judged by its text because forms and XML have no types. Longer texts have no kind, since
+ * APIs rewrite "a b" in too many ways.
+ */
 export function kindOf(value: Value): Kind | undefined {
   const own = unmarked(value);
   if (own === null || !isPrimitive(own)) return undefined;
@@ -90,8 +97,11 @@ export function kindOf(value: Value): Kind | undefined {
   return isNumeric(text) ? "number" : /^[A-Za-z][A-Za-z_-]{0,39}\d{0,3}$/.test(text) ? "word" : undefined;
 }
 
-/** Whether a list lacks planned elements and has none in their place, which might be their translation. */
-export function onlyLost({ planned, prior }: AttributeTrace, { value, missing = [] }: FieldValue): boolean {
+/**
+ * Whether a list lacks planned elements and has no new ones. A new one may be a conversion: `logs.publish` for
+ * `logs-write`.
+ */
+export function onlyLacksElements({ planned, prior }: AttributeTrace, { value, missing = [] }: FieldValue): boolean {
   return (
     missing.length > 0 &&
     !isEmpty(value) &&
@@ -99,7 +109,7 @@ export function onlyLost({ planned, prior }: AttributeTrace, { value, missing = 
   );
 }
 
-/** Whether a value leaves the choice to the API. */
+/** Whether a value such as `auto`, `latest` or 0 leaves the choice to the API. */
 export function isOpenChoice(value: Value): boolean {
   return /^(?:-1|0|auto\w*|default|latest|any|inherit\w*|\w*unspecified|system|dynamic)$/i.test(String(value));
 }

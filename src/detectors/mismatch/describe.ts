@@ -57,7 +57,10 @@ export function messageFor(cause: MismatchCause, trace: AttributeTrace): { messa
   return { messageId, message: MESSAGES[messageId] };
 }
 
-/** A tolerated warning, or a change's start with its time, shows that the log is at DEBUG already. */
+/**
+ * How to capture the requests. A tolerated warning, or a start line with a timestamp, shows that the log is at DEBUG
+ * already.
+ */
 function captureAdvice({ isFatal }: AttributeTrace, { address = "", start, warnings, provider }: Apply): string {
   const isDebug = start?.time !== undefined || (!isFatal && warnings.length > 0 && provider?.version !== undefined);
   return loggingAdviceFor(partsOf(address).provider, "requests") ?? (isDebug ? "" : "Capture them with TF_LOG=DEBUG.");
@@ -83,7 +86,7 @@ export function adviceFor(cause: MismatchCause, trace: AttributeTrace, apply: Ap
   return `${outcome} ${remedy}`;
 }
 
-/** A block by the values that it sets, without its secrets. */
+/** Describes a block by the values that it sets, leaving out secrets. */
 export function describeBlock(block: Value): string {
   const entries = is(block, "object") ? [...block.entries] : [];
   const set = entries.filter(

@@ -38,7 +38,10 @@ export const HARMLESS = {
   noResponse: { id: "no-response", text: "Terraform does not say what differs, and no response shows the attribute" },
 } satisfies Record<string, HarmlessReason>;
 
-/** A value that appears is a default, as when `ttl = null` becomes 60. It is not one if the plan had removed that same 60. */
+/**
+ * A value that appears is a default, as when `ttl = null` becomes 60. It is not one if the plan had removed that same
+ * 60.
+ */
 function whyAdditionIsHarmless({ prior, stored, planned, problem }: AttributeTrace): HarmlessReason | undefined {
   if (!hasValue(prior) || isEmpty(prior)) return HARMLESS.apiDefault;
   if (problem?.kind === "value") return mayBeSame(prior, stored) ? undefined : HARMLESS.apiDefault;
@@ -47,7 +50,10 @@ function whyAdditionIsHarmless({ prior, stored, planned, problem }: AttributeTra
   return countOf(prior) > countOf(planned) ? undefined : HARMLESS.apiDefault;
 }
 
-/** Whether the user changed the value. Without a plan the traffic shows it: the object had another value, or the write did. */
+/**
+ * Whether the user changed the value. Without a plan the traffic shows it: the object had another value, or the write
+ * did.
+ */
 function isSetByUser(trace: AttributeTrace, actual: Value): boolean {
   const { prior, planned, before, sent } = trace;
   if (hasValueOrIsAbsent(prior)) return !identical(prior, planned) && (hasValue(prior) || trace.problem !== undefined);
@@ -70,7 +76,8 @@ function wasOnlyCarriedOver({ change, action }: Apply, trace: AttributeTrace, ac
   const wasRead = before.isCertain && hasValue(before.value) && identical(before.value, planned);
   if (!(hasValue(prior) || wasRead || change?.source === "console")) return false;
   const isConfigured = path.length === 1 ? change?.configured?.has(nameOf(path[0] ?? "")) : undefined;
-  // A schema's default is not configured either, and is sent. A long text is no default, even if the provider sends it back.
+  // A schema's default is not configured either, and is sent. A long text is no default, even if the provider sends it
+  // back.
   if (isConfigured === false && typeof planned === "string" && planned.length > 15) return true;
   return !isConfigured && !hasValue(sent.value);
 }
@@ -103,7 +110,9 @@ function whySpellingIsHarmless(trace: AttributeTrace): HarmlessReason | undefine
   return { id: `probably ${notations}`, text: `the two values are probably the same: they differ in ${notations}` };
 }
 
-/** The legacy SDK plans an unset value as its type's zero, so `tier = ""` or `port = 0` leaves the choice to the API. */
+/**
+ * The legacy SDK plans an unset value as its type's zero, so `tier = ""` or `port = 0` leaves the choice to the API.
+ */
 function isZeroForUnset({ action }: Apply, { path, prior, planned, sent, stored }: AttributeTrace): boolean {
   if (planned === 0) return /(?:id|port)$/i.test(lastName(path)) && (!hasValue(prior) || isEmpty(prior));
   const wasRemoved = hasValue(prior) && !mayBeSame(prior, stored) && !hasValue(sent.value);
@@ -161,7 +170,10 @@ export function mayBeAccepted(trace: AttributeTrace): boolean {
   return typeof trace.planned === "string" && trace.wasReadBack && !isInList(trace) && !isOld;
 }
 
-/** A truncated text ("page the team", "page the") or an unrelated word ("gold", "iron") is no other form of what was sent. */
+/**
+ * A truncated text ("page the team", "page the") or an unrelated word ("gold", "iron") is no other form of what was
+ * sent.
+ */
 function isClearlyDifferent(sent: Value, returned: Value): boolean {
   if (typeof sent !== "string" || typeof returned !== "string" || isOpenChoice(sent)) return false;
   const [one, other] = [sent.toLowerCase(), returned.toLowerCase()];

@@ -1,4 +1,4 @@
-// Decides which of a change's traces are faults, and keeps one for each event.
+// Decides which of a change's traces are faults, and keeps one result for each.
 
 import { originalName } from "../../api/conventions/copies.js";
 import { mayBeSame } from "../../compare/equivalence.js";
@@ -13,19 +13,19 @@ import { reordered } from "./reordered.js";
 
 export interface Mismatch {
   trace: AttributeTrace;
-  /** Where it is reported, which may be the set around the trace. */
+  /** The path to report. It may be that of the set around the traced attribute. */
   path: Path;
   cause: MismatchCause;
   severity: Severity;
   harmless?: HarmlessReason;
 }
 
-/** Sources disagree on whether a step is a name or a key. */
+/** A path as a key that treats `.a` and `["a"]` alike, because plans and warnings disagree on which a step is. */
 function keyOf(path: Path): string {
   return path.map(nameOf).join("\n");
 }
 
-/** The keys of a path and of those around it, innermost first. */
+/** The keys of a path and of each path that encloses it, innermost first. */
 function enclosingKeys(path: Path): string[] {
   return path.map((_, cut) => keyOf(path.slice(0, path.length - cut)));
 }
@@ -50,11 +50,11 @@ function judgeWarned(apply: Apply, traces: readonly AttributeTrace[], silent: re
   return traces.map((trace) => {
     const { path, isFatal, problem, storedAt } = trace;
     if (problem?.kind === "set-element" || problem?.kind === "sensitive") {
-      // Where Terraform names only the set or block, the traffic may show what differs in it.
+      // Terraform names only the set or block here, but the traffic may show which value in it differs.
       const shown = judgeSilent(apply, { ...trace, problem: undefined })[0] ?? inside.get(keyOf(path));
       if (shown && !shown.harmless) return { ...shown, path, trace: { ...shown.trace, isFatal, problem, storedAt } };
     }
-    // An element that the traffic shows with another value has not merely moved.
+    // If the traffic shows that the API changed this element, it has not merely moved.
     const hasChanged =
       trace.shape === "value" && trace.sent.isCertain && trace.returned.isCertain && causeOf(trace) === "api-changed";
     const isReordered =
@@ -64,7 +64,10 @@ function judgeWarned(apply: Apply, traces: readonly AttributeTrace[], silent: re
   });
 }
 
-/** One verdict for each attribute: none for a computed copy, for what shifted in a list, or for what a complaint covers. */
+/**
+ * One result for each attribute. Left out are a computed copy such as `tags_all`, elements that shifted because a
+ * list's length changed, and silent differences that a warning already covers.
+ */
 export function mismatchesIn(apply: Apply, traces: readonly AttributeTrace[]): Mismatch[] {
   const silent = traces.flatMap((trace) => (trace.problem ? [] : judgeSilent(apply, trace)));
   const warned = judgeWarned(

@@ -12,7 +12,7 @@ function leavesOf(value: Value, path: Path = [], leaves: Leaves = new Map()): Le
   return leaves;
 }
 
-/** An element as text: what the plan shows of it, with what the complaints say of one side. */
+/** An element as text: its planned values, overlaid with the planned or stored side of the warnings about it. */
 function signatureOf(
   element: Value,
   traces: readonly AttributeTrace[],
@@ -32,7 +32,10 @@ function signatureOf(
     .join();
 }
 
-/** The complaints that only show a list's elements in another order. Whole elements must move, not values between them. */
+/**
+ * The warnings that only show a list in another order, such as `["a", "b"]` stored as `["b", "a"]`. Whole elements must
+ * move: two rules that swap only their actions are a real difference.
+ */
 export function reordered(traces: readonly AttributeTrace[], planned: Value = UNLOGGED): Set<AttributeTrace> {
   const lists = new Map<string, { path: Path; elements: Map<number, AttributeTrace[]> }>();
   for (const trace of traces) {

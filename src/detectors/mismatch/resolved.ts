@@ -8,8 +8,8 @@ const DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64})$/;
 const DATED = /\d{8}[a-z]?$/;
 
 /**
- * Whether `actual` is what `planned` stands for: the address behind a link, the release of a major version, the newest
- * of a family, or the digest that a state keeps in place of a text.
+ * Whether `actual` is what `planned` stands for: the IP address behind a link, "15.7" for the version "15",
+ * `linux-12-v20240910` for the family `linux-12`, or the digest that a state keeps in place of a script.
  */
 export function isResolvedForm(name: string, planned: Value, actual: Value): boolean {
   if (typeof planned !== "string" || typeof actual !== "string" || !planned) return false;

@@ -5,7 +5,9 @@ const OWNED =
   /^(?:etag|fingerprint|generation|checksum|sha\d*|md5|hash|serial|revision|timestamp|nonce|status|modified|updated|created)$/;
 const INSTANT = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
 
-/** Whether a value is of the kind that a server changes on every write: a version, a digest, a time of change. */
+/**
+ * Whether a value looks like one that the server changes on every write, such as `etag`, `lock_token` or `updated_at`.
+ */
 export function looksServerOwned(name: string, was: Value, now: Value): boolean {
   const words = wordsOf(name);
   if (words.some((word) => OWNED.test(word))) return true;

@@ -5,7 +5,7 @@ import { mayLackRequests } from "../../model/operation.js";
 import type { AttributeTrace } from "../../model/trace.js";
 import { hasValue, is } from "../../model/value.js";
 
-/** Why nothing confirms a value that is no fault either; nothing if a response does confirm it. */
+/** Why a value that is not a fault is not confirmed either. Returns nothing if a response does confirm it. */
 export function whyUnchecked(apply: Apply, trace: AttributeTrace): string | undefined {
   const incomplete = mayLackRequests(apply);
   const { planned, sent, returned } = trace;

@@ -1,4 +1,5 @@
-// With no plan nothing says what the user meant, so only the plainest differences between a write and its read count.
+// Without a plan nothing shows what the user meant, so only the clearest differences between a write and its read
+// count.
 
 import { isSecretName } from "../../api/secret-name.js";
 import { mayBeSame } from "../../compare/equivalence.js";
@@ -6,25 +7,28 @@ import { lastName } from "../../model/path.js";
 import type { AttributeTrace } from "../../model/trace.js";
 import { hasValue, type Value } from "../../model/value.js";
 import { wordsOf } from "../../model/words.js";
-import { isOpenChoice, kindOf, onlyLost } from "./comparison.js";
+import { isOpenChoice, kindOf, onlyLacksElements } from "./comparison.js";
 import { isResolvedForm } from "./resolved.js";
 import { looksServerOwned } from "./server-owned.js";
 
-/** A name or an id comes back completed, or as that of what it stands for. */
+/** A reference comes back completed or resolved: `imageId: "base"` as "img1". */
 const REFERENCE = /^(?:id|name|arn|ref|kind|date|time|at|location|region|zone)$/;
 
-/** A flag that asks for something to be done once, and is not kept. */
+/** A flag such as `sendMail: true` asks for something to be done once, and comes back false. */
 const COMMAND = /^(?:force|send|notify|regenerate|rotate|reset|restart|reboot|refresh|trigger|validate|apply|skip)$/;
-const PASSING = /^(?:state|power|phase)$/;
+const TRANSIENT_STATE = /^(?:state|power|phase)$/;
 const COUNTER = /^(?:rev|seq|sequence|counter|index)$/;
 
-/** A state on its way, a countdown, a counter or a command moves without anybody's fault. */
-function movesByItself(name: string, sent: Value, returned: Value): boolean {
+/**
+ * Whether a value changes without any fault: `power` "on" to "off", "up" to "starting", `lease` 3600 to 3599, `rev` 4
+ * to 5.
+ */
+function changesByItself(name: string, sent: Value, returned: Value): boolean {
   const words = wordsOf(name);
   const fall = Number(sent) - Number(returned);
   if (typeof sent === "boolean") return sent && COMMAND.test(words[0] ?? "");
   if (Number.isNaN(fall))
-    return PASSING.test(words.at(-1) ?? "") || (/ing$/i.test(String(returned)) && !/ing$/i.test(String(sent)));
+    return TRANSIENT_STATE.test(words.at(-1) ?? "") || (/ing$/i.test(String(returned)) && !/ing$/i.test(String(sent)));
   return (fall > 0 && fall <= 5 && fall <= Number(sent) / 100) || (fall < 0 && COUNTER.test(words.at(-1) ?? ""));
 }
 
@@ -35,22 +39,27 @@ function bare(name: string): string {
     .toLowerCase();
 }
 
+/** Whether a written field came back so clearly different that the API must have changed it. */
 export function isChangedByApi(trace: AttributeTrace): boolean {
   const { path, shape, planned: sent, returned, before } = trace;
   const name = lastName(path);
+  // A `password` comes back hashed, and `size` sent against `sizeGb` returned may be two fields.
   if (isSecretName(name) || bare(name) !== bare(returned.field ?? "")) return false;
-  if (shape !== "value") return shape === "blocks" ? !!returned.missing?.length : onlyLost(trace, returned);
+  // A list counts only if it lost elements. `["a1"]` returned as `["a1", "c3"]` has gained a default.
+  if (shape !== "value") return shape === "blocks" ? !!returned.missing?.length : onlyLacksElements(trace, returned);
+  // A value of another kind, such as "unlimited" for 400, is the API's notation.
   const kind = kindOf(sent);
   if (!kind || kind !== kindOf(returned.value)) return false;
-  // Among parallel creates a word may be all that tells the objects apart, and then the response is another's.
+  // With parallel creates and no ids, a response with "blue" for "red" may simply be the response to the other create.
   const { exchange } = returned;
   if (kind === "word" && exchange?.request.method === "POST" && !trace.wasReadBack && exchange.pairing !== "id")
     return false;
-  if (isOpenChoice(sent) || movesByItself(name, sent, returned.value) || REFERENCE.test(wordsOf(name).at(-1) ?? ""))
+  if (isOpenChoice(sent) || changesByItself(name, sent, returned.value) || REFERENCE.test(wordsOf(name).at(-1) ?? ""))
     return false;
   if (looksServerOwned(name, sent, returned.value) || isResolvedForm(name, String(sent), String(returned.value)))
     return false;
-  // A provider that writes back what it has read also repeats what is the server's to change.
+  // A provider that writes back what it read also sends values that the server owns: `load: 3` is read, sent, and comes
+  // back as 7.
   const wasCopied = hasValue(before.value) && mayBeSame(before.value, sent);
   return !wasCopied;
 }

@@ -1,4 +1,4 @@
-// What to say of a phantom diff, and what to paste.
+// The messages, advice and remedies for phantom diffs.
 
 import { describeNotations, NOTATIONS } from "../../compare/likeness.js";
 import { withoutKeys } from "../../model/address.js";
@@ -18,7 +18,10 @@ export type Words = Pick<RuleFinding, "messageId" | "message" | "advice" | "reme
 
 const COST = "Later edits of it are then ignored too.";
 
-/** An index is safe in a list of one. A longer one may be a set, which has no indexes. */
+/**
+ * The path to put in `ignore_changes`. It stops at a list of several elements, which may be a set and so have no
+ * indexes.
+ */
 function ignorable(path: Path, { planned }: PlannedChange): Path {
   const cut = path.findIndex(
     (step, at) => typeof step === "number" && itemsOf(valueAt(planned, path.slice(0, at))).length !== 1,
@@ -26,7 +29,9 @@ function ignorable(path: Path, { planned }: PlannedChange): Path {
   return cut < 0 ? path : path.slice(0, cut);
 }
 
-/** Of a list of blocks, only those that the plan would remove need writing. */
+/**
+ * The value to write into the configuration. For a list of blocks, that is only the blocks that the plan would remove.
+ */
 function shownPart({ stored, removed }: EditTrace): [Value, isWhole: boolean] {
   const areBlocks = removed.some((item) => is(item, "object"));
   if (areBlocks)
@@ -119,7 +124,7 @@ export function wordsForPhantom(cause: PhantomCause, edit: EditTrace, plan: Reso
   }
 }
 
-/** For a change of spelling that may be the user's own. */
+/** The wording for a change of spelling that the user may have made on purpose. */
 export function wordsForSpelling(why: string, edit: EditTrace, change: PlannedChange, isSecret: boolean): Words {
   const notations = respellingOf(edit)?.notations ?? [];
   const isDocument = notations.includes(NOTATIONS.json) || (edit.onlyWhitespace && /^[{[]/.test(String(edit.stored)));

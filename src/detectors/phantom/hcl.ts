@@ -25,7 +25,7 @@ function prefixed(prefix: string, [first = "", ...rest]: readonly string[], suff
 
 function expressionLines(value: Value): string[] {
   if (typeof value === "string") {
-    // `jsonencode` writes no spaces, so it gives this very text only if the text has none either.
+    // `jsonencode` writes no spaces, so it reproduces the text only if the text is compact JSON.
     const document = documentOf(value);
     return document !== undefined && stringify(document) === value
       ? prefixed("jsonencode(", expressionLines(fromJson(document)), ")")
@@ -69,7 +69,9 @@ function linesAt([step = "", ...rest]: Path, value: Value, inObject: boolean): s
   return braced(`${name} {`, linesAt(rest.slice(1), value, false));
 }
 
-/** The configuration that sets a value, inside the blocks around it; nothing unless all that it shows is known. */
+/**
+ * The HCL that sets a value, inside its enclosing blocks. Returns nothing if the value is sensitive or partly unknown.
+ */
 export function settingOf(path: Path, value: Value): string | undefined {
   const shown: Value = is(value, "list") ? { ...value, partial: false } : value;
   return toJson(shown) === undefined || is(value, "sensitive") ? undefined : linesAt(path, value, false).join("\n");

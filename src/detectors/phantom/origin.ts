@@ -1,4 +1,4 @@
-// Where each edit of a plan comes from. The first test that answers decides.
+// Decides where each edit in a plan comes from. The first test that gives an answer decides.
 
 import { isFreeForm } from "../../api/conventions/envelopes.js";
 import { compare, isMasked } from "../../compare/equivalence.js";
@@ -41,18 +41,20 @@ function isNumberOnWire({ exchange, field = "", value }: ComparedValue): boolean
   return ["", " "].some((space) => exchange?.response?.body.text.includes(member + space + String(value)));
 }
 
-/** In which notations the edit's two sides differ, if that is all. */
+/** The notations in which an edit's two values differ, if they differ in nothing else. */
 export function respellingOf({ planned, stored, onlyWhitespace, added, removed }: Edit): Likeness | undefined {
   if (onlyWhitespace) return likeIn(NOTATIONS.space);
   const { notations, answer } = compare(planned, stored);
   const isHidden = notations.includes(NOTATIONS.hidden);
   const [own, others] = [itemsOf(planned), itemsOf(stored)];
-  // The console hides a list's unchanged elements, and shows all that come or go.
+  // The console hides a list's unchanged elements, but shows all that are added or removed, so the visible ones are
+  // enough.
   if (isHidden && own.length && own.length === others.length && !added.length && !removed.length) {
     const shown = compare({ kind: "list", items: own }, { kind: "list", items: others });
     return shown.answer === "different" || shown.notations.includes(NOTATIONS.hidden) ? undefined : shown;
   }
-  // Users rename with separators, and APIs complete a value rather than shorten it.
+  // `a_b` to `a-b` is the user's rename. "15" stored and "15.7" planned is an edit too, since APIs complete values and
+  // do not shorten them.
   const isEdit =
     notations.includes(NOTATIONS.separators) ||
     (notations.includes(NOTATIONS.completion) && lengthOf(stored) < lengthOf(planned));
@@ -74,7 +76,10 @@ function isAddition({ stored, added, removed }: Edit): boolean {
 const follows: Test = ({ planned }) =>
   is(planned, "unknown") && { kind: "follows", why: "its value is known only after the apply" };
 
-/** A value that the refresh did not bring was in the state after this resource's own apply, so it is no rival's. */
+/**
+ * Another resource manages the same value. It does not count if the refresh changed nothing, as when a tag was already
+ * in the state after this resource's own apply.
+ */
 const contested: Test = ({ otherOwner, refresh, previousApply, path }) => {
   if (!otherOwner || previousApply?.plannedStored || (refresh?.changed === false && !previousApply?.madeEdit))
     return undefined;
@@ -85,6 +90,7 @@ const contested: Test = ({ otherOwner, refresh, previousApply, path }) => {
   );
 };
 
+/** The API returns stars in place of the value, so the state has "******" and the plan sets the value again. */
 const masked: Test = ({ planned, stored, returned }) => {
   const isStarred =
     /\*{3}/.test(String(unmarked(stored))) ||
@@ -92,7 +98,10 @@ const masked: Test = ({ planned, stored, returned }) => {
   return isStarred && !isMasked(planned) && !isEmpty(planned) && phantom("not-returned");
 };
 
-/** A flag that is found by a like name only may be another setting, beside an attribute that lives in the state alone. */
+/**
+ * The API has the planned value and the state does not. A flag found only by a similar name, as `keepEnabled` for
+ * `keep`, may be another setting, and does not count.
+ */
 const misread: Test = (edit) => {
   const { returned, planned, stored, path } = edit;
   if (
@@ -114,7 +123,9 @@ const misread: Test = (edit) => {
   );
 };
 
-/** The previous apply set the stored value on purpose: it sent `floor = 64`, so removing that now is the user's edit. */
+/**
+ * The previous apply set the stored value on purpose: it sent `floor = 64`, so removing that now is the user's edit.
+ */
 function wasMeantToBeStored({ plannedStored, sent, madeEdit, warning }: PreviousApply): boolean {
   return plannedStored || (sent.comparison === "old" && sent.isCertain && !madeEdit && !warning);
 }
@@ -127,9 +138,9 @@ function resultedInStored({ warning, returned }: PreviousApply): boolean {
 /** The previous apply sent "Web" and got "web", or it made this same change of spelling and the change is back. */
 function wasNormalised(edit: EditTrace, apply: PreviousApply): boolean {
   const { warning, sent, madeEdit, isOwn } = apply;
-  const isShown =
+  const hasEvidence =
     warning !== undefined || (resultedInStored(apply) && sent.comparison === "planned") || (madeEdit && !isOwn);
-  return isShown && respellingOf(edit) !== undefined;
+  return hasEvidence && respellingOf(edit) !== undefined;
 }
 
 /** The previous apply did not send `floor`, got 64 back, and now the plan removes it. */
@@ -164,13 +175,17 @@ const byPreviousApply: Test = (edit) => {
   return (apply.madeEdit || apply.warning !== undefined) && phantom("unknown");
 };
 
-/** Nobody rewrites a quantity in another unit, or a short name as itself, but a provider that stores what it reads does. */
+/**
+ * The state has the API's form of the value: "86400" for "24h", or a full link for a name. Users seldom make such an
+ * edit.
+ */
 const normalised: Test = (edit) => {
   const { refresh, returned, stored, planned, path } = edit;
   const likeness = respellingOf(edit);
   if (!likeness || likeness.notations.every((notation) => notation === NOTATIONS.empty)) return undefined;
   const isUsersText = path.slice(0, -1).some((step) => isFreeForm(nameOf(step)));
-  // People reorder lists and respell tags by hand too.
+  // People also reorder lists and respell tags by hand, as from "prod" to "PROD", so a refresh that does so proves
+  // nothing.
   const mayBeByHand = isUsersText || likeness.notations.every((notation) => notation === NOTATIONS.order);
   if (refresh?.fromPlanned && !mayBeByHand) return phantom("normalised");
   const isExpanded =
@@ -184,7 +199,7 @@ const normalised: Test = (edit) => {
         typeof returned.value === "string" &&
         returned.value !== stored &&
         likeness.notations.length === 1));
-  // A user does add a unit or a leading zero to a text that the API only keeps.
+  // Users do add a unit or a leading zero, as from "60" to "60s", to a text that the API stores as it is.
   const isAffixed = digitsOf(stored) === digitsOf(planned) && !isNumberOnWire(returned);
   const isConverted =
     likeness.answer === "same" && likeness.notations.includes(NOTATIONS.unit) && !keepsOwnSpelling && !isAffixed;
@@ -207,8 +222,11 @@ function wasSetByPreviousApply({ previousApply, path, planned }: EditTrace): boo
   );
 }
 
-/** The apply already saves the API's version of a plain value, so its default or its omission looks just like an edit. */
-function lastResort(edit: EditTrace): Origin {
+/**
+ * Used when no test decides. An apply stores the API's version of a plain value, so a default that the API added looks
+ * just like a value that the user removed.
+ */
+function fallbackOrigin(edit: EditTrace): Origin {
   if (!hasValue(edit.planned) && !isEmpty(edit.planned)) return { kind: "unknown", why: "the plan hides its values" };
   if (!edit.refresh && wasSetByPreviousApply(edit))
     return { kind: "unknown", why: "the apply before it set this value: it did not hold, or was changed since" };
@@ -238,10 +256,10 @@ function originOf(edit: EditTrace, change: PlannedChange): Origin {
     const origin = test(edit, change);
     if (origin) return origin;
   }
-  return lastResort(edit);
+  return fallbackOrigin(edit);
 }
 
-/** Each edit with its origin. Beside any other edit, empty against null is only the plan's noise. */
+/** Each edit with its origin. An edit from null to "" is left out if the change has any real edit. */
 export function originsOf({ edits }: PlanReview, change: PlannedChange): [EditTrace, Origin][] {
   const isBlank = ({ planned, stored, onlyWhitespace }: Edit): boolean =>
     isEmpty(planned) && isEmpty(stored) && !onlyWhitespace;

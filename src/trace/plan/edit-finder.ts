@@ -1,4 +1,4 @@
-// What a refresh, or an earlier apply, sent and got for each of a plan's edits.
+// Finds what a refresh, or a previous apply, sent and received for each edit of a plan.
 
 import { mayBeSame } from "../../compare/equivalence.js";
 import type { Aliases } from "../../model/config.js";
@@ -28,11 +28,15 @@ function compareWithEdit(
     const hasAdded = isCertain && added.length > 0 && !removed.length && count >= itemsOf(planned).length;
     return hasAdded ? "planned" : count ? "other" : "left-out";
   }
-  // An edit may be one of spelling, so the letter comes first.
-  for (const alike of [identical, mayBeSame]) {
-    if (!isEmpty(stored) && alike(stored, value) && (alike === identical || !added.length || missing.length))
+  // Compare exactly first, because the edit may be only one of spelling.
+  for (const areEquivalent of [identical, mayBeSame]) {
+    if (
+      !isEmpty(stored) &&
+      areEquivalent(stored, value) &&
+      (areEquivalent === identical || !added.length || missing.length)
+    )
       return "old";
-    if (alike(planned, value) && !extra.length) return "planned";
+    if (areEquivalent(planned, value) && !extra.length) return "planned";
   }
   return extra.length ? "old" : isEmpty(value) ? "left-out" : "other";
 }
@@ -70,7 +74,7 @@ export class EditFinder {
       const onWire = findOnWire(attribute);
       const compared = (side: "sent" | "returned"): ComparedValue => {
         const comparison = compareWithEdit(edit, attribute, onWire[side]);
-        // A list is as planned only if the values in its new blocks are.
+        // A list counts as planned only if the values in its new blocks are as planned too.
         const differs = (inner: Attribute): boolean =>
           startsWith(inner.path, edit.path) && !mayBeSame(inner.planned, findOnWire(inner)[side].value);
         return {

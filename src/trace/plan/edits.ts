@@ -1,4 +1,5 @@
-// A planned change as the attributes that differ. A list is one edit, unless each of its blocks goes on as one block.
+// Lists the attributes that a planned change edits. A list is one edit, unless each planned block continues one stored
+// block.
 
 import { originalName } from "../../api/conventions/copies.js";
 import { align, Leaves } from "../../compare/alignment.js";
@@ -11,7 +12,7 @@ import { stepInto } from "../attributes.js";
 
 type Pair = Pick<Edit, "path" | "stored" | "planned">;
 
-/** The stored block that each planned one goes on from; nothing if any comes or goes. */
+/** For each planned block, the stored block that it continues. Returns nothing if any block is added or removed. */
 function counterparts(stored: ListValue, planned: ListValue): Value[] | undefined {
   const { length } = planned.items;
   if (length !== stored.items.length || ![...stored.items, ...planned.items].every((item) => is(item, "object")))
@@ -50,7 +51,7 @@ function* pairsOf(path: Path, stored: Value, planned: Value): Generator<Pair> {
   else if (![stored, planned].every((value) => value === null || is(value, "absent"))) yield { path, stored, planned };
 }
 
-/** A computed copy of a map repeats the edits of its original. */
+/** Whether an edit of a computed copy, such as `tags_all`, only repeats the edit of its original. */
 function isCopy({ path: [first = "", ...rest], planned }: Pair, change: PlannedChange): boolean {
   const original = originalName(nameOf(first));
   if (original === nameOf(first)) return false;
@@ -58,7 +59,9 @@ function isCopy({ path: [first = "", ...rest], planned }: Pair, change: PlannedC
   return !identical(was ?? null, now ?? null) && !is(now ?? null, "unlogged") && mayBeSame(planned, now ?? null);
 }
 
-/** In a replacement most of what differs is only reset, so what forces it is all that counts. */
+/**
+ * The edits of a change. For a replacement, only those that force it: most other differences are values being reset.
+ */
 export function editsOf(change: PlannedChange): Edit[] {
   const { prior, planned, replacePaths, respaced = [], action } = change;
   const touches = (paths: readonly Path[], path: Path): boolean =>

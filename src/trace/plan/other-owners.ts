@@ -1,4 +1,5 @@
-// Two resources that manage one field undo each other. An equal value on another object is no sign of that.
+// Finds another resource that manages the same field of the same object. An equal value on another object does not
+// count.
 import { type OtherResource, type PlannedChange, valuesOf } from "../../model/change.js";
 import { nameOf, valueAt } from "../../model/path.js";
 import type { Edit, EditTrace } from "../../model/review.js";
@@ -6,13 +7,15 @@ import { containsWhole } from "../../model/text.js";
 import { is, isEmpty, isPrimitive, unmarked, type Value } from "../../model/value.js";
 import { rareTextsOf } from "../finder.js";
 
-/** An id, the parts that it is made of, and the ids that it extends. */
+/** An id, its parts and its prefixes: `w1,elb` also gives `w1` and `elb`. */
 function partsOfId({ id = "" }: OtherResource): string[] {
   const extended = [...id.slice(0, 500).matchAll(/[,|:/_]/g)].map(({ index }) => id.slice(0, index));
   return [id, ...extended, ...id.split(/[,|]/), ...id.split(/[,|:/=]/)];
 }
 
-/** The runs of letters and digits in a text. A text that holds another whole has all of its words. */
+/**
+ * The runs of letters and digits in a text. A text that contains another has all of its words, so these can be indexed.
+ */
 function wordsIn(text: string): string[] {
   return text.match(/[a-z\d]+/gi) ?? [];
 }
@@ -28,10 +31,10 @@ function indexBy(otherResources: readonly OtherResource[], keysOf: (resource: Ot
   return index;
 }
 
-/** Above this many resources with one value, such as a common `name`, they are narrowed by an index before any is tried. */
-const MOST_TRIED = 16;
+/** If more resources than this share a value, such as a common `name`, an index narrows them before each is tested. */
+const MAX_TRIED = 16;
 
-/** The resources of a unit, by what they point at. */
+/** A unit's resources, indexed by the ids and names that they refer to. */
 export class OwnerIndex {
   private readonly byValue: Index;
   private byWord: Index | undefined;
@@ -41,13 +44,13 @@ export class OwnerIndex {
   }
 
   otherOwnerOf(edit: Edit, { address, prior }: PlannedChange, id: string | undefined): EditTrace["otherOwner"] {
-    // A resource that has no id is a list of what its parent has, and is known by that parent.
+    // A resource without an id is usually a list that belongs to a parent, so any of its values may name the object.
     const names =
       id === undefined && is(prior, "object")
         ? [...prior.entries.values()]
         : [id, valueAt(prior, ["arn"]), valueAt(prior, ["name"])];
     const keys = names.filter((key): key is string => typeof key === "string" && key !== "" && key !== edit.stored);
-    const taken = takenAway(edit)
+    const taken = removedTexts(edit)
       .map((texts) => texts.filter((text) => !keys.includes(text)))
       .filter((texts) => texts.length);
     for (const key of keys) {
@@ -60,9 +63,9 @@ export class OwnerIndex {
     return undefined;
   }
 
-  /** The smallest set that is sure to hold each of `pointing` that owns `texts`. */
+  /** The smallest known set that contains every member of `pointing` that has all of `texts`. */
   private candidates(pointing: ReadonlySet<OtherResource>, texts: readonly string[]): ReadonlySet<OtherResource> {
-    if (pointing.size <= MOST_TRIED) return pointing;
+    if (pointing.size <= MAX_TRIED) return pointing;
     this.byWord ??= indexBy(this.otherResources, (other) => [...valuesOf(other), other.id ?? ""].flatMap(wordsIn));
     let fewest = pointing;
     for (const word of texts.flatMap(wordsIn)) {
@@ -73,8 +76,8 @@ export class OwnerIndex {
   }
 }
 
-/** For each thing that an edit removes or overwrites, the texts that its owner must have. */
-function takenAway({ path, stored, planned, removed }: Edit): string[][] {
+/** For each value that an edit removes or overwrites, the texts that its other owner must have. */
+function removedTexts({ path, stored, planned, removed }: Edit): string[][] {
   const value: Value = unmarked(stored);
   if (is(value, "list")) return removed.map(rareTextsOf);
   if (!isPrimitive(value) || isEmpty(value)) return [];

@@ -14,21 +14,21 @@ import { editsOf } from "./edits.js";
 import { OwnerIndex } from "./other-owners.js";
 import { compareWithApply, refreshEffectOn } from "./states.js";
 
-/** What a run's review is told from outside. */
-export interface Setting {
+/** What a review needs to know from outside the unit's history. */
+export interface ReviewContext {
   aliases: Aliases;
   /** The resources of a given plan. */
   otherResources: readonly OtherResource[];
   /** This version of the CLI warns of what a refresh changes. */
   logsDrift: boolean;
-  /** The run's whole plan is known, be it empty. */
+  /** The run printed its whole plan, even if that was empty. */
   showsPlan: boolean;
 }
 
-/** Gathers what one unit's runs show of their planned changes, and reviews each plan when its run ends. */
+/** Collects one unit's planned changes, and traces their edits when the run ends. */
 export class Reviewer {
   readonly plans = new Map<string, ResourcePlan>();
-  /** Resources that an excerpt shows for their values alone. */
+  /** Resources that the plan lists with their values but does not change. */
   private readonly unchanged = new Map<string, PlannedChange>();
 
   private ownerIndex: OwnerIndex | undefined;
@@ -47,14 +47,17 @@ export class Reviewer {
     else this.plans.set(address, plan);
   }
 
-  /** On the console alone, one run may hold several plans. A change that an earlier one left out had held. */
+  /**
+   * Console output may hold several plans in one run. If the plan before this one left a resource out, its last apply
+   * had settled it.
+   */
   planAgain(): void {
     for (const address of this.history.applies.keys())
       if (!this.plans.has(address)) this.history.applies.delete(address);
   }
 
-  /** Ends a run. Of one that applied its plan, only the changes that something speaks against are reviewed. */
-  review(plans: readonly ResourcePlan[], applied: boolean, setting: Setting): [ResourcePlan, PlanReview][] {
+  /** Ends a run. If the run applied its plan, only changes with a warning or an earlier apply are reviewed. */
+  review(plans: readonly ResourcePlan[], applied: boolean, context: ReviewContext): [ResourcePlan, PlanReview][] {
     const isSuspect = ({ address, change }: ResourcePlan): boolean =>
       change.action !== "Create" &&
       (this.history.displaced.has(address) ||
@@ -63,9 +66,9 @@ export class Reviewer {
     const isReprinted = plans.length > 1 && plans.every((plan) => this.repeatsUntimed(plan));
     const reviews = (applied ? plans.filter(isSuspect) : plans).map((plan): [ResourcePlan, PlanReview] => [
       plan,
-      this.reviewOf(plan, applied, isReprinted, setting),
+      this.reviewOf(plan, applied, isReprinted, context),
     ]);
-    if (setting.showsPlan && !applied) this.forgetSettled(plans);
+    if (context.showsPlan && !applied) this.forgetSettled(plans);
 
     this.plans.clear();
     this.unchanged.clear();
@@ -75,14 +78,17 @@ export class Reviewer {
     return reviews;
   }
 
-  /** A plan that refreshed a resource and leaves it alone proves that its last change held. */
+  /** If a plan refreshed a resource and does not change it, its last apply settled it and is forgotten. */
   private forgetSettled(plans: readonly ResourcePlan[]): void {
     const changed = new Set(plans.map(({ address }) => address));
     for (const address of this.history.refreshes.keys())
       if (!changed.has(address)) this.history.applies.delete(address);
   }
 
-  /** CI often prints a plan again after its apply. Without times, a plan in which everything is back is taken for that. */
+  /**
+   * Whether this may be an applied plan that CI printed again. It has the same prior state, and no timestamp shows a
+   * new refresh.
+   */
   private repeatsUntimed({ address, change }: ResourcePlan): boolean {
     const earlier = this.history.applies.get(address)?.change;
     return (
@@ -90,7 +96,10 @@ export class Reviewer {
     );
   }
 
-  /** The apply before this plan. The same lines may be in the inputs twice, or the files in another order than their runs. */
+  /**
+   * The apply before this plan. It must really be earlier: the same lines may be in the inputs twice, or the files out
+   * of order.
+   */
   private applyBefore({ address, change }: ResourcePlan, applied: boolean): PastOperation | undefined {
     const latest = this.history.applies.get(address);
     const earlier = applied ? this.history.displaced.get(address) : latest;
@@ -98,14 +107,14 @@ export class Reviewer {
     const { file, line } = earlier?.change?.at ?? {};
     if (!earlier || (file === change.at.file && line === change.at.line) || earlier.run === this.history.run)
       return undefined;
-    // One address in another workspace is another object.
+    // The same address with another id, as in another workspace, is another object.
     const { id = earlier.id } = this.history.refreshes.get(address) ?? {};
     if (earlier.id !== undefined && id !== earlier.id) return undefined;
     const isLater = now === undefined || earlier.at.time === undefined ? !applied : now > earlier.at.time;
     return isLater ? earlier : undefined;
   }
 
-  private reviewOf(plan: ResourcePlan, applied: boolean, isReprinted: boolean, setting: Setting): PlanReview {
+  private reviewOf(plan: ResourcePlan, applied: boolean, isReprinted: boolean, context: ReviewContext): PlanReview {
     const { address, change } = plan;
     const refresh = this.history.refreshes.get(address);
     const vanished =
@@ -113,7 +122,7 @@ export class Reviewer {
       (refresh?.id !== undefined || (change.saved !== undefined && change.saved !== null));
     const earlier = isReprinted ? undefined : this.applyBefore(plan, applied);
     const apply = earlier ?? (applied ? this.history.applies.get(address) : undefined);
-    const drift = this.history.drift.get(address) ?? (setting.logsDrift && refresh ? [] : undefined);
+    const drift = this.history.drift.get(address) ?? (context.logsDrift && refresh ? [] : undefined);
     const isSuspect = (edit: Edit): boolean =>
       !applied ||
       earlier !== undefined ||
@@ -124,7 +133,7 @@ export class Reviewer {
       return { edits: [], applied, vanished, removedBy: vanished ? this.removerOf(change) : undefined };
     const stateId = valueAt(change.prior, ["id"]);
     const id = refresh?.id ?? (typeof stateId === "string" ? stateId : undefined);
-    const finder = new EditFinder({ address, objectId: id, change, warnings: [], errors: [] }, edits, setting.aliases);
+    const finder = new EditFinder({ address, objectId: id, change, warnings: [], errors: [] }, edits, context.aliases);
     const inRefresh = finder.in(refresh?.exchanges ?? []);
     const inApply = finder.in(apply?.exchanges ?? []);
     const reviewed = edits.map((edit): EditTrace => {
@@ -136,7 +145,7 @@ export class Reviewer {
         ...inApply(edit),
       };
       const at = plannedLine(change, edit.path) ?? change.at;
-      const otherOwner = this.otherOwnerOf(edit, change, id, setting);
+      const otherOwner = this.otherOwnerOf(edit, change, id, context);
       return {
         ...edit,
         at,
@@ -149,7 +158,7 @@ export class Reviewer {
     return { edits: reviewed, applied, vanished };
   }
 
-  private otherResources({ otherResources }: Setting): OwnerIndex {
+  private otherResources({ otherResources }: ReviewContext): OwnerIndex {
     if (this.ownerIndex) return this.ownerIndex;
     const known = new Map<string, OtherResource>();
     for (const [address, { id, at }] of this.history.refreshes) {
@@ -168,22 +177,27 @@ export class Reviewer {
     edit: Edit,
     change: PlannedChange,
     id: string | undefined,
-    setting: Setting,
+    context: ReviewContext,
   ): EditTrace["otherOwner"] {
     if (!hasValue(edit.stored)) return undefined;
-    const otherOwner = this.otherResources(setting).otherOwnerOf(edit, change, id);
+    const otherOwner = this.otherResources(context).otherOwnerOf(edit, change, id);
     if (!otherOwner || partsOf(otherOwner.address).type !== partsOf(change.address).type) return otherOwner;
-    return this.answerOf(otherOwner.address) === this.answerOf(change.address) ? otherOwner : undefined;
+    return this.refreshResponseOf(otherOwner.address) === this.refreshResponseOf(change.address)
+      ? otherOwner
+      : undefined;
   }
 
-  /** An id may be used in two regions or clusters, but reads with the same answer are of one object. */
-  private answerOf(address: string): string | undefined {
+  /**
+   * The response to a resource's refresh. Two regions may use the same id, but equal responses describe the same
+   * object.
+   */
+  private refreshResponseOf(address: string): string | undefined {
     return this.history.refreshes
       .get(address)
       ?.exchanges[0]?.response?.body.text.replace(/"?<?request_?id\W+[\w-]+/gi, "");
   }
 
-  /** The other half of a contest: the parent's last apply removed what this resource is to create again. */
+  /** For a resource that is to be created again: the other resource whose last apply removed it. */
   private removerOf({ address, planned, at }: PlannedChange): OtherResource | undefined {
     const self = new OwnerIndex([otherResourceOf(address, planned, at)]);
     for (const [other, { change, id, at: appliedAt }] of this.history.applies) {

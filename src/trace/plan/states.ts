@@ -1,4 +1,4 @@
-// What the state went through before a plan: in its refresh, and in the apply before it.
+// How the state changed before a plan: in its refresh, and in the previous apply.
 import { mayBeSame } from "../../compare/equivalence.js";
 import type { PlannedChange } from "../../model/change.js";
 import type { Problem } from "../../model/diagnostic.js";
@@ -16,7 +16,7 @@ import {
   type Value,
 } from "../../model/value.js";
 
-/** To the letter, but for null against empty, and for what either side hides. */
+/** Whether two values are identical, apart from null against empty and from parts that either side hides. */
 function isExactlySame(one: Value, other: Value): boolean {
   if (!hasValueOrIsAbsent(one) || !hasValueOrIsAbsent(other)) return false;
   if (identical(one, other) || (isEmpty(one) && isEmpty(other))) return true;
@@ -29,7 +29,7 @@ function isAbout({ path }: Edit, problem: Problem): boolean {
   return startsWith(problem.path, path) || (problem.kind !== "value" && startsWith(path, problem.path));
 }
 
-/** Whether a problem says that the planned value gave way to the stored one. */
+/** Whether a warning says that the edit's planned value turned into its stored one. */
 function ledToStored({ path, planned, stored, added, removed }: Edit, problem: Problem): boolean {
   const { kind, was, now } = problem;
   if (kind === "more" || kind === "appeared") return removed.length > 0 || isEmpty(planned);
@@ -42,7 +42,10 @@ function ledToStored({ path, planned, stored, added, removed }: Edit, problem: P
   return kind === "value" && fits(valueAt(planned, rest), was) && fits(valueAt(stored, rest), now);
 }
 
-/** `problems` are those of the refresh's warning; nothing where this version of Terraform logs none. */
+/**
+ * What the refresh did to an edit's attribute. `problems` are the refresh's warnings, and `undefined` if this version
+ * logs none.
+ */
 export function refreshEffectOn(
   edit: Edit,
   change: PlannedChange,
@@ -59,7 +62,7 @@ export function refreshEffectOn(
   return { changed, fromPlanned: changed && isExactlySame(saved, edit.planned), at: problem?.at, problem };
 }
 
-/** How an apply's plan and warnings stand to an edit. */
+/** Compares an edit with a previous apply's plan and warnings. */
 export function compareWithApply(
   edit: Edit,
   change: PlannedChange | undefined,

@@ -14,7 +14,7 @@ test("keeps the reasons on the exchange", async () => {
   assert.is(signals[0], "a name in it holds the key or name in the resource's address");
 });
 
-test("a count's index is no name, so writes that fit both stay nobody's and accuse neither", async () => {
+test("a count's index is no name, so writes that fit both stay unattributed and accuse neither", async () => {
   const log = applying("Update", A, B).call("PUT", "/widgets/w-1", {}).call("PUT", "/widgets/w-2", {});
   const { owners, operations } = await correlate(log.end());
   assert.equal(owners, [undefined, undefined]);
@@ -74,7 +74,7 @@ test("a retry is the resource's whose request was refused", async () => {
   assert.equal((await correlate(log.end())).owners, [A, A]);
 });
 
-test("a token call is nobody's, even beside a single change", async () => {
+test("a token call is unattributed, even beside a single change", async () => {
   const log = applying("Create", A).call("POST", "/oauth2/token", "grant_type=client_credentials");
   assert.equal((await correlate(log.call("POST", "/widgets", {}).end())).owners, [undefined, A]);
 });
@@ -132,7 +132,7 @@ test("a log file alone gives a refresh its requests, by its type or its key", as
   );
 });
 
-test("among a crowd of refreshes a name decides, and nothing else", async () => {
+test("among too many refreshes to rank, only a name decides", async () => {
   const log = new Scene().planning(...Array.from({ length: 300 }, (_, at) => widget(`k${at}`)));
   log.call("GET", "/widgets/app-k250").call("GET", "/widgets/other");
   assert.equal((await correlate(log.end())).owners, [widget("k250"), undefined]);

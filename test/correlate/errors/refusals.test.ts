@@ -15,7 +15,7 @@ testFindings([
     [{ rule: "api-error", status: 400, lines: /^request:4\n/ }],
   ],
   [
-    "but to neither of two that were told the same",
+    "but to neither of two that got the same message",
     failed(
       refused(["/v1/a/x1", "That zone is closed"], ["/v1/a/x2", "That zone is closed"]),
       "reading: That zone is closed",
