@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { Routes } from "../../src/trace/routes.js";
 import { Log, planJson } from "../support/logs.js";
+import { SAMPLES } from "../support/samples.js";
 import { scanText } from "../support/scan.js";
 
 /** Creates of one type with the same plan. The first are healthy, and the last gets `returned`. */
@@ -44,6 +47,34 @@ test("a value at the known index does not confirm another element", async () => 
 test("nor another object in a listing", async () => {
   const listing = (others, size) => (name) => ({ widgets: [...others, { name, size }] });
   assert.equal(await lastOf({ size: 50 }, listing([], 50), listing([{ name: "w9", size: 50 }], 20)), [["size"], 2]);
+});
+
+test("the samples give the same findings and counts with routes and without", async () => {
+  const { screen } = Routes.prototype;
+  const scanSamples = async (replacement) => {
+    Routes.prototype.screen = replacement;
+    const reports = {};
+    try {
+      for (const { name, paths, options } of SAMPLES) {
+        const { findings, coverage } = await scanText(
+          paths.map((path) => readFileSync(path)),
+          { ...options, all: true },
+        );
+        reports[name] = { findings, coverage };
+      }
+    } finally {
+      Routes.prototype.screen = screen;
+    }
+    return reports;
+  };
+  const used = { confirmed: 0, withoutField: 0 };
+  const withRoutes = await scanSamples(function (...args) {
+    const screening = screen.apply(this, args);
+    for (const key of Object.keys(used)) used[key] += screening[key].size;
+    return screening;
+  });
+  assert.ok(used.confirmed > 0 && used.withoutField > 0, "the samples use both kinds of route");
+  assert.equal(await scanSamples(() => ({ confirmed: new Map(), withoutField: new Map() })), withRoutes);
 });
 
 test.run();

@@ -46,8 +46,8 @@ const sentResulted: Test = ({ problem, stored, sent }) =>
   problem?.kind !== "value" || (hasValue(stored) && mayBeSame(stored, sent.value));
 
 /**
- * A value that comes back as it was sent may be a conversion, as 5120 is of 5000. This holds only where it cannot be
- * one.
+ * A value that comes back as it was sent may be a conversion, as 5120 is of 5000. It is wrong only in a list: one that lacks
+ * elements, or where another value of the same notation was sent.
  */
 const sentCannotBeTranslation: Test = (trace) =>
   cameBackAsSent(trace) &&
@@ -97,7 +97,6 @@ const entryWasDropped: Test = ({ returned, path, planned, wasReadBack }) =>
 const shouldHaveBeenSent: Test = (trace) => {
   const { planned, prior, returned, shape } = trace;
   if (!returned.isCertain) return false;
-
   if (shape !== "value") return shape === "blocks" || onlyLacksElements(trace, returned);
   const wasSet = isChanged(trace) && planned !== null && planned !== "" && (hasValue(prior) || !isEmpty(planned));
   const isComparable =

@@ -101,7 +101,7 @@ export function resentOldValue({ prior, planned, sent, stored }: AttributeTrace)
   return answer === "different" || notations.includes(NOTATIONS.case);
 }
 
-/** The values differ only in notation, as `20` and `20G` do, or probably do, as "Web" and "web" do. */
+/** The values differ only in notation, as "1h" and "3600" do, or probably do, as "Web" and "web" do. */
 function whySpellingIsHarmless(trace: AttributeTrace): HarmlessReason | undefined {
   const likeness = compare(trace.planned, trace.stored);
   if (!hasValue(trace.planned) || likeness.answer === "different" || resentOldValue(trace)) return undefined;
