@@ -79,7 +79,7 @@ function withoutMessages({ before, sent, returned }: WireValues): WireValues {
 class ApplyTracer {
   private readonly calls: OperationCalls;
   private readonly attributes: Attribute[];
-  /** No lines are missing and the apply did not fail for another reason, so an absent value means something. */
+  /** No lines are missing and the apply did not fail for another reason, such as a timeout before its last write. */
   private readonly isWhole: boolean;
   private readonly wroteNothing: boolean;
   /** The responses that show the object after the last write. */

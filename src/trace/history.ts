@@ -111,7 +111,7 @@ function wasMade(apply: Apply): boolean {
   );
 }
 
-/** One unit's earlier operations. It is the only state that `trace` keeps about them. */
+/** One unit's earlier operations. Applies and plans are both traced with its help. */
 export class History {
   /** The number of the latest run that has named a resource. */
   run = 0;

@@ -193,6 +193,13 @@ test("a remedy in which a secret is hidden says so", async () => {
   assert.match(findings[0].remedy, /^# Put the real values.*\nurl = "postgres:..app:REDACTED-1@DB/);
 });
 
+test("a change that its own run applied for the first time has not come back", async () => {
+  const plan = planLog({ lines: CASE, drift: text(".label", "Web", "web") });
+  const applied = `${ADDRESS}: Modifying... [id=w1]\n${ADDRESS}: Modifications complete after 1s [id=w1]\nApply complete!\n`;
+  const causesIn = async (log) => (await scanText(log)).findings.map(({ cause }) => cause);
+  assert.equal([await causesIn(plan), await causesIn(plan + applied)], [["normalised"], []]);
+});
+
 test("a real edit is counted and not listed", async () => {
   const { findings, coverage } = await scanText(planLog({ lines: ["~ size = 1 -> 2"] }));
   assert.equal([findings, coverage.verdict, coverage.plan.edit], [[], "clean", 1]);

@@ -521,6 +521,11 @@ const CASES = [
     { cause: "api-changed", sent: 1800, returned: 900 },
   ],
   [
+    "the elements that shift when a list loses one are not reported",
+    { problems: [".hosts: element 1 has vanished", ...was(".hosts[0]", string("a1"), string("b2"))] },
+    { attribute: "hosts" },
+  ],
+  [
     "a list loses an element, with no plan",
     {
       sent: { hosts: ["a1", "b2", "c3"] },

@@ -74,8 +74,14 @@ const CASES = [
   [
     "another entry of a map is not taken for the planned one",
     plannedChange({ tags: {} }, { tags: { "cost centre": "cc-4711" } }),
-    [put({ tags: {} }), get({ tags: { owner: "cc-4711" } })],
+    [put({ tags: {} }), get({ tags: { "old cost centre": "cc-4711" } })],
     ['tags["cost centre"] sent absent, returned absent'],
+  ],
+  [
+    "of two fields that fit equally, the one with the planned value is taken, as uncertain",
+    SIZE,
+    [put({ note: "x" }), get({ current: { maxSize: 20 }, target: { maxSize: 50 } })],
+    ["max_size sent absent, returned target.maxSize=50?"],
   ],
   [
     "a receipt that lacks the value has not dropped it",
@@ -117,6 +123,11 @@ for (const gap of ["lines-missing", "write-unattributed", "provider-lost"])
     const exchanges = [put({ note: "x" }), get({ maxSize: 20 })];
     assert.equal(outcomeOf({ change: SIZE, exchanges, gaps: [gap] }), ["max_size sent unlogged, returned unlogged"]);
   });
+
+test("the traffic of an apply that failed for another reason proves nothing", () => {
+  const [exchanges, errors] = [[put({ note: "x" }), get({ maxSize: 20 })], [{ summary: "timeout", detail: "" }]];
+  assert.equal(outcomeOf({ change: SIZE, exchanges, errors }), ["max_size sent unlogged, returned unlogged"]);
+});
 
 test("a warned value that the known writes lack may be in an unattributed one", () => {
   const problems = [{ path: ["max_size"], kind: "value", was: 50, now: 20 }];

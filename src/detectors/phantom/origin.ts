@@ -168,6 +168,7 @@ const byPreviousApply: Test = (edit) => {
   if (wasMeantToBeStored(apply))
     return { kind: "edit", why: "the configuration has changed since the apply before it" };
   if (wasNormalised(edit, apply)) return phantom("normalised");
+  // This plan's own apply made the edit, as from 1 to 2, so nothing has come back yet.
   if (apply.isOwn) return undefined;
   if (wasDefaulted(edit, apply)) return phantom("api-default");
   if (wasDropped(edit, apply)) return phantom("not-returned");

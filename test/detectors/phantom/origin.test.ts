@@ -7,6 +7,7 @@ import { seen } from "../../support/operations.js";
 
 const UNSEEN = { ...NOT_SEEN, comparison: "unseen" };
 const REFRESHED = { changed: true, fromPlanned: true };
+const MADE_EDIT = { madeEdit: true, sent: UNSEEN, returned: UNSEEN };
 const compared = (json, comparison, more = {}) => seen(json, { comparison, ...more });
 
 function editOf({ stored, planned, ...fields }) {
@@ -52,6 +53,12 @@ const CASES = [
     { stored: false, planned: true, returned: compared(true, "planned") },
     "misread",
     { returned: compared(true, "planned", { reasons: ["like-name"] }) },
+  ],
+  [
+    "the apply that made it is this plan's own",
+    { stored: 1, planned: 2, previousApply: MADE_EDIT },
+    "unknown",
+    { previousApply: { ...MADE_EDIT, isOwn: true } },
   ],
   [
     "the previous apply sent the stored value on purpose",
