@@ -31,11 +31,8 @@ function slim<Message extends HttpMessage>(message: Message, keepsHeaders = fals
 /** A read that returns no body, such as a HEAD, has its values in the response's headers. */
 function slimExchange(exchange: Exchange): Exchange {
   const { request, response, intent } = exchange;
-  return {
-    ...exchange,
-    request: slim(request),
-    response: response && slim(response, intent === "read" && !response.body.text),
-  };
+  const isHeadersOnly = intent === "read" && response?.body.state === "whole" && !response.body.text;
+  return { ...exchange, request: slim(request), response: response && slim(response, isHeadersOnly) };
 }
 
 /** Whether a problem is more than null against empty, which is most of what Terraform warns of. */
