@@ -1,16 +1,32 @@
 import { parentTypesOf } from "../../model/address.js";
 import type { Action, PlannedChange } from "../../model/change.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
 import type { Moment } from "../../model/position.js";
 import { type Json, type JsonObject, objectOf, stringOf, UNLOGGED, type Value } from "../../model/value.js";
 import type { Sink } from "../sink.js";
 import { bridgeAssertion } from "./assertion.js";
+import { PulumiCommand } from "./command.js";
 import type { PulumiResources } from "./resources.js";
 import { changedDefaultAt, fromProperty, parsePropertyPath } from "./values.js";
 
 const PROVIDER = "/pulumirpc.ResourceProvider/";
+const RUN = "/pulumirpc.LanguageRuntime/Run";
+/** The engine asks this before each preview and update. One log may hold several. */
+const COMMAND_START = /^\/pulumirpc\.LanguageRuntime\/GetRequired(?:Plugins|Packages)$/;
+/** How a call fails that was under way when the engine closed its own connection. A provider that dies gives `EOF`. */
+const CLOSED_BY_ENGINE = /^rpc error: code = (?:Canceled |Unavailable .*use of closed network connection$)/;
 
 function stringsOf(json: Json | undefined): string[] {
   return Array.isArray(json) ? json.filter((item) => typeof item === "string") : [];
+}
+
+function diagnosticOf(text: string, address: string | undefined, at: Moment): Diagnostic {
+  const message = text
+    .replace(/^rpc error: code = \w+ desc = /, "")
+    .replace(/^1 error occurred:\s+\* /, "")
+    .trim();
+  const [summary = "", ...detail] = message.split("\n");
+  return bridgeAssertion(message, at) ?? { summary, detail: detail.join("\n"), address, source: "console", at };
 }
 
 interface Call {
@@ -26,12 +42,15 @@ export class GrpcReader {
   private readonly replacements = new Map<string, PlannedChange>();
   private readonly inputsOfType = new Map<string, Value[]>();
   private readonly customTypes = new Set<string>();
+  private readonly command: PulumiCommand;
   private started = false;
 
   constructor(
     private readonly sink: Sink,
     private readonly resources: PulumiResources,
-  ) {}
+  ) {
+    this.command = new PulumiCommand(sink);
+  }
 
   read(record: JsonObject, at: Moment): void {
     const method = stringOf(record.method) ?? "";
@@ -41,7 +60,11 @@ export class GrpcReader {
     this.sink.secrets.inValue(fromProperty([request, response]));
     if (method.endsWith("/RegisterResource")) this.register(request);
     // Newer versions write each call twice: when it starts, and with its response.
-    if (!method.startsWith(PROVIDER) || record.progress === "request_started") return;
+    if (record.progress === "request_started") return;
+    if (method.endsWith("/RegisterResource")) this.command.answered(response);
+    else if (method === RUN && record.response) this.command.programEnded(response, at);
+    else if (COMMAND_START.test(method)) this.command.end();
+    if (!method.startsWith(PROVIDER)) return;
     const urn = stringOf(request.urn);
     if (urn) this.resources.add(urn);
     const call = { urn: urn ?? "", request, response, at };
@@ -53,11 +76,11 @@ export class GrpcReader {
     else if (urn && (name === "Create" || name === "Update" || name === "Delete") && !request.preview) {
       this.apply(name, call, errors.length > 0);
     }
-    for (const error of errors)
-      if (!/Unimplemented|not yet implemented/.test(error) && name !== "Cancel") this.error(error, urn, at);
+    for (const error of errors) this.error(name, error, urn, at);
   }
 
   flush(): void {
+    this.command.end();
     for (const change of this.replacements.values()) {
       const type = parentTypesOf(change.address).findLast((parent) => !this.customTypes.has(parent));
       const items = this.inputsOfType.get(type ?? "");
@@ -134,19 +157,9 @@ export class GrpcReader {
     if (!failed) this.sink.emit({ type: "apply-end", address, action, id, at });
   }
 
-  private error(text: string, address: string | undefined, at: Moment): void {
-    const message = text
-      .replace(/^rpc error: code = \w+ desc = /, "")
-      .replace(/^1 error occurred:\s+\* /, "")
-      .trim();
-    const [summary = "", ...detail] = message.split("\n");
-    const diagnostic = bridgeAssertion(message, at) ?? {
-      summary,
-      detail: detail.join("\n"),
-      address,
-      source: "console",
-      at,
-    };
-    this.sink.emit({ type: "error", diagnostic });
+  private error(call: string, text: string, address: string | undefined, at: Moment): void {
+    if (call === "Cancel" || /Unimplemented|not yet implemented/.test(text)) return;
+    if (call !== "Invoke" && call !== "Configure") this.command.fail(diagnosticOf(text, address, at));
+    else if (!CLOSED_BY_ENGINE.test(text)) this.command.hold(call, diagnosticOf(text, address, at));
   }
 }

@@ -1,0 +1,96 @@
+import { limitNote } from "../../model/coverage.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import { LIMITS } from "../../model/limits.js";
+import type { Moment } from "../../model/position.js";
+import { type JsonObject, stringOf } from "../../model/value.js";
+import { findSecretsInEvent } from "../secrets/in-event.js";
+import type { Sink } from "../sink.js";
+import { failure } from "../terraform/progress.js";
+
+/** The provider calls that can fail while the command succeeds. */
+export type OptionalCall = "Invoke" | "Configure";
+
+interface HeldError {
+  call: OptionalCall;
+  diagnostic: Diagnostic;
+  /** How many resources had been registered when the call failed. */
+  registered: number;
+}
+
+/**
+ * Follows one preview or update in a gRPC log, to decide whether a failed `Invoke` or `Configure` failed it. A program
+ * may catch the error of an `Invoke`, and the engine waits for `Configure` only when it first uses that provider.
+ */
+export class PulumiCommand {
+  /** By the error's text, because a program may repeat one look-up many times. */
+  private readonly held = new Map<string, HeldError>();
+  private registered = 0;
+  private registrationFailed = false;
+  /** Some other call has failed, which explains a failed command. */
+  private callFailed = false;
+
+  constructor(private readonly sink: Sink) {}
+
+  /** Keeps an error until the command's outcome is known. */
+  hold(call: OptionalCall, diagnostic: Diagnostic): void {
+    findSecretsInEvent({ type: "error", diagnostic }, this.sink.secrets);
+    const key = `${diagnostic.summary}\n${diagnostic.detail}`;
+    if (this.held.has(key) || this.held.size < LIMITS.openOperations)
+      this.held.set(key, { call, diagnostic, registered: this.registered });
+    else this.sink.emit({ type: "note", note: limitNote("a failed call", LIMITS.openOperations, diagnostic.at) });
+  }
+
+  /** Reports the error of any other call, which always fails the command. */
+  fail(diagnostic: Diagnostic): void {
+    this.callFailed = true;
+    this.sink.emit({ type: "error", diagnostic });
+  }
+
+  /** Takes the engine's answer to `RegisterResource`. The log omits the engine's errors, so a failure shows as no URN. */
+  answered(response: JsonObject): void {
+    if (response.urn) this.registered++;
+    else this.registrationFailed = true;
+  }
+
+  /** Takes the response to the language host's `Run`. `bail` means that the program has printed its own error. */
+  programEnded(response: JsonObject, at: Moment): void {
+    const error = stringOf(response.error) ?? "";
+    if (!error && response.bail !== true) {
+      // A program may exit cleanly when the engine stops it over a provider that could not be configured.
+      this.report(({ call }) => call === "Configure" && this.registrationFailed);
+      return;
+    }
+    const causes = this.uncaughtInvokes(error);
+    this.report((held) => held.call === "Configure" || causes.includes(held));
+    this.sink.emit(failure(error || "The Pulumi program failed. Its error is in the console's output.", at));
+  }
+
+  /** The command is over, or the log is. What is still held has no outcome, as in a `destroy`, which runs no program. */
+  end(): void {
+    this.report((held) => held.call === "Configure" || (!this.callFailed && this.wasLast(held)));
+    this.callFailed = false;
+    this.registrationFailed = false;
+  }
+
+  /** The failed invokes that best explain why the program failed with `error`. */
+  private uncaughtInvokes(error: string): HeldError[] {
+    const invokes = [...this.held.values()].filter(({ call }) => call === "Invoke");
+    const quoted = invokes.filter(({ diagnostic }) => error.includes(diagnostic.summary));
+    if (quoted.length || this.callFailed) return quoted;
+    const last = invokes.filter((held) => this.wasLast(held));
+    // Registrations that were under way may still finish after the invoke that ends the program.
+    return last.length ? last : invokes;
+  }
+
+  /** Whether the program registered nothing after the call failed. */
+  private wasLast({ registered }: HeldError): boolean {
+    return registered === this.registered;
+  }
+
+  /** Reports the held errors that failed the command, and forgets the others. */
+  private report(isCause: (held: HeldError) => boolean): void {
+    const causes = [...this.held.values()].filter(isCause);
+    this.held.clear();
+    for (const { diagnostic } of causes) this.sink.emit({ type: "error", diagnostic });
+  }
+}
