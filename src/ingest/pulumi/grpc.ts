@@ -57,7 +57,9 @@ export class GrpcReader {
     const [request, response] = [objectOf(record.request), objectOf(record.response)];
     if (!this.started) this.sink.emit({ type: "run-start", tool: "Pulumi", at });
     this.started = true;
-    this.sink.secrets.inValue(fromProperty([request, response]));
+    // These two list the names of secrets, and not their values.
+    const { additionalSecretOutputs: _outputs, configSecretKeys: _keys, ...values } = request;
+    this.sink.secrets.inValue(fromProperty([values, response]));
     if (method.endsWith("/RegisterResource")) this.register(request);
     // Newer versions write each call twice: when it starts, and with its response.
     if (record.progress === "request_started") return;

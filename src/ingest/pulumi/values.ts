@@ -6,6 +6,8 @@ const SIGNATURE = "4dabf18193072939515e22adb298388d";
 const SECRET = "1b47061264138c4ac30d75fd1eb44270";
 const OUTPUT = "d0e6a833031e9bbcd3f4e8bde6ca49a4";
 export const UNKNOWN_STRING = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+/** What a person or a test recorder puts in place of a secret before sharing the log, such as `REDACTED BY CI`. */
+const SCRUBBED = /^[<[(]?redacted(?:[>\])]?$| )/i;
 /** One for each type. */
 const UNKNOWNS = new Set([
   UNKNOWN_STRING,
@@ -24,7 +26,8 @@ export function fromProperty(json: Json | undefined): Value {
   if (Array.isArray(json)) return { kind: "list", items: json.map(fromProperty) };
   const signature = json[SIGNATURE];
   if (signature === SECRET || (signature === OUTPUT && json.secret === true)) {
-    return { kind: "sensitive", value: fromProperty(json.value) };
+    const isScrubbed = typeof json.value === "string" && SCRUBBED.test(json.value);
+    return { kind: "sensitive", value: isScrubbed ? UNLOGGED : fromProperty(json.value) };
   }
   if (signature === OUTPUT) return json.value === undefined ? UNKNOWN : fromProperty(json.value);
   // Assets, archives and references are not compared.

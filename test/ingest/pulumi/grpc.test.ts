@@ -26,6 +26,19 @@ test("a preview's outputs, a default of the bridge and a write-only input are no
   assert.equal(await rulesIn(update({ days: 3, seed: "abc" }, { days: 3 })), []);
 });
 
+test("a secret output that was scrubbed from the log is no mismatch, and one that differs is", async () => {
+  const secret = (value) => ({ "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", value });
+  const news = { phrase: "made-up-phrase-71c0" };
+  assert.equal(await rulesIn(update(news, { phrase: secret("REDACTED BY CI") })), []);
+  assert.equal(await rulesIn(update(news, { phrase: secret("made-up-other-20aa") })), ["value-mismatch"]);
+});
+
+test("the name of an output that is listed as secret is not itself hidden", async () => {
+  const listed = record("ResourceMonitor/RegisterResource", { additionalSecretOutputs: ["primaryRetentionDays"] }, {});
+  const { findings } = await scanText(listed + update({ primaryRetentionDays: 0 }, { primaryRetentionDays: 7 }));
+  assert.is(findings[0].attribute, "primaryRetentionDays");
+});
+
 test("a replacement is a warning only if a component, and not the user, chose the value", async () => {
   assert.equal(await rulesIn(replace(CHILD) + register({})), ["forced-replacement"]);
   assert.equal(await rulesIn(replace(CHILD) + register({ zone: "b" })), []);
