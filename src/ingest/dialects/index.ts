@@ -4,6 +4,7 @@ import { awsDumps } from "./aws-dumps.js";
 import { awsFields } from "./aws-fields.js";
 import { azapi } from "./azapi.js";
 import { azcore } from "./azcore.js";
+import { azureNative } from "./azure-native.js";
 import { azuread } from "./azuread.js";
 import { azurerm } from "./azurerm.js";
 import { bareDump } from "./bare-dump.js";
@@ -38,6 +39,7 @@ export const DIALECTS: readonly Dialect[] = [
   databricks,
   azapi,
   azcore,
+  azureNative,
   tencentcloud,
   alicloud,
   resty,

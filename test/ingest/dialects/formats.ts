@@ -14,6 +14,12 @@ export const bannered = (title, kind, dump) => `${title}\n---[ ${kind} ]--------
 export const dcl = (kind, id, dump) =>
   `[DCL INFO] [RequestID:a1] Google API ${kind}: (id ${id})\n-----------[${kind.toUpperCase()}]----------\n${dump}\n-------[END ${kind.toUpperCase()}]--------`;
 
+export function azureNativeDump(kind, call, dump) {
+  const rule = "=".repeat(51);
+  const header = "I0101 00:00:00.000000    4410 client.go:412]";
+  return `${header} HTTP ${kind} Begin ${call} ${rule}\n${dump}\n${rule} HTTP ${kind} End ${call.replace("[", "")}`;
+}
+
 export function azcoreCall(withBodies) {
   const rule = `   ${"-".repeat(80)}\n`;
   const asked = `   POST ${URL}\n   Authorization: REDACTED\n   Content-Type: application/json\n`;
@@ -129,6 +135,13 @@ export const FORMATS = {
       `\n*************** MakeWidget Response *************** \n${RETURNED}Domain:, Version:, ActionName:, Method:, Product:, Region:\n\n***************  Request ***************\n${JSON.stringify(SENT)}\n\n[DEBUG TRACE]:\nwidget.go:12\n${"*".repeat(30)}\n`,
     ],
     read: [`POST MakeWidget ${SENT}`, `200 ${RETURNED}`],
+  },
+  "azure-native": {
+    dialects: ["azure-native"],
+    messages: [
+      azureNativeDump("Request", `POST ${URL}`, REQUEST),
+      azureNativeDump("Response", `POST [${URL}`, RESPONSE),
+    ],
   },
   resty: {
     dialects: ["resty"],
