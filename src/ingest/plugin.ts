@@ -117,14 +117,11 @@ export class PluginReader implements Audience<Kind> {
   print(piece: string): void {
     if (!this.printed) {
       const framer = new Framer<Kind>(this, this.sink.emit, this.cursor, true);
-      const take = (line: string, isSpliced: boolean): void => {
-        const start = afterInnerHeader(line);
-        framer.spliced ||= isSpliced;
-        if (!start && framer.addPrefixed(line)) return;
-        framer.begin(line.slice(start), this.kindOf(line.slice(start)), -1, start > 0);
-        framer.spliced = isSpliced;
-      };
-      this.printed = { framer, output: new RawOutput(take, (line) => this.kindOf(line) !== undefined) };
+      const output = new RawOutput(
+        (splice) => framer.addPrinted(splice, afterInnerHeader(splice.line)),
+        (line) => afterInnerHeader(line) > 0 || this.kindOf(line) !== undefined,
+      );
+      this.printed = { framer, output };
     }
     this.printed.output.add(piece);
   }

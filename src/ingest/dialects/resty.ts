@@ -12,6 +12,10 @@ function labelled(text: string, label: string): string | undefined {
   return new RegExp(`^${label} *: (.+)`, "m").exec(text)?.[1];
 }
 
+function overlap(line: string, body: string): boolean {
+  return body.includes(line) || line.includes(body.slice(body.lastIndexOf("\n") + 1));
+}
+
 function partOf(entry: Entry, provider: string, text: string, version: string | undefined): HttpMessage {
   const head = text.slice(text.search(/^HEADERS/m), text.search(/^BODY/m));
   const headers = headersOf(
@@ -20,11 +24,13 @@ function partOf(entry: Entry, provider: string, text: string, version: string | 
       .slice(1)
       .map((line) => line.trim()),
   );
-  const logged = BODY.exec(text)?.[1]?.trim() ?? "";
+  const logged = BODY.exec(text)?.[1]?.trim();
+  // One entry holds two messages, and a cut in the other one or in a header does not touch this body.
+  const splices = logged ? entry.splices.filter(({ line }) => overlap(line.trim(), logged)) : entry.splices;
   // In place of a body there may be a remark between stars.
   const shown = logged === "***** NO CONTENT *****" ? "" : logged;
-  const body = shown.startsWith("*****") ? unloggedBody() : bodyOf(shown, [], entry.cutOff);
-  return messageOf(entry, callOf(entry.fields, provider), body, headers, version);
+  const body = shown === undefined || shown.startsWith("*****") ? unloggedBody() : bodyOf(shown, [], entry.cutOff);
+  return messageOf({ ...entry, splices }, callOf(entry.fields, provider), body, headers, version);
 }
 
 /** The resty library's debug mode, which logs a whole call in one entry. */

@@ -1,6 +1,14 @@
 import type { Moment } from "../../model/position.js";
 import type { Fields } from "../hclog/fields.js";
 
+export interface Splice {
+  line: string;
+  /** The offsets in the line at which two pieces met. */
+  cuts: readonly number[];
+}
+
+export const NO_SPLICES: readonly Splice[] = [];
+
 /** What a provider wrote with one call of its logger, however Terraform passed it on. */
 export interface Entry {
   /** The message, without times, levels and fields. The lines are slices of the input: `detach` what is kept. */
@@ -10,8 +18,8 @@ export interface Entry {
   endLine: number;
   /** The input or a limit cut it short. */
   cutOff: boolean;
-  /** It was put together from pieces, and may lack white space where they met. */
-  spliced: boolean;
+  /** The lines that were put together from pieces, and may lack white space where those met. */
+  splices: readonly Splice[];
 }
 
 export type Fit = "foreign" | "inside" | "last";

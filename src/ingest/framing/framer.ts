@@ -6,7 +6,7 @@ import { joinedLines } from "../../model/text.js";
 import type { Cursor } from "../cursor.js";
 import type { Fields } from "../hclog/fields.js";
 import { pluginClockAt } from "../hclog/header.js";
-import type { Entry, EntryKind, Extent } from "./entry.js";
+import { type Entry, type EntryKind, type Extent, NO_SPLICES, type Splice } from "./entry.js";
 import { UnknownExtent } from "./extents.js";
 import { hasSdkField, isFieldBlockLine, NO_FIELDS, takeFields } from "./trailing-fields.js";
 
@@ -45,8 +45,8 @@ const INSIDE_BODY = /^\s*["{}[\]<|]/;
 
 /** Gathers one provider's lines into entries. It knows every framing, and no format of HTTP. */
 export class Framer<Kind extends EntryKind> {
-  /** Set before a line that may lack white space, and cleared with the entry that holds it. */
-  spliced = false;
+  /** The lines of the open entry that may lack white space. */
+  private splices: Splice[] | undefined;
   private open: OpenEntry<Kind> | undefined;
 
   /** Unless `relayed`, the provider logs in-process or was pasted, and no clock of its own ends its entries. */
@@ -109,6 +109,16 @@ export class Framer<Kind extends EntryKind> {
     return kind !== undefined;
   }
 
+  /** Adds a line of a plugin's raw output, or starts an entry with it. `start` is where the plugin's own header ends. */
+  addPrinted(splice: Splice, start: number): void {
+    const { line, cuts } = splice;
+    // The line may be the entry's last, and then the entry is delivered at once.
+    if (cuts.length && this.open && !this.open.excess) this.noteSplice(splice);
+    if (!start && this.addPrefixed(line)) return;
+    this.begin(line.slice(start), this.audience.kindOf(line.slice(start)), -1, start > 0);
+    this.splices = cuts.length ? [splice] : undefined;
+  }
+
   /** Starts an entry at a line without a prefix, if that opens a message of several lines. */
   beginUnprefixed(line: string, arrival: Arrival): boolean {
     const kind = this.audience.kindOf(line);
@@ -164,7 +174,14 @@ export class Framer<Kind extends EntryKind> {
       if (line !== undefined && !next) continue;
       if (kind || this.audience.wantsUnknown)
         this.audience.read(
-          { lines: lines.slice(start, index), fields: fields(), at, endLine: at.line, cutOff: false, spliced: false },
+          {
+            lines: lines.slice(start, index),
+            fields: fields(),
+            at,
+            endLine: at.line,
+            cutOff: false,
+            splices: NO_SPLICES,
+          },
           kind,
         );
       [start, kind, extent] = [index, next, next?.extent?.(line ?? "")];
@@ -193,6 +210,11 @@ export class Framer<Kind extends EntryKind> {
     const { open } = this;
     this.open = undefined;
     if (open && !open.excess) this.deliver(open, cutOff);
+  }
+
+  private noteSplice(splice: Splice): void {
+    this.splices ??= [];
+    this.splices.push(splice);
   }
 
   private addToFields(open: OpenEntry<Kind>, line: string): boolean {
@@ -274,7 +296,6 @@ export class Framer<Kind extends EntryKind> {
     } else if (fieldsFrom >= 0) fields = takeFields(lines, fieldsFrom);
     if (fields.size === LIMITS.fields)
       this.emit({ type: "note", note: limitNote("the last fields of an entry", LIMITS.fields, at) });
-    this.audience.read({ lines, fields, at, endLine, cutOff, spliced: this.spliced }, kind);
-    this.spliced = false;
+    this.audience.read({ lines, fields, at, endLine, cutOff, splices: this.splices ?? NO_SPLICES }, kind);
   }
 }

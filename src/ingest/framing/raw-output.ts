@@ -1,4 +1,5 @@
 import { lastSegment } from "../../model/text.js";
+import type { Splice } from "./entry.js";
 
 /** Core logs under this message whatever a plugin prints to its own standard output or error. */
 export const RAW_OUTPUT = "unexpected data";
@@ -7,6 +8,10 @@ export const RAW_OUTPUT = "unexpected data";
 const PIECE_BYTES = 1024;
 /** A blank line of HTTP, the most that trimming takes off a piece in practice. */
 const TRIMMED = 4;
+/** Trimming takes a line's whole indentation off a piece of indented JSON. */
+const MAX_INDENT = 80;
+const INDENTED_JSON = /^ +["{}[\]\dtfn-]/;
+const RULE = /^[-=]{20,}$/;
 const STREAM = /(\S{1,300}):std(?:err|out)=/;
 
 /** The provider whose stream a field's name stands for; undefined if the name is no stream's. */
@@ -37,34 +42,51 @@ export function rawOutputOf(lines: readonly string[]): { provider: string; text:
   return { provider, text: /(?<!\\)"/.test(text) ? text : text.replaceAll('\\"', '"') };
 }
 
+/** Whether a piece that is `missing` so many bytes was cut in its last line, as opposed to ending a message. */
+function wasCut(missing: number, lastLine: string): boolean {
+  return missing >= 0 && (missing <= 2 || (missing <= MAX_INDENT && INDENTED_JSON.test(lastLine)));
+}
+
 /**
  * Puts the pieces of one plugin's raw output together, and gives its lines. White space at a cut is lost, and shows only as
- * a piece that is short. So a line that was spliced may lack a space.
+ * a piece that is short. So a line that was spliced may lack a space, unless the pieces on both sides are full.
  */
 export class RawOutput {
-  /** The last line of a piece that was cut. */
-  private held: string | undefined;
+  /** The last line of a piece that was cut. `isFull`: nothing was trimmed off that piece. */
+  private held: { line: string; cuts: number[]; isFull: boolean } | undefined;
 
   constructor(
-    private readonly take: (line: string, isSpliced: boolean) => void,
+    private readonly take: (splice: Splice) => void,
     private readonly startsMessage: (line: string) => boolean,
   ) {}
 
   add(piece: string): void {
     const missing = PIECE_BYTES - Buffer.byteLength(piece);
-    const lines = piece.split(/\r?\n/);
-    const isSpliced = this.held !== undefined && !this.startsMessage(lines[0] ?? "");
-    if (isSpliced) lines[0] = `${this.held}${lines[0]}`;
-    else this.flush();
+    const [first = "", ...rest] = piece.split(/\r?\n/);
+    if (this.held && this.startsLine(this.held.line, first)) this.flush();
+    const { held } = this;
+    this.held = undefined;
+    if (held && !(held.isFull && missing === 0)) held.cuts.push(held.line.length);
+    const lines = [
+      { line: (held?.line ?? "") + first, cuts: held?.cuts ?? [] },
+      ...rest.map((line) => ({ line, cuts: [] })),
+    ];
+    const last = wasCut(missing, lines.at(-1)?.line ?? "") ? lines.pop() : undefined;
     // Only a piece that starts a message is known to have lost its space at the end.
-    this.held = missing >= 0 && missing <= 2 ? lines.pop() + (missing === 1 && !isSpliced ? " " : "") : undefined;
-    for (const [index, line] of lines.entries()) this.take(line, isSpliced && index === 0);
-    if (missing === TRIMMED) this.take("", false);
+    if (last) this.held = { ...last, line: last.line + (missing === 1 && !held ? " " : ""), isFull: missing === 0 };
+    for (const line of lines) this.take(line);
+    if (missing === TRIMMED && !last) this.take({ line: "", cuts: [] });
   }
 
   flush(): void {
     const { held } = this;
     this.held = undefined;
-    if (held !== undefined) this.take(held.trimEnd(), true);
+    const line = held?.line.trimEnd() ?? "";
+    if (held) this.take({ line, cuts: [...held.cuts, line.length] });
+  }
+
+  /** Whether the line end between two pieces was trimmed, as it was if a rule follows a body's closing bracket. */
+  private startsLine(held: string, next: string): boolean {
+    return this.startsMessage(next) || (RULE.test(next) && /^[}\]] ?$/.test(held));
   }
 }

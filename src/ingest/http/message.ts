@@ -11,6 +11,7 @@ import {
 import { detach, joinedLines, lastSegment, sharedCopy } from "../../model/text.js";
 import type { Entry } from "../framing/entry.js";
 import type { Fields } from "../hclog/fields.js";
+import { verifySplicedBody } from "./splices.js";
 
 /** The source of a pattern for any method. */
 export const METHOD = "(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST)";
@@ -85,8 +86,7 @@ export function carriesBody(method: string): boolean {
 }
 
 export function messageOf(entry: Entry, call: Call, body: Body, headers: Header[] = [], version?: string): HttpMessage {
-  const mayLackSpace =
-    entry.spliced && Number(headerOf({ headers }, "content-length")) !== Buffer.byteLength(body.text);
+  const mayLackSpace = entry.splices.length > 0 && !verifySplicedBody(body, headers, entry.splices);
   return { at: entry.at, endLine: entry.endLine, call, headers, body, version, unsure: mayLackSpace || undefined };
 }
 

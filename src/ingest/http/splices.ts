@@ -1,0 +1,45 @@
+import { type Body, type Header, headerOf } from "../../model/exchange.js";
+import { parseBody } from "../body/document.js";
+import type { Splice } from "../framing/entry.js";
+
+/** A longer body is not searched for its cuts. It has hundreds, and so almost always one in a value. */
+const MAX_CHARACTERS = 256 * 1024;
+const STRING = /"(?:[^"\\]|\\.)*"/g;
+const STRING_OR_SPACE = new RegExp(String.raw`(${STRING.source})|\s+`, "g");
+const COLON = /\s*:/y;
+
+/** What a cut falls in. White space that is lost between JSON's tokens changes nothing. */
+type Place = "between tokens" | "key" | "value" | "unknown";
+
+function placesOf({ line, cuts }: Splice, json: string): Place[] {
+  // A line may hold more than the body, as in `Request Body: {...}`.
+  const start = line.indexOf(json);
+  if (start < 0 && !json.includes(line.trim())) return ["unknown"];
+  const [text, offsets] = start < 0 ? [line, cuts] : [json, cuts.map((cut) => cut - start)];
+  if (offsets.some((offset) => offset < 0 || offset > text.length)) return ["unknown"];
+  const places: Place[] = [];
+  for (const { index, 0: literal } of text.matchAll(STRING)) {
+    const end = index + literal.length;
+    if (!offsets.some((offset) => index < offset && offset < end)) continue;
+    COLON.lastIndex = end;
+    places.push(COLON.test(text) ? "key" : "value");
+  }
+  return places.length ? places : ["between tokens"];
+}
+
+/**
+ * Returns whether a body's values are certain although its entry was spliced from trimmed pieces. Where a cut falls in
+ * a key of JSON, such as `"Cost Center"`, it marks the body's tree as incomplete, so that a missing key proves nothing.
+ */
+export function verifySplicedBody(body: Body, headers: Header[], splices: readonly Splice[]): boolean {
+  const length = Number(headerOf({ headers }, "content-length"));
+  if (length === Buffer.byteLength(body.text)) return true;
+  const document = /^\s*[{[]/.test(body.text) && body.text.length <= MAX_CHARACTERS ? parseBody(body) : undefined;
+  if (!document?.complete) return false;
+  // Some loggers indent the JSON that was sent without any space.
+  if (length === Buffer.byteLength(body.text.replace(STRING_OR_SPACE, "$1"))) return true;
+  const places = splices.flatMap((splice) => placesOf(splice, body.text));
+  if (places.includes("value") || places.includes("unknown")) return false;
+  if (places.includes("key")) body.document = { ...document, complete: false };
+  return true;
+}
