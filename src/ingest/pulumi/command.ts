@@ -24,6 +24,7 @@ interface HeldError {
 export class PulumiCommand {
   /** By the error's text, because a program may repeat one look-up many times. */
   private readonly held = new Map<string, HeldError>();
+  private sawStart = false;
   private registered = 0;
   private registrationFailed = false;
   /** Some other call has failed, which explains a failed command. */
@@ -65,9 +66,22 @@ export class PulumiCommand {
     this.sink.emit(failure(error || "The Pulumi program failed. Its error is in the console's output.", at));
   }
 
+  /** Another preview or update starts. */
+  start(): void {
+    this.end();
+    this.sawStart = true;
+  }
+
   /** The command is over, or the log is. What is still held has no outcome, as in a `destroy`, which runs no program. */
   end(): void {
-    this.report((held) => held.call === "Configure" || (!this.callFailed && this.wasLast(held)));
+    const isExcerpt = !this.sawStart && this.registered === 0;
+    const undecided = [...this.held.values()].findLast((held) => held.call === "Invoke" && this.wasLast(held));
+    if (undecided && !isExcerpt && !this.callFailed) {
+      const { file, line } = undecided.diagnostic.at;
+      const message = "An invoke failed, and the log does not show whether the program caught its error.";
+      this.sink.emit({ type: "note", note: { code: "cut-off", message, file, line } });
+    }
+    this.report(({ call }) => call === "Configure" || isExcerpt);
     this.callFailed = false;
     this.registrationFailed = false;
   }

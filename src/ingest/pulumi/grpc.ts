@@ -65,7 +65,7 @@ export class GrpcReader {
     if (record.progress === "request_started") return;
     if (method.endsWith("/RegisterResource")) this.command.answered(response);
     else if (method === RUN && record.response) this.command.programEnded(response, at);
-    else if (COMMAND_START.test(method)) this.command.end();
+    else if (COMMAND_START.test(method)) this.command.start();
     if (!method.startsWith(PROVIDER)) return;
     const urn = stringOf(request.urn);
     if (urn) this.resources.add(urn);

@@ -38,8 +38,7 @@ const CASES = [
   ],
   ["a caught invoke is not blamed for a failed create", [invoke(NO_ZONE), failedCreate, bailed], [TAKEN]],
   ["nor when the engine stops the program over it", [invoke(NO_ZONE), failedCreate, stopped], [TAKEN]],
-  ["a log that ends at a failed invoke reports it", [runStarted, invoke(NO_ZONE)], [NO_ZONE]],
-  ["a log that ends after the program went on does not", [invoke(NO_ZONE), registered], []],
+  ["a log that ends after the program went on has no error", [invoke(NO_ZONE), registered], []],
   ["a later success does not hide a failure", [invoke(NO_ZONE), bailed, start, succeeded], [NO_ZONE]],
   [
     "a later failure does not revive a caught error",
@@ -66,5 +65,12 @@ for (const [name, records, errors] of CASES) {
     );
   });
 }
+
+test("a log that is cut after a failed invoke is inconclusive, and an excerpt of that call is an error", async () => {
+  const { findings, coverage } = await scanText([start, runStarted, invoke(NO_ZONE), ""].join("\n"));
+  assert.equal([findings, coverage.verdict], [[], "inconclusive"]);
+  assert.is(coverage.notes.find(({ code }) => code === "cut-off").line, 3);
+  assert.is((await scanText(invoke(NO_ZONE))).findings[0].message, NO_ZONE);
+});
 
 test.run();
