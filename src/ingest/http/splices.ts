@@ -1,5 +1,5 @@
+import { parseBody } from "../../api/body/document.js";
 import { type Body, type Header, headerOf } from "../../model/exchange.js";
-import { parseBody } from "../body/document.js";
 import type { Splice } from "../framing/entry.js";
 
 /** A longer body is not searched for its cuts. It has hundreds, and so almost always one in a value. */
