@@ -10,6 +10,9 @@ export class OpenExchange implements Exchange {
   pairing: Exchange["pairing"];
   pairedBy: readonly string[] | undefined;
   isReliable: boolean;
+  /** No response so far can be this request's, so its sender is still waiting. Only `Pairer` sets it. */
+  isUnanswered = false;
+  wasAmongOthers = false;
   address: string | undefined;
   attribution: Attribution | undefined;
   signals: readonly string[] | undefined;
@@ -27,6 +30,7 @@ export class OpenExchange implements Exchange {
     this.response = response;
     this.pairing = pairing;
     this.pairedBy = reasons;
+    if (pairing === "id" || pairing === "url") this.wasAmongOthers = false;
     this.isReliable = pairing !== "guessed" && !this.request.unsure && !response?.unsure;
   }
 }

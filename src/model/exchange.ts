@@ -84,6 +84,8 @@ export interface Exchange {
    * The pairing is not a guess, and neither message is `unsure`. A rule draws no conclusion from any other exchange.
    */
   readonly isReliable: boolean;
+  /** Neither an id nor a URL ties the response to it, and other requests were waiting at the same time. */
+  readonly wasAmongOthers?: boolean;
   /** The resource that `Attributor` gave the request to. */
   readonly address?: string;
   readonly attribution?: Attribution;

@@ -7,6 +7,7 @@ import { isIdentifying } from "../api/identity.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Apply } from "../model/operation.js";
 import { formatPath, nameOf } from "../model/path.js";
+import { containsWhole, lastSegment, urlDecoded } from "../model/text.js";
 import { type AttributeTrace, NOT_SEEN } from "../model/trace.js";
 import { fromJson, hasValue, isEmpty, isJsonObject, type Json, UNLOGGED } from "../model/value.js";
 import { wordsOf } from "../model/words.js";
@@ -88,6 +89,16 @@ function wasOverwritten({ samePathWrites }: Apply, { request: write }: Exchange,
   );
 }
 
+/**
+ * Whether only likeness ties a create to the object that was read. Among parallel creates without ids, a response with
+ * "blue" for "red" is more likely another create's. A read by the name that the create sent leaves no such doubt.
+ */
+function mayBeSiblings({ request, wasAmongOthers }: Exchange, read: Exchange): boolean {
+  if (!wasAmongOthers || request.method !== "POST") return false;
+  const name = urlDecoded(lastSegment(read.request.path));
+  return read.request === request || !containsWhole(`${request.path} ${request.query} ${request.body.text}`, name);
+}
+
 /** The written fields that a response shows with another value. */
 export function traceUnplanned(apply: Apply): AttributeTrace[] {
   const { writes } = new OperationCalls(apply.exchanges, subjectOf(apply, new Block()));
@@ -97,7 +108,8 @@ export function traceUnplanned(apply: Apply): AttributeTrace[] {
     // A temporary object is written and then deleted, so a later read does not show it.
     if (later.some(({ request }) => request.method === "DELETE")) return [];
     return traceWrite(apply, write, later).filter(
-      ({ returned }) => !wasOverwritten(apply, write, returned.exchange ?? write),
+      ({ returned: { exchange = write } }) =>
+        !wasOverwritten(apply, write, exchange) && !mayBeSiblings(write, exchange),
     );
   });
 }

@@ -14,8 +14,8 @@ import type { Owner } from "./request-group.js";
 import { RequestGroup } from "./request-group.js";
 import { batchFor, isNamedByWriter, listingFor, offerToOthers } from "./sharing.js";
 import type { OwnerSignal } from "./signals.js";
-import { attributionOf, MARGIN, type Ranking, rankOwners } from "./signals.js";
-import { identityOf, segmentsOf, Weight } from "./tokens.js";
+import { attributionOf, isStillWaiting, MARGIN, type Ranking, rankOwners, restsOnTypeAlone } from "./signals.js";
+import { identityOf, newIdsIn, segmentsOf, Weight } from "./tokens.js";
 
 /** Why an exchange was given to its resource. */
 type Reasons = Pick<Exchange, "attribution" | "signals">;
@@ -41,16 +41,13 @@ function namesOf(signals: readonly OwnerSignal[]): string[] {
 }
 
 /** The owner that a ranking clearly favours, if there is one. */
-function chosen(
-  ranking: Ranking,
-  { hasTooManyCandidates }: RequestFacts,
-  isAlone: boolean,
-): [Owner, Reasons] | undefined {
+function chosen(ranking: Ranking, facts: RequestFacts, isAlone: boolean): [Owner, Reasons] | undefined {
   const best = winner(ranking, MARGIN);
   if (!best) return undefined;
   const { candidate, signals } = best;
   const attribution = attributionOf(signals);
-  if (hasTooManyCandidates && !candidate.named && !candidate.labels) return undefined;
+  if (facts.hasTooManyCandidates && !candidate.named && !candidate.labels) return undefined;
+  if (attribution === "only-candidate" && !isAlone && restsOnTypeAlone(candidate, facts)) return undefined;
   if (attribution) return [candidate.owner, { attribution, signals: namesOf(signals) }];
   return isAlone ? [candidate.owner, SOLE] : undefined;
 }
@@ -89,7 +86,7 @@ export class Attributor {
     const retrying = rpcId ? undefined : this.retrierOf(request);
     if (retrying) return this.join(exchange, retrying, RETRY);
     const reader = !rpcId && this.sawWrite && request.method === "GET" && this.index.readerOf(request);
-    if (reader) return this.give(exchange, reader, NAMED);
+    if (reader && !isStillWaiting(reader, { request, exchanges: [] })) return this.give(exchange, reader, NAMED);
     const facts = new RequestFacts(request);
     this.sawWrite ||= facts.writes;
     // Before any operation or write, a read has no possible owner. A sign-in or a state call never has one.
@@ -120,7 +117,7 @@ export class Attributor {
       if (owner instanceof RequestGroup && owner.candidates.length)
         for (const name of identityOf(request, response, typeWordsOf(owner.type))) owner.facts.addName(name);
     } else if (intent === "write") {
-      for (const name of identityOf(request, response)) {
+      for (const name of [...identityOf(request, response), ...newIdsIn(request, response)]) {
         if (owner instanceof RequestGroup) owner.facts.addName(name);
         this.index.addToken(owner, name, name.startsWith("/") ? Weight.path : Weight.identity);
       }

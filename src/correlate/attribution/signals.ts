@@ -9,6 +9,7 @@ import { RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.j
 import { containsWhole, urlDecoded } from "../../model/text.js";
 import { isDistinctive } from "../../model/value.js";
 import { OpenOperation } from "../open-operation.js";
+import { looksLikeId } from "../pairing/request-subject.js";
 import { creates, isPartOfParent, NAMES_THE_TYPE } from "./affinity.js";
 import type { RequestFacts } from "./request-facts.js";
 import type { Owner } from "./request-group.js";
@@ -174,6 +175,26 @@ function errorRepeats({ state }: OpenOperation, facts: RequestFacts): number {
   return weight;
 }
 
+/** A resource makes one call at a time. It may give up on a call, but then it repeats it. */
+export function isStillWaiting(
+  owner: Owner,
+  { request, exchanges }: Pick<RequestFacts, "request" | "exchanges">,
+): boolean {
+  const last = owner.exchanges.at(-1);
+  return !exchanges.length && !!last?.isUnanswered && !sameRequest(last.request, request);
+}
+
+/**
+ * Whether the resource's type is all that speaks for it, and that is too little. A cluster lists its pools and a pool
+ * reads its cluster, so the type says whose a request is only if that is the resource's first write or first refresh.
+ */
+export function restsOnTypeAlone({ open, names, values, labels }: OwnerMatch, facts: RequestFacts): boolean {
+  if (names + values + labels > 0 || !open) return false;
+  const { request, writes } = facts;
+  if (open.state.action === "Read" || !segmentsOf(request.path).some(looksLikeId)) return false;
+  return !writes || open.wrote || (open.state.action === "Create" && request.method === "PATCH");
+}
+
 export interface OwnerSignal extends Signal<OwnerMatch, RankingContext> {
   /** Completes "chosen because ...", and is for display only. */
   name: string;
@@ -185,6 +206,14 @@ export interface OwnerSignal extends Signal<OwnerMatch, RankingContext> {
 }
 
 export const SIGNALS: readonly OwnerSignal[] = [
+  {
+    name: "the resource was still waiting for a response",
+    weigh({ owner, named }, { facts, matches, unwritten }) {
+      // Some formats log a response late, so a name prevails unless a resource of another type may be using it.
+      const hasRival = named ? unwritten.some((other) => other.owner.type !== owner.type) : matches.length > 1;
+      return hasRival && isStillWaiting(owner, facts) ? RULED_OUT : 0;
+    },
+  },
   {
     name: "a refresh writes nothing, and reads its object once if another has yet to",
     weigh: (match, context) => (isNotItsRead(match, context) ? RULED_OUT : 0),

@@ -6,7 +6,7 @@ import { forEachPrimitive } from "../../api/leaves.js";
 import { partsOf } from "../../model/address.js";
 import type { Request, Response } from "../../model/exchange.js";
 import { lastSegment, urlDecoded } from "../../model/text.js";
-import type { Primitive } from "../../model/value.js";
+import { objectOf, type Primitive } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 
 /**
@@ -136,4 +136,14 @@ export function identityOf(request: Request, response?: Response, nouns = nounsO
   const top = levels.reduce((least, [, depth]) => Math.min(least, depth), 4);
   for (const [value, depth] of levels) if (depth === top) found.push(value, lastSegment(value));
   return found;
+}
+
+/** The ids at the top of a create's response that its request lacks, if there is no plain `id`. A later path uses one. */
+export function newIdsIn(request: Request, response: Response): string[] {
+  const top = objectOf(request.method === "POST" ? parseBody(response.body)?.json : undefined);
+  if ("id" in top) return [];
+  const ids = Object.entries(top).flatMap(([key, value]) =>
+    /_id$|[a-z]Id$|^guid$/.test(key) && !/request/i.test(key) && typeof value === "string" ? value : [],
+  );
+  return ids.filter((id) => id.length > 5 && !request.path.includes(id) && !request.body.text.includes(id));
 }

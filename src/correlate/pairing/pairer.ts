@@ -3,7 +3,11 @@ import { isTransient } from "../../api/retries.js";
 import { type Request, type Response, sameRequest } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 import type { OpenExchange } from "../open-exchange.js";
-import { BY_URL, narrow } from "./signals.js";
+import { bestGuess } from "./guess.js";
+import { isContradicted, isPlausible, narrow } from "./narrow.js";
+import { subjectOf } from "./request-subject.js";
+import { ResponseFacts } from "./response-facts.js";
+import { ResponseShapes } from "./response-shapes.js";
 
 const BY_ID = ["both have the same id"];
 const ALONE = ["no other request was waiting"];
@@ -12,6 +16,7 @@ const ELIMINATED = ["no other response can be this request's"];
 /** A response that fits several requests. It waits until the others are answered. */
 interface UnpairedResponse {
   response: Response;
+  facts: ResponseFacts;
   candidates: OpenExchange[];
 }
 
@@ -23,6 +28,10 @@ export interface PairerHooks {
   orphaned(response: Response): void;
   /** Too many requests are waiting, and this one is given up. */
   overflowed(exchange: OpenExchange, limit: number): void;
+}
+
+function areOneKind(exchanges: readonly OpenExchange[]): boolean {
+  return new Set(exchanges.map(({ request }) => subjectOf(request).kind)).size === 1;
 }
 
 /** Whether it makes no difference which of two responses a request gets. */
@@ -41,6 +50,7 @@ export class Pairer {
   private readonly overtaken = new WeakSet<OpenExchange>();
   /** For each pending request, the requests that won a response from it on plain values alone. */
   private readonly lostTo = new WeakMap<OpenExchange, OpenExchange[]>();
+  private readonly shapes = new ResponseShapes();
   private unpaired: UnpairedResponse[] = [];
 
   constructor(private readonly hooks: PairerHooks) {}
@@ -53,6 +63,8 @@ export class Pairer {
     const { pairId } = exchange.request.call;
     if (pairId) this.byId.set(pairId, exchange);
     else this.pending.add(exchange);
+    exchange.isUnanswered = !pairId;
+    if (!pairId && this.pending.size > 1) for (const other of this.pending) other.wasAmongOthers = true;
     const waiting = pairId ? this.byId : this.pending;
     const limit = pairId ? LIMITS.openRequests : LIMITS.anonymousRequests;
     const oldest = waiting.size > limit ? waiting.values().next().value : undefined;
@@ -80,8 +92,10 @@ export class Pairer {
     if (ofWrites.length) options = ofWrites;
     const first =
       options.find(({ candidates }) => !candidates.some((other) => this.overtaken.has(other))) ?? options[0];
+    // The resource may have been mistaken for one that reads the same object, so the response must bear the choice out.
+    const isBorneOut = first && (areOneKind(first.candidates) || first.facts.names.length > 0 || options.length > 1);
     if (first && options.every(({ response }) => areEquivalent(response, first.response)))
-      this.resolve(first, earlier, "elimination");
+      this.resolve(first, earlier, isBorneOut ? "elimination" : "guessed");
     else this.overtaken.add(earlier);
   }
 
@@ -93,28 +107,30 @@ export class Pairer {
       this.pair(identified, response, "id", BY_ID);
       return;
     }
-    let found = narrow(
-      response,
-      [...this.pending].filter((exchange) => !this.overtaken.has(exchange)),
-    );
+    const facts = new ResponseFacts(response);
+    const waiting = [...this.pending].filter((exchange) => !this.overtaken.has(exchange));
+    let found = narrow(facts, waiting, this.shapes);
     // Some formats give an id on one side only.
     if (!found.candidates.length && !pairId && this.byId.size <= LIMITS.anonymousRequests)
-      found = narrow(response, [...this.byId.values()]);
-    const { candidates, signals } = found;
+      found = narrow(facts, [...this.byId.values()], this.shapes);
+    const { candidates, reasons, outscored } = found;
+    for (const exchange of [...candidates, ...outscored]) exchange.isUnanswered = false;
     const [first] = candidates;
-    if (first && candidates.length === 1)
-      for (const other of found.outscored)
-        if (other !== first) this.lostTo.set(other, [...(this.lostTo.get(other) ?? []), first]);
-    const unpaired = { response, candidates };
+    const unpaired = { response, facts, candidates };
+    // Requests of one kind show what such a response looks like, whichever of them it answers.
+    if (first && areOneKind(candidates) && response.target === undefined && isPlausible(first, facts, this.shapes))
+      this.shapes.add(first.request, facts);
     if (!first) this.hooks.orphaned(response);
-    else if (candidates.every(({ request }) => sameRequest(request, first.request)))
+    else if (candidates.every(({ request }) => sameRequest(request, first.request))) {
+      for (const other of outscored)
+        if (!candidates.includes(other)) this.lostTo.set(other, [...(this.lostTo.get(other) ?? []), first]);
       this.resolve(
         unpaired,
         first,
-        signals.includes(BY_URL) ? "url" : "content",
-        signals.length ? signals.map(({ name }) => name) : ALONE,
+        response.target === undefined ? "content" : "url",
+        reasons.length ? reasons : ALONE,
       );
-    else if (this.unpaired.push(unpaired) > LIMITS.anonymousRequests)
+    } else if (this.unpaired.push(unpaired) > LIMITS.anonymousRequests)
       this.settle(this.unpaired[0]?.candidates[0] ?? first);
   }
 
@@ -130,15 +146,15 @@ export class Pairer {
     if (!this.isWaiting(exchange)) return;
     const options = this.optionsOf(exchange);
     const preferred = options.filter(({ response }) => prefers(response));
-    const [first] = preferred.length ? preferred : options;
+    const competing = preferred.length ? preferred : options;
+    const first = bestGuess(exchange, competing, this.unpaired);
     if (!first) {
       this.forget(exchange);
       return;
     }
-    const competing = preferred.length ? preferred : options;
     const certain =
       competing.every(({ response }) => areEquivalent(response, first.response)) &&
-      (options.length > 1 || this.overtaken.has(exchange));
+      (options.length > 1 || (this.overtaken.has(exchange) && areOneKind(first.candidates)));
     // One guess makes every pairing that follows from it by elimination a guess too.
     this.resolve(first, exchange, certain ? "elimination" : "guessed");
   }
@@ -166,17 +182,24 @@ export class Pairer {
   }
 
   private optionsOf(exchange: OpenExchange): UnpairedResponse[] {
-    return this.unpaired.filter(({ candidates }) => candidates.includes(exchange));
+    const options = this.unpaired.filter(({ candidates }) => candidates.includes(exchange));
+    // Shapes that were learned after a response came may rule it out now.
+    const likely = options.filter(({ facts }) => !isContradicted(exchange, facts, this.shapes));
+    return likely.length ? likely : options;
   }
 
   private resolve(
     unpaired: UnpairedResponse,
     exchange: OpenExchange,
-    pairing: OpenExchange["pairing"],
-    signals = pairing === "guessed" ? undefined : ELIMINATED,
+    how: OpenExchange["pairing"],
+    reasons = ELIMINATED,
   ): void {
     this.forget(exchange);
-    this.pair(exchange, unpaired.response, pairing, signals);
+    // What is left over is only as certain as the pairings before it, and one that does not fit shows that one was wrong.
+    const isDoubtful = how === "elimination" && !isPlausible(exchange, unpaired.facts, this.shapes);
+    const pairing = isDoubtful ? "guessed" : how;
+    if (pairing === "elimination") this.shapes.add(exchange.request, unpaired.facts);
+    this.pair(exchange, unpaired.response, pairing, pairing === "guessed" ? undefined : reasons);
     if (!this.unpaired.length) return;
     for (const other of this.unpaired)
       other.candidates = other.candidates.filter((candidate) => candidate !== exchange);

@@ -109,7 +109,9 @@ export function onlyLacksElements({ planned, prior }: AttributeTrace, { value, m
   );
 }
 
-/** Whether a value such as `auto`, `latest` or 0 leaves the choice to the API. */
+/** Whether a value leaves the choice to the API: `auto`, `latest`, 0, or an enum's "not set" such as `unknown_tier`. */
 export function isOpenChoice(value: Value): boolean {
-  return /^(?:-1|0|auto\w*|default|latest|any|inherit\w*|\w*unspecified|system|dynamic)$/i.test(String(value));
+  return /^(?:-1|0|auto\w*|latest|any|inherit\w*|system|dynamic|(?:default|unknown|unspecified|unset)(?:_\w+)?|\w+_(?:default|unknown|unset)|\w*unspecified)$/i.test(
+    String(value),
+  );
 }

@@ -2,10 +2,10 @@
 // count.
 
 import { isSecretName } from "../../api/secret-name.js";
-import { mayBeSame } from "../../compare/equivalence.js";
-import { lastName } from "../../model/path.js";
+import { isMasked, mayBeSame } from "../../compare/equivalence.js";
+import { formatPath, lastName, type Path } from "../../model/path.js";
 import type { AttributeTrace } from "../../model/trace.js";
-import { hasValue, type Value } from "../../model/value.js";
+import { hasValue, identical, is, isEmpty, type Value } from "../../model/value.js";
 import { wordsOf } from "../../model/words.js";
 import { isOpenChoice, kindOf, onlyLacksElements } from "./comparison.js";
 import { isResolvedForm } from "./resolved.js";
@@ -17,6 +17,9 @@ const REFERENCE = /^(?:id|name|arn|ref|kind|date|time|at|location|region|zone)$/
 /** A flag such as `sendMail: true` asks for something to be done once, and comes back false. */
 const COMMAND = /^(?:force|send|notify|regenerate|rotate|reset|restart|reboot|refresh|trigger|validate|apply|skip)$/;
 const TRANSIENT_STATE = /^(?:state|power|phase)$/;
+/** Words for work in progress. Others that end in "ing", such as "testing" and "string", are ordinary values. */
+const IN_PROGRESS =
+  /^(?:pend|creat|updat|delet|start|stopp|provision|deploy|modify|initiali[sz]|enabl|disabl|attach|detach|restart|upgrad|configur|process|wait)ing$/i;
 const COUNTER = /^(?:rev|seq|sequence|counter|index)$/;
 
 /**
@@ -27,9 +30,22 @@ function changesByItself(name: string, sent: Value, returned: Value): boolean {
   const words = wordsOf(name);
   const fall = Number(sent) - Number(returned);
   if (typeof sent === "boolean") return sent && COMMAND.test(words[0] ?? "");
-  if (Number.isNaN(fall))
-    return TRANSIENT_STATE.test(words.at(-1) ?? "") || (/ing$/i.test(String(returned)) && !/ing$/i.test(String(sent)));
+  if (Number.isNaN(fall)) return TRANSIENT_STATE.test(words.at(-1) ?? "") || IN_PROGRESS.test(String(returned));
   return (fall > 0 && fall <= 5 && fall <= Number(sent) / 100) || (fall < 0 && COUNTER.test(words.at(-1) ?? ""));
+}
+
+/** JSON:API's `data.type` names the envelope's kind, which a response may give in another number or wording. */
+function isEnvelopeType(path: Path): boolean {
+  return formatPath(path.filter((step) => typeof step !== "number").slice(-2)) === "data.type";
+}
+
+/**
+ * Whether a list lost blocks, or an object came back as null. A list whose elements come back in another shape, as
+ * `{ "ref": … }` does as the object that it refers to, has lost nothing that can be told.
+ */
+function lostBlocks({ planned, returned }: AttributeTrace): boolean {
+  if (is(planned, "object")) return returned.value === null && !isEmpty(planned) && !!returned.missing?.length;
+  return !!returned.missing?.length;
 }
 
 function bare(name: string): string {
@@ -39,25 +55,32 @@ function bare(name: string): string {
     .toLowerCase();
 }
 
+/** Whether a text came back as the object had it before the write, so that the update was ignored. */
+function keptOldText({ planned: sent, prior, returned }: AttributeTrace): boolean {
+  return (
+    typeof sent === "string" &&
+    hasValue(prior) &&
+    identical(prior, returned.value) &&
+    !isMasked(prior) &&
+    !isEmpty(prior)
+  );
+}
+
 /** Whether a written field came back so clearly different that the API must have changed it. */
 export function isChangedByApi(trace: AttributeTrace): boolean {
   const { path, shape, planned: sent, returned, before } = trace;
   const name = lastName(path);
   // A `password` comes back hashed, and `size` sent against `sizeGb` returned may be two fields.
-  if (isSecretName(name) || bare(name) !== bare(returned.field ?? "")) return false;
+  if ((typeof sent !== "boolean" && isSecretName(name)) || bare(name) !== bare(returned.field ?? "")) return false;
   // A list counts only if it lost elements. `["a1"]` returned as `["a1", "c3"]` has gained a default.
-  if (shape !== "value") return shape === "blocks" ? !!returned.missing?.length : onlyLacksElements(trace, returned);
+  if (shape !== "value") return shape === "blocks" ? lostBlocks(trace) : onlyLacksElements(trace, returned);
+  if (isOpenChoice(sent) || isEnvelopeType(path)) return false;
+  if (changesByItself(name, sent, returned.value) || looksServerOwned(name, sent, returned.value)) return false;
+  if (keptOldText(trace)) return true;
   // A value of another kind, such as "unlimited" for 400, is the API's notation.
   const kind = kindOf(sent);
-  if (!kind || kind !== kindOf(returned.value)) return false;
-  // With parallel creates and no ids, a response with "blue" for "red" may simply be the response to the other create.
-  const { exchange } = returned;
-  if (kind === "word" && exchange?.request.method === "POST" && !trace.wasReadBack && exchange.pairing !== "id")
-    return false;
-  if (isOpenChoice(sent) || changesByItself(name, sent, returned.value) || REFERENCE.test(wordsOf(name).at(-1) ?? ""))
-    return false;
-  if (looksServerOwned(name, sent, returned.value) || isResolvedForm(name, String(sent), String(returned.value)))
-    return false;
+  if (!kind || kind !== kindOf(returned.value) || REFERENCE.test(wordsOf(name).at(-1) ?? "")) return false;
+  if (isResolvedForm(name, String(sent), String(returned.value))) return false;
   // A provider that writes back what it read also sends values that the server owns: `load: 3` is read, sent, and comes
   // back as 7.
   const wasCopied = hasValue(before.value) && mayBeSame(before.value, sent);

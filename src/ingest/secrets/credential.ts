@@ -74,6 +74,8 @@ export function credentialIn(value: string, name: string): string {
 /** The same for a value further below a secret's name, under `key`. A list's item has none. */
 export function credentialBelow(value: string, name: string, key: string): string {
   if (key && mentionsSecret(key)) return credentialIn(value, key);
+  // An object under one of these names holds a test's checks or a signing method.
+  if (key && /(?:assertion|signature)s?$/i.test(name)) return "";
   // A list of words under `secrets` names secrets, or permissions on them.
   if (!key && /secrets$/i.test(name) && isMadeOfWords(value)) return "";
   if (/^(?:|value|data|(?:constant|string)_?value)$/i.test(key)) return credentialIn(value, name);

@@ -110,6 +110,7 @@ test("leaves what only describes a secret, and the names of columns, algorithms 
     '{"primaryKey":"order_id","routing_key":"invoices.paid","existingSecret":"redis-login","signature":"ecdsaWithSHA384"}',
     '{"permissions":{"secrets":["Get","Delete"]},"auth":{"existingSecret":"redis-login"}}',
     '{"secretKeyRef":{"secret":"orders-db"},"errors":{"password":["is too short"]}} (using password: YES)',
+    '{"assertions":[{"operator":"lessThan","target":"200"}]}',
     '{"password":"{{ vault_password }}"}',
   );
   assert.is(await redactText(log), log);

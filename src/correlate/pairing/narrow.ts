@@ -1,0 +1,175 @@
+// Which waiting request a response without an id answers. Evidence has three ranks, and a lower one only chooses among
+// what the higher ones have left: what the two messages state, contradictions, and likeness.
+import { isPoll } from "../../api/conventions/long-running.js";
+import { headerOf, type Response, targetOf } from "../../model/exchange.js";
+import { lastSegment } from "../../model/text.js";
+import type { OpenExchange } from "../open-exchange.js";
+import { type Agreement, agreementOf, mostAlike } from "./likeness.js";
+import { looksLikeId, subjectOf } from "./request-subject.js";
+import type { ResponseFacts } from "./response-facts.js";
+import type { ResponseShapes } from "./response-shapes.js";
+
+/** Each completes "it answers this request, because ...", and is for display only. */
+const REASONS = {
+  url: "it repeats the request's URL",
+  header: "it repeats the request's id header",
+  contradiction: "its status, shape or id rules out the other waiting requests",
+  name: "it has the id or name that ends the request's path",
+  values: "it repeats values that only this request has",
+};
+
+function differs(one: string | undefined, other: string | undefined): boolean {
+  return !!one && !!other && one !== other;
+}
+
+/** Whether the two log entries can be one call's: in that order, of the same provider, action and method, and URL if that is repeated. */
+function isSameCall({ request }: OpenExchange, { call, method, target, at }: Response): boolean {
+  return !(
+    (request.at.file === at.file && request.at.line > at.line) ||
+    differs(request.call.provider, call.provider) ||
+    differs(request.call.action, call.action) ||
+    differs(request.call.service, call.service) ||
+    differs(request.method, method) ||
+    (target !== undefined && target !== targetOf(request))
+  );
+}
+
+function repeatsRequestId({ request }: OpenExchange, response: Response): boolean {
+  return request.headers.some(
+    ([name, id]) => id.length > 7 && /request-id$/i.test(name) && headerOf(response, name.toLowerCase())?.includes(id),
+  );
+}
+
+/** Whether the response shows another object of the kind that the request asks for: `w-18` for `GET /widgets/w-17`. */
+function showsAnotherObject({ request }: OpenExchange, facts: ResponseFacts): boolean {
+  const { last = "" } = subjectOf(request);
+  const form = (id: string): string => (/^\d+$/.test(id) ? "number" : `${id.length} ${id.replace(/[a-z\d]/gi, "")}`);
+  const { id, target } = facts;
+  return (
+    !!id &&
+    !target &&
+    looksLikeId(last) &&
+    form(id) === form(last) &&
+    !facts.names.includes(last) &&
+    (/^[\w-]{16,}$/.test(id) || !facts.holds(last))
+  );
+}
+
+/** A GET is not answered by a receipt, a HEAD by a body, an action by another's XML, nor a create by the list of its collection. */
+function fitsMethod(exchange: OpenExchange, { status, response: { body }, isReceipt, top }: ResponseFacts): boolean {
+  const { method, path } = exchange.request;
+  if (method === "HEAD") return !body.text;
+  const [, action] = /^(?:<\?xml[^>]{0,100}>\s*)?<(\w+)Response\b/.exec(body.text) ?? [];
+  if (action !== "Error" && differs(action, exchange.request.call.action)) return false;
+  if (status === 201 && method === "PATCH") return false;
+  const collection = lastSegment(path);
+  if (method === "POST" && Array.isArray(top[collection]) && !exchange.request.body.text.includes(`"${collection}"`))
+    return exchange.intent !== "write";
+  if (method !== "GET") return status !== 304;
+  if (status >= 300) return true;
+  return isReceipt
+    ? status === 200 && (isPoll(exchange) || /operation/i.test(path))
+    : body.state !== "whole" || !["", "{}"].includes(body.text);
+}
+
+/** Whether the response is unlikely to be this request's. An API may still answer so, which only an id could show. */
+export function isContradicted(exchange: OpenExchange, facts: ResponseFacts, shapes: ResponseShapes): boolean {
+  const { request } = exchange;
+  const { last = "" } = subjectOf(request);
+  // `GET /widgets/w-17` is answered by a body that has `w-17` somewhere.
+  const lacksId = request.method === "GET" && facts.isSuccess && facts.id && looksLikeId(last) && !facts.holds(last);
+  return (
+    !fitsMethod(exchange, facts) || !!lacksId || showsAnotherObject(exchange, facts) || shapes.rulesOut(request, facts)
+  );
+}
+
+/** Whether the response gives the end of the request's path as its own id or name, or as its operation's target. */
+function isNamed({ request, intent }: OpenExchange, { names, target, top }: ResponseFacts): boolean {
+  const { last, names: written } = subjectOf(request);
+  if (target && intent === "write" && [last, ...written].includes(lastSegment(target))) return true;
+  // An API may know an object by a second key, as it knows a user by `email` too.
+  return last !== undefined && (names.includes(last) || (last.length > 11 && Object.values(top).includes(last)));
+}
+
+/**
+ * Whether a request that the response does not name may still return that object: an action on it such as
+ * `POST /widgets/w1/start`, a part of it, or its own create. A create of another name never does.
+ */
+function mayReturnIt({ exchange, isEcho, changed }: Agreement, facts: ResponseFacts): boolean {
+  const { ids, names } = subjectOf(exchange.request);
+  if (facts.names.includes(ids.at(-1) ?? "")) return exchange.intent === "write" || !facts.id;
+  if (names.length) return isEcho && names.some((name) => facts.names.includes(name));
+  return (isEcho && !changed.size) || (facts.isReceipt && exchange.intent === "write" && !facts.target);
+}
+
+/** Whether the response has something that points to the request, and does not merely fit it better than the others. */
+function pointsTo({ exchange, isEcho, repeated }: Agreement, { isSuccess }: ResponseFacts): boolean {
+  const { last = "", ids, names } = subjectOf(exchange.request);
+  return (
+    isEcho ||
+    [last, ...ids.slice(-1), ...names].some((value) => repeated.has(value)) ||
+    (!isSuccess && repeated.size > 0)
+  );
+}
+
+/** Whether a response that is merely left over may be taken for the request's: it shows no object, or points to it. */
+export function isPlausible(exchange: OpenExchange, facts: ResponseFacts, shapes: ResponseShapes): boolean {
+  if (isContradicted(exchange, facts, shapes)) return false;
+  return !facts.names.length || isNamed(exchange, facts) || pointsTo(agreementOf(exchange, facts), facts);
+}
+
+export interface Narrowed {
+  candidates: OpenExchange[];
+  reasons: string[];
+  /** The candidates before likeness chose among them. Such a choice may be taken back. */
+  outscored: OpenExchange[];
+}
+
+/** The requests that a response may answer, with the reasons that set them apart from the others. */
+export function narrow(facts: ResponseFacts, waiting: readonly OpenExchange[], shapes: ResponseShapes): Narrowed {
+  const { response } = facts;
+  let candidates = waiting.filter((exchange) => isSameCall(exchange, response));
+  if (response.target !== undefined) return { candidates, reasons: [REASONS.url], outscored: [] };
+  const reasons: string[] = [];
+  const keep = (reason: string, kept: OpenExchange[]): void => {
+    if (!kept.length || kept.length === candidates.length) return;
+    candidates = kept;
+    reasons.push(reason);
+  };
+  const stated = candidates.filter((exchange) => repeatsRequestId(exchange, response));
+  keep(REASONS.header, stated);
+  if (!stated.length) candidates = candidates.filter((exchange) => !showsAnotherObject(exchange, facts));
+  if (candidates.length < 2) return { candidates, reasons, outscored: [] };
+
+  const agreements = new Map(candidates.map((exchange) => [exchange, agreementOf(exchange, facts)]));
+  const keepIf = (reason: string, test: (agreement: Agreement) => boolean): void =>
+    keep(
+      reason,
+      [...agreements.values()]
+        .filter((one) => candidates.includes(one.exchange) && test(one))
+        .map(({ exchange }) => exchange),
+    );
+  keepIf(REASONS.contradiction, ({ exchange }) => fitsMethod(exchange, facts));
+  const named = candidates.filter((exchange) => isNamed(exchange, facts));
+  if (named.length) keepIf(REASONS.name, (one) => named.includes(one.exchange) || mayReturnIt(one, facts));
+  keepIf(REASONS.contradiction, ({ exchange }) => !isContradicted(exchange, facts, shapes));
+  // A read returns all that a write of its object returns, so likeness cannot choose between the two.
+  const isRead = (exchange: OpenExchange): boolean =>
+    exchange.intent !== "write" &&
+    (named.includes(exchange) ||
+      candidates.some(
+        ({ request }) =>
+          request.method === "PUT" &&
+          subjectOf(request).kind.slice(3) === subjectOf(exchange.request).kind.slice(3) &&
+          !facts.id,
+      ));
+  const before = candidates;
+  const best = mostAlike(candidates.flatMap((exchange) => agreements.get(exchange) ?? []));
+  if (best.some((one) => pointsTo(one, facts)))
+    keepIf(REASONS.values, (one) => best.includes(one) || isRead(one.exchange));
+  return {
+    candidates,
+    reasons,
+    outscored: candidates === before || best.every(({ holdsName }) => holdsName) ? [] : before,
+  };
+}
