@@ -1,5 +1,6 @@
 import type { Intent, Request } from "../model/exchange.js";
 import { memoized } from "../model/text.js";
+import { isGraphql } from "./conventions/graphql.js";
 
 /** The parts of a request that show what it is for. */
 interface RequestParts {
@@ -25,7 +26,7 @@ const DOUBTFUL_ENDING = /\/(?:(?:get|list|lookup|describe)[-_][a-z_-]+|get|check
 const TOKEN_PATHS = [
   String.raw`(?:^|/(?:oauth2?|openid-connect|connect|identity|oidc)(?:/v[\d.]+)?)/(?:access_?)?token`,
   String.raw`/(?:v3/auth|v2\.0)/tokens`,
-  String.raw`/auth/(?:[\w-]+/login(?:/[^/]+)?|token/(?:create|lookup-self|renew-self))`,
+  String.raw`/auth/(?:[\w-]+/login(?:/[^/]+)?|token/(?:lookup-self|renew-self))`,
   String.raw`/access/ticket|/installations/\d+/access_tokens|:generate(?:Access|Id)Token`,
 ];
 const TOKEN_PATH = new RegExp(`(?:${TOKEN_PATHS.join("|")})$`);
@@ -34,12 +35,14 @@ const STATE_PATH = /\.tf(?:state|lock)\b|\/state-versions\b|\/current-state-vers
 
 function isTokenCall({ method, path, body, call }: RequestParts): boolean {
   if (call.action) return TOKEN_ACTION.test(call.action);
+  // A provider names the child token of its own session after Terraform. A resource creates tokens there too.
+  if (path.endsWith("/auth/token/create")) return !body.text || body.text.includes('"terraform"');
   if (TOKEN_PATH.test(path)) return method !== "DELETE";
   return method === "POST" && !body.text.startsWith("{") && GRANT.test(body.text);
 }
 
 function intentOfGraphql({ text, state }: RequestParts["body"]): Intent {
-  if (/(?:^|"query":\s*"|\\n|\})\s*mutation\b/.test(text)) return "write";
+  if (/(?:^|"query":\s*"|\\[nt]|\})\s*mutation\b/.test(text)) return "write";
   return text && (state === "whole" || text.includes('"query"')) ? "read" : "unknown";
 }
 
@@ -52,7 +55,7 @@ export function intentOf(request: RequestParts): Intent {
   }
   if (call.action) return intentOfAction(call.action);
   if (method !== "POST") return method === "" ? "unknown" : "write";
-  if (path.endsWith("graphql")) return intentOfGraphql(request.body);
+  if (isGraphql(request)) return intentOfGraphql(request.body);
   if (READ_ENDING.test(path) || isTokenCall(request)) return "read";
   return DOUBTFUL_ENDING.test(path) ? "unknown" : "write";
 }

@@ -37,8 +37,10 @@ function compareObjects(given: JsonObject, kept: JsonObject, depth: number): Lik
         ? IDENTICAL
         : DIFFERENT,
   );
-  const hasAdded = Object.entries(kept).some(([key, member]) => !Object.hasOwn(given, key) && !isBlank(member));
-  return overall(hasAdded ? [...parts, likeIn(NOTATIONS.defaults)] : parts);
+  const added = Object.keys(kept).filter((key) => !Object.hasOwn(given, key) && !isBlank(kept[key] ?? null));
+  // What a policy's statement gains changes who may do what, so it is no default.
+  if (given.Effect && added.some((key) => /^(?:Not)?(?:Principal|Action|Resource)$/.test(key))) return DIFFERENT;
+  return overall(added.length ? [...parts, likeIn(NOTATIONS.defaults)] : parts);
 }
 
 function compareJson(given: Json, kept: Json, depth: number): Likeness {

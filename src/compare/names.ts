@@ -2,7 +2,7 @@
 
 /** What may stand before a name in its full form: the rest of a link or an ARN, or the collection that it is in. */
 const QUALIFIER =
-  /^(?:arn:|https?:\/\/|\/\/|\/subscriptions\/|projects\/|docker\.io\/).*[/:]$|(?:^|\/)(?:[a-z]{2,40}s|alias|global)\/$|^[a-z]{2,10}:\/\/$/;
+  /^(?:arn:|https?:\/\/|\/\/|\/subscriptions\/|projects\/|docker\.io\/).*[/:]$|(?:^|\/)(?:[a-z]{2,40}s|alias|global)\/$|^[a-z]\/$|^[a-z]{2,10}:\/\/$/;
 
 /** Whether two links differ only in their host and API version, or in that one has the project's number for its id. */
 function sameLink(one: string, other: string): boolean {

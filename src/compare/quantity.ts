@@ -1,5 +1,7 @@
 const SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 const SCALES: Record<string, number> = {
+  n: 1e-9,
+  u: 1e-6,
   m: 1e-3,
   k: 1e3,
   K: 1e3,
@@ -38,7 +40,7 @@ export function magnitudesOf(text: string): number[] {
   if (text.length > 40 || !/^[-P\d]/.test(text)) return [];
   if (isNumeric(text)) return /^0[0-7]{3}$/.test(text) ? [Number(text), Number.parseInt(text, 8)] : [Number(text)];
   const magnitudes = ISO_DURATION.test(text) || DURATION.test(text) ? [secondsIn(text.toLowerCase())] : [];
-  const [, count, suffix = ""] = /^([\d.]+)(m|k|[KMGT]i?)B?$/.exec(text) ?? [];
+  const [, count, suffix = ""] = /^([\d.]+)([numk]|[KMGT]i?)B?$/.exec(text) ?? [];
   return count ? [...magnitudes, Number(count) * (SCALES[suffix] ?? 1)] : magnitudes;
 }
 

@@ -2,18 +2,28 @@ import { mayBeSame } from "../compare/equivalence.js";
 import { isUrn } from "../model/address.js";
 import type { Action, PlannedChange } from "../model/change.js";
 import { valueAt } from "../model/path.js";
-import { is, isPrimitive, type Value } from "../model/value.js";
+import { is, isPrimitive, itemsOf, type Value } from "../model/value.js";
 
 function allows(change: PlannedChange, action: Action): boolean {
   return change.action === action || (change.action === "Replace" && action !== "Update");
 }
 
-/** Whether the given plan and the plan that the run printed agree about a resource. */
+/** Whether a printed value is the given one. Only a list of one block is entered, since a print may hide others. */
+function fits(printed: Value, given: Value): boolean {
+  if (isPrimitive(printed)) return mayBeSame(printed, given);
+  if (is(printed, "object")) return [...printed.entries].every(([name, value]) => fits(value, valueAt(given, [name])));
+  const [own, other] = [itemsOf(printed), itemsOf(given)];
+  return (
+    own.length !== 1 || other.length !== 1 || !is(own[0] ?? null, "object") || fits(own[0] ?? null, other[0] ?? null)
+  );
+}
+
+/** Whether the given plan and the plan that the run printed agree about a resource, before and after its change. */
 function agrees(given: PlannedChange, printed: PlannedChange): boolean {
   if (given.action !== printed.action) return false;
-  if (!is(printed.planned, "object")) return true;
-  return [...printed.planned.entries].every(
-    ([name, value]) => !isPrimitive(value) || mayBeSame(value, valueAt(given.planned, [name])),
+  return (
+    (!is(printed.planned, "object") || fits(printed.planned, given.planned)) &&
+    (!is(printed.prior, "object") || fits(printed.prior, given.prior))
   );
 }
 

@@ -84,6 +84,8 @@ export class Run {
   private readonly read = new Map<string, string>();
   /** The log has "applying the planned ... change" lines, so the "Starting apply" lines before them add nothing. */
   private logsActions = false;
+  /** Changes whose "Starting apply" line is still to come. The console may overtake the log by a whole change. */
+  private readonly startedOnConsole = new Set<string>();
   private cutOff = false;
   private sawPhase = false;
 
@@ -177,6 +179,7 @@ export class Run {
         open.setChange(change);
       }
     }
+    if (!logged && action !== "Read" && !open.started) this.startedOnConsole.add(address);
     this.operations.activate(open);
     open.markStarted(this.timed(at), logged ? "log" : "console");
     this.identify(open, id);
@@ -184,8 +187,9 @@ export class Run {
 
   applying({ address, at }: EventOf<"applying">): void {
     if (this.timing.phase !== "apply") this.phase("apply");
+    if (this.startedOnConsole.delete(address) || this.logsActions) return;
     const latest = this.operations.at(address);
-    if (this.logsActions || (latest?.onConsole && !latest.ended)) return;
+    if (latest?.onConsole && !latest.ended) return;
     const open = this.begin(address);
     this.traffic.attributor.index.add(open);
     open.markStarted(at, "log");

@@ -11,11 +11,13 @@ import { retry } from "./retry.js";
 import type { Rule } from "./rule.js";
 import { runFailed } from "./run-failed.js";
 import { stuck } from "./stuck.js";
+import { unplannedChange } from "./unplanned-change.js";
 import { valueMismatch } from "./value-mismatch.js";
 import { vanished } from "./vanished.js";
 
 export const RULES: readonly Rule[] = [
   valueMismatch,
+  unplannedChange,
   phantomDiff,
   inconsistentPlan,
   invalidPlan,

@@ -6,6 +6,7 @@ import type { AttributeTrace, FieldValue } from "../model/trace.js";
 import { hasValue } from "../model/value.js";
 import { lineEvidence, shortened } from "./evidence.js";
 import { idQuoting, withoutInstanceNames } from "./message-id.js";
+import { apiWarningOn } from "./mismatch/api-warning.js";
 import { adviceFor, describeBlock, messageFor, valuesOf } from "./mismatch/describe.js";
 import type { HarmlessReason } from "./mismatch/harmless.js";
 import { type Mismatch, mismatchesIn } from "./mismatch/judge.js";
@@ -14,6 +15,13 @@ import type { HarmlessDifference, Rule, RuleFinding, RuleResult } from "./rule.j
 
 const INFERRED =
   "The request is inferred: it is the only write that holds this field, and nothing else ties it to the resource.";
+const REORDERED = {
+  messageId: "other-order",
+  message: "the list came back with the same elements in another order",
+  advice:
+    "The apply failed on this, after the object had been written. No value was lost. Write the elements in the order in which they are stored; the provider should keep the planned order, or use a set.",
+};
+const WARNED = { messageId: "api-warned", message: "the API warned that it did not take the value that it was sent" };
 /** At most this many blocks are described. The rest are counted. */
 const MAX_DESCRIBED = 5;
 
@@ -53,12 +61,14 @@ function harmlessDifference(
   return { attribute, messageId: id, describe };
 }
 
-function resultFor({ trace, path, cause, severity, harmless }: Mismatch, apply: Apply): RuleResult {
+function resultFor({ trace, path, cause, severity, harmless, isReordered }: Mismatch, apply: Apply): RuleResult {
   const attribute = formatPath(path);
   if (harmless) return harmlessDifference(attribute, harmless, trace);
   const { problem } = trace;
   const isInferred = apply.gaps.has("requests-inferred");
+  const warning = apiWarningOn(trace);
   const details = [
+    warning && `The API warned: ${shortened(warning)}`,
     path.length < trace.path.length && `The values are those of ${formatPath(trace.path)}.`,
     ...describeDifferingBlocks(trace),
     problem && problem.kind !== "value" && `Terraform says: ${shortened(problem.text)}`,
@@ -71,6 +81,8 @@ function resultFor({ trace, path, cause, severity, harmless }: Mismatch, apply: 
     cause,
     ...messageFor(cause, trace),
     advice: adviceFor(cause, trace, apply),
+    ...(isReordered && REORDERED),
+    ...(warning && WARNED),
     ...valuesOf(trace),
     details: details.length ? details : undefined,
     inferred: isInferred || undefined,

@@ -6,6 +6,7 @@ export type NoteCode =
   | "no-traffic"
   | "no-bodies"
   | "no-field"
+  | "unconfirmable"
   | "no-windows"
   | "no-apply"
   | "unexplained"
@@ -85,6 +86,9 @@ export interface Coverage {
   /** The values that the changes set or remove, and those of them that a response showed. */
   planned_values?: number;
   confirmed_values?: number;
+  /** For changes without a plan: the values that their writes sent, and those that a response showed unchanged. */
+  written_values?: number;
+  returned_as_sent?: number;
   /** Listed only when all is asked for. */
   unchecked_values?: UncheckedValue[];
   plan?: PlanSummary;

@@ -48,7 +48,7 @@ export function wordingOf(finding: WordedFinding): Wording {
 
 /** A line that proves part of a finding. */
 export interface Evidence {
-  role: Point | "request" | "response" | "warning" | "error" | "plan" | "apply" | "panic" | "frame";
+  role: Point | "before" | "request" | "response" | "warning" | "error" | "plan" | "apply" | "panic" | "frame";
   file: string;
   line: number;
   /** For an HTTP message: the request's method, path and action, and the response's status. */

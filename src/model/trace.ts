@@ -68,7 +68,7 @@ export interface AttributeChange {
   readonly isSetByPlan: boolean;
 }
 
-/** One attribute at all four points: planned, sent, returned and stored. `causeOf` decides from this alone. */
+/** One attribute at all four points: planned, sent, returned and stored. `causeOf` finds the step at fault from this alone. */
 export interface AttributeTrace extends AttributeChange {
   readonly plannedAt?: Position;
   /** In the last read before the write. */
@@ -99,8 +99,22 @@ export interface ApplyTraces {
    * sent.
    */
   readonly unplanned: readonly AttributeTrace[];
+  /** Without a plan: how many values the writes sent, and how many of them a response showed unchanged. */
+  readonly written: { readonly sent: number; readonly returned: number };
+  /** With a plan: fields that the update erased and the plan does not mention. `prior` is what was read before. */
+  readonly erased: readonly AttributeTrace[];
+  /** A response showed some value of the resource as planned, be it one that the plan only carries over. */
+  readonly wasObjectSeen: boolean;
   /** Traces every attribute, the healthy ones too. It costs many times as much. */
   traceAll(): AttributeTrace[];
 }
 
-export const NO_TRACES: ApplyTraces = { traces: [], confirmed: [], unplanned: [], traceAll: () => [] };
+export const NO_TRACES: ApplyTraces = {
+  traces: [],
+  confirmed: [],
+  unplanned: [],
+  written: { sent: 0, returned: 0 },
+  erased: [],
+  wasObjectSeen: false,
+  traceAll: () => [],
+};

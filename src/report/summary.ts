@@ -21,7 +21,12 @@ function whatIsOpen(coverage: Coverage): string {
   if (has("cut-off", "in-flight")) return "the log ends before the run does";
   if (has("deferred")) return "a part of the plan is deferred";
   if (plan?.unknown && !unchecked) return couldNotBe("explained", plan.unknown, plan.changes, "planned change");
-  if (unchecked && notes.length === 1 && has("no-field") && confirmed)
+  if (
+    unchecked &&
+    has("no-field") &&
+    notes.every(({ code }) => code === "no-field" || code === "unconfirmable") &&
+    confirmed
+  )
     return couldNotBe("checked", planned - confirmed, planned, "planned value");
   if (unchecked)
     return couldNotBe(confirmed ? "fully checked" : "checked", unchecked, Math.max(changed, unchecked), "change");
@@ -64,6 +69,8 @@ function tallies({ findings, coverage }: Report): string[] {
       ? requests && counted(requests, "request")
       : `${counted(changed, "changed resource")}, ${counted(requests, "request")}`,
     planned && `${withCommas(confirmed)} of ${counted(planned, "planned value")} confirmed`,
+    coverage.written_values &&
+      `${withCommas(coverage.returned_as_sent ?? 0)} of ${counted(coverage.written_values, "written value")} came back as sent`,
   ].filter((part) => typeof part === "string");
 }
 

@@ -25,6 +25,10 @@ const MOST_NAMED = 3;
 /** A plan and its apply, or the console and the plan's JSON, both give these. */
 const REPEATED = new Set<NoteCode>(["deferred", "check-failed", "action-failed"]);
 
+function listed(names: ReadonlySet<string>): string {
+  return `${[...names].slice(0, MOST_NAMED).join(", ")}${names.size > MOST_NAMED ? " and others" : ""}`;
+}
+
 type Counts = Omit<Coverage, "files" | "plan" | "tool" | "providers" | "hidden" | "hidden_kinds" | "ignored">;
 
 /** Counts what a scan saw, says what it could not check, and gives the verdict. */
@@ -45,6 +49,9 @@ export class CoverageTally {
   private readonly gaps = new Map<CoverageGap, ChangesWithGap>();
   private readonly unchecked: UncheckedValue[] = [];
   private readonly unseen = { count: 0, names: new Set<string>() };
+  private readonly unconfirmable = { count: 0, names: new Set<string>() };
+  private written = 0;
+  private returnedAsSent = 0;
   private readonly notes: Note[] = [];
   private readonly noted = new Map<NoteCode, number>();
   private readonly repeatable = new Set<string>();
@@ -88,11 +95,15 @@ export class CoverageTally {
     if (changed || !this.changed) this.planMismatch = planMismatch;
   }
 
-  /** A run is clean only if there is nothing to note: every note says that something failed or was not checked. */
+  /** Every note but `unconfirmable` says that something failed or was not checked, so that the run is not clean. */
   summary(findings: readonly Finding[], plan?: PlanSummary): Counts {
     const isFinding = ({ message }: Note): boolean => findings.some((finding) => finding.message === message);
     const notes = [...this.notes.filter((note) => !isFinding(note)), ...this.closingNotes(plan)];
-    const isClean = !notes.length && !this.uncompared && !this.sawError && !findings.some(({ doubtful }) => doubtful);
+    const isClean =
+      notes.every(({ code }) => code === "unconfirmable") &&
+      !this.uncompared &&
+      !this.sawError &&
+      !findings.some(({ doubtful }) => doubtful);
     const hasFindings = findings.some(({ severity }) => severity !== "info");
     return {
       verdict: hasFindings ? "findings" : isClean ? "clean" : "inconclusive",
@@ -102,6 +113,8 @@ export class CoverageTally {
       unchecked_resources: this.uncompared,
       planned_values: this.planned,
       confirmed_values: this.confirmed,
+      written_values: this.written || undefined,
+      returned_as_sent: this.written ? this.returnedAsSent : undefined,
       unchecked_values: this.listsValues ? this.unchecked : undefined,
       requests: this.requests,
       notes,
@@ -119,16 +132,25 @@ export class CoverageTally {
     this.planned += confirmed + wrong + unchecked.length;
     this.confirmed += confirmed;
     if (this.listsValues)
-      for (const value of unchecked) this.unchecked.push({ address: detach(address), unit, ...value });
+      for (const { attribute, reason } of unchecked)
+        this.unchecked.push({ address: detach(address), unit, attribute, reason });
+    this.written += traces.written.sent;
+    this.returnedAsSent += traces.written.returned;
     // An update whose new values were all unknown in the plan has shown nothing.
-    if (!gap && !unchecked.length && (confirmed + wrong > 0 || action === "Create")) this.compared++;
+    if (
+      !gap &&
+      !unchecked.some(({ isInDoubt }) => isInDoubt) &&
+      (confirmed + wrong + unchecked.length > 0 || action === "Create")
+    )
+      this.compared++;
     else this.uncompared++;
     if (gap) this.gaps.set(gap, addToGap(this.gaps.get(gap), operation));
     else {
-      this.unseen.count += unchecked.length;
-      for (const { attribute } of unchecked)
-        if (this.unseen.names.size <= MOST_NAMED)
-          this.unseen.names.add(`${partsOf(address).type}.${withoutKeys(attribute)}`);
+      for (const { attribute, isInDoubt } of unchecked) {
+        const values = isInDoubt ? this.unseen : this.unconfirmable;
+        values.count++;
+        if (values.names.size <= MOST_NAMED) values.names.add(`${partsOf(address).type}.${withoutKeys(attribute)}`);
+      }
     }
   }
 
@@ -147,14 +169,18 @@ export class CoverageTally {
     }
     if (this.unseen.count) {
       const { count, names } = this.unseen;
-      const named = `${[...names].slice(0, MOST_NAMED).join(", ")}${names.size > MOST_NAMED ? " and others" : ""}`;
       const more = this.listsValues
         ? "A field of an unrelated name needs an alias in the configuration."
         : "--all gives the reasons.";
       yield {
         code: "no-field",
-        message: `No response confirms ${counted(count, "planned value")}, of ${named}. ${more}`,
+        message: `No response confirms ${counted(count, "planned value")}, of ${listed(names)}. ${more}`,
       };
+    }
+    if (this.unconfirmable.count) {
+      const { count, names } = this.unconfirmable;
+      const message = `${counted(count, "planned value")} cannot be read back from the API, such as a secret or a setting of the provider: ${listed(names)}.`;
+      yield { code: "unconfirmable", message };
     }
     if (plan?.unknown) {
       const more = this.listsValues ? "" : " --all says why.";

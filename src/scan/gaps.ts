@@ -27,10 +27,14 @@ function isReadable(exchange: Exchange): boolean {
   return body?.state === "whole" && body.text !== "" && exchange.isReliable;
 }
 
-export function gapOf(apply: Apply, { confirmed }: ApplyTraces, sawRequests: boolean): CoverageGap | undefined {
+export function gapOf(
+  apply: Apply,
+  { confirmed, wasObjectSeen }: ApplyTraces,
+  sawRequests: boolean,
+): CoverageGap | undefined {
   const { change, exchanges } = apply;
   if (!change) return "no-plan";
-  if (confirmed.length || change.stored) return undefined;
+  if (confirmed.length || wasObjectSeen || change.stored) return undefined;
   if (mayLackRequests(apply) && (sawRequests || exchanges.length)) return "unattributed";
   if (!exchanges.length) return "no-traffic";
   return exchanges.some(isReadable) ? undefined : "no-bodies";

@@ -1,7 +1,7 @@
 // What became of each of a change's values, for the coverage and for views.
 
 import { valuesOf } from "../detectors/mismatch/describe.js";
-import { whyUnchecked } from "../detectors/mismatch/unchecked.js";
+import { isBeyondCapture, whyUnchecked } from "../detectors/mismatch/unchecked.js";
 import { type Finding, POINTS, type Point } from "../model/finding.js";
 import type { Apply } from "../model/operation.js";
 import { formatPath, nameOf, type Path } from "../model/path.js";
@@ -13,7 +13,8 @@ export interface ValueCount {
   confirmed: number;
   /** Those that a finding is about. */
   wrong: number;
-  unchecked: { attribute: string; reason: string }[];
+  /** `isInDoubt`: a better capture could show more, or what came back may be wrong. */
+  unchecked: { attribute: string; reason: string; isInDoubt: boolean }[];
 }
 
 /** A default that the configuration does not set, and that is nowhere on the wire, is a setting of the provider itself. */
@@ -25,7 +26,7 @@ function isProvidersOwn({ change }: Apply, { path, sent, returned }: AttributeTr
 /** Counts the values that a change sets or removes. */
 export function countValues(
   apply: Apply,
-  { confirmed, traces }: ApplyTraces,
+  { confirmed, traces, wasObjectSeen }: ApplyTraces,
   findings: readonly Finding[],
 ): ValueCount {
   const count: ValueCount = { confirmed: confirmed.length, wrong: 0, unchecked: [] };
@@ -36,7 +37,12 @@ export function countValues(
     if (isFaulty(trace.path)) count.wrong++;
     else if (trace.isSetByPlan && !isProvidersOwn(apply, trace)) {
       const reason = whyUnchecked(apply, trace);
-      if (reason) count.unchecked.push({ attribute: formatPath(trace.path), reason });
+      if (reason)
+        count.unchecked.push({
+          attribute: formatPath(trace.path),
+          reason,
+          isInDoubt: !wasObjectSeen || !isBeyondCapture(apply, trace),
+        });
       else count.confirmed++;
     }
   }

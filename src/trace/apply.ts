@@ -15,6 +15,7 @@ import { type AttributeTrace, type FieldValue, NO_TRACES, NOT_SEEN } from "../mo
 import { ABSENT, hasValue, is, isEmpty, UNLOGGED } from "../model/value.js";
 import type { Attribute } from "./attributes.js";
 import { OperationCalls } from "./calls.js";
+import { traceErased } from "./erased.js";
 import { explain, NOT_ON_WIRE, type WireValues } from "./explain.js";
 import { Finder, type FoundValue, holdsPlanned } from "./finder.js";
 import type { History } from "./history.js";
@@ -107,13 +108,14 @@ class ApplyTracer {
   }
 
   /** Each step takes only the attributes that the one before it left. */
-  follow(): Pick<ApplyTraces, "traces" | "confirmed"> {
+  follow(): Pick<ApplyTraces, "traces" | "confirmed" | "wasObjectSeen"> {
     const { toSearch, withoutField } = this.lookUp();
     const suspects = this.screen(toSearch, withoutField);
     const traces = this.traceSuspects(suspects, withoutField);
     this.routes.missed(this.notFound, this.responses);
     return {
       traces,
+      wasObjectSeen: this.places.size > 0,
       confirmed: [...this.places.keys()].flatMap(({ isSetByPlan, path }) => (isSetByPlan ? [path] : [])),
     };
   }
@@ -196,7 +198,9 @@ class ApplyTracer {
    */
   private isInPulumiOutputs({ path, planned }: Attribute): boolean {
     const { change, exchanges } = this.apply;
-    return !!change?.stored && !exchanges.length && compare(planned, valueAt(change.stored, path)).answer === "same";
+    if (!change?.stored || exchanges.length || !hasValue(valueAt(change.stored, path))) return false;
+    const { answer, notations } = compare(planned, valueAt(change.stored, path));
+    return answer !== "different" && notations.every((notation) => notation.sure || notation === NOTATIONS.order);
   }
 
   private trace(attributes: ReadonlySet<Attribute>, taken: ReadonlyMap<string, string>): [Attribute, AttributeTrace][] {
@@ -261,8 +265,15 @@ export function traceApply(apply: Apply, history: History, aliases: Aliases = []
   if (action === "Delete") return NO_TRACES;
   const routes = history.routesOf(partsOf(address).type);
   const refresh = history.refreshes.get(address)?.exchanges.filter(({ intent }) => intent === "read") ?? [];
-  const tracer = new ApplyTracer(apply, subjectOfChange(apply, aliases), routes, refresh.reverse());
-  const { traces, confirmed } = tracer.follow();
-  const unplanned = change || mayLackRequests(apply) || errors.length ? [] : traceUnplanned(apply);
-  return { traces, confirmed, unplanned, traceAll: () => tracer.traceAll() };
+  const subject = subjectOfChange(apply, aliases);
+  const tracer = new ApplyTracer(apply, subject, routes, refresh.reverse());
+  const isWhole = !mayLackRequests(apply) && !errors.length;
+  const earlier = { refresh, apply: history.applies.get(address)?.exchanges ?? [] };
+  return {
+    ...NO_TRACES,
+    ...tracer.follow(),
+    ...(isWhole && !change && traceUnplanned(apply, earlier)),
+    erased: isWhole && change && action === "Update" ? traceErased(apply, subject.root, refresh) : [],
+    traceAll: () => tracer.traceAll(),
+  };
 }

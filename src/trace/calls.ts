@@ -1,6 +1,7 @@
 // One operation's requests and responses, sorted by what they can show about its object.
 import { parseBody } from "../api/body/document.js";
 import { parseForm } from "../api/body/form.js";
+import { graphqlPayload, isGraphql } from "../api/conventions/graphql.js";
 import { valuesInHeaders } from "../api/conventions/headers.js";
 import { patchedPart } from "../api/conventions/json-patch.js";
 import { isPoll, operationIn } from "../api/conventions/long-running.js";
@@ -9,6 +10,7 @@ import { maskOf } from "../api/conventions/update-mask.js";
 import { isRead } from "../api/intent.js";
 import { type Exchange, type HttpMessage, hasFailed, sameRequest } from "../model/exchange.js";
 import { containsWhole, urlDecoded } from "../model/text.js";
+import { type Json, objectOf } from "../model/value.js";
 import type { Scope } from "./fields.js";
 import { resourceIn } from "./resource.js";
 import type { Subject } from "./subject.js";
@@ -26,13 +28,27 @@ export interface ParsedMessage {
   mask: string[][];
 }
 
+/** The part of a body that holds the object's fields. */
+export function payloadOf({ request }: Exchange, json: Json): Json {
+  return isGraphql(request) ? graphqlPayload(json) : patchedPart(json);
+}
+
+/** Whether a read is the page after a listing's last, whose empty list does not mean that nothing is listed. */
+function isPastLastPage({ request, response }: Exchange, previous: Exchange | undefined): boolean {
+  if (previous?.request.path !== request.path || previous.request.query === request.query || previous.intent !== "read")
+    return false;
+  const json = (response && parseBody(response.body)?.json) ?? null;
+  const lists = Array.isArray(json) ? [json] : Object.values(objectOf(json)).filter(Array.isArray);
+  return lists.length > 0 && lists.every((list) => !list.length);
+}
+
 /** The latest exchange of each distinct read, newest first. Polls of long-running operations are left out. */
 function newestReads(exchanges: readonly Exchange[]): Exchange[] {
   const reads: Exchange[] = [];
-  for (const exchange of exchanges.toReversed()) {
+  for (const [at, exchange] of [...exchanges.entries()].reverse()) {
     const { request } = exchange;
-    if (isRead(request) && !isPoll(exchange) && !reads.some((newer) => sameRequest(newer.request, request)))
-      reads.push(exchange);
+    if (!isRead(request) || isPoll(exchange) || isPastLastPage(exchange, exchanges[at - 1])) continue;
+    if (!reads.some((newer) => sameRequest(newer.request, request))) reads.push(exchange);
   }
   return reads;
 }
@@ -114,6 +130,8 @@ export class OperationCalls {
   isAboutSubject({ request, response }: Exchange): boolean {
     const answer = response?.body.text ?? "";
     if (request.call.action) return true;
+    // Every GraphQL call has the same path.
+    if (isGraphql(request)) return !this.subject.identity.size || this.isNamedIn(answer);
     if (!this.writes.length && !this.subject.identity.size) return true;
     const own = request.path.replace(/\/$/, "");
     const isRelated = this.writes.some((write) => {
@@ -159,7 +177,7 @@ export class OperationCalls {
 
   private read(exchange: Exchange, message: HttpMessage): ParsedMessage {
     const document = message.unsure ? undefined : parseBody(message.body);
-    const body = document && resourceIn(patchedPart(document.json), this.subject);
+    const body = document && resourceIn(payloadOf(exchange, document.json), this.subject);
     const isEmpty = message.body.state === "whole" && !message.body.text.trim() && exchange.request.method !== "";
     const headers = message === exchange.request || isEmpty ? valuesInHeaders(message, !!document) : undefined;
     const inHeaders = headers && resourceIn(headers, this.subject);

@@ -1,11 +1,15 @@
 // The full search, for the few attributes that screening did not confirm.
 
+import { parseBody } from "../api/body/document.js";
+import { replacedPaths } from "../api/conventions/json-patch.js";
 import { isRemoval } from "../api/conventions/removal.js";
 import { mayBeSame } from "../compare/equivalence.js";
 import { differInUnit, isNumeric } from "../compare/quantity.js";
 import type { Exchange } from "../model/exchange.js";
+import { nameOf } from "../model/path.js";
 import { type AttributeTrace, type FieldValue, NOT_SEEN } from "../model/trace.js";
 import { hasValue, is, itemsOf, type Value } from "../model/value.js";
+import { stemOf } from "../model/words.js";
 import type { Attribute } from "./attributes.js";
 import type { OperationCalls } from "./calls.js";
 import { converted } from "./coerce.js";
@@ -59,6 +63,7 @@ function inOwnUnit({ planned, prior, stored }: Attribute, onWire: WireValues): W
 /** Whether the writes name each element that should have been added or removed, or the key of a removed entry. */
 function isNamed(
   { planned, name, path }: Attribute,
+  sent: FieldValue,
   { missing = [], extra = [] }: FieldValue,
   calls: OperationCalls,
 ): boolean {
@@ -70,9 +75,18 @@ function isNamed(
     );
   }
   if (planned !== null && !is(planned, "absent")) return false;
+  // To replace an object with one that lacks the entry is to remove the entry.
+  const stems = path.flatMap((step) => (typeof step === "number" ? [] : stemOf(nameOf(step))));
+  const replacesParent = ({ request }: Exchange): boolean =>
+    replacedPaths(parseBody(request.body)?.json ?? null).some(
+      (names) => names.length < stems.length && names.every((own, at) => stemOf(own) === stems[at]),
+    );
   return (
     typeof path.at(-1) === "object" &&
-    calls.writes.some((write) => isRemoval(write.request) && calls.mentions(write, name))
+    calls.writes.some(
+      (write) =>
+        (isRemoval(write.request) && calls.mentions(write, name)) || (!hasValue(sent.value) && replacesParent(write)),
+    )
   );
 }
 
@@ -129,7 +143,7 @@ export function explain(
       before: beforeOf(attribute),
       sent,
       returned,
-      isNamedInWrite: isNamed(attribute, returned, calls),
+      isNamedInWrite: isNamed(attribute, sent, returned, calls),
     };
     return attribute.shape === "value" ? inOwnUnit(attribute, onWire) : onWire;
   };

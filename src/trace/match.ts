@@ -176,9 +176,13 @@ class Matcher {
       const { field } = reached;
       const fit = nameFit(name, field.name, reached.via.length ? (field.parent?.name ?? "") : "", isContext);
       if (isKey && fit !== "same" && fit !== "alike") continue;
-      // XML writes an empty list as empty text.
+      // XML writes an empty list as empty text. A number is never one: `disk: 0` is a gauge beside the block `disk`.
       const value =
-        shape !== "blocks" ? valueFor(field.json, attribute) : isPrimitive(field.json) && field.json ? UNLOGGED : null;
+        shape !== "blocks"
+          ? valueFor(field.json, attribute)
+          : isPrimitive(field.json) && (field.json ?? "") !== ""
+            ? UNLOGGED
+            : null;
       if (!hasValue(value)) continue;
       const place = scope.placeOf(reached);
       const conversion = isInverse(name, field.name) ? { inverted: true as const } : undefined;

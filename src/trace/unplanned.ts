@@ -1,6 +1,6 @@
 // Without a plan, each write takes the plan's place and is compared with the read after it.
 import { parseBody } from "../api/body/document.js";
-import { patchedPart } from "../api/conventions/json-patch.js";
+import { operationIn } from "../api/conventions/long-running.js";
 import { isRemoval } from "../api/conventions/removal.js";
 import { covers, maskOf } from "../api/conventions/update-mask.js";
 import { isIdentifying } from "../api/identity.js";
@@ -8,21 +8,36 @@ import type { Exchange } from "../model/exchange.js";
 import type { Apply } from "../model/operation.js";
 import { formatPath, nameOf } from "../model/path.js";
 import { containsWhole, lastSegment, urlDecoded } from "../model/text.js";
-import { type AttributeTrace, NOT_SEEN } from "../model/trace.js";
-import { fromJson, hasValue, isEmpty, isJsonObject, type Json, UNLOGGED } from "../model/value.js";
+import { type ApplyTraces, type AttributeTrace, NOT_SEEN } from "../model/trace.js";
+import {
+  fromJson,
+  hasValue,
+  isEmpty,
+  isJsonObject,
+  type Json,
+  objectOf,
+  UNLOGGED,
+  type Value,
+} from "../model/value.js";
 import { wordsOf } from "../model/words.js";
 import { type Attribute, Block } from "./attributes.js";
-import { OperationCalls } from "./calls.js";
+import { OperationCalls, payloadOf } from "./calls.js";
 import { Finder, holdsPlanned } from "./finder.js";
 import { type Subject, subjectOf } from "./subject.js";
 
 /** The written object is identified by the names in the request, even if its resource is unknown. */
-function subjectOfWrite(apply: Apply, { request }: Exchange, json: Json): Subject {
+function subjectOfWrite(apply: Apply, write: Exchange, json: Json): Subject {
+  const { request, response } = write;
   const subject = subjectOf(apply, Block.of(fromJson(json), UNLOGGED));
   const nouns = wordsOf(request.call.action ?? "").slice(1);
   const names = [...subject.root.attributes.values()].flatMap(({ name, planned }) =>
     typeof planned === "string" && isIdentifying(name, nouns) ? [planned] : [],
   );
+  // The id in the response ties a later read to the object, also one whose path is not under the write's.
+  const answer = response && !operationIn(response) ? parseBody(response.body)?.json : undefined;
+  const { id, name } = objectOf(payloadOf(write, answer ?? null));
+  if (typeof id === "string" || (typeof id === "number" && id > 99)) names.push(String(id));
+  else if (typeof name === "string" && containsWhole(request.body.text, name)) names.push(name);
   return {
     ...subject,
     typeWords: new Set([...subject.typeWords, ...nouns]),
@@ -30,10 +45,38 @@ function subjectOfWrite(apply: Apply, { request }: Exchange, json: Json): Subjec
   };
 }
 
-function traceWrite(apply: Apply, write: Exchange, later: readonly Exchange[]): AttributeTrace[] {
+/** The resource's exchanges from before this apply. The refresh's are ordered newest first. */
+export interface EarlierExchanges {
+  refresh: readonly Exchange[];
+  apply: readonly Exchange[];
+}
+
+/**
+ * Finds what a field held before the write: what the previous apply sent, or else prose that a refresh read. Any other
+ * text in a refresh may be the API's spelling of the same value that is sent again.
+ */
+function priorValues(
+  subject: Subject,
+  wanted: ReadonlySet<Attribute>,
+  earlier: EarlierExchanges,
+): (attribute: Attribute) => Value {
+  const inApply = new Finder(new OperationCalls(earlier.apply, subject), wanted);
+  const inRefresh = new Finder(new OperationCalls(earlier.refresh.toReversed(), subject), wanted);
+  const isProse = (value: Value): boolean => typeof value === "string" && /^[^{[<]*[a-z] [a-z]/i.test(value);
+  return (attribute) => {
+    const [sent, read] = [inApply.sent(attribute), inRefresh.read(attribute, earlier.refresh)];
+    if (sent.isCertain && hasValue(sent.value)) return sent.value;
+    return read.isCertain && isProse(read.value) && isProse(attribute.planned) ? read.value : UNLOGGED;
+  };
+}
+
+type Compared = Pick<ApplyTraces, "unplanned" | "written">;
+const NOTHING_COMPARED: Compared = { unplanned: [], written: { sent: 0, returned: 0 } };
+
+function traceWrite(apply: Apply, write: Exchange, later: readonly Exchange[], earlier: EarlierExchanges): Compared {
   const document = parseBody(write.request.body);
-  const json = patchedPart(document?.json ?? null);
-  if (!document?.complete || !isJsonObject(json)) return [];
+  const json = payloadOf(write, document?.json ?? null);
+  if (!document?.complete || !isJsonObject(json)) return NOTHING_COMPARED;
   const subject = subjectOfWrite(apply, write, json);
   const calls = new OperationCalls(apply.exchanges, subject);
   const mask = maskOf(write.request, json);
@@ -46,10 +89,19 @@ function traceWrite(apply: Apply, write: Exchange, later: readonly Exchange[]): 
     (!mask.length || covers(mask, path.filter((step) => typeof step !== "number").map(nameOf)));
   const wanted = new Set(subject.root.all().filter(isFinalValue));
   const finder = new Finder(calls, wanted);
-  return [...wanted].flatMap((attribute): AttributeTrace[] => {
-    const returned = finder.returned(attribute, write);
-    if (!returned.isCertain || !hasValue(returned.value) || holdsPlanned(attribute, returned)) return [];
+  const priorOf = priorValues(subject, wanted, earlier);
+  const written = { sent: 0, returned: 0 };
+  const unplanned = [...wanted].flatMap((attribute): AttributeTrace[] => {
     const { path, shape, planned } = attribute;
+    const returned = finder.returned(attribute, write);
+    if (shape !== "blocks") written.sent++;
+    if (!returned.isCertain || !hasValue(returned.value)) return [];
+    if (holdsPlanned(attribute, returned)) {
+      if (shape !== "blocks") written.returned++;
+      return [];
+    }
+    const read = returned.exchange ?? write;
+    if (wasOverwritten(apply, write, read) || mayBeSiblings(write, read)) return [];
     const sent = { ...NOT_SEEN, value: planned, isCertain: true, exchange: write, field: formatPath(path) };
     const before = finder.read(attribute, calls.readsBefore());
     const wasReadBack = returned.exchange !== write;
@@ -58,7 +110,7 @@ function traceWrite(apply: Apply, write: Exchange, later: readonly Exchange[]): 
         path,
         shape,
         isSetByPlan: true,
-        prior: UNLOGGED,
+        prior: shape === "value" ? priorOf(attribute) : UNLOGGED,
         planned,
         before,
         sent,
@@ -70,6 +122,7 @@ function traceWrite(apply: Apply, write: Exchange, later: readonly Exchange[]): 
       },
     ];
   });
+  return { unplanned, written };
 }
 
 /**
@@ -99,17 +152,18 @@ function mayBeSiblings({ request, wasAmongOthers }: Exchange, read: Exchange): b
   return read.request === request || !containsWhole(`${request.path} ${request.query} ${request.body.text}`, name);
 }
 
-/** The written fields that a response shows with another value. */
-export function traceUnplanned(apply: Apply): AttributeTrace[] {
+/** The written fields that a response shows with another value, and the count of those that it shows unchanged. */
+export function traceUnplanned(apply: Apply, earlier: EarlierExchanges): Compared {
   const { writes } = new OperationCalls(apply.exchanges, subjectOf(apply, new Block()));
-  return writes.flatMap((write, index) => {
+  const compared = writes.flatMap((write, index) => {
     if (write.intent !== "write" || isRemoval(write.request) || !write.response || !write.isReliable) return [];
     const later = writes.slice(index + 1);
     // A temporary object is written and then deleted, so a later read does not show it.
-    if (later.some(({ request }) => request.method === "DELETE")) return [];
-    return traceWrite(apply, write, later).filter(
-      ({ returned: { exchange = write } }) =>
-        !wasOverwritten(apply, write, exchange) && !mayBeSiblings(write, exchange),
-    );
+    return later.some(({ request }) => request.method === "DELETE") ? [] : traceWrite(apply, write, later, earlier);
   });
+  const total = (key: "sent" | "returned"): number => compared.reduce((sum, { written }) => sum + written[key], 0);
+  return {
+    unplanned: compared.flatMap(({ unplanned }) => unplanned),
+    written: { sent: total("sent"), returned: total("returned") },
+  };
 }

@@ -24,3 +24,13 @@ export function patchedPart(json: Json): Json {
   }
   return withArrays(part);
 }
+
+/** The paths that a JSON Patch replaces whole, each as a list of its names without indexes. */
+export function replacedPaths(json: Json): string[][] {
+  const replacing = isPatch(json) ? json.filter(({ op }) => op === "replace") : [];
+  return replacing.map(({ path }) =>
+    textOf(path)
+      .split("/")
+      .filter((step) => /\D/.test(step)),
+  );
+}

@@ -21,3 +21,8 @@ export function covers(mask: readonly string[][], names: readonly string[]): boo
     ),
   );
 }
+
+/** Whether a write replaces the whole object, so that a field which it leaves out may be erased. */
+export function replacesWhole({ method, query, call }: Request): boolean {
+  return (method === "PUT" && !call.action && !/mask=/i.test(query)) || /mask=(?:\*|%2A)(?:&|$)/i.test(query);
+}

@@ -9,6 +9,7 @@ import type { OpenExchange } from "../open-exchange.js";
 import { OpenOperation } from "../open-operation.js";
 import { creates } from "./affinity.js";
 import { CandidateIndex, maySend } from "./candidates.js";
+import { ChangedParts } from "./changed-parts.js";
 import { RequestFacts } from "./request-facts.js";
 import type { Owner } from "./request-group.js";
 import { RequestGroup } from "./request-group.js";
@@ -26,6 +27,10 @@ const DOUBT_MARGIN = 8;
 const SOLE: Reasons = { attribution: "only-candidate", signals: ["no other resource can have sent it"] };
 const NAMED: Reasons = { attribution: "identity", signals: ["it asks by name for what the resource wrote"] };
 const RETRY: Reasons = { attribution: "identity", signals: ["it repeats a request of the resource that was refused"] };
+const CHANGES_PART: Reasons = {
+  attribution: "identity",
+  signals: ["it changes only the resource's own part of the object"],
+};
 const WARNED: Reasons = { attribution: "inferred", signals: ["it alone holds the field that Terraform warned of"] };
 
 /** What attribution found out about an operation when it took its last requests. */
@@ -63,6 +68,7 @@ export class Attributor {
   private readonly byRpc = new Map<string, Owner>();
   /** Refused requests that may be retried: each is the latest request of its owner. */
   private readonly refused = new Set<OpenExchange>();
+  private readonly parts = new ChangedParts();
   private sawWrite = false;
 
   /** `abandon` takes a group that will get no resource, with the open operations that may have made its write. */
@@ -99,6 +105,8 @@ export class Attributor {
     if (isAlone && first instanceof OpenOperation && (rpcId || first.state.kind === "apply"))
       return this.give(exchange, this.adoptRpc(first, rpcId), SOLE);
     if (rpcId) for (const open of pool) this.index.read(open as OpenOperation);
+    const part = rpcId ? undefined : this.partWriterOf(request, pool);
+    if (part) return this.give(exchange, part, CHANGES_PART);
     const ranking = rankOwners(pool, facts);
     const [owner, reasons] = chosen(ranking, facts, pool.length === 1) ?? [];
     if (owner && reasons) this.join(exchange, this.adoptRpc(owner, rpcId), reasons);
@@ -112,6 +120,7 @@ export class Attributor {
     const owner = this.owners.get(exchange);
     const { request, response, pairing, intent } = exchange;
     if (!owner || !response || pairing === "guessed") return;
+    if (!owner.rpcId) this.parts.answered(exchange);
     if (!owner.rpcId && isRefused(exchange)) this.refused.add(exchange);
     if (owner.rpcId) {
       if (owner instanceof RequestGroup && owner.candidates.length)
@@ -194,6 +203,18 @@ export class Attributor {
   /** Gives up on all remaining groups, when the run has ended. */
   flush(): void {
     for (const group of this.groups) this.drop(group);
+  }
+
+  /** The change whose own part of a shared object the write changes, if several of its type are candidates. */
+  private partWriterOf(request: Request, pool: readonly Owner[]): OpenOperation | undefined {
+    const changes = pool.filter(
+      (open): open is OpenOperation => open instanceof OpenOperation && open.state.kind === "apply" && !open.ended,
+    );
+    const name = changes.length > 1 ? this.parts.partOf(request) : undefined;
+    const [open, ...others] = name ? changes.filter(({ tokens }) => (tokens.get(name) ?? 0) >= Weight.identity) : [];
+    return open && !others.length && !open.wrote && changes.some((other) => other !== open && other.type === open.type)
+      ? open
+      : undefined;
   }
 
   private retrierOf(request: Request): Owner | undefined {

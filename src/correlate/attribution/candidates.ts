@@ -117,7 +117,9 @@ export class CandidateIndex {
   announce(kind: string, id: string | undefined, names: string[], line: number): void {
     const isOfKind = (type: string): boolean => typeWordsOf(type).join("").endsWith(stemOf(kind));
     const fits = (open: Owner): open is OpenOperation =>
-      open instanceof OpenOperation && open.state.kind === "apply" && isOfKind(open.type);
+      open instanceof OpenOperation &&
+      open.state.kind === "apply" &&
+      (isOfKind(open.type) || (!!id && open.state.objectId === id));
     const known = id ? [id] : names;
     let named = [...this.ownersOfTokens(known)]
       .filter(fits)

@@ -6,7 +6,7 @@ import { sameCall } from "../../api/retries.js";
 import { type Attribution, sameRequest } from "../../model/exchange.js";
 import { inconsistenciesOf } from "../../model/operation.js";
 import { RULED_OUT, rank, type Scored, type Signal } from "../../model/signals.js";
-import { containsWhole, urlDecoded } from "../../model/text.js";
+import { containsWhole, lastSegment, urlDecoded } from "../../model/text.js";
 import { isDistinctive } from "../../model/value.js";
 import { OpenOperation } from "../open-operation.js";
 import { looksLikeId } from "../pairing/request-subject.js";
@@ -175,6 +175,14 @@ function errorRepeats({ state }: OpenOperation, facts: RequestFacts): number {
   return weight;
 }
 
+/** Whether the path ends in a name that differs from the resource's id in its numbers alone: `web-64` for `web-55`. */
+function isForSibling({ open, named }: OwnerMatch, { request }: RequestFacts): boolean {
+  const id = open?.state.objectId;
+  const [own, asked] = [lastSegment(id ?? ""), segmentsOf(request.path).at(-1) ?? ""];
+  const form = (name: string): string => name.replace(/\d+/g, "0");
+  return !named && open?.state.action === "Read" && own !== asked && /[a-z]/i.test(own) && form(own) === form(asked);
+}
+
 /** A resource makes one call at a time. It may give up on a call, but then it repeats it. */
 export function isStillWaiting(
   owner: Owner,
@@ -213,6 +221,10 @@ export const SIGNALS: readonly OwnerSignal[] = [
       const hasRival = named ? unwritten.some((other) => other.owner.type !== owner.type) : matches.length > 1;
       return hasRival && isStillWaiting(owner, facts) ? RULED_OUT : 0;
     },
+  },
+  {
+    name: "it is for an object of another name",
+    weigh: (match, { facts }) => (isForSibling(match, facts) ? RULED_OUT : 0),
   },
   {
     name: "a refresh writes nothing, and reads its object once if another has yet to",

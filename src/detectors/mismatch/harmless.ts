@@ -11,7 +11,7 @@ import type { Value } from "../../model/value.js";
 import { hasValue, hasValueOrIsAbsent, identical, is, isEmpty } from "../../model/value.js";
 import { isInList } from "./cause.js";
 import { compareWithPlan, inSameNotation, isChanged, isOpenChoice, kindOf } from "./comparison.js";
-import { isResolvedForm } from "./resolved.js";
+import { isResolvedForm, wasLookedUp } from "./resolved.js";
 import { looksServerOwned } from "./server-owned.js";
 
 export interface HarmlessReason {
@@ -134,7 +134,7 @@ function whyValueIsHarmless(apply: Apply, trace: AttributeTrace): HarmlessReason
   const { path, planned, stored } = trace;
   const spelling = whySpellingIsHarmless(trace);
   if (spelling) return spelling;
-  if (isResolvedForm(lastName(path), planned, stored)) return HARMLESS.resolved;
+  if (isResolvedForm(lastName(path), planned, stored) || wasLookedUp(apply, planned, stored)) return HARMLESS.resolved;
   if (planned === null || is(planned, "absent")) return whyAdditionIsHarmless(trace);
   if (isZeroForUnset(apply, trace)) return HARMLESS.apiDefault;
   if (isWriteOnly(trace)) return HARMLESS.writeOnly;
@@ -187,7 +187,8 @@ export function whySilentIsHarmless(apply: Apply, trace: AttributeTrace): Harmle
   const { path, planned, sent, returned } = trace;
   const name = lastName(path);
   if (!hasValue(returned.value) || (isChanged(trace) && compareWithPlan(returned, trace) === "old")) return undefined;
-  if (isResolvedForm(name, planned, returned.value)) return HARMLESS.resolved;
+  if (isResolvedForm(name, planned, returned.value) || wasLookedUp(apply, planned, returned.value))
+    return HARMLESS.resolved;
   if (isServerOwned(apply, trace, returned.value)) return HARMLESS.serverOwned;
   // A `password` may come back hashed or encrypted.
   if (typeof planned !== "boolean" && isSecretName(name)) return HARMLESS.secret;

@@ -6,6 +6,7 @@ import type { MismatchCause, Severity } from "../../model/finding.js";
 import type { Apply } from "../../model/operation.js";
 import { nameOf, type Path } from "../../model/path.js";
 import type { AttributeTrace } from "../../model/trace.js";
+import { apiWarningOn } from "./api-warning.js";
 import { causeOf } from "./cause.js";
 import type { HarmlessReason } from "./harmless.js";
 import { HARMLESS, mayBeAccepted, resentOldValue, whySilentIsHarmless, whyToleratedIsHarmless } from "./harmless.js";
@@ -18,6 +19,8 @@ export interface Mismatch {
   cause: MismatchCause;
   severity: Severity;
   harmless?: HarmlessReason;
+  /** The list at `path` has its planned elements in another order, and the run failed on that. */
+  isReordered?: boolean;
 }
 
 /** A path as a key that treats `.a` and `["a"]` alike, because plans and warnings disagree on which a step is. */
@@ -36,6 +39,7 @@ function mismatchOf(trace: AttributeTrace, cause: MismatchCause, harmless: Harml
 }
 
 function judgeSilent(apply: Apply, trace: AttributeTrace): Mismatch[] {
+  if (apiWarningOn(trace)) return [mismatchOf(trace, "api-changed", undefined)];
   const cause = causeOf(trace);
   if (!cause) return [];
   const mismatch = mismatchOf(trace, cause, whySilentIsHarmless(apply, trace));
@@ -59,6 +63,12 @@ function judgeWarned(apply: Apply, traces: readonly AttributeTrace[], silent: re
       trace.shape === "value" && trace.sent.isCertain && trace.returned.isCertain && causeOf(trace) === "api-changed";
     const isReordered =
       permuted.has(trace) && !resentOldValue(trace) && !hasChanged && !mayBeSame(trace.planned, trace.stored);
+    if (isFatal && isReordered)
+      return {
+        ...mismatchOf(trace, causeOf(trace) ?? "unknown", undefined),
+        path: permuted.get(trace) ?? path,
+        isReordered,
+      };
     const harmless = isFatal ? undefined : isReordered ? HARMLESS.reordered : whyToleratedIsHarmless(apply, trace);
     return mismatchOf(trace, (!harmless && causeOf(trace)) || "unknown", harmless);
   });

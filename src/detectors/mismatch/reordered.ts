@@ -34,9 +34,9 @@ function signatureOf(
 
 /**
  * The warnings that only show a list in another order, such as `["a", "b"]` stored as `["b", "a"]`. Whole elements must
- * move: two rules that swap only their actions are a real difference.
+ * move: two rules that swap only their actions are a real difference. Each is given with the path of its list.
  */
-export function reordered(traces: readonly AttributeTrace[], planned: Value = UNLOGGED): Set<AttributeTrace> {
+export function reordered(traces: readonly AttributeTrace[], planned: Value = UNLOGGED): Map<AttributeTrace, Path> {
   const lists = new Map<string, { path: Path; elements: Map<number, AttributeTrace[]> }>();
   for (const trace of traces) {
     trace.path.forEach((index, depth) => {
@@ -56,5 +56,8 @@ export function reordered(traces: readonly AttributeTrace[], planned: Value = UN
     );
     return elements.size > 1 && before === after;
   };
-  return new Set([...lists.values()].filter(isPermuted).flatMap(({ elements }) => [...elements.values()].flat()));
+  const permuted = [...lists.values()].filter(isPermuted);
+  return new Map(
+    permuted.flatMap(({ path, elements }) => [...elements.values()].flat().map((trace) => [trace, path] as const)),
+  );
 }

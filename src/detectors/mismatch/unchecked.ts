@@ -1,7 +1,9 @@
-import { compare } from "../../compare/equivalence.js";
+import { isSecretName } from "../../api/secret-name.js";
+import { compare, mayBeSame } from "../../compare/equivalence.js";
 import { describeNotations } from "../../compare/likeness.js";
 import type { Apply } from "../../model/operation.js";
 import { mayLackRequests } from "../../model/operation.js";
+import { lastName } from "../../model/path.js";
 import type { AttributeTrace } from "../../model/trace.js";
 import { hasValue, is } from "../../model/value.js";
 
@@ -23,4 +25,16 @@ export function whyUnchecked(apply: Apply, trace: AttributeTrace): string | unde
   if (incomplete) return "some of the change's lines may be missing";
   if (returned.whyAbsent === "unreadable") return "the response could not be read";
   return hasValue(sent.value) ? "it was sent, and no response shows it" : "no field was found for it";
+}
+
+/**
+ * Whether no capture could confirm the value: it is sensitive, it came back in another spelling, or it is a create's
+ * and no response has a certain field for it, as with `force_destroy`. An update's value that appears nowhere may have
+ * been forgotten, so that stays in doubt.
+ */
+export function isBeyondCapture(apply: Apply, { planned, returned, path }: AttributeTrace): boolean {
+  if (is(planned, "sensitive") || (typeof planned === "string" && isSecretName(lastName(path)))) return true;
+  if (mayLackRequests(apply) || returned.whyAbsent === "unreadable") return false;
+  if (returned.isCertain && hasValue(returned.value)) return mayBeSame(planned, returned.value);
+  return apply.action === "Create";
 }

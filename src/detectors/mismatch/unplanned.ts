@@ -3,9 +3,9 @@
 
 import { isSecretName } from "../../api/secret-name.js";
 import { isMasked, mayBeSame } from "../../compare/equivalence.js";
-import { formatPath, lastName, type Path } from "../../model/path.js";
+import { formatPath, lastName, type Path, valueAt } from "../../model/path.js";
 import type { AttributeTrace } from "../../model/trace.js";
-import { hasValue, identical, is, isEmpty, type Value } from "../../model/value.js";
+import { hasValue, identical, isEmpty, type Value } from "../../model/value.js";
 import { wordsOf } from "../../model/words.js";
 import { isOpenChoice, kindOf, onlyLacksElements } from "./comparison.js";
 import { isResolvedForm } from "./resolved.js";
@@ -39,13 +39,9 @@ function isEnvelopeType(path: Path): boolean {
   return formatPath(path.filter((step) => typeof step !== "number").slice(-2)) === "data.type";
 }
 
-/**
- * Whether a list lost blocks, or an object came back as null. A list whose elements come back in another shape, as
- * `{ "ref": … }` does as the object that it refers to, has lost nothing that can be told.
- */
-function lostBlocks({ planned, returned }: AttributeTrace): boolean {
-  if (is(planned, "object")) return returned.value === null && !isEmpty(planned) && !!returned.missing?.length;
-  return !!returned.missing?.length;
+/** Whether a list lost blocks, or an object came back as null. A pair whose `value` is null asks for its removal. */
+function lostBlocks({ returned: { missing = [] } }: AttributeTrace): boolean {
+  return missing.some((block) => valueAt(block, ["value"]) !== null);
 }
 
 function bare(name: string): string {
@@ -56,7 +52,9 @@ function bare(name: string): string {
 }
 
 /** Whether a text came back as the object had it before the write, so that the update was ignored. */
-function keptOldText({ planned: sent, prior, returned }: AttributeTrace): boolean {
+function keptOldText({ path, planned: sent, prior, returned }: AttributeTrace): boolean {
+  // The previous write may have had another element at that place in a list.
+  if (path.some(Number.isInteger)) return false;
   return (
     typeof sent === "string" &&
     hasValue(prior) &&
