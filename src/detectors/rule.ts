@@ -32,7 +32,7 @@ export interface Checks {
   requests?(operation: Operation): RuleFinding[];
   /** An operation that was in flight when the run was interrupted or the log ended. */
   unfinished?(operation: Operation): RuleFinding[];
-  /** A planned change, as soon as it is read. */
+  /** A planned change, as soon as it is read, and again with its review, when the new findings replace the first. */
   plan?(plan: ResourcePlan): RuleFinding[];
   /** A planned change with its edits traced, once its run has ended. */
   planReview?(review: PlanReview, plan: ResourcePlan): RuleFinding[];

@@ -21,7 +21,12 @@ const REORDERED = {
   advice:
     "The apply failed on this, after the object had been written. No value was lost. Write the elements in the order in which they are stored; the provider should keep the planned order, or use a set.",
 };
-const WARNED = { messageId: "api-warned", message: "the API warned that it did not take the value that it was sent" };
+const WARNED = {
+  messageId: "api-warned",
+  message: "the API warned that it did not take the value that it was sent",
+  advice:
+    "Terraform does not show this warning, so the state may keep a value that the object lacks. Set a value within the API's limit, or raise the limit.",
+};
 /** At most this many blocks are described. The rest are counted. */
 const MAX_DESCRIBED = 5;
 

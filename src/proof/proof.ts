@@ -8,12 +8,12 @@ import { type Exchange, sameRequest } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import type { Apply, Operation, ResourcePlan, Wait } from "../model/operation.js";
 import { workOf } from "../model/operation.js";
-import { formatPath, nameOf } from "../model/path.js";
+import { formatPath, nameOf, valueAt } from "../model/path.js";
 import type { Position } from "../model/position.js";
 import type { ProofPart } from "../model/proof.js";
 import type { PlanReview } from "../model/review.js";
 import type { ApplyTraces, AttributeTrace } from "../model/trace.js";
-import { hasValue } from "../model/value.js";
+import { hasValue, identical, is } from "../model/value.js";
 import { exchangeParts } from "./http-text.js";
 import { narrowed, planText } from "./plan-text.js";
 import { displayedErrorText, failedCallText, type Mask, messageOfError, recordsText } from "./pulumi-text.js";
@@ -115,6 +115,21 @@ function recordPart(change: PlannedChange | undefined, { findings, mask }: Proof
   return change && isUrn(change.address) && names.length ? recordsText(narrowed(change, names), mask) : "";
 }
 
+/** An erased setting is proved by the whole plan, which does not mention it, and by the reads around the write. */
+function erasureProof(apply: Apply, { before, sent, returned }: AttributeTrace): (string | ProofPart)[] {
+  const [first, write, last] = [before, sent, returned].map(({ exchange }) => exchange);
+  const { change } = apply;
+  const names = change && is(change.planned, "object") ? [...change.planned.entries.keys()] : [];
+  const isChanged = (name: string): boolean =>
+    !!change && !identical(valueAt(change.prior, [name]), valueAt(change.planned, [name]));
+  return [
+    planPart(change, names.filter(isChanged)),
+    progressText(apply, "start"),
+    ...[first, write, last].flatMap((exchange) => (exchange ? exchangeParts(exchange, exchange !== write) : [])),
+    progressText(apply, "end"),
+  ];
+}
+
 function terraformProof(
   operation: Operation,
   trace: AttributeTrace | undefined,
@@ -187,6 +202,11 @@ export function proofOfOperation(
   finding: Finding,
   context: ProofContext,
 ): ProofPart[] {
+  const erased = traces.erased.find(
+    ({ path, before }) => formatPath(path) === finding.field && cites(finding, before.exchange?.response?.at),
+  );
+  if (erased && operation.kind === "apply" && !isPulumi(operation, context))
+    return asParts([runStartText(context.tool), ...erasureProof(operation, erased)]);
   const trace = traceOf(traces, finding);
   return asParts(
     isPulumi(operation, context)

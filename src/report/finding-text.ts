@@ -37,8 +37,11 @@ function pointRow(finding: Finding, point: Point): Row | undefined {
 
 function rowsOf(finding: Finding): Row[] {
   const showsPrior = finding.prior !== undefined && finding.stored === undefined && !ruleNamed(finding.rule)?.points;
-  const prior = showsPrior ? [{ label: "prior", value: stringify(finding.prior), isNote: false }] : [];
-  const others = finding.evidence.filter(({ role }) => !POINTS.some((point) => point === role));
+  const before = finding.evidence.find(({ role }) => role === "before");
+  const prior = showsPrior
+    ? [{ label: before?.role ?? "prior", value: stringify(finding.prior), isNote: false, evidence: before }]
+    : [];
+  const others = finding.evidence.filter(({ role }) => role !== "before" && !POINTS.some((point) => point === role));
   return [
     ...prior,
     ...POINTS.flatMap((point) => pointRow(finding, point) ?? []),

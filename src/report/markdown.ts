@@ -64,6 +64,11 @@ function pointRow(finding: Finding, point: Point): string[] {
 
 function valuesOf(finding: Finding): string {
   const points = ruleNamed(finding.rule)?.points;
+  const before = finding.evidence.find(({ role }) => role === "before");
+  if (before) {
+    const rows = (["sent", "returned"] as const).map((point) => pointRow(finding, point));
+    return table(["Step", "Value", "Where"], [["before", valueText(finding.prior), whereOf(before)], ...rows]);
+  }
   if (points && finding.cause && finding.attribute) {
     const rows = points.map((point) => pointRow(finding, point));
     return table(["Step", "Value", "Where"], rows);

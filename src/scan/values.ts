@@ -33,6 +33,9 @@ export function countValues(
   const faulty = new Set(findings.flatMap(({ severity, attribute }) => (severity === "info" ? [] : (attribute ?? []))));
   const isFaulty = (path: Path): boolean =>
     faulty.size > 0 && path.some((_, at) => faulty.has(formatPath(path.slice(0, at + 1))));
+  // An update may change nothing but a secret, and then reading the object back is all that can be shown.
+  const isChecked = ({ planned, wasReadBack }: AttributeTrace): boolean =>
+    wasObjectSeen || (wasReadBack && is(planned, "sensitive"));
   for (const trace of traces) {
     if (isFaulty(trace.path)) count.wrong++;
     else if (trace.isSetByPlan && !isProvidersOwn(apply, trace)) {
@@ -41,7 +44,7 @@ export function countValues(
         count.unchecked.push({
           attribute: formatPath(trace.path),
           reason,
-          isInDoubt: !wasObjectSeen || !isBeyondCapture(apply, trace),
+          isInDoubt: !isChecked(trace) || !isBeyondCapture(apply, trace),
         });
       else count.confirmed++;
     }

@@ -187,8 +187,12 @@ class ApplyTracer {
   private addressesObject({ planned, prior, warning }: Attribute): boolean {
     if (typeof planned !== "string" || warning || (hasValue(prior) && !isEmpty(prior))) return false;
     const name = lastSegment(planned);
-    const isInUrl = (exchange: Exchange): boolean =>
-      !hasFailed(exchange) && containsWhole(urlDecoded(exchange.request.path), name);
+    // An RPC-style API has no URL for an object, and is asked for it by a parameter such as `RoleName`.
+    const isInUrl = (exchange: Exchange): boolean => {
+      const { path, body, call } = exchange.request;
+      const locator = call.action && exchange.intent === "read" ? `${path} ${body.text}` : path;
+      return !hasFailed(exchange) && containsWhole(urlDecoded(locator), name);
+    };
     return this.subject.identity.has(planned) || this.apply.exchanges.some(isInUrl);
   }
 

@@ -13,6 +13,7 @@ import {
   forEachLeaf,
   fromJson,
   hasValue,
+  identical,
   is,
   isDistinctive,
   isPrimitive,
@@ -136,6 +137,12 @@ export class Finder {
     const { calls } = this;
     const reads = calls.readsAfter(write);
     const found = this.read(attribute, reads);
+    if (write && found.whyAbsent === "unreadable" && attribute.warning && calls.responseShowsResult(write)) {
+      // The read cannot be seen, but the write's own response has what Terraform says was stored.
+      const inAnswer = this.read(attribute, [write]);
+      if (inAnswer.isCertain && hasValue(attribute.stored) && identical(inAnswer.value, attribute.stored))
+        return inAnswer;
+    }
     // If a later read of the object lacks the field, that counts for more than the write's own response.
     if (hasValue(found.value) || !write || reads.some(({ request }) => request.path.startsWith(write.request.path)))
       return found;

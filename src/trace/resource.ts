@@ -1,7 +1,7 @@
 import { pairsAsMap } from "../api/conventions/pairs.js";
 import { agreement, align, areNamedApart, Leaves } from "../compare/alignment.js";
-import { isJsonObject, isPrimitive, type Json } from "../model/value.js";
-import { stemOf } from "../model/words.js";
+import { isJsonObject, isPrimitive, type Json, objectOf, textOf } from "../model/value.js";
+import { stemOf, wordsOf } from "../model/words.js";
 import { Field, Scope } from "./fields.js";
 import { jsonLeaves } from "./json-leaves.js";
 import type { Subject } from "./subject.js";
@@ -28,7 +28,11 @@ export function resourceIn(json: Json, subject: Subject, label = ""): Scope | un
   if (isPrimitive(json)) return undefined;
   const whole = new Scope(new Field(label, json), subject);
   const blocks = [...subject.root.lists.keys()].map(stemOf);
-  const isKind = ({ name }: Field): boolean => stemOf(name).replace(/set$|list$/, "") === subject.noun;
+  // A longer name, as `bgpPeers` is for a `peer`, counts only if the list has the resource's own name in it.
+  const isKind = ({ name, json: items }: Field): boolean =>
+    stemOf(name).replace(/set$|list$/, "") === subject.noun ||
+    (wordsOf(name).at(-1) === subject.noun &&
+      (items as Json[]).some((item) => subject.identity.has(textOf(objectOf(item).name))));
   const lists = Array.isArray(json)
     ? [whole.root]
     : whole.reached

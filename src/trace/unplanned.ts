@@ -12,6 +12,7 @@ import { type ApplyTraces, type AttributeTrace, NOT_SEEN } from "../model/trace.
 import {
   fromJson,
   hasValue,
+  is,
   isEmpty,
   isJsonObject,
   type Json,
@@ -96,7 +97,8 @@ function traceWrite(apply: Apply, write: Exchange, later: readonly Exchange[], e
     const returned = finder.returned(attribute, write);
     if (shape !== "blocks") written.sent++;
     if (!returned.isCertain || !hasValue(returned.value)) return [];
-    if (holdsPlanned(attribute, returned)) {
+    const isNulled = is(planned, "object") && returned.source?.json === null;
+    if (!isNulled && holdsPlanned(attribute, returned)) {
       if (shape !== "blocks") written.returned++;
       return [];
     }

@@ -12,6 +12,8 @@ const CASES = [
   ["type", 80, "80", "81"],
   ["unit", "24h", "86400", "8640"],
   ["unit", "0.5", "500m", "500M"],
+  ["unit", "0.0005", "500u", "500m"],
+  ["link", "assets", "b/assets", "ab/assets"],
   ["unit", "PT1M", "60s", "P1M"],
   ["unit", "1Gi", "1024Mi", "1G"],
   ["instant", "2030-01-01T01:00:00+01:00", "2030-01-01T00:00:00Z", "2030-01-01T01:00:00Z"],
@@ -67,6 +69,11 @@ test("a long list in another order is never called different for its length, and
   const list = Array.from({ length: 800 }, (_, port) => ({ port }));
   const answerTo = (other) => compare(fromJson(list), fromJson(other)).answer;
   assert.equal([answerTo(list.toReversed()), answerTo(list.with(400, { port: -1 }))], ["probably", "different"]);
+});
+
+test("a policy that gains a principal is another policy, and one that gains an id is not", () => {
+  const answerTo = (added) => compare('{"Effect":"Allow"}', JSON.stringify({ Effect: "Allow", ...added })).answer;
+  assert.equal([answerTo({ Principal: "*" }), answerTo({ Sid: "one" })], ["different", "probably"]);
 });
 
 test.run();

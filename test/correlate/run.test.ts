@@ -93,4 +93,11 @@ test("a refusal long ago, and a request of a provider that has exited, are not i
   assert.equal(inFlight(await correlate(new Scene().begin().request("GET", "/a").end())), []);
 });
 
+test("a change whose console lines overtake the log is counted once", async () => {
+  const log = new Scene().begin();
+  log.console("acme_widget.main: Creating...", "acme_widget.main: Creation complete after 0s [id=w1]");
+  log.entry("INFO", "Starting apply for acme_widget.main").apply("acme_widget.main", "Create");
+  assert.is((await scanText(log.end().text)).coverage.changed_resources, 1);
+});
+
 test.run();

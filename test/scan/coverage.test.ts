@@ -20,8 +20,14 @@ for (const [name, change, verdict, headline] of [
     "Nothing found, but the change could not be checked",
   ],
   [
-    "one value of two came back",
+    "one value of two came back after a create",
     { ...CREATE, returned: { name: "w1", size: 50 } },
+    "clean",
+    "No problems found",
+  ],
+  [
+    "one value of two came back after an update",
+    { ...CREATE, before: {}, returned: { name: "w1", size: 50 } },
     "inconclusive",
     "Nothing found, but 1 of 2 planned values could not be checked",
   ],

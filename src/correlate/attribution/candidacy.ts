@@ -8,7 +8,7 @@ export class Candidacy {
   prior: Value | undefined;
   /** The last two segments of the object's id if both are names, as `zone-a` and `app` are in `zone-a/app`. */
   parent: { name: string; child: string } | undefined;
-  /** The names and keys in the address. They are used only when there is no plan. */
+  /** The names and keys in the address. They are used when there is no plan, and in the instances of a module. */
   labels: readonly string[] = [];
   /** The groups of requests that the operation may have sent. */
   readonly groups = new Set<RequestGroup>();

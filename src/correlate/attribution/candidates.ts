@@ -90,7 +90,8 @@ export class CandidateIndex {
     const id = open.candidacy.prior && valueAt(open.candidacy.prior, ["id"]);
     if (typeof id === "string") this.identify(open, id);
     for (const name of identityIn(address, open.candidacy.prior ?? null)) this.identify(open, name);
-    if (!change) open.candidacy.labels = labelsOf(address);
+    // The instances of a module may differ only in values that the plan does not know yet, such as their bucket.
+    if (!change || /^module\.[^.]*\["/.test(address)) open.candidacy.labels = labelsOf(address);
     return open;
   }
 

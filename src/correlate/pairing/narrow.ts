@@ -85,10 +85,15 @@ export function isContradicted(exchange: OpenExchange, facts: ResponseFacts, sha
 
 /** Whether the response gives the end of the request's path as its own id or name, or as its operation's target. */
 function isNamed({ request, intent }: OpenExchange, { names, target, top }: ResponseFacts): boolean {
-  const { last, names: written } = subjectOf(request);
-  if (target && intent === "write" && [last, ...written].includes(lastSegment(target))) return true;
+  const { last, collection, names: written } = subjectOf(request);
+  // A link also says of which collection the object is: `/routers/edge` is not `/networks/edge`.
+  const endsIn = (link: string, name: string): boolean => link === name || link.endsWith(`/${collection}/${name}`);
+  if (target && intent === "write" && [last ?? "", ...written].some((name) => endsIn(target, name))) return true;
+  if (last === undefined) return false;
+  const links = names.filter((name) => name.endsWith(`/${last}`));
+  if (links.length) return links.some((link) => endsIn(`/${link}`, last));
   // An API may know an object by a second key, as it knows a user by `email` too.
-  return last !== undefined && (names.includes(last) || (last.length > 11 && Object.values(top).includes(last)));
+  return names.includes(last) || (last.length > 11 && Object.values(top).includes(last));
 }
 
 /**
@@ -103,11 +108,12 @@ function mayReturnIt({ exchange, isEcho, changed }: Agreement, facts: ResponseFa
 }
 
 /** Whether the response has something that points to the request, and does not merely fit it better than the others. */
-function pointsTo({ exchange, isEcho, repeated }: Agreement, { isSuccess }: ResponseFacts): boolean {
-  const { last = "", ids, names } = subjectOf(exchange.request);
+function pointsTo({ exchange, isEcho, holdsName, repeated }: Agreement, { isSuccess }: ResponseFacts): boolean {
+  const { last = "", ids } = subjectOf(exchange.request);
   return (
     isEcho ||
-    [last, ...ids.slice(-1), ...names].some((value) => repeated.has(value)) ||
+    holdsName === true ||
+    [last, ...ids.slice(-1)].some((value) => repeated.has(value)) ||
     (!isSuccess && repeated.size > 0)
   );
 }

@@ -15,6 +15,8 @@ export interface RequestSubject {
   kind: string;
   /** The last step of the path, unless the request is a POST, whose path names a collection or an action. */
   last: string | undefined;
+  /** The step before that one, or the last step of a POST. */
+  collection: string;
   /** The ids in the path and the query. */
   ids: string[];
   /** The names that its body gives the object. */
@@ -48,6 +50,7 @@ export function subjectOf(request: Request): RequestSubject {
   subject = {
     kind: `${method} ${call.action ?? ""} ${steps.map((step, at) => (isName(step, at) ? "*" : step)).join("/")}`,
     last: method === "POST" ? undefined : steps.at(-1),
+    collection: steps.at(method === "POST" ? -1 : -2) ?? "",
     ids: [...steps.filter(looksLikeId), ...inQuery],
     names: identityOf(request).map(lastSegment),
     fields,

@@ -5,12 +5,13 @@ import { mayBeSame } from "../../compare/equivalence.js";
 import type { MismatchCause, Severity } from "../../model/finding.js";
 import type { Apply } from "../../model/operation.js";
 import { nameOf, type Path } from "../../model/path.js";
-import type { AttributeTrace } from "../../model/trace.js";
+import { type AttributeTrace, NOT_SEEN } from "../../model/trace.js";
+import { hasValue } from "../../model/value.js";
 import { apiWarningOn } from "./api-warning.js";
 import { causeOf } from "./cause.js";
 import type { HarmlessReason } from "./harmless.js";
 import { HARMLESS, mayBeAccepted, resentOldValue, whySilentIsHarmless, whyToleratedIsHarmless } from "./harmless.js";
-import { reordered } from "./reordered.js";
+import { reordered, wholeList } from "./reordered.js";
 
 export interface Mismatch {
   trace: AttributeTrace;
@@ -39,7 +40,10 @@ function mismatchOf(trace: AttributeTrace, cause: MismatchCause, harmless: Harml
 }
 
 function judgeSilent(apply: Apply, trace: AttributeTrace): Mismatch[] {
-  if (apiWarningOn(trace)) return [mismatchOf(trace, "api-changed", undefined)];
+  if (apiWarningOn(trace)) {
+    const returned = hasValue(trace.returned.value) ? trace.returned : { ...NOT_SEEN, exchange: trace.sent.exchange };
+    return [mismatchOf({ ...trace, returned }, "api-changed", undefined)];
+  }
   const cause = causeOf(trace);
   if (!cause) return [];
   const mismatch = mismatchOf(trace, cause, whySilentIsHarmless(apply, trace));
@@ -63,12 +67,8 @@ function judgeWarned(apply: Apply, traces: readonly AttributeTrace[], silent: re
       trace.shape === "value" && trace.sent.isCertain && trace.returned.isCertain && causeOf(trace) === "api-changed";
     const isReordered =
       permuted.has(trace) && !resentOldValue(trace) && !hasChanged && !mayBeSame(trace.planned, trace.stored);
-    if (isFatal && isReordered)
-      return {
-        ...mismatchOf(trace, causeOf(trace) ?? "unknown", undefined),
-        path: permuted.get(trace) ?? path,
-        isReordered,
-      };
+    const list = isFatal && isReordered ? permuted.get(trace) : undefined;
+    if (list) return { ...mismatchOf(wholeList(trace, list, traces), "unknown", undefined), path: list, isReordered };
     const harmless = isFatal ? undefined : isReordered ? HARMLESS.reordered : whyToleratedIsHarmless(apply, trace);
     return mismatchOf(trace, (!harmless && causeOf(trace)) || "unknown", harmless);
   });

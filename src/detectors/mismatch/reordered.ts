@@ -1,5 +1,5 @@
 import { formatPath, type Path, valueAt } from "../../model/path.js";
-import type { AttributeTrace } from "../../model/trace.js";
+import { type AttributeTrace, NOT_SEEN } from "../../model/trace.js";
 import { is, isEmpty, isPrimitive, stringify, toJson, UNLOGGED, type Value } from "../../model/value.js";
 
 type Leaves = Map<string, Value>;
@@ -60,4 +60,23 @@ export function reordered(traces: readonly AttributeTrace[], planned: Value = UN
   return new Map(
     permuted.flatMap(({ path, elements }) => [...elements.values()].flat().map((trace) => [trace, path] as const)),
   );
+}
+
+/** One trace for a reordered list of plain values, made of those of its elements. A list of blocks keeps `trace`. */
+export function wholeList(trace: AttributeTrace, path: Path, traces: readonly AttributeTrace[]): AttributeTrace {
+  const elements = traces
+    .filter((other) => other.shape === "element" && formatPath(other.path.slice(0, -1)) === formatPath(path))
+    .sort((one, other) => Number(one.path.at(-1)) - Number(other.path.at(-1)));
+  // Terraform names only the elements that moved, so the list is whole only if they are its first ones.
+  if (!elements.length || elements.at(-1)?.path.at(-1) !== elements.length - 1) return trace;
+  const listOf = (side: "planned" | "stored"): Value => ({ kind: "list", items: elements.map((one) => one[side]) });
+  return {
+    ...trace,
+    path,
+    shape: "list",
+    planned: listOf("planned"),
+    stored: listOf("stored"),
+    sent: NOT_SEEN,
+    returned: NOT_SEEN,
+  };
 }

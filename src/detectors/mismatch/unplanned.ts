@@ -5,7 +5,7 @@ import { isSecretName } from "../../api/secret-name.js";
 import { isMasked, mayBeSame } from "../../compare/equivalence.js";
 import { formatPath, lastName, type Path, valueAt } from "../../model/path.js";
 import type { AttributeTrace } from "../../model/trace.js";
-import { hasValue, identical, isEmpty, type Value } from "../../model/value.js";
+import { hasValue, identical, is, isDistinctive, isEmpty, type Value } from "../../model/value.js";
 import { wordsOf } from "../../model/words.js";
 import { isOpenChoice, kindOf, onlyLacksElements } from "./comparison.js";
 import { isResolvedForm } from "./resolved.js";
@@ -40,7 +40,13 @@ function isEnvelopeType(path: Path): boolean {
 }
 
 /** Whether a list lost blocks, or an object came back as null. A pair whose `value` is null asks for its removal. */
-function lostBlocks({ returned: { missing = [] } }: AttributeTrace): boolean {
+function lostBlocks({ planned, returned: { value, missing = [] } }: AttributeTrace): boolean {
+  if (is(planned, "object"))
+    return (
+      isEmpty(value) &&
+      !is(value, "object") &&
+      [...planned.entries].some(([key, entry]) => isDistinctive(entry) && !isSecretName(key))
+    );
   return missing.some((block) => valueAt(block, ["value"]) !== null);
 }
 

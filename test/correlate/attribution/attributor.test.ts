@@ -188,4 +188,31 @@ test("a later warning's values pick the resource's requests out of its siblings'
   assert.equal([ownersIn(report)[1], report.findings[0].cause], ['acme_widget.w["x"]', "api-changed"]);
 });
 
+test("a write of a whole parent is the change's whose own part it changes", async () => {
+  const rules = (changed) => ["web", "mail"].map((name) => ({ name, open: name === changed }));
+  const plan = ["web", "mail"].map((name) => ({
+    address: `acme_rule.${name}`,
+    before: { name, open: false },
+    after: { name, open: true },
+  }));
+  for (const name of ["web", "mail"]) {
+    const log = applying("Update", "acme_rule.web", "acme_rule.mail")
+      .call("GET", "/balancers/edge", undefined, 200, { rules: rules() })
+      .call("PUT", "/balancers/edge", { rules: rules(name) });
+    assert.is((await correlate(log.end().text, ...plan)).owners.at(-1), `acme_rule.${name}`);
+  }
+});
+
+test("a read of a part is not given to a change by its type alone", async () => {
+  const log = applying("Create", "acme_cluster.c", "acme_pool.p").call("GET", "/clusters/c-4711/pools");
+  assert.is((await correlate(log.end().text)).owners.at(-1), undefined);
+});
+
+test("a module's key tells apart instances whose plans are equal", async () => {
+  const [logs, site] = ["logs", "site"].map((key) => `module.store["${key}"].acme_file.seed`);
+  const plan = [logs, site].map((address) => ({ address, after: { key: "robots.txt" } }));
+  const log = applying("Create", logs, site).call("PUT", "/acme-site/robots.txt", {});
+  assert.is((await correlate(log.end().text, ...plan)).owners.at(-1), site);
+});
+
 test.run();

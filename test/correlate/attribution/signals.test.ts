@@ -9,6 +9,30 @@ const [PART_A, PART_B] = ["acme_router_nat.n[0]", "acme_router_nat.n[1]"];
 
 /** By the start of a signal's name: a log, its plan, and whose its last request is. */
 const CASES = {
+  "the resource was still waiting": [
+    applying("Update", A, B)
+      .request("PUT", "/widgets/7", { name: "seven" })
+      .console(`${A}: Still modifying... [id=7, 10s elapsed]`, `${B}: Still modifying... [id=8, 10s elapsed]`)
+      .request("PUT", "/racks/1", { tier: "dark-gold", note: "front" }),
+    [
+      {
+        address: A,
+        before: { name: "seven" },
+        after: { name: "seven", tier: "dark-gold", note: "front", rack: "racks/1" },
+      },
+      { address: B, before: { name: "eight" }, after: { name: "eight", tier: "dark-gold" } },
+    ],
+    B,
+  ],
+  "it is for an object of another name": [
+    new Scene()
+      .planning()
+      .console(`${A}: Refreshing state... [id=shop/web-55]`)
+      .vertex(B)
+      .call("GET", "/shop/widgets/web-64"),
+    [],
+    B,
+  ],
   "a refresh writes nothing": [
     new Scene()
       .planning()

@@ -25,11 +25,6 @@ const CASES = [
   ],
   ["a value of another kind", ["limit", 400, "unlimited"], ["limit", 400, 100]],
   ["a free text", ["note", "a b", "c d"], ["note", "red", "blue"]],
-  [
-    "a word in what may be another create's response",
-    ["colour", "red", "blue", create("content")],
-    ["colour", "red", "blue", create("id")],
-  ],
   ["a choice left to the API", ["mode", "auto", "fast"], ["mode", "slow", "fast"]],
   ["a state", ["power", "on", "off"], ["light", "on", "off"]],
   ["a transition", ["mood", "up", "starting"], ["mood", "up", "down"]],

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { parseBody } from "../../../src/ingest/body/document.js";
+import { parseBody } from "../../../src/api/body/document.js";
 import { eventsOf, FRAMINGS, framed } from "../framing/framings.js";
 
 const settings = (count) =>

@@ -1,6 +1,5 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ENVELOPE, OBJECT, VALUES } from "../../../src/correlate/pairing/signals.js";
 import { correlate } from "../attribution/correlate.js";
 import { Scene } from "../attribution/scenes.js";
 
@@ -29,7 +28,7 @@ function withTwoProviders() {
   return log;
 }
 
-/** By the start of a signal's name: a log whose one response answers the second of its requests. */
+/** By what shows it: a log whose one response answers the second of its requests. */
 const CASES = {
   "it is of the same provider": [withTwoProviders()],
   "it repeats the request's URL": [withUrl()],
@@ -62,28 +61,64 @@ const CASES = {
   "it holds the name": [
     asking(["POST", "/w", { name: "one" }], ["POST", "/w", { name: "two" }]).response(200, { arn: "arn:w:two" }),
   ],
-  "it lacks the id": [
-    asking(["GET", "/w/5b7c8aad-4031-44dc"], ["POST", "/filters", {}]).response(200, { expression: "x" }),
+  "it shows another object than the first asks for": [
+    asking(["GET", "/w/4711"], ["POST", "/filters", {}]).response(200, { id: 4712 }),
+  ],
+  "it has the id of a read, though a create of another name shares its values": [
+    asking(["POST", "/w", { name: "new", size: 20, tier: "gold" }], ["GET", "/w/17"]).response(200, {
+      id: 17,
+      name: "old",
+      size: 20,
+      tier: "gold",
+    }),
+  ],
+  "it has the fields of one of two creates of one name": [
+    asking(["POST", "/racks", { name: "a-1", slots: 4 }], ["POST", "/w", { name: "a-1", size: 2 }]).response(200, {
+      id: 5,
+      name: "a-1",
+      size: 2,
+    }),
   ],
 };
 
-for (const signal of [...ENVELOPE, ...OBJECT, ...VALUES]) {
-  test(`pairs by this, and not without it: ${signal.name}`, async () => {
-    const [, [log]] = Object.entries(CASES).find(([start]) => signal.name.startsWith(start));
-    const isPaired = async () => {
-      const [, second] = (await correlate(log.text)).exchanges;
-      return second.response !== undefined && second.pairing !== "guessed";
-    };
-    assert.ok(await isPaired());
-    const { weigh } = signal;
-    signal.weigh = () => 0;
-    try {
-      assert.not(await isPaired());
-    } finally {
-      signal.weigh = weigh;
-    }
+for (const [evidence, [log]] of Object.entries(CASES)) {
+  test(`pairs a response with the second request, because ${evidence}`, async () => {
+    const [first, second] = (await correlate(log.text)).exchanges;
+    assert.equal([first.response, second.isReliable, second.response !== undefined], [undefined, true, true]);
   });
 }
+
+test("a response about another object answers no request, even the only one", async () => {
+  const statusOf = async (id) =>
+    (await correlate(asking(["GET", "/w/4711"]).response(200, { id }))).exchanges[0].response?.status;
+  assert.equal([await statusOf(4711), await statusOf(4712)], [200, undefined]);
+});
+
+test("a response that is left over is a guess if it shows an object that the request has nothing of", async () => {
+  const pairingOf = async (left) => {
+    const log = asking(["POST", "/w", { colour: "dark-red" }], ["POST", "/racks", { slots: 40 }]);
+    log.response(200, left).response(200, { id: 2, slots: 40 });
+    return (await correlate(log)).exchanges[0].pairing;
+  };
+  assert.equal([await pairingOf({ done: "yes" }), await pairingOf({ id: 1, size: 3 })], ["elimination", "guessed"]);
+});
+
+test("an earlier response's shape rules a request out", async () => {
+  const log = asking(["GET", "/w/1/usage"]).response(200, { bytes: 1 });
+  log.request("GET", "/w/2/usage").request("GET", "/limits").response(200, { most: 5 });
+  assert.equal(
+    (await correlate(log)).exchanges.map(({ response }) => response?.status),
+    [200, undefined, 200],
+  );
+});
+
+test("guesses leave every request a response", async () => {
+  const log = asking(["DELETE", "/w/a"], ["GET", "/racks"]).response(200, { kind: "racks" }).response(200, {});
+  assert.equal(
+    (await correlate(log)).exchanges.map(({ response }) => JSON.parse(response.body.text)),
+    [{}, { kind: "racks" }],
+  );
+});
 
 test("a collection answers the read of it, though it holds what a waiting create sent", async () => {
   const log = asking(["POST", "/tags", { column: "column13" }], ["GET", "/tags"]).response(200, {
