@@ -71,6 +71,14 @@ function priorValues(
   };
 }
 
+/** Whether the object that came back has another name, and no id shows that it is the one that was written. */
+function hasAnotherName(write: Exchange, { root }: Subject, finder: Finder): boolean {
+  const name = root.attributes.get("name");
+  if (!name || write.pairing === "id" || write.pairing === "url" || write.request.method !== "POST") return false;
+  const returned = finder.returned(name, write);
+  return returned.isCertain && hasValue(returned.value) && !holdsPlanned(name, returned);
+}
+
 type Compared = Pick<ApplyTraces, "unplanned" | "written">;
 const NOTHING_COMPARED: Compared = { unplanned: [], written: { sent: 0, returned: 0 } };
 
@@ -91,6 +99,7 @@ function traceWrite(apply: Apply, write: Exchange, later: readonly Exchange[], e
   const wanted = new Set(subject.root.all().filter(isFinalValue));
   const finder = new Finder(calls, wanted);
   const priorOf = priorValues(subject, wanted, earlier);
+  if (hasAnotherName(write, subject, finder)) return NOTHING_COMPARED;
   const written = { sent: 0, returned: 0 };
   const unplanned = [...wanted].flatMap((attribute): AttributeTrace[] => {
     const { path, shape, planned } = attribute;
@@ -145,13 +154,14 @@ function wasOverwritten({ samePathWrites }: Apply, { request: write }: Exchange,
 }
 
 /**
- * Whether only likeness ties a create to the object that was read. Among parallel creates without ids, a response with
- * "blue" for "red" is more likely another create's. A read by the name that the create sent leaves no such doubt.
+ * Whether only likeness ties a write to the object that came back. Among parallel writes without ids, a response with
+ * "blue" for "red" is more likely another write's. A read by the name that the write sent leaves no such doubt.
  */
 function mayBeSiblings({ request, wasAmongOthers }: Exchange, read: Exchange): boolean {
-  if (!wasAmongOthers || request.method !== "POST") return false;
+  if (!wasAmongOthers) return false;
+  if (read.request === request) return true;
   const name = urlDecoded(lastSegment(read.request.path));
-  return read.request === request || !containsWhole(`${request.path} ${request.query} ${request.body.text}`, name);
+  return request.method === "POST" && !containsWhole(`${request.path} ${request.query} ${request.body.text}`, name);
 }
 
 /** The written fields that a response shows with another value, and the count of those that it shows unchanged. */

@@ -26,4 +26,23 @@ for (const otherEndsFirst of [false, true])
     assert.equal(await changedFields(OWN_PATH, otherEndsFirst), []);
   });
 
+test("a write's own response accuses the API only if no other request was waiting", async () => {
+  const fieldsOf = async (isAlone) => {
+    const log = new Log().begin().apply("acme_rack.main").request("PUT", OWN_PATH, { key: "r1", colour: "red" });
+    if (!isAlone) log.request("GET", "/v1/sites/4711").response(200, { id: 4711 });
+    const { findings } = await scanText(log.response(200, { key: "r1", colour: "blue" }).end().text);
+    return findings.map(({ field }) => field);
+  };
+  assert.equal([await fieldsOf(true), await fieldsOf(false)], [["colour"], []]);
+});
+
+test("a create is not judged by a response that has another name", async () => {
+  const fieldsOf = async (name) => {
+    const log = new Log().begin().apply("acme_rack.main", "Create");
+    log.request("POST", "/v1/racks", { name: "north", colour: "red" }).response(200, { name, colour: "blue" });
+    return (await scanText(log.end().text)).findings.map(({ field }) => field);
+  };
+  assert.equal([await fieldsOf("north"), await fieldsOf("south")], [["colour"], []]);
+});
+
 test.run();

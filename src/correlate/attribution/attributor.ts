@@ -15,7 +15,15 @@ import type { Owner } from "./request-group.js";
 import { RequestGroup } from "./request-group.js";
 import { batchFor, isNamedByWriter, listingFor, offerToOthers } from "./sharing.js";
 import type { OwnerSignal } from "./signals.js";
-import { attributionOf, isStillWaiting, MARGIN, type Ranking, rankOwners, restsOnTypeAlone } from "./signals.js";
+import {
+  attributionOf,
+  isStillWaiting,
+  MARGIN,
+  mayBeAnothersFirstWrite,
+  type Ranking,
+  rankOwners,
+  restsOnTypeAlone,
+} from "./signals.js";
 import { identityOf, newIdsIn, segmentsOf, Weight } from "./tokens.js";
 
 /** Why an exchange was given to its resource. */
@@ -108,9 +116,12 @@ export class Attributor {
     const part = rpcId ? undefined : this.partWriterOf(request, pool);
     if (part) return this.give(exchange, part, CHANGES_PART);
     const ranking = rankOwners(pool, facts);
-    const [owner, reasons] = chosen(ranking, facts, pool.length === 1) ?? [];
+    const choice = chosen(ranking, facts, pool.length === 1);
+    const isDoubtful = choice && !rpcId && mayBeAnothersFirstWrite(choice[0], pool, facts);
+    const [owner, reasons] = (!isDoubtful && choice) || [];
     if (owner && reasons) this.join(exchange, this.adoptRpc(owner, rpcId), reasons);
-    const taker = owner ?? this.give(exchange, this.adoptRpc(this.newGroup(facts, ranking), rpcId), {});
+    const taker =
+      owner ?? this.give(exchange, this.adoptRpc(this.newGroup(facts, isDoubtful ? [] : ranking), rpcId), {});
     offerToOthers(exchange, taker, ranking, facts);
     return this.owners.get(exchange) ?? taker;
   }

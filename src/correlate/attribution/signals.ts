@@ -183,6 +183,22 @@ function isForSibling({ open, named }: OwnerMatch, { request }: RequestFacts): b
   return !named && open?.state.action === "Read" && own !== asked && /[a-z]/i.test(own) && form(own) === form(asked);
 }
 
+/**
+ * Whether a further write to a new object may as well be the first of a change that has sent nothing yet. Without a
+ * plan nothing tells a widget's second write from the first of a resource that configures the widget.
+ */
+export function mayBeAnothersFirstWrite(owner: Owner, pool: readonly Owner[], { writes }: RequestFacts): boolean {
+  const isIdle = (open: Owner): boolean =>
+    open instanceof OpenOperation &&
+    open.state.action === "Create" &&
+    open.started &&
+    !open.ended &&
+    !open.state.change &&
+    !open.exchanges.length &&
+    !open.candidacy.groups.size;
+  return writes && owner.wrote && pool.some(isIdle);
+}
+
 /** A resource makes one call at a time. It may give up on a call, but then it repeats it. */
 export function isStillWaiting(
   owner: Owner,

@@ -1,8 +1,10 @@
 // Which waiting request a response without an id answers. Evidence has three ranks, and a lower one only chooses among
 // what the higher ones have left: what the two messages state, contradictions, and likeness.
+import { isGraphql } from "../../api/conventions/graphql.js";
 import { isPoll } from "../../api/conventions/long-running.js";
 import { headerOf, type Response, targetOf } from "../../model/exchange.js";
 import { lastSegment } from "../../model/text.js";
+import { objectOf } from "../../model/value.js";
 import type { OpenExchange } from "../open-exchange.js";
 import { type Agreement, agreementOf, mostAlike } from "./likeness.js";
 import { looksLikeId, subjectOf } from "./request-subject.js";
@@ -55,12 +57,14 @@ function showsAnotherObject({ request }: OpenExchange, facts: ResponseFacts): bo
   );
 }
 
-/** A GET is not answered by a receipt, a HEAD by a body, an action by another's XML, nor a create by the list of its collection. */
+/** A GET is not answered by a receipt, a HEAD by a body, an action or a GraphQL query by another's result, nor a create by the list of its collection. */
 function fitsMethod(exchange: OpenExchange, { status, response: { body }, isReceipt, top }: ResponseFacts): boolean {
   const { method, path } = exchange.request;
   if (method === "HEAD") return !body.text;
   const [, action] = /^(?:<\?xml[^>]{0,100}>\s*)?<(\w+)Response\b/.exec(body.text) ?? [];
   if (action !== "Error" && differs(action, exchange.request.call.action)) return false;
+  const [field] = isGraphql(exchange.request) ? Object.keys(objectOf(top.data)) : [];
+  if (field && !exchange.request.body.text.includes(field)) return false;
   if (status === 201 && method === "PATCH") return false;
   const collection = lastSegment(path);
   if (method === "POST" && Array.isArray(top[collection]) && !exchange.request.body.text.includes(`"${collection}"`))
@@ -121,12 +125,18 @@ function pointsTo({ exchange, isEcho, holdsName, repeated }: Agreement, { isSucc
 /** Whether a response that is merely left over may be taken for the request's: it shows no object, or points to it. */
 export function isPlausible(exchange: OpenExchange, facts: ResponseFacts, shapes: ResponseShapes): boolean {
   if (isContradicted(exchange, facts, shapes)) return false;
-  return !facts.names.length || isNamed(exchange, facts) || pointsTo(agreementOf(exchange, facts), facts);
+  if (isNamed(exchange, facts)) return true;
+  const agreement = agreementOf(exchange, facts);
+  // A response that has a name, and not the one that was written, is another object's.
+  if (agreement.holdsName === false && facts.valuesNamed("name")) return false;
+  return !facts.names.length || pointsTo(agreement, facts);
 }
 
 export interface Narrowed {
   candidates: OpenExchange[];
   reasons: string[];
+  /** A URL or a header that both messages have decided. */
+  isStated: boolean;
   /** The candidates before likeness chose among them. Such a choice may be taken back. */
   outscored: OpenExchange[];
 }
@@ -135,17 +145,18 @@ export interface Narrowed {
 export function narrow(facts: ResponseFacts, waiting: readonly OpenExchange[], shapes: ResponseShapes): Narrowed {
   const { response } = facts;
   let candidates = waiting.filter((exchange) => isSameCall(exchange, response));
-  if (response.target !== undefined) return { candidates, reasons: [REASONS.url], outscored: [] };
+  if (response.target !== undefined) return { candidates, reasons: [REASONS.url], isStated: true, outscored: [] };
   const reasons: string[] = [];
   const keep = (reason: string, kept: OpenExchange[]): void => {
     if (!kept.length || kept.length === candidates.length) return;
     candidates = kept;
-    reasons.push(reason);
+    if (!reasons.includes(reason)) reasons.push(reason);
   };
   const stated = candidates.filter((exchange) => repeatsRequestId(exchange, response));
   keep(REASONS.header, stated);
-  if (!stated.length) candidates = candidates.filter((exchange) => !showsAnotherObject(exchange, facts));
-  if (candidates.length < 2) return { candidates, reasons, outscored: [] };
+  const isStated = stated.length > 0;
+  if (!isStated) candidates = candidates.filter((exchange) => !showsAnotherObject(exchange, facts));
+  if (candidates.length < 2) return { candidates, reasons, isStated, outscored: [] };
 
   const agreements = new Map(candidates.map((exchange) => [exchange, agreementOf(exchange, facts)]));
   const keepIf = (reason: string, test: (agreement: Agreement) => boolean): void =>
@@ -176,6 +187,7 @@ export function narrow(facts: ResponseFacts, waiting: readonly OpenExchange[], s
   return {
     candidates,
     reasons,
+    isStated,
     outscored: candidates === before || best.every(({ holdsName }) => holdsName) ? [] : before,
   };
 }

@@ -113,7 +113,7 @@ export class Pairer {
     // Some formats give an id on one side only.
     if (!found.candidates.length && !pairId && this.byId.size <= LIMITS.anonymousRequests)
       found = narrow(facts, [...this.byId.values()], this.shapes);
-    const { candidates, reasons, outscored } = found;
+    const { candidates, reasons, isStated, outscored } = found;
     for (const exchange of [...candidates, ...outscored]) exchange.isUnanswered = false;
     const [first] = candidates;
     const unpaired = { response, facts, candidates };
@@ -124,12 +124,10 @@ export class Pairer {
     else if (candidates.every(({ request }) => sameRequest(request, first.request))) {
       for (const other of outscored)
         if (!candidates.includes(other)) this.lostTo.set(other, [...(this.lostTo.get(other) ?? []), first]);
-      this.resolve(
-        unpaired,
-        first,
-        response.target === undefined ? "content" : "url",
-        reasons.length ? reasons : ALONE,
-      );
+      const isDoubtful =
+        first.wasAmongOthers && first.intent === "write" && !isStated && !isPlausible(first, facts, this.shapes);
+      const pairing = response.target !== undefined ? "url" : isDoubtful ? "guessed" : "content";
+      this.resolve(unpaired, first, pairing, reasons.length ? reasons : ALONE);
     } else if (this.unpaired.push(unpaired) > LIMITS.anonymousRequests)
       this.settle(this.unpaired[0]?.candidates[0] ?? first);
   }

@@ -66,6 +66,16 @@ test("a part of an object gets the write to its path, though the object has writ
   assert.equal((await correlate(log.end())).owners, ["acme_bucket.b", "acme_bucket_policy.p"]);
 });
 
+test("without a plan, a second write to a new object has no owner while another create has sent nothing", async () => {
+  const ownersOf = async (...others) => {
+    const log = applying("Create", A).call("POST", "/v1/widgets", { name: "a" }, 200, { id: "w-4711", name: "a" });
+    log.applying("Create", ...others).call("PATCH", "/v1/widgets/w-4711", { colour: "red" });
+    return (await correlate(log.end())).owners;
+  };
+  assert.equal(await ownersOf(), [A, A]);
+  assert.is.not((await ownersOf("acme_paint.p"))[1], A);
+});
+
 test("a retry is the resource's whose request was refused", async () => {
   const log = applying("Create", A)
     .call("POST", "/widgets", { size: 1 }, 503)

@@ -103,6 +103,13 @@ test("a response that is left over is a guess if it shows an object that the req
   assert.equal([await pairingOf({ done: "yes" }), await pairingOf({ id: 1, size: 3 })], ["elimination", "guessed"]);
 });
 
+test("a GraphQL result answers the query that has its field", async () => {
+  const query = (field) => ["POST", "/graphql", { query: `query { ${field} { size } }` }];
+  const log = asking(query("racks"), query("widgets")).response(200, { data: { widgets: [] } });
+  const [first, second] = (await correlate(log.text)).exchanges;
+  assert.equal([first.response, second.isReliable], [undefined, true]);
+});
+
 test("an earlier response's shape rules a request out", async () => {
   const log = asking(["GET", "/w/1/usage"]).response(200, { bytes: 1 });
   log.request("GET", "/w/2/usage").request("GET", "/limits").response(200, { most: 5 });

@@ -1,18 +1,13 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { isChangedByApi } from "../../../src/detectors/mismatch/unplanned.js";
-import { exchange, seen, traceOf } from "../../support/operations.js";
+import { seen, traceOf } from "../../support/operations.js";
 
 function isReported(name, sent, returned, { inResponse, ...more } = {}) {
   return isChangedByApi(
     traceOf({ path: [name], planned: sent, returned: seen(returned, { field: name, ...inResponse }), ...more }),
   );
 }
-
-const create = (pairing) => ({
-  wasReadBack: false,
-  inResponse: { exchange: exchange("POST", "/v1/widgets", {}, {}, { pairing }) },
-});
 
 /** Each row has a difference that is normal, and then the most similar one that is reported. */
 const CASES = [
