@@ -1,10 +1,10 @@
 import type { Moment } from "../model/position.js";
+import { AcceptanceTestReader } from "./go-test/acceptance-test.js";
 import { PlanTextReader } from "./plan/text.js";
 import { bridgeAssertion } from "./pulumi/assertion.js";
 import { PulumiDisplayReader } from "./pulumi/display.js";
 import type { PulumiResources } from "./pulumi/resources.js";
 import type { Sink } from "./sink.js";
-import { AcceptanceTestReader } from "./terraform/acceptance-test.js";
 import { DiagnosticReader } from "./terraform/diagnostics.js";
 import { PanicReader } from "./terraform/panic.js";
 import { readProgress } from "./terraform/progress.js";

@@ -25,11 +25,18 @@ function isOfNoInterest(line: string): boolean {
 
 /** Whether a line is a record of a JSON log, of `-json` output or of Pulumi's gRPC log, and not some other JSON. */
 export function isRecord(line: string): boolean {
-  if (line.charCodeAt(0) !== 123 || line.charCodeAt(1) !== 34) return false;
+  const start = line.charCodeAt(0) === 91 ? 1 : 0;
+  if (line.charCodeAt(start) !== 123 || line.charCodeAt(start + 1) !== 34) return false;
   return line.includes('"@message":') || line.includes('"/pulumirpc.');
 }
 
-/** Hands each one-line JSON record to the reader of its kind. */
+/** The records on a line of an array, which may hold all of it or one element. */
+function elementsOf(line: string): JsonObject[] {
+  const elements = parseWholeJson(`[${line.replace(/^\[|[,\]]$/g, "")}]`);
+  return Array.isArray(elements) ? elements.filter(isJsonObject) : [];
+}
+
+/** Hands each JSON record to the reader of its kind. */
 export class JsonRecordReader {
   constructor(
     private readonly sink: Sink,
@@ -41,8 +48,21 @@ export class JsonRecordReader {
 
   /** Returns whether the record is the CLI's output, as opposed to a log's. */
   read(line: string): boolean {
+    if (line.charCodeAt(0) !== 123 || line.charCodeAt(line.length - 1) !== 125)
+      return elementsOf(line).map(this.readParsed).includes(true);
     const record = isOfNoInterest(line) ? undefined : parseWholeJson(line);
-    if (!isJsonObject(record)) return false;
+    return isJsonObject(record) && this.readParsed(record);
+  }
+
+  /** Reads a record that started on an earlier line. */
+  readAt(record: JsonObject, line: number): void {
+    const current = this.cursor.line;
+    this.cursor.line = line;
+    this.readParsed(record);
+    this.cursor.line = current;
+  }
+
+  private readonly readParsed = (record: JsonObject): boolean => {
     const { cursor, plugins } = this;
     cursor.stamp = stringOf(record["@timestamp"]) ?? "";
     const module = stringOf(record["@module"]) ?? "";
@@ -58,7 +78,7 @@ export class JsonRecordReader {
       plugins.current.record(record);
     }
     return false;
-  }
+  };
 
   private rawOutput(record: JsonObject): void {
     for (const [name, text] of Object.entries(record)) {

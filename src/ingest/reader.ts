@@ -6,6 +6,7 @@ import type { SecretFinder } from "./secrets/finder.js";
 import { findSecretsInEvent } from "./secrets/in-event.js";
 import type { Sink } from "./sink.js";
 import { UnitReader } from "./unit.js";
+import { TerragruntErrors } from "./wrappers/terragrunt-errors.js";
 import { Unwrapper } from "./wrappers/unwrapper.js";
 import type { Carried } from "./wrappers/wrapper.js";
 
@@ -26,6 +27,9 @@ export class LogReader {
   private file = "";
   private unwrapper = new Unwrapper();
   private readonly units = new Map<string, UnitReader>();
+  private readonly terragrunt = new TerragruntErrors((diagnostic, unit) =>
+    this.emit({ type: "error", diagnostic }, unit),
+  );
   private unitName = "";
   private unit: UnitReader;
   private sawEvent = false;
@@ -60,6 +64,9 @@ export class LogReader {
     if (this.heldCharacters > MOST_HELD_CHARACTERS || this.held.length >= MOST_HELD_EVENTS) this.deliver();
     if (this.unwrapper.isBare && this.unit.passesOver(raw)) return false;
     const text = this.unwrapper.peel(raw, this.line);
+    const { ownError, unit } = this.unwrapper;
+    if (ownError) this.terragrunt.add(ownError, unit, { file: this.file, line: this.line, time: undefined });
+    else if (this.terragrunt.isOpen) this.terragrunt.end();
     if (text === undefined)
       return this.unwrapper.carried ? this.readCarried(this.unwrapper.carried) : this.unwrapper.droppedConsole;
     return this.readPeeled(text);
@@ -87,18 +94,26 @@ export class LogReader {
 
   /** Live input has gone quiet, so whatever has no end marker is as whole as it will get. */
   idle(): void {
+    this.terragrunt.end();
     for (const unit of this.units.values()) unit.idle();
     this.deliver();
   }
 
   /** Ends the file. */
   end(): void {
+    this.terragrunt.end();
     for (const unit of this.units.values()) unit.flush();
     const line = this.unwrapper.firstOrphanLine;
     const message =
       "Terragrunt dropped the first line of each DEBUG entry, and with it the requests. Run it with --log-level debug.";
     if (line) this.note({ code: "dropped-lines", message, file: this.file, line });
     this.deliver();
+  }
+
+  private emit(event: LogEvent, unit: string): void {
+    this.sawEvent ||= event.type !== "error" || event.diagnostic.source !== "wrapper";
+    findSecretsInEvent(event, this.secrets);
+    this.held.push({ event, unit });
   }
 
   private note(note: Note): void {
@@ -128,11 +143,7 @@ export class LogReader {
       this.note(limitNote("a unit", LIMITS.sources, { file: this.file, line: this.line }));
       return this.unit;
     }
-    const emit: Sink["emit"] = (event) => {
-      this.sawEvent ||= event.type !== "error" || event.diagnostic.source !== "wrapper";
-      findSecretsInEvent(event, this.secrets);
-      this.held.push({ event, unit: name });
-    };
+    const emit: Sink["emit"] = (event) => this.emit(event, name);
     const unit = new UnitReader({ emit, secrets: this.secrets }, this.resources);
     unit.cursor.file = this.file;
     this.units.set(name, unit);

@@ -6,10 +6,11 @@ import { continuesRawOutput, RAW_OUTPUT, rawOutputOf } from "./framing/raw-outpu
 import { isFieldBlockLine } from "./framing/trailing-fields.js";
 import { afterGoHeader, bracketAfterTime, EntryHeader, pluginClockAt } from "./hclog/header.js";
 import { isRecord, JsonRecordReader } from "./json-records.js";
+import { PastedRecord } from "./pasted-record.js";
 import { isSdkRoutine, type PluginReader } from "./plugin.js";
 import { Plugins } from "./plugins.js";
+import { EngineLogReader } from "./pulumi/engine-log.js";
 import { GrpcReader } from "./pulumi/grpc.js";
-import { PastedRecord } from "./pulumi/pasted.js";
 import type { PulumiResources } from "./pulumi/resources.js";
 import type { Sink } from "./sink.js";
 import { CoreReader, isGraphLine, isRoutineTrace, mattersAtTrace } from "./terraform/core.js";
@@ -31,6 +32,7 @@ export class UnitReader {
   private readonly plugins: Plugins;
   private readonly console: ConsoleReader;
   private readonly grpc: GrpcReader;
+  private readonly engine: EngineLogReader;
   private readonly records: JsonRecordReader;
   private readonly pasted: PastedRecord;
   /** Who wrote the last line. */
@@ -49,6 +51,7 @@ export class UnitReader {
       if (event.type === "plugin-exit") for (const plugin of this.plugins.all()) plugin.idle();
       else if (event.type === "run-start") this.startRun();
       else this.plugins.settle();
+      if (event.type === "interrupt") for (const plugin of this.plugins.all()) plugin.traffic.interrupt();
       outer.emit(event);
     };
     const sink = { ...outer, emit };
@@ -56,8 +59,11 @@ export class UnitReader {
     this.plugins = new Plugins(outer, cursor, dialects);
     this.console = new ConsoleReader(sink, resources, cursor.here);
     this.grpc = new GrpcReader(sink, resources);
+    this.engine = new EngineLogReader(sink, resources, cursor.here, (dump) =>
+      this.plugins.direct.framer.whole(dump, () => new Map()),
+    );
     this.records = new JsonRecordReader(sink, cursor, this.core, this.plugins, this.grpc);
-    this.pasted = new PastedRecord(cursor.here, (record, at) => this.grpc.read(record, at));
+    this.pasted = new PastedRecord(cursor.here, (record, at) => this.records.readAt(record, at.line));
   }
 
   /** Whether a line with no wrapper would change nothing if it were read, as half the lines of a TRACE log would not. */
@@ -97,6 +103,7 @@ export class UnitReader {
     this.endRawOutput();
     this.core.end();
     for (const plugin of this.plugins.all()) plugin.idle();
+    this.engine.endError();
     this.console.idle();
   }
 
@@ -105,6 +112,7 @@ export class UnitReader {
     this.endRawOutput();
     for (const plugin of this.plugins.all()) plugin.flush();
     this.idle();
+    this.engine.flush();
     this.grpc.flush();
     this.follows = "console";
   }
@@ -112,7 +120,10 @@ export class UnitReader {
   /** A stack trace, or an error without a box, has no end marker. One that is still open belongs to the previous run. */
   private startRun(): void {
     this.hasCore = true;
-    for (const plugin of this.plugins.all()) plugin.idle();
+    for (const plugin of this.plugins.all()) {
+      plugin.idle();
+      plugin.traffic.endRun();
+    }
     this.console.endErrors();
   }
 
@@ -194,6 +205,7 @@ export class UnitReader {
     const plugin = typeof this.follows === "string" ? undefined : this.follows;
     if (this.core.add(text)) return false;
     if (direct.framer.isPasted && direct.continuation(text)) return false;
+    if (!plugin?.unfinished && this.engine.read(text)) return false;
     const isBlock = isFieldBlockLine(text);
     const awaitsDump = plugin?.framer.awaitsMore;
     if (!isBlock && !(awaitsDump && text === "") && this.console.known(text, line)) {

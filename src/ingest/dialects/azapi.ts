@@ -29,6 +29,7 @@ export const azapi: Dialect = {
     );
     // Where the call failed on its way, the status is 0 and the body is Go's error.
     const status = Number(response.statusCode) ? String(response.statusCode) : undefined;
+    outlet.pending.returned(asked);
     outlet.exchange(asked, status ? responseOf(partOf(entry, provider, response), status) : undefined);
     return true;
   },

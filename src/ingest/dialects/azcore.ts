@@ -65,18 +65,24 @@ export const azcore: Dialect = {
     if (!method) return false;
     const statusAt = rest.findIndex((line) => STATUS.test(line));
     const isRequest = title.includes("OUTGOING");
-    // The call failed on its way, and has no response.
-    if (!isRequest && statusAt < 0) return true;
     const { head, body } = partsOf(isRequest ? rest : rest.slice(statusAt + 1), entry.cutOff);
-    // Where this provider leaves the bodies out here, it logs each call again once that is over.
-    if (!body && outlet.provider === "azapi") return true;
     const headers = headersOf(head);
     const asked = isRequest ? headers : headersOf(rest.slice(0, statusAt).map((line) => line.trim()));
     const call = callOf(entry.fields, outlet.provider);
     call.pairId ??= headerOf({ headers: asked }, "x-ms-client-request-id");
     const message = messageOf(entry, call, body ?? (isRequest ? missingBody(method) : unloggedBody()), headers);
-    if (isRequest) outlet.request(requestOf(message, method, url));
-    else outlet.response(responseOf(message, STATUS.exec(rest[statusAt] ?? "")?.[1], url, method));
+    // Where this provider leaves the bodies out here, it logs each call again once that is over.
+    const isLoggedAgain = outlet.provider === "azapi";
+    if (isRequest) {
+      const request = requestOf(message, method, url);
+      if (isLoggedAgain && !body) outlet.pending.hold(request);
+      else outlet.request(request);
+      return true;
+    }
+    if (isLoggedAgain) outlet.pending.returned(requestOf(message, method, url));
+    // A call that failed on its way has no status.
+    if (statusAt >= 0 && (body || !isLoggedAgain))
+      outlet.response(responseOf(message, STATUS.exec(rest[statusAt] ?? "")?.[1], url, method));
     return true;
   },
 };

@@ -2,6 +2,7 @@ import type { Request, Response } from "../../model/exchange.js";
 import type { Entry, EntryKind } from "../framing/entry.js";
 import type { Sink } from "../sink.js";
 import type { Drafts } from "./drafts.js";
+import type { PendingRequests } from "./pending-requests.js";
 
 /** Where a dialect puts what it reads of one provider. */
 export interface Outlet {
@@ -13,6 +14,8 @@ export interface Outlet {
   exchange(request: Request, response: Response | undefined): void;
   /** For a format that spreads one message over several entries. */
   readonly drafts: Drafts;
+  /** For a brief record of a request that `exchange` will get in full, if it ever returns. */
+  readonly pending: PendingRequests;
   /** For what is no message, and may hold a credential. */
   readonly secrets: Sink["secrets"];
 }

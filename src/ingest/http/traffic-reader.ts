@@ -6,6 +6,7 @@ import type { Sink } from "../sink.js";
 import type { Dialect, Outlet } from "./dialect.js";
 import { Drafts } from "./drafts.js";
 import { Echoes } from "./echoes.js";
+import { PendingRequests } from "./pending-requests.js";
 
 /** Turns one provider's entries into its requests and responses, through its dialects or else the general reader. */
 export class TrafficReader {
@@ -14,6 +15,7 @@ export class TrafficReader {
   private readonly outlets = new Map<Dialect, Outlet>();
   private readonly drafts: Drafts[] = [];
   private readonly echoes: Echoes;
+  private readonly pending = new PendingRequests();
   private hasRequests = false;
   private exchanges = 0;
 
@@ -57,13 +59,31 @@ export class TrafficReader {
     this.general?.settle(time);
   }
 
+  /** The run stops, so a request that has not returned may never be logged in full. */
+  interrupt(): void {
+    for (const request of this.pending.release()) {
+      request.call.pairId = this.pairIdOf(request);
+      this.sink.emit({ type: "request", request });
+    }
+  }
+
+  endRun(): void {
+    this.interrupt();
+    this.pending.forgetReleased();
+  }
+
   flush(): void {
     this.settle();
+    this.endRun();
     this.general?.flush();
   }
 
+  private pairIdOf({ at }: Request): string {
+    return `${this.provider}#${at.line}.${this.exchanges++}`;
+  }
+
   private outletFor(dialect: Dialect): Outlet {
-    const { sink, echoes } = this;
+    const { sink, echoes, pending } = this;
     const request = (request: Request): void => {
       if (this.general && !dialect.sparse) {
         this.hasRequests = true;
@@ -79,12 +99,14 @@ export class TrafficReader {
     };
     const drafts = new Drafts((message) => ("path" in message ? request(message) : response(message)));
     const exchange = (asked: Request, answer: Response | undefined): void => {
-      const pairId = `${this.provider}#${asked.at.line}.${this.exchanges++}`;
+      const counted = pending.takeReleased(asked);
+      const pairId = counted?.call.pairId ?? this.pairIdOf(asked);
       for (const { call } of answer ? [asked, answer] : [asked]) call.pairId = pairId;
-      request(asked);
+      if (counted) findSecretsInEvent({ type: "request", request: asked }, sink.secrets);
+      else request(asked);
       if (answer) response(answer);
     };
-    const outlet = { provider: this.provider, request, response, exchange, drafts, secrets: sink.secrets };
+    const outlet = { provider: this.provider, request, response, exchange, drafts, pending, secrets: sink.secrets };
     this.outlets.set(dialect, outlet);
     this.drafts.push(drafts);
     return outlet;

@@ -4,7 +4,11 @@ import { detach } from "../../model/text.js";
 
 const TEST = /^\s*(?:=== (?:RUN|CONT|NAME) +|--- FAIL: )(\S+)/;
 const NOT_EMPTY =
-  /(?:Step (\d+(?:\/\d+)?) error: )?After (applying this (?:test )?step|refreshing state during this test step)(.{0,80}) was not empty/;
+  /(?:Step (\d+(?:\/\d+)?) error[\w ]{0,20}: )?(After (?:applying this (?:test )?step|refreshing state during this test step).{0,80}|The (?:non-)?refresh plan) was not empty/;
+
+export function saysPlanNotEmpty(text: string): boolean {
+  return text.includes(" was not empty") && NOT_EMPTY.test(text);
+}
 
 /** Knows when the plan that is being printed is one that an acceptance test wanted to be empty. */
 export class FailedTests {
@@ -15,9 +19,9 @@ export class FailedTests {
     if (line.includes("Test") && TEST.test(line)) {
       this.name = TEST.exec(detach(line))?.[1];
       this.failing = undefined;
-    } else if (line.includes(" was not empty") && NOT_EMPTY.test(line)) {
-      const [, step, when, what] = NOT_EMPTY.exec(detach(line)) ?? [];
-      this.failing = { name: this.name, step, afterRefresh: /(?<!non-)refresh/.test(`${when}${what}`), at: now() };
+    } else if (saysPlanNotEmpty(line)) {
+      const [, step, which = ""] = NOT_EMPTY.exec(detach(line)) ?? [];
+      this.failing = { name: this.name, step, afterRefresh: /(?<!non-)refresh/.test(which), at: now() };
     } else if (this.failing && /^\s*Plan: \d/.test(line)) this.failing = undefined;
   }
 }

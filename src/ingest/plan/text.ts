@@ -1,4 +1,3 @@
-import { ADDRESS } from "../../model/address.js";
 import type { Action } from "../../model/change.js";
 import { limitNote } from "../../model/coverage.js";
 import { LIMITS } from "../../model/limits.js";
@@ -6,13 +5,14 @@ import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import type { Value } from "../../model/value.js";
 import type { Sink } from "../sink.js";
+import { MASKED_ADDRESS } from "../terraform/masked-address.js";
 import { FailedTests } from "./failed-tests.js";
 import { deferredNote } from "./notes.js";
 import { PlanBody } from "./text-body.js";
 import type { Sides } from "./text-line.js";
 
 const HEADING = new RegExp(
-  `^\\s{0,40}# (${ADDRESS})(?: \\(deposed object \\w+\\))? (will .*|must .*|is tainted.*|has .*)`,
+  `^\\s{0,40}# (${MASKED_ADDRESS})(?: \\(deposed object \\w+\\))? (will .*|must .*|is tainted.*|has .*)`,
   "u",
 );
 const OPENING = /^\s{0,40}(?:(\S{1,3}) +)?(resource|data|ephemeral) "([^"]+)" "([^"]+)" \{$/;

@@ -1,27 +1,25 @@
 import { parseWholeJson } from "../../api/body/json.js";
 import type { Action, PlannedChange } from "../../model/change.js";
-import type { Diagnostic } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
-import { detach, oneLine } from "../../model/text.js";
+import { detach } from "../../model/text.js";
 import { ABSENT, type ObjectValue, UNLOGGED, type Value } from "../../model/value.js";
 import type { Sink } from "../sink.js";
 import { splitAtArrow } from "../terraform/scanner.js";
-import { bridgeAssertion } from "./assertion.js";
+import { diagnosticOfError, type PulumiError } from "./error.js";
 import type { PulumiResources } from "./resources.js";
 import { fromProperty } from "./values.js";
 
 const SIGN_OF_PULUMI =
-  /^(?:Previewing \w+|Updating|Importing|Destroying|Refreshing) \(\S+\):?\s*$|^Diagnostics:\s*$|pulumi:pulumi:Stack|urn:pulumi:|error: anonymous\.pp|^ {0,4}[\w-]+:[\w/.-]*:[A-Z]\w+ \(.+\):$|^\s{0,12}error: +(?:\d+ errors? occurred:|sdk-v2\/|(?:[Pp]review|update) failed)/;
+  /^(?:Previewing \w+|Updating|Importing|Destroying|Refreshing) \(\S+\):?\s*$|^Diagnostics:\s*$|pulumi:pulumi:Stack|urn:pulumi:|error: anonymous\.pp|^ {0,4}[\w-]+:[\w/.-]*:[A-Z]\w+ \(.+\):$|^\s{0,12}error: +(?:\d+ errors? occurred:|sdk-v2\/|(?:[Pp]review|update) failed|[\w-]+:[\w/.-]*:\w+ resource '|Running program ')|^\s{0,80}[-+~ ]{0,3}[\w-]+:[\w/.-]*:[A-Z]\w+: \((?:create|update|replace|delete|same)\)$/;
 const TYPE = String.raw`([\w-]+:[\w/.-]*:\w+)`;
 const ROW = new RegExp(String.raw`^\s?([-+~=<> ]{1,3})[\s│├└─]{0,40}${TYPE} +(\S+) +(\*{0,2}[a-z]*)`);
 const SECTION = new RegExp(String.raw`^ {0,4}${TYPE} \((.+)\):\s*$`);
 const DIFF_HEADING = new RegExp(String.raw`^\s{0,80}[-+~=<> ]{0,3}${TYPE}: \(([\w -]+)\)`);
 const PROPERTY = /^(\s{1,80})([-+~]) (\w+) *: (.*)$/;
 const ERROR = /^\s{0,12}error: +(.*)/;
-/** Where in the bridge an error was logged, before the error itself and the provider's name after it. */
-const BRIDGE_LOG = /^sdk-v2\/\S+: sdk\.helper_schema: |: provider=[\w-]+@[\w.+-]+$/g;
-const STEP_FAILED = /^(?:preview|update|import|refresh|destroy) failed$|^an unhandled error occurred: program exited/i;
+const CONTINUATION = /^[\s|]\s*\S/;
+const MOST_LINES = 200;
 const STARTS = new Map<string, Action>([
   ["creating", "Create"],
   ["updating", "Update"],
@@ -59,7 +57,9 @@ export class PulumiDisplayReader {
   /** The resources whose last row says that their step is done, and counts no error. */
   private readonly succeeded = new Set<string>();
   private update: Update | undefined;
-  private error: { lines: string[]; address?: string; at: Moment } | undefined;
+  private error: PulumiError | undefined;
+  /** The errors just before the current line, while nothing has shown that they are Pulumi's and not Git's, say. */
+  private unclaimed: PulumiError[] = [];
 
   constructor(
     private readonly sink: Sink,
@@ -68,13 +68,12 @@ export class PulumiDisplayReader {
   ) {}
 
   add(line: string): boolean {
-    if (!this.active && !SIGN_OF_PULUMI.test(line)) return false;
-    this.active = true;
+    if (!this.active && !this.activate(line)) return false;
     const text = detach(line.slice(0, 20_000));
     // What a resource's own program printed stands under its name too, and may say "error:" although it succeeded.
     const message = this.succeeded.has(this.section ?? "") ? undefined : ERROR.exec(text)?.[1];
     const isStructure = message !== undefined || SECTION.test(text) || DIFF_HEADING.test(text) || ROW.test(text);
-    if (this.error && !isStructure && /^[\s|]\s*\S/.test(text) && this.error.lines.length < 200) {
+    if (this.error && !isStructure && CONTINUATION.test(text) && this.error.lines.length < MOST_LINES) {
       this.error.lines.push(text.trim());
       return true;
     }
@@ -89,6 +88,20 @@ export class PulumiDisplayReader {
   end(): void {
     this.endError();
     this.endUpdate();
+  }
+
+  /** A paste may start with errors, of which only a later one is in words that are known to be Pulumi's. */
+  private activate(line: string): boolean {
+    this.active = SIGN_OF_PULUMI.test(line);
+    const message = line.includes("error: ") ? ERROR.exec(line)?.[1] : undefined;
+    const last = this.unclaimed.at(-1);
+    if (this.active) {
+      if (message !== undefined) for (const error of this.unclaimed) this.report(error);
+    } else if (message !== undefined) {
+      if (this.unclaimed.length < MOST_LINES) this.unclaimed.push({ lines: [detach(message)], at: this.now() });
+    } else if (last && CONTINUATION.test(line) && last.lines.length < MOST_LINES) last.lines.push(detach(line.trim()));
+    else if (last && line !== "") this.unclaimed = [];
+    return this.active;
   }
 
   private heading(text: string): boolean {
@@ -150,23 +163,11 @@ export class PulumiDisplayReader {
   }
 
   private endError(): void {
-    const error = this.error;
+    if (this.error) this.report(this.error);
     this.error = undefined;
-    if (!error) return;
-    const { lines, at } = error;
-    const [first = "", ...rest] =
-      /^\d+ errors? occurred:$/.test(lines[0] ?? "") && lines.length > 1 ? lines.slice(1) : lines;
-    const summary = oneLine(first).replace(/^\* /, "").replace(BRIDGE_LOG, "");
-    const diagnostic: Diagnostic = bridgeAssertion(lines.join("\n"), at) ?? {
-      summary,
-      detail: rest.join("\n"),
-      address: error.address,
-      source: STEP_FAILED.test(summary) ? "wrapper" : "console",
-      at,
-    };
-    if (summary.startsWith("anonymous.pp")) {
-      diagnostic.address ??= this.resources.importOf(/for resource "([^"]+)"/.exec(lines.join(" "))?.[1]);
-    }
-    this.sink.emit({ type: "error", diagnostic });
+  }
+
+  private report(error: PulumiError): void {
+    this.sink.emit({ type: "error", diagnostic: diagnosticOfError(error, this.resources) });
   }
 }

@@ -3,7 +3,7 @@ import { nameOf, type Path, type Step } from "../../model/path.js";
 import { isPrimitive, type Json, type JsonObject, objectOf, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
 
 const SIGNATURE = "4dabf18193072939515e22adb298388d";
-const SECRET = "1b47061264138c4ac30d75fd1eb44270";
+export const SECRET = "1b47061264138c4ac30d75fd1eb44270";
 const OUTPUT = "d0e6a833031e9bbcd3f4e8bde6ca49a4";
 export const UNKNOWN_STRING = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 /** What a person or a test recorder puts in place of a secret before sharing the log, such as `REDACTED BY CI`. */

@@ -2,10 +2,11 @@ import { ADDRESS, isResourceAddress } from "../../model/address.js";
 import type { Diagnostic, Inconsistency } from "../../model/diagnostic.js";
 import type { Moment } from "../../model/position.js";
 import { parseInconsistency, stageOfSummary } from "./inconsistency.js";
+import { MASKED_ADDRESS } from "./masked-address.js";
 
 const INCONSISTENCY_START =
   /^(?:When applying changes to|When expanding the plan for|Provider "|After the apply operation|After applying a )/;
-const WITH = new RegExp(`^\\s*with (${ADDRESS}),$`, "u");
+const WITH = new RegExp(`^\\s*with (${MASKED_ADDRESS}),$`, "u");
 const LEADING_ADDRESS = new RegExp(`^(${ADDRESS})(?: \\(\\w+\\))?(?:: )+`, "u");
 const WITH_PROVIDER = /^\s*with (\S*provider\["\S+),$/;
 const BROKEN_SOURCE = /^\s+on \S+ line \d+,(?: in.*[^:])?$/;
@@ -18,7 +19,7 @@ const ERROR_LIST = /(?:^|: )\d+ (?:errors?|error\(s\)|problems)(?: occurred)?:$|
 const STRUCTURED = /^(?:[\w -]{1,30}[:=]\s|[*{[<-]|\w+\()/;
 /** A CI step, a wrapper or Pulumi saying only that the command failed. */
 const ONLY_FAILED =
-  /exit(?:ed with)? (?:code|status):? \d+|^(?:preview|update|import|refresh|destroy) failed|^Running (?:plan|apply)|^Terragrunt failed/i;
+  /exit(?:ed with)? (?:code|status):? \d+|^(?:preview|update|import|refresh|destroy) failed|^Running (?:plan|apply)/i;
 /** More lines than this are not searched for the ones that another stream put among them. */
 const MOST_SHUFFLED = 12;
 
@@ -97,11 +98,12 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
   return diagnostic;
 }
 
-/** A narrow terminal breaks the line that says where an error is. */
+/** A narrow terminal breaks the lines that say where an error is. */
 function withWholeSources(lines: string[]): string[] {
   const whole: string[] = [];
   for (const line of lines) {
-    const isRest = line.endsWith(":") && BROKEN_SOURCE.test(whole.at(-1) ?? "");
+    const last = whole.at(-1) ?? "";
+    const isRest = line.endsWith(":") ? BROKEN_SOURCE.test(last) : line.endsWith(",") && last === "  with";
     whole.push(isRest ? `${whole.pop()} ${line}` : line);
   }
   return whole;

@@ -1,7 +1,7 @@
 import { limitNote } from "../../model/coverage.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
-import { detach } from "../../model/text.js";
+import { detach, oneLine } from "../../model/text.js";
 import { CHECK_FAILED, checkIn, failedCheckNote } from "../plan/notes.js";
 import type { Sink } from "../sink.js";
 import { listedErrors, parseDiagnostic } from "./diagnostic-text.js";
@@ -17,10 +17,16 @@ interface OpenDiagnostic {
   lines: string[];
   /** The lines without a bar since the box's last one. Null once a blank line has shown that they are not the box's. */
   overflow?: string[] | null;
+  /** A terminal has broken its heading, so lines without a bar are the rest of its other lines too. */
+  isWrapped?: boolean;
   size: number;
   at: Moment;
 }
 
+/** A heading that stands alone, because a terminal broke the line after it or the error has no summary. */
+const UNTITLED = "Error:";
+/** How the summaries of consistency errors end. */
+const WHOLE_SUMMARY = /(?:apply|plan|object|identity|schema)$/;
 const HEADLESS = /^When (?:applying changes to|expanding the plan for)/;
 const OLD_MISMATCH = /^\* ([\w.-]+): diffs didn't match during apply/;
 /** A fence or a heading: the paste is over. */
@@ -31,11 +37,18 @@ const OVERRIDE = / - (\S+\/([\w-]+)) in (.+?)(?= - \S+ in | $|$)/g;
 /** The last line of every consistency message. */
 const SIGN_OFF = /(?:^|issue )tracker\.$/;
 
+/** An address that is longer than the window is wide is broken inside a name. */
+function withWholeAddress(line: string): string {
+  return /^with [^"]+,$/.test(line) ? `with ${line.slice("with ".length).replaceAll(" ", "")}` : line;
+}
+
 /** Collects the CLI's errors: boxed or plain, with rules missing, or shuffled with the warnings on standard output. */
 export class DiagnosticReader {
   private open: OpenDiagnostic | undefined;
   /** Above one, two streams are being shuffled, or a closing rule was left out. */
   private boxes = 0;
+  /** The last line was a bar alone, of a box whose heading has not come yet. */
+  private awaitsHeading = false;
   /** The folder that `dev_overrides` gives for each provider, by its short name. */
   private readonly overrides = new Map<string, string>();
 
@@ -46,8 +59,11 @@ export class DiagnosticReader {
 
   /** Takes a line that is part of a box, or the heading of a diagnostic. */
   begin(line: string): boolean {
+    const { awaitsHeading } = this;
+    this.awaitsHeading = line === "│" && !this.open?.boxed;
     if (line.startsWith("╷")) this.boxes++;
     else if (line.startsWith("╵")) {
+      if (this.open?.isWrapped) this.rejoin();
       this.boxes = Math.max(0, this.boxes - 1);
       if (!this.boxes) this.end();
     } else if (line.startsWith("│")) {
@@ -55,7 +71,7 @@ export class DiagnosticReader {
       if (this.heading(text, true)) return true;
       this.rejoin();
       this.append(text);
-    } else return this.heading(line, false);
+    } else return this.heading(line, awaitsHeading);
     return true;
   }
 
@@ -70,6 +86,7 @@ export class DiagnosticReader {
       return false;
     }
     if (MARKDOWN.test(line)) this.end();
+    else if (open.summary === UNTITLED && !open.lines.length && line.trim()) open.summary = detach(line.trim());
     else this.append(line);
     return true;
   }
@@ -80,6 +97,7 @@ export class DiagnosticReader {
   }
 
   end(): void {
+    if (this.open?.summary === UNTITLED) this.rejoin();
     const open = this.open;
     this.open = undefined;
     if (open?.summary === OVERRIDES) this.noteOverrides(open.lines);
@@ -87,6 +105,11 @@ export class DiagnosticReader {
     if (!open?.isError) return;
     const diagnostic = parseDiagnostic(open.summary, open.lines, open.boxed, open.at);
     if (!open.summary && !diagnostic.inconsistency) return;
+    if (open.summary === UNTITLED) {
+      const [first, ...rest] = diagnostic.detail.split("\n\n");
+      diagnostic.summary = oneLine(first || "An error without a message");
+      diagnostic.detail = rest.join("\n\n");
+    }
     for (const [provider, folder] of this.overrides)
       if (new RegExp(`(?:/|terraform-provider-)${provider}\\b`).test(diagnostic.detail))
         diagnostic.override = { provider, folder };
@@ -102,10 +125,12 @@ export class DiagnosticReader {
     if (!open) return;
     const rest = open.overflow?.join(" ");
     open.overflow = undefined;
+    if (!rest) return;
+    open.isWrapped ||= !open.lines.length && !WHOLE_SUMMARY.test(open.summary);
     // A consistency message has its own way to tell its lines from those shuffled among them.
-    if (!rest || this.awaitsSignOff(open)) return;
-    if (open.lines.length) open.lines.push(`${open.lines.pop()} ${rest}`);
-    else open.summary += ` ${rest}`;
+    if (this.awaitsSignOff(open) && !open.isWrapped) return;
+    if (open.lines.length) open.lines.push(withWholeAddress(`${open.lines.pop()} ${rest}`.trimStart()));
+    else open.summary = open.summary === UNTITLED ? rest : `${open.summary} ${rest}`;
   }
 
   /** The condition's `error_message` is the paragraph after the source line and its snippet. */
@@ -134,7 +159,7 @@ export class DiagnosticReader {
       this.sink.emit({ type: "note", note: failedCheckNote(undefined, "", this.now()) });
       return true;
     }
-    const isWarning = text.startsWith("Warning: ");
+    const isWarning = text.startsWith("Warning: ") || (boxed && text === "Warning:");
     if (isWarning && open?.isError && (this.boxes > 1 || this.awaitsSignOff(open))) return true;
     const mismatch = text.startsWith("* ") ? OLD_MISMATCH.exec(text) : null;
     if (mismatch?.[1]) {
@@ -147,7 +172,7 @@ export class DiagnosticReader {
     }
     const headless =
       HEADLESS.test(text) && !(open && this.awaitsSignOff(open) && !open.lines.some((line) => HEADLESS.test(line)));
-    if (!isWarning && !headless && !text.startsWith("Error: ")) return false;
+    if (!isWarning && !headless && !text.startsWith("Error: ") && text !== UNTITLED) return false;
     // A detail may quote another program's error.
     if (boxed && open?.boxed && this.boxes === 1 && open.lines.length > 0 && !headless && !this.awaitsSignOff(open)) {
       if (!stageOfSummary(text.slice("Error: ".length))) return false;

@@ -1,12 +1,12 @@
-import { ADDRESS } from "../../model/address.js";
 import type { Inconsistency, Problem } from "../../model/diagnostic.js";
 import type { Moment } from "../../model/position.js";
 import { memoized } from "../../model/text.js";
 import { UNLOGGED } from "../../model/value.js";
+import { MASKED_ADDRESS } from "./masked-address.js";
 import { parseProblem } from "./problem.js";
 
 const SLOTS: Record<string, string> = {
-  ADDR: `(?<address>${ADDRESS})(?: \\(?deposed object \\w+\\)?)?`,
+  ADDR: `(?<address>${MASKED_ADDRESS})(?: \\(?deposed object \\w+\\)?)?`,
   PROV: String.raw`"(?<provider>(?:[^"\\]|\\.){0,500})"`,
   PROBLEM: "(?<problem>.*)",
   PATH: String.raw`(?<path>[.[]\S{0,2000}?)`,

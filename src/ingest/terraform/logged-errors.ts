@@ -5,16 +5,16 @@ import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import type { Sink } from "../sink.js";
+import { actionOfVertex } from "./actions.js";
 import { listedErrors } from "./diagnostic-text.js";
 import { parseInconsistency, stageOfSummary } from "./inconsistency.js";
+import { maskedResourceOf } from "./masked-address.js";
 import type { PluginProcesses } from "./plugin-process.js";
 import { readProgress } from "./progress.js";
 import { resourceOf, vertexAt } from "./walk.js";
 
 /** From 0.14 until core logs errors, this is all that says which resource a plan failed on. */
 export const SUBGRAPH_FAILED = ": dynamic subgraph encountered errors";
-/** Core logs an action's error for the action, and again for the vertex that triggers it. */
-const TRIGGER = / triggered by .*/;
 const APPLY_ERRORED = new RegExp(`^(${ADDRESS}): apply errored, but [^:]*: (.*)`, "u");
 /** Up to 0.13. The steps that only hold others repeat their errors, and an early exit or a warning is logged as one. */
 const EVAL_ERROR =
@@ -61,8 +61,7 @@ export class LoggedErrors {
   entry(message: string): boolean {
     if (message.startsWith('vertex "')) {
       const [name = "", rest = ""] = vertexAt(detach(message), "vertex ".length) ?? [];
-      if (rest.startsWith(" error: "))
-        this.begin(rest.slice(" error: ".length), resourceOf(name), name.replace(TRIGGER, ""));
+      if (rest.startsWith(" error: ")) this.vertexFailed(name, rest.slice(" error: ".length));
       else if (rest === SUBGRAPH_FAILED && resourceOf(name))
         this.sign("Reading or planning it failed", resourceOf(name), true);
     } else if (message.startsWith("checkPlannedChange: ")) {
@@ -96,6 +95,18 @@ export class LoggedErrors {
     this.open = undefined;
     for (const diagnostic of listedErrors({ ...open.diagnostic, detail: open.lines.join("\n").trim() }))
       this.sink.emit({ type: "error", diagnostic: withInconsistency(diagnostic) });
+  }
+
+  /**
+   * Core logs an action's error for the action, and again for the vertex that triggers it. Neither is kept as the error's
+   * vertex, so both count as the one error that the console prints for the triggering resource.
+   */
+  private vertexFailed(name: string, summary: string): void {
+    const action = actionOfVertex(name);
+    if (action) {
+      this.begin(summary, action.trigger);
+      this.open?.lines.push(`In ${action.address}.`);
+    } else this.begin(summary, resourceOf(name) ?? maskedResourceOf(name), name);
   }
 
   /** Before 1.0 core logs an error in one of these forms, or only that there was one. */

@@ -30,17 +30,10 @@ export const jenkinsTime = prefix(
 export const compose = prefix(/^(?<unit>[a-z][\w.-]{0,100}[-_]\d{1,3}|[a-z][\w.-]{0,100}(?= {2})) {1,40}\|(?: |$)/);
 export const kubectl = prefix(/^\[(?<unit>pod\/[\w.-]{1,253}\/[\w.-]{1,63})\](?: |$)/);
 
-const POWERSHELL_NOISE =
-  /^(?:At (?:line:|[A-Z]:\\).{0,300}char:\d+|\+ .{0,300}(?:terraform|tofu|~~~).{0,300}|\s{1,8}\+ (?:CategoryInfo|FullyQualifiedErrorId) .*)$/;
-
-/** Windows PowerShell makes an error record of the first line on standard error. */
-export const powerShell: Wrapper = () => {
-  let inRecord = false;
-  return (text) => {
-    const program = /^(?:[.\w:\\/-]{0,200}[\\/])?(?:terraform|tofu|terragrunt|pulumi)(?:\.exe)? : /.exec(text);
-    if (program) inRecord = true;
-    if (program || !inRecord) return text.slice(program?.[0].length);
-    inRecord = !text.includes("FullyQualifiedErrorId");
-    return POWERSHELL_NOISE.test(text) ? undefined : text;
-  };
-};
+/**
+ * GitHub's page of a job puts `Error: ` or `Warning: ` over the first characters of an entry of that level, which are
+ * those of its date. The rest of the time is of no use without them.
+ */
+export const overwrittenDate = prefix(
+  /^(?:Error|Warning): [-/\d]{1,10}[T ]\d\d:\d\d:\d\d\S{0,10} (?=\[(?:ERROR|WARN|INFO|DEBUG|TRACE)\] )/,
+);

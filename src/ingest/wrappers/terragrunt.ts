@@ -17,6 +17,8 @@ class TerragruntLayer {
   private readonly custom = new CustomFormat();
   /** What the last message of Terragrunt's own is, while lines with no prefix may continue it. */
   private own: "error" | "quote" | "other" | undefined;
+  /** The error goes on with what a hook printed, which is not indented. */
+  private outputFollows = false;
   private sawDebug = false;
   private sawStderr = false;
   /** The units whose last line on standard error was the log's. */
@@ -61,22 +63,29 @@ class TerragruntLayer {
     if (record.level !== "ERROR") return undefined;
     // It may fail on one unit after another has succeeded, so an error that names none is no part of that run.
     if (!this.sawStderr && !record.unit && OLDER_ERROR.test(text)) context.unit = "terragrunt";
-    return `Error: Terragrunt failed: ${message.replace(/\s*\n\s*/g, " ")}`;
+    context.ownError = { text: message, startsMessage: true };
+    this.outputFollows = message.startsWith('Hook "') && message.endsWith(":");
+    return undefined;
   }
 
   private unprefixed(text: string, context: LineContext): string | undefined {
     if (OLDER_ERROR.test(text)) {
       context.unit = "terragrunt";
-      this.own = "other";
-      return `Error: Terragrunt failed: ${text.replace(OLDER_ERROR, "")}`;
+      context.ownError = { text: text.replace(OLDER_ERROR, ""), startsMessage: true };
+      context.droppedConsole = true;
+      this.own = "error";
+      this.outputFollows = false;
+      return undefined;
     }
     if (context.unit === "terragrunt") context.unit = "";
     if (!this.own) return text;
-    if (text !== "" && !/^[\s*]|^exit status \d+$/.test(text)) this.own = undefined;
+    this.outputFollows &&= text !== "" && this.own === "error";
+    if (text !== "" && !this.outputFollows && !/^[\s*]|^exit status \d+$/.test(text)) this.own = undefined;
     else if (QUOTED_ENTRY.test(text)) this.own = "quote";
     else if (this.own === "quote" && text.startsWith("* ")) this.own = "error";
     // An error that Terraform has printed already is shown again, as it would be without us, and read once.
     context.droppedConsole = this.own === "error";
+    if (this.own === "error") context.ownError = { text, startsMessage: false };
     return this.own === "quote" || (this.own === "error" && this.sawStderr) ? undefined : text;
   }
 

@@ -7,15 +7,17 @@ import {
   jenkinsTime,
   jobAndStep,
   kubectl,
-  powerShell,
+  overwrittenDate,
   runnerCommand,
   runnerTime,
 } from "./ci.js";
 import { indentation, markdownQuote } from "./paste.js";
+import { powerShell } from "./powershell.js";
 import { pulumiDebug } from "./pulumi.js";
 import { colour, mangledBox, prompt, withoutColour } from "./terminal.js";
 import { terragrunt, terragruntPath } from "./terragrunt.js";
-import type { Carried, LineContext, Peel, Wrapper } from "./wrapper.js";
+import { unknownPrefix } from "./unknown-prefix.js";
+import type { Carried, LineContext, OwnError, Peel, Wrapper } from "./wrapper.js";
 
 /** All that can be around an indented line in a log whose entries stand bare. */
 const INNER: readonly Wrapper[] = [colour, prompt, indentation];
@@ -33,6 +35,7 @@ const WRAPPERS: readonly Wrapper[] = [
   jenkinsTime,
   gitLabSection,
   runnerCommand,
+  overwrittenDate,
   compose,
   kubectl,
   runnerTime,
@@ -43,6 +46,7 @@ const WRAPPERS: readonly Wrapper[] = [
   prompt,
   indentation,
   mangledBox,
+  unknownPrefix,
 ];
 
 const CONTINUATION = /^ {2}(?:\| | ?[\w@.-]{1,200}=| {2}The following| {4}- \.)/;
@@ -68,6 +72,7 @@ export class Unwrapper implements LineContext {
   withheld = false;
   shown: string | undefined;
   carried: Carried | undefined;
+  ownError: OwnError | undefined;
   firstOrphanLine = 0;
   private readonly layers: Peel[] = WRAPPERS.map((wrapper) => wrapper());
   private readonly innerLayers = this.layers.filter((_, index) => INNER.includes(WRAPPERS[index] ?? colour));
@@ -80,6 +85,7 @@ export class Unwrapper implements LineContext {
     this.line = lineNumber;
     this.stdout = false;
     this.withheld = false;
+    this.ownError = undefined;
     const line = tidied(raw);
     const first = line ? line.charCodeAt(0) : 0;
     if (first === 123 ? line.charCodeAt(2) === 64 : first >= 49 && first <= 50 && bracketAfterTime(line) > 0) {

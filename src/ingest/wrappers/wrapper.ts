@@ -4,6 +4,12 @@ export interface Carried {
   rewrap(text: string): string;
 }
 
+/** A line of an error that the wrapper itself reports. */
+export interface OwnError {
+  text: string;
+  startsMessage: boolean;
+}
+
 /** What the wrappers have learnt of the current line. */
 export interface LineContext {
   readonly line: number;
@@ -19,6 +25,7 @@ export interface LineContext {
   shown: string | undefined;
   /** The lines that it carries, if it is a record that may hold any number. */
   carried: Carried | undefined;
+  ownError: OwnError | undefined;
   /** The first line that continues an entry which the wrapper left out. */
   firstOrphanLine: number;
 }

@@ -1,0 +1,103 @@
+import { LIMITS } from "../../model/limits.js";
+import type { Moment } from "../../model/position.js";
+import { detach } from "../../model/text.js";
+import type { Sink } from "../sink.js";
+import { wordFailure } from "./failure.js";
+import { type TestMessage, testMessageIn } from "./messages.js";
+
+const RUNNING = /^=== (?:RUN|NAME|CONT) +(\S+)/;
+const RESULT = /^\s*--- (FAIL|PASS|SKIP): (\S+)/;
+const PACKAGE_RESULT = /^(?:FAIL|PASS|ok)(?:\s|$)/;
+const LONGEST_LINE = 20_000;
+
+interface Printed extends TestMessage {
+  test: string | undefined;
+  lines: string[];
+  at: Moment;
+}
+
+/**
+ * Reads why a provider's acceptance test failed. With `-v`, `go test` names a test before its messages and gives its
+ * result after them. Without it, the messages of a failed test follow its result.
+ */
+export class AcceptanceTestReader {
+  private test: string | undefined;
+  private isVerbose = false;
+  private open: Printed | undefined;
+  /** Each running test's last message, unless the library has reported its failure. `t.Fatal` prints like `t.Log`. */
+  private readonly lastMessages = new Map<string, Printed>();
+  /** The test whose messages are being printed after its result. */
+  private failed: string | undefined;
+
+  constructor(
+    private readonly sink: Sink,
+    private readonly now: () => Moment,
+  ) {}
+
+  /** Looks at a line, which other readers may want as well. */
+  see(text: string): void {
+    const running = text.startsWith("=== ") ? RUNNING.exec(text)?.[1] : undefined;
+    const [, result, name = ""] = (text.includes("--- ") && RESULT.exec(text)) || [];
+    if (running) {
+      this.end();
+      this.test = detach(running);
+      this.isVerbose = true;
+    } else if (result) this.testEnded(detach(name), result === "FAIL");
+    else if ((this.open || this.failed) && PACKAGE_RESULT.test(text)) this.end();
+    else this.message(text.slice(0, LONGEST_LINE));
+  }
+
+  end(): void {
+    this.endMessage();
+    if (this.failed) this.reportLastMessage(this.failed);
+    this.failed = undefined;
+  }
+
+  private message(line: string): void {
+    const message = testMessageIn(line);
+    if (message) {
+      this.endMessage();
+      const { step, text, isFailure } = message;
+      this.open = { step, text: detach(text), isFailure, test: this.test, lines: [], at: this.now() };
+    } else if (this.open && this.open.lines.length < LIMITS.diagnosticLines) this.open.lines.push(detach(line));
+  }
+
+  private testEnded(name: string, hasFailed: boolean): void {
+    // An excerpt may start with a message, whose test only its result names.
+    if (this.open && !this.open.test && (hasFailed || !this.open.isFailure)) {
+      this.open.test = name;
+      this.isVerbose = true;
+    }
+    this.end();
+    if (hasFailed) this.reportLastMessage(name);
+    this.lastMessages.delete(name);
+    this.test = this.failed = hasFailed && !this.isVerbose ? name : undefined;
+  }
+
+  private endMessage(): void {
+    const open = this.open;
+    this.open = undefined;
+    if (!open) return;
+    const { test = "", isFailure } = open;
+    if (isFailure) this.report(open);
+    // Other tests have nothing to do with Terraform.
+    if (!test.startsWith("TestAcc") || this.lastMessages.get(test)?.isFailure) return;
+    if (this.lastMessages.has(test) || this.lastMessages.size < LIMITS.openOperations)
+      this.lastMessages.set(test, { ...open, lines: isFailure ? [] : open.lines.slice(0, 50) });
+  }
+
+  private reportLastMessage(test: string): void {
+    const last = this.lastMessages.get(test);
+    this.lastMessages.delete(test);
+    if (last && !last.isFailure)
+      this.report({ ...last, text: `the test failed, and its last message was: ${last.text}` });
+  }
+
+  private report({ test, step, text, lines, at }: Printed): void {
+    const wording = wordFailure(text, lines, this.sink.secrets);
+    if (!wording) return;
+    const place = [test, step].filter(Boolean).join(", ");
+    const summary = place ? `${place}: ${wording.summary}` : wording.summary;
+    this.sink.emit({ type: "error", diagnostic: { ...wording, summary, at } });
+  }
+}

@@ -1,0 +1,63 @@
+import type { Diagnostic } from "../../model/diagnostic.js";
+import { saysPlanNotEmpty } from "../plan/failed-tests.js";
+import type { SecretFinder } from "../secrets/finder.js";
+import { onlyWrapsError } from "./messages.js";
+import { describeDifferences, differencesIn } from "./state-difference.js";
+
+const NOT_EQUIVALENT = /^.*?((?:ImportStateVerify a|IDRefreshName a|A)ttributes not equivalent)\./;
+const PLANNED_RESOURCE = /^\s*# \S.* (?:will|must) be (?!read )/;
+const PLANNED_EDIT = /^\s*[-+~] +"?([\w.-]+)"? +[={]/;
+/** A check of a set's elements ends by printing the resource's whole state. */
+const WHOLE_STATE = / in state: map\[string\]string\{.*/;
+/** The attribute that a check names, and the text that has its values. */
+const CHECKED = /(?:Attribute|Output) ['"]([^'"]+)['"](.*)|at path: (\S+), err: (.*)/;
+const CHECKED_VALUE = /"((?:[^"\\]|\\.)+)"|expected value (.+?) for \w+ check|got: (.+)/g;
+
+export type Wording = Pick<Diagnostic, "summary" | "detail" | "source">;
+
+/** These messages put a value far from its attribute's name, where a search of the text would not connect the two. */
+function findSecret(secrets: SecretFinder, attribute: string, value: string): void {
+  const names = attribute.split(".").filter((name) => !/^(?:\d+|[#%])$/.test(name));
+  if (!/[#%]$/.test(attribute)) secrets.inValue(value, names.at(-1), names.findLast(secrets.isSecretName));
+}
+
+function findSecretsInCheck(secrets: SecretFinder, line: string): void {
+  const [, name, rest, path = "", pathRest = ""] = CHECKED.exec(line) ?? [];
+  // A path starts with the resource's address, whose words say nothing of this attribute.
+  const attribute = name ?? path.replace(/^(?:data\.)?[^.]+\.[^.]+\./, "");
+  for (const [, quoted, expected, got] of (rest ?? pathRest).matchAll(CHECKED_VALUE))
+    findSecret(secrets, attribute, quoted ?? expected ?? got ?? "");
+}
+
+function notEquivalent(title: string, lines: readonly string[], secrets: SecretFinder): Wording {
+  const differences = differencesIn(lines);
+  for (const { name, applied, compared } of differences)
+    for (const value of [applied, compared]) if (value) findSecret(secrets, name, value.slice(1, -1));
+  const { summary, detail } = describeDifferences(differences, title.startsWith("Import") ? "import" : "refresh");
+  return { summary: summary ? `${title}: ${summary}` : title, detail, source: "console" };
+}
+
+/** The lines up to the first blank one, which is where a list of failed checks ends. */
+function firstParagraph(lines: readonly string[]): string[] {
+  const start = lines.findIndex((line) => line.trim() !== "");
+  const rest = start < 0 ? [] : lines.slice(start).map((line) => line.trim());
+  const end = rest.findIndex((line) => line === "" || /^(?:Error: |╷|stdout:?$)/.test(line));
+  return end < 0 ? rest : rest.slice(0, end);
+}
+
+/** Words a test's failure, given its first line and the lines under it. Nothing if the plan under it is the finding. */
+export function wordFailure(text: string, lines: readonly string[], secrets: SecretFinder): Wording | undefined {
+  const title = NOT_EQUIVALENT.exec(text)?.[1];
+  if (title) return notEquivalent(title, lines, secrets);
+  if (onlyWrapsError(text)) return { summary: text, detail: "", source: "wrapper" };
+  if (saysPlanNotEmpty(text) && lines.some((line) => PLANNED_RESOURCE.test(line))) return undefined;
+  if (text.endsWith(" action with plan")) {
+    const names = new Set(lines.flatMap((line) => PLANNED_EDIT.exec(line)?.[1] ?? []));
+    const detail = names.size ? `The plan changes ${[...names].join(", ")}.` : "";
+    return { summary: text.replace(/ with plan$/, ""), detail, source: "console" };
+  }
+  const [summary = "", ...items] = [text, ...firstParagraph(lines)].map((line) => line.replace(WHOLE_STATE, ""));
+  for (const line of [summary, ...items]) findSecretsInCheck(secrets, line);
+  const detail = items.map((item) => `* ${item.replace(/^\* /, "")}`).join("\n");
+  return { summary: summary.replace(/:$/, ""), detail, source: "console" };
+}

@@ -1,0 +1,57 @@
+// The failure messages of terraform-plugin-testing's `helper/resource`, and of that package in both versions of the SDK.
+
+/** Where `t.Fatal` was called. Go 1.14 puts the test's name first. */
+const LOCATION = /^\s*(?:Test\S*: )?[\w.-]+\.go:\d+:(?: |$)/;
+/** Every failure of a step is reported behind one of these. */
+const STEP = /\b(?:Test)?(Step \d+(?:\/\d+)?)(?: error: |, | (?=error |running init: |validation error: ))(.*)/;
+/** The failures before the first step, between steps and after the last, and those that SDK 2.0 gave no number. */
+const OUTSIDE_STEPS = new RegExp(
+  `^(?:${[
+    "Test validation error: ",
+    "TestCase error ",
+    "Error (?:retrieving state|running post-test destroy), there may be dangling resources",
+    "Error destroying resource! WARNING: Dangling resources",
+    "Error calling TestStep SkipFunc: ",
+    "Error determining whether configuration contains ",
+    "Error generating (?:merged configuration|import provider config): ",
+    "Error (?:re)?setting (?:import )?test config: ",
+    "Error (?:getting (?:state|init|working dir)|running (?:init|terraform refresh)): ",
+    "(?:copying state|removing resource \\S+ from copied state): ",
+    "failed to create new working directory: ",
+    "ResourceName is required for an import state test",
+    "Cannot import state with no specified config",
+    "ImportStateVerify(?:: (?:New|Old) resource missing| attributes not equivalent)",
+    "Failed state verification, resource with ID ",
+    "Unexpected error when running apply on working directory with pause resource: ",
+    "(?:un)?expected Terraform CLI version",
+    "After applying this test step",
+  ].join("|")})`,
+);
+
+export interface TestMessage {
+  /** Such as `Step 2/3`. */
+  step?: string;
+  text: string;
+  /** It is one of the library's failures. Anything else is the test's own, and may be mere logging. */
+  isFailure: boolean;
+}
+
+/** Reads the first line of a message that a test printed. */
+export function testMessageIn(line: string): TestMessage | undefined {
+  const location = line.includes(".go:") ? LOCATION.exec(line)?.[0] : undefined;
+  if (!location && !line.includes("Step ") && !line.includes("ImportStateVerify ")) return undefined;
+  const text = line.slice(location?.length).trim();
+  const found = STEP.exec(text);
+  const [, step, rest = ""] = found ?? [];
+  // A paste may lack the location, but "Step 1, ..." is also how people write instructions.
+  const isStep = found && (location ? found.index === 0 : /Step [\d/]+(?: error|, expected an error)/.test(text));
+  if (isStep && (!found[0].includes(`${step}, `) || /^(?:expected|no error received|unsupported test)/.test(rest)))
+    return { step, text: rest, isFailure: true };
+  const isFailure = OUTSIDE_STEPS.test(text);
+  return isFailure || location ? { text, isFailure } : undefined;
+}
+
+/** Whether a message says only that Terraform failed. Terraform's own error is printed under it. */
+export function onlyWrapsError(text: string): boolean {
+  return /: exit status \d+$/.test(text) && !text.includes("expected an error");
+}

@@ -1,0 +1,57 @@
+/** A line of go-cmp's difference: `-` is the state after the apply, and `+` the one that is compared with it. */
+const COMPARED = /^\s*([-+])\s+"([^"]+)":\s+(.*),$/;
+/** go-cmp shows the parts that differ of a long value on lines of their own. */
+const COMPARED_IN_PARTS = /^\s*"([^"]+)":\s+(?:strings\.Join\(\{|\(|\[\]byte.*\{)$/;
+/** Older versions dump two maps with go-spew: first the compared state, and then the one after the apply. */
+const DUMPED_MAP = /^\s*\(map\[string\]string\)/;
+const DUMPED = /^\s*\(string\) \(len=\d+\) "([^"]+)": \(string\) (?:\(len=\d+\) )?(".*"),?$/;
+const MOST_NAMED = 8;
+
+export interface AttributeDifference {
+  name: string;
+  /** As Go quotes them. Both are left out for a long value. */
+  applied?: string;
+  compared?: string;
+}
+
+/** The attributes in the lines under "attributes not equivalent". */
+export function differencesIn(lines: readonly string[]): AttributeDifference[] {
+  const differences = new Map<string, AttributeDifference>();
+  const record = (name: string, values: Partial<AttributeDifference>): void =>
+    void differences.set(name, { ...differences.get(name), ...values, name });
+  let maps = 0;
+  for (const line of lines) {
+    if (DUMPED_MAP.test(line)) maps++;
+    const [, sign, name, value] = COMPARED.exec(line) ?? [];
+    const [, dumpedName, dumped] = DUMPED.exec(line) ?? [];
+    const long = COMPARED_IN_PARTS.exec(line)?.[1];
+    if (name) record(name, sign === "-" ? { applied: value } : { compared: value });
+    else if (dumpedName) record(dumpedName, maps > 1 ? { applied: dumped } : { compared: dumped });
+    else if (long) record(long, {});
+  }
+  // One map alone does not show what the other lacks.
+  return maps === 1 ? [] : [...differences.values()];
+}
+
+function listed(differences: readonly AttributeDifference[], one: string, many: string): string[] {
+  if (!differences.length) return [];
+  const names = differences.slice(0, MOST_NAMED).map(({ name }) => name);
+  const last = differences.length > MOST_NAMED ? `${differences.length - MOST_NAMED} more` : names.pop();
+  return [names.length ? `${names.join(", ")} and ${last} ${many}` : `${last} ${one}`];
+}
+
+/** Says which attributes are missing after `event`, an import or a refresh, and which differ. */
+export function describeDifferences(
+  differences: readonly AttributeDifference[],
+  event: string,
+): { summary: string; detail: string } {
+  const missing = differences.filter(({ applied, compared }) => applied && !compared);
+  const others = differences.filter(({ applied, compared }) => compared || !applied);
+  const parts = [...listed(missing, "is missing", "are missing"), ...listed(others, "differs", "differ")];
+  const lines = differences.map(({ name, applied, compared }) =>
+    applied || compared
+      ? `* ${name}: ${applied ?? "nothing"} after the apply, ${compared ?? "nothing"} after the ${event}`
+      : `* ${name}: a long value, of which the test's output shows the parts that differ`,
+  );
+  return { summary: parts.length ? `${parts.join(", and ")} after the ${event}` : "", detail: lines.join("\n") };
+}

@@ -1,0 +1,40 @@
+import { parseWholeJson } from "../../api/body/json.js";
+import { isJsonObject, type JsonObject, stringOf, textOf } from "../../model/value.js";
+
+/** glog's header, such as `I0312 09:14:02.104211    4410 update.go:180] `. */
+const GLOG = /^[IWEF](\d\d)(\d\d) (\d\d:\d\d:\d\d\.\d{3})\d{3} +\d+ \S+\.go:\d+\](?: |$)/;
+/** slog starts a record with its time. `pulumi logs decrypt` sorts the keys. */
+const SLOG = /^\{"(?:time":"[^"]{1,40}","|)level":"(?:DEBUG|INFO|WARN|ERROR)[-+\d]{0,3}","msg":"/;
+const VERB = /%[-+# \d.]{0,6}[a-zA-Z]/g;
+
+/** One entry of the engine's own log. */
+export interface EngineEntry {
+  message: string;
+  /** Milliseconds, good only for comparing with another entry's: glog has no year and no zone. */
+  clock: number;
+  /** The message is all there. glog prints a message's other lines with no header. */
+  isWhole: boolean;
+}
+
+/** The file that Pulumi keeps of each command has a message's format and its arguments apart. */
+function formatted(record: JsonObject): string {
+  const message = textOf(record.msg);
+  if (!("pulumi.log.arg0" in record)) return message;
+  let index = 0;
+  return message.replace(VERB, () => {
+    const argument = record[`pulumi.log.arg${index++}`];
+    return stringOf(argument) ?? JSON.stringify(argument ?? null);
+  });
+}
+
+/** Reads a line of glog's text or slog's JSON. Other programs write both formats too. */
+export function engineEntryOf(line: string): EngineEntry | undefined {
+  if (line.charCodeAt(0) === 123) {
+    const record = SLOG.test(line) ? parseWholeJson(line) : undefined;
+    if (!isJsonObject(record)) return undefined;
+    return { message: formatted(record), clock: Date.parse(textOf(record.time)), isWhole: true };
+  }
+  const [header, month, day, time] = (line.charCodeAt(8) === 58 && GLOG.exec(line)) || [];
+  if (!header) return undefined;
+  return { message: line.slice(header.length), clock: Date.parse(`2001-${month}-${day}T${time}Z`), isWhole: false };
+}

@@ -1,0 +1,142 @@
+import { partsOf } from "../../model/address.js";
+import type { Action } from "../../model/change.js";
+import { LIMITS } from "../../model/limits.js";
+import type { Moment } from "../../model/position.js";
+import { detach } from "../../model/text.js";
+import type { Sink } from "../sink.js";
+import { type EngineEntry, engineEntryOf } from "./engine-entry.js";
+import { findSecretsInEngineMessage } from "./engine-secrets.js";
+import { diagnosticOfError, type PulumiError } from "./error.js";
+import type { PulumiResources } from "./resources.js";
+
+const SIGN_OF_ENGINE =
+  /urn:pulumi:|^(?:StepExecutor worker|deploymentExecutor\.|(?:event|default)Sink::|langhost\[|Provider\[|ResourceMonitor\.|GetPluginPath\(|gatherPluginsFrom|(?:Unm|M)arshaling property for RPC|\*\*\* Starting \w+\(preview=)/;
+/** `pulumi logs decrypt` prints the worker's number as `%!d(float64=2)`. */
+const STEP =
+  /^StepExecutor worker\S+: (?:applying )?step ([a-z-]+) on (urn:pulumi:.+?) (\(preview false\)$|retired$|failed with an error: )(.*)/s;
+const CHECK = /^Provider\[.{1,200}?\]\.Check\((urn:pulumi:.+)\) executing/;
+const COMPLETE = /^\*\*\* \w+\(preview=\w+\) complete/;
+const ERROR = /^(?:event|default)Sink::Error\((.*)/s;
+/** The dumps of azure-native, which a dialect reads. */
+const DUMP = /^HTTP Re(?:quest|sponse) Begin /;
+const COLOUR = /<\{%[\w ]{1,20}%\}>/g;
+const ACTIONS = new Map<string, Action>([
+  ["create", "Create"],
+  ["create-replacement", "Create"],
+  ["update", "Update"],
+  ["delete", "Delete"],
+  ["delete-replaced", "Delete"],
+]);
+const MOST_LINES = 200;
+
+interface OpenError extends PulumiError {
+  /** It is a message for the display, which has no address, and ends with a parenthesis. */
+  isDisplayed: boolean;
+}
+
+/**
+ * Reads the steps and errors in the engine's own log: that of `-v`, and what `pulumi logs decrypt` prints. Its events
+ * have no time, like those of the display and the gRPC log, so that the three can be given together.
+ */
+export class EngineLogReader {
+  private active = false;
+  private clock = 0;
+  private readonly steps = new Map<string, { action: Action; start: number }>();
+  private error: OpenError | undefined;
+  /** By summary, the details of the latest errors for the display. A step's error, which has the address, follows. */
+  private readonly details = new Map<string, string>();
+
+  constructor(
+    private readonly sink: Sink,
+    private readonly resources: PulumiResources,
+    private readonly now: () => Moment,
+    private readonly readDump: (message: string) => void,
+  ) {}
+
+  /** False if the line is no part of this log. */
+  read(line: string): boolean {
+    const entry = engineEntryOf(line);
+    if (!entry) return this.error !== undefined && this.continues(this.error, line);
+    this.endError();
+    if (DUMP.test(entry.message)) {
+      if (entry.isWhole) this.readDump(entry.message);
+      return entry.isWhole;
+    }
+    if (!this.active && !SIGN_OF_ENGINE.test(entry.message)) return false;
+    if (!this.active) this.sink.emit({ type: "tool", tool: "Pulumi" });
+    this.active = true;
+    this.entry(entry);
+    return true;
+  }
+
+  endError(): void {
+    const error = this.error;
+    this.error = undefined;
+    if (!error) return;
+    let text = error.lines.join("\n");
+    if (error.isDisplayed) text = text.replace(/\)\s*$/, "");
+    // A step's error lacks these two labels.
+    const lines = text
+      .replace(COLOUR, "")
+      .replace(/^(?:error: )?(?:Preview failed: )?/, "")
+      .split("\n");
+    const trimmed = lines.map((line) => line.trim()).filter(Boolean);
+    const diagnostic = diagnosticOfError({ ...error, lines: trimmed }, this.resources);
+    if (this.details.size >= LIMITS.openOperations) this.details.clear();
+    if (error.isDisplayed) this.details.set(diagnostic.summary, diagnostic.detail);
+    else diagnostic.detail ||= this.details.get(diagnostic.summary) ?? "";
+    if (diagnostic.summary) this.sink.emit({ type: "error", diagnostic });
+  }
+
+  /** The file has ended. Says how long each unfinished step had been running by its last entry. */
+  flush(): void {
+    this.endError();
+    for (const [address, { action, start }] of this.steps) {
+      const elapsed = this.clock - start;
+      if (elapsed > 0) this.sink.emit({ type: "progress", address, action, elapsed, at: this.now() });
+    }
+    this.steps.clear();
+  }
+
+  private entry({ message, clock, isWhole }: EngineEntry): void {
+    this.clock = clock;
+    findSecretsInEngineMessage(message, this.sink.secrets);
+    const [, operation, urn = "", outcome = "", reason = ""] = STEP.exec(message) ?? [];
+    const displayed = ERROR.exec(message)?.[1];
+    const checked = CHECK.exec(message)?.[1];
+    if (operation) this.step(ACTIONS.get(operation), detach(urn), outcome, reason);
+    else if (displayed !== undefined) this.error = { lines: [detach(displayed)], isDisplayed: true, at: this.now() };
+    // The display may show a resource before its step starts, and needs the URN by then.
+    else if (checked) this.resources.add(detach(checked));
+    else if (COMPLETE.test(message)) this.steps.clear();
+    if (isWhole || (displayed !== undefined && endsMessage(displayed))) this.endError();
+  }
+
+  private step(action: Action | undefined, address: string, outcome: string, reason: string): void {
+    const at = this.now();
+    const started = this.steps.get(address);
+    this.resources.add(address);
+    this.steps.delete(address);
+    if (outcome.startsWith("failed")) this.error = { lines: [detach(reason)], address, isDisplayed: false, at };
+    else if (outcome === "retired") {
+      if (!started) return;
+      const took = this.clock - started.start;
+      this.sink.emit({ type: "apply-end", address, action: started.action, took: took >= 0 ? took : undefined, at });
+    } else if (action && !partsOf(address).type.startsWith("pulumi:") && this.steps.size < LIMITS.openOperations) {
+      this.steps.set(address, { action, start: this.clock });
+      this.sink.emit({ type: "apply-start", address, action, logged: false, at });
+    }
+  }
+
+  /** Nothing marks the end of a step's error, and the display may come next, so only a list is taken to be part of it. */
+  private continues(error: OpenError, line: string): boolean {
+    const belongs = error.lines.length < MOST_LINES && (error.isDisplayed || /^(?:\t|\s*\* )/.test(line));
+    if (belongs) error.lines.push(detach(line));
+    if (!belongs || (error.isDisplayed && endsMessage(line))) this.endError();
+    return belongs;
+  }
+}
+
+function endsMessage(line: string): boolean {
+  return line.endsWith("%}>)") || line === ")";
+}

@@ -1,0 +1,25 @@
+import type { SecretFinder } from "../secrets/finder.js";
+import { SECRET } from "./values.js";
+
+/** At `-v=9` the engine logs each property that it sends to a plugin or gets from one. */
+const PROPERTY = /^(?:Unm|M)arshaling property for RPC\[.{0,3000}?\]: ([^=\s]{1,200})=(.*)/s;
+/** A secret as Go prints it: the engine's own value, or the map that `pulumi logs decrypt` makes of it. */
+const PRINTED_SECRET = new RegExp(String.raw`&\{\{([^}]+)\}\}|${SECRET} (?:value|plaintext):([^\]]+)\]`, "g");
+
+/** The strings in a printed value, which may be a list or a map. Go does not quote them. */
+function leavesOf(printed: string): string[] {
+  if (!/^(?:map)?\[/.test(printed)) return [printed];
+  return printed
+    .split(/(?:^| |map\[)[\w.-]+:|^\[|[{}]/)
+    .flatMap((leaf) => leaf.replace(/^(?:map)?\[/, "").trim() || []);
+}
+
+/** Reports the secrets in a message of the engine's log, of which no event is made. */
+export function findSecretsInEngineMessage(message: string, finder: SecretFinder): void {
+  const [, name, value = ""] = PROPERTY.exec(message) ?? [];
+  const plain = value.replace(/^\{(.*)\}$/s, "$1");
+  if (name && !/^(?:map\[|\[|&\{|<nil>|true$|false$)/.test(plain)) finder.inValue(plain, name);
+  if (!message.includes("&{{") && !message.includes(SECRET)) return;
+  for (const [, own, decrypted] of message.matchAll(PRINTED_SECRET))
+    for (const leaf of leavesOf(own ?? decrypted ?? "")) if (leaf !== "[secret") finder.marked(leaf, name);
+}

@@ -1,0 +1,28 @@
+import type { Wrapper } from "./wrapper.js";
+
+const PROGRAM = /^(?:[.\w:\\/-]{0,200}[\\/])?(?:terraform|tofu|terragrunt|pulumi)(?:\.exe)? :(?: |$)/;
+/** How the lines start that say where the command stands in the script. A narrow window breaks them anywhere. */
+const POSITION =
+  /^(?:At (?:line:|[A-Z]:\\)|\+ .{0,300}(?:terraform|tofu|~~~)|\s{1,8}\+ (?:CategoryInfo|FullyQualified))/;
+/** The program's own output, which shows that a paste has left out the end of the record. */
+const OUTPUT = /^$|^[^\0-\x7f]|^(?:Error|Warning):|^\d{4}[-/]\d\d/;
+const MOST_POSITION_LINES = 40;
+
+/** Windows PowerShell makes an error record of the first line on standard error. */
+export const powerShell: Wrapper = () => {
+  let inRecord = false;
+  let positionLines = 0;
+  return (text) => {
+    const program = PROGRAM.exec(text)?.[0];
+    if (program) {
+      inRecord = true;
+      positionLines = 0;
+      return text.slice(program.length);
+    }
+    if (!inRecord) return text;
+    const continues = positionLines > 0 && positionLines < MOST_POSITION_LINES && !OUTPUT.test(text);
+    positionLines = continues || POSITION.test(text) ? positionLines + 1 : 0;
+    inRecord = !text.includes("NativeCommandError");
+    return positionLines ? undefined : text;
+  };
+};
