@@ -64,7 +64,7 @@ export class AcceptanceTestReader {
 
   private testEnded(name: string, hasFailed: boolean): void {
     // An excerpt may start with a message, whose test only its result names.
-    if (this.open && !this.open.test && (hasFailed || !this.open.isFailure)) {
+    if (hasFailed && this.open?.isFailure && !this.open.test) {
       this.open.test = name;
       this.isVerbose = true;
     }

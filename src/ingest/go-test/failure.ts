@@ -1,10 +1,10 @@
 import type { Diagnostic } from "../../model/diagnostic.js";
 import { saysPlanNotEmpty } from "../plan/failed-tests.js";
 import type { SecretFinder } from "../secrets/finder.js";
-import { onlyWrapsError } from "./messages.js";
 import { describeDifferences, differencesIn } from "./state-difference.js";
 
 const NOT_EQUIVALENT = /^.*?((?:ImportStateVerify a|IDRefreshName a|A)ttributes not equivalent)\./;
+const TERRAFORM_ERROR = /^\s*(?:Error: |╷)/;
 const PLANNED_RESOURCE = /^\s*# \S.* (?:will|must) be (?!read )/;
 const PLANNED_EDIT = /^\s*[-+~] +"?([\w.-]+)"? +[={]/;
 /** A check of a set's elements ends by printing the resource's whole state. */
@@ -37,11 +37,20 @@ function notEquivalent(title: string, lines: readonly string[], secrets: SecretF
   return { summary: summary ? `${title}: ${summary}` : title, detail, source: "console" };
 }
 
+/** Whether a message says only that Terraform failed. Terraform's own error is printed under it. */
+function onlyWrapsError(text: string, lines: readonly string[]): boolean {
+  if (/expected (?:an )?error/.test(text)) return false;
+  return (
+    /: exit status \d+$/.test(text) ||
+    (text.endsWith(":") && TERRAFORM_ERROR.test(lines.find((line) => line.trim()) ?? ""))
+  );
+}
+
 /** The lines up to the first blank one, which is where a list of failed checks ends. */
-function firstParagraph(lines: readonly string[]): string[] {
-  const start = lines.findIndex((line) => line.trim() !== "");
-  const rest = start < 0 ? [] : lines.slice(start).map((line) => line.trim());
-  const end = rest.findIndex((line) => line === "" || /^(?:Error: |╷|stdout:?$)/.test(line));
+function firstParagraph(text: string, lines: readonly string[]): string[] {
+  const start = text.endsWith(":") && lines[0]?.trim() === "" ? 1 : 0;
+  const rest = lines.slice(start).map((line) => line.trim());
+  const end = rest.findIndex((line) => /^(?:$|stdout:?$|```)/.test(line) || TERRAFORM_ERROR.test(line));
   return end < 0 ? rest : rest.slice(0, end);
 }
 
@@ -49,14 +58,14 @@ function firstParagraph(lines: readonly string[]): string[] {
 export function wordFailure(text: string, lines: readonly string[], secrets: SecretFinder): Wording | undefined {
   const title = NOT_EQUIVALENT.exec(text)?.[1];
   if (title) return notEquivalent(title, lines, secrets);
-  if (onlyWrapsError(text)) return { summary: text, detail: "", source: "wrapper" };
+  if (onlyWrapsError(text, lines)) return { summary: text, detail: "", source: "wrapper" };
   if (saysPlanNotEmpty(text) && lines.some((line) => PLANNED_RESOURCE.test(line))) return undefined;
   if (text.endsWith(" action with plan")) {
     const names = new Set(lines.flatMap((line) => PLANNED_EDIT.exec(line)?.[1] ?? []));
     const detail = names.size ? `The plan changes ${[...names].join(", ")}.` : "";
     return { summary: text.replace(/ with plan$/, ""), detail, source: "console" };
   }
-  const [summary = "", ...items] = [text, ...firstParagraph(lines)].map((line) => line.replace(WHOLE_STATE, ""));
+  const [summary = "", ...items] = [text, ...firstParagraph(text, lines)].map((line) => line.replace(WHOLE_STATE, ""));
   for (const line of [summary, ...items]) findSecretsInCheck(secrets, line);
   const detail = items.map((item) => `* ${item.replace(/^\* /, "")}`).join("\n");
   return { summary: summary.replace(/:$/, ""), detail, source: "console" };

@@ -3,7 +3,8 @@
 /** Where `t.Fatal` was called. Go 1.14 puts the test's name first. */
 const LOCATION = /^\s*(?:Test\S*: )?[\w.-]+\.go:\d+:(?: |$)/;
 /** Every failure of a step is reported behind one of these. */
-const STEP = /\b(?:Test)?(Step \d+(?:\/\d+)?)(?: error: |, | (?=error |running init: |validation error: ))(.*)/;
+const STEP =
+  /\b(?:Test)?(Step \d+(?:\/\d+)?)(?: error: |, (?=expected |no error received|unsupported test)| (?=error |running init: |validation error: ))(.*)/;
 /** The failures before the first step, between steps and after the last, and those that SDK 2.0 gave no number. */
 const OUTSIDE_STEPS = new RegExp(
   `^(?:${[
@@ -43,15 +44,8 @@ export function testMessageIn(line: string): TestMessage | undefined {
   const text = line.slice(location?.length).trim();
   const found = STEP.exec(text);
   const [, step, rest = ""] = found ?? [];
-  // A paste may lack the location, but "Step 1, ..." is also how people write instructions.
-  const isStep = found && (location ? found.index === 0 : /Step [\d/]+(?: error|, expected an error)/.test(text));
-  if (isStep && (!found[0].includes(`${step}, `) || /^(?:expected|no error received|unsupported test)/.test(rest)))
-    return { step, text: rest, isFailure: true };
+  // A paste may lack the location, or have something else there. Then the count of steps must show whose words these are.
+  if (step && (location ? found?.index === 0 : step.includes("/"))) return { step, text: rest, isFailure: true };
   const isFailure = OUTSIDE_STEPS.test(text);
   return isFailure || location ? { text, isFailure } : undefined;
-}
-
-/** Whether a message says only that Terraform failed. Terraform's own error is printed under it. */
-export function onlyWrapsError(text: string): boolean {
-  return /: exit status \d+$/.test(text) && !text.includes("expected an error");
 }

@@ -15,11 +15,13 @@ const SIGN_OF_ENGINE =
 const STEP =
   /^StepExecutor worker\S+: (?:applying )?step ([a-z-]+) on (urn:pulumi:.+?) (\(preview false\)$|retired$|failed with an error: )(.*)/s;
 const CHECK = /^Provider\[.{1,200}?\]\.Check\((urn:pulumi:.+)\) executing/;
-const COMPLETE = /^\*\*\* \w+\(preview=\w+\) complete/;
+/** The engine does not log the end of every kind of step. */
+const DELETED = /^Provider\[.{1,200}?\]\.Delete\((urn:pulumi:.+?),.*\) success$/;
+const COMPLETE = /^\*\*\* \w+\(preview=\w+\) complete|^StepExecutor worker.* worker threads all exited$/;
 const ERROR = /^(?:event|default)Sink::Error\((.*)/s;
 /** The dumps of azure-native, which a dialect reads. */
 const DUMP = /^HTTP Re(?:quest|sponse) Begin /;
-const COLOUR = /<\{%[\w ]{1,20}%\}>/g;
+const COLOUR_TAG = /<\{%[\w ]{1,20}%\}>/g;
 const ACTIONS = new Map<string, Action>([
   ["create", "Create"],
   ["create-replacement", "Create"],
@@ -77,7 +79,7 @@ export class EngineLogReader {
     if (error.isDisplayed) text = text.replace(/\)\s*$/, "");
     // A step's error lacks these two labels.
     const lines = text
-      .replace(COLOUR, "")
+      .replace(COLOUR_TAG, "")
       .replace(/^(?:error: )?(?:Preview failed: )?/, "")
       .split("\n");
     const trimmed = lines.map((line) => line.trim()).filter(Boolean);
@@ -104,28 +106,37 @@ export class EngineLogReader {
     const [, operation, urn = "", outcome = "", reason = ""] = STEP.exec(message) ?? [];
     const displayed = ERROR.exec(message)?.[1];
     const checked = CHECK.exec(message)?.[1];
+    const deleted = DELETED.exec(message)?.[1];
     if (operation) this.step(ACTIONS.get(operation), detach(urn), outcome, reason);
     else if (displayed !== undefined) this.error = { lines: [detach(displayed)], isDisplayed: true, at: this.now() };
     // The display may show a resource before its step starts, and needs the URN by then.
     else if (checked) this.resources.add(detach(checked));
-    else if (COMPLETE.test(message)) this.steps.clear();
-    if (isWhole || (displayed !== undefined && endsMessage(displayed))) this.endError();
+    else if (deleted) this.endStep(deleted);
+    else if (COMPLETE.test(message)) for (const address of this.steps.keys()) this.endStep(address, false);
+    // Only a message that starts with a colour's tag ends with one.
+    if (isWhole || (displayed !== undefined && (!displayed.startsWith("<{%") || endsMessage(displayed))))
+      this.endError();
   }
 
   private step(action: Action | undefined, address: string, outcome: string, reason: string): void {
     const at = this.now();
-    const started = this.steps.get(address);
     this.resources.add(address);
-    this.steps.delete(address);
-    if (outcome.startsWith("failed")) this.error = { lines: [detach(reason)], address, isDisplayed: false, at };
-    else if (outcome === "retired") {
-      if (!started) return;
-      const took = this.clock - started.start;
-      this.sink.emit({ type: "apply-end", address, action: started.action, took: took >= 0 ? took : undefined, at });
+    if (outcome === "retired") this.endStep(address);
+    else if (outcome.startsWith("failed")) {
+      this.steps.delete(address);
+      this.error = { lines: [detach(reason)], address, isDisplayed: false, at };
     } else if (action && !partsOf(address).type.startsWith("pulumi:") && this.steps.size < LIMITS.openOperations) {
       this.steps.set(address, { action, start: this.clock });
       this.sink.emit({ type: "apply-start", address, action, logged: false, at });
     }
+  }
+
+  private endStep(address: string, endedJustNow = true): void {
+    const step = this.steps.get(address);
+    if (!step) return;
+    this.steps.delete(address);
+    const took = endedJustNow && this.clock >= step.start ? this.clock - step.start : undefined;
+    this.sink.emit({ type: "apply-end", address: detach(address), action: step.action, took, at: this.now() });
   }
 
   /** Nothing marks the end of a step's error, and the display may come next, so only a list is taken to be part of it. */
@@ -138,5 +149,5 @@ export class EngineLogReader {
 }
 
 function endsMessage(line: string): boolean {
-  return line.endsWith("%}>)") || line === ")";
+  return line.endsWith("%}>)");
 }

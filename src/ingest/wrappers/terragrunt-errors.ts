@@ -79,7 +79,8 @@ export class TerragruntErrors {
   }
 
   private isNewReason(reason: string): boolean {
-    if (ONLY_FAILED.test(reason)) return false;
+    // Other programs log in the same two formats, but Terragrunt never quotes its message.
+    if (ONLY_FAILED.test(reason) || /^".*"(?: \w+=.*)?$/.test(reason)) return false;
     const [, program, subcommand = ""] = FAILED_COMMAND.exec(reason) ?? [];
     if (program && (TERRAFORM.test(program) || SUBCOMMAND.test(subcommand))) return false;
     const repeats = (earlier: string): boolean =>

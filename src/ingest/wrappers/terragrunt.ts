@@ -71,11 +71,8 @@ class TerragruntLayer {
   private unprefixed(text: string, context: LineContext): string | undefined {
     if (OLDER_ERROR.test(text)) {
       context.unit = "terragrunt";
-      context.ownError = { text: text.replace(OLDER_ERROR, ""), startsMessage: true };
-      context.droppedConsole = true;
-      this.own = "error";
-      this.outputFollows = false;
-      return undefined;
+      const message = text.replace(OLDER_ERROR, "");
+      return this.ownMessage(text, { stamp: undefined, level: "ERROR", unit: "", isRelayed: false, message }, context);
     }
     if (context.unit === "terragrunt") context.unit = "";
     if (!this.own) return text;

@@ -33,4 +33,23 @@ test("a call that azapi logs again counts once, with its bodies", () => {
   assert.equal(trafficOf(log.replaceAll("provider-acme", "provider-azapi")), CALL);
 });
 
+const asAzapi = (messages) => framed(messages).replaceAll("provider-acme", "provider-azapi");
+const [BRIEFLY_ASKED, BRIEFLY_ANSWERED] = azcoreCall(false);
+
+for (const [name, log, statuses] of [
+  ["has not returned counts", asAzapi([BRIEFLY_ASKED]), [undefined]],
+  [
+    "returns after an interrupt counts once",
+    `${asAzapi([BRIEFLY_ASKED])}\nInterrupt received.\n${asAzapi([BRIEFLY_ANSWERED, ...FORMATS.azapi.messages])}`,
+    [201],
+  ],
+])
+  test(`a call of azapi that ${name}`, async () => {
+    const { exchanges } = await scanText(log);
+    assert.equal(
+      exchanges.map(({ status }) => status ?? undefined),
+      statuses,
+    );
+  });
+
 test.run();

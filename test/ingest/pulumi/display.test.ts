@@ -16,4 +16,22 @@ testFindings([
   ["another program's error is not", `${ADDRESS}: Creation complete after 1s\nerror: pathspec did not match\n`, []],
 ]);
 
+testFindings([
+  [
+    "errors pasted without a heading are read once one of them is in Pulumi's words",
+    "error: no such zone\n    in this region\n\nerror: update failed\n",
+    [{ message: "no such zone", details: ["in this region"] }],
+  ],
+  [
+    "another program's error before Pulumi starts is not",
+    "error: pathspec did not match\nUpdating (dev):\n +  acme:index:Widget main created (1s)\n",
+    [],
+  ],
+  [
+    "an invalid input names its resource",
+    "error: acme:index/widget:Widget resource 'main' has a problem: no size\n",
+    [{ address: "acme:index:Widget main" }],
+  ],
+]);
+
 test.run();

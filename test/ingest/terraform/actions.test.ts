@@ -48,4 +48,29 @@ test("core's two entries for one action's error are one finding", async () => {
   assert.is((await scanText(log.end().text)).findings.length, 1);
 });
 
+test("the log's and the console's error of an action are one finding, on the resource that triggers it", async () => {
+  const log = failed(new Log().begin(), "Error when invoking action", "action.acme_purge.all (instance)");
+  failed(log, "Error when invoking action", "action.acme_purge.all triggered by acme_widget.main[0] (apply - after)");
+  const error = boxed(
+    "Error when invoking action",
+    '  on main.tf line 2, in resource "acme_widget" "main":',
+    "",
+    "No.",
+  );
+  const { findings } = await scanText(`${log.text}\n${FAILED}\n${error}`);
+  assert.equal(
+    findings.map(({ address }) => address),
+    ["acme_widget.main[0]"],
+  );
+});
+
+test("a module that is named action is no action", async () => {
+  const address = "module.action.acme_widget.main";
+  const { findings } = await scanText(failed(new Log().begin(), "no such zone", address).text);
+  assert.equal(
+    findings.map((finding) => [finding.address, finding.details]),
+    [[address, undefined]],
+  );
+});
+
 test.run();

@@ -111,4 +111,23 @@ testFindings([
   ],
 ]);
 
+testFindings([
+  [
+    "an error without a summary takes its first paragraph for one",
+    boxed("", `  with ${ADDRESS},`, "", "No such zone.", "", "Choose another."),
+    [{ address: ADDRESS, message: "No such zone.", details: ["Choose another."] }],
+  ],
+  ["so does one without a box", "Error:\nno such zone\n", [{ message: "no such zone" }]],
+  [
+    "an error with no text at all is still one",
+    `${ADDRESS}: Creating...\nError:\n`,
+    [{ message: /without a message/ }],
+  ],
+  [
+    "a field of that name in a detail is no new error",
+    boxed("no such zone", "Error:", "none"),
+    [{ message: "no such zone" }],
+  ],
+]);
+
 test.run();

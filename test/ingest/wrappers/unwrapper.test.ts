@@ -100,4 +100,14 @@ test("an excerpt's request is inferred only if no other warned resource fits it"
   );
 });
 
+test("an entry whose date GitHub's page has overwritten is still an entry", async () => {
+  const { findings } = await scanText(
+    'Warning: 9T13:05:41.220Z [WARN]  slow\nError: -09T13:05:41.221Z [ERROR] vertex "acme_widget.main" error: no such zone',
+  );
+  assert.equal(
+    findings.map(({ address, message }) => [address, message]),
+    [["acme_widget.main", "no such zone"]],
+  );
+});
+
 test.run();
