@@ -27,6 +27,9 @@ interface OpenDiagnostic {
 const UNTITLED = "Error:";
 /** How the summaries of consistency errors end. */
 const WHOLE_SUMMARY = /(?:apply|plan|object|identity|schema)$/;
+/** What may be left before a heading: part of a box or of a colour code, a time, a stream's name, or `^C`. */
+const LEFTOVER = String.raw`[|*]{0,2}|[^\0-\x7f]{1,4}\??|\[[\d;]{1,8}m|\[?\d[\d:.TZ/ -]{7,30}\]?|(?:\^C)+|(?:stderr|STDERR|terraform|tofu):`;
+const DAMAGED_HEADING = new RegExp(String.raw`^(?:${LEFTOVER}) ?Error:\*{0,2}\s*(\S.*)`);
 const HEADLESS = /^When (?:applying changes to|expanding the plan for)/;
 const OLD_MISMATCH = /^\* ([\w.-]+): diffs didn't match during apply/;
 /** A fence or a heading: the paste is over. */
@@ -61,24 +64,30 @@ export class DiagnosticReader {
   begin(line: string): boolean {
     const { awaitsHeading } = this;
     this.awaitsHeading = line === "│" && !this.open?.boxed;
-    if (line.startsWith("╷")) this.boxes++;
-    else if (line.startsWith("╵")) {
+    if (line.startsWith("╷")) {
+      this.boxes++;
+      // A paste may have lost the box's line breaks.
+      if (line.includes("│")) for (const part of line.split(/ ?(?=[│╵])/).slice(1)) this.begin(part);
+    } else if (line.startsWith("╵")) {
       if (this.open?.isWrapped) this.rejoin();
       this.boxes = Math.max(0, this.boxes - 1);
       if (!this.boxes) this.end();
     } else if (line.startsWith("│")) {
       const text = line.slice(line[1] === " " ? 2 : 1);
-      if (this.heading(text, true)) return true;
+      if (this.heading(this.open ? text : text.trimStart(), true)) return true;
       this.rejoin();
       this.append(text);
     } else return this.heading(line, awaitsHeading);
     return true;
   }
 
-  /** Takes any other line, if a diagnostic without a box is open. */
+  /** Takes any other line, if a diagnostic without a box is open or the line is a damaged heading. */
   add(line: string): boolean {
     const open = this.open;
-    if (!open) return false;
+    if (!open) {
+      const summary = line.includes("Error:") ? DAMAGED_HEADING.exec(line)?.[1] : undefined;
+      return summary !== undefined && this.heading(`Error: ${summary}`, false);
+    }
     if (open.boxed) {
       const { overflow = [] } = open;
       const fits = overflow && line.trim() !== "" && overflow.length < LIMITS.diagnosticLines;

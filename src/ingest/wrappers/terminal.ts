@@ -14,11 +14,11 @@ export const colour: Wrapper = () => (text) => {
   return plain.includes("[0m") ? plain.replace(BROKEN_ESCAPES, "") : plain;
 };
 
-/** UTF-8 box characters that were read as code page 437, 850, 1252 or Mac Roman, or replaced. */
+/** UTF-8 box characters that were read as code page 437, 850, 866, 1252, Latin-1 or Mac Roman, or replaced. */
 const MANGLED: [pattern: RegExp, box: string][] = [
-  [/^(?:Γò╖|ÔòÀ|â•·|‚ï∑)/, "╷"],
-  [/^(?:Γò╡|ÔòÁ|â•µ|‚ïµ)/, "╵"],
-  [/^(?:Γöé|Ôöé|â”‚|‚îÇ|(?:\ufffd{1,3}|\?{1,3}|\|)(?= |$))/, "│"],
+  [/^(?:Γò╖|ÔòÀ|â•·|‚ï∑|тХ╖|â\x95·)/, "╷"],
+  [/^(?:Γò╡|ÔòÁ|â•µ|‚ïµ|тХ╡|â\x95µ)/, "╵"],
+  [/^(?:Γöé|Ôöé|â”‚|‚îÇ|тФВ|â\x94\x82|(?:\ufffd{1,3}|\?{1,3}|\|)(?= |$))/, "│"],
 ];
 
 export const mangledBox: Wrapper = () => (text) => {
@@ -29,4 +29,5 @@ export const mangledBox: Wrapper = () => (text) => {
 };
 
 /** The prompt has no line end, so whatever is logged next is glued to it. */
-export const prompt: Wrapper = () => (text) => text.replace(/^ {2}Enter a value: (?:yes)?(?=\d{4}[-/]|\{"@)/, "");
+export const prompt: Wrapper = () => (text) =>
+  text.replace(/^ {2}Enter a value: (?:yes)?(?=\d{4}[-/]|\{"@|Error: )/, "");

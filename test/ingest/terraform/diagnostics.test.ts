@@ -112,6 +112,31 @@ testFindings([
 ]);
 
 testFindings([
+  ...[
+    "Error:",
+    "**Error:** ",
+    "[31mError: ",
+    "[12:00:01] Error: ",
+    "STDERR: Error: ",
+    "^CError: ",
+    "тФВ Error: ",
+    "│  Error: ",
+    "  Enter a value: Error: ",
+  ].map((heading) => [
+    `"${heading}" is an error's heading`,
+    `${ADDRESS}: Creating...\n${heading}no such zone\n`,
+    [{ message: "no such zone" }],
+  ]),
+  ...["TypeError: ", "# Error: ", 'echo "Error: ', "npm warn Error: "].map((words) => [
+    `"${words}" is not`,
+    `${ADDRESS}: Creating...\n${words}no such zone\n`,
+    [],
+  ]),
+  [
+    "a box on one line is read",
+    `╷ │ Error: no such zone │ │   with ${ADDRESS}, │ │ Choose another. ╵`,
+    [{ address: ADDRESS, message: "no such zone", details: ["Choose another."] }],
+  ],
   [
     "an error without a summary takes its first paragraph for one",
     boxed("", `  with ${ADDRESS},`, "", "No such zone.", "", "Choose another."),
