@@ -22,8 +22,8 @@ function findingOf(
   result: RuleFinding,
   { address, unit, provider }: Operation | ResourcePlan,
 ): WordedFinding {
-  const { messageId, groupMessage, showsCounts, ...own } = result;
-  const wording = { messageId, groupMessage, showsCounts };
+  const { messageId, groupMessage, showsCounts, addsNothing, ...own } = result;
+  const wording = { messageId, groupMessage, showsCounts, addsNothing };
   return Object.assign({ rule: rule.name, severity: own.severity, address }, own, {
     unit,
     provider,

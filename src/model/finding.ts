@@ -34,6 +34,8 @@ export interface Wording {
   groupMessage?: string;
   /** The evidence gives the number of a list's elements in place of its values. */
   showsCounts?: boolean;
+  /** It only repeats an error of Terraform's, so a view that has just relayed that error leaves it out. */
+  addsNothing?: boolean;
 }
 
 /** A symbol, so that it survives every copy of a finding and stays out of JSON. */

@@ -184,10 +184,14 @@ function isForSibling({ open, named }: OwnerMatch, { request }: RequestFacts): b
 }
 
 /**
- * Whether a further write to a new object may as well be the first of a change that has sent nothing yet. Without a
+ * Whether a PUT or PATCH of a new object may as well be the first write of a change that has sent nothing yet. Without a
  * plan nothing tells a widget's second write from the first of a resource that configures the widget.
  */
-export function mayBeAnothersFirstWrite(owner: Owner, pool: readonly Owner[], { writes }: RequestFacts): boolean {
+export function mayBeAnothersFirstWrite(
+  owner: Owner,
+  pool: readonly Owner[],
+  { writes, request }: RequestFacts,
+): boolean {
   const isIdle = (open: Owner): boolean =>
     open instanceof OpenOperation &&
     open.state.action === "Create" &&
@@ -196,7 +200,7 @@ export function mayBeAnothersFirstWrite(owner: Owner, pool: readonly Owner[], { 
     !open.state.change &&
     !open.exchanges.length &&
     !open.candidacy.groups.size;
-  return writes && owner.wrote && pool.some(isIdle);
+  return writes && request.method !== "POST" && owner.wrote && pool.some(isIdle);
 }
 
 /** A resource makes one call at a time. It may give up on a call, but then it repeats it. */

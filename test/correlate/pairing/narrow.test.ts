@@ -62,7 +62,7 @@ const CASES = {
     asking(["POST", "/w", { name: "one" }], ["POST", "/w", { name: "two" }]).response(200, { arn: "arn:w:two" }),
   ],
   "it shows another object than the first asks for": [
-    asking(["GET", "/w/4711"], ["POST", "/filters", {}]).response(200, { id: 4712 }),
+    asking(["GET", "/w/4711"], ["GET", "/filters/current"]).response(200, { id: 4712 }),
   ],
   "it has the id of a read, though a create of another name shares its values": [
     asking(["POST", "/w", { name: "new", size: 20, tier: "gold" }], ["GET", "/w/17"]).response(200, {
@@ -101,6 +101,17 @@ test("a response that is left over is a guess if it shows an object that the req
     return (await correlate(log)).exchanges[0].pairing;
   };
   assert.equal([await pairingOf({ done: "yes" }), await pairingOf({ id: 1, size: 3 })], ["elimination", "guessed"]);
+});
+
+test("the last candidate among parallel requests is a guess if it is a write that the response has nothing of", async () => {
+  const pairingOf = async (returned) => {
+    const log = asking(["GET", "/w/4711"], ["POST", "/filters", { colour: "dark-red" }]).response(200, returned);
+    return (await correlate(log.text)).exchanges[1].pairing;
+  };
+  assert.equal(
+    [await pairingOf({ id: 4712, colour: "dark-red" }), await pairingOf({ id: 4712 })],
+    ["content", "guessed"],
+  );
 });
 
 test("a GraphQL result answers the query that has its field", async () => {
