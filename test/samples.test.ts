@@ -17,9 +17,7 @@ for (const { name, paths, options, expected } of SAMPLES) {
     for (const wanted of expected.findings) {
       const index = left.findIndex((finding) => fits(finding, wanted));
       assert.ok(index >= 0, `missed ${JSON.stringify(wanted)} among ${JSON.stringify(left)}`);
-      assert.ok(
-        left[index].evidence.length > 0 && left[index].evidence.every(({ line }) => line > 0) && left[index].advice,
-      );
+      assert.ok(left[index].evidence.length > 0 && left[index].evidence.every(({ line }) => line > 0));
       left.splice(index, 1);
     }
     const isAllowed = (finding) =>

@@ -13,6 +13,8 @@ import { codeInBody, messagesInBody } from "./failure/error-body.js";
 import { failedStateInBody } from "./failure/failed-state.js";
 import { parseSdkText } from "./failure/sdk-text.js";
 
+export { troubleInBody as troubleIn } from "./failure/trouble.js";
+
 export function failureInResponse(response: Response): ApiFailure {
   const { status = 0 } = response;
   const failed = failedStateInBody(response);
@@ -65,7 +67,7 @@ export function reportsError(exchange: Exchange): boolean {
 }
 
 /** Whether an error's text contains the main message of a response, and names no other status. */
-export function isQuoted({ response }: Exchange, text: string, status: number | undefined): boolean {
+export function isQuoted(response: Response | undefined, text: string, status: number | undefined): boolean {
   if (!response || (status ?? response.status) !== response.status) return false;
   const message = oneLine(messagesInBody(response)[0] ?? "");
   return message.length > 5 && text.includes(message);

@@ -6,7 +6,7 @@ import type { Exchange } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
 import type { InFlight, Operation, ResourcePlan } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
-import type { RunSummary, Unfinished } from "../model/run.js";
+import type { RunEnding, RunSummary } from "../model/run.js";
 import { Plans } from "./plans.js";
 import type { SharedByRuns } from "./run.js";
 import { Run } from "./run.js";
@@ -21,7 +21,7 @@ export interface Observer {
   plan(plan: ResourcePlan): void;
   note(note: Note): void;
   /** Called when any run ends, after its last operation. */
-  unfinished(unfinished: Unfinished): void;
+  ending(ending: RunEnding): void;
   /** Called next, if the run planned or applied anything. */
   run(summary: RunSummary): void;
 }
@@ -71,13 +71,24 @@ export class Correlator implements SharedByRuns {
     switch (event.type) {
       case "run-start":
         run.hasVersionLine = event.version !== undefined;
+        run.logsErrors = /^v?(?:1\.[1-9]|[2-9])/.test(event.version ?? "");
         this.tool = { name: event.tool, version: event.version };
         break;
       case "tool":
         this.tool ??= { name: event.tool };
         break;
       case "run-end":
-        run.finished = true;
+        run.ending.finished(event.command, event.isDeclined);
+        break;
+      case "command":
+        run.ending.command = event.command;
+        break;
+      case "prepared":
+        run.ending.succeeded(event.command);
+        break;
+      case "plan-end":
+        run.active ||= event.result === "empty";
+        run.ending.planned(event.result);
         break;
       case "phase":
         run.phase(event.phase);
@@ -85,6 +96,7 @@ export class Correlator implements SharedByRuns {
       case "plan-start":
         run.active = true;
         run.plans.printed.clear();
+        run.ending.planned("changes");
         break;
       case "plugin-start":
         if (this.providers.size < LIMITS.sources)
@@ -125,13 +137,18 @@ export class Correlator implements SharedByRuns {
         run.request(event.request);
         break;
       case "response":
+        run.errors.refusals.response(event.response);
         run.traffic.response(event.response);
         break;
       case "warning":
         run.warning(event.inconsistency);
         break;
       case "error":
+        run.ending.error();
         run.errors.error(event.diagnostic);
+        break;
+      case "remark":
+        run.remarks.add(event.remark);
         break;
       case "panic":
         run.errors.panic(event.panic);
@@ -148,7 +165,7 @@ export class Correlator implements SharedByRuns {
 
   /** The unfinished work of all runs. `ahead` is the time since the last line came, in milliseconds. */
   waits(ahead = 0): InFlight[] {
-    return [...this.runs.values()].flatMap((run) => (run.finished ? [] : run.watch.inFlight(run.unit, ahead)));
+    return [...this.runs.values()].flatMap((run) => (run.ending.isAtRest ? [] : run.watch.inFlight(run.unit, ahead)));
   }
 
   /** The input has ended at `at`. */
@@ -173,6 +190,7 @@ export class Correlator implements SharedByRuns {
 function startsAnotherRun(run: Run, event: LogEvent): boolean {
   if (event.type === "run-start") return event.version !== undefined && (run.hasVersionLine || run.active);
   // Console output alone has no version line.
-  if (event.type === "plan-start") return run.finished || (!run.hasVersionLine && run.startedIn === event.at.file);
-  return run.finished && (event.type === "phase" || (event.type === "apply-start" && !run.hasVersionLine));
+  if (event.type === "plan-start")
+    return run.ending.isFinished || (!run.hasVersionLine && run.startedIn === event.at.file);
+  return run.ending.isFinished && (event.type === "phase" || (event.type === "apply-start" && !run.hasVersionLine));
 }

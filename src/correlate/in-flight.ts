@@ -1,11 +1,12 @@
 import { waitOf } from "../api/waits.js";
 import { partsOf } from "../model/address.js";
-import { sameRequest } from "../model/exchange.js";
-import type { InFlight, Wait } from "../model/operation.js";
+import { hasFailed, type Request, sameRequest } from "../model/exchange.js";
+import type { InFlight, Operation, Wait } from "../model/operation.js";
 import type { Moment } from "../model/position.js";
 import { serves } from "./attribution/candidates.js";
 import type { RequestGroup } from "./attribution/request-group.js";
 import { GraphWaits } from "./graph-waits.js";
+import type { OpenExchange } from "./open-exchange.js";
 import type { OpenOperation } from "./open-operation.js";
 import type { OpenOperations } from "./open-operations.js";
 import type { RunErrors } from "./run-errors.js";
@@ -29,17 +30,27 @@ function waitOfOpen(open: OpenOperation, now: number | undefined): Wait | undefi
   const { state, exchanges } = open;
   const start = state.start ?? exchanges[0]?.request.at;
   if (open.ended || !start) return undefined;
-  const wait = waitOf(exchanges, open.skippedPolls, now, open.progressAt ?? start);
+  const wait = waitOf(exchanges, now, open.progressAt ?? start);
   const elapsed = Math.max(state.elapsed ?? 0, (now ?? 0) - (start.time ?? now ?? 0));
   // The console prints a completion line for everything but a refresh.
   const isOnConsole = open.progressAt !== undefined || (open.onConsole && state.kind !== "refresh");
   return isOnConsole || isOngoing(wait, now) ? { ...wait, elapsed: elapsed || undefined } : undefined;
 }
 
+/**
+ * The last requests that may be one operation's. With neither times nor an RPC's id, only adjacency shows that: a probe
+ * that fails once in every refresh has other calls that succeed between its tries.
+ */
+function consecutive(exchanges: readonly OpenExchange[], successes: number): readonly OpenExchange[] {
+  const last = exchanges.at(-1);
+  if (!last || last.request.call.rpcId || last.request.at.time !== undefined || !hasFailed(last)) return exchanges;
+  return exchanges.filter(({ successesBefore }) => successesBefore === successes);
+}
+
 /** What unattributed requests are waiting for. Groups with equal requests are taken to be tries of one call. */
-function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | undefined): Map<RequestGroup, Wait> {
+function waitsOfGroups(traffic: Traffic, now: number | undefined): Map<RequestGroup, Wait> {
   const series: RequestGroup[][] = [];
-  for (const group of groups) {
+  for (const group of traffic.attributor.groups) {
     const { request } = group.facts;
     const isAlike = ([first]: RequestGroup[]): boolean =>
       !first?.rpcId && !!first && sameRequest(first.facts.request, request);
@@ -53,8 +64,10 @@ function waitsOfGroups(groups: Iterable<RequestGroup>, now: number | undefined):
     const wait =
       last &&
       waitOf(
-        tries.flatMap(({ exchanges }) => exchanges),
-        last.skippedPolls,
+        consecutive(
+          tries.flatMap(({ exchanges }) => exchanges),
+          traffic.successes,
+        ),
         now,
         last.facts.request.at,
       );
@@ -71,6 +84,12 @@ function mayBeOf({ facts, candidates }: RequestGroup, address: string): boolean 
   return candidates.some(({ state }) => state.address === address);
 }
 
+export interface WatchedRun {
+  /** Whether the input is a few pasted lines, in which a request may lack its response for no other reason. */
+  isExcerpt(request: Request): boolean;
+  snapshotOf(open: OpenOperation): Operation;
+}
+
 /** Works out what a run has in flight. It reads the run's parts, and changes no operation. */
 export class Watch {
   readonly graph = new GraphWaits();
@@ -82,6 +101,7 @@ export class Watch {
     private readonly traffic: Traffic,
     private readonly timing: RunTiming,
     private readonly errors: RunErrors,
+    private readonly run: WatchedRun,
   ) {}
 
   /** Whether the input has debug entries, and not only console output. */
@@ -93,9 +113,18 @@ export class Watch {
   inFlight(unit: string | undefined, ahead = 0): InFlight[] {
     const [ofOperations, ofGroups] = this.waits(ahead);
     return [
-      ...[...ofOperations].map(([{ state, exchanges }, wait]): InFlight => {
-        const { kind, address, action, start } = state;
-        return { kind, unit, address, action, start, exchanges, wait };
+      ...[...ofOperations].map(([open, wait]): InFlight => {
+        const { kind, address, action, start } = open.state;
+        return {
+          kind,
+          unit,
+          address,
+          action,
+          start,
+          exchanges: open.exchanges,
+          wait,
+          snapshot: () => this.run.snapshotOf(open),
+        };
       }),
       ...[...ofGroups].map(([{ exchanges }, wait]): InFlight => ({ kind: "message", unit, exchanges, wait })),
     ];
@@ -113,7 +142,7 @@ export class Watch {
   }
 
   /** The wait of an operation that only its own error, such as "context canceled", shows to have been interrupted. */
-  waitOfHalted({ state, exchanges, skippedPolls }: OpenOperation, interruptedAt: Moment): Wait | undefined {
+  waitOfHalted({ state, exchanges }: OpenOperation, interruptedAt: Moment): Wait | undefined {
     const { halted } = this.errors;
     const { address = "", start = interruptedAt } = state;
     // A replacement is two operations at one address, and the error belongs to the later one.
@@ -125,7 +154,7 @@ export class Watch {
       return wait;
     }
     const elapsed = (interruptedAt.time ?? 0) - (start.time ?? interruptedAt.time ?? 0);
-    return { ...waitOf(exchanges, skippedPolls, interruptedAt.time, start), elapsed: Math.max(0, elapsed) };
+    return { ...waitOf(exchanges, interruptedAt.time, start), elapsed: Math.max(0, elapsed) };
   }
 
   private waits(ahead: number): [Map<OpenOperation, Wait>, Map<RequestGroup, Wait>] {
@@ -145,11 +174,12 @@ export class Watch {
       on === "response" &&
       tries < 3 &&
       !!exchange &&
-      !candidates.length &&
-      !exchange.request.call.rpcId &&
-      !exchange.request.call.pairId &&
-      traffic.lastAnswered > exchange.request.at.line;
-    const ofGroups = [...waitsOfGroups(traffic.attributor.groups, now)].filter(
+      (this.run.isExcerpt(exchange.request) ||
+        (!candidates.length &&
+          !exchange.request.call.rpcId &&
+          !exchange.request.call.pairId &&
+          traffic.lastAnswered > exchange.request.at.line));
+    const ofGroups = [...waitsOfGroups(traffic, now)].filter(
       ([group, wait]) =>
         isStillWaiting(wait) && !timing.hasSenderExited(group.facts.request) && !hasLostResponse(group, wait),
     );

@@ -1,5 +1,6 @@
 import { intentOf } from "../api/intent.js";
 import type { Attribution, Exchange, Intent, Request, Response } from "../model/exchange.js";
+import type { Moment } from "../model/position.js";
 
 /**
  * An exchange whose response and resource may still change. Outside `correlate` it is seen as a read-only `Exchange`.
@@ -13,6 +14,10 @@ export class OpenExchange implements Exchange {
   /** No response so far can be this request's, so its sender is still waiting. Only `Pairer` sets it. */
   isUnanswered = false;
   wasAmongOthers = false;
+  equalTries = 0;
+  lastAccepted: Moment | undefined;
+  /** How many requests of the run had succeeded when it was sent. */
+  successesBefore = 0;
   address: string | undefined;
   attribution: Attribution | undefined;
   signals: readonly string[] | undefined;

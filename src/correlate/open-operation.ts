@@ -31,7 +31,10 @@ interface State {
 type StateView = Readonly<Omit<State, "warnings" | "errors">> & Pick<Operation, "warnings" | "errors">;
 
 /** What a closed operation needs from its run. */
-export type RunContext = Pick<Apply, "run" | "unit" | "provider" | "peerWrites" | "samePathWrites">;
+export type RunContext = Pick<
+  Apply,
+  "run" | "unit" | "provider" | "command" | "remarks" | "peerWrites" | "samePathWrites"
+>;
 
 /** A repeated warning is looked for among this many earlier ones. */
 const MAX_WARNINGS_COMPARED = 100;
@@ -188,11 +191,18 @@ export class OpenOperation extends RequestOwner {
   }
 
   /** Builds the read-only record. Calling it again after a late error gives the next revision. */
-  close({ run, unit, provider, peerWrites, samePathWrites }: RunContext): Operation {
+  close(context: RunContext): Operation {
+    const operation = this.snapshot(context);
+    this.revisions++;
+    return operation;
+  }
+
+  /** The read-only record of what is known so far. */
+  snapshot({ run, unit, provider, command, remarks, peerWrites, samePathWrites }: RunContext): Operation {
     const { id, skippedPolls } = this;
     const { kind, address, action, objectId, change, stored, start, end, elapsed, wait, interruptedAt } = this.own;
     const [warnings, errors, exchanges] = [[...this.own.warnings], [...this.own.errors], [...this.allExchanges]];
-    const revision = this.revisions++;
+    const revision = this.revisions;
     const base = {
       id,
       revision,
@@ -200,6 +210,8 @@ export class OpenOperation extends RequestOwner {
       unit,
       address,
       provider,
+      command,
+      remarks,
       warnings,
       errors,
       exchanges,

@@ -1,7 +1,6 @@
 import { errorTextOf } from "../api/error-text.js";
 import { partsOf, withoutKeys } from "../model/address.js";
 import type { Diagnostic, Panic } from "../model/diagnostic.js";
-import type { Exchange } from "../model/exchange.js";
 import { LIMITS } from "../model/limits.js";
 import { containsWhole, oneLine } from "../model/text.js";
 import { ErrorDetails } from "./errors/details.js";
@@ -37,6 +36,7 @@ function addWithinLimit(errors: Diagnostic[], error: Diagnostic): void {
 export class RunErrors {
   /** The resources whose errors show that an interrupt stopped them. */
   readonly halted = new Set<string>();
+  readonly refusals = new Refusals();
   /**
    * The first vertex that core logged each error for. The key is the address without instance keys, and the summary.
    */
@@ -51,7 +51,6 @@ export class RunErrors {
   private readonly placed = new Map<string, Diagnostic>();
   private readonly assigned: Diagnostic[] = [];
   private readonly details = new ErrorDetails();
-  private readonly refusals = new Refusals();
   private readonly lost: Diagnostic[] = [];
   private readonly lostAddresses = new Set<string>();
   private crash: OpenOperation | undefined;
@@ -62,6 +61,7 @@ export class RunErrors {
    */
   private readonly deferred: Diagnostic[] = [];
   private count = 0;
+  private wasReported = false;
 
   constructor(private readonly hooks: ErrorHooks) {}
 
@@ -70,6 +70,11 @@ export class RunErrors {
       this.count > 0 ||
       this.deferred.some(({ source }) => (source === "console" ? !this.hooks.isActive() : source !== "wrapper"))
     );
+  }
+
+  /** Whether the run has failed. It is final once `flush` has been called. */
+  get failed(): boolean {
+    return this.count > 0 || this.wasReported;
   }
 
   error(error: Diagnostic): void {
@@ -100,11 +105,6 @@ export class RunErrors {
     this.reportCrash(this.crash, panic);
   }
 
-  /** Takes an exchange that the API refused, which an error may quote. */
-  refused(exchange: Exchange): void {
-    this.refusals.refused(exchange);
-  }
-
   /** The run was interrupted. Later errors that say only that are dropped, because the interrupt is reported once. */
   interrupted(): void {
     this.wasInterrupted = true;
@@ -115,8 +115,11 @@ export class RunErrors {
     return this.lostAddresses.has(address ?? "");
   }
 
-  /** Assigns the deferred errors when the run ends. If it `succeeded`, they are from some other step of the job. */
-  flush(succeeded: boolean): void {
+  /**
+   * Assigns the deferred errors when the run ends. If it `succeeded`, they are from some other step of the job. `silent`
+   * is what stopped the run if no error did.
+   */
+  flush(succeeded: boolean, silent: Diagnostic | undefined): void {
     if (!this.panicked) for (const error of this.lost.splice(0)) this.assign(error);
     if (succeeded) return;
     const from = (source: Diagnostic["source"]): Diagnostic[] =>
@@ -134,6 +137,11 @@ export class RunErrors {
     for (const error of this.details.unclaimed)
       if (!hasReason || this.unexplained.has(this.addressOf(error) ?? "")) this.assign(error);
     if (this.count || this.assigned.length) return;
+    if (silent && !this.wasInterrupted) {
+      this.count++;
+      this.assign(silent);
+      return;
+    }
     const named = from("walk").filter(({ address }) => address);
     for (const sign of named.length ? named : [...from("walk"), ...from("wrapper")].slice(0, 1)) this.assign(sign);
   }
@@ -225,6 +233,7 @@ export class RunErrors {
   private assign(error: Diagnostic): void {
     const address = this.addressOf(error);
     const key = summaryKey(error);
+    this.wasReported = true;
     if (error.source !== "walk") {
       addWithinLimit(this.assigned, error);
       this.unexplained.delete(address ?? "");

@@ -13,9 +13,12 @@ import { serves } from "./attribution/candidates.js";
 import type { RequestGroup } from "./attribution/request-group.js";
 import { writesWarnedField } from "./attribution/warned-field.js";
 import type { Observer } from "./correlator.js";
+import { Ending } from "./ending.js";
+import { Remarks } from "./errors/remarks.js";
+import { backendError, unreachedProviderError } from "./errors/silent.js";
 import { GraceQueue } from "./grace.js";
 import { Watch } from "./in-flight.js";
-import { OpenOperation } from "./open-operation.js";
+import { OpenOperation, type RunContext } from "./open-operation.js";
 import { OpenOperations } from "./open-operations.js";
 import { OtherWrites } from "./other-writes.js";
 import type { Plans } from "./plans.js";
@@ -57,13 +60,15 @@ export class Run {
   changed = 0;
   /** Whether the run has planned or applied anything. `init` and `version` do not. */
   active = false;
-  /** The console has printed the run's final line, such as "Apply complete!". */
-  finished = false;
   hasVersionLine = false;
   /** The file that shows the run's first change starting. */
   startedIn: string | undefined;
   readonly traffic: Traffic;
   readonly errors: RunErrors;
+  /** The CLI logs each error that it prints, as versions from 1.1 do. */
+  logsErrors = false;
+  readonly ending = new Ending();
+  readonly remarks = new Remarks();
   readonly timing = new RunTiming();
   readonly operations = new OpenOperations((open) => this.evict(open));
   readonly watch: Watch;
@@ -96,7 +101,7 @@ export class Run {
     readonly plans: Plans,
   ) {
     this.traffic = new Traffic(shared.observer, unit, {
-      refused: (exchange) => this.errors.refused(exchange),
+      refused: (exchange) => this.errors.refusals.refused(exchange),
       abandoned: (group) => this.abandoned(group),
       gap: () => this.gap(),
     });
@@ -112,7 +117,11 @@ export class Run {
       unfinished: () => this.operations.unfinished.flatMap((open) => open.state.address ?? []),
       idOf: (address) => this.operations.at(address)?.state.objectId,
     });
-    this.watch = new Watch(this.operations, this.traffic, this.timing, this.errors);
+    this.watch = new Watch(this.operations, this.traffic, this.timing, this.errors, {
+      isExcerpt: ({ at }) =>
+        !this.hasVersionLine && (this.excerpted.length > 0 || (at.time === undefined && !this.sawPhase)),
+      snapshotOf: (open) => open.snapshot(this.contextOf(open)),
+    });
   }
 
   advance(time: number | undefined): void {
@@ -131,6 +140,7 @@ export class Run {
     this.sawPhase = true;
     if (phase === "plan") this.plans.printed.clear();
     this.timing.enter(phase);
+    this.ending.begin(phase);
     this.closeAll(this.operations.reads);
   }
 
@@ -270,29 +280,41 @@ export class Run {
 
   /** Ends the run. `at` is the last line of the input if that is what ended it. */
   finish(at?: Moment, truncated = false): void {
-    this.errors.flush(this.finished);
-    const { interruptedAt, interrupted } = this;
-    for (const address of this.errors.halted) if (!interrupted.has(address)) this.atWork(address);
+    const { interruptedAt, interrupted, ending, errors } = this;
+    errors.flush(
+      ending.isFinished,
+      ending.hasPlanned
+        ? undefined
+        : (backendError(this.traffic.lastSent) ?? unreachedProviderError(this.remarks.failedCall)),
+    );
+    for (const address of errors.halted) if (!interrupted.has(address)) this.atWork(address);
     const running = this.timing.runningPlugins.length > 0;
     const unfinished = this.operations.unfinished.length;
-    const isOver = !truncated && (this.finished || this.errors.any || (!running && !unfinished));
+    const isOver = !truncated && (ending.isAtRest || errors.any || (!running && !unfinished));
     // Other changes go on after an error, so a failed run is over only when its providers have exited.
-    const mayBeWaiting = !this.finished && !interruptedAt && (running || !this.errors.any);
+    const mayBeWaiting = !ending.isAtRest && !interruptedAt && (running || !errors.any);
     const inFlight = mayBeWaiting ? this.stop() : [];
     for (const open of this.operations.active) if (this.mayLackLines(open, isOver)) open.markGap("lines-missing");
     this.cutOff ||= !isOver;
     this.closeAll(this.operations.all);
     this.reviseAmended();
     this.traffic.attributor.flush();
-    if (interruptedAt && !interrupted.size && !this.finished) {
+    if (interruptedAt && !interrupted.size && !this.ending.isFinished) {
       const message = this.open("message");
       message.markInterrupted(interruptedAt);
       this.emit(message);
     }
     const { observer } = this.shared;
     const cutOff = at && !isOver && !interruptedAt ? { at, isDamaged: truncated, changes: unfinished } : undefined;
-    observer.unfinished({ inFlight, cutOff });
     const { number, unit, changed, timing: times } = this;
+    const hasAppliedSilently = isOver && this.logsErrors && times.isLogged && !inFlight.length;
+    const ends = ending.outcomes({ failed: errors.failed, wasInterrupted: !!interruptedAt, hasAppliedSilently });
+    const outcomes = ends.map((end) => ({ run: number, unit, ...end }));
+    const isUnchanged =
+      ending.hasWholePlan && !errors.failed
+        ? (address: string) => this.read.has(address) && !this.plans.printed.has(address)
+        : undefined;
+    observer.ending({ number, unit, command: ending.command, outcomes, isUnchanged, inFlight, cutOff });
     if (this.active) observer.run({ number, unit, changed, planMismatch: this.plans.mismatch, times });
   }
 
@@ -347,7 +369,7 @@ export class Run {
 
   /** Whether the log may lack the change's end, or the provider's late lines after it. */
   private mayLackLines({ ended, started, onConsole }: OpenOperation, isOver: boolean): boolean {
-    if (this.finished) return onConsole && !ended;
+    if (this.ending.isFinished) return onConsole && !ended;
     if (!isOver) return true;
     return started && (!ended || (this.timing.end !== undefined && !this.errors.any));
   }
@@ -482,11 +504,20 @@ export class Run {
   }
 
   private emit(open: OpenOperation): void {
-    const { shared, number: run, unit, otherWrites } = this;
+    this.shared.observer.operation(open.close(this.contextOf(open)));
+  }
+
+  private contextOf(open: OpenOperation): RunContext {
+    const { number: run, unit, otherWrites } = this;
     const isApply = open.state.kind === "apply";
-    const provider = providerOf(open.state, shared.providers);
-    const peerWrites = isApply ? otherWrites.ofPeers(open) : [];
-    const samePathWrites = isApply ? otherWrites.toSamePaths(open) : [];
-    shared.observer.operation(open.close({ run, unit, provider, peerWrites, samePathWrites }));
+    return {
+      run,
+      unit,
+      provider: providerOf(open.state, this.shared.providers),
+      command: this.ending.command,
+      remarks: this.remarks.about(open),
+      peerWrites: isApply ? otherWrites.ofPeers(open) : [],
+      samePathWrites: isApply ? otherWrites.toSamePaths(open) : [],
+    };
   }
 }

@@ -13,6 +13,8 @@ import { OpenExchange } from "./open-exchange.js";
 import { OpenOperation } from "./open-operation.js";
 import { Pairer } from "./pairing/pairer.js";
 
+const CREDENTIAL_HEADER = /^authorization$|token$|api[-_]?key$/i;
+
 /** Whether two exchanges are equal polls. The first poll that reports a failed state differs from the one before it. */
 function samePoll(earlier: OpenExchange, later: OpenExchange): boolean {
   const [one, other] = [earlier.response, later.response];
@@ -42,6 +44,11 @@ export class Traffic {
 
   /** The line of the latest request that has been answered. */
   lastAnswered = 0;
+  lastSent: OpenExchange | undefined;
+  /** How many requests have succeeded. */
+  successes = 0;
+  /** By provider, the last response that accepted a request with credentials. */
+  private readonly accepted = new Map<string, Moment>();
   private readonly held = new HeldBodies((note) => this.observer.note(note));
   private readonly pairer = new Pairer({
     isLatest: (exchange) => this.attributor.isLatest(exchange),
@@ -49,6 +56,7 @@ export class Traffic {
       this.attributor.answered(exchange);
       this.lastAnswered = Math.max(this.lastAnswered, exchange.request.at.line);
       this.held.hold(exchange.response);
+      this.noteAcceptance(exchange);
       if (hasFailed(exchange)) this.hooks.refused(exchange);
     },
     orphaned: ({ at, unsure }) => unsure || this.hooks.gap(at),
@@ -63,7 +71,8 @@ export class Traffic {
 
   request(request: Request): Owner {
     const exchange = new OpenExchange(request, this.unit);
-
+    exchange.successesBefore = this.successes;
+    this.lastSent = exchange;
     this.held.hold(request);
     const owner = this.attributor.claim(exchange);
     const earlier = owner.exchanges.at(-2);
@@ -129,6 +138,17 @@ export class Traffic {
     }
   }
 
+  private noteAcceptance(exchange: OpenExchange): void {
+    const { request, response } = exchange;
+    if (!response) return;
+    if (hasFailed(exchange)) exchange.lastAccepted = this.accepted.get(request.call.provider);
+    else {
+      this.successes++;
+      if (request.headers.some(([name]) => CREDENTIAL_HEADER.test(name)))
+        this.accepted.set(request.call.provider, response.at);
+    }
+  }
+
   /** Keeps only the first and last of a series of equal polls, so that memory does not grow while a resource waits. */
   private trim(owner: Owner): void {
     const { exchanges } = owner;
@@ -136,6 +156,7 @@ export class Traffic {
     if (first && middle && last && samePoll(first, middle) && samePoll(middle, last)) {
       this.release(owner.removeExchanges(-3, 1));
       owner.countSkipped(1);
+      first.equalTries++;
     }
     if (exchanges.length <= LIMITS.operationExchanges) return;
     const dropped = owner.removeExchanges(0, LIMITS.operationExchanges / 2);

@@ -1,13 +1,18 @@
 import { errorTextOf } from "../api/error-text.js";
 import { failureInError, failureOf } from "../api/failure.js";
+import { repeatsIn } from "../api/repeats.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Exchange } from "../model/exchange.js";
 import type { ApiFailure } from "../model/failure.js";
+import type { Evidence } from "../model/finding.js";
 import type { Operation } from "../model/operation.js";
 import { workOf } from "../model/operation.js";
+import type { ApplyTraces } from "../model/trace.js";
 import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { denialIn } from "./failure/denial.js";
-import { type Failure, isDenial, knownAdvice } from "./failure/known.js";
+import type { Failure } from "./failure/failure.js";
+import { gather } from "./failure/gather.js";
+import { isDenial, knownAdvice } from "./failure/known.js";
 import { failingExchange, historyOf } from "./failure/request.js";
 import { idQuoting } from "./message-id.js";
 import type { Rule, RuleFinding } from "./rule.js";
@@ -18,14 +23,21 @@ function headline({ status, code, state, messages: [message] }: ApiFailure, erro
   return message ? `${what}: ${message}` : `${what}, and the error reads: ${errorText}`;
 }
 
-function generalAdvice({ status }: Failure, { state }: ApiFailure): string {
+function generalAdvice({ status, error }: Failure, { state }: ApiFailure, wasRetried: boolean): string {
+  if (status === 404 && error?.source === "backend")
+    return "Check the names and the region in the backend block, or create the store for the state.";
   if (status === 404) return "Something that the request refers to does not exist: check the ids and names in it.";
   if (status === 409 || status === 412)
     return "The request conflicts with what the API has: wait if another change is under way, and import the object if it exists already.";
-  if (status && status >= 500) return "The fault is on the API's side: try again, and tell its operator if it stays.";
-  if (state)
-    return "Waiting longer will not help: remove the cause that the API gives. The failed object may still exist.";
-  return "Trying again will not help: change what the message names.";
+  if (status === 501 || status === 505)
+    return "This server does not support the call: remove the setting, or use a server that has it.";
+  if (status && status >= 500)
+    return wasRetried
+      ? "The API failed on every try. If its message names nothing to change, give it to the API's operator."
+      : "The fault is on the API's side: try again, and tell its operator if it stays.";
+  return state
+    ? "Waiting longer will not help: remove the cause that the API gives. The failed object may still exist."
+    : "";
 }
 
 function callOf(error: Diagnostic, exchange: Exchange | undefined): string | undefined {
@@ -33,36 +45,54 @@ function callOf(error: Diagnostic, exchange: Exchange | undefined): string | und
   return failureInError(error).call ?? request?.call.action ?? (request && `${request.method} ${request.path}`);
 }
 
-function findingFor(operation: Operation, error: Diagnostic, others: Diagnostic[]): RuleFinding {
+function evidenceOf({ refusal, source, at }: Diagnostic, exchange: Exchange | undefined): Evidence[] {
+  const answer = exchange
+    ? [requestEvidence("request", exchange), responseEvidence("response", exchange)]
+    : refusal
+      ? [{ ...lineEvidence("response", refusal.at, `status ${refusal.status}`), status: refusal.status }]
+      : [];
+  return source === "backend" ? answer : [...answer, lineEvidence("error", at)];
+}
+
+function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic, others: Diagnostic[]): RuleFinding {
   const exchange = failingExchange(operation, error);
-  const answer = failureOf(error, exchange?.response);
+  const answer = failureOf(error, exchange?.response ?? error.refusal);
   const { status, code, messages } = answer;
   const [message, ...more] = messages;
   const errorText = errorTextOf(error);
   const text = [errorText, ...messages].join(". ");
-  const failure: Failure = { text, status, code, address: operation.address, action: workOf(operation)?.action, error };
-  const details = [
+  const { address, command, exchanges } = operation;
+  const failure: Failure = { text, status, code, address, action: workOf(operation)?.action, error, exchange, command };
+  const gathered = gather(operation, traces, text, exchange);
+  const added = [
     ...more.filter((other) => !message?.includes(other)).map((other) => `The API adds: ${other}`),
-    ...(message && message !== errorText ? [`The provider's error: ${errorText.replace(message, "[as above]")}`] : []),
     ...(exchange ? historyOf(operation, exchange) : []),
+    ...gathered.facts,
+  ];
+  const isBackends = error.source === "backend";
+  const details = [
+    ...added,
+    ...(message && message !== errorText && !isBackends
+      ? [`The provider's error: ${errorText.replace(message, "[as above]")}`]
+      : []),
     ...others.map((other) => `It also failed with: ${errorTextOf(other)}`),
   ];
+  const wasRetried = repeatsIn(exchanges).some(({ count, last }) => count > 1 && last === exchange);
+  const advice = knownAdvice(failure) ?? generalAdvice(failure, answer, wasRetried);
   return {
     severity: "error",
     messageId: idQuoting("refused", message ?? errorText),
-    message: headline(answer, errorText),
-    advice: knownAdvice(failure) ?? generalAdvice(failure, answer),
+    message: `${isBackends ? "the backend could not use the state, because " : ""}${headline(answer, errorText)}`,
+    advice,
+    addsNothing: error.source === "console" && !exchange && !added.length && !advice,
     status,
     code,
     denial: isDenial(failure)
-      ? denialIn(text, callOf(error, exchange) ?? (operation.address && `a call for ${operation.address}`))
+      ? denialIn(text, callOf(error, exchange) ?? (address && `a call for ${address}`))
       : undefined,
     details: details.length ? details : undefined,
     source: error.configuredAt,
-    evidence: [
-      ...(exchange ? [requestEvidence("request", exchange), responseEvidence("response", exchange)] : []),
-      lineEvidence("error", error.at),
-    ],
+    evidence: [...gathered.evidence, ...evidenceOf(error, exchange)],
   };
 }
 
@@ -72,10 +102,10 @@ export const apiError: Rule = {
   expected: "The API accepts the request.",
   error: {
     kind: "api",
-    check(errors, operation) {
-      if (!operation.address) return errors.map((error) => findingFor(operation, error, []));
+    check(errors, operation, _found, traces) {
+      if (!operation.address) return errors.map((error) => findingFor(operation, traces, error, []));
       const [first, ...others] = errors;
-      return [findingFor(operation, first, others)];
+      return [findingFor(operation, traces, first, others)];
     },
   },
 };

@@ -2,7 +2,7 @@ import type { Panic } from "../model/diagnostic.js";
 import { ownFrames } from "../model/diagnostic.js";
 import type { Operation } from "../model/operation.js";
 import { lineEvidence, providerOf } from "./evidence.js";
-import { OUT_OF_MEMORY } from "./failure/known.js";
+import { outOfMemoryAdvice } from "./failure/known-cli.js";
 import { idQuoting, withoutInstanceNames } from "./message-id.js";
 import type { Rule } from "./rule.js";
 
@@ -28,7 +28,7 @@ function cliOf({ plugin, frames, isBannerOnly }: Panic): string | undefined {
 }
 
 function adviceFor(panic: Panic, operation: Operation): string {
-  if (MEMORY.test(panic.message)) return OUT_OF_MEMORY;
+  if (MEMORY.test(panic.message)) return outOfMemoryAdvice(operation.command);
   const cli = cliOf(panic);
   const program = panic.plugin || (operation.provider ? providerOf(operation) : "the program in the trace");
   const fault = cli ? `The bug is in ${cli} itself, not in a provider` : `A panic is always a bug in ${program}`;

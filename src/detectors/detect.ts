@@ -51,12 +51,12 @@ export function detectInOperation(operation: Operation, traces: ApplyTraces): De
   return collect(operation, (rule) => {
     let found: RuleResult[] = rule.apply && operation.kind === "apply" ? rule.apply(operation, traces) : [];
     const ownErrors = rule.error && errors.get(rule.error.kind);
-    if (rule.error && ownErrors) found = found.concat(rule.error.check(ownErrors, operation, found));
+    if (rule.error && ownErrors) found = found.concat(rule.error.check(ownErrors, operation, found, traces));
     if (rule.warning) for (const warning of warnings) found = found.concat(rule.warning(warning, operation, found));
     if (rule.panic && operation.kind === "message" && operation.panic)
       found = found.concat(rule.panic(operation.panic, operation));
     if (rule.requests && exchanges.length) found = found.concat(rule.requests(operation));
-    if (rule.unfinished && (wait || interruptedAt)) found = found.concat(rule.unfinished(operation));
+    if (rule.unfinished && (wait || interruptedAt)) found = found.concat(rule.unfinished(operation, traces));
     return found;
   });
 }

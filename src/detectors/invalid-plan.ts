@@ -3,21 +3,28 @@ import type { Operation } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
 import { counted } from "../model/text.js";
 import { toJson } from "../model/value.js";
-import { lineEvidence, reportAdvice } from "./evidence.js";
+import { lineEvidence, providerOf, reportAdvice } from "./evidence.js";
 import type { Rule, RuleFinding } from "./rule.js";
 
 function findingFor({ inconsistency, configuredAt, at }: Diagnostic, operation: Operation): RuleFinding {
   const [problem] = inconsistency?.problems ?? [];
+  const isWriteOnly = /\bwrite-only\b/.test(`${inconsistency?.text} ${problem?.text}`);
   return {
     severity: "error",
     attribute: problem?.path.length ? formatPath(problem.path) : undefined,
-    messageId: "not-allowed",
-    message: "the provider planned a value that the configuration does not allow",
-    advice: `Setting the attribute to the planned value may get you past this. ${reportAdvice(operation)}`,
+    messageId: isWriteOnly ? "write-only" : "not-allowed",
+    message: isWriteOnly
+      ? "the provider returned a value for a write-only attribute, which must stay null"
+      : "the provider planned a value that the configuration does not allow",
+    advice: isWriteOnly
+      ? `Under \`terraform test\`, a mock_provider or an override may have made the value up. If none did, report the bug to ${providerOf(operation)}.`
+      : `Setting the attribute to the planned value may get you past this. ${reportAdvice(operation)}`,
     planned: problem && toJson(problem.now),
-    details: inconsistency
-      ? [`Terraform says: ${problem?.text ?? inconsistency.text}`]
-      : ["The attribute is named on the console only."],
+    details: isWriteOnly
+      ? undefined
+      : inconsistency
+        ? [`Terraform says: ${problem?.text ?? inconsistency.text}`]
+        : ["The attribute is named on the console only."],
     source: configuredAt,
     evidence: [lineEvidence(problem ? "planned" : "error", at)],
   };

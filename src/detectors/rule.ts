@@ -24,14 +24,17 @@ export interface Checks {
   /** A closed create, update or delete, with its traces. */
   apply?(apply: Apply, traces: ApplyTraces): RuleResult[];
   /** An operation's errors of one kind. No two rules have the same kind. `found` has this rule's results so far. */
-  error?: { kind: ErrorKind; check(errors: Errors, operation: Operation, found: readonly RuleResult[]): RuleFinding[] };
+  error?: {
+    kind: ErrorKind;
+    check(errors: Errors, operation: Operation, found: readonly RuleResult[], traces: ApplyTraces): RuleFinding[];
+  };
   /** Each consistency warning that Terraform logged. It is called after `error`. */
   warning?(warning: Inconsistency, operation: Operation, found: readonly RuleResult[]): RuleFinding[];
   panic?(panic: Panic, message: RunMessage): RuleFinding[];
   /** Any operation that has exchanges. */
   requests?(operation: Operation): RuleFinding[];
   /** An operation that was in flight when the run was interrupted or the log ended. */
-  unfinished?(operation: Operation): RuleFinding[];
+  unfinished?(operation: Operation, traces: ApplyTraces): RuleFinding[];
   /** A planned change, as soon as it is read, and again with its review, when the new findings replace the first. */
   plan?(plan: ResourcePlan): RuleFinding[];
   /** A planned change with its edits traced, once its run has ended. */

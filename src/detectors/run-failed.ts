@@ -4,16 +4,23 @@ import { isThrottled } from "../api/retries.js";
 import { waitOf } from "../api/waits.js";
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Exchange } from "../model/exchange.js";
-import type { Operation } from "../model/operation.js";
+import type { Operation, Wait } from "../model/operation.js";
 import { workOf } from "../model/operation.js";
 import { oneLine } from "../model/text.js";
+import type { ApplyTraces } from "../model/trace.js";
 import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
 import { denialIn } from "./failure/denial.js";
-import { type Failure, hasTimedOut, isDenial, knownAdvice } from "./failure/known.js";
-import { detailLines, placeLines } from "./failure/words.js";
+import type { Failure } from "./failure/failure.js";
+import { gather } from "./failure/gather.js";
+import { hasTimedOut, isDenial, knownAdvice } from "./failure/known.js";
+import { failedScriptIn } from "./failure/provisioner.js";
+import { detailLines, placeLines, sentence } from "./failure/words.js";
 import { idQuoting } from "./message-id.js";
 import type { Rule, RuleFinding } from "./rule.js";
-import { waitText } from "./wait-text.js";
+import { hasReason, lastAnswerText, waitText } from "./wait-text.js";
+
+/** A provider may read an object twice without waiting for it. */
+const LEAST_POLLS = 3;
 
 function generalAdvice({ source, detail }: Diagnostic): string {
   if (source === "plan")
@@ -22,7 +29,7 @@ function generalAdvice({ source, detail }: Diagnostic): string {
     return "The log shows that the command failed, but not why. Capture its standard error too, with 2>&1.";
   if (source === "walk")
     return "The log shows that the run failed here, but the message is on the console only. Add that as a second file, or capture with 2>&1.";
-  return "No other rule explains this error, so go by its own words.";
+  return "";
 }
 
 function throttlingIn(exchanges: readonly Exchange[]): boolean | undefined {
@@ -30,36 +37,53 @@ function throttlingIn(exchanges: readonly Exchange[]): boolean | undefined {
   return responses.length ? responses.some(isThrottled) : undefined;
 }
 
-function findingFor(operation: Operation, error: Diagnostic): RuleFinding {
-  const { address, exchanges, skippedPolls } = operation;
+/** The wait that an error ended: a poll or a retry that went on, or any that ran into a timeout. */
+function waitBefore({ exchanges }: Operation, { at }: Diagnostic, timedOut: boolean): Wait | undefined {
+  const wait = waitOf(exchanges, at.time, at);
+  const isRepeated = (wait.on === "poll" || wait.on === "retry") && wait.exchange?.isReliable;
+  return isRepeated && (timedOut || wait.tries >= LEAST_POLLS) ? wait : undefined;
+}
+
+function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic): RuleFinding {
+  const { address, exchanges, command } = operation;
   const { status, code, call } = failureInError(error);
+  const errorText = errorTextOf(error);
+  const wait = waitBefore(operation, error, hasTimedOut({ text: errorText }));
+  const gathered = gather(operation, traces, errorText + (wait ? lastAnswerText(wait) : ""), undefined, wait);
+  const reasons = wait ? [...gathered.facts, lastAnswerText(wait)] : gathered.facts;
   const failure: Failure = {
-    text: errorTextOf(error),
+    text: [errorText, ...reasons].join(" "),
     status,
     code,
     address,
     action: workOf(operation)?.action,
     error,
+    command,
     wasThrottled: throttlingIn(exchanges),
+    isBlocked: !!gathered.advice || (!!wait && hasReason(wait)),
   };
-  const wait = hasTimedOut(failure) ? waitOf(exchanges, skippedPolls, error.at.time, error.at) : undefined;
-  const poll = wait?.on === "poll" && wait.exchange?.isReliable ? wait : undefined;
-  const details = [...detailLines(error), ...placeLines(error)];
-  if (poll) details.push(`The time ran out while the provider waited: ${waitText(poll)}.`);
+  const added = [...(wait ? [sentence(`The provider was waiting: ${waitText(wait)}`)] : []), ...gathered.facts];
+  const script = failedScriptIn(error);
+  const details = [...(script?.details ?? detailLines(error)), ...placeLines(error), ...added];
   const last = exchanges.at(-1);
   const unanswered = last && !last.response && error.source !== "walk" ? last : undefined;
+  const message = script?.message ?? oneLine(error.summary);
+  const known = error.source === "plan" ? undefined : knownAdvice(failure);
+  const advice = known || gathered.advice || (known ?? generalAdvice(error));
   return {
     severity: "error",
-    messageId: idQuoting("error", oneLine(error.summary)),
-    message: oneLine(error.summary),
-    advice: (error.source === "plan" ? undefined : knownAdvice(failure)) ?? generalAdvice(error),
+    messageId: idQuoting("error", message),
+    message,
+    advice,
+    addsNothing: error.source === "console" && !added.length && !unanswered && !advice,
     denial: error.source !== "plan" && isDenial(failure) ? denialIn(failure.text, call) : undefined,
     details: details.length ? details : undefined,
     source: error.configuredAt,
     evidence: [
+      ...gathered.evidence,
       ...(unanswered ? [{ ...requestEvidence("request", unanswered), note: "no answer in the log" }] : []),
-      ...(poll?.exchange && !error.exchange
-        ? [{ ...responseEvidence("response", poll.exchange), note: "the last poll" }]
+      ...(wait?.exchange && !error.exchange
+        ? [{ ...responseEvidence("response", wait.exchange), note: "the last try" }]
         : []),
       ...(error.exchange ? [responseEvidence("response", error.exchange)] : []),
       lineEvidence("error", error.at),
@@ -72,5 +96,8 @@ export const runFailed: Rule = {
   summary: "The run failed with an error that no other rule explains.",
   expected: "The run succeeds.",
   isKnownByMessage: true,
-  error: { kind: "other", check: (errors, operation) => errors.map((error) => findingFor(operation, error)) },
+  error: {
+    kind: "other",
+    check: (errors, operation, _found, traces) => errors.map((error) => findingFor(operation, traces, error)),
+  },
 };

@@ -1,14 +1,18 @@
-import { failureInResponse } from "../api/failure.js";
+import { failureInResponse, troubleIn } from "../api/failure.js";
+import { isNotFound } from "../api/repeats.js";
 import { keepsFailing } from "../api/waits.js";
+import { isExpression } from "../model/address.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Evidence } from "../model/finding.js";
 import type { Operation, Wait } from "../model/operation.js";
 import { lostProvider, workOf } from "../model/operation.js";
 import { lineEvidence, requestEvidence, responseEvidence } from "./evidence.js";
+import { gather } from "./failure/gather.js";
 import { knownAdvice } from "./failure/known.js";
 import { idQuoting, withoutInstanceNames } from "./message-id.js";
+import { callText } from "./repeat-text.js";
 import type { Rule, RuleFinding } from "./rule.js";
-import { callText, doingText, lastAnswerText, senderPhrase, waitText } from "./wait-text.js";
+import { doingText, hasReason, lastAnswerText, senderPhrase, waitText } from "./wait-text.js";
 
 const STOPPED =
   "Nothing shows a hang. If nobody stopped the run, as at a prompt, look for a timeout or a cancelled job in CI. Then run it again.";
@@ -21,8 +25,11 @@ function isBrief(wait: Wait, { exchanges }: Operation): boolean {
   return !wrote && !keepsFailing(wait) && (wait.elapsed ?? wait.lasted ?? BRIEF_MS) < BRIEF_MS;
 }
 
-function adviceFor({ on, exchange, isLogged }: Wait): string {
+function adviceFor(wait: Wait, { address = "", command }: Operation): string {
+  const { on, exchange, isLogged } = wait;
   const response = exchange?.response;
+  if (isExpression(address))
+    return "Look for what makes the expression slow, such as a fileset() or a hash over a large folder, or nested for expressions.";
   if (on === "response")
     return "The API did not answer: check the endpoint, and any proxy or firewall on the way, from where Terraform runs.";
   if (!response)
@@ -32,13 +39,21 @@ function adviceFor({ on, exchange, isLogged }: Wait): string {
   if (on === "unknown")
     return "The provider was waiting without calling the API: look at its lines after that request.";
   const { state, stateReason, code, messages } = failureInResponse(response);
-  if (on === "poll" && !state)
+  if (exchange && isNotFound(exchange))
+    return "The provider waits for an object that the API does not show: check that it exists where the request looks for it.";
+  if (on === "poll" && !hasReason(wait))
     return "The object was still changing: look at it in the API, and let the run go on if it is only slow.";
-  const text = stateReason ?? messages[0] ?? "";
-  return (
-    knownAdvice({ text, status: state ? undefined : response.status, code }) ??
-    `The provider goes on ${state ? "polling an object that has failed" : "trying"} until its timeout, so waiting does not help. Mend what the API names, then run again.`
-  );
+  const text = on === "poll" ? (stateReason ?? troubleIn(response).join(" ")) : (messages[0] ?? "");
+  const known = knownAdvice({
+    text,
+    status: on === "poll" ? undefined : response.status,
+    code: on === "poll" ? undefined : code,
+    command,
+  });
+  if (known) return known;
+  if (on === "poll" && !state)
+    return "The object is not ready, for the reason that the API gives. Fix that, then run again.";
+  return `The provider goes on ${state ? "polling an object that has failed" : "trying"} until its timeout, so waiting does not help. Fix what the API names, then run again.`;
 }
 
 function evidenceOf({ exchange, at }: Wait): Evidence[] {
@@ -76,13 +91,14 @@ export const stuck: Rule = {
   summary:
     "The run was interrupted while a resource was waiting, or the log ends while one of its calls keeps failing.",
   expected: "The change ends, with a result or an error.",
-  unfinished(operation) {
+  unfinished(operation, traces) {
     const { wait, interruptedAt, errors, address } = operation;
     if (!wait) return interruptedAlone(operation);
     if (errors.length || lostProvider(operation) || !(interruptedAt || keepsFailing(wait))) return [];
     const when = interruptedAt ? "the run was interrupted" : "the log ends";
     const who = address ? "it" : senderPhrase(operation);
     const call = wait.exchange ? callText(wait.exchange.request) : "";
+    const gathered = gather(operation, traces, lastAnswerText(wait), undefined, wait);
     const situation = [
       interruptedAt ? "interrupted" : "ended",
       operation.kind,
@@ -93,11 +109,12 @@ export const stuck: Rule = {
       {
         severity: isBrief(wait, operation) ? "warning" : "error",
         messageId: idQuoting(situation, withoutInstanceNames(call + lastAnswerText(wait))),
-        message: `${when} while ${who} was still ${doingText(operation, wait)}: ${waitText(wait)}`,
-        advice: isBrief(wait, operation) ? STOPPED : adviceFor(wait),
+        message: `${when} while ${who} was still ${doingText(operation, wait)}: ${waitText(wait, address)}`,
+        advice: isBrief(wait, operation) ? STOPPED : (gathered.advice ?? adviceFor(wait, operation)),
         status: wait.on === "retry" ? wait.exchange?.response?.status : undefined,
-        details: leftBehind(operation),
+        details: [...gathered.facts, ...leftBehind(operation)],
         evidence: [
+          ...gathered.evidence,
           ...evidenceOf(wait),
           ...(interruptedAt ? [lineEvidence("error", interruptedAt, "interrupted")] : []),
         ],

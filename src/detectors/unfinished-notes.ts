@@ -1,7 +1,7 @@
 import { keepsFailing } from "../api/waits.js";
 import type { Note } from "../model/coverage.js";
 import type { InFlight } from "../model/operation.js";
-import type { Unfinished } from "../model/run.js";
+import type { RunEnding } from "../model/run.js";
 import { counted } from "../model/text.js";
 import { doingText, senderText, waitText } from "./wait-text.js";
 
@@ -20,7 +20,7 @@ function inFlightNotes(all: readonly InFlight[]): Note[] {
       wait.exchange || wait.isLogged || at
         ? ""
         : " A debug log that holds its requests would show what is being retried or polled.";
-    const message = `${senderText(work)} was still ${doingText(work, wait)}: ${waitText(wait).replace(/\.$/, "")}.${hint}`;
+    const message = `${senderText(work)} was still ${doingText(work, wait)}: ${waitText(wait, work.address).replace(/\.$/, "")}.${hint}`;
     return { code: "in-flight", message, file: wait.at.file, line: wait.at.line };
   });
   const more = inFlight.length - MAX_NAMED;
@@ -30,7 +30,7 @@ function inFlightNotes(all: readonly InFlight[]): Note[] {
 }
 
 /** The coverage notes on what a run left unfinished. */
-export function unfinishedNotes({ inFlight, cutOff }: Unfinished): Note[] {
+export function unfinishedNotes({ inFlight, cutOff }: RunEnding): Note[] {
   const notes = inFlightNotes(inFlight);
   if (!cutOff) return notes;
   const { at, isDamaged, changes } = cutOff;

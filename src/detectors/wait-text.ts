@@ -1,41 +1,41 @@
 // The wording for unfinished work, shared by the rule `stuck`, the coverage notes and the live views.
 
-import { failureInResponse } from "../api/failure.js";
+import { failureInResponse, hasFailedState, troubleIn } from "../api/failure.js";
+import { isNotFound } from "../api/repeats.js";
+import { isExpression } from "../model/address.js";
 import { formatDuration } from "../model/duration.js";
-import type { Exchange, Request } from "../model/exchange.js";
+import type { Exchange } from "../model/exchange.js";
 import type { InFlight, Wait } from "../model/operation.js";
 import { counted, oneLine } from "../model/text.js";
+import { shortened } from "./evidence.js";
+import { callText, refusalText } from "./repeat-text.js";
 
 const STATE = /"\w{0,20}(?:[sS]tat(?:e|us)|[pP]hase)"\s*:\s*"([\w -]{1,40})"|<\w{0,20}[sS]tat(?:e|us)>([\w -]{1,40})</;
 
-/** A call's name, such as `RunInstances` or `GET /v1/things/a`. */
-export function callText({ method, path, call }: Request): string {
-  return call.action || `${method} ${path}`.trim();
-}
-
-/** A refusal in the API's words, such as `500 InsufficientCapacity: There is none`. */
-function refusalText({ response }: Exchange): string {
-  if (!response) return "";
-  const {
-    code,
-    messages: [message],
-  } = failureInResponse(response);
-  const status = [response.status, (code !== message && code) || (!message && response.statusText)]
-    .filter(Boolean)
-    .join(" ");
-  return message ? `${status}: ${oneLine(message)}` : status;
-}
+/** These words stand in a healthy object too, so they do not show what a poll waits for. */
+const SETTLED = /^(?:(?:en|dis)abled|true|false|ok|success|none)$/i;
 
 function pollText({ response }: Exchange): string {
   if (!response) return "";
   const { state, stateReason } = failureInResponse(response);
   if (state) return `, and says ${state}${stateReason ? `: ${oneLine(stateReason)}` : ""}`;
+  const trouble = troubleIn(response)
+    .slice(0, 2)
+    .map((text) => shortened(text));
+  if (trouble.length) return `, and says ${trouble.join("; ")}`;
   const [, json, xml = json] = STATE.exec(response.body.text) ?? [];
-  return response.status === 404 ? ", and finds nothing" : xml ? `, and says ${xml}` : "";
+  return xml && !SETTLED.test(xml) ? `, and says ${xml}` : "";
+}
+
+/** Whether the last poll says what is wrong with the object, and not only that it is not ready. */
+export function hasReason({ on, exchange }: Wait): boolean {
+  const response = on === "poll" ? exchange?.response : undefined;
+  return !!response && (hasFailedState(response) || troubleIn(response).length > 0);
 }
 
 /** A clause that says what is awaited and why, such as "GET /v1/a has no answer after 40.0s". */
-export function waitText({ on, exchange, tries, lasted }: Wait): string {
+export function waitText({ on, exchange, tries, lasted }: Wait, address = ""): string {
+  if (isExpression(address)) return "Terraform evaluates it by itself, and no provider takes part";
   if (!exchange) return "no request in the log is known to be its own";
   const { origin } = exchange.request;
   const call = callText(exchange.request) + (on === "response" && origin ? ` at ${origin.replace(/^\/\//, "")}` : "");
@@ -43,6 +43,7 @@ export function waitText({ on, exchange, tries, lasted }: Wait): string {
   const often = `${tries === 1 ? "once" : counted(tries, "time")}${span && tries > 1 ? ` in ${span}` : ""}`;
   switch (on) {
     case "retry":
+      if (isNotFound(exchange)) return `${call} was tried ${often}, and finds nothing`;
       return `${call} was refused ${often} with ${refusalText(exchange)}`;
     case "poll":
       return `${call} was polled ${often}${pollText(exchange)}`;
@@ -61,6 +62,8 @@ export function lastAnswerText({ on, exchange }: Wait): string {
   return on === "retry" ? refusalText(exchange) : on === "poll" ? pollText(exchange) : "";
 }
 
+export { callText };
+
 type Sender = Pick<InFlight, "address" | "exchanges">;
 
 const DOING = {
@@ -71,9 +74,12 @@ const DOING = {
 };
 
 /** What is being done and for how long, such as "being created after 2m". */
-export function doingText({ kind, action }: Pick<InFlight, "kind" | "action">, { elapsed }: Wait): string {
+export function doingText(
+  { kind, action, address = "" }: Pick<InFlight, "kind" | "action" | "address">,
+  { elapsed }: Wait,
+): string {
   const reading = kind === "refresh" ? "being refreshed" : kind === "read" ? "being read" : "at work";
-  const doing = action && action !== "Read" ? DOING[action] : reading;
+  const doing = isExpression(address) ? "being evaluated" : action && action !== "Read" ? DOING[action] : reading;
   return elapsed ? `${doing} after ${formatDuration(elapsed)}` : doing;
 }
 

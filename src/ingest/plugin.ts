@@ -13,17 +13,20 @@ import type { TrafficReader } from "./http/traffic-reader.js";
 import type { Sink } from "./sink.js";
 import { PanicReader } from "./terraform/panic.js";
 import { PROVIDER_ERROR, readProviderError } from "./terraform/provider-error.js";
+import { providerRemark } from "./terraform/remarks.js";
 
 const ANNOUNCEMENT = { opening: /^(?:Updating|Deleting|Creating new) ([A-Z]\w+)(?: "([^"]{1,500})")?/ };
 const ANNOUNCED_NAME = /"name":"([^"]{1,500})"/g;
 const ERROR = { opening: new RegExp(`^${PROVIDER_ERROR}$`), fields: fieldParser() };
+/** Ctrl-C reaches the providers too. If the run is then killed, this entry is the only sign of the interrupt. */
+const INTERRUPTED = { opening: /^plugin received interrupt signal/ };
 
 type Kind = Dialect | EntryKind;
 export type KindFinder = (line: string, after?: Kind) => Kind | undefined;
 
 /** Finds the kind of any entry that a provider's reader wants. */
 export function providerKinds(dialects: readonly Dialect[]): KindFinder {
-  return kindFinder<Kind>([...dialects, ERROR, ANNOUNCEMENT]);
+  return kindFinder<Kind>([...dialects, ERROR, INTERRUPTED, ANNOUNCEMENT]);
 }
 
 /** Whether a TRACE line is a whole entry of the plugin SDK's account of an RPC, as most of a provider's are. */
@@ -76,13 +79,14 @@ export class PluginReader implements Audience<Kind> {
         this.traffic.settle(entry.at.time);
         this.sink.emit(readProviderError(entry.fields, entry.at));
         return;
-      } else this.announce(entry);
+      } else if (kind === INTERRUPTED) this.sink.emit({ type: "interrupt", at: entry.at });
+      else this.announce(entry);
     }
     this.traffic.readUnknown(entry);
   }
 
-  /** Reads a message that Terraform relayed, which may be one piece of a long line. */
-  relayed(piece: string): void {
+  /** Reads a message that Terraform relayed, which may be one piece of a long line. `isError`: its level is ERROR. */
+  relayed(piece: string, isError = false): void {
     const message = this.pieces.join(piece);
     if (message === undefined || this.unparsed(message)) return;
     const { framer } = this;
@@ -95,6 +99,7 @@ export class PluginReader implements Audience<Kind> {
     if (clockAt < 0 && this.panics.begin(text, this.binary)) framer.close();
     else if (!isBare || framer.isKnown || !framer.addPrefixed(message))
       framer.begin(text, this.kindOf(text), clockAt < 0 ? -1 : clockAt - start, start > 0);
+    if (isError || message.startsWith("[ERROR]") || (start > 0 && text.startsWith("[ERROR]"))) this.remark(text);
   }
 
   /** Reads a line without a prefix that follows one of its entries. False if it is no part of that entry. */
@@ -107,9 +112,15 @@ export class PluginReader implements Audience<Kind> {
   /** Reads an entry of a JSON log, whose fields are already apart from its message. */
   record(record: JsonObject): void {
     const message = stringOf(record["@message"]) ?? "";
+    const isError = record["@level"] === "error";
     // A line that was no entry of hclog's, such as one of a dump, is a record of its own and has no fields.
-    if (!message.includes("\n") && Object.keys(record).every((name) => name.startsWith("@"))) this.relayed(message);
-    else this.framer.whole(message.slice(afterInnerHeader(message)), () => fieldsOf(record));
+    if (!message.includes("\n") && Object.keys(record).every((name) => name.startsWith("@")))
+      this.relayed(message, isError);
+    else {
+      this.framer.whole(message.slice(afterInnerHeader(message)), () => fieldsOf(record));
+      const fields = isError ? [...fieldsOf(record)].map(([name, value]) => ` ${name}=${value}`) : [];
+      if (isError) this.remark(`${message}:${fields.join("")}`);
+    }
     this.unfinished = false;
   }
 
@@ -159,6 +170,12 @@ export class PluginReader implements Audience<Kind> {
     const record = message.charCodeAt(2) === 64 && message.startsWith('{"@') ? parseWholeJson(message) : undefined;
     if (isJsonObject(record)) this.record(record);
     return isJsonObject(record);
+  }
+
+  /** An error that the provider returns is read as that, and a panic as a panic. */
+  private remark(text: string): void {
+    if (text.startsWith(PROVIDER_ERROR) || text.startsWith("panic: ") || this.kindOf(text)) return;
+    this.sink.emit(providerRemark(text, this.traffic.provider, this.cursor.now()));
   }
 
   private announce({ lines, fields, at }: Entry): void {

@@ -27,6 +27,11 @@ export function isResourceAddress(text: string): boolean {
   return WHOLE_ADDRESS.test(text) && !NOT_A_RESOURCE.test(withoutKeys(text));
 }
 
+/** Whether a vertex of the graph is a local value, a variable or an output, which Terraform evaluates by itself. */
+export function isExpression(address: string): boolean {
+  return /^(?:module\.[^.]+\.)*(?:var|local|output)\.[\w-]+$/.test(withoutKeys(address));
+}
+
 export interface AddressParts {
   type: string;
   name: string;

@@ -1,4 +1,5 @@
 import type { Position } from "./position.js";
+import type { Outcome } from "./run.js";
 import { withCommas } from "./text.js";
 
 export type NoteCode =
@@ -19,12 +20,16 @@ export type NoteCode =
   | "deferred"
   | "check-failed"
   | "action-failed"
+  | "retries"
+  | "refused"
   | "limit";
 
 /** Something that could not be checked, and how to capture it; or a failure that the CLI tolerated. */
 export interface Note extends Partial<Position> {
   code: NoteCode;
   message: string;
+  /** The end of `message` that says what to do to see more, if there is such a step. */
+  step?: string;
 }
 
 export function limitNote(what: string, limit: number, at: Position): Note {
@@ -78,11 +83,15 @@ export interface Coverage {
   tool?: { name: string; version?: string };
   providers: ProviderInfo[];
   runs: number;
+  /** One for each command in the input, in the order in which they ended. */
+  outcomes?: Outcome[];
   /** Resources that were created, updated or deleted. */
   changed_resources: number;
   /** The created and updated ones whose every planned value was compared with what came back, and the others. */
   compared_resources: number;
   unchecked_resources?: number;
+  /** Those of the compared ones that only a later plan confirmed, by not having them again. */
+  verified_resources?: number;
   /** The values that the changes set or remove, and those of them that a response showed. */
   planned_values?: number;
   confirmed_values?: number;

@@ -1,4 +1,4 @@
-import type { Exchange } from "./exchange.js";
+import type { Exchange, Response } from "./exchange.js";
 import type { Path } from "./path.js";
 import type { Moment, Position } from "./position.js";
 import type { Value } from "./value.js";
@@ -80,11 +80,30 @@ export interface Diagnostic {
   override?: { provider: string; folder: string };
   /** The refused request that it quotes, which attribution may have given to no resource. */
   exchange?: Exchange;
+  /** The refusal that it quotes, where several requests got that same answer and none is known to be the error's. */
+  refusal?: Response;
   /**
-   * `log` is core's entry, `provider` a provider's, and `plan` what a saved plan records. Two give no reason: `walk` is a sign in core's log that a step
-   * failed, and `wrapper` says that a command did.
+   * `log` is core's entry, `provider` a provider's, `plan` what a saved plan records, and `backend` the refusal that
+   * ended the run. Two give no reason: `walk` is a sign in core's log that a step failed, and `wrapper` says that a
+   * command did.
    */
-  source: "log" | "console" | "provider" | "plan" | "walk" | "wrapper";
+  source: "log" | "console" | "provider" | "plan" | "backend" | "walk" | "wrapper";
+  at: Moment;
+}
+
+/** A line that is no error by itself, and may say why one happened. */
+export interface Remark {
+  /**
+   * `provider`: a provider's entry at the level ERROR. `rpc`: a call of core that did not reach a provider. `output`: a
+   * line that a provisioner printed. `exit`: a provisioner's remote command that failed.
+   */
+  source: "provider" | "rpc" | "output" | "exit";
+  text: string;
+  address?: string;
+  /** The provider's short name. */
+  provider?: string;
+  rpcId?: string;
+  resourceType?: string;
   at: Moment;
 }
 

@@ -86,6 +86,10 @@ export interface Exchange {
   readonly isReliable: boolean;
   /** Neither an id nor a URL ties the response to it, and other requests were waiting at the same time. */
   readonly wasAmongOthers?: boolean;
+  /** How many equal tries followed it that were not kept, to save memory. */
+  readonly equalTries?: number;
+  /** For a refused request: where the API last accepted this provider's credentials. */
+  readonly lastAccepted?: Moment;
   /** The resource that `Attributor` gave the request to. */
   readonly address?: string;
   readonly attribution?: Attribution;

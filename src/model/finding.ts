@@ -50,7 +50,7 @@ export function wordingOf(finding: WordedFinding): Wording {
 
 /** A line that proves part of a finding. */
 export interface Evidence {
-  role: Point | "before" | "request" | "response" | "warning" | "error" | "plan" | "apply" | "panic" | "frame";
+  role: Point | "before" | "request" | "response" | "warning" | "error" | "plan" | "apply" | "panic" | "frame" | "log";
   file: string;
   line: number;
   /** For an HTTP message: the request's method, path and action, and the response's status. */
@@ -71,7 +71,7 @@ export interface Finding {
   rule: string;
   severity: Severity;
   message: string;
-  /** What to do next. */
+  /** What to do next. It is empty if the log supports no advice. */
   advice: string;
   /** Configuration to paste into the resource, as HCL. */
   remedy?: string;
@@ -103,6 +103,8 @@ export interface Finding {
   inferred?: boolean;
   /** The runs, counted from 1, in which it occurs, where the log holds several. */
   runs?: number[];
+  /** For a failure: the later run that did the same work without it. */
+  resolved_in?: number;
   /** Of severity `info`, and listed all the same: the inputs cannot tell whether it is a fault. */
   doubtful?: boolean;
   /** Another finding on the same attribute tells of the same event, and stands for both in a text report. */

@@ -1,13 +1,14 @@
 import type { Action, PlannedChange } from "./change.js";
 import type { ProviderInfo } from "./coverage.js";
-import type { Diagnostic, Inconsistency, Panic } from "./diagnostic.js";
+import type { Diagnostic, Inconsistency, Panic, Remark } from "./diagnostic.js";
 import type { Exchange } from "./exchange.js";
 import type { Moment, Position } from "./position.js";
+import type { Command } from "./run.js";
 import type { Value } from "./value.js";
 
 /** What unfinished work is waiting for. */
 export interface Wait {
-  /** `retry`: a call keeps being refused. `unknown`: no request shows what it waits for. */
+  /** `retry`: a call keeps getting an error status. `unknown`: no request shows what it waits for. */
   readonly on: "response" | "retry" | "poll" | "unknown";
   /** The latest try of the awaited call. For `unknown`, the work's last request, if it has any. */
   readonly exchange?: Exchange;
@@ -47,6 +48,10 @@ interface OperationBase {
   /** Missing for an error of the whole run, and for requests that were attributed to no resource. */
   readonly address?: string;
   readonly provider?: ProviderInfo;
+  /** The run's command line, if the log has it. */
+  readonly command?: Command;
+  /** Empty unless it failed or was waiting. */
+  readonly remarks: readonly Remark[];
   readonly warnings: readonly Inconsistency[];
   readonly errors: readonly Diagnostic[];
   /** In log order. A batch write or a listing may be in several operations. */
@@ -115,6 +120,8 @@ export interface InFlight extends Pick<Operation, "kind" | "unit" | "address" | 
   readonly action?: Action;
   readonly start?: Moment;
   readonly wait: Wait;
+  /** The operation as it stands now. Requests that have no resource have none. */
+  snapshot?(): Operation;
 }
 
 /** The operation, unless it is only a message. */

@@ -14,6 +14,26 @@ export interface RunTimes {
   references: ReadonlyMap<string, string>;
 }
 
+/** A command line of Terraform or OpenTofu. */
+export interface Command {
+  /** Such as `plan`. It is missing for `terraform -version`. */
+  readonly name?: string;
+  /** Such as `-target` and `-parallelism=1`. Only numbers and booleans are kept as values. */
+  readonly flags: readonly string[];
+}
+
+/** `listed`: the console has printed all of the plan's changes. `unknown`: the plan may also have failed. */
+export type PlanResult = "empty" | "listed" | "changes" | "unknown";
+
+/** How one command in the input ended. `init` has the number of the run that follows it. */
+export interface Outcome {
+  readonly run: number;
+  readonly unit?: string;
+  /** Such as `init` or `apply`; `unknown` if the input does not show which it was. */
+  readonly command: string;
+  readonly outcome: "succeeded" | "failed" | "interrupted" | "unknown";
+}
+
 /** What is known of a run once it has ended. */
 export interface RunSummary {
   readonly times: RunTimes;
@@ -25,8 +45,14 @@ export interface RunSummary {
   readonly planMismatch?: string;
 }
 
-/** What a run left unfinished. */
-export interface Unfinished {
+/** How a run ended, and what it left unfinished. */
+export interface RunEnding {
+  readonly number: number;
+  readonly unit?: string;
+  readonly command?: Command;
+  readonly outcomes: readonly Outcome[];
+  /** If the log has the run's whole plan: whether it refreshed a resource, and found nothing to change in it. */
+  readonly isUnchanged?: (address: string) => boolean;
   readonly inFlight: readonly InFlight[];
   /** Set if the input ends before the run does. `changes` counts those that had started and not ended. */
   readonly cutOff?: { readonly at: Moment; readonly isDamaged: boolean; readonly changes: number };

@@ -107,6 +107,8 @@ export interface ApplyTraces {
   readonly wasObjectSeen: boolean;
   /** Traces every attribute, the healthy ones too. It costs many times as much. */
   traceAll(): AttributeTrace[];
+  /** For a change that failed or is still waiting: its planned values, as far as the requests show them. */
+  traceUnfinished(): AttributeTrace[];
 }
 
 export const NO_TRACES: ApplyTraces = {
@@ -117,4 +119,5 @@ export const NO_TRACES: ApplyTraces = {
   erased: [],
   wasObjectSeen: false,
   traceAll: () => [],
+  traceUnfinished: () => [],
 };

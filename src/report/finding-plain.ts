@@ -36,7 +36,7 @@ function adviceLines({ advice, remedy }: Finding): string[] {
   if (sentences.length > LONGEST_ADVICE) return ["The advice is too long to show here: --format json has it."];
   // `](` can stand only in a string, and SARIF would take it for a link.
   const hcl = remedy ? printableHcl(remedy.replaceAll("](", "]\\u0028")) : [];
-  const lines = [sentences, ...hcl];
+  const lines = sentences ? [sentences, ...hcl] : hcl;
   return lines.join("\n").length <= LONGEST_ADVICE
     ? lines
     : [sentences, "The configuration is too long to show here: --format json has it as `remedy`."];

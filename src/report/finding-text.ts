@@ -9,6 +9,9 @@ import { diffValues } from "./value-diff.js";
 
 /** The rest are counted. */
 const MOST_ADDRESSES = 200;
+/** Without `--all`, this many characters of a long text and this many of a finding's details are shown at each end. */
+const KEPT_END = 300;
+const KEPT_DETAILS = 5;
 const LABEL_WIDTH = 10;
 const INDENT = " ".repeat(4 + LABEL_WIDTH);
 
@@ -98,6 +101,18 @@ function paragraph(text: string, style: Style, indent = "  "): string[] {
   return wrap(printable(text), style.width - indent.length).map((line) => indent + line);
 }
 
+/** Wrapped errors give their subject first and their cause last, so a long text loses its middle. */
+function withoutMiddle(text: string): string {
+  if (text.length <= 3 * KEPT_END) return text;
+  return `${text.slice(0, text.lastIndexOf(" ", KEPT_END) + 1 || KEPT_END)}[…] ${text.slice(text.indexOf(" ", text.length - KEPT_END) + 1 || -KEPT_END)}`;
+}
+
+function briefly(details: readonly string[]): string[] {
+  const left = details.length - 2 * KEPT_DETAILS;
+  const kept = left > 1 ? details.toSpliced(KEPT_DETAILS, left, `[${left} more lines, which --all shows]`) : details;
+  return kept.map(withoutMiddle);
+}
+
 function heading({ severity, rule, address, unit }: Finding, style: Style): string[] {
   const paint = severity === "error" ? style.red : severity === "warning" ? style.yellow : style.cyan;
   const caption = printable([unit && `[${unit}]`, address].filter(Boolean).join(" "));
@@ -107,33 +122,42 @@ function heading({ severity, rule, address, unit }: Finding, style: Style): stri
   return [start, ...paragraph(caption, style).map(style.bold)];
 }
 
-/** One finding as lines of text. `twins` are the addresses of other instances with the same fault. */
-export function findingLines(finding: Redacted<Finding>, style: Style, twins: readonly string[] = []): string[] {
-  const { attribute, message, advice, remedy, details = [], removed, runs, source } = finding;
+/** One finding as lines of text. `twins` are the addresses of other instances with the same fault. Unless `isFull`, long quotations are cut. */
+export function findingLines(
+  finding: Redacted<Finding>,
+  style: Style,
+  twins: readonly string[] = [],
+  isFull = true,
+): string[] {
+  const { attribute, message, advice, remedy, details = [], removed, runs, source, resolved_in: resolved } = finding;
   const listed = twins.slice(0, MOST_ADDRESSES).join(", ");
   const unlisted = twins.length - MOST_ADDRESSES;
   const facts = [
     ...(removed ? [`Removed: ${clipEnd(removed.map((item) => stringify(item)).join(", "), 600)}`] : []),
-    ...details,
+    ...(isFull ? details : briefly(details)),
     ...(source ? [`Configured at ${source.file}:${source.line}.`] : []),
     ...(runs && !finding.perpetual
       ? [`In ${runs.length > 1 ? "runs" : "run"} ${runs.slice(0, 20).join(", ")} of this log.`]
       : []),
+    ...(resolved ? [`A later command, in run ${resolved}, got past this.`] : []),
     ...(twins.length
       ? [
           `The same in ${twins.length} more: ${listed}${unlisted > 0 ? `, and ${unlisted} that --format json lists` : ""}`,
         ]
       : []),
   ];
+  const closing = [
+    ...facts.flatMap((fact) => paragraph(fact, style)),
+    ...(advice ? wrapAroundCommands(printable(advice), style.width - 2).map((line) => `  ${line}`) : []),
+    ...(remedy ? ["", ...printableHcl(remedy).map((line) => `    ${style.green(line)}`)] : []),
+  ];
+  const headline = isFull ? message : withoutMiddle(message);
   return [
     ...heading(finding, style),
-    ...paragraph(attribute ? `${attribute}: ${message}` : message, style),
+    ...paragraph(attribute ? `${attribute}: ${headline}` : headline, style),
     "",
     ...rowsOf(finding).flatMap((row) => drawRow(row, style)),
     ...diffOf(finding, style),
-    "",
-    ...facts.flatMap((fact) => paragraph(fact, style)),
-    ...wrapAroundCommands(printable(advice), style.width - 2).map((line) => `  ${line}`),
-    ...(remedy ? ["", ...printableHcl(remedy).map((line) => `    ${style.green(line)}`)] : []),
+    ...(closing.length ? ["", ...closing] : []),
   ];
 }

@@ -92,7 +92,7 @@ function throttling({ throttled, requests, types }: Stats): string {
   if (!requests) return "The log shows no requests, so throttling cannot be seen. Capture with TF_LOG=DEBUG.";
   if (!throttled) return "No request was throttled.";
   const worst = types.reduce((most, type) => (type.throttled > most.throttled ? type : most));
-  return `${figure(throttled)} of ${counted(requests, "request")} throttled, ${figure(worst.throttled)} of them for ${typeName(worst)}. A lower -parallelism may be faster.`;
+  return `${figure(throttled)} of ${counted(requests, "request")} throttled, ${figure(worst.throttled)} of them for ${typeName(worst)}.`;
 }
 
 export function renderStats(stats: Redacted<Stats>, style: Style, top: number): string {

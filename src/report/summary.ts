@@ -1,11 +1,25 @@
 // The verdict, the counts, and what could not be checked.
-import { CHANGE_KINDS, type Coverage, type PlanSummary } from "../model/coverage.js";
+import { CHANGE_KINDS, type Coverage, type Note, type NoteCode, type PlanSummary } from "../model/coverage.js";
 import type { Finding } from "../model/finding.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Report } from "../scan/scan.js";
 import { KIND_WORDS } from "./grouped.js";
 import { clipPath, type Style, wrap } from "./layout.js";
+import { lastOutcomes } from "./outcome.js";
 import { printable } from "./printable.js";
+
+/** The notes that say only what could not be checked. The verdict's line sums them up. */
+const GAPS = new Set<NoteCode>([
+  "no-plan",
+  "no-traffic",
+  "no-bodies",
+  "no-field",
+  "unconfirmable",
+  "no-windows",
+  "no-apply",
+  "unexplained",
+  "unattributed",
+]);
 
 function couldNotBe(done: string, part: number, whole: number, noun: string): string {
   if (part < whole) return `${withCommas(part)} of ${counted(whole, noun)} could not be ${done}`;
@@ -52,15 +66,15 @@ function describePlan(plan: PlanSummary): string {
   return `${withCommas(plan.changes - plan.unknown)} of ${counted(plan.changes, "planned change")} explained${kinds.length ? ` (${kinds.join(", ")})` : ""}`;
 }
 
-function tallies({ findings, coverage }: Report): string[] {
+function tallies({ findings, coverage }: Report, isFull: boolean): string[] {
   const { plan, hidden, hidden_kinds: kinds = 1, ignored, runs, changed_resources: changed, requests } = coverage;
-  const { planned_values: planned = 0, confirmed_values: confirmed = 0 } = coverage;
+  const { planned_values: planned = 0, confirmed_values: confirmed = 0, verified_resources: verified } = coverage;
   const infos = findings.filter(({ severity, doubtful }) => severity === "info" && !doubtful).length;
   const doubts = findings.filter(({ doubtful }) => doubtful).length;
   return [
     coverage.verdict === "findings" && doubts && `${withCommas(doubts)} to look at`,
     infos && `${withCommas(infos)} harmless`,
-    hidden && `${counted(kinds, "kind")} of harmless warning hidden (--all)`,
+    isFull && hidden && `${counted(kinds, "kind")} of harmless warning hidden (--all)`,
     ignored && `${ignored} ignored by the configuration`,
     runs > 1 && counted(runs, "run"),
     plan && describePlan(plan),
@@ -68,7 +82,8 @@ function tallies({ findings, coverage }: Report): string[] {
     plan && !changed
       ? requests && counted(requests, "request")
       : `${counted(changed, "changed resource")}, ${counted(requests, "request")}`,
-    planned && `${withCommas(confirmed)} of ${counted(planned, "planned value")} confirmed`,
+    verified && `${counted(verified, "change")} confirmed by a later plan`,
+    planned && (isFull || !verified) && `${withCommas(confirmed)} of ${counted(planned, "planned value")} confirmed`,
     coverage.written_values &&
       `${withCommas(coverage.returned_as_sent ?? 0)} of ${counted(coverage.written_values, "written value")} came back as sent`,
   ].filter((part) => typeof part === "string");
@@ -84,8 +99,21 @@ function packed(parts: string[], width: number): string[] {
   return lines;
 }
 
-/** The first line is the verdict. */
-export function summaryLines(report: Report, style: Style): string[] {
+/** Whether the scan was asked for everything, with `--all`. */
+export function listsAll({ coverage }: Report): boolean {
+  return coverage.unchecked_values !== undefined;
+}
+
+/** The notes on what happened, and the one step that would show more. A failure is to be fixed before that step. */
+function briefNotes(coverage: Coverage): Note[] {
+  const hasFailed = lastOutcomes(coverage).some(({ outcome }) => outcome === "failed" || outcome === "interrupted");
+  const next = hasFailed ? undefined : coverage.notes.find(({ step }) => step);
+  const events = coverage.notes.filter(({ code }) => !GAPS.has(code));
+  return next?.step ? [...events, { code: next.code, message: next.step }] : events;
+}
+
+/** The first line is the verdict. Unless `isFull`, the notes on what could not be checked are left out. */
+export function summaryLines(report: Report, style: Style, isFull = true): string[] {
   const { findings, coverage } = report;
   const paint = findings.some(({ severity }) => severity === "error")
     ? style.red
@@ -93,8 +121,8 @@ export function summaryLines(report: Report, style: Style): string[] {
       ? style.green
       : style.yellow;
   const headline = headlineOf(report);
-  const [first = "", ...rest] = packed([headline, ...tallies(report)], style.width);
-  const notes = coverage.notes.flatMap(({ message, file, line }) =>
+  const [first = "", ...rest] = packed([headline, ...tallies(report, isFull)], style.width);
+  const notes = (isFull ? coverage.notes : briefNotes(coverage)).flatMap(({ message, file, line }) =>
     wrap(printable(file ? `${clipPath(file, style.width - 12)}:${line}: ${message}` : message), style.width),
   );
   return [style.bold(paint(headline)) + first.slice(headline.length), ...rest, ...notes.map(style.dim)];

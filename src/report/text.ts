@@ -1,12 +1,14 @@
 import type { Finding } from "../model/finding.js";
 import type { Redacted } from "../redact/redactor.js";
-import { foldKey } from "../scan/fold.js";
+import { foldKey, looseFoldKey } from "../scan/fold.js";
 import type { Report } from "../scan/scan.js";
 import { denialsText } from "./denials.js";
 import { findingLines } from "./finding-text.js";
 import { harmlessText, planText, uncheckedText } from "./grouped.js";
 import type { Style } from "./layout.js";
-import { summaryLines } from "./summary.js";
+import { outcomeText } from "./outcome.js";
+import { printable } from "./printable.js";
+import { listsAll, summaryLines } from "./summary.js";
 
 export { summaryLines };
 
@@ -18,17 +20,22 @@ interface Entry {
   twins: string[];
 }
 
-/** One entry for a fault that several resources have. */
-function entriesOf(findings: readonly Redacted<Finding>[]): Entry[] {
+/** One entry for those that have the same key and different addresses. */
+function folded(all: readonly Entry[], keyOf: (finding: Finding) => string | undefined): Entry[] {
   const entries = new Map<string, Entry>();
-  for (const [index, finding] of findings.entries()) {
-    const key = foldKey(finding) ?? String(index);
+  for (const [index, { finding, twins }] of all.entries()) {
+    const key = keyOf(finding) ?? String(index);
     const entry = entries.get(key);
-    if (!entry || !finding.address) entries.set(key, { finding, twins: [] });
-    else if (finding.address !== entry.finding.address) entry.twins.push(finding.address);
-    else entries.set(String(index), { finding, twins: [] });
+    if (entry && finding.address && finding.address !== entry.finding.address)
+      entry.twins.push(finding.address, ...twins);
+    else entries.set(entry ? String(index) : key, { finding, twins: [...twins] });
   }
-  return withKeysFolded([...entries.values()]);
+  return [...entries.values()];
+}
+
+function entriesOf(findings: readonly Redacted<Finding>[]): Entry[] {
+  const single = findings.map((finding) => ({ finding, twins: [] }));
+  return withKeysFolded(folded(folded(single, foldKey), looseFoldKey));
 }
 
 /** One entry for a fault that many keys of one map have. */
@@ -48,22 +55,24 @@ function withKeysFolded(entries: readonly Entry[]): Entry[] {
   });
 }
 
-export function* findingsText(findings: readonly Redacted<Finding>[], style: Style): Generator<string> {
+export function* findingsText(findings: readonly Redacted<Finding>[], style: Style, isFull = false): Generator<string> {
   const isHarmless = ({ severity, doubtful }: Finding): boolean => severity === "info" && !doubtful;
   for (const { finding, twins } of entriesOf(findings.filter((finding) => !isHarmless(finding) && !finding.restated)))
-    yield `${findingLines(finding, style, twins).join("\n")}\n\n`;
+    yield `${findingLines(finding, style, twins, isFull).join("\n")}\n\n`;
   yield* harmlessText(findings.filter(isHarmless), style);
 }
 
 /** What follows the findings. */
-export function* closingText(report: Report, style: Style): Generator<string> {
+export function* closingText(report: Report, style: Style, isFull = listsAll(report)): Generator<string> {
   yield* denialsText(report.findings, style);
   yield* planText(report.coverage, style);
   yield* uncheckedText(report.coverage, style);
-  yield `${summaryLines(report, style).join("\n")}\n`;
+  yield `${summaryLines(report, style, isFull).join("\n")}\n`;
 }
 
 export function* renderText(report: Report, style: Style): Generator<string> {
-  yield* findingsText(report.findings, style);
+  const outcome = outcomeText(report.coverage);
+  if (outcome) yield `${style.bold(printable(outcome))}\n${report.findings.length ? "\n" : ""}`;
+  yield* findingsText(report.findings, style, listsAll(report));
   yield* closingText(report, style);
 }

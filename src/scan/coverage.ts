@@ -1,5 +1,6 @@
+import { isSerial } from "../detectors/failure/failure.js";
 import { hasNoApi } from "../detectors/provider-logging.js";
-import { partsOf, withoutKeys } from "../model/address.js";
+import { partsOf } from "../model/address.js";
 import {
   type Coverage,
   limitNote,
@@ -13,31 +14,33 @@ import type { Finding } from "../model/finding.js";
 import { LIMITS } from "../model/limits.js";
 import type { Apply } from "../model/operation.js";
 import { inconsistenciesOf, lostProvider, type Operation, workOf } from "../model/operation.js";
-import type { RunSummary } from "../model/run.js";
+import type { Outcome, RunEnding, RunSummary } from "../model/run.js";
 import { counted, detach } from "../model/text.js";
 import type { ApplyTraces } from "../model/trace.js";
-import { addToGap, type Capture, type ChangesWithGap, type CoverageGap, describeGap, gapOf } from "./gaps.js";
+import { type Capture, gapNote, gapOf, NEXT_PLAN, noteWithStep } from "./gaps.js";
+import { RefusalNotes } from "./refusal-notes.js";
+import { NamedValues, UncheckedChanges } from "./unchecked-changes.js";
 import { countValues } from "./values.js";
-
-/** The note counts the rest, and `--all` lists them. */
-const MOST_NAMED = 3;
 
 /** A plan and its apply, or the console and the plan's JSON, both give these. */
 const REPEATED = new Set<NoteCode>(["deferred", "check-failed", "action-failed"]);
 
-function listed(names: ReadonlySet<string>): string {
-  return `${[...names].slice(0, MOST_NAMED).join(", ")}${names.size > MOST_NAMED ? " and others" : ""}`;
-}
+/** These leave no doubt that the run was good. */
+const HARMLESS = new Set<NoteCode>(["unconfirmable", "retries"]);
 
 type Counts = Omit<Coverage, "files" | "plan" | "tool" | "providers" | "hidden" | "hidden_kinds" | "ignored">;
 
 /** Counts what a scan saw, says what it could not check, and gives the verdict. */
 export class CoverageTally {
-  readonly capture: Capture = { isDebug: false, hasGivenPlan: false };
+  readonly capture: Capture = { isDebug: false, hasGivenPlan: false, wasSerial: false, versions: new Map() };
   private requests = 0;
   private changed = 0;
   private compared = 0;
-  private uncompared = 0;
+  /** The changes that failed, and so have nothing to compare. */
+  private failed = 0;
+  private verified = 0;
+  private readonly outcomes: Outcome[] = [];
+  private readonly refusals = new RefusalNotes();
   private planned = 0;
   private confirmed = 0;
   private runs = 0;
@@ -46,10 +49,9 @@ export class CoverageTally {
   sawRequest = false;
   private sawError = false;
   private planMismatch: string | undefined;
-  private readonly gaps = new Map<CoverageGap, ChangesWithGap>();
-  private readonly unchecked: UncheckedValue[] = [];
-  private readonly unseen = { count: 0, names: new Set<string>() };
-  private readonly unconfirmable = { count: 0, names: new Set<string>() };
+  private readonly open = new UncheckedChanges();
+  private unchecked: UncheckedValue[] = [];
+  private readonly unconfirmable = new NamedValues();
   private written = 0;
   private returnedAsSent = 0;
   private readonly notes: Note[] = [];
@@ -61,6 +63,7 @@ export class CoverageTally {
 
   exchange(exchange: Exchange): void {
     this.requests++;
+    this.refusals.exchange(exchange);
     this.capture.isDebug = true;
     this.body(exchange.request);
     if (exchange.response) this.body(exchange.response);
@@ -72,9 +75,11 @@ export class CoverageTally {
       if (problem?.tooDeep) this.note(limitNote("a deeply nested value", LIMITS.nesting, problem.at));
     this.sawError ||= operation.errors.length > 0 || (operation.kind === "message" && !!operation.panic);
     this.sawUnplacedChange ||= !workOf(operation)?.action && inconsistenciesOf(operation, "result").length > 0;
+    this.refusals.operation(operation);
     if (operation.kind !== "apply" || operation.revision > 0) return;
+    this.capture.wasSerial = isSerial(operation.command);
     if (operation.action !== "Create" && operation.action !== "Update") return;
-    if (operation.errors.length || lostProvider(operation)) this.uncompared++;
+    if (operation.errors.length || lostProvider(operation)) this.failed++;
     else if (hasNoApi(partsOf(operation.address ?? "").provider)) this.compared++;
     else this.change(operation, traces, findings);
   }
@@ -89,28 +94,39 @@ export class CoverageTally {
     if (count <= LIMITS.notes) this.notes.push(note);
   }
 
+  /** A change that a later plan does not have again counts as checked, whatever its provider logs. */
+  ending({ number, unit, outcomes, isUnchanged }: RunEnding): void {
+    this.outcomes.push(...outcomes);
+    if (!isUnchanged) return;
+    this.verified += this.open.settle(unit, number, isUnchanged);
+    this.unchecked = this.unchecked.filter((value) => value.unit !== unit || !isUnchanged(value.address));
+  }
+
   run({ changed, planMismatch }: RunSummary): void {
     this.runs++;
     this.changed += changed;
     if (changed || !this.changed) this.planMismatch = planMismatch;
   }
 
-  /** Every note but `unconfirmable` says that something failed or was not checked, so that the run is not clean. */
+  /** Nearly every note says that something failed or was not checked, so that the run is not clean. */
   summary(findings: readonly Finding[], plan?: PlanSummary): Counts {
     const isFinding = ({ message }: Note): boolean => findings.some((finding) => finding.message === message);
     const notes = [...this.notes.filter((note) => !isFinding(note)), ...this.closingNotes(plan)];
+    const uncompared = this.failed + this.open.count;
     const isClean =
-      notes.every(({ code }) => code === "unconfirmable") &&
-      !this.uncompared &&
+      notes.every(({ code }) => HARMLESS.has(code)) &&
+      !uncompared &&
       !this.sawError &&
       !findings.some(({ doubtful }) => doubtful);
     const hasFindings = findings.some(({ severity }) => severity !== "info");
     return {
       verdict: hasFindings ? "findings" : isClean ? "clean" : "inconclusive",
       runs: this.runs,
+      outcomes: [...this.outcomes],
       changed_resources: this.changed,
-      compared_resources: this.compared,
-      unchecked_resources: this.uncompared,
+      compared_resources: this.compared + this.verified,
+      verified_resources: this.verified || undefined,
+      unchecked_resources: uncompared,
       planned_values: this.planned,
       confirmed_values: this.confirmed,
       written_values: this.written || undefined,
@@ -136,22 +152,13 @@ export class CoverageTally {
         this.unchecked.push({ address: detach(address), unit, attribute, reason });
     this.written += traces.written.sent;
     this.returnedAsSent += traces.written.returned;
+    const attributes = gap ? [] : unchecked.flatMap(({ attribute, isInDoubt }) => (isInDoubt ? attribute : []));
     // An update whose new values were all unknown in the plan has shown nothing.
-    if (
-      !gap &&
-      !unchecked.some(({ isInDoubt }) => isInDoubt) &&
-      (confirmed + wrong + unchecked.length > 0 || action === "Create")
-    )
-      this.compared++;
-    else this.uncompared++;
-    if (gap) this.gaps.set(gap, addToGap(this.gaps.get(gap), operation));
-    else {
-      for (const { attribute, isInDoubt } of unchecked) {
-        const values = isInDoubt ? this.unseen : this.unconfirmable;
-        values.count++;
-        if (values.names.size <= MOST_NAMED) values.names.add(`${partsOf(address).type}.${withoutKeys(attribute)}`);
-      }
-    }
+    const hasShown = confirmed + wrong + unchecked.length > 0 || action === "Create";
+    if (!gap && !attributes.length && hasShown) this.compared++;
+    else this.open.add({ unit, address, gap, attributes, run: operation.run });
+    for (const { attribute, isInDoubt } of gap ? [] : unchecked)
+      if (!isInDoubt) this.unconfirmable.add(address, attribute);
   }
 
   private *closingNotes(plan: PlanSummary | undefined): Generator<Note> {
@@ -163,39 +170,41 @@ export class CoverageTally {
       const message = `The given plan does not belong to this log (${this.planMismatch}), so it was not used. Give the plan that this run applied.`;
       yield { code: "foreign-plan", message };
     }
-    for (const [code, affected] of this.gaps) {
+    yield* this.refusals.notes(this.sawError || this.outcomes.some(({ outcome }) => outcome !== "unknown"));
+    for (const [code, affected] of this.open.byGap()) {
       const changes = affected.count === 1 && this.changed === 1 ? "the change" : counted(affected.count, "change");
-      yield { code, message: describeGap(code, affected, changes, this.capture) };
+      yield gapNote(code, affected, changes, this.capture);
     }
-    if (this.unseen.count) {
-      const { count, names } = this.unseen;
-      const more = this.listsValues
-        ? "A field of an unrelated name needs an alias in the configuration."
-        : "--all gives the reasons.";
-      yield {
-        code: "no-field",
-        message: `No response confirms ${counted(count, "planned value")}, of ${listed(names)}. ${more}`,
-      };
+    const inDoubt = this.open.valuesInDoubt();
+    if (inDoubt.count) {
+      const alias = "A field of an unrelated name needs an alias in the configuration.";
+      yield noteWithStep(
+        "no-field",
+        `No response confirms ${counted(inDoubt.count, "planned value")}, of ${inDoubt.listed}. ${alias}`,
+        NEXT_PLAN,
+      );
     }
     if (this.unconfirmable.count) {
-      const { count, names } = this.unconfirmable;
-      const message = `${counted(count, "planned value")} cannot be read back from the API, such as a secret or a setting of the provider: ${listed(names)}.`;
+      const { count, listed } = this.unconfirmable;
+      const message = `${counted(count, "planned value")} cannot be read back from the API, such as a secret or a setting of the provider: ${listed}.`;
       yield { code: "unconfirmable", message };
     }
     if (plan?.unknown) {
-      const more = this.listsValues ? "" : " --all says why.";
-      const message = `These inputs cannot show whether ${counted(plan.unknown, "planned change")} will come back. The log of the apply and the plan after it would.${more}`;
-      yield { code: "unexplained", message };
+      const lack = `These inputs cannot show whether ${counted(plan.unknown, "planned change")} will come back.`;
+      yield noteWithStep(
+        "unexplained",
+        lack,
+        "To see whether a change comes back, scan the log of the apply and the plan after it.",
+      );
     }
     if (this.changed || plan) return;
     if (this.sawUnplacedChange) {
-      const capture = this.capture.isDebug
-        ? "Capture the whole run, with 2>&1."
-        : "Capture the whole run with TF_LOG=DEBUG and 2>&1.";
-      yield {
-        code: "no-windows",
-        message: `The log does not show which resources were changed, so no planned value was checked. ${capture}`,
-      };
+      const step = `To check the planned values, capture the whole run with ${this.capture.isDebug ? "" : "TF_LOG=DEBUG and "}2>&1.`;
+      yield noteWithStep(
+        "no-windows",
+        "The log does not show which resources were changed, so no planned value was checked.",
+        step,
+      );
     } else if (!this.sawError) {
       yield { code: "no-apply", message: "The log shows no change being applied, so no value could be followed." };
     }

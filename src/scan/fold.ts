@@ -1,7 +1,8 @@
 import { withoutRequestIds } from "../api/error-text.js";
-import { withoutKeys } from "../model/address.js";
+import { partsOf, withoutKeys } from "../model/address.js";
 import type { Finding } from "../model/finding.js";
 import { wordingOf } from "../model/finding.js";
+import { literalPattern } from "../model/text.js";
 
 /** Whether a finding only passes on an error, so that its words are what tells it from another. */
 function quotesError({ attribute, cause, from_action, to_action, evidence }: Finding): boolean {
@@ -19,10 +20,22 @@ export function reasonOf(finding: Finding): string {
 
 /** Findings with the same key are shown as one, with the others' addresses. Nothing, for one that stands alone. */
 export function foldKey(finding: Finding): string | undefined {
-  const { unit, rule, severity, address, attribute, cause, status, advice } = finding;
+  const { unit, rule, severity, address, attribute, cause, status, advice, resolved_in: resolved } = finding;
   if (!address) return undefined;
   const fault = quotesError(finding)
     ? [reasonOf(finding), advice]
     : [withoutKeys(address), attribute, cause, status, wordingOf(finding).messageId];
-  return [unit, rule, severity, ...fault].join("\n");
+  return [unit, rule, severity, resolved, ...fault].join("\n");
+}
+
+/** The same for errors of one resource type that differ only in the names and numbers of their instances. */
+export function looseFoldKey(finding: Finding): string | undefined {
+  const { unit, rule, severity, address, status, code, message, details = [], advice, resolved_in: resolved } = finding;
+  if (!address || !quotesError(finding) || advice.includes(address)) return undefined;
+  const { type, name } = partsOf(address);
+  const keys = [...address.matchAll(/\["([^"]+)"\]/g)].map(([, key = ""]) => key);
+  const own = new RegExp(`\\S*\\b(?:${[name, ...keys].map(literalPattern).join("|")})\\b\\S*`, "g");
+  const words = withoutRequestIds([message, ...(status || code ? [] : details), advice].join("\n"));
+  const bare = words.replace(own, "").replace(/\([^()\s]{1,200}\)|\b\d+ times\b(?: (?:in|over) \S+)?/g, "");
+  return [unit, rule, severity, resolved, type, status, code, bare].join("\n");
 }

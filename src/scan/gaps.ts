@@ -1,7 +1,8 @@
 // Why a whole change could not be compared with what the API holds, and what would help.
 
-import { loggingAdviceFor } from "../detectors/provider-logging.js";
+import { type Lack, loggingAdviceFor } from "../detectors/provider-logging.js";
 import { isUrn, partsOf } from "../model/address.js";
+import type { Note, NoteCode, ProviderInfo } from "../model/coverage.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Apply } from "../model/operation.js";
 import { mayLackRequests } from "../model/operation.js";
@@ -13,6 +14,10 @@ export type CoverageGap = "no-plan" | "no-traffic" | "no-bodies" | "unattributed
 export interface Capture {
   isDebug: boolean;
   hasGivenPlan: boolean;
+  /** The last run that changed anything had -parallelism=1. */
+  wasSerial: boolean;
+  /** By short name. */
+  versions: ReadonlyMap<string, ProviderInfo>;
 }
 
 /** The changes that have one kind of gap. */
@@ -40,57 +45,62 @@ export function gapOf(
   return exchanges.some(isReadable) ? undefined : "no-bodies";
 }
 
-export function addToGap(affected: ChangesWithGap | undefined, { address = "" }: Apply): ChangesWithGap {
+export function addToGap(affected: ChangesWithGap | undefined, address: string, times: number): ChangesWithGap {
   const { count, providers, isPulumi } = affected ?? { count: 0, providers: new Set<string>(), isPulumi: false };
   providers.add(partsOf(address).provider);
   // Pulumi's display names a resource by its type and name.
-  return { count: count + 1, providers, isPulumi: isPulumi || isUrn(address) || /^[^"]* /.test(address) };
+  return { count: count + times, providers, isPulumi: isPulumi || isUrn(address) || /^[^"]* /.test(address) };
 }
 
-function switchesFor({ providers }: ChangesWithGap, lacks: "requests" | "bodies"): string[] {
-  return [...providers].flatMap((provider) => loggingAdviceFor(provider, lacks) ?? []);
+/** The step that checks a change whatever its provider logs. */
+export const NEXT_PLAN =
+  "The next plan would show whether the change stuck: scan its log with this one, or apply with `tflog-scan run --verify`.";
+
+/** A note that says what could not be checked, and then the one step that would show more. */
+export function noteWithStep(code: NoteCode, lack: string, step: string | undefined): Note {
+  return { code, message: step ? `${lack} ${step}` : lack, step };
 }
 
-function sentencesOn(
-  gap: CoverageGap,
-  affected: ChangesWithGap,
-  changes: string,
-  { isDebug, hasGivenPlan }: Capture,
-): string[] {
+export function gapNote(gap: CoverageGap, affected: ChangesWithGap, changes: string, capture: Capture): Note {
+  const { isDebug, hasGivenPlan, versions } = capture;
+  const switchesFor = (lacks: Lack): string[] =>
+    [...affected.providers].flatMap(
+      (provider) => loggingAdviceFor(provider, lacks, versions.get(provider)?.version) ?? [],
+    );
+  const otherwise = affected.isPulumi ? undefined : NEXT_PLAN;
   switch (gap) {
     case "no-plan":
       if (affected.isPulumi)
-        return [
-          `No inputs are at hand for ${changes}, so only errors could be checked. Capture with PULUMI_DEBUG_GRPC=grpc.json and scan that file too.`,
-        ];
-      return [
-        `No plan is at hand for ${changes}, so only Terraform's warnings, and writes against the reads after them, could be checked.`,
-        ...(hasGivenPlan ? [] : ["Add --plan, or capture with 2>&1."]),
-      ];
+        return noteWithStep(
+          gap,
+          `The log has no inputs for ${changes}, so only errors could be checked.`,
+          "To check the values, capture with PULUMI_DEBUG_GRPC=grpc.json and scan that file too.",
+        );
+      return noteWithStep(
+        gap,
+        `The log has no plan for ${changes}, so only Terraform's warnings were checked, and whether written values came back.`,
+        hasGivenPlan ? otherwise : "To check the planned values, add --plan, or capture with 2>&1.",
+      );
     case "no-traffic": {
-      const switches = switchesFor(affected, "requests");
-      return [
-        `The log shows no requests for ${changes}, so what the API holds could not be checked.`,
-        ...(isDebug
-          ? switches.length
-            ? switches
-            : ["Some providers log none."]
-          : ["Capture with TF_LOG=DEBUG.", ...switches]),
-      ];
+      const lack = `The log shows no requests for ${changes}, so what the API holds could not be checked.`;
+      const steps = isDebug
+        ? [...switchesFor("requests"), otherwise]
+        : ["To see the requests, capture with TF_LOG=DEBUG.", ...switchesFor("requests")];
+      return noteWithStep(gap, lack, steps.filter(Boolean).join(" ") || undefined);
     }
     case "no-bodies":
-      return [
+      return noteWithStep(
+        gap,
         `No response could be read for ${changes}: the bodies are binary, cut short or not logged.`,
-        ...switchesFor(affected, "bodies"),
-      ];
+        switchesFor("bodies").join(" ") || otherwise,
+      );
     case "unattributed":
-      return [
+      return noteWithStep(
+        gap,
         `The requests of ${changes} are incomplete or could not be told from others', so only Terraform's warnings were checked.`,
-        "A whole log of a run with -parallelism=1 leaves no doubt.",
-      ];
+        capture.wasSerial
+          ? otherwise
+          : "To tell the resources' requests apart, capture a whole run with -parallelism=1.",
+      );
   }
-}
-
-export function describeGap(gap: CoverageGap, affected: ChangesWithGap, changes: string, capture: Capture): string {
-  return sentencesOn(gap, affected, changes, capture).join(" ");
 }

@@ -23,6 +23,7 @@ import { traceApply } from "../trace/apply.js";
 import { History } from "../trace/history.js";
 import { CoverageTally } from "./coverage.js";
 import { Findings } from "./findings.js";
+import { LaterRuns } from "./later-runs.js";
 import type { Report, ScanHooks, ScanOptions } from "./options.js";
 import { PlanReviews } from "./plan-review.js";
 
@@ -31,6 +32,7 @@ export class Judge {
   readonly correlator: Correlator;
   readonly tally: CoverageTally;
   private readonly findings: Findings;
+  private readonly laterRuns = new LaterRuns();
   private readonly reviews: PlanReviews;
   private readonly histories = new Map<string | undefined, History>();
   /** The units whose current run has printed a plan. */
@@ -59,11 +61,14 @@ export class Judge {
         this.plan(plan);
       },
       note: (note) => this.tally.note(note),
-      unfinished: (unfinished) => {
-        for (const note of unfinishedNotes(unfinished)) this.tally.note(note);
+      ending: (ending) => {
+        for (const note of unfinishedNotes(ending)) this.tally.note(note);
+        this.tally.ending(ending);
+        this.laterRuns.ended(ending);
       },
       run: (run) => this.endRun(run),
     });
+    this.tally.capture.versions = this.correlator.providers;
   }
 
   readonly event = (event: LogEvent, unit: string): void => {
@@ -71,7 +76,8 @@ export class Judge {
     if (event.type === "plan-start") {
       if (this.planning.has(unit)) this.reviews.planAgain(unit || undefined);
       this.planning.add(unit);
-    } else if (event.type === "planned-actions") this.reviews.plannedActions(unit || undefined, event.count);
+    } else if (event.type === "plan-end" && event.result === "empty") this.planning.add(unit);
+    else if (event.type === "planned-actions") this.reviews.plannedActions(unit || undefined, event.count);
     else if (event.type === "request") this.tally.sawRequest = true;
   };
 
@@ -139,6 +145,8 @@ export class Judge {
     const shown = this.keep(operation, detections, (finding, context) =>
       proofOfOperation(operation, traces, finding, context),
     );
+    if (operation.errors.length || operation.wait || (operation.kind === "message" && operation.panic))
+      this.laterRuns.failed(operation.id, shown);
     this.hooks.operation?.(operation, traces, shown);
   }
 
@@ -153,6 +161,8 @@ export class Judge {
     prove: (finding: Finding, context: ProofContext) => ProofPart[],
   ): Finding[] {
     const { shown, harmless } = this.findings.take(source, detections);
+    if (this.correlator.tool?.name === "OpenTofu")
+      for (const finding of shown) finding.advice = finding.advice.replaceAll("`terraform ", "`tofu ");
     this.redactor.learnIds(source.kind === "message" ? undefined : source.change, shown);
     if (this.options.proof) {
       const context = { tool: this.correlator.tool, findings: shown, mask: (json: Json) => this.redactor.masked(json) };

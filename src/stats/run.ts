@@ -27,7 +27,7 @@ function lengthOf({ start, end }: Placed): number {
 }
 
 function adviceOn({ span }: Placed, length: number): string {
-  const { address, backoff, polling, api, throttled, kind } = span;
+  const { address, backoff, polling, api, throttled, kind, longestRetry, isSerial } = span;
   const most = Math.max(backoff, polling, api);
   const spent = `${address} spent ${formatDuration(most)}`;
   if (most < length / 2) {
@@ -36,10 +36,10 @@ function adviceOn({ span }: Placed, length: number): string {
       : "and the log shows no request of it";
     return `${address} took ${formatDuration(length)}, ${why}. Start it sooner by removing what it need not depend on.`;
   }
-  if (most === backoff)
+  if (most === backoff && longestRetry)
     return throttled
-      ? `${spent} backing off after being throttled. A lower -parallelism, or a higher rate limit, would save most of that.`
-      : `${spent} backing off after its calls were refused. Mend what the API refuses, or add the dependency that it waits for.`;
+      ? `${spent} backing off after being throttled. ${isSerial ? "A higher rate limit" : "A lower -parallelism, or a higher rate limit,"} would save most of that.`
+      : `${spent} backing off between tries. ${longestRetry} Fix what the API refuses, or add the dependency that it waits for.`;
   if (most === polling)
     return `${spent} polling until the API had finished. Only starting it sooner, or depending on it less, would shorten the run.`;
   const cure =

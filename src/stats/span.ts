@@ -1,7 +1,10 @@
 import { isPoll } from "../api/conventions/long-running.js";
-import { isRefused, isThrottled, isTransient, sameCall } from "../api/retries.js";
+import { isNotFound, lengthOf, type Repeat, repeatsIn } from "../api/repeats.js";
+import { isThrottled } from "../api/retries.js";
+import { isSerial } from "../detectors/failure/failure.js";
+import { repeatWithReason } from "../detectors/repeat-text.js";
 import type { Action } from "../model/change.js";
-import { durationOf, type Exchange, sameRequest } from "../model/exchange.js";
+import { durationOf, type Exchange } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
 import { lostProvider, workOf } from "../model/operation.js";
 import { detach } from "../model/text.js";
@@ -34,6 +37,10 @@ export interface Span extends Split {
   requests: number;
   /** When each refusal came that was followed by another try. */
   retries: readonly (number | undefined)[];
+  /** A sentence on the call that was retried for the longest time. */
+  longestRetry?: string;
+  /** Its run had -parallelism=1. */
+  isSerial: boolean;
   throttled: number;
   failed: boolean;
 }
@@ -44,28 +51,34 @@ export function durationOfSpan({ start, end, elapsed }: Span): number | undefine
   return start === undefined || end === undefined ? elapsed : Math.max(0, end - start);
 }
 
-function samePoll(one: Exchange | undefined, other: Exchange | undefined): boolean {
-  return !!one && !!other && sameRequest(one.request, other.request) && !isRefused(one) && !isRefused(other);
-}
-
-function splitOf(exchanges: readonly Exchange[]): Split {
+function splitOf(exchanges: readonly Exchange[], repeats: readonly Repeat[]): Split {
+  // A provider may read an object twice, with other calls between, without waiting for it.
+  const isWait = ({ kind, count, tries: [first], last }: Repeat): boolean =>
+    kind === "poll" && (count > 2 || isPoll(last) || exchanges[exchanges.indexOf(last) - 1] === first);
+  const polls = new Set(repeats.filter(isWait).flatMap(({ tries }) => tries));
+  const retried = new Set(repeats.flatMap(retriedIn));
   const split = { api: 0, backoff: 0, polling: 0 };
   exchanges.forEach((exchange, at) => {
-    const [before, after] = [exchanges[at - 1], exchanges[at + 1]];
+    const before = exchanges[at - 1];
     const [answered, sent] = [before?.response?.at.time, exchange.request.at.time];
     const pause = answered === undefined || sent === undefined ? 0 : Math.max(0, sent - answered);
-    const polls =
-      exchange.intent === "read" && (isPoll(exchange) || samePoll(before, exchange) || samePoll(exchange, after));
-    split[polls ? "polling" : "api"] += durationOf(exchange) ?? 0;
-    if (before && isRefused(before)) split.backoff += pause;
-    else if (polls) split.polling += pause;
+    split[polls.has(exchange) ? "polling" : "api"] += durationOf(exchange) ?? 0;
+    if (before && retried.has(before)) split.backoff += pause;
+    else if (polls.has(exchange) || (before && polls.has(before) && isNotFound(exchange))) split.polling += pause;
   });
   return split;
 }
 
-function isRetried(exchange: Exchange, next: Exchange | undefined): boolean {
-  if (!next || !exchange.response) return false;
-  return isTransient(exchange.response) || (isRefused(exchange) && sameCall(exchange.request, next.request));
+/** The tries that another one followed. */
+function retriedIn({ kind, tries, accepted }: Repeat): readonly Exchange[] {
+  return kind === "poll" ? [] : accepted ? tries : tries.slice(0, -1);
+}
+
+function longestRetryOf(repeats: readonly Repeat[]): string | undefined {
+  const [longest] = repeats
+    .filter(({ kind }) => kind === "retry")
+    .sort((one, other) => (lengthOf(other) ?? 0) - (lengthOf(one) ?? 0));
+  return longest && detach(repeatWithReason(longest));
 }
 
 export function spanOf(operation: Operation): Span | undefined {
@@ -85,7 +98,10 @@ export function spanOf(operation: Operation): Span | undefined {
   // A log file has no line for a change's end.
   const ends = [end?.time, last?.at.time, began === undefined || !lasted ? undefined : began + lasted];
   const known = ends.filter((time) => time !== undefined);
-  const retried = exchanges.filter((exchange, at) => isRetried(exchange, exchanges[at + 1]));
+  const repeats = repeatsIn(exchanges);
+  const retried = repeats
+    .flatMap(retriedIn)
+    .flatMap(({ response, equalTries = 0 }) => Array.from({ length: 1 + equalTries }, () => response?.at.time));
   return {
     address: detach(address),
     kind,
@@ -98,9 +114,11 @@ export function spanOf(operation: Operation): Span | undefined {
     start: began,
     end: known.length ? Math.max(...known) : undefined,
     elapsed: lasted,
-    ...splitOf(exchanges),
+    ...splitOf(exchanges, repeats),
     requests: exchanges.length + operation.skippedPolls,
-    retries: retried.length ? retried.map(({ response }) => response?.at.time) : NO_RETRIES,
+    retries: retried.length ? retried : NO_RETRIES,
+    longestRetry: retried.length ? longestRetryOf(repeats) : undefined,
+    isSerial: isSerial(operation.command),
     throttled: exchanges.filter(({ response }) => response && isThrottled(response)).length,
     failed: errors.length > 0 || lostProvider(operation),
   };

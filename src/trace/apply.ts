@@ -124,6 +124,14 @@ class ApplyTracer {
     return this.trace(new Set(this.attributes), new Map()).map(([, trace]) => trace);
   }
 
+  traceUnfinished(): AttributeTrace[] {
+    const isWanted = (attribute: Attribute): boolean =>
+      this.isScreened(attribute) && !is(attribute.planned, "sensitive");
+    const wanted = new Set(this.calls.writes.length ? this.attributes.filter(isWanted) : []);
+    const findOnWire = explain(this.calls, this.refresh, wanted, {});
+    return [...wanted].map((attribute) => this.traceOf(attribute, findOnWire(attribute)));
+  }
+
   /** Step 1: looks for each value where the last resource of the type had it. */
   private lookUp(): { toSearch: Set<Attribute>; withoutField: Screening["withoutField"] } {
     const { places } = this;
@@ -279,5 +287,6 @@ export function traceApply(apply: Apply, history: History, aliases: Aliases = []
     ...(isWhole && !change && traceUnplanned(apply, earlier)),
     erased: isWhole && change && action === "Update" ? traceErased(apply, subject.root, refresh) : [],
     traceAll: () => tracer.traceAll(),
+    traceUnfinished: () => tracer.traceUnfinished(),
   };
 }

@@ -28,18 +28,24 @@ test("docs/providers.md lists the table, row for row", () => {
   );
 });
 
-for (const [provider, lacks, advice] of [
+for (const [provider, lacks, advice, version] of [
   ["auth0", "requests", "logs its requests only with AUTH0_DEBUG=true, which `tflog-scan run` sets"],
-  ["oci", "requests", "only with OCI_GO_SDK_DEBUG=v; take care, for Terraform 1.12 and later obeys it too"],
-  ["oci", "bodies", /whole bodies only with OCI_GO_SDK_DEBUG=v/],
-  ["vault", "bodies", /TERRAFORM_VAULT_LOG_BODY=true; take care, for it writes every secret/],
+  ["oci", "requests", "only with OCI_GO_SDK_DEBUG=v; take care, because Terraform 1.12 and later obeys it too"],
+  ["oci", "bodies", /only if OCI_GO_SDK_DEBUG is v/],
+  ["auth0", "bodies"],
+  ["vault", "bodies", undefined, "3.0.1"],
+  ["azapi", "bodies", "whatever is set", "2.12.0"],
+  ["azapi", "bodies", undefined, "2.9.0"],
+  ["openstack", "requests", "OS_DEBUG=1", "1.9.0"],
+  ["openstack", "requests", undefined, "1.54.1"],
+  ["vault", "bodies", /TERRAFORM_VAULT_LOG_BODY=true; take care, because it writes every secret/],
   ["helm", "requests", "The helm provider logs no HTTP, whatever is set."],
   ["vault", "requests"],
   ["aws", "requests"],
 ]) {
-  test(`${provider} without ${lacks} gets ${advice ? "its own" : "no"} advice`, () => {
-    if (advice) assert.match(loggingAdviceFor(provider, lacks), advice);
-    else assert.is(loggingAdviceFor(provider, lacks), undefined);
+  test(`${provider} ${version ?? "of any version"} without ${lacks} gets ${advice ? "its own" : "no"} advice`, () => {
+    if (advice) assert.match(loggingAdviceFor(provider, lacks, version), advice);
+    else assert.is(loggingAdviceFor(provider, lacks, version), undefined);
   });
 }
 

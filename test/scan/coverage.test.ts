@@ -42,7 +42,7 @@ for (const [name, change, verdict, headline] of [
   test(`${name}: ${verdict}`, async () => {
     const report = await scanChange(change);
     assert.is(report.coverage.verdict, verdict);
-    assert.ok(textOf(report).split("\n\n").at(-1).startsWith(headline), textOf(report));
+    assert.match(textOf(report), `\n${headline}`);
     const codes = ["warning", "inconclusive"].map((failOn) => exitCodeOf(report, { failOn }));
     assert.equal(codes, [Number(verdict === "findings"), Number(verdict !== "clean")]);
   });
@@ -89,7 +89,7 @@ test("advice never asks for what the capture has", async () => {
   );
   const console =
     "acme_widget.main: Modifying...\nacme_widget.main: Modifications complete after 1s\nApply complete!\n";
-  assert.match(textOf(await scanText(console, { planJson: planJson(SIZE) })), "Capture with TF_LOG=DEBUG");
+  assert.match(textOf(await scanText(console, { planJson: planJson(SIZE) })), "capture with TF_LOG=DEBUG");
 });
 
 test("harmless warnings are grouped by reason and by type", async () => {
@@ -101,7 +101,8 @@ test("harmless warnings are grouped by reason and by type", async () => {
     output,
     "3 times\n  harmless: the two values differ only in spelling\n    acme_widget (2 resources): note\n    acme_gadget.c: note\n",
   );
-  assert.match(textOf(await scanText(log.text)), "1 kind of harmless warning hidden");
+  const brief = await scanText(log.text);
+  assert.equal([brief.coverage.hidden_kinds, textOf(brief).includes("harmless")], [1, false]);
 });
 
 test("all says why a request and a field were taken", async () => {

@@ -54,6 +54,7 @@ export function applyOf({ gaps = [], ...fields }) {
     warnings: [],
     errors: [],
     exchanges: [],
+    remarks: [],
     skippedPolls: 0,
     gaps: new Set(gaps),
     peerWrites: [],

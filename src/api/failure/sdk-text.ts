@@ -32,6 +32,7 @@ const FORMS: RegExp[] = [
   ),
   /\bgoogleapi: Error \d{3}: (?<message>.+?)(?: Details: \[.*?)?(?: ?, (?<code>[a-z][A-Za-z]+))?$/,
   /\bCode[=:] ?(?<code>[A-Z][\w.]+),? Message[=:] ?(?<message>[^"].*?)(?:, RequestId=| request id: | Data: |$)/,
+  /\bStatusMessage: (?<message>.+?)\.? ErrorCode: (?<code>\w+)/,
   /\bError code \d+, message: (?<message>.+)/,
   /\bCode(?:=|: )"(?<code>[\w.]+)" Message(?:=|: )"(?<message>(?:[^"\\]|\\.)+)"/,
   /\bunexpected status \d{3}(?: \([^()]*\))? with (?:OData )?error: (?<code>[\w.]+): (?<message>.+)/,

@@ -77,8 +77,8 @@ export function addDistinctError(errors: Diagnostic[], error: Diagnostic): boole
   if (!duplicate) errors.push(error);
   else if (detailRank(error) <= detailRank(duplicate)) return false;
   else {
-    const { actions, pluginExit, exchange = error.exchange, rpc = error.rpc } = duplicate;
-    errors[errors.indexOf(duplicate)] = Object.assign(error, { actions, pluginExit, exchange, rpc });
+    const { actions, pluginExit, exchange = error.exchange, refusal = error.refusal, rpc = error.rpc } = duplicate;
+    errors[errors.indexOf(duplicate)] = Object.assign(error, { actions, pluginExit, exchange, refusal, rpc });
   }
   return true;
 }

@@ -1,7 +1,7 @@
 import { errorTextOf } from "../../api/error-text.js";
-import { failureInError, isQuoted } from "../../api/failure.js";
+import { failureInError, failureInResponse, isQuoted } from "../../api/failure.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
-import type { Exchange } from "../../model/exchange.js";
+import type { Exchange, Response } from "../../model/exchange.js";
 import type { Moment } from "../../model/position.js";
 import { containsWhole, lastSegment } from "../../model/text.js";
 
@@ -41,7 +41,7 @@ function quotedBy(error: Diagnostic, exchanges: Exchange[]): Exchange | undefine
     ({ address, request: { call: sent } }) =>
       (address ?? error.address) === error.address && (!call || !sent.action || call.endsWith(` ${sent.action}`)),
   );
-  const fitting = quoted.filter((exchange) => isQuoted(exchange, text, status));
+  const fitting = quoted.filter((exchange) => isQuoted(exchange.response, text, status));
   const named = fitting.filter(({ request }) => containsWhole(text, lastSegment(request.path)));
   const recent = quoted.filter(({ response }) => response?.status === status && isJustBefore(response?.at, error.at));
   const candidates = [named, fitting, recent].find(({ length }) => length > 0) ?? [];
@@ -49,10 +49,27 @@ function quotedBy(error: Diagnostic, exchanges: Exchange[]): Exchange | undefine
   return requests.size === 1 ? candidates.at(-1) : undefined;
 }
 
+/** The answer that an error quotes, if all the refusals that it may quote say the same. Whose it was does not matter then. */
+function commonRefusal(error: Diagnostic, responses: readonly Response[]): Response | undefined {
+  const [text, { status }] = [errorTextOf(error), failureInError(error)];
+  const quoted = responses.filter((response) => isQuoted(response, text, status));
+  const fitting = quoted.length
+    ? quoted
+    : responses.filter((response) => response.status === status && isJustBefore(response.at, error.at));
+  const answers = new Set(fitting.map((response) => `${response.status} ${failureInResponse(response).messages}`));
+  return answers.size === 1 ? fitting.at(-1) : undefined;
+}
+
 /** Links errors to the refused requests that they quote, whichever of the two comes first in the log. */
 export class Refusals {
   private readonly exchanges: Exchange[] = [];
+  private readonly responses: Response[] = [];
   private readonly untied: Diagnostic[] = [];
+
+  /** Takes each response as it comes, since its request may be known only later, or never. */
+  response(response: Response): void {
+    if ((response.status ?? 0) >= 400 && !response.unsure) remember(this.responses, response);
+  }
 
   refused(exchange: Exchange): void {
     remember(this.exchanges, exchange);
@@ -62,6 +79,8 @@ export class Refusals {
 
   tie(error: Diagnostic): void {
     error.exchange ??= this.exchanges.length ? quotedBy(error, this.exchanges) : undefined;
-    if (!error.exchange) remember(this.untied, error);
+    if (error.exchange) return;
+    error.refusal ??= this.responses.length ? commonRefusal(error, this.responses) : undefined;
+    remember(this.untied, error);
   }
 }

@@ -1,11 +1,12 @@
 import { errorTextOf } from "../../api/error-text.js";
 import { failureInError, hasFailedState, isQuoted, reportsError } from "../../api/failure.js";
+import { repeatsIn } from "../../api/repeats.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import { formatDuration } from "../../model/duration.js";
-import { type Exchange, hasFailed, sameRequest } from "../../model/exchange.js";
+import { type Exchange, hasFailed } from "../../model/exchange.js";
 import type { Operation } from "../../model/operation.js";
 import { workOf } from "../../model/operation.js";
-import { counted } from "../../model/text.js";
+import { repeatText } from "../repeat-text.js";
 
 /** Errors that mean that the last request got no answer, so an earlier refusal is not their cause. */
 const NOT_ANSWERED = /\bdial tcp\b|connection reset|^Plugin did not respond/;
@@ -27,7 +28,7 @@ export function failingExchange(operation: Operation, error: Diagnostic): Exchan
   const text = errorTextOf(error);
   const { status } = failureInError(error);
   const failed = exchanges.filter(reportsError);
-  const quoted = failed.findLast((exchange) => isQuoted(exchange, text, status)) ?? error.exchange;
+  const quoted = failed.findLast((exchange) => isQuoted(exchange.response, text, status)) ?? error.exchange;
   if (quoted || status) return quoted ?? failed.findLast(({ response }) => response?.status === status);
   if (NOT_ANSWERED.test(text)) return undefined;
   const last = failed.at(-1);
@@ -50,14 +51,8 @@ export function historyOf(operation: Operation, failing: Exchange): string[] {
   const action = workOf(operation)?.action;
   const facts: string[] = [];
   const status = failing.response?.status;
-  const tries = exchanges.filter(
-    ({ request, response }) => response?.status === status && sameRequest(request, failing.request),
-  );
-  const time = tries[0] ? timeBetween(tries[0], tries.at(-1)) : "";
-  if (hasFailed(failing) && tries.length > 1)
-    facts.push(
-      `The provider tried this ${counted(tries.length, "time")}${time && ` over ${time}`}, and got ${status} each time.`,
-    );
+  const retry = hasFailed(failing) ? repeatsIn(exchanges).findLast(({ tries }) => tries.includes(failing)) : undefined;
+  if (retry && retry.count > 1) facts.push(`${repeatText(retry)}.`);
   const wasted = hasFailed(failing) ? "" : timeBetween(failing, exchanges.at(-1));
   if (wasted) facts.push(`The provider went on polling for ${wasted} after the API had said so.`);
   const [write] = exchanges.filter(({ intent }) => intent === "write");

@@ -15,3 +15,8 @@ export function placeLines({ address, vertex }: Diagnostic): string[] {
   const provider = /provider\["(?:[^"]*\/)?([^"/]+\/[^"/]+)"\]/.exec(vertex)?.[1];
   return [`In ${provider ? `the set-up of the provider ${provider}` : vertex.replace(/ \([^()]*\)$/, "")}.`];
 }
+
+/** Text that ends with a quotation from the log, with one full stop. */
+export function sentence(text: string): string {
+  return /[.!?…]$/.test(text) ? text : `${text}.`;
+}

@@ -63,7 +63,10 @@ export function messageFor(cause: MismatchCause, trace: AttributeTrace): { messa
  */
 function captureAdvice({ isFatal }: AttributeTrace, { address = "", start, warnings, provider }: Apply): string {
   const isDebug = start?.time !== undefined || (!isFatal && warnings.length > 0 && provider?.version !== undefined);
-  return loggingAdviceFor(partsOf(address).provider, "requests") ?? (isDebug ? "" : "Capture them with TF_LOG=DEBUG.");
+  return (
+    loggingAdviceFor(partsOf(address).provider, "requests", provider?.version) ??
+    (isDebug ? "" : "Capture them with TF_LOG=DEBUG.")
+  );
 }
 
 export function adviceFor(cause: MismatchCause, trace: AttributeTrace, apply: Apply): string {

@@ -7,8 +7,10 @@ import { detach } from "../../model/text.js";
 import type { Sink } from "../sink.js";
 import { parseWarning } from "./inconsistency.js";
 import { LoggedErrors, SUBGRAPH_FAILED } from "./logged-errors.js";
+import { COMMAND_ENTRY, readCommand, readPlanEnd, readPlanFailure } from "./outcome.js";
 import { PluginProcesses } from "./plugin-process.js";
 import { parseProblem } from "./problem.js";
+import { readCoreRemark } from "./remarks.js";
 import { readWalkEntry } from "./walk.js";
 
 const VISITED = '": visit complete';
@@ -56,6 +58,8 @@ export class CoreReader {
   private warning: Inconsistency | undefined;
   /** The changes begun in this walk, as far as it takes to know whether there is only one. */
   private readonly changing = new Set<string>();
+  /** The command is `terraform test`, in which a plan may be expected to fail. */
+  private isTest = false;
   private readonly processes: PluginProcesses;
   private readonly errors: LoggedErrors;
 
@@ -88,13 +92,21 @@ export class CoreReader {
       this.warning = parseWarning(detach(message), this.now());
       return this.warning !== undefined;
     }
-    const event = readWalkEntry(message, this.now);
+    const event =
+      readWalkEntry(message, this.now) ??
+      readPlanEnd(message, this.now) ??
+      readCoreRemark(message, this.now) ??
+      (this.isTest ? undefined : readPlanFailure(message, this.now));
     if (event) this.walked(event);
     else if (message.startsWith("provider: ") || message.startsWith("plugin: "))
       return this.processes.entry(message.slice(message.indexOf(" ") + 1));
     else if (message.startsWith(" version: ", 9) || message.startsWith(" version: ", 8)) this.version(message);
-    else if (message.startsWith("CLI command args: ")) this.errors.command(message);
-    else return this.errors.entry(message);
+    else if (message.startsWith(COMMAND_ENTRY)) {
+      this.errors.command(message);
+      const command = readCommand(message);
+      this.isTest = command.name === "test";
+      this.sink.emit({ type: "command", command });
+    } else return this.errors.entry(message);
     return true;
   }
 

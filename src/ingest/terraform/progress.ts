@@ -4,6 +4,8 @@ import type { LogEvent } from "../../model/event.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import { readActionLine } from "./actions.js";
+import { readLastLine } from "./outcome.js";
+import { provisionerRemarks } from "./remarks.js";
 
 const STARTS = new Map<string, Action>([
   ["Creating...", "Create"],
@@ -28,11 +30,11 @@ const DURATION = /(?:complete after |[[(]|, )(?=\d)(?:(\d+)h)?(?:(\d+)m)?(?:(\d+
 const OTHER = String.raw`Still \w+|Import\w* |Preparing import|Provisioning with|Opening|Closing|\w+ errored`;
 const VERBS = [...STARTS.keys(), ...ENDS.keys()].map((verb) => verb.replaceAll(".", "\\."));
 const PROGRESS = new RegExp(`^(${ADDRESS})(?: \\([^()]{1,60}\\))?: (${VERBS.join("|")}|${OTHER})`, "u");
-const PROVISIONER = new RegExp(`^${ADDRESS} \\((?:local-exec|remote-exec|file)\\):`, "u");
+const PROVISIONER = new RegExp(`^(${ADDRESS}) \\((?:local-exec|remote-exec|file)\\): ?`, "u");
 
-const RUN_END = /^(?:(?:Apply|Destroy) complete!|Apply cancelled|Destroy cancelled|Success! \d+ passed)/;
 const INTERRUPT = /^(?:\^C)*(?:Interrupt received|Two interrupts received|Stopping operation)/;
-const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions|^No (?:current )?changes\./;
+const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions/;
+const NO_CHANGES = /^No (?:current )?changes\./;
 const FAILED_PLAN_START = /^(?:Terraform|OpenTofu) planned the following actions, but then encountered a problem/;
 /** How the CLI, a CI system or `go test` says that the run failed, without saying why. */
 const FAILED =
@@ -54,9 +56,15 @@ function durationIn(line: string): number | undefined {
 
 /** Reads a line of the CLI's progress output: its events, none for a line that only reports, or nothing. */
 export function readProgress(line: string, now: () => Moment): LogEvent[] | undefined {
-  if (RUN_END.test(line)) return [{ type: "run-end", at: now() }];
+  const last = readLastLine(line, now);
+  if (last) return [last];
   if (FAILED_PLAN_START.test(line))
     return [{ type: "plan-start", at: now() }, failure(line.replace(/:\s*$/, ""), now())];
+  if (NO_CHANGES.test(line))
+    return [
+      { type: "plan-start", at: now() },
+      { type: "plan-end", result: "empty", at: now() },
+    ];
   if (PLAN_START.test(line)) return [{ type: "plan-start", at: now() }];
   if (INTERRUPT.test(line)) return [{ type: "interrupt", at: now() }];
   if (FAILED.test(line)) return [failure(line, now())];
@@ -64,7 +72,10 @@ export function readProgress(line: string, now: () => Moment): LogEvent[] | unde
   if (actionEvents) return actionEvents;
   if (OTHER_CONSOLE.test(line)) return [];
   if (line.charCodeAt(0) === 32 || !line.includes(":")) return undefined;
-  if (!PROGRESS.test(line)) return PROVISIONER.test(line) ? [] : undefined;
+  if (!PROGRESS.test(line)) {
+    const [prefix, provisioned = ""] = PROVISIONER.exec(line) ?? [];
+    return prefix ? provisionerRemarks(provisioned, line.slice(prefix.length), now()) : undefined;
+  }
   const own = detach(line.trimEnd());
   const [, address = "", verb = ""] = PROGRESS.exec(own) ?? [];
   const idAt = own.indexOf(" [id=", address.length);

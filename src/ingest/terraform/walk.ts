@@ -1,4 +1,4 @@
-import { ADDRESS, isResourceAddress } from "../../model/address.js";
+import { ADDRESS, isExpression, isResourceAddress } from "../../model/address.js";
 import type { Action } from "../../model/change.js";
 import type { LogEvent } from "../../model/event.js";
 import type { Moment } from "../../model/position.js";
@@ -41,6 +41,12 @@ export function resourceOf(vertex: string): string | undefined {
   return isResourceAddress(address) ? address : undefined;
 }
 
+/** The resource or the expression that a vertex stands for. */
+function workAt(vertex: string): string | undefined {
+  const name = vertex.replace(/ \(expand\)$/, "");
+  return isExpression(name) ? name : resourceOf(vertex);
+}
+
 function started(address: string | undefined, action: Action, at: Moment): LogEvent | undefined {
   return address ? { type: "apply-start", address, action, id: undefined, logged: true, at } : undefined;
 }
@@ -80,8 +86,7 @@ export function readWalkEntry(message: string, now: () => Moment): LogEvent | un
     const own = detach(message);
     const [waiter = ""] = vertexAt(own, own.indexOf('"')) ?? [];
     const [awaited = ""] = vertexAt(own, message.lastIndexOf(WAITING) + WAITING.length) ?? [];
-    const address = resourceOf(awaited);
-    return address ? { type: "graph-wait", address, waiter: resourceOf(waiter), at: now() } : undefined;
+    return { type: "graph-wait", address: workAt(awaited), waiter: workAt(waiter), at: now() };
   }
   return INTERRUPT.test(message) ? { type: "interrupt", at: now() } : undefined;
 }

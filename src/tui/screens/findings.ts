@@ -169,7 +169,7 @@ export class FindingsScreen extends ListScreen<FindingRow> {
     const { report, requests, resources } = this.data;
     const seen = `${counted(resources.listing.all.length, "operation")} and ${counted(requests.listing.all.length, "request")}`;
     return report
-      ? [...closingText(report, style)].join("").trimEnd().split("\n")
+      ? [...closingText(report, style, true)].join("").trimEnd().split("\n")
       : wrap(`Still reading: ${seen} so far. What could not be checked is known when the input ends.`, style.width);
   }
 }

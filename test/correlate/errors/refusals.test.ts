@@ -15,12 +15,12 @@ testFindings([
     [{ rule: "api-error", status: 400, lines: /^request:4\n/ }],
   ],
   [
-    "but to neither of two that got the same message",
+    "only the response counts if two requests got the same one",
     failed(
       refused(["/v1/a/x1", "That zone is closed"], ["/v1/a/x2", "That zone is closed"]),
       "reading: That zone is closed",
     ).end().text,
-    [{ lines: /^error:\d+$/ }],
+    [{ lines: /^response:\d+\serror:\d+$/ }],
   ],
   [
     "unless it names one",

@@ -29,7 +29,7 @@ const KNOWN = [
     "a[1].b as a block",
   ],
   ["fork/exec: cannot allocate memory", "Memory ran out"],
-  ["waiting: unexpected state 'FAILED', wanted target 'READY'", "the object then failed"],
+  ["waiting: unexpected state 'FAILED', wanted target 'READY'", "a state that the provider did not expect"],
   ["timeout while waiting for state", "raise the resource's timeouts"],
   ["not authorized to act, with an explicit deny in a service control policy", "will not help"],
   ['Unsupported argument An argument named "timeout" is not expected', "The configuration is at fault"],

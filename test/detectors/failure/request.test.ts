@@ -30,7 +30,7 @@ testFindings([
   [
     "a timeout behind throttled reads is the throttling, and the object exists",
     failed(polled({ message: "Slow down please" }, 429), "timeout while waiting for state").end().text,
-    [{ status: 429, advice: /throttling/, details: /tried this 2 times.*\n.*create itself was accepted/ }],
+    [{ status: 429, advice: /throttling/, details: /refused 2 times.*\n.*create itself was accepted/ }],
   ],
   [
     "a refusal before the network went away is not the cause",

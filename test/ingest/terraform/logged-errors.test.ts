@@ -86,7 +86,7 @@ testFindings([
       started().entry("ERROR", "connection error: dial tcp 192.0.2.1:22: i/o timeout"),
       "file provisioner error",
     ).end().text,
-    [{ details: /192.0.2.1:22: i\/o timeout/, advice: /was not reached/ }],
+    [{ details: /192.0.2.1:22: i\/o timeout/, advice: /could not connect/ }],
   ],
   [
     "but not one that was overcome",

@@ -24,7 +24,7 @@ testFindings([
   [
     "one that is killed during it was probably out of memory",
     failed(killed(started()), "Plugin did not respond").text,
-    [{ advice: /was killed, most often for want of memory/ }],
+    [{ advice: /was killed, most often for lack of memory/ }],
   ],
   [
     "a panic that an old core relays under its own logger is a crash",

@@ -36,8 +36,13 @@ test("the filters of a TRACE log let those entries through, and not a routine on
   ]);
 });
 
-test("a wait for what is no resource is not reported", () => {
-  assert.is(read('dag/walk: vertex "root" is waiting for "output.a (expand)"'), undefined);
+test("a wait is for a resource or an expression, and any other vertex only blocks its waiter", () => {
+  const waitFor = (vertex) => {
+    const { address, waiter } = read(`dag/walk: vertex "local.b (expand)" is waiting for "${vertex}"`);
+    return [address, waiter];
+  };
+  assert.equal(waitFor("output.a (expand)"), ["output.a", "local.b"]);
+  assert.equal(waitFor("module.site (close)"), [undefined, "local.b"]);
 });
 
 test.run();

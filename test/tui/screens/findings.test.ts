@@ -65,7 +65,7 @@ test("the last row has the verdict, which is not clean where something went unch
 });
 
 test("the summary says what could not be checked", async () => {
-  assert.match((await openSample("google-nat-logfile")).press("G").text(), "No plan is at hand");
+  assert.match((await openSample("google-nat-logfile")).press("G").text(), "The log has no plan");
 });
 
 test.run();

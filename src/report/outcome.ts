@@ -1,0 +1,41 @@
+import type { Coverage } from "../model/coverage.js";
+import type { Outcome } from "../model/run.js";
+import { counted, withCommas } from "../model/text.js";
+
+/** These only print something, so people do not ask how they ended unless they failed. */
+const PRINTS = /^(?:show|output|version|providers|graph|console|workspace|state|fmt|metadata)$/;
+
+const ENDINGS: Record<Outcome["outcome"], string> = {
+  succeeded: "succeeded",
+  failed: "failed",
+  interrupted: "was interrupted",
+  unknown: "has no end in this log",
+};
+
+function commandsOf({ outcomes = [] }: Coverage): Outcome[] {
+  return outcomes.filter(({ command, outcome }) => outcome !== "unknown" || !PRINTS.test(command));
+}
+
+/** How the last command in each unit ended. */
+export function lastOutcomes(coverage: Coverage): Outcome[] {
+  return [...new Map(commandsOf(coverage).map((outcome) => [outcome.unit, outcome])).values()];
+}
+
+/** A sentence on how the input's last command ended, or "" if the input shows no command. */
+export function outcomeText(coverage: Coverage): string {
+  const [commands, lasts] = [commandsOf(coverage), lastOutcomes(coverage)];
+  const [last] = lasts;
+  if (!last) return "";
+  if (lasts.length > 1) {
+    const counts = Object.keys(ENDINGS).flatMap((ending) => {
+      const count = lasts.filter(({ outcome }) => outcome === ending).length;
+      return count ? `${withCommas(count)} ${ending}` : [];
+    });
+    return `The last command in each of ${counted(lasts.length, "unit")}: ${counts.join(", ")}.`;
+  }
+  const name = last.command === "unknown" ? "" : last.command;
+  const ending = ENDINGS[last.outcome];
+  if (commands.length === 1) return `The ${name || "command"} ${ending}.`;
+  const which = [name, coverage.runs > 1 && last.run <= coverage.runs && `run ${last.run}`].filter(Boolean).join(", ");
+  return `The last of ${counted(commands.length, "command")}${which && ` (${which})`} ${ending}.`;
+}
