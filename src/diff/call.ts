@@ -4,6 +4,7 @@ import { type Body, type Exchange, headerOf, type Request } from "../model/excha
 import { detach, sharedCopy, urlDecoded } from "../model/text.js";
 import type { Json, JsonObject, Primitive } from "../model/value.js";
 import type { Both, CallSite } from "./difference.js";
+import type { Settings } from "./headers.js";
 
 /** A distinct request of one resource, however often it was sent. */
 export interface Call {
@@ -20,6 +21,8 @@ export interface Call {
   /** Of its last try. */
   line: number;
   time?: number;
+  /** Missing if the log shows no headers. */
+  settings?: Settings;
   /** Missing if the last try has no response that is surely its own. */
   status?: number;
   successes: number;
@@ -61,6 +64,7 @@ export function callOf({ request, address, unit }: Exchange): Call {
     body: bodyOf(request),
     line: 0,
     time: undefined,
+    settings: undefined,
     status: undefined,
     successes: 0,
   };

@@ -36,6 +36,13 @@ export function areClockReadings(name: string, texts: Both<string>, sentAt: Both
   return !isEpoch(texts.before) && !isRound(before) && !isRound(after);
 }
 
+/** Whether a word starts with the time at which it was sent, as the suffix of a generated name does. */
+export function isStamped(word: string, sentAt: number | undefined): boolean {
+  const digits = /^(20\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)/;
+  const written = digits.exec(word)?.[0].replace(digits, "$1-$2-$3T$4:$5:$6") ?? /^1\d{9}/.exec(word)?.[0];
+  return written !== undefined && sentAt !== undefined && Math.abs(instantOf(written) - sentAt) < 60 * MINUTE;
+}
+
 const ZIP_IN_BASE64 = "UEsDB";
 /** The header of a file in a ZIP archive, or of its entry in the directory, with the four bytes of its time last. */
 const ZIP_TIME = /(PK\x03\x04.{6}|PK\x01\x02.{8}).{4}/gs;

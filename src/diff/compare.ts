@@ -1,8 +1,6 @@
-import { credentialIn } from "../ingest/secrets/credential.js";
 import type { NoteCode } from "../model/coverage.js";
 import type { Finding } from "../model/finding.js";
 import { counted } from "../model/text.js";
-import { isPrimitive, type Json } from "../model/value.js";
 import type { Redacted, Redactor } from "../redact/redactor.js";
 import type { Report, Scan } from "../scan/scan.js";
 import { ownerOf } from "./call.js";
@@ -17,10 +15,11 @@ import {
   SIDES,
   type Side,
 } from "./difference.js";
-import { isHollow } from "./leaves.js";
 import { NoiseJudge } from "./noise.js";
+import { ranked } from "./ranking.js";
 import { compareReads } from "./reads.js";
 import { Recording } from "./recording.js";
+import { redactedDifferences } from "./secrets.js";
 import { compareWrites } from "./writes.js";
 
 /** Scans one of the logs to its end with these hooks, and with the redactor if there is one yet. */
@@ -33,18 +32,6 @@ const LARGE_CHANGE = { milliseconds: 30_000, factor: 2 };
 const GAPS = new Set<NoteCode>(["cut-off", "limit", "dropped-lines", "unread-traffic"]);
 
 const PASSING = new Set([429, 502, 503, 504]);
-
-const KIND_ORDER: Difference["kind"][] = [
-  "field",
-  "call",
-  "url",
-  "status",
-  "read",
-  "finding",
-  "time",
-  "version",
-  "noise",
-];
 
 /** The log whose planned values could not be checked, if the other's could. */
 function lessTellingOf(reports: Both<Report>): Side | undefined {
@@ -112,46 +99,6 @@ function versionChanges(logs: Both<LogSummary>): Difference[] {
   });
 }
 
-function lastName(field: string): string {
-  return field.split(/[.?[\]]/).findLast((step) => /\D/.test(step)) ?? "";
-}
-
-/** Fields lead: first one that a finding is about, then other values, then what came or went, and empty ones last. */
-function ranked(differences: Difference[], reports: Both<Report>): Difference[] {
-  const accused = new Set(
-    SIDES.flatMap((side) => reports[side].findings).flatMap(({ address, evidence }) =>
-      evidence.flatMap(({ field }) => (field ? `${address} ${lastName(field)}` : [])),
-    ),
-  );
-  const rankOf = (difference: Difference): number => {
-    if (difference.kind !== "field") return KIND_ORDER.indexOf(difference.kind) * 10;
-    const { address, field, before, after } = difference;
-    if (accused.has(`${address} ${lastName(field)}`)) return 0;
-    if ([before, after].every((value) => value === undefined || value === "" || isHollow(value))) return 4;
-    if (/^\?.*version$/i.test(field)) return 3;
-    return before !== undefined && after !== undefined ? 1 : 2;
-  };
-  const ranks = new Map(differences.map((difference) => [difference, rankOf(difference)]));
-  return differences.sort((one, other) => (ranks.get(one) ?? 0) - (ranks.get(other) ?? 0));
-}
-
-/** Out of its body, a secret that is short or a number is known only by the name that it stood under. */
-function withSecretsMasked(difference: Difference, redactor: Redactor): Difference {
-  if (difference.kind !== "field" && difference.kind !== "noise") return difference;
-  const name = lastName(difference.field);
-  redactor.finder.publicTokens.searchValues(name, [difference.before ?? null, difference.after ?? null]);
-  const masked = (value: Json | undefined): Json | undefined => {
-    if (value === undefined || value === null || !isPrimitive(value) || typeof value === "boolean") return value;
-    const text = String(value);
-    const isNamed = redactor.finder.isSecretName(name) && credentialIn(text, name) !== "";
-    const isKnown = (form: string): boolean => redactor.registry.holdsKnownSecret(form);
-    const forms = [`"${name}":"${text}"`, `"${name}": "${text}"`, `${name}=${text}`, `<${name}>${text}<`];
-    const isMissed = (typeof value !== "string" || !isKnown(text)) && forms.some(isKnown);
-    return isNamed || isMissed ? redactor.masked(value) : value;
-  };
-  return { ...difference, before: masked(difference.before), after: masked(difference.after) };
-}
-
 function gapsOf({ coverage }: Report, { torn }: Recording, file: string): string[] {
   const gaps = coverage.notes.filter(({ code }) => GAPS.has(code));
   return [
@@ -177,7 +124,7 @@ export async function compareLogs(scanSide: ScanSide, all = false): Promise<Reda
   });
   const judge = new NoiseJudge(runs, (value) => redactor.registry.holdsKnownSecret(value));
   const hasTraffic = logs.before.requests > 0 && logs.after.requests > 0;
-  const writes = hasTraffic ? compareWrites(runs, judge) : { differences: [], compared: 0, partial: 0 };
+  const writes = hasTraffic ? compareWrites(runs, judge) : { differences: [], compared: 0, partial: 0, headless: 0 };
   const traffic = [
     ...writes.differences,
     ...(hasTraffic ? compareReads(runs, judge) : []),
@@ -192,6 +139,8 @@ export async function compareLogs(scanSide: ScanSide, all = false): Promise<Reda
     notes.push(
       `The body of ${counted(writes.partial, "write")} is cut off, torn or not in the log, so more may differ.`,
     );
+  if (writes.headless)
+    notes.push(`Only one log shows the headers of ${counted(writes.headless, "write")}, so more may differ.`);
   const lessTelling = lessTellingOf(reports);
   if (lessTelling)
     notes.push(
@@ -199,14 +148,14 @@ export async function compareLogs(scanSide: ScanSide, all = false): Promise<Reda
     );
   // What comes from a report is redacted already, and an alias must not be given another.
   const differences = [
-    ...redactor.data(shown.map((difference) => withSecretsMasked(difference, redactor))),
+    ...redactedDifferences(shown, redactor),
     ...findingChanges(reports, !lessTelling),
     ...versionChanges(logs),
   ];
   const comparison: Comparison = {
     verdict: differences.some(matters) ? "different" : notes.length ? "inconclusive" : "same",
     ...logs,
-    differences: ranked(differences, reports),
+    differences: ranked(differences, [...reports.before.findings, ...reports.after.findings]),
     compared_writes: writes.compared,
     noise: traffic.filter(({ kind }) => kind === "noise").length,
     notes,

@@ -9,6 +9,9 @@ export type Both<T> = Record<Side, T>;
 /** Why a value that differs says nothing about the two runs. */
 export type Noise = "token" | "supplied" | "generated" | "time" | "retried" | "order" | "spelling" | "carried";
 
+/** Why two values differ. `unexplained`: they look like generated ids, but the logs do not show where they came from. */
+export type Reason = Noise | "unexplained";
+
 /** The call that a difference is in. Where both logs have it, it is named as in the later one. */
 export interface CallSite {
   /** Missing where neither log shows whose call it is. */
@@ -21,17 +24,35 @@ export interface CallSite {
   after_line?: number;
 }
 
-/** One leaf of a write. A side that did not send it is left out. */
-export interface FieldDifference extends CallSite {
-  kind: "field";
-  /** Dotted, or `?name` for a query parameter. */
+/** An element of a list, by its index in each run. */
+export interface Move {
+  from: number;
+  to: number;
+}
+
+interface MayBeUncertain {
+  /** It may come only from generated ids. The logs do not show whether the ids were generated or chosen. */
+  uncertain?: true;
+}
+
+interface SentValues extends CallSite {
+  /** Dotted, `?name` for a query parameter, or `(header) name`. */
   field: string;
   before?: Json;
   after?: Json;
 }
 
+/** One leaf or header of a write, or a list in another order. A side that did not send it is left out. */
+export interface FieldDifference extends SentValues, MayBeUncertain {
+  kind: "field";
+  /** For a list in another order, which `before` and `after` then hold: the fewest elements whose moving explains it. */
+  moved?: Move[];
+  /** What the API returned afterwards differs in this field too. */
+  read_back?: true;
+}
+
 /** A leaf that differs, and was set aside. */
-export interface NoiseDifference extends Omit<FieldDifference, "kind"> {
+export interface NoiseDifference extends SentValues {
   kind: "noise";
   reason: Noise;
 }
@@ -44,11 +65,13 @@ export interface CallDifference extends CallSite {
 }
 
 /** A read that only one run made, or that asks in another way. */
-export interface ReadDifference extends CallSite {
+export interface ReadDifference extends CallSite, MayBeUncertain {
   kind: "read";
   call: "added" | "gone" | "changed";
   status?: number;
-  /** The segment of the path and the parameters that only this side has. */
+  /** `(header) name`, if the read differs in that header. */
+  field?: string;
+  /** The segment of the path and the parameters that only this side has, or the header's value. */
   before?: string;
   after?: string;
 }
@@ -60,8 +83,8 @@ export interface StatusDifference extends CallSite {
   after: number;
 }
 
-/** The hosts of a write that went to another server, or its paths where they differ in case. */
-export interface UrlDifference extends CallSite {
+/** The hosts of a write that went to another server, or its paths where they differ in case or in an id. */
+export interface UrlDifference extends CallSite, MayBeUncertain {
   kind: "url";
   before: string;
   after: string;
@@ -120,6 +143,10 @@ export interface Comparison extends Both<LogSummary> {
 /** Versions are the premise of a comparison, and time varies with the API's load, so neither decides it. */
 export function matters({ kind }: Difference): boolean {
   return kind !== "version" && kind !== "time" && kind !== "noise";
+}
+
+export function isUncertain(difference: Difference): boolean {
+  return "uncertain" in difference && difference.uncertain === true;
 }
 
 export function otherSide(side: Side): Side {

@@ -4,6 +4,7 @@ import type { Body } from "../model/exchange.js";
 import { type Json, objectOf, textOf } from "../model/value.js";
 import { type Call, parametersOf } from "./call.js";
 import { type Both, onBoth, otherSide, SIDES } from "./difference.js";
+import { headerChanges } from "./headers.js";
 import { changesBetween, isHollow, type LeafChange, type Place, ROOT, type TreeRules } from "./leaves.js";
 import type { NoiseJudge } from "./noise.js";
 
@@ -63,14 +64,15 @@ function bodyChanges(bodies: Both<Body>, rules: TreeRules): FieldChanges {
   return { changes: changes.filter(isProven), isPartial };
 }
 
-/** What differs in the queries and the bodies of two writes. */
+/** What differs in the bodies, the queries and the headers of two writes. */
 export function fieldChanges(calls: Both<Call>, judge: NoiseJudge): FieldChanges {
   const bodies = onBoth((side) => calls[side].body);
   const rules: TreeRules = {
-    noiseOf: (name, values) => judge.reasonFor(name, values, calls),
+    reasonFor: (name, values) => judge.reasonFor(name, values, calls),
     hidesLists: bodies.after.text.startsWith("<"),
   };
   const { changes, isPartial } = bodyChanges(bodies, rules);
   const parameters = onBoth((side) => parametersOf(calls[side]));
-  return { changes: [...changes, ...changesBetween(parameters, ROOT, { ...rules, hidesLists: true })], isPartial };
+  const inQuery = changesBetween(parameters, ROOT, { ...rules, hidesLists: true });
+  return { changes: [...changes, ...inQuery, ...headerChanges(calls, judge)], isPartial };
 }

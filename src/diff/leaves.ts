@@ -1,8 +1,9 @@
 import { parseWholeJson } from "../api/body/json.js";
 import { forEachPrimitive } from "../api/leaves.js";
 import { isJsonObject, isPrimitive, type Json, type JsonObject, type Primitive } from "../model/value.js";
-import { type Both, type Noise, onBoth, SIDES, type Side } from "./difference.js";
-import { Pairing } from "./pairing.js";
+import { type Both, type Noise, onBoth, type Reason, SIDES, type Side } from "./difference.js";
+import { type Element, labelOf, type Reordering, reorderingOf } from "./order.js";
+import { type Pair, Pairing } from "./pairing.js";
 import { isSequenceName } from "./shapes.js";
 
 /** Where a leaf stands in a body. */
@@ -16,19 +17,19 @@ export interface Place {
 
 export interface LeafChange extends Place, Partial<Both<Json>> {
   noise?: Noise;
+  /** It may come only from ids that the logs do not explain. */
+  isUncertain?: boolean;
+  isReadBack?: boolean;
+  /** The change is in the order of a list, which `before` and `after` hold. */
+  reordering?: Reordering;
 }
 
 export interface TreeRules {
-  noiseOf(name: string, values: Both<Primitive>): Noise | undefined;
+  reasonFor(name: string, values: Both<Primitive>): Reason | undefined;
   /** In XML, a list of one element looks like the element alone. */
   hidesLists: boolean;
   /** A tree is cut off, so the like of an element may be in the part that is lost. */
   isPartial?: boolean;
-}
-
-interface Element {
-  json: Json;
-  index: number;
 }
 
 interface Likeness {
@@ -38,16 +39,17 @@ interface Likeness {
 
 export const ROOT: Place = { field: "", name: "", element: "" };
 
-function memberOf({ field, element }: Place, name: string): Place {
-  return { field: field ? `${field}.${name}` : name, name, element };
+/** The last key in a field's path. */
+export function lastName(field: string): string {
+  return field.split(/[.?[\]]/).findLast((step) => /\D/.test(step)) ?? "";
 }
 
-/** What an object in a list is called: its name, or else its only text. */
-function labelOf(json: Json): string | undefined {
-  if (!isJsonObject(json)) return undefined;
-  const texts = Object.keys(json).filter((key) => typeof json[key] === "string");
-  const key = texts.find((name) => /^(?:name|key)$/i.test(name)) ?? (texts.length === 1 ? texts[0] : undefined);
-  return key && String(json[key]);
+export function leafChange(place: Place, values: Both<Json>, reason: Reason | undefined): LeafChange {
+  return { ...place, ...values, ...(reason === "unexplained" ? { isUncertain: true } : { noise: reason }) };
+}
+
+function memberOf({ field, element }: Place, name: string): Place {
+  return { field: field ? `${field}.${name}` : name, name, element };
 }
 
 function elementOf(place: Place, { json, index }: Element): Place {
@@ -86,17 +88,32 @@ function canonical(json: Json): string {
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(json[key] ?? null)}`)}}`;
 }
 
-export function realCount(changes: readonly LeafChange[]): number {
-  return changes.reduce((count, { noise }) => (noise ? count : count + 1), 0);
+/** The number of values that surely differ. Other ids and another order add less than 1, so they only break ties. */
+export function distanceOf(changes: readonly LeafChange[]): number {
+  const real = changes.filter(({ noise }) => !noise);
+  const slight = real.filter(({ isUncertain, reordering }) => isUncertain || reordering).length;
+  return real.length - slight + slight / (slight + 1);
 }
 
-/** A log cannot tell a set from a list, so elements are paired by what they hold. */
+/** `pairs` are the elements that both runs sent, in the later order. */
+function orderChanges(lists: Both<Json[]>, pairs: Pair<Element, Likeness>[], place: Place): LeafChange[] {
+  if (pairs.every(({ before }, at) => before.index > (pairs[at - 1]?.before.index ?? -1))) return [];
+  // A set is sent in the order of its elements' hashes, which changes with any id that they hold.
+  const holdIds = pairs.some(({ match }) =>
+    match.changes.some(({ noise, isUncertain }) => isUncertain || noise === "supplied" || noise === "generated"),
+  );
+  const areReferences = holdIds && pairs.every(({ after }) => featuresOf(after).length === 1);
+  const reordering = areReferences ? undefined : reorderingOf(pairs);
+  return [reordering ? { ...place, ...lists, reordering, isUncertain: holdIds } : { ...place, noise: "order" }];
+}
+
+/** Elements are paired by what they hold, so that one that was inserted or moved does not make all the others differ. */
 function listChanges(lists: Both<Json[]>, place: Place, rules: TreeRules): LeafChange[] {
   const elements = onBoth((side) => lists[side].map((json, index) => ({ json, index })));
   const pairing = new Pairing<Element, Likeness>(elements, featuresOf);
   const likenessOf = ({ before, after }: Both<Element>): Likeness => {
     const changes = changesBetween({ before: before.json, after: after.json }, elementOf(place, after), rules);
-    return { distance: realCount(changes), changes };
+    return { distance: distanceOf(changes), changes };
   };
   if (isSequenceName(place.name) && lists.before.length === lists.after.length)
     pairing.round(({ index }) => String(index), likenessOf);
@@ -114,8 +131,12 @@ function listChanges(lists: Both<Json[]>, place: Place, rules: TreeRules): LeafC
       [...unpaired[side]].flatMap((left) => oneSided(side, left.json, elementOf(place, left))),
     ),
   ];
-  const isShuffled = !changes.length && pairs.some(({ before, after }) => before.index !== after.index);
-  return isShuffled ? [{ ...place, noise: "order" }] : changes;
+  const counterparts = pairs.filter(
+    ({ before, after, match }) =>
+      match.distance < 1 || (labelOf(after.json) !== undefined && labelOf(before.json) === labelOf(after.json)),
+  );
+  const order = orderChanges(lists, counterparts, place);
+  return [...order.filter(({ noise }) => !noise || !changes.length), ...changes];
 }
 
 function objectChanges({ before, after }: Both<JsonObject>, place: Place, rules: TreeRules): LeafChange[] {
@@ -127,7 +148,7 @@ function objectChanges({ before, after }: Both<JsonObject>, place: Place, rules:
 }
 
 /** Text that holds a JSON document or a list with commas is judged as one, and stays one leaf. */
-function noiseInText(texts: Both<string>, place: Place, rules: TreeRules): Noise | undefined {
+function reasonInText(texts: Both<string>, place: Place, rules: TreeRules): Reason | undefined {
   const inner = onBoth((side): Json | undefined => {
     const text = texts[side];
     if (/^\s*[[{]/.test(text)) return parseWholeJson(text);
@@ -135,7 +156,9 @@ function noiseInText(texts: Both<string>, place: Place, rules: TreeRules): Noise
   });
   if (inner.before === undefined || inner.after === undefined) return undefined;
   const changes = changesBetween(inner, place, { ...rules, hidesLists: false, isPartial: false });
-  return realCount(changes) ? undefined : (changes[0]?.noise ?? "spelling");
+  const real = changes.filter(({ noise }) => !noise);
+  if (!real.length) return changes[0]?.noise ?? "spelling";
+  return real.every(({ isUncertain }) => isUncertain) ? "unexplained" : undefined;
 }
 
 /** The leaves in which two trees differ, each with the reason if it is noise. */
@@ -146,8 +169,8 @@ export function changesBetween(trees: Partial<Both<Json>>, place: Place, rules: 
     return [...oneSided("before", before, place), ...oneSided("after", after, place)];
   if (isPrimitive(before) && isPrimitive(after)) {
     const areTexts = typeof before === "string" && typeof after === "string";
-    const inText = areTexts ? noiseInText({ before, after }, place, rules) : undefined;
-    return [{ ...place, before, after, noise: inText ?? rules.noiseOf(place.name, { before, after }) }];
+    const inText = areTexts ? reasonInText({ before, after }, place, rules) : undefined;
+    return [leafChange(place, { before, after }, inText ?? rules.reasonFor(place.name, { before, after }))];
   }
   if (isJsonObject(before) && isJsonObject(after)) return objectChanges({ before, after }, place, rules);
   const lists = [before, after].filter(Array.isArray).length;

@@ -1,7 +1,7 @@
 import type { Primitive } from "../model/value.js";
 import { type Call, forEachArgument } from "./call.js";
-import { areClockReadings, areRepacked, TIME } from "./clock.js";
-import { type Both, type Noise, onBoth, otherSide, SIDES, type Side } from "./difference.js";
+import { areClockReadings, areRepacked, isStamped, TIME } from "./clock.js";
+import { type Both, onBoth, otherSide, type Reason, SIDES, type Side } from "./difference.js";
 import { isSupplied, type Origin } from "./provenance.js";
 import type { Recording } from "./recording.js";
 import {
@@ -40,7 +40,7 @@ export class NoiseJudge {
     private readonly isSecret: (value: string) => boolean,
   ) {}
 
-  reasonFor(name: string, values: Both<Primitive>, calls: Both<Call>): Noise | undefined {
+  reasonFor(name: string, values: Both<Primitive>, calls: Both<Call>): Reason | undefined {
     if (SIDES.some((side) => values[side] === null || values[side] === "" || typeof values[side] === "boolean"))
       return undefined;
     const texts = onBoth((side) => String(values[side]));
@@ -49,10 +49,26 @@ export class NoiseJudge {
     if (SIDES.some((side) => this.runs[side].renewed.has(`${calls[side].verb}\n${name}`))) return "retried";
     if (areRepacked(texts)) return "time";
     if (this.nameOtherObjects(texts)) return undefined;
-    if (this.areSupplied(name, texts)) return "supplied";
+    if (this.areSupplied(name, texts)) return this.reasonForSupplied(name, texts);
     // A password looks as random as an id does, and another one is news.
     if (name !== IN_PATH && SIDES.some((side) => this.isSecret(texts[side]))) return undefined;
-    return this.reasonByParts(name, texts, calls);
+    const reason = this.reasonByParts(name, texts, calls);
+    return reason === "unexplained" && this.areOneResourcesIds(texts) ? "generated" : reason;
+  }
+
+  reasonForHeader(name: string, values: Both<string>, calls: Both<Call>): Reason | undefined {
+    const isCondition = name.startsWith("if-") && SIDES.every((side) => values[side] !== "*");
+    return isCondition || this.isNewOnEachRequest(name) ? "token" : this.reasonFor(name, values, calls);
+  }
+
+  isNewOnEachRequest(header: string): boolean {
+    return SIDES.some((side) => this.runs[side].headers.isNonce(header));
+  }
+
+  hasTornHeader(calls: Both<Call>): boolean {
+    return SIDES.some((side) =>
+      Object.keys(calls[side].settings ?? {}).some((name) => this.runs[side].headers.isTorn(name)),
+    );
   }
 
   /** A value with `*` for what may be this run's own. `broadly` also hides ids that the other run has too. */
@@ -114,8 +130,27 @@ export class NoiseJudge {
     });
   }
 
+  /** An id that a run only found may be another object's in the other run, as when a lookup finds a newer image. */
+  private reasonForSupplied(name: string, texts: Both<string>): Reason {
+    const wasFound = SIDES.some((side) => {
+      const origin = this.originOf(side, texts[side]);
+      if (!origin || origin.role === "counter" || isCounterName(name)) return false;
+      return (origin.isLookedUp || !isIpAddress(texts[side])) && this.runs[side].provenance.wasFound(origin);
+    });
+    return wasFound && !this.areOneResourcesIds(texts) ? "unexplained" : "supplied";
+  }
+
+  /** Each id is the same resource's: it was in the state, or the write that created the resource did not send it. */
+  private areOneResourcesIds(texts: Both<string>): boolean {
+    const { before, after } = onBoth((side) => {
+      const origin = this.originOf(side, texts[side]);
+      return origin?.holder && origin.holder.since < origin.sent ? origin.holder.owner : undefined;
+    });
+    return before !== undefined && before === after;
+  }
+
   /** Text around an id or a time must be the same, as in a link, an ARN or a description. */
-  private reasonByParts(name: string, texts: Both<string>, calls: Both<Call>): Noise | undefined {
+  private reasonByParts(name: string, texts: Both<string>, calls: Both<Call>): Reason | undefined {
     const times = onBoth((side) => texts[side].match(TIME) ?? []);
     const sentAt = onBoth((side) => calls[side].time);
     const areReadings =
@@ -128,31 +163,44 @@ export class NoiseJudge {
     if (rests.before === rests.after) return "time";
     if (withPieces(rests.before, () => "_") !== withPieces(rests.after, () => "_")) return undefined;
     const pieces = onBoth((side) => piecesOf(rests[side]));
-    let reason: Noise | undefined;
+    let reason: Reason | undefined;
     for (const [index, before] of pieces.before.entries()) {
       const after = pieces.after[index] ?? "";
       if (before === after) continue;
       // A piece between slashes is as good as a segment of a path.
       const isInLink = !isIpAddress(rests.before) && rests.before.includes(`/${before}`) && !/\s/.test(rests.before);
-      reason = this.reasonForPiece(name, { before, after }, isInLink);
-      if (!reason) return undefined;
+      const own = this.reasonForPiece(name, { before, after }, isInLink, sentAt);
+      if (!own) return undefined;
+      if (reason !== "unexplained") reason = own;
     }
     return reason;
   }
 
-  private reasonForPiece(name: string, pieces: Both<string>, isInLink: boolean): Noise | undefined {
+  private reasonForPiece(
+    name: string,
+    pieces: Both<string>,
+    isInLink: boolean,
+    sentAt: Both<number | undefined>,
+  ): Reason | undefined {
     if (this.nameOtherObjects(pieces)) return undefined;
-    if (this.areSupplied(isInLink ? IN_PATH : name, pieces)) return "supplied";
-    if (haveOneSkeleton(pieces.before, pieces.after)) return "generated";
+    if (this.areSupplied(isInLink ? IN_PATH : name, pieces)) return this.reasonForSupplied(name, pieces);
     const words = differingWords(pieces);
-    if (SIDES.every((side) => words[side].length > 3) && this.areSupplied(name, words)) return "supplied";
-    if (!isIdName(name) && !isInLink) return undefined;
+    if (SIDES.every((side) => words[side].length > 3) && this.areSupplied(name, words))
+      return this.reasonForSupplied(name, words);
+    if (!this.lookLikeIds(name, pieces, isInLink)) return undefined;
+    const areStamped = SIDES.every((side) => !/[-_]/.test(words[side]) && isStamped(words[side], sentAt[side]));
+    return areStamped || this.areOneResourcesIds(pieces) ? "generated" : "unexplained";
+  }
+
+  private lookLikeIds(name: string, pieces: Both<string>, isInLink: boolean): boolean {
+    if (haveOneSkeleton(pieces.before, pieces.after)) return true;
+    if (!isIdName(name) && !isInLink) return false;
     // An id from the state has no origin in the log, but the API still calls it an id.
     const areOwnIds = SIDES.every((side) => this.originOf(side, pieces[side])?.role === "own");
-    if (isDecimal(pieces.before) && isDecimal(pieces.after))
-      return areOwnIds || name === IN_PATH ? "generated" : undefined;
-    if (words.before.length !== words.after.length || words.before.length < 5) return undefined;
+    if (isDecimal(pieces.before) && isDecimal(pieces.after)) return areOwnIds || name === IN_PATH;
+    const words = differingWords(pieces);
+    if (words.before.length !== words.after.length || words.before.length < 5) return false;
     const areOpaque = SIDES.every((side) => /\d|^[A-Z]+$/.test(words[side]));
-    return (areOwnIds && areOpaque) || isJumbled(words.before) || isJumbled(words.after) ? "generated" : undefined;
+    return (areOwnIds && areOpaque) || isJumbled(words.before) || isJumbled(words.after);
   }
 }

@@ -1,4 +1,5 @@
 import { forEachPrimitive } from "../api/leaves.js";
+import { isDataSource } from "../model/address.js";
 import type { Exchange } from "../model/exchange.js";
 import { detach } from "../model/text.js";
 import type { Primitive } from "../model/value.js";
@@ -14,6 +15,10 @@ export interface Origin {
   role?: "own" | "id" | "counter";
   /** The write whose response was the first to hold it. */
   maker?: Call;
+  /** The response that was the first to hold it answered a data source. */
+  isLookedUp?: boolean;
+  /** The resource whose id it is, as `ownerOf` gives it, and the line of the write that created it, or 0. */
+  holder?: { owner: string; since: number };
 }
 
 const NEVER = 2 ** 30 - 1;
@@ -48,12 +53,19 @@ export class Provenance {
   private readonly origins = new Map<string, Origin>();
   /** What the latest repeat of a call added. The next repeat replaces it, so that polling costs no memory. */
   private readonly latest = new Map<Call, string[]>();
+  private firstWrite = NEVER;
 
   of(value: string): Origin | undefined {
     return this.origins.get(value);
   }
 
-  sent(call: Call, line: number): void {
+  /** Whether an id is that of some other object, which existed before the run changed anything. */
+  wasFound({ returned, role, isLookedUp }: Origin): boolean {
+    return returned > 0 && returned < this.firstWrite && (isLookedUp === true || role !== "own");
+  }
+
+  sent(call: Call, line: number, isWrite: boolean): void {
+    if (isWrite) this.firstWrite = Math.min(this.firstWrite, line);
     const note = (value: string): void => {
       const origin = this.originOf(value);
       origin.sent = Math.min(origin.sent, line);
@@ -67,6 +79,7 @@ export class Provenance {
   returned(call: Call, { response, pairing }: Exchange, isWrite: boolean): void {
     if (!response) return;
     for (const value of this.latest.get(call) ?? []) if (this.of(value)?.sent === NEVER) this.origins.delete(value);
+    const isLookup = call.address !== undefined && isDataSource(call.address);
     const added: string[] = [];
     const note = (leaf: Primitive, name: string): void => {
       const role = roleOf(name);
@@ -77,6 +90,7 @@ export class Provenance {
         if (response.at.line >= origin.returned) continue;
         origin.returned = response.at.line;
         origin.maker = isWrite && pairing !== "guessed" ? call : undefined;
+        origin.isLookedUp = isLookup;
       }
     };
     forEachPrimitive(treeOf(response.body) ?? null, note);
@@ -84,15 +98,28 @@ export class Provenance {
     if (call.successes > 1) this.latest.set(call, added);
   }
 
-  /** The id of a resource that called no API, such as a random suffix. */
+  /** The id of a resource that called no API, such as a random suffix. Random bytes are also used in hexadecimal. */
   madeLocally(id: string): void {
-    Object.assign(this.originOf(id), { returned: 0, role: "own" });
+    const forms = /^[\w-]{3,86}$/.test(id) ? [id, Buffer.from(id, "base64url").toString("hex")] : [id];
+    for (const form of forms) Object.assign(this.originOf(form), { returned: 0, role: "own" });
+  }
+
+  /** The id that Terraform has for a resource. `since` is the line of the write that created it, or 0 if none did. */
+  heldBy(owner: string, id: string, since: number): void {
+    if (id.length <= LONGEST_ID) this.originOf(id).holder ??= { owner, since };
   }
 
   private originOf(value: string): Origin {
     let origin = this.origins.get(value);
     if (!origin) {
-      origin = { sent: NEVER, returned: NEVER, role: undefined, maker: undefined };
+      origin = {
+        sent: NEVER,
+        returned: NEVER,
+        role: undefined,
+        maker: undefined,
+        isLookedUp: false,
+        holder: undefined,
+      };
       this.origins.set(detach(value), origin);
     }
     return origin;

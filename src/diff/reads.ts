@@ -1,6 +1,7 @@
 import { type Call, forEachArgument, ownerOf, segmentsOf, siteOf } from "./call.js";
-import { type Both, type Difference, onBoth, otherSide, SIDES, type Side } from "./difference.js";
-import type { NoiseJudge } from "./noise.js";
+import { type Both, type Difference, isUncertain, onBoth, otherSide, SIDES, type Side } from "./difference.js";
+import { headerChanges } from "./headers.js";
+import { IN_PATH, type NoiseJudge } from "./noise.js";
 import { Pairing } from "./pairing.js";
 import type { Recording } from "./recording.js";
 import { isPagingName, isTokenName } from "./shapes.js";
@@ -11,22 +12,22 @@ interface Read {
   segments: string[];
   /** Its verb, path and arguments, without the ids that only this run has. */
   question: string;
-  /** Each argument as `name=value`, by the same without any id. */
-  asked: Map<string, string>;
+  /** Each argument, by `name=value` without any id. */
+  asked: Map<string, { name: string; value: string }>;
 }
 
 function readOf(call: Call, side: Side, judge: NoiseJudge): Read {
   const segments = (broadly: boolean): string[] =>
     segmentsOf(call).map((segment) => judge.masked(side, segment, broadly));
   const exact = new Set<string>();
-  const asked = new Map<string, string>();
+  const asked: Read["asked"] = new Map();
   forEachArgument(call, (leaf, name) => {
     if (isPagingName(name) || isTokenName(name)) return;
     // An API's version may look like a date.
     const masked = (broadly: boolean): string =>
       `${name}=${/^\??(?:api.?)?version$/i.test(name) ? leaf : judge.masked(side, String(leaf), broadly)}`;
     exact.add(masked(false));
-    asked.set(masked(true), `${name.replace(/^\?/, "")}=${leaf}`);
+    asked.set(masked(true), { name: name.replace(/^\?/, ""), value: String(leaf) });
   });
   const question = [call.unit, call.verb, ...segments(false), ...[...exact].sort()].join("\n");
   return { call, segments: segments(true), question, asked };
@@ -69,7 +70,7 @@ function askedOnlyBy(own: Read, other: Read): string | undefined {
   const segments = own.segments.flatMap((segment, index) =>
     segment === other.segments[index] ? [] : `/${segmentsOf(own.call)[index]}`,
   );
-  const asked = [...own.asked].flatMap(([key, text]) => (other.asked.has(key) ? [] : text));
+  const asked = [...own.asked].flatMap(([key, { name, value }]) => (other.asked.has(key) ? [] : `${name}=${value}`));
   return [segments.join(""), asked.join("&")].filter(Boolean).join(" ") || undefined;
 }
 
@@ -93,6 +94,59 @@ function changesOf({ before, after }: Both<Read>, reported: Set<Call>): Differen
   if (was && now && was !== now && Math.max(was, now) >= 400 && !reported.has(after.call))
     changes.push({ kind: "status", ...site, before: was, after: now });
   return changes;
+}
+
+function headerDifferences(calls: Both<Call>, judge: NoiseJudge): Difference[] {
+  // Whether a read is conditional depends on the client's cache.
+  const changes = headerChanges(calls, judge).filter(({ noise, name }) => !noise && !name.startsWith("if-"));
+  return changes.map(({ field, before, after, isUncertain }) => ({
+    kind: "read",
+    ...siteOf(calls),
+    call: "changed",
+    field,
+    before: before?.toString(),
+    after: after?.toString(),
+    uncertain: isUncertain || undefined,
+  }));
+}
+
+/** Two reads that ask the same apart from ids differ if the logs do not explain those ids. */
+function idDifferences(reads: Both<Read>, judge: NoiseJudge): Difference[] {
+  const calls = onBoth((side) => reads[side].call);
+  const shown = onBoth((): string[] => []);
+  const compare = (name: string, values: Both<string>, lead: string): void => {
+    if (judge.reasonFor(name, values, calls) !== "unexplained") return;
+    for (const side of SIDES) shown[side].push(lead + values[side]);
+  };
+  const segments = onBoth((side) => segmentsOf(calls[side]));
+  for (const [index, before] of segments.before.entries())
+    compare(IN_PATH, { before, after: segments.after[index] ?? before }, "/");
+  for (const [key, { name, value }] of reads.before.asked)
+    compare(name, { before: value, after: reads.after.asked.get(key)?.value ?? value }, `${name}=`);
+  if (!shown.before.length) return [];
+  return [
+    { kind: "read", ...siteOf(calls), call: "changed", ...onBoth((side) => shown[side].join(" ")), uncertain: true },
+  ];
+}
+
+/** Compares the headers and the ids of reads that ask the same. Of several alike, the log does not show whose ids to compare. */
+function changesAmongAlike(indexes: Both<Map<string, Read[]>>[], judge: NoiseJudge): Difference[] {
+  const compared = new Set<Read>();
+  return indexes.flatMap((groups) =>
+    [...groups.after].flatMap(([key, afters]) => {
+      const befores = groups.before.get(key) ?? [];
+      const [before, after] = [befores.at(-1), afters.at(-1)];
+      if (!before || !after || afters.some((read) => compared.has(read))) return [];
+      for (const read of afters) compared.add(read);
+      const areSole = befores.length === 1 && afters.length === 1;
+      return [
+        ...headerDifferences({ before: before.call, after: after.call }, judge).filter(
+          (one) => areSole || !isUncertain(one),
+        ),
+        ...(areSole ? idDifferences({ before, after }, judge) : []),
+      ];
+    }),
+  );
 }
 
 /** Reads are compared as sets: how often one is made, and in what order, depends on timing. */
@@ -119,6 +173,10 @@ export function compareReads(runs: Both<Recording>, judge: NoiseJudge): Differen
     ...statusChanges(byOwnQuestion, reported),
     ...statusChanges(byQuestion, reported),
     ...pairing.pairs.flatMap((pair) => changesOf(pair, reported)),
+    ...pairing.pairs.flatMap(({ before, after }) =>
+      headerDifferences({ before: before.call, after: after.call }, judge),
+    ),
+    ...changesAmongAlike([byOwnQuestion, byQuestion], judge),
     ...SIDES.flatMap((side) =>
       [...pairing.unpaired[side]].map(({ call }): Difference => {
         const change = side === "before" ? "gone" : "added";

@@ -8,6 +8,9 @@ import { detach } from "../model/text.js";
 import type { ScanHooks } from "../scan/scan.js";
 import { type Call, callOf, forEachArgument, objectPathOf, ownerOf } from "./call.js";
 import { TIME } from "./clock.js";
+import { HeaderUsage } from "./header-usage.js";
+import { settingsOf } from "./headers.js";
+import { Outcomes } from "./outcomes.js";
 import { Provenance } from "./provenance.js";
 import { Readings } from "./readings.js";
 import { haveOneSkeleton, isJumbled, isPagingName, isTokenName } from "./shapes.js";
@@ -54,12 +57,14 @@ function renewedFields(failed: Call, next: Call): string[] | undefined {
   return renewed.every(isRenewal) ? renewed.map(([name]) => name) : undefined;
 }
 
-/** What one log's run did, kept from a scan's hooks: each distinct call once, and no response. */
+/** What one log's run did, kept from a scan's hooks: each distinct call once, and few of the responses. */
 export class Recording implements ScanHooks {
   readonly writes = new Map<string, Call>();
   readonly reads = new Map<string, Call>();
   readonly provenance = new Provenance();
   readonly readings = new Readings();
+  readonly outcomes = new Outcomes();
+  readonly headers = new HeaderUsage();
   /** Every resource that the log names, as `ownerOf` gives it. */
   readonly owners = new Set<string>();
   /** Fields that got a new value on another try of a write, each after the write's verb. */
@@ -88,7 +93,10 @@ export class Recording implements ScanHooks {
     const writes = !isRoutine && isWrite(request);
     const call = writes ? this.write(exchange) : this.read(exchange, isRoutine);
     if (call.address) this.owners.add(ownerOf(call));
+    const settings = request.unsure ? undefined : settingsOf(request);
+    if (settings) this.headers.sent(request.headers, settings, !writes);
     if (request.at.line > call.line) {
+      call.settings = settings;
       call.line = request.at.line;
       call.time = request.at.time;
       call.status = !exchange.isReliable ? undefined : response?.status;
@@ -96,6 +104,7 @@ export class Recording implements ScanHooks {
     if (response && !hasFailed(exchange)) {
       call.successes++;
       this.provenance.returned(call, exchange, writes);
+      if (exchange.isReliable && !isRoutine) this.outcomes.answered(call, response, writes);
     }
   };
 
@@ -110,6 +119,8 @@ export class Recording implements ScanHooks {
     const { action, objectId: id, start, end } = workOf(operation) ?? {};
     const owner = detach(ownerOf({ address, unit }));
     if (id && action === "Create" && !exchanges.length) this.provenance.madeLocally(id);
+    const since = action === "Create" ? exchanges.find(({ request }) => isWrite(request))?.request.at.line : 0;
+    if (id && action && since !== undefined && operation.kind !== "read") this.provenance.heldBy(owner, id, since);
     const last = exchanges.at(-1);
     const began = start?.time ?? exchanges[0]?.request.at.time;
     const ended = Math.max(end?.time ?? 0, (last?.response ?? last?.request)?.at.time ?? 0);
@@ -126,9 +137,10 @@ export class Recording implements ScanHooks {
     if (call === fresh) {
       this.dropEarlierTry(place, fresh, request.at.line);
       this.readings.wrote(objectPathOf(call));
+      this.outcomes.wrote(call);
     }
     this.writes.set(key, call);
-    this.provenance.sent(call, request.at.line);
+    this.provenance.sent(call, request.at.line, true);
     const isConflict = response?.status === 409 || response?.status === 412;
     if (!response || hasFailed(exchange)) this.refused.set(place, { key, isConflict });
     else if (this.refused.get(place)?.key === key) this.refused.delete(place);
@@ -153,7 +165,7 @@ export class Recording implements ScanHooks {
     const calls = isRoutine ? this.routine : this.reads;
     const call = calls.get(key) ?? fresh;
     calls.set(key, call);
-    if (call === fresh || request.at.line < call.line) this.provenance.sent(call, request.at.line);
+    if (call === fresh || request.at.line < call.line) this.provenance.sent(call, request.at.line, false);
     if (response && !hasFailed(exchange) && !isRoutine)
       this.readings.read(objectPathOf(call), response.body, response.at.line);
     return call;

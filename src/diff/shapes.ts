@@ -22,6 +22,10 @@ export const isCounterName = nameTest(/(?:^| )(?:version|revision|rev|generation
 export const isClockName = nameTest(/(?:^| )(?:timestamp|created|creation|updated|modified|last)(?: |$)/);
 /** The order of such a list is its meaning. */
 export const isSequenceName = nameTest(/(?:^| )(?:arg|argument|command|cmd|entry ?point|order|step|stage)$/);
+/** It gives an element's place among its siblings. */
+export const isPositionName = nameTest(
+  /(?:^| )(?:priority|precedence|position|order|rank|sequence|seq|(?:rule|sequence) (?:number|no))$/,
+);
 
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 const PIECE = /[\w-]+/g;
@@ -66,6 +70,12 @@ function isGeneratedWord(word: string, standsAlone: boolean): boolean {
 export function skeletonOf(piece: string): string {
   const words = piece.replace(UUID, "*").split(/([-_])/);
   return words.map((word) => (isGeneratedWord(word, words.length === 1) ? "*" : word)).join("");
+}
+
+/** Whether any part of a text has the shape of a generated id or key. */
+export function looksGenerated(text: string): boolean {
+  const isRandom = (word: string): boolean => word.length >= 12 && isJumbled(word);
+  return piecesOf(text).some((piece) => skeletonOf(piece) !== piece || piece.split(/[-_]/).some(isRandom));
 }
 
 /** Whether two pieces differ only in parts that have the shape of a generated id. */

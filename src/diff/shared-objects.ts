@@ -5,6 +5,7 @@ import { type Json, stringify } from "../model/value.js";
 import { type Call, objectPathOf, treeOf } from "./call.js";
 import { type Both, onBoth, otherSide, SIDES } from "./difference.js";
 import { forEachLeafAt, type LeafChange, type Place, ROOT } from "./leaves.js";
+import { ordersIn } from "./order.js";
 import type { Recording } from "./recording.js";
 
 function factOf({ element, name }: Place, leaf: Json): string {
@@ -55,11 +56,17 @@ export class SharedObjects {
 /** Marks as noise each change in which both runs only wrote back what they had read. */
 export function withoutCarriedOver(changes: LeafChange[], bases: Both<Body>): LeafChange[] {
   const read = onBoth((side) => factsOf(bases[side]));
-  const isCarried = (change: LeafChange): boolean =>
-    SIDES.every((side) => {
+  const isCarried = (change: LeafChange): boolean => {
+    if (change.reordering)
+      return ordersIn(
+        onBoth((side) => [treeOf(bases[side]) ?? null]),
+        change.reordering.swaps,
+      ).every(({ before, after }) => (before || after) && before !== false && after !== false);
+    return SIDES.every((side) => {
       const own = change[side];
       if (own !== undefined) return read[side].has(factOf(change, own));
       return !read[side].has(factOf(change, change[otherSide(side)] ?? null));
     });
+  };
   return changes.map((change) => (!change.noise && isCarried(change) ? { ...change, noise: "carried" } : change));
 }

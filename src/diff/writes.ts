@@ -1,15 +1,19 @@
 import { type Call, forEachArgument, ownerOf, segmentsOf, siteOf } from "./call.js";
-import { type Both, type Difference, onBoth, otherSide, SIDES, type Side } from "./difference.js";
+import { type Both, type CallSite, type Difference, onBoth, otherSide, SIDES, type Side } from "./difference.js";
 import { type FieldChanges, fieldChanges } from "./fields.js";
-import { realCount } from "./leaves.js";
+import { lacksHeaders } from "./headers.js";
+import { distanceOf, type LeafChange, ROOT } from "./leaves.js";
 import { IN_PATH, type NoiseJudge } from "./noise.js";
 import { type Pair, Pairing } from "./pairing.js";
+import { withReadBack } from "./read-back.js";
 import type { Recording } from "./recording.js";
 import { sharedEnds } from "./shared-ends.js";
 import { SharedObjects, withoutCarriedOver } from "./shared-objects.js";
 
 interface WriteMatch extends FieldChanges {
   distance: number;
+  /** The paths differ in an id that the logs do not explain. */
+  hasOtherId: boolean;
 }
 
 /** A distinct write with no resource may be that of several alike, so it stands here once for each success. */
@@ -22,6 +26,8 @@ export interface WriteComparison {
   compared: number;
   /** Pairs of which a body is cut off or not in the log. */
   partial: number;
+  /** Pairs of which only one log shows the headers. */
+  headless: number;
 }
 
 function isSeen({ body }: Call): boolean {
@@ -63,7 +69,7 @@ class WriteMatcher {
     const alike = (calls: Both<Call>): WriteMatch | undefined => this.match(calls);
     const equal = (calls: Both<Call>): WriteMatch | undefined => {
       const match = this.match(calls);
-      return match?.distance === 0 && isSeen(calls.before) === isSeen(calls.after) ? match : undefined;
+      return match && match.distance < 1 && isSeen(calls.before) === isSeen(calls.after) ? match : undefined;
     };
     // A body that cannot be seen fits anything, so it takes the write left over that its remains are most like.
     const unseen = (calls: Both<Call>): WriteMatch | undefined => {
@@ -124,15 +130,19 @@ class WriteMatcher {
 
   private match(calls: Both<Call>): WriteMatch | undefined {
     const segments = onBoth((side) => segmentsOf(calls[side]));
-    const isOnePath = segments.before.every((before, index) => {
+    let hasOtherId = false;
+    for (const [index, before] of segments.before.entries()) {
       const after = segments.after[index] ?? "";
-      return before.toLowerCase() === after.toLowerCase() || this.judge.reasonFor(IN_PATH, { before, after }, calls);
-    });
-    if (!isOnePath) return undefined;
+      if (before.toLowerCase() === after.toLowerCase()) continue;
+      const reason = this.judge.reasonFor(IN_PATH, { before, after }, calls);
+      if (!reason) return undefined;
+      hasOtherId ||= reason === "unexplained";
+    }
     const found = fieldChanges(calls, this.judge);
-    const { before, after } = onBoth((side) => realCount(found.changes) && this.shared[side].basisOf(calls[side]));
+    const { before, after } = onBoth((side) => distanceOf(found.changes) && this.shared[side].basisOf(calls[side]));
     const changes = before && after ? withoutCarriedOver(found.changes, { before, after }) : found.changes;
-    return { ...found, changes, distance: realCount(changes) };
+    const inPath = hasOtherId ? [{ ...ROOT, isUncertain: true }] : [];
+    return { ...found, changes, hasOtherId, distance: distanceOf([...changes, ...inPath]) };
   }
 
   private featuresOf(call: Call, side: Side): string[] {
@@ -145,21 +155,36 @@ class WriteMatcher {
   }
 }
 
-function differencesOf(pair: Pair<Write, WriteMatch>, judge: NoiseJudge): Difference[] {
+function fieldDifference(change: LeafChange, site: CallSite): Difference {
+  const { field, before, after, noise, reordering } = change;
+  if (noise) return { kind: "noise", ...site, field, ...(!reordering && { before, after }), reason: noise };
+  return {
+    kind: "field",
+    ...site,
+    field,
+    before,
+    after,
+    moved: reordering?.moves,
+    read_back: change.isReadBack || undefined,
+    uncertain: change.isUncertain || undefined,
+  };
+}
+
+function differencesOf(pair: Pair<Write, WriteMatch>, runs: Both<Recording>, judge: NoiseJudge): Difference[] {
   const site = siteOf(pair);
-  const differences = pair.match.changes.map(
-    ({ field, before, after, noise }): Difference =>
-      noise
-        ? { kind: "noise", ...site, field, before, after, reason: noise }
-        : { kind: "field", ...site, field, before, after },
-  );
+  const answers = onBoth((side) => runs[side].outcomes.after(pair[side]));
+  const differences = withReadBack(pair.match.changes, answers).map((change) => fieldDifference(change, site));
   const { before, after } = onBoth((side) => pair[side].status);
   if (before && after && before !== after) differences.push({ kind: "status", ...site, before, after });
   const hosts = onBoth((side) => pair[side].host);
-  if (hosts.before && hosts.after && hosts.before !== hosts.after && !judge.reasonFor(IN_PATH, hosts, pair))
-    differences.push({ kind: "url", ...site, ...hosts });
+  if (hosts.before && hosts.after && hosts.before !== hosts.after) {
+    const reason = judge.reasonFor(IN_PATH, hosts, pair);
+    if (!reason || reason === "unexplained")
+      differences.push({ kind: "url", ...site, ...hosts, uncertain: reason && true });
+  }
   const paths = onBoth((side) => pair[side].path);
-  if (paths.before !== paths.after && paths.before.toLowerCase() === paths.after.toLowerCase())
+  if (pair.match.hasOtherId) differences.push({ kind: "url", ...site, ...paths, uncertain: true });
+  else if (paths.before !== paths.after && paths.before.toLowerCase() === paths.after.toLowerCase())
     differences.push({ kind: "url", ...site, ...paths });
   return differences;
 }
@@ -179,8 +204,9 @@ export function compareWrites(runs: Both<Recording>, judge: NoiseJudge): WriteCo
   );
   distinct.sort((one, other) => one.after.line - other.after.line);
   return {
-    differences: [...distinct.flatMap((pair) => differencesOf(pair, judge)), ...calls],
+    differences: [...distinct.flatMap((pair) => differencesOf(pair, runs, judge)), ...calls],
     compared: distinct.length,
     partial: distinct.filter(({ match }) => match.isPartial).length,
+    headless: distinct.filter(lacksHeaders).length,
   };
 }

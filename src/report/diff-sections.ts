@@ -3,6 +3,8 @@ import {
   type CallSite,
   type Comparison,
   type Difference,
+  type FieldDifference,
+  isUncertain,
   type LogSummary,
   matters,
   type Noise,
@@ -30,9 +32,25 @@ export interface Section {
   entries: Entry[];
 }
 
+/** Certain differences come first, with no title. */
+export interface Part {
+  title?: string;
+  explanation?: string;
+  sections: Section[];
+}
+
 /** Fewer calls with no resource are listed, since only their paths tell them apart. */
 const MANY_CALLS = 6;
 const SHOWN_ADDRESSES = 3;
+const SHOWN_MOVES = 3;
+
+const UNCERTAIN = {
+  title: "Possible differences",
+  explanation:
+    "These involve ids, and the logs do not show whether the ids were generated or chosen. Check whether your configuration or a lookup changed them.",
+};
+
+export const READ_BACK = "read back differently";
 
 export const REASONS: Record<Noise, string> = {
   token: "a token",
@@ -86,6 +104,7 @@ function gistOf(difference: Listed, templateOf: (path: string) => string): unkno
         [difference.after],
         difference.before === undefined,
         difference.after === undefined,
+        difference.read_back,
       ];
     case "noise":
       return [type, difference.field, difference.reason];
@@ -103,7 +122,7 @@ function gistOf(difference: Listed, templateOf: (path: string) => string): unkno
     case "time":
       return [type, difference.after > difference.before];
     default: {
-      if (isReworded(difference)) return [difference.before, difference.after];
+      if (isReworded(difference)) return [difference.field, difference.before, difference.after];
       const { address, unit, path, before_line, after_line, ...rest } = difference;
       return [type, templateOf(path), rest];
     }
@@ -122,8 +141,7 @@ function splitByResource(alike: Listed[]): Listed[][] {
   });
 }
 
-export function sectionsOf({ differences }: Comparison): Section[] {
-  const listed = differences.filter((difference) => difference.kind !== "version");
+function sectionsOf(listed: readonly Listed[]): Section[] {
   const templateOf = templates(listed);
   const ranks = new Map(listed.map((difference, index) => [difference, index]));
   const entries = groupedBy(listed, (difference) => difference.kind + stringify(gistOf(difference, templateOf)))
@@ -142,6 +160,27 @@ export function sectionsOf({ differences }: Comparison): Section[] {
     addresses: own[0]?.addresses ?? [],
     entries: groupedBy(own, ({ first }) => siteKeyOf(first)).flat(),
   }));
+}
+
+export function arranged({ differences }: Comparison): Part[] {
+  const listed = differences.filter((difference) => difference.kind !== "version");
+  return [
+    { sections: sectionsOf(listed.filter((difference) => !isUncertain(difference))) },
+    { ...UNCERTAIN, sections: sectionsOf(listed.filter(isUncertain)) },
+  ].filter(({ sections }) => sections.length);
+}
+
+/** The first few elements that moved in a list, each with its two indexes, and how many are left out. */
+export function movesOf({ moved = [], after }: FieldDifference): {
+  shown: { from: string; to: string; element: string }[];
+  more: number;
+} {
+  const shown = moved.slice(0, SHOWN_MOVES).map(({ from, to }) => ({
+    from: `[${from}]`,
+    to: `[${to}]`,
+    element: valueText(Array.isArray(after) ? after[to] : undefined),
+  }));
+  return { shown, more: moved.length - shown.length };
 }
 
 /** Equal for the differences that are in one pair of calls. */
@@ -205,10 +244,14 @@ const NOUNS: Partial<Record<Difference["kind"], [string, string?]>> = {
 export function verdictOf({ verdict, differences }: Comparison): string {
   if (verdict === "same") return "Nothing that matters differs";
   if (verdict === "inconclusive") return "No difference found, but not everything could be compared";
-  const counts = groupedBy(differences.filter(matters), ({ kind }) => kind).map((own) =>
+  const certain = differences.filter((difference) => matters(difference) && !isUncertain(difference));
+  const counts = groupedBy(certain, ({ kind }) => kind).map((own) =>
     counted(own.length, ...(NOUNS[own[0]?.kind ?? "field"] ?? ["other"])),
   );
-  return `Differences: ${counts.join(", ")}`;
+  const uncertain = differences.filter(isUncertain).length;
+  const possible = counted(uncertain, "possible difference");
+  if (!certain.length) return `${possible}, and no certain one`;
+  return `Differences: ${counts.join(", ")}${uncertain ? `, and ${possible}` : ""}`;
 }
 
 export function talliesOf({ before, after, compared_writes: writes, noise, differences }: Comparison): string[] {

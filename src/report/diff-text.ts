@@ -1,22 +1,24 @@
-import type { CallSite, Comparison } from "../diff/difference.js";
+import type { CallSite, Comparison, FieldDifference } from "../diff/difference.js";
 import { formatDuration } from "../model/duration.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
 import {
+  arranged,
   type Entry,
   focused,
   linesOf,
+  movesOf,
   namesOf,
   programsOf,
+  READ_BACK,
   REASONS,
   type Section,
-  sectionsOf,
   siteKeyOf,
   talliesOf,
   valueText,
   verdictOf,
 } from "./diff-sections.js";
-import { clipPath, type Style, widthOf, wrap } from "./layout.js";
+import { clipEnd, clipPath, type Style, widthOf, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 
 const INDENT = "    ";
@@ -48,12 +50,27 @@ function changeLines(label: string, texts: [string, string], style: Style, remar
   ];
 }
 
+function fieldLines(difference: FieldDifference, style: Style): string[] {
+  const { field, before, after, moved } = difference;
+  const remark = difference.read_back ? `  (${READ_BACK})` : "";
+  if (!moved) return changeLines(field, [valueText(before), valueText(after)], style, remark);
+  const { shown, more } = movesOf(difference);
+  return [
+    `${INDENT}${style.bold(printable(field))}  in another order${style.dim(remark)}`,
+    ...shown.map(({ from, to, element }) => {
+      const room = Math.max(20, style.width - widthOf(`${INDENT}  moved ${from} → ${to}  `));
+      return `${INDENT}  moved ${style.red(from)} → ${style.green(to)}  ${clipEnd(printable(element), room)}`;
+    }),
+    ...(more ? [`${INDENT}  and ${withCommas(more)} more`] : []),
+  ];
+}
+
 function entryLines({ first, count }: Entry, startsCall: boolean, style: Style): string[] {
   const inCall = (site: CallSite, lines: string[], lead = ""): string[] =>
     startsCall ? [callLine(site, count, style, lead), ...lines] : lines;
   switch (first.kind) {
     case "field":
-      return inCall(first, changeLines(first.field, [valueText(first.before), valueText(first.after)], style));
+      return inCall(first, fieldLines(first, style));
     case "noise": {
       const remark = `  noise: ${REASONS[first.reason]}`;
       if (first.before === undefined && first.after === undefined)
@@ -65,11 +82,13 @@ function entryLines({ first, count }: Entry, startsCall: boolean, style: Style):
       return inCall(first, changeLines(`(${first.kind})`, [String(first.before), String(first.after)], style));
     case "call":
     case "read": {
-      if (first.call === "changed")
+      if (first.call === "changed") {
+        const absent = first.field ? "not sent" : "nothing more";
         return inCall(
           first,
-          changeLines("(read with)", [first.before ?? "nothing more", first.after ?? "nothing more"], style),
+          changeLines(first.field ?? "(read with)", [first.before ?? absent, first.after ?? absent], style),
         );
+      }
       const lead = `${first.call === "added" ? "+" : "-"} ${first.kind === "call" ? "write" : "read"} ${first.call}: `;
       return [callLine(first, count, style, lead, (first.status ?? 0) >= 400 ? ` (${first.status})` : "")];
     }
@@ -102,12 +121,15 @@ export function* renderDiffText(comparison: Redacted<Comparison>, style: Style):
     style.dim(printable(`${comparison.before.file} → ${comparison.after.file}`)),
   ];
   yield `${heading.join("\n")}\n\n`;
-  for (const section of sectionsOf(comparison)) {
-    const sites = section.entries.map(({ first }) => siteKeyOf(first));
-    const lines = section.entries.flatMap((entry, index) =>
-      entryLines(entry, sites[index] !== sites[index - 1], style),
-    );
-    yield `${[...headingLines(section, style), ...lines].join("\n")}\n\n`;
+  for (const { title, explanation = "", sections } of arranged(comparison)) {
+    if (title) yield `${[style.bold(style.yellow(title)), ...wrapped(explanation, "", style)].join("\n")}\n\n`;
+    for (const section of sections) {
+      const sites = section.entries.map(({ first }) => siteKeyOf(first));
+      const lines = section.entries.flatMap((entry, index) =>
+        entryLines(entry, sites[index] !== sites[index - 1], style),
+      );
+      yield `${[...headingLines(section, style), ...lines].join("\n")}\n\n`;
+    }
   }
   const paint = comparison.verdict === "same" ? style.green : style.yellow;
   const remarks = [...talliesOf(comparison), ...comparison.notes].flatMap((remark) => wrapped(remark, "", style));

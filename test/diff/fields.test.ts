@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { changesBetween, ROOT, realCount } from "../../src/diff/leaves.js";
+import { changesBetween, distanceOf, ROOT } from "../../src/diff/leaves.js";
 import { PATH } from "../support/logs.js";
 import { call, compared, get, logOf, outline, put } from "./runs.js";
 
@@ -12,10 +12,10 @@ const BODIES = [
   ["a command in another order", { args: ["a", "b"] }, { args: ["b", "a"] }, ['args[0] "a" "b"', 'args[1] "b" "a"']],
   ["one element more", { ids: ["a", "b"] }, { ids: ["c", "b", "a"] }, ['ids[0] - "c"']],
   [
-    "a change in a shuffled set",
+    "a change in a shuffled list",
     { rules: [rule("a", 1), rule("b", 2)] },
     { rules: [rule("b", 3), rule("a", 1)] },
-    ["rules[0].port 2 3"],
+    ["rules moved 1>0", "rules[0].port 2 3"],
   ],
   [
     "values swapped between elements",
@@ -32,7 +32,12 @@ const BODIES = [
     ['labels.team - "web"', 'labels.env - "x"'],
   ],
   ["keys that objects inherit", { size: 1 }, { size: 1, constructor: "x" }, ['constructor - "x"']],
-  ["a form in another order", "Tag.1.Key=a&Tag.2.Key=b", "Tag.1.Key=b&Tag.2.Key=a", ["order: Tag"]],
+  [
+    "a form in another order",
+    "Tag.1.Key=a&Tag.1.Value=x&Tag.2.Key=b&Tag.2.Value=y",
+    "Tag.1.Key=b&Tag.1.Value=y&Tag.2.Key=a&Tag.2.Value=x",
+    ["order: Tag"],
+  ],
   ["XML with a second element", "<a><b>1</b></a>", "<a><b>2</b><b>1</b></a>", ['b[0] - "2"']],
   [
     "a patch",
@@ -102,8 +107,8 @@ test("resources that share an object differ in their own part, not in who came f
   );
 });
 
-test("shuffling never makes a difference, and one more leaf always does", () => {
-  const rules = { noiseOf: () => undefined, hidesLists: false };
+test("shuffling never changes a value, and one more leaf always does", () => {
+  const rules = { reasonFor: () => undefined, hidesLists: false };
   const reversed = (json) => {
     if (Array.isArray(json)) return json.map(reversed).reverse();
     if (typeof json !== "object" || !json) return json;
@@ -113,7 +118,7 @@ test("shuffling never makes a difference, and one more leaf always does", () => 
         .reverse(),
     );
   };
-  const count = (before, after) => realCount(changesBetween({ before, after }, ROOT, rules));
+  const count = (before, after) => Math.floor(distanceOf(changesBetween({ before, after }, ROOT, rules)));
   const holds = (list) => count(list, reversed(list)) === 0 && count(list, [...reversed(list), "more"]) === 1;
   fc.assert(fc.property(fc.array(fc.jsonValue({ maxDepth: 3 }), { maxLength: 40, size: "max" }), holds), {
     seed: 1,

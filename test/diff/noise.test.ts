@@ -1,20 +1,22 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { call, get, outline, put } from "./runs.js";
+import { ADDRESS, Log } from "../support/logs.js";
+import { call, compared, get, logOf, outline, put } from "./runs.js";
 
 const [UUID_1, UUID_2] = ["0b9d6c1e-52f7-4a83-9c0d-7e1f2a3b4c5d", "e4a7f0c2-19b8-4d65-8a3f-6c5b4d3e2f10"];
 
-/** A field, its two values, and why they are noise; with no reason, they are a real difference. */
+/** A field, its two values, and why they are noise; with no reason, they are a real difference, or a possible one. */
 const VALUES = [
   ["etag", "BwXhqDsK", "CAEQAw==", "token"],
   ["ClientToken", "first", "second", "token"],
   ["tag", "first", "second"],
-  ["network", "net-0a1b2c3d4e5f60718", "net-0f9e8d7c6b5a41302", "generated"],
+  ["network", "net-0a1b2c3d4e5f60718", "net-0f9e8d7c6b5a41302", "possibly"],
   ["network", "net-0a1b2c3d4e5f60718", "gw-0f9e8d7c6b5a41302"],
   ["network", "net-1", "net-2"],
-  ["owner", `/teams/${UUID_1}/leads`, `/teams/${UUID_2}/leads`, "generated"],
+  ["owner", `/teams/${UUID_1}/leads`, `/teams/${UUID_2}/leads`, "possibly"],
   ["owner", `/teams/${UUID_1}/leads`, `/teams/${UUID_2}/guests`],
   ["name", "job-20250101000001234500000001", "job-20250102000007654300000002", "generated"],
+  ["name", "job-20230101000001234500000001", "job-20240102000007654300000002", "possibly"],
   ["sizeBytes", "10737418240", "21474836480"],
   ["sizeBytes", 1073741824, 2147483648],
   ["image", "img-20240101", "img-20240615"],
@@ -24,7 +26,7 @@ const VALUES = [
   ["policy", "ELB-TLS13-1-2-2021-06", "ELB-TLS13-1-3-2021-06"],
   ["vlanId", 100, 200],
   ["range", "10.0.0.0/16", "10.0.0.0/24"],
-  ["groupId", "00g1x7k2mQ9zR4t5d6", "00g8b3n6vW1yT7u2e9", "generated"],
+  ["groupId", "00g1x7k2mQ9zR4t5d6", "00g8b3n6vW1yT7u2e9", "possibly"],
   ["note", "deployed 2025-01-01T00:00:03Z", "deployed 2025-01-02T00:00:41Z", "time"],
   ["note", "deployed 2025-01-01T00:00:03Z", "removed 2025-01-02T00:00:41Z"],
   ["expires", "2025-01-31T00:00:00Z", "2025-02-01T00:00:00Z", "time"],
@@ -42,9 +44,10 @@ const VALUES = [
 ];
 
 for (const [field, before, after, reason] of VALUES) {
-  test(`${field}: ${before} against ${after} is ${reason ?? "a difference"}`, async () => {
+  test(`${field}: ${before} against ${after} is ${reason === "possibly" ? "a possible difference" : (reason ?? "a difference")}`, async () => {
+    const change = `${field} ${JSON.stringify(before)} ${JSON.stringify(after)}`;
     assert.equal(await outline([put({ [field]: before })], [put({ [field]: after })]), [
-      reason ? `${reason}: ${field}` : `${field} ${JSON.stringify(before)} ${JSON.stringify(after)}`,
+      reason === "possibly" ? `possibly ${change}` : reason ? `${reason}: ${field}` : change,
     ]);
   });
 }
@@ -76,7 +79,7 @@ test("an id that the API supplied is noise, in a body and in a path", async () =
 
 test("a value that the client sent first is a difference, though a response echoes it", async () => {
   const run = (id) => [call("POST", "/v1/widgets", { id }, { id }), put({ parentId: id })];
-  assert.equal(await outline(run("web"), run("api")), ['id "web" "api"', 'parentId "web" "api"']);
+  assert.equal(await outline(run("web"), run("api")), ['id "web" "api" (read back)', 'parentId "web" "api"']);
 });
 
 test("a counter or an address that a read returned is noise, and a setting is not", async () => {
@@ -117,6 +120,83 @@ test("another choice from a list that both runs read is a difference", async () 
 test("a value that is new on each try is noise, and one that is not is a difference", async () => {
   const retried = [put({ ref: "k3x9q", size: 1 }, 503), put({ ref: "p7m2z", size: 1 })];
   assert.equal(await outline(retried, [put({ ref: "fresh", size: 2 })]), ["size 1 2", "retried: ref"]);
+});
+
+test("an id that the logs do not explain makes the runs different, and comes after the certain differences", async () => {
+  assert.is((await compared([put({ ref: UUID_1 })], [put({ ref: UUID_2 })])).verdict, "different");
+  assert.equal(await outline([put({ ref: UUID_1 })], [put({ ref: UUID_2, notes: [] })]), [
+    "notes - []",
+    `possibly ref "${UUID_1}" "${UUID_2}"`,
+  ]);
+});
+
+test("an id that a lookup found is a possible difference, and one that came after a write is noise", async () => {
+  const lookUp = (log, id) =>
+    log
+      .console("data.acme_image.base: Reading...")
+      .request("GET", "/v1/images/base")
+      .response(200, { id, name: "base" })
+      .console(`data.acme_image.base: Read complete after 0s [id=${id}]`);
+  const found = (id) => lookUp(new Log().begin(), id).text + logOf([put({ image: id })]);
+  assert.equal(await outline(found(UUID_1), found(UUID_2)), [`possibly image "${UUID_1}" "${UUID_2}"`]);
+  const made = (id) => [
+    call("POST", "/v1/images", { name: "base" }),
+    get({ id }, "/v1/images/base"),
+    put({ image: id }),
+  ];
+  assert.equal(await outline(made(UUID_1), made(UUID_2)), ["supplied: image"]);
+});
+
+test("of what was read and written back, the object's own id is noise, and another object's is a possible difference", async () => {
+  const run = (state) => [get(state), put(state)];
+  assert.equal(await outline(run({ uid: UUID_1 }), run({ uid: UUID_2 })), ["supplied: uid"]);
+  assert.equal(await outline(run({ zoneId: UUID_1 }), run({ zoneId: UUID_2 })), [
+    `possibly zoneId "${UUID_1}" "${UUID_2}"`,
+  ]);
+});
+
+test("the id that each state has for one resource is noise, and another id in its path is a possible difference", async () => {
+  const run = (id, path) =>
+    new Log()
+      .begin()
+      .console(`${ADDRESS}: Modifying... [id=${id}]`)
+      .apply()
+      .request("PUT", path, { size: 1 })
+      .response(200)
+      .console(`${ADDRESS}: Modifications complete after 1s [id=${id}]`)
+      .end().text;
+  assert.equal(await outline(run("17", "/v1/widgets/17"), run("41", "/v1/widgets/41")), []);
+  assert.equal(await outline(run("17", "/v1/teams/3/widgets/17"), run("41", "/v1/teams/5/widgets/41")), [
+    "possibly url /v1/teams/3/widgets/17 /v1/teams/5/widgets/41",
+  ]);
+});
+
+test("a new resource's id is noise though no response shows it, unless its first write sent it", async () => {
+  const run = (id, path) =>
+    new Log()
+      .begin()
+      .apply(ADDRESS, "Create")
+      .request("POST", path, { size: 1 })
+      .response(201)
+      .request("PUT", `/v1/widgets/${id}/tags`, {})
+      .response(200)
+      .console(`${ADDRESS}: Creation complete after 1s [id=${id}]`)
+      .end().text;
+  assert.equal(await outline(run(UUID_1, "/v1/widgets"), run(UUID_2, "/v1/widgets")), []);
+  const chosen = await outline(run(UUID_1, `/v1/widgets/${UUID_1}`), run(UUID_2, `/v1/widgets/${UUID_2}`));
+  assert.is(chosen[0], `possibly url /v1/widgets/${UUID_1} /v1/widgets/${UUID_2}`);
+});
+
+test("random bytes that a resource made locally are noise in hexadecimal, and other bytes are not", async () => {
+  const run = (made, used) =>
+    new Log()
+      .begin()
+      .apply("random_id.suffix", "Create")
+      .console(`random_id.suffix: Creation complete after 0s [id=${Buffer.from(made, "hex").toString("base64url")}]`)
+      .text + logOf([put({ name: `logs-${used}` })]);
+  const before = run("0a1b2c3d", "0a1b2c3d");
+  assert.equal(await outline(before, run("9f8e7d6c", "9f8e7d6c")), ["supplied: name"]);
+  assert.equal(await outline(before, run("9f8e7d6c", "5b4a3f2e")), ['possibly name "logs-0a1b2c3d" "logs-5b4a3f2e"']);
 });
 
 test.run();

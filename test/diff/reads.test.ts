@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { PATH } from "../support/logs.js";
-import { get, outline, put } from "./runs.js";
+import { call, get, outline, put } from "./runs.js";
 
 const WRITE = put({ size: 1 });
 
@@ -38,6 +38,15 @@ test("with no resource, new ids are noise, and one name more is not", async () =
 
 test("a read is the same whether or not the log shows its resource", async () => {
   assert.equal(await outline([get({})], { "": [get({})] }), []);
+});
+
+test("a read by another id is a possible difference, unless a write returned that id", async () => {
+  const read = (id) => get({}, `/v1/nets/${id}`);
+  assert.equal(await outline([read("net-0a1b2c3d")], [read("net-9f8e7d6c")]), [
+    "possibly read /net-0a1b2c3d /net-9f8e7d6c",
+  ]);
+  const made = (id) => [call("POST", "/v1/nets", {}, { id }), read(id)];
+  assert.equal(await outline(made("net-0a1b2c3d"), made("net-9f8e7d6c")), []);
 });
 
 test.run();

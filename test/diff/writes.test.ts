@@ -24,9 +24,11 @@ test("a write sent again with a new token is noise, and a second write is not", 
   assert.equal(await outline([first], [first, put({ size: 2, requestId: "b" })]), [`call added PUT ${PATH}`]);
 });
 
-test("an id in a path is noise, and another endpoint or method is another call", async () => {
+test("another id in a path is a possible difference, and another endpoint or method is another call", async () => {
   const run = (method, path) => [call(method, path, { size: 1 })];
-  assert.equal(await outline(run("PUT", "/v1/hooks/17"), run("PUT", "/v1/hooks/9041")), []);
+  assert.equal(await outline(run("PUT", "/v1/hooks/17"), run("PUT", "/v1/hooks/9041")), [
+    "possibly url /v1/hooks/17 /v1/hooks/9041",
+  ]);
   assert.equal(await outline(run("PUT", "/v1/hooks/17"), run("PUT", "/v2/hooks/17")), [
     "call gone PUT /v1/hooks/17",
     "call added PUT /v2/hooks/17",
@@ -46,7 +48,11 @@ test("a path in another case is the same call", async () => {
 
 test("one deletion more is a difference, though all differ only in an id", async () => {
   const run = (...ids) => ids.map((id) => call("DELETE", `/v1/rules/${id}`));
-  assert.equal(await outline(run(1, 2), run(7, 8, 9)), ["call added DELETE /v1/rules/9"]);
+  assert.equal(await outline(run(1, 2), run(7, 8, 9)), [
+    "call added DELETE /v1/rules/9",
+    "possibly url /v1/rules/1 /v1/rules/7",
+    "possibly url /v1/rules/2 /v1/rules/8",
+  ]);
 });
 
 test("the deletion of another resource is a difference", async () => {

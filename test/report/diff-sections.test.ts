@@ -88,4 +88,23 @@ test("every kind fits the schema, and is in the text and the Markdown", async ()
     for (const text of [textOf(comparison), markdownOf(comparison)]) assert.match(text, phrase);
 });
 
+test("possible differences stand apart, a move shows its element, and the new keys fit the schema", async () => {
+  const rules = [
+    { effect: "drop", port: 22 },
+    { effect: "pass", port: 0 },
+  ];
+  const run = (list, net, size) => [put({ net, list, size }), get({ size })];
+  const comparison = await compared(run(rules, "net-0a1b2c3d", 1), run(rules.toReversed(), "net-9f8e7d6c", 2));
+  for (const text of [textOf(comparison), markdownOf(comparison)]) {
+    assert.match(
+      text,
+      /size.*read back differently.*list.* in another order.*"pass".*Possible differences.*net-0a1b2c3d/s,
+    );
+    assert.match(text, "Differences: 2 fields, and 1 possible difference");
+  }
+  const isValid = new Ajv().compile(JSON.parse(readFileSync(join(ROOT, "schemas/diff.schema.json"), "utf8")));
+  assert.ok(isValid(JSON.parse([...renderDiffJson(comparison)].join(""))), JSON.stringify(isValid.errors));
+  assert.not.match(textOf(await compared([put({ size: 1 })], [put({ size: 2 })])), /possible|read back/i);
+});
+
 test.run();

@@ -1,0 +1,48 @@
+import type { Header } from "../model/exchange.js";
+import { detach } from "../model/text.js";
+import type { Settings } from "./headers.js";
+import { looksGenerated } from "./shapes.js";
+
+interface Usage {
+  requests: number;
+  /** The first few of its values that look random. */
+  values: Set<string>;
+  isRepeated: boolean;
+  isOnRead: boolean;
+}
+
+const REMEMBERED = { names: 500, values: 16 };
+/** Two values may be those of two objects. */
+const FEWEST_NONCES = 3;
+
+/** How one run uses each header, which shows what no list of names can. */
+export class HeaderUsage {
+  private readonly usages = new Map<string, Usage>();
+
+  sent(headers: readonly Header[], settings: Settings, isRead: boolean): void {
+    for (const [written] of headers) {
+      const name = written.toLowerCase();
+      if (!this.usages.has(name) && this.usages.size < REMEMBERED.names)
+        this.usages.set(detach(name), { requests: 0, values: new Set(), isRepeated: false, isOnRead: false });
+      const [usage, value] = [this.usages.get(name), settings[name]];
+      if (!usage) continue;
+      usage.requests++;
+      if (value === undefined || usage.isRepeated || !looksGenerated(value)) continue;
+      usage.isRepeated = usage.values.has(value);
+      usage.isOnRead ||= isRead;
+      if (usage.values.size < REMEMBERED.values) usage.values.add(value);
+    }
+  }
+
+  /** It has a new random value on each request. One that only writes carry may name another object each time. */
+  isNonce(name: string): boolean {
+    const usage = this.usages.get(name);
+    return usage?.isOnRead === true && !usage.isRepeated && usage.values.size >= FEWEST_NONCES;
+  }
+
+  /** It occurs once, and is the end of a more common name: parallel writers can tear off the start of a line. */
+  isTorn(name: string): boolean {
+    if (this.usages.get(name)?.requests !== 1) return false;
+    return [...this.usages].some(([other, { requests }]) => requests > 1 && other.endsWith(name));
+  }
+}

@@ -1,0 +1,49 @@
+import type { Body, Response } from "../model/exchange.js";
+import { detach } from "../model/text.js";
+import { type Call, objectPathOf, ownerOf } from "./call.js";
+
+/** What is kept of a response. */
+export interface Answer {
+  line: number;
+  body: Body;
+  /** The values of its headers that may be settings. */
+  headers: string[];
+}
+
+/** A resource may read its object in several parts, such as its tags and its policy. */
+const READS_OF_ONE_WRITER = 24;
+const LONGEST_BODY = 256 * 1024;
+
+/** Remembers what a run read back after its writes: the last answer to each read by a resource that wrote. */
+export class Outcomes {
+  private readonly answers = new Map<Call, Answer>();
+  /** By resource, or for a write with no resource, by object. */
+  private readonly reads = new Map<string, Set<Call>>();
+
+  wrote(call: Call): void {
+    const key = call.address ? ownerOf(call) : objectPathOf(call);
+    if (!this.reads.has(key)) this.reads.set(key, new Set());
+  }
+
+  /** Takes a successful response that is surely the call's own. */
+  answered(call: Call, { at, body, headers }: Response, isWrite: boolean): void {
+    if (body.text.length > LONGEST_BODY || at.line < (this.answers.get(call)?.line ?? 0)) return;
+    const keys = isWrite ? [] : [ownerOf(call), ...(call.method === "GET" ? [objectPathOf(call)] : [])];
+    let isWanted = isWrite;
+    for (const reads of keys.map((key) => this.reads.get(key))) {
+      if (reads && reads.size < READS_OF_ONE_WRITER) reads.add(call);
+      isWanted ||= reads?.has(call) === true;
+    }
+    if (!isWanted) return;
+    const values = headers.flatMap(([name, value]) => (/^(?:date|content-length)$/i.test(name) ? [] : detach(value)));
+    this.answers.set(call, { line: at.line, body: { text: detach(body.text), state: body.state }, headers: values });
+  }
+
+  /** The reads that followed a write, or else its own response. */
+  after(write: Call): Answer[] {
+    const reads = new Set([ownerOf(write), objectPathOf(write)].flatMap((key) => [...(this.reads.get(key) ?? [])]));
+    const answersTo = (calls: Call[]): Answer[] => calls.flatMap((call) => this.answers.get(call) ?? []);
+    const later = answersTo([...reads].filter(({ line }) => line > write.line));
+    return later.length ? later : answersTo([write]);
+  }
+}

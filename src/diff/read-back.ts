@@ -1,0 +1,69 @@
+// Whether a difference in what was sent shows in what the API returned afterwards.
+import { isPrimitive, type Json } from "../model/value.js";
+import { stemOf } from "../model/words.js";
+import { treeOf } from "./call.js";
+import { type Both, onBoth, otherSide, SIDES } from "./difference.js";
+import { forEachLeafAt, type LeafChange, ROOT } from "./leaves.js";
+import { ordersIn } from "./order.js";
+import type { Answer } from "./outcomes.js";
+
+/** A shorter value may stand under another name by chance. */
+const SHORTEST_DISTINCTIVE = 6;
+
+/** What one run read back after a write. */
+class State {
+  readonly trees: Json[];
+  readonly values: Set<string>;
+  private readonly byName = new Map<string, Map<string, number>>();
+
+  constructor(answers: readonly Answer[]) {
+    this.trees = answers.map(({ body }) => treeOf(body) ?? null);
+    this.values = new Set(answers.flatMap(({ headers }) => headers));
+    for (const tree of this.trees)
+      forEachLeafAt(tree, ROOT, (leaf, { name }) => {
+        if (leaf === null || !isPrimitive(leaf)) return;
+        const counts = this.under(name);
+        this.byName.set(stemOf(name), counts.set(String(leaf), (counts.get(String(leaf)) ?? 0) + 1));
+        this.values.add(String(leaf));
+      });
+  }
+
+  /** A value is missing from a response only if that response describes the object at all. */
+  sharesNameWith(other: State): boolean {
+    return [...this.byName.keys()].some((name) => other.byName.has(name));
+  }
+
+  /** How often each value stands under a name, in any spelling of the name. */
+  under(name: string): Map<string, number> {
+    return this.byName.get(stemOf(name)) ?? new Map();
+  }
+}
+
+function isReadBack(change: LeafChange, states: Both<State>): boolean {
+  const counts = onBoth((side) => states[side].under(change.name));
+  // The API may respell a value, or fill one in, so the field's only value need not be the one that was sent.
+  if (SIDES.every((side) => counts[side].size === 1))
+    return [...counts.before.keys()][0] !== [...counts.after.keys()][0];
+  return SIDES.some((side) => {
+    const [sent, other] = [change[side], otherSide(side)];
+    if (sent === undefined || !isPrimitive(sent)) return false;
+    const text = String(sent);
+    if (counts[side].has(text)) return (counts[side].get(text) ?? 0) > (counts[other].get(text) ?? 0);
+    return text.length >= SHORTEST_DISTINCTIVE && states[side].values.has(text) && !states[other].values.has(text);
+  });
+}
+
+/** Marks the changes that were read back differently, and sets aside an order that the API does not keep. */
+export function withReadBack(changes: LeafChange[], answers: Both<readonly Answer[]>): LeafChange[] {
+  if (changes.every(({ noise }) => noise) || SIDES.some((side) => !answers[side].length)) return changes;
+  const states = onBoth((side) => new State(answers[side]));
+  const areComparable = states.before.sharesNameWith(states.after);
+  const trees = onBoth((side) => states[side].trees);
+  return changes.map((change) => {
+    if (change.noise) return change;
+    if (!change.reordering) return { ...change, isReadBack: areComparable && isReadBack(change, states) };
+    const orders = ordersIn(trees, change.reordering.swaps);
+    if (orders.every(({ before, after }) => before === false || after === false)) return { ...change, noise: "order" };
+    return { ...change, isReadBack: orders.some(({ before, after }) => before && after) };
+  });
+}
