@@ -140,12 +140,8 @@ export class NoiseJudge {
     return wasFound && !this.areOneResourcesIds(texts) ? "unexplained" : "supplied";
   }
 
-  /** Each id is the same resource's: it was in the state, or the write that created the resource did not send it. */
   private areOneResourcesIds(texts: Both<string>): boolean {
-    const { before, after } = onBoth((side) => {
-      const origin = this.originOf(side, texts[side]);
-      return origin?.holder && origin.holder.since < origin.sent ? origin.holder.owner : undefined;
-    });
+    const { before, after } = onBoth((side) => this.runs[side].provenance.holderOf(texts[side]));
     return before !== undefined && before === after;
   }
 

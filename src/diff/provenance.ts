@@ -17,7 +17,7 @@ export interface Origin {
   maker?: Call;
   /** The response that was the first to hold it answered a data source. */
   isLookedUp?: boolean;
-  /** The resource whose id it is, as `ownerOf` gives it, and the line of the write that created it, or 0. */
+  /** The resource whose id it is, as `ownerOf` gives it, and the line of its first write; 0 if it was in the state. */
   holder?: { owner: string; since: number };
 }
 
@@ -54,6 +54,8 @@ export class Provenance {
   /** What the latest repeat of a call added. The next repeat replaces it, so that polling costs no memory. */
   private readonly latest = new Map<Call, string[]>();
   private firstWrite = NEVER;
+  /** The first write whose body is not in the log. Such a write is often given to the wrong resource, or to none. */
+  private firstUnloggedWrite = NEVER;
 
   of(value: string): Origin | undefined {
     return this.origins.get(value);
@@ -64,8 +66,15 @@ export class Provenance {
     return returned > 0 && returned < this.firstWrite && (isLookedUp === true || role !== "own");
   }
 
+  /** The resource whose id this is, if it was in the state or was not sent until the resource had been created. */
+  holderOf(id: string): string | undefined {
+    const { holder, sent = NEVER } = this.of(id) ?? {};
+    return holder && Math.min(holder.since, this.firstUnloggedWrite) < sent ? holder.owner : undefined;
+  }
+
   sent(call: Call, line: number, isWrite: boolean): void {
     if (isWrite) this.firstWrite = Math.min(this.firstWrite, line);
+    if (isWrite && call.body.state === "unlogged") this.firstUnloggedWrite = Math.min(this.firstUnloggedWrite, line);
     const note = (value: string): void => {
       const origin = this.originOf(value);
       origin.sent = Math.min(origin.sent, line);
@@ -104,7 +113,7 @@ export class Provenance {
     for (const form of forms) Object.assign(this.originOf(form), { returned: 0, role: "own" });
   }
 
-  /** The id that Terraform has for a resource. `since` is the line of the write that created it, or 0 if none did. */
+  /** The id that Terraform has for a resource. */
   heldBy(owner: string, id: string, since: number): void {
     if (id.length <= LONGEST_ID) this.originOf(id).holder ??= { owner, since };
   }

@@ -119,8 +119,9 @@ export class Recording implements ScanHooks {
     const { action, objectId: id, start, end } = workOf(operation) ?? {};
     const owner = detach(ownerOf({ address, unit }));
     if (id && action === "Create" && !exchanges.length) this.provenance.madeLocally(id);
-    const since = action === "Create" ? exchanges.find(({ request }) => isWrite(request))?.request.at.line : 0;
-    if (id && action && since !== undefined && operation.kind !== "read") this.provenance.heldBy(owner, id, since);
+    const since =
+      action === "Create" ? (exchanges.find(({ request }) => isWrite(request))?.request.at.line ?? Infinity) : 0;
+    if (id && action && operation.kind !== "read") this.provenance.heldBy(owner, id, since);
     const last = exchanges.at(-1);
     const began = start?.time ?? exchanges[0]?.request.at.time;
     const ended = Math.max(end?.time ?? 0, (last?.response ?? last?.request)?.at.time ?? 0);

@@ -187,6 +187,21 @@ test("a new resource's id is noise though no response shows it, unless its first
   assert.is(chosen[0], `possibly url /v1/widgets/${UUID_1} /v1/widgets/${UUID_2}`);
 });
 
+test("the ids of new resources are noise though the log has no bodies to tell their writes apart", async () => {
+  const run = (...ids) => {
+    const log = new Log().begin();
+    for (const at of ids.keys()) log.apply(`acme_widget.w[${at}]`, "Create");
+    for (const _ of ids) log.request("POST", "/v1/widgets").response(201);
+    for (const [at, id] of ids.entries())
+      log
+        .request("GET", `/v1/widgets/${id}`)
+        .response(200)
+        .console(`acme_widget.w[${at}]: Creation complete after 1s [id=${id}]`);
+    return log.end().text.replaceAll(/^(.*)POST .*/gm, "$&\n$1Content-Length: 20");
+  };
+  assert.equal(await outline(run("wd-0a1b2c3d", "wd-4e5f6a7b"), run("wd-9f8e7d6c", "wd-5b4a3f2e")), []);
+});
+
 test("random bytes that a resource made locally are noise in hexadecimal, and other bytes are not", async () => {
   const run = (made, used) =>
     new Log()
