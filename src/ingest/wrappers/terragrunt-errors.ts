@@ -18,7 +18,7 @@ const SUBCOMMAND = /^(?:init|validate|plan|apply|destroy|import|refresh|output|s
 const LIST = /^(?:Run failed: )?(?:\d+ )?errors? occurred:$/;
 const ITEM = /^\t?\* /m;
 /** The `bare` format, and older versions, put the unit after the message. */
-const UNIT_FIELD = /\s+prefix=\[.*\]$/;
+const UNIT_FIELD = /\s{1,4}prefix=\[.*\]$/;
 const MOST_LINES = 200;
 
 interface Message {
