@@ -285,7 +285,8 @@ export class Run {
       ending.isFinished,
       ending.hasPlanned
         ? undefined
-        : (backendError(this.traffic.lastSent) ?? unreachedProviderError(this.remarks.failedCall)),
+        : (backendError(this.traffic.lastSent, ending.command?.name === "init" && !this.timing.isLogged) ??
+            unreachedProviderError(this.remarks.failedCall)),
     );
     for (const address of errors.halted) if (!interrupted.has(address)) this.atWork(address);
     const running = this.timing.runningPlugins.length > 0;

@@ -127,8 +127,15 @@ class ApplyTracer {
   traceUnfinished(): AttributeTrace[] {
     const isWanted = (attribute: Attribute): boolean =>
       this.isScreened(attribute) && !is(attribute.planned, "sensitive");
-    const wanted = new Set(this.calls.writes.length ? this.attributes.filter(isWanted) : []);
-    const findOnWire = explain(this.calls, this.refresh, wanted, {});
+    // A refused write changed nothing, but it shows what the provider meant to send.
+    const { exchanges } = this.apply;
+    const refused = exchanges.findLast((exchange) => exchange.intent === "write" && hasFailed(exchange));
+    const asSent = exchanges.map((exchange) =>
+      exchange === refused ? { ...exchange, response: undefined } : exchange,
+    );
+    const calls = new OperationCalls(asSent, this.subject);
+    const wanted = new Set(calls.writes.length ? this.attributes.filter(isWanted) : []);
+    const findOnWire = explain(calls, this.refresh, wanted, {});
     return [...wanted].map((attribute) => this.traceOf(attribute, findOnWire(attribute)));
   }
 

@@ -19,9 +19,14 @@ function isFinal({ request, response, isReliable }: Exchange): boolean {
   return status === 401 || status === 403;
 }
 
-/** The error of a run whose last request was the backend's, and was refused for good. */
-export function backendError(last: Exchange | undefined): Diagnostic | undefined {
-  if (!last?.response || !last.request.call.byBackend || !isFinal(last)) return undefined;
+/** The error of a run whose last request was the backend's, and was refused for good. `isStarting`: no provider has started, so any request is the backend's. */
+export function backendError(last: Exchange | undefined, isStarting: boolean): Diagnostic | undefined {
+  if (
+    !last?.response ||
+    !(last.request.call.byBackend || (isStarting && !last.request.call.provider)) ||
+    !isFinal(last)
+  )
+    return undefined;
   return {
     summary: "The backend could not reach the state",
     detail: "",

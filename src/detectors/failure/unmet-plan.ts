@@ -69,7 +69,8 @@ function wrongWrite(operation: Operation, traces: readonly AttributeTrace[], wri
   const evidence = hasFailed(write) ? [] : [requestEvidence("request", write)];
   const facts = traces.flatMap((trace) => {
     const { sent, planned } = trace;
-    const value = trace.isSetByPlan && sent.exchange === write && sent.isCertain && shown(trace, sent.value);
+    const value =
+      trace.isSetByPlan && sent.exchange?.request === write.request && sent.isCertain && shown(trace, sent.value);
     const result = compareWithPlan(sent, trace);
     const differs = result === "old" || (result === "other" && inSameNotation(planned, sent.value));
     return value && differs

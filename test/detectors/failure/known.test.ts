@@ -33,12 +33,27 @@ const KNOWN = [
   ["timeout while waiting for state", "raise the resource's timeouts"],
   ["not authorized to act, with an explicit deny in a service control policy", "will not help"],
   ['Unsupported argument An argument named "timeout" is not expected', "The configuration is at fault"],
+  ["Invalid for_each argument", "The configuration is at fault"],
+  ['oauth2: "invalid_grant"', "expired or were revoked"],
+  ["Inconsistent dependency lock file The given plan file was created with other selections", "or plan again"],
+  ["Inconsistent dependency lock file The following selections differ", "Add -upgrade only if"],
+  ["no valid credential sources found: dial tcp 192.0.2.9:80: i/o timeout", "No credentials were found"],
+  ["Error acquiring the state lock HTTP remote state endpoint requires auth", "did not accept the credentials"],
+  ["Resource instance managed by newer provider version", "Use that version or a later one"],
+  ["LimitExceededException: Only 10 tables can be changed simultaneously", "Too many changes ran at once"],
+  ["no luck", "even at one change at a time", { status: 429, command: { flags: ["-parallelism=1"] } }],
+  ["Unrecognized remote plugin message The provider logged: listen unix: bind: denied", "local socket"],
+  ["Unexpected Identity Change Current Identity: cty.NullVal(x) New Identity: cty.StringVal(y)", "an empty identity"],
+  ["Unexpected Identity Change Current Identity: cty.StringVal(x) New Identity: cty.StringVal(y)", "same account"],
 ];
 
 for (const [text, advice, more] of KNOWN)
   test(`${text} → ${advice}`, () => assert.match(knownAdvice({ text, ...more }) ?? "", advice));
 
 const UNKNOWN = [
+  "Error acquiring the state lock mkdir a: not a directory",
+  "Too many command line arguments",
+  "Failed to save state manifest",
   "the resize on the host failed: got timeout",
   "unexpected status 2010",
   "cannot write https://example.test/a?timeout=90",
