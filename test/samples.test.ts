@@ -23,7 +23,7 @@ for (const { name, paths, options, expected } of SAMPLES) {
     const isAllowed = (finding) =>
       expected.findings.some(
         ({ rule, address, attribute }) =>
-          finding.remedy && rule !== finding.rule && fits(finding, { address, attribute }),
+          finding.rule === "phantom-diff" && rule !== finding.rule && fits(finding, { address, attribute }),
       ) ||
       finding.restated ||
       expected.allowed?.some(({ why, ...keys }) => fits(finding, keys));

@@ -83,7 +83,7 @@ export class Correlator implements SharedByRuns {
       case "command":
         run.ending.command = event.command;
         break;
-      case "prepared":
+      case "succeeded":
         run.ending.succeeded(event.command);
         break;
       case "plan-end":

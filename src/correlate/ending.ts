@@ -63,7 +63,8 @@ export class Ending {
   /** One for each command whose lines the run holds. */
   outcomes(end: RunEnd): Pick<Outcome, "command" | "outcome">[] {
     const command = this.command?.name ?? this.lastLine.command ?? this.step;
-    const earlier = [...this.prepared].filter((name) => name !== command || end.failed);
+    // Pulumi previews as a part of `up`.
+    const earlier = [...this.prepared].filter((name) => name !== "preview" && (name !== command || end.failed));
     const outcomes: Pick<Outcome, "command" | "outcome">[] = earlier.map((name) => ({
       command: name,
       outcome: "succeeded",

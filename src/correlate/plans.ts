@@ -57,7 +57,9 @@ export class Plans {
     if (this.given.size && !isUrn(address) && !(given && agrees(given, change)))
       this.mismatch ??= `the log plans ${address} otherwise`;
     const merged =
-      given && agrees(given, change) ? { ...given, source: change.source, at: change.at, lines: change.lines } : change;
+      given && agrees(given, change)
+        ? { ...given, source: change.source, at: change.at, lines: change.lines, shapes: change.shapes }
+        : change;
     this.printed.set(address, merged);
     return merged;
   }

@@ -316,7 +316,15 @@ export class Run {
         ? (address: string) => this.read.has(address) && !this.plans.printed.has(address)
         : undefined;
     observer.ending({ number, unit, command: ending.command, outcomes, isUnchanged, inFlight, cutOff });
-    if (this.active) observer.run({ number, unit, changed, planMismatch: this.plans.mismatch, times });
+    if (this.active)
+      observer.run({
+        number,
+        unit,
+        changed,
+        planMismatch: this.plans.mismatch,
+        printsGivenPlan: this.plans.printed.size > 0 && !this.plans.mismatch,
+        times,
+      });
   }
 
   /** The run stops here, by an interrupt or because its log ends. Records what each operation was waiting for. */

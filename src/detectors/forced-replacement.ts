@@ -4,7 +4,7 @@ import type { PlannedChange } from "../model/change.js";
 import { formatPath, nameOf, type Path, startsWith, valueAt } from "../model/path.js";
 import { forEachLeaf, hasValue, is, isEmpty, toJson, type Value } from "../model/value.js";
 import { lineEvidence } from "./evidence.js";
-import { ignoring } from "./phantom/hcl.js";
+import { ignoring } from "./remedy/hcl.js";
 import type { Rule, RuleFinding } from "./rule.js";
 
 /**
@@ -80,7 +80,7 @@ function whyImportIsReplaced(change: PlannedChange, name: string): Words {
       "import-left-empty",
       `${DESTROYS_IMPORT}, because the import left this attribute empty and the configuration sets it`,
       "Do not apply this plan unless you mean to lose the object. An import often cannot read an argument that is used only at creation. To keep the object, remove the argument or ignore it:",
-      ignoring([name]),
+      ignoring([[name]]),
     ];
   return [
     "import-differs",

@@ -22,12 +22,12 @@ function holdsUnknown(value: Value): boolean {
  * The attributes that may have turned an update into a replacement: the unknown ones in Terraform, the changed ones in
  * Pulumi.
  */
-function triggersIn({ address, planned, prior, lines, configured }: PlannedChange): string[] {
+function triggersIn({ address, planned, prior, lines, configuration }: PlannedChange): string[] {
   const names = is(planned, "object") ? [...planned.entries.keys()] : [];
   if (isUrn(address))
     return names.filter((name) => lines?.has(name) || !mayBeSame(valueAt(prior, [name]), valueAt(planned, [name])));
   const unknown = names.filter((name) => holdsUnknown(valueAt(planned, [name])));
-  const set = unknown.filter((name) => configured?.has(name));
+  const set = unknown.filter((name) => configuration && Object.hasOwn(configuration.expressions, name));
   return set.length ? set : unknown;
 }
 

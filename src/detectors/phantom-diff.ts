@@ -1,7 +1,6 @@
 import { isSecretName } from "../api/secret-name.js";
 import { isMasked } from "../compare/equivalence.js";
 import { credentialIn } from "../ingest/secrets/credential.js";
-import { withoutKeys } from "../model/address.js";
 import type { PlannedChange } from "../model/change.js";
 import type { Evidence, PhantomCause, Severity } from "../model/finding.js";
 import type { ResourcePlan } from "../model/operation.js";
@@ -10,12 +9,12 @@ import type { EditTrace, PlanReview } from "../model/review.js";
 import { counted } from "../model/text.js";
 import { is, itemsOf, toJson, type Value } from "../model/value.js";
 import { lineEvidence, responseEvidence } from "./evidence.js";
-import { idQuoting } from "./message-id.js";
 import { describeBlock } from "./mismatch/describe.js";
 import { describeReasons } from "./mismatch/field-reasons.js";
-import type { Words } from "./phantom/describe.js";
+import type { Subject, Words } from "./phantom/describe.js";
 import { describeTest, wordsForPhantom, wordsForSpelling } from "./phantom/describe.js";
-import { type Origin, originsOf } from "./phantom/origin.js";
+import { type Origin, originsOf, respellingOf } from "./phantom/origin.js";
+import { findingsForWholeChange } from "./phantom/whole-change.js";
 import type { Rule, RuleFinding } from "./rule.js";
 
 /**
@@ -37,16 +36,24 @@ function hasBlocks(value: Value): boolean {
   return itemsOf(value).some((item) => is(item, "object"));
 }
 
+/** The console hid all that is left of the list, so it is not known to be empty. */
+function showsNoElement(value: Value): boolean {
+  return is(value, "list") && !!value.partial && !value.items.length;
+}
+
 /**
  * A value for the finding. A list is given even if the console hid its unchanged elements, since the visible ones
  * matter.
  */
 function shown(value: Value): ReturnType<typeof toJson> {
-  return hasBlocks(value) ? undefined : toJson(is(value, "list") ? { ...value, partial: false } : value);
+  return hasBlocks(value) || showsNoElement(value)
+    ? undefined
+    : toJson(is(value, "list") ? { ...value, partial: false } : value);
 }
 
 function noteOn(value: Value, absent: string): string | undefined {
   if (hasBlocks(value)) return counted(itemsOf(value).length, "element");
+  if (showsNoElement(value)) return "only the elements that the plan hides";
   return is(value, "absent") ? absent : is(value, "sensitive") ? "sensitive" : undefined;
 }
 
@@ -99,7 +106,9 @@ function reportableIn(edit: EditTrace, origin: Origin, { applied }: PlanReview):
   }
   if (origin.kind === "phantom") return origin;
   // `forced-replacement` reports a respelling that replaces the resource.
-  return origin.kind === "spelling" && !edit.forcesReplacement ? { kind: "spelling", why: origin.why } : undefined;
+  return origin.kind === "spelling" && !(edit.forcesReplacement && respellingOf(edit))
+    ? { kind: "spelling", why: origin.why }
+    : undefined;
 }
 
 function isSecretEdit({ path, planned, stored }: EditTrace): boolean {
@@ -111,13 +120,13 @@ function severityOf(reportable: Reportable, { forcesReplacement }: EditTrace, { 
   return forcesReplacement || reportable.cause === "contested" || test ? "error" : "warning";
 }
 
-function wordsFor(reportable: Reportable, edit: EditTrace, plan: ResourcePlan, isSecret: boolean): Words {
-  const { change } = plan;
+function wordsFor(reportable: Reportable, subject: Subject, plan: ResourcePlan): Words {
+  const { change, edit } = subject;
   const words =
     reportable.kind === "spelling"
-      ? wordsForSpelling(reportable.why, edit, change, isSecret)
-      : { ...wordsForPhantom(reportable.cause, edit, plan, isSecret), ...(change.test && ADVICE_FOR_TESTS) };
-  if (!edit.forcesReplacement) return words;
+      ? wordsForSpelling(reportable.why, subject)
+      : { ...wordsForPhantom(reportable.cause, subject, plan), ...(change.test && ADVICE_FOR_TESTS) };
+  if (!edit.forcesReplacement || reportable.kind === "spelling") return words;
   return {
     ...words,
     messageId: `replaces ${words.messageId}`,
@@ -144,15 +153,15 @@ function detailsOf({ added, removed }: EditTrace, { test }: PlannedChange): stri
   return details.length ? details : undefined;
 }
 
-function findingFor(edit: EditTrace, reportable: Reportable, plan: ResourcePlan): RuleFinding {
-  const { change } = plan;
+function findingFor(subject: Subject, reportable: Reportable, plan: ResourcePlan): RuleFinding {
+  const { change, edit } = subject;
   const cause = reportable.kind === "phantom" ? reportable.cause : undefined;
   const isSecret = isSecretEdit(edit);
   return {
     severity: severityOf(reportable, edit, change),
     attribute: formatPath(edit.path),
     cause,
-    ...wordsFor(reportable, edit, plan, isSecret),
+    ...wordsFor(reportable, subject, plan),
     ...valuesOfEdit(edit),
     sensitive: isSecret || undefined,
     doubtful: !cause || undefined,
@@ -163,42 +172,11 @@ function findingFor(edit: EditTrace, reportable: Reportable, plan: ResourcePlan)
   };
 }
 
-/**
- * Findings about a change as a whole: another resource removed the object, or a test failed on a plan with no edit to
- * blame.
- */
-function findingsForWholeChange(
-  { removedBy, edits }: PlanReview,
-  { address, at, test, action }: PlannedChange,
-): RuleFinding[] {
-  const evidence = [lineEvidence("plan", at, `the plan's action is ${action}`)];
-  if (removedBy) {
-    const message = `it is created again, because ${removedBy.address} removed it: the two manage one thing, and undo each other`;
-    const advice = `Each apply really changes the object. Keep one owner: remove ${address}, or the other's own setting of it.`;
-    return [
-      {
-        severity: "error",
-        cause: "contested",
-        messageId: idQuoting("removed-by", withoutKeys(removedBy.address)),
-        message,
-        advice,
-        evidence: [...evidence, lineEvidence("apply", removedBy.at, removedBy.address)],
-      },
-    ];
-  }
-  if (!test || edits.some(({ planned }) => !is(planned, "unknown"))) return [];
-  const advice = "Run the test with TF_LOG=DEBUG, and scan that output: it shows what the API returned.";
-  return [
-    {
-      severity: "error",
-      cause: "unknown",
-      messageId: "test-failed",
-      message: "the plan after the apply is not empty",
-      advice,
-      details: [describeTest(test)],
-      evidence,
-    },
-  ];
+/** Equal for the entries of one map that have the same cause. Any other edit stands alone. */
+function groupOf(edit: EditTrace, reportable: Reportable): string {
+  const { path } = edit;
+  if (typeof path.at(-1) !== "object" || isSecretEdit(edit)) return formatPath(path);
+  return `${formatPath(path.slice(0, -1))} ${reportable.kind === "phantom" ? reportable.cause : reportable.why}`;
 }
 
 export const phantomDiff: Rule = {
@@ -208,10 +186,19 @@ export const phantomDiff: Rule = {
   points: ["planned", "returned", "stored"],
   recurs: true,
   planReview(review, plan) {
-    const findings = originsOf(review, plan.change).flatMap(([edit, origin]) => {
+    const { change } = plan;
+    const groups = new Map<string, [Reportable, EditTrace[]]>();
+    for (const [edit, origin] of originsOf(review, change)) {
       const reportable = reportableIn(edit, origin, review);
-      return reportable ? [findingFor(edit, reportable, plan)] : [];
-    });
+      const key = reportable && groupOf(edit, reportable);
+      if (key && !groups.get(key)?.[1].push(edit)) groups.set(key, [reportable, [edit]]);
+    }
+    const { instances } = review;
+    const findings = [...groups.values()].flatMap(([reportable, together]) =>
+      together.map((edit) =>
+        findingFor({ change, instances, edit, together, isSecret: isSecretEdit(edit) }, reportable, plan),
+      ),
+    );
     return [...findings, ...findingsForWholeChange(review, plan.change)];
   },
 };

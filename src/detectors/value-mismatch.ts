@@ -1,9 +1,11 @@
+import { isSecretName } from "../api/secret-name.js";
 import { mayBeSame } from "../compare/equivalence.js";
+import type { MismatchCause } from "../model/finding.js";
 import { POINTS } from "../model/finding.js";
 import type { Apply } from "../model/operation.js";
-import { formatPath } from "../model/path.js";
+import { formatPath, lastName } from "../model/path.js";
 import type { AttributeTrace, FieldValue } from "../model/trace.js";
-import { hasValue } from "../model/value.js";
+import { hasValue, identical } from "../model/value.js";
 import { lineEvidence, shortened } from "./evidence.js";
 import { idQuoting, withoutInstanceNames } from "./message-id.js";
 import { apiWarningOn } from "./mismatch/api-warning.js";
@@ -11,6 +13,7 @@ import { adviceFor, describeBlock, messageFor, valuesOf } from "./mismatch/descr
 import type { HarmlessReason } from "./mismatch/harmless.js";
 import { type Mismatch, mismatchesIn } from "./mismatch/judge.js";
 import { isChangedByApi } from "./mismatch/unplanned.js";
+import { alterationOf, type Remedy, writing } from "./remedy/remedy.js";
 import type { HarmlessDifference, Rule, RuleFinding, RuleResult } from "./rule.js";
 
 const INFERRED =
@@ -66,6 +69,17 @@ function harmlessDifference(
   return { attribute, messageId: id, describe };
 }
 
+/** Where the API rounded or cut a value, writing down what it kept ends the diff that would follow. */
+function remedyFor(cause: MismatchCause, trace: AttributeTrace, { change }: Apply): Remedy | undefined {
+  const { path, prior, planned, stored, problem } = trace;
+  const alteration =
+    problem && !identical(prior, stored) && !isSecretName(lastName(path)) ? alterationOf(planned, stored) : undefined;
+  if (!change || !alteration || !(cause === "api-changed" || (cause === "unknown" && alteration.startsWith("cut"))))
+    return undefined;
+  const lead = `The value looks ${alteration}, so ${trace.isFatal ? "the apply failed after it wrote the object, and will fail" : "every plan will have this change"} again. If the stored value will do, write that`;
+  return writing({ change, instances: change.configuration?.instances }, [{ path, value: stored }], lead);
+}
+
 function resultFor({ trace, path, cause, severity, harmless, isReordered }: Mismatch, apply: Apply): RuleResult {
   const attribute = formatPath(path);
   if (harmless) return harmlessDifference(attribute, harmless, trace);
@@ -86,6 +100,7 @@ function resultFor({ trace, path, cause, severity, harmless, isReordered }: Mism
     cause,
     ...messageFor(cause, trace),
     advice: adviceFor(cause, trace, apply),
+    ...remedyFor(cause, trace, apply),
     ...(isReordered && REORDERED),
     ...(warning && WARNED),
     ...valuesOf(trace),

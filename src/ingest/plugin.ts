@@ -20,13 +20,17 @@ const ANNOUNCED_NAME = /"name":"([^"]{1,500})"/g;
 const ERROR = { opening: new RegExp(`^${PROVIDER_ERROR}$`), fields: fieldParser() };
 /** Ctrl-C reaches the providers too. If the run is then killed, this entry is the only sign of the interrupt. */
 const INTERRUPTED = { opening: /^plugin received interrupt signal/ };
+const VALUE_CHANGE = {
+  opening: /^Detected value change between proposed new state and prior state$/,
+  fields: fieldParser(),
+};
 
 type Kind = Dialect | EntryKind;
 export type KindFinder = (line: string, after?: Kind) => Kind | undefined;
 
 /** Finds the kind of any entry that a provider's reader wants. */
 export function providerKinds(dialects: readonly Dialect[]): KindFinder {
-  return kindFinder<Kind>([...dialects, ERROR, INTERRUPTED, ANNOUNCEMENT]);
+  return kindFinder<Kind>([...dialects, ERROR, INTERRUPTED, VALUE_CHANGE, ANNOUNCEMENT]);
 }
 
 /** Whether a TRACE line is a whole entry of the plugin SDK's account of an RPC, as most of a provider's are. */
@@ -80,6 +84,7 @@ export class PluginReader implements Audience<Kind> {
         this.sink.emit(readProviderError(entry.fields, entry.at));
         return;
       } else if (kind === INTERRUPTED) this.sink.emit({ type: "interrupt", at: entry.at });
+      else if (kind === VALUE_CHANGE) this.valueChange(entry);
       else this.announce(entry);
     }
     this.traffic.readUnknown(entry);
@@ -176,6 +181,13 @@ export class PluginReader implements Audience<Kind> {
   private remark(text: string): void {
     if (text.startsWith(PROVIDER_ERROR) || text.startsWith("panic: ") || this.kindOf(text)) return;
     this.sink.emit(providerRemark(text, this.traffic.provider, this.cursor.now()));
+  }
+
+  private valueChange({ fields }: Entry): void {
+    const [resourceType = "", attribute] = ["tf_resource_type", "tf_attribute_path"].map((name) =>
+      detach(fields.get(name) ?? ""),
+    );
+    if (attribute) this.sink.emit({ type: "value-change", resourceType, attribute });
   }
 
   private announce({ lines, fields, at }: Entry): void {

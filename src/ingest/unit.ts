@@ -165,7 +165,7 @@ export class UnitReader {
       this.hasCore = true;
       const message = text.slice(nameEnd + 2);
       if (this.core.awaitsHandshake) this.core.pluginSaid(message);
-      this.follows.relayed(message);
+      this.follows.relayed(message, level === "E");
       return;
     }
     this.follows = "core";

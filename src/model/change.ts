@@ -1,3 +1,4 @@
+import type { Configuration, PrintedShape } from "./configuration.js";
 import type { Path } from "./path.js";
 import type { Position } from "./position.js";
 import { forEachLeaf, is, isEmpty, isPrimitive, type Value } from "./value.js";
@@ -10,6 +11,8 @@ export interface FailedTest {
   step?: string;
   /** The plan was empty until the object was read again. */
   afterRefresh: boolean;
+  /** The step only plans, so the apply was an earlier step's. */
+  isPlanOnly: boolean;
   at: Position;
 }
 
@@ -58,8 +61,10 @@ export interface PlannedChange {
   at: Position;
   /** The line of each changed value, by its formatted path, where the source has lines. */
   lines?: Map<string, number>;
-  /** The top-level attributes that the configuration sets, where the source shows it. */
-  configured?: ReadonlySet<string>;
+  /** Only a plan's JSON has it. */
+  configuration?: Configuration;
+  /** By `shapeKey`. Only the console has them. */
+  shapes?: ReadonlyMap<string, PrintedShape>;
   /** The state before the refresh, where the source shows it. It is `prior` itself if the refresh changed nothing. */
   saved?: Value;
   /** The same plan imports the object, so `prior` is what the import read. */
@@ -85,4 +90,9 @@ export interface ProtocolChange {
   stored: Value;
   plannedFile: string;
   storedFile?: string;
+}
+
+/** Whether the configuration sets a top-level attribute. Nothing, if the inputs do not have the configuration. */
+export function configures(change: PlannedChange | undefined, name: string): boolean | undefined {
+  return change?.configuration && Object.hasOwn(change.configuration.expressions, name);
 }

@@ -20,6 +20,8 @@ export type NoteCode =
   | "deferred"
   | "check-failed"
   | "action-failed"
+  | "follows"
+  | "same-value"
   | "retries"
   | "refused"
   | "limit";
@@ -63,11 +65,15 @@ export interface ExplainedChange {
   unit?: string;
   attribute?: string;
   kind: ChangeKind;
+  /** It only looks like an edit: no earlier apply is in the inputs to show that it is one. */
+  presumed?: boolean;
   reason: string;
 }
 
 /** The changes of a plan that the inputs do not go on to apply, counted by kind. */
 export interface PlanSummary extends Record<ChangeKind | "changes", number> {
+  /** How many of the edits only look like one. */
+  presumed?: number;
   /** The invocations of `action` blocks that the plan holds, if there are any. */
   actions?: number;
   /** Listed only when all is asked for. */

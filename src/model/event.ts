@@ -11,14 +11,18 @@ export type LogEvent =
   | { type: "command"; command: Command }
   /** The console's last line of a command that went well, or whose plan the user declined. */
   | { type: "run-end"; command?: string; isDeclined?: boolean; at: Moment }
-  /** The console says that `init` or `validate` went well. */
-  | { type: "prepared"; command: string }
+  /** The console says that a command went well whose end closes no run: `init`, `validate`, or one of Pulumi. */
+  | { type: "succeeded"; command: string }
   /** Console output that shows only which tool wrote it. */
   | { type: "tool"; tool: string }
   | { type: "phase"; phase: "plan" | "apply"; at: Moment }
   | { type: "plan-start"; at: Moment }
   /** Planning is over. */
   | { type: "plan-end"; result: PlanResult; at: Moment }
+  /** `run --verify` says that the next run is its plan. */
+  | { type: "verification" }
+  /** The plugin framework found that an attribute's planned value differs from the state, for some resource of a type. */
+  | { type: "value-change"; resourceType: string; attribute: string }
   | { type: "plugin-start"; provider: string; source: string; version?: string; at: Moment }
   | { type: "plugin-exit"; provider: string; at: Moment }
   | { type: "planned"; change: PlannedChange }

@@ -61,11 +61,26 @@ export interface EditTrace extends Edit {
   readonly otherOwner?: OtherResource & { sharesId: boolean };
 }
 
+/**
+ * Why an update has only values that are known after apply. `names` are the references, the attribute that calls a
+ * function such as `timestamp()`, or the attributes in which the provider logged a difference.
+ */
+export interface Trigger {
+  readonly kind: "reference" | "function" | "attribute" | "other-change" | "nothing";
+  readonly names: readonly string[];
+}
+
 /** The result of following a planned change's values, once its run has ended. */
 export interface PlanReview {
   readonly edits: readonly EditTrace[];
   /** The run went on to apply the change. */
   readonly applied: boolean;
+  /** `run --verify` made the plan, right after an apply and with its inputs, so no change in it is the user's edit. */
+  readonly isVerification?: boolean;
+  /** How many instances share the resource's block, if the inputs show it. */
+  readonly instances?: number;
+  /** Set for an update that changes no known value. */
+  readonly trigger?: Trigger;
   /** The state had the object, and the refresh did not find it. */
   readonly vanished: boolean;
   /** For an object that vanished: the resource whose last apply removed it. */

@@ -43,6 +43,8 @@ export interface RunSummary {
   readonly changed: number;
   /** If the given plan is from another run: what shows that. */
   readonly planMismatch?: string;
+  /** It printed changes, and the given plan has each of them. */
+  readonly printsGivenPlan?: boolean;
 }
 
 /** How a run ended, and what it left unfinished. */

@@ -9,7 +9,7 @@ const ENDINGS: Record<Outcome["outcome"], string> = {
   succeeded: "succeeded",
   failed: "failed",
   interrupted: "was interrupted",
-  unknown: "has no end in this log",
+  unknown: "is unknown",
 };
 
 function commandsOf({ outcomes = [] }: Coverage): Outcome[] {
@@ -34,8 +34,14 @@ export function outcomeText(coverage: Coverage): string {
     return `The last command in each of ${counted(lasts.length, "unit")}: ${counts.join(", ")}.`;
   }
   const name = last.command === "unknown" ? "" : last.command;
-  const ending = ENDINGS[last.outcome];
-  if (commands.length === 1) return `The ${name || "command"} ${ending}.`;
   const which = [name, coverage.runs > 1 && last.run <= coverage.runs && `run ${last.run}`].filter(Boolean).join(", ");
-  return `The last of ${counted(commands.length, "command")}${which && ` (${which})`} ${ending}.`;
+  const subject =
+    commands.length > 1
+      ? `last of ${counted(commands.length, "command")}${which && ` (${which})`}`
+      : name === "up"
+        ? "update"
+        : name || "command";
+  return last.outcome === "unknown"
+    ? `The log does not show how the ${subject} ended.`
+    : `The ${subject} ${ENDINGS[last.outcome]}.`;
 }

@@ -33,8 +33,11 @@ function whatIsOpen(coverage: Coverage): string {
   if (has("action-failed")) return "an action failed";
   if (has("check-failed")) return "a check of the configuration failed";
   if (has("cut-off", "in-flight")) return "the log ends before the run does";
+  if (has("same-value")) return "an update shows no real difference";
   if (has("deferred")) return "a part of the plan is deferred";
   if (plan?.unknown && !unchecked) return couldNotBe("explained", plan.unknown, plan.changes, "planned change");
+  if (plan?.presumed && !unchecked)
+    return `a plan alone cannot show that ${plan.presumed === 1 ? "its change is an edit" : "its changes are edits"} of yours`;
   if (
     unchecked &&
     has("no-field") &&
@@ -61,7 +64,7 @@ function headlineOf({ findings, coverage }: Report): string {
 function describePlan(plan: PlanSummary): string {
   if (!plan.changes) return "no planned change";
   const kinds = CHANGE_KINDS.filter((kind) => kind !== "unknown" && plan[kind]).map(
-    (kind) => `${withCommas(plan[kind])} ${KIND_WORDS[kind]}`,
+    (kind) => `${withCommas(plan[kind])} ${kind === "edit" && plan.presumed ? "probable edit" : KIND_WORDS[kind]}`,
   );
   return `${withCommas(plan.changes - plan.unknown)} of ${counted(plan.changes, "planned change")} explained${kinds.length ? ` (${kinds.join(", ")})` : ""}`;
 }
@@ -104,9 +107,11 @@ export function listsAll({ coverage }: Report): boolean {
   return coverage.unchecked_values !== undefined;
 }
 
-/** The notes on what happened, and the one step that would show more. A failure is to be fixed before that step. */
-function briefNotes(coverage: Coverage): Note[] {
-  const hasFailed = lastOutcomes(coverage).some(({ outcome }) => outcome === "failed" || outcome === "interrupted");
+/** The notes on what happened, and the one step that would show more. An error is to be fixed before that step. */
+function briefNotes({ coverage, findings }: Report): Note[] {
+  const hasFailed =
+    findings.some(({ severity }) => severity === "error") ||
+    lastOutcomes(coverage).some(({ outcome }) => outcome === "failed" || outcome === "interrupted");
   const next = hasFailed ? undefined : coverage.notes.find(({ step }) => step);
   const events = coverage.notes.filter(({ code }) => !GAPS.has(code));
   return next?.step ? [...events, { code: next.code, message: next.step }] : events;
@@ -122,7 +127,7 @@ export function summaryLines(report: Report, style: Style, isFull = true): strin
       : style.yellow;
   const headline = headlineOf(report);
   const [first = "", ...rest] = packed([headline, ...tallies(report, isFull)], style.width);
-  const notes = (isFull ? coverage.notes : briefNotes(coverage)).flatMap(({ message, file, line }) =>
+  const notes = (isFull ? coverage.notes : briefNotes(report)).flatMap(({ message, file, line }) =>
     wrap(printable(file ? `${clipPath(file, style.width - 12)}:${line}: ${message}` : message), style.width),
   );
   return [style.bold(paint(headline)) + first.slice(headline.length), ...rest, ...notes.map(style.dim)];

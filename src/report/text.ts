@@ -1,4 +1,5 @@
 import type { Finding } from "../model/finding.js";
+import { counted } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
 import { foldKey, looseFoldKey } from "../scan/fold.js";
 import type { Report } from "../scan/scan.js";
@@ -12,7 +13,7 @@ import { listsAll, summaryLines } from "./summary.js";
 
 export { summaryLines };
 
-/** Fewer are worth their own values. */
+/** Fewer are worth their own values, unless one remedy has them all. */
 const LEAST_FOLDED = 3;
 
 interface Entry {
@@ -43,14 +44,17 @@ function withKeysFolded(entries: readonly Entry[]): Entry[] {
   const maps = new Map<string, Entry[]>();
   for (const [index, entry] of entries.entries()) {
     const { unit, address, rule, message, attribute = "", remedy } = entry.finding;
-    const map = remedy ? undefined : /^(.+)\["[^"]*"\]$/.exec(attribute)?.[1];
-    const key = map ? [unit, address, rule, message, map, entry.twins].join("\n") : String(index);
+    const map = /^(.+)\["[^"]*"\]$/.exec(attribute)?.[1];
+    const key = map ? [unit, address, rule, message, map, remedy, entry.twins].join("\n") : String(index);
     if (!maps.get(key)?.push(entry)) maps.set(key, [entry]);
   }
   return [...maps.values()].flatMap(([first, ...others]) => {
-    if (!first || others.length < LEAST_FOLDED) return first ? [first, ...others] : [];
+    if (!first || others.length < (first.finding.remedy ? 1 : LEAST_FOLDED)) return first ? [first, ...others] : [];
     const keys = others.map(({ finding: { attribute = "" } }) => attribute.slice(attribute.lastIndexOf('["') + 1, -1));
-    const details = [...(first.finding.details ?? []), `The same for ${keys.length} more keys: ${keys.join(", ")}.`];
+    const details = [
+      ...(first.finding.details ?? []),
+      `The same for ${counted(keys.length, "more key")}: ${keys.join(", ")}.`,
+    ];
     return [{ ...first, finding: { ...first.finding, details } }];
   });
 }

@@ -17,7 +17,7 @@ import { inconsistenciesOf, lostProvider, type Operation, workOf } from "../mode
 import type { Outcome, RunEnding, RunSummary } from "../model/run.js";
 import { counted, detach } from "../model/text.js";
 import type { ApplyTraces } from "../model/trace.js";
-import { type Capture, gapNote, gapOf, NEXT_PLAN, noteWithStep } from "./gaps.js";
+import { type Capture, gapNote, gapOf, nextPlanStep, noteWithStep } from "./gaps.js";
 import { RefusalNotes } from "./refusal-notes.js";
 import { NamedValues, UncheckedChanges } from "./unchecked-changes.js";
 import { countValues } from "./values.js";
@@ -26,19 +26,26 @@ import { countValues } from "./values.js";
 const REPEATED = new Set<NoteCode>(["deferred", "check-failed", "action-failed"]);
 
 /** These leave no doubt that the run was good. */
-const HARMLESS = new Set<NoteCode>(["unconfirmable", "retries"]);
+const HARMLESS = new Set<NoteCode>(["unconfirmable", "retries", "follows"]);
 
 type Counts = Omit<Coverage, "files" | "plan" | "tool" | "providers" | "hidden" | "hidden_kinds" | "ignored">;
 
 /** Counts what a scan saw, says what it could not check, and gives the verdict. */
 export class CoverageTally {
-  readonly capture: Capture = { isDebug: false, hasGivenPlan: false, wasSerial: false, versions: new Map() };
+  readonly capture: Capture = {
+    isDebug: false,
+    hasGivenPlan: false,
+    wasSerial: false,
+    hasNextPlan: false,
+    versions: new Map(),
+  };
   private requests = 0;
   private changed = 0;
   private compared = 0;
   /** The changes that failed, and so have nothing to compare. */
   private failed = 0;
   private verified = 0;
+  private lastChangingRun = 0;
   private readonly outcomes: Outcome[] = [];
   private readonly refusals = new RefusalNotes();
   private planned = 0;
@@ -77,6 +84,8 @@ export class CoverageTally {
     this.sawUnplacedChange ||= !workOf(operation)?.action && inconsistenciesOf(operation, "result").length > 0;
     this.refusals.operation(operation);
     if (operation.kind !== "apply" || operation.revision > 0) return;
+    this.lastChangingRun = operation.run;
+    this.capture.hasNextPlan = false;
     this.capture.wasSerial = isSerial(operation.command);
     if (operation.action !== "Create" && operation.action !== "Update") return;
     if (operation.errors.length || lostProvider(operation)) this.failed++;
@@ -98,19 +107,27 @@ export class CoverageTally {
   ending({ number, unit, outcomes, isUnchanged }: RunEnding): void {
     this.outcomes.push(...outcomes);
     if (!isUnchanged) return;
+    this.capture.hasNextPlan = number > this.lastChangingRun;
     this.verified += this.open.settle(unit, number, isUnchanged);
     this.unchecked = this.unchecked.filter((value) => value.unit !== unit || !isUnchanged(value.address));
   }
 
-  run({ changed, planMismatch }: RunSummary): void {
+  run({ changed, planMismatch, printsGivenPlan }: RunSummary): void {
     this.runs++;
     this.changed += changed;
-    if (changed || !this.changed) this.planMismatch = planMismatch;
+    if (changed || !this.changed || printsGivenPlan) this.planMismatch = planMismatch;
   }
 
   /** Nearly every note says that something failed or was not checked, so that the run is not clean. */
   summary(findings: readonly Finding[], plan?: PlanSummary): Counts {
-    const isFinding = ({ message }: Note): boolean => findings.some((finding) => finding.message === message);
+    // A failed action's note ends with its reason.
+    const isFinding = ({ code, message }: Note): boolean =>
+      findings.some(
+        (finding) =>
+          finding.message === message ||
+          (code === "action-failed" &&
+            [finding.message, ...(finding.details ?? [])].join(" ").includes(message.slice(message.indexOf(": ") + 2))),
+      );
     const notes = [...this.notes.filter((note) => !isFinding(note)), ...this.closingNotes(plan)];
     const uncompared = this.failed + this.open.count;
     const isClean =
@@ -181,7 +198,7 @@ export class CoverageTally {
       yield noteWithStep(
         "no-field",
         `No response confirms ${counted(inDoubt.count, "planned value")}, of ${inDoubt.listed}. ${alias}`,
-        NEXT_PLAN,
+        nextPlanStep(this.capture),
       );
     }
     if (this.unconfirmable.count) {
@@ -189,12 +206,13 @@ export class CoverageTally {
       const message = `${counted(count, "planned value")} cannot be read back from the API, such as a secret or a setting of the provider: ${listed}.`;
       yield { code: "unconfirmable", message };
     }
-    if (plan?.unknown) {
-      const lack = `These inputs cannot show whether ${counted(plan.unknown, "planned change")} will come back.`;
+    const open = (plan?.unknown ?? 0) + (plan?.presumed ?? 0);
+    if (open) {
+      const lack = `These inputs cannot show whether ${counted(open, "planned change")} will come back.`;
       yield noteWithStep(
         "unexplained",
         lack,
-        "To see whether a change comes back, scan the log of the apply and the plan after it.",
+        "To see whether a change comes back, scan the log of the last apply together with this one, or use `tflog-scan run --verify` for the next apply.",
       );
     }
     if (this.changed || plan) return;

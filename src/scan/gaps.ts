@@ -16,6 +16,8 @@ export interface Capture {
   hasGivenPlan: boolean;
   /** The last run that changed anything had -parallelism=1. */
   wasSerial: boolean;
+  /** A whole plan follows the last change. */
+  hasNextPlan: boolean;
   /** By short name. */
   versions: ReadonlyMap<string, ProviderInfo>;
 }
@@ -52,9 +54,12 @@ export function addToGap(affected: ChangesWithGap | undefined, address: string, 
   return { count: count + times, providers, isPulumi: isPulumi || isUrn(address) || /^[^"]* /.test(address) };
 }
 
-/** The step that checks a change whatever its provider logs. */
-export const NEXT_PLAN =
-  "The next plan would show whether the change stuck: scan its log with this one, or apply with `tflog-scan run --verify`.";
+/** The step that checks a change whatever its provider logs, unless it has been taken. */
+export function nextPlanStep({ hasNextPlan }: Capture): string | undefined {
+  return hasNextPlan
+    ? undefined
+    : "The next plan would show whether the change stuck: scan its log with this one, or apply with `tflog-scan run --verify`.";
+}
 
 /** A note that says what could not be checked, and then the one step that would show more. */
 export function noteWithStep(code: NoteCode, lack: string, step: string | undefined): Note {
@@ -67,7 +72,7 @@ export function gapNote(gap: CoverageGap, affected: ChangesWithGap, changes: str
     [...affected.providers].flatMap(
       (provider) => loggingAdviceFor(provider, lacks, versions.get(provider)?.version) ?? [],
     );
-  const otherwise = affected.isPulumi ? undefined : NEXT_PLAN;
+  const otherwise = affected.isPulumi ? undefined : nextPlanStep(capture);
   switch (gap) {
     case "no-plan":
       if (affected.isPulumi)

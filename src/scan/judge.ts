@@ -78,6 +78,9 @@ export class Judge {
       this.planning.add(unit);
     } else if (event.type === "plan-end" && event.result === "empty") this.planning.add(unit);
     else if (event.type === "planned-actions") this.reviews.plannedActions(unit || undefined, event.count);
+    else if (event.type === "value-change")
+      this.reviews.valueChange(unit || undefined, event.resourceType, event.attribute);
+    else if (event.type === "verification") this.reviews.isVerifying = true;
     else if (event.type === "request") this.tally.sawRequest = true;
   };
 

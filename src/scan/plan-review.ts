@@ -2,10 +2,12 @@
 
 import { Plans } from "../correlate/plans.js";
 import { type Origin, originsOf } from "../detectors/phantom/origin.js";
+import { isExplained, triggerText } from "../detectors/phantom/whole-change.js";
 import { isUrn } from "../model/address.js";
 import type { OtherResource, PlannedChange } from "../model/change.js";
 import type { Aliases } from "../model/config.js";
 import { CHANGE_KINDS, type ChangeKind, type Coverage, type ExplainedChange, type Note } from "../model/coverage.js";
+import { LIMITS } from "../model/limits.js";
 import type { ResourcePlan } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
 import type { PlanReview } from "../model/review.js";
@@ -21,8 +23,10 @@ function logsDrift(tool: Coverage["tool"]): boolean {
   );
 }
 
-function explained(origin: Origin): Pick<ExplainedChange, "kind" | "reason"> {
+function explained(origin: Origin): Pick<ExplainedChange, "kind" | "reason" | "presumed"> {
   if (origin.kind === "phantom") return { kind: "phantom", reason: origin.cause };
+  if (origin.kind === "presumed-edit")
+    return { kind: "edit", reason: `it looks like an edit: ${origin.why}`, presumed: true };
   return { kind: origin.kind === "spelling" ? "unknown" : origin.kind, reason: origin.why };
 }
 
@@ -38,7 +42,13 @@ function linesOf({ unit, change }: ResourcePlan, review: PlanReview): ExplainedC
   }));
   if (review.removedBy || (test && !own.length))
     return [{ address, unit, kind: "phantom", reason: test ? "unknown" : "contested" }];
+  const { trigger, isVerification } = review;
+  if (trigger) {
+    const kind = isExplained(trigger) ? "follows" : isVerification ? "phantom" : "unknown";
+    return [{ address, unit, kind, reason: triggerText(trigger) }];
+  }
   if (lines.length) return lines;
+  if (isVerification) return [{ address, unit, kind: "phantom", reason: "unknown" }];
   if (review.vanished) return [{ address, unit, kind: "drift", reason: "the refresh did not find the object" }];
   if (action === "Update") return [{ address, unit, kind: "unknown", reason: "the plan shows no value that changes" }];
   const reasons = {
@@ -50,17 +60,25 @@ function linesOf({ unit, change }: ResourcePlan, review: PlanReview): ExplainedC
   return [{ address, unit, kind: "edit", reason: reasons[action] }];
 }
 
+function worstOf(lines: readonly ExplainedChange[]): ChangeKind {
+  return CHANGE_KINDS.find((kind) => lines.some((line) => line.kind === kind)) ?? "unknown";
+}
+
 export class PlanReviews {
   /** The resources of the given plan. */
   otherResources: readonly OtherResource[] = [];
   /** The number of actions that the given plan invokes. */
   givenActions = 0;
+  /** The runs from here on are the plan of `run --verify`, one for each unit. */
+  isVerifying = false;
   private readonly reviewers = new Map<string | undefined, Reviewer>();
   private readonly given = new Map<string, ResourcePlan>();
   /** For each unit whose last run only planned: the lines of each change, and the number of actions. */
   private readonly latest = new Map<string | undefined, { changes: ExplainedChange[][]; actions: number }>();
   /** The number of actions in the plan that each unit's current run has printed. */
   private readonly printedActions = new Map<string | undefined, number>();
+  /** For each unit's current run: by resource type, the attributes in which a provider logged a difference. */
+  private readonly detectedChanges = new Map<string | undefined, Map<string, Set<string>>>();
   private sawRun = false;
 
   /** `submit` takes a planned change again, now with its review. */
@@ -82,13 +100,20 @@ export class PlanReviews {
     this.printedActions.delete(unit);
   }
 
+  valueChange(unit: string | undefined, resourceType: string, attribute: string): void {
+    const byType = this.detectedChanges.get(unit) ?? new Map<string, Set<string>>();
+    const attributes = byType.get(resourceType) ?? new Set<string>();
+    if (attributes.size < LIMITS.notes) attributes.add(attribute);
+    this.detectedChanges.set(unit, byType.set(resourceType, attributes));
+  }
+
   plannedActions(unit: string | undefined, count: number): void {
     this.printedActions.set(unit, count);
   }
 
   /** `printedPlan`: the run printed one, be it empty. */
   endRun(
-    { unit, changed, planMismatch }: Pick<RunSummary, "unit" | "changed" | "planMismatch">,
+    { unit, changed, planMismatch, times }: Pick<RunSummary, "unit" | "changed" | "planMismatch"> & Partial<RunSummary>,
     tool: Coverage["tool"],
     printedPlan: boolean,
   ): void {
@@ -104,9 +129,18 @@ export class PlanReviews {
       otherResources: joined.mismatch || planMismatch ? [] : this.otherResources,
       logsDrift: logsDrift(tool),
       showsPlan: printedPlan,
+      isVerification: this.isVerifying && !changed,
+      references: times?.references ?? new Map(),
+      detectedChanges: this.detectedChanges.get(unit) ?? new Map(),
     };
+    this.detectedChanges.delete(unit);
     const reviews = reviewer.review(plans, changed > 0, context);
-    for (const [plan, review] of reviews) this.submit(plan, review);
+    for (const [plan, review] of reviews) {
+      this.submit(plan, review);
+      const { trigger } = review;
+      if (trigger?.names.length && isExplained(trigger))
+        this.note({ code: "follows", message: `${plan.address} is updated only because ${triggerText(trigger)}.` });
+    }
     const actions = plans === given && !planMismatch ? this.givenActions : (this.printedActions.get(unit) ?? 0);
     this.printedActions.delete(unit);
     if (changed) this.latest.delete(unit);
@@ -128,9 +162,16 @@ export class PlanReviews {
     const changes = plans.flatMap((plan) => plan.changes);
     const actions = plans.reduce((sum, plan) => sum + plan.actions, 0) || undefined;
     const counts = Object.fromEntries(CHANGE_KINDS.map((kind) => [kind, 0])) as Record<ChangeKind, number>;
-    for (const lines of changes)
-      counts[CHANGE_KINDS.find((kind) => lines.some((line) => line.kind === kind)) ?? "unknown"]++;
-    return { changes: changes.length, ...counts, actions, explained: listsChanges ? changes.flat() : undefined };
+    for (const lines of changes) counts[worstOf(lines)]++;
+    const isPresumed = (lines: ExplainedChange[]): boolean =>
+      worstOf(lines) === "edit" && lines.some(({ presumed }) => presumed);
+    return {
+      changes: changes.length,
+      ...counts,
+      presumed: changes.filter(isPresumed).length || undefined,
+      actions,
+      explained: listsChanges ? changes.flat() : undefined,
+    };
   }
 
   private reviewerOf(unit: string | undefined): Reviewer {

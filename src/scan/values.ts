@@ -2,6 +2,7 @@
 
 import { valuesOf } from "../detectors/mismatch/describe.js";
 import { isBeyondCapture, whyUnchecked } from "../detectors/mismatch/unchecked.js";
+import { configures } from "../model/change.js";
 import { type Finding, POINTS, type Point } from "../model/finding.js";
 import type { Apply } from "../model/operation.js";
 import { formatPath, nameOf, type Path } from "../model/path.js";
@@ -20,7 +21,7 @@ export interface ValueCount {
 /** A default that the configuration does not set, and that is nowhere on the wire, is a setting of the provider itself. */
 function isProvidersOwn({ change }: Apply, { path, sent, returned }: AttributeTrace): boolean {
   const isNowhere = is(sent.value, "absent") && is(returned.value, "absent");
-  return isNowhere && change?.action === "Create" && change.configured?.has(nameOf(path[0] ?? "")) === false;
+  return isNowhere && change?.action === "Create" && configures(change, nameOf(path[0] ?? "")) === false;
 }
 
 /** Counts the values that a change sets or removes. */

@@ -40,7 +40,7 @@ export interface Span extends Split {
   /** A sentence on the call that was retried for the longest time. */
   longestRetry?: string;
   /** Its run had -parallelism=1. */
-  isSerial: boolean;
+  isSerial?: boolean;
   throttled: number;
   failed: boolean;
 }

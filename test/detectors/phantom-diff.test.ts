@@ -90,7 +90,11 @@ const CASES = [
     [{ lines: ["~ size = 1 -> 2"] }, { lines: ["~ size = 1 -> 2"], start: "2025-03-01" }],
     "edit",
   ],
-  ["a value is known only after the apply", [{ lines: ['~ stamp = "a" -> (known after apply)'] }], "follows"],
+  [
+    "a value is known only after the apply, and nothing else changes",
+    [{ lines: ['~ stamp = "a" -> (known after apply)'] }],
+    "unknown",
+  ],
 ];
 
 for (const [name, [plan, apply], expected] of CASES) {
@@ -200,9 +204,9 @@ test("a change that its own run applied for the first time has not come back", a
   assert.equal([await causesIn(plan), await causesIn(plan + applied)], [["normalised"], []]);
 });
 
-test("a real edit is counted and not listed", async () => {
+test("what looks like an edit is counted, and is no finding", async () => {
   const { findings, coverage } = await scanText(planLog({ lines: ["~ size = 1 -> 2"] }));
-  assert.equal([findings, coverage.verdict, coverage.plan.edit], [[], "clean", 1]);
+  assert.equal([findings, coverage.verdict, coverage.plan.edit], [[], "inconclusive", 1]);
 });
 
 test("a diff that forces a replacement says that first", async () => {

@@ -132,7 +132,12 @@ export const CLI_FAILURES: readonly KnownFailure[] = [
     advice: "The plan was made from another state: check the workspace and the backend, and plan again.",
   },
   {
-    words: /ImportStateVerify attributes not equivalent/,
+    words: /attributes not equivalent: .* missing after the (?:import|refresh)/,
+    advice:
+      "Read does not set the missing attributes: have it set them from the API's answer. ImportStateVerifyIgnore is right only for a value that the API never returns.",
+  },
+  {
+    words: /[Aa]ttributes not equivalent/,
     advice:
       "Create and Read disagree on these attributes: have both set them from the API's answer. ImportStateVerifyIgnore would only hide that, and is right only for a value that the API never returns.",
   },

@@ -4,6 +4,7 @@ import { isIP } from "node:net";
 import { isSecretName } from "../../api/secret-name.js";
 import { compare, isMasked, mayBeSame } from "../../compare/equivalence.js";
 import { describeNotations, NOTATIONS } from "../../compare/likeness.js";
+import { configures } from "../../model/change.js";
 import type { Apply } from "../../model/operation.js";
 import { lastName, nameOf } from "../../model/path.js";
 import type { AttributeTrace } from "../../model/trace.js";
@@ -75,7 +76,7 @@ function wasOnlyCarriedOver({ change, action }: Apply, trace: AttributeTrace, ac
   if (action !== "Update" || isEmpty(actual) || !problem) return false;
   const wasRead = before.isCertain && hasValue(before.value) && identical(before.value, planned);
   if (!(hasValue(prior) || wasRead || change?.source === "console")) return false;
-  const isConfigured = path.length === 1 ? change?.configured?.has(nameOf(path[0] ?? "")) : undefined;
+  const isConfigured = path.length === 1 ? configures(change, nameOf(path[0] ?? "")) : undefined;
   // A schema's default is not configured either, and is sent. A long text is no default, even if the provider sends it
   // back.
   if (isConfigured === false && typeof planned === "string" && planned.length > 15) return true;

@@ -2,31 +2,25 @@
 
 import { describeNotations, NOTATIONS } from "../../compare/likeness.js";
 import { withoutKeys } from "../../model/address.js";
-import type { FailedTest, PlannedChange } from "../../model/change.js";
+import type { FailedTest } from "../../model/change.js";
 import type { PhantomCause } from "../../model/finding.js";
 import type { ResourcePlan } from "../../model/operation.js";
-import { type Path, valueAt } from "../../model/path.js";
 import type { EditTrace } from "../../model/review.js";
-import { is, itemsOf, type Value } from "../../model/value.js";
+import { is, type Value } from "../../model/value.js";
 import { reportAdvice } from "../evidence.js";
 import { idQuoting } from "../message-id.js";
+import { alterationOf, type Block, ignoringOf, type Remedy, writing } from "../remedy/remedy.js";
 import type { RuleFinding } from "../rule.js";
-import { ignoring, settingOf } from "./hcl.js";
 import { respellingOf } from "./origin.js";
 
 export type Words = Pick<RuleFinding, "messageId" | "message" | "advice" | "remedy">;
 
-const COST = "Later edits of it are then ignored too.";
-
-/**
- * The path to put in `ignore_changes`. It stops at a list of several elements, which may be a set and so have no
- * indexes.
- */
-function ignorable(path: Path, { planned }: PlannedChange): Path {
-  const cut = path.findIndex(
-    (step, at) => typeof step === "number" && itemsOf(valueAt(planned, path.slice(0, at))).length !== 1,
-  );
-  return cut < 0 ? path : path.slice(0, cut);
+/** An edit, with what its remedy depends on. */
+export interface Subject extends Block {
+  readonly edit: EditTrace;
+  /** The edit and those of the same map that have the same cause. One remedy covers them all. */
+  readonly together: readonly EditTrace[];
+  readonly isSecret: boolean;
 }
 
 /**
@@ -42,28 +36,67 @@ function shownPart({ stored, removed }: EditTrace): [Value, isWhole: boolean] {
   return [stored, true];
 }
 
-function writeDown(
-  edit: EditTrace,
-  change: PlannedChange,
-  isSecret: boolean,
-  lead: string,
-): Pick<Words, "advice" | "remedy"> {
-  const [value, isWhole] = shownPart(edit);
-  const remedy = isSecret || edit.onlyWhitespace ? undefined : settingOf(edit.path, is(value, "absent") ? null : value);
-  if (remedy) return { advice: `${lead}${isWhole ? "" : ", beside the blocks that you have"}:`, remedy };
-  return { advice: `${lead}, or else ignore the attribute. ${COST}`, remedy: ignoring(ignorable(edit.path, change)) };
+function ignore(subject: Subject, lead: string): Remedy {
+  const { edit, together } = subject;
+  const warned = (edit.previousApply?.warning ?? edit.refresh?.problem)?.path;
+  return ignoringOf(
+    subject,
+    together.map(({ path }) => path),
+    lead,
+    warned,
+  );
 }
 
-export function describeTest({ name = "An acceptance test", step, afterRefresh }: FailedTest): string {
-  const why = afterRefresh
-    ? "It is the plan after a refresh that differs, so Read gives another value than the apply stored."
-    : "The plan differs before any refresh, so the apply stored another value than was configured.";
+function writeDown(subject: Subject, lead: string): Remedy {
+  const { edit, together, isSecret } = subject;
+  const settings = together.map((one) => {
+    const [value] = shownPart(one);
+    return { path: one.path, value: is(value, "absent") ? null : value };
+  });
+  const beside = shownPart(edit)[1] ? "" : ", beside the blocks that you have";
+  const written = isSecret || edit.onlyWhitespace ? undefined : writing(subject, settings, lead + beside);
+  return written ?? ignore(subject, `${lead}, or else ignore the attribute.`);
+}
+
+export function describeTest({ name = "An acceptance test", step, afterRefresh, isPlanOnly }: FailedTest): string {
+  const why = isPlanOnly
+    ? "The step only plans, and expects its configuration to fit the state that the steps before it left."
+    : afterRefresh
+      ? "It is the plan after a refresh that differs, so Read gives another value than the apply stored."
+      : "The plan differs before any refresh, so the apply stored another value than was configured.";
   return `${name} failed on this${step ? ` in step ${step}` : ""}. ${why}`;
 }
 
-export function wordsForPhantom(cause: PhantomCause, edit: EditTrace, plan: ResourcePlan, isSecret: boolean): Words {
-  const { change } = plan;
-  const remedy = ignoring(ignorable(edit.path, change));
+/** A change that came back for no reason that the traffic shows. */
+function wordsForUnknown(subject: Subject): Words {
+  const { planned, stored, previousApply } = subject.edit;
+  const alteration = alterationOf(planned, stored);
+  // A number that is still the one from before the apply was not rounded: the change had no effect.
+  if (
+    alteration &&
+    (alteration.startsWith("cut") || !previousApply?.madeEdit || previousApply.returned.comparison === "old")
+  )
+    return {
+      messageId: "altered",
+      message: `the change did not stick: the stored value looks like the planned one, ${alteration}`,
+      ...writeDown(subject, "Applying again will not help. If the stored value will do, write that, and the diff ends"),
+    };
+  const step = previousApply?.sent.exchange
+    ? "The apply's requests do not show why."
+    : "The log shows no request with this value, so the provider may not have sent it, or the API may have changed it.";
+  return {
+    messageId: "came-back",
+    message: subject.change.test?.isPlanOnly
+      ? "a plan that should be empty has this change"
+      : previousApply || subject.change.test
+        ? "the change did not stick: it was applied, and the plan has it again"
+        : "the plan right after the apply has this change",
+    ...ignore(subject, `${step} Meanwhile you can ignore the attribute.`),
+  };
+}
+
+export function wordsForPhantom(cause: PhantomCause, subject: Subject, plan: ResourcePlan): Words {
+  const { edit, change } = subject;
   switch (cause) {
     case "normalised": {
       const likeness = respellingOf(edit);
@@ -72,7 +105,7 @@ export function wordsForPhantom(cause: PhantomCause, edit: EditTrace, plan: Reso
       return {
         messageId: `normalised ${notations}`,
         message: `the API returns the same value in another form: they differ in ${notations}`,
-        ...writeDown(edit, change, isSecret, `${cost} Write the value as the API returns it, and the diff ends`),
+        ...writeDown(subject, `${cost} Write the value as the API returns it, and the diff ends`),
       };
     }
     case "api-default":
@@ -80,10 +113,8 @@ export function wordsForPhantom(cause: PhantomCause, edit: EditTrace, plan: Reso
         messageId: "api-default",
         message: "the API adds a value that the configuration does not set, and the plan removes it",
         ...writeDown(
-          edit,
-          change,
-          isSecret,
-          "The API will add it again. Writing it down ends the diff, and pins the value should the default change. Add this",
+          subject,
+          "The API will add it again. Writing it down ends the diff, and pins the value should the default change. Add it",
         ),
       };
     case "not-returned":
@@ -91,41 +122,39 @@ export function wordsForPhantom(cause: PhantomCause, edit: EditTrace, plan: Reso
         ? {
             messageId: "left-out",
             message: "the API leaves the value out, and the plan sets it again",
-            advice: `The setting may not be in effect: check that this object supports it, and remove it if not. Otherwise ignore it. ${COST}`,
-            remedy,
+            ...ignore(
+              subject,
+              "The setting may not be in effect: check that this object supports it, and remove it if not. Otherwise ignore it.",
+            ),
           }
         : {
             messageId: "masked",
             message: "the API returns a mask in place of the value, and the plan sets it again",
-            advice: `Use the provider's write-only form of the argument if it has one, or else ignore it. ${COST}`,
-            remedy,
+            ...ignore(subject, "Use the provider's write-only form of the argument if it has one, or else ignore it."),
           };
     case "misread":
       return {
         messageId: "misread",
         message: "the API holds the planned value, and the provider stores another",
-        advice: `The object is right. ${reportAdvice(plan)} Meanwhile you can ignore the attribute. ${COST}`,
-        remedy,
+        ...ignore(subject, `The object is right. ${reportAdvice(plan)} Meanwhile you can ignore the attribute.`),
       };
     case "contested":
       return {
         messageId: idQuoting("contested", withoutKeys(edit.otherOwner?.address ?? "")),
         message: `${change.address} and ${edit.otherOwner?.address} both manage this, and undo each other`,
-        advice: `Each apply really changes the object: what one resource sets is gone until the other is applied again. Keep one owner: remove one of the two, or let this one ignore the attribute. ${COST}`,
-        remedy,
+        ...ignore(
+          subject,
+          "Each apply really changes the object: what one resource sets is gone until the other is applied again. Keep one owner: remove one of the two, or let this one ignore the attribute.",
+        ),
       };
     case "unknown":
-      return {
-        messageId: "came-back",
-        message: "the change did not stick: it was applied, and the plan has it again",
-        advice: `${edit.previousApply?.sent.exchange ? "The apply's requests do not show why." : "A debug log of the apply will show whether the provider did not send it or the API changed it."} Until then you can ignore the attribute. ${COST}`,
-        remedy,
-      };
+      return wordsForUnknown(subject);
   }
 }
 
 /** The wording for a change of spelling that the user may have made on purpose. */
-export function wordsForSpelling(why: string, edit: EditTrace, change: PlannedChange, isSecret: boolean): Words {
+export function wordsForSpelling(why: string, subject: Subject): Words {
+  const { edit } = subject;
   const notations = respellingOf(edit)?.notations ?? [];
   const isDocument = notations.includes(NOTATIONS.json) || (edit.onlyWhitespace && /^[{[]/.test(String(edit.stored)));
   const settle = edit.previousApply?.isOwn
@@ -137,5 +166,5 @@ export function wordsForSpelling(why: string, edit: EditTrace, change: PlannedCh
       ? "If it comes back, it is probably a final newline: wrap the value in chomp() or trimspace()"
       : "If you did not make it, it will come back in every plan until you write the value as the state has it";
   const kind = edit.previousApply?.isOwn ? "stored-again" : notations.map(({ name }) => name).join();
-  return { messageId: `spelling ${kind}`, message: why, ...writeDown(edit, change, isSecret, `${settle} ${lead}`) };
+  return { messageId: `spelling ${kind}`, message: why, ...writeDown(subject, `${settle} ${lead}`) };
 }

@@ -18,10 +18,13 @@ import {
   unmarked,
   type Value,
 } from "../../model/value.js";
+import { alterationOf } from "../remedy/remedy.js";
 
 /** `spelling`: the values mean the same, and one plan cannot tell whether the user or the API chose the other form. */
 export type Origin =
   | { kind: "phantom"; cause: PhantomCause }
+  /** It looks like the user's edit, and only the plan after its apply would show that it is one. */
+  | { kind: "presumed-edit"; why: string }
   | { kind: "edit" | "drift" | "follows" | "spelling" | "unknown"; why: string };
 
 function lengthOf(value: Value): number {
@@ -61,9 +64,21 @@ export function respellingOf({ planned, stored, onlyWhitespace, added, removed }
   return answer === "different" || isHidden || isEdit || !notations.length ? undefined : { answer, notations };
 }
 
+const USUAL_LIMITS = new Set([32, 63, 64, 100, 127, 128, 255, 256, 512, 1024]);
+
 type Test = (edit: EditTrace, change: PlannedChange) => Origin | false | undefined;
 
 const phantom = (cause: PhantomCause): Origin => ({ kind: "phantom", cause });
+
+function isUsersText({ path }: Edit): boolean {
+  return path.slice(0, -1).some((step) => isFreeForm(nameOf(step)));
+}
+
+/** The value is a text that starts the planned one, as where an API cuts a name to its longest length. */
+function cutOf({ planned, stored }: Edit): string | undefined {
+  const alteration = alterationOf(planned, stored);
+  return alteration?.startsWith("cut") ? alteration : undefined;
+}
 
 function isRemoval({ planned, added, removed }: Edit): boolean {
   return isEmpty(planned) || (removed.length > 0 && !added.length);
@@ -139,7 +154,10 @@ function resultedInStored({ warning, returned }: PreviousApply): boolean {
 function wasNormalised(edit: EditTrace, apply: PreviousApply): boolean {
   const { warning, sent, madeEdit, isOwn } = apply;
   const hasEvidence =
-    warning !== undefined || (resultedInStored(apply) && sent.comparison === "planned") || (madeEdit && !isOwn);
+    warning !== undefined ||
+    (resultedInStored(apply) && sent.comparison === "planned") ||
+    (!isOwn &&
+      (madeEdit || (wasSetByPreviousApply(edit) && !isUsersText(edit) && apply.returned.comparison !== "planned")));
   return hasEvidence && respellingOf(edit) !== undefined;
 }
 
@@ -147,7 +165,7 @@ function wasNormalised(edit: EditTrace, apply: PreviousApply): boolean {
 function wasDefaulted(edit: EditTrace, apply: PreviousApply): boolean {
   const { change, warning, sent, madeEdit } = apply;
   const wasUnwanted = madeEdit || warning !== undefined || change?.action === "Create";
-  return isRemoval(edit) && resultedInStored(apply) && sent.comparison !== "old" && wasUnwanted;
+  return isRemoval(edit) && resultedInStored(apply) && (sent.comparison !== "old" || !sent.isCertain) && wasUnwanted;
 }
 
 /** The previous apply sent `sink = "cold"`, the response lacked it, and now the plan adds it again. */
@@ -173,7 +191,8 @@ const byPreviousApply: Test = (edit) => {
   if (wasDefaulted(edit, apply)) return phantom("api-default");
   if (wasDropped(edit, apply)) return phantom("not-returned");
   if (wasMisread(apply)) return phantom("misread");
-  return (apply.madeEdit || apply.warning !== undefined) && phantom("unknown");
+  const wasCut = wasSetByPreviousApply(edit) && cutOf(edit) !== undefined;
+  return (apply.madeEdit || apply.warning !== undefined || wasCut) && phantom("unknown");
 };
 
 /**
@@ -181,13 +200,12 @@ const byPreviousApply: Test = (edit) => {
  * edit.
  */
 const normalised: Test = (edit) => {
-  const { refresh, returned, stored, planned, path } = edit;
+  const { refresh, returned, stored, planned } = edit;
   const likeness = respellingOf(edit);
   if (!likeness || likeness.notations.every((notation) => notation === NOTATIONS.empty)) return undefined;
-  const isUsersText = path.slice(0, -1).some((step) => isFreeForm(nameOf(step)));
   // People also reorder lists and respell tags by hand, as from "prod" to "PROD", so a refresh that does so proves
   // nothing.
-  const mayBeByHand = isUsersText || likeness.notations.every((notation) => notation === NOTATIONS.order);
+  const mayBeByHand = isUsersText(edit) || likeness.notations.every((notation) => notation === NOTATIONS.order);
   if (refresh?.fromPlanned && !mayBeByHand) return phantom("normalised");
   const isExpanded =
     likeness.notations.includes(NOTATIONS.link) &&
@@ -204,7 +222,7 @@ const normalised: Test = (edit) => {
   const isAffixed = digitsOf(stored) === digitsOf(planned) && !isNumberOnWire(returned);
   const isConverted =
     likeness.answer === "same" && likeness.notations.includes(NOTATIONS.unit) && !keepsOwnSpelling && !isAffixed;
-  return (isExpanded || isConverted) && !isUsersText && phantom("normalised");
+  return (isExpanded || isConverted) && !isUsersText(edit) && phantom("normalised");
 };
 
 const failedTest: Test = (edit, { test }) => test && phantom(respellingOf(edit) ? "normalised" : "unknown");
@@ -214,13 +232,24 @@ const spelling: Test = (edit) => {
   return likeness && { kind: "spelling", why: `the values differ only in ${describeNotations(likeness)}` };
 };
 
+/** Users also make a text longer, so a cut counts only if the state had the whole text, or at a usual limit. */
+const cut: Test = (edit) => {
+  const isSuspect =
+    edit.refresh?.fromPlanned || (typeof edit.stored === "string" && USUAL_LIMITS.has(edit.stored.length));
+  const alteration = isSuspect ? cutOf(edit) : undefined;
+  return alteration !== undefined && { kind: "spelling", why: `the stored value is the planned one, ${alteration}` };
+};
+
 const drift: Test = ({ refresh }) =>
   refresh?.changed && { kind: "drift", why: "the refresh found another value than the state had" };
 
-function wasSetByPreviousApply({ previousApply, path, planned }: EditTrace): boolean {
-  return (
-    !!previousApply?.change && !isEmpty(planned) && identical(valueAt(previousApply.change.planned, path), planned)
-  );
+/** The console hides most of a list's unchanged elements, so only those that it shows are compared. */
+function wasSetByPreviousApply({ previousApply, path, planned, stored }: EditTrace): boolean {
+  if (!previousApply?.change || isEmpty(planned)) return false;
+  const earlier = valueAt(previousApply.change.planned, path);
+  if (!is(planned, "list") || !planned.partial) return identical(earlier, planned);
+  const had = (item: Value): boolean => itemsOf(earlier).some((own) => identical(own, item));
+  return planned.items.every(had) && !itemsOf(stored).every(had);
 }
 
 /**
@@ -237,7 +266,8 @@ function fallbackOrigin(edit: EditTrace): Origin {
     return { kind: "unknown", why: "you removed it, or it is the API's default" };
   if (!edit.previousApply && isEmpty(edit.stored))
     return { kind: "unknown", why: "you added it, or the API does not return it" };
-  return { kind: "edit", why: "the configuration wants another value, and the refresh changed nothing" };
+  const why = "the configuration wants another value, and the refresh changed nothing";
+  return { kind: edit.previousApply ? "edit" : "presumed-edit", why };
 }
 
 const TESTS: readonly Test[] = [
@@ -249,10 +279,11 @@ const TESTS: readonly Test[] = [
   normalised,
   failedTest,
   spelling,
+  cut,
   drift,
 ];
 
-function originOf(edit: EditTrace, change: PlannedChange): Origin {
+function likeliestOrigin(edit: EditTrace, change: PlannedChange): Origin {
   for (const test of TESTS) {
     const origin = test(edit, change);
     if (origin) return origin;
@@ -260,10 +291,21 @@ function originOf(edit: EditTrace, change: PlannedChange): Origin {
   return fallbackOrigin(edit);
 }
 
+/** Nobody has edited anything between an apply and its verification, so what looks like an edit has come back. */
+function originOf(edit: EditTrace, change: PlannedChange, isVerification: boolean | undefined): Origin {
+  const origin = likeliestOrigin(edit, change);
+  if (!isVerification || origin.kind === "phantom" || origin.kind === "follows") return origin;
+  if (respellingOf(edit)) return phantom("normalised");
+  if (isRemoval(edit) && !edit.previousApply?.madeEdit) return phantom("api-default");
+  return phantom(isAddition(edit) && edit.returned.comparison === "left-out" ? "not-returned" : "unknown");
+}
+
 /** Each edit with its origin. An edit from null to "" is left out if the change has any real edit. */
-export function originsOf({ edits }: PlanReview, change: PlannedChange): [EditTrace, Origin][] {
+export function originsOf({ edits, isVerification }: PlanReview, change: PlannedChange): [EditTrace, Origin][] {
   const isBlank = ({ planned, stored, onlyWhitespace }: Edit): boolean =>
     isEmpty(planned) && isEmpty(stored) && !onlyWhitespace;
   const hasOther = edits.some((edit) => !isBlank(edit) && !is(edit.planned, "unknown"));
-  return edits.filter((edit) => !hasOther || !isBlank(edit)).map((edit) => [edit, originOf(edit, change)]);
+  return edits
+    .filter((edit) => !hasOther || !isBlank(edit))
+    .map((edit) => [edit, originOf(edit, change, isVerification)]);
 }

@@ -21,7 +21,13 @@ export class FailedTests {
       this.failing = undefined;
     } else if (saysPlanNotEmpty(line)) {
       const [, step, which = ""] = NOT_EMPTY.exec(detach(line)) ?? [];
-      this.failing = { name: this.name, step, afterRefresh: /(?<!non-)refresh/.test(which), at: now() };
+      this.failing = {
+        name: this.name,
+        step,
+        afterRefresh: /(?<!non-)refresh/.test(which),
+        isPlanOnly: which.startsWith("The "),
+        at: now(),
+      };
     } else if (this.failing && /^\s*Plan: \d/.test(line)) this.failing = undefined;
   }
 }

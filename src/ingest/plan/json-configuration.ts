@@ -1,17 +1,24 @@
+import type { Configuration, ModuleCall } from "../../model/configuration.js";
 import { fromJson, isJsonObject, type Json, objectOf, stringOf } from "../../model/value.js";
 import type { SecretFinder } from "../secrets/finder.js";
 
-/** The top-level attributes that each resource's configuration sets, by its address without keys. */
-export function configuredAttributes(module: Json | undefined, prefix = ""): [string, Set<string>][] {
-  const { resources, module_calls: calls } = objectOf(module);
-  const own = (Array.isArray(resources) ? resources.map(objectOf) : []).map((resource): [string, Set<string>] => [
-    prefix + (stringOf(resource.address) ?? ""),
-    new Set(Object.keys(objectOf(resource.expressions))),
-  ]);
-  const called = Object.entries(objectOf(calls)).flatMap(([name, call]) =>
-    configuredAttributes(objectOf(call).module, `${prefix}module.${name}.`),
-  );
-  return [...own, ...called];
+/** Each resource's block, by its address without keys. `instances` counts the instances under the same addresses. */
+export function configurationsIn(
+  module: Json | undefined,
+  instances: ReadonlyMap<string, number>,
+  calls: readonly ModuleCall[] = [],
+): [string, Configuration][] {
+  const { resources, module_calls: called } = objectOf(module);
+  const prefix = calls.reduce((inner, { name }) => `module.${name}.${inner}`, "");
+  const own = (Array.isArray(resources) ? resources.map(objectOf) : []).map((resource): [string, Configuration] => {
+    const address = prefix + (stringOf(resource.address) ?? "");
+    return [address, { expressions: objectOf(resource.expressions), instances: instances.get(address) ?? 1, calls }];
+  });
+  const inner = Object.entries(objectOf(called)).flatMap(([name, json]) => {
+    const { module: body, expressions, for_each_expression: forEach } = objectOf(json);
+    return configurationsIn(body, instances, [{ name, expressions: objectOf(expressions), forEach }, ...calls]);
+  });
+  return [...own, ...inner];
 }
 
 function findInExpressions(json: Json | undefined, finder: SecretFinder): void {

@@ -11,7 +11,7 @@ import { openText, refuseBinary } from "../input/text.js";
 import { DocumentMarks } from "../secrets/document-marks.js";
 import type { SecretFinder } from "../secrets/finder.js";
 import { RESOURCE_CHANGE_SCHEMA, type ResourceChange, readChange } from "./json-change.js";
-import { configuredAttributes, findConfiguredSecrets } from "./json-configuration.js";
+import { configurationsIn, findConfiguredSecrets } from "./json-configuration.js";
 import { type PlanStatus, PlanStatusReader, STATUS_LISTS } from "./json-status.js";
 import { PREAMBLE } from "./sniff.js";
 
@@ -110,6 +110,7 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
   const changes: PlannedChange[] = [];
   const otherResources: OtherResource[] = [];
   const drift = new Map<string, Value>();
+  const instances = new Map<string, number>();
   const statusReader = new PlanStatusReader(finder);
   let index = 0;
   const members = new PlanMembers(new DocumentMarks(finder, SEARCHED_HERE), (json, line, list) => {
@@ -130,8 +131,10 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
     index++;
     if (change) changes.push(change);
     const isManaged = !isDataSource(candidate.address) && !candidate.deposed;
-    if (planned !== null && isManaged)
-      otherResources.push(otherResourceOf(candidate.address, planned, { file: source.name, line }));
+    if (planned === null || !isManaged) return;
+    otherResources.push(otherResourceOf(candidate.address, planned, { file: source.name, line }));
+    const block = withoutKeys(candidate.address);
+    instances.set(block, (instances.get(block) ?? 0) + 1);
   });
   await readMembers(source, members);
   if (!members.keys.has("resource_changes") && !members.keys.has("planned_values")) {
@@ -142,9 +145,9 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
   }
   const configuration = members.kept.get("configuration");
   findConfiguredSecrets(configuration, members.kept.get("variables"), finder);
-  const configured = new Map(configuredAttributes(objectOf(configuration).root_module));
+  const configured = new Map(configurationsIn(objectOf(configuration).root_module, instances));
   for (const change of changes) {
-    change.configured = configured.get(withoutKeys(change.address));
+    change.configuration = configured.get(withoutKeys(change.address));
     change.saved = drift.get(change.address) ?? change.prior;
   }
   const status = statusReader.finish(

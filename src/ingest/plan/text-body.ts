@@ -1,3 +1,4 @@
+import { type PrintedShape, shapeKey } from "../../model/configuration.js";
 import { LIMITS } from "../../model/limits.js";
 import { formatPath, nameOf, type Path, type Step } from "../../model/path.js";
 import { detach } from "../../model/text.js";
@@ -86,6 +87,7 @@ export class PlanBody {
   readonly replacePaths: Path[] = [];
   readonly respaced: Path[] = [];
   readonly lines = new Map<string, number>();
+  readonly shapes = new Map<string, PrintedShape>();
   /** Set once the closing brace is read. */
   change: Sides | undefined;
   private readonly frames: Frame[];
@@ -148,6 +150,11 @@ export class PlanBody {
     else this.change = change;
   }
 
+  private noteShape(path: Path, isBlock: boolean, marker: string): void {
+    const key = shapeKey(path);
+    this.shapes.set(key, { isBlock, isEditedInPlace: marker === "~" || !!this.shapes.get(key)?.isEditedInPlace });
+  }
+
   private member(frame: Frame, line: PlanLine, lineNumber: number): boolean {
     const { marker } = line;
     const isElement = frame.shape === "list" || frame.shape === "encoded";
@@ -163,6 +170,8 @@ export class PlanBody {
       frame.members.push({ key, change, isBlock: block !== undefined && change.planned !== UNKNOWN });
     } else if (this.frames.length >= LIMITS.nesting) throw new RangeError("a plan nests too deeply");
     else this.frames.push(new Frame(member.opens, marker, index === undefined ? path : [...path, index], key));
+    if (block !== undefined || (frame.shape === "list" && "opens" in member))
+      this.noteShape(path, block !== undefined, marker);
     if (line.forces) this.replacePaths.push(path);
     if (line.respaced) this.respaced.push(path);
     if (marker && frame.marker !== "-" && frame.shape !== "list") {

@@ -135,7 +135,11 @@ export class PlanTextReader {
     this.open = undefined;
   }
 
-  private emit(open: OpenResource, { replacePaths, respaced, lines }: PlanBody, { prior, planned }: Sides): void {
+  private emit(
+    open: OpenResource,
+    { replacePaths, respaced, lines, shapes }: PlanBody,
+    { prior, planned }: Sides,
+  ): void {
     const { address, at, isBare, isImport } = open;
     const action = open.action ?? (isBare && lines.size ? (replacePaths.length ? "Replace" : "Update") : undefined);
     if (open.isDrift) this.saved.set(address, prior);
@@ -158,6 +162,7 @@ export class PlanTextReader {
         source: "console",
         at: planLine,
         lines,
+        shapes,
         respaced,
         saved,
         test: this.tests.failing,

@@ -8,6 +8,7 @@ import type { Sink } from "../sink.js";
 import { splitAtArrow } from "../terraform/scanner.js";
 import { diagnosticOfError, type PulumiError } from "./error.js";
 import type { PulumiResources } from "./resources.js";
+import { SameValues } from "./same-values.js";
 import { fromProperty } from "./values.js";
 
 const SIGN_OF_PULUMI =
@@ -20,6 +21,14 @@ const PROPERTY = /^(\s{1,80})([-+~]) (\w+) *: (.*)$/;
 const ERROR = /^\s{0,12}error: +(.*)/;
 const CONTINUATION = /^[\s|]\s*\S/;
 const MOST_LINES = 200;
+const COMMAND = /^(\w+)(?: \w+)? \(\S+\):?\s*$/;
+const COMMANDS = new Map([
+  ["Previewing", "preview"],
+  ["Updating", "up"],
+  ["Destroying", "destroy"],
+  ["Refreshing", "refresh"],
+  ["Importing", "import"],
+]);
 const STARTS = new Map<string, Action>([
   ["creating", "Create"],
   ["updating", "Update"],
@@ -47,6 +56,7 @@ interface Update extends Pick<PlannedChange, "at"> {
   prior: ObjectValue;
   planned: ObjectValue;
   lines: Map<string, number>;
+  sameValues: SameValues;
 }
 
 /** Reads Pulumi's console output: progress rows, the `--diff` display and errors. */
@@ -56,6 +66,8 @@ export class PulumiDisplayReader {
   private section: string | undefined;
   /** The resources whose last row says that their step is done, and counts no error. */
   private readonly succeeded = new Set<string>();
+  /** The command whose heading was read last, unless it has failed. */
+  private running: string | undefined;
   private update: Update | undefined;
   private error: PulumiError | undefined;
   /** The errors just before the current line, while nothing has shown that they are Pulumi's and not Git's, say. */
@@ -79,6 +91,7 @@ export class PulumiDisplayReader {
     }
     this.endError();
     if (isStructure || /^\S/.test(text)) this.endUpdate();
+    this.followCommand(text);
     if (message !== undefined) this.error = { lines: [message], address: this.section, at: this.now() };
     else if (/^(?:Resources|Outputs):/.test(text)) this.section = undefined;
     else return this.heading(text) || this.row(text) || this.property(text);
@@ -104,6 +117,16 @@ export class PulumiDisplayReader {
     return this.active;
   }
 
+  /** The summary is printed after a failure too, so it is a success only if no error came before it. */
+  private followCommand(text: string): void {
+    const name = COMMANDS.get(COMMAND.exec(text)?.[1] ?? "");
+    if (name) {
+      this.running = name;
+      this.sink.emit({ type: "command", command: { name, flags: [] } });
+    } else if (this.running && text.startsWith(this.running === "preview" ? "Resources:" : "Duration: "))
+      this.sink.emit({ type: "succeeded", command: this.running });
+  }
+
   private heading(text: string): boolean {
     const [, type, name = ""] = SECTION.exec(text) ?? [];
     if (type) {
@@ -112,7 +135,13 @@ export class PulumiDisplayReader {
     }
     const step = DIFF_HEADING.exec(text)?.[2];
     if (step === "update")
-      this.update = { prior: partialObject(), planned: partialObject(), lines: new Map(), at: this.now() };
+      this.update = {
+        prior: partialObject(),
+        planned: partialObject(),
+        lines: new Map(),
+        sameValues: new SameValues(),
+        at: this.now(),
+      };
     const urn = /^\s*\[urn=(.+)\]$/.exec(text)?.[1];
     if (urn) this.resources.add(urn);
     if (urn && this.update) this.update.urn ??= urn;
@@ -140,6 +169,7 @@ export class PulumiDisplayReader {
 
   private property(text: string): boolean {
     const update = this.update;
+    update?.sameValues.add(text);
     const [, indent, mark, name = "", rest = ""] = PROPERTY.exec(text) ?? [];
     if (!update || !mark) return false;
     update.indent ??= indent;
@@ -156,6 +186,8 @@ export class PulumiDisplayReader {
     this.update = undefined;
     if (!update?.urn) return;
     const { urn: address, prior, planned, lines, at } = update;
+    const note = update.sameValues.noteOn(address, at);
+    if (note) this.sink.emit({ type: "note", note });
     this.sink.emit({
       type: "planned",
       change: { address, action: "Update", prior, planned, replacePaths: [], source: "console", at, lines },
@@ -168,6 +200,7 @@ export class PulumiDisplayReader {
   }
 
   private report(error: PulumiError): void {
+    this.running = undefined;
     this.sink.emit({ type: "error", diagnostic: diagnosticOfError(error, this.resources) });
   }
 }

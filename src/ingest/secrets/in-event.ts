@@ -48,6 +48,9 @@ export function findSecretsInEvent(event: LogEvent, finder: SecretFinder): void 
     case "panic":
       finder.inText(event.panic.message);
       break;
+    case "remark":
+      finder.inText(event.remark.text);
+      break;
     case "note":
       finder.inText(event.note.message);
       break;

@@ -6,6 +6,8 @@ import type { Command, PlanResult } from "../../model/run.js";
 import { detach } from "../../model/text.js";
 
 export const COMMAND_ENTRY = "CLI command args: ";
+/** `run --verify` logs this before its plan, so that a saved log gives the same findings. */
+export const VERIFICATION_ENTRY = "tflog-scan: the next plan verifies the apply";
 const ARGUMENT = /"((?:[^"\\]|\\.){0,2000})"/g;
 /** A flag's value is kept only if it is a number or a boolean, since that of `-var` may be a secret. */
 const FLAG = /^-[a-z][a-z-]{0,40}(?:=(?:\d{1,6}|true|false)$)?/;
@@ -28,8 +30,9 @@ export function readCommand(message: string): Command {
   return { name: words.find((word) => /^[a-z][a-z-]{1,20}$/.test(word)), flags };
 }
 
-/** Reads an entry of core that ends a plan. */
+/** Reads an entry of core that ends a plan, or announces one. */
 export function readPlanEnd(message: string, now: () => Moment): LogEvent | undefined {
+  if (message === VERIFICATION_ENTRY) return { type: "verification" };
   const result = message.length < 60 ? PLAN_ENDS.get(message) : undefined;
   return result && { type: "plan-end", result, at: now() };
 }
@@ -48,5 +51,5 @@ export function readLastLine(line: string, now: () => Moment): LogEvent | undefi
   if (ended) return { type: "run-end", command: ended[1]?.toLowerCase() ?? "test", isDeclined: !!ended[2], at: now() };
   if (PLAN_LISTED.test(line)) return { type: "plan-end", result: "listed", at: now() };
   const prepared = PREPARED.exec(line);
-  return prepared ? { type: "prepared", command: prepared[1] ? "init" : "validate" } : undefined;
+  return prepared ? { type: "succeeded", command: prepared[1] ? "init" : "validate" } : undefined;
 }

@@ -43,8 +43,11 @@ function eventOf(record: JsonObject, at: Moment): LogEvent | undefined {
       return stringOf(record["@message"])?.includes("nterrupt received") ? { type: "interrupt", at } : undefined;
     case "apply_errored":
       return failure(stringOf(record["@message"]) ?? "The apply failed", at);
-    case "change_summary":
-      return objectOf(record.changes).operation === "plan" ? undefined : { type: "run-end", at };
+    case "change_summary": {
+      const { operation, add, change, remove } = objectOf(record.changes);
+      if (operation !== "plan") return { type: "run-end", command: stringOf(operation), at };
+      return { type: "plan-end", result: add === 0 && change === 0 && remove === 0 ? "empty" : "changes", at };
+    }
     case "diagnostic": {
       const diagnostic = objectOf(record.diagnostic);
       const summary = stringOf(diagnostic.summary) ?? "";

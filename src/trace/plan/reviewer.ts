@@ -1,4 +1,4 @@
-import { partsOf } from "../../model/address.js";
+import { partsOf, withoutKeys } from "../../model/address.js";
 import { type OtherResource, otherResourceOf, type PlannedChange } from "../../model/change.js";
 import type { Aliases } from "../../model/config.js";
 import { limitNote, type Note } from "../../model/coverage.js";
@@ -6,16 +6,18 @@ import { LIMITS } from "../../model/limits.js";
 import type { ResourcePlan } from "../../model/operation.js";
 import { valueAt } from "../../model/path.js";
 import type { Edit, EditTrace, PlanReview } from "../../model/review.js";
-import { hasValue, identical } from "../../model/value.js";
+import { hasValue, identical, is } from "../../model/value.js";
 import type { History, PastOperation } from "../history.js";
 import { plannedLine } from "../planned-line.js";
 import { EditFinder } from "./edit-finder.js";
 import { editsOf } from "./edits.js";
 import { OwnerIndex } from "./other-owners.js";
 import { compareWithApply, refreshEffectOn } from "./states.js";
+import { type Surroundings, triggerOf } from "./triggers.js";
 
 /** What a review needs to know from outside the unit's history. */
-export interface ReviewContext {
+export interface ReviewContext extends Omit<Surroundings, "changing"> {
+  isVerification: boolean;
   aliases: Aliases;
   /** The resources of a given plan. */
   otherResources: readonly OtherResource[];
@@ -64,10 +66,28 @@ export class Reviewer {
         this.history.drift.has(address) ||
         !!this.history.applies.get(address)?.problems.length);
     const isReprinted = plans.length > 1 && plans.every((plan) => this.repeatsUntimed(plan));
-    const reviews = (applied ? plans.filter(isSuspect) : plans).map((plan): [ResourcePlan, PlanReview] => [
-      plan,
-      this.reviewOf(plan, applied, isReprinted, context),
-    ]);
+    const changing = new Set([...plans.map(({ address }) => address), ...this.unchanged.keys()].map(withoutKeys));
+    const instances = new Map<string, number>();
+    for (const block of [...this.history.refreshes.keys()].map(withoutKeys))
+      instances.set(block, (instances.get(block) ?? 0) + 1);
+    const reviews = (applied ? plans.filter(isSuspect) : plans).map((plan): [ResourcePlan, PlanReview] => {
+      const { change } = plan;
+      const review = this.reviewOf(plan, applied, isReprinted, context);
+      const hasOnlyUnknowns =
+        !applied &&
+        change.action === "Update" &&
+        review.edits.length > 0 &&
+        review.edits.every(({ planned }) => is(planned, "unknown"));
+      return [
+        plan,
+        {
+          ...review,
+          isVerification: context.isVerification,
+          instances: change.configuration?.instances ?? instances.get(withoutKeys(plan.address)),
+          trigger: hasOnlyUnknowns ? triggerOf(change, review.edits, { ...context, changing }) : undefined,
+        },
+      ];
+    });
     if (context.showsPlan && !applied) this.forgetSettled(plans);
 
     this.plans.clear();

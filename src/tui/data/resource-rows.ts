@@ -70,7 +70,7 @@ export class ResourceRows {
 
   private show(work: InFlight): void {
     const { kind, unit, address, action, exchanges, wait } = work;
-    const why = waitText(wait);
+    const why = waitText(wait, address);
     const { file, line, time: start = 0 } = work.start ?? exchanges[0]?.request.at ?? wait.at;
     if (!address) return;
     const place = { file, line, endLine: Number.POSITIVE_INFINITY };

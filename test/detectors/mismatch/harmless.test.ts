@@ -24,8 +24,14 @@ const TOLERATED = [
   ["server-owned", { prior: "a", planned: "a", stored: "b" }, { sent: seen("a") }],
   [
     "server-owned",
-    { prior: LONG, planned: LONG, stored: "b", sent: seen(LONG), apply: { change: { configured: new Set() } } },
-    { apply: { change: { configured: new Set(["size"]) } } },
+    {
+      prior: LONG,
+      planned: LONG,
+      stored: "b",
+      sent: seen(LONG),
+      apply: { change: { configuration: { expressions: {} } } },
+    },
+    { apply: { change: { configuration: { expressions: { size: {} } } } } },
   ],
   ["no-response", { planned: ["a"], stored: [], problem: { kind: "set-element" } }, { problem: { kind: "fewer" } }],
 ];

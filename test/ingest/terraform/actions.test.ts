@@ -27,7 +27,7 @@ for (const [name, lines, verdict, messages, notes] of [
     [FAILED, boxed("Error when invoking action", "Purge refused")],
     "findings",
     ["Error when invoking action"],
-    [MESSAGE],
+    [],
   ],
   ["fails in a run that goes on", [FAILED, DONE], "inconclusive", [], [MESSAGE]],
 ])

@@ -1,8 +1,17 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ignoring, settingOf } from "../../../src/detectors/phantom/hcl.js";
+import { settingOf as hclOf, ignoring } from "../../../src/detectors/remedy/hcl.js";
 import { fromJson, UNKNOWN } from "../../../src/model/value.js";
 
+const BLOCK = { isBlock: true, isEditedInPlace: true };
+const CHANGE = {
+  planned: null,
+  shapes: new Map([
+    ["spec", BLOCK],
+    ["metric", BLOCK],
+  ]),
+};
+const settingOf = (path, value) => hclOf(CHANGE, [{ path, value }]);
 const flat = (text) => text.replace(/\s+/g, " ");
 
 test("a value stands inside the blocks and the map around it", () => {
@@ -38,7 +47,7 @@ test("a list says that the plan hides some of it, and an unknown value gives not
 
 test("ignore_changes names the key", () => {
   assert.is(
-    flat(ignoring(["spec", 0, "tags", { key: "a/b" }])),
+    flat(ignoring([["spec", 0, "tags", { key: "a/b" }]])),
     'lifecycle { ignore_changes = [spec[0].tags["a/b"]] }',
   );
 });

@@ -1,0 +1,96 @@
+import { withoutKeys } from "../../model/address.js";
+import type { PlannedChange } from "../../model/change.js";
+import type { PlanReview, Trigger } from "../../model/review.js";
+import { is } from "../../model/value.js";
+import { lineEvidence } from "../evidence.js";
+import { idQuoting } from "../message-id.js";
+import type { RuleFinding } from "../rule.js";
+import { describeTest } from "./describe.js";
+
+const MOST_NAMED = 5;
+
+/** Whether the configuration, or another change in the plan, accounts for an update of unknown values. */
+export function isExplained({ kind }: Trigger): boolean {
+  return kind !== "attribute" && kind !== "nothing";
+}
+
+/** A clause on what set off an update of unknown values. */
+export function triggerText({ kind, names }: Trigger): string {
+  const listed = names.slice(0, MOST_NAMED).join(", ");
+  switch (kind) {
+    case "reference":
+      return `it refers to ${listed}, which is known only after the apply`;
+    case "function":
+      return `the expression of ${listed} is known only after the apply, as one with timestamp() or uuid() is`;
+    case "attribute":
+      return `for this resource type, the provider logged a difference in ${listed}`;
+    case "other-change":
+      return "its values are known only after the apply, probably because of another change in the plan";
+    case "nothing":
+      return "it follows from nothing in this plan";
+  }
+}
+
+function findingForUnknowns(trigger: Trigger, isVerification = false): Omit<RuleFinding, "evidence"> {
+  return {
+    severity: isVerification ? "warning" : "info",
+    cause: isVerification ? "unknown" : undefined,
+    doubtful: !isVerification || undefined,
+    messageId: `only-unknowns ${trigger.kind}`,
+    message: `the update changes only values that are known after apply, and ${triggerText(trigger)}`,
+    advice:
+      trigger.kind === "attribute"
+        ? "The plugin framework marks every computed attribute as unknown once it sees any difference. Set the attribute that it named as the state has it, or report that to the provider."
+        : "Unless the configuration calls a function such as timestamp(), the provider saw a difference that the plan does not show. Scan a TF_LOG=DEBUG log of the plan: a provider on the plugin framework names the attribute there.",
+  };
+}
+
+/**
+ * Findings about a change as a whole: another resource removed the object, nothing explains an update of unknown
+ * values, or a plan that had to be empty has no edit to blame.
+ */
+export function findingsForWholeChange(
+  { removedBy, edits, trigger, isVerification, vanished, applied }: PlanReview,
+  { address, at, test, action }: PlannedChange,
+): RuleFinding[] {
+  const evidence = [lineEvidence("plan", at, `the plan's action is ${action}`)];
+  if (removedBy) {
+    const message = `it is created again, because ${removedBy.address} removed it: the two manage one thing, and undo each other`;
+    const advice = `Each apply really changes the object. Keep one owner: remove ${address}, or the other's own setting of it.`;
+    return [
+      {
+        severity: "error",
+        cause: "contested",
+        messageId: idQuoting("removed-by", withoutKeys(removedBy.address)),
+        message,
+        advice,
+        evidence: [...evidence, lineEvidence("apply", removedBy.at, removedBy.address)],
+      },
+    ];
+  }
+  if (edits.some(({ planned }) => !is(planned, "unknown"))) return [];
+  if (!test && trigger)
+    return applied || isExplained(trigger) ? [] : [{ ...findingForUnknowns(trigger, isVerification), evidence }];
+  if (!test && isVerification && action !== "Read" && !edits.length) {
+    const message = vanished
+      ? "the plan right after the apply creates it again, because the refresh did not find the object"
+      : `the plan right after the apply has another change for it (${action})`;
+    const advice = vanished
+      ? "Check in the API whether the object exists. If it does, the provider reads it wrongly, or too early."
+      : "";
+    return [{ severity: "warning", cause: "unknown", messageId: `planned-again ${action}`, message, advice, evidence }];
+  }
+  if (!test) return [];
+  const advice = "Run the test with TF_LOG=DEBUG, and scan that output: it shows what the API returned.";
+  return [
+    {
+      severity: "error",
+      cause: "unknown",
+      messageId: "test-failed",
+      message: "the plan after the apply is not empty",
+      advice,
+      details: [describeTest(test)],
+      evidence,
+    },
+  ];
+}

@@ -1,0 +1,32 @@
+import type { Note } from "../../model/coverage.js";
+import type { Position } from "../../model/position.js";
+import { splitAtArrow } from "../terraform/scanner.js";
+
+const MEMBER = /^(\s{1,200})([-+~]) (\[\d+\]|[^\s:]{1,200}) *: (.*)$/;
+const MOST_NAMED = 3;
+
+/** Follows one update in the `--diff` display, to see whether every changed value is the same on both sides. */
+export class SameValues {
+  private readonly open: { indent: number; name: string }[] = [];
+  private readonly paths = new Set<string>();
+  private hasDifference = false;
+
+  add(line: string): void {
+    const [, { length: indent } = "", mark, name = "", rest = ""] = MEMBER.exec(line) ?? [];
+    if (!mark) return;
+    while ((this.open.at(-1)?.indent ?? -1) >= indent) this.open.pop();
+    const step = name.startsWith("[") ? "[*]" : `.${name}`;
+    const [before, after] = splitAtArrow(rest.trim(), " => ");
+    if (mark === "~" && (before === "{" || before === "[")) this.open.push({ indent, name: step });
+    // Two secrets, or two unknown values, are printed alike whatever they hold.
+    else if (mark !== "~" || before !== after || /^(?:\[|output<)/.test(before)) this.hasDifference = true;
+    else if (this.paths.size < MOST_NAMED)
+      this.paths.add([...this.open.map((one) => one.name), step].join("").slice(1));
+  }
+
+  noteOn(urn: string, { file, line }: Position): Note | undefined {
+    if (this.hasDifference || !this.paths.size) return undefined;
+    const message = `The update of ${urn} shows the same value on both sides, in ${[...this.paths].join(", ")}. The provider reports a difference that is none, so every preview will probably have it. Try a newer provider, or add the property to ignoreChanges.`;
+    return { code: "same-value", message, file, line };
+  }
+}
