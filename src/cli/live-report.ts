@@ -25,6 +25,11 @@ export interface LiveSetting {
   saved?: SavedLog;
 }
 
+export interface RunWatchers extends Pick<Watchers, "relay" | "sequel" | "line" | "bytes"> {
+  /** The input has ended, and the rest of the report is about to be written. */
+  scanned?(report: Report): void;
+}
+
 /** Scans live input: prints each finding as it is judged, and at the end the rest of the report. */
 export class LiveReport {
   readonly scan: Scan;
@@ -53,17 +58,21 @@ export class LiveReport {
   }
 
   /** Returns the exit code. */
-  async watch(feed: Feed, watchers: Pick<Watchers, "relay" | "conclude">): Promise<number> {
+  async watch(feed: Feed, watchers: RunWatchers): Promise<number> {
     const { relay, saved } = this.setting;
     const report = await readLive(this.scan, feed, {
       ...watchers,
-      bytes: saved?.write,
+      bytes: (chunk) => {
+        saved?.write(chunk);
+        watchers.bytes?.(chunk);
+      },
       beat: (failure, silentMs = 0) => this.beat(failure, silentMs),
       startedOver: (lines) => {
         this.printFindings();
         notice(`${feed.name} started over after line ${lines}. Evidence from here on names the new file's lines.`);
       },
     });
+    watchers.scanned?.(report);
     if (relay?.hasSpoken) process.stderr.write(relay.prompt ? "\n\n" : "\n");
     await this.conclude(report);
     saved?.close();

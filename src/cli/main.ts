@@ -11,6 +11,7 @@ const EXAMPLES = `
 Examples:
   tflog-scan run -- terraform apply               apply, and check it as it goes
   TF_LOG=DEBUG terraform apply 2>&1 | tflog-scan  the same through a pipe
+  tflog-scan run --verify -- terraform apply      also plan again, to see if it stuck
   tflog-scan run -- terraform plan                say why a change keeps coming back
   tflog-scan apply.log                            say what went wrong
   tflog-scan -i apply.log                         explore it

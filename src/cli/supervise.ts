@@ -1,27 +1,30 @@
-import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { streamSource } from "../ingest/input/source.js";
-import { RESERVE, roomIn, takesWrites } from "../live/run/disk.js";
+import type { Chunks } from "../live/read-live.js";
+import { takesWrites } from "../live/run/disk.js";
 import { launch } from "../live/run/launch.js";
 import { LogCopy } from "../live/run/log-copy.js";
-import { appliedPlanOf, asIfUnsaved, type SavedPlan, writtenPlanOf } from "../live/run/saved-plan.js";
+import { isVerifiable } from "../live/run/plan-command.js";
+import { SavedInputs } from "../live/run/saved-inputs.js";
+import { appliedPlanOf } from "../live/run/saved-plan.js";
+import { SeenWords } from "../live/run/seen-words.js";
 import { type Setup, setUp } from "../live/run/setup.js";
-import { showPlan } from "../live/run/show-plan.js";
 import { SavedLog } from "../live/saved-log.js";
 import { onStopSignal } from "../live/stop-signals.js";
 import { InputError, messageOf } from "../model/errors.js";
-import type { Scan } from "../scan/scan.js";
 import { tuneEngine } from "./engine.js";
 import { describeFailure } from "./failure.js";
 import type { InputFlags } from "./inputs.js";
 import type { LiveFlags } from "./live-input.js";
-import { LiveReport } from "./live-report.js";
+import { LiveReport, type RunWatchers } from "./live-report.js";
 import { notice } from "./output.js";
 import { type ResultFlags, reportOptionsOf } from "./results.js";
+import { RunPlans } from "./run-plans.js";
 import { stderrRelay } from "./stderr-relay.js";
+import { Verification } from "./verification.js";
 
-export type RunFlags = InputFlags & ResultFlags & LiveFlags;
+export type RunFlags = InputFlags & ResultFlags & LiveFlags & { verify?: boolean };
 
 /** A signal so soon after the command's end was meant for the command. */
 const LATE_SIGNAL_MS = 1_000;
@@ -37,20 +40,6 @@ function privateFolder(): string {
   } catch (error) {
     throw new InputError(`${tmpdir()} cannot hold the run's log (${messageOf(error)}). Set TMPDIR to another folder.`);
   }
-}
-
-async function loadPlan(scan: Scan, plan: SavedPlan, folder: string, stop: AbortSignal): Promise<void> {
-  const isOurs = plan.path.startsWith(folder);
-  try {
-    await showPlan(plan, (json) => scan.loadPlan(streamSource(json, isOurs ? "<plan>" : plan.path)), stop);
-  } catch {
-    const show = isOurs ? `${plan.show[0]} show -json` : plan.show.join(" ");
-    if (!stop.aborted) notice(`\`${show}\` gave no plan, so less can be checked. Give its JSON as --plan.`);
-  }
-}
-
-function writtenAt({ file }: SavedPlan): number | undefined {
-  return file ? statSync(file, { throwIfNoEntry: false })?.mtimeMs : undefined;
 }
 
 function mixedUnitsNotice({ log, copyPath }: Setup): string {
@@ -84,36 +73,65 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
   const { scan } = report;
   // Whatever can be wrong with the flags is found while nothing has been started.
   await scan.loadPlans();
-  const wantsPlan = !flags.plan && !setup.manyUnits && setup.tool !== "pulumi";
-  const applied = wantsPlan ? appliedPlanOf(command, setup.env) : undefined;
-  if (applied) await loadPlan(scan, applied, folder, stop.signal);
-  // A plan that cannot be saved fails.
-  const ours = roomIn(folder) > 4 * RESERVE ? join(folder, "tfplan") : undefined;
-  const written = wantsPlan && !applied ? writtenPlanOf(setup.command, setup.env, ours) : undefined;
-  const earlier = written && writtenAt(written);
+  const words = saved && new SeenWords();
+  const plans = new RunPlans(scan, folder, stop.signal, flags.plan !== undefined, words);
+  const apply = { command, env: process.env };
+  const applied = setup.tool === "pulumi" ? undefined : appliedPlanOf(command, setup.env);
+  const inputs = flags.verify ? new SavedInputs() : undefined;
+  const record = applied && !setup.manyUnits ? await plans.load(applied, inputs) : undefined;
+  const reserved = record?.reserved();
+  const expected = applied ? undefined : plans.expect(setup);
   if (setup.manyUnits && setup.log) notice(mixedUnitsNotice(setup));
   const copy = setup.copyPath ? new LogCopy(setup.copyPath, process.env) : undefined;
+  const launchOwning: typeof launch = async (...args) => {
+    oursFrom = Number.POSITIVE_INFINITY;
+    const launched = await launch(...args);
+    void launched.exitCode.then(() => {
+      oursFrom = performance.now() + LATE_SIGNAL_MS;
+    });
+    return launched;
+  };
+  const verification =
+    inputs &&
+    new Verification({
+      apply,
+      saved: applied && { plan: applied, inputs },
+      folder,
+      plans,
+      redactor: scan.redactor,
+      copy,
+      launch: launchOwning,
+      onStart: (title) => relay?.aside(() => notice(`verifying the apply with \`${title}\`...`)),
+    });
 
-  oursFrom = Number.POSITIVE_INFINITY;
-  const { chunks, exitCode, disk } = await launch(setup, folder, {
+  const { chunks, exitCode, disk } = await launchOwning(setup, folder, {
     console: (text) => {
-      const said = written && written.path === ours ? asIfUnsaved(text) : text;
+      const said = expected?.console(text) ?? text;
       relay?.raw(said);
       return said;
     },
     log: copy?.write,
   });
-  void exitCode.then(() => {
-    oursFrom = performance.now() + LATE_SIGNAL_MS;
-  });
-  const conclude = async (): Promise<void> => {
+  async function* log(): AsyncGenerator<Buffer> {
+    if (reserved?.length) yield reserved;
+    yield* chunks;
+  }
+  async function* sequel(): AsyncGenerator<Chunks> {
     relay?.end();
+    if (record) saved?.rewriteStart(record.completed());
     if (disk.fullFolder) scan.note({ code: "dropped-lines", message: fullDiskMessage(disk.fullFolder) });
-    if (!written || !PLANNED.includes(await exitCode)) return;
-    if (!written.file || writtenAt(written) !== earlier) await loadPlan(scan, written, folder, stop.signal);
+    if (expected && PLANNED.includes(await exitCode)) yield await expected.load();
+    if (verification) yield* verification.after(await exitCode);
+  }
+  const feed = { name: flags.save ?? "<run>", chunks: log() };
+  const watchers: RunWatchers = {
+    relay: setup.log ? undefined : relay,
+    sequel,
+    line: verification?.ending.line,
+    bytes: (chunk) => words?.add(chunk),
+    scanned: ({ coverage }) => verification && notice(verification.result(coverage)),
   };
-  const feed = { name: flags.save ?? "<run>", chunks };
-  const own = await report.watch(feed, { relay: setup.log ? undefined : relay, conclude }).catch((error: unknown) => {
+  const own = await report.watch(feed, watchers).catch((error: unknown) => {
     relay?.end();
     const isSilent =
       error instanceof InputError && error.message.startsWith(`${feed.name} `) && !scan.reader.recognised;
@@ -123,7 +141,9 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
   });
   await copy?.close().catch((error: unknown) => notice(describeFailure(error)));
   if (disk.fullFolder) notice(fullDiskMessage(disk.fullFolder));
-  if (setup.manyUnits && !setup.log && !report.sawUnits && scan.report().coverage.changed_resources > 1)
-    notice(mixedUnitsNotice(setup));
+  const { verdict, changed_resources: changed } = scan.report().coverage;
+  if (setup.manyUnits && !setup.log && !report.sawUnits && changed > 1) notice(mixedUnitsNotice(setup));
+  if (!verification && !(await exitCode) && own !== 2 && verdict === "inconclusive" && changed && isVerifiable(apply))
+    notice("next time, `tflog-scan run --verify` can check these changes with a plan after the apply.");
   return (await exitCode) || own || (disk.fullFolder ? 2 : 0);
 }

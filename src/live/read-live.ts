@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
-import { readLines } from "../ingest/input/lines.js";
 import { streamSource } from "../ingest/input/source.js";
+import { readLinesAndPlans } from "../ingest/plan/recorded.js";
 import { isPlanJson, PREAMBLE } from "../ingest/plan/sniff.js";
 import { withoutColour } from "../ingest/wrappers/terminal.js";
 import type { Report, Scan } from "../scan/scan.js";
@@ -12,6 +12,8 @@ import type { ConsoleRelay } from "./relay.js";
 /** No more than this is waited for to tell a plan's JSON from a log. */
 const LONGEST_START = 4_096;
 
+export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
+
 /** Bytes that may be written as a run goes on. */
 export interface Feed {
   name: string;
@@ -21,8 +23,11 @@ export interface Feed {
 export interface Watchers {
   /** Is given the console's lines and prompts. */
   relay?: ConsoleRelay;
-  /** Runs after the last line is read and before the report is made, to add what only then is known. */
-  conclude?(): Promise<void>;
+  /**
+   * Gives more text of the same log, once the feed has ended. Each part has been read before the next is asked for, and
+   * none of it is relayed.
+   */
+  sequel?(): AsyncIterable<Chunks>;
   /** A followed file was emptied or replaced after so many lines, and its lines are counted from 1 again. */
   startedOver?(lines: number): void;
   bytes?(chunk: Buffer): void;
@@ -45,14 +50,18 @@ class LiveReader {
   private loggedAt = 0;
   private partial = "";
   private midLine = false;
+  private lastByte = 10;
   private flushing = false;
   private startedOver = false;
+  private relay: ConsoleRelay | undefined;
 
   constructor(
     private readonly scan: Scan | undefined,
     private readonly watchers: Watchers,
     private failure?: { error: unknown },
-  ) {}
+  ) {
+    this.relay = watchers.relay;
+  }
 
   async read({ name, chunks }: Feed): Promise<void> {
     const input = chunks[Symbol.asyncIterator]();
@@ -64,20 +73,34 @@ class LiveReader {
       do {
         if (this.startedOver) this.attempt(() => this.endFile());
         this.startedOver = false;
-        await this.readFile(name, input).catch(fail);
+        this.attempt(() => this.scan?.reader.begin(name));
+        await this.readPart(name, input).catch(fail);
         if (!this.startedOver) for await (const _ of this.rest(input));
       } while (this.startedOver);
+      this.endRelay();
+      for await (const part of this.failure ? [] : (this.watchers.sequel?.() ?? [])) {
+        // The last line has been read without its end, which a saved log needs before the next.
+        if (this.lastByte !== 10) this.watchers.bytes?.(Buffer.from("\n"));
+        this.lastByte = 10;
+        await this.readPart(name, Readable.from(part)[Symbol.asyncIterator]());
+        this.midLine = false;
+      }
     } finally {
       clearInterval(timer);
-      this.midLine = false;
-      this.attempt(() => this.watchers.relay?.end());
+      this.endRelay();
     }
     if (this.failure) throw this.failure.error;
   }
 
-  private async readFile(name: string, input: AsyncIterator<Buffer>): Promise<void> {
-    this.scan?.reader.begin(name);
-    await readLines(
+  private endRelay(): void {
+    this.midLine = false;
+    this.attempt(() => this.relay?.end());
+    this.relay = undefined;
+  }
+
+  private async readPart(name: string, input: AsyncIterator<Buffer>): Promise<void> {
+    const { scan } = this;
+    await readLinesAndPlans(
       { name, open: () => Readable.from(this.rest(input), { highWaterMark: 1 }) },
       {
         onLine: (line) => this.line(line),
@@ -85,7 +108,8 @@ class LiveReader {
         onPartial: (text) => {
           this.partial = text;
         },
-        onCut: () => this.scan?.cutOff(),
+        onCut: () => scan?.cutOff(),
+        onPlan: async (lines) => scan?.loadRecordedPlan(lines, { file: name, line: scan.reader.line }),
       },
     );
   }
@@ -104,7 +128,8 @@ class LiveReader {
       this.startedOver = chunk === STARTED_OVER;
       if (this.startedOver) return;
       this.attempt(() => this.watchers.bytes?.(chunk));
-      this.midLine = chunk.at(-1) !== 10;
+      this.lastByte = chunk.at(-1) ?? this.lastByte;
+      this.midLine = this.lastByte !== 10;
       // By then the chunk's whole lines have been read, so a prompt comes after them.
       if (!this.flushing) setImmediate(() => this.flush());
       this.flushing = true;
@@ -123,7 +148,7 @@ class LiveReader {
       said = this.classify(text);
     }
     this.hasLogged ||= said === undefined;
-    this.watchers.relay?.line(said ?? text, said !== undefined);
+    this.relay?.line(said ?? text, said !== undefined);
   }
 
   private overlong(): void {
@@ -134,8 +159,8 @@ class LiveReader {
   private flush(): void {
     this.flushing = false;
     this.attempt(() => {
-      if (this.midLine) this.watchers.relay?.partial(this.partial);
-      this.watchers.relay?.flush();
+      if (this.midLine) this.relay?.partial(this.partial);
+      this.relay?.flush();
     });
     // A short tail is a slice that would keep its chunk alive.
     if (!this.midLine) this.partial = "";
@@ -213,7 +238,6 @@ export async function readLive(scan: Scan, feed: Feed, watchers: Watchers = {}):
   return scan.read(async () => {
     const live = new LiveReader(scan, watchers);
     await live.read(whole);
-    await watchers.conclude?.();
     const { reader } = scan;
     reader.end();
     return {

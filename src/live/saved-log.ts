@@ -1,4 +1,4 @@
-import { closeSync, fchmodSync, fstatSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, fchmodSync, fstatSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { InputError, messageOf } from "../model/errors.js";
 
 /** The raw input, secrets and all, in a file that only its owner can read. */
@@ -17,18 +17,25 @@ export class SavedLog {
   }
 
   /** A full disk does not stop the scan; `close` tells of it. */
-  readonly write = (chunk: Buffer): void => {
-    if (this.fd === undefined || this.failure) return;
-    try {
-      writeFileSync(this.fd, chunk);
-    } catch (error) {
-      this.failure = new InputError(`${this.path} is incomplete (${messageOf(error)}). Free some space for next time.`);
-    }
-  };
+  readonly write = (chunk: Buffer): void => this.attempt((fd) => writeFileSync(fd, chunk));
+
+  /** Writes over the first bytes. A pipe keeps those that it was given. */
+  rewriteStart(bytes: Buffer): void {
+    this.attempt((fd) => fstatSync(fd).isFile() && writeSync(fd, bytes, 0, bytes.length, 0));
+  }
 
   close(): void {
     if (this.fd !== undefined) closeSync(this.fd);
     this.fd = undefined;
     if (this.failure) throw this.failure;
+  }
+
+  private attempt(write: (fd: number) => unknown): void {
+    if (this.fd === undefined || this.failure) return;
+    try {
+      write(this.fd);
+    } catch (error) {
+      this.failure = new InputError(`${this.path} is incomplete (${messageOf(error)}). Free some space for next time.`);
+    }
   }
 }

@@ -1,5 +1,7 @@
-import { readLines } from "../ingest/input/lines.js";
-import { fileSource, type Source } from "../ingest/input/source.js";
+import { Readable } from "node:stream";
+import { fileSource, type Source, streamSource } from "../ingest/input/source.js";
+import type { PlanOptions } from "../ingest/plan/json.js";
+import { readLinesAndPlans } from "../ingest/plan/recorded.js";
 import { isPlanJson } from "../ingest/plan/sniff.js";
 import { PulumiResources } from "../ingest/pulumi/resources.js";
 import { type EventListener, LogReader } from "../ingest/reader.js";
@@ -9,6 +11,7 @@ import type { Coverage, Note } from "../model/coverage.js";
 import { InputError } from "../model/errors.js";
 import { LIMITS } from "../model/limits.js";
 import type { InFlight } from "../model/operation.js";
+import type { Position } from "../model/position.js";
 import { Redactor } from "../redact/redactor.js";
 import { Judge } from "./judge.js";
 import type { Report, ScanHooks, ScanOptions } from "./options.js";
@@ -20,6 +23,7 @@ export type { Report, ScanHooks, ScanOptions };
 export interface FileListener {
   event: EventListener;
   secret: Found;
+  plan?: Scan["loadRecordedPlan"];
   bytes?: ScanHooks["bytes"];
 }
 
@@ -45,6 +49,8 @@ export class Scan {
   private readonly files: Coverage["files"] = [];
   private truncated = false;
   private recognised = false;
+  /** A plan was given beside the log, and replaces those that the log records. */
+  private hasOutsidePlan = false;
   private plansLoaded: Promise<void> | undefined;
 
   constructor(
@@ -76,9 +82,26 @@ export class Scan {
   }
 
   /** Returns the number of its lines. */
-  async loadPlan(source: Source): Promise<number> {
+  async loadPlan(source: Source, options?: PlanOptions): Promise<number> {
+    const lines = await this.givePlan(source, options);
+    this.hasOutsidePlan = true;
+    return lines;
+  }
+
+  /** Takes a plan that `run --save` recorded in the log, whose last line is at `end`. A damaged one is passed over. */
+  readonly loadRecordedPlan = async (lines: string[], end: Position): Promise<void> => {
+    if (this.hasOutsidePlan) return;
+    const source = streamSource(Readable.from([lines.join("\n")]), end.file);
+    await this.givePlan(source, { firstLine: end.line - lines.length + 1 }).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+    });
+  };
+
+  private async givePlan(source: Source, options?: PlanOptions): Promise<number> {
     const { readPlanJson } = await import("../ingest/plan/json.js");
-    const plan = await readPlanJson(source, this.redactor.finder);
+    const plan = await readPlanJson(source, this.redactor.finder, options);
+    // The runs that have ended by now must not get it.
+    this.reader.deliver();
     this.judge.givePlan(plan);
     return plan.lines;
   }
@@ -90,7 +113,12 @@ export class Scan {
       typeof input === "function"
         ? [input]
         : (await this.logsAmong(input)).map((source) => () => this.readSource(source));
-    const listener = { event: this.judge.event, secret: this.redactor.finder.found, bytes: this.hooks.bytes };
+    const listener = {
+      event: this.judge.event,
+      secret: this.redactor.finder.found,
+      plan: this.loadRecordedPlan,
+      bytes: this.hooks.bytes,
+    };
     for (const read of readers) {
       const { file, lines, recognised, truncated, rotated = [] } = await read(listener);
       this.files.push(...[...rotated, lines].map((lines) => ({ file, lines })));
@@ -154,11 +182,12 @@ export class Scan {
   private async readSource(source: Source): Promise<FileSummary> {
     const { reader } = this;
     reader.begin(source.name);
-    await readLines(source, {
+    await readLinesAndPlans(source, {
       onLine: (line) => reader.read(line),
       onOverlong: () => reader.skip(),
       onBytes: this.hooks.bytes,
       onCut: () => this.cutOff(),
+      onPlan: (lines) => this.loadRecordedPlan(lines, { file: source.name, line: reader.line }),
     });
     reader.end();
     return { file: source.name, lines: reader.line, recognised: reader.recognised, truncated: false };

@@ -14,6 +14,7 @@ export function addRunCommand(program: Command): void {
     .description("run terraform, tofu, terragrunt or pulumi with logging set up, and scan it live")
     .usage("[options] -- <command...>")
     .argument("<command...>", "such as: terraform apply")
+    .option("--verify", "after a successful apply, run one plan with the same inputs, and scan both")
     .passThroughOptions()
     .action(run);
 }

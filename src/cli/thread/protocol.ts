@@ -21,5 +21,6 @@ export interface Batch {
   weight: number;
 }
 
-/** Batches, and then one of the other two. A refusal is the message of an `InputError`. */
-export type Message = { batch: Batch } | { summary: FileSummary } | { refusal: string };
+/** Batches and recorded plans, and then one of the other two. A refusal is the message of an `InputError`. */
+export type Message =
+  { batch: Batch } | { plan: string[]; lastLine: number } | { summary: FileSummary } | { refusal: string };

@@ -31,6 +31,10 @@ export async function readInThread(
     for await (const [message] of on(worker, "message", { close: ["exit"] }) as AsyncIterable<[Message]>) {
       if ("summary" in message) return message.summary;
       if ("refusal" in message) throw new InputError(message.refusal);
+      if ("plan" in message) {
+        await listener.plan?.(message.plan, { file: path, line: message.lastLine });
+        continue;
+      }
       deliver(message.batch, listener);
       Atomics.sub(order.backlog, 0, message.batch.weight);
       Atomics.notify(order.backlog, 0);

@@ -1,7 +1,7 @@
 // The reading thread: it turns a file into events, and posts them in batches.
 import { parentPort, workerData } from "node:worker_threads";
-import { readLines } from "../../ingest/input/lines.js";
 import { fileSource } from "../../ingest/input/source.js";
+import { readLinesAndPlans } from "../../ingest/plan/recorded.js";
 import { LogReader } from "../../ingest/reader.js";
 import { SecretFinder } from "../../ingest/secrets/finder.js";
 import { InputError } from "../../model/errors.js";
@@ -38,11 +38,16 @@ async function read(): Promise<FileSummary> {
   }, finder);
   let truncated = false;
   reader.begin(path);
-  await readLines(await fileSource(path), {
+  await readLinesAndPlans(await fileSource(path), {
     onLine(line) {
       reader.read(line);
       characters += line.length + 1;
       if (batch.events.length || characters > 4 * MEGABYTE) postBatch();
+    },
+    async onPlan(plan) {
+      reader.deliver();
+      postBatch();
+      post({ plan, lastLine: reader.line });
     },
     onOverlong: () => reader.skip(),
     onBytes: (count) => (batch.bytes += count),

@@ -1,6 +1,7 @@
 import type { Action, PlannedChange } from "../../model/change.js";
 import type { Position } from "../../model/position.js";
-import { isJsonObject, isPrimitive, type Json, objectOf, UNKNOWN, type Value } from "../../model/value.js";
+import { isJsonObject, isPrimitive, type Json, objectOf, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
+import { SECRET_VALUE, UNSAVED_VALUE } from "./recorded.js";
 
 export interface ResourceChange {
   address: string;
@@ -50,6 +51,8 @@ function memberOf(json: Json | undefined, step: string | number): Json | undefin
 /** Joins a value with the trees that mark its unknown and sensitive parts. */
 function marked(json: Json | undefined, unknown: Json | undefined, sensitive: Json | undefined, depth = 0): Value {
   if (unknown === true) return UNKNOWN;
+  if (json === UNSAVED_VALUE) return UNLOGGED;
+  if (json === SECRET_VALUE) return { kind: "sensitive", value: UNLOGGED };
   if (sensitive === true) return { kind: "sensitive", value: marked(json, unknown, undefined, depth) };
   if (json === undefined || isPrimitive(json)) return json ?? null;
   const member = (step: string | number, level: number): Value =>

@@ -103,8 +103,19 @@ export interface GivenPlan {
   lines: number;
 }
 
+export interface PlanOptions {
+  /** The line at which the JSON starts in its file. */
+  firstLine?: number;
+  /** Gets each element of `LISTS`, and then each member of `KEPT`, with its key. */
+  onMember?(key: string, json: Json): void;
+}
+
 /** Streams the output of `terraform show -json PLANFILE`. */
-export async function readPlanJson(source: Source, finder: SecretFinder): Promise<GivenPlan> {
+export async function readPlanJson(
+  source: Source,
+  finder: SecretFinder,
+  options: PlanOptions = {},
+): Promise<GivenPlan> {
   const ajv = new Ajv({ allowUnionTypes: true, validateSchema: false, meta: false });
   const isResourceChange = ajv.compile<ResourceChange>(RESOURCE_CHANGE_SCHEMA);
   const changes: PlannedChange[] = [];
@@ -113,6 +124,7 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
   const statusReader = new PlanStatusReader(finder);
   let index = 0;
   const members = new PlanMembers(new DocumentMarks(finder, SEARCHED_HERE), (json, line, list) => {
+    options.onMember?.(list, json);
     if (STATUS_LISTS.has(list)) return statusReader.add(list, json, { file: source.name, line });
     const candidate: unknown = json;
     if (!isResourceChange(candidate)) {
@@ -133,7 +145,9 @@ export async function readPlanJson(source: Source, finder: SecretFinder): Promis
     if (planned !== null && isManaged)
       otherResources.push(otherResourceOf(candidate.address, planned, { file: source.name, line }));
   });
+  members.line = options.firstLine ?? 1;
   await readMembers(source, members);
+  for (const [key, json] of members.kept) options.onMember?.(key, json);
   if (!members.keys.has("resource_changes") && !members.keys.has("planned_values")) {
     const isState = members.keys.has("values") || members.keys.has("lineage");
     throw new InputError(

@@ -1,7 +1,7 @@
 // A subcommand's flags, which come from the command line and from the TF_CLI_ARGS variables.
 
 /** The words of a variable, split as a shell would split them. */
-function wordsOf(text = ""): string[] {
+export function wordsOf(text = ""): string[] {
   const words = text.match(/(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|\S)+/gs) ?? [];
   return words.map((word) =>
     word.replace(

@@ -26,11 +26,12 @@ export async function launch(
   { tool, command, env, log }: Setup,
   folder: string,
   listener: RunListener,
+  input: "inherit" | "ignore" = "inherit",
 ): Promise<Launched> {
   // Pulumi asks its questions only on a terminal, and its gRPC log holds all that its display does.
   const consolePath = tool === "pulumi" && log ? undefined : join(folder, "console.txt");
   const fd = consolePath ? openSync(consolePath, "a", 0o600) : process.stderr.fd;
-  const child = start(command, { env, stdio: ["inherit", fd, fd] });
+  const child = start(command, { env, stdio: [input, fd, fd] });
   if (consolePath) closeSync(fd);
   const release = passSignalsOn(child, folder);
   await once(child, "spawn").catch((error: unknown) => {

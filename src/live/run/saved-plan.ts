@@ -6,11 +6,13 @@ import { isDevice, toolOf } from "./setup.js";
 
 /** Terraform's flags whose value may be the next word. */
 const TAKES_A_VALUE =
-  /^--?(?:var|var-file|state|state-out|backup|target|exclude|replace|target-file|exclude-file|parallelism|lock-timeout|out|generate-config-out)$/;
+  /^--?(?:var|var-file|state|state-out|backup|target|exclude|replace|target-file|exclude-file|parallelism|lock-timeout|out|generate-config-out|json-into|invoke|deprecation)$/;
 /** Terragrunt's flags that decide which unit and which program are meant, and so where its plan is. */
 const FINDS_THE_UNIT =
   /^--?(?:terragrunt-)?(?:working-dir|config|tf-?path|download-dir|source|source-map|feature|iam-[\w-]+|auth-provider-cmd)(?:=|$)/;
-const TERRAGRUNT_VALUE = /^--?(?:terragrunt-)?(?:log-(?:level|format|custom-format)|experiment|strict-control)$/;
+/** Terragrunt's other flags whose value may be the next word. */
+const TERRAGRUNT_VALUE =
+  /^--?(?:terragrunt-)?(?:log-(?:level|format|custom-format)|experiment|strict-control|no-tip|filter|filters-file|graph-root|cas-clone-depth|version-manager-file-name|report-[\w-]+|provider-cache-[\w-]+|(?:queue-)?(?:in|ex)clude-dir|(?:json-)?out-dir)$/;
 /** These run the plan elsewhere: `remote` refuses `-out`, and for `cloud` it makes a run that can be applied. */
 const REMOTE_BACKENDS = ["remote", "cloud"];
 
@@ -25,11 +27,11 @@ export interface SavedPlan {
   variables: string[];
 }
 
-function folderOf(command: readonly string[]): string {
+export function folderOf(command: readonly string[]): string {
   return command.find((word) => word.startsWith("-chdir="))?.slice("-chdir=".length) ?? ".";
 }
 
-function takesNextWord(word = ""): boolean {
+export function takesNextWord(word = ""): boolean {
   return TAKES_A_VALUE.test(word) || TERRAGRUNT_VALUE.test(word) || (FINDS_THE_UNIT.test(word) && !word.includes("="));
 }
 
@@ -37,11 +39,13 @@ function subcommandAt(command: readonly string[], name: string): number {
   return command.findIndex((word, index) => index > 0 && word === name && !takesNextWord(command[index - 1]));
 }
 
+export function namesCli(word: string): boolean {
+  return /^(?:terraform|terragrunt|(?:open)?tofu)[\d._-]*(?:exe|cmd|bat)?$/i.test(win32.basename(word));
+}
+
 /** Whether the words before the subcommand lead to a CLI that knows `show`. A script might do anything with that word. */
 function knowsShow(before: readonly string[]): boolean {
-  return before.some((word) =>
-    /^(?:terraform|terragrunt|(?:open)?tofu)[\d._-]*(?:exe|cmd|bat)?$/i.test(win32.basename(word)),
-  );
+  return before.some(namesCli);
 }
 
 /** A plan file is a zip archive, unless OpenTofu has encrypted it. */

@@ -1,0 +1,61 @@
+// A log that `run --save` keeps holds each plan's JSON, less its secrets, as entries among the others.
+import { LIMITS } from "../../model/limits.js";
+import { type LineOptions, readLines } from "../input/lines.js";
+import type { Source } from "../input/source.js";
+
+/** Follows an entry's time, and precedes one line of the JSON. The log's other readers skip a TRACE entry. */
+export const PLAN_ENTRY = " [TRACE] tflog-scan plan: ";
+const TIME_LENGTH = "2026-01-01T00:00:00.000Z".length;
+
+/** Stand-ins for a value that was left out: a secret that changes, and anything that does not change. */
+export const SECRET_VALUE = "(tflog-scan: secret)";
+export const UNSAVED_VALUE = "(tflog-scan: not saved)";
+
+/** A plan with more characters than this is neither recorded nor read. Twice as many must fit in a line. */
+export const LONGEST_RECORD = LIMITS.line / 2;
+
+interface Options extends LineOptions {
+  onPlan(lines: string[]): Promise<void>;
+}
+
+/**
+ * Reads lines as `readLines` does, and calls `onPlan` after the last line of each recorded plan. The lines that follow
+ * wait until it has settled, since a plan belongs to the run at whose place it stands.
+ */
+export async function readLinesAndPlans(source: Source, { onPlan, ...options }: Options): Promise<void> {
+  let record: string[] = [];
+  let length = 0;
+  let loading: Promise<void> | undefined;
+  /** `undefined` stands for an overlong line. */
+  const waiting: (string | undefined)[] = [];
+
+  /** They are thrown once the source has ended, since it may be the pipe of an apply. */
+  const failures: unknown[] = [];
+  const fail = (error: unknown): void => void failures.push(error);
+
+  function collect(json: string): void {
+    if (json === "{") [record, length] = [[], 0];
+    length += json.length;
+    if (length <= LONGEST_RECORD) record.push(json);
+    if (json !== "}" || length > LONGEST_RECORD) return;
+    loading = onPlan(record.splice(0)).catch(fail).then(resume).catch(fail);
+  }
+
+  function resume(): void {
+    loading = undefined;
+    for (const line of waiting.splice(0)) take(line);
+  }
+
+  function take(line?: string): void {
+    if (loading) waiting.push(line);
+    else if (line === undefined) options.onOverlong();
+    else {
+      options.onLine(line);
+      if (line.startsWith(PLAN_ENTRY, TIME_LENGTH)) collect(line.slice(TIME_LENGTH + PLAN_ENTRY.length).trimEnd());
+    }
+  }
+
+  await readLines(source, { ...options, onLine: take, onOverlong: take });
+  while (loading) await loading;
+  if (failures.length) throw failures[0];
+}

@@ -1,0 +1,135 @@
+// Writes a plan's JSON for a saved log. It may add only what `terraform show` prints of the plan's changes, and names.
+import { isDeepStrictEqual } from "node:util";
+import { LONGEST_RECORD, PLAN_ENTRY, SECRET_VALUE, UNSAVED_VALUE } from "../../ingest/plan/recorded.js";
+import { isJsonObject, isPrimitive, type Json, type JsonObject, objectOf, stringify } from "../../model/value.js";
+
+/** What is known about a text that the plan holds. */
+export interface Exposure {
+  isInLog(text: string): boolean;
+  isSecret(text: string): boolean;
+}
+
+/** The keys under which a plan has names from the configuration, and no values. */
+const NAMES =
+  /^(?:\w*address|to_display|mode|type|(?:provider_)?name|kind|status|references|depends_on|deposed|action_reason)$/;
+
+function mapMembers(json: JsonObject, map: (member: Json, key: string) => Json): JsonObject {
+  return Object.fromEntries(Object.entries(json).map(([key, member]) => [key, map(member, key)]));
+}
+
+function memberOf(json: Json | undefined, step: string | number): Json | undefined {
+  return Array.isArray(json) ? json[Number(step)] : objectOf(json)[step];
+}
+
+/** Leaves out of a plan's members what a saved log must not gain. */
+class Filter {
+  constructor(private readonly exposure: Exposure) {}
+
+  element(list: string, element: JsonObject): Json {
+    if (list === "checks") return this.namesOnly(element);
+    const { change, address = null, index } = objectOf(element.resource_change ?? element.action_invocation ?? element);
+    if (list !== "resource_changes" && list !== "resource_drift")
+      return list === "deferred_changes" ? { resource_change: { address } } : { action_invocation: { address } };
+    const { actions = [], before = null, after = null, ...rest } = objectOf(change);
+    const marks = [rest.before_sensitive, rest.after_sensitive];
+    // Terraform prints little or nothing of drift.
+    const isPrinted = list === "resource_changes";
+    return {
+      ...objectOf(this.namesOnly({ ...element, change: null })),
+      ...(index === undefined ? {} : { index }),
+      change: {
+        actions,
+        before: this.value(before, after, marks, isPrinted),
+        after: this.value(after, before, marks, isPrinted),
+        after_unknown: rest.after_unknown ?? {},
+        replace_paths: rest.replace_paths ?? [],
+        importing: rest.importing ? {} : null,
+      },
+    };
+  }
+
+  /** One side of a change. `other` is the other side, and `marks` are the trees that mark what is sensitive. */
+  private value(json: Json, other: Json | undefined, marks: (Json | undefined)[], isPrinted: boolean): Json {
+    if (json === null) return null;
+    const changes = !isDeepStrictEqual(json, other);
+    if (marks.includes(true)) return changes ? SECRET_VALUE : UNSAVED_VALUE;
+    if (isPrimitive(json)) {
+      if (typeof json !== "string" || this.exposure.isInLog(json)) return json;
+      if (!changes || !isPrinted) return UNSAVED_VALUE;
+      return this.exposure.isSecret(json) ? SECRET_VALUE : json;
+    }
+    const member = (value: Json, step: string | number): Json => {
+      // An element of a list that changes is compared by its value, so it cannot be left out.
+      const counterpart = changes && typeof step === "number" && isPrimitive(value) ? undefined : memberOf(other, step);
+      const own = marks.map((mark) => memberOf(mark, step));
+      return this.value(value, counterpart, own, isPrinted);
+    };
+    if (isJsonObject(json)) return mapMembers(json, member);
+    const items = json.map(member);
+    // A list with a gap would look like an edit.
+    return changes || isDeepStrictEqual(items, json) ? items : UNSAVED_VALUE;
+  }
+
+  /** Leaves out the configuration's literals and defaults, and any other text that is neither a name nor in the log. */
+  namesOnly(json: Json, key = ""): Json {
+    if (key === "constant_value") return UNSAVED_VALUE;
+    if (key === "variables") return mapMembers(objectOf(json), (one) => ({ sensitive: !!objectOf(one).sensitive }));
+    if (Array.isArray(json)) return json.map((item) => this.namesOnly(item, key));
+    if (isJsonObject(json)) return mapMembers(json, (member, name) => this.namesOnly(member, name));
+    if (typeof json !== "string" || NAMES.test(key) || this.exposure.isInLog(json)) return json;
+    return key === "source" && json.startsWith(".") ? json : UNSAVED_VALUE;
+  }
+}
+
+/** Collects the members of one plan, and gives them as log entries. A plan past the limit gives none. */
+export class PlanRecord {
+  private readonly lists = new Map<string, Json[]>([["resource_changes", []]]);
+  private configuration: Json = {};
+  private readonly time = new Date().toISOString();
+  private reservedSize = 0;
+
+  constructor(private readonly exposure: Exposure) {}
+
+  /** Takes a top-level member, or an element of a top-level list. */
+  add(key: string, json: Json): void {
+    if (key === "configuration") this.configuration = { root_module: objectOf(json).root_module ?? {} };
+    else if (key !== "variables" && !this.lists.get(key)?.push(json)) this.lists.set(key, [json]);
+  }
+
+  /** Call it once the whole plan has been read, and with it every secret. */
+  entries(): Buffer {
+    return this.encoded(this.exposure);
+  }
+
+  /** For a plan that precedes its log: the entries, with blanks that leave room for the values that the log will show. */
+  reserved(): Buffer {
+    const [now, most] = [this.entries(), this.encoded({ ...this.exposure, isInLog: () => true })];
+    this.reservedSize = now.length && now.length + most.length;
+    return padded(now, this.reservedSize);
+  }
+
+  /** Once that log is complete: what to write over `reserved`. It has as many bytes and lines, or none. */
+  completed(): Buffer {
+    return padded(this.entries(), this.reservedSize);
+  }
+
+  private encoded(exposure: Exposure): Buffer {
+    const filter = new Filter(exposure);
+    const lines = ["{"];
+    for (const [key, elements] of this.lists) {
+      lines.push(`"${key}":[`);
+      for (const [index, element] of elements.entries())
+        lines.push(`${index ? "," : ""}${stringify(filter.element(key, objectOf(element)))}`);
+      lines.push("],");
+    }
+    lines.push(`"configuration":${stringify(filter.namesOnly(this.configuration))}`, "}");
+    const entries = Buffer.from(lines.map((line) => `${this.time}${PLAN_ENTRY}${line}\n`).join(""));
+    return entries.length > LONGEST_RECORD ? Buffer.alloc(0) : entries;
+  }
+}
+
+/** The entries with blanks at the end of their last line, or nothing if they do not fit. */
+function padded(entries: Buffer, size: number): Buffer {
+  if (!entries.length || entries.length > size) return Buffer.alloc(0);
+  return Buffer.concat([entries.subarray(0, -1), Buffer.alloc(size - entries.length, " "), entries.subarray(-1)]);
+}
