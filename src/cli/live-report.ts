@@ -3,10 +3,10 @@ import { type Feed, readLive, type Watchers } from "../live/read-live.js";
 import type { ConsoleRelay } from "../live/relay.js";
 import type { SavedLog } from "../live/saved-log.js";
 import { WaitLines } from "../live/wait-lines.js";
-import type { Finding } from "../model/finding.js";
+import { type Finding, wordingOf } from "../model/finding.js";
 import type { Redacted } from "../redact/redactor.js";
 import { jsonLine } from "../report/json.js";
-import { recapText } from "../report/recap.js";
+import { repeatsText, withdrawnText } from "../report/recap.js";
 import { closingText, findingsText } from "../report/text.js";
 import { type Report, Scan, type ScanOptions } from "../scan/scan.js";
 import { describeFailure } from "./failure.js";
@@ -38,6 +38,8 @@ export class LiveReport {
   private readonly early = new EarlyFindings();
   /** The format is one that can be written a finding at a time. */
   private readonly streams: "prose" | "records" | undefined;
+  /** If only one of the two goes to a terminal, as with `> report.txt`, the report must stand by itself. */
+  private readonly readsWithConsole = Boolean(process.stdout.isTTY) === Boolean(process.stderr.isTTY);
   private readonly waitLines: WaitLines;
   private waitsAskedAt = 0;
   private toldOfFailure = false;
@@ -97,7 +99,9 @@ export class LiveReport {
 
   private printFindings(): void {
     if (!this.streams && !this.setting.relay) return;
-    const findings = this.early.take().map((finding) => this.scan.redactor.finding(finding));
+    // The console is yet to print the error that such a finding repeats.
+    const isWanted = (finding: Finding): boolean => !this.repeatsConsole(finding);
+    const findings = this.early.take(performance.now(), isWanted).map((finding) => this.scan.redactor.finding(finding));
     if (findings.length) this.aside(() => this.print(findings));
   }
 
@@ -114,18 +118,25 @@ export class LiveReport {
     );
   }
 
+  private repeatsConsole(finding: Finding): boolean {
+    const isBesideConsole = this.streams === "prose" ? this.readsWithConsole : !this.streams;
+    return isBesideConsole && this.setting.relay?.hasSpoken === true && wordingOf(finding).addsNothing === true;
+  }
+
   private async conclude(report: Report): Promise<void> {
-    if (!this.streams || !this.early.anyTaken) return writeReport(report, this.flags);
-    const { shown, unshown, withdrawn } = this.early.settle(report.findings, this.scan.redactor);
+    if (!this.streams) return writeReport(report, this.flags);
+    const { unshown, withdrawn } = this.early.settle(report.findings, this.scan.redactor);
     if (this.streams === "records") {
-      if (withdrawn.length) process.stderr.write(recapText([], withdrawn, styleFor(process.stderr)));
+      process.stderr.write(withdrawnText(withdrawn, styleFor(process.stderr)));
       return writeReport({ ...report, findings: unshown }, this.flags);
     }
+    const added = unshown.filter((finding) => !(this.setting.relay?.hasShownError && this.repeatsConsole(finding)));
     const output = await Output.open(undefined);
     const style = output.style();
     await output.write([
-      ...findingsText(unshown, style),
-      recapText(shown, withdrawn, style),
+      ...findingsText(added, style),
+      repeatsText(unshown.length - added.length),
+      withdrawnText(withdrawn, style),
       ...closingText(report, style),
     ]);
   }

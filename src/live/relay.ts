@@ -21,6 +21,7 @@ export class ConsoleRelay {
   /** The prompt that has yet to be answered. */
   prompt: string | undefined;
   hasSpoken = false;
+  hasShownError = false;
   /** The levels of Terragrunt's log that were turned on for our sake, whose messages the user did not ask for. */
   hiddenLevels: readonly string[] = [];
   private inHidden = false;
@@ -89,6 +90,7 @@ export class ConsoleRelay {
     const text = this.pending;
     this.pending = "";
     this.hasSpoken ||= text !== "";
+    this.hasShownError ||= text.includes("Error: ");
     if (text) this.write(text);
   }
 

@@ -1,31 +1,24 @@
+// What a report says of the text above it, when it follows a run's console and its own early findings.
 import type { Finding } from "../model/finding.js";
 import type { Redacted } from "../redact/redactor.js";
 import { clipEnd, type Style } from "./layout.js";
 import { printable } from "./printable.js";
 
-/** The rest are counted: each was shown whole when it was found. */
+/** The rest are counted. */
 const MOST_LINES = 20;
 
-function section(title: string, findings: readonly Redacted<Finding>[], style: Style): string[] {
-  if (!findings.length) return [];
-  const lines = findings.slice(0, MOST_LINES).map(({ severity, rule, address, attribute }) => {
-    const line = [severity, rule, address, attribute].filter(Boolean).join("  ");
-    return `  ${clipEnd(printable(line), style.width - 2)}`;
+/** Names the findings that were printed during the run, and that the summary leaves out. */
+export function withdrawnText(withdrawn: readonly Redacted<Finding>[], style: Style): string {
+  if (!withdrawn.length) return "";
+  const lines = withdrawn.slice(0, MOST_LINES).map(({ rule, address, attribute }) => {
+    const line = [rule, address, attribute].filter(Boolean).join("  ");
+    return `  ${clipEnd(printable(line), style.width - 2)}\n`;
   });
-  const more = findings.length - lines.length;
-  return [style.bold(title), ...lines, ...(more ? [`  and ${more} more`] : []), ""];
+  const more = withdrawn.length - lines.length;
+  return `${style.bold("Withdrawn after later lines of the log:")}\n${lines.join("")}${more ? `  and ${more} more\n` : ""}\n`;
 }
 
-/** A line for each finding that was printed during a run, and may have scrolled away since. */
-export function recapText(
-  shown: readonly Redacted<Finding>[],
-  withdrawn: readonly Redacted<Finding>[],
-  style: Style,
-): string {
-  return [
-    ...section("Shown above:", shown, style),
-    ...section("Shown above, but overruled by later lines:", withdrawn, style),
-  ]
-    .map((line) => `${line}\n`)
-    .join("");
+/** Stands for the findings that would only repeat errors of the console. */
+export function repeatsText(count: number): string {
+  return count ? `The log adds nothing to ${count === 1 ? "the error" : `${count} errors`} above.\n\n` : "";
 }
