@@ -44,7 +44,7 @@ export class RunPlans {
     let record: PlanRecord | undefined;
     const read = async (json: Readable): Promise<void> => {
       const source = streamSource(json, isOurs ? "<plan>" : plan.path);
-      record = this.hasGivenPlan ? undefined : this.newRecord();
+      record = this.words && !this.hasGivenPlan ? new PlanRecord(this.words, this.scan.redactor.registry) : undefined;
       const onMember = (key: string, member: Json): void => {
         record?.add(key, member);
         inputs?.add(key, member);
@@ -80,17 +80,5 @@ export class RunPlans {
         return record ? [record.entries()] : [];
       },
     };
-  }
-
-  private newRecord(): PlanRecord | undefined {
-    const { words } = this;
-    const { registry } = this.scan.redactor;
-    return (
-      words &&
-      new PlanRecord({
-        isInLog: (text) => words.hasAllOf(text),
-        isSecret: (text) => registry.isShortSecret(text) || registry.hide(text) !== text,
-      })
-    );
   }
 }

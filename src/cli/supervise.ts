@@ -118,7 +118,6 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
   }
   async function* sequel(): AsyncGenerator<Chunks> {
     relay?.end();
-    if (record) saved?.rewriteStart(record.completed());
     if (disk.fullFolder) scan.note({ code: "dropped-lines", message: fullDiskMessage(disk.fullFolder) });
     if (expected && PLANNED.includes(await exitCode)) yield await expected.load();
     if (verification) yield* verification.after(await exitCode);
@@ -129,7 +128,10 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
     sequel,
     line: verification?.ending.line,
     bytes: (chunk) => words?.add(chunk),
-    scanned: ({ coverage }) => verification && notice(verification.result(coverage)),
+    scanned: ({ findings, coverage }) => {
+      if (record) saved?.rewriteStart(record.completed(findings));
+      if (verification) notice(verification.result(coverage));
+    },
   };
   const own = await report.watch(feed, watchers).catch((error: unknown) => {
     relay?.end();

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { consoleClassifier } from "../../src/live/classifier.js";
-import { finished, sideBySide, start } from "../support/process.js";
+import { finished, sideBySide, start, until } from "../support/process.js";
 import { sample, textOf } from "../support/samples.js";
 import { scanText } from "../support/scan.js";
 
@@ -123,6 +123,72 @@ supervising("a TF_LOG_PATH that cannot be written is named, and the run goes on"
 supervising("--save keeps a log that gives the same report", async ({ run, standIn, folder }) => {
   const result = await run(["--save", "run.log", "--", standIn("terraform", replay("google-nat-colour")), "apply"]);
   assert.is((await finished(["-f", "json", "run.log"], { cwd: folder })).stdout, result.stdout);
+});
+
+supervising("--save records a saved plan, for a file and for a pipe", async ({ run, standIn, folder }) => {
+  const program = standIn("tofu", `${SHOW}\n${replay(SAVED.name)}`);
+  writeFileSync(join(folder, "tfplan"), "PK");
+  const { stdout } = await run(["--save", "run.log", "--", program, "apply", "tfplan"]);
+  const input = readFileSync(join(folder, "run.log"), "utf8");
+  const [named, piped] = [
+    await finished(["-f", "json", "run.log"], { cwd: folder }),
+    await finished(["-f", "json"], { input }),
+  ];
+  assert.equal([verdicts(named), planSource(named)], [verdicts({ stdout }), "run.log"]);
+  assert.equal([verdicts(piped), planSource(piped)], [verdicts({ stdout }), "<stdin>"]);
+  assert.not.match(piped.stderr, "resource_changes");
+});
+
+const VERSION = `log("2026-01-01T00:00:00.000Z [INFO]  Terraform version: 1.9.8\\n");`;
+const NOTES_PLAN = `if (argv[2] === "plan") { fs.writeFileSync("planned", ""); process.exit(); }`;
+const COMPLETE = `say("Apply complete! Resources: 0 added, 0 changed, 0 destroyed.\\n");`;
+
+for (const [title, script, status] of [
+  ["a failure", `${COMPLETE} process.exitCode = 1;`, 1],
+  ["a declined question that exits with 0", `say("Apply cancelled.\\n");`, 0],
+]) {
+  supervising(`--verify makes no plan after ${title}`, async ({ run, standIn, folder }) => {
+    const result = await run(["--verify", "--", standIn("terraform", NOTES_PLAN + VERSION + script), "apply"]);
+    assert.equal([result.status, existsSync(join(folder, "planned"))], [status, false]);
+    assert.match(result.stderr, "not verified: it did not complete.");
+  });
+}
+
+supervising("--verify makes no plan after an interrupt that came too late", async ({ begin, standIn, folder }) => {
+  const script = `process.on("SIGINT", () => { ${COMPLETE} process.exit(); }); ${WAIT}`;
+  const running = begin(["--verify", "--", standIn("terraform", NOTES_PLAN + VERSION + script), "apply"]);
+  await running.sees("stderr", "ready");
+  process.kill(-running.child.pid, "SIGINT");
+  assert.equal([await running.exit, existsSync(join(folder, "planned"))], [0, false]);
+  assert.match(running.stderr, "not verified: it was interrupted.");
+});
+
+supervising(
+  "an interrupt stops the plan of --verify, and the apply is still reported",
+  async ({ begin, standIn, folder }) => {
+    const plan = `process.on("SIGINT", () => process.exit(1)); fs.writeFileSync("planned", ""); setInterval(() => {}, 1000);`;
+    const program = standIn("terraform", `if (argv[2] === "plan") { ${plan} } else { ${replay("google-nat-fixed")} }`);
+    const running = begin(["--verify", "--", program, "apply"]);
+    await until(() => existsSync(join(folder, "planned")));
+    process.kill(running.child.pid, "SIGINT");
+    assert.is(await running.exit, 0);
+    assert.match(running.stderr, "`terraform plan` was interrupted");
+    assert.match(running.stdout, "No problems found");
+  },
+);
+
+supervising("suggests --verify only for an apply that could not be checked", async ({ run, standIn }) => {
+  const silent = `${VERSION} say("a_b.c: Creating...\\na_b.c: Creation complete after 0s [id=1]\\n"); ${COMPLETE}`;
+  const suggests = async (name, script) =>
+    (await run(["--", standIn(name, script), "apply"])).stderr.includes("run --verify");
+  assert.equal(
+    [
+      await suggests("terraform", silent),
+      await suggests("deploy", silent),
+      await suggests("tofu", replay("google-nat-fixed")),
+    ],
+    [true, false, false],
+  );
 });
 
 supervising("the command's own failure wins", async ({ run, standIn }) => {

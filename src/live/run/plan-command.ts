@@ -92,15 +92,21 @@ export class PlanCommand {
     env.TF_CLI_ARGS = asCliArgs(repeated(wordsOf(given.TF_CLI_ARGS)));
     env.TF_CLI_ARGS_plan = asCliArgs(repeated(wordsOf(given[`TF_CLI_ARGS_${name}`])));
     const stateOut = flagsIn(argumentsOf(command, subcommand, given), /^state-out$/).at(-1);
+    const before = repeated(command.slice(cli, subcommand));
+    const after = repeated(command.slice(subcommand + 1), saved?.path);
+    // Terragrunt's `run` takes Terraform's flags only after a `--`.
+    const needsSeparator = before.includes("run") && !before.includes("--");
+    if (needsSeparator && !after.includes("--")) after.push("--");
+    const own = ["-input=false", ...(name === "destroy" ? ["-destroy"] : []), ...(saved?.flags ?? [])];
+    const ownAt = needsSeparator ? after.indexOf("--") + 1 : 0;
     return {
       command: [
         ...command.slice(0, cli),
-        ...repeated(command.slice(cli, subcommand)),
+        ...before,
         "plan",
-        "-input=false",
-        ...(name === "destroy" ? ["-destroy"] : []),
-        ...(saved?.flags ?? []),
-        ...repeated(command.slice(subcommand + 1), saved?.path),
+        ...after.slice(0, ownAt),
+        ...own,
+        ...after.slice(ownAt),
         ...(stateOut ? [`-state=${stateOut.value}`] : []),
       ],
       env,

@@ -1,10 +1,23 @@
 // Writes a plan's JSON for a saved log. It may add only what `terraform show` prints of the plan's changes, and names.
 import { isDeepStrictEqual } from "node:util";
 import { LONGEST_RECORD, PLAN_ENTRY, SECRET_VALUE, UNSAVED_VALUE } from "../../ingest/plan/recorded.js";
-import { isJsonObject, isPrimitive, type Json, type JsonObject, objectOf, stringify } from "../../model/value.js";
+import type { Finding } from "../../model/finding.js";
+import {
+  forEachLeaf,
+  fromJson,
+  isJsonObject,
+  isPrimitive,
+  type Json,
+  type JsonObject,
+  objectOf,
+  stringify,
+} from "../../model/value.js";
+import type { Redacted } from "../../redact/redactor.js";
+import type { SecretRegistry } from "../../redact/registry.js";
+import type { SeenWords } from "./seen-words.js";
 
 /** What is known about a text that the plan holds. */
-export interface Exposure {
+interface Exposure {
   isInLog(text: string): boolean;
   isSecret(text: string): boolean;
 }
@@ -86,9 +99,19 @@ export class PlanRecord {
   private readonly lists = new Map<string, Json[]>([["resource_changes", []]]);
   private configuration: Json = {};
   private readonly time = new Date().toISOString();
+  private readonly exposure: Exposure;
   private reservedSize = 0;
 
-  constructor(private readonly exposure: Exposure) {}
+  /** `words` are those of the saved log so far. */
+  constructor(
+    private readonly words: SeenWords,
+    secrets: SecretRegistry,
+  ) {
+    this.exposure = {
+      isInLog: (text) => words.hasAllOf(text),
+      isSecret: (text) => secrets.isShortSecret(text) || secrets.hide(text) !== text,
+    };
+  }
 
   /** Takes a top-level member, or an element of a top-level list. */
   add(key: string, json: Json): void {
@@ -108,8 +131,13 @@ export class PlanRecord {
     return padded(now, this.reservedSize);
   }
 
-  /** Once that log is complete: what to write over `reserved`. It has as many bytes and lines, or none. */
-  completed(): Buffer {
+  /**
+   * Once that log is scanned: what to write over `reserved`, with as many bytes and lines, or none. A planned value that
+   * was never sent is not in the log, so those that the findings show count as if they were.
+   */
+  completed(findings: readonly Redacted<Finding>[]): Buffer {
+    const shown = fromJson(findings.map(({ prior = null, planned = null }) => [prior, planned]));
+    forEachLeaf(shown, (leaf) => this.words.add(Buffer.from(String(leaf))));
     return padded(this.entries(), this.reservedSize);
   }
 

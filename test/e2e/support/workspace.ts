@@ -5,7 +5,7 @@ import { ROOT } from "../../support/samples.js";
 import { StandIn } from "./stand-in.js";
 import { withShell } from "./tmux.js";
 
-const TOOLS = process.env.TFLOG_SCAN_E2E_TOOLS ?? join(ROOT, "node_modules/.cache/e2e-tools");
+export const TOOLS = process.env.TFLOG_SCAN_E2E_TOOLS ?? join(ROOT, "node_modules/.cache/e2e-tools");
 
 const PROGRAMS = {
   tofu: join(TOOLS, "bin/tofu"),
