@@ -130,12 +130,15 @@ export class LiveReport {
       process.stderr.write(withdrawnText(withdrawn, styleFor(process.stderr)));
       return writeReport({ ...report, findings: unshown }, this.flags);
     }
-    const added = unshown.filter((finding) => !(this.setting.relay?.hasShownError && this.repeatsConsole(finding)));
+    const isRepeat = (finding: Finding): boolean => !!this.setting.relay?.hasShownError && this.repeatsConsole(finding);
     const output = await Output.open(undefined);
     const style = output.style();
     await output.write([
-      ...findingsText(added, style),
-      repeatsText(unshown.length - added.length),
+      repeatsText(unshown.filter(isRepeat), style),
+      ...findingsText(
+        unshown.filter((finding) => !isRepeat(finding)),
+        style,
+      ),
       withdrawnText(withdrawn, style),
       ...closingText(report, style),
     ]);

@@ -5,7 +5,6 @@ import type { Chunks } from "../live/read-live.js";
 import { takesWrites } from "../live/run/disk.js";
 import { launch } from "../live/run/launch.js";
 import { LogCopy } from "../live/run/log-copy.js";
-import { isVerifiable } from "../live/run/plan-command.js";
 import { SavedInputs } from "../live/run/saved-inputs.js";
 import { appliedPlanOf } from "../live/run/saved-plan.js";
 import { SeenWords } from "../live/run/seen-words.js";
@@ -22,7 +21,7 @@ import { notice } from "./output.js";
 import { type ResultFlags, reportOptionsOf } from "./results.js";
 import { RunPlans } from "./run-plans.js";
 import { stderrRelay } from "./stderr-relay.js";
-import { Verification } from "./verification.js";
+import { suggestVerifying, Verification } from "./verification.js";
 
 export type RunFlags = InputFlags & ResultFlags & LiveFlags & { verify?: boolean };
 
@@ -143,9 +142,9 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
   });
   await copy?.close().catch((error: unknown) => notice(describeFailure(error)));
   if (disk.fullFolder) notice(fullDiskMessage(disk.fullFolder));
-  const { verdict, changed_resources: changed } = scan.report().coverage;
-  if (setup.manyUnits && !setup.log && !report.sawUnits && changed > 1) notice(mixedUnitsNotice(setup));
-  if (!verification && !(await exitCode) && own !== 2 && verdict === "inconclusive" && changed && isVerifiable(apply))
-    notice("next time, `tflog-scan run --verify` can check these changes with a plan after the apply.");
+  const result = scan.report();
+  if (setup.manyUnits && !setup.log && !report.sawUnits && result.coverage.changed_resources > 1)
+    notice(mixedUnitsNotice(setup));
+  if (!verification && !(await exitCode) && own !== 2) suggestVerifying(apply, result);
   return (await exitCode) || own || (disk.fullFolder ? 2 : 0);
 }

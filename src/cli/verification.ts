@@ -7,7 +7,7 @@ import { mayEncrypt } from "../live/run/encryption.js";
 import { firstError } from "../live/run/first-error.js";
 import type { launch } from "../live/run/launch.js";
 import type { LogCopy } from "../live/run/log-copy.js";
-import { type Invocation, PlanCommand, Unverifiable } from "../live/run/plan-command.js";
+import { type Invocation, isVerifiable, PlanCommand, Unverifiable } from "../live/run/plan-command.js";
 import type { SavedInputs } from "../live/run/saved-inputs.js";
 import { folderOf, type SavedPlan } from "../live/run/saved-plan.js";
 import { setUp } from "../live/run/setup.js";
@@ -17,6 +17,9 @@ import type { Coverage } from "../model/coverage.js";
 import { messageOf } from "../model/errors.js";
 import { counted, oneLine } from "../model/text.js";
 import type { Redactor } from "../redact/redactor.js";
+import { summaryLines } from "../report/summary.js";
+import type { Report } from "../scan/scan.js";
+import { notice, styleFor } from "./output.js";
 import type { RunPlans } from "./run-plans.js";
 
 const UNSET_VARIABLE = "No value for required variable";
@@ -133,4 +136,12 @@ export class Verification {
     const reason = error ? `: ${oneLine(this.setting.redactor.text(error.summary)).replace(/\.$/, "")}` : "";
     return `the apply succeeded, but \`${title}\` then failed with exit code ${exitCode}${reason}.`;
   }
+}
+
+/** Suggests `--verify` after a successful apply that could not be checked, unless its summary has done so. */
+export function suggestVerifying(apply: Invocation, report: Report): void {
+  const { verdict, changed_resources: changed } = report.coverage;
+  if (verdict !== "inconclusive" || !changed || !isVerifiable(apply)) return;
+  if (!summaryLines(report, styleFor(process.stdout)).some((line) => line.includes("--verify")))
+    notice("`tflog-scan run --verify` would check these changes with a plan after the apply.");
 }

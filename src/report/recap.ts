@@ -1,7 +1,8 @@
 // What a report says of the text above it, when it follows a run's console and its own early findings.
 import type { Finding } from "../model/finding.js";
+import { counted } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
-import { clipEnd, type Style } from "./layout.js";
+import { clipEnd, type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 
 /** The rest are counted. */
@@ -19,6 +20,9 @@ export function withdrawnText(withdrawn: readonly Redacted<Finding>[], style: St
 }
 
 /** Stands for the findings that would only repeat errors of the console. */
-export function repeatsText(count: number): string {
-  return count ? `The log adds nothing to ${count === 1 ? "the error" : `${count} errors`} above.\n\n` : "";
+export function repeatsText(repeats: readonly Redacted<Finding>[], style: Style): string {
+  const [first, second] = repeats;
+  if (!first) return "";
+  const errors = second ? counted(repeats.length, "error") : `the error${first.address ? ` of ${first.address}` : ""}`;
+  return `${wrap(printable(`The log adds nothing to ${errors} above.`), style.width).join("\n")}\n\n`;
 }

@@ -38,10 +38,18 @@ for (const format of ["text", "ndjson"]) {
     await scan.sees("stdout", finding);
     assert.not.match(scan.stdout, summary);
     assert.is(await scan.end(LOG.slice(COMPLETION)), 1);
-    assert.is(scan.stdout.split(finding).length, 2);
+    assert.is(scan.stdout.split("value-mismatch").length, 2);
     assert.match(scan.stdout, summary);
   });
 }
+
+spawning("an error that the console has shown is not repeated in the text, and stays in the records", async () => {
+  const input = `${ADDRESS}: Creating...\n╷\n│ Error: pq: extension is not available\n│ \n│   with ${ADDRESS},\n│ \n╵\n`;
+  const times = ({ stdout, stderr }) => (stdout + stderr).split("extension is not available").length - 1;
+  const [text, quiet, records] = await Promise.all([[], ["-q"], ["-f", "ndjson"]].map((args) => cli(args, { input })));
+  assert.equal([text.status, times(text), times(quiet), times(records)], [1, 1, 1, 2]);
+  assert.match(text.stdout, `The log adds nothing to the error of ${ADDRESS} above.`);
+});
 
 spawning("a JSON report stays one document, and its findings are shown early on standard error", async () => {
   const scan = start(["-f", "json"]);

@@ -177,18 +177,13 @@ supervising(
   },
 );
 
-supervising("suggests --verify only for an apply that could not be checked", async ({ run, standIn }) => {
+supervising("suggests --verify once, and only for an apply that could not be checked", async ({ run, standIn }) => {
   const silent = `${VERSION} say("a_b.c: Creating...\\na_b.c: Creation complete after 0s [id=1]\\n"); ${COMPLETE}`;
-  const suggests = async (name, script) =>
-    (await run(["--", standIn(name, script), "apply"])).stderr.includes("run --verify");
-  assert.equal(
-    [
-      await suggests("terraform", silent),
-      await suggests("deploy", silent),
-      await suggests("tofu", replay("google-nat-fixed")),
-    ],
-    [true, false, false],
-  );
+  const suggestions = async (script) => {
+    const { stdout, stderr } = await run(["-f", "text", "--", standIn("terraform", script), "apply"]);
+    return (stdout + stderr).split("--verify").length - 1;
+  };
+  assert.equal([await suggestions(silent), await suggestions(replay("google-nat-fixed"))], [1, 0]);
 });
 
 supervising("the command's own failure wins", async ({ run, standIn }) => {

@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { PLAN_ENTRY } from "../../src/ingest/plan/recorded.js";
 import { Log } from "../support/logs.js";
 import { start } from "../support/process.js";
-import { SAMPLES, textOf } from "../support/samples.js";
+import { SAMPLES, sample, textOf } from "../support/samples.js";
 
 // One large file is read in a second thread. With an empty part beside it, it is not.
 const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
@@ -35,6 +36,16 @@ test.before(() => {
   writeFileSync(join(folder, "preload.cjs"), PRELOAD);
 });
 test.after(() => rmSync(folder, { recursive: true }));
+
+test("a plan that is recorded in the log is used in either thread", async () => {
+  const { paths, options } = sample("google-nat-saved-plan");
+  const members = JSON.stringify(JSON.parse(textOf(options.plan))).slice(1, -1);
+  const record = ["{", members, "}"].map((line) => `2025-01-01T00:00:00.000Z${PLAN_ENTRY}${line}\n`).join("");
+  for (const others of [[], ["empty.log"]]) {
+    const { stdout } = await run("saved.log", record + ROUTINE + textOf(paths[0]), "--format", "json", ...others);
+    assert.is(JSON.parse(stdout).findings[0].evidence.find(({ role }) => role === "planned").line, 2);
+  }
+});
 
 test("every sample gives the same findings and coverage in either thread", async () => {
   const deep = new Log().request("PUT", "/secrets/a", "[".repeat(1000)).text;

@@ -93,6 +93,12 @@ for (const cli of CLIS) {
     assertEmpty(await verify(`cd /; verify ${cli} -chdir="$HOME" apply -auto-approve -var word=a -state-out=other`));
   });
 
+  inFolder(`${cli}: an apply with -json, or without changes, is one run beside its plan`, async ({ verify }) => {
+    const apply = `verify ${cli} apply -auto-approve -var word=a`;
+    assert.match(await verify(`${apply} -json`), /\b2 runs.*\b2 changed resources/s);
+    assert.match(await verify(apply), /\b2 runs/);
+  });
+
   inFolder(`${cli}: a variable that was typed is not asked for again`, async ({ options }) => {
     const running = start(["run", "--verify", "--", cli, "apply", "-auto-approve"], options);
     await running.sees("stderr", "Enter a value:");

@@ -9,9 +9,14 @@ import { type GrowingFile, POLL_MS } from "../growing-file.js";
 const APPLY_BEGINS = "apply calling Apply";
 const NEWLINE = Buffer.from("\n");
 
-function startsChange(line: string): boolean {
+/** Under `-json`: a change starts, or the apply is summed up. A data source is read before the plan is printed. */
+const APPLYING_EVENT = /"action":"(?!read)\w+"[^{}]*\},"type":"apply_start"|"operation":"(?:apply|destroy)"/;
+
+/** Whether a line of the console comes after the plan. An apply without changes has only its last line. */
+function followsPlan(line: string): boolean {
+  if (line.startsWith("{")) return APPLYING_EVENT.test(line);
   const [event] = readProgress(withoutColour(line), () => ({ file: "", line: 0 })) ?? [];
-  return event?.type === "apply-start" && event.action !== "Read";
+  return event?.type === "run-end" || (event?.type === "apply-start" && event.action !== "Read");
 }
 
 export interface RunListener {
@@ -78,7 +83,7 @@ export class Merger {
   private endOfPlan(): number {
     let start = 0;
     for (let end = this.said.indexOf("\n"); end >= 0; end = this.said.indexOf("\n", start)) {
-      if (startsChange(this.said.slice(start, end))) break;
+      if (followsPlan(this.said.slice(start, end))) break;
       start = end + 1;
     }
     return start;
