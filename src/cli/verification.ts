@@ -71,7 +71,9 @@ export class Verification {
   /** One line on what came of it. */
   result({ plan }: Coverage): string {
     if (this.obstacle) return this.setting.redactor.text(`the run was not verified: ${this.obstacle}`);
-    return `the plan after the apply ${plan?.changes ? `still has ${counted(plan.changes, "change")}` : "is empty"}.`;
+    // A plan that changes only outputs lists no actions, and does not say "No changes" either.
+    if (!plan) return "the plan after the apply lists no change of a resource.";
+    return `the plan after the apply ${plan.changes ? `still has ${counted(plan.changes, "change")}` : "is empty"}.`;
   }
 
   /** Plans with the inputs of a saved plan. */
