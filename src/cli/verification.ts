@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { VERIFICATION_ENTRY } from "../ingest/plan/recorded.js";
 import type { Chunks } from "../live/read-live.js";
 import { ApplyEnding } from "../live/run/apply-ending.js";
 import { takesWrites } from "../live/run/disk.js";
@@ -124,6 +125,7 @@ export class Verification {
       throw new Unverifiable(await this.failure(title, await exitCode, all()));
     }
     if (!takesWrites(folder)) throw new Unverifiable("the disk ran full. Set TMPDIR to another disk.");
+    yield [Buffer.from(`${new Date().toISOString()} [INFO]  ${VERIFICATION_ENTRY}\n`)];
     yield chunks;
     // Here the apply's run has ended and this one has printed nothing, so the JSON is taken for this one's.
     yield (await expected?.load()) ?? [];

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { fileSource, type Source, streamSource } from "../ingest/input/source.js";
-import type { PlanOptions } from "../ingest/plan/json.js";
+import type { GivenPlan, PlanOptions } from "../ingest/plan/json.js";
 import { readLinesAndPlans } from "../ingest/plan/recorded.js";
 import { isPlanJson } from "../ingest/plan/sniff.js";
 import { PulumiResources } from "../ingest/pulumi/resources.js";
@@ -83,27 +83,25 @@ export class Scan {
 
   /** Returns the number of its lines. */
   async loadPlan(source: Source, options?: PlanOptions): Promise<number> {
-    const lines = await this.givePlan(source, options);
+    const plan = await this.readPlan(source, options);
+    this.judge.givePlan(plan);
     this.hasOutsidePlan = true;
-    return lines;
+    return plan.lines;
   }
 
   /** Takes a plan that `run --save` recorded in the log, whose last line is at `end`. A damaged one is passed over. */
   readonly loadRecordedPlan = async (lines: string[], end: Position): Promise<void> => {
     if (this.hasOutsidePlan) return;
     const source = streamSource(Readable.from([lines.join("\n")]), end.file);
-    await this.givePlan(source, { firstLine: end.line - lines.length + 1 }).catch((error: unknown) => {
-      if (!(error instanceof InputError)) throw error;
-    });
+    const plan = await this.readPlan(source, { firstLine: end.line - lines.length + 1 }).catch(() => undefined);
+    if (plan) this.judge.givePlan(plan);
   };
 
-  private async givePlan(source: Source, options?: PlanOptions): Promise<number> {
+  private async readPlan(source: Source, options?: PlanOptions): Promise<GivenPlan> {
     const { readPlanJson } = await import("../ingest/plan/json.js");
-    const plan = await readPlanJson(source, this.redactor.finder, options);
     // The runs that have ended by now must not get it.
     this.reader.deliver();
-    this.judge.givePlan(plan);
-    return plan.lines;
+    return readPlanJson(source, this.redactor.finder, options);
   }
 
   /** Reads everything, and reports. Throws an `InputError` if the input is of no use. */
