@@ -3,10 +3,10 @@ import { type Feed, readLive, type Watchers } from "../live/read-live.js";
 import type { ConsoleRelay } from "../live/relay.js";
 import type { SavedLog } from "../live/saved-log.js";
 import { WaitLines } from "../live/wait-lines.js";
-import type { Finding } from "../model/finding.js";
+import { type Finding, wordingOf } from "../model/finding.js";
 import type { Redacted } from "../redact/redactor.js";
 import { jsonLine } from "../report/json.js";
-import { recapText } from "../report/recap.js";
+import { repeatsText, withdrawnText } from "../report/recap.js";
 import { closingText, findingsText } from "../report/text.js";
 import { type Report, Scan, type ScanOptions } from "../scan/scan.js";
 import { describeFailure } from "./failure.js";
@@ -25,6 +25,11 @@ export interface LiveSetting {
   saved?: SavedLog;
 }
 
+export interface RunWatchers extends Pick<Watchers, "relay" | "sequel" | "line" | "bytes"> {
+  /** The input has ended, and the rest of the report is about to be written. */
+  scanned?(report: Report): void;
+}
+
 /** Scans live input: prints each finding as it is judged, and at the end the rest of the report. */
 export class LiveReport {
   readonly scan: Scan;
@@ -33,6 +38,8 @@ export class LiveReport {
   private readonly early = new EarlyFindings();
   /** The format is one that can be written a finding at a time. */
   private readonly streams: "prose" | "records" | undefined;
+  /** If only one of the two goes to a terminal, as with `> report.txt`, the report must stand by itself. */
+  private readonly readsWithConsole = Boolean(process.stdout.isTTY) === Boolean(process.stderr.isTTY);
   private readonly waitLines: WaitLines;
   private waitsAskedAt = 0;
   private toldOfFailure = false;
@@ -53,17 +60,21 @@ export class LiveReport {
   }
 
   /** Returns the exit code. */
-  async watch(feed: Feed, watchers: Pick<Watchers, "relay" | "conclude">): Promise<number> {
+  async watch(feed: Feed, watchers: RunWatchers): Promise<number> {
     const { relay, saved } = this.setting;
     const report = await readLive(this.scan, feed, {
       ...watchers,
-      bytes: saved?.write,
+      bytes: (chunk) => {
+        saved?.write(chunk);
+        watchers.bytes?.(chunk);
+      },
       beat: (failure, silentMs = 0) => this.beat(failure, silentMs),
       startedOver: (lines) => {
         this.printFindings();
         notice(`${feed.name} started over after line ${lines}. Evidence from here on names the new file's lines.`);
       },
     });
+    watchers.scanned?.(report);
     if (relay?.hasSpoken) process.stderr.write(relay.prompt ? "\n\n" : "\n");
     await this.conclude(report);
     saved?.close();
@@ -88,7 +99,9 @@ export class LiveReport {
 
   private printFindings(): void {
     if (!this.streams && !this.setting.relay) return;
-    const findings = this.early.take().map((finding) => this.scan.redactor.finding(finding));
+    // The console is yet to print the error that such a finding repeats.
+    const isWanted = (finding: Finding): boolean => !this.repeatsConsole(finding);
+    const findings = this.early.take(performance.now(), isWanted).map((finding) => this.scan.redactor.finding(finding));
     if (findings.length) this.aside(() => this.print(findings));
   }
 
@@ -105,18 +118,28 @@ export class LiveReport {
     );
   }
 
+  private repeatsConsole(finding: Finding): boolean {
+    const isBesideConsole = this.streams === "prose" ? this.readsWithConsole : !this.streams;
+    return isBesideConsole && this.setting.relay?.hasSpoken === true && wordingOf(finding).addsNothing === true;
+  }
+
   private async conclude(report: Report): Promise<void> {
-    if (!this.streams || !this.early.anyTaken) return writeReport(report, this.flags);
-    const { shown, unshown, withdrawn } = this.early.settle(report.findings, this.scan.redactor);
+    if (!this.streams) return writeReport(report, this.flags);
+    const { unshown, withdrawn } = this.early.settle(report.findings, this.scan.redactor);
     if (this.streams === "records") {
-      if (withdrawn.length) process.stderr.write(recapText([], withdrawn, styleFor(process.stderr)));
+      process.stderr.write(withdrawnText(withdrawn, styleFor(process.stderr)));
       return writeReport({ ...report, findings: unshown }, this.flags);
     }
+    const isRepeat = (finding: Finding): boolean => !!this.setting.relay?.hasShownError && this.repeatsConsole(finding);
     const output = await Output.open(undefined);
     const style = output.style();
     await output.write([
-      ...findingsText(unshown, style),
-      recapText(shown, withdrawn, style),
+      repeatsText(unshown.filter(isRepeat), style),
+      ...findingsText(
+        unshown.filter((finding) => !isRepeat(finding)),
+        style,
+      ),
+      withdrawnText(withdrawn, style),
       ...closingText(report, style),
     ]);
   }
