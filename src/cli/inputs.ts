@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { fileSource, type Source, streamSource } from "../ingest/input/source.js";
 import { InputError } from "../model/errors.js";
+import { Repository } from "../report/sources/repository.js";
 import { loadConfig } from "../scan/config.js";
 import type { ScanOptions } from "../scan/scan.js";
 import { Output } from "./output.js";
@@ -38,7 +39,10 @@ export async function sourcesOf(files: readonly string[]): Promise<Source[]> {
   return Promise.all(paths.map((path) => (path === "-" ? streamSource(process.stdin) : fileSource(path))));
 }
 
-export async function scanOptionsOf(flags: InputFlags): Promise<ScanOptions> {
+/** `module` is the folder of the root module, if that is not the working directory. */
+export async function scanOptionsOf(flags: InputFlags, module?: string): Promise<ScanOptions> {
   const { plan, protoDir, showSecrets, anonymize } = flags;
-  return { plan, protoDir, showSecrets, anonymize, config: await loadConfig(flags.config) };
+  const repository = new Repository();
+  const locate: ScanOptions["locate"] = (finding) => repository.blockOf(finding, module);
+  return { plan, protoDir, showSecrets, anonymize, locate, config: await loadConfig(flags.config) };
 }

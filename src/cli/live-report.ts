@@ -56,7 +56,7 @@ export class LiveReport {
         this.early.add(operation, findings);
       },
     });
-    this.waitLines = new WaitLines(this.scan.redactor);
+    this.waitLines = new WaitLines(this.scan.redactor, (work) => this.scan.factsOn(work));
   }
 
   /** Returns the exit code. */
@@ -114,7 +114,10 @@ export class LiveReport {
   private print(findings: Redacted<Finding>[]): void {
     const stream = this.streams ? process.stdout : process.stderr;
     stream.write(
-      (this.streams === "records" ? findings.map(jsonLine) : [...findingsText(findings, styleFor(stream))]).join(""),
+      (this.streams === "records"
+        ? findings.map(jsonLine)
+        : [...findingsText(findings, styleFor(stream), this.flags.all)]
+      ).join(""),
     );
   }
 
@@ -138,6 +141,7 @@ export class LiveReport {
       ...findingsText(
         unshown.filter((finding) => !isRepeat(finding)),
         style,
+        this.flags.all,
       ),
       withdrawnText(withdrawn, style),
       ...closingText(report, style),

@@ -31,8 +31,8 @@ export function formatOf({ format }: ResultFlags): Format {
   return FORMATS[format];
 }
 
-export async function reportOptionsOf(flags: InputFlags & ResultFlags): Promise<ScanOptions> {
-  return { ...(await scanOptionsOf(flags)), all: flags.all, proof: formatOf(flags).needsProof };
+export async function reportOptionsOf(flags: InputFlags & ResultFlags, module?: string): Promise<ScanOptions> {
+  return { ...(await scanOptionsOf(flags, module)), all: flags.all, proof: formatOf(flags).needsProof };
 }
 
 /** The severities that make the exit code 1, for each value of `--fail-on`. */

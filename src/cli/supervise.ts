@@ -6,7 +6,7 @@ import { takesWrites } from "../live/run/disk.js";
 import { launch } from "../live/run/launch.js";
 import { LogCopy } from "../live/run/log-copy.js";
 import { SavedInputs } from "../live/run/saved-inputs.js";
-import { appliedPlanOf } from "../live/run/saved-plan.js";
+import { appliedPlanOf, folderOf } from "../live/run/saved-plan.js";
 import { SeenWords } from "../live/run/seen-words.js";
 import { type Setup, setUp } from "../live/run/setup.js";
 import { SavedLog } from "../live/saved-log.js";
@@ -53,7 +53,7 @@ function fullDiskMessage(folder: string): string {
 
 /** Runs a command with logging set up, scans it, and returns the exit code. */
 export async function supervise(command: string[], flags: RunFlags): Promise<number> {
-  const options = await reportOptionsOf(flags);
+  const options = await reportOptionsOf(flags, folderOf(command));
   // While the command runs, signals are its own. Our folder is removed on exit, which a signal's default action skips.
   let oursFrom = 0;
   const stop = new AbortController();

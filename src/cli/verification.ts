@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { VERIFICATION_ENTRY } from "../ingest/plan/recorded.js";
+import { VERIFICATION_ENTRY } from "../ingest/terraform/outcome.js";
 import type { Chunks } from "../live/read-live.js";
 import { ApplyEnding } from "../live/run/apply-ending.js";
 import { takesWrites } from "../live/run/disk.js";
@@ -18,7 +18,7 @@ import type { Coverage } from "../model/coverage.js";
 import { messageOf } from "../model/errors.js";
 import { counted, oneLine } from "../model/text.js";
 import type { Redactor } from "../redact/redactor.js";
-import { summaryLines } from "../report/summary.js";
+import { listsAll, summaryLines } from "../report/summary.js";
 import type { Report } from "../scan/scan.js";
 import { notice, styleFor } from "./output.js";
 import type { RunPlans } from "./run-plans.js";
@@ -146,6 +146,6 @@ export class Verification {
 export function suggestVerifying(apply: Invocation, report: Report): void {
   const { verdict, changed_resources: changed } = report.coverage;
   if (verdict !== "inconclusive" || !changed || !isVerifiable(apply)) return;
-  if (!summaryLines(report, styleFor(process.stdout)).some((line) => line.includes("--verify")))
+  if (!summaryLines(report, styleFor(process.stdout), listsAll(report)).some((line) => line.includes("--verify")))
     notice("`tflog-scan run --verify` would check these changes with a plan after the apply.");
 }

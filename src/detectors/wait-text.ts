@@ -62,8 +62,6 @@ export function lastAnswerText({ on, exchange }: Wait): string {
   return on === "retry" ? refusalText(exchange) : on === "poll" ? pollText(exchange) : "";
 }
 
-export { callText };
-
 type Sender = Pick<InFlight, "address" | "exchanges">;
 
 const DOING = {

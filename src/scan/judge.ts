@@ -1,20 +1,22 @@
 import { Correlator } from "../correlate/correlator.js";
 import type { Detection } from "../detectors/detect.js";
 import { detectInOperation, detectInPlan } from "../detectors/detect.js";
+import { gather } from "../detectors/failure/gather.js";
 import { unfinishedNotes } from "../detectors/unfinished-notes.js";
+import { lastAnswerText } from "../detectors/wait-text.js";
 import type { GivenPlan } from "../ingest/plan/json.js";
 import type { PlanStatus } from "../ingest/plan/json-status.js";
 import type { Coverage } from "../model/coverage.js";
 import type { LogEvent } from "../model/event.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
-import type { Operation, ResourcePlan } from "../model/operation.js";
+import type { InFlight, Operation, ResourcePlan } from "../model/operation.js";
 import type { Position } from "../model/position.js";
 import type { ProofPart } from "../model/proof.js";
 import { PROOF, type ProvenFinding } from "../model/proof.js";
 import type { PlanReview } from "../model/review.js";
 import type { RunSummary } from "../model/run.js";
-import { NO_TRACES } from "../model/trace.js";
+import { type ApplyTraces, NO_TRACES } from "../model/trace.js";
 import type { Json } from "../model/value.js";
 import type { ProofContext } from "../proof/proof.js";
 import { proofOfOperation, proofOfPlan } from "../proof/proof.js";
@@ -126,6 +128,18 @@ export class Judge {
     };
   }
 
+  factsOn({ snapshot, wait }: InFlight): readonly string[] {
+    const operation = snapshot?.();
+    if (!operation) return [];
+    // A history of its own keeps the time at which this is asked from changing the report.
+    const traces = this.tracesOf(operation, new History());
+    return gather(operation, traces, lastAnswerText(wait), undefined, wait).facts;
+  }
+
+  private tracesOf(operation: Operation, history: History): ApplyTraces {
+    return operation.kind === "apply" ? traceApply(operation, history, this.options.config?.aliases) : NO_TRACES;
+  }
+
   private exchange(exchange: Exchange): void {
     this.tally.exchange(exchange);
     this.redactor.finder.inExchange(exchange);
@@ -136,8 +150,7 @@ export class Judge {
   /** Traces a closed operation, and runs the rules on it. */
   private operation(operation: Operation): void {
     const history = this.historyOf(operation.unit);
-    const traces =
-      operation.kind === "apply" ? traceApply(operation, history, this.options.config?.aliases) : NO_TRACES;
+    const traces = this.tracesOf(operation, history);
     if (operation.run > 0) history.add(operation);
     const detections = detectInOperation(operation, traces);
     this.tally.operation(
@@ -166,6 +179,10 @@ export class Judge {
     const { shown, harmless } = this.findings.take(source, detections);
     if (this.correlator.tool?.name === "OpenTofu")
       for (const finding of shown) finding.advice = finding.advice.replaceAll("`terraform ", "`tofu ");
+    for (const finding of shown) {
+      const block = finding.attribute && !finding.source && this.options.locate?.(finding);
+      if (block) finding.source = block;
+    }
     this.redactor.learnIds(source.kind === "message" ? undefined : source.change, shown);
     if (this.options.proof) {
       const context = { tool: this.correlator.tool, findings: shown, mask: (json: Json) => this.redactor.masked(json) };

@@ -3,6 +3,7 @@ import type { Coverage } from "../model/coverage.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 import type { Operation, ResourcePlan } from "../model/operation.js";
+import type { Position } from "../model/position.js";
 import type { RunSummary } from "../model/run.js";
 import type { ApplyTraces } from "../model/trace.js";
 import type { Redacted } from "../redact/redactor.js";
@@ -20,6 +21,8 @@ export interface ScanOptions {
   config?: Config;
   /** Keep with each finding the excerpt that proves it, which a Markdown report shows. */
   proof?: boolean;
+  /** Finds a resource's block in the configuration, for a finding on an attribute that has no `source` from Terraform. */
+  locate?(finding: Pick<Finding, "address" | "unit">): Position | undefined;
 }
 
 /** For views that show more than the report, or show it sooner. Nothing that a hook gets is redacted yet. */

@@ -146,6 +146,11 @@ export class Scan {
     return this.judge.correlator.waits(ahead);
   }
 
+  /** The evidence that a finding would give on a wait, as sentences. It is not redacted yet. */
+  factsOn(work: InFlight): readonly string[] {
+    return this.judge.factsOn(work);
+  }
+
   /** What has been found so far. */
   report(): Report {
     return this.judge.report(this.files);

@@ -99,6 +99,10 @@ for (const cli of ["terraform", "tofu"]) {
       findings.map(({ rule, address, attribute }) => [rule, address, attribute]),
       [["phantom-diff", 'module.app["billing"].postgresql_role.owner', "valid_until"]],
     );
+    assert.equal(findings[0].source, {
+      file: "app/main.tf",
+      line: APP_MODULE.split("\n").findIndex((line) => line.startsWith("resource")) + 1,
+    });
     assert.equal((await server.rescan()).findings, findings);
 
     const [{ stored, advice, remedy = "", details = [] }] = findings;

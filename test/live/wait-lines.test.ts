@@ -2,12 +2,12 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { WaitLines } from "../../src/live/wait-lines.js";
 import { Scan } from "../../src/scan/scan.js";
-import { ADDRESS, Log, PATH } from "../support/logs.js";
+import { ADDRESS, Log, PATH, PLUGIN } from "../support/logs.js";
 
 /** Returns a function that reads what `write` adds to a create, and gives the lines that are due after a silence. */
 function watch() {
   const scan = new Scan();
-  const lines = new WaitLines(scan.redactor);
+  const lines = new WaitLines(scan.redactor, (work) => scan.factsOn(work));
   const log = new Log().begin().console(`${ADDRESS}: Creating...`).apply(ADDRESS, "Create");
   scan.reader.begin("test.log");
   return (write, silentMs = 0) => {
@@ -59,6 +59,16 @@ test("a poll gives a line when it says that it has failed, or has gone on for mi
   assert.equal(slow(repeated(4, polled({ status: "CREATING" }))), []);
   assert.match(slow(repeated(60, polled({ status: "CREATING" }))).join(), "says CREATING");
   assert.match(failing(repeated(4, polled({ status: "FAILED" }))).join(), "says FAILED");
+});
+
+test("a poll that names the object's trouble gives a line at once, with the provider's own error", () => {
+  const after = watch();
+  after((log) => post(log).response(202, { name: "w1" }).entry("ERROR", `${PLUGIN}: the pool is draining`));
+  const conditions = [{ type: "ReplicaFailure", status: "True", message: "exceeded quota" }];
+  assert.match(
+    after(repeated(4, polled({ status: { conditions } }))).join(),
+    /exceeded quota.* The provider logged: the pool is draining/,
+  );
 });
 
 test("a secret that the API repeats is hidden", () => {

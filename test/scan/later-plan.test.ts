@@ -68,6 +68,13 @@ test("a change that may be drift is a finding only in the plan of --verify", asy
   assert.equal(await causesOf(verifying(), "- floor = 8 -> null"), ["warning api-default"]);
 });
 
+test("what a create stored in place of the planned value is offered, and is not ignored", async () => {
+  const { findings } = await scanText(
+    plan(verifying(), ADDRESS, "~", '~ tier = "Iron" -> "Gold"').console(COUNTS).text,
+  );
+  assert.is(findings[0].remedy, 'tier = "Iron"');
+});
+
 test("a plan alone only presumes an edit", async () => {
   const log = new Log().entry("INFO", "Terraform version: 1.9.8").console(`${ADDRESS}: Refreshing state... [id=w1]`);
   const { coverage } = await scanText(plan(log, ADDRESS, "~", "~ size = 20 -> 50").console(COUNTS).text);

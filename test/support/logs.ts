@@ -1,7 +1,7 @@
 import { scanText } from "./scan.js";
 
 const RULE = "-".repeat(53);
-const PLUGIN = "provider.terraform-provider-acme_v1.2.3";
+export const PLUGIN = "provider.terraform-provider-acme_v1.2.3";
 
 export const ADDRESS = "acme_widget.main";
 export const PATH = "/v1/widgets/w1";

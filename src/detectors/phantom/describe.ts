@@ -6,7 +6,7 @@ import type { FailedTest } from "../../model/change.js";
 import type { PhantomCause } from "../../model/finding.js";
 import type { ResourcePlan } from "../../model/operation.js";
 import type { EditTrace } from "../../model/review.js";
-import { is, type Value } from "../../model/value.js";
+import { is, isEmpty, type Value } from "../../model/value.js";
 import { reportAdvice } from "../evidence.js";
 import { idQuoting } from "../message-id.js";
 import { alterationOf, type Block, ignoringOf, type Remedy, writing } from "../remedy/remedy.js";
@@ -84,6 +84,8 @@ function wordsForUnknown(subject: Subject): Words {
   const step = previousApply?.sent.exchange
     ? "The apply's requests do not show why."
     : "The log shows no request with this value, so the provider may not have sent it, or the API may have changed it.";
+  // After a create the stored value is the API's own version of the planned one, such as the members of "all".
+  const isRewritten = previousApply?.change?.action === "Create" && !isEmpty(planned) && !isEmpty(stored);
   return {
     messageId: "came-back",
     message: subject.change.test?.isPlanOnly
@@ -91,7 +93,9 @@ function wordsForUnknown(subject: Subject): Words {
       : previousApply || subject.change.test
         ? "the change did not stick: it was applied, and the plan has it again"
         : "the plan right after the apply has this change",
-    ...ignore(subject, `${step} Meanwhile you can ignore the attribute.`),
+    ...(isRewritten
+      ? writeDown(subject, `${step} If the stored value will do, write that, and the diff ends`)
+      : ignore(subject, `${step} Meanwhile you can ignore the attribute.`)),
   };
 }
 

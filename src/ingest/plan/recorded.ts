@@ -7,9 +7,6 @@ import type { Source } from "../input/source.js";
 export const PLAN_ENTRY = " [TRACE] tflog-scan plan: ";
 const TIME_LENGTH = "2026-01-01T00:00:00.000Z".length;
 
-/** The message of the entry that stands between an apply and the plan that verifies it. */
-export const VERIFICATION_ENTRY = "tflog-scan: the next run is the plan of --verify";
-
 /** Stand-ins for a value that was left out: a secret that changes, and anything that does not change. */
 export const SECRET_VALUE = "(tflog-scan: secret)";
 export const UNSAVED_VALUE = "(tflog-scan: not saved)";

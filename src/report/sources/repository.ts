@@ -70,6 +70,13 @@ export class Repository {
     return found && file ? { file, line: found.line } : undefined;
   }
 
+  /** A resource's block, with its path from the working directory. `module` is the root module, and no other is sought. */
+  blockOf({ address = "", unit }: Pick<Finding, "address" | "unit">, module = "."): Position | undefined {
+    const root = this.moduleIn(resolve(this.folder, module, unit ?? "."));
+    const block = root && isResourceAddress(address) ? this.declaration(root, withoutKeys(address)) : undefined;
+    return block && { file: relative(this.folder, block.file), line: block.line };
+  }
+
   private blocksOf(folder: string): Blocks {
     const blocks = this.modules.get(folder) ?? blocksIn(folder);
     this.modules.set(folder, blocks);
@@ -85,13 +92,19 @@ export class Repository {
     return inner && this.pathOf(inner.file) ? inner : block;
   }
 
+  /** The root module of a folder: the folder itself, or the local source that its terragrunt.hcl names. */
+  private moduleIn(folder: string): string | undefined {
+    const source = new Map(blocksInFile(join(folder, "terragrunt.hcl"))).get("terraform")?.source ?? "";
+    if (LOCAL_SOURCE.test(source)) return resolve(folder, source);
+    return this.blocksOf(folder).size ? folder : undefined;
+  }
+
   /** The folders in which Terraform may have run. */
   private rootsOf(unit: string | undefined): string[] {
     const unitFolder = unit && resolve(this.folder, unit);
     const folder = unitFolder && existsSync(unitFolder) ? unitFolder : this.folder;
-    const source = new Map(blocksInFile(join(folder, "terragrunt.hcl"))).get("terraform")?.source ?? "";
-    if (LOCAL_SOURCE.test(source)) return [resolve(folder, source)];
-    if (this.blocksOf(folder).size) return [folder];
+    const module = this.moduleIn(folder);
+    if (module) return [module];
     this.searched ??= this.rootModules();
     return folder === this.folder ? this.searched : [];
   }

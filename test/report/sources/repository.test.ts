@@ -45,6 +45,14 @@ test("a Terragrunt unit's local source is followed", () => {
   assert.is(placeOf({ address: "demo_thing.one", unit: "net" }, "live", files), "modules/net/main.tf:5");
 });
 
+test("a block is named from the working directory, and is not sought in other root modules", () => {
+  const blockOf = (folder, module) =>
+    inFolder(FILES, () => new Repository().blockOf({ address: "module.net.demo_thing.one" }, module), folder);
+  assert.equal(blockOf("envs/prod"), { file: "../../modules/net/main.tf", line: 5 });
+  assert.equal(blockOf(".", "envs/prod"), { file: "modules/net/main.tf", line: 5 });
+  assert.is(blockOf("."), undefined);
+});
+
 test("what the repository does not hold has no place", () => {
   assert.is(placeOf({ address: "demo_thing.gone" }), undefined);
   assert.is(placeOf({ address: "urn:pulumi:dev::shop::demo:index:Thing::one" }), undefined);
