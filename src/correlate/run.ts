@@ -120,7 +120,7 @@ export class Run {
     this.watch = new Watch(this.operations, this.traffic, this.timing, this.errors, {
       isExcerpt: ({ at }) =>
         !this.hasVersionLine && (this.excerpted.length > 0 || (at.time === undefined && !this.sawPhase)),
-      snapshotOf: (open) => open.snapshot(this.contextOf(open)),
+      snapshotOf: (open) => open.snapshot(this.contextOf(open, true)),
     });
   }
 
@@ -516,7 +516,7 @@ export class Run {
     this.shared.observer.operation(open.close(this.contextOf(open)));
   }
 
-  private contextOf(open: OpenOperation): RunContext {
+  private contextOf(open: OpenOperation, hasTrouble = open.state.errors.length > 0 || !!open.state.wait): RunContext {
     const { number: run, unit, otherWrites } = this;
     const isApply = open.state.kind === "apply";
     return {
@@ -524,7 +524,7 @@ export class Run {
       unit,
       provider: providerOf(open.state, this.shared.providers),
       command: this.ending.command,
-      remarks: this.remarks.about(open),
+      remarks: hasTrouble ? this.remarks.about(open) : [],
       peerWrites: isApply ? otherWrites.ofPeers(open) : [],
       samePathWrites: isApply ? otherWrites.toSamePaths(open) : [],
     };

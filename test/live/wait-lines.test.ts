@@ -5,10 +5,10 @@ import { Scan } from "../../src/scan/scan.js";
 import { ADDRESS, Log, PATH, PLUGIN } from "../support/logs.js";
 
 /** Returns a function that reads what `write` adds to a create, and gives the lines that are due after a silence. */
-function watch() {
+function watch(start = "Creating...", action = "Create") {
   const scan = new Scan();
   const lines = new WaitLines(scan.redactor, (work) => scan.factsOn(work));
-  const log = new Log().begin().console(`${ADDRESS}: Creating...`).apply(ADDRESS, "Create");
+  const log = new Log().begin().console(`${ADDRESS}: ${start}`).apply(ADDRESS, action);
   scan.reader.begin("test.log");
   return (write, silentMs = 0) => {
     write(log);
@@ -62,12 +62,12 @@ test("a poll gives a line when it says that it has failed, or has gone on for mi
 });
 
 test("a poll that names the object's trouble gives a line at once, with the provider's own error", () => {
-  const after = watch();
-  after((log) => post(log).response(202, { name: "w1" }).entry("ERROR", `${PLUGIN}: the pool is draining`));
+  const after = watch("Modifying... [id=widget-1]", "Update");
+  after((log) => post(log).response(202, { name: "w1" }).entry("ERROR", `${PLUGIN}: the pool of widget-1 is draining`));
   const conditions = [{ type: "ReplicaFailure", status: "True", message: "exceeded quota" }];
   assert.match(
     after(repeated(4, polled({ status: { conditions } }))).join(),
-    /exceeded quota.* The provider logged: the pool is draining/,
+    /exceeded quota.* The provider logged: the pool of widget-1 is draining/,
   );
 });
 

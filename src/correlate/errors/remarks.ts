@@ -41,8 +41,7 @@ export class Remarks {
   }
 
   about(open: OpenOperation): Remark[] {
-    const { errors, wait, address = "" } = open.state;
-    if (!errors.length && !wait) return [];
+    const { address = "" } = open.state;
     return [...this.recent.filter((remark) => this.isAbout(remark, open)), ...(this.outputs.get(address) ?? [])];
   }
 
