@@ -48,7 +48,7 @@ export function compare(rounds, runs) {
   const [base] = results.values();
   for (const [name, all] of results) {
     const times = ["wall", "cpu"].map((key) => {
-      const ratio = results.size > 1 ? `${(median(all, key) / median(base, key)).toFixed(1)}×` : "";
+      const ratio = results.size > 1 ? `${(median(all, key) / median(base, key)).toFixed(2)}×` : "";
       return `${median(all, key).toFixed(2).padStart(8)} s ${key}${ratio.padStart(7)}`;
     });
     const megabytes = Math.round(median(all, "megabytes"));

@@ -15,7 +15,7 @@ import { writesWarnedField } from "./attribution/warned-field.js";
 import type { Observer } from "./correlator.js";
 import { Ending } from "./ending.js";
 import { Remarks } from "./errors/remarks.js";
-import { backendError, unreachedProviderError } from "./errors/silent.js";
+import { backendError, unansweredBackendError, unreachedProviderError } from "./errors/silent.js";
 import { GraceQueue } from "./grace.js";
 import { Watch } from "./in-flight.js";
 import { OpenOperation, type RunContext } from "./open-operation.js";
@@ -281,13 +281,7 @@ export class Run {
   /** Ends the run. `at` is the last line of the input if that is what ended it. */
   finish(at?: Moment, truncated = false): void {
     const { interruptedAt, interrupted, ending, errors } = this;
-    errors.flush(
-      ending.isFinished,
-      ending.hasPlanned
-        ? undefined
-        : (backendError(this.traffic.lastSent, ending.command?.name === "init" && !this.timing.isLogged) ??
-            unreachedProviderError(this.remarks.failedCall)),
-    );
+    errors.flush(ending.isFinished, ending.hasPlanned ? undefined : this.silentError(!at));
     for (const address of errors.halted) if (!interrupted.has(address)) this.atWork(address);
     const running = this.timing.runningPlugins.length > 0;
     const unfinished = this.operations.unfinished.length;
@@ -325,6 +319,16 @@ export class Run {
         printsGivenPlan: this.plans.printed.size > 0 && !this.plans.mismatch,
         times,
       });
+  }
+
+  /** The error of a command that stopped without logging one. `isFollowed`: the log goes on with another command. */
+  private silentError(isFollowed: boolean): Diagnostic | undefined {
+    const { lastSent } = this.traffic;
+    return (
+      backendError(lastSent, this.ending.command?.name === "init" && !this.timing.isLogged) ??
+      unreachedProviderError(this.remarks.failedCall) ??
+      (isFollowed && !this.interruptedAt ? unansweredBackendError(lastSent, this.watch.inFlight(this.unit)) : undefined)
+    );
   }
 
   /** The run stops here, by an interrupt or because its log ends. Records what each operation was waiting for. */
@@ -516,9 +520,11 @@ export class Run {
     this.shared.observer.operation(open.close(this.contextOf(open)));
   }
 
-  private contextOf(open: OpenOperation, hasTrouble = open.state.errors.length > 0 || !!open.state.wait): RunContext {
+  private contextOf(open: OpenOperation, isInFlight = false): RunContext {
     const { number: run, unit, otherWrites } = this;
-    const isApply = open.state.kind === "apply";
+    const { kind, errors, wait, interruptedAt } = open.state;
+    const isApply = kind === "apply";
+    const hasTrouble = isInFlight || errors.length > 0 || wait || interruptedAt;
     return {
       run,
       unit,

@@ -73,7 +73,7 @@ function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic
   const details = [
     ...added,
     ...(message && message !== errorText && !isBackends
-      ? [`The provider's error: ${errorText.replace(message, "[as above]")}`]
+      ? [`The provider's error: ${errorText.replace(message, "…")}`]
       : []),
     ...others.map((other) => `It also failed with: ${errorTextOf(other)}`),
   ];

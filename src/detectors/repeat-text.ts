@@ -13,7 +13,7 @@ export function callText({ method, path, call }: Request): string {
 }
 
 /** A refusal in the API's words, such as `500 InsufficientCapacity: There is none`. */
-export function refusalText({ response }: Exchange): string {
+export function refusalText({ response }: Pick<Exchange, "response">): string {
   if (!response) return "";
   const {
     code,

@@ -72,16 +72,21 @@ function leftBehind(operation: Operation): string[] {
   return made ? [`The API accepted ${describe(made)}, so the object may exist. If the state lacks it, import it.`] : [];
 }
 
-function interruptedAlone({ interruptedAt }: Operation): RuleFinding[] {
+function interruptedAlone({ interruptedAt, remarks: [call] }: Operation): RuleFinding[] {
   if (!interruptedAt) return [];
-  const message = "the run was interrupted, and the log shows no resource at work";
+  const evidence = [lineEvidence("error", interruptedAt, "interrupted")];
+  if (!call) {
+    const message = "the run was interrupted, and the log shows no resource at work";
+    return [{ severity: "warning", messageId: "interrupted-idle", message, advice: STOPPED, evidence }];
+  }
+  const [name] = call.text.split(":");
   return [
     {
       severity: "warning",
-      messageId: "interrupted-idle",
-      message,
-      advice: STOPPED,
-      evidence: [lineEvidence("error", interruptedAt, "interrupted")],
+      messageId: `interrupted-call ${name}`,
+      message: `the run was interrupted while Terraform was waiting for a provider to answer its ${name} call`,
+      advice: "Read the provider's last entries before the interrupt: they show what it was doing.",
+      evidence: [...evidence, lineEvidence("log", call.at, "the call that was open")],
     },
   ];
 }

@@ -2,7 +2,7 @@ import { ruleNamed } from "../detectors/index.js";
 import { type Evidence, FAULTY_POINT, type Finding, POINTS, type Point, wordingOf } from "../model/finding.js";
 import { type Json, stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
-import { clipEnd, clipPath, type Paint, type Style, wrap, wrapAroundCommands } from "./layout.js";
+import { clipEnd, clipPath, type Paint, packed, type Style, wrap, wrapAroundCommands } from "./layout.js";
 import { printable, printableHcl } from "./printable.js";
 import { stepOf } from "./step.js";
 import { diffValues } from "./value-diff.js";
@@ -113,6 +113,18 @@ function briefly(details: readonly string[]): string[] {
   return kept.map(withoutMiddle);
 }
 
+/** An address is never broken, so that it can be copied or searched for. */
+function twinLines(twins: readonly string[], style: Style): string[] {
+  if (!twins.length) return [];
+  const unlisted = twins.length - MOST_ADDRESSES;
+  const words = [
+    `The same in ${twins.length} more:`,
+    ...twins.slice(0, MOST_ADDRESSES).map((address, at) => printable(address) + (at < twins.length - 1 ? "," : "")),
+    ...(unlisted > 0 ? [`and ${unlisted} that --format json lists`] : []),
+  ];
+  return packed(words, " ", style.width - 2).map((line) => `  ${line}`);
+}
+
 function heading({ severity, rule, address, unit }: Finding, style: Style): string[] {
   const paint = severity === "error" ? style.red : severity === "warning" ? style.yellow : style.cyan;
   const caption = printable([unit && `[${unit}]`, address].filter(Boolean).join(" "));
@@ -130,8 +142,6 @@ export function findingLines(
   isFull = true,
 ): string[] {
   const { attribute, message, advice, remedy, details = [], removed, runs, source, resolved_in: resolved } = finding;
-  const listed = twins.slice(0, MOST_ADDRESSES).join(", ");
-  const unlisted = twins.length - MOST_ADDRESSES;
   const facts = [
     ...(removed ? [`Removed: ${clipEnd(removed.map((item) => stringify(item)).join(", "), 600)}`] : []),
     ...(isFull ? details : briefly(details)),
@@ -140,14 +150,10 @@ export function findingLines(
       ? [`In ${runs.length > 1 ? "runs" : "run"} ${runs.slice(0, 20).join(", ")} of this log.`]
       : []),
     ...(resolved ? [`A later command, in run ${resolved}, got past this.`] : []),
-    ...(twins.length
-      ? [
-          `The same in ${twins.length} more: ${listed}${unlisted > 0 ? `, and ${unlisted} that --format json lists` : ""}`,
-        ]
-      : []),
   ];
   const closing = [
     ...facts.flatMap((fact) => paragraph(fact, style)),
+    ...twinLines(twins, style),
     ...(advice ? wrapAroundCommands(printable(advice), style.width - 2).map((line) => `  ${line}`) : []),
     ...(remedy ? ["", ...printableHcl(remedy).map((line) => `    ${style.green(line)}`)] : []),
   ];

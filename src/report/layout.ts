@@ -157,3 +157,14 @@ export function clipAddress(address: string, width: number): string {
   });
   return clipStart(clipped.join(""), width);
 }
+
+/** Joins parts into as few lines as the width allows, and never breaks a part. */
+export function packed(parts: readonly string[], separator: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const part of parts) {
+    const joined = lines.length ? `${lines.at(-1)}${separator}${part}` : undefined;
+    if (joined !== undefined && joined.length <= width) lines[lines.length - 1] = joined;
+    else lines.push(part);
+  }
+  return lines;
+}

@@ -4,7 +4,7 @@ import type { Finding } from "../model/finding.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Report } from "../scan/scan.js";
 import { KIND_WORDS } from "./grouped.js";
-import { clipPath, type Style, wrap } from "./layout.js";
+import { clipPath, packed, type Style, wrap } from "./layout.js";
 import { lastOutcomes } from "./outcome.js";
 import { printable } from "./printable.js";
 
@@ -92,16 +92,6 @@ function tallies({ findings, coverage }: Report, isFull: boolean): string[] {
   ].filter((part) => typeof part === "string");
 }
 
-function packed(parts: string[], width: number): string[] {
-  const lines: string[] = [];
-  for (const part of parts) {
-    const last = lines.at(-1);
-    if (last !== undefined && last.length + 3 + part.length <= width) lines[lines.length - 1] = `${last} · ${part}`;
-    else lines.push(part);
-  }
-  return lines;
-}
-
 /** Whether the scan was asked for everything, with `--all`. */
 export function listsAll({ coverage }: Report): boolean {
   return coverage.unchecked_values !== undefined;
@@ -126,7 +116,7 @@ export function summaryLines(report: Report, style: Style, isFull = true): strin
       ? style.green
       : style.yellow;
   const headline = headlineOf(report);
-  const [first = "", ...rest] = packed([headline, ...tallies(report, isFull)], style.width);
+  const [first = "", ...rest] = packed([headline, ...tallies(report, isFull)], " · ", style.width);
   const notes = (isFull ? coverage.notes : briefNotes(report)).flatMap(({ message, file, line }) =>
     wrap(printable(file ? `${clipPath(file, style.width - 12)}:${line}: ${message}` : message), style.width),
   );

@@ -27,16 +27,22 @@ function folded(all: readonly Entry[], keyOf: (finding: Finding) => string | und
   for (const [index, { finding, twins }] of all.entries()) {
     const key = keyOf(finding) ?? String(index);
     const entry = entries.get(key);
-    if (entry && finding.address && finding.address !== entry.finding.address)
+    if (entry && finding.address && finding.address !== entry.finding.address) {
       entry.twins.push(finding.address, ...twins);
-    else entries.set(entry ? String(index) : key, { finding, twins: [...twins] });
+      const runs = new Set([...(entry.finding.runs ?? []), ...(finding.runs ?? [])]);
+      if (runs.size) entry.finding = { ...entry.finding, runs: [...runs].sort((one, other) => one - other) };
+    } else entries.set(entry ? String(index) : key, { finding, twins: [...twins] });
   }
   return [...entries.values()];
 }
 
+/** The entries of the latest run come first, since the user is most likely looking into that run. */
 function entriesOf(findings: readonly Redacted<Finding>[]): Entry[] {
+  const lastRunOf = ({ finding }: Entry): number => finding.runs?.at(-1) ?? Number.MAX_SAFE_INTEGER;
   const single = findings.map((finding) => ({ finding, twins: [] }));
-  return withKeysFolded(folded(folded(single, foldKey), looseFoldKey));
+  return withKeysFolded(folded(folded(single, foldKey), looseFoldKey)).sort(
+    (one, other) => lastRunOf(other) - lastRunOf(one),
+  );
 }
 
 /** One entry for a fault that many keys of one map have. */

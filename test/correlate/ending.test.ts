@@ -90,7 +90,48 @@ const waiting = (seconds) => {
 };
 const again = (...flags) => applying(failed(applying(), "no").end(), ...flags).end().text;
 
+function unanswered(tries) {
+  const log = command("init");
+  for (let sent = 0; sent < tries; sent++, log.time += 1000)
+    log.entry(
+      "DEBUG",
+      "backend-s3: HTTP Request Sent: rpc.method=GetObject http.method=GET http.url=https://s3.test/state tf_backend.req_id=1 tf_backend.operation=Get",
+    );
+  return log;
+}
+const setUpAfter = (status) =>
+  failed(
+    planning().request("GET", "/v1/projects").response(status, { error_msg: "The signature is wrong" }),
+    "Authentication failed",
+    'provider["example.test/acme/acme"]',
+  ).end().text;
+
 testFindings([
+  [
+    "a command that ends while its backend retries in vain has failed",
+    command("init", unanswered(3)).text,
+    [{ rule: "run-failed", details: /s3.test\/state was sent 3 times/ }],
+  ],
+  ["a log that ends there may only be cut off", unanswered(3).text, []],
+  ["one open request may belong to a command that runs at the same time", command("init", unanswered(1)).text, []],
+  [
+    "a provider's failed set-up quotes the denial just before it",
+    setUpAfter(401),
+    [{ details: /The API answered 401: The signature is wrong/ }],
+  ],
+  [
+    "it does not quote a 404, which may be routine",
+    setUpAfter(404),
+    [{ details: /^In the set-up of the provider \S+$/ }],
+  ],
+  [
+    "an interrupt names the provider's call that was open",
+    planning()
+      .entry("WARN", "terraform: Stop called, initiating")
+      .entry("ERROR", 'plugin.(*GRPCProvider).ConfigureProvider: error="rpc error: code = Unavailable desc = EOF"')
+      .end().text,
+    [{ rule: "stuck", message: /waiting for a provider to answer its ConfigureProvider call/ }],
+  ],
   [
     "a backend without its bucket ends init",
     backend("ListObjectsV2", 404, "NoSuchBucket"),

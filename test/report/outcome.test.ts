@@ -3,8 +3,8 @@ import * as assert from "uvu/assert";
 import { styleOf } from "../../src/report/layout.js";
 import { outcomeText } from "../../src/report/outcome.js";
 import { renderText } from "../../src/report/text.js";
-import { printed } from "../support/failures.js";
-import { changeLog } from "../support/logs.js";
+import { failed, printed } from "../support/failures.js";
+import { changeLog, Log } from "../support/logs.js";
 import { scanText } from "../support/scan.js";
 
 const textOf = async (log, options) => [...renderText(await scanText(log, options), styleOf(200, false))].join("");
@@ -21,6 +21,13 @@ for (const [commands, expected] of [
       .map(([run, command, outcome, unit]) => ({ run: Number(run), command, outcome, unit }));
     assert.is(outcomeText({ outcomes, runs: 2 }), expected);
   });
+
+test("the latest run's error comes first, and an entry names the runs of all its addresses", async () => {
+  const failing = (summary, address) => failed(new Log().begin().apply(address, "Create"), summary, address).end().text;
+  const log =
+    failing("Too big", "acme_widget.a") + failing("Too red", "acme_widget.b") + failing("Too big", "acme_widget.c");
+  assert.match(await textOf(failing("Too old", "acme_widget.d") + log), /Too big.*In runs 2, 4.*Too red.*Too old/s);
+});
 
 test("errors that differ only in their instances' names are one entry, and others are not", async () => {
   const entriesOf = async (...summaries) => {

@@ -4,7 +4,7 @@ import { isPrimitive, type Json } from "../../model/value.js";
 import { parseBody } from "../body/document.js";
 
 const MESSAGE_KEY =
-  /^(?:error_?message|error_description|error_?summary|msg|details?|description|errors?|reason|title)$/i;
+  /^(?:error_?(?:message|msg)|error_description|error_?summary|msg|details?|description|errors?|reason|title)$/i;
 
 function textsIn(json: Json, key: string, found: [key: string, text: string][]): [string, string][] {
   if (typeof json === "string" && json) found.push([key, json]);

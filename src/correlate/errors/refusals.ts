@@ -65,9 +65,11 @@ export class Refusals {
   private readonly exchanges: Exchange[] = [];
   private readonly responses: Response[] = [];
   private readonly untied: Diagnostic[] = [];
+  private latest: Response | undefined;
 
   /** Takes each response as it comes, since its request may be known only later, or never. */
   response(response: Response): void {
+    this.latest = response;
     if ((response.status ?? 0) >= 400 && !response.unsure) remember(this.responses, response);
   }
 
@@ -81,6 +83,14 @@ export class Refusals {
     error.exchange ??= this.exchanges.length ? quotedBy(error, this.exchanges) : undefined;
     if (error.exchange) return;
     error.refusal ??= this.responses.length ? commonRefusal(error, this.responses) : undefined;
+    error.refusal ??= this.deniedSetUp(error);
     remember(this.untied, error);
+  }
+
+  /** A provider's set-up may fail with words such as "Authentication failed" alone, right after it was denied. */
+  private deniedSetUp({ vertex, at }: Diagnostic): Response | undefined {
+    const { latest } = this;
+    const isDenied = (latest?.status === 401 || latest?.status === 403) && !latest.unsure;
+    return isDenied && vertex?.startsWith("provider[") && isJustBefore(latest.at, at) ? latest : undefined;
   }
 }

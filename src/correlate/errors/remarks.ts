@@ -50,6 +50,8 @@ export class Remarks {
     const { source, provider = "", rpcId, resourceType, text, at } = remark;
     const isNearError = errors.some((error) => isNear(remark, error.at)) || (!!end && isNear(remark, end));
     if (source === "exit") return isNearError && errors.some(({ summary }) => summary.includes("provisioner"));
+    // An interrupt makes the call that was open fail, which shows what the run was waiting for.
+    if (!address && state.interruptedAt) return source === "rpc";
     // An error of the whole run, such as a provider that does not start, is printed only when the run ends.
     if (!address)
       return errors.some(({ summary, detail }) => /plugin|provider/i.test(summary + detail))

@@ -3,6 +3,7 @@
 import { failureInResponse } from "../../api/failure.js";
 import type { Diagnostic, Remark } from "../../model/diagnostic.js";
 import type { Exchange } from "../../model/exchange.js";
+import type { InFlight } from "../../model/operation.js";
 
 /** The codes with which a store says that the state's container is missing. A missing state is normal. */
 const NO_CONTAINER = /Bucket|Container|ResourceGroup|ResourceNotFound/;
@@ -34,6 +35,18 @@ export function backendError(last: Exchange | undefined, isStarting: boolean): D
     source: "backend",
     at: last.response.at,
   };
+}
+
+/** The error of a command that has ended on a request of its backend, which was sent again and never answered. */
+export function unansweredBackendError(
+  last: Exchange | undefined,
+  inFlight: readonly InFlight[],
+): Diagnostic | undefined {
+  const wait = inFlight.find(({ wait }) => wait.exchange === last)?.wait;
+  if (!last?.request.call.byBackend || wait?.on !== "response" || wait.tries < 2) return undefined;
+  const { method, origin = "", path, at } = last.request;
+  const detail = `${method} ${origin}${path} was sent ${wait.tries} times.`;
+  return { summary: "The command ended while its backend was waiting for an answer", detail, source: "log", at };
 }
 
 /** The error of a run in which a call of core did not reach its provider. */

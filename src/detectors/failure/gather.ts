@@ -1,6 +1,6 @@
 // The one gatherer of evidence for a failure or a wait. It quotes only what the error does not already say.
 
-import { troubleIn } from "../../api/failure.js";
+import { failureInResponse, troubleIn } from "../../api/failure.js";
 import type { Remark } from "../../model/diagnostic.js";
 import type { Exchange } from "../../model/exchange.js";
 import type { Evidence } from "../../model/finding.js";
@@ -8,7 +8,7 @@ import type { Operation, Wait } from "../../model/operation.js";
 import { oneLine } from "../../model/text.js";
 import type { ApplyTraces } from "../../model/trace.js";
 import { lineEvidence, responseEvidence, shortened } from "../evidence.js";
-import { callText } from "../repeat-text.js";
+import { callText, refusalText } from "../repeat-text.js";
 import { type Gathered, NOTHING_GATHERED } from "./gathered.js";
 import { unmetPlan } from "./unmet-plan.js";
 import { sentence } from "./words.js";
@@ -57,6 +57,18 @@ function fromLastResponse({ exchanges }: Operation, said: string, wait: Wait | u
   return { facts, evidence };
 }
 
+/** The API's own reason for a refusal that an error only sums up. */
+function fromRefusal({ errors }: Operation, said: string): Gathered {
+  const response = errors.map(({ exchange, refusal }) => exchange?.response ?? refusal).find(Boolean);
+  const [message] = response ? failureInResponse(response).messages : [];
+  if (!response || !message || isWithin(message, said)) return NOTHING_GATHERED;
+  const isCited = errors.some(({ exchange }) => exchange);
+  return {
+    facts: [sentence(`The API answered ${shortened(refusalText({ response }))}`)],
+    evidence: isCited ? [] : [lineEvidence("response", response.at, `status ${response.status}`)],
+  };
+}
+
 /**
  * What the log adds to an operation's failure. `said` is what the finding says already, `refused` the request that
  * failed, and `wait` what the operation was last waiting for.
@@ -70,6 +82,7 @@ export function gather(
 ): Gathered {
   const parts = [
     ...fromRemarks(operation, said),
+    operation.address || refused ? NOTHING_GATHERED : fromRefusal(operation, said),
     refused ? NOTHING_GATHERED : fromLastResponse(operation, said, wait),
     unmetPlan(operation, traces, refused, wait),
   ];

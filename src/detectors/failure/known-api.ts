@@ -84,7 +84,7 @@ export const API_FAILURES: readonly KnownFailure[] = [
   },
   {
     words:
-      /[Nn]o valid credential sources|no EC2 IMDS role found|NoCredentialProviders|could not find default credentials/,
+      /[Nn]o valid credential sources|no EC2 IMDS role found|NoCredentialProviders|could not find default credentials|\/iam\/security-credentials\/ was sent/,
     advice:
       "No credentials were found: set them, or name a profile that has them. An error about the metadata address only shows the last place that was tried.",
   },
