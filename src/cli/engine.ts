@@ -1,12 +1,21 @@
 import { setFlagsFromString } from "node:v8";
 
-/** Each with the newest V8 that it was tried on, since one that does not know a flag says so on standard error. */
-const FLAGS: [flag: string, newest: number][] = [
-  // Left alone, the heap grows to several times what is in use.
-  ["--heap-growing-percent=30", 14],
-  // A scan has a thousand warm functions and no hot one, so the optimising compiler can cost more than it saves.
-  ["--max-inlined-bytecode-size-cumulative=0", 14],
-  ["--interrupt-budget=150000", 11],
+/**
+ * Each with the oldest and the newest V8 that it is for. A V8 that does not know a flag says so on standard error, so
+ * the newest is one that the flag was tried on. Node 20, 22 and 24 have V8 11, 12 and 13.
+ */
+const FLAGS: [flag: string, oldest: number, newest: number][] = [
+  // Left alone, the old generation grows to several times what is in use, and from V8 13 the young one to over 100 MB.
+  ["--heap-growing-percent=30", 0, 12],
+  ["--heap-growing-percent=100", 13, 14],
+  ["--semi-space-growth-factor=1", 13, 14],
+  // A young generation that small is collected sooner than helper threads can start on it.
+  ["--no-parallel-scavenge", 13, 14],
+  // A scan has a thousand warm functions and no hot one, so TurboFan can cost more than it saves. From V8 13 the
+  // quicker compiler Maglev is enough.
+  ["--max-inlined-bytecode-size-cumulative=0", 0, 12],
+  ["--interrupt-budget=150000", 0, 11],
+  ["--no-turbofan", 13, 14],
 ];
 
 /**
@@ -15,5 +24,5 @@ const FLAGS: [flag: string, newest: number][] = [
  */
 export function tuneEngine(): void {
   const version = Number.parseInt(process.versions.v8, 10);
-  for (const [flag, newest] of FLAGS) if (version <= newest) setFlagsFromString(flag);
+  for (const [flag, oldest, newest] of FLAGS) if (version >= oldest && version <= newest) setFlagsFromString(flag);
 }

@@ -18,12 +18,16 @@ function mayYetRun(isSilent: boolean): boolean {
   return isSilent && allProcesses().some(({ parent }) => writers.includes(parent));
 }
 
-// Not even `process.stdin` is touched until then: it would make the other readers' reads fail instead of wait.
-while (isShared()) await sleep(POLL_MS);
+async function keep(): Promise<void> {
+  // Not even `process.stdin` is touched until then: it would make the other readers' reads fail instead of wait.
+  while (isShared()) await sleep(POLL_MS);
 
-process.stderr.on("error", () => {});
-const { bringsRun, drainPipe } = await import("./stray-pipe.js");
-const isRunning = (): boolean => runsBeside([...writers, ...runs]).length > 0;
-if (isRunning() || (await bringsRun({ waitsOn: (isSilent) => isRunning() || mayYetRun(isSilent) })))
-  await drainPipe({});
-process.stdin.destroy();
+  process.stderr.on("error", () => {});
+  const { bringsRun, drainPipe } = await import("./stray-pipe.js");
+  const isRunning = (): boolean => runsBeside([...writers, ...runs]).length > 0;
+  if (isRunning() || (await bringsRun({ waitsOn: (isSilent) => isRunning() || mayYetRun(isSilent) })))
+    await drainPipe({});
+  process.stdin.destroy();
+}
+
+void keep();

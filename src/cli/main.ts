@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { packageVersion } from "../scan/package.js";
 import { COMMANDS } from "./commands/index.js";
@@ -49,14 +48,19 @@ program
   .hook("preAction", (_program, command) => pipe.before(command))
   .hook("preAction", (_program, command) => guardOutputsOf(command));
 
-let failed = false;
-try {
-  await program.parseAsync();
-} catch (error) {
-  const isUsage = error instanceof CommanderError;
-  if (!isUsage) notice(describeFailure(error));
-  if (process.env.TFLOG_SCAN_DEBUG) console.error(error);
-  failed = !isUsage || error.exitCode !== 0;
-  process.exitCode = failed ? 2 : 0;
+/** Returns whether the command failed. */
+async function runCommand(): Promise<boolean> {
+  try {
+    await program.parseAsync();
+    return false;
+  } catch (error) {
+    const isUsage = error instanceof CommanderError;
+    if (!isUsage) notice(describeFailure(error));
+    if (process.env.TFLOG_SCAN_DEBUG) console.error(error);
+    const failed = !isUsage || error.exitCode !== 0;
+    process.exitCode = failed ? 2 : 0;
+    return failed;
+  }
 }
-await pipe.after(failed);
+
+void runCommand().then((failed) => pipe.after(failed));

@@ -31,9 +31,13 @@ function findingOf(
   });
 }
 
-function collect(source: Operation | ResourcePlan, resultsOf: (rule: Rule) => RuleResult[]): Detection[] {
+function collect(
+  source: Operation | ResourcePlan,
+  rules: readonly Rule[],
+  resultsOf: (rule: Rule) => RuleResult[],
+): Detection[] {
   const detections: Detection[] = [];
-  for (const rule of RULES) {
+  for (const rule of rules) {
     for (const result of resultsOf(rule)) {
       if ("describe" in result) {
         const { attribute, messageId } = result;
@@ -45,25 +49,29 @@ function collect(source: Operation | ResourcePlan, resultsOf: (rule: Rule) => Ru
   return detections;
 }
 
+/** Nearly all operations end well, and only these rules have anything to check in those. */
+const RULES_FOR_SUCCESS = RULES.filter(({ apply, warning, requests }) => apply || warning || requests);
+const RULES_FOR_PLANS = RULES.filter(({ plan, planReview }) => plan || planReview);
+
 export function detectInOperation(operation: Operation, traces: ApplyTraces): Detection[] {
   const { warnings, exchanges, wait, interruptedAt } = operation;
-  const errors = errorsByKind(operation);
-  return collect(operation, (rule) => {
-    let found: RuleResult[] = rule.apply && operation.kind === "apply" ? rule.apply(operation, traces) : [];
-    const ownErrors = rule.error && errors.get(rule.error.kind);
-    if (rule.error && ownErrors) found = found.concat(rule.error.check(ownErrors, operation, found, traces));
-    if (rule.warning) for (const warning of warnings) found = found.concat(rule.warning(warning, operation, found));
-    if (rule.panic && operation.kind === "message" && operation.panic)
-      found = found.concat(rule.panic(operation.panic, operation));
-    if (rule.requests && exchanges.length) found = found.concat(rule.requests(operation));
-    if (rule.unfinished && (wait || interruptedAt)) found = found.concat(rule.unfinished(operation, traces));
+  const panic = operation.kind === "message" ? operation.panic : undefined;
+  const errors = operation.errors.length ? errorsByKind(operation) : undefined;
+  return collect(operation, errors || panic || wait || interruptedAt ? RULES : RULES_FOR_SUCCESS, (rule) => {
+    let found: RuleResult[] = operation.kind === "apply" && rule.apply ? rule.apply(operation, traces) : [];
+    const ownErrors = errors && rule.error && errors.get(rule.error.kind);
+    if (ownErrors && rule.error) found = found.concat(rule.error.check(ownErrors, operation, found, traces));
+    for (const warning of warnings) if (rule.warning) found = found.concat(rule.warning(warning, operation, found));
+    if (panic && operation.kind === "message" && rule.panic) found = found.concat(rule.panic(panic, operation));
+    if (exchanges.length && rule.requests) found = found.concat(rule.requests(operation));
+    if ((wait || interruptedAt) && rule.unfinished) found = found.concat(rule.unfinished(operation, traces));
     return found;
   });
 }
 
 /** A plan is checked when it is read, and again with its `review` when its run has ended. */
 export function detectInPlan(plan: ResourcePlan, review?: PlanReview): Detection[] {
-  return collect(plan, (rule) => [
+  return collect(plan, RULES_FOR_PLANS, (rule) => [
     ...(rule.plan?.(plan) ?? []),
     ...((review && rule.planReview?.(review, plan)) ?? []),
   ]);

@@ -1,11 +1,8 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 
-/** Reads a file that ships with the package, by its path from the package's root. */
+/** Reads a file that ships with the package. This module and the bundle that holds it are both two folders deep. */
 export function readPackageFile(path: string): string {
-  const root = dirname(createRequire(import.meta.url).resolve("tflog-scan/package.json"));
-  return readFileSync(join(root, path), "utf8");
+  return readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 }
 
 export function packageVersion(): string {

@@ -1,5 +1,5 @@
-import type { LogEvent } from "../../model/event.js";
 import type { FileSummary } from "../../scan/scan.js";
+import type { PackedEvents } from "./packing.js";
 
 /** What the reading thread is started with. */
 export interface Order {
@@ -12,9 +12,7 @@ export interface Order {
 /** What it has found since its last batch. */
 export interface Batch {
   secrets: { value: string; lead: string | undefined }[];
-  events: LogEvent[];
-  /** The unit of each event. */
-  units: string[];
+  events: PackedEvents;
   /** The bytes read, as stored. */
   bytes: number;
   /** The megabytes of text that it was made from, rounded up. */

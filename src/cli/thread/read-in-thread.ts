@@ -3,14 +3,15 @@ import { Worker } from "node:worker_threads";
 import { InputError } from "../../model/errors.js";
 import type { FileListener, FileSummary } from "../../scan/scan.js";
 import { tuneEngine } from "../engine.js";
+import { unpackEvents } from "./packing.js";
 import type { Batch, Message, Order } from "./protocol.js";
 
 /** Events leave the thread at once, so it needs little room for young objects. */
 const YOUNG_HEAP_MB = 6;
 
-function deliver({ secrets, events, units, bytes }: Batch, listener: FileListener): void {
+function deliver({ secrets, events, bytes }: Batch, listener: FileListener): void {
   for (const { value, lead } of secrets) listener.secret(value, lead);
-  events.forEach((event, index) => void listener.event(event, units[index] ?? ""));
+  unpackEvents(events, listener.event);
   listener.bytes?.(bytes);
 }
 
@@ -21,7 +22,7 @@ export async function readInThread(
   listener: FileListener,
 ): Promise<FileSummary> {
   const order: Order = { path, secretNames, backlog: new Int32Array(new SharedArrayBuffer(4)) };
-  // The bundle puts every chunk beside `worker.js`.
+  // The build puts `worker.js` beside the program's bundle.
   const worker = new Worker(new URL("worker.js", import.meta.url), {
     workerData: order,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },

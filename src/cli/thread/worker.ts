@@ -6,6 +6,7 @@ import { LogReader } from "../../ingest/reader.js";
 import { SecretFinder } from "../../ingest/secrets/finder.js";
 import { InputError } from "../../model/errors.js";
 import type { FileSummary } from "../../scan/scan.js";
+import { packEvent } from "./packing.js";
 import type { Batch, Message, Order } from "./protocol.js";
 
 const MEGABYTE = 1_000_000;
@@ -13,7 +14,7 @@ const MEGABYTE = 1_000_000;
 const MOST_BACKLOG = 24;
 
 const { path, secretNames, backlog }: Order = workerData;
-const emptyBatch = (): Batch => ({ secrets: [], events: [], units: [], bytes: 0, weight: 0 });
+const emptyBatch = (): Batch => ({ secrets: [], events: [], bytes: 0, weight: 0 });
 let batch = emptyBatch();
 let characters = 0;
 
@@ -32,10 +33,7 @@ function postBatch(): void {
 
 async function read(): Promise<FileSummary> {
   const finder = new SecretFinder((value, lead) => void batch.secrets.push({ value, lead }), secretNames);
-  const reader = new LogReader((event, unit) => {
-    batch.events.push(event);
-    batch.units.push(unit);
-  }, finder);
+  const reader = new LogReader((event, unit) => packEvent(event, unit, batch.events), finder);
   let truncated = false;
   reader.begin(path);
   await readLinesAndPlans(await fileSource(path), {
@@ -58,9 +56,10 @@ async function read(): Promise<FileSummary> {
   return { file: path, lines: reader.line, recognised: reader.recognised, truncated };
 }
 
-try {
-  post({ summary: await read() });
-} catch (error) {
-  if (!(error instanceof InputError)) throw error;
-  post({ refusal: error.message });
-}
+read().then(
+  (summary) => post({ summary }),
+  (error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    post({ refusal: error.message });
+  },
+);

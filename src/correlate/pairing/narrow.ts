@@ -42,17 +42,20 @@ function repeatsRequestId({ request }: OpenExchange, response: Response): boolea
   );
 }
 
+/** An id's length and punctuation, or "number". */
+function formOf(id: string): string {
+  return /^\d+$/.test(id) ? "number" : `${id.length} ${id.replace(/[a-z\d]/gi, "")}`;
+}
+
 /** Whether the response shows another object of the kind that the request asks for: `w-18` for `GET /widgets/w-17`. */
 function showsAnotherObject({ request }: OpenExchange, facts: ResponseFacts): boolean {
-  const { last = "" } = subjectOf(request);
-  const form = (id: string): string => (/^\d+$/.test(id) ? "number" : `${id.length} ${id.replace(/[a-z\d]/gi, "")}`);
   const { id, target } = facts;
+  if (!id || target) return false;
+  const { last = "" } = subjectOf(request);
   return (
-    !!id &&
-    !target &&
-    looksLikeId(last) &&
-    form(id) === form(last) &&
     !facts.names.includes(last) &&
+    looksLikeId(last) &&
+    formOf(id) === formOf(last) &&
     (/^[\w-]{16,}$/.test(id) || !facts.holds(last))
   );
 }

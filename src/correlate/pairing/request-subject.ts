@@ -43,7 +43,8 @@ export function subjectOf(request: Request): RequestSubject {
   const add = (leaf: unknown, name: string): void => {
     if (fields.length < MAX_FIELDS) fields.push([stemOf(name), String(leaf ?? "")]);
   };
-  const inQuery = [...new URLSearchParams(query)].flatMap(([name, value]) => (/(?:id|name)$/i.test(name) ? value : []));
+  const parameters = /id|name|%/i.test(query) ? [...new URLSearchParams(query)] : [];
+  const inQuery = parameters.flatMap(([name, value]) => (/(?:id|name)$/i.test(name) ? value : []));
   forEachPrimitive(patchedPart(parseBody(request.body)?.json ?? null), add);
   const isName = (step: string, at: number): boolean =>
     looksLikeId(step) || (method !== "POST" && at === steps.length - 1 && /[a-z]{3}s$/.test(steps[at - 1] ?? ""));
@@ -52,7 +53,7 @@ export function subjectOf(request: Request): RequestSubject {
     last: method === "POST" ? undefined : steps.at(-1),
     collection: steps.at(method === "POST" ? -1 : -2) ?? "",
     ids: [...steps.filter(looksLikeId), ...inQuery],
-    names: identityOf(request).map(lastSegment),
+    names: request.body.text ? identityOf(request).map(lastSegment) : [],
     fields,
   };
   subjects.set(request, subject);

@@ -3,20 +3,33 @@ import { operationIn } from "../../api/conventions/long-running.js";
 import { forEachPrimitive } from "../../api/leaves.js";
 import type { Response } from "../../model/exchange.js";
 import { containsWhole, lastSegment } from "../../model/text.js";
-import { isJsonObject, type JsonObject, objectOf } from "../../model/value.js";
+import { isJsonObject, type Json, type JsonObject, objectOf } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 
 const ID_KEYS = ["id", "Id", "ID", "guid", "uuid", "uid"];
-const NAME_KEYS = ["name", "Name", "selfLink", "url"];
+const IDENTITY_KEYS = [...ID_KEYS, "name", "Name", "selfLink", "url"];
 const ENVELOPES = ["metadata", "data", "result"];
 /** Only the start of a larger body is searched for a request's values. */
 const LONGEST_TEXT = 100_000;
 
 function textsAt(object: JsonObject, keys: readonly string[]): string[] {
-  return keys.flatMap((key) => {
+  const texts: string[] = [];
+  for (const key of keys) {
     const value = object[key];
-    return value && value !== true && typeof value !== "object" ? String(value) : [];
-  });
+    if (value && value !== true && typeof value !== "object") texts.push(String(value));
+  }
+  return texts;
+}
+
+function hasIdentity(object: Json): object is JsonObject {
+  return isJsonObject(object) && textsAt(object, IDENTITY_KEYS).length > 0;
+}
+
+/** The object that a body shows: its top, or what an envelope holds. */
+function shownObject(top: JsonObject): JsonObject | undefined {
+  if (hasIdentity(top)) return top;
+  const inner: Json[] = Object.keys(top).length > 6 ? ENVELOPES.map((key) => top[key] ?? null) : Object.values(top);
+  return inner.find(hasIdentity);
 }
 
 /** What a response shows about the request that it answers. Its fields are indexed only if likeness has to decide. */
@@ -30,7 +43,7 @@ export class ResponseFacts {
   /** The id of the object that it shows, which may be inside an envelope or its metadata. */
   readonly id: string | undefined;
   /** That id, and the object's name and link, each also by its last step. */
-  readonly names: string[];
+  readonly names: string[] = [];
   /** The link to what a long-running operation works on. */
   readonly target: string | undefined;
   private readonly text: string;
@@ -44,19 +57,15 @@ export class ResponseFacts {
     this.text = body.text.slice(0, LONGEST_TEXT);
     this.top = operation ?? objectOf(body.text.startsWith("{") ? parseBody(body)?.json : undefined);
     this.isReceipt = status === 201 || status === 202 || status === 204 || operation !== undefined;
-    const inner =
-      Object.keys(this.top).length > 6 ? ENVELOPES.map((key) => this.top[key] ?? null) : Object.values(this.top);
-    const isNamed = (object: JsonObject): boolean => textsAt(object, [...ID_KEYS, ...NAME_KEYS]).length > 0;
-    const object = (this.isSuccess && [this.top, ...inner.filter(isJsonObject)].find(isNamed)) || {};
+    const object = (this.isSuccess && shownObject(this.top)) || {};
     [this.id] = textsAt(object, ID_KEYS);
     // Without an `id`, the object's id has its kind in its name, as `user_id` has.
     const ownKeys =
       this.id || !this.isSuccess
         ? []
         : Object.keys(this.top).filter((key) => /_id$|[a-z]Id$/.test(key) && !/request/i.test(key));
-    this.names = [...textsAt(object, [...ID_KEYS, ...NAME_KEYS]), ...textsAt(this.top, ownKeys.slice(0, 1))].flatMap(
-      (name) => [name, lastSegment(name)],
-    );
+    for (const name of textsAt(object, IDENTITY_KEYS).concat(textsAt(this.top, ownKeys.slice(0, 1))))
+      this.names.push(name, lastSegment(name));
     [this.target] = operation ? textsAt(operation, ["targetLink"]) : [];
   }
 

@@ -14,6 +14,13 @@ export const UNSAVED_VALUE = "(tflog-scan: not saved)";
 /** A plan with more characters than this is neither recorded nor read. Twice as many must fit in a line. */
 export const LONGEST_RECORD = LIMITS.line / 2;
 
+const DASH_AT = TIME_LENGTH + PLAN_ENTRY.indexOf("-");
+
+/** Every line is asked, so one character is compared first. */
+function isPlanEntry(line: string): boolean {
+  return line.length > DASH_AT && line.charCodeAt(DASH_AT) === 45 && line.startsWith(PLAN_ENTRY, TIME_LENGTH);
+}
+
 interface Options extends LineOptions {
   onPlan(lines: string[]): Promise<void>;
 }
@@ -51,7 +58,7 @@ export async function readLinesAndPlans(source: Source, { onPlan, ...options }: 
     else if (line === undefined) options.onOverlong();
     else {
       options.onLine(line);
-      if (line.startsWith(PLAN_ENTRY, TIME_LENGTH)) collect(line.slice(TIME_LENGTH + PLAN_ENTRY.length).trimEnd());
+      if (isPlanEntry(line)) collect(line.slice(TIME_LENGTH + PLAN_ENTRY.length).trimEnd());
     }
   }
 

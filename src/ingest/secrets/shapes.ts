@@ -63,7 +63,7 @@ function findKeys(text: string, found: Found): void {
 }
 
 /** Short text has nothing to gain from clues, and nearly always none of the shapes, which one pattern shows at once. */
-const SHORT_TEXT = 2_000;
+const SHORT_TEXT = 60;
 const ANY_SHAPE = new RegExp([...TOKENS.map(([, { source }]) => source), "VATE KEY|@", SCRIPT_CLUE].join("|"));
 
 export function findSecretShapes(text: string, found: Found): void {
