@@ -5,10 +5,10 @@ import { setFlagsFromString } from "node:v8";
  * the newest is one that the flag was tried on. Node 20, 22 and 24 have V8 11, 12 and 13.
  */
 const FLAGS: [flag: string, oldest: number, newest: number][] = [
-  // Left alone, the old generation grows to several times what is in use, and from V8 13 the young one to over 100 MB.
+  // Left alone, the old generation grows to several times what is in use, and the young one to 50 or 100 MB.
   ["--heap-growing-percent=30", 0, 12],
-  ["--heap-growing-percent=100", 13, 14],
-  ["--semi-space-growth-factor=1", 13, 14],
+  ["--heap-growing-percent=60", 13, 14],
+  ["--semi-space-growth-factor=1", 0, 14],
   // A young generation that small is collected sooner than helper threads can start on it.
   ["--no-parallel-scavenge", 13, 14],
   // A scan has a thousand warm functions and no hot one, so TurboFan can cost more than it saves. From V8 13 the
@@ -16,6 +16,9 @@ const FLAGS: [flag: string, oldest: number, newest: number][] = [
   ["--max-inlined-bytecode-size-cumulative=0", 0, 12],
   ["--interrupt-budget=150000", 0, 11],
   ["--no-turbofan", 13, 14],
+  ["--no-maglev-loop-peeling", 13, 13],
+  // Patterns are compiled at once, and not interpreted first.
+  ["--no-regexp-tier-up", 13, 13],
 ];
 
 /**

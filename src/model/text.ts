@@ -45,7 +45,9 @@ export function urlDecoded(text: string): string {
 
 /** The name at the end of a path, link or ARN. */
 export function lastSegment(text: string): string {
-  return text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf(":")) + 1);
+  let start = text.length;
+  while (start > 0 && text.charCodeAt(start - 1) !== 47 && text.charCodeAt(start - 1) !== 58) start--;
+  return text.slice(start);
 }
 
 /** The source of a pattern that matches `text` as it stands. */

@@ -15,7 +15,7 @@ export interface Batch {
   events: PackedEvents;
   /** The bytes read, as stored. */
   bytes: number;
-  /** The megabytes of text that it was made from, rounded up. */
+  /** The characters of text that it was made from. */
   weight: number;
 }
 

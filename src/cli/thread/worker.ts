@@ -9,9 +9,10 @@ import type { FileSummary } from "../../scan/scan.js";
 import { packEvent } from "./packing.js";
 import type { Batch, Message, Order } from "./protocol.js";
 
-const MEGABYTE = 1_000_000;
+/** A batch is posted before a garbage collection would have to copy its events. */
+const BATCH_CHARACTERS = 200_000;
 /** A plan is slow to read and an apply is slow to judge, so each thread needs room to run ahead of the other. */
-const MOST_BACKLOG = 24;
+const MOST_BACKLOG = 24_000_000;
 
 const { path, secretNames, backlog }: Order = workerData;
 const emptyBatch = (): Batch => ({ secrets: [], events: [], bytes: 0, weight: 0 });
@@ -23,7 +24,7 @@ function post(message: Message): void {
 }
 
 function postBatch(): void {
-  batch.weight = Math.ceil(characters / MEGABYTE);
+  batch.weight = characters;
   let waiting = Atomics.add(backlog, 0, batch.weight) + batch.weight;
   post({ batch });
   batch = emptyBatch();
@@ -40,7 +41,9 @@ async function read(): Promise<FileSummary> {
     onLine(line) {
       reader.read(line);
       characters += line.length + 1;
-      if (batch.events.length || characters > 4 * MEGABYTE) postBatch();
+      if (characters < BATCH_CHARACTERS) return;
+      reader.deliver();
+      postBatch();
     },
     async onPlan(plan) {
       reader.deliver();
