@@ -20,7 +20,7 @@ export class HeldBodies {
       if (this.characters <= LIMITS.heldBodies) return;
       this.release(oldest);
       Object.assign(oldest.body, { text: "", state: "unlogged", document: undefined });
-      this.note(limitNote("a body among those that wait to be judged", LIMITS.heldBodies, oldest.at));
+      this.note(limitNote("the body of a request or response in an unfinished change", LIMITS.heldBodies, oldest.at));
     }
   }
 

@@ -55,7 +55,7 @@ export class Plans {
     )
       return earlier;
     if (this.given.size && !isUrn(address) && !(given && agrees(given, change)))
-      this.mismatch ??= `the log plans ${address} otherwise`;
+      this.mismatch ??= `the log has a different change for ${address}`;
     const merged =
       given && agrees(given, change)
         ? { ...given, source: change.source, at: change.at, lines: change.lines, shapes: change.shapes }
@@ -80,9 +80,10 @@ export class Plans {
     const given = this.given.get(address);
     if (this.given.size && (action === "Create" || action === "Update")) {
       const priorId = given && action === "Update" && id ? valueAt(given.prior, ["id"]) : id;
-      if (!given) this.mismatch ??= `it has no change for ${address}`;
-      else if (!allows(given, action)) this.mismatch ??= `it has another action for ${address}`;
-      else if (typeof priorId === "string" && priorId !== id) this.mismatch ??= `it has another id for ${address}`;
+      if (!given) this.mismatch ??= `the plan has no change for ${address}`;
+      else if (!allows(given, action)) this.mismatch ??= `the plan has a different action for ${address}`;
+      else if (typeof priorId === "string" && priorId !== id)
+        this.mismatch ??= `the plan has a different id for ${address}`;
     }
     return this.mismatch || !given || (action && !allows(given, action)) ? undefined : given;
   }

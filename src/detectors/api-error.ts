@@ -19,24 +19,25 @@ import type { Rule, RuleFinding } from "./rule.js";
 
 function headline({ status, code, state, messages: [message] }: ApiFailure, errorText: string): string {
   const answer = [status, code].filter(Boolean).join(" ");
-  const what = state ? `the API says ${state}` : answer ? `the API answered ${answer}` : "the API reported a failure";
-  return message ? `${what}: ${message}` : `${what}, and the error reads: ${errorText}`;
+  const what = state ? `the API says ${state}` : answer ? `the API returned ${answer}` : "the API reported a failure";
+  return message ? `${what}: ${message}` : `${what}. The provider's error: ${errorText}`;
 }
 
 function generalAdvice({ status, error }: Failure, { state }: ApiFailure, wasRetried: boolean): string {
   if (status === 404 && error?.source === "backend")
-    return "Check the names and the region in the backend block, or create the store for the state.";
-  if (status === 404) return "Something that the request refers to does not exist: check the ids and names in it.";
+    return "Check the names and the region in the backend block, or create the bucket or container for the state.";
+  if (status === 404)
+    return "The request refers to something that does not exist. Check the ids and names in the request.";
   if (status === 409 || status === 412)
-    return "The request conflicts with what the API has: wait if another change is under way, and import the object if it exists already.";
+    return "The request conflicts with an existing object or operation. If another change is in progress, wait for it. If the object already exists, import it.";
   if (status === 501 || status === 505)
     return "This server does not support the call: remove the setting, or use a server that has it.";
   if (status && status >= 500)
     return wasRetried
-      ? "The API failed on every try. If its message names nothing to change, give it to the API's operator."
-      : "The fault is on the API's side: try again, and tell its operator if it stays.";
+      ? "The API failed on every attempt. If the message names nothing that you can fix, send it to whoever runs the API."
+      : "This is a server-side error: try again, and contact whoever runs the API if it persists.";
   return state
-    ? "Waiting longer will not help: remove the cause that the API gives. The failed object may still exist."
+    ? "Waiting longer will not help. Fix the problem that the API reports. The failed object may still exist."
     : "";
 }
 
@@ -65,7 +66,7 @@ function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic
   const failure: Failure = { text, status, code, address, action: workOf(operation)?.action, error, exchange, command };
   const gathered = gather(operation, traces, text, exchange);
   const added = [
-    ...more.filter((other) => !message?.includes(other)).map((other) => `The API adds: ${other}`),
+    ...more.filter((other) => !message?.includes(other)).map((other) => `The API also says: ${other}`),
     ...(exchange ? historyOf(operation, exchange) : []),
     ...gathered.facts,
   ];
@@ -75,14 +76,14 @@ function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic
     ...(message && message !== errorText && !isBackends
       ? [`The provider's error: ${errorText.replace(message, "…")}`]
       : []),
-    ...others.map((other) => `It also failed with: ${errorTextOf(other)}`),
+    ...others.map((other) => `The resource also failed with: ${errorTextOf(other)}`),
   ];
   const wasRetried = repeatsIn(exchanges).some(({ count, last }) => count > 1 && last === exchange);
   const advice = knownAdvice(failure) ?? generalAdvice(failure, answer, wasRetried);
   return {
     severity: "error",
     messageId: idQuoting("refused", message ?? errorText),
-    message: `${isBackends ? "the backend could not use the state, because " : ""}${headline(answer, errorText)}`,
+    message: `${isBackends ? "the backend could not access the state, because " : ""}${headline(answer, errorText)}`,
     advice,
     addsNothing: error.source === "console" && !exchange && !added.length && !advice,
     status,

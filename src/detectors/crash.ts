@@ -30,9 +30,10 @@ function cliOf({ plugin, frames, isBannerOnly }: Panic): string | undefined {
 function adviceFor(panic: Panic, operation: Operation): string {
   if (MEMORY.test(panic.message)) return outOfMemoryAdvice(operation.command);
   const cli = cliOf(panic);
-  const program = panic.plugin || (operation.provider ? providerOf(operation) : "the program in the trace");
+  const program =
+    panic.plugin || (operation.provider ? providerOf(operation) : "the program that the stack trace names");
   const fault = cli ? `The bug is in ${cli} itself, not in a provider` : `A panic is always a bug in ${program}`;
-  return `${fault}: try a newer version, or report it with \`--format markdown\`.`;
+  return `${fault}. Try a newer version, or create a bug report with \`--format markdown\`.`;
 }
 
 export const crash: Rule = {
@@ -42,10 +43,12 @@ export const crash: Rule = {
   panic(panic, operation) {
     const { bystanders, address } = operation;
     const [frame] = ownFrames(panic);
-    const others = address ? "Failed with it, through no fault of their own" : "One of these set it off";
+    const others = address
+      ? "These resources failed only because of the crash"
+      : "One of these resources triggered the crash";
     const inFlight = panic.duringApply || panic.frames.some(({ function: name }) => APPLY_FRAME.test(name));
     const caution = inFlight
-      ? "Changes in flight may have been made and not saved: check them before you apply again. "
+      ? "Changes that were in progress may exist without being in the state. Check them before you apply again. "
       : "";
     const owner = cliOf(panic) ?? (panic.plugin || operation.provider ? "the provider" : "the program");
     return [

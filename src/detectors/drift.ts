@@ -15,10 +15,10 @@ export const drift: Rule = {
         severity: "info",
         messageId: real.length ? "changed" : "respelled",
         message: real.length
-          ? "the object has changed since it was last stored"
-          : "harmless: the refresh respelled some stored values",
+          ? "the real object differs from the state"
+          : "harmless: the refresh only changed the format of some values in the state",
         advice: real.length
-          ? "If nobody changed it, the last apply did not stick: scan that run's log."
+          ? "If nobody changed the object, the last apply did not take effect. Scan the log of that apply."
           : "Nothing to do.",
         details: real.length
           ? real.slice(0, 10).map(({ text }) => shortened(text))

@@ -23,7 +23,7 @@ export function providerOf({ provider }: Pick<Operation, "provider">): string {
 }
 
 export function reportAdvice(source: Pick<Operation, "provider">): string {
-  return `The fault is in ${providerOf(source)}: try a newer version, or report it with \`--format markdown\`.`;
+  return `This is a bug in ${providerOf(source)}. Try a newer version, or create a bug report with \`--format markdown\`.`;
 }
 
 export function shortened(text: string, length = 300): string {

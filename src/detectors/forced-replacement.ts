@@ -51,23 +51,23 @@ function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Words 
     const isUnseen = change.respaced?.some(([first = ""]) => nameOf(first) === name);
     return [
       `respelled ${describeNotations(respelling)}`,
-      `the resource is replaced although the old and new value differ only in ${describeNotations(respelling)}`,
+      `the resource is replaced although the old and new values differ only in ${describeNotations(respelling)}`,
       isUnseen
         ? "The plan does not show the difference, which is probably a final newline or the spacing of JSON. Wrap the value in chomp(), trimspace() or jsonencode(jsondecode(...)), and the replacement goes away."
-        : "Unless you mean this edit, write the value as the state has it, and the replacement goes away.",
+        : "Unless you made this edit on purpose, write the value exactly as it is in the state to avoid the replacement.",
     ];
   }
   // A generated name changes with every replacement, so changed defaults are blamed only if nothing else forces it.
   if (change.changedDefaults?.length === change.replacePaths.length)
     return [
       "changed-default",
-      "the resource is replaced over a default that the provider filled in, and that has changed",
-      "Your program does not set this, so the provider's version or its configuration has changed it. Set the old value yourself to keep the resource.",
+      "the resource is replaced because a default that the provider fills in has changed",
+      "Your program does not set this property, so a new provider version or provider setting changed it. Set the old value yourself to keep the resource.",
     ];
   if (!isComputed(change, valueAt(change.planned, [name]))) return undefined;
   return [
     "computed",
-    `the resource is replaced over a value that ${change.component?.type} computed`,
+    `the resource is replaced because of a value that ${change.component?.type} computed`,
     "If you did not change the component's inputs, something that it looks up has changed. Pass the value yourself to keep the resource.",
   ];
 }
@@ -84,7 +84,7 @@ function whyImportIsReplaced(change: PlannedChange, name: string): Words {
     ];
   return [
     "import-differs",
-    `${DESTROYS_IMPORT}, because the configuration has another value than the object`,
+    `${DESTROYS_IMPORT}, because the configured value differs from the existing object's`,
     "Do not apply this plan unless you mean to lose the object. Check that the import has the right id, then set the attribute to its prior value, exactly as it is spelled.",
   ];
 }
@@ -96,7 +96,7 @@ function findingForWholeImport({ at }: PlannedChange): RuleFinding {
     messageId: "import-destroyed",
     message: DESTROYS_IMPORT,
     advice:
-      "Do not apply this plan unless you mean to lose the object. The plan marks no attribute as the cause: look at those that it changes, and for -replace or replace_triggered_by.",
+      "Do not apply this plan unless you mean to lose the object. The plan marks no attribute as the cause. Look at the attributes that it changes, and check for -replace or replace_triggered_by.",
     evidence: [lineEvidence("plan", at, "imported, then replaced")],
   };
 }

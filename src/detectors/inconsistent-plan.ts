@@ -47,12 +47,12 @@ function replacementAdvice(operation: Operation, triggers: string[] | undefined)
   const named = triggers?.join(", ");
   const noPlan = isPulumi
     ? "Run with --diff or PULUMI_DEBUG_GRPC to see the changed properties."
-    : "The plan would show which attribute set this off: add --plan, or capture with 2>&1.";
+    : "To see which attribute caused this, add --plan, or capture the console output too (2>&1).";
   const found = isPulumi
-    ? `One of the changed properties set this off: ${named}.`
+    ? `One of these changed properties caused this: ${named}.`
     : `The likely trigger is ${named}, which was unknown in the plan.`;
-  const trigger = !triggers ? noPlan : named ? found : "The plan shows no attribute that could have set this off.";
-  return `${trigger} A second apply may replace the resource: read its plan first. The fault is in ${providerOf(operation)}, which planned an update that it cannot make in place.`;
+  const trigger = !triggers ? noPlan : named ? found : "The plan shows no attribute that could have caused this.";
+  return `${trigger} A second apply may replace the resource, so read that plan first. This is a bug in ${providerOf(operation)}, which planned an update that it cannot make in place.`;
 }
 
 export const inconsistentPlan: Rule = {
@@ -87,10 +87,10 @@ export const inconsistentPlan: Rule = {
           });
       }
       const valueAdvice = problems.length
-        ? `A value was not what the plan said: either ${providerOf(operation)} planned it wrongly, or a resource that it refers to returned another value than planned. Look for a value-mismatch upstream; a second apply often succeeds.`
+        ? `A value changed between the plan and the apply. Either ${providerOf(operation)} planned it wrongly, or a resource that this one refers to did not get its planned value. Look for a value-mismatch finding on that resource. A second apply often succeeds.`
         : actions?.to === "NoOp"
-          ? `Values that were unknown in the plan turned out as they were before, and ${providerOf(operation)} then planned no change at all. Nothing was sent for this resource: plan and apply again.`
-          : "The log has the error's summary only. Add the console output as a second file, or capture with 2>&1, to see what changed.";
+          ? `Values that were unknown in the plan turned out to be unchanged, and ${providerOf(operation)} then planned no change at all. Nothing was sent for this resource: plan and apply again.`
+          : "The log has only the first line of the error. Add the console output as a second file, or capture with 2>&1, to see what changed.";
       const details = detailsOf(problems, actions !== undefined);
       return [
         {

@@ -17,14 +17,14 @@ function findingFor({ inconsistency, configuredAt, at }: Diagnostic, operation: 
       ? "the provider returned a value for a write-only attribute, which must stay null"
       : "the provider planned a value that the configuration does not allow",
     advice: isWriteOnly
-      ? `Under \`terraform test\`, a mock_provider or an override may have made the value up. If none did, report the bug to ${providerOf(operation)}.`
-      : `Setting the attribute to the planned value may get you past this. ${reportAdvice(operation)}`,
+      ? `Under \`terraform test\`, the value may come from a mock_provider or an override. If it does not, report the bug to ${providerOf(operation)}.`
+      : `Setting the attribute to the planned value may work around the error. ${reportAdvice(operation)}`,
     planned: problem && toJson(problem.now),
     details: isWriteOnly
       ? undefined
       : inconsistency
         ? [`Terraform says: ${problem?.text ?? inconsistency.text}`]
-        : ["The attribute is named on the console only."],
+        : ["Only the console output names the attribute."],
     source: configuredAt,
     evidence: [lineEvidence(problem ? "planned" : "error", at)],
   };

@@ -5,7 +5,7 @@ import type { Rule } from "./rule.js";
 export const invalidResult: Rule = {
   name: "invalid-result",
   summary: "After the apply a value is still unknown, or the object is null or invalid.",
-  expected: "The provider returns a whole, known object after the apply.",
+  expected: "The provider returns a complete object with no unknown values after the apply.",
   stage: "invalid-result",
   error: {
     kind: "invalid-result",

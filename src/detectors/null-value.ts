@@ -28,7 +28,7 @@ function fromError(error: Diagnostic, operation: Operation): RuleFinding {
   const evidence = [lineEvidence("error", error.at)];
   if (!text.includes("anonymous.pp")) {
     const attribute = /Path: (?!Target Type)(\S+)/.exec(text)?.[1];
-    const message = "the provider got a null where its own types allow none";
+    const message = "the provider received a null that its own data types cannot hold";
     return {
       severity: "error",
       attribute,

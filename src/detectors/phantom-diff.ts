@@ -22,7 +22,8 @@ import type { Rule, RuleFinding } from "./rule.js";
  * fault.
  */
 const ADVICE_FOR_TESTS = {
-  advice: "Make Read store what was configured, or give the attribute a comparison that takes both forms for one.",
+  advice:
+    "Make the resource's Read function store the configured value, or make the attribute treat both forms as equal (semantic equality or DiffSuppressFunc).",
   remedy: undefined,
 };
 
@@ -75,7 +76,7 @@ function evidenceOf(
         signals: describeReasons(returned),
       },
     lineEvidence("stored", at, noteOn(stored, "not set")),
-    refresh?.at && lineEvidence("warning", refresh.at, "the refresh changed it"),
+    refresh?.at && lineEvidence("warning", refresh.at, "the refresh changed the value"),
     previousApply &&
       lineEvidence(
         "apply",
@@ -102,7 +103,7 @@ function reportableIn(edit: EditTrace, origin: Origin, { applied }: PlanReview):
   // settled.
   if (applied && !cameBack(edit) && cause !== "contested") {
     const storedOldForm = cause === "normalised" && edit.previousApply?.warning !== undefined;
-    return storedOldForm ? { kind: "spelling", why: "the values differ only in spelling" } : undefined;
+    return storedOldForm ? { kind: "spelling", why: "the values differ only in format" } : undefined;
   }
   if (origin.kind === "phantom") return origin;
   // `forced-replacement` reports a respelling that replaces the resource.

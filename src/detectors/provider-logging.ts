@@ -23,7 +23,7 @@ export interface ProviderLogging {
   limit?: { lacks: Lack; text: string; since?: string; until?: string };
 }
 
-const NO_HTTP = { lacks: "requests", text: "logs no HTTP, whatever is set" } as const;
+const NO_HTTP = { lacks: "requests", text: "never logs HTTP requests" } as const;
 
 /** The providers for which `TF_LOG=DEBUG` is not enough. */
 export const PROVIDER_LOGGING: readonly ProviderLogging[] = [
@@ -48,7 +48,7 @@ export const PROVIDER_LOGGING: readonly ProviderLogging[] = [
     },
     limit: {
       lacks: "bodies",
-      text: "logs no bodies in versions 2.11 and 2.12, whatever is set",
+      text: "never logs request or response bodies in versions 2.11 and 2.12",
       since: "2.11",
       until: "2.13",
     },
@@ -89,7 +89,7 @@ export const PROVIDER_LOGGING: readonly ProviderLogging[] = [
       until: "1.47",
     },
   },
-  { provider: "snowflake", limit: { lacks: "requests", text: "speaks SQL, and logs no HTTP" } },
+  { provider: "snowflake", limit: { lacks: "requests", text: "uses SQL, and logs no HTTP requests" } },
   {
     provider: "tfe",
     limit: {
@@ -107,7 +107,7 @@ export const PROVIDER_LOGGING: readonly ProviderLogging[] = [
       risk: "it writes every secret that is read or written into the log",
     },
   },
-  { provider: "vsphere", limit: { lacks: "requests", text: "speaks SOAP, and puts none of it in Terraform's log" } },
+  { provider: "vsphere", limit: { lacks: "requests", text: "uses SOAP, and writes none of it to Terraform's log" } },
 ];
 
 /** An unknown version is taken to be the newest. */

@@ -30,7 +30,7 @@ export function repeatText(retry: Repeat): string {
   const { last, count, accepted } = retry;
   const length = lengthOf(retry) ?? 0;
   const time = length >= 1000 ? ` over ${formatDuration(length)}` : "";
-  return `${callText(last.request)} was refused ${counted(count, "time")}${time}, and ${accepted ? "then" : "never"} accepted`;
+  return `${callText(last.request)} failed ${counted(count, "time")}${time}, and ${accepted ? "then" : "never"} succeeded`;
 }
 
 /** The same as a whole sentence, with the API's last answer. */

@@ -17,7 +17,7 @@ export const retry: Rule = {
       .flatMap(({ tries }) => tries.filter(({ response }) => response && isTransient(response)));
     if (!retried.length) return [];
     const throttled = retried.some(({ response }) => response && isThrottled(response));
-    const outcome = `${throttled ? "throttled" : "refused"} and tried again`;
+    const outcome = `${throttled ? "throttled" : "rejected"} and then retried`;
     return [
       {
         severity: "info",

@@ -24,11 +24,11 @@ const LEAST_POLLS = 3;
 
 function generalAdvice({ source, detail }: Diagnostic): string {
   if (source === "plan")
-    return `This plan is incomplete and cannot be applied. ${detail ? "Correct what the condition reports, and plan again." : "Its JSON does not hold the error: read or scan the output of the command that made it."}`;
+    return `This plan is incomplete and cannot be applied. ${detail ? "Fix the failed condition, and plan again." : "Its JSON does not hold the error: read or scan the output of the command that made it."}`;
   if (source === "wrapper")
     return "The log shows that the command failed, but not why. Capture its standard error too, with 2>&1.";
   if (source === "walk")
-    return "The log shows that the run failed here, but the message is on the console only. Add that as a second file, or capture with 2>&1.";
+    return "The log shows that the run failed here, but only the console output has the error message. Add that output as a second file, or capture with 2>&1.";
   return "";
 }
 
@@ -81,9 +81,9 @@ function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic
     source: error.configuredAt,
     evidence: [
       ...gathered.evidence,
-      ...(unanswered ? [{ ...requestEvidence("request", unanswered), note: "no answer in the log" }] : []),
+      ...(unanswered ? [{ ...requestEvidence("request", unanswered), note: "no response in the log" }] : []),
       ...(wait?.exchange && !error.exchange
-        ? [{ ...responseEvidence("response", wait.exchange), note: "the last try" }]
+        ? [{ ...responseEvidence("response", wait.exchange), note: "the last attempt" }]
         : []),
       ...(error.exchange ? [responseEvidence("response", error.exchange)] : []),
       lineEvidence("error", error.at),

@@ -15,7 +15,7 @@ import type { Rule, RuleFinding } from "./rule.js";
 import { doingText, hasReason, lastAnswerText, senderPhrase, waitText } from "./wait-text.js";
 
 const STOPPED =
-  "Nothing shows a hang. If nobody stopped the run, as at a prompt, look for a timeout or a cancelled job in CI. Then run it again.";
+  "The log shows no sign of a hang. If nobody stopped the run by hand, look for a timeout or a cancelled job in CI. Then run the command again.";
 
 /** Work that had run for less than this when it was interrupted was not stuck. */
 const BRIEF_MS = 30_000;
@@ -31,18 +31,18 @@ function adviceFor(wait: Wait, { address = "", command }: Operation): string {
   if (isExpression(address))
     return "Look for what makes the expression slow, such as a fileset() or a hash over a large folder, or nested for expressions.";
   if (on === "response")
-    return "The API did not answer: check the endpoint, and any proxy or firewall on the way, from where Terraform runs.";
+    return "The API did not respond. From the machine that runs Terraform, check the endpoint and any proxy or firewall.";
   if (!response)
     return isLogged
-      ? "Read the entries just before that line: it may wait in a provisioner, in the provider's own work, or on calls that the provider does not log."
-      : "Run again with TF_LOG=DEBUG, to see what it retries or polls.";
+      ? "Read the log just before that line. The resource may be waiting for a provisioner, for work inside the provider, or for calls that the provider does not log."
+      : "Run again with TF_LOG=DEBUG, to see what the provider is retrying or polling.";
   if (on === "unknown")
-    return "The provider was waiting without calling the API: look at its lines after that request.";
+    return "The provider was waiting without calling the API. Read the provider's log lines after that request.";
   const { state, stateReason, code, messages } = failureInResponse(response);
   if (exchange && isNotFound(exchange))
-    return "The provider waits for an object that the API does not show: check that it exists where the request looks for it.";
+    return "The provider is waiting for an object that the API cannot find. Check that the object exists at the path in the request.";
   if (on === "poll" && !hasReason(wait))
-    return "The object was still changing: look at it in the API, and let the run go on if it is only slow.";
+    return "The operation was still in progress. Check the object's status, and let the run continue if the operation is just slow.";
   const text = on === "poll" ? (stateReason ?? troubleIn(response).join(" ")) : (messages[0] ?? "");
   const known = knownAdvice({
     text,
@@ -52,12 +52,12 @@ function adviceFor(wait: Wait, { address = "", command }: Operation): string {
   });
   if (known) return known;
   if (on === "poll" && !state)
-    return "The object is not ready, for the reason that the API gives. Fix that, then run again.";
-  return `The provider goes on ${state ? "polling an object that has failed" : "trying"} until its timeout, so waiting does not help. Fix what the API names, then run again.`;
+    return "The object cannot become ready. Fix the problem that the API reports, then run again.";
+  return `The provider goes on ${state ? "polling the failed object" : "trying"} until its timeout, so waiting does not help. Fix the problem that the API reports, then run again.`;
 }
 
 function evidenceOf({ exchange, at }: Wait): Evidence[] {
-  if (!exchange) return [lineEvidence("warning", at, "still at work")];
+  if (!exchange) return [lineEvidence("warning", at, "still running")];
   return [requestEvidence("request", exchange), ...(exchange.response ? [responseEvidence("response", exchange)] : [])];
 }
 
@@ -67,16 +67,20 @@ function leftBehind(operation: Operation): string[] {
   const describe = ({ request }: Exchange): string => `${callText(request)} (line ${request.at.line})`;
   const unanswered = writes.filter(({ response }) => !response).map(describe);
   if (unanswered.length)
-    return [`Unanswered, and may have landed: ${unanswered.join(", ")}. Look for the change before you apply again.`];
+    return [
+      `No response was logged for ${unanswered.join(", ")}. The change may have been made, so check before you apply again.`,
+    ];
   const made = workOf(operation)?.action === "Create" && writes.find(({ response }) => (response?.status ?? 400) < 400);
-  return made ? [`The API accepted ${describe(made)}, so the object may exist. If the state lacks it, import it.`] : [];
+  return made
+    ? [`The API accepted ${describe(made)}, so the object may exist. If it is not in the state, import it.`]
+    : [];
 }
 
 function interruptedAlone({ interruptedAt, remarks: [call] }: Operation): RuleFinding[] {
   if (!interruptedAt) return [];
   const evidence = [lineEvidence("error", interruptedAt, "interrupted")];
   if (!call) {
-    const message = "the run was interrupted, and the log shows no resource at work";
+    const message = "the run was interrupted, and the log shows no resource in progress";
     return [{ severity: "warning", messageId: "interrupted-idle", message, advice: STOPPED, evidence }];
   }
   const [name] = call.text.split(":");
@@ -84,7 +88,7 @@ function interruptedAlone({ interruptedAt, remarks: [call] }: Operation): RuleFi
     {
       severity: "warning",
       messageId: `interrupted-call ${name}`,
-      message: `the run was interrupted while Terraform was waiting for a provider to answer its ${name} call`,
+      message: `the run was interrupted while Terraform was waiting for a provider to return from its ${name} call`,
       advice: "Read the provider's last entries before the interrupt: they show what it was doing.",
       evidence: [...evidence, lineEvidence("log", call.at, "the call that was open")],
     },
@@ -101,7 +105,7 @@ export const stuck: Rule = {
     if (!wait) return interruptedAlone(operation);
     if (errors.length || lostProvider(operation) || !(interruptedAt || keepsFailing(wait))) return [];
     const when = interruptedAt ? "the run was interrupted" : "the log ends";
-    const who = address ? "it" : senderPhrase(operation);
+    const who = address ? "the resource" : senderPhrase(operation);
     const call = wait.exchange ? callText(wait.exchange.request) : "";
     const gathered = gather(operation, traces, lastAnswerText(wait), undefined, wait);
     const situation = [

@@ -19,13 +19,13 @@ function inFlightNotes(all: readonly InFlight[]): Note[] {
     const hint =
       wait.exchange || wait.isLogged || at
         ? ""
-        : " A debug log that holds its requests would show what is being retried or polled.";
+        : " A debug log with the provider's requests would show what is being retried or polled.";
     const message = `${senderText(work)} was still ${doingText(work, wait)}: ${waitText(wait, work.address).replace(/\.$/, "")}.${hint}`;
     return { code: "in-flight", message, file: wait.at.file, line: wait.at.line };
   });
   const more = inFlight.length - MAX_NAMED;
   return more > 0
-    ? [...notes, { code: "in-flight", message: `${counted(more, "more was", "more were")} in flight too.` }]
+    ? [...notes, { code: "in-flight", message: `${counted(more, "more was", "more were")} still in progress too.` }]
     : notes;
 }
 

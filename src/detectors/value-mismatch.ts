@@ -16,19 +16,18 @@ import { isChangedByApi } from "./mismatch/unplanned.js";
 import { alterationOf, type Remedy, writing } from "./remedy/remedy.js";
 import type { HarmlessDifference, Rule, RuleFinding, RuleResult } from "./rule.js";
 
-const INFERRED =
-  "The request is inferred: it is the only write that holds this field, and nothing else ties it to the resource.";
+const INFERRED = "This request was matched to the resource only because no other write request contains this field.";
 const REORDERED = {
   messageId: "other-order",
-  message: "the list came back with the same elements in another order",
+  message: "the list was returned with the same elements in a different order",
   advice:
-    "The apply failed on this, after the object had been written. No value was lost. Write the elements in the order in which they are stored; the provider should keep the planned order, or use a set.",
+    "This difference failed the apply after the object had been changed, but no value was lost. List the elements in the stored order. The provider should keep the planned order, or use a set.",
 };
 const WARNED = {
   messageId: "api-warned",
-  message: "the API warned that it did not take the value that it was sent",
+  message: "the API warned that it did not accept the value that was sent",
   advice:
-    "Terraform does not show this warning, so the state may keep a value that the object lacks. Set a value within the API's limit, or raise the limit.",
+    "Terraform does not show this warning, so the state may keep a value that the real object does not have. Set a value within the API's limit, or raise the limit.",
 };
 /** At most this many blocks are described. The rest are counted. */
 const MAX_DESCRIBED = 5;
@@ -39,7 +38,7 @@ function describeConversion({ conversion }: FieldValue): string | undefined {
     return "The field means the opposite of the attribute, so its values are shown inverted.";
   const scale =
     conversion.factor < 1 ? `divided by ${Math.round(1 / conversion.factor)}` : `multiplied by ${conversion.factor}`;
-  return `The field has another unit than the attribute, so its values are shown ${scale}.`;
+  return `The field uses a different unit from the attribute, so its values are shown ${scale}.`;
 }
 
 function describeDifferingBlocks({ shape, returned: { extra = [], missing = [] } }: AttributeTrace): string[] {
@@ -76,7 +75,7 @@ function remedyFor(cause: MismatchCause, trace: AttributeTrace, { change }: Appl
     problem && !identical(prior, stored) && !isSecretName(lastName(path)) ? alterationOf(planned, stored) : undefined;
   if (!change || !alteration || !(cause === "api-changed" || (cause === "unknown" && alteration.startsWith("cut"))))
     return undefined;
-  const lead = `The value looks ${alteration}, so ${trace.isFatal ? "the apply failed after it wrote the object, and will fail" : "every plan will have this change"} again. If the stored value will do, write that`;
+  const lead = `The value appears to have been ${alteration}, so ${trace.isFatal ? "the apply failed after changing the object, and will fail" : "every plan will show this change"} again. If the stored value is acceptable, put it in the configuration`;
   return writing({ change, instances: change.configuration?.instances }, [{ path, value: stored }], lead);
 }
 
@@ -88,7 +87,7 @@ function resultFor({ trace, path, cause, severity, harmless, isReordered }: Mism
   const warning = apiWarningOn(trace);
   const details = [
     warning && `The API warned: ${shortened(warning)}`,
-    path.length < trace.path.length && `The values are those of ${formatPath(trace.path)}.`,
+    path.length < trace.path.length && `The values shown belong to ${formatPath(trace.path)}.`,
     ...describeDifferingBlocks(trace),
     problem && problem.kind !== "value" && `Terraform says: ${shortened(problem.text)}`,
     describeConversion(trace.sent) ?? describeConversion(trace.returned),
@@ -120,7 +119,7 @@ function findingForField(trace: AttributeTrace): RuleFinding {
     messageId: idQuoting(messageId, withoutInstanceNames(field)),
     message: `${field}: ${message}`,
     advice:
-      "No plan is at hand, so this compares a write with the read after it, and Terraform did not warn of it. If you set this value, the object is not as you meant it. Add --plan to see the attribute.",
+      "This log has no plan, so the request was compared with the API's later response. If you configured this value, it did not take effect. Add --plan to see which attribute it is.",
     ...valuesOf(trace),
     planned: undefined,
     details: details.length ? details : undefined,

@@ -11,8 +11,8 @@ function findingFor(operation: Operation, at: Position, source?: Position): Rule
   return {
     severity: "error",
     messageId: "vanished",
-    message: "the object was written, then read as absent",
-    advice: `It probably exists, outside the state: look for it and import it before you apply again. Either the API is slow to show new objects and ${providerOf(operation)} does not wait, or the provider reads it under the wrong id.`,
+    message: "the provider created or updated the object, but then could not find it",
+    advice: `The object probably exists but is not in the state. Look for it, and import it before you apply again. Either the API is slow to show new objects and ${providerOf(operation)} does not wait, or the provider reads it under the wrong id.`,
     source,
     evidence: [
       ...(write ? [{ ...requestEvidence("request", write), status: write.response?.status }] : []),

@@ -18,13 +18,13 @@ const SETTLED = /^(?:(?:en|dis)abled|true|false|ok|success|none)$/i;
 function pollText({ response }: Exchange): string {
   if (!response) return "";
   const { state, stateReason } = failureInResponse(response);
-  if (state) return `, and says ${state}${stateReason ? `: ${oneLine(stateReason)}` : ""}`;
+  if (state) return `, and reports ${state}${stateReason ? `: ${oneLine(stateReason)}` : ""}`;
   const trouble = troubleIn(response)
     .slice(0, 2)
     .map((text) => shortened(text));
-  if (trouble.length) return `, and says ${trouble.join("; ")}`;
+  if (trouble.length) return `, and reports ${trouble.join("; ")}`;
   const [, json, xml = json] = STATE.exec(response.body.text) ?? [];
-  return xml && !SETTLED.test(xml) ? `, and says ${xml}` : "";
+  return xml && !SETTLED.test(xml) ? `, and reports ${xml}` : "";
 }
 
 /** Whether the last poll says what is wrong with the object, and not only that it is not ready. */
@@ -35,24 +35,24 @@ export function hasReason({ on, exchange }: Wait): boolean {
 
 /** A clause that says what is awaited and why, such as "GET /v1/a has no answer after 40.0s". */
 export function waitText({ on, exchange, tries, lasted }: Wait, address = ""): string {
-  if (isExpression(address)) return "Terraform evaluates it by itself, and no provider takes part";
-  if (!exchange) return "no request in the log is known to be its own";
+  if (isExpression(address)) return "Terraform evaluates this expression itself, and no provider is involved";
+  if (!exchange) return "no request in the log could be matched to it";
   const { origin } = exchange.request;
   const call = callText(exchange.request) + (on === "response" && origin ? ` at ${origin.replace(/^\/\//, "")}` : "");
   const span = lasted ? formatDuration(lasted) : undefined;
   const often = `${tries === 1 ? "once" : counted(tries, "time")}${span && tries > 1 ? ` in ${span}` : ""}`;
   switch (on) {
     case "retry":
-      if (isNotFound(exchange)) return `${call} was tried ${often}, and finds nothing`;
-      return `${call} was refused ${often} with ${refusalText(exchange)}`;
+      if (isNotFound(exchange)) return `${call} was tried ${often}, and the object was not found`;
+      return `${call} failed ${often} with ${refusalText(exchange)}`;
     case "poll":
       return `${call} was polled ${often}${pollText(exchange)}`;
     case "response":
       return tries > 1
-        ? `${call} was sent ${often} and not answered`
-        : `${call} has no answer${span ? ` after ${span}` : ""}`;
+        ? `${call} was sent ${often} with no response`
+        : `${call} has had no response${span ? ` after ${span}` : ""}`;
     case "unknown":
-      return `its last request, ${call}, was answered${span ? ` ${span} earlier` : ""}`;
+      return `its last request, ${call}, got its response${span ? ` ${span} earlier` : ""}`;
   }
 }
 
@@ -76,7 +76,7 @@ export function doingText(
   { kind, action, address = "" }: Pick<InFlight, "kind" | "action" | "address">,
   { elapsed }: Wait,
 ): string {
-  const reading = kind === "refresh" ? "being refreshed" : kind === "read" ? "being read" : "at work";
+  const reading = kind === "refresh" ? "being refreshed" : kind === "read" ? "being read" : "running";
   const doing = isExpression(address) ? "being evaluated" : action && action !== "Read" ? DOING[action] : reading;
   return elapsed ? `${doing} after ${formatDuration(elapsed)}` : doing;
 }

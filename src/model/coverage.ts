@@ -35,7 +35,7 @@ export interface Note extends Partial<Position> {
 }
 
 export function limitNote(what: string, limit: number, at: Position): Note {
-  const message = `Skipped ${what}: it is past the limit of ${withCommas(limit)}.`;
+  const message = `Skipped ${what}, because it exceeds the limit of ${withCommas(limit)}.`;
   return { code: "limit", message, file: at.file, line: at.line };
 }
 

@@ -15,7 +15,9 @@ export function* denialsText(findings: readonly Redacted<Finding>[], style: Styl
     principals.set(principal, rows.set(row, (rows.get(row) ?? 0) + 1));
   }
   for (const [principal, rows] of [...principals].sort(([one], [other]) => Number(!one) - Number(!other))) {
-    const heading = principal ? `Denied to ${principal}:` : "Denied, to a caller that the API does not name:";
+    const heading = principal
+      ? `Permissions denied to ${principal}:`
+      : "Denied permissions (the API does not name the caller):";
     const items = [...rows]
       .sort()
       .flatMap(([row, count]) =>

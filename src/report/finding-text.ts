@@ -1,5 +1,6 @@
 import { ruleNamed } from "../detectors/index.js";
 import { type Evidence, FAULTY_POINT, type Finding, POINTS, type Point, wordingOf } from "../model/finding.js";
+import { counted } from "../model/text.js";
 import { type Json, stringify } from "../model/value.js";
 import type { Redacted } from "../redact/redactor.js";
 import { clipEnd, clipPath, type Paint, packed, type Style, wrap, wrapAroundCommands } from "./layout.js";
@@ -16,9 +17,9 @@ const LABEL_WIDTH = 10;
 const INDENT = " ".repeat(4 + LABEL_WIDTH);
 
 const ROLE_NOTES: Partial<Record<Evidence["role"], string>> = {
-  error: "as the run reported it",
-  warning: "as Terraform logged it",
-  panic: "the trace starts here",
+  error: "the error in the log",
+  warning: "Terraform's warning",
+  panic: "the stack trace starts here",
 };
 
 interface Row {
@@ -118,7 +119,7 @@ function twinLines(twins: readonly string[], style: Style): string[] {
   if (!twins.length) return [];
   const unlisted = twins.length - MOST_ADDRESSES;
   const words = [
-    `The same in ${twins.length} more:`,
+    `The same in ${counted(twins.length, "more resource")}:`,
     ...twins.slice(0, MOST_ADDRESSES).map((address, at) => printable(address) + (at < twins.length - 1 ? "," : "")),
     ...(unlisted > 0 ? [`and ${unlisted} that --format json lists`] : []),
   ];
@@ -149,7 +150,7 @@ export function findingLines(
     ...(runs && !finding.perpetual
       ? [`In ${runs.length > 1 ? "runs" : "run"} ${runs.slice(0, 20).join(", ")} of this log.`]
       : []),
-    ...(resolved ? [`A later command, in run ${resolved}, got past this.`] : []),
+    ...(resolved ? [`This no longer failed in run ${resolved}.`] : []),
   ];
   const closing = [
     ...facts.flatMap((fact) => paragraph(fact, style)),

@@ -54,7 +54,7 @@ export function* uncheckedText({ unchecked_values: values = [] }: Redacted<Cover
     ...wrap(printable(reason), style.width - 2).map((line) => `  ${line}`),
     ...linesByType(own, style),
   ]);
-  yield `${[style.bold("Planned values that no response confirmed"), ...lines].join("\n")}\n\n`;
+  yield `${[style.bold("Planned values that were not found in any response"), ...lines].join("\n")}\n\n`;
 }
 
 export const KIND_WORDS: Record<ChangeKind, string> = {

@@ -16,7 +16,7 @@ export function withdrawnText(withdrawn: readonly Redacted<Finding>[], style: St
     return `  ${clipEnd(printable(line), style.width - 2)}\n`;
   });
   const more = withdrawn.length - lines.length;
-  return `${style.bold("Withdrawn after later lines of the log:")}\n${lines.join("")}${more ? `  and ${more} more\n` : ""}\n`;
+  return `${style.bold("These earlier findings were disproved by later lines of the log:")}\n${lines.join("")}${more ? `  and ${more} more\n` : ""}\n`;
 }
 
 /** Stands for the findings that would only repeat errors of the console. */
@@ -24,5 +24,5 @@ export function repeatsText(repeats: readonly Redacted<Finding>[], style: Style)
   const [first, second] = repeats;
   if (!first) return "";
   const errors = second ? counted(repeats.length, "error") : `the error${first.address ? ` of ${first.address}` : ""}`;
-  return `${wrap(printable(`The log adds nothing to ${errors} above.`), style.width).join("\n")}\n\n`;
+  return `${wrap(printable(`The log has no further information about ${errors} above.`), style.width).join("\n")}\n\n`;
 }

@@ -12,7 +12,8 @@ export interface Step {
 
 export function stepOf(finding: Finding, point: Point): Step {
   const evidence = finding.evidence.find(({ role }) => role === point);
-  const isFaulty = finding.cause !== undefined && FAULTY_POINT[finding.cause] === point;
+  const isFaulty =
+    finding.cause !== undefined && FAULTY_POINT[finding.cause] === point && (!!evidence || point === "sent");
   const note = evidence?.note || (isFaulty && point === "sent" ? "no request" : "not in the log");
   return { evidence, isFaulty, value: evidence?.note ? undefined : finding[point], note };
 }

@@ -31,13 +31,13 @@ function whatIsOpen(coverage: Coverage): string {
   const { planned_values: planned = 0, confirmed_values: confirmed = 0 } = coverage;
   const has = (...codes: string[]): boolean => notes.some(({ code }) => codes.includes(code));
   if (has("action-failed")) return "an action failed";
-  if (has("check-failed")) return "a check of the configuration failed";
+  if (has("check-failed")) return "a check block failed";
   if (has("cut-off", "in-flight")) return "the log ends before the run does";
   if (has("same-value")) return "an update shows no real difference";
   if (has("deferred")) return "a part of the plan is deferred";
   if (plan?.unknown && !unchecked) return couldNotBe("explained", plan.unknown, plan.changes, "planned change");
   if (plan?.presumed && !unchecked)
-    return `a plan alone cannot show that ${plan.presumed === 1 ? "its change is an edit" : "its changes are edits"} of yours`;
+    return `a plan alone cannot show whether ${plan.presumed === 1 ? "its change" : "its changes"} will come back after the apply`;
   if (
     unchecked &&
     has("no-field") &&
@@ -57,7 +57,7 @@ function headlineOf({ findings, coverage }: Report): string {
   if (errors || warnings)
     return [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean).join(", ");
   const doubts = findings.filter(({ doubtful }) => doubtful).length;
-  if (doubts) return `Nothing certain, but ${counted(doubts, "change")} may come back in every plan`;
+  if (doubts) return `No definite problem, but ${counted(doubts, "change")} may come back in every plan`;
   return coverage.verdict === "clean" ? "No problems found" : `Nothing found, but ${whatIsOpen(coverage)}`;
 }
 
@@ -75,10 +75,10 @@ function tallies({ findings, coverage }: Report, isFull: boolean): string[] {
   const infos = findings.filter(({ severity, doubtful }) => severity === "info" && !doubtful).length;
   const doubts = findings.filter(({ doubtful }) => doubtful).length;
   return [
-    coverage.verdict === "findings" && doubts && `${withCommas(doubts)} to look at`,
+    coverage.verdict === "findings" && doubts && `${withCommas(doubts)} uncertain`,
     infos && `${withCommas(infos)} harmless`,
     isFull && hidden && `${counted(kinds, "kind")} of harmless warning hidden (--all)`,
-    ignored && `${ignored} ignored by the configuration`,
+    ignored && `${ignored} ignored by .tflog-scan.json`,
     runs > 1 && counted(runs, "run"),
     plan && describePlan(plan),
     plan?.actions && `the plan invokes ${counted(plan.actions, "action")}`,
@@ -88,7 +88,7 @@ function tallies({ findings, coverage }: Report, isFull: boolean): string[] {
     verified && `${counted(verified, "change")} confirmed by a later plan`,
     planned && (isFull || !verified) && `${withCommas(confirmed)} of ${counted(planned, "planned value")} confirmed`,
     coverage.written_values &&
-      `${withCommas(coverage.returned_as_sent ?? 0)} of ${counted(coverage.written_values, "written value")} came back as sent`,
+      `${withCommas(coverage.returned_as_sent ?? 0)} of ${counted(coverage.written_values, "sent value")} returned unchanged`,
   ].filter((part) => typeof part === "string");
 }
 

@@ -23,13 +23,13 @@ function describe({ keyword, instancePath, params, propertyName, parentSchema, m
     case "required":
       return `${key} is missing. Add it`;
     case "enum":
-      return `${key} ${propertyName ? "names no rule" : "has an unknown value"}. Use one of ${params.allowedValues.join(", ")}`;
+      return `${key} ${propertyName ? "is not the name of a rule" : "has an unknown value"}. Use one of ${params.allowedValues.join(", ")}`;
     case "minProperties":
       return `${key} would ignore every finding. Give it a rule, an address or an attribute`;
     case "pattern":
     case "minLength":
       return key.startsWith("secretNames")
-        ? `${key} is no plain name. Use letters, digits, - and _ only`
+        ? `${key} is not a valid name. Use letters, digits, - and _ only`
         : `${key} is empty. Fill it in`;
     default:
       return `${key || "its content"} ${message}. Correct it`;

@@ -184,7 +184,7 @@ export class CoverageTally {
         yield { code, message: `${counted(count - LIMITS.notes, "more note")} of the kind "${code}" left out.` };
     }
     if (this.planMismatch) {
-      const message = `The given plan does not belong to this log (${this.planMismatch}), so it was not used. Give the plan that this run applied.`;
+      const message = `The plan file does not match this log (${this.planMismatch}), so it was not used. Pass the plan that this run applied.`;
       yield { code: "foreign-plan", message };
     }
     yield* this.refusals.notes(this.sawError || this.outcomes.some(({ outcome }) => outcome !== "unknown"));
@@ -194,16 +194,16 @@ export class CoverageTally {
     }
     const inDoubt = this.open.valuesInDoubt();
     if (inDoubt.count) {
-      const alias = "A field of an unrelated name needs an alias in the configuration.";
+      const alias = "If the API uses an unrelated name for an attribute, add an alias to .tflog-scan.json.";
       yield noteWithStep(
         "no-field",
-        `No response confirms ${counted(inDoubt.count, "planned value")}, of ${inDoubt.listed}. ${alias}`,
+        `${counted(inDoubt.count, "planned value")} could not be found in any response: ${inDoubt.listed}. ${alias}`,
         nextPlanStep(this.capture),
       );
     }
     if (this.unconfirmable.count) {
       const { count, listed } = this.unconfirmable;
-      const message = `${counted(count, "planned value")} cannot be read back from the API, such as a secret or a setting of the provider: ${listed}.`;
+      const message = `${counted(count, "planned value")} cannot be checked, because the API does not return secrets and provider-only settings: ${listed}.`;
       yield { code: "unconfirmable", message };
     }
     const open = (plan?.unknown ?? 0) + (plan?.presumed ?? 0);
@@ -224,7 +224,7 @@ export class CoverageTally {
         step,
       );
     } else if (!this.sawError) {
-      yield { code: "no-apply", message: "The log shows no change being applied, so no value could be followed." };
+      yield { code: "no-apply", message: "The log shows no change being applied, so there were no values to check." };
     }
   }
 }

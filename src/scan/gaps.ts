@@ -58,7 +58,7 @@ export function addToGap(affected: ChangesWithGap | undefined, address: string, 
 export function nextPlanStep({ hasNextPlan }: Capture): string | undefined {
   return hasNextPlan
     ? undefined
-    : "The next plan would show whether the change stuck: scan its log with this one, or apply with `tflog-scan run --verify`.";
+    : "To check that the changes took effect, scan this log together with the log of the next plan, or apply with `tflog-scan run --verify`.";
 }
 
 /** A note that says what could not be checked, and then the one step that would show more. */
@@ -83,11 +83,13 @@ export function gapNote(gap: CoverageGap, affected: ChangesWithGap, changes: str
         );
       return noteWithStep(
         gap,
-        `The log has no plan for ${changes}, so only Terraform's warnings were checked, and whether written values came back.`,
-        hasGivenPlan ? otherwise : "To check the planned values, add --plan, or capture with 2>&1.",
+        `The log has no plan for ${changes}, so planned values that were never sent cannot be found.`,
+        hasGivenPlan
+          ? otherwise
+          : "To check the planned values, add `--plan plan.json`, or capture the console output too (2>&1).",
       );
     case "no-traffic": {
-      const lack = `The log shows no requests for ${changes}, so what the API holds could not be checked.`;
+      const lack = `The log shows no requests for ${changes}, so the values in the API could not be checked.`;
       const steps = isDebug
         ? [...switchesFor("requests"), otherwise]
         : ["To see the requests, capture with TF_LOG=DEBUG.", ...switchesFor("requests")];
@@ -102,10 +104,10 @@ export function gapNote(gap: CoverageGap, affected: ChangesWithGap, changes: str
     case "unattributed":
       return noteWithStep(
         gap,
-        `The requests of ${changes} are incomplete or could not be told from others', so only Terraform's warnings were checked.`,
+        `The requests of ${changes} are incomplete or could not be separated from other resources' requests, so only Terraform's warnings were checked.`,
         capture.wasSerial
           ? otherwise
-          : "To tell the resources' requests apart, capture a whole run with -parallelism=1.",
+          : "To separate each resource's requests, capture a whole run with -parallelism=1.",
       );
   }
 }

@@ -26,7 +26,7 @@ function logsDrift(tool: Coverage["tool"]): boolean {
 function explained(origin: Origin): Pick<ExplainedChange, "kind" | "reason" | "presumed"> {
   if (origin.kind === "phantom") return { kind: "phantom", reason: origin.cause };
   if (origin.kind === "presumed-edit")
-    return { kind: "edit", reason: `it looks like an edit: ${origin.why}`, presumed: true };
+    return { kind: "edit", reason: `probably your edit: ${origin.why}`, presumed: true };
   return { kind: origin.kind === "spelling" ? "unknown" : origin.kind, reason: origin.why };
 }
 
@@ -52,9 +52,9 @@ function linesOf({ unit, change }: ResourcePlan, review: PlanReview): ExplainedC
   if (review.vanished) return [{ address, unit, kind: "drift", reason: "the refresh did not find the object" }];
   if (action === "Update") return [{ address, unit, kind: "unknown", reason: "the plan shows no value that changes" }];
   const reasons = {
-    Create: "it is new",
-    Delete: "it is to be destroyed",
-    Replace: "it is tainted, or a replacement was asked for",
+    Create: "the resource is new",
+    Delete: "the resource will be destroyed",
+    Replace: "the resource is tainted, or its replacement was requested",
     Read: "",
   };
   return [{ address, unit, kind: "edit", reason: reasons[action] }];

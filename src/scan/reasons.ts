@@ -7,8 +7,10 @@ export function reasonsBehind({ evidence }: Finding, exchanges: readonly Exchang
     const isCited = ({ at }: { at: { file: string; line: number } }): boolean => at.line === line && at.file === file;
     const why = method === undefined ? undefined : exchanges.find(({ request }) => isCited(request))?.signals;
     return [
-      ...(why?.length ? [`The request at line ${line} is this resource's because ${why.join(", and ")}.`] : []),
-      ...(signals ? [`The ${role} value is that of ${field} because ${signals.join(", and ")}.`] : []),
+      ...(why?.length
+        ? [`The request at line ${line} was matched to this resource because ${why.join(", and ")}.`]
+        : []),
+      ...(signals ? [`The ${role} value was read from ${field} because ${signals.join(", and ")}.`] : []),
     ];
   });
 }

@@ -24,7 +24,8 @@ export interface RedactOptions extends ScanOptions {
 
 /** A source's text in blocks of whole lines. */
 async function* blocksOf(source: Source, options: RedactOptions): AsyncGenerator<string> {
-  const onCut = (): void => options.onNotice?.(`${source.name} is cut off or damaged; what could be read is written.`);
+  const onCut = (): void =>
+    options.onNotice?.(`${source.name} is cut off or damaged, so only the readable part was written.`);
   let tail = "";
   let started = false;
   for await (const text of openText(source, { onBytes: options.onBytes, onCut }) as AsyncIterable<string>) {
@@ -37,7 +38,7 @@ async function* blocksOf(source: Source, options: RedactOptions): AsyncGenerator
     if (end > first) yield text.slice(first, end);
     tail = (end ? "" : tail) + text.slice(end);
     if (tail.length > LIMITS.line)
-      throw new InputError(`${source.name} has a line of more than ${LIMITS.line / 2 ** 20} MiB. Take that line out.`);
+      throw new InputError(`${source.name} has a line of more than ${LIMITS.line / 2 ** 20} MiB. Remove that line.`);
   }
   if (tail) yield tail;
 }
@@ -110,7 +111,7 @@ async function learnSecrets(sources: readonly Source[], options: RedactOptions):
   if (!length) throw new InputError(`${names} is empty, so there is nothing to redact. Check the capture.`);
   if (!(reader ?? summary)?.recognised && !documents.foundOne)
     options.onNotice?.(
-      `${names} is no log of Terraform, OpenTofu or Pulumi, so only names and shapes were looked for.`,
+      `${names} is not a Terraform, OpenTofu or Pulumi log, so secrets were found only by their names and formats.`,
     );
   if (unread.isSuspected && !options.showSecrets)
     for (const source of sources) await search(source, (text) => unread.search(text), {});

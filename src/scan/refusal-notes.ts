@@ -35,7 +35,7 @@ export class RefusalNotes {
       const length = lengthOf(retry) ?? 0;
       if (retry.kind !== "retry" || retry.count < LEAST_TRIES || length < LEAST_MS) continue;
       const { file, line } = (retry.last.response ?? retry.last.request).at;
-      const message = detach(`${senderText(operation)} was held up: ${repeatWithReason(retry)}`);
+      const message = detach(`${senderText(operation)} was delayed: ${repeatWithReason(retry)}`);
       this.retries.push({ length, note: { code: "retries", message, file, line } });
       this.retries = this.retries.sort((one, other) => other.length - one.length).slice(0, MOST_RETRIES);
     }
@@ -50,7 +50,7 @@ export class RefusalNotes {
     )
       return;
     const { file, line } = last.response.at;
-    const message = `${callText(last.request)} was refused (${refusalText(last)}), and the log does not show what came of that.`;
+    const message = `${callText(last.request)} failed (${refusalText(last)}), and the log does not show how the provider handled the failure.`;
     this.refusedWrite = { code: "refused", message: detach(message), file, line };
   }
 

@@ -1,7 +1,7 @@
 import { ruleNamed } from "../detectors/index.js";
 import { type Finding, SEVERITIES } from "../model/finding.js";
 
-const CAME_BACK = "This is a perpetual diff: the plan after the apply has the change again.";
+const CAME_BACK = "This is a perpetual diff: the plan after the apply shows the change again.";
 
 function overlaps({ attribute: one = "" }: Finding, { attribute: other = "" }: Finding): boolean {
   const [short, long] = one.length < other.length ? [one, other] : [other, one];

@@ -165,7 +165,7 @@ export class Scan {
       const [isPlan, source] = await isPlanJson(part);
       if (!isPlan) logs.push(source);
       else if (tally.capture.hasGivenPlan)
-        throw new InputError(`${source.name} is a second plan. Give one plan at a time.`);
+        throw new InputError(`${source.name} is a second plan. Pass one plan at a time.`);
       else planFile = { file: source.name, lines: await this.loadPlan(source) };
     }
     if (planFile && !logs.length) {
@@ -201,7 +201,7 @@ export class Scan {
     const { file = "the input", lines = 0 } = this.files.at(-1) ?? {};
     const names = this.files.map((part) => part.file).join(", ") || file;
     if (this.files.every((part) => part.lines === 0)) {
-      const cause = this.truncated ? "is damaged gzip" : "is empty";
+      const cause = this.truncated ? "is a damaged gzip file" : "is empty";
       throw new InputError(`${names} ${cause}. Capture a log with: TF_LOG=DEBUG terraform apply 2>&1 | tee apply.log`);
     }
     if (!this.recognised) {
@@ -209,7 +209,7 @@ export class Scan {
         ? `, and a line longer than ${LIMITS.line / 2 ** 20} MiB`
         : "";
       throw new InputError(
-        `${names} holds no log or output of Terraform, OpenTofu or Pulumi${overlong}. Capture one with TF_LOG=DEBUG.`,
+        `${names} contains no Terraform, OpenTofu or Pulumi log or output${overlong}. Capture one with TF_LOG=DEBUG.`,
       );
     }
     this.judge.finish({ file, line: lines }, this.truncated);

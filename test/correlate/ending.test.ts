@@ -130,7 +130,7 @@ testFindings([
       .entry("WARN", "terraform: Stop called, initiating")
       .entry("ERROR", 'plugin.(*GRPCProvider).ConfigureProvider: error="rpc error: code = Unavailable desc = EOF"')
       .end().text,
-    [{ rule: "stuck", message: /waiting for a provider to answer its ConfigureProvider call/ }],
+    [{ rule: "stuck", message: /waiting for a provider to return from its ConfigureProvider call/ }],
   ],
   [
     "a backend without its bucket ends init",

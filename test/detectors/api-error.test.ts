@@ -54,14 +54,14 @@ testFindings([
     [
       {
         message: "the API answered 422: Validation failed",
-        details: ["The API adds: size is odd", "The provider's error: no good"],
+        details: ["The API also says: size is odd", "The provider's error: no good"],
       },
     ],
   ],
   [
     "a resource's second refusal is not dropped",
     printed("tagging: status 400") + printed("naming: status 409"),
-    [{ status: 400, details: ["It also failed with: naming: status 409"] }],
+    [{ status: 400, details: ["The resource also failed with: naming: status 409"] }],
   ],
   [
     "a status in a provisioner's output is not the API's",

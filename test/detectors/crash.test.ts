@@ -24,7 +24,7 @@ testFindings([
         address: "acme_gadget.other",
         details: [
           "In acme.resourceGadgetCreate at api.go:41.",
-          `Failed with it, through no fault of their own: ${ADDRESS}.`,
+          `These resources failed only because of the crash: ${ADDRESS}.`,
         ],
       },
     ],

@@ -24,7 +24,10 @@ test("a harmless difference has no message or evidence until it is built", () =>
   const [deferred] = detectInOperation(applyOf({}), { ...NO_TRACES, traces });
   assert.equal([deferred.rule, deferred.attribute, deferred.evidence], ["value-mismatch", "size", undefined]);
   const { severity, message, evidence } = deferred.build();
-  assert.equal([severity, message, evidence.length], ["info", "harmless: the two values differ only in spelling", 1]);
+  assert.equal(
+    [severity, message, evidence.length],
+    ["info", "harmless: the two values mean the same, and differ only in format", 1],
+  );
 });
 
 for (const [name, spoil, rule] of [

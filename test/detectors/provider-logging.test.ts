@@ -39,7 +39,7 @@ for (const [provider, lacks, advice, version] of [
   ["openstack", "requests", "OS_DEBUG=1", "1.9.0"],
   ["openstack", "requests", undefined, "1.54.1"],
   ["vault", "bodies", /TERRAFORM_VAULT_LOG_BODY=true; take care, because it writes every secret/],
-  ["helm", "requests", "The helm provider logs no HTTP, whatever is set."],
+  ["helm", "requests", "The helm provider never logs HTTP requests."],
   ["vault", "requests"],
   ["aws", "requests"],
 ]) {

@@ -76,7 +76,7 @@ const CASES = [
       returned: { tier: "iron" },
       problems: was(".tier", string("gold"), string("iron")),
     },
-    { cause: "not-sent", message: "the provider left it out of the update mask" },
+    { cause: "not-sent", message: "the provider left the field out of the update mask" },
   ],
   [
     "a field inside the update mask is the API's to answer for",
@@ -444,7 +444,10 @@ const CASES = [
       returned: { note: "x" },
       problems: was(".deep_copy", "cty.True", "cty.False"),
     },
-    { cause: "not-sent", message: "the provider named it in the update mask, and left it out of the body" },
+    {
+      cause: "not-sent",
+      message: "the provider named the field in the update mask, but left it out of the request body",
+    },
   ],
   [
     "a flag that no body shows may have another name",
@@ -459,7 +462,7 @@ const CASES = [
   [
     "the API drops a value",
     { sent: { note: "keep me" }, returned: { size: 1 }, problems: was(".note", string("keep me"), string("")) },
-    { cause: "api-changed", message: "the API dropped the value that it was sent" },
+    { cause: "api-changed", message: "the API dropped the value that the provider sent" },
   ],
   [
     "a value that was not sent comes back as planned, and is stored wrong",
@@ -699,7 +702,10 @@ test("harmless warnings are counted, and listed with their reason on request", a
   const change = { problems: was(".note", "null", string("")) };
   assert.is((await scanChange(change)).coverage.hidden, 1);
   const [finding] = (await scanChange(change, { all: true })).findings;
-  assert.equal([finding.severity, finding.message], ["info", "harmless: the two values differ only in spelling"]);
+  assert.equal(
+    [finding.severity, finding.message],
+    ["info", "harmless: the two values mean the same, and differ only in format"],
+  );
 });
 
 test("a set's elements that are written one request each are followed", async () => {

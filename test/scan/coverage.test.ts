@@ -72,9 +72,9 @@ test("all lists the values that were not confirmed, each with its reason", async
   const report = await scanChange({ ...CREATE, returned: { size: 50 } }, { all: true });
   assert.equal(
     report.coverage.unchecked_values.map(({ attribute, reason }) => [attribute, reason]),
-    [["seed", "it was sent, and no response shows it"]],
+    [["seed", "the value was sent, but no response contains it"]],
   );
-  assert.match(textOf(report), "  it was sent, and no response shows it\n    acme_widget.main: seed");
+  assert.match(textOf(report), "  the value was sent, but no response contains it\n    acme_widget.main: seed");
 });
 
 test("advice never asks for what the capture has", async () => {
@@ -99,7 +99,7 @@ test("harmless warnings are grouped by reason and by type", async () => {
   const output = textOf(await scanText(log.end().text, { all: true }));
   assert.match(
     output,
-    "3 times\n  harmless: the two values differ only in spelling\n    acme_widget (2 resources): note\n    acme_gadget.c: note\n",
+    "3 times\n  harmless: the two values mean the same, and differ only in format\n    acme_widget (2 resources): note\n    acme_gadget.c: note\n",
   );
   const brief = await scanText(log.text);
   assert.equal([brief.coverage.hidden_kinds, textOf(brief).includes("harmless")], [1, false]);

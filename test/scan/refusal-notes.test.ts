@@ -18,7 +18,7 @@ test("a long retry in an apply that succeeds is noted, and a short one is not", 
   const [note] = await notesOf(refused(8, 15), "retries");
   assert.match(
     note,
-    /acme_widget.main was held up: PUT .* refused 8 times over 2m00s, and then accepted \(409: It is still in use\)/,
+    /acme_widget.main was delayed: PUT .* refused 8 times over 2m00s, and then accepted \(409: It is still in use\)/,
   );
   assert.equal(await notesOf(refused(8, 1), "retries"), []);
 });

@@ -122,7 +122,7 @@ test("a plan's JSON is the run's plan when it is named beside the log, and a sec
     ["api-changed"],
   );
   const refusal = await scanText([planJson(PLAN), planJson(PLAN)]).catch((error) => error.message);
-  assert.is(refusal, "part2.log is a second plan. Give one plan at a time.");
+  assert.is(refusal, "part2.log is a second plan. Pass one plan at a time.");
 });
 
 test.run();

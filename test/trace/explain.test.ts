@@ -21,7 +21,7 @@ const read = (body, path = PATH) => ["GET", path, undefined, body];
 test("the last response that speaks of the field counts, not the last read", async () => {
   const other = read({ rules: [] }, `${PATH}/rules`);
   assert.equal(await messagesOf(...SIZE, [write({ size: 50 }), read({ size: 20 }), other]), [
-    "size: the API returned another value than it was sent",
+    "size: the API returned a different value from the one that was sent",
   ]);
   assert.equal(await messagesOf(...SIZE, [write({ size: 50 }), read({ size: 20 }), read({ size: 50 })]), []);
 });
@@ -50,7 +50,7 @@ test("a removal that has its own call was sent", async () => {
 test("an entry that a write's own response lacks was dropped", async () => {
   const labels = [{ labels: { team: "a" } }, { labels: { team: "a", cost: "b" } }];
   assert.equal(await messagesOf(...labels, [[...write(labels[1]), labels[0]]]), [
-    'labels["cost"]: the API dropped the value that it was sent',
+    'labels["cost"]: the API dropped the value that the provider sent',
   ]);
   assert.equal(await messagesOf(...labels, [[...write(labels[1]), labels[1]]]), []);
 });

@@ -30,7 +30,7 @@ test("an apply explains a plan that comes many changes later", async () => {
 test("past the limit it is forgotten, and the plan that needs it says so", async () => {
   assert.equal(await explained(LIMITS.earlierChanges, 5), [
     0,
-    ["Skipped the earlier apply of a planned resource: it is past the limit of 500."],
+    ["Skipped the earlier apply of a planned resource, because it exceeds the limit of 500."],
   ]);
 });
 

@@ -32,14 +32,17 @@ type Reasons = Pick<Exchange, "attribution" | "signals">;
 /** A candidate that trails the best by less than this may still turn out to be the owner. */
 const DOUBT_MARGIN = 8;
 
-const SOLE: Reasons = { attribution: "only-candidate", signals: ["no other resource can have sent it"] };
-const NAMED: Reasons = { attribution: "identity", signals: ["it asks by name for what the resource wrote"] };
-const RETRY: Reasons = { attribution: "identity", signals: ["it repeats a request of the resource that was refused"] };
+const SOLE: Reasons = { attribution: "only-candidate", signals: ["no other resource could have sent it"] };
+const NAMED: Reasons = { attribution: "identity", signals: ["it reads, by name, the object that the resource wrote"] };
+const RETRY: Reasons = { attribution: "identity", signals: ["it retries a failed request of the resource"] };
 const CHANGES_PART: Reasons = {
   attribution: "identity",
   signals: ["it changes only the resource's own part of the object"],
 };
-const WARNED: Reasons = { attribution: "inferred", signals: ["it alone holds the field that Terraform warned of"] };
+const WARNED: Reasons = {
+  attribution: "inferred",
+  signals: ["no other request has the field that Terraform warned about"],
+};
 
 /** What attribution found out about an operation when it took its last requests. */
 export interface Attributed {

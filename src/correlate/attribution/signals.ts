@@ -243,15 +243,15 @@ export const SIGNALS: readonly OwnerSignal[] = [
     },
   },
   {
-    name: "it is for an object of another name",
+    name: "it is for an object with a different name",
     weigh: (match, { facts }) => (isForSibling(match, facts) ? RULED_OUT : 0),
   },
   {
-    name: "a refresh writes nothing, and reads its object once if another has yet to",
+    name: "a refresh sends no writes, and reads its object only once",
     weigh: (match, context) => (isNotItsRead(match, context) ? RULED_OUT : 0),
   },
   {
-    name: "the requests went on long after the resource had finished",
+    name: "the requests continued long after the resource had finished",
     weigh({ open }, { facts }) {
       const [ended, sent] = [open?.ended ? open.state.end?.time : undefined, facts.exchanges.at(-1)?.request.at.time];
       return ended !== undefined && sent !== undefined && sent - ended > LATEST_LINE_MS ? RULED_OUT : 0;
@@ -264,40 +264,40 @@ export const SIGNALS: readonly OwnerSignal[] = [
       match.named || match.affinity > context.bestNamed || isAnnouncedPart(match, context) ? 0 : RULED_OUT,
   },
   {
-    name: "the resource has written, and the write suits one that has not",
+    name: "the resource has already sent its write, and another resource has not",
     weigh: (match, context) => (isOthersTurn(match, context) ? RULED_OUT : 0),
   },
   {
-    name: "the provider announced this resource last",
+    name: "the provider's last log line named this resource",
     by: "announcement",
     weigh: (match, context) => (isAnnouncedPart(match, context) ? 1_000 : 0),
   },
   {
-    name: "it has the resource's id, name or path",
+    name: "it contains the resource's id, name or path",
     by: "identity",
     weigh: ({ names, open }) => (open || names ? names : RULED_OUT),
   },
-  { name: "it holds the resource's values", by: "values", weigh: ({ values }) => values },
+  { name: "it contains the resource's planned values", by: "values", weigh: ({ values }) => values },
   {
-    name: "a name in it holds the key or name in the resource's address",
+    name: "it contains the name or instance key from the resource's address",
     by: "values",
     // A label such as `api` may be in any path, so it does not count for a resource of the wrong type.
     weigh: ({ labels, affinity }, { matches }) =>
       labels && (affinity || matches.every((other) => !other.affinity)) ? labels : 0,
   },
   {
-    name: "it holds the values that Terraform warned of",
+    name: "it contains the values that Terraform warned about",
     by: "values",
     weigh: ({ open }, { facts }) => (open ? 4 * warnedValues(open, facts) : 0),
   },
   {
-    name: "the resource's error repeats it",
+    name: "the resource's error quotes it",
     by: "values",
     weigh: ({ open }, { facts }) => (open ? errorRepeats(open, facts) : 0),
   },
-  { name: "it is about the resource's type", by: "only-candidate", weigh: ({ affinity }) => affinity },
+  { name: "its path or action matches the resource type", by: "only-candidate", weigh: ({ affinity }) => affinity },
   {
-    name: "it creates or deletes, as the resource was to",
+    name: "it is a create or delete, like the resource's planned action",
     weigh({ open }, { facts: { request, writes } }) {
       if (!open || !writes) return 0;
       if (open.state.action === "Delete") return isRemoval(request) ? 2 : -2;
@@ -307,7 +307,7 @@ export const SIGNALS: readonly OwnerSignal[] = [
     },
   },
   {
-    name: "the resource had yet to send such a request",
+    name: "the resource had not yet sent such a request",
     weigh({ owner, open, affinity, names, values, labels }, { facts }) {
       if (!(affinity + names + values + labels)) return 0;
       if (facts.writes) return owner.wrote ? 0 : 3;

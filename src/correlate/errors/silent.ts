@@ -29,7 +29,7 @@ export function backendError(last: Exchange | undefined, isStarting: boolean): D
   )
     return undefined;
   return {
-    summary: "The backend could not reach the state",
+    summary: "The backend could not access the state",
     detail: "",
     exchange: last,
     source: "backend",
@@ -46,7 +46,7 @@ export function unansweredBackendError(
   if (!last?.request.call.byBackend || wait?.on !== "response" || wait.tries < 2) return undefined;
   const { method, origin = "", path, at } = last.request;
   const detail = `${method} ${origin}${path} was sent ${wait.tries} times.`;
-  return { summary: "The command ended while its backend was waiting for an answer", detail, source: "log", at };
+  return { summary: "The command ended while its backend was waiting for a response", detail, source: "log", at };
 }
 
 /** The error of a run in which a call of core did not reach its provider. */

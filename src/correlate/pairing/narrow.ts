@@ -13,11 +13,11 @@ import type { ResponseShapes } from "./response-shapes.js";
 
 /** Each completes "it answers this request, because ...", and is for display only. */
 const REASONS = {
-  url: "it repeats the request's URL",
-  header: "it repeats the request's id header",
-  contradiction: "its status, shape or id rules out the other waiting requests",
-  name: "it has the id or name that ends the request's path",
-  values: "it repeats values that only this request has",
+  url: "the response repeats the request's URL",
+  header: "the response repeats the request's id header",
+  contradiction: "the response's status, structure or id rules out the other open requests",
+  name: "the response contains the id or name at the end of the request's path",
+  values: "the response repeats values that only this request contains",
 };
 
 function differs(one: string | undefined, other: string | undefined): boolean {

@@ -9,9 +9,9 @@ import { subjectOf } from "./request-subject.js";
 import { ResponseFacts } from "./response-facts.js";
 import { ResponseShapes } from "./response-shapes.js";
 
-const BY_ID = ["both have the same id"];
+const BY_ID = ["the request and the response have the same id"];
 const ALONE = ["no other request was waiting"];
-const ELIMINATED = ["no other response can be this request's"];
+const ELIMINATED = ["no other response can belong to this request"];
 
 /** A response that fits several requests. It waits until the others are answered. */
 interface UnpairedResponse {

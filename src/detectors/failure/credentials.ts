@@ -24,10 +24,10 @@ export function clockAdvice(failure: Failure): string | undefined {
   const skew = skewOf(failure);
   if (Math.abs(skew) >= TOLERATED_SKEW_MS) {
     const accepted = acceptedText(failure);
-    return `${accepted && `${accepted}. `}This machine's clock is ${formatDuration(Math.abs(skew))} ${skew > 0 ? "behind" : "ahead of"} the API's, going by the response's Date header. Signatures and tokens depend on the time: correct the clock.`;
+    return `${accepted && `${accepted}. `}This machine's clock is ${formatDuration(Math.abs(skew))} ${skew > 0 ? "behind" : "ahead of"} the API's clock, according to the response's Date header. Signatures and tokens depend on the time: correct the clock.`;
   }
   return NAMES_THE_TIME.test(`${failure.text} ${failure.code}`)
-    ? "The request's time is too far from the API's: correct this machine's clock, or run again if it slept."
+    ? "The request's timestamp is too far from the API's clock. Correct this machine's clock, or run again if the machine was asleep during the run."
     : undefined;
 }
 
@@ -35,5 +35,5 @@ export function credentialsAdvice(failure: Failure): string {
   const accepted = acceptedText(failure);
   return accepted
     ? `${accepted}, so they are not missing. They may have expired since, or may not be valid for this service, region or provider alias.`
-    : "The credentials are missing or were not accepted: check which ones the provider picks up, and that they are for this account and endpoint.";
+    : "The credentials are missing or were rejected. Check which credentials the provider uses, and that they are for this account and endpoint.";
 }

@@ -19,8 +19,8 @@ const MOST_QUOTED = 3;
 const LEADS: Record<Remark["source"], string> = {
   provider: "The provider logged: ",
   rpc: "Terraform's call to the provider failed: ",
-  output: "The provisioner printed last: ",
-  exit: "The host was reached, and ",
+  output: "The provisioner's last output: ",
+  exit: "The provisioner connected to the host, and ",
 };
 
 /** Whether a text says the same as another. The console wraps lines even inside a word. */
@@ -64,7 +64,7 @@ function fromRefusal({ errors }: Operation, said: string): Gathered {
   if (!response || !message || isWithin(message, said)) return NOTHING_GATHERED;
   const isCited = errors.some(({ exchange }) => exchange);
   return {
-    facts: [sentence(`The API answered ${shortened(refusalText({ response }))}`)],
+    facts: [sentence(`The API returned ${shortened(refusalText({ response }))}`)],
     evidence: isCited ? [] : [lineEvidence("response", response.at, `status ${response.status}`)],
   };
 }

@@ -7,8 +7,8 @@ import { shellWord } from "./shell.js";
 
 function throttledAdvice({ command }: Failure): string {
   return isSerial(command)
-    ? "The API kept throttling, even at one change at a time: let the provider retry for longer, or ask for a higher rate limit."
-    : "The API kept throttling: lower -parallelism, or let the provider retry for longer.";
+    ? "The API kept throttling requests, even at one change at a time. Let the provider retry for longer, or ask for a higher rate limit."
+    : "The API kept throttling requests: lower -parallelism, or let the provider retry for longer.";
 }
 
 /**
@@ -29,38 +29,38 @@ function importAdvice({ text, address, action }: Failure): string {
   if (text.includes("BucketAlreadyExists"))
     return "Bucket names are shared by all accounts, and this one is taken: choose another. Import it only if it is yours.";
   if (!address || (action && action !== "Create"))
-    return "Another object has that name or value: choose another, or import the object that has it.";
+    return "Another object already has that name or value. Choose a different one, or import the existing object.";
   const named = /(?:with the ID|[Tt]he resource) ["']([^\s"'`]+)["'] already exists/.exec(text)?.[1];
   const id = shellWord(named ?? "ID");
   const { type, name } = partsOf(address);
   const command = isUrn(address)
     ? `pulumi import ${shellWord(type)} ${shellWord(name)} ${id}`
     : `terraform import ${shellWord(address)} ${id}`;
-  const form = named ? "" : " (the resource's documentation gives the form of ID)";
-  return `The object exists, and the state does not have it. If it is not meant to be this one, choose another name. If it is${form}, run \`${command}\`.`;
+  const form = named ? "" : " (the resource's documentation gives the format of ID)";
+  return `The object already exists, but is not in the state. If this resource should be a separate object, choose another name. To manage the existing object${form}, run \`${command}\`.`;
 }
 
 function networkAdvice(cause: string): KnownFailure["advice"] {
   return ({ text }) => {
     const host = /\b(?:dial tcp:?(?: lookup)?|lookup) (\[[\da-f:]+\]:\d+|[\w.-]+(?::\d+)?)/.exec(text)?.[1];
-    return `${host ?? "The host"} was not reached. ${cause}`;
+    return `${host ?? "The host"} could not be reached. ${cause}`;
   };
 }
 
 function denialAdvice({ text }: Failure): string {
   if (/\b(?:explicit deny|service control policy|resource control policy)/.test(text))
-    return "Granting the permission will not help, for the policy that the API names overrides any grant: have its owner change it, or use a role that it exempts.";
+    return "Granting the permission will not help, because the policy that the API names overrides all grants. Ask the policy's owner to change it, or use a role that the policy exempts.";
   if (text.includes("Encoded authorization failure message"))
-    return "Grant the call to the role that the run uses. `aws sts decode-authorization-message` turns the encoded message into the permission and the policy.";
-  return "Grant what was denied to the identity that the run uses, or use one that has it. A new grant may take some minutes to work.";
+    return "Grant the missing permission to the role that Terraform uses. `aws sts decode-authorization-message` decodes the message, and shows the permission and the policy.";
+  return "Grant the missing permission to the user or role that runs this command, or switch to one that has it. A new grant can take a few minutes to take effect.";
 }
 
 function timeoutAdvice({ text, status, address = "", isBlocked }: Failure): string | undefined {
   if (status) return undefined;
   if (text.includes("Client.Timeout exceeded"))
-    return "The API did not answer in time: check the endpoint and the network, or raise the provider's request timeout. A write may still have been made.";
+    return "The API did not respond in time: check the endpoint and the network, or raise the provider's request timeout. The change may still have been made.";
   if (isBlocked) return "";
-  return `The object may still be changing: check it, and raise the resource's ${isUrn(address) ? "customTimeouts" : "timeouts"} if it is only slow.`;
+  return `The operation may still be in progress. Check the object, and raise the resource's ${isUrn(address) ? "customTimeouts" : "timeouts"} if the operation is just slow.`;
 }
 
 export const DENIED: KnownFailure = {
@@ -80,40 +80,40 @@ export const API_FAILURES: readonly KnownFailure[] = [
     words:
       /ExpiredToken|ExpiredAuthenticationToken|RequestExpired|invalid_(?:grant|rapt)|(?:token|credentials?|session)\b[^.:]{0,50} expired/i,
     advice:
-      "The credentials have expired or were revoked: sign in again. If they ran out during the run, use ones that last longer or renew themselves.",
+      "The credentials have expired or were revoked: sign in again. If they expired during the run, use credentials that last longer or are refreshed automatically.",
   },
   {
     words:
       /[Nn]o valid credential sources|no EC2 IMDS role found|NoCredentialProviders|could not find default credentials|\/iam\/security-credentials\/ was sent/,
     advice:
-      "No credentials were found: set them, or name a profile that has them. An error about the metadata address only shows the last place that was tried.",
+      "No credentials were found: set them, or name a profile that has them. The instance metadata address appears only because it is the last place that is searched for credentials.",
   },
   {
     words: /no route to host|network is unreachable|cannot assign requested address/,
     advice: networkAdvice(
-      "There is no route to it from where the run is: check the address, the VPN and the firewall, and that the host is up.",
+      "There is no network route to it from this machine: check the address, the VPN and the firewall, and that the host is up.",
     ),
   },
   {
     words: /no such host|server misbehaving/,
-    advice: networkAdvice("Its name does not resolve: check the endpoint or region, and DNS."),
+    advice: networkAdvice("The host name does not resolve: check the endpoint or region, and DNS."),
   },
   {
     words: /connection refused|actively refused/,
     advice: networkAdvice(
-      "Nothing listens there: check the endpoint, and that the server or tunnel is up. If it is localhost by surprise, the provider's settings were empty or not yet known.",
+      "Nothing is listening on that port. Check the endpoint, and that the server or tunnel is up. If you did not expect localhost, the provider's settings were empty or not yet known.",
     ),
   },
   {
     words: /dial tcp .{0,80}timeout|TLS handshake timeout/,
-    advice: networkAdvice("The connection timed out: check firewalls, security groups and proxies on the way."),
+    advice: networkAdvice("The connection timed out: check firewalls, security groups and proxies."),
   },
   {
     words: /x509: |failed to verify certificate/,
     advice: ({ text }) =>
       text.includes("expired or is not yet valid")
-        ? "The server's certificate is out of date, or this machine's clock is wrong."
-        : "The server's certificate was not accepted: trust the authority that signed it, or correct the endpoint's name.",
+        ? "The server's certificate has expired or is not valid yet, or this machine's clock is wrong."
+        : "The server's certificate was not accepted: trust the authority that signed it, or correct the endpoint's host name.",
   },
   {
     words:
@@ -129,12 +129,12 @@ export const API_FAILURES: readonly KnownFailure[] = [
     words:
       /[Qq]uota\b.{0,200}\b(?:exceeded|reached)|(?:[Ee]xceed|[Ii]nsufficient|[Oo]ver).{0,100}\b[Qq]uota|QUOTA_EXCEEDED|(?:[Qq]uota|Limit)Exceeded|maximum number of .{1,60} reached/,
     advice:
-      "A quota is used up, so trying again will not help: free some of it, ask for more, or use another region or size.",
+      "A quota is used up, so trying again will not help: delete unused resources, ask for a higher quota, or use another region or size.",
   },
   {
     words:
       /Insufficient\w*Capacity|RESOURCE_POOL_EXHAUSTED|SkuNotAvailable|AllocationFailed|[Oo]ut of (?:host )?capacity/,
-    advice: "The API has no capacity of that kind there: choose another zone or size, or try later.",
+    advice: "The cloud has no capacity for this request: choose another zone or size, or try later.",
   },
   {
     words: /Too Many Requests/,
@@ -144,21 +144,23 @@ export const API_FAILURES: readonly KnownFailure[] = [
   {
     words: /SERVICE_DISABLED|accessNotConfigured|has not been used in project|MissingSubscriptionRegistration/,
     advice:
-      "The API is not turned on for this project or subscription: turn it on, and give that some minutes to take effect.",
+      "This API is not enabled for the project or subscription. Enable it, and wait a few minutes for that to take effect.",
   },
   {
     words:
       /account problem|BILLING_DISABLED|[Bb]illing (?:account|must be|is not|to be)|(?:Disabled|ReadOnly\w*)Subscription/,
-    advice: "The account itself is barred, which no permission mends: check its billing, and that it is active.",
+    advice:
+      "The account itself is suspended or disabled, so permissions will not help. Check its billing and its status.",
   },
   {
     words: /scheduled for deletion|soft[ -]?deleted|deleted but recoverable/,
-    advice: "A deleted object still holds the name: restore and import it, delete it for good, or choose another name.",
+    advice:
+      "A soft-deleted object still holds the name. Restore and import that object, delete it permanently, or choose another name.",
   },
   {
     words: /NotAuthorizedOrNotFound/,
     advice: ({ action }) =>
-      `This API answers 404 also for what the caller may not see. ${action === "Create" ? "On a create it means a missing permission or a wrong id of a parent" : "Either the object is gone, or a permission is missing"}: check the policies, the region and the ids.`,
+      `This API also returns 404 when a permission is missing. ${action === "Create" ? "On a create, 404 means a missing permission or a wrong parent id" : "Either the object is gone, or a permission is missing"}: check the policies, the region and the ids.`,
   },
   {
     words:
@@ -172,23 +174,23 @@ export const API_FAILURES: readonly KnownFailure[] = [
     words: /DependencyViolation|InUse|DeleteConflict|NotEmpty|(?:is|still) in use|being used by|has (?:a )?dependen/,
     advice: ({ text, action }) =>
       action === "Delete" || /delet|destroy/i.test(text)
-        ? "Something still depends on it, often an object that another service made outside this state: find that and remove it first. If it is in this configuration, add the dependency, so that it goes first."
+        ? "Another object still depends on this one, often an object that a cloud service created outside Terraform. Find and delete that object first. If it is in this configuration, add the missing dependency so that Terraform destroys it first."
         : undefined,
   },
   {
     words: /\b(?:got|unexpected|bad) (?:HTTP )?(?:response )?(?:status|code)(?: code)?:? 20[0-4]\b/i,
     advice:
-      "That status means success, so the API has probably made the change and the provider took it for a failure. Check the object, import it if it is new, and report the provider's bug.",
+      "That status means success, so the API has probably made the change and the provider mistook the response for a failure. Check the object, import it if it is new, and report the bug to the provider.",
   },
   {
     words: /unexpected state +,|waiter state transitioned to Failure/,
     advice: ({ action, isBlocked }) =>
-      `The API accepted the request, and the object then reached a state that the provider did not expect${isBlocked ? "" : ": its events or status in the API say why"}.${action === "Create" ? " If the state has the object, it is tainted, and the next apply replaces it." : ""}`,
+      `The API accepted the request, and the object then reached a state that the provider did not expect${isBlocked ? "" : ". Look at the object's events or status for the reason"}.${action === "Create" ? " If the state has the object, it is tainted, and the next apply replaces it." : ""}`,
   },
   { words: TIMED_OUT, advice: timeoutAdvice },
   {
     words: /^(?:execution halted|operation canceled|Request cancelled)|context canceled/,
     advice:
-      "The run was told to stop. A change in flight may have been made and not saved: run a plan before you apply again.",
+      "The run was cancelled. A change that was in progress may exist without being in the state, so run a plan before you apply again.",
   },
 ];

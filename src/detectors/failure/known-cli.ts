@@ -25,7 +25,7 @@ function messageSizeAdvice({ text }: Failure): string {
     limit === "4194304"
       ? "Providers built with a plugin library from 2022 or later allow 256 MB, so try a newer version. "
       : "";
-  return `${sizes} for a message between Terraform and the provider. ${newer}The way round is a smaller value: pass a file's path or a URL in place of its content, or split the resource.`;
+  return `${sizes} for a message between Terraform and the provider. ${newer}To work around the limit, make the value smaller: pass a file's path or a URL in place of its content, or split the resource.`;
 }
 
 function stateUpgradeAdvice({ text }: Failure): string {
@@ -42,30 +42,30 @@ function stateUpgradeAdvice({ text }: Failure): string {
 
 function lostPluginAdvice({ error, command }: Failure): string {
   if (error?.pluginExit === "signal: killed")
-    return `The provider's process was killed, most often for lack of memory: give the machine more${orFewerAtOnce(command)}. Run a plan to see what was left unsaved.`;
+    return `The provider's process was killed, most often for lack of memory: give the machine more memory${orFewerAtOnce(command)}. Run a plan to see which changes are missing from the state.`;
   const exit = error?.pluginExit ? ` (${error.pluginExit})` : "";
   return `The provider stopped${exit} without a panic in this log: check whether it ran out of memory or was killed.`;
 }
 
 export function outOfMemoryAdvice(command: Command | undefined): string {
-  return `Memory ran out: give the machine or container more${orFewerAtOnce(command)}. Large files that a resource reads whole are a common cause.`;
+  return `The process ran out of memory: give the machine or container more memory${orFewerAtOnce(command)}. A common cause is a resource that reads a large file into memory.`;
 }
 
 function startAdvice({ text }: Failure): string {
   if (/\b(?:listen|bind)\b/.test(text))
-    return "The provider could not open the local socket that Terraform reaches it by. Set TMPDIR to a short path that it may write to, and check that no sandbox forbids sockets.";
+    return "The provider could not open the local socket on which Terraform connects to it. Set TMPDIR to a short, writable path, and check that no sandbox forbids sockets.";
   if (text.includes("Incompatible API version"))
     return "This Terraform and this provider have no protocol version in common: upgrade the older of the two.";
   if (/fork\/exec.{0,400}permission denied/.test(text))
-    return "The provider's file may not be executed: restore its execute bit, which zip files and CI artifacts lose, or move it off a noexec mount.";
+    return "The provider's binary is not executable. Restore its execute bit, which zip files and CI artifacts lose, or move it off a noexec mount.";
   if (text.includes("The provider logged: "))
-    return "The provider stopped while it started, for the reason that it logged.";
-  return "The provider's program does not start here. Check that it and Terraform are built for this system and processor, and run the file by hand to see why; then delete .terraform/providers and run `terraform init`.";
+    return "The provider exited during start-up. Its log line above gives the reason.";
+  return "The provider's binary does not start on this machine. Check that it and Terraform are built for this system and processor, and run the file by hand to see why; then delete .terraform/providers and run `terraform init`.";
 }
 
 function unreachedAdvice({ text }: Failure): string | undefined {
   return /x509|tls: /.test(text)
-    ? "This is the local connection between Terraform and its provider, and no API's. Security software that inspects TLS breaks it: exempt Terraform and its providers from the inspection."
+    ? "The failed connection is the local connection between Terraform and the provider, not one to an API. Security software that inspects TLS can break it, so exempt Terraform and its providers from the inspection."
     : undefined;
 }
 
@@ -73,7 +73,7 @@ function identityAdvice({ text }: Failure): string {
   const stored = /Current Identity: (.*?) New Identity: /.exec(text)?.[1];
   return stored?.includes("NullVal") && !/(?:String|Number\w*|Bool)Val/.test(stored)
     ? "The state holds an empty identity for this resource, and the provider now returns the real one. Nothing shows that the object has changed. Try a newer version of the provider, or remove the resource from the state and import it again."
-    : "The provider returned another identity than the state holds. Check that it still uses the same account and region; if so, report this to the provider.";
+    : "The provider returned a different resource identity from the one in the state. Check that the provider still uses the same account and region. If it does, report this to the provider.";
 }
 
 export const CLI_FAILURES: readonly KnownFailure[] = [
@@ -84,8 +84,8 @@ export const CLI_FAILURES: readonly KnownFailure[] = [
     words: CONFIGURATION,
     advice: ({ error }) =>
       error?.source === "log" && !error.detail
-        ? "The configuration is at fault. This log has no line for it: the console has, and often `terraform validate`."
-        : "The configuration is at fault: correct it where the error points.",
+        ? "This is an error in the configuration. The log does not give the file and line: look at the console output, or run `terraform validate`."
+        : "This is an error in the configuration. Fix it at the file and line shown.",
   },
   {
     words: /^No value for required variable/,
@@ -110,22 +110,22 @@ export const CLI_FAILURES: readonly KnownFailure[] = [
     words: /^Inconsistent dependency lock file/,
     advice: ({ text }) =>
       /given plan file|saved plan/.test(text)
-        ? "The plan was made with other provider versions than the lock file has here. Apply it with the lock file that it was made with, or plan again."
-        : "The lock file does not fit the configuration: run `terraform init`. Add -upgrade only if a version constraint changed, since it upgrades every provider and module.",
+        ? "The plan was made with different provider versions from those in this lock file. Apply it with the original lock file, or plan again."
+        : "The lock file does not match the configuration: run `terraform init`. Add -upgrade only if a version constraint changed, since it upgrades every provider and module.",
   },
   {
     words: /^(?:Backend initialization required|Backend configuration changed)/,
     advice:
-      "Run `terraform init`. If the backend's settings changed, add -migrate-state to copy the state there, or -reconfigure to use the state that is there.",
+      "Run `terraform init`. If the backend's settings changed, add -migrate-state to copy the state to the new backend, or -reconfigure to use the state that is already there.",
   },
   {
     words:
       /^(?:Required plugins are not installed|Module (?:not installed|source has changed|version requirements have changed)|Could not load plugin)/,
-    advice: "The working directory is not set up for this configuration: run `terraform init`.",
+    advice: "The working directory is not initialised for this configuration: run `terraform init`.",
   },
   {
     words: /^Saved plan is stale/,
-    advice: "The state has changed since the plan was made: plan again, and apply that.",
+    advice: "The state has changed since the plan was made: make a new plan, and apply it.",
   },
   {
     words: /^Saved plan does not match the given state/,
@@ -134,12 +134,12 @@ export const CLI_FAILURES: readonly KnownFailure[] = [
   {
     words: /attributes not equivalent: .* missing after the (?:import|refresh)/,
     advice:
-      "Read does not set the missing attributes: have it set them from the API's answer. ImportStateVerifyIgnore is right only for a value that the API never returns.",
+      "The resource's Read function does not set the missing attributes. Set them there from the API's response. ImportStateVerifyIgnore is right only for a value that the API never returns.",
   },
   {
     words: /[Aa]ttributes not equivalent/,
     advice:
-      "Create and Read disagree on these attributes: have both set them from the API's answer. ImportStateVerifyIgnore would only hide that, and is right only for a value that the API never returns.",
+      "The resource's Create and Read functions store different values. Make both set these attributes from the API's response. ImportStateVerifyIgnore would only hide that, and is right only for a value that the API never returns.",
   },
   { words: /message larger than max/, advice: messageSizeAdvice },
   { words: /^Unexpected Identity Change/, advice: identityAdvice },
@@ -155,12 +155,13 @@ export const CLI_FAILURES: readonly KnownFailure[] = [
   { words: /\b(?:acquiring|locking) (?:the )?state/i, advice: ({ text }) => lockAdvice(text) },
   {
     words: /stack is currently locked by|Another update is currently in progress/,
-    advice: "Another update holds the stack: wait for it. Only if that update is gone, run `pulumi cancel`.",
+    advice:
+      "Another update has locked the stack: wait for it to finish. Only if that update is no longer running, run `pulumi cancel`.",
   },
   {
     words: /^Failed to (?:persist state to backend|save state(?! manifest))/,
     advice: ({ text }) =>
-      `The backend lacks this run's changes. ${text.includes("raw state data is printed above") ? "Copy the state from the console into errored.tfstate" : "Keep errored.tfstate, which a CI job discards"}. Fix the cause, and before any other run, run \`terraform state push errored.tfstate\`.`,
+      `This run's changes were not saved to the backend. ${text.includes("raw state data is printed above") ? "Copy the state from the console into errored.tfstate" : "Save errored.tfstate, because a CI job discards its files"}. Fix the cause. Then, before anything else, run \`terraform state push errored.tfstate\`.`,
   },
   {
     words: /out of memory|cannot allocate memory/,

@@ -19,7 +19,7 @@ export function lockAdvice(text: string): string | undefined {
   const named = HTTP.exec(text) ?? CLOUD.exec(text);
   const isPostgres = POSTGRES.test(text);
   if (/HTTP remote state endpoint (?:requires|invalid) auth/.test(text))
-    return "The state's backend did not accept the credentials: check its username and password, or TF_HTTP_USERNAME and TF_HTTP_PASSWORD.";
+    return "The state backend rejected the credentials: check its username and password, or TF_HTTP_USERNAME and TF_HTTP_PASSWORD.";
   if (/terraformlockid\W* was empty/.test(text))
     return "The state's blob has a lease with no lock id, which force-unlock cannot release. If no run is active, break the lease in Azure.";
   // Every error of locking has the same summary, also a missing table, permission or network.
@@ -33,5 +33,5 @@ export function lockAdvice(text: string): string | undefined {
   if (isPostgres || LOCAL.test(text))
     return `${held}${caution} The lock ends with that run's ${isPostgres ? "database session" : "process"}, and force-unlock cannot release it.`;
   const lookUp = isOwnInfo ? "Ask the backend who holds it, and only" : "Only";
-  return `${held}${caution} ${lookUp} if that run is gone, run \`terraform force-unlock ${shellWord(id || "ID")}\`.`;
+  return `${held}${caution} ${lookUp} if that run has ended, run \`terraform force-unlock ${shellWord(id || "ID")}\`.`;
 }

@@ -41,7 +41,7 @@ export function provisionerAdvice({ text, action, error }: Failure): string {
       "The provisioner could not connect: check the connection block's host, user and key, and the firewall.",
     meaning && `That exit status usually means that ${meaning}.`,
     isDestroy
-      ? "The object was not destroyed, and the next apply runs the provisioner again: correct it, or set on_failure = continue."
+      ? "The object was not destroyed, and the next apply runs the provisioner again. Fix the provisioner, or set on_failure = continue."
       : action === "Create" && "The object was created and is now tainted, so the next apply replaces it.",
     !hasOutput && !isUnconnected && error?.source !== "console" && "The provisioner's output is on the console only.",
   ]

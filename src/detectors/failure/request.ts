@@ -54,12 +54,12 @@ export function historyOf(operation: Operation, failing: Exchange): string[] {
   const retry = hasFailed(failing) ? repeatsIn(exchanges).findLast(({ tries }) => tries.includes(failing)) : undefined;
   if (retry && retry.count > 1) facts.push(`${repeatText(retry)}.`);
   const wasted = hasFailed(failing) ? "" : timeBetween(failing, exchanges.at(-1));
-  if (wasted) facts.push(`The provider went on polling for ${wasted} after the API had said so.`);
+  if (wasted) facts.push(`The provider kept polling for ${wasted} after the API had reported the failure.`);
   const [write] = exchanges.filter(({ intent }) => intent === "write");
   const isAccepted = write?.response && write !== failing && write.isReliable && !hasFailed(write);
   if (action === "Create" && isAccepted && hasFailed(failing) && failing.intent !== "write" && status !== 404)
     facts.push(
-      `The create itself was accepted (line ${write.request.at.line}), so the object probably exists: see that the state has it before the next apply.`,
+      `The create request itself succeeded (line ${write.request.at.line}), so the object probably exists. Make sure that it is in the state before the next apply.`,
     );
   return facts;
 }

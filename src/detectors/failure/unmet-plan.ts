@@ -55,17 +55,17 @@ function neverReturned(
   if (!write || awaited.length > MOST_AWAITED || !isObjectShown || isPending) return NOTHING_GATHERED;
   return {
     facts: [
-      `The first and the last poll are equal. They show the object, but not ${awaited.map(settingText).join(" or ")}, which was planned and sent.`,
+      `The polled response never changed. It shows the object, but not ${awaited.map(settingText).join(" or ")}, which was planned and sent.`,
     ],
     evidence: [{ ...requestEvidence("request", write), field: awaited[0]?.sent.field }],
     advice:
-      "The provider probably waits for that value, which this API does not return, so more time will not help. Leave the value out if you can, or use a version of the provider that does not wait for it.",
+      "The provider is probably waiting for that value, which this API does not return, so more time will not help. Remove the value from the configuration if you can, or use a version of the provider that does not wait for it.",
   };
 }
 
 /** The last write of a failed change, if it holds other values than the plan, or none of those that the plan changes. */
 function wrongWrite(operation: Operation, traces: readonly AttributeTrace[], write: Exchange): Gathered {
-  const answer = write.response?.status ? `, which got ${write.response.status},` : "";
+  const answer = write.response?.status ? `, which returned ${write.response.status},` : "";
   const evidence = hasFailed(write) ? [] : [requestEvidence("request", write)];
   const facts = traces.flatMap((trace) => {
     const { sent, planned } = trace;
@@ -92,7 +92,7 @@ function wrongWrite(operation: Operation, traces: readonly AttributeTrace[], wri
     return NOTHING_GATHERED;
   const settings = changed.slice(0, MOST_NAMED).map(settingText).join(", ");
   return {
-    facts: [`${callText(write.request)}${answer} holds no field for what the plan changes: ${settings}.`],
+    facts: [`${callText(write.request)}${answer} does not contain the planned change: ${settings}.`],
     evidence,
     advice: hasFailed(write) ? undefined : `The change was not sent. ${reportAdvice(operation)}`,
   };

@@ -13,7 +13,7 @@ export function detailLines({ detail }: Diagnostic): string[] {
 export function placeLines({ address, vertex }: Diagnostic): string[] {
   if (address || !vertex || vertex === "root") return [];
   const provider = /provider\["(?:[^"]*\/)?([^"/]+\/[^"/]+)"\]/.exec(vertex)?.[1];
-  return [`In ${provider ? `the set-up of the provider ${provider}` : vertex.replace(/ \([^()]*\)$/, "")}.`];
+  return [`In ${provider ? `the configuration of the provider ${provider}` : vertex.replace(/ \([^()]*\)$/, "")}.`];
 }
 
 /** Text that ends with a quotation from the log, with one full stop. */

@@ -17,18 +17,18 @@ const MESSAGES = {
   "sent-old": "the provider sent the old value",
   "sent-wrong": "the provider sent the wrong value",
   "no-write": "the provider made no request for this change",
-  "only-in-mask": "the provider named it in the update mask, and left it out of the body",
-  "outside-mask": "the provider left it out of the update mask",
-  "left-out": "the provider left it out of the request",
+  "only-in-mask": "the provider named the field in the update mask, but left it out of the request body",
+  "outside-mask": "the provider left the field out of the update mask",
+  "left-out": "the provider left the value out of the request",
   "kept-block": "the API kept a block that was removed",
-  "dropped-block": "the API dropped a block that it was sent",
-  "kept-removed": "the API kept what it was told to remove",
-  dropped: "the API dropped the value that it was sent",
-  changed: "the API returned another value than it was sent",
-  misread: "the API returned the planned value, and the provider stored another",
+  "dropped-block": "the API dropped a block that the provider sent",
+  "kept-removed": "the API kept a value that the request removed",
+  dropped: "the API dropped the value that the provider sent",
+  changed: "the API returned a different value from the one that was sent",
+  misread: "the API returned the planned value, but the provider stored a different one",
   "result-differs": "the result differs from the plan",
   "stored-differs": "the stored value differs from the plan",
-  "returned-differs": "the API returned another value than was planned",
+  "returned-differs": "the API returned a different value from the planned one",
 };
 
 function messageIdFor(cause: MismatchCause, trace: AttributeTrace): keyof typeof MESSAGES {
@@ -65,27 +65,27 @@ function captureAdvice({ isFatal }: AttributeTrace, { address = "", start, warni
   const isDebug = start?.time !== undefined || (!isFatal && warnings.length > 0 && provider?.version !== undefined);
   return (
     loggingAdviceFor(partsOf(address).provider, "requests", provider?.version) ??
-    (isDebug ? "" : "Capture them with TF_LOG=DEBUG.")
+    (isDebug ? "" : "To log the requests, set TF_LOG=DEBUG.")
   );
 }
 
 export function adviceFor(cause: MismatchCause, trace: AttributeTrace, apply: Apply): string {
   if (trace.isFatal && isEmpty(trace.planned) && isEmpty(trace.stored))
-    return `This is only empty against null, so no log is needed. Leaving ${formatPath(trace.path)} out of the configuration gets round it; the provider should keep the configured form. ${reportAdvice(apply)}`;
+    return `One value is empty and the other is null, which Terraform treats as different. To work around this, leave ${formatPath(trace.path)} out of the configuration. ${reportAdvice(apply)}`;
   const outcome = trace.isFatal
-    ? "The apply failed on this, after the object had been written."
+    ? "This difference failed the apply, after the object had already been changed."
     : cause === "misread"
-      ? "The object is as planned but the state is not, so the next plan will show a change."
-      : `Nothing failed on this, but the object is not as planned${trace.problem ? "" : ", and nothing warned of it"}.`;
+      ? "The real object has the planned value, but the state does not, so the next plan will show a change."
+      : `Terraform reported no error${trace.problem ? "" : " or warning"} for this resource, but this setting does not have the planned value.`;
   if (cause === "api-changed") {
-    return `${outcome} The provider sent what was planned: check the API's limits and policies for this value, and set one that it keeps.`;
+    return `${outcome} The provider sent the planned value, so the API changed it. Check the API's limits and policies, and configure a value that the API accepts.`;
   }
   if (cause !== "unknown") return `${outcome} ${reportAdvice(apply)}`;
   if (!apply.exchanges.length && apply.gaps.has("write-unattributed"))
-    return `${outcome} Its requests could not be told from others', so the log does not show which step changed it: look at them with \`tflog-scan http\`.`;
+    return `${outcome} This resource's requests could not be separated from other resources', so the log does not show where the value changed. List the requests with \`tflog-scan http\`.`;
   const remedy = apply.exchanges.length
-    ? "Its requests do not show which step changed it: look at them with `tflog-scan http`."
-    : `Without its requests, the log cannot show whether ${providerOf(apply)} or the API changed it. ${captureAdvice(trace, apply)}`.trim();
+    ? "The requests do not show which step changed it. List them with `tflog-scan http`."
+    : `The log has no requests for this resource, so it cannot show whether ${providerOf(apply)} or the API changed the value. ${captureAdvice(trace, apply)}`.trim();
   return `${outcome} ${remedy}`;
 }
 
@@ -109,8 +109,8 @@ function noteOn(value: Value, absent: string): string | undefined {
 }
 
 function wireNote({ value, whyAbsent }: FieldValue): string | undefined {
-  if (whyAbsent === "outside-mask") return "not in the mask";
-  if (whyAbsent === "only-in-mask") return "in the mask, not in the body";
+  if (whyAbsent === "outside-mask") return "not in the update mask";
+  if (whyAbsent === "only-in-mask") return "in the update mask, not in the body";
   if (whyAbsent === "unreadable") return "not readable";
   return is(value, "unlogged") ? "not found" : noteOn(value, "left out");
 }

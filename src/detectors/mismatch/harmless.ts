@@ -22,19 +22,19 @@ export interface HarmlessReason {
 }
 
 export const HARMLESS = {
-  spelling: { id: "spelling", text: "the two values differ only in spelling" },
-  reordered: { id: "reordered", text: "the elements are only in another order" },
-  resolved: { id: "resolved", text: "the value that came back is what the planned one stands for" },
+  spelling: { id: "spelling", text: "the two values mean the same, and differ only in format" },
+  reordered: { id: "reordered", text: "the list has the same elements in a different order" },
+  resolved: { id: "resolved", text: "the API resolved the planned value, as it resolves an alias or a major version" },
   apiDefault: { id: "api-default", text: "the API set a default for something that the plan left unset" },
   emptyBlock: { id: "empty-block", text: "an empty block is the same as none" },
   writeOnly: { id: "write-only", text: "the value is write-only" },
-  rebuiltId: { id: "rebuilt-id", text: "the provider builds the id anew from the attributes that changed" },
-  serverOwned: { id: "server-owned", text: "the server owns this value, and the plan only carried it over" },
-  secret: { id: "secret", text: "a secret seldom comes back as it was sent" },
-  accepted: { id: "accepted", text: "the API returned another value, which the provider seems to take for the same" },
+  rebuiltId: { id: "rebuilt-id", text: "the provider rebuilds the id from the attributes that changed" },
+  serverOwned: { id: "server-owned", text: "the API sets this value, and the plan only copied the old one" },
+  secret: { id: "secret", text: "APIs rarely return a secret as it was sent" },
+  accepted: { id: "accepted", text: "the API returned a different value, which the provider seems to treat as equal" },
   noDifference: {
     id: "no-difference",
-    text: "Terraform does not say what differs, and the traffic shows no difference",
+    text: "Terraform does not say what differs, and the requests and responses show no difference",
   },
   noResponse: { id: "no-response", text: "Terraform does not say what differs, and no response shows the attribute" },
 } satisfies Record<string, HarmlessReason>;

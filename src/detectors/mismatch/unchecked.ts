@@ -11,20 +11,24 @@ import { hasValue, is } from "../../model/value.js";
 export function whyUnchecked(apply: Apply, trace: AttributeTrace): string | undefined {
   const incomplete = mayLackRequests(apply);
   const { planned, sent, returned } = trace;
-  if (is(planned, "sensitive")) return "it is sensitive";
+  if (is(planned, "sensitive")) return "the value is sensitive";
   if (!apply.exchanges.length)
-    return incomplete ? "its requests could not be told from others'" : "the log shows no requests";
+    return incomplete
+      ? "the resource's requests could not be separated from other resources'"
+      : "the log shows no requests";
   if (hasValue(returned.value)) {
     const likeness = compare(planned, returned.value);
-    if (!returned.isCertain) return `only a guess ties it to the field ${returned.field}`;
+    if (!returned.isCertain) return `the field ${returned.field} may be this attribute, but the match is uncertain`;
     if (likeness.answer === "same") return undefined;
     return likeness.answer === "probably"
-      ? `what came back is only probably the same: it differs in ${describeNotations(likeness)}`
-      : `${returned.field} holds another value, which may be the provider's form of it`;
+      ? `the returned value is probably the same, but differs in ${describeNotations(likeness)}`
+      : `${returned.field} holds a different value, which may be the API's format for the planned one`;
   }
-  if (incomplete) return "some of the change's lines may be missing";
+  if (incomplete) return "some log lines of this change may be missing";
   if (returned.whyAbsent === "unreadable") return "the response could not be read";
-  return hasValue(sent.value) ? "it was sent, and no response shows it" : "no field was found for it";
+  return hasValue(sent.value)
+    ? "the value was sent, but no response contains it"
+    : "no request or response has a matching field";
 }
 
 /**

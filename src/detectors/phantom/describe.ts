@@ -53,18 +53,18 @@ function writeDown(subject: Subject, lead: string): Remedy {
     const [value] = shownPart(one);
     return { path: one.path, value: is(value, "absent") ? null : value };
   });
-  const beside = shownPart(edit)[1] ? "" : ", beside the blocks that you have";
+  const beside = shownPart(edit)[1] ? "" : ", next to your existing blocks";
   const written = isSecret || edit.onlyWhitespace ? undefined : writing(subject, settings, lead + beside);
-  return written ?? ignore(subject, `${lead}, or else ignore the attribute.`);
+  return written ?? ignore(subject, `${lead}, or add the attribute to ignore_changes.`);
 }
 
 export function describeTest({ name = "An acceptance test", step, afterRefresh, isPlanOnly }: FailedTest): string {
   const why = isPlanOnly
-    ? "The step only plans, and expects its configuration to fit the state that the steps before it left."
+    ? "The step only plans, and expects its configuration to match the state from the earlier steps."
     : afterRefresh
-      ? "It is the plan after a refresh that differs, so Read gives another value than the apply stored."
-      : "The plan differs before any refresh, so the apply stored another value than was configured.";
-  return `${name} failed on this${step ? ` in step ${step}` : ""}. ${why}`;
+      ? "The change appears only after a refresh, so Read returns a different value from the one that the apply stored."
+      : "The change appears before any refresh, so the apply stored a different value from the configured one.";
+  return `${name} failed on this change${step ? ` in step ${step}` : ""}. ${why}`;
 }
 
 /** A change that came back for no reason that the traffic shows. */
@@ -78,8 +78,11 @@ function wordsForUnknown(subject: Subject): Words {
   )
     return {
       messageId: "altered",
-      message: `the change did not stick: the stored value looks like the planned one, ${alteration}`,
-      ...writeDown(subject, "Applying again will not help. If the stored value will do, write that, and the diff ends"),
+      message: `the change did not take effect as planned: the value appears to have been ${alteration}`,
+      ...writeDown(
+        subject,
+        "Applying again will not help. If the stored value is acceptable, put it in the configuration to end the diff",
+      ),
     };
   const step = previousApply?.sent.exchange
     ? "The apply's requests do not show why."
@@ -91,11 +94,11 @@ function wordsForUnknown(subject: Subject): Words {
     message: subject.change.test?.isPlanOnly
       ? "a plan that should be empty has this change"
       : previousApply || subject.change.test
-        ? "the change did not stick: it was applied, and the plan has it again"
+        ? "this change was applied, but the next plan shows it again"
         : "the plan right after the apply has this change",
     ...(isRewritten
-      ? writeDown(subject, `${step} If the stored value will do, write that, and the diff ends`)
-      : ignore(subject, `${step} Meanwhile you can ignore the attribute.`)),
+      ? writeDown(subject, `${step} If the stored value is acceptable, put it in the configuration to end the diff`)
+      : ignore(subject, `${step} As a workaround, add the attribute to ignore_changes.`)),
   };
 }
 
@@ -104,12 +107,12 @@ export function wordsForPhantom(cause: PhantomCause, subject: Subject, plan: Res
   switch (cause) {
     case "normalised": {
       const likeness = respellingOf(edit);
-      const cost = edit.forcesReplacement ? "Do not apply this plan." : "Applying it changes nothing.";
+      const cost = edit.forcesReplacement ? "Do not apply this plan." : "Applying this change has no effect.";
       const notations = likeness ? describeNotations(likeness) : "spelling";
       return {
         messageId: `normalised ${notations}`,
-        message: `the API returns the same value in another form: they differ in ${notations}`,
-        ...writeDown(subject, `${cost} Write the value as the API returns it, and the diff ends`),
+        message: `the API returns the same value in another format. The values differ only in ${notations}`,
+        ...writeDown(subject, `${cost} To end the diff, write the value the way that the API returns it`),
       };
     }
     case "api-default":
@@ -118,37 +121,43 @@ export function wordsForPhantom(cause: PhantomCause, subject: Subject, plan: Res
         message: "the API adds a value that the configuration does not set, and the plan removes it",
         ...writeDown(
           subject,
-          "The API will add it again. Writing it down ends the diff, and pins the value should the default change. Add it",
+          "The API will add the value again after every apply. To end the diff, add the value to the configuration",
         ),
       };
     case "not-returned":
       return edit.returned.comparison === "left-out" || edit.previousApply?.returned.comparison === "left-out"
         ? {
             messageId: "left-out",
-            message: "the API leaves the value out, and the plan sets it again",
+            message: "the API does not return this value, so every plan sets it again",
             ...ignore(
               subject,
-              "The setting may not be in effect: check that this object supports it, and remove it if not. Otherwise ignore it.",
+              "The setting may not be in effect: check that this object supports the setting, and remove it if not. Otherwise add it to ignore_changes.",
             ),
           }
         : {
             messageId: "masked",
-            message: "the API returns a mask in place of the value, and the plan sets it again",
-            ...ignore(subject, "Use the provider's write-only form of the argument if it has one, or else ignore it."),
+            message: "the API returns the value masked, so every plan sets it again",
+            ...ignore(
+              subject,
+              "Use the provider's write-only form of the argument if there is one. Otherwise add the argument to ignore_changes.",
+            ),
           };
     case "misread":
       return {
         messageId: "misread",
-        message: "the API holds the planned value, and the provider stores another",
-        ...ignore(subject, `The object is right. ${reportAdvice(plan)} Meanwhile you can ignore the attribute.`),
+        message: "the API returns the configured value, but the provider stores a different one",
+        ...ignore(
+          subject,
+          `The real object is correct. ${reportAdvice(plan)} As a workaround, add the attribute to ignore_changes.`,
+        ),
       };
     case "contested":
       return {
         messageId: idQuoting("contested", withoutKeys(edit.otherOwner?.address ?? "")),
-        message: `${change.address} and ${edit.otherOwner?.address} both manage this, and undo each other`,
+        message: `${change.address} and ${edit.otherOwner?.address} both manage this setting, and overwrite each other`,
         ...ignore(
           subject,
-          "Each apply really changes the object: what one resource sets is gone until the other is applied again. Keep one owner: remove one of the two, or let this one ignore the attribute.",
+          "Every apply really changes the object, because each resource undoes what the other set. Manage the setting in one place: remove one of the two resources, or add the attribute to ignore_changes here.",
         ),
       };
     case "unknown":
@@ -162,13 +171,13 @@ export function wordsForSpelling(why: string, subject: Subject): Words {
   const notations = respellingOf(edit)?.notations ?? [];
   const isDocument = notations.includes(NOTATIONS.json) || (edit.onlyWhitespace && /^[{[]/.test(String(edit.stored)));
   const settle = edit.previousApply?.isOwn
-    ? "The apply stored the old form again, so the next plan will probably have this change too."
-    : "One plan cannot tell this from an edit of yours; a plan after its apply can.";
+    ? "The apply stored the old format again, so the next plan will probably have this change too."
+    : "One plan cannot tell whether you edited this value or the API changed it.";
   const lead = isDocument
-    ? "If it comes back, the provider should compare it as JSON. Wrap the value in jsonencode(jsondecode(...)) or write it as the state has it"
+    ? "If the change comes back after an apply, the provider is comparing JSON as text. Wrap the value in jsonencode(jsondecode(...)), or write it exactly as it is in the state"
     : edit.onlyWhitespace
-      ? "If it comes back, it is probably a final newline: wrap the value in chomp() or trimspace()"
-      : "If you did not make it, it will come back in every plan until you write the value as the state has it";
+      ? "If the change comes back after an apply, the cause is probably a final newline: wrap the value in chomp() or trimspace()"
+      : "If you did not edit it, the change will come back in every plan until you write the value as it is in the state";
   const kind = edit.previousApply?.isOwn ? "stored-again" : notations.map(({ name }) => name).join();
   return { messageId: `spelling ${kind}`, message: why, ...writeDown(subject, `${settle} ${lead}`) };
 }

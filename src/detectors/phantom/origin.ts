@@ -183,8 +183,7 @@ function wasMisread({ returned, warning }: PreviousApply): boolean {
 const byPreviousApply: Test = (edit) => {
   const { previousApply: apply } = edit;
   if (!apply) return undefined;
-  if (wasMeantToBeStored(apply))
-    return { kind: "edit", why: "the configuration has changed since the apply before it" };
+  if (wasMeantToBeStored(apply)) return { kind: "edit", why: "the configuration has changed since the previous apply" };
   if (wasNormalised(edit, apply)) return phantom("normalised");
   // This plan's own apply made the edit, as from 1 to 2, so nothing has come back yet.
   if (apply.isOwn) return undefined;
@@ -237,11 +236,13 @@ const cut: Test = (edit) => {
   const isSuspect =
     edit.refresh?.fromPlanned || (typeof edit.stored === "string" && USUAL_LIMITS.has(edit.stored.length));
   const alteration = isSuspect ? cutOf(edit) : undefined;
-  return alteration !== undefined && { kind: "spelling", why: `the stored value is the planned one, ${alteration}` };
+  return (
+    alteration !== undefined && { kind: "spelling", why: `the stored value is the configured value, ${alteration}` }
+  );
 };
 
 const drift: Test = ({ refresh }) =>
-  refresh?.changed && { kind: "drift", why: "the refresh found another value than the state had" };
+  refresh?.changed && { kind: "drift", why: "the refresh found that the real value differs from the state" };
 
 /** The console hides most of a list's unchanged elements, so only those that it shows are compared. */
 function wasSetByPreviousApply({ previousApply, path, planned, stored }: EditTrace): boolean {
@@ -259,14 +260,17 @@ function wasSetByPreviousApply({ previousApply, path, planned, stored }: EditTra
 function fallbackOrigin(edit: EditTrace): Origin {
   if (!hasValue(edit.planned) && !isEmpty(edit.planned)) return { kind: "unknown", why: "the plan hides its values" };
   if (!edit.refresh && wasSetByPreviousApply(edit))
-    return { kind: "unknown", why: "the apply before it set this value: it did not hold, or was changed since" };
+    return {
+      kind: "unknown",
+      why: "the previous apply set this value, so it either did not take effect or was changed afterwards",
+    };
   if (!edit.refresh)
-    return { kind: "unknown", why: "it is an edit or drift; this log does not show what the refresh changed" };
+    return { kind: "unknown", why: "either an edit or drift, because this log does not show what the refresh changed" };
   if (!edit.previousApply && isEmpty(edit.planned) && edit.planned !== false)
-    return { kind: "unknown", why: "you removed it, or it is the API's default" };
+    return { kind: "unknown", why: "either you removed the value, or it is a default of the API" };
   if (!edit.previousApply && isEmpty(edit.stored))
-    return { kind: "unknown", why: "you added it, or the API does not return it" };
-  const why = "the configuration wants another value, and the refresh changed nothing";
+    return { kind: "unknown", why: "either you added the value, or the API does not return it" };
+  const why = "the configured value differs from the state, and the refresh changed nothing";
   return { kind: edit.previousApply ? "edit" : "presumed-edit", why };
 }
 

@@ -21,13 +21,13 @@ export function triggerText({ kind, names }: Trigger): string {
     case "reference":
       return `it refers to ${listed}, which is known only after the apply`;
     case "function":
-      return `the expression of ${listed} is known only after the apply, as one with timestamp() or uuid() is`;
+      return `the expression of ${listed} is known only after the apply, for example because it calls timestamp() or uuid()`;
     case "attribute":
       return `for this resource type, the provider logged a difference in ${listed}`;
     case "other-change":
       return "its values are known only after the apply, probably because of another change in the plan";
     case "nothing":
-      return "it follows from nothing in this plan";
+      return "no other change in this plan explains it";
   }
 }
 
@@ -40,7 +40,7 @@ function findingForUnknowns(trigger: Trigger, isVerification = false): Omit<Rule
     message: `the update changes only values that are known after apply, and ${triggerText(trigger)}`,
     advice:
       trigger.kind === "attribute"
-        ? "The plugin framework marks every computed attribute as unknown once it sees any difference. Set the attribute that it named as the state has it, or report that to the provider."
+        ? "The plugin framework marks every computed attribute as unknown once it sees any difference. Set the named attribute to the value that is in the state, or report the difference to the provider."
         : "Unless the configuration calls a function such as timestamp(), the provider saw a difference that the plan does not show. Scan a TF_LOG=DEBUG log of the plan: a provider on the plugin framework names the attribute there.",
   };
 }
@@ -55,8 +55,8 @@ export function findingsForWholeChange(
 ): RuleFinding[] {
   const evidence = [lineEvidence("plan", at, `the plan's action is ${action}`)];
   if (removedBy) {
-    const message = `it is created again, because ${removedBy.address} removed it: the two manage one thing, and undo each other`;
-    const advice = `Each apply really changes the object. Keep one owner: remove ${address}, or the other's own setting of it.`;
+    const message = `the resource is created again, because ${removedBy.address} removed it. Both resources manage the same object, and overwrite each other`;
+    const advice = `Every apply really changes the object. Manage it in one place: remove ${address}, or the matching setting in the other resource.`;
     return [
       {
         severity: "error",
@@ -73,8 +73,8 @@ export function findingsForWholeChange(
     return applied || isExplained(trigger) ? [] : [{ ...findingForUnknowns(trigger, isVerification), evidence }];
   if (!test && isVerification && action !== "Read" && !edits.length) {
     const message = vanished
-      ? "the plan right after the apply creates it again, because the refresh did not find the object"
-      : `the plan right after the apply has another change for it (${action})`;
+      ? "the plan right after the apply creates the resource again, because the refresh did not find the object"
+      : `the plan right after the apply changes the resource again (${action})`;
     const advice = vanished
       ? "Check in the API whether the object exists. If it does, the provider reads it wrongly, or too early."
       : "";

@@ -66,11 +66,12 @@ export function writing(block: Block, settings: readonly Setting[], lead: string
   const planned = valueAt(change.planned, path);
   const source =
     change.configuration && hasValue(planned) && !isEmpty(planned) ? sourceOf(change.configuration, path) : undefined;
-  if (!source) return { advice: `${sharers ? `${sharers}, so this changes them all. ` : ""}${lead}:`, remedy: hcl };
+  if (!source)
+    return { advice: `${sharers ? `${sharers}, so this edit changes all of them. ` : ""}${lead}:`, remedy: hcl };
   const text = isPrimitive(value) && settings.length === 1 && !isSecretName(lastName(path)) ? stringify(value) : "";
   const wanted =
     text && text.length <= LONGEST_INLINE && !/[`\\]|[$%]\{/.test(text) ? `\`${text}\`` : "the stored value";
-  const caution = sharers ? ` ${sharers}, so a literal in it would change them all.` : "";
+  const caution = sharers ? ` ${sharers}, so a literal value in the block would change all of them.` : "";
   // Another resource's attribute cannot be edited, but that resource often has the other form too, as `arn` beside `id`.
   const step = /^(?:var|local|each|count)\./.test(source)
     ? `Change it there, so that this instance gets ${wanted}.`
@@ -85,10 +86,10 @@ export function ignoringOf(block: Block, paths: readonly Path[], lead: string, w
   const sharers = sharersOf(block);
   const cost =
     whole.length < (paths[0]?.length ?? 0)
-      ? `This ignores later edits of all of \`${formatPath(whole)}\`, because the plan does not show that its elements have an index.`
-      : "Later edits of it are then ignored too.";
+      ? `Terraform will then ignore your own edits to any part of \`${formatPath(whole)}\` too. The whole block is listed because it may be a set, whose elements cannot be indexed.`
+      : "Terraform will then ignore your own edits to it too.";
   return {
-    advice: `${lead} ${cost}${sharers ? ` ${sharers}, so it applies to them all.` : ""}`,
+    advice: `${lead} ${cost}${sharers ? ` ${sharers}, so this affects all of them.` : ""}`,
     remedy: ignoring(parts),
   };
 }

@@ -11,7 +11,7 @@ test("keeps the reasons on the exchange", async () => {
   const log = applying("Create", widget("web"), widget("db")).call("POST", "/widgets", { name: "shop-web" });
   const [{ attribution, signals }] = (await correlate(log.end())).exchanges;
   assert.is(attribution, "values");
-  assert.is(signals[0], "a name in it holds the key or name in the resource's address");
+  assert.is(signals[0], "it contains the name or instance key from the resource's address");
 });
 
 test("a count's index is no name, so writes that fit both stay unattributed and accuse neither", async () => {

@@ -24,7 +24,7 @@ const CASES = {
     ],
     B,
   ],
-  "it is for an object of another name": [
+  "it is for an object with a different name": [
     new Scene()
       .planning()
       .console(`${A}: Refreshing state... [id=shop/web-55]`)
@@ -43,7 +43,7 @@ const CASES = {
     [],
     PART_A,
   ],
-  "the requests went on long after": [
+  "the requests continued long after": [
     applying("Create", A, B)
       .rpc("r1", "POST", "/widgets", { size: 1 })
       .entry("TRACE", `vertex "${A}": visit complete`)
@@ -86,7 +86,7 @@ const CASES = {
     [],
     B,
   ],
-  "it holds the resource's values": [
+  "it contains the resource's planned values": [
     applying("Create", A, B).call("POST", "/widgets", { colour: "green" }),
     [
       { address: A, after: { colour: "red" } },
@@ -99,7 +99,7 @@ const CASES = {
     [],
     widget("cart"),
   ],
-  "it holds the values that Terraform warned of": [
+  "it contains the values that Terraform warned about": [
     applying("Create", A, B)
       .call("POST", "/widgets", { size: 700 }, 201, { size: 700 })
       .call("POST", "/widgets", { size: 900 }, 201, { size: 512 })
@@ -107,7 +107,7 @@ const CASES = {
     [],
     A,
   ],
-  "the resource's error repeats it": [
+  "the resource's error quotes it": [
     applying("Create", A, B)
       .call("POST", "/widgets", { kind: "pear" }, 400, { message: "No such kind: pear" })
       .call("POST", "/widgets", { kind: "plum" }, 400, { message: "No such kind: plum" })
@@ -116,7 +116,11 @@ const CASES = {
     [],
     A,
   ],
-  "it is about the resource's type": [applying("Update", "acme_gadget.g", A).call("PUT", "/widgets/7", {}), [], A],
+  "its path or action matches the resource type": [
+    applying("Update", "acme_gadget.g", A).call("PUT", "/widgets/7", {}),
+    [],
+    A,
+  ],
   "it creates or deletes": [
     applying("Update", A).applying("Create", B).rpc("r1", "POST", "/widgets", { size: 1 }),
     [],

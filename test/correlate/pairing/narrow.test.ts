@@ -31,8 +31,8 @@ function withTwoProviders() {
 /** By what shows it: a log whose one response answers the second of its requests. */
 const CASES = {
   "it is of the same provider": [withTwoProviders()],
-  "it repeats the request's URL": [withUrl()],
-  "it repeats the request's id header": [withHeaders()],
+  "the response repeats the request's URL": [withUrl()],
+  "the response repeats the request's id header": [withHeaders()],
   "its status and shape": [asking(["GET", "/w/a"], ["DELETE", "/w/b"]).response(204)],
   "it names the request's object": [
     asking(["GET", "/networks/edge"], ["GET", "/routers/edge"]).response(200, {
@@ -150,7 +150,7 @@ test("a collection answers the read of it, though it holds what a waiting create
 
 test("keeps the reasons on the exchange", async () => {
   const [, { pairedBy }] = (await correlate(withHeaders())).exchanges;
-  assert.equal(pairedBy, ["it repeats the request's id header"]);
+  assert.equal(pairedBy, ["the response repeats the request's id header"]);
 });
 
 test.run();
