@@ -6,7 +6,7 @@ import { stemOf } from "../model/words.js";
 import { compareText } from "./text.js";
 
 /** A value that more elements than this share is ignored, because it does not tell them apart. */
-const COMMON = 50;
+const MOST_ELEMENTS_PER_VALUE = 50;
 
 /** The key under which a value is compared: in lower case, and for a link only its last segment. */
 export function valueKey(leaf: Primitive): string {
@@ -16,7 +16,7 @@ export function valueKey(leaf: Primitive): string {
 
 /** An element's values, each with the stems of the keys that hold it. */
 export class Leaves extends Map<string, { stems: string[]; weight: number }> {
-  /** The values of its members that are called `name`. */
+  /** The values of the element's keys that are called `name`. */
   readonly names: string[] = [];
 
   addValue(value: Value, name = "", weight = 1): this {
@@ -38,7 +38,7 @@ export class Leaves extends Map<string, { stems: string[]; weight: number }> {
   }
 }
 
-/** A shared name counts most, and a shared zero value least. */
+/** Weighs a value that two elements share. A name counts most, and a zero value least. */
 function weightOf(key: string, stems: readonly string[], others: readonly string[]): number {
   const isAlike = stems.some((stem) => others.some((other) => other.includes(stem) || stem.includes(other)));
   if (isAlike && stems.includes("name")) return 6;
@@ -64,20 +64,26 @@ export function agreement(own: Leaves, other: Leaves): number {
   return score && !areNamedApart(own, other) ? score + 1 / (10 + other.size) : 0;
 }
 
-interface Pair {
+interface ScoredPair {
   own: number;
   other: number;
   score: number;
 }
 
-function pairsOf(own: readonly (Leaves | undefined)[], others: readonly (Leaves | undefined)[], least: number): Pair[] {
+function scoredPairs(
+  own: readonly (Leaves | undefined)[],
+  others: readonly (Leaves | undefined)[],
+  least: number,
+): ScoredPair[] {
   const holders = new Map<string, number[]>();
   others.forEach((leaves, index) => {
     for (const key of leaves?.keys() ?? []) if (!holders.get(key)?.push(index)) holders.set(key, [index]);
   });
   return own.flatMap((leaves, index) => {
     if (!leaves) return [];
-    const sharing = [...leaves.keys()].map((key) => holders.get(key) ?? []).filter(({ length }) => length <= COMMON);
+    const sharing = [...leaves.keys()]
+      .map((key) => holders.get(key) ?? [])
+      .filter(({ length }) => length <= MOST_ELEMENTS_PER_VALUE);
     return [...new Set(sharing.flat())]
       .map((other) => ({ own: index, other, score: agreement(leaves, others[other] ?? new Leaves()) }))
       .filter(({ score }) => score >= least);
@@ -85,8 +91,8 @@ function pairsOf(own: readonly (Leaves | undefined)[], others: readonly (Leaves 
 }
 
 /** The best pair for each element of one side, or `undefined` where two are equally good. `pairs` must be sorted. */
-function bestOf(pairs: readonly Pair[], side: "own" | "other"): Map<number, Pair | undefined> {
-  const best = new Map<number, Pair | undefined>();
+function bestOf(pairs: readonly ScoredPair[], side: "own" | "other"): Map<number, ScoredPair | undefined> {
+  const best = new Map<number, ScoredPair | undefined>();
   for (const pair of pairs) {
     if (!best.has(pair[side])) best.set(pair[side], pair);
     else if (best.get(pair[side])?.score === pair.score) best.set(pair[side], undefined);
@@ -104,7 +110,7 @@ export function align(
 ): number[] {
   const matched = Array.from(own, () => -1);
   const taken = new Set<number>();
-  let pairs = pairsOf(own, others, least).sort((one, other) => other.score - one.score);
+  let pairs = scoredPairs(own, others, least).sort((one, other) => other.score - one.score);
   // Clear pairs are taken first. That may leave a single choice for an element that was ambiguous before.
   for (let before = -1; before < taken.size; ) {
     before = taken.size;

@@ -5,16 +5,16 @@ import { DIFFERENT, IDENTICAL, type Likeness, likeIn, NOTATIONS, overall } from 
 import { compareText } from "./text.js";
 
 /** A string whose JSON nests deeper than this is compared and shown as plain text. */
-const DEEPEST = 100;
+const MOST_DOCUMENT_DEPTH = 100;
 
-/** The JSON document that a text holds, be it percent-encoded or escaped once more. */
+/** The JSON document in a text, which may be percent-encoded or escaped a second time. */
 export function documentOf(text: string): Json | undefined {
   const decoded = /^%(?:7B|5B)/i.test(text) ? urlDecoded(text) : text;
   if (decoded.startsWith('{\\"')) return documentOf(decoded.replace(/\\(["/\\])/g, "$1"));
   if (!/^\s*[{[]/.test(decoded)) return undefined;
   try {
     const json = JSON.parse(decoded) as Json;
-    return fitsNesting(json, DEEPEST) ? json : undefined;
+    return fitsNesting(json, MOST_DOCUMENT_DEPTH) ? json : undefined;
   } catch {
     return undefined;
   }
@@ -24,7 +24,7 @@ function isBlank(json: Json): boolean {
   return isPrimitive(json) ? !json : Object.keys(json).length === 0;
 }
 
-/** In a policy's statement that allows, everybody is the same as every account. In one that denies, it is not. */
+/** In an Allow statement, the principal "*" is the same as `{ "AWS": "*" }`. In a Deny statement it is not. */
 function membersOf(object: JsonObject): JsonObject {
   return object.Principal === "*" && object.Effect === "Allow" ? { ...object, Principal: { AWS: "*" } } : object;
 }
@@ -38,21 +38,24 @@ function compareObjects(given: JsonObject, kept: JsonObject, depth: number): Lik
         : DIFFERENT,
   );
   const added = Object.keys(kept).filter((key) => !Object.hasOwn(given, key) && !isBlank(kept[key] ?? null));
-  // What a policy's statement gains changes who may do what, so it is no default.
+  // A key that is added to a policy statement changes who may do what, so it is not a harmless default.
   if (given.Effect && added.some((key) => /^(?:Not)?(?:Principal|Action|Resource)$/.test(key))) return DIFFERENT;
   return overall(added.length ? [...parts, likeIn(NOTATIONS.defaults)] : parts);
 }
 
 function compareJson(given: Json, kept: Json, depth: number): Likeness {
-  if (depth > DEEPEST) return DIFFERENT;
-  // APIs write a list of one as its element.
+  if (depth > MOST_DOCUMENT_DEPTH) return DIFFERENT;
+  // APIs often return a list of one element as that element alone.
   if (Array.isArray(given) || Array.isArray(kept))
     return pairOff([given].flat(), [kept].flat(), (one, other) => compareJson(one, other, depth + 1));
   if (isJsonObject(given) && isJsonObject(kept)) return compareObjects(membersOf(given), membersOf(kept), depth);
   return isPrimitive(given) && isPrimitive(kept) ? compareText(String(given), String(kept)) : DIFFERENT;
 }
 
-/** Whether the document that an API `kept` says all that was `given`; nothing if they are not both documents. */
+/**
+ * Compares the document that was `given` to an API with the one that the API `kept`. Returns nothing unless both are
+ * JSON documents.
+ */
 export function compareDocuments(given: string, kept: string): Likeness | undefined {
   const one = documentOf(given);
   const other = one === undefined ? undefined : documentOf(kept);

@@ -12,7 +12,7 @@ export function pairOff<T>(
   if (inOrder.answer !== "different" || items.length < 2) return inOrder;
   const free = [...others];
   const parts = [likeIn(NOTATIONS.order)];
-  // Comparing every pair by meaning is quadratic. What is not compared is not known to differ.
+  // Comparing every pair is quadratic, so long lists are not compared, and then count as not known to differ.
   let tries = LIMITS.setElements ** 2;
   for (const item of items) {
     let at = free.indexOf(item);

@@ -33,7 +33,7 @@ function* compareEntries(planned: ObjectValue, actual: ObjectValue): Generator<L
   }
 }
 
-/** How `actual` stands to `planned`. What is unknown or unlogged on either side cannot be shown to differ. */
+/** Compares `actual` with `planned`. A value that is unknown or not logged never counts as different. */
 export function compare(planned: Value, actual: Value): Likeness {
   const wanted = unmarked(planned);
   const got = unmarked(actual);
@@ -48,7 +48,7 @@ export function compare(planned: Value, actual: Value): Likeness {
   return is(wanted, "object") && is(got, "object") ? overall(compareEntries(wanted, got)) : DIFFERENT;
 }
 
-/** Whether nothing shows the two to differ. That is enough not to accuse, and too little to count as checked. */
+/** Whether the two values are not known to differ. That prevents a finding, but does not confirm the value. */
 export function mayBeSame(planned: Value, actual: Value): boolean {
   return compare(planned, actual).answer !== "different";
 }

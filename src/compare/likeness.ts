@@ -1,8 +1,11 @@
-/** A way in which two texts or values may say the same thing. */
+/** A kind of formatting difference, such as letter case, with which two values may still mean the same. */
 export interface Notation {
   /** Completes "they differ only in ...". */
   name: string;
-  /** The two mean the same whatever the attribute is. Otherwise some attributes tell them apart. */
+  /**
+   * The values mean the same for every attribute. If false, the difference matters for some attributes, as letter case
+   * does.
+   */
   sure: boolean;
 }
 
@@ -19,7 +22,7 @@ export function likeIn(...notations: Notation[]): Likeness {
   return { answer: notations.every(({ sure }) => sure) ? "same" : "probably", notations };
 }
 
-/** The likeness of two wholes, from that of their parts. */
+/** Combines the likenesses of the parts of two values. */
 export function overall(parts: Iterable<Likeness>): Likeness {
   const notations = new Set<Notation>();
   for (const part of parts) {

@@ -1,4 +1,4 @@
-// A thing's short name against the full forms that APIs answer with. All texts here are in lower case.
+// Compares a short name with the full forms that APIs return, such as links and ARNs. All texts here are in lower case.
 
 /** What may stand before a name in its full form: the rest of a link or an ARN, or the collection that it is in. */
 const QUALIFIER =
@@ -11,7 +11,10 @@ function sameLink(one: string, other: string): boolean {
   return first[1] === second[1] || /^\d+$/.test(first[1] ?? "") !== /^\d+$/.test(second[1] ?? "");
 }
 
-/** An account's number stands for its root, and `service:/path` for that path in the policy's own object. */
+/**
+ * An account id equals its `:root` ARN, and `service:/path` equals the full ARN of that path in the policy's own
+ * object.
+ */
 function isShorthand(short: string, arn: string): boolean {
   const [, service, account, rest = ""] = /^arn:[\w-]+:([\w-]+):[\w-]*:(\d*):(.+)$/.exec(arn) ?? [];
   if (!service) return false;
@@ -23,13 +26,13 @@ function qualifies(long: string, short: string): boolean {
   return QUALIFIER.test(long.slice(0, -short.length) + (short.startsWith("/") ? "/" : ""));
 }
 
-/** Whether one is the other's link, ARN or qualified name. */
+/** Whether one text is the other's link, ARN or qualified name. */
 export function nameTheSame(one: string, other: string): boolean {
   const [short, long] = one.length < other.length ? [one, other] : [other, one];
   return short !== "" && short !== long && (qualifies(long, short) || sameLink(short, long));
 }
 
-/** Whether one is the other with its exact version, its default tag or its domain. */
+/** Whether one text is the other plus an exact version, a default tag or a domain, as "15.7" is to "15". */
 export function completes(one: string, other: string): boolean {
   const [short, long] = one.length < other.length ? [one, other] : [other, one];
   if (!short || !long.startsWith(short)) return false;

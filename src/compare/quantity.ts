@@ -50,7 +50,7 @@ function areClose(one: number, other: number): boolean {
   return one === other || (!areWhole && Math.abs(one - other) < Math.abs(one) * 1e-6);
 }
 
-/** Whether two texts are one quantity; nothing if they are not both quantities. */
+/** Whether two texts are the same quantity, such as "1h" and "3600". Returns nothing unless both are quantities. */
 export function sameQuantity(one: string, other: string): boolean | undefined {
   const [magnitudes, others] = [magnitudesOf(one), magnitudesOf(other)];
   if (!magnitudes.length || !others.length) return undefined;

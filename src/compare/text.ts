@@ -21,13 +21,15 @@ function shortIpv6(text: string): string {
     : text;
 }
 
-/** A single host's prefix length, a range of one port, a protocol's number, an IPv6 address's zeros. */
+/**
+ * Normalises network values: a /32 prefix, a range of one port, a protocol's number, and the zeros of an IPv6 address.
+ */
 function plainNetwork(given: string): string {
   const text = shortIpv6(given);
   return PROTOCOLS.get(text) ?? text.replace(/(?<=[.:][\da-f]{0,4})\/(?:32|128)$/, "").replace(/^(\d{1,10})-\1$/, "$1");
 }
 
-/** Space between two words keeps them apart, so only its amount is set aside. */
+/** White space between two words is significant, so only its amount is ignored. */
 function plainSpace(text: string): string {
   return text
     .trim()
@@ -35,7 +37,10 @@ function plainSpace(text: string): string {
     .replace(/ ?([,;:=(){}[\]<>]) ?/g, "$1");
 }
 
-/** Each sets one notation aside. They are applied in turn, so that two texts may differ in several. */
+/**
+ * Each function removes one kind of formatting difference. They are applied in turn, because two texts may differ in
+ * several.
+ */
 const REDUCTIONS: [Notation, (text: string) => string][] = [
   [NOTATIONS.encoding, unescaped],
   [NOTATIONS.network, plainNetwork],
@@ -66,7 +71,10 @@ function isYaml(text: string): boolean {
   return /^(?:(?:---|#.*|)\n){0,50}(?:- )?"?[\w.-]+"?:[ \n]/.test(text) && text.trim().includes("\n");
 }
 
-/** Whether each line lies deeper than the one before it, which in YAML is meaning. A dash counts as indentation. */
+/**
+ * How each line's indentation compares with the previous line's, which is significant in YAML. A dash counts as
+ * indentation.
+ */
 function nestingOf(text: string): string {
   const depths = text.split("\n").flatMap((line) => (line.trim() ? [line.search(/[^ -]|$/)] : []));
   return depths.map((depth, at) => Math.sign(depth - (depths[at - 1] ?? depth))).join();

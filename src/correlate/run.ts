@@ -42,7 +42,7 @@ export interface SharedByRuns {
 }
 
 /** The provider that Terraform's message names, or else the one that the address implies, with its logged version. */
-function providerOf(
+function providerInfoOf(
   { address = "", warnings, errors }: Pick<Operation, "address" | "warnings" | "errors">,
   known: SharedByRuns["providers"],
 ): ProviderInfo | undefined {
@@ -162,7 +162,7 @@ export class Run {
     if (open && (open.state.action ?? merged.action) === merged.action) open.setChange(merged);
     const { shared, number: run, unit } = this;
     const { address } = merged;
-    const provider = providerOf({ address, warnings: [], errors: [] }, shared.providers);
+    const provider = providerInfoOf({ address, warnings: [], errors: [] }, shared.providers);
     shared.observer.plan({ kind: "plan", id: shared.nextId(), run, unit, address, provider, change: merged });
   }
 
@@ -528,7 +528,7 @@ export class Run {
     return {
       run,
       unit,
-      provider: providerOf(open.state, this.shared.providers),
+      provider: providerInfoOf(open.state, this.shared.providers),
       command: this.ending.command,
       remarks: hasTrouble ? this.remarks.about(open) : [],
       peerWrites: isApply ? otherWrites.ofPeers(open) : [],

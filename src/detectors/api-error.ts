@@ -19,11 +19,11 @@ import type { Rule, RuleFinding } from "./rule.js";
 
 function headline({ status, code, state, messages: [message] }: ApiFailure, errorText: string): string {
   const answer = [status, code].filter(Boolean).join(" ");
-  const what = state ? `the API says ${state}` : answer ? `the API returned ${answer}` : "the API reported a failure";
+  const what = state ? `the API reports ${state}` : answer ? `the API returned ${answer}` : "the API reported a failure";
   return message ? `${what}: ${message}` : `${what}. The provider's error: ${errorText}`;
 }
 
-function generalAdvice({ status, error }: Failure, { state }: ApiFailure, wasRetried: boolean): string {
+function statusAdvice({ status, error }: Failure, { state }: ApiFailure, wasRetried: boolean): string {
   if (status === 404 && error?.source === "backend")
     return "Check the names and the region in the backend block, or create the bucket or container for the state.";
   if (status === 404)
@@ -46,7 +46,7 @@ function callOf(error: Diagnostic, exchange: Exchange | undefined): string | und
   return failureInError(error).call ?? request?.call.action ?? (request && `${request.method} ${request.path}`);
 }
 
-function evidenceOf({ refusal, source, at }: Diagnostic, exchange: Exchange | undefined): Evidence[] {
+function failureEvidence({ refusal, source, at }: Diagnostic, exchange: Exchange | undefined): Evidence[] {
   const answer = exchange
     ? [requestEvidence("request", exchange), responseEvidence("response", exchange)]
     : refusal
@@ -55,7 +55,12 @@ function evidenceOf({ refusal, source, at }: Diagnostic, exchange: Exchange | un
   return source === "backend" ? answer : [...answer, lineEvidence("error", at)];
 }
 
-function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic, others: Diagnostic[]): RuleFinding {
+function apiErrorFinding(
+  operation: Operation,
+  traces: ApplyTraces,
+  error: Diagnostic,
+  others: Diagnostic[],
+): RuleFinding {
   const exchange = failingExchange(operation, error);
   const answer = failureOf(error, exchange?.response ?? error.refusal);
   const { status, code, messages } = answer;
@@ -79,7 +84,7 @@ function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic
     ...others.map((other) => `The resource also failed with: ${errorTextOf(other)}`),
   ];
   const wasRetried = repeatsIn(exchanges).some(({ count, last }) => count > 1 && last === exchange);
-  const advice = knownAdvice(failure) ?? generalAdvice(failure, answer, wasRetried);
+  const advice = knownAdvice(failure) ?? statusAdvice(failure, answer, wasRetried);
   return {
     severity: "error",
     messageId: idQuoting("refused", message ?? errorText),
@@ -93,7 +98,7 @@ function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic
       : undefined,
     details: details.length ? details : undefined,
     source: error.configuredAt,
-    evidence: [...gathered.evidence, ...evidenceOf(error, exchange)],
+    evidence: [...gathered.evidence, ...failureEvidence(error, exchange)],
   };
 }
 
@@ -104,9 +109,9 @@ export const apiError: Rule = {
   error: {
     kind: "api",
     check(errors, operation, _found, traces) {
-      if (!operation.address) return errors.map((error) => findingFor(operation, traces, error, []));
+      if (!operation.address) return errors.map((error) => apiErrorFinding(operation, traces, error, []));
       const [first, ...others] = errors;
-      return [findingFor(operation, traces, first, others)];
+      return [apiErrorFinding(operation, traces, first, others)];
     },
   },
 };

@@ -27,7 +27,7 @@ function cliOf({ plugin, frames, isBannerOnly }: Panic): string | undefined {
   return own || isBannerOnly ? "Terraform" : undefined;
 }
 
-function adviceFor(panic: Panic, operation: Operation): string {
+function crashAdvice(panic: Panic, operation: Operation): string {
   if (MEMORY.test(panic.message)) return outOfMemoryAdvice(operation.command);
   const cli = cliOf(panic);
   const program =
@@ -56,7 +56,7 @@ export const crash: Rule = {
         severity: "error",
         messageId: idQuoting("panic", withoutInstanceNames(panic.message)),
         message: panic.message,
-        advice: caution + adviceFor(panic, operation),
+        advice: caution + crashAdvice(panic, operation),
         details: [
           ...(frame ? [`In ${lastPart(frame.function)} at ${lastPart(frame.location)}.`] : []),
           ...(bystanders.length ? [`${others}: ${bystanders.join(", ")}.`] : []),

@@ -16,7 +16,7 @@ const SET_UP = /\bstate\b|backend|workspace|configuring|credential|provider|modu
 export type ErrorKind = "result" | "vanished" | "final-plan" | "plan" | "invalid-result" | "null" | "api" | "other";
 
 /** Every error has exactly one kind and each kind has one rule, so no error is reported twice or missed. */
-function kindOf(operation: Operation, error: Diagnostic): ErrorKind {
+function errorKindOf(operation: Operation, error: Diagnostic): ErrorKind {
   if (error.source === "plan") return "other";
   if (error.source === "backend") return "api";
   const stage = error.inconsistency?.stage ?? stageOfSummary(error.summary);
@@ -45,7 +45,7 @@ export function errorsByKind(operation: Operation): Map<ErrorKind, Errors> {
   for (const error of operation.errors) {
     // If the provider crashed, the crash explains core's bare note that the resource failed.
     if (error.source === "walk" && lostProvider(operation)) continue;
-    const kind = kindOf(operation, error);
+    const kind = errorKindOf(operation, error);
     if (!byKind.get(kind)?.push(error)) byKind.set(kind, [error]);
   }
   return byKind;

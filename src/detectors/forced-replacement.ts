@@ -13,11 +13,11 @@ import type { Rule, RuleFinding } from "./rule.js";
  */
 const EDITS = [NOTATIONS.separators, NOTATIONS.defaults, NOTATIONS.hidden];
 
-type Words = [messageId: string, message: string, advice: string, remedy?: string];
+type ReplacementWords = [messageId: string, message: string, advice: string, remedy?: string];
 
 const DESTROYS_IMPORT = "the plan destroys the object that it imports";
 
-function leavesOf(value: Value): Set<string> {
+function leafTextsOf(value: Value): Set<string> {
   const leaves = new Set<string>();
   forEachLeaf(value, (leaf) => leaves.add(String(leaf)));
   return leaves;
@@ -29,8 +29,8 @@ function leavesOf(value: Value): Set<string> {
  */
 function isComputed({ component }: PlannedChange, planned: Value): boolean {
   if (!component || !hasValue(planned) || is(planned, "sensitive")) return false;
-  const inputs = leavesOf(component.inputs);
-  return [...leavesOf(planned)].some((leaf) => !inputs.has(leaf)) || (!inputs.size && is(planned, "list"));
+  const inputs = leafTextsOf(component.inputs);
+  return [...leafTextsOf(planned)].some((leaf) => !inputs.has(leaf)) || (!inputs.size && is(planned, "list"));
 }
 
 /** The notations in which the old and new value differ, if they differ in nothing else. */
@@ -43,7 +43,7 @@ function respellingAt(change: PlannedChange, path: Path): Likeness | undefined {
     : undefined;
 }
 
-function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Words | undefined {
+function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): ReplacementWords | undefined {
   const each = paths.map((path) => respellingAt(change, path));
   const respelling =
     respellingAt(change, [name]) ?? (each.every((one) => one !== undefined) ? overall(each) : undefined);
@@ -72,7 +72,7 @@ function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Words 
   ];
 }
 
-function whyImportIsReplaced(change: PlannedChange, name: string): Words {
+function whyImportIsReplaced(change: PlannedChange, name: string): ReplacementWords {
   const prior = valueAt(change.prior, [name]);
   // `false` and `0` do not count as empty, because the object may really have those values.
   if (isEmpty(prior) && prior !== false && prior !== 0)
@@ -101,7 +101,7 @@ function findingForWholeImport({ at }: PlannedChange): RuleFinding {
   };
 }
 
-function findingFor(change: PlannedChange, name: string, paths: Path[]): RuleFinding {
+function replacementFinding(change: PlannedChange, name: string, paths: Path[]): RuleFinding {
   const { prior, planned } = change.changedDefaults?.find(({ path }) => formatPath(path) === name) ?? {
     prior: valueAt(change.prior, [name]),
     planned: valueAt(change.planned, [name]),
@@ -142,7 +142,7 @@ export const forcedReplacement: Rule = {
     const names = new Set(change.replacePaths.filter(({ length }) => length).map(nameIn));
     if (!names.size && change.isImport && change.action === "Replace") return [findingForWholeImport(change)];
     return [...names].map((name) =>
-      findingFor(
+      replacementFinding(
         change,
         name,
         change.replacePaths.filter((path) => nameIn(path) === name),

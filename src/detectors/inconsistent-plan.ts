@@ -31,7 +31,7 @@ function triggersIn({ address, planned, prior, lines, configuration }: PlannedCh
   return set.length ? set : unknown;
 }
 
-function detailsOf(problems: Problem[], actionChanged: boolean): string[] {
+function problemDetails(problems: Problem[], actionChanged: boolean): string[] {
   const consequences = actionChanged ? problems.filter(({ now }) => is(now, "unknown")) : [];
   const others = actionChanged ? problems.filter(({ now }) => !is(now, "unknown")) : problems;
   const names = consequences.map(({ path }) => formatPath(path)).sort();
@@ -91,7 +91,7 @@ export const inconsistentPlan: Rule = {
         : actions?.to === "NoOp"
           ? `Values that were unknown in the plan turned out to be unchanged, and ${providerOf(operation)} then planned no change at all. Nothing was sent for this resource: plan and apply again.`
           : "The log has only the first line of the error. Add the console output as a second file, or capture with 2>&1, to see what changed.";
-      const details = detailsOf(problems, actions !== undefined);
+      const details = problemDetails(problems, actions !== undefined);
       return [
         {
           severity: "error",

@@ -6,7 +6,7 @@ import { toJson } from "../model/value.js";
 import { lineEvidence, providerOf, reportAdvice } from "./evidence.js";
 import type { Rule, RuleFinding } from "./rule.js";
 
-function findingFor({ inconsistency, configuredAt, at }: Diagnostic, operation: Operation): RuleFinding {
+function invalidPlanFinding({ inconsistency, configuredAt, at }: Diagnostic, operation: Operation): RuleFinding {
   const [problem] = inconsistency?.problems ?? [];
   const isWriteOnly = /\bwrite-only\b/.test(`${inconsistency?.text} ${problem?.text}`);
   return {
@@ -34,7 +34,7 @@ export const invalidPlan: Rule = {
   name: "invalid-plan",
   summary: "The provider planned a value that the configuration forbids.",
   expected: "The provider plans what the configuration says.",
-  error: { kind: "plan", check: (errors, operation) => errors.map((error) => findingFor(error, operation)) },
+  error: { kind: "plan", check: (errors, operation) => errors.map((error) => invalidPlanFinding(error, operation)) },
   warning({ stage, problems, at }) {
     if (stage !== "plan") return [];
     const say = (values: string): string =>

@@ -11,7 +11,7 @@ import { is, itemsOf, toJson, type Value } from "../model/value.js";
 import { lineEvidence, responseEvidence } from "./evidence.js";
 import { describeBlock } from "./mismatch/describe.js";
 import { describeReasons } from "./mismatch/field-reasons.js";
-import type { Subject, Words } from "./phantom/describe.js";
+import type { FindingWords, RemedySubject } from "./phantom/describe.js";
 import { describeTest, wordsForPhantom, wordsForSpelling } from "./phantom/describe.js";
 import { type Origin, originsOf, respellingOf } from "./phantom/origin.js";
 import { findingsForWholeChange } from "./phantom/whole-change.js";
@@ -46,28 +46,28 @@ function showsNoElement(value: Value): boolean {
  * A value for the finding. A list is given even if the console hid its unchanged elements, since the visible ones
  * matter.
  */
-function shown(value: Value): ReturnType<typeof toJson> {
+function findingValueOf(value: Value): ReturnType<typeof toJson> {
   return hasBlocks(value) || showsNoElement(value)
     ? undefined
     : toJson(is(value, "list") ? { ...value, partial: false } : value);
 }
 
-function noteOn(value: Value, absent: string): string | undefined {
+function planValueNote(value: Value, absent: string): string | undefined {
   if (hasBlocks(value)) return counted(itemsOf(value).length, "element");
   if (showsNoElement(value)) return "only the elements that the plan hides";
   return is(value, "absent") ? absent : is(value, "sensitive") ? "sensitive" : undefined;
 }
 
-function evidenceOf(
+function editEvidence(
   { at, planned, stored, returned, refresh, previousApply, otherOwner }: EditTrace,
   cause: PhantomCause | undefined,
   { test }: PlannedChange,
 ): Evidence[] {
   const { exchange, field, value, comparison } = returned;
   const isContested = cause === "contested";
-  const note = noteOn(value, "left out");
+  const note = planValueNote(value, "left out");
   return [
-    lineEvidence("planned", at, noteOn(planned, "not set")),
+    lineEvidence("planned", at, planValueNote(planned, "not set")),
     exchange &&
       comparison !== "unseen" && {
         ...responseEvidence("returned", exchange),
@@ -75,7 +75,7 @@ function evidenceOf(
         note,
         signals: describeReasons(returned),
       },
-    lineEvidence("stored", at, noteOn(stored, "not set")),
+    lineEvidence("stored", at, planValueNote(stored, "not set")),
     refresh?.at && lineEvidence("warning", refresh.at, "the refresh changed the value"),
     previousApply &&
       lineEvidence(
@@ -121,7 +121,7 @@ function severityOf(reportable: Reportable, { forcesReplacement }: EditTrace, { 
   return forcesReplacement || reportable.cause === "contested" || test ? "error" : "warning";
 }
 
-function wordsFor(reportable: Reportable, subject: Subject, plan: ResourcePlan): Words {
+function wordsFor(reportable: Reportable, subject: RemedySubject, plan: ResourcePlan): FindingWords {
   const { change, edit } = subject;
   const words =
     reportable.kind === "spelling"
@@ -137,13 +137,13 @@ function wordsFor(reportable: Reportable, subject: Subject, plan: ResourcePlan):
 
 function valuesOfEdit({ planned, returned, stored }: EditTrace): Pick<RuleFinding, "planned" | "returned" | "stored"> {
   return {
-    planned: is(planned, "absent") ? null : shown(planned),
-    returned: returned.isCertain || returned.comparison === "old" ? shown(returned.value) : undefined,
-    stored: shown(stored),
+    planned: is(planned, "absent") ? null : findingValueOf(planned),
+    returned: returned.isCertain || returned.comparison === "old" ? findingValueOf(returned.value) : undefined,
+    stored: findingValueOf(stored),
   };
 }
 
-function detailsOf({ added, removed }: EditTrace, { test }: PlannedChange): string[] | undefined {
+function editDetails({ added, removed }: EditTrace, { test }: PlannedChange): string[] | undefined {
   const blocks = (label: string, items: readonly Value[]): string[] =>
     items.filter((item) => is(item, "object")).map((item) => `${label}: ${describeBlock(item)}`);
   const details = [
@@ -154,7 +154,7 @@ function detailsOf({ added, removed }: EditTrace, { test }: PlannedChange): stri
   return details.length ? details : undefined;
 }
 
-function findingFor(subject: Subject, reportable: Reportable, plan: ResourcePlan): RuleFinding {
+function phantomFinding(subject: RemedySubject, reportable: Reportable, plan: ResourcePlan): RuleFinding {
   const { change, edit } = subject;
   const cause = reportable.kind === "phantom" ? reportable.cause : undefined;
   const isSecret = isSecretEdit(edit);
@@ -167,8 +167,8 @@ function findingFor(subject: Subject, reportable: Reportable, plan: ResourcePlan
     sensitive: isSecret || undefined,
     doubtful: !cause || undefined,
     perpetual: (cause && cameBack(edit)) || undefined,
-    details: detailsOf(edit, change),
-    evidence: evidenceOf(edit, cause, change),
+    details: editDetails(edit, change),
+    evidence: editEvidence(edit, cause, change),
     showsCounts: [edit.planned, edit.returned.value, edit.stored].some(hasBlocks),
   };
 }
@@ -197,7 +197,7 @@ export const phantomDiff: Rule = {
     const { instances } = review;
     const findings = [...groups.values()].flatMap(([reportable, together]) =>
       together.map((edit) =>
-        findingFor({ change, instances, edit, together, isSecret: isSecretEdit(edit) }, reportable, plan),
+        phantomFinding({ change, instances, edit, together, isSecret: isSecretEdit(edit) }, reportable, plan),
       ),
     );
     return [...findings, ...findingsForWholeChange(review, plan.change)];

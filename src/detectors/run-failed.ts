@@ -22,7 +22,7 @@ import { hasReason, lastAnswerText, waitText } from "./wait-text.js";
 /** A provider may read an object twice without waiting for it. */
 const LEAST_POLLS = 3;
 
-function generalAdvice({ source, detail }: Diagnostic): string {
+function sourceAdvice({ source, detail }: Diagnostic): string {
   if (source === "plan")
     return `This plan is incomplete and cannot be applied. ${detail ? "Fix the failed condition, and plan again." : "Its JSON does not hold the error: read or scan the output of the command that made it."}`;
   if (source === "wrapper")
@@ -44,7 +44,7 @@ function waitBefore({ exchanges }: Operation, { at }: Diagnostic, timedOut: bool
   return isRepeated && (timedOut || wait.tries >= LEAST_POLLS) ? wait : undefined;
 }
 
-function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic): RuleFinding {
+function runFailedFinding(operation: Operation, traces: ApplyTraces, error: Diagnostic): RuleFinding {
   const { address, exchanges, command } = operation;
   const { status, code, call } = failureInError(error);
   const errorText = errorTextOf(error);
@@ -69,7 +69,7 @@ function findingFor(operation: Operation, traces: ApplyTraces, error: Diagnostic
   const unanswered = last && !last.response && error.source !== "walk" ? last : undefined;
   const message = script?.message ?? oneLine(error.summary);
   const known = error.source === "plan" ? undefined : knownAdvice(failure);
-  const advice = known || gathered.advice || (known ?? generalAdvice(error));
+  const advice = known || gathered.advice || (known ?? sourceAdvice(error));
   return {
     severity: "error",
     messageId: idQuoting("error", message),
@@ -98,6 +98,6 @@ export const runFailed: Rule = {
   isKnownByMessage: true,
   error: {
     kind: "other",
-    check: (errors, operation, _found, traces) => errors.map((error) => findingFor(operation, traces, error)),
+    check: (errors, operation, _found, traces) => errors.map((error) => runFailedFinding(operation, traces, error)),
   },
 };

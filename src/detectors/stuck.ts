@@ -25,7 +25,7 @@ function isBrief(wait: Wait, { exchanges }: Operation): boolean {
   return !wrote && !keepsFailing(wait) && (wait.elapsed ?? wait.lasted ?? BRIEF_MS) < BRIEF_MS;
 }
 
-function adviceFor(wait: Wait, { address = "", command }: Operation): string {
+function waitAdvice(wait: Wait, { address = "", command }: Operation): string {
   const { on, exchange, isLogged } = wait;
   const response = exchange?.response;
   if (isExpression(address))
@@ -56,7 +56,7 @@ function adviceFor(wait: Wait, { address = "", command }: Operation): string {
   return `The provider goes on ${state ? "polling the failed object" : "trying"} until its timeout, so waiting does not help. Fix the problem that the API reports, then run again.`;
 }
 
-function evidenceOf({ exchange, at }: Wait): Evidence[] {
+function waitEvidence({ exchange, at }: Wait): Evidence[] {
   if (!exchange) return [lineEvidence("warning", at, "still running")];
   return [requestEvidence("request", exchange), ...(exchange.response ? [responseEvidence("response", exchange)] : [])];
 }
@@ -119,12 +119,12 @@ export const stuck: Rule = {
         severity: isBrief(wait, operation) ? "warning" : "error",
         messageId: idQuoting(situation, withoutInstanceNames(call + lastAnswerText(wait))),
         message: `${when} while ${who} was still ${doingText(operation, wait)}: ${waitText(wait, address)}`,
-        advice: isBrief(wait, operation) ? STOPPED : (gathered.advice ?? adviceFor(wait, operation)),
+        advice: isBrief(wait, operation) ? STOPPED : (gathered.advice ?? waitAdvice(wait, operation)),
         status: wait.on === "retry" ? wait.exchange?.response?.status : undefined,
         details: [...gathered.facts, ...leftBehind(operation)],
         evidence: [
           ...gathered.evidence,
-          ...evidenceOf(wait),
+          ...waitEvidence(wait),
           ...(interruptedAt ? [lineEvidence("error", interruptedAt, "interrupted")] : []),
         ],
       },

@@ -3,7 +3,7 @@ import type { AttributeTrace } from "../model/trace.js";
 import { wordsOf } from "../model/words.js";
 import { providerOf, responseEvidence } from "./evidence.js";
 import { idQuoting, withoutInstanceNames } from "./message-id.js";
-import { valuesOf } from "./mismatch/describe.js";
+import { tracedValuesOf } from "./mismatch/describe.js";
 import { looksServerOwned } from "./mismatch/server-owned.js";
 import type { Rule } from "./rule.js";
 
@@ -26,7 +26,7 @@ export const unplannedChange: Rule = {
   apply: (apply, { erased }) =>
     erased.filter(isSetting).map((trace) => {
       const field = formatPath(trace.path);
-      const values = valuesOf(trace);
+      const values = tracedValuesOf(trace);
       const { exchange } = trace.before;
       return {
         severity: "warning",

@@ -9,7 +9,7 @@ import { hasValue, identical } from "../model/value.js";
 import { lineEvidence, shortened } from "./evidence.js";
 import { idQuoting, withoutInstanceNames } from "./message-id.js";
 import { apiWarningOn } from "./mismatch/api-warning.js";
-import { adviceFor, describeBlock, messageFor, valuesOf } from "./mismatch/describe.js";
+import { adviceFor, describeBlock, messageFor, tracedValuesOf } from "./mismatch/describe.js";
 import type { HarmlessReason } from "./mismatch/harmless.js";
 import { type Mismatch, mismatchesIn } from "./mismatch/judge.js";
 import { isChangedByApi } from "./mismatch/unplanned.js";
@@ -23,7 +23,7 @@ const REORDERED = {
   advice:
     "This difference failed the apply after the object had been changed, but no value was lost. List the elements in the stored order. The provider should keep the planned order, or use a set.",
 };
-const WARNED = {
+const API_WARNING_WORDS = {
   messageId: "api-warned",
   message: "the API warned that it did not accept the value that was sent",
   advice:
@@ -63,7 +63,7 @@ function harmlessDifference(
     messageId: id,
     message: `harmless: ${text}`,
     advice: "Nothing to do, unless the next plan shows this change again.",
-    ...valuesOf(trace),
+    ...tracedValuesOf(trace),
   });
   return { attribute, messageId: id, describe };
 }
@@ -101,8 +101,8 @@ function resultFor({ trace, path, cause, severity, harmless, isReordered }: Mism
     advice: adviceFor(cause, trace, apply),
     ...remedyFor(cause, trace, apply),
     ...(isReordered && REORDERED),
-    ...(warning && WARNED),
-    ...valuesOf(trace),
+    ...(warning && API_WARNING_WORDS),
+    ...tracedValuesOf(trace),
     details: details.length ? details : undefined,
     inferred: isInferred || undefined,
   };
@@ -120,7 +120,7 @@ function findingForField(trace: AttributeTrace): RuleFinding {
     message: `${field}: ${message}`,
     advice:
       "This log has no plan, so the request was compared with the API's later response. If you configured this value, it did not take effect. Add --plan to see which attribute it is.",
-    ...valuesOf(trace),
+    ...tracedValuesOf(trace),
     planned: undefined,
     details: details.length ? details : undefined,
   };

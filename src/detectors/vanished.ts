@@ -4,7 +4,7 @@ import type { Position } from "../model/position.js";
 import { lineEvidence, providerOf, requestEvidence, responseEvidence } from "./evidence.js";
 import type { Rule, RuleFinding } from "./rule.js";
 
-function findingFor(operation: Operation, at: Position, source?: Position): RuleFinding {
+function vanishedFinding(operation: Operation, at: Position, source?: Position): RuleFinding {
   const write = operation.exchanges.findLast((exchange) => exchange.intent === "write" && !hasFailed(exchange));
   const last = operation.exchanges.at(-1);
   const read = last && last !== write && last.isReliable ? last : undefined;
@@ -26,9 +26,12 @@ export const vanished: Rule = {
   name: "vanished",
   summary: "The object was created or updated, then read as absent.",
   expected: "The object can be read after it is written.",
-  error: { kind: "vanished", check: ([{ at, configuredAt }], operation) => [findingFor(operation, at, configuredAt)] },
+  error: {
+    kind: "vanished",
+    check: ([{ at, configuredAt }], operation) => [vanishedFinding(operation, at, configuredAt)],
+  },
   warning({ stage, problems, at }, operation, found) {
     const hasVanished = stage === "result" && problems.some(({ path, kind }) => kind === "vanished" && !path.length);
-    return hasVanished && !found.length ? [findingFor(operation, at)] : [];
+    return hasVanished && !found.length ? [vanishedFinding(operation, at)] : [];
   },
 };

@@ -4,7 +4,9 @@ import type { Redacted } from "../redact/redactor.js";
 import { type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 
-/** The denials of a report as one list, by who was denied. A single one needs none, for its finding says it all. */
+/**
+ * Lists a report's denied permissions by principal. A single denial gets no list, because its finding says the same.
+ */
 export function* denialsText(findings: readonly Redacted<Finding>[], style: Style): Generator<string> {
   const denials = findings.flatMap(({ denial }) => denial ?? []);
   if (denials.length < 2) return;

@@ -12,7 +12,7 @@ const SHOWN_DETAILS = 8;
 /** The characters that the advice and its HCL may take together. */
 const LONGEST_ADVICE = 2_000;
 
-/** What went wrong where, in one line. */
+/** A finding's address and message, in one line. */
 export function titleOf({ address, attribute, field, message }: Redacted<Finding>): string {
   const caption = [address, attribute ?? field].filter(Boolean).join(" ");
   return printable(clipEnd(caption ? `${caption}: ${message}` : message, LONGEST_LINE));
@@ -30,7 +30,9 @@ export function differenceOf(finding: Finding, width: number): string[] {
   return lines.length ? [`${fromName} (-) against ${toName} (+):`, ...lines] : [];
 }
 
-/** The advice and its HCL. A part of a command or of HCL is of no use, so what does not fit is left out whole. */
+/**
+ * The advice and its HCL. Half a command or half a block is useless, so a text that does not fit is left out entirely.
+ */
 function adviceLines({ advice, remedy }: Finding): string[] {
   const sentences = printable(advice);
   if (sentences.length > LONGEST_ADVICE) return ["The advice is too long to show here: --format json has it."];
@@ -59,7 +61,7 @@ export function plainLines(finding: Redacted<Finding>, related: readonly string[
   return [titleOf(finding), ...middle.map((line) => shown(line, share)), ...advice];
 }
 
-/** The line at which it went wrong, for a tool that shows one place only. */
+/** The log line at which the value went wrong, for a tool that shows only one location. */
 export function faultOf({ evidence, cause }: Finding): Evidence | undefined {
   const roles = [cause && FAULTY_POINT[cause], "error", "panic", "stored"];
   return roles.map((role) => evidence.find((item) => item.role === role)).find(Boolean) ?? evidence[0];

@@ -14,7 +14,7 @@ const MOST_ADDRESSES = 200;
 const KEPT_END = 300;
 const KEPT_DETAILS = 5;
 const LABEL_WIDTH = 10;
-const INDENT = " ".repeat(4 + LABEL_WIDTH);
+const VALUE_INDENT = " ".repeat(4 + LABEL_WIDTH);
 
 const ROLE_NOTES: Partial<Record<Evidence["role"], string>> = {
   error: "the error in the log",
@@ -22,16 +22,16 @@ const ROLE_NOTES: Partial<Record<Evidence["role"], string>> = {
   panic: "the stack trace starts here",
 };
 
-interface Row {
+interface EvidenceRow {
   label: string;
   value: string;
-  /** The value is ours, such as "left out", and not the log's. */
+  /** The text is a note such as "left out", and not a value from the log. */
   isNote: boolean;
   evidence?: Evidence;
   isFaulty?: boolean;
 }
 
-function pointRow(finding: Finding, point: Point): Row | undefined {
+function pointRow(finding: Finding, point: Point): EvidenceRow | undefined {
   const { evidence, isFaulty, value, note } = stepOf(finding, point);
   if (value !== undefined) return { label: point, value: stringify(value), isNote: false, evidence, isFaulty };
   const showsEveryPoint =
@@ -39,7 +39,7 @@ function pointRow(finding: Finding, point: Point): Row | undefined {
   return evidence || showsEveryPoint ? { label: point, value: note, isNote: true, evidence, isFaulty } : undefined;
 }
 
-function rowsOf(finding: Finding): Row[] {
+function rowsOf(finding: Finding): EvidenceRow[] {
   const showsPrior = finding.prior !== undefined && finding.stored === undefined && !ruleNamed(finding.rule)?.points;
   const before = finding.evidence.find(({ role }) => role === "before");
   const prior = showsPrior
@@ -66,10 +66,10 @@ function requestText({ method, path, action, status, field }: Evidence, width: n
   return clipEnd(printable(target) + rest, width);
 }
 
-function drawRow({ label, value, isNote, evidence, isFaulty }: Row, style: Style): string[] {
+function drawRow({ label, value, isNote, evidence, isFaulty }: EvidenceRow, style: Style): string[] {
   const where = evidence ? `${clipPath(printable(evidence.file), Math.floor(style.width / 3))}:${evidence.line}` : "";
-  const room = style.width - INDENT.length - (where ? where.length + 2 : 0);
-  const own = evidence ? requestText(evidence, value ? style.width - INDENT.length : room) : "";
+  const room = style.width - VALUE_INDENT.length - (where ? where.length + 2 : 0);
+  const own = evidence ? requestText(evidence, value ? style.width - VALUE_INDENT.length : room) : "";
   const text = clipEnd(printable(value), room) || own;
   const beside = value && own && text.length + 2 + own.length <= room ? `  ${own}` : "";
   const paint: Paint = isFaulty ? style.red : isNote && value ? style.dim : String;
@@ -77,11 +77,11 @@ function drawRow({ label, value, isNote, evidence, isFaulty }: Row, style: Style
   const name = label.padEnd(LABEL_WIDTH);
   const start = isFaulty ? `${style.red("✗")} ${style.red(name)}` : `  ${name}`;
   const first = `  ${start}${paint(text)}${style.dim(beside)}${gap}${style.dim(where)}`;
-  return value && own && !beside ? [first, INDENT + style.dim(own)] : [first];
+  return value && own && !beside ? [first, VALUE_INDENT + style.dim(own)] : [first];
 }
 
 function diffOf(finding: Finding, style: Style): string[] {
-  // Blocks and their wire objects have different names throughout, so a diff of them shows nothing.
+  // A block and its object in a request use different key names, so a diff of the two is useless.
   if (wordingOf(finding).showsCounts) return [];
   const points = [finding.cause && FAULTY_POINT[finding.cause], "returned", "stored"] as const;
   const changed = points.find((point) => point && finding[point] !== undefined);
@@ -89,7 +89,7 @@ function diffOf(finding: Finding, style: Style): string[] {
   const toName = changed ?? "planned";
   const from = finding[fromName];
   const to = finding[toName];
-  const fitsItsRow = (value: Json): boolean => stringify(value).length <= style.width - INDENT.length - 22;
+  const fitsItsRow = (value: Json): boolean => stringify(value).length <= style.width - VALUE_INDENT.length - 22;
   if (from === undefined || to === undefined || (fitsItsRow(from) && fitsItsRow(to))) return [];
   const lines = diffValues(from, to, style.width - 6).map(({ sign, text }) => {
     const line = `    ${sign} ${clipEnd(printable(text), style.width - 6)}`;
@@ -102,7 +102,7 @@ function paragraph(text: string, style: Style, indent = "  "): string[] {
   return wrap(printable(text), style.width - indent.length).map((line) => indent + line);
 }
 
-/** Wrapped errors give their subject first and their cause last, so a long text loses its middle. */
+/** Cuts the middle out of a long text, because a wrapped Go error has its subject first and its cause last. */
 function withoutMiddle(text: string): string {
   if (text.length <= 3 * KEPT_END) return text;
   return `${text.slice(0, text.lastIndexOf(" ", KEPT_END) + 1 || KEPT_END)}[…] ${text.slice(text.indexOf(" ", text.length - KEPT_END) + 1 || -KEPT_END)}`;
@@ -135,7 +135,10 @@ function heading({ severity, rule, address, unit }: Finding, style: Style): stri
   return [start, ...paragraph(caption, style).map(style.bold)];
 }
 
-/** One finding as lines of text. `twins` are the addresses of other instances with the same fault. Unless `isFull`, long quotations are cut. */
+/**
+ * One finding as lines of text. `twins` are the addresses of other instances with the same problem. Long quotations are
+ * cut unless `isFull` is set.
+ */
 export function findingLines(
   finding: Redacted<Finding>,
   style: Style,

@@ -1,4 +1,4 @@
-// What `--all` adds is long and alike, so it is listed by reason and by type.
+// The extra items of `--all` are many and similar, so they are grouped by reason and by resource type.
 
 import { partsOf } from "../model/address.js";
 import type { ChangeKind, Coverage } from "../model/coverage.js";
@@ -21,7 +21,7 @@ function hanging(text: string, style: Style): string[] {
   return wrap(printable(text), style.width - 6).map((line, index) => (index ? "      " : "    ") + line);
 }
 
-/** A line for each type: its one resource or how many there are, and their attributes. */
+/** One line for each resource type: the address or the number of resources, and their attributes. */
 function linesByType(items: readonly { address?: string; attribute?: string }[], style: Style): string[] {
   return groupedBy(items, ({ address = "" }) => partsOf(address).type).flatMap(([type, own]) => {
     const addresses = [...new Set(own.map(({ address }) => address ?? "the run"))];

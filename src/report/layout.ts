@@ -20,12 +20,16 @@ export interface Style {
 const NARROW = /^[\0-~\xa0-\xac\xae-\u02ff…•›←-↓≡─━│✗✓]*$/;
 /** A column holds at most so many code units, so that a heap of combining marks is cut like any other text. */
 const UNITS_PER_COLUMN = 16;
-/** One that a text lacks stands in for a space that must not break. ASCII is far quicker to measure than U+00A0. */
+/**
+ * A character that the text does not contain stands in for a non-breaking space. ASCII is far quicker to measure than
+ * U+00A0.
+ */
 const GLUES = ["~", "^", "|", "\xa0"];
 
-// Their Unicode tables take longer to load than a small log takes to scan, so they wait until some text needs them.
+// These libraries are loaded on first use, because their Unicode tables take longer to load than a small log takes to
+// scan.
 const load = createRequire(import.meta.url);
-let measure: typeof stringWidth | undefined;
+let widthOfText: typeof stringWidth | undefined;
 let breakLines: typeof wrapAnsi | undefined;
 let segmenter: Intl.Segmenter | undefined;
 
@@ -48,8 +52,8 @@ export function styleOf(width: number, colour: boolean): Style {
 /** The columns that text without colours takes in a terminal. */
 export function widthOf(text: string): number {
   if (NARROW.test(text)) return text.length;
-  measure ??= load("string-width").default as typeof stringWidth;
-  return measure(text);
+  widthOfText ??= load("string-width").default as typeof stringWidth;
+  return widthOfText(text);
 }
 
 export function padEnd(text: string, width: number): string {
@@ -71,7 +75,10 @@ export function wrap(text: string, width: number): string[] {
   return wrapPainted(glued, room).map((line) => line.replaceAll(glue, " "));
 }
 
-/** Like `wrap`, but a command that is longer than a line gets a line of its own, unbroken and bare, so that it can be pasted. */
+/**
+ * Like `wrap`, but a command that is longer than a line gets its own unbroken line without backticks, so that it can be
+ * pasted.
+ */
 export function wrapAroundCommands(text: string, width: number): string[] {
   const lines: string[] = [];
   let start = 0;

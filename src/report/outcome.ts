@@ -2,7 +2,7 @@ import type { Coverage } from "../model/coverage.js";
 import type { Outcome } from "../model/run.js";
 import { counted, withCommas } from "../model/text.js";
 
-/** These only print something, so people do not ask how they ended unless they failed. */
+/** These commands only print something, so their outcome is mentioned only if they failed. */
 const PRINTS = /^(?:show|output|version|providers|graph|console|workspace|state|fmt|metadata)$/;
 
 const ENDINGS: Record<Outcome["outcome"], string> = {

@@ -1,4 +1,4 @@
-// What a report says of the text above it, when it follows a run's console and its own early findings.
+// The parts of a live report that refer to earlier output: the console's errors, and findings printed during the run.
 import type { Finding } from "../model/finding.js";
 import { counted } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
@@ -19,7 +19,7 @@ export function withdrawnText(withdrawn: readonly Redacted<Finding>[], style: St
   return `${style.bold("These earlier findings were disproved by later lines of the log:")}\n${lines.join("")}${more ? `  and ${more} more\n` : ""}\n`;
 }
 
-/** Stands for the findings that would only repeat errors of the console. */
+/** One sentence that replaces the findings which would only repeat the console's errors. */
 export function repeatsText(repeats: readonly Redacted<Finding>[], style: Style): string {
   const [first, second] = repeats;
   if (!first) return "";

@@ -2,15 +2,15 @@ import { type Evidence, FAULTY_POINT, type Finding, type Point } from "../model/
 import type { Json } from "../model/value.js";
 
 /** What a finding shows at one of the four points. */
-export interface Step {
+export interface PointValue {
   evidence: Evidence | undefined;
   isFaulty: boolean;
-  /** Missing where `note` stands in its place. */
+  /** Missing if `note` is shown instead. */
   value: Json | undefined;
   note: string;
 }
 
-export function stepOf(finding: Finding, point: Point): Step {
+export function stepOf(finding: Finding, point: Point): PointValue {
   const evidence = finding.evidence.find(({ role }) => role === point);
   const isFaulty =
     finding.cause !== undefined && FAULTY_POINT[finding.cause] === point && (!!evidence || point === "sent");

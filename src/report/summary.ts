@@ -97,7 +97,10 @@ export function listsAll({ coverage }: Report): boolean {
   return coverage.unchecked_values !== undefined;
 }
 
-/** The notes on what happened, and the one step that would show more. An error is to be fixed before that step. */
+/**
+ * The notes on what happened, and the one step that would show more. That step is left out if there is an error to fix
+ * first.
+ */
 function briefNotes({ coverage, findings }: Report): Note[] {
   const hasFailed =
     findings.some(({ severity }) => severity === "error") ||

@@ -13,17 +13,17 @@ import { listsAll, summaryLines } from "./summary.js";
 
 export { summaryLines };
 
-/** Fewer are worth their own values, unless one remedy has them all. */
+/** Findings on fewer map keys than this are shown separately, unless one remedy covers them all. */
 const LEAST_FOLDED = 3;
 
-interface Entry {
+interface ReportEntry {
   finding: Redacted<Finding>;
   twins: string[];
 }
 
-/** One entry for those that have the same key and different addresses. */
-function folded(all: readonly Entry[], keyOf: (finding: Finding) => string | undefined): Entry[] {
-  const entries = new Map<string, Entry>();
+/** Merges the entries that have the same key and different addresses. */
+function folded(all: readonly ReportEntry[], keyOf: (finding: Finding) => string | undefined): ReportEntry[] {
+  const entries = new Map<string, ReportEntry>();
   for (const [index, { finding, twins }] of all.entries()) {
     const key = keyOf(finding) ?? String(index);
     const entry = entries.get(key);
@@ -37,8 +37,8 @@ function folded(all: readonly Entry[], keyOf: (finding: Finding) => string | und
 }
 
 /** The entries of the latest run come first, since the user is most likely looking into that run. */
-function entriesOf(findings: readonly Redacted<Finding>[]): Entry[] {
-  const lastRunOf = ({ finding }: Entry): number => finding.runs?.at(-1) ?? Number.MAX_SAFE_INTEGER;
+function entriesOf(findings: readonly Redacted<Finding>[]): ReportEntry[] {
+  const lastRunOf = ({ finding }: ReportEntry): number => finding.runs?.at(-1) ?? Number.MAX_SAFE_INTEGER;
   const single = findings.map((finding) => ({ finding, twins: [] }));
   return withKeysFolded(folded(folded(single, foldKey), looseFoldKey)).sort(
     (one, other) => lastRunOf(other) - lastRunOf(one),
@@ -46,8 +46,8 @@ function entriesOf(findings: readonly Redacted<Finding>[]): Entry[] {
 }
 
 /** One entry for a fault that many keys of one map have. */
-function withKeysFolded(entries: readonly Entry[]): Entry[] {
-  const maps = new Map<string, Entry[]>();
+function withKeysFolded(entries: readonly ReportEntry[]): ReportEntry[] {
+  const maps = new Map<string, ReportEntry[]>();
   for (const [index, entry] of entries.entries()) {
     const { unit, address, rule, message, attribute = "", remedy } = entry.finding;
     const map = /^(.+)\["[^"]*"\]$/.exec(attribute)?.[1];
@@ -72,7 +72,7 @@ export function* findingsText(findings: readonly Redacted<Finding>[], style: Sty
   yield* harmlessText(findings.filter(isHarmless), style);
 }
 
-/** What follows the findings. */
+/** The part of the report after the findings. */
 export function* closingText(report: Report, style: Style, isFull = listsAll(report)): Generator<string> {
   yield* denialsText(report.findings, style);
   yield* planText(report.coverage, style);

@@ -8,14 +8,14 @@ import { readPackageFile } from "./package.js";
 
 export const CONFIG_FILE = ".tflog-scan.json";
 
-/** `ignore[0].reason` from a JSON pointer and a last step. */
-function keyOf(pointer: string, last?: string): string {
+/** Builds a key such as `ignore[0].reason` from a JSON pointer and an optional last step. */
+function configKeyOf(pointer: string, last?: string): string {
   const steps = [...pointer.split("/").slice(1), ...(last === undefined ? [] : [last])];
   return steps.map((step, index) => (/^\d+$/.test(step) ? `[${step}]` : index ? `.${step}` : step)).join("");
 }
 
 function describe({ keyword, instancePath, params, propertyName, parentSchema, message }: ErrorObject): string {
-  const key = keyOf(instancePath, params.additionalProperty ?? params.missingProperty ?? propertyName);
+  const key = configKeyOf(instancePath, params.additionalProperty ?? params.missingProperty ?? propertyName);
   if (key === "version") return "version is not 1, the only one that this release reads. Upgrade tflog-scan";
   switch (keyword) {
     case "additionalProperties":
@@ -38,13 +38,13 @@ function describe({ keyword, instancePath, params, propertyName, parentSchema, m
 
 /** Returns a valid configuration, or throws an `InputError` that names `origin` and the key at fault. */
 export async function checkedConfig(data: unknown, origin: string): Promise<Config> {
-  // Loading it would nearly triple the start-up of a scan that has no configuration.
+  // Ajv is loaded only here, because it would nearly triple the start-up time of a scan without a configuration.
   const { Ajv } = await import("ajv");
   const ajv = new Ajv({ allErrors: true, verbose: true, validateSchema: false, meta: false });
   const schema: object = JSON.parse(readPackageFile("schemas/config.schema.json"));
   const isConfig = ajv.compile<Config>({ ...schema, definitions: { rule: { enum: RULES.map(({ name }) => name) } } });
   if (isConfig(data)) return data;
-  // A later version explains unknown keys, and a misspelt key explains a missing one.
+  // Report the root cause: a newer version also causes unknown keys, and a misspelt key also causes a missing one.
   const errors = isConfig.errors ?? [];
   const error =
     errors.find(({ instancePath }) => instancePath === "/version") ??

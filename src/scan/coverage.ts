@@ -22,11 +22,11 @@ import { RefusalNotes } from "./refusal-notes.js";
 import { NamedValues, UncheckedChanges } from "./unchecked-changes.js";
 import { countValues } from "./values.js";
 
-/** A plan and its apply, or the console and the plan's JSON, both give these. */
+/** These notes can come twice: from a plan and its apply, or from the console and the plan's JSON. */
 const REPEATED = new Set<NoteCode>(["deferred", "check-failed", "action-failed"]);
 
-/** These leave no doubt that the run was good. */
-const HARMLESS = new Set<NoteCode>(["unconfirmable", "retries", "follows"]);
+/** A run with only these notes can still be clean. */
+const HARMLESS_NOTES = new Set<NoteCode>(["unconfirmable", "retries", "follows"]);
 
 type Counts = Omit<Coverage, "files" | "plan" | "tool" | "providers" | "hidden" | "hidden_kinds" | "ignored">;
 
@@ -52,7 +52,7 @@ export class CoverageTally {
   private confirmed = 0;
   private runs = 0;
   private sawUnplacedChange = false;
-  /** Exchanges are counted only when they are final, which may be after their change is. */
+  /** An exchange is counted only once it is final, which may be after its change has closed. */
   sawRequest = false;
   private sawError = false;
   private planMismatch: string | undefined;
@@ -118,7 +118,7 @@ export class CoverageTally {
     if (changed || !this.changed || printsGivenPlan) this.planMismatch = planMismatch;
   }
 
-  /** Nearly every note says that something failed or was not checked, so that the run is not clean. */
+  /** Nearly every note means that something failed or was not checked, which makes the run inconclusive. */
   summary(findings: readonly Finding[], plan?: PlanSummary): Counts {
     // A failed action's note ends with its reason.
     const isFinding = ({ code, message }: Note): boolean =>
@@ -131,7 +131,7 @@ export class CoverageTally {
     const notes = [...this.notes.filter((note) => !isFinding(note)), ...this.closingNotes(plan)];
     const uncompared = this.failed + this.open.count;
     const isClean =
-      notes.every(({ code }) => HARMLESS.has(code)) &&
+      notes.every(({ code }) => HARMLESS_NOTES.has(code)) &&
       !uncompared &&
       !this.sawError &&
       !findings.some(({ doubtful }) => doubtful);
@@ -170,7 +170,7 @@ export class CoverageTally {
     this.written += traces.written.sent;
     this.returnedAsSent += traces.written.returned;
     const attributes = gap ? [] : unchecked.flatMap(({ attribute, isInDoubt }) => (isInDoubt ? attribute : []));
-    // An update whose new values were all unknown in the plan has shown nothing.
+    // An update whose new values were all unknown in the plan has nothing to confirm.
     const hasShown = confirmed + wrong + unchecked.length > 0 || action === "Create";
     if (!gap && !attributes.length && hasShown) this.compared++;
     else this.open.add({ unit, address, gap, attributes, run: operation.run });

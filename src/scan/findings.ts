@@ -11,18 +11,18 @@ import { reasonOf } from "./fold.js";
 import { reasonsBehind } from "./reasons.js";
 import { withEventsJoined } from "./same-event.js";
 
-interface Entry {
+interface KeptFinding {
   finding: Finding;
   run: number;
-  /** When its change started, which tells a second run from the same one printed twice. */
+  /** When the change started. This tells a second run from the same run printed twice. */
   started?: number;
-  /** It rests on the given plan alone, which may turn out not to be this run's. */
+  /** The finding depends on the `--plan` file alone, which may turn out to belong to another run. */
   restsOnGivenPlan: boolean;
-  /** It says only that a command failed, which any other unit's or run's error explains. */
+  /** The finding says only that a command failed. It is dropped if any other error explains the failure. */
   isBareFailure: boolean;
 }
 
-/** What makes two findings the same one. */
+/** A key that is equal for duplicates of one finding. */
 export function identityOf(finding: Finding): string {
   const { unit, rule, address, attribute, field, message, planned, sent, cause } = finding;
   const distinguishing = cause ? stringify(field ? sent : planned) : reasonOf(finding) || (address ? "" : message);
@@ -38,7 +38,7 @@ function built(detection: Detection): Finding {
   return "build" in detection ? detection.build() : detection;
 }
 
-function rank({ severity }: Finding): number {
+function severityRank({ severity }: Finding): number {
   return SEVERITIES.indexOf(severity);
 }
 
@@ -46,15 +46,20 @@ function firstLine({ evidence }: Finding): number {
   return evidence.at(-1)?.line ?? 0;
 }
 
-/** Keeps a scan's findings: applies the configuration, and merges what is said twice or recurs from run to run. */
+/**
+ * Keeps a scan's findings: applies the configuration, and merges duplicates and findings that recur in several runs.
+ */
 export class Findings {
   hidden = 0;
   /** Whether there was an error that says more than that a command failed. */
   sawError = false;
   readonly hiddenKinds = new Set<string>();
-  private readonly entries = new Map<number, Entry[]>();
+  private readonly entries = new Map<number, KeptFinding[]>();
   private readonly ignoredKeys = new Set<string>();
-  /** The run's hidden findings, for Terraform logs some warnings in the plan and again in the apply. */
+  /**
+   * Keys of the run's hidden findings. Terraform logs some warnings in both the plan and the apply, and those count
+   * once.
+   */
   private readonly hiddenKeys = new Set<string>();
   private readonly lastApply = new Map<string | undefined, RunSummary>();
   private readonly runsWithOtherPlan = new Set<string>();
@@ -79,7 +84,7 @@ export class Findings {
     if (source.kind !== "plan")
       this.sawError ||=
         (source.kind === "message" && !!source.panic) || source.errors.some((error) => error.source !== "wrapper");
-    const entries: Entry[] = [];
+    const entries: KeptFinding[] = [];
     const hidden: Detection[] = [];
     for (const detection of detections) {
       if (!("build" in detection)) this.configureSeverity(detection);
@@ -109,9 +114,9 @@ export class Findings {
 
   /** The worst first, and otherwise in the order of the log. */
   list(): Finding[] {
-    const groups = new Map<string, Entry[]>();
+    const groups = new Map<string, KeptFinding[]>();
     const entries = [...this.entries.values()].flat();
-    // The given plan names no unit, so what it says is dropped where a unit's own plan says the same.
+    // The `--plan` file names no unit, so its finding is dropped if a unit's own plan gives the same finding.
     const firstBareFailure = entries.find(({ isBareFailure }) => isBareFailure);
     const inUnits = new Set(
       entries.flatMap(({ finding }) => (finding.unit ? identityOf({ ...finding, unit: undefined }) : [])),
@@ -130,7 +135,9 @@ export class Findings {
     const merged = [...groups.values()]
       .filter((group) => group.some((entry) => this.isValid(entry)))
       .flatMap((group) => this.merge(group) ?? []);
-    return withEventsJoined(merged).sort((one, other) => rank(one) - rank(other) || firstLine(one) - firstLine(other));
+    return withEventsJoined(merged).sort(
+      (one, other) => severityRank(one) - severityRank(other) || firstLine(one) - firstLine(other),
+    );
   }
 
   private configureSeverity(finding: Finding): void {
@@ -145,7 +152,7 @@ export class Findings {
     this.hiddenKinds.add(harmlessKindOf(detection));
   }
 
-  private entryOf(finding: Finding, source: Operation | ResourcePlan): Entry {
+  private entryOf(finding: Finding, source: Operation | ResourcePlan): KeptFinding {
     const operation = source.kind === "plan" ? undefined : source;
     const change = source.kind === "message" ? undefined : source.change;
     const reasons = this.all && finding.severity !== "info" ? reasonsBehind(finding, operation?.exchanges ?? []) : [];
@@ -172,8 +179,8 @@ export class Findings {
     );
   }
 
-  /** A given plan is taken to be that of the last run that changed anything. */
-  private isValid({ finding: { unit }, run, restsOnGivenPlan }: Entry): boolean {
+  /** The `--plan` file is assumed to belong to the last run that changed anything. */
+  private isValid({ finding: { unit }, run, restsOnGivenPlan }: KeptFinding): boolean {
     if (!restsOnGivenPlan) return true;
     const last = this.lastApply.get(unit)?.number;
     return run === 0
@@ -181,8 +188,10 @@ export class Findings {
       : run === last && !this.runsWithOtherPlan.has(`${unit} ${run}`);
   }
 
-  private merge(group: Entry[]): Finding | undefined {
-    const worst = group.reduce((best, entry) => (rank(entry.finding) <= rank(best.finding) ? entry : best));
+  private merge(group: KeptFinding[]): Finding | undefined {
+    const worst = group.reduce((best, entry) =>
+      severityRank(entry.finding) <= severityRank(best.finding) ? entry : best,
+    );
     const { finding } = worst;
     if (!this.manyRuns) return finding;
     const runs = [...new Set(group.map(({ run }) => run).filter(Boolean))].sort((one, other) => one - other);

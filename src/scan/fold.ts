@@ -4,21 +4,23 @@ import type { Finding } from "../model/finding.js";
 import { wordingOf } from "../model/finding.js";
 import { literalPattern } from "../model/text.js";
 
-/** Whether a finding only passes on an error, so that its words are what tells it from another. */
+/** Whether a finding only quotes an error, so that only its text distinguishes it from other findings. */
 function quotesError({ attribute, cause, from_action, to_action, evidence }: Finding): boolean {
   return !attribute && !cause && !from_action && !to_action && evidence.some(({ role }) => role === "error");
 }
 
-/** The reason that a finding passes on, less what differs each time; "" for a finding of any other kind. */
+/** The error text that a finding quotes, without request ids. Returns "" for any other kind of finding. */
 export function reasonOf(finding: Finding): string {
   const { message, status, code, details = [], source } = finding;
   if (!quotesError(finding)) return "";
-  // Under an API's answer the details only say how the provider put it.
+  // If the API's status or code is known, the details only repeat the error in the provider's words.
   const words = status || code ? [message] : [message, ...details, source?.file, source?.line];
   return withoutRequestIds(words.join("\n"));
 }
 
-/** Findings with the same key are shown as one, with the others' addresses. Nothing, for one that stands alone. */
+/**
+ * Findings with the same key are shown as one entry with all their addresses. A finding without an address has no key.
+ */
 export function foldKey(finding: Finding): string | undefined {
   const { unit, rule, severity, address, attribute, cause, status, advice, resolved_in: resolved } = finding;
   if (!address) return undefined;
@@ -28,7 +30,7 @@ export function foldKey(finding: Finding): string | undefined {
   return [unit, rule, severity, resolved, ...fault].join("\n");
 }
 
-/** The same for errors of one resource type that differ only in the names and numbers of their instances. */
+/** A looser key, equal for errors of one resource type that differ only in their instances' names and numbers. */
 export function looseFoldKey(finding: Finding): string | undefined {
   const { unit, rule, severity, address, status, code, message, details = [], advice, resolved_in: resolved } = finding;
   if (!address || !quotesError(finding) || advice.includes(address)) return undefined;

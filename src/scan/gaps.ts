@@ -1,4 +1,4 @@
-// Why a whole change could not be compared with what the API holds, and what would help.
+// Notes on why a change could not be compared with the API's responses, and on how to capture a better log.
 
 import { type Lack, loggingAdviceFor } from "../detectors/provider-logging.js";
 import { isUrn, partsOf } from "../model/address.js";
@@ -10,7 +10,7 @@ import type { ApplyTraces } from "../model/trace.js";
 
 export type CoverageGap = "no-plan" | "no-traffic" | "no-bodies" | "unattributed";
 
-/** What the capture is known to hold, so that no advice asks for it again. */
+/** What the log is known to contain, so that no advice asks for it again. */
 export interface Capture {
   isDebug: boolean;
   hasGivenPlan: boolean;
@@ -18,7 +18,7 @@ export interface Capture {
   wasSerial: boolean;
   /** A whole plan follows the last change. */
   hasNextPlan: boolean;
-  /** By short name. */
+  /** The providers by short name, such as `aws`. */
   versions: ReadonlyMap<string, ProviderInfo>;
 }
 
@@ -54,7 +54,7 @@ export function addToGap(affected: ChangesWithGap | undefined, address: string, 
   return { count: count + times, providers, isPulumi: isPulumi || isUrn(address) || /^[^"]* /.test(address) };
 }
 
-/** The step that checks a change whatever its provider logs, unless it has been taken. */
+/** Suggests checking with the next plan, which works for any provider, unless the inputs already have that plan. */
 export function nextPlanStep({ hasNextPlan }: Capture): string | undefined {
   return hasNextPlan
     ? undefined

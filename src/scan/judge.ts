@@ -97,7 +97,7 @@ export class Judge {
   finish(at: Position, truncated: boolean): void {
     this.correlator.finish(at, truncated);
     for (const note of this.givenStatus?.notes ?? []) this.tally.note(note);
-    // A log that has errors words them better than the plan does.
+    // The log's errors have more detail than those in the plan's JSON.
     if (!this.findings.sawError) this.correlator.giveErrors(this.givenStatus?.errors ?? []);
     this.reviews.finish(this.tally.capture.hasGivenPlan);
   }
@@ -131,7 +131,7 @@ export class Judge {
   factsOn({ snapshot, wait }: InFlight): readonly string[] {
     const operation = snapshot?.();
     if (!operation) return [];
-    // A history of its own keeps the time at which this is asked from changing the report.
+    // An empty history is used so that the final report does not depend on when this was called.
     const traces = this.tracesOf(operation, new History());
     return gather(operation, traces, lastAnswerText(wait), undefined, wait).facts;
   }

@@ -1,20 +1,20 @@
 import type { Finding } from "../model/finding.js";
 import type { RunEnding } from "../model/run.js";
 
-/** A later command that succeeds shows that these would have succeeded too. */
+/** If a later command succeeds, these commands would have succeeded too. */
 const INCLUDED: Record<string, readonly string[]> = {
   plan: ["init", "validate"],
   apply: ["init", "validate", "plan"],
   destroy: ["init", "validate"],
 };
 
-/** Marks each failure that a later run in its unit got past. */
+/** Sets `resolved_in` on each failure after which a later run of the same unit succeeded. */
 export class LaterRuns {
   /** The failures of the runs that are still going on, by their operation's id. */
   private readonly current = new Map<number, readonly Finding[]>();
   private earlier: { finding: Finding; command: string }[] = [];
 
-  /** Takes the findings of an operation that failed or was stuck, in place of those of its earlier revision. */
+  /** Records the findings of an operation that failed or was stuck. They replace those of its earlier revision. */
   failed(id: number, findings: readonly Finding[]): void {
     this.current.set(id, findings);
   }

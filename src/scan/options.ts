@@ -27,7 +27,7 @@ export interface ScanOptions {
 
 /** For views that show more than the report, or show it sooner. Nothing that a hook gets is redacted yet. */
 export interface ScanHooks {
-  /** Each exchange, once it is final; not in the order of their lines. */
+  /** Called for each exchange once it is final. The order may differ from the order in the log. */
   exchange?(exchange: Exchange): void;
   /**
    * Each closed operation, with its traces and its shown findings. One that failed may come again as a new revision.

@@ -7,9 +7,9 @@ import { isUrn } from "../model/address.js";
 import type { PlannedChange } from "../model/change.js";
 
 export interface Parts {
-  /** In the order in which to read them. */
+  /** The files, in the order in which to read them. */
   sources: Source[];
-  /** The plans of the parts that are read last, which the others need first. */
+  /** The planned changes from the files that are read last. They are needed before the other files are read. */
   planned: PlannedChange[];
 }
 
@@ -18,7 +18,7 @@ interface SidePart {
   onlyPlans: boolean;
 }
 
-/** Reads a part until it shows itself to be a debug log. If it never does, its plan is returned. */
+/** Reads a file until it turns out to be a debug log. If it is console output instead, returns its plan. */
 async function planOfSidePart(
   source: Source,
   finder: SecretFinder,
@@ -66,7 +66,7 @@ export async function orderParts(
   for (const source of sources) {
     const plan = source.size === undefined ? undefined : await planOfSidePart(source, finder, resources);
     sawLog ||= !plan;
-    // A plan that is named before its apply stays there, or it would look like the same change coming back.
+    // A plan that was passed before its apply keeps that position. After the apply it would look like a perpetual diff.
     const isPlanFirst =
       plan?.onlyPlans &&
       !logs.length &&
@@ -76,7 +76,7 @@ export async function orderParts(
     (plan && !isPlanFirst ? sides : logs).push(source);
     planned.push(plan?.planned ?? []);
   }
-  // Terraform's consoles alone are runs, one after the other.
+  // Several files of console output with no debug log are separate runs, in the given order.
   if (!sawLog && !planned.flat().some(({ address }) => isUrn(address))) return { sources: [...sources], planned: [] };
   return { sources: [...logs, ...sides], planned: planned.flat() };
 }

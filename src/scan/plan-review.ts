@@ -15,7 +15,7 @@ import type { RunSummary } from "../model/run.js";
 import type { History } from "../trace/history.js";
 import { type ReviewContext, Reviewer } from "../trace/plan/reviewer.js";
 
-/** Terraform stopped warning of what a refresh changes in 1.11. */
+/** Whether the CLI logs a warning when a refresh changes a value. Terraform stopped doing so in 1.11. */
 function logsDrift(tool: Coverage["tool"]): boolean {
   const [major = 0, minor = 0] = tool?.version?.split(".").map(Number) ?? [];
   return (
@@ -81,7 +81,7 @@ export class PlanReviews {
   private readonly detectedChanges = new Map<string | undefined, Map<string, Set<string>>>();
   private sawRun = false;
 
-  /** `submit` takes a planned change again, now with its review. */
+  /** `submit` is called with each planned change and its review. */
   constructor(
     private readonly aliases: Aliases,
     private readonly historyOf: (unit: string | undefined) => History,
@@ -111,7 +111,7 @@ export class PlanReviews {
     this.printedActions.set(unit, count);
   }
 
-  /** `printedPlan`: the run printed one, be it empty. */
+  /** `printedPlan` is true if the run printed a plan, even an empty one. */
   endRun(
     { unit, changed, planMismatch, times }: Pick<RunSummary, "unit" | "changed" | "planMismatch"> & Partial<RunSummary>,
     tool: Coverage["tool"],
@@ -120,7 +120,7 @@ export class PlanReviews {
     this.sawRun = true;
     const reviewer = this.reviewerOf(unit);
     const given = planMismatch ? [] : [...this.given.values()];
-    // Under `run` the given plan comes last, so the two are joined only now.
+    // Under `run` the plan's JSON arrives after the printed plan, so the two can be joined only here.
     const joined = new Plans(new Map(given.map(({ change }): [string, PlannedChange] => [change.address, change])));
     const printed = [...reviewer.plans.values()].map((plan) => ({ ...plan, change: joined.add(plan.change) }));
     const plans = printed.length || printedPlan || changed || unit ? printed : given;
@@ -148,14 +148,14 @@ export class PlanReviews {
       this.latest.set(unit, { changes: reviews.map(([plan, review]) => linesOf(plan, review)), actions });
   }
 
-  /** The input has ended. A given plan with no log is a run by itself. */
+  /** Called at the end of the input. A plan's JSON without a log counts as a run of its own. */
   finish(hasGivenPlan: boolean): void {
     if (this.sawRun || !hasGivenPlan) return;
     this.endRun({ changed: 0 }, undefined, false);
     if (!this.latest.size) this.latest.set(undefined, { changes: [], actions: 0 });
   }
 
-  /** A change counts as the worst of its attributes. Nothing, if the inputs end with no plan. */
+  /** Counts each change by its worst attribute. Returns nothing if the inputs do not end with a plan. */
   summary(listsChanges: boolean): Coverage["plan"] {
     if (!this.latest.size) return undefined;
     const plans = [...this.latest.values()];

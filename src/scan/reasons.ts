@@ -1,7 +1,9 @@
 import type { Exchange } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
 
-/** Says why the requests that a finding cites were given to its resource, and why their fields were taken. */
+/**
+ * Explains why a finding's requests were matched to its resource, and why their fields were matched to its attribute.
+ */
 export function reasonsBehind({ evidence }: Finding, exchanges: readonly Exchange[]): string[] {
   return evidence.flatMap(({ role, file, line, field, signals, method }) => {
     const isCited = ({ at }: { at: { file: string; line: number } }): boolean => at.line === line && at.file === file;

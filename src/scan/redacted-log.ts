@@ -13,17 +13,17 @@ import { Rewriter } from "../redact/rewriter.js";
 import { UnreadTraffic } from "../redact/unread-traffic.js";
 import { type ReadFile, Scan, type ScanOptions } from "./scan.js";
 
-export interface RedactOptions extends ScanOptions {
+export interface LogRedactionOptions extends ScanOptions {
   /** The size of each chunk of input, as stored, in both passes. */
   onBytes?: (count: number) => void;
   /** Something that the user should know before sharing the result. */
   onNotice?: (message: string) => void;
-  /** Parses the only source, while this thread searches its text. */
+  /** Parses the single input file in another thread, while this thread searches its text. */
   readFile?: ReadFile;
 }
 
 /** A source's text in blocks of whole lines. */
-async function* blocksOf(source: Source, options: RedactOptions): AsyncGenerator<string> {
+async function* blocksOf(source: Source, options: LogRedactionOptions): AsyncGenerator<string> {
   const onCut = (): void =>
     options.onNotice?.(`${source.name} is cut off or damaged, so only the readable part was written.`);
   let tail = "";
@@ -33,7 +33,7 @@ async function* blocksOf(source: Source, options: RedactOptions): AsyncGenerator
     started = true;
     const first = text.indexOf("\n") + 1;
     const end = text.lastIndexOf("\n") + 1;
-    // The line that spans two chunks goes alone, which spares a copy of the rest.
+    // A line that spans two chunks is yielded separately, which avoids copying the rest of the chunk.
     if (first) yield tail + text.slice(0, first);
     if (end > first) yield text.slice(first, end);
     tail = (end ? "" : tail) + text.slice(end);
@@ -51,11 +51,14 @@ function readBlock(reader: LogReader, block: string): void {
   }
 }
 
-/** The first pass: a reader finds what structure shows, and a search of every line the rest. Returns the length. */
-async function search(
+/**
+ * The first pass. The log reader finds secrets by structure, and a search of every line finds the rest. Returns the
+ * text's length.
+ */
+async function searchForSecrets(
   source: Source,
   inText: (text: string) => void,
-  options: RedactOptions,
+  options: LogRedactionOptions,
   { reader, documents }: { reader?: LogReader; documents?: DocumentSearch } = {},
 ): Promise<number> {
   const overlap = new Overlap();
@@ -78,13 +81,16 @@ async function search(
   return length;
 }
 
-/** Kubernetes says in each body whether it is a secret; another API's response may show it only by its request. */
+/**
+ * A Kubernetes body says itself that it is a Secret. For other APIs, only the request's path may show that a response
+ * is secret.
+ */
 function asksForSecret(event: LogEvent): boolean {
   return event.type === "request" && isSecretEndpoint(event.request.path) && !event.request.path.startsWith("/api/v1/");
 }
 
-/** Reads the logs to learn their secrets. Each source must be one that can be opened again, and reads the same. */
-async function learnSecrets(sources: readonly Source[], options: RedactOptions): Promise<Redactor> {
+/** Reads the logs to collect their secrets. Each source is opened again later, and must then give the same bytes. */
+async function learnSecrets(sources: readonly Source[], options: LogRedactionOptions): Promise<Redactor> {
   const scan = new Scan(options);
   const { redactor } = scan;
   redactor.finder.seesEveryLine = true;
@@ -100,7 +106,7 @@ async function learnSecrets(sources: readonly Source[], options: RedactOptions):
   const reader = options.readFile ? undefined : new LogReader(event, redactor.finder);
   const searchAll = async (): Promise<number> => {
     let length = 0;
-    for (const source of sources) length += await search(source, inText, options, { reader, documents });
+    for (const source of sources) length += await searchForSecrets(source, inText, options, { reader, documents });
     return length;
   };
   const [length, summary] = await Promise.all([
@@ -114,8 +120,8 @@ async function learnSecrets(sources: readonly Source[], options: RedactOptions):
       `${names} is not a Terraform, OpenTofu or Pulumi log, so secrets were found only by their names and formats.`,
     );
   if (unread.isSuspected && !options.showSecrets)
-    for (const source of sources) await search(source, (text) => unread.search(text), {});
-  // Pairing costs as much again as all the rest, so it is left out where it could find nothing.
+    for (const source of sources) await searchForSecrets(source, (text) => unread.search(text), {});
+  // Pairing responses with requests doubles the time, so it is skipped if it could find no secret.
   await (needsPairing ? scan.read(sources) : scan.loadPlans());
   redactor.refusePastLimit();
   const warning = options.showSecrets ? undefined : unread.warning();
@@ -126,7 +132,7 @@ async function learnSecrets(sources: readonly Source[], options: RedactOptions):
 async function* rewritten(
   sources: readonly Source[],
   redactor: Redactor,
-  options: RedactOptions,
+  options: LogRedactionOptions,
 ): AsyncGenerator<string> {
   const rewriter = new Rewriter((text) => {
     const hidden = redactor.hide(text);
@@ -144,8 +150,11 @@ async function* rewritten(
   }
 }
 
-/** Yields the logs' text without their secrets, line for line. Nothing is yielded before all of them have been searched. */
-export async function* redactedLog(given: readonly Source[], options: RedactOptions = {}): AsyncGenerator<string> {
+/** Yields the logs line for line, without their secrets. Nothing is yielded until every log has been searched. */
+export async function* redactedLog(
+  given: readonly Source[],
+  options: LogRedactionOptions = {},
+): AsyncGenerator<string> {
   const spools = await Promise.all(given.map((source) => (source.size === undefined ? spooled(source) : undefined)));
   try {
     const sources = given.map((source, index) => spools[index] ?? source);

@@ -8,14 +8,14 @@ import { type Exchange, hasFailed } from "../model/exchange.js";
 import type { Operation } from "../model/operation.js";
 import { counted, detach, withCommas } from "../model/text.js";
 
-/** A retry is worth a line once it has this many tries and has lasted a minute. */
+/** A retry gets a note once it has this many attempts and has lasted a minute. */
 const LEAST_TRIES = 5;
 const LEAST_MS = 60_000;
 const MOST_RETRIES = 3;
-/** Throttling is worth a line from this many requests on, if they are a tenth of all. */
+/** Throttling gets a note from this many requests on, if they are at least a tenth of all requests. */
 const LEAST_THROTTLED = 10;
 
-/** Notes on refused requests that failed no resource: long retries, throttling, and a write whose outcome is not shown. */
+/** Notes on rejected requests that failed no resource: long retries, throttling, and a write with no known outcome. */
 export class RefusalNotes {
   private requests = 0;
   private throttled = 0;

@@ -9,8 +9,8 @@ function overlaps({ attribute: one = "" }: Finding, { attribute: other = "" }: F
 }
 
 /**
- * A diff that keeps coming back, and the fault in the apply that causes it, are one event. The finding that says more
- * stands for both, and nothing about that attribute is harmless any more.
+ * A perpetual diff and the apply's fault that causes it are one problem. The more informative finding is shown for
+ * both, and harmless findings on that attribute are dropped.
  */
 export function withEventsJoined(findings: readonly Finding[]): Finding[] {
   const keyOf = ({ unit, address }: Finding): string => `${unit} ${address}`;

@@ -19,7 +19,7 @@ import { orderParts } from "./parts.js";
 
 export type { Report, ScanHooks, ScanOptions };
 
-/** Takes what a reader that is not the scan's own finds in a file. */
+/** Receives the events and secrets from a reader outside the scan, such as the reading thread. */
 export interface FileListener {
   event: EventListener;
   secret: Found;
@@ -27,16 +27,16 @@ export interface FileListener {
   bytes?: ScanHooks["bytes"];
 }
 
-/** Reads a log in a way of its own: as it is being written, or in another thread. */
+/** A custom reader of one log, such as one that follows a growing file or runs in another thread. */
 export type ReadFile = (listener: FileListener) => Promise<FileSummary>;
 
 export interface FileSummary {
   file: string;
   lines: number;
-  /** Whether anything in it was of a known format. */
+  /** Whether any line of the file had a known format. */
   recognised: boolean;
   truncated: boolean;
-  /** The lines of each file that had this name before it. */
+  /** The line counts of earlier files with this name, if the log was rotated. */
   rotated?: number[];
 }
 
@@ -49,14 +49,14 @@ export class Scan {
   private readonly files: Coverage["files"] = [];
   private truncated = false;
   private recognised = false;
-  /** A plan was given beside the log, and replaces those that the log records. */
+  /** A plan's JSON was passed with the log. It replaces any plan that the log records. */
   private hasOutsidePlan = false;
   private plansLoaded: Promise<void> | undefined;
 
   constructor(
     private readonly options: ScanOptions = {},
     private readonly hooks: ScanHooks = {},
-    /** Given where several scans must hide a secret behind one placeholder. */
+    /** Passed when several scans must use the same placeholder for a secret, as the two scans of `diff` do. */
     redactor?: Redactor,
   ) {
     const { config = {}, showSecrets, anonymize } = options;
@@ -65,13 +65,13 @@ export class Scan {
     this.reader = new LogReader(this.judge.event, this.redactor.finder, this.resources);
   }
 
-  /** Reads the plan and the protocol dumps that the options name, once. `read` does so if nobody has. */
+  /** Reads the plan and the protocol dumps that the options name, once. `read` calls this too. */
   loadPlans(): Promise<void> {
     this.plansLoaded ??= this.loadNamedPlans();
     return this.plansLoaded;
   }
 
-  /** Their parsers are loaded only if there are any. */
+  /** The parsers of plans and protocol dumps are loaded only if the options name any. */
   private async loadNamedPlans(): Promise<void> {
     const { plan, protoDir } = this.options;
     if (plan) await this.loadPlan(await fileSource(plan));
@@ -81,7 +81,7 @@ export class Scan {
       this.judge.correlator.protocolChanges.add(change);
   }
 
-  /** Returns the number of its lines. */
+  /** Reads a plan's JSON, and returns its number of lines. */
   async loadPlan(source: Source, options?: PlanOptions): Promise<number> {
     const plan = await this.readPlan(source, options);
     this.judge.givePlan(plan);
@@ -89,7 +89,7 @@ export class Scan {
     return plan.lines;
   }
 
-  /** Takes a plan that `run --save` recorded in the log, whose last line is at `end`. A damaged one is passed over. */
+  /** Reads a plan that `run --save` recorded in the log. `end` is its last line. A damaged plan is skipped. */
   readonly loadRecordedPlan = async (lines: string[], end: Position): Promise<void> => {
     if (this.hasOutsidePlan) return;
     const source = streamSource(Readable.from([lines.join("\n")]), end.file);
@@ -99,7 +99,7 @@ export class Scan {
 
   private async readPlan(source: Source, options?: PlanOptions): Promise<GivenPlan> {
     const { readPlanJson } = await import("../ingest/plan/json.js");
-    // The runs that have ended by now must not get it.
+    // Deliver the pending events first, so that runs which have already ended do not get this plan.
     this.reader.deliver();
     return readPlanJson(source, this.redactor.finder, options);
   }
@@ -126,22 +126,26 @@ export class Scan {
     return this.finish();
   }
 
-  /** Says something of the input that its lines do not show. */
+  /** Adds a note about the input that its lines do not show, such as a full disk. */
   note(note: Note): void {
     this.judge.tally.note(note);
   }
 
-  /** The input is known to have lost its end. */
+  /** Records that the input is truncated. */
   cutOff(): void {
     this.truncated = true;
   }
 
-  /** Tells the time on the wall, in milliseconds, so that what has ended is judged even if the input goes quiet. */
+  /**
+   * Gives the wall-clock time in milliseconds, so that finished operations are checked even if the input goes quiet.
+   */
   tick(now: number): void {
     this.judge.correlator.tick(now);
   }
 
-  /** The work in flight, `ahead` milliseconds on the wall after the last line. It is not redacted yet. */
+  /**
+   * The operations in progress, `ahead` milliseconds of wall-clock time after the last line. They are not redacted yet.
+   */
   waits(ahead = 0): InFlight[] {
     return this.judge.correlator.waits(ahead);
   }
@@ -156,7 +160,7 @@ export class Scan {
     return this.judge.report(this.files);
   }
 
-  /** Takes the plans that the sources hold, and returns the logs in the order in which to read them. */
+  /** Loads the sources that are plans, and returns the logs in the order in which to read them. */
   private async logsAmong(given: readonly Source[]): Promise<readonly Source[]> {
     const { correlator, tally } = this.judge;
     const logs: Source[] = [];

@@ -3,7 +3,7 @@ import { detach } from "../model/text.js";
 import { addToGap, type ChangesWithGap, type CoverageGap } from "./gaps.js";
 
 /** A note names this many values. It counts the rest, and `--all` lists them. */
-const MOST_NAMED = 3;
+const MOST_NAMED_ATTRIBUTES = 3;
 
 /** Counts values, and names the first few by their type and attribute. */
 export class NamedValues {
@@ -12,11 +12,11 @@ export class NamedValues {
 
   add(address: string, attribute: string, times = 1): void {
     this.count += times;
-    if (this.names.size <= MOST_NAMED) this.names.add(`${partsOf(address).type}.${withoutKeys(attribute)}`);
+    if (this.names.size <= MOST_NAMED_ATTRIBUTES) this.names.add(`${partsOf(address).type}.${withoutKeys(attribute)}`);
   }
 
   get listed(): string {
-    return `${[...this.names].slice(0, MOST_NAMED).join(", ")}${this.names.size > MOST_NAMED ? " and others" : ""}`;
+    return `${[...this.names].slice(0, MOST_NAMED_ATTRIBUTES).join(", ")}${this.names.size > MOST_NAMED_ATTRIBUTES ? " and others" : ""}`;
   }
 }
 
@@ -31,7 +31,7 @@ interface Change {
   times: number;
 }
 
-/** The changes that the traffic did not confirm. A later plan may still do so. */
+/** The changes that no response confirmed. A later plan may still confirm them. */
 export class UncheckedChanges {
   count = 0;
   private readonly changes = new Map<string, Change>();
@@ -43,7 +43,7 @@ export class UncheckedChanges {
     this.count++;
   }
 
-  /** Removes the changes from before `run` that its plan does not have again, and returns how many those were. */
+  /** Removes the earlier changes that the plan of `run` does not show again, and returns their number. */
   settle(unit: string | undefined, run: number, isUnchanged: (address: string) => boolean): number {
     const before = this.count;
     for (const [key, change] of this.changes) {

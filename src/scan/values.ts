@@ -1,6 +1,6 @@
-// What became of each of a change's values, for the coverage and for views.
+// The outcome of each value of a change, for the coverage counts and the terminal UI.
 
-import { valuesOf } from "../detectors/mismatch/describe.js";
+import { tracedValuesOf } from "../detectors/mismatch/describe.js";
 import { isBeyondCapture, whyUnchecked } from "../detectors/mismatch/unchecked.js";
 import { configures } from "../model/change.js";
 import { type Finding, POINTS, type Point } from "../model/finding.js";
@@ -12,13 +12,13 @@ import { is, type Json } from "../model/value.js";
 
 export interface ValueCount {
   confirmed: number;
-  /** Those that a finding is about. */
+  /** The values that have a finding. */
   wrong: number;
   /** `isInDoubt`: a better capture could show more, or what came back may be wrong. */
   unchecked: { attribute: string; reason: string; isInDoubt: boolean }[];
 }
 
-/** A default that the configuration does not set, and that is nowhere on the wire, is a setting of the provider itself. */
+/** A default that is in neither the configuration nor any request or response is a provider-only setting. */
 function isProvidersOwn({ change }: Apply, { path, sent, returned }: AttributeTrace): boolean {
   const isNowhere = is(sent.value, "absent") && is(returned.value, "absent");
   return isNowhere && change?.action === "Create" && configures(change, nameOf(path[0] ?? "")) === false;
@@ -34,7 +34,7 @@ export function countValues(
   const faulty = new Set(findings.flatMap(({ severity, attribute }) => (severity === "info" ? [] : (attribute ?? []))));
   const isFaulty = (path: Path): boolean =>
     faulty.size > 0 && path.some((_, at) => faulty.has(formatPath(path.slice(0, at + 1))));
-  // An update may change nothing but a secret, and then reading the object back is all that can be shown.
+  // If an update changes only a secret, the most that a log can show is that the object was read back.
   const isChecked = ({ planned, wasReadBack }: AttributeTrace): boolean =>
     wasObjectSeen || (wasReadBack && is(planned, "sensitive"));
   for (const trace of traces) {
@@ -53,7 +53,7 @@ export function countValues(
   return count;
 }
 
-/** A value at one point of its way. `note` stands where there is no plain value, such as "left out". */
+/** A value at one of the four points. `note` replaces a value that is missing, such as "left out". */
 export interface ValueAtPoint {
   value?: Json;
   note?: string;
@@ -64,7 +64,7 @@ export interface ValueAtPoint {
 export interface ValueRow extends Record<Point, ValueAtPoint> {
   attribute: string;
   sensitive: boolean;
-  /** Why no response confirms it, where no finding is about it either. */
+  /** Why no response confirms the value. Set only if the value has no finding. */
   unchecked?: string;
 }
 
@@ -77,7 +77,7 @@ export function valueRowsOf(apply: Apply, traces: ApplyTraces, findings: readonl
     .traceAll()
     .filter(({ shape, problem, isSetByPlan }) => shape !== "blocks" || problem || isSetByPlan)
     .map((trace) => {
-      const values = valuesOf(trace);
+      const values = tracedValuesOf(trace);
       const points = POINTS.map((point): [Point, ValueAtPoint] => {
         const { file, line = 0, note, field } = values.evidence.find(({ role }) => role === point) ?? {};
         return [point, { value: values[point], note, field, at: file === undefined ? undefined : { file, line } }];

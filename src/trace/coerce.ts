@@ -32,12 +32,14 @@ function primitiveAs(json: Primitive, like: Value | undefined): Primitive {
 }
 
 /** Unwraps `{ "value": 1 }`, and a list in a wrapper such as `{ "Items": [...], "Quantity": 2 }`. */
-function unwrapped(json: Json, wantsList: boolean): Json {
+function withoutWrapper(json: Json, wantsList: boolean): Json {
   if (!isJsonObject(json)) return json;
   const keys = Object.keys(json).filter((key) => key !== "Quantity");
   const [only = ""] = keys;
   if (wantsList && !keys.length) return [];
-  return keys.length === 1 && (wantsList || /^value$/i.test(only)) ? unwrapped(json[only] ?? null, wantsList) : json;
+  return keys.length === 1 && (wantsList || /^value$/i.test(only))
+    ? withoutWrapper(json[only] ?? null, wantsList)
+    : json;
 }
 
 /**
@@ -69,7 +71,7 @@ function coerce(wire: Json, examples: readonly Value[], ordered: boolean): Value
   );
   if (like === undefined || wire === null) return fromJson(wire);
   if (is(like, "object")) return fromJson(pairsAsMap(wire) ?? wire);
-  const json = unwrapped(wire, is(like, "list"));
+  const json = withoutWrapper(wire, is(like, "list"));
   if (!is(like, "list")) {
     if (isPrimitive(json)) return primitiveAs(json, like);
     if (typeof like === "string" && documentOf(like) !== undefined) return stringify(json);

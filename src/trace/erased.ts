@@ -22,7 +22,7 @@ import { stemOf } from "../model/words.js";
 import type { Block } from "./attributes.js";
 import { shareAWord } from "./names.js";
 
-type Field = [path: string[], value: Value];
+type FieldAtPath = [path: string[], value: Value];
 
 function objectIn(message: Exchange["request" | "response"]): Value | undefined {
   const document = message && !message.unsure ? parseBody(message.body) : undefined;
@@ -42,7 +42,7 @@ function isGone(value: Value): boolean {
 }
 
 /** The outermost fields that had a value before and have none after. A list counts as one value. */
-function lostFields(before: Value, after: Value, path: string[] = []): Field[] {
+function lostFields(before: Value, after: Value, path: string[] = []): FieldAtPath[] {
   if (isGone(before)) return [];
   if (isGone(after)) return [[path, before]];
   if (!is(before, "object")) return [];
@@ -50,7 +50,7 @@ function lostFields(before: Value, after: Value, path: string[] = []): Field[] {
 }
 
 /** Whether the plan changes an attribute that may be this field: one of a similar name, or one that had its value. */
-function isInPlan(root: Block, { change }: Apply, [path, value]: Field): boolean {
+function isInPlan(root: Block, { change }: Apply, [path, value]: FieldAtPath): boolean {
   const texts: Value[] = [];
   forEachLeaf(value, (leaf) => typeof leaf !== "boolean" && !isEmpty(leaf) && texts.push(leaf));
   const name = path.at(-1) ?? "";

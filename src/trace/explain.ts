@@ -61,7 +61,7 @@ function inOwnUnit({ planned, prior, stored }: Attribute, onWire: WireValues): W
 }
 
 /** Whether the writes name each element that should have been added or removed, or the key of a removed entry. */
-function isNamed(
+function isFieldNamed(
   { planned, name, path }: Attribute,
   sent: FieldValue,
   { missing = [], extra = [] }: FieldValue,
@@ -143,7 +143,7 @@ export function explain(
       before: beforeOf(attribute),
       sent,
       returned,
-      isNamedInWrite: isNamed(attribute, sent, returned, calls),
+      isNamedInWrite: isFieldNamed(attribute, sent, returned, calls),
     };
     return attribute.shape === "value" ? inOwnUnit(attribute, onWire) : onWire;
   };

@@ -9,7 +9,7 @@ import { indexKeysOf } from "./names.js";
 import type { Subject } from "./subject.js";
 
 /** A word or a value that more fields than this share is ignored, because it singles out none of them. */
-const COMMON = 40;
+const MOST_FIELDS_PER_KEY = 40;
 
 export class Field {
   /** An element of a list has its list's name. */
@@ -60,7 +60,7 @@ function holdsIdentity(json: Json, { identity }: Subject): boolean {
 }
 
 /** Plain values may travel as objects, such as `[{ "id": "a" }]`. */
-function membersOf(item: Json): Json[] {
+function itemMembersOf(item: Json): Json[] {
   return isJsonObject(item) ? Object.values(item) : [item];
 }
 
@@ -100,7 +100,7 @@ export class Scope {
   namedLike(name: string, found: Set<Reached>): void {
     for (const key of indexKeysOf(name)) {
       const fields = this.byWord.get(key) ?? [];
-      for (const reached of fields.length > COMMON ? this.namedExactly(name) : fields) found.add(reached);
+      for (const reached of fields.length > MOST_FIELDS_PER_KEY ? this.namedExactly(name) : fields) found.add(reached);
     }
   }
 
@@ -110,12 +110,12 @@ export class Scope {
       this.byValue = new Map();
       for (const reached of this.reached) {
         const { json } = reached.field;
-        for (const item of Array.isArray(json) ? json.flatMap(membersOf) : [json])
+        for (const item of Array.isArray(json) ? json.flatMap(itemMembersOf) : [json])
           if (isPrimitive(item)) addTo(this.byValue, valueKey(item), reached);
       }
     }
     const fields = this.byValue.get(valueKey(leaf)) ?? [];
-    return fields.length > COMMON ? [] : fields;
+    return fields.length > MOST_FIELDS_PER_KEY ? [] : fields;
   }
 
   /** The fields with the same stem, the shallowest first. */
@@ -124,7 +124,7 @@ export class Scope {
       this.byStem = new Map();
       for (const reached of this.reached) addTo(this.byStem, stemOf(reached.field.name), reached);
     }
-    return this.byStem.get(stemOf(name))?.slice(0, COMMON) ?? [];
+    return this.byStem.get(stemOf(name))?.slice(0, MOST_FIELDS_PER_KEY) ?? [];
   }
 
   private addMembers(parent: Field, via: readonly Field[]): void {

@@ -16,11 +16,11 @@ import type { FoundValue } from "./finder.js";
 /** The cache is cleared at this size, which costs only time. */
 const MAX_ROUTES = 2_000;
 
-type Step = string | number;
+type RouteStep = string | number;
 
 interface Route {
   kind: string;
-  steps: Step[];
+  steps: RouteStep[];
   /**
    * How many of the steps lead to the resource. A list among those must have one element, or the route may reach
    * another resource.
@@ -43,15 +43,15 @@ interface NoField {
 }
 
 /** A key that is equal for reads that differ only in the names in their paths. */
-function kindOf({ request: { call, path, method } }: Exchange): string {
+function callKindOf({ request: { call, path, method } }: Exchange): string {
   return call.action ?? `${method} ${path.split("/").length}`;
 }
 
-function stepsTo({ parent, index, name }: Field): Step[] {
+function stepsTo({ parent, index, name }: Field): RouteStep[] {
   return parent ? [...stepsTo(parent), index ?? name] : [];
 }
 
-function memberAt(json: Json | undefined, step: Step, isInBlock: boolean): Json | undefined {
+function memberAt(json: Json | undefined, step: RouteStep, isInBlock: boolean): Json | undefined {
   if (typeof step === "number") return Array.isArray(json) && (isInBlock || json.length === 1) ? json[step] : undefined;
   if (Array.isArray(json)) return pairsAsMap(json)?.[step];
   if (!isJsonObject(json)) return undefined;
@@ -74,7 +74,7 @@ function documentsOf(responses: readonly Exchange[]): [kind: string, json: Json]
     if (text === "" && state === "whole") continue;
     const document = exchange.response && exchange.isReliable ? parseBody(exchange.response.body) : undefined;
     if (!document?.complete) return undefined;
-    documents.push([kindOf(exchange), document.json]);
+    documents.push([callKindOf(exchange), document.json]);
   }
   return documents;
 }
@@ -138,7 +138,7 @@ export class Routes {
     const element = steps.slice(0, steps.findLastIndex(Number.isInteger) + 1).join();
     const spelling: Route["spelling"] =
       isPrimitive(planned) && isPrimitive(source.json) ? [planned, source.json] : undefined;
-    this.add(path, { kind: kindOf(exchange), steps, outer: stepsTo(resource).length, place, element, spelling });
+    this.add(path, { kind: callKindOf(exchange), steps, outer: stepsTo(resource).length, place, element, spelling });
   }
 
   /** Records that the search found no field for these attributes in these responses. */

@@ -27,7 +27,7 @@ for (const [name, nested] of Object.entries(NESTED)) {
   });
 }
 
-test("brackets inside a string are no nesting", () => {
+test("brackets inside a string do not count as nesting", () => {
   assert.equal(documentOf(`{"a":"${"[".repeat(200)}"}`), { a: "[".repeat(200) });
 });
 

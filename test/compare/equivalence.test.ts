@@ -50,7 +50,7 @@ for (const [name, planned, respelled, other] of CASES) {
   });
 }
 
-test("everybody is not every account in a statement that denies", () => {
+test("in a Deny statement, the principal * differs from every AWS account", () => {
   assert.is(compare(policy("Deny", "*"), policy("Deny", { AWS: "*" })).answer, "different");
 });
 

@@ -50,7 +50,7 @@ testFindings([
     [{ details: ["Size is odd."] }, { details: ["Name is long."] }],
   ],
   [
-    "one that differs only in its request id is the same",
+    "two errors that differ only in their request ids are one",
     printed("tagging: status 400, request id: aaaa-1111") + printed("tagging: status 400, request id: bbbb-2222"),
     [{ details: undefined }],
   ],

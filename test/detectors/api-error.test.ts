@@ -16,7 +16,7 @@ testFindings([
         .response(409, { error: { message: "w1 is taken" } }),
       "creating: w1 is taken",
     ).end().text,
-    [{ rule: "api-error", status: 409, message: "the API answered 409: w1 is taken" }],
+    [{ rule: "api-error", status: 409, message: "the API returned 409: w1 is taken" }],
   ],
   [
     "a throttled write that succeeds later is a retry",
@@ -36,12 +36,12 @@ testFindings([
     printed(
       `creating: StatusCode: 400, RequestID: 1, api error Invalid: ${"the rule is wrong, ".repeat(60)}at its end`,
     ),
-    [{ status: 400, code: "Invalid", message: /^the API answered 400 Invalid: the rule.{1000,}at its end$/ }],
+    [{ status: 400, code: "Invalid", message: /^the API returned 400 Invalid: the rule.{1000,}at its end$/ }],
   ],
   [
     "words that may be the provider's are not quoted as the API's",
     printed("could not make it, status 502"),
-    [{ message: "the API answered 502, and the error reads: could not make it, status 502" }],
+    [{ message: "the API returned 502. The provider's error: could not make it, status 502" }],
   ],
   [
     "each of the API's messages is given",
@@ -53,7 +53,7 @@ testFindings([
     ).end().text,
     [
       {
-        message: "the API answered 422: Validation failed",
+        message: "the API returned 422: Validation failed",
         details: ["The API also says: size is odd", "The provider's error: no good"],
       },
     ],
@@ -69,7 +69,7 @@ testFindings([
     [{ rule: "run-failed", denial: undefined }],
   ],
   [
-    "nor is one in a condition of the configuration",
+    "a status in a failed condition of the configuration is no API error",
     printed("Resource postcondition failed", ["The page gave status code 404."]),
     [{ rule: "run-failed" }],
   ],

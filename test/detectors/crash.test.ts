@@ -58,17 +58,17 @@ testFindings([
     started()
       .plugin(...trace("Set", "panic: nil map", "github.com/hashicorp/terraform/helper/schema"))
       .end().text,
-    [{ advice: /^Changes in flight.*a bug in terraform-provider-acme/ }],
+    [{ advice: /^Changes that were in progress.*a bug in terraform-provider-acme/ }],
   ],
   [
     "running out of memory is no bug",
     started()
       .plugin(...trace("read", "fatal error: runtime: out of memory"))
       .end().text,
-    [{ rule: "crash", advice: /again\. Memory ran out[^`]*$/ }],
+    [{ rule: "crash", advice: /again\. The process ran out of memory[^`]*$/ }],
   ],
   [
-    "another fatal error is",
+    "a fatal error other than lack of memory is a bug",
     started()
       .plugin(...trace("read", "fatal error: concurrent map writes"))
       .end().text,

@@ -265,7 +265,7 @@ test("a pasted block without its heading, or cut short, is a plan", async () => 
   const configuration = await scanText('resource "acme_widget" "main" {\n  ttl = "1m"\n}\n').catch(
     (error) => error.message,
   );
-  assert.match(configuration, "holds no log");
+  assert.match(configuration, "contains no Terraform, OpenTofu or Pulumi log");
 });
 
 test.run();

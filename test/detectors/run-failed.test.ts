@@ -16,9 +16,13 @@ testFindings([
     failed(polled(200, 200), LIMITER).end().text,
     [{ advice: /raise the resource's timeouts/, details: /polled 2 times.*says Pending/ }],
   ],
-  ["nor is it where the log shows no request", boxed(LIMITER), [{ advice: /raise the resource's timeouts/ }]],
   [
-    "it is where a request was throttled",
+    "a rate limiter's timeout is not called throttling if the log shows no request",
+    boxed(LIMITER),
+    [{ advice: /raise the resource's timeouts/ }],
+  ],
+  [
+    "a rate limiter's timeout is called throttling if a request was throttled",
     failed(polled(429, 200, 200), LIMITER).end().text,
     [{ advice: /kept throttling/ }],
   ],
@@ -62,12 +66,12 @@ testFindings([
   [
     "an error that only the log gives says where it is",
     failed(new Log().begin(), "Cannot sign in", 'provider["example.test/acme/acme"]').end().text,
-    [{ address: undefined, details: ["In the set-up of the provider acme/acme."] }],
+    [{ address: undefined, details: ["In the configuration of the provider acme/acme."] }],
   ],
   [
     "a request that nobody answered is shown",
     failed(started().request("PUT", PATH, {}), "dial tcp: lookup api.example.test: no such host").end().text,
-    [{ lines: /^request:\d+\nerror:/, advice: /^api.example.test was not reached/ }],
+    [{ lines: /^request:\d+\nerror:/, advice: /^api.example.test could not be reached/ }],
   ],
 ]);
 

@@ -21,12 +21,12 @@ const ENDINGS = [
   [
     "a server error, again and again",
     retrying(6, 2, 500, "No capacity"),
-    "POST /widgets was refused 6 times in 10.5s with 500: No capacity",
+    "POST /widgets failed 6 times in 10.5s with 500: No capacity",
   ],
   ["a server error twice", retrying(2, 2, 500, "No capacity"), undefined],
   ["a quota answered as 429", retrying(6, 2, 429, "Quota exceeded for CPUS"), "429: Quota exceeded for CPUS"],
   ["throttling for half a minute", retrying(10, 3, 429, "Rate exceeded"), undefined],
-  ["throttling for minutes", retrying(10, 30, 429, "Rate exceeded"), "refused 10 times in 4m30s"],
+  ["throttling for minutes", retrying(10, 30, 429, "Rate exceeded"), "failed 10 times in 4m30s"],
   [
     "refusals that ended in success",
     retrying(6, 2, 500, "No capacity").call("POST", "/widgets", { name: "w1" }),
@@ -35,7 +35,7 @@ const ENDINGS = [
   [
     "a poll that says it failed",
     polling({ status: "FAILED", error_message: "Disk is full" }),
-    "says FAILED: Disk is full",
+    "reports FAILED: Disk is full",
   ],
   ["a poll that is still pending", polling({ status: "PENDING" }), undefined],
 ];
@@ -63,8 +63,8 @@ test("an interrupt is said once, with the write that may have landed, and not in
     findings.map(({ rule, address }) => [rule, address]),
     [["stuck", A]],
   );
-  assert.match(findings[0].message, /^the run was interrupted .* POST \/widgets has no answer after 1m30s$/);
-  assert.match(findings[0].details[0], "may have landed: POST /widgets");
+  assert.match(findings[0].message, /^the run was interrupted .* POST \/widgets has had no response after 1m30s$/);
+  assert.match(findings[0].details[0], "No response was logged for POST /widgets");
 });
 
 test("a change that finishes after the interrupt is not stuck, but the interrupt is still reported", async () => {
@@ -84,7 +84,7 @@ test("an interrupt that finds a refresh seconds old is no hang, and a debug log 
   };
   const [brief, long] = [await after(4), await after(600)];
   assert.equal([brief.severity, long.severity], ["warning", "error"]);
-  assert.match(brief.advice, "Nothing shows a hang");
+  assert.match(brief.advice, "no sign of a hang");
   assert.not.match(long.advice, "TF_LOG");
 });
 

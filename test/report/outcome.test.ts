@@ -54,7 +54,7 @@ test("a long error keeps its start and its end, and --all has the whole", async 
 
 test("the report gives the step that would show more, and --all what could not be checked", async () => {
   const log = changeLog({ sent: { size: 5 }, returned: { size: 5 } });
-  const has = (text) => ["add --plan", "The log has no plan"].map((words) => text.includes(words));
+  const has = (text) => ["add `--plan", "The log has no plan"].map((words) => text.includes(words));
   assert.equal(
     [has(await textOf(log)), has(await textOf(log, { all: true }))],
     [

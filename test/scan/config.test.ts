@@ -36,10 +36,10 @@ const FAULTS = [
   [{ ignore: [{ rule: "crash", reason: " " }] }, "ignore[0].reason is empty"],
   [{ ignore: [{ reason: "noise" }] }, "ignore[0] would ignore every finding"],
   [{ ignore: [{ rule: "crush", reason: "noise" }] }, "ignore[0].rule has an unknown value. Use one of value-mismatch"],
-  [{ severities: { crush: "info" } }, "severities.crush names no rule"],
+  [{ severities: { crush: "info" } }, "severities.crush is not the name of a rule"],
   [{ severities: { crash: "fatal" } }, "severities.crash has an unknown value. Use one of error, warning, info"],
   [{ secretNames: "pin" }, "secretNames must be array"],
-  [{ secretNames: ["(a+)+"] }, "secretNames[0] is no plain name"],
+  [{ secretNames: ["(a+)+"] }, "secretNames[0] is not a valid name"],
   [{ version: 2, later: true }, "version is not 1"],
   [[], "its content must be object"],
 ];
@@ -57,7 +57,7 @@ test("the command reads .tflog-scan.json, or the file that --config names", () =
   const run = (...args) => cli(args, { cwd: dir, input });
   assert.is(run().status, 1);
   copyFileSync(STORED, join(dir, ".tflog-scan.json"));
-  assert.match(run().stdout, "1 ignored by the configuration");
+  assert.match(run().stdout, "1 ignored by .tflog-scan.json");
   writeFileSync(join(dir, "wide.json"), Buffer.from("\ufeff{}", "utf16le"));
   assert.is(run("--config", "wide.json").status, 1);
   assert.match(run("--config", "none.json").stderr, "none.json does not exist");

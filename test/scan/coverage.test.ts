@@ -56,7 +56,7 @@ test("a healthy log that is cut off is not clean", async () => {
   );
 });
 
-test("a failed run is not clean, be its error ignored", async () => {
+test("a failed run is not clean, even if its error is ignored", async () => {
   const log = new Log()
     .begin()
     .apply("acme_widget.main", "Delete")
@@ -68,7 +68,7 @@ test("a failed run is not clean, be its error ignored", async () => {
   assert.equal([findings, coverage.verdict], [[], "inconclusive"]);
 });
 
-test("all lists the values that were not confirmed, each with its reason", async () => {
+test("--all lists the values that were not confirmed, each with its reason", async () => {
   const report = await scanChange({ ...CREATE, returned: { size: 50 } }, { all: true });
   assert.equal(
     report.coverage.unchecked_values.map(({ attribute, reason }) => [attribute, reason]),
@@ -105,7 +105,7 @@ test("harmless warnings are grouped by reason and by type", async () => {
   assert.equal([brief.coverage.hidden_kinds, textOf(brief).includes("harmless")], [1, false]);
 });
 
-test("all says why a request and a field were taken", async () => {
+test("--all says why a request and a field were matched", async () => {
   const [{ details }] = (await scanChange({ ...SIZE, returned: { size: 20 } }, { all: true })).findings;
   assert.match(
     details.join("\n"),

@@ -16,7 +16,7 @@ test("errors that differ only in their request ids fold", async () => {
   assert.is(await entriesFor(["status 400, request id: aaaa-bbbb"], ["status 400, request id: cccc-dddd"]), 1);
 });
 
-test("errors with different reasons do not", async () => {
+test("errors with different reasons do not fold", async () => {
   assert.is(await entriesFor(["status 400: 'pear' is odd"], ["status 400: 'plum' is odd"]), 2);
   assert.is(await entriesFor(["Client Error", "It is odd."], ["Client Error", "It is long."]), 2);
 });

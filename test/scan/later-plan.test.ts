@@ -100,7 +100,7 @@ test("an update of unknown values names what set it off", async () => {
   );
   assert.match(await unknowns(referring, "acme_gadget.g"), "refers to acme_gadget.g");
   assert.match(await unknowns(detected), "logged a difference in rule");
-  assert.match(await unknowns(planning(new Log())), "follows from nothing");
+  assert.match(await unknowns(planning(new Log())), "no other change in this plan explains it");
   assert.is(await unknowns(planning(new Log()), "acme_gadget.g"), "");
 });
 

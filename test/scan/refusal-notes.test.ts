@@ -18,7 +18,7 @@ test("a long retry in an apply that succeeds is noted, and a short one is not", 
   const [note] = await notesOf(refused(8, 15), "retries");
   assert.match(
     note,
-    /acme_widget.main was delayed: PUT .* refused 8 times over 2m00s, and then accepted \(409: It is still in use\)/,
+    /acme_widget.main was delayed: PUT .* failed 8 times over 2m00s, and then succeeded \(409: It is still in use\)/,
   );
   assert.equal(await notesOf(refused(8, 1), "retries"), []);
 });
@@ -42,7 +42,7 @@ test("a probe that fails once in each refresh is no retry loop, and the same cal
 
 test("a refused write is named if the log shows no outcome", async () => {
   const log = () => new Log().request("POST", "/v1/racks", { size: 1 }).response(400, { message: "Too small" });
-  assert.match((await notesOf(log(), "refused"))[0], "POST /v1/racks was refused (400: Too small)");
+  assert.match((await notesOf(log(), "refused"))[0], "POST /v1/racks failed (400: Too small)");
   assert.equal(await notesOf(log().console("Apply complete! Resources: 0 added"), "refused"), []);
 });
 

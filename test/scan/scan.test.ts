@@ -29,7 +29,7 @@ test("a plan of another run accuses nobody, and is named", async () => {
   assert.equal(report.findings, []);
   assert.match(
     report.coverage.notes[0].message,
-    "does not belong to this log (it has no change for acme_gadget.other)",
+    "does not match this log (the plan has no change for acme_gadget.other)",
   );
 });
 
@@ -80,13 +80,13 @@ test("a mismatch that comes back in a later run is a perpetual diff", async () =
   assert.equal([coverage.runs, findings.map(({ runs, perpetual }) => [runs, perpetual])], [2, [[[1, 2], true]]]);
 });
 
-test("the same run printed twice is not, and neither is another value in the next run", async () => {
+test("a run that is printed twice is no perpetual diff, and neither is a different value in the next run", async () => {
   const perpetual = async (log) => (await scanText(log)).findings.map((finding) => finding.perpetual);
   assert.equal(await perpetual(warned("2025-01-01").repeat(2)), [undefined]);
   assert.equal(await perpetual(warned("2025-01-01") + warned("2025-01-02", 8)), [undefined, undefined]);
 });
 
-test("a given plan is held against the last run only", async () => {
+test("a given plan is compared with the last run only", async () => {
   const earlier = changeLog({ before: {}, sent: { sizes: [10] }, returned: { sizes: [10] }, start: "2024-01-01" });
   const healthy = changeLog({ ...CLAMPED, returned: CLAMPED.sent });
   assert.equal((await scanText(earlier + healthy, { planJson: planJson(PLAN) })).findings, []);

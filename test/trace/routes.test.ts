@@ -44,7 +44,7 @@ test("a value at the known index does not confirm another element", async () => 
   assert.equal(attributes, ["rules[0].port", "rules[1].port"]);
 });
 
-test("nor another object in a listing", async () => {
+test("another object in a listing is not taken for the written one", async () => {
   const listing = (others, size) => (name) => ({ widgets: [...others, { name, size }] });
   assert.equal(await lastOf({ size: 50 }, listing([], 50), listing([{ name: "w9", size: 50 }], 20)), [["size"], 2]);
 });

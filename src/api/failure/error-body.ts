@@ -33,7 +33,7 @@ export function messagesInBody({ body }: Response): string[] {
 }
 
 const CODE_KEY = /^(?:__type|error_?code|code|status|reason|type|error)$/i;
-const CODE = /^[A-Za-z][\w.:-]{2,99}$/;
+const ERROR_CODE_SHAPE = /^[A-Za-z][\w.:-]{2,99}$/;
 
 /**
  * The API's name for a failure, such as `AccessDenied` or `NOT_FOUND`. A numeric code only repeats the status, and is
@@ -44,7 +44,7 @@ export function codeInBody(response: Response): string | undefined {
   const codes = textsIn(document?.json ?? null, "", [])
     .filter(([key]) => CODE_KEY.test(key))
     .map(([key, text]) => ({ key, code: text.slice(text.lastIndexOf("#") + 1) }))
-    .filter(({ code }) => CODE.test(code) && !/^(?:error|fail(?:ed|ure)?|sender|receiver)$/i.test(code));
+    .filter(({ code }) => ERROR_CODE_SHAPE.test(code) && !/^(?:error|fail(?:ed|ure)?|sender|receiver)$/i.test(code));
   const named = codes.find(({ key }) => /code|__type/i.test(key)) ?? codes[0];
   return (
     named?.code ?? (headerOf(response, "x-amzn-errortype") ?? headerOf(response, "x-ms-error-code"))?.split(":")[0]

@@ -3,7 +3,7 @@
 import type { ApiFailure } from "../../model/failure.js";
 import { SEARCHED } from "../error-text.js";
 
-const REASONS =
+const STATUS_PHRASES =
   "Bad Request|Unauthorized|Payment Required|Forbidden|Not Found|Method Not Allowed|Conflict|Gone|Precondition Failed|Unprocessable|Too Many|Internal Server|Not Implemented|Bad Gateway|Service Unav|Gateway Time";
 
 /** How the common SDKs put an HTTP status into an error. A process's "exit status" must not match. */
@@ -17,18 +17,18 @@ const STATUS_LEADS = [
 ].join("|");
 
 const STATUS = new RegExp(
-  String.raw`(?:${STATUS_LEADS})([45]\d\d)(?![\w.-]\w|\w)|\b([45]\d\d)[ :(]{1,2}(?:${REASONS})|(?:^|: )([45]\d\d)-(?=[a-z]{4})|(?:^|[ :])\[([45]\d\d)\] `,
+  String.raw`(?:${STATUS_LEADS})([45]\d\d)(?![\w.-]\w|\w)|\b([45]\d\d)[ :(]{1,2}(?:${STATUS_PHRASES})|(?:^|: )([45]\d\d)-(?=[a-z]{4})|(?:^|[ :])\[([45]\d\d)\] `,
   "i",
 );
 
-const CODE = String.raw`(?<code>[A-Z][A-Za-z\d]*[a-z][A-Z.][\w.]*|[A-Z][a-z]+)`;
+const SDK_ERROR_CODE = String.raw`(?<code>[A-Z][A-Za-z\d]*[a-z][A-Z.][\w.]*|[A-Z][a-z]+)`;
 
 /** The forms in which SDKs quote an API. Each pattern also finds where the API's message ends. */
-const FORMS: RegExp[] = [
+const SDK_ERROR_FORMS: RegExp[] = [
   /\bapi error (?<code>[\w.]+): (?<message>.+)/,
-  new RegExp(String.raw`\bRequestID: [^,]*, (?:HostID: [^,]*, )?${CODE}: (?<message>.+)`),
+  new RegExp(String.raw`\bRequestID: [^,]*, (?:HostID: [^,]*, )?${SDK_ERROR_CODE}: (?<message>.+)`),
   new RegExp(
-    String.raw`(?:^|: )${CODE}: (?<message>(?:(?!: [A-Z]\w+[a-z][A-Z]\w+: ).)+?) status code: \d{3}, request id`,
+    String.raw`(?:^|: )${SDK_ERROR_CODE}: (?<message>(?:(?!: [A-Z]\w+[a-z][A-Z]\w+: ).)+?) status code: \d{3}, request id`,
   ),
   /\bgoogleapi: Error \d{3}: (?<message>.+?)(?: Details: \[.*?)?(?: ?, (?<code>[a-z][A-Za-z]+))?$/,
   /\bCode[=:] ?(?<code>[A-Z][\w.]+),? Message[=:] ?(?<message>[^"].*?)(?:, RequestId=| request id: | Data: |$)/,
@@ -47,13 +47,16 @@ const FORMS: RegExp[] = [
 export function parseSdkText(whole: string): ApiFailure {
   const text = whole.slice(0, SEARCHED);
   const status = STATUS.exec(text)?.slice(1).find(Boolean);
-  const form = FORMS.find((candidate) => candidate.test(text));
+  const form = SDK_ERROR_FORMS.find((candidate) => candidate.test(text));
   const { code, message } = form?.exec(text)?.groups ?? {};
   return {
     status: status ? Number(status) : undefined,
     code:
       code ??
-      /\b(?:ERROR CODE: |^[45]\d\d-)(\w+)|: (\w+Exception|ValidationError): /.exec(text)?.slice(1).find(Boolean),
+      /\b(?:ERROR SDK_ERROR_CODE: |^[45]\d\d-)(\w+)|: (\w+Exception|ValidationError): /
+        .exec(text)
+        ?.slice(1)
+        .find(Boolean),
     messages: message && whole.length <= SEARCHED ? [message.replace(/\\(["\\])/g, "$1").replace(/\\n/g, " ")] : [],
     call: /\boperation error ([\w -]+: \w+),/.exec(text)?.[1],
   };

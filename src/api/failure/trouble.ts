@@ -11,7 +11,7 @@ const STATUS_MESSAGE = /^(?:(?:status|state|health|lifecycle)_?(?:message|reason
 const STATUS_OBJECT = /^(?:status|state|health)$/i;
 const MAY_HOLD_TROUBLE = /conditions|warnings|message|reason|detail|last_?error/i;
 /** How deep the object may be in envelopes. What lies deeper is about one of its parts. */
-const DEPTH = 4;
+const MOST_TROUBLE_DEPTH = 4;
 
 function isSentence(text: string): boolean {
   return text.includes(" ") && !/\bsuccess/i.test(text);
@@ -30,9 +30,9 @@ function failingConditions(conditions: readonly Json[]): string[] {
   return (causes.length ? causes : failing).map(({ text }) => text);
 }
 
-function search(json: Json, parent: string, depth: number): string[] {
+function findTrouble(json: Json, parent: string, depth: number): string[] {
   // In a list of several objects, the one in trouble may belong to another resource.
-  if (isPrimitive(json) || depth > DEPTH || (Array.isArray(json) && json.length > 1)) return [];
+  if (isPrimitive(json) || depth > MOST_TROUBLE_DEPTH || (Array.isArray(json) && json.length > 1)) return [];
   return Object.entries(json).flatMap(([key, member]) => {
     if (typeof member === "string") {
       const isStatus = STATUS_MESSAGE.test(key) || (STATUS_OBJECT.test(parent) && /^(?:message|reason)$/i.test(key));
@@ -41,12 +41,12 @@ function search(json: Json, parent: string, depth: number): string[] {
     if (Array.isArray(member) && /^conditions$/i.test(key)) return failingConditions(member);
     if (Array.isArray(member) && /^warnings$/i.test(key))
       return member.map((warning) => textOf(objectOf(warning).message ?? warning)).filter(isSentence);
-    return search(member, key, depth + 1);
+    return findTrouble(member, key, depth + 1);
   });
 }
 
 /** The failing entries of `conditions`, a status message such as `statusReason`, and the `warnings`. */
 export function troubleInBody({ body, status = 0 }: Response): string[] {
   if (status >= 400 || !MAY_HOLD_TROUBLE.test(body.text)) return [];
-  return [...new Set(search(parseBody(body)?.json ?? null, "", 0).map(oneLine))];
+  return [...new Set(findTrouble(parseBody(body)?.json ?? null, "", 0).map(oneLine))];
 }

@@ -30,7 +30,7 @@ function topicOf(request: Request): Topic {
   return { nouns, parts: members.map((member) => `${nouns[0]}${stemOf(member)}`), words };
 }
 
-function measure(type: string, { nouns, parts, words }: Topic): number {
+function measureAffinity(type: string, { nouns, parts, words }: Topic): number {
   const own = typeWordsOf(type);
   let tail = "";
   for (const word of own.toReversed()) {
@@ -53,7 +53,7 @@ export function affinityFor(request: Request): (type: string) => number {
   return (type) => {
     if (request.call.resourceType === type) return NAMES_THE_TYPE;
     topic ??= topicOf(request);
-    const affinity = known.get(type) ?? measure(type, topic);
+    const affinity = known.get(type) ?? measureAffinity(type, topic);
     known.set(type, affinity);
     return affinity;
   };

@@ -24,7 +24,7 @@ import {
   rankOwners,
   restsOnTypeAlone,
 } from "./signals.js";
-import { identityOf, newIdsIn, segmentsOf, Weight } from "./tokens.js";
+import { newIdsIn, objectNamesOf, segmentsOf, Weight } from "./tokens.js";
 
 /** Why an exchange was given to its resource. */
 type Reasons = Pick<Exchange, "attribution" | "signals">;
@@ -39,7 +39,7 @@ const CHANGES_PART: Reasons = {
   attribution: "identity",
   signals: ["it changes only the resource's own part of the object"],
 };
-const WARNED: Reasons = {
+const BY_WARNING: Reasons = {
   attribution: "inferred",
   signals: ["no other request has the field that Terraform warned about"],
 };
@@ -52,7 +52,7 @@ export interface Attributed {
   mayLackWrite: boolean;
 }
 
-function namesOf(signals: readonly OwnerSignal[]): string[] {
+function signalNamesOf(signals: readonly OwnerSignal[]): string[] {
   return signals.map(({ name }) => name);
 }
 
@@ -64,7 +64,7 @@ function chosen(ranking: Ranking, facts: RequestFacts, isAlone: boolean): [Owner
   const attribution = attributionOf(signals);
   if (facts.hasTooManyCandidates && !candidate.named && !candidate.labels) return undefined;
   if (attribution === "only-candidate" && !isAlone && restsOnTypeAlone(candidate, facts)) return undefined;
-  if (attribution) return [candidate.owner, { attribution, signals: namesOf(signals) }];
+  if (attribution) return [candidate.owner, { attribution, signals: signalNamesOf(signals) }];
   return isAlone ? [candidate.owner, SOLE] : undefined;
 }
 
@@ -138,9 +138,9 @@ export class Attributor {
     if (!owner.rpcId && isRefused(exchange)) this.refused.add(exchange);
     if (owner.rpcId) {
       if (owner instanceof RequestGroup && owner.candidates.length)
-        for (const name of identityOf(request, response, typeWordsOf(owner.type))) owner.facts.addName(name);
+        for (const name of objectNamesOf(request, response, typeWordsOf(owner.type))) owner.facts.addName(name);
     } else if (intent === "write") {
-      for (const name of [...identityOf(request, response), ...newIdsIn(request, response)]) {
+      for (const name of [...objectNamesOf(request, response), ...newIdsIn(request, response)]) {
         if (owner instanceof RequestGroup) owner.facts.addName(name);
         this.index.addToken(owner, name, name.startsWith("/") ? Weight.path : Weight.identity);
       }
@@ -184,7 +184,11 @@ export class Attributor {
     });
     const [best] = ranking.sort((one, other) => other.score - one.score);
     if (!best || !winner(ranking, MARGIN)) return false;
-    this.merge(best.candidate, open, best.isTyped ? { attribution: "values", signals: namesOf(best.signals) } : WARNED);
+    this.merge(
+      best.candidate,
+      open,
+      best.isTyped ? { attribution: "values", signals: signalNamesOf(best.signals) } : BY_WARNING,
+    );
     return !best.isTyped;
   }
 
@@ -311,7 +315,7 @@ export class Attributor {
 
   /** Records the request's path, and the names in an owner's first write, so that its later requests are recognised. */
   private learn(owner: Owner, request: Request, writes: boolean): void {
-    const names = writes && !owner.wrote ? identityOf(request) : [];
+    const names = writes && !owner.wrote ? objectNamesOf(request) : [];
     const isCollection = request.method === "POST" || (names.length > 0 && creates(request, owner.type));
     if (!isCollection && request.path.length > 1)
       this.index.addToken(owner, `/${segmentsOf(request.path).join("/")}`, writes ? Weight.path : Weight.readPath);

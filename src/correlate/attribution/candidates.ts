@@ -14,7 +14,7 @@ import { addLeaf, labelsOf, segmentsOf, Weight } from "./tokens.js";
 
 /** Above this many candidates, match only by id or name. */
 const MAX_CANDIDATES = 32;
-const RECENT = 16;
+const RECENT_OWNERS = 16;
 
 const READING_RPCS = new Set(["ReadResource", "ReadDataSource"]);
 
@@ -55,7 +55,7 @@ export class CandidateIndex {
     this.unread.add(open);
     this.unindexed.add(open);
     this.unidentified.set(open.type, (this.unidentified.get(open.type) ?? new Set()).add(open));
-    if (this.recent.push(open) > RECENT) this.recent.shift();
+    if (this.recent.push(open) > RECENT_OWNERS) this.recent.shift();
   }
 
   remove(owner: Owner): void {

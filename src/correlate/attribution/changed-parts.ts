@@ -4,25 +4,25 @@ import { isJsonObject, isPrimitive, type Json, objectOf, textOf } from "../../mo
 
 /** A provider reads the parent just before it writes it, so only the latest reads are kept. */
 const MAX_READS = 16;
-const DEEPEST = 6;
+const MOST_PART_DEPTH = 6;
 
 /** Whether the write has a value that the read has otherwise. What only one of them has, such as an etag, says nothing. */
-function differs(sent: Json, read: Json | undefined): boolean {
+function differsFromRead(sent: Json, read: Json | undefined): boolean {
   if (read === undefined) return false;
   if (isPrimitive(sent) || isPrimitive(read)) return sent !== read;
   return Object.entries(sent).some(([key, value]) =>
-    differs(value, Object.entries(read).find(([own]) => own === key)?.[1]),
+    differsFromRead(value, Object.entries(read).find(([own]) => own === key)?.[1]),
   );
 }
 
 function namesOfChanged(sent: Json, read: Json | undefined, depth: number): string[] {
-  if (isPrimitive(sent) || depth > DEEPEST) return [];
+  if (isPrimitive(sent) || depth > MOST_PART_DEPTH) return [];
   if (!Array.isArray(sent))
     return Object.entries(sent).flatMap(([key, value]) => namesOfChanged(value, objectOf(read)[key], depth + 1));
   const held = new Map((Array.isArray(read) ? read : []).map((item) => [textOf(objectOf(item).name), item]));
   return sent.filter(isJsonObject).flatMap((item) => {
     const name = textOf(item.name);
-    return name && (!held.has(name) || differs(item, held.get(name))) ? name : [];
+    return name && (!held.has(name) || differsFromRead(item, held.get(name))) ? name : [];
   });
 }
 

@@ -59,11 +59,11 @@ export function batchFor(open: OpenOperation): OpenExchange[] {
 /** Whether another owner's write names this operation's object. If so, having no write of its own proves nothing. */
 export function isNamedByWriter(open: OpenOperation): boolean {
   return [...open.candidacy.writers].some(({ exchanges }) =>
-    exchanges.some(({ request }) => isWrite(request) && namesOf(open).some((name) => tokensOf(request).has(name))),
+    exchanges.some(({ request }) => isWrite(request) && ownNamesOf(open).some((name) => tokensOf(request).has(name))),
   );
 }
 
-function namesOf({ tokens }: OpenOperation): string[] {
+function ownNamesOf({ tokens }: OpenOperation): string[] {
   return [...tokens].flatMap(([token, weight]) => (weight >= Weight.identity ? token : []));
 }
 
@@ -80,5 +80,5 @@ export function listingFor(open: OpenOperation): OpenExchange[] {
   )
     return [];
   const { text } = listing.response.body;
-  return namesOf(open).some((name) => containsWhole(text, name)) ? [listing] : [];
+  return ownNamesOf(open).some((name) => containsWhole(text, name)) ? [listing] : [];
 }

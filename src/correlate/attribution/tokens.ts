@@ -34,7 +34,7 @@ export function addLeaf(tokens: Tokens, leaf: Primitive, name: string, weight: n
   if (last !== text && !/^\d{0,3}$/.test(last)) addToken(tokens, last, weight);
 }
 
-function wordsIn(name: string): string[] {
+function lowerCaseWords(name: string): string[] {
   return name.toLowerCase().match(/[a-z0-9]+/g) ?? [];
 }
 
@@ -50,7 +50,7 @@ export function labelsOf(address: string): string[] {
   // A name that repeats the type, as in `acme_host.host`, is left out: it would match every path of that type.
   return [
     ...new Set(
-      [...(type.includes(stemOf(name)) ? [] : [name]), ...keys].map((label) => `~${wordsIn(label).join("-")}`),
+      [...(type.includes(stemOf(name)) ? [] : [name]), ...keys].map((label) => `~${lowerCaseWords(label).join("-")}`),
     ),
   ];
 }
@@ -62,10 +62,10 @@ export function wordRunsIn(tokens: Tokens): Tokens {
   const wordRuns: Tokens = new Map();
   for (const [token, weight] of tokens) {
     if (token.startsWith("=") || token.length > 200) continue;
-    const words = wordsIn(token);
+    const words = lowerCaseWords(token);
     if (words.length) addToken(wordRuns, `~${words.join("-")}`, (weight + 2) * words.length);
     // In a path or an ARN, only the last two segments name the object.
-    const named = /[/:]/.test(token) ? wordsIn(token.split(/[/:]/).slice(-2).join("-")) : words;
+    const named = /[/:]/.test(token) ? lowerCaseWords(token.split(/[/:]/).slice(-2).join("-")) : words;
     for (let start = 0; start < named.length; start++) {
       let run = `~${named[start]}`;
       for (let length = 1; length <= 3 && start + length <= named.length; run += `-${named[start + length++]}`)
@@ -126,7 +126,7 @@ export function tokensOf(request: Request, tokens: Tokens = new Map()): Tokens {
 }
 
 /** The names and ids that a write, or its response, gives the object. */
-export function identityOf(request: Request, response?: Response, nouns = nounsOf(request)): string[] {
+export function objectNamesOf(request: Request, response?: Response, nouns = nounsOf(request)): string[] {
   const found = response ? pollPathsOf(response) : [];
   const levels: [string, number][] = [];
   forEachPrimitive(parseBody((response ?? request).body)?.json ?? null, (leaf, name, depth) => {

@@ -18,12 +18,12 @@ export function isHalted(error: Diagnostic): boolean {
   return error.source === "walk" || HALTED.test(errorTextOf(error));
 }
 
-type Words = Pick<Diagnostic, "summary" | "detail">;
+type ErrorWords = Pick<Diagnostic, "summary" | "detail">;
 
 /** Cached, because an error is compared with many others. */
-const COMPARABLE = new WeakMap<Diagnostic, Words>();
+const COMPARABLE = new WeakMap<Diagnostic, ErrorWords>();
 
-function comparable(error: Diagnostic): Words {
+function comparable(error: Diagnostic): ErrorWords {
   // Spaces are removed, because the console wraps lines even inside a word.
   const plain = (text: string): string => withoutRequestIds(oneLine(text)).replaceAll(" ", "");
   const words = COMPARABLE.get(error) ?? { summary: plain(error.summary), detail: plain(error.detail) };

@@ -9,11 +9,11 @@ import { containsWhole, lastSegment } from "../../model/text.js";
  * How many refusals and errors are kept for matching. An error that is further from its response is reported without
  * it.
  */
-const RECENT = 100;
+const RECENT_REFUSALS = 100;
 const ID_HEADER = /(?:request|correlation|trace)[-_]?id$/i;
 
 function remember<T>(recent: T[], item: T): void {
-  if (recent.push(item) > RECENT) recent.shift();
+  if (recent.push(item) > RECENT_REFUSALS) recent.shift();
 }
 
 function sharesId({ request, response }: Exchange, error: Diagnostic, text: string): boolean {

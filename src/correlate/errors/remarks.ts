@@ -6,7 +6,7 @@ import { serves } from "../attribution/candidates.js";
 import type { OpenOperation } from "../open-operation.js";
 
 /** How many of the providers' and core's remarks are kept, and of how many resources the provisioners' output. */
-const RECENT = 200;
+const RECENT_REMARKS = 200;
 /** A provisioner's last lines are where it says why it failed. */
 const OUTPUT_LINES = 3;
 /** A remark that names no resource is taken to be about an error only this close to it. */
@@ -26,13 +26,13 @@ export class Remarks {
     const { recent, outputs } = this;
     const { address } = remark;
     if (!address) {
-      if (recent.push(remark) > RECENT) recent.shift();
+      if (recent.push(remark) > RECENT_REMARKS) recent.shift();
       return;
     }
     const lines = [...(outputs.get(address) ?? []), remark].slice(-OUTPUT_LINES);
     outputs.delete(address);
     outputs.set(address, lines);
-    for (const oldest of outputs.keys()) if (outputs.size > RECENT) outputs.delete(oldest);
+    for (const oldest of outputs.keys()) if (outputs.size > RECENT_REMARKS) outputs.delete(oldest);
   }
 
   /** The last call of core that did not reach its provider. */

@@ -1,5 +1,5 @@
 import type { OpenExchange } from "../open-exchange.js";
-import { subjectOf } from "./request-subject.js";
+import { requestSubjectOf } from "./request-subject.js";
 import type { ResponseFacts } from "./response-facts.js";
 
 /** How a request's values stand to a response. */
@@ -21,7 +21,7 @@ export interface Agreement {
 const SHORTEST_RARE = 4;
 
 export function agreementOf(exchange: OpenExchange, facts: ResponseFacts): Agreement {
-  const { last, ids, names, fields } = subjectOf(exchange.request);
+  const { last, ids, names, fields } = requestSubjectOf(exchange.request);
   const isWrite = exchange.intent === "write";
   // A response whose own id is a parent's in the path, as `w1` is in `/widgets/w1/parts`, may be about that parent.
   const isHeld = (value: string): boolean => facts.holds(value) && (value === last || value !== facts.id);

@@ -7,12 +7,12 @@ import { lastSegment } from "../../model/text.js";
 import { objectOf } from "../../model/value.js";
 import type { OpenExchange } from "../open-exchange.js";
 import { type Agreement, agreementOf, mostAlike } from "./likeness.js";
-import { looksLikeId, subjectOf } from "./request-subject.js";
+import { looksLikeId, requestSubjectOf } from "./request-subject.js";
 import type { ResponseFacts } from "./response-facts.js";
 import type { ResponseShapes } from "./response-shapes.js";
 
 /** Each completes "it answers this request, because ...", and is for display only. */
-const REASONS = {
+const PAIRING_REASONS = {
   url: "the response repeats the request's URL",
   header: "the response repeats the request's id header",
   contradiction: "the response's status, structure or id rules out the other open requests",
@@ -20,7 +20,7 @@ const REASONS = {
   values: "the response repeats values that only this request contains",
 };
 
-function differs(one: string | undefined, other: string | undefined): boolean {
+function areDifferent(one: string | undefined, other: string | undefined): boolean {
   return !!one && !!other && one !== other;
 }
 
@@ -28,10 +28,10 @@ function differs(one: string | undefined, other: string | undefined): boolean {
 function isSameCall({ request }: OpenExchange, { call, method, target, at }: Response): boolean {
   return !(
     (request.at.file === at.file && request.at.line > at.line) ||
-    differs(request.call.provider, call.provider) ||
-    differs(request.call.action, call.action) ||
-    differs(request.call.service, call.service) ||
-    differs(request.method, method) ||
+    areDifferent(request.call.provider, call.provider) ||
+    areDifferent(request.call.action, call.action) ||
+    areDifferent(request.call.service, call.service) ||
+    areDifferent(request.method, method) ||
     (target !== undefined && target !== targetOf(request))
   );
 }
@@ -43,7 +43,7 @@ function repeatsRequestId({ request }: OpenExchange, response: Response): boolea
 }
 
 /** An id's length and punctuation, or "number". */
-function formOf(id: string): string {
+function idFormOf(id: string): string {
   return /^\d+$/.test(id) ? "number" : `${id.length} ${id.replace(/[a-z\d]/gi, "")}`;
 }
 
@@ -51,11 +51,11 @@ function formOf(id: string): string {
 function showsAnotherObject({ request }: OpenExchange, facts: ResponseFacts): boolean {
   const { id, target } = facts;
   if (!id || target) return false;
-  const { last = "" } = subjectOf(request);
+  const { last = "" } = requestSubjectOf(request);
   return (
     !facts.names.includes(last) &&
     looksLikeId(last) &&
-    formOf(id) === formOf(last) &&
+    idFormOf(id) === idFormOf(last) &&
     (/^[\w-]{16,}$/.test(id) || !facts.holds(last))
   );
 }
@@ -65,7 +65,7 @@ function fitsMethod(exchange: OpenExchange, { status, response: { body }, isRece
   const { method, path } = exchange.request;
   if (method === "HEAD") return !body.text;
   const [, action] = /^(?:<\?xml[^>]{0,100}>\s*)?<(\w+)Response\b/.exec(body.text) ?? [];
-  if (action !== "Error" && differs(action, exchange.request.call.action)) return false;
+  if (action !== "Error" && areDifferent(action, exchange.request.call.action)) return false;
   const [field] = isGraphql(exchange.request) ? Object.keys(objectOf(top.data)) : [];
   if (field && !exchange.request.body.text.includes(field)) return false;
   if (status === 201 && method === "PATCH") return false;
@@ -82,7 +82,7 @@ function fitsMethod(exchange: OpenExchange, { status, response: { body }, isRece
 /** Whether the response is unlikely to be this request's. An API may still answer so, which only an id could show. */
 export function isContradicted(exchange: OpenExchange, facts: ResponseFacts, shapes: ResponseShapes): boolean {
   const { request } = exchange;
-  const { last = "" } = subjectOf(request);
+  const { last = "" } = requestSubjectOf(request);
   // `GET /widgets/w-17` is answered by a body that has `w-17` somewhere.
   const lacksId = request.method === "GET" && facts.isSuccess && facts.id && looksLikeId(last) && !facts.holds(last);
   return (
@@ -91,8 +91,8 @@ export function isContradicted(exchange: OpenExchange, facts: ResponseFacts, sha
 }
 
 /** Whether the response gives the end of the request's path as its own id or name, or as its operation's target. */
-function isNamed({ request, intent }: OpenExchange, { names, target, top }: ResponseFacts): boolean {
-  const { last, collection, names: written } = subjectOf(request);
+function isNamedByResponse({ request, intent }: OpenExchange, { names, target, top }: ResponseFacts): boolean {
+  const { last, collection, names: written } = requestSubjectOf(request);
   // A link also says of which collection the object is: `/routers/edge` is not `/networks/edge`.
   const endsIn = (link: string, name: string): boolean => link === name || link.endsWith(`/${collection}/${name}`);
   if (target && intent === "write" && [last ?? "", ...written].some((name) => endsIn(target, name))) return true;
@@ -108,7 +108,7 @@ function isNamed({ request, intent }: OpenExchange, { names, target, top }: Resp
  * `POST /widgets/w1/start`, a part of it, or its own create. A create of another name never does.
  */
 function mayReturnIt({ exchange, isEcho, changed }: Agreement, facts: ResponseFacts): boolean {
-  const { ids, names } = subjectOf(exchange.request);
+  const { ids, names } = requestSubjectOf(exchange.request);
   if (facts.names.includes(ids.at(-1) ?? "")) return exchange.intent === "write" || !facts.id;
   if (names.length) return isEcho && names.some((name) => facts.names.includes(name));
   return (isEcho && !changed.size) || (facts.isReceipt && exchange.intent === "write" && !facts.target);
@@ -116,7 +116,7 @@ function mayReturnIt({ exchange, isEcho, changed }: Agreement, facts: ResponseFa
 
 /** Whether the response has something that points to the request, and does not merely fit it better than the others. */
 function pointsTo({ exchange, isEcho, holdsName, repeated }: Agreement, { isSuccess }: ResponseFacts): boolean {
-  const { last = "", ids } = subjectOf(exchange.request);
+  const { last = "", ids } = requestSubjectOf(exchange.request);
   return (
     isEcho ||
     holdsName === true ||
@@ -128,7 +128,7 @@ function pointsTo({ exchange, isEcho, holdsName, repeated }: Agreement, { isSucc
 /** Whether a response that is merely left over may be taken for the request's: it shows no object, or points to it. */
 export function isPlausible(exchange: OpenExchange, facts: ResponseFacts, shapes: ResponseShapes): boolean {
   if (isContradicted(exchange, facts, shapes)) return false;
-  if (isNamed(exchange, facts)) return true;
+  if (isNamedByResponse(exchange, facts)) return true;
   const agreement = agreementOf(exchange, facts);
   // A response that has a name, and not the one that was written, is another object's.
   if (agreement.holdsName === false && facts.valuesNamed("name")) return false;
@@ -148,7 +148,8 @@ export interface Narrowed {
 export function narrow(facts: ResponseFacts, waiting: readonly OpenExchange[], shapes: ResponseShapes): Narrowed {
   const { response } = facts;
   let candidates = waiting.filter((exchange) => isSameCall(exchange, response));
-  if (response.target !== undefined) return { candidates, reasons: [REASONS.url], isStated: true, outscored: [] };
+  if (response.target !== undefined)
+    return { candidates, reasons: [PAIRING_REASONS.url], isStated: true, outscored: [] };
   const reasons: string[] = [];
   const keep = (reason: string, kept: OpenExchange[]): void => {
     if (!kept.length || kept.length === candidates.length) return;
@@ -156,7 +157,7 @@ export function narrow(facts: ResponseFacts, waiting: readonly OpenExchange[], s
     if (!reasons.includes(reason)) reasons.push(reason);
   };
   const stated = candidates.filter((exchange) => repeatsRequestId(exchange, response));
-  keep(REASONS.header, stated);
+  keep(PAIRING_REASONS.header, stated);
   const isStated = stated.length > 0;
   if (!isStated) candidates = candidates.filter((exchange) => !showsAnotherObject(exchange, facts));
   if (candidates.length < 2) return { candidates, reasons, isStated, outscored: [] };
@@ -169,10 +170,10 @@ export function narrow(facts: ResponseFacts, waiting: readonly OpenExchange[], s
         .filter((one) => candidates.includes(one.exchange) && test(one))
         .map(({ exchange }) => exchange),
     );
-  keepIf(REASONS.contradiction, ({ exchange }) => fitsMethod(exchange, facts));
-  const named = candidates.filter((exchange) => isNamed(exchange, facts));
-  if (named.length) keepIf(REASONS.name, (one) => named.includes(one.exchange) || mayReturnIt(one, facts));
-  keepIf(REASONS.contradiction, ({ exchange }) => !isContradicted(exchange, facts, shapes));
+  keepIf(PAIRING_REASONS.contradiction, ({ exchange }) => fitsMethod(exchange, facts));
+  const named = candidates.filter((exchange) => isNamedByResponse(exchange, facts));
+  if (named.length) keepIf(PAIRING_REASONS.name, (one) => named.includes(one.exchange) || mayReturnIt(one, facts));
+  keepIf(PAIRING_REASONS.contradiction, ({ exchange }) => !isContradicted(exchange, facts, shapes));
   // A read returns all that a write of its object returns, so likeness cannot choose between the two.
   const isRead = (exchange: OpenExchange): boolean =>
     exchange.intent !== "write" &&
@@ -180,13 +181,13 @@ export function narrow(facts: ResponseFacts, waiting: readonly OpenExchange[], s
       candidates.some(
         ({ request }) =>
           request.method === "PUT" &&
-          subjectOf(request).kind.slice(3) === subjectOf(exchange.request).kind.slice(3) &&
+          requestSubjectOf(request).kind.slice(3) === requestSubjectOf(exchange.request).kind.slice(3) &&
           !facts.id,
       ));
   const before = candidates;
   const best = mostAlike(candidates.flatMap((exchange) => agreements.get(exchange) ?? []));
   if (best.some((one) => pointsTo(one, facts)))
-    keepIf(REASONS.values, (one) => best.includes(one) || isRead(one.exchange));
+    keepIf(PAIRING_REASONS.values, (one) => best.includes(one) || isRead(one.exchange));
   return {
     candidates,
     reasons,

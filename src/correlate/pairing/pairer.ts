@@ -5,7 +5,7 @@ import { LIMITS } from "../../model/limits.js";
 import type { OpenExchange } from "../open-exchange.js";
 import { bestGuess } from "./guess.js";
 import { isContradicted, isPlausible, narrow } from "./narrow.js";
-import { subjectOf } from "./request-subject.js";
+import { requestSubjectOf } from "./request-subject.js";
 import { ResponseFacts } from "./response-facts.js";
 import { ResponseShapes } from "./response-shapes.js";
 
@@ -31,7 +31,7 @@ export interface PairerHooks {
 }
 
 function areOneKind(exchanges: readonly OpenExchange[]): boolean {
-  return new Set(exchanges.map(({ request }) => subjectOf(request).kind)).size === 1;
+  return new Set(exchanges.map(({ request }) => requestSubjectOf(request).kind)).size === 1;
 }
 
 /** Whether it makes no difference which of two responses a request gets. */

@@ -4,7 +4,7 @@ import { forEachPrimitive } from "../../api/leaves.js";
 import type { Request } from "../../model/exchange.js";
 import { detach, lastSegment } from "../../model/text.js";
 import { stemOf } from "../../model/words.js";
-import { identityOf, segmentsOf } from "../attribution/tokens.js";
+import { objectNamesOf, segmentsOf } from "../attribution/tokens.js";
 
 /** Only a body's first fields are compared. */
 const MAX_FIELDS = 200;
@@ -34,7 +34,7 @@ export function looksLikeId(step: string): boolean {
 
 const subjects = new WeakMap<Request, RequestSubject>();
 
-export function subjectOf(request: Request): RequestSubject {
+export function requestSubjectOf(request: Request): RequestSubject {
   let subject = subjects.get(request);
   if (subject) return subject;
   const { method, path, query, call } = request;
@@ -53,7 +53,7 @@ export function subjectOf(request: Request): RequestSubject {
     last: method === "POST" ? undefined : steps.at(-1),
     collection: steps.at(method === "POST" ? -1 : -2) ?? "",
     ids: [...steps.filter(looksLikeId), ...inQuery],
-    names: request.body.text ? identityOf(request).map(lastSegment) : [],
+    names: request.body.text ? objectNamesOf(request).map(lastSegment) : [],
     fields,
   };
   subjects.set(request, subject);

@@ -12,12 +12,12 @@ const NOT_WORDS = /:\/\/\S+|\([^\s()]+\)|(["'])[^\s"']+\1|\b[a-z\d]{1,80}(?:[-_.
 /** These look like names, and are words that the tables look for. */
 const KEPT = /^["'(]?(?:for_each|invalid_(?:grant|rapt)|soft-deleted|\w*already_exists\w*)["')]?$/;
 
-function wordsIn({ text }: Failure): string {
+function searchedTextOf({ text }: Failure): string {
   return text.slice(0, SEARCHED).replace(NOT_WORDS, (name) => (KEPT.test(name) ? name : ""));
 }
 
 function recognise(failure: Failure): [known: KnownFailure, advice: string] | undefined {
-  const words = `${wordsIn(failure)} ${failure.code ?? ""}`.trim();
+  const words = `${searchedTextOf(failure)} ${failure.code ?? ""}`.trim();
   for (const known of KNOWN) {
     if (!known.words.test(words) && !(known.status && known.status === failure.status)) continue;
     const advice = typeof known.advice === "string" ? known.advice : known.advice(failure);
@@ -33,7 +33,7 @@ export function knownAdvice(failure: Failure): string | undefined {
 
 /** Whether the error says that a timeout expired. */
 export function hasTimedOut(failure: Failure): boolean {
-  return TIMED_OUT.test(wordsIn(failure));
+  return TIMED_OUT.test(searchedTextOf(failure));
 }
 
 /** Whether a permission is what is missing. A 403 may also be a quota, a disabled API or a token that has expired. */

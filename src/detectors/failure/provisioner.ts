@@ -5,7 +5,7 @@ import type { Failure } from "./failure.js";
 
 export const PROVISIONER = /^(?:\S* ?provisioner error|A provisioner failed|Error running command)/;
 
-const COMMAND = "Error running command '";
+const COMMAND_PREFIX = "Error running command '";
 /** The console wraps the detail at any space. */
 const EXIT = /':\s+((?:exit\s+status|signal:|exec:|fork\/exec)\s[\s\S]{1,300}?)\.\s+Output:/;
 const SHOWN_COMMAND = 100;
@@ -17,10 +17,10 @@ const EXIT_MEANINGS = new Map([
 
 /** The error of `local-exec`, led by the end of its output. The error itself has the whole script first. */
 export function failedScriptIn({ summary, detail }: Diagnostic): { message: string; details: string[] } | undefined {
-  const text = summary.startsWith(COMMAND) ? `${summary}\n${detail}` : detail;
-  const exit = text.startsWith(COMMAND) ? EXIT.exec(text) : null;
+  const text = summary.startsWith(COMMAND_PREFIX) ? `${summary}\n${detail}` : detail;
+  const exit = text.startsWith(COMMAND_PREFIX) ? EXIT.exec(text) : null;
   if (!exit) return undefined;
-  const [first = "", ...rest] = text.slice(COMMAND.length, exit.index).trim().split("\n");
+  const [first = "", ...rest] = text.slice(COMMAND_PREFIX.length, exit.index).trim().split("\n");
   const output = oneLine(text.slice(exit.index + exit[0].length));
   const end =
     output.length > SHOWN_OUTPUT ? `… ${output.slice(output.indexOf(" ", output.length - SHOWN_OUTPUT) + 1)}` : output;

@@ -13,17 +13,17 @@ import { type Gathered, NOTHING_GATHERED } from "./gathered.js";
 
 /** If more planned values than these never come back, the polled object is not the planned one, or is not made yet. */
 const MOST_AWAITED = 2;
-const LEAST_POLLS = 5;
-const MOST_NAMED = 5;
+const LEAST_EQUAL_POLLS = 5;
+const MOST_NAMED_SETTINGS = 5;
 const PENDING = /(?:stat(?:e|us)|phase)\W{1,4}\w{0,30}(?:ing|progress)["<]/i;
 
-function shown({ path }: AttributeTrace, value: Value): string | undefined {
+function printableValue({ path }: AttributeTrace, value: Value): string | undefined {
   return isPrimitive(value) && !isSecretName(lastName(path)) ? shortened(stringify(value), 80) : undefined;
 }
 
 /** Such as `size = 20`, or only the attribute if its value is secret or no plain value. */
 function settingText(trace: AttributeTrace): string {
-  const value = shown(trace, trace.planned);
+  const value = printableValue(trace, trace.planned);
   return `${formatPath(trace.path)}${value ? ` = ${value}` : ""}`;
 }
 
@@ -34,7 +34,7 @@ function neverReturned(
   { tries, exchange }: Wait,
 ): Gathered {
   const first = exchanges.find(({ equalTries }) => equalTries);
-  if (tries < LEAST_POLLS || !exchange?.isReliable || first?.response?.body.text !== exchange.response?.body.text)
+  if (tries < LEAST_EQUAL_POLLS || !exchange?.isReliable || first?.response?.body.text !== exchange.response?.body.text)
     return NOTHING_GATHERED;
   const sent = traces.filter(
     (trace) =>
@@ -70,14 +70,17 @@ function wrongWrite(operation: Operation, traces: readonly AttributeTrace[], wri
   const facts = traces.flatMap((trace) => {
     const { sent, planned } = trace;
     const value =
-      trace.isSetByPlan && sent.exchange?.request === write.request && sent.isCertain && shown(trace, sent.value);
+      trace.isSetByPlan &&
+      sent.exchange?.request === write.request &&
+      sent.isCertain &&
+      printableValue(trace, sent.value);
     const result = compareWithPlan(sent, trace);
     const differs = result === "old" || (result === "other" && inSameNotation(planned, sent.value));
     return value && differs
       ? `The plan has ${settingText(trace)}, and ${callText(write.request)}${answer} sent ${value}.`
       : [];
   });
-  if (facts.length) return { facts: facts.slice(0, MOST_NAMED), evidence };
+  if (facts.length) return { facts: facts.slice(0, MOST_NAMED_SETTINGS), evidence };
   const changed = traces.filter((trace) => trace.isSetByPlan && isChanged(trace));
   const isUpdate = operation.kind === "apply" && operation.action === "Update" && !mayLackRequests(operation);
   // A provider may send a change in several calls, so only a write of the whole object has left it out.
@@ -90,7 +93,7 @@ function wrongWrite(operation: Operation, traces: readonly AttributeTrace[], wri
     changed.some((trace) => compareWithPlan(trace.sent, trace) !== "left-out")
   )
     return NOTHING_GATHERED;
-  const settings = changed.slice(0, MOST_NAMED).map(settingText).join(", ");
+  const settings = changed.slice(0, MOST_NAMED_SETTINGS).map(settingText).join(", ");
   return {
     facts: [`${callText(write.request)}${answer} does not contain the planned change: ${settings}.`],
     evidence,

@@ -5,51 +5,52 @@ import type { AttributeTrace, ComparisonResult } from "../../model/trace.js";
 import { hasValue, hasValueOrIsAbsent, isEmpty, itemsOf } from "../../model/value.js";
 import { compareWithPlan, inSameNotation, isChanged, kindOf, onlyLacksElements } from "./comparison.js";
 
-type Test = (trace: AttributeTrace) => boolean;
+type TraceTest = (trace: AttributeTrace) => boolean;
 
-interface Row {
+interface CauseRow {
   sent: readonly ComparisonResult[];
   returned: readonly ComparisonResult[];
   cause: MismatchCause;
   /** The further condition if Terraform warned of the attribute. A row without it does not apply in that case. */
-  warned?: Test;
+  warned?: TraceTest;
   /**
    * The further condition if Terraform did not warn. These are stricter, because providers convert values and APIs
    * normalise them.
    */
-  silent?: Test;
+  silent?: TraceTest;
 }
 
-const always: Test = () => true;
+const always: TraceTest = () => true;
 
 /**
  * Whether the attribute is a list or inside one. The legacy SDK copies a planned set into the state, so Terraform
  * cannot warn of those.
  */
-export const isInList: Test = ({ path, shape }) => shape !== "value" || path.some((step) => typeof step === "number");
+export const isInList: TraceTest = ({ path, shape }) =>
+  shape !== "value" || path.some((step) => typeof step === "number");
 
 /** A field that matches only by its value, such as `shards: 16` for `size`, cannot prove a fault by itself. */
-const returnedIsCertain: Test = ({ returned }) => returned.isCertain;
+const returnedIsCertain: TraceTest = ({ returned }) => returned.isCertain;
 /**
  * The sent and returned values must be one setting's. A `limit` sent and an unrelated `used` returned prove nothing.
  */
-const isOneField: Test = ({ sent, returned }) =>
+const isOneField: TraceTest = ({ sent, returned }) =>
   returned.isCertain && (sent.isCertain || sent.place === returned.place);
-const cameBackAsSent: Test = ({ sent, returned }) =>
+const cameBackAsSent: TraceTest = ({ sent, returned }) =>
   sent.isCertain && returned.isCertain && mayBeSame(sent.value, returned.value);
-const wasReadBefore: Test = ({ before, sent }) => hasValue(before.value) && mayBeSame(before.value, sent.value);
+const wasReadBefore: TraceTest = ({ before, sent }) => hasValue(before.value) && mayBeSame(before.value, sent.value);
 
 /**
  * A sent value is wrong only if it was also stored. With 9 planned and 5 stored, a sent 9216 may be 9 in another unit.
  */
-const sentResulted: Test = ({ problem, stored, sent }) =>
+const sentResulted: TraceTest = ({ problem, stored, sent }) =>
   problem?.kind !== "value" || (hasValue(stored) && mayBeSame(stored, sent.value));
 
 /**
  * A value that comes back as it was sent may be a conversion, as 5120 is of 5000. It is wrong only in a list: one that lacks
  * elements, or where another value of the same notation was sent.
  */
-const sentCannotBeTranslation: Test = (trace) =>
+const sentCannotBeTranslation: TraceTest = (trace) =>
   cameBackAsSent(trace) &&
   isInList(trace) &&
   (onlyLacksElements(trace, trace.sent) ||
@@ -60,7 +61,7 @@ const sentCannotBeTranslation: Test = (trace) =>
  * Whether the user asked for this exact value. A planned 0 or "" asks for the default, and an API may add `default` to
  * `["ops"]`.
  */
-const wasRequestedExactly: Test = ({ planned, shape, returned, isSetByPlan }) =>
+const wasRequestedExactly: TraceTest = ({ planned, shape, returned, isSetByPlan }) =>
   shape === "list"
     ? !!returned.missing?.length || (isSetByPlan && isEmpty(planned))
     : planned === false || !isEmpty(planned);
@@ -69,7 +70,7 @@ const wasRequestedExactly: Test = ({ planned, shape, returned, isSetByPlan }) =>
  * The API changed whatever the provider had made of the value: "top" was sent as 300, and 200 came back in the same
  * field.
  */
-const changedInOneField: Test = (trace) => {
+const changedInOneField: TraceTest = (trace) => {
   const { sent, returned } = trace;
   const kind = kindOf(sent.value);
   return (
@@ -87,14 +88,14 @@ const changedInOneField: Test = (trace) => {
  * A map's entry is missing from the write's own response. If the provider had read the map back, Terraform would have
  * warned, so after a read it proves nothing.
  */
-const entryWasDropped: Test = ({ returned, path, planned, wasReadBack }) =>
+const entryWasDropped: TraceTest = ({ returned, path, planned, wasReadBack }) =>
   returned.isCertain && typeof path.at(-1) === "object" && !wasReadBack && !isEmpty(planned);
 
 /**
  * Whether leaving the value out was a fault. It was not for `port = 0` in a new block, which is how the SDK plans
  * "unset".
  */
-const shouldHaveBeenSent: Test = (trace) => {
+const shouldHaveBeenSent: TraceTest = (trace) => {
   const { planned, prior, returned, shape } = trace;
   if (!returned.isCertain) return false;
   if (shape !== "value") return shape === "blocks" || onlyLacksElements(trace, returned);
@@ -107,7 +108,7 @@ const shouldHaveBeenSent: Test = (trace) => {
 /**
  * Whether the attribute is known to have a field. A flag `deep_copy` that no body shows may travel under another name.
  */
-const hasKnownField: Test = ({ sent, peerWrite, planned, stored }) =>
+const hasKnownField: TraceTest = ({ sent, peerWrite, planned, stored }) =>
   sent.whyAbsent !== undefined ||
   peerWrite !== undefined ||
   (!isEmpty(planned) && typeof planned !== "boolean" && isEmpty(stored));
@@ -116,7 +117,7 @@ const hasKnownField: Test = ({ sent, peerWrite, planned, stored }) =>
  * Whether an update without a write is a fault. It is not for an attribute that exists only in the state, such as
  * `keep` beside an unrelated `settings.keepEnabled`.
  */
-const neededAWrite: Test = (trace) => {
+const neededAWrite: TraceTest = (trace) => {
   const { sent, before, returned, peerWrite, path } = trace;
   if (sent.whyAbsent !== "no-write" || !isChanged(trace)) return false;
   const holdsOld = (read: typeof before): boolean =>
@@ -130,7 +131,7 @@ const neededAWrite: Test = (trace) => {
  * Without a plan, a string that is in no write and no response may be computed, as when `nic` moves from "eth0" to
  * "eth1".
  */
-const wasToBeSent: Test = ({ prior, planned, sent, returned, peerWrite }) =>
+const wasToBeSent: TraceTest = ({ prior, planned, sent, returned, peerWrite }) =>
   hasValueOrIsAbsent(prior) ||
   typeof planned !== "string" ||
   !planned ||
@@ -139,11 +140,11 @@ const wasToBeSent: Test = ({ prior, planned, sent, returned, peerWrite }) =>
   (returned.isCertain && hasValue(returned.value));
 
 /** An update without any write, as for a state-only `force_destroy`, is left to the stricter `neededAWrite`. */
-const wasWritten: Test = ({ sent }) => sent.whyAbsent !== "no-write";
+const wasWritten: TraceTest = ({ sent }) => sent.whyAbsent !== "no-write";
 /** A write such as `DELETE .../roles/dev` named the element, so the provider did its part. */
-const wasNamed: Test = ({ isNamedInWrite, returned }) => isNamedInWrite && returned.isCertain;
+const wasNamed: TraceTest = ({ isNamedInWrite, returned }) => isNamedInWrite && returned.isCertain;
 /** A request that names a block in order to remove it, as in `{ "remove": [...] }`, did not send the old list. */
-const hasMore: Test = ({ shape, sent, planned }) =>
+const hasMore: TraceTest = ({ shape, sent, planned }) =>
   shape !== "blocks" || itemsOf(sent.value).length > itemsOf(planned).length;
 
 const WRONG: ComparisonResult[] = ["old", "other"];
@@ -151,7 +152,7 @@ const NOT_PLANNED: ComparisonResult[] = [...WRONG, "left-out", "unseen"];
 
 /** The first row that fits decides. */
 // biome-ignore format: a table reads best with a row on each line
-const CAUSES: readonly Row[] = [
+const CAUSES: readonly CauseRow[] = [
   { sent: ["old"], returned: ["old"], cause: "sent-wrong", silent: (trace) => trace.sent.isCertain && trace.returned.isCertain && hasMore(trace) },
   { sent: ["old"], returned: NOT_PLANNED, cause: "sent-wrong", warned: always },
   { sent: ["other", "left-out", "unseen"], returned: WRONG, cause: "api-changed", warned: wasNamed, silent: (trace) => wasNamed(trace) && !cameBackAsSent(trace) },
@@ -174,7 +175,7 @@ const CAUSES: readonly Row[] = [
 /** The step at which the value changed. If Terraform did not warn, no result means that no fault is proved. */
 export function causeOf(trace: AttributeTrace, isWarned = trace.problem !== undefined): MismatchCause | undefined {
   const [sent, returned] = [compareWithPlan(trace.sent, trace), compareWithPlan(trace.returned, trace)];
-  const fits = (row: Row): boolean =>
+  const fits = (row: CauseRow): boolean =>
     row.sent.includes(sent) &&
     row.returned.includes(returned) &&
     (isWarned ? row.warned : row.silent)?.(trace) === true;

@@ -19,7 +19,7 @@ export function isChanged({ prior, planned }: AttributeTrace): boolean {
   return hasValueOrIsAbsent(prior) && !mayBeSame(prior, planned);
 }
 
-function lengthOf(value: Value): number | undefined {
+function elementCountOf(value: Value): number | undefined {
   return is(value, "list") && !value.partial ? value.items.length : is(value, "object") ? 1 : undefined;
 }
 
@@ -32,13 +32,16 @@ function compareCount(
   if (missing?.length) return "other";
   const implied = problem?.kind === "vanished" ? 1 : problem?.kind === "appeared" ? 0 : undefined;
   // Without a plan, the sent length is taken as the planned one if the response then shrank or grew as Terraform says.
-  const gain = (lengthOf(returned.value) ?? Number.NaN) - (lengthOf(sent.value) ?? Number.NaN);
+  const gain = (elementCountOf(returned.value) ?? Number.NaN) - (elementCountOf(sent.value) ?? Number.NaN);
   const isExplained = problem?.kind === "fewer" ? gain < 0 : problem?.kind === "more" && gain > 0;
   const count =
-    problem?.counts?.[0] ?? lengthOf(planned) ?? implied ?? (isExplained ? lengthOf(sent.value) : undefined);
+    problem?.counts?.[0] ??
+    elementCountOf(planned) ??
+    implied ??
+    (isExplained ? elementCountOf(sent.value) : undefined);
   if (!problem) return "planned";
   if (count === undefined || problem.kind === "set-element" || problem.kind === "sensitive") return "unseen";
-  return lengthOf(value) === count ? "planned" : "other";
+  return elementCountOf(value) === count ? "planned" : "other";
 }
 
 export function compareWithPlan(seen: FieldValue, trace: AttributeTrace): ComparisonResult {

@@ -118,7 +118,7 @@ function wireNote({ value, whyAbsent }: FieldValue): string | undefined {
 type Values = Pick<RuleFinding, Point | "prior" | "evidence" | "sensitive" | "showsCounts">;
 
 /** A trace's four values, each with its line. */
-export function valuesOf(trace: AttributeTrace): Values {
+export function tracedValuesOf(trace: AttributeTrace): Values {
   const { planned, sent, returned, stored, plannedAt, storedAt, problem, path } = trace;
   const counts = problem?.counts?.map((count) => counted(count, "element"));
   const isWhole = problem ? problem.kind === "value" : trace.shape !== "blocks";

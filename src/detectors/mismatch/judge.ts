@@ -25,13 +25,13 @@ export interface Mismatch {
 }
 
 /** A path as a key that treats `.a` and `["a"]` alike, because plans and warnings disagree on which a step is. */
-function keyOf(path: Path): string {
+function pathKeyOf(path: Path): string {
   return path.map(nameOf).join("\n");
 }
 
 /** The keys of a path and of each path that encloses it, innermost first. */
 function enclosingKeys(path: Path): string[] {
-  return path.map((_, cut) => keyOf(path.slice(0, path.length - cut)));
+  return path.map((_, cut) => pathKeyOf(path.slice(0, path.length - cut)));
 }
 
 function mismatchOf(trace: AttributeTrace, cause: MismatchCause, harmless: HarmlessReason | undefined): Mismatch {
@@ -59,7 +59,7 @@ function judgeWarned(apply: Apply, traces: readonly AttributeTrace[], silent: re
     const { path, isFatal, problem, storedAt } = trace;
     if (problem?.kind === "set-element" || problem?.kind === "sensitive") {
       // Terraform names only the set or block here, but the traffic may show which value in it differs.
-      const shown = judgeSilent(apply, { ...trace, problem: undefined })[0] ?? inside.get(keyOf(path));
+      const shown = judgeSilent(apply, { ...trace, problem: undefined })[0] ?? inside.get(pathKeyOf(path));
       if (shown && !shown.harmless) return { ...shown, path, trace: { ...shown.trace, isFatal, problem, storedAt } };
     }
     // If the traffic shows that the API changed this element, it has not merely moved.
@@ -86,7 +86,7 @@ export function mismatchesIn(apply: Apply, traces: readonly AttributeTrace[]): M
     silent,
   );
   const faults = warned.filter(({ harmless }) => !harmless);
-  const covering = new Set(faults.map(({ path }) => keyOf(path)));
+  const covering = new Set(faults.map(({ path }) => pathKeyOf(path)));
   const covered = new Set(
     warned
       .filter(({ trace }) => trace.problem?.kind === "value")
@@ -95,7 +95,7 @@ export function mismatchesIn(apply: Apply, traces: readonly AttributeTrace[]): M
   const resized = new Set(
     faults
       .filter(({ trace }) => trace.problem?.kind === "fewer" || trace.problem?.kind === "more")
-      .map(({ path }) => keyOf(path)),
+      .map(({ path }) => pathKeyOf(path)),
   );
   const all = [
     ...warned.filter(
@@ -104,13 +104,15 @@ export function mismatchesIn(apply: Apply, traces: readonly AttributeTrace[]): M
           .slice(1)
           .some((key) => resized.has(key)),
     ),
-    ...silent.filter(({ path }) => !covered.has(keyOf(path)) && !enclosingKeys(path).some((key) => covering.has(key))),
+    ...silent.filter(
+      ({ path }) => !covered.has(pathKeyOf(path)) && !enclosingKeys(path).some((key) => covering.has(key)),
+    ),
   ];
   const byPath = new Map<string, Mismatch>();
   for (const one of all.toSorted(
     (first, second) => nameOf(first.path[0] ?? "").length - nameOf(second.path[0] ?? "").length,
   )) {
-    const key = keyOf([originalName(nameOf(one.path[0] ?? "")), ...one.path.slice(1)]);
+    const key = pathKeyOf([originalName(nameOf(one.path[0] ?? "")), ...one.path.slice(1)]);
     if (!byPath.has(key) || (byPath.get(key)?.harmless && !one.harmless)) byPath.set(key, one);
   }
   return [...byPath.values()];

@@ -2,12 +2,12 @@ import { formatPath, type Path, valueAt } from "../../model/path.js";
 import { type AttributeTrace, NOT_SEEN } from "../../model/trace.js";
 import { is, isEmpty, isPrimitive, stringify, toJson, UNLOGGED, type Value } from "../../model/value.js";
 
-type Leaves = Map<string, Value>;
+type LeavesByPath = Map<string, Value>;
 
-function leavesOf(value: Value, path: Path = [], leaves: Leaves = new Map()): Leaves {
-  if (is(value, "object")) for (const [key, entry] of value.entries) leavesOf(entry, [...path, key], leaves);
+function leavesByPath(value: Value, path: Path = [], leaves: LeavesByPath = new Map()): LeavesByPath {
+  if (is(value, "object")) for (const [key, entry] of value.entries) leavesByPath(entry, [...path, key], leaves);
   else if (is(value, "list"))
-    for (const [index, item] of value.items.entries()) leavesOf(item, [...path, index], leaves);
+    for (const [index, item] of value.items.entries()) leavesByPath(item, [...path, index], leaves);
   else if (isPrimitive(value)) leaves.set(formatPath(path), value);
   return leaves;
 }
@@ -19,7 +19,7 @@ function signatureOf(
   depth: number,
   side: "planned" | "stored",
 ): string {
-  const leaves = leavesOf(element);
+  const leaves = leavesByPath(element);
   for (const trace of traces)
     leaves.set(
       formatPath(trace.path.slice(depth).map((step) => (typeof step === "object" ? step.key : step))),

@@ -15,7 +15,8 @@ import { looksServerOwned } from "./server-owned.js";
 const REFERENCE = /^(?:id|name|arn|ref|kind|date|time|at|location|region|zone)$/;
 
 /** A flag such as `sendMail: true` asks for something to be done once, and comes back false. */
-const COMMAND = /^(?:force|send|notify|regenerate|rotate|reset|restart|reboot|refresh|trigger|validate|apply|skip)$/;
+const COMMAND_FLAG =
+  /^(?:force|send|notify|regenerate|rotate|reset|restart|reboot|refresh|trigger|validate|apply|skip)$/;
 const TRANSIENT_STATE = /^(?:state|power|phase)$/;
 /** Words for work in progress. Others that end in "ing", such as "testing" and "string", are ordinary values. */
 const IN_PROGRESS =
@@ -29,7 +30,7 @@ const COUNTER = /^(?:rev|seq|sequence|counter|index)$/;
 function changesByItself(name: string, sent: Value, returned: Value): boolean {
   const words = wordsOf(name);
   const fall = Number(sent) - Number(returned);
-  if (typeof sent === "boolean") return sent && COMMAND.test(words[0] ?? "");
+  if (typeof sent === "boolean") return sent && COMMAND_FLAG.test(words[0] ?? "");
   if (Number.isNaN(fall)) return TRANSIENT_STATE.test(words.at(-1) ?? "") || IN_PROGRESS.test(String(returned));
   return (fall > 0 && fall <= 5 && fall <= Number(sent) / 100) || (fall < 0 && COUNTER.test(words.at(-1) ?? ""));
 }

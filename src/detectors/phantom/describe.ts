@@ -9,14 +9,14 @@ import type { EditTrace } from "../../model/review.js";
 import { is, isEmpty, type Value } from "../../model/value.js";
 import { reportAdvice } from "../evidence.js";
 import { idQuoting } from "../message-id.js";
-import { alterationOf, type Block, ignoringOf, type Remedy, writing } from "../remedy/remedy.js";
+import { alterationOf, ignoringOf, type Remedy, type ResourceBlock, writing } from "../remedy/remedy.js";
 import type { RuleFinding } from "../rule.js";
 import { respellingOf } from "./origin.js";
 
-export type Words = Pick<RuleFinding, "messageId" | "message" | "advice" | "remedy">;
+export type FindingWords = Pick<RuleFinding, "messageId" | "message" | "advice" | "remedy">;
 
 /** An edit, with what its remedy depends on. */
-export interface Subject extends Block {
+export interface RemedySubject extends ResourceBlock {
   readonly edit: EditTrace;
   /** The edit and those of the same map that have the same cause. One remedy covers them all. */
   readonly together: readonly EditTrace[];
@@ -36,7 +36,7 @@ function shownPart({ stored, removed }: EditTrace): [Value, isWhole: boolean] {
   return [stored, true];
 }
 
-function ignore(subject: Subject, lead: string): Remedy {
+function ignore(subject: RemedySubject, lead: string): Remedy {
   const { edit, together } = subject;
   const warned = (edit.previousApply?.warning ?? edit.refresh?.problem)?.path;
   return ignoringOf(
@@ -47,7 +47,7 @@ function ignore(subject: Subject, lead: string): Remedy {
   );
 }
 
-function writeDown(subject: Subject, lead: string): Remedy {
+function writeDown(subject: RemedySubject, lead: string): Remedy {
   const { edit, together, isSecret } = subject;
   const settings = together.map((one) => {
     const [value] = shownPart(one);
@@ -68,7 +68,7 @@ export function describeTest({ name = "An acceptance test", step, afterRefresh, 
 }
 
 /** A change that came back for no reason that the traffic shows. */
-function wordsForUnknown(subject: Subject): Words {
+function wordsForUnknown(subject: RemedySubject): FindingWords {
   const { planned, stored, previousApply } = subject.edit;
   const alteration = alterationOf(planned, stored);
   // A number that is still the one from before the apply was not rounded: the change had no effect.
@@ -102,7 +102,7 @@ function wordsForUnknown(subject: Subject): Words {
   };
 }
 
-export function wordsForPhantom(cause: PhantomCause, subject: Subject, plan: ResourcePlan): Words {
+export function wordsForPhantom(cause: PhantomCause, subject: RemedySubject, plan: ResourcePlan): FindingWords {
   const { edit, change } = subject;
   switch (cause) {
     case "normalised": {
@@ -166,7 +166,7 @@ export function wordsForPhantom(cause: PhantomCause, subject: Subject, plan: Res
 }
 
 /** The wording for a change of spelling that the user may have made on purpose. */
-export function wordsForSpelling(why: string, subject: Subject): Words {
+export function wordsForSpelling(why: string, subject: RemedySubject): FindingWords {
   const { edit } = subject;
   const notations = respellingOf(edit)?.notations ?? [];
   const isDocument = notations.includes(NOTATIONS.json) || (edit.onlyWhitespace && /^[{[]/.test(String(edit.stored)));

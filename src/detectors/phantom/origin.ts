@@ -27,7 +27,7 @@ export type Origin =
   | { kind: "presumed-edit"; why: string }
   | { kind: "edit" | "drift" | "follows" | "spelling" | "unknown"; why: string };
 
-function lengthOf(value: Value): number {
+function textLengthOf(value: Value): number {
   let length = 0;
   forEachLeaf(value, (leaf) => (length += String(leaf).length));
   return length;
@@ -60,13 +60,13 @@ export function respellingOf({ planned, stored, onlyWhitespace, added, removed }
   // do not shorten them.
   const isEdit =
     notations.includes(NOTATIONS.separators) ||
-    (notations.includes(NOTATIONS.completion) && lengthOf(stored) < lengthOf(planned));
+    (notations.includes(NOTATIONS.completion) && textLengthOf(stored) < textLengthOf(planned));
   return answer === "different" || isHidden || isEdit || !notations.length ? undefined : { answer, notations };
 }
 
 const USUAL_LIMITS = new Set([32, 63, 64, 100, 127, 128, 255, 256, 512, 1024]);
 
-type Test = (edit: EditTrace, change: PlannedChange) => Origin | false | undefined;
+type OriginTest = (edit: EditTrace, change: PlannedChange) => Origin | false | undefined;
 
 const phantom = (cause: PhantomCause): Origin => ({ kind: "phantom", cause });
 
@@ -80,7 +80,7 @@ function cutOf({ planned, stored }: Edit): string | undefined {
   return alteration?.startsWith("cut") ? alteration : undefined;
 }
 
-function isRemoval({ planned, added, removed }: Edit): boolean {
+function removesValue({ planned, added, removed }: Edit): boolean {
   return isEmpty(planned) || (removed.length > 0 && !added.length);
 }
 
@@ -88,14 +88,14 @@ function isAddition({ stored, added, removed }: Edit): boolean {
   return isEmpty(stored) || (added.length > 0 && !removed.length);
 }
 
-const follows: Test = ({ planned }) =>
+const follows: OriginTest = ({ planned }) =>
   is(planned, "unknown") && { kind: "follows", why: "its value is known only after the apply" };
 
 /**
  * Another resource manages the same value. It does not count if the refresh changed nothing, as when a tag was already
  * in the state after this resource's own apply.
  */
-const contested: Test = ({ otherOwner, refresh, previousApply, path }) => {
+const contested: OriginTest = ({ otherOwner, refresh, previousApply, path }) => {
   if (!otherOwner || previousApply?.plannedStored || (refresh?.changed === false && !previousApply?.madeEdit))
     return undefined;
   const namesKey = typeof path.at(-1) === "object" && otherOwner.id?.includes(nameOf(path.at(-1) ?? ""));
@@ -106,7 +106,7 @@ const contested: Test = ({ otherOwner, refresh, previousApply, path }) => {
 };
 
 /** The API returns stars in place of the value, so the state has "******" and the plan sets the value again. */
-const masked: Test = ({ planned, stored, returned }) => {
+const masked: OriginTest = ({ planned, stored, returned }) => {
   const isStarred =
     /\*{3}/.test(String(unmarked(stored))) ||
     (isMasked(returned.value) && returned.isCertain && (isEmpty(stored) || isMasked(stored)));
@@ -117,7 +117,7 @@ const masked: Test = ({ planned, stored, returned }) => {
  * The API has the planned value and the state does not. A flag found only by a similar name, as `keepEnabled` for
  * `keep`, may be another setting, and does not count.
  */
-const misread: Test = (edit) => {
+const misread: OriginTest = (edit) => {
   const { returned, planned, stored, path } = edit;
   if (
     returned.comparison !== "planned" ||
@@ -165,7 +165,7 @@ function wasNormalised(edit: EditTrace, apply: PreviousApply): boolean {
 function wasDefaulted(edit: EditTrace, apply: PreviousApply): boolean {
   const { change, warning, sent, madeEdit } = apply;
   const wasUnwanted = madeEdit || warning !== undefined || change?.action === "Create";
-  return isRemoval(edit) && resultedInStored(apply) && (sent.comparison !== "old" || !sent.isCertain) && wasUnwanted;
+  return removesValue(edit) && resultedInStored(apply) && (sent.comparison !== "old" || !sent.isCertain) && wasUnwanted;
 }
 
 /** The previous apply sent `sink = "cold"`, the response lacked it, and now the plan adds it again. */
@@ -180,7 +180,7 @@ function wasMisread({ returned, warning }: PreviousApply): boolean {
 }
 
 /** Uses the previous apply to show where the stored value came from. */
-const byPreviousApply: Test = (edit) => {
+const byPreviousApply: OriginTest = (edit) => {
   const { previousApply: apply } = edit;
   if (!apply) return undefined;
   if (wasMeantToBeStored(apply)) return { kind: "edit", why: "the configuration has changed since the previous apply" };
@@ -198,7 +198,7 @@ const byPreviousApply: Test = (edit) => {
  * The state has the API's form of the value: "86400" for "24h", or a full link for a name. Users seldom make such an
  * edit.
  */
-const normalised: Test = (edit) => {
+const normalised: OriginTest = (edit) => {
   const { refresh, returned, stored, planned } = edit;
   const likeness = respellingOf(edit);
   if (!likeness || likeness.notations.every((notation) => notation === NOTATIONS.empty)) return undefined;
@@ -208,7 +208,7 @@ const normalised: Test = (edit) => {
   if (refresh?.fromPlanned && !mayBeByHand) return phantom("normalised");
   const isExpanded =
     likeness.notations.includes(NOTATIONS.link) &&
-    lengthOf(stored) > lengthOf(planned) &&
+    textLengthOf(stored) > textLengthOf(planned) &&
     returned.comparison === "old";
   const keepsOwnSpelling =
     returned.isCertain &&
@@ -224,15 +224,15 @@ const normalised: Test = (edit) => {
   return (isExpanded || isConverted) && !isUsersText(edit) && phantom("normalised");
 };
 
-const failedTest: Test = (edit, { test }) => test && phantom(respellingOf(edit) ? "normalised" : "unknown");
+const failedTest: OriginTest = (edit, { test }) => test && phantom(respellingOf(edit) ? "normalised" : "unknown");
 
-const spelling: Test = (edit) => {
+const spelling: OriginTest = (edit) => {
   const likeness = respellingOf(edit);
   return likeness && { kind: "spelling", why: `the values differ only in ${describeNotations(likeness)}` };
 };
 
 /** Users also make a text longer, so a cut counts only if the state had the whole text, or at a usual limit. */
-const cut: Test = (edit) => {
+const cut: OriginTest = (edit) => {
   const isSuspect =
     edit.refresh?.fromPlanned || (typeof edit.stored === "string" && USUAL_LIMITS.has(edit.stored.length));
   const alteration = isSuspect ? cutOf(edit) : undefined;
@@ -241,7 +241,7 @@ const cut: Test = (edit) => {
   );
 };
 
-const drift: Test = ({ refresh }) =>
+const changedByRefresh: OriginTest = ({ refresh }) =>
   refresh?.changed && { kind: "drift", why: "the refresh found that the real value differs from the state" };
 
 /** The console hides most of a list's unchanged elements, so only those that it shows are compared. */
@@ -274,7 +274,7 @@ function fallbackOrigin(edit: EditTrace): Origin {
   return { kind: edit.previousApply ? "edit" : "presumed-edit", why };
 }
 
-const TESTS: readonly Test[] = [
+const TESTS: readonly OriginTest[] = [
   follows,
   contested,
   masked,
@@ -284,7 +284,7 @@ const TESTS: readonly Test[] = [
   failedTest,
   spelling,
   cut,
-  drift,
+  changedByRefresh,
 ];
 
 function likeliestOrigin(edit: EditTrace, change: PlannedChange): Origin {
@@ -300,7 +300,7 @@ function originOf(edit: EditTrace, change: PlannedChange, isVerification: boolea
   const origin = likeliestOrigin(edit, change);
   if (!isVerification || origin.kind === "phantom" || origin.kind === "follows") return origin;
   if (respellingOf(edit)) return phantom("normalised");
-  if (isRemoval(edit) && !edit.previousApply?.madeEdit) return phantom("api-default");
+  if (removesValue(edit) && !edit.previousApply?.madeEdit) return phantom("api-default");
   return phantom(isAddition(edit) && edit.returned.comparison === "left-out" ? "not-returned" : "unknown");
 }
 

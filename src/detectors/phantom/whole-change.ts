@@ -7,7 +7,7 @@ import { idQuoting } from "../message-id.js";
 import type { RuleFinding } from "../rule.js";
 import { describeTest } from "./describe.js";
 
-const MOST_NAMED = 5;
+const MOST_NAMED_TRIGGERS = 5;
 
 /** Whether the configuration, or another change in the plan, accounts for an update of unknown values. */
 export function isExplained({ kind }: Trigger): boolean {
@@ -16,7 +16,7 @@ export function isExplained({ kind }: Trigger): boolean {
 
 /** A clause on what set off an update of unknown values. */
 export function triggerText({ kind, names }: Trigger): string {
-  const listed = names.slice(0, MOST_NAMED).join(", ");
+  const listed = names.slice(0, MOST_NAMED_TRIGGERS).join(", ");
   switch (kind) {
     case "reference":
       return `it refers to ${listed}, which is known only after the apply`;

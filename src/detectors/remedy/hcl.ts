@@ -5,7 +5,7 @@ import { lastName, type Path, type Step, valueAt } from "../../model/path.js";
 import { fromJson, is, isEmpty, isPrimitive, itemsOf, stringify, toJson, type Value } from "../../model/value.js";
 import { isBlockAt } from "./shape.js";
 
-const INDENT = "  ";
+const HCL_INDENT = "  ";
 const OTHER_ENTRIES = "# ...and the other entries";
 
 function quoted(text: string): string {
@@ -19,7 +19,7 @@ function keyText(key: string): string {
 }
 
 function braced(opening: string, lines: readonly string[], closing = "}"): string[] {
-  return [opening, ...lines.map((line) => INDENT + line), closing];
+  return [opening, ...lines.map((line) => HCL_INDENT + line), closing];
 }
 
 function prefixed(prefix: string, [first = "", ...rest]: readonly string[], suffix = ""): string[] {

@@ -14,7 +14,7 @@ import { ignorablePart } from "./shape.js";
 export type Remedy = Pick<Finding, "advice" | "remedy">;
 
 /** The resource's block. `instances` is missing if the inputs do not show how many instances it has. */
-export interface Block {
+export interface ResourceBlock {
   readonly change: PlannedChange;
   readonly instances?: number;
 }
@@ -34,7 +34,7 @@ export function alterationOf(planned: Value, stored: Value): string | undefined 
 }
 
 /** Who else a change of the block reaches, as the start of a sentence. */
-function sharersOf({ change: { address }, instances }: Block): string | undefined {
+function sharersOf({ change: { address }, instances }: ResourceBlock): string | undefined {
   if (instances === undefined)
     return address === withoutKeys(address) ? undefined : "Other instances may share this block";
   return instances > 1 ? `${instances} instances share this block` : undefined;
@@ -57,7 +57,7 @@ function sourceOf(configuration: Configuration, path: Path): string | undefined 
  * Advice to write values into the configuration. `lead` is the sentence that asks for it, without its full stop. Returns
  * nothing if no valid HCL can be given.
  */
-export function writing(block: Block, settings: readonly Setting[], lead: string): Remedy | undefined {
+export function writing(block: ResourceBlock, settings: readonly Setting[], lead: string): Remedy | undefined {
   const { change } = block;
   const [{ path, value } = { path: [], value: null }] = settings;
   const sharers = sharersOf(block);
@@ -80,7 +80,7 @@ export function writing(block: Block, settings: readonly Setting[], lead: string
 }
 
 /** Advice to ignore attributes. `lead` is whole sentences. `warned` is the path in Terraform's own warning, if any. */
-export function ignoringOf(block: Block, paths: readonly Path[], lead: string, warned?: Path): Remedy {
+export function ignoringOf(block: ResourceBlock, paths: readonly Path[], lead: string, warned?: Path): Remedy {
   const parts = paths.map((path) => ignorablePart(block.change, path, warned));
   const [whole = []] = parts;
   const sharers = sharersOf(block);

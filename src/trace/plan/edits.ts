@@ -10,7 +10,7 @@ import type { Edit } from "../../model/review.js";
 import { ABSENT, identical, is, isEmpty, itemsOf, type ListValue, type Value } from "../../model/value.js";
 import { stepInto } from "../attributes.js";
 
-type Pair = Pick<Edit, "path" | "stored" | "planned">;
+type ValuePair = Pick<Edit, "path" | "stored" | "planned">;
 
 /** For each planned block, the stored block that it continues. Returns nothing if any block is added or removed. */
 function counterparts(stored: ListValue, planned: ListValue): Value[] | undefined {
@@ -27,7 +27,7 @@ function counterparts(stored: ListValue, planned: ListValue): Value[] | undefine
   return aligned.includes(-1) || isReordered ? undefined : aligned.map((at) => stored.items[at] ?? null);
 }
 
-function* pairsOf(path: Path, stored: Value, planned: Value): Generator<Pair> {
+function* valuePairsOf(path: Path, stored: Value, planned: Value): Generator<ValuePair> {
   if (stored === planned || identical(stored, planned) || [stored, planned].some((value) => is(value, "unlogged")))
     return;
   const [before, after] = [stored, planned].map((value) => (is(value, "object") ? value : undefined));
@@ -36,7 +36,7 @@ function* pairsOf(path: Path, stored: Value, planned: Value): Generator<Pair> {
   if (shape?.entries.size && isEntered) {
     for (const key of new Set([...(after?.entries.keys() ?? []), ...(before?.entries.keys() ?? [])])) {
       const [was, now] = [before, after].map((object) => object?.entries.get(key));
-      yield* pairsOf(
+      yield* valuePairsOf(
         [...path, stepInto(shape, key)],
         was === undefined ? ABSENT : was,
         now === undefined ? ABSENT : now,
@@ -47,12 +47,12 @@ function* pairsOf(path: Path, stored: Value, planned: Value): Generator<Pair> {
   const blocks = is(stored, "list") && is(planned, "list") ? counterparts(stored, planned) : undefined;
   if (blocks)
     for (const [index, item] of itemsOf(planned).entries())
-      yield* pairsOf([...path, index], blocks[index] ?? null, item);
+      yield* valuePairsOf([...path, index], blocks[index] ?? null, item);
   else if (![stored, planned].every((value) => value === null || is(value, "absent"))) yield { path, stored, planned };
 }
 
 /** Whether an edit of a computed copy, such as `tags_all`, only repeats the edit of its original. */
-function isCopy({ path: [first = "", ...rest], planned }: Pair, change: PlannedChange): boolean {
+function isCopy({ path: [first = "", ...rest], planned }: ValuePair, change: PlannedChange): boolean {
   const original = originalName(nameOf(first));
   if (original === nameOf(first)) return false;
   const [was, now] = [change.prior, change.planned].map((state) => valueAt(state, [original, ...rest]));
@@ -67,10 +67,10 @@ export function editsOf(change: PlannedChange): Edit[] {
   const touches = (paths: readonly Path[], path: Path): boolean =>
     paths.some((other) => startsWith(path, other) || startsWith(other, path));
   const unseen = respaced.map(
-    (path): Pair => ({ path, stored: valueAt(prior, path), planned: valueAt(planned, path) }),
+    (path): ValuePair => ({ path, stored: valueAt(prior, path), planned: valueAt(planned, path) }),
   );
   return [
-    ...[...pairsOf([], prior, planned)].filter((pair) => !isCopy(pair, change) && !touches(respaced, pair.path)),
+    ...[...valuePairsOf([], prior, planned)].filter((pair) => !isCopy(pair, change) && !touches(respaced, pair.path)),
     ...unseen,
   ]
     .map((pair) => ({

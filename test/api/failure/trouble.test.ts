@@ -9,15 +9,19 @@ const conditions = (...all) => ({
 
 for (const [name, body, expected] of [
   ["a condition that is not met", conditions(["Ready", "False", "no disk"]), ["Ready is false: no disk"]],
-  ["but not one that is", conditions(["Ready", "True", "all is well"], ["Degraded", "False", "all is well"]), []],
+  [
+    "a healthy condition is no trouble",
+    conditions(["Ready", "True", "all is well"], ["Degraded", "False", "all is well"]),
+    [],
+  ],
   [
     "a failure, without the conditions that follow from it",
     conditions(["Ready", "False", "no pod"], ["PodFailure", "True", "over the quota"]),
     ["PodFailure: over the quota"],
   ],
   ["a status message", { rack: { statusReason: "The subnet is full" } }, ["The subnet is full"]],
-  ["but not one of success", { statusMessage: "Created successfully" }, []],
-  ["nor a setting that is called message", { message: "Welcome to the shop" }, []],
+  ["a status message of success is no trouble", { statusMessage: "Created successfully" }, []],
+  ["a setting that is called message is no trouble", { message: "Welcome to the shop" }, []],
   ["a warning", { warnings: [{ message: "ttl was capped" }] }, ["ttl was capped"]],
   [
     "nothing of a list of several objects",

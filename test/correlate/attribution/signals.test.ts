@@ -33,7 +33,7 @@ const CASES = {
     [],
     B,
   ],
-  "a refresh writes nothing": [
+  "a refresh sends no writes": [
     new Scene()
       .planning()
       .console("acme_router.r: Refreshing state... [id=routers/edge]")
@@ -60,7 +60,7 @@ const CASES = {
     ],
     A,
   ],
-  "the resource has written": [
+  "the resource has already sent": [
     applying("Create", A)
       .call("POST", "/widgets", { name: "web", size: 1 })
       .applying("Create", B)
@@ -68,7 +68,7 @@ const CASES = {
     [],
     B,
   ],
-  "the provider announced": [
+  "the provider's last log line": [
     applying("Update", PART_A, PART_B)
       .plugin('[DEBUG] Updating RouterNat "edge/two": map[string]interface {}{}')
       .call("PATCH", "/routers/edge", { nats: [{ name: "one" }, { name: "two" }] }),
@@ -78,7 +78,7 @@ const CASES = {
     }),
     PART_B,
   ],
-  "it has the resource's id": [
+  "it contains the resource's id": [
     new Scene()
       .begin()
       .console(`${A}: Modifying... [id=w-1]`, `${B}: Modifying... [id=w-10]`)
@@ -94,7 +94,7 @@ const CASES = {
     ],
     B,
   ],
-  "a name in it holds the key": [
+  "it contains the name or instance key": [
     applying("Update", widget("cart"), widget("search")).call("POST", "/", { WidgetArn: "arn:widget/shop-cart/73e2" }),
     [],
     widget("cart"),
@@ -121,12 +121,12 @@ const CASES = {
     [],
     A,
   ],
-  "it creates or deletes": [
+  "it is a create or delete": [
     applying("Update", A).applying("Create", B).rpc("r1", "POST", "/widgets", { size: 1 }),
     [],
     B,
   ],
-  "the resource had yet to send": [
+  "the resource had not yet sent": [
     applying("Update", A).call("PUT", "/widgets/7", {}).applying("Update", B).call("PUT", "/widgets/8", {}),
     [],
     B,
@@ -144,7 +144,7 @@ const CASES = {
 };
 
 for (const signal of SIGNALS) {
-  test(`decides by this, and not without it: ${signal.name}`, async () => {
+  test(`this signal alone decides a request's resource: ${signal.name}`, async () => {
     const [, [log, plan, owner]] = Object.entries(CASES).find(([start]) => signal.name.startsWith(start));
     const text = log.end().text;
     assert.is((await correlate(text, ...plan)).owners.at(-1), owner);

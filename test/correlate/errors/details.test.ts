@@ -14,7 +14,7 @@ testFindings([
     [{ address: ADDRESS, details: ["the size is odd"] }],
   ],
   [
-    "but not that of another type",
+    "an error does not get the detail that was logged for another resource type",
     failed(returned(started(), "Client Error", "the size is odd", "acme_gadget"), "Client Error").end().text,
     [{ address: ADDRESS, details: undefined }],
   ],

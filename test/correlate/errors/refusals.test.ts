@@ -36,7 +36,7 @@ testFindings([
     [{ lines: /^request:4\n/ }],
   ],
   [
-    "but not to one of long ago",
+    "an error is not tied to a rejected request from long before",
     failed(
       Object.assign(refused(["/v1/a/x1", "Closed"]), { time: Date.parse("2025-01-01T00:01:00Z") }),
       "reading: status 400",

@@ -58,14 +58,26 @@ testFindings([
     logged("disk: no space left"),
     [{ details: /provider logged: disk: no space left/ }],
   ],
-  ["but not if the error says the same", logged("Create failed: it did not work"), [{ details: undefined }]],
-  ["nor if it came long before", logged("disk: no space left", 60), [{ details: undefined }]],
+  [
+    "a provider's error line that repeats the error is not quoted",
+    logged("Create failed: it did not work"),
+    [{ details: undefined }],
+  ],
+  [
+    "a provider's error line from long before the error is not quoted",
+    logged("disk: no space left", 60),
+    [{ details: undefined }],
+  ],
   [
     "a timeout quotes what the polls say, and its advice follows from that",
     polled({ status: { conditions: [{ type: "Failure", status: "True", message: "exceeded quota: memory" }] } }),
     [{ details: /polled 6 times.*exceeded quota/, advice: /quota is used up/ }],
   ],
-  ["one whose polls say nothing may only be slow", polled({}), [{ advice: /raise the resource's timeouts/ }]],
+  [
+    "a timeout whose polls report no problem may only be slow",
+    polled({}),
+    [{ advice: /raise the resource's timeouts/ }],
+  ],
   [
     "a planned value that polling never returns is named",
     polled({ size: 20 }, { size: 20, tier: "gold" }),
@@ -73,12 +85,17 @@ testFindings([
     TIER,
   ],
   [
-    "but not while the object is still changing",
+    "a missing value is not named while the object is still changing",
     polled({ size: 20, state: "updating" }, { size: 20, tier: "gold" }),
     [{ advice: /raise/ }],
     TIER,
   ],
-  ["nor if it came back", polled({ size: 20, tier: "gold" }, { size: 20, tier: "gold" }), [{ advice: /raise/ }], TIER],
+  [
+    "a planned value that the polls return is not named",
+    polled({ size: 20, tier: "gold" }, { size: 20, tier: "gold" }),
+    [{ advice: /raise/ }],
+    TIER,
+  ],
   [
     "a failed change whose write lacks the planned value says so",
     wrote({}),
@@ -86,22 +103,27 @@ testFindings([
     SIZE,
   ],
   [
-    "so does one whose write has the old value",
+    "a failed change whose write has the old value says so",
     wrote({ size: 20 }, 400),
     [{ details: /size = 50, and PUT .* sent 20/ }],
     SIZE,
   ],
-  ["one whose write is as planned adds nothing", wrote({ size: 50 }), [{ details: undefined, advice: "" }], SIZE],
+  [
+    "a failed change whose write is as planned gets no extra detail",
+    wrote({ size: 50 }),
+    [{ details: undefined, advice: "" }],
+    SIZE,
+  ],
   [
     "a provisioner's last output is quoted",
     provisioned(
       "Create",
       ...["Connected!", "one", "two", "three", "apt: not found"].map((line) => `${ADDRESS} (remote-exec): ${line}`),
     ),
-    [{ details: /printed last: two \/ three \/ apt: not found/, advice: /tainted/ }],
+    [{ details: /'s last output: two \/ three \/ apt: not found/, advice: /tainted/ }],
   ],
   [
-    "another resource's is not",
+    "the output of another resource's provisioner is not quoted",
     provisioned("Delete", "acme_gadget.g (remote-exec): hello"),
     [{ details: /^Process exited with status 1$/, advice: /not destroyed/ }],
   ],
@@ -128,7 +150,7 @@ testFindings([
     [{ advice: /clock is [78]m\d+s behind/ }],
   ],
   [
-    "one after an accepted request does not call the credentials missing",
+    "a rejection after an accepted request does not call the credentials missing",
     unauthorized(1, true),
     [{ advice: /accepted .* so they are not missing/ }],
   ],

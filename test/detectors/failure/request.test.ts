@@ -13,9 +13,9 @@ const polled = (body, status = 200) =>
 
 testFindings([
   [
-    "a poll that says FAILED gives its reason",
+    "a poll that reports FAILED gives its reason",
     failed(polled({ state: "FAILED", error_message: "The range is taken" }), "gave up").end().text,
-    [{ rule: "api-error", status: undefined, message: "the API says FAILED: The range is taken" }],
+    [{ rule: "api-error", status: undefined, message: "the API reports FAILED: The range is taken" }],
   ],
   [
     "a poll that says the object is on its way does not",
@@ -23,14 +23,14 @@ testFindings([
     [{ rule: "run-failed" }],
   ],
   [
-    "nor does one of an object that is being deleted",
+    "a failed state of an object that is being deleted explains no error",
     failed(started("Delete").request("GET", PATH).response(200, { state: "FAILED" }), "gave up").end().text,
     [{ rule: "run-failed" }],
   ],
   [
     "a timeout behind throttled reads is the throttling, and the object exists",
     failed(polled({ message: "Slow down please" }, 429), "timeout while waiting for state").end().text,
-    [{ status: 429, advice: /throttling/, details: /refused 2 times.*\n.*create itself was accepted/ }],
+    [{ status: 429, advice: /throttling/, details: /failed 2 times.*\n.*create request itself succeeded/ }],
   ],
   [
     "a refusal before the network went away is not the cause",

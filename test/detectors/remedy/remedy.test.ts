@@ -97,11 +97,15 @@ testFindings([
   [
     "a set's element has no index",
     printed("- rule {", '    - word = "****" -> null', "  }", "+ rule {", '    + word = "shop"', "  }"),
-    [{ remedy: /\[rule\]/, advice: /all of `rule`/ }],
+    [{ remedy: /\[rule\]/, advice: /any part of `rule`/ }],
   ],
-  ["nor has a block that may be a single one", printed("~ rule {", `    ${MASKED}`, "  }"), [{ remedy: /\[rule\]/ }]],
   [
-    "one that the JSON shows to be in a list has",
+    "a block that may be a single block has no index",
+    printed("~ rule {", `    ${MASKED}`, "  }"),
+    [{ remedy: /\[rule\]/ }],
+  ],
+  [
+    "a block that the plan's JSON shows to be in a list has an index",
     printed("~ rule {", `    ${MASKED}`, "  }"),
     [{ remedy: /\[rule\[0\]\.word\]/ }],
     withJson(
@@ -118,8 +122,12 @@ testFindings([
   withStored("a value that the API cut is offered as it was stored", stored(LONG, LONG.slice(0, 30)), [
     { remedy: `label = "${LONG.slice(0, 30)}"`, advice: /cut at 30/ },
   ]),
-  withStored("so is one that it rounded", stored("1500m", "2", "cpu"), [{ remedy: 'cpu = "2"' }]),
-  withStored("another word is not", stored("gold", "iron"), [{ cause: "api-changed", remedy: undefined }]),
+  withStored("a value that the API rounded is offered as it was stored", stored("1500m", "2", "cpu"), [
+    { remedy: 'cpu = "2"' },
+  ]),
+  withStored("a different word is not offered as a remedy", stored("gold", "iron"), [
+    { cause: "api-changed", remedy: undefined },
+  ]),
 ]);
 
 test.run();
