@@ -7,7 +7,7 @@ import { isTransient } from "./retries.js";
 /** The most calls in one round of a retry loop. A loop may read the object, for example, before each refused write. */
 export const LOOP = 3;
 /** The longest back-off of the common SDKs is five minutes. After a longer pause, the same call is a new one. */
-export const LONGEST_PAUSE_MS = 6 * 60_000;
+const LONGEST_PAUSE_MS = 6 * 60_000;
 
 export interface Repeat {
   /** `retry`: each try got an error status, 404 included. `poll`: each was an equal read that succeeded. */

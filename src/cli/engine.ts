@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 
 /**
  * Each with the oldest and the newest V8 that it is for. A V8 that does not know a flag says so on standard error, so
- * the newest is one that the flag was tried on. Node 20, 22 and 24 have V8 11, 12 and 13.
+ * the newest is one that the flag was tried on. Node 20, 22, 24 and 26 have V8 11, 12, 13 and 14.
  */
 const FLAGS: [flag: string, oldest: number, newest: number][] = [
   // Left alone, the old generation grows to several times what is in use, and the young one to 50 or 100 MB.
@@ -16,9 +16,9 @@ const FLAGS: [flag: string, oldest: number, newest: number][] = [
   ["--max-inlined-bytecode-size-cumulative=0", 0, 12],
   ["--interrupt-budget=150000", 0, 11],
   ["--no-turbofan", 13, 14],
-  ["--no-maglev-loop-peeling", 13, 13],
+  ["--no-maglev-loop-peeling", 13, 14],
   // Patterns are compiled at once, and not interpreted first.
-  ["--no-regexp-tier-up", 13, 13],
+  ["--no-regexp-tier-up", 13, 14],
 ];
 
 /**

@@ -19,7 +19,11 @@ import type { Rule, RuleFinding } from "./rule.js";
 
 function headline({ status, code, state, messages: [message] }: ApiFailure, errorText: string): string {
   const answer = [status, code].filter(Boolean).join(" ");
-  const what = state ? `the API reports ${state}` : answer ? `the API returned ${answer}` : "the API reported a failure";
+  const what = state
+    ? `the API reports ${state}`
+    : answer
+      ? `the API returned ${answer}`
+      : "the API reported a failure";
   return message ? `${what}: ${message}` : `${what}. The provider's error: ${errorText}`;
 }
 

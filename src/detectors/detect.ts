@@ -10,7 +10,7 @@ import { RULES } from "./index.js";
 import type { Rule, RuleFinding, RuleResult } from "./rule.js";
 
 /** A harmless finding whose message and evidence have not been built. */
-export interface DeferredFinding extends Pick<Finding, "rule" | "address" | "attribute"> {
+interface DeferredFinding extends Pick<Finding, "rule" | "address" | "attribute"> {
   messageId: string;
   build(): Finding;
 }

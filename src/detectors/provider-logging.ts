@@ -2,7 +2,7 @@
 export type Lack = "requests" | "bodies";
 
 /** A variable that a provider needs besides `TF_LOG=DEBUG`. */
-export interface LoggingSwitch {
+interface LoggingSwitch {
   variable: string;
   value: string;
   gives: Lack;

@@ -20,7 +20,7 @@ export type RuleResult = RuleFinding | HarmlessDifference;
 export type Errors = readonly [Diagnostic, ...Diagnostic[]];
 
 /** What a rule can subscribe to. Each check is a pure function, and is called only if there is something to check. */
-export interface Checks {
+interface Checks {
   /** A closed create, update or delete, with its traces. */
   apply?(apply: Apply, traces: ApplyTraces): RuleResult[];
   /** An operation's errors of one kind. No two rules have the same kind. `found` has this rule's results so far. */

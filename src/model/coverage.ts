@@ -46,7 +46,7 @@ export interface ProviderInfo {
 }
 
 /** `clean`: every change was compared, and nothing was left waiting, unread or cut off. */
-export type Verdict = "findings" | "clean" | "inconclusive";
+type Verdict = "findings" | "clean" | "inconclusive";
 
 /** A planned value that no response confirmed, and that no finding is about. */
 export interface UncheckedValue {

@@ -49,7 +49,7 @@ export interface Inconsistency {
   at: Moment;
 }
 
-export interface ActionChange {
+interface ActionChange {
   from?: string;
   to?: string;
 }
@@ -107,7 +107,7 @@ export interface Remark {
   at: Moment;
 }
 
-export interface StackFrame {
+interface StackFrame {
   function: string;
   location: string;
   at: Position;

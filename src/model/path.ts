@@ -49,23 +49,3 @@ export function valueAt(root: Value, path: Path): Value {
   }
   return value;
 }
-
-/** A copy of `root` that holds `value` at `path`; containers that have to be made are partial. */
-export function withValueAt(root: Value, path: Path, value: Value): Value {
-  const [step, ...rest] = path;
-  if (step === undefined) return value;
-  if (typeof step === "number") {
-    const list = is(root, "list") ? root : { kind: "list" as const, items: [], partial: true };
-    const items: Value[] = [...list.items];
-    if (step === ANY_ELEMENT || step > items.length + 1000) return root;
-    while (items.length < step) items.push(UNLOGGED);
-    items[step] = withValueAt(items[step] ?? UNLOGGED, rest, value);
-    return { ...list, items };
-  }
-  const object = is(root, "object")
-    ? root
-    : { kind: "object" as const, entries: new Map<string, Value>(), partial: true, map: typeof step === "object" };
-  const entries = new Map(object.entries);
-  entries.set(nameOf(step), withValueAt(entries.get(nameOf(step)) ?? UNLOGGED, rest, value));
-  return { ...object, entries };
-}

@@ -54,7 +54,7 @@ export function countValues(
 }
 
 /** A value at one of the four points. `note` replaces a value that is missing, such as "left out". */
-export interface ValueAtPoint {
+interface ValueAtPoint {
   value?: Json;
   note?: string;
   at?: Position;

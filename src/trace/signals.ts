@@ -30,7 +30,7 @@ export interface Candidate {
   conversion: Conversion | undefined;
 }
 
-export interface Search {
+interface Search {
   attribute: Attribute;
   /** The names of the attribute's blocks that have no object of their own in this body. */
   flattened: readonly string[];

@@ -7,7 +7,7 @@ import { compareStates } from "./states.js";
 import type { SubjectSource } from "./subject.js";
 import { type Subject, subjectOf } from "./subject.js";
 
-export function attributeWarningsOf(operation: SubjectSource): AttributeWarning[] {
+function attributeWarningsOf(operation: SubjectSource): AttributeWarning[] {
   const warnings: AttributeWarning[] = [];
   for (const { problems, tolerated } of inconsistenciesOf(operation, "result"))
     for (const problem of problems) warnings.push({ problem, isFatal: !tolerated });

@@ -157,7 +157,11 @@ testFindings([
   ],
   ["an expression that was only next in line is not named", waiting(0), [{ rule: "stuck", address: undefined }]],
   ["a later apply gets past a failure", again(), [{ rule: "run-failed", resolved_in: 2 }]],
-  ["a later apply with -target does not resolve a failed apply", again("-target=acme_gadget.g"), [{ resolved_in: undefined }]],
+  [
+    "a later apply with -target does not resolve a failed apply",
+    again("-target=acme_gadget.g"),
+    [{ resolved_in: undefined }],
+  ],
   ["a later destroy does not resolve a failed apply", again("-destroy"), [{ resolved_in: undefined }]],
   [
     "advice names the tool that ran",

@@ -41,7 +41,7 @@ function compareWithEdit(
   return extra.length ? "old" : isEmpty(value) ? "left-out" : "other";
 }
 
-export const NOT_COMPARED: ComparedValue = { ...NOT_SEEN, comparison: "unseen" };
+const NOT_COMPARED: ComparedValue = { ...NOT_SEEN, comparison: "unseen" };
 
 /** Looks for the edits of one planned change in any operation's exchanges. */
 export class EditFinder {
