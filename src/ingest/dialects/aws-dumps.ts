@@ -4,27 +4,31 @@ import type { Entry, Extent } from "../framing/entry.js";
 import { indentedJson, linesLike } from "../framing/extents.js";
 import type { Dialect, Outlet } from "../http/dialect.js";
 import { DumpExtent, dumpedResponse, emitDump, isResponse, parseDump } from "../http/dump.js";
-import { bodyOf } from "../http/message.js";
-import { BANNERED } from "./sdk-banner.js";
+import { loggedBodyOf } from "../http/message.js";
+import { BANNER_FORMAT } from "./sdk-banner.js";
 
-const LOGGER = "[aws-sdk-go]";
-const TITLE = /^\[aws-sdk-go\] DEBUG: (?:Request|Response) ([^/]{1,80})\/(\w+) Details:/;
+const AWS_V1_LOG_PREFIX = "[aws-sdk-go]";
+const AWS_V1_TITLE = /^\[aws-sdk-go\] DEBUG: (?:Request|Response) ([^/]{1,80})\/(\w+) Details:/;
 
 function isTitle(line: string): boolean {
-  return line.startsWith("[aws-sdk-go-v2]") || line.startsWith("DEBUG", LOGGER.length + 1);
+  return line.startsWith("[aws-sdk-go-v2]") || line.startsWith("DEBUG", AWS_V1_LOG_PREFIX.length + 1);
 }
 
 function extent(first: string): Extent {
-  return isTitle(first) ? new DumpExtent(BANNERED, first) : (indentedJson(first) ?? linesLike(/^[\s<"{}\]]|^$|>$/));
+  return isTitle(first)
+    ? new DumpExtent(BANNER_FORMAT, first)
+    : (indentedJson(first) ?? linesLike(/^[\s<"{}\]]|^$|>$/));
 }
 
 /** Version 1 logs a response's body in an entry of its own, and such entries overtake each other. */
 function readBody({ lines, endLine }: Entry, { drafts }: Outlet): void {
-  const text = joinedLines(lines).slice(LOGGER.length).trim();
-  if (text) drafts.addBody("response", bodyOf(text, []), endLine);
+  const text = joinedLines(lines).slice(AWS_V1_LOG_PREFIX.length).trim();
+  if (text) drafts.addBody("response", loggedBodyOf(text, []), endLine);
   else {
     // Only a response that announced no length can have an empty body.
-    const head = drafts.takers("response").find((taker) => headerOf(taker, "content-length") === undefined);
+    const head = drafts
+      .awaitingBody("response")
+      .find((candidate) => headerOf(candidate, "content-length") === undefined);
     if (head) drafts.finish(head);
   }
 }
@@ -41,8 +45,8 @@ export const awsDumps: Dialect = {
       readBody(entry, outlet);
       return true;
     }
-    const [, service, action] = TITLE.exec(first) ?? [];
-    const dump = parseDump(entry.lines, BANNERED);
+    const [, service, action] = AWS_V1_TITLE.exec(first) ?? [];
+    const dump = parseDump(entry.lines, BANNER_FORMAT);
     if (!dump || !action || dump.body || !isResponse(dump)) return emitDump(dump, entry, outlet, { service, action });
     const response = dumpedResponse(dump, entry, outlet.provider, { service, action });
     if (response.status === 204 || headerOf(response, "content-length") === "0") outlet.response(response);

@@ -2,30 +2,30 @@ import { LIMITS } from "../../model/limits.js";
 import { detach } from "../../model/text.js";
 import type { Extent } from "../framing/entry.js";
 import type { Dialect, Outlet } from "../http/dialect.js";
-import { type Dump, dumpedRequest, dumpedResponse, parseDump } from "../http/dump.js";
-import { METHOD } from "../http/message.js";
+import { dumpedRequest, dumpedResponse, parseDump, type WireDump } from "../http/dump.js";
+import { HTTP_METHOD_PATTERN } from "../http/message.js";
 
 /** The header that glog writes, such as `I0312 09:14:02.104211   4410 client.go:412] `. */
 const GLOG_HEADER = String.raw`I\d{4} [\d:.]{15} +\d+ \S+\.go:\d+\] `;
 /** A response's title has a stray bracket before its URL. Pulumi's display indents every line. */
-const TITLE = new RegExp(
-  String.raw`^ {0,8}(?:${GLOG_HEADER})?HTTP (Request|Response) Begin (${METHOD}) \[?(\S+) ={20,}$`,
+const AZURE_NATIVE_TITLE = new RegExp(
+  String.raw`^ {0,8}(?:${GLOG_HEADER})?HTTP (Request|Response) Begin (${HTTP_METHOD_PATTERN}) \[?(\S+) ={20,}$`,
 );
-const CLOSING = /^ {0,8}={20,} HTTP Re(?:quest|sponse) End /;
-const NO_BODY = "Empty body";
+const AZURE_NATIVE_CLOSING = /^ {0,8}={20,} HTTP Re(?:quest|sponse) End /;
+const EMPTY_BODY_PLACEHOLDER = "Empty body";
 
 const untilClosing: Extent = {
-  fit: (line) => (CLOSING.test(line) ? "last" : TITLE.test(line) ? "foreign" : "inside"),
+  fit: (line) => (AZURE_NATIVE_CLOSING.test(line) ? "last" : AZURE_NATIVE_TITLE.test(line) ? "foreign" : "inside"),
   mayEnd: false,
 };
 
 /** For each provider, how many requests with a method and URL await their response. */
-const awaited = new WeakMap<Outlet, Map<string, number>>();
+const openRequestCounts = new WeakMap<Outlet, Map<string, number>>();
 
 /** Counts a message. False for the second dump of a response: the client logs it, and so does the code that reads it. */
 function isNew(outlet: Outlet, call: string, isRequest: boolean): boolean {
-  const counts = awaited.get(outlet) ?? new Map<string, number>();
-  awaited.set(outlet, counts);
+  const counts = openRequestCounts.get(outlet) ?? new Map<string, number>();
+  openRequestCounts.set(outlet, counts);
   const count = counts.get(call);
   if (!isRequest && count === 0) return false;
   counts.delete(call);
@@ -38,15 +38,15 @@ function isNew(outlet: Outlet, call: string, isRequest: boolean): boolean {
 /** Pulumi's azure-native provider at `-v=9`. A request with no body is named by its title alone. */
 export const azureNative: Dialect = {
   name: "azure-native",
-  opening: TITLE,
+  opening: AZURE_NATIVE_TITLE,
   extent: () => untilClosing,
   read(entry, outlet) {
     const [title = "", ...rest] = entry.lines;
-    const [, kind, method = "", url = ""] = TITLE.exec(title) ?? [];
+    const [, kind, method = "", url = ""] = AZURE_NATIVE_TITLE.exec(title) ?? [];
     const indent = title.slice(0, title.search(/\S/));
     const lines = rest.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
-    const bodiless: Dump = { title: [], startLine: `${method} ${url}`, headers: [], body: "" };
-    const dump = lines[0] === NO_BODY ? bodiless : parseDump(lines, { closing: CLOSING });
+    const bodiless: WireDump = { title: [], startLine: `${method} ${url}`, headers: [], body: "" };
+    const dump = lines[0] === EMPTY_BODY_PLACEHOLDER ? bodiless : parseDump(lines, { closing: AZURE_NATIVE_CLOSING });
     if (!kind || !dump) return false;
     if (!isNew(outlet, `${method} ${url}`, kind === "Request")) return true;
     if (kind === "Request") outlet.request(dumpedRequest(dump, entry, outlet.provider));

@@ -1,13 +1,13 @@
 import { dumpDialect } from "../http/dump.js";
 
-const BANNER = /^-+\[RE(?:QUEST|SPONSE)\]/;
+const DCL_BANNER = /^-+\[RE(?:QUEST|SPONSE)\]/;
 
 /** Google's declarative client library. The provider's ordinary transport beneath it logs each call again. */
 export const googleDcl = dumpDialect({
   name: "google-dcl",
   opening: /^(?:\[DCL \w+\] )?(?:\[RequestID:\w*\] +)?Google API Re(?:quest|sponse): \(id \w+\)/,
-  preamble: BANNER,
+  preamble: DCL_BANNER,
   closing: /^-+\[END RE/,
-  promises: (line) => BANNER.test(line),
+  promises: (line) => DCL_BANNER.test(line),
   title: (text) => ({ pairId: /\(id (\w+)\)/.exec(text)?.[1] }),
 });

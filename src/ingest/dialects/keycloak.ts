@@ -1,6 +1,6 @@
 import { fieldParser } from "../hclog/fields.js";
 import type { Dialect } from "../http/dialect.js";
-import { bodyOf, callOf, messageOf, missingBody, requestOf, responseOf } from "../http/message.js";
+import { callFromFields, httpMessageOf, loggedBodyOf, missingBody, requestOf, responseOf } from "../http/message.js";
 
 const KNOWN_FIELD = /^(?:@|tf_|(?:timestamp|method|path|status|body|request|response)$)/;
 
@@ -12,18 +12,18 @@ export const keycloak: Dialect = {
   read(entry, outlet) {
     const { lines, fields } = entry;
     const [method, path, status, text] = ["method", "path", "status", "body"].map((name) => fields.get(name));
-    const call = callOf(fields, outlet.provider);
+    const call = callFromFields(fields, outlet.provider);
     // Other clients use the same words with fields of their own, which the general reader may know.
     if (Array.from(fields.keys()).some((name) => !KNOWN_FIELD.test(name))) return false;
     if (lines[0] === "Sending request" && method && path) {
-      const body = text === undefined ? missingBody(method) : bodyOf(text, []);
-      outlet.request(requestOf(messageOf(entry, call, body), method, path));
+      const body = text === undefined ? missingBody(method) : loggedBodyOf(text, []);
+      outlet.request(requestOf(httpMessageOf(entry, call, body), method, path));
     } else if (lines[0] === "Received response" && /^\d{3} /.test(status ?? "")) {
-      outlet.response(responseOf(messageOf(entry, call, bodyOf(text ?? "", [])), status));
+      outlet.response(responseOf(httpMessageOf(entry, call, loggedBodyOf(text ?? "", [])), status));
     } else {
       const login = fields.get("request") ?? fields.get("response");
       if (!login || !/^(?:Login|Refresh)/.test(lines[0] ?? "")) return false;
-      outlet.secrets.inBody(bodyOf(login, []), "");
+      outlet.secrets.inBody(loggedBodyOf(login, []), "");
     }
     return true;
   },

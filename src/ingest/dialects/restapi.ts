@@ -1,7 +1,7 @@
 import { fieldParser } from "../hclog/fields.js";
 import type { Dialect } from "../http/dialect.js";
 import { DumpExtent, dumpedRequest, emitDump, isResponse, parseDump } from "../http/dump.js";
-import { bodyOf, callOf, messageOf, missingBody, requestOf } from "../http/message.js";
+import { callFromFields, httpMessageOf, loggedBodyOf, missingBody, requestOf } from "../http/message.js";
 
 /** restapi's entry for each request. Its responses are only in its dumps, which name no RPC. */
 export const restapiRequests: Dialect = {
@@ -11,8 +11,8 @@ export const restapiRequests: Dialect = {
   read(entry, outlet) {
     const [method, url, data] = ["method", "fullURI", "data"].map((name) => entry.fields.get(name));
     if (!method || !url) return false;
-    const call = { ...callOf(entry.fields, outlet.provider), pairId: undefined };
-    outlet.request(requestOf(messageOf(entry, call, bodyOf(data ?? "", [])), method, url));
+    const call = { ...callFromFields(entry.fields, outlet.provider), pairId: undefined };
+    outlet.request(requestOf(httpMessageOf(entry, call, loggedBodyOf(data ?? "", [])), method, url));
     return true;
   },
 };

@@ -3,12 +3,21 @@ import { joinedLines } from "../../model/text.js";
 import type { Entry } from "../framing/entry.js";
 import { linesUntil } from "../framing/extents.js";
 import type { Dialect } from "../http/dialect.js";
-import { bodyOf, callOf, headersOf, METHOD, messageOf, requestOf, responseOf, unloggedBody } from "../http/message.js";
+import {
+  callFromFields,
+  HTTP_METHOD_PATTERN,
+  headersOf,
+  httpMessageOf,
+  loggedBodyOf,
+  requestOf,
+  responseOf,
+  unloggedBody,
+} from "../http/message.js";
 
-const REQUEST_LINE = new RegExp(String.raw`^(${METHOD}) {2}(\S+)(?: {2}(HTTP/[\d.]+))?`, "m");
+const RESTY_REQUEST_LINE = new RegExp(String.raw`^(${HTTP_METHOD_PATTERN}) {2}(\S+)(?: {2}(HTTP/[\d.]+))?`, "m");
 const BODY = /^BODY *: ?\n([\s\S]*?)\n?(?:^[-=]{40,}|$(?![\s\S]))/m;
 
-function labelled(text: string, label: string): string | undefined {
+function valueOfLabel(text: string, label: string): string | undefined {
   return new RegExp(`^${label} *: (.+)`, "m").exec(text)?.[1];
 }
 
@@ -16,7 +25,7 @@ function overlap(line: string, body: string): boolean {
   return body.includes(line) || line.includes(body.slice(body.lastIndexOf("\n") + 1));
 }
 
-function partOf(entry: Entry, provider: string, text: string, version: string | undefined): HttpMessage {
+function restyMessageOf(entry: Entry, provider: string, text: string, version: string | undefined): HttpMessage {
   const head = text.slice(text.search(/^HEADERS/m), text.search(/^BODY/m));
   const headers = headersOf(
     head
@@ -29,8 +38,9 @@ function partOf(entry: Entry, provider: string, text: string, version: string | 
   const splices = logged ? entry.splices.filter(({ line }) => overlap(line.trim(), logged)) : entry.splices;
   // In place of a body there may be a remark between stars.
   const shown = logged === "***** NO CONTENT *****" ? "" : logged;
-  const body = shown === undefined || shown.startsWith("*****") ? unloggedBody() : bodyOf(shown, [], entry.cutOff);
-  return messageOf({ ...entry, splices }, callOf(entry.fields, provider), body, headers, version);
+  const body =
+    shown === undefined || shown.startsWith("*****") ? unloggedBody() : loggedBodyOf(shown, [], entry.cutOff);
+  return httpMessageOf({ ...entry, splices }, callFromFields(entry.fields, provider), body, headers, version);
 }
 
 /** The resty library's debug mode, which logs a whole call in one entry. */
@@ -39,16 +49,16 @@ export const resty: Dialect = {
   opening: /^~~~ REQUEST ~~~$/,
   extent: () => linesUntil(/^={40,}$/),
   read(entry, outlet) {
-    const [asked = "", answer] = joinedLines(entry.lines).split("~~~ RESPONSE ~~~");
-    const [, method, target = "", version] = REQUEST_LINE.exec(asked) ?? [];
+    const [requestText = "", responseText] = joinedLines(entry.lines).split("~~~ RESPONSE ~~~");
+    const [, method, target = "", version] = RESTY_REQUEST_LINE.exec(requestText) ?? [];
     if (!method) return false;
-    const request = requestOf(partOf(entry, outlet.provider, asked, version), method, target);
-    const host = labelled(asked, "HOST");
+    const request = requestOf(restyMessageOf(entry, outlet.provider, requestText, version), method, target);
+    const host = valueOfLabel(requestText, "HOST");
     if (host) request.origin ||= `//${host}`;
-    if (answer === undefined) outlet.request(request);
+    if (responseText === undefined) outlet.request(request);
     else {
-      const head = partOf(entry, outlet.provider, answer, labelled(answer, "PROTO"));
-      outlet.exchange(request, responseOf(head, labelled(answer, "STATUS")));
+      const head = restyMessageOf(entry, outlet.provider, responseText, valueOfLabel(responseText, "PROTO"));
+      outlet.exchange(request, responseOf(head, valueOfLabel(responseText, "STATUS")));
     }
     return true;
   },

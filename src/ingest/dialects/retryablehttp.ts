@@ -1,9 +1,17 @@
 import type { Dialect } from "../http/dialect.js";
-import { callOf, METHOD, messageOf, missingBody, requestOf, responseOf, unloggedBody } from "../http/message.js";
+import {
+  callFromFields,
+  HTTP_METHOD_PATTERN,
+  httpMessageOf,
+  missingBody,
+  requestOf,
+  responseOf,
+  unloggedBody,
+} from "../http/message.js";
 
-const ATTEMPT = String.raw`(${METHOD}) (http\S+?)(?: \(status: (\d{3})\))?`;
-const RETRY = new RegExp(`^(?:${ATTEMPT}: retrying in |retrying request$)`);
-const DESCRIBED = new RegExp(`${ATTEMPT}(?::? retrying in |"|$)`);
+const ATTEMPT = String.raw`(${HTTP_METHOD_PATTERN}) (http\S+?)(?: \(status: (\d{3})\))?`;
+const RETRY_OPENING = new RegExp(`^(?:${ATTEMPT}: retrying in |retrying request$)`);
+const ATTEMPT_DETAILS = new RegExp(`${ATTEMPT}(?::? retrying in |"|$)`);
 
 /**
  * go-retryablehttp's line between two attempts: it is the response to one and the request of the next. The first attempt
@@ -11,14 +19,14 @@ const DESCRIBED = new RegExp(`${ATTEMPT}(?::? retrying in |"|$)`);
  */
 export const retryablehttp: Dialect = {
   name: "retryablehttp",
-  opening: RETRY,
+  opening: RETRY_OPENING,
   sparse: true,
   read(entry, outlet) {
-    const [, method, url, status] = DESCRIBED.exec(entry.fields.get("request") ?? entry.lines[0] ?? "") ?? [];
+    const [, method, url, status] = ATTEMPT_DETAILS.exec(entry.fields.get("request") ?? entry.lines[0] ?? "") ?? [];
     if (!method || !url) return false;
-    const call = callOf(entry.fields, outlet.provider);
-    if (status) outlet.response(responseOf(messageOf(entry, call, unloggedBody()), status, url, method));
-    outlet.request(requestOf(messageOf(entry, call, missingBody(method)), method, url));
+    const call = callFromFields(entry.fields, outlet.provider);
+    if (status) outlet.response(responseOf(httpMessageOf(entry, call, unloggedBody()), status, url, method));
+    outlet.request(requestOf(httpMessageOf(entry, call, missingBody(method)), method, url));
     return true;
   },
 };

@@ -1,26 +1,29 @@
 import { detach } from "../../model/text.js";
 import type { Dialect } from "../http/dialect.js";
-import { bodyOf, callOf, messageOf, requestOf, responseOf } from "../http/message.js";
+import { callFromFields, httpMessageOf, loggedBodyOf, requestOf, responseOf } from "../http/message.js";
 
-const OPENING = /^#{6}\[\w+\]tencentcloud-sdk-go: \[(\w*)\], request: /;
-const BETWEEN = /, \(host \[?([^\s\],]*)\]?, region:[^)]{0,80}\)(; response:)?/;
-const END = /(?:; error:.{0,2000})?,cost \S+$/;
+const TENCENTCLOUD_OPENING = /^#{6}\[\w+\]tencentcloud-sdk-go: \[(\w*)\], request: /;
+const HOST_SECTION = /, \(host \[?([^\s\],]*)\]?, region:[^)]{0,80}\)(; response:)?/;
+const ERROR_AND_COST_SUFFIX = /(?:; error:.{0,2000})?,cost \S+$/;
 
 /** One line holds a whole call. It shows no method or status: the API takes POSTs to `/`, and answers all with 200. */
 export const tencentcloud: Dialect = {
   name: "tencentcloud",
-  opening: OPENING,
+  opening: TENCENTCLOUD_OPENING,
   read(entry, outlet) {
     const text = detach(entry.lines.join("\n").trimEnd());
-    const [lead = "", action] = OPENING.exec(text) ?? [];
-    const between = BETWEEN.exec(text);
-    if (!between) return false;
-    const call = { ...callOf(entry.fields, outlet.provider), action };
-    const sent = bodyOf(text.slice(lead.length, between.index), []);
-    const returned = bodyOf(text.slice(between.index + between[0].length).replace(END, ""), []);
+    const [prefix = "", action] = TENCENTCLOUD_OPENING.exec(text) ?? [];
+    const hostSection = HOST_SECTION.exec(text);
+    if (!hostSection) return false;
+    const call = { ...callFromFields(entry.fields, outlet.provider), action };
+    const sent = loggedBodyOf(text.slice(prefix.length, hostSection.index), []);
+    const returned = loggedBodyOf(
+      text.slice(hostSection.index + hostSection[0].length).replace(ERROR_AND_COST_SUFFIX, ""),
+      [],
+    );
     outlet.exchange(
-      requestOf(messageOf(entry, call, sent), "POST", between[1] ? `https://${between[1]}/` : "/"),
-      between[2] ? responseOf(messageOf(entry, call, returned), "200") : undefined,
+      requestOf(httpMessageOf(entry, call, sent), "POST", hostSection[1] ? `https://${hostSection[1]}/` : "/"),
+      hostSection[2] ? responseOf(httpMessageOf(entry, call, returned), "200") : undefined,
     );
     return true;
   },

@@ -27,7 +27,7 @@ export type Fit = "foreign" | "inside" | "last";
 /** Tells how far one message reaches, for the framings that do not mark its end. */
 export interface Extent {
   /** Takes the next line. With `wary`, a foreign line is likely, as in a paste. */
-  fit(line: string, wary: boolean): Fit;
+  fit(line: string, strict: boolean): Fit;
   /** Whether the lines so far could be the whole message. */
   readonly mayEnd: boolean;
 }

@@ -46,7 +46,7 @@ export class UnknownExtent implements Extent {
   /** With `headed`, the plugin's logger starts each message with a time or level, so every line without one goes on. */
   constructor(
     private readonly first: string,
-    private readonly headed: boolean,
+    private readonly hasHeader: boolean,
   ) {}
 
   get mayEnd(): boolean {
@@ -55,7 +55,7 @@ export class UnknownExtent implements Extent {
   }
 
   fit(line: string): Fit {
-    if (this.mayEnd && !this.headed) return "foreign";
+    if (this.mayEnd && !this.hasHeader) return "foreign";
     this.depth = Math.max(0, this.depth ?? 0) + bracketsOpened(line);
     return "inside";
   }

@@ -29,17 +29,17 @@ interface OpenEntry<Kind> {
   stage: "message" | "over" | "fields";
   lines: string[];
   /** How many of the lines belong for certain. The rest do only if the plugin's clock comes to end them. */
-  certain: number;
+  certainLines: number;
   /** The first line that may hold fields; -1 until one has shown. */
   fieldsFrom: number;
   size: number;
   at: Moment;
   endLine: number;
   /** It has been handed on as far as the limit, and the rest is passed over. */
-  excess: boolean;
+  overLimit: boolean;
 }
 
-const FIELDS_START = /:(?: [\w@.-]+=|$)/;
+const MESSAGE_END_COLON = /:(?: [\w@.-]+=|$)/;
 const FIELD_BLOCK_START = /^ {2}[\w@.-]{1,200}=$/;
 const INSIDE_BODY = /^\s*["{}[\]<|]/;
 
@@ -51,7 +51,7 @@ export class Framer<Kind extends EntryKind> {
 
   /** Unless `relayed`, the provider logs in-process or was pasted, and no clock of its own ends its entries. */
   constructor(
-    private readonly audience: Audience<Kind>,
+    private readonly consumer: Audience<Kind>,
     private readonly emit: Emit,
     private readonly cursor: Cursor,
     private readonly relayed: boolean,
@@ -85,24 +85,24 @@ export class Framer<Kind extends EntryKind> {
   }
 
   /** Starts an entry, and returns whether it is of a known kind. `headed`: the plugin's own time or level began it. */
-  begin(line: string, kind: Kind | undefined, clockAt: number, headed: boolean): boolean {
+  begin(line: string, kind: Kind | undefined, clockAt: number, hasHeader: boolean): boolean {
     if (this.open) this.close();
-    if (!kind && !this.audience.wantsUnknown) return false;
+    if (!kind && !this.consumer.wantsUnknown) return false;
     const at = this.cursor.now();
     const hasFields = !kind?.fields && clockAt < 0 && !this.relayed && hasSdkField(line);
-    const extent = clockAt >= 0 ? undefined : kind ? kind.extent?.(line) : new UnknownExtent(line, headed);
+    const extent = clockAt >= 0 ? undefined : kind ? kind.extent?.(line) : new UnknownExtent(line, hasHeader);
     const open: OpenEntry<Kind> = {
       kind,
       extent,
       arrival: undefined,
       stage: hasFields || kind?.fields ? "fields" : extent ? "message" : "over",
       lines: [line],
-      certain: 1,
+      certainLines: 1,
       fieldsFrom: hasFields ? 0 : -1,
       size: 0,
       at,
       endLine: at.line,
-      excess: false,
+      overLimit: false,
     };
     this.open = open;
     if (clockAt >= 0) this.closeAtClock(open, clockAt);
@@ -113,15 +113,15 @@ export class Framer<Kind extends EntryKind> {
   addPrinted(splice: Splice, start: number): void {
     const { line, cuts } = splice;
     // The line may be the entry's last, and then the entry is delivered at once.
-    if (cuts.length && this.open && !this.open.excess) this.noteSplice(splice);
+    if (cuts.length && this.open && !this.open.overLimit) this.noteSplice(splice);
     if (!start && this.addPrefixed(line)) return;
-    this.begin(line.slice(start), this.audience.kindOf(line.slice(start)), -1, start > 0);
+    this.begin(line.slice(start), this.consumer.kindOf(line.slice(start)), -1, start > 0);
     this.splices = cuts.length ? [splice] : undefined;
   }
 
   /** Starts an entry at a line without a prefix, if that opens a message of several lines. */
   beginUnprefixed(line: string, arrival: Arrival): boolean {
-    const kind = this.audience.kindOf(line);
+    const kind = this.consumer.kindOf(line);
     if (!kind || (arrival === "pasted" && !kind.extent)) return false;
     this.begin(line, kind, pluginClockAt(line), false);
     if (this.open) this.open.arrival = arrival;
@@ -132,7 +132,7 @@ export class Framer<Kind extends EntryKind> {
   addPrefixed(line: string): boolean {
     const { open } = this;
     if (open?.stage !== "message" || (open.arrival && open.arrival !== "prefixed")) return false;
-    if (!open.kind && this.audience.kindOf(line)) return false;
+    if (!open.kind && this.consumer.kindOf(line)) return false;
     const fit = open.extent?.fit(line, false);
     if (fit === "foreign") return false;
     open.arrival = "prefixed";
@@ -147,7 +147,7 @@ export class Framer<Kind extends EntryKind> {
     const clockAt = pluginClockAt(line);
     if (open?.arrival === "prefixed") return false;
     if (!open) return this.beginUnprefixed(line, "unprefixed") || clockAt >= 0 || isFieldBlockLine(line);
-    if (open.excess && !INSIDE_BODY.test(line) && clockAt < 0 && !open.kind?.fields) this.close();
+    if (open.overLimit && !INSIDE_BODY.test(line) && clockAt < 0 && !open.kind?.fields) this.close();
     else if (clockAt >= 0) {
       if (!open.kind && this.beginUnprefixed(line, "unprefixed")) return true;
       this.keep(open, line);
@@ -164,16 +164,16 @@ export class Framer<Kind extends EntryKind> {
     const lines = message.split(/\r?\n/);
     const at = this.cursor.now();
     let start = 0;
-    let kind = this.audience.kindOf(lines[0] ?? "");
+    let kind = this.consumer.kindOf(lines[0] ?? "");
     let extent = kind?.extent?.(lines[0] ?? "");
     for (let index = 1; index <= lines.length; index++) {
       const line = lines[index];
       const fit = line === undefined ? undefined : extent?.fit(line, false);
       if (fit !== "inside") extent = undefined;
-      const next = line === undefined || fit === "inside" || fit === "last" ? undefined : this.audience.kindOf(line);
+      const next = line === undefined || fit === "inside" || fit === "last" ? undefined : this.consumer.kindOf(line);
       if (line !== undefined && !next) continue;
-      if (kind || this.audience.wantsUnknown)
-        this.audience.read(
+      if (kind || this.consumer.wantsUnknown)
+        this.consumer.read(
           {
             lines: lines.slice(start, index),
             fields: fields(),
@@ -209,7 +209,7 @@ export class Framer<Kind extends EntryKind> {
   close(cutOff = false): void {
     const { open } = this;
     this.open = undefined;
-    if (open && !open.excess) this.deliver(open, cutOff);
+    if (open && !open.overLimit) this.deliver(open, cutOff);
   }
 
   private noteSplice(splice: Splice): void {
@@ -256,7 +256,7 @@ export class Framer<Kind extends EntryKind> {
   }
 
   private keep(open: OpenEntry<Kind>, line: string, isCertain = true): void {
-    if (open.excess) return;
+    if (open.overLimit) return;
     open.size += line.length + 1;
     if (open.size > LIMITS.record || open.lines.length >= LIMITS.recordLines) {
       if (open.kind)
@@ -265,13 +265,13 @@ export class Framer<Kind extends EntryKind> {
           note: limitNote(open.kind.fields ? "an HTTP entry" : "the rest of an HTTP dump", LIMITS.record, open.at),
         });
       this.deliver(open, true);
-      open.excess = true;
+      open.overLimit = true;
       open.lines = [];
       return;
     }
     open.lines.push(line);
     if (!isCertain) return;
-    open.certain = open.lines.length;
+    open.certainLines = open.lines.length;
     open.endLine = this.cursor.line;
   }
 
@@ -285,17 +285,17 @@ export class Framer<Kind extends EntryKind> {
     this.close();
   }
 
-  private deliver({ kind, lines, certain, fieldsFrom, at, endLine }: OpenEntry<Kind>, cutOff: boolean): void {
-    if (lines.length > certain) lines.length = certain;
+  private deliver({ kind, lines, certainLines, fieldsFrom, at, endLine }: OpenEntry<Kind>, cutOff: boolean): void {
+    if (lines.length > certainLines) lines.length = certainLines;
     let fields = NO_FIELDS;
     if (kind?.fields) {
       const text = joinedLines(lines);
-      const colon = lines[0]?.search(FIELDS_START) ?? -1;
+      const colon = lines[0]?.search(MESSAGE_END_COLON) ?? -1;
       if (colon >= 0) fields = kind.fields(text.slice(colon + 1));
       lines = [colon < 0 ? text : text.slice(0, colon)];
     } else if (fieldsFrom >= 0) fields = takeFields(lines, fieldsFrom);
     if (fields.size === LIMITS.fields)
       this.emit({ type: "note", note: limitNote("the last fields of an entry", LIMITS.fields, at) });
-    this.audience.read({ lines, fields, at, endLine, cutOff, splices: this.splices ?? NO_SPLICES }, kind);
+    this.consumer.read({ lines, fields, at, endLine, cutOff, splices: this.splices ?? NO_SPLICES }, kind);
   }
 }

@@ -5,13 +5,13 @@ import type { Splice } from "./entry.js";
 export const RAW_OUTPUT = "unexpected data";
 
 /** go-plugin passes such output on in pieces of this many bytes, and core trims each. */
-const PIECE_BYTES = 1024;
+const RAW_OUTPUT_CHUNK_BYTES = 1024;
 /** A blank line of HTTP, the most that trimming takes off a piece in practice. */
-const TRIMMED = 4;
+const BLANK_LINE_BYTES = 4;
 /** Trimming takes a line's whole indentation off a piece of indented JSON. */
 const MAX_INDENT = 80;
 const INDENTED_JSON = /^ +["{}[\]\dtfn-]/;
-const RULE = /^[-=]{20,}$/;
+const SEPARATOR_LINE = /^[-=]{20,}$/;
 const STREAM = /(\S{1,300}):std(?:err|out)=/;
 
 /** The provider whose stream a field's name stands for; undefined if the name is no stream's. */
@@ -61,7 +61,7 @@ export class RawOutput {
   ) {}
 
   add(piece: string): void {
-    const missing = PIECE_BYTES - Buffer.byteLength(piece);
+    const missing = RAW_OUTPUT_CHUNK_BYTES - Buffer.byteLength(piece);
     const [first = "", ...rest] = piece.split(/\r?\n/);
     if (this.held && this.startsLine(this.held.line, first)) this.flush();
     const { held } = this;
@@ -75,7 +75,7 @@ export class RawOutput {
     // Only a piece that starts a message is known to have lost its space at the end.
     if (last) this.held = { ...last, line: last.line + (missing === 1 && !held ? " " : ""), isFull: missing === 0 };
     for (const line of lines) this.take(line);
-    if (missing === TRIMMED && !last) this.take({ line: "", cuts: [] });
+    if (missing === BLANK_LINE_BYTES && !last) this.take({ line: "", cuts: [] });
   }
 
   flush(): void {
@@ -87,6 +87,6 @@ export class RawOutput {
 
   /** Whether the line end between two pieces was trimmed, as it was if a rule follows a body's closing bracket. */
   private startsLine(held: string, next: string): boolean {
-    return this.startsMessage(next) || (RULE.test(next) && /^[}\]] ?$/.test(held));
+    return this.startsMessage(next) || (SEPARATOR_LINE.test(next) && /^[}\]] ?$/.test(held));
   }
 }

@@ -6,12 +6,12 @@ export const NO_FIELDS: Fields = new Map();
 const parseFields = fieldParser();
 const FIELD_BLOCK = /^ {2}(?:\||[\w@.-]{1,200}=$| [\w@.-]{1,200}=)/;
 /** The fields that the plugin's SDK and Terraform add. Nothing but these shows that a text has fields at all. */
-const SDK_FIELD = / (?:timestamp="?\d{4}-|@caller=|@module=|tf_(?:rpc|req_id|provider_addr|resource_type)=)/;
-const FIELDS_START = /:(?= [\w@.-]{1,200}=|\n {2}[\w@.-]{1,200}=\n)/g;
+const SDK_FIELD_START = / (?:timestamp="?\d{4}-|@caller=|@module=|tf_(?:rpc|req_id|provider_addr|resource_type)=)/;
+const COLON_BEFORE_FIELD = /:(?= [\w@.-]{1,200}=|\n {2}[\w@.-]{1,200}=\n)/g;
 /** A bare value that ends in a colon is the end of the message. */
 const ONE_FIELD = /\s+[\w@.-]+=(?:"(?:[^"\\]|\\+.)*"(?!\S)|(?:\n {2}\|.*)+|(?!")\S*(?<!:)(?!\S))|\s+$/y;
 /** A message with more colons before a `name=` than this is searched from its end, which finds the usual fields. */
-const MOST_STARTS = 50;
+const MAX_COLON_CANDIDATES = 50;
 
 /** Whether a line is part of the blocks in which hclog writes values that span lines. */
 export function isFieldBlockLine(text: string): boolean {
@@ -19,7 +19,7 @@ export function isFieldBlockLine(text: string): boolean {
 }
 
 export function hasSdkField(text: string): boolean {
-  return SDK_FIELD.test(text);
+  return SDK_FIELD_START.test(text);
 }
 
 function holdsOnlyFields(text: string): boolean {
@@ -30,11 +30,11 @@ function holdsOnlyFields(text: string): boolean {
 
 /** The index of the colon between a message and its fields; -1 if there is none. */
 function colonBeforeFields(text: string): number {
-  const known = text.search(SDK_FIELD);
+  const known = text.search(SDK_FIELD_START);
   if (known < 0) return -1;
-  const starts = Array.from(text.slice(0, known + 40).matchAll(FIELDS_START), ({ index }) => index)
+  const starts = Array.from(text.slice(0, known + 40).matchAll(COLON_BEFORE_FIELD), ({ index }) => index)
     .filter((index) => index < known)
-    .slice(-MOST_STARTS);
+    .slice(-MAX_COLON_CANDIDATES);
   // Up to Terraform 1.5 quotes inside values are raw, so that no start may be followed by well-formed fields.
   return starts.find((index) => holdsOnlyFields(text.slice(index + 1, known))) ?? starts[0] ?? known;
 }

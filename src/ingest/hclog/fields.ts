@@ -23,14 +23,14 @@ function endsRawValue(text: string, quote: number): boolean {
 }
 
 const BLOCK_LINE = "\n  |";
-const LONGEST_NAME = 200;
+const MAX_FIELD_NAME_LENGTH = 200;
 
 /** Each `read` method takes the value at the cursor, and moves past it. */
 class FieldReader {
   private at = 0;
   constructor(
     private readonly text: string,
-    private readonly lead: RegExp,
+    private readonly namePattern: RegExp,
   ) {}
 
   fields(): Fields {
@@ -46,16 +46,16 @@ class FieldReader {
 
   /** Moves to the next field's value, and returns its name; "" at the end. */
   private nextName(): string {
-    const { text, lead } = this;
+    const { text, namePattern } = this;
     // What is no field is skipped, such as the rest of a value that a wrapper broke.
     for (let { at } = this; at >= 0; at = text.indexOf(" ", at + 1)) {
       while (at < text.length && text.charCodeAt(at) <= 32) at++;
-      lead.lastIndex = at;
-      if (!lead.test(text)) continue;
-      const end = lead.lastIndex - 1;
+      namePattern.lastIndex = at;
+      if (!namePattern.test(text)) continue;
+      const end = namePattern.lastIndex - 1;
       let start = end;
       while (start > at && text.charCodeAt(start - 1) !== 32) start--;
-      if (end - start > LONGEST_NAME) continue;
+      if (end - start > MAX_FIELD_NAME_LENGTH) continue;
       this.at = end + 1;
       return sharedCopy(text.slice(start, end));
     }
@@ -113,6 +113,6 @@ class FieldReader {
  * those whose name does not start as the pattern `wanted` says, which halves the work for an HTTP entry.
  */
 export function fieldParser(wanted = ""): (text: string) => Fields {
-  const lead = new RegExp(String.raw`(?:(?!${wanted})[\w@.-]+=${SIMPLE_VALUE} +){0,50}[\w@.-]+=`, "y");
-  return (text) => new FieldReader(text, lead).fields();
+  const namePattern = new RegExp(String.raw`(?:(?!${wanted})[\w@.-]+=${SIMPLE_VALUE} +){0,50}[\w@.-]+=`, "y");
+  return (text) => new FieldReader(text, namePattern).fields();
 }

@@ -38,22 +38,22 @@ export function bracketAfterTime(line: string): number {
   return bracket > 0 && line.charCodeAt(bracket) === 91 ? bracket : -1;
 }
 
-const LEVEL = /\[(?:(?:TRACE|DEBUG|ERROR)\] ?|(?:INFO|WARN)\] {0,2})/y;
+const BRACKETED_LEVEL = /\[(?:(?:TRACE|DEBUG|ERROR)\] ?|(?:INFO|WARN)\] {0,2})/y;
 
 /** The index after the `[LEVEL]` at `bracket` and its padding; -1 if there is none. */
 function afterLevel(line: string, bracket: number): number {
   // Behind a time stamp, the brackets alone are proof enough for the levels of five letters.
   if (bracket > 0 && line.charCodeAt(bracket + 6) === 93)
     return bracket + (line.charCodeAt(bracket + 7) === 91 ? 7 : 8);
-  LEVEL.lastIndex = bracket;
-  return LEVEL.test(line) ? LEVEL.lastIndex : -1;
+  BRACKETED_LEVEL.lastIndex = bracket;
+  return BRACKETED_LEVEL.test(line) ? BRACKETED_LEVEL.lastIndex : -1;
 }
 
 const GO_TIME = String.raw`\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d{1,9})?(?: |$)(?:\S{1,200}\.(?:go|s):\d+: )?`;
-const LEVEL_WORD = "(?:VERBOSE|TRACE|DEBUG|INFO|WARN|ERROR)";
+const GO_LOG_LEVEL = "(?:VERBOSE|TRACE|DEBUG|INFO|WARN|ERROR)";
 /** `[ERROR]` is left in the message, where it tells a complaint about a call from the record of one. */
-const GO_HEADER = new RegExp(
-  String.raw`(?:${LEVEL_WORD}:? (?=\d))?${GO_TIME}(?:\[(?:TRACE|DEBUG|INFO|WARN|Debug|Info)\] {0,2})?`,
+const GO_LOG_HEADER = new RegExp(
+  String.raw`(?:${GO_LOG_LEVEL}:? (?=\d))?${GO_TIME}(?:\[(?:TRACE|DEBUG|INFO|WARN|Debug|Info)\] {0,2})?`,
   "y",
 );
 
@@ -62,8 +62,8 @@ export function afterGoHeader(line: string): number {
   if (line.length < 19) return 0;
   const first = line.charCodeAt(0);
   if (first === 50 ? line.charCodeAt(4) !== 47 : first < 68 || first > 87 || line.charCodeAt(1) > 90) return 0;
-  GO_HEADER.lastIndex = 0;
-  return GO_HEADER.test(line) ? GO_HEADER.lastIndex : 0;
+  GO_LOG_HEADER.lastIndex = 0;
+  return GO_LOG_HEADER.test(line) ? GO_LOG_HEADER.lastIndex : 0;
 }
 
 /** The index after the time and level that a plugin's own logger put inside the message; 0 if it put none. */

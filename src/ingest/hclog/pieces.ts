@@ -2,13 +2,14 @@ import { LIMITS } from "../../model/limits.js";
 import { pluginClockAt } from "./header.js";
 
 /** go-plugin reads a plugin's output in pieces of this many bytes, and logs each piece of a longer line apart. */
-const PIECE_BYTES = 65_536;
+const PLUGIN_BUFFER_BYTES = 65_536;
 /** A piece that ends in the middle of a character has up to three bytes replaced at either end. */
-const SLACK = 18;
+const SIZE_TOLERANCE_BYTES = 18;
 
 function isFullPiece(message: string): boolean {
-  if (message.length < PIECE_BYTES / 4 || message.length > PIECE_BYTES || pluginClockAt(message) >= 0) return false;
-  return Math.abs(Buffer.byteLength(message) - PIECE_BYTES) <= SLACK;
+  if (message.length < PLUGIN_BUFFER_BYTES / 4 || message.length > PLUGIN_BUFFER_BYTES || pluginClockAt(message) >= 0)
+    return false;
+  return Math.abs(Buffer.byteLength(message) - PLUGIN_BUFFER_BYTES) <= SIZE_TOLERANCE_BYTES;
 }
 
 /** Joins the pieces of one plugin's long lines. */

@@ -1,10 +1,10 @@
 import { type Body, type Header, headerOf, type Request, type Response } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 
-export type Side = "request" | "response";
+export type MessageSide = "request" | "response";
 
 interface Draft {
-  side: Side;
+  side: MessageSide;
   message: Request | Response;
   /** What the entries of this message share, where the format has such a thing. */
   key: string | undefined;
@@ -14,22 +14,26 @@ interface Draft {
 }
 
 /** A message's entries follow each other within this many milliseconds of log time. */
-const WAIT = 300;
+const BODY_WAIT_MS = 300;
 /** A draft past this many is handed on without its body, which then counts as not logged. */
-const MOST_WAITING = 64;
+const MAX_OPEN_DRAFTS = 64;
 
 /** How well a body suits the head of a response. */
-function fitOf(head: Response, text: string): number {
+function bodyMatchScore(head: Response, text: string): number {
   const start = text.slice(0, 300);
-  const announced = Number(headerOf(head, "content-length"));
-  const surplus = announced - Buffer.byteLength(text);
+  const contentLength = Number(headerOf(head, "content-length"));
+  const missingBytes = contentLength - Buffer.byteLength(text);
   const isIndented = text.charCodeAt(1) === 10;
-  const isAsLong =
-    surplus === 0 || surplus === 1 || (isIndented && announced === text.replace(/\n *|(?<=":) /g, "").length);
-  const isNamed = head.headers.some(([name, value]) => /request-?id$/i.test(name) && value && text.includes(value));
+  const lengthMatches =
+    missingBytes === 0 ||
+    missingBytes === 1 ||
+    (isIndented && contentLength === text.replace(/\n *|(?<=":) /g, "").length);
+  const hasRequestId = head.headers.some(
+    ([name, value]) => /request-?id$/i.test(name) && value && text.includes(value),
+  );
   return (
-    (isNamed ? 8 : 0) +
-    (isAsLong ? 4 : 0) +
+    (hasRequestId ? 8 : 0) +
+    (lengthMatches ? 4 : 0) +
     (start.includes(`<${head.call.action}Response`) ? 2 : 0) +
     ((head.status ?? 0) >= 400 === /error|exception|fault"|__type/i.test(start) ? 1 : 0)
   );
@@ -50,7 +54,7 @@ export class Drafts {
   }
 
   /** Starts a message. Its body stays as given unless it `awaitsBody` and one comes. */
-  begin(side: Side, message: Request | Response, awaitsBody: boolean, key = message.call.rpcId): void {
+  begin(side: MessageSide, message: Request | Response, awaitsBody: boolean, key = message.call.rpcId): void {
     const { time } = message.at;
     for (const draft of this.waiting) {
       const movedOn = key === undefined ? time === undefined && side === "request" : draft.key === key;
@@ -59,12 +63,12 @@ export class Drafts {
     }
     this.waiting.push({ side, message, key, awaitsBody, done: false });
     const oldest = this.waiting[0];
-    if (oldest && this.waiting.length > MOST_WAITING) oldest.done = true;
+    if (oldest && this.waiting.length > MAX_OPEN_DRAFTS) oldest.done = true;
     this.release(time ?? Number.NEGATIVE_INFINITY);
   }
 
   /** Gives headers to the latest message that they can belong to, and returns it. */
-  addHeaders(side: Side, headers: Header[], key?: string): Request | Response | undefined {
+  addHeaders(side: MessageSide, headers: Header[], key?: string): Request | Response | undefined {
     const draft = this.waiting.findLast((one) => one.side === side && (key === undefined || one.key === key));
     if (!draft || draft.message.headers.length >= LIMITS.fields) return undefined;
     for (const header of headers) draft.message.headers.push(header);
@@ -72,23 +76,26 @@ export class Drafts {
   }
 
   /** The messages that a body could still be meant for. */
-  takers(side: Side, key?: string): (Request | Response)[] {
+  awaitingBody(side: MessageSide, key?: string): (Request | Response)[] {
     return this.waiting
       .filter((draft) => draft.side === side && draft.awaitsBody && (key === undefined || draft.key === key))
       .map(({ message }) => message);
   }
 
   /** Gives a body to the message that it suits best, and returns whether there was one. */
-  addBody(side: Side, body: Body, endLine: number, key?: string): boolean {
-    const takers = this.takers(side, key);
-    const [first] = takers;
+  addBody(side: MessageSide, body: Body, endLine: number, key?: string): boolean {
+    const candidates = this.awaitingBody(side, key);
+    const [first] = candidates;
     if (!first) return false;
-    const fits = takers.map((head) => (takers.length > 1 && side === "response" ? fitOf(head, body.text) : 0));
-    const best = Math.max(...fits);
-    const rivals = takers.filter((_, index) => fits[index] === best);
-    const message = rivals[0] ?? first;
+    const scores = candidates.map((head) =>
+      candidates.length > 1 && side === "response" ? bodyMatchScore(head, body.text) : 0,
+    );
+    const best = Math.max(...scores);
+    const tied = candidates.filter((_, index) => scores[index] === best);
+    const message = tied[0] ?? first;
     // Between heads that say the same, a wrong choice changes nothing.
-    if (rivals.some((rival) => !saysTheSame(rival, message))) for (const rival of rivals) rival.unsure = true;
+    if (tied.some((candidate) => !areInterchangeable(candidate, message)))
+      for (const candidate of tied) candidate.unsure = true;
     message.endLine = endLine;
     this.finish(message, body);
     return true;
@@ -119,7 +126,7 @@ export class Drafts {
     const ready: Draft[] = [];
     const held: Draft[] = [];
     for (const draft of this.waiting) {
-      const isDue = draft.done || (draft.message.at.time ?? 0) < time - WAIT;
+      const isDue = draft.done || (draft.message.at.time ?? 0) < time - BODY_WAIT_MS;
       (isDue && held.every(({ side }) => side === draft.side) ? ready : held).push(draft);
     }
     this.waiting = held;
@@ -127,7 +134,7 @@ export class Drafts {
   }
 }
 
-function saysTheSame(one: Request | Response, other: Request | Response): boolean {
+function areInterchangeable(one: Request | Response, other: Request | Response): boolean {
   if ("path" in one) return "path" in other && one.method === other.method && one.path === other.path;
   return !("path" in other) && one.status === other.status && one.call.action === other.call.action;
 }

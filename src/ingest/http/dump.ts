@@ -2,7 +2,15 @@ import type { Call, Header, HttpMessage, Request, Response } from "../../model/e
 import { detach, joinedLines, sharedCopy } from "../../model/text.js";
 import type { Entry, Extent, Fit } from "../framing/entry.js";
 import type { Dialect, Outlet } from "./dialect.js";
-import { bodyOf, callOf, headersOf, METHOD, messageOf, requestOf, responseOf } from "./message.js";
+import {
+  callFromFields,
+  HTTP_METHOD_PATTERN,
+  headersOf,
+  httpMessageOf,
+  loggedBodyOf,
+  requestOf,
+  responseOf,
+} from "./message.js";
 
 /** What the lines before a wire dump say of it. */
 export interface Title extends Pick<Call, "pairId" | "service" | "action"> {
@@ -12,7 +20,7 @@ export interface Title extends Pick<Call, "pairId" | "service" | "action"> {
 }
 
 /** What surrounds a dump of an HTTP message as it goes over the wire. */
-export interface DumpForm {
+export interface DumpFormat {
   /** The lines that may stand between the opening and the start line, besides blank ones. */
   preamble?: RegExp;
   /** The line that ends a dump, which starts with `-` or `=`. */
@@ -23,7 +31,7 @@ export interface DumpForm {
   headerMark?: RegExp;
 }
 
-export interface Dump {
+export interface WireDump {
   /** The lines before the start line. */
   title: string[];
   /** Empty if the dump is torn. */
@@ -32,25 +40,25 @@ export interface Dump {
   body: string;
 }
 
-export const REQUEST_START = String.raw`${METHOD} \S+ HTTP/[\d.]+`;
+export const REQUEST_START = String.raw`${HTTP_METHOD_PATTERN} \S+ HTTP/[\d.]+`;
 export const STATUS_START = String.raw`HTTP/[\d.]+ \d{3}`;
 export const RULE = /^-{20,}$/;
 const START_LINE = new RegExp(`^(?:${REQUEST_START}$|${STATUS_START}(?: |$))`);
 const HEADER_LINE = /^(?:[<>] [a-z]|[A-Z]|[a-z]+-|accept|authorization)[\w-]{0,80}: /;
 const BODY_START = /^\s{0,80}(?:\{|<[\w?!]|\[(?:$|[\s{["\]\d]|Redacted))|^"|^[\w.%[\]-]{1,200}=|^[0-9a-f]{1,8}$/;
-const FORM = /^[\w.%[\]-]{1,200}=\S*$/;
+const FORM_BODY_LINE = /^[\w.%[\]-]{1,200}=\S*$/;
 const BODILESS = /^(?:GET |HEAD |\S+ [23]04)/;
 
 function isStartLine(line: string): boolean {
   return (line.charCodeAt(4) === 47 || line.charCodeAt(line.length - 4) === 47) && START_LINE.test(line);
 }
 
-function closes({ closing }: DumpForm, line: string): boolean {
+function closes({ closing }: DumpFormat, line: string): boolean {
   const first = line.charCodeAt(0);
   return (first === 45 || first === 61) && closing?.test(line) === true;
 }
 
-function endsHeaders({ headerMark }: DumpForm, line: string): boolean {
+function endsHeaders({ headerMark }: DumpFormat, line: string): boolean {
   return line === "" || (line.length === 1 && headerMark?.test(`${line} `) === true);
 }
 
@@ -62,40 +70,41 @@ function startsBody(line: string): boolean {
 export class DumpExtent implements Extent {
   private section: "title" | "headers" | "gap" | "body" = "title";
   /** A closing line will end it. */
-  private ruled = false;
+  private expectsClosing = false;
   private startLine = "";
-  private firstOfBody = "";
+  private firstBodyLine = "";
   private endsJson = false;
 
   constructor(
-    private readonly form: DumpForm,
+    private readonly format: DumpFormat,
     first: string,
   ) {
-    this.ruled = form.promises?.(first) ?? false;
+    this.expectsClosing = format.promises?.(first) ?? false;
     if (isStartLine(first)) this.start(first);
   }
 
   get mayEnd(): boolean {
     // A paste often lacks the closing line, even if it has the entry's first.
-    if (this.ruled) return this.endsJson;
-    return this.section !== "title" && this.section !== "headers" && this.firstOfBody.length !== 1;
+    if (this.expectsClosing) return this.endsJson;
+    return this.section !== "title" && this.section !== "headers" && this.firstBodyLine.length !== 1;
   }
 
-  fit(line: string, wary: boolean): Fit {
-    if (this.section !== "title" && closes(this.form, line)) return "last";
+  fit(line: string, strict: boolean): Fit {
+    if (this.section !== "title" && closes(this.format, line)) return "last";
     switch (this.section) {
       case "body":
-        return this.inBody(line, wary);
+        return this.inBody(line, strict);
       case "headers":
-        if (endsHeaders(this.form, line)) this.section = "gap";
-        else if (startsBody(line)) return this.inGap(line, wary);
-        else if ((wary || !this.ruled) && !HEADER_LINE.test(line) && (wary || !line.includes(": "))) return "foreign";
-        else if (line.charCodeAt(0) === 45 && this.form.promises?.(line)) return "foreign";
-        return line === "" && !this.ruled && BODILESS.test(this.startLine) ? "last" : "inside";
+        if (endsHeaders(this.format, line)) this.section = "gap";
+        else if (startsBody(line)) return this.inGap(line, strict);
+        else if ((strict || !this.expectsClosing) && !HEADER_LINE.test(line) && (strict || !line.includes(": ")))
+          return "foreign";
+        else if (line.charCodeAt(0) === 45 && this.format.promises?.(line)) return "foreign";
+        return line === "" && !this.expectsClosing && BODILESS.test(this.startLine) ? "last" : "inside";
       case "gap":
-        return line === "" ? "inside" : this.inGap(line, wary);
+        return line === "" ? "inside" : this.inGap(line, strict);
       default:
-        return this.inTitle(line, wary);
+        return this.inTitle(line, strict);
     }
   }
 
@@ -104,111 +113,119 @@ export class DumpExtent implements Extent {
     this.section = "headers";
   }
 
-  private inTitle(line: string, wary: boolean): Fit {
+  private inTitle(line: string, strict: boolean): Fit {
     if (isStartLine(line)) this.start(line);
-    else if (this.form.preamble?.test(line)) {
-      const promises = this.form.promises?.(line) ?? false;
-      if (promises && this.ruled) return "foreign";
-      this.ruled ||= promises;
-    } else if (this.ruled && !wary && line !== "") this.start("");
+    else if (this.format.preamble?.test(line)) {
+      const promises = this.format.promises?.(line) ?? false;
+      if (promises && this.expectsClosing) return "foreign";
+      this.expectsClosing ||= promises;
+    } else if (this.expectsClosing && !strict && line !== "") this.start("");
     else if (line !== "") return "foreign";
     return "inside";
   }
 
-  private inGap(line: string, wary: boolean): Fit {
-    if ((wary || !this.ruled) && !BODY_START.test(line)) return "foreign";
-    if (line.charCodeAt(0) === 45 && this.form.promises?.(line)) return "foreign";
+  private inGap(line: string, strict: boolean): Fit {
+    if ((strict || !this.expectsClosing) && !BODY_START.test(line)) return "foreign";
+    if (line.charCodeAt(0) === 45 && this.format.promises?.(line)) return "foreign";
     this.section = "body";
-    this.firstOfBody = line;
-    if (this.ruled && !wary) return "inside";
+    this.firstBodyLine = line;
+    if (this.expectsClosing && !strict) return "inside";
     const isJson = (line.startsWith("{") && line.endsWith("}")) || (line.startsWith("[") && line.endsWith("]"));
-    return isJson || FORM.test(line) ? "last" : "inside";
+    return isJson || FORM_BODY_LINE.test(line) ? "last" : "inside";
   }
 
-  private inBody(line: string, wary: boolean): Fit {
-    if (line.length === 1 && this.firstOfBody.length === 1) this.endsJson = line === "}" || line === "]";
+  private inBody(line: string, strict: boolean): Fit {
+    if (line.length === 1 && this.firstBodyLine.length === 1) this.endsJson = line === "}" || line === "]";
     else if (this.endsJson && line !== "") return "foreign";
-    if (this.ruled && !wary) return line.charCodeAt(0) === 45 && this.form.promises?.(line) ? "foreign" : "inside";
+    if (this.expectsClosing && !strict)
+      return line.charCodeAt(0) === 45 && this.format.promises?.(line) ? "foreign" : "inside";
     return this.endsJson || line === "0" ? "last" : isStartLine(line) ? "foreign" : "inside";
   }
 }
 
 /** The index of the line after the headers. */
-function afterHeaders(lines: readonly string[], from: number, end: number, form: DumpForm): number {
+function afterHeaders(lines: readonly string[], from: number, end: number, format: DumpFormat): number {
   for (let at = from; at < end; at++) {
     const line = lines[at] ?? "";
     if (startsBody(line)) return at;
-    if (!endsHeaders(form, line)) continue;
+    if (!endsHeaders(format, line)) continue;
     // Terraform 0.12 and 0.13 can blank out a header line. Go writes `Accept-Encoding` last in a request.
     let next = at + 1;
     while (next < end && lines[next] === "") next++;
-    const goesOn = next < end && HEADER_LINE.test(lines[next] ?? "") && !lines[at - 1]?.startsWith("Accept-Encoding");
-    if (!goesOn) return at;
+    const continues =
+      next < end && HEADER_LINE.test(lines[next] ?? "") && !lines[at - 1]?.startsWith("Accept-Encoding");
+    if (!continues) return at;
     at = next;
   }
   return end;
 }
 
 /** Splits the lines of a dump. Undefined if they are a title that nothing follows, which was some other message. */
-export function parseDump(lines: readonly string[], form: DumpForm): Dump | undefined {
+export function parseDump(lines: readonly string[], format: DumpFormat): WireDump | undefined {
   let start = 0;
-  let ruled = false;
+  let expectsClosing = false;
   for (; start < lines.length; start++) {
     const line = lines[start] ?? "";
-    if (isStartLine(line) || (start > 0 && line !== "" && !form.preamble?.test(line))) break;
-    ruled ||= form.promises?.(line) ?? false;
+    if (isStartLine(line) || (start > 0 && line !== "" && !format.preamble?.test(line))) break;
+    expectsClosing ||= format.promises?.(line) ?? false;
   }
   const startLine = isStartLine(lines[start] ?? "") ? (lines[start] ?? "") : "";
-  if (!startLine && !ruled) return undefined;
+  if (!startLine && !expectsClosing) return undefined;
   const title = lines.slice(0, start);
-  const closingAt = form.closing ? lines.findLastIndex((line) => closes(form, line)) : -1;
+  const closingAt = format.closing ? lines.findLastIndex((line) => closes(format, line)) : -1;
   let end = closingAt < start ? lines.length : closingAt;
   if (!HEADER_LINE.test(lines[start] ?? "")) start++;
-  let bodyStart = afterHeaders(lines, start, end, form);
+  let bodyStart = afterHeaders(lines, start, end, format);
   const headerLines = lines.slice(start, bodyStart);
-  if (bodyStart < end && endsHeaders(form, lines[bodyStart] ?? "")) bodyStart++;
+  if (bodyStart < end && endsHeaders(format, lines[bodyStart] ?? "")) bodyStart++;
   while (bodyStart < end && lines[bodyStart] === "") bodyStart++;
   // Without its closing line, what follows indented JSON is a piece of some other entry.
   if (end === lines.length && lines[bodyStart] === "{") end = lines.lastIndexOf("}") + 1 || end;
-  const { headerMark } = form;
+  const { headerMark } = format;
   const headers = headersOf(headerMark ? headerLines.map((line) => line.replace(headerMark, "")) : headerLines);
   return { title, startLine, headers, body: joinedLines(lines.slice(bodyStart, end)) };
 }
 
-export function isResponse({ startLine, title }: Dump): boolean {
+export function isResponse({ startLine, title }: WireDump): boolean {
   return startLine ? startLine.startsWith("HTTP/") : title.some((line) => /response/i.test(line));
 }
 
-function headOf(dump: Dump, entry: Entry, provider: string, title: Title | undefined, version: string): HttpMessage {
-  const call = callOf(entry.fields, provider);
+function headOf(
+  dump: WireDump,
+  entry: Entry,
+  provider: string,
+  title: Title | undefined,
+  version: string,
+): HttpMessage {
+  const call = callFromFields(entry.fields, provider);
   if (title) {
     call.pairId = title.pairId === undefined ? call.pairId : detach(title.pairId);
     call.service = title.service && sharedCopy(title.service);
     call.action = title.action && sharedCopy(title.action);
   }
-  const body = bodyOf(dump.body, dump.headers, entry.cutOff);
-  return messageOf(entry, call, body, dump.headers, version ? sharedCopy(version) : undefined);
+  const body = loggedBodyOf(dump.body, dump.headers, entry.cutOff);
+  return httpMessageOf(entry, call, body, dump.headers, version ? sharedCopy(version) : undefined);
 }
 
-export function dumpedRequest(dump: Dump, entry: Entry, provider: string, title?: Title): Request {
+export function dumpedRequest(dump: WireDump, entry: Entry, provider: string, title?: Title): Request {
   const [method = "", url = "", version = ""] = dump.startLine.split(" ");
   return requestOf(headOf(dump, entry, provider, title, version), sharedCopy(method), url);
 }
 
-export function dumpedResponse(dump: Dump, entry: Entry, provider: string, title?: Title): Response {
+export function dumpedResponse(dump: WireDump, entry: Entry, provider: string, title?: Title): Response {
   const space = dump.startLine.indexOf(" ");
   const head = headOf(dump, entry, provider, title, dump.startLine.slice(0, Math.max(space, 0)));
   return responseOf(head, dump.startLine.slice(space + 1), title?.url, title?.method);
 }
 
-export function emitDump(dump: Dump | undefined, entry: Entry, outlet: Outlet, title?: Title): boolean {
+export function emitDump(dump: WireDump | undefined, entry: Entry, outlet: Outlet, title?: Title): boolean {
   if (!dump) return false;
   if (isResponse(dump)) outlet.response(dumpedResponse(dump, entry, outlet.provider, title));
   else outlet.request(dumpedRequest(dump, entry, outlet.provider, title));
   return true;
 }
 
-interface DumpDialect extends DumpForm, Pick<Dialect, "name" | "opening"> {
+interface DumpDialect extends DumpFormat, Pick<Dialect, "name" | "opening"> {
   /** Reads the text before the start line. */
   title?: (text: string) => Title | undefined;
   /** The words that stand before the start line, on its line. */
@@ -216,16 +233,16 @@ interface DumpDialect extends DumpForm, Pick<Dialect, "name" | "opening"> {
 }
 
 /** A dialect that logs each message as Go's `httputil` dumps it, under a title of its own. */
-export function dumpDialect(form: DumpDialect): Dialect {
-  const { name, opening, lead } = form;
+export function dumpDialect(format: DumpDialect): Dialect {
+  const { name, opening, lead } = format;
   return {
     name,
     opening,
-    extent: (first) => new DumpExtent(form, lead ? first.replace(lead, "") : first),
+    extent: (first) => new DumpExtent(format, lead ? first.replace(lead, "") : first),
     read(entry, outlet) {
       const lines = lead ? entry.lines.with(0, entry.lines[0]?.replace(lead, "") ?? "") : entry.lines;
-      const dump = parseDump(lines, form);
-      return emitDump(dump, entry, outlet, dump && form.title?.(dump.title.join("\n")));
+      const dump = parseDump(lines, format);
+      return emitDump(dump, entry, outlet, dump && format.title?.(dump.title.join("\n")));
     },
   };
 }

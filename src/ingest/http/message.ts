@@ -14,11 +14,11 @@ import type { Fields } from "../hclog/fields.js";
 import { verifySplicedBody } from "./splices.js";
 
 /** The source of a pattern for any method. */
-export const METHOD = "(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST)";
+export const HTTP_METHOD_PATTERN = "(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST)";
 
 const TRUNCATED = "[truncated...]";
 const ACTION = /(?:^|&)Action=(\w+)/;
-const WITHHELD = /^(?:\[(?:body )?redacted|(?:\*{3}|redacted)$)/i;
+const REDACTED_BODY = /^(?:\[(?:body )?redacted|(?:\*{3}|redacted)$)/i;
 const BINARY = /[\0\ufffd]|\\x0[0-8]/;
 
 /** Drops the size lines of a chunked body. A chunk may end in the middle of a token, so no line end is put back. */
@@ -27,15 +27,15 @@ function dechunked(text: string): string {
   return text.replace(/(?:^|\n)[0-9a-f]{1,8}(?:\n|$)/gi, "");
 }
 
-function stateOf(text: string, cutOff: boolean): Body["state"] {
+function bodyStateOf(text: string, cutOff: boolean): Body["state"] {
   if (text.charCodeAt(0) !== 123) {
-    if (WITHHELD.test(text)) return "unlogged";
+    if (REDACTED_BODY.test(text)) return "unlogged";
     if (!/^\s{0,79}[{[<]/.test(text) && BINARY.test(text.slice(0, 200))) return "binary";
   }
   return cutOff ? "truncated" : "whole";
 }
 
-export function bodyOf(logged: string, headers: Header[], cutOff = false): Body {
+export function loggedBodyOf(logged: string, headers: Header[], cutOff = false): Body {
   const chunked = headerOf({ headers }, "transfer-encoding") === "chunked";
   let text = (chunked ? dechunked(logged) : logged).trimEnd();
   let state: Body["state"] = "truncated";
@@ -43,11 +43,11 @@ export function bodyOf(logged: string, headers: Header[], cutOff = false): Body 
     const announced = (chunked && !logged) || Number(headerOf({ headers }, "content-length")) > 1;
     state = announced || cutOff ? "unlogged" : "whole";
   } else if (text.endsWith(TRUNCATED)) text = text.slice(0, -TRUNCATED.length).trimEnd();
-  else state = stateOf(text, cutOff);
+  else state = bodyStateOf(text, cutOff);
   return { text, state, document: undefined };
 }
 
-function actionOf({ headers, body }: HttpMessage, query: string): string | undefined {
+function apiActionOf({ headers, body }: HttpMessage, query: string): string | undefined {
   const target = headerOf({ headers }, "x-amz-target");
   if (target) return target.slice(target.lastIndexOf(".") + 1);
   const form = body.text && !body.text.startsWith("{") ? body.text : query;
@@ -55,7 +55,7 @@ function actionOf({ headers, body }: HttpMessage, query: string): string | undef
 }
 
 /** The call of an entry whose format gives no id. One RPC's calls do not overlap, so its id pairs them. */
-export function callOf(fields: Fields, provider: string): Call {
+export function callFromFields(fields: Fields, provider: string): Call {
   // A client that keeps the context in which it was configured logs every later call under that RPC.
   const rpc = fields.get("tf_rpc");
   const rpcId = rpc?.startsWith("Configure") ? undefined : fields.get("tf_req_id");
@@ -78,14 +78,20 @@ export function unloggedBody(): Body {
 
 /** What an entry that shows no body means for a request of this method. */
 export function missingBody(method: string): Body {
-  return carriesBody(method) ? unloggedBody() : bodyOf("", []);
+  return carriesBody(method) ? unloggedBody() : loggedBodyOf("", []);
 }
 
 export function carriesBody(method: string): boolean {
   return method === "POST" || method === "PUT" || method === "PATCH";
 }
 
-export function messageOf(entry: Entry, call: Call, body: Body, headers: Header[] = [], version?: string): HttpMessage {
+export function httpMessageOf(
+  entry: Entry,
+  call: Call,
+  body: Body,
+  headers: Header[] = [],
+  version?: string,
+): HttpMessage {
   const mayLackSpace = entry.splices.length > 0 && !verifySplicedBody(body, headers, entry.splices);
   return { at: entry.at, endLine: entry.endLine, call, headers, body, version, unsure: mayLackSpace || undefined };
 }
@@ -128,7 +134,7 @@ export function requestOf(message: HttpMessage, method: string, url: string): Re
   const query = mark < 0 ? "" : target.slice(mark + 1);
   const host = origin ? undefined : headerOf(message, "host");
   const { at, endLine, call, headers, body, version, unsure } = message;
-  call.action ??= actionOf(message, query);
+  call.action ??= apiActionOf(message, query);
   return {
     at,
     endLine,

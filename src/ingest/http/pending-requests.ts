@@ -1,7 +1,7 @@
 import type { Request } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 
-function take(requests: Request[], { method, path }: Request): Request | undefined {
+function takeMatchingRequest(requests: Request[], { method, path }: Request): Request | undefined {
   const index = requests.findIndex((other) => other.method === method && other.path === path);
   return index < 0 ? undefined : requests.splice(index, 1)[0];
 }
@@ -20,7 +20,7 @@ export class PendingRequests {
 
   /** A call with this method and path has returned. */
   returned(request: Request): void {
-    take(this.held, request);
+    takeMatchingRequest(this.held, request);
   }
 
   /** The run has stopped. Returns the requests that are still unanswered. */
@@ -32,7 +32,7 @@ export class PendingRequests {
 
   /** The brief record of a call that returned after all, if that record has been counted. */
   takeReleased(request: Request): Request | undefined {
-    return take(this.released, request);
+    return takeMatchingRequest(this.released, request);
   }
 
   /** Another run starts, whose calls are new ones. */

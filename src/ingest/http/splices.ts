@@ -6,25 +6,25 @@ import type { Splice } from "../framing/entry.js";
 const MAX_CHARACTERS = 256 * 1024;
 const STRING = /"(?:[^"\\]|\\.)*"/g;
 const STRING_OR_SPACE = new RegExp(String.raw`(${STRING.source})|\s+`, "g");
-const COLON = /\s*:/y;
+const COLON_AFTER_KEY = /\s*:/y;
 
 /** What a cut falls in. White space that is lost between JSON's tokens changes nothing. */
-type Place = "between tokens" | "key" | "value" | "unknown";
+type CutLocation = "between tokens" | "key" | "value" | "unknown";
 
-function placesOf({ line, cuts }: Splice, json: string): Place[] {
+function cutLocationsOf({ line, cuts }: Splice, json: string): CutLocation[] {
   // A line may hold more than the body, as in `Request Body: {...}`.
   const start = line.indexOf(json);
   if (start < 0 && !json.includes(line.trim())) return ["unknown"];
   const [text, offsets] = start < 0 ? [line, cuts] : [json, cuts.map((cut) => cut - start)];
   if (offsets.some((offset) => offset < 0 || offset > text.length)) return ["unknown"];
-  const places: Place[] = [];
+  const locations: CutLocation[] = [];
   for (const { index, 0: literal } of text.matchAll(STRING)) {
     const end = index + literal.length;
     if (!offsets.some((offset) => index < offset && offset < end)) continue;
-    COLON.lastIndex = end;
-    places.push(COLON.test(text) ? "key" : "value");
+    COLON_AFTER_KEY.lastIndex = end;
+    locations.push(COLON_AFTER_KEY.test(text) ? "key" : "value");
   }
-  return places.length ? places : ["between tokens"];
+  return locations.length ? locations : ["between tokens"];
 }
 
 /**
@@ -38,8 +38,8 @@ export function verifySplicedBody(body: Body, headers: Header[], splices: readon
   if (!document?.complete) return false;
   // Some loggers indent the JSON that was sent without any space.
   if (length === Buffer.byteLength(body.text.replace(STRING_OR_SPACE, "$1"))) return true;
-  const places = splices.flatMap((splice) => placesOf(splice, body.text));
-  if (places.includes("value") || places.includes("unknown")) return false;
-  if (places.includes("key")) body.document = { ...document, complete: false };
+  const locations = splices.flatMap((splice) => cutLocationsOf(splice, body.text));
+  if (locations.includes("value") || locations.includes("unknown")) return false;
+  if (locations.includes("key")) body.document = { ...document, complete: false };
   return true;
 }

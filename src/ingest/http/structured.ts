@@ -3,10 +3,10 @@ import { LARGE_BODY } from "../../model/limits.js";
 import { detach, lastSegment } from "../../model/text.js";
 import { type Fields, fieldParser } from "../hclog/fields.js";
 import type { Dialect } from "./dialect.js";
-import { bodyOf, messageOf, requestOf, responseOf } from "./message.js";
+import { httpMessageOf, loggedBodyOf, requestOf, responseOf } from "./message.js";
 
 /** A dialect that logs each HTTP message as one entry with fields, given here by their names. */
-interface StructuredForm {
+interface StructuredFormat {
   name: string;
   request: { message: string; method: string; url: string; body: string; version?: string };
   response: { message: string; status: string; body: string; reason?: string; version?: string };
@@ -18,7 +18,7 @@ interface StructuredForm {
   describe(call: Call, fields: Fields): void;
 }
 
-function callOf(fields: Fields, provider: string): Call {
+function structuredCallOf(fields: Fields, provider: string): Call {
   const rpcId = fields.get("tf_req_id");
   return {
     provider: provider || lastSegment(fields.get("tf_provider_addr") ?? ""),
@@ -34,43 +34,46 @@ function callOf(fields: Fields, provider: string): Call {
 }
 
 /** Each field is a slice of its entry, and would keep a large body alive after that has been given up. */
-function detached(fields: Fields, body: string): Fields {
+function detachFields(fields: Fields, body: string): Fields {
   if ((fields.get(body)?.length ?? 0) < LARGE_BODY) return fields;
   return new Map(Array.from(fields, ([name, value]) => [name, name === body ? value : detach(value)]));
 }
 
 /** Go's own "reason" repeats the code. */
-function statusOf(code: string | undefined, reason: string | undefined): string | undefined {
+function statusWithReason(code: string | undefined, reason: string | undefined): string | undefined {
   return !code || !reason ? code : reason.startsWith(code) ? reason : `${code} ${reason}`;
 }
 
-export function structuredDialect(form: StructuredForm): Dialect {
-  const { name, request, response } = form;
+export function structuredDialect(format: StructuredFormat): Dialect {
+  const { name, request, response } = format;
   return {
     name,
     opening: new RegExp(`^(?:${request.message}|${response.message})$`),
     fields: fieldParser(
-      String.raw`[A-Z]|${form.wanted}|tf_(?:req_id|rpc|resource_type|provider_addr|backend\.operation)`,
+      String.raw`[A-Z]|${format.wanted}|tf_(?:req_id|rpc|resource_type|provider_addr|backend\.operation)`,
     ),
     read(entry, outlet) {
       const isRequest = entry.lines[0] === request.message;
       const names = isRequest ? request : response;
-      const fields = detached(entry.fields, names.body);
-      const head = fields.get(isRequest ? request.method : response.status);
+      const fields = detachFields(entry.fields, names.body);
+      const methodOrStatus = fields.get(isRequest ? request.method : response.status);
       // Another logger may use the same words.
-      if (head === undefined && !fields.has(names.body) && !fields.has(request.url)) return false;
+      if (methodOrStatus === undefined && !fields.has(names.body) && !fields.has(request.url)) return false;
       const headers: Header[] = [];
       fields.forEach((value, field) => {
-        const header = field.charCodeAt(0) <= 90 && field.charCodeAt(0) >= 65 ? field : form.headerName?.(field);
+        const header = field.charCodeAt(0) <= 90 && field.charCodeAt(0) >= 65 ? field : format.headerName?.(field);
         if (header) headers.push([header, value]);
       });
       const text = fields.get(names.body);
-      const call = callOf(fields, outlet.provider);
-      form.describe(call, fields);
-      const body = bodyOf(text ?? "", headers, entry.cutOff || (text === undefined && head !== "GET"));
-      const message = messageOf(entry, call, body, headers, names.version && fields.get(names.version));
-      if (isRequest) outlet.request(requestOf(message, head ?? "", fields.get(request.url) ?? ""));
-      else outlet.response(responseOf(message, statusOf(head, response.reason && fields.get(response.reason))));
+      const call = structuredCallOf(fields, outlet.provider);
+      format.describe(call, fields);
+      const body = loggedBodyOf(text ?? "", headers, entry.cutOff || (text === undefined && methodOrStatus !== "GET"));
+      const message = httpMessageOf(entry, call, body, headers, names.version && fields.get(names.version));
+      if (isRequest) outlet.request(requestOf(message, methodOrStatus ?? "", fields.get(request.url) ?? ""));
+      else
+        outlet.response(
+          responseOf(message, statusWithReason(methodOrStatus, response.reason && fields.get(response.reason))),
+        );
       return true;
     },
   };

@@ -5,7 +5,7 @@ import { findSecretsInEvent } from "../secrets/in-event.js";
 import type { Sink } from "../sink.js";
 import type { Dialect, Outlet } from "./dialect.js";
 import { Drafts } from "./drafts.js";
-import { Echoes } from "./echoes.js";
+import { DuplicateFilter } from "./duplicate-filter.js";
 import { PendingRequests } from "./pending-requests.js";
 
 /** Turns one provider's entries into its requests and responses, through its dialects or else the general reader. */
@@ -14,7 +14,7 @@ export class TrafficReader {
   private general: GeneralReader | undefined;
   private readonly outlets = new Map<Dialect, Outlet>();
   private readonly drafts: Drafts[] = [];
-  private readonly echoes: Echoes;
+  private readonly duplicates: DuplicateFilter;
   private readonly pending = new PendingRequests();
   private hasRequests = false;
   private exchanges = 0;
@@ -23,7 +23,7 @@ export class TrafficReader {
     readonly provider: string,
     private readonly sink: Sink,
   ) {
-    this.echoes = new Echoes((response) => sink.emit({ type: "response", response }));
+    this.duplicates = new DuplicateFilter((response) => sink.emit({ type: "response", response }));
     this.general = new GeneralReader(provider, sink);
   }
 
@@ -34,7 +34,7 @@ export class TrafficReader {
   /** Whether it holds a message back. */
   get isWaiting(): boolean {
     for (const drafts of this.drafts) if (!drafts.isEmpty) return true;
-    return !this.echoes.isEmpty || this.general?.isWaiting === true;
+    return !this.duplicates.isEmpty || this.general?.isWaiting === true;
   }
 
   /** Returns whether the dialect took the entry. */
@@ -55,7 +55,7 @@ export class TrafficReader {
   /** Hands on what waits in vain by `time`, or all. */
   settle(time?: number): void {
     for (const drafts of this.drafts) drafts.settle(time);
-    this.echoes.settle(time);
+    this.duplicates.settle(time);
     this.general?.settle(time);
   }
 
@@ -83,28 +83,28 @@ export class TrafficReader {
   }
 
   private outletFor(dialect: Dialect): Outlet {
-    const { sink, echoes, pending } = this;
+    const { sink, duplicates, pending } = this;
     const request = (request: Request): void => {
       if (this.general && !dialect.sparse) {
         this.hasRequests = true;
-        this.general.adopt(request);
+        this.general.noteDialectRequest(request);
       }
-      if (echoes.repeats(dialect.name, request)) findSecretsInEvent({ type: "request", request }, sink.secrets);
+      if (duplicates.isDuplicate(dialect.name, request)) findSecretsInEvent({ type: "request", request }, sink.secrets);
       else sink.emit({ type: "request", request });
     };
     const response = (response: Response): void => {
       if (this.hasRequests) this.general = undefined;
-      else this.general?.answeredBy(response);
-      echoes.response(dialect.name, response);
+      else this.general?.noteDialectResponse(response);
+      duplicates.response(dialect.name, response);
     };
     const drafts = new Drafts((message) => ("path" in message ? request(message) : response(message)));
-    const exchange = (asked: Request, answer: Response | undefined): void => {
-      const counted = pending.takeReleased(asked);
-      const pairId = counted?.call.pairId ?? this.pairIdOf(asked);
-      for (const { call } of answer ? [asked, answer] : [asked]) call.pairId = pairId;
-      if (counted) findSecretsInEvent({ type: "request", request: asked }, sink.secrets);
-      else request(asked);
-      if (answer) response(answer);
+    const exchange = (sent: Request, received: Response | undefined): void => {
+      const counted = pending.takeReleased(sent);
+      const pairId = counted?.call.pairId ?? this.pairIdOf(sent);
+      for (const { call } of received ? [sent, received] : [sent]) call.pairId = pairId;
+      if (counted) findSecretsInEvent({ type: "request", request: sent }, sink.secrets);
+      else request(sent);
+      if (received) response(received);
     };
     const outlet = { provider: this.provider, request, response, exchange, drafts, pending, secrets: sink.secrets };
     this.outlets.set(dialect, outlet);

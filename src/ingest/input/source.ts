@@ -15,11 +15,12 @@ export interface Source {
 /** The name that evidence gives standard input. */
 export const STDIN = "<stdin>";
 /** Each chunk has its cost in the streams, and from 128 KB a string has another: pages of its own. */
-const CHUNK = 120 * 1024;
+const READ_CHUNK_BYTES = 120 * 1024;
 
 export function describeFileError(path: string, error: unknown): InputError {
   if (codeOf(error) === "ENOENT") return new InputError(`${path} does not exist. Check the path.`);
-  if (codeOf(error) === "EACCES") return new InputError(`${path} may not be read by this user. Check its permissions.`);
+  if (codeOf(error) === "EACCES")
+    return new InputError(`${path} cannot be read: permission denied. Check the file's permissions.`);
   return new InputError(`${path} cannot be read (${messageOf(error)}). Check the path.`);
 }
 
@@ -27,8 +28,8 @@ export async function fileSource(path: string): Promise<Source> {
   const stats = await stat(path).catch((error: unknown) => {
     throw describeFileError(path, error);
   });
-  if (stats.isDirectory()) throw new InputError(`${path} is a folder. Name the file in it.`);
-  if (!stats.isFile()) return { name: path, open: () => createReadStream(path, { highWaterMark: CHUNK }) };
+  if (stats.isDirectory()) throw new InputError(`${path} is a folder. Pass the path of a file instead.`);
+  if (!stats.isFile()) return { name: path, open: () => createReadStream(path, { highWaterMark: READ_CHUNK_BYTES }) };
   async function* chunks(): AsyncGenerator<Buffer> {
     const fd = openSync(path, "r");
     try {
@@ -46,7 +47,7 @@ export async function fileSource(path: string): Promise<Source> {
  */
 export async function* chunksOf(fd: number, size: number): AsyncGenerator<Buffer> {
   for (let position = 0; position < size; await nextTurn()) {
-    const buffer = Buffer.allocUnsafe(Math.min(CHUNK, size - position));
+    const buffer = Buffer.allocUnsafe(Math.min(READ_CHUNK_BYTES, size - position));
     const length = readSync(fd, buffer, 0, buffer.length, position);
     if (!length) return;
     position += length;

@@ -14,7 +14,7 @@ export function openSpool(): number {
     rmSync(path);
     return fd;
   } catch (error) {
-    throw new InputError(`no temporary file can be made (${messageOf(error)}). Set TMPDIR to a writable folder.`);
+    throw new InputError(`cannot create a temporary file (${messageOf(error)}). Set TMPDIR to a writable folder.`);
   }
 }
 
@@ -25,7 +25,7 @@ export async function spooled(source: Source): Promise<Source & { close(): Promi
     for await (const chunk of source.open()) appendFileSync(fd, chunk);
   } catch (error) {
     throw new InputError(
-      `${source.name} cannot be kept in ${tmpdir()} for a second pass (${messageOf(error)}). Set TMPDIR, or name a file.`,
+      `${source.name} must be read twice, but cannot be copied to ${tmpdir()} (${messageOf(error)}). Set TMPDIR to a writable folder, or pass a file instead.`,
     );
   }
   const { size } = fstatSync(fd);

@@ -99,7 +99,7 @@ export function openText(source: Source, options: TextOptions = {}): Readable {
 export function refuseBinary(name: string, start: string, wanted: string): void {
   if (start.startsWith("PK\x03\x04")) {
     throw new InputError(
-      `${name} is a binary plan or a zip archive, not ${wanted}. Convert a plan with \`terraform show -json\` and pass that as --plan; unpack an archive.`,
+      `${name} is a binary plan or a zip archive, not ${wanted}. If it is a plan, convert it with \`terraform show -json\` and pass the output with --plan. If it is an archive, unpack it first.`,
     );
   }
   if (
@@ -107,7 +107,7 @@ export function refuseBinary(name: string, start: string, wanted: string): void 
     start.slice(0, 4096).includes("\0")
   ) {
     throw new InputError(
-      `${name} is binary, or UTF-16 with no byte order mark, not ${wanted}. Give it as text or gzip.`,
+      `${name} is binary, or UTF-16 with no byte order mark, not ${wanted}. Pass a UTF-8 text file, plain or gzipped.`,
     );
   }
 }

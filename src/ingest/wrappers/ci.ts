@@ -1,9 +1,9 @@
 import { prefix, type Wrapper } from "./wrapper.js";
 
-const TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d`;
+const CI_TIMESTAMP = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d`;
 
 /** GitLab's time stamp, with its stream number. */
-export const gitLabTime = prefix(new RegExp(String.raw`^${TIME}\.\d{6}Z \d\d[OE][ +]`));
+export const gitLabTime = prefix(new RegExp(String.raw`^${CI_TIMESTAMP}\.\d{6}Z \d\d[OE][ +]`));
 export const gitLabSection = prefix(/^section_(?:start|end):\d+:[^\r]{0,200}\r?/);
 
 /** `gh run view --log` puts the job and the step before the runner's time. */
@@ -11,7 +11,9 @@ export const jobAndStep: Wrapper = () => (text) =>
   text.includes("\t") ? text.replace(/^[^\t]{1,200}\t[^\t]{1,200}\t(?=\ufeff?\d{4}-)/, "") : text;
 
 /** GitHub Actions, Azure DevOps, and `--timestamps` of docker and kubectl. */
-export const runnerTime = prefix(new RegExp(String.raw`^\ufeff?${TIME}(?:\.\d{4,9})?(?:Z|[+-]\d\d:\d\d)(?: |$)`));
+export const runnerTime = prefix(
+  new RegExp(String.raw`^\ufeff?${CI_TIMESTAMP}(?:\.\d{4,9})?(?:Z|[+-]\d\d:\d\d)(?: |$)`),
+);
 
 /** The runner's own commands, also as `redact` escapes them. A debug or output command repeats a whole stream on one line. */
 export const runnerCommand: Wrapper = () => (line) => {
@@ -24,7 +26,7 @@ export const runnerCommand: Wrapper = () => (line) => {
 };
 
 export const jenkinsTime = prefix(
-  new RegExp(String.raw`^(?:\[${TIME}(?:\.\d{3})?Z\](?: |$)|\d\d:\d\d:\d\d(?: {1,2}|$))`),
+  new RegExp(String.raw`^(?:\[${CI_TIMESTAMP}(?:\.\d{3})?Z\](?: |$)|\d\d:\d\d:\d\d(?: {1,2}|$))`),
 );
 
 export const compose = prefix(/^(?<unit>[a-z][\w.-]{0,100}[-_]\d{1,3}|[a-z][\w.-]{0,100}(?= {2})) {1,40}\|(?: |$)/);

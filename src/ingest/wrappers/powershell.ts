@@ -5,8 +5,8 @@ const PROGRAM = /^(?:[.\w:\\/-]{0,200}[\\/])?(?:terraform|tofu|terragrunt|pulumi
 const POSITION =
   /^(?:At (?:line:|[A-Z]:\\)|\+ .{0,300}(?:terraform|tofu|~~~)|\s{1,8}\+ (?:CategoryInfo|FullyQualified))/;
 /** The program's own output, which shows that a paste has left out the end of the record. */
-const OUTPUT = /^$|^[^\0-\x7f]|^(?:Error|Warning):|^\d{4}[-/]\d\d/;
-const MOST_POSITION_LINES = 40;
+const PROGRAM_OUTPUT = /^$|^[^\0-\x7f]|^(?:Error|Warning):|^\d{4}[-/]\d\d/;
+const MAX_POSITION_LINES = 40;
 
 /** Windows PowerShell makes an error record of the first line on standard error. */
 export const powerShell: Wrapper = () => {
@@ -20,7 +20,7 @@ export const powerShell: Wrapper = () => {
       return text.slice(program.length);
     }
     if (!inRecord) return text;
-    const continues = positionLines > 0 && positionLines < MOST_POSITION_LINES && !OUTPUT.test(text);
+    const continues = positionLines > 0 && positionLines < MAX_POSITION_LINES && !PROGRAM_OUTPUT.test(text);
     positionLines = continues || POSITION.test(text) ? positionLines + 1 : 0;
     inRecord = !text.includes("NativeCommandError");
     return positionLines ? undefined : text;

@@ -1,11 +1,11 @@
 import { LIMITS } from "../../model/limits.js";
 import { LOG_MARK, type TerragruntRecord } from "./terragrunt-formats.js";
 
-const LEVEL = String.raw`\b(?:std(?:out|err|o|e)?|trace?|trc|deb(?:ug?)?|info?|wa?rn|err(?:or?)?)\b`;
-const TIME = String.raw`(?:\d{4}-\d\d-\d\d[A-Z ]{1,5})?\d\d:\d\d[\d:.+Z-]{0,20}|\[\d{4}\]`;
-const VARYING = new RegExp(`(${TIME}|${LEVEL} *)`, "i");
+const TERRAGRUNT_LEVEL_FIELD = String.raw`\b(?:std(?:out|err|o|e)?|trace?|trc|deb(?:ug?)?|info?|wa?rn|err(?:or?)?)\b`;
+const TERRAGRUNT_TIME_FIELD = String.raw`(?:\d{4}-\d\d-\d\d[A-Z ]{1,5})?\d\d:\d\d[\d:.+Z-]{0,20}|\[\d{4}\]`;
+const TIME_OR_LEVEL_FIELD = new RegExp(`(${TERRAGRUNT_TIME_FIELD}|${TERRAGRUNT_LEVEL_FIELD} *)`, "i");
 /** A workflow's `TF_LOG: DEBUG` has the mark too, so only these entries show a format. */
-const TELLING_ENTRY = /^(.{0,500}?)TF_LOG: (?:(?:Terraform|OpenTofu) version: |provider[.:])/;
+const FORMAT_SAMPLE_ENTRY = /^(.{0,500}?)TF_LOG: (?:(?:Terraform|OpenTofu) version: |provider[.:])/;
 
 interface Prefix {
   pattern: RegExp;
@@ -14,9 +14,11 @@ interface Prefix {
 
 /** The pattern of a time or a level. A padded level has the same width on every line, and the message's indent follows. */
 function patternOf(part: string): string {
-  if (/\d/.test(part)) return `(?:${TIME})`;
+  if (/\d/.test(part)) return `(?:${TERRAGRUNT_TIME_FIELD})`;
   const padding = part.length - part.trimEnd().length;
-  return padding > 1 ? `(?=(?<level>${LEVEL})).{${part.length}}` : `(?<level>${LEVEL}) {${padding}}`;
+  return padding > 1
+    ? `(?=(?<level>${TERRAGRUNT_LEVEL_FIELD})).{${part.length}}`
+    : `(?<level>${TERRAGRUNT_LEVEL_FIELD}) {${padding}}`;
 }
 
 /** A `--log-custom-format`, learnt from what stands before the mark: all but its time and its level tells the unit. */
@@ -37,11 +39,11 @@ export class CustomFormat {
   }
 
   private learn(text: string): void {
-    const start = TELLING_ENTRY.exec(text)?.[1];
+    const start = FORMAT_SAMPLE_ENTRY.exec(text)?.[1];
     // Past the limit the reader keeps no more units apart either, and says so.
     if (start === undefined || this.prefixes.length > LIMITS.sources) return;
     if (this.prefixes.some(({ pattern }) => pattern.exec(text)?.[0] === start)) return;
-    const parts = start.split(VARYING);
+    const parts = start.split(TIME_OR_LEVEL_FIELD);
     const source = parts
       .map((part, index) => (index % 2 ? patternOf(part) : part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")))
       .join("")

@@ -6,22 +6,22 @@ import { parseDiagnostic } from "../terraform/diagnostic-text.js";
 import type { OwnError } from "./wrapper.js";
 
 /** Terragrunt logs these at level ERROR, and carries on. */
-const TOLERATED =
+const NON_FATAL_ERROR =
   /Retry \d+ of \d+|^(?:failed to (?:cleanup worktrees|set console mode)|Error (?:ending|ensuring) run for|Error (?:flushing output|shutting down engine)|Failed to (?:get provider|release lock file|forwarding signal)|remote \S+ unreachable|Suggested fixes:)/;
 /** These say only that something failed. The reason is Terraform's error, or another message. */
-const ONLY_FAILED =
+const FAILURE_WITHOUT_REASON =
   /^(?:\S+ invocation failed in |Unable to determine underlying exit code|Errors encountered running \w+_hooks|Unit '.*' (?:did not run|encountered an error)|Cannot process module |(?:Module|Dependency) \S+ .{0,500}finished with an error|Encountered error while evaluating locals|(?:\[.*\] )?exit status \d+$)|errors? occurred:$/;
 const FAILED_COMMAND = /^Failed to execute "(\S+)(?: (\S+?))?[" ]/;
 const TERRAFORM = /terraform|tofu/;
 const SUBCOMMAND = /^(?:init|validate|plan|apply|destroy|import|refresh|output|show)$/;
 /** The heading of the errors that a run ends with. */
-const LIST = /^(?:Run failed: )?(?:\d+ )?errors? occurred:$/;
+const ERROR_LIST_HEADING = /^(?:Run failed: )?(?:\d+ )?errors? occurred:$/;
 const ITEM = /^\t?\* /m;
 /** The `bare` format, and older versions, put the unit after the message. */
 const UNIT_FIELD = /\s{1,4}prefix=\[.*\]$/;
-const MOST_LINES = 200;
+const MAX_TERRAGRUNT_ERROR_LINES = 200;
 
-interface Message {
+interface TerragruntErrorMessage {
   lines: string[];
   unit: string;
   at: Moment;
@@ -29,7 +29,7 @@ interface Message {
 
 /** Reads Terragrunt's own errors, and tells those that give a reason from those that repeat that Terraform failed. */
 export class TerragruntErrors {
-  private open: Message | undefined;
+  private open: TerragruntErrorMessage | undefined;
   /** The reasons given so far. Terragrunt logs an error where it happens, and again when the run ends. */
   private readonly reasons: string[] = [];
 
@@ -52,7 +52,7 @@ export class TerragruntErrors {
     this.open = undefined;
     if (!open) return;
     const [first = "", ...rest] = open.lines;
-    const items = LIST.test(first.trim()) ? rest.join("\n").split(ITEM).slice(1) : [];
+    const items = ERROR_LIST_HEADING.test(first.trim()) ? rest.join("\n").split(ITEM).slice(1) : [];
     for (const item of items) this.report({ ...open, lines: item.split("\n") }, true);
     if (!items.length) this.report(open, /^(?:Error: |Hook "|Run failed: )/.test(first));
   }
@@ -61,14 +61,16 @@ export class TerragruntErrors {
   private continuesDiagnostic(text: string, unit: string): boolean {
     const [heading = ""] = this.open?.unit === unit ? this.open.lines : [];
     if (!heading.startsWith("Error: ") || text.startsWith("Error: ")) return false;
-    return !text.includes(`${heading.slice("Error".length)};`) && !ONLY_FAILED.test(text.split("\n", 1)[0] ?? "");
+    return (
+      !text.includes(`${heading.slice("Error".length)};`) && !FAILURE_WITHOUT_REASON.test(text.split("\n", 1)[0] ?? "")
+    );
   }
 
   /** An error that is not known to be fatal counts only if the run did not succeed, and has no other. */
-  private report({ lines, unit, at }: Message, isFatal: boolean): void {
-    const [first = "", ...rest] = lines.slice(0, MOST_LINES);
+  private report({ lines, unit, at }: TerragruntErrorMessage, isFatal: boolean): void {
+    const [first = "", ...rest] = lines.slice(0, MAX_TERRAGRUNT_ERROR_LINES);
     const reason = oneLine(first).replace(/^(?:Error|Run failed): /, "");
-    if (!reason || TOLERATED.test(reason)) return;
+    if (!reason || NON_FATAL_ERROR.test(reason)) return;
     const summary = `Terragrunt failed: ${reason}`;
     if (!this.isNewReason(reason)) this.emit({ summary, detail: "", source: "wrapper", at }, unit);
     else {
@@ -80,7 +82,7 @@ export class TerragruntErrors {
 
   private isNewReason(reason: string): boolean {
     // Other programs log in the same two formats, but Terragrunt never quotes its message.
-    if (ONLY_FAILED.test(reason) || /^".*"(?: \w+=.*)?$/.test(reason)) return false;
+    if (FAILURE_WITHOUT_REASON.test(reason) || /^".*"(?: \w+=.*)?$/.test(reason)) return false;
     const [, program, subcommand = ""] = FAILED_COMMAND.exec(reason) ?? [];
     if (program && (TERRAFORM.test(program) || SUBCOMMAND.test(subcommand))) return false;
     const repeats = (earlier: string): boolean =>

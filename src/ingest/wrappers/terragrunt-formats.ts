@@ -20,10 +20,10 @@ const PRETTY =
 const KEY_VALUE = /^time=(\S{1,40}) level=([a-z]{4,6})(?: prefix=(.{1,500}?))?( (?:tf-?path|binary)=\S{1,200})? msg=/;
 const JSON_START = /^\{"time":"([^"]{1,40})", "level":"([a-z]{4,6})"/;
 /** Some versions put the zone's name in place of the T. */
-const TIME = /^(\d{4}-\d\d-\d\d).*?(\d\d:\d\d:\d\d)(?:Z|([+-]\d\d):(\d\d))$/;
+const TERRAGRUNT_TIMESTAMP = /^(\d{4}-\d\d-\d\d).*?(\d\d:\d\d:\d\d)(?:Z|([+-]\d\d):(\d\d))$/;
 
 function stampOf(time: string): string | undefined {
-  const [, date, clock, hours, minutes] = TIME.exec(time) ?? [];
+  const [, date, clock, hours, minutes] = TERRAGRUNT_TIMESTAMP.exec(time) ?? [];
   return date && `${date}T${clock}.000${hours ? hours + minutes : "Z"}`;
 }
 

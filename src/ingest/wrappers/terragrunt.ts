@@ -7,8 +7,8 @@ const OLDER_ERROR = /^(?:ERRO\[\d+\] |time=\S{1,40} level=error msg=)/;
 /** Terragrunt repeats the whole of Terraform's standard error when it fails or retries, at times without brackets. */
 const QUOTED_ENTRY = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}\S{1,6} \[?(?:TRACE|DEBUG|INFO|WARN|ERROR)\b|\{"@level":"/;
 /** How Terraform starts what it says to people on standard error. */
-const SPOKEN = /^(?:[╷│╵]|!!!|(?:panic|Error|Warning|Usage): |(?:OpenTofu|[A-Z][a-z]+) [a-z])/;
-const LEVELS = new Set(["TRACE", "DEBUG", "INFO", "WARN", "ERROR"]);
+const CONSOLE_MESSAGE_START = /^(?:[╷│╵]|!!!|(?:panic|Error|Warning|Usage): |(?:OpenTofu|[A-Z][a-z]+) [a-z])/;
+const RELAYED_LOG_LEVELS = new Set(["TRACE", "DEBUG", "INFO", "WARN", "ERROR"]);
 
 /** Older versions put only the unit's path before each line. */
 export const terragruntPath = prefix(/^\[(?<unit>\.{0,2}\/[^\]]{1,500})\](?: |$)/);
@@ -16,7 +16,7 @@ export const terragruntPath = prefix(/^\[(?<unit>\.{0,2}\/[^\]]{1,500})\](?: |$)
 class TerragruntLayer {
   private readonly custom = new CustomFormat();
   /** What the last message of Terragrunt's own is, while lines with no prefix may continue it. */
-  private own: "error" | "quote" | "other" | undefined;
+  private ownMessageKind: "error" | "quote" | "other" | undefined;
   /** The error goes on with what a hook printed, which is not indented. */
   private outputFollows = false;
   private sawDebug = false;
@@ -32,14 +32,14 @@ class TerragruntLayer {
     if (!record) return this.unprefixed(text, context);
     context.unit = record.unit;
     if (!record.isRelayed) return this.ownMessage(text, record, context);
-    this.own = undefined;
+    this.ownMessageKind = undefined;
     context.stdout = record.level === "STDOUT";
     this.sawStderr ||= !context.stdout;
     const { message, level, stamp, withMessage } = record;
     if (message.startsWith(LOG_MARK)) {
       this.sawDebug ||= level === "DEBUG";
       this.logging.add(record.unit);
-      const header = `[${LEVELS.has(level) ? level : "DEBUG"}]`.padEnd(7);
+      const header = `[${RELAYED_LOG_LEVELS.has(level) ? level : "DEBUG"}]`.padEnd(7);
       return `${stamp ? `${stamp} ` : ""}${header} ${message.slice(LOG_MARK.length)}`;
     }
     if (withMessage) {
@@ -48,7 +48,7 @@ class TerragruntLayer {
     }
     if (!this.sawDebug && message.startsWith("  | ")) context.firstOrphanLine ||= context.line;
     // Terragrunt tears a line that spans two of its reads, and the second piece has no mark.
-    if (SPOKEN.test(message)) this.logging.delete(record.unit);
+    if (CONSOLE_MESSAGE_START.test(message)) this.logging.delete(record.unit);
     context.withheld = (level === "STDERR" && this.logging.has(record.unit)) || QUOTED_ENTRY.test(message);
     return message;
   };
@@ -59,7 +59,7 @@ class TerragruntLayer {
     if (quoteAt >= 0)
       context.shown = record.withMessage?.(message) ?? text.slice(0, message.length - record.message.length);
     context.droppedConsole = true;
-    this.own = quoteAt >= 0 ? "quote" : record.level === "ERROR" ? "error" : "other";
+    this.ownMessageKind = quoteAt >= 0 ? "quote" : record.level === "ERROR" ? "error" : "other";
     if (record.level !== "ERROR") return undefined;
     // It may fail on one unit after another has succeeded, so an error that names none is no part of that run.
     if (!this.sawStderr && !record.unit && OLDER_ERROR.test(text)) context.unit = "terragrunt";
@@ -75,15 +75,15 @@ class TerragruntLayer {
       return this.ownMessage(text, { stamp: undefined, level: "ERROR", unit: "", isRelayed: false, message }, context);
     }
     if (context.unit === "terragrunt") context.unit = "";
-    if (!this.own) return text;
-    this.outputFollows &&= text !== "" && this.own === "error";
-    if (text !== "" && !this.outputFollows && !/^[\s*]|^exit status \d+$/.test(text)) this.own = undefined;
-    else if (QUOTED_ENTRY.test(text)) this.own = "quote";
-    else if (this.own === "quote" && text.startsWith("* ")) this.own = "error";
+    if (!this.ownMessageKind) return text;
+    this.outputFollows &&= text !== "" && this.ownMessageKind === "error";
+    if (text !== "" && !this.outputFollows && !/^[\s*]|^exit status \d+$/.test(text)) this.ownMessageKind = undefined;
+    else if (QUOTED_ENTRY.test(text)) this.ownMessageKind = "quote";
+    else if (this.ownMessageKind === "quote" && text.startsWith("* ")) this.ownMessageKind = "error";
     // An error that Terraform has printed already is shown again, as it would be without us, and read once.
-    context.droppedConsole = this.own === "error";
-    if (this.own === "error") context.ownError = { text, startsMessage: false };
-    return this.own === "quote" || (this.own === "error" && this.sawStderr) ? undefined : text;
+    context.droppedConsole = this.ownMessageKind === "error";
+    if (this.ownMessageKind === "error") context.ownError = { text, startsMessage: false };
+    return this.ownMessageKind === "quote" || (this.ownMessageKind === "error" && this.sawStderr) ? undefined : text;
   }
 
   private wholeLines({ unit, level, message }: TerragruntRecord): string[] {

@@ -1,20 +1,20 @@
 import { literalPattern } from "../../model/text.js";
 import type { Wrapper } from "./wrapper.js";
 
-const HEADING = "│ Error: ";
-const LONGEST_PREFIX = 200;
+const BOXED_ERROR_START = "│ Error: ";
+const MAX_UNKNOWN_PREFIX_LENGTH = 200;
 /** The box is quoted: by a log entry, a field, another box, a provisioner, a string or a plan's value. */
 const QUOTING = /\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\] |[│╷]|^\s*[-+~|]? *$|\((?:local|remote)-exec\):|debug:|\\n/;
 
 function isPrefix(text: string): boolean {
-  return text.length <= LONGEST_PREFIX && !QUOTING.test(text) && text.split('"').length % 2 === 1;
+  return text.length <= MAX_UNKNOWN_PREFIX_LENGTH && !QUOTING.test(text) && text.split('"').length % 2 === 1;
 }
 
 /** An error's box behind a prefix that no other wrapper knows. Only the prefix's digits may differ between lines. */
 export const unknownPrefix: Wrapper = () => {
   let prefix: RegExp | undefined;
   return (text) => {
-    const headingAt = text.indexOf(HEADING);
+    const headingAt = text.indexOf(BOXED_ERROR_START);
     if (headingAt > 0 && isPrefix(text.slice(0, headingAt))) {
       const parts = text.slice(0, headingAt).split(/\d+/);
       prefix = new RegExp(`^${parts.map(literalPattern).join(String.raw`\d+`)}(?=[╷│╵])`);

@@ -20,10 +20,10 @@ import { unknownPrefix } from "./unknown-prefix.js";
 import type { Carried, LineContext, OwnError, Peel, Wrapper } from "./wrapper.js";
 
 /** All that can be around an indented line in a log whose entries stand bare. */
-const INNER: readonly Wrapper[] = [colour, prompt, indentation];
+const INNER_WRAPPERS: readonly Wrapper[] = [colour, prompt, indentation];
 
 /** All that can be around a line which a record carries. */
-const CARRIED: readonly Wrapper[] = [colour, prompt, indentation, mangledBox];
+const CARRIED_LINE_WRAPPERS: readonly Wrapper[] = [colour, prompt, indentation, mangledBox];
 
 /** Outermost first. */
 const WRAPPERS: readonly Wrapper[] = [
@@ -49,7 +49,7 @@ const WRAPPERS: readonly Wrapper[] = [
   unknownPrefix,
 ];
 
-const CONTINUATION = /^ {2}(?:\| | ?[\w@.-]{1,200}=| {2}The following| {4}- \.)/;
+const PLAIN_CONTINUATION = /^ {2}(?:\| | ?[\w@.-]{1,200}=| {2}The following| {4}- \.)/;
 
 /** Editors and web pages add blanks at line ends, and make spaces non-breaking. A piece of a split line must stay whole. */
 function tidied(text: string): string {
@@ -75,8 +75,8 @@ export class Unwrapper implements LineContext {
   ownError: OwnError | undefined;
   firstOrphanLine = 0;
   private readonly layers: Peel[] = WRAPPERS.map((wrapper) => wrapper());
-  private readonly innerLayers = this.layers.filter((_, index) => INNER.includes(WRAPPERS[index] ?? colour));
-  private readonly carriedLayers = CARRIED.map((wrapper) => wrapper());
+  private readonly innerLayers = this.layers.filter((_, index) => INNER_WRAPPERS.includes(WRAPPERS[index] ?? colour));
+  private readonly carriedLayers = CARRIED_LINE_WRAPPERS.map((wrapper) => wrapper());
   /** The last entry stood bare, and no line since has had a wrapper. */
   isBare = false;
 
@@ -120,5 +120,5 @@ export class Unwrapper implements LineContext {
 /** Graph dumps, field blocks and warning lists, which make up nearly all the lines that have no prefix. */
 function isPlainContinuation(line: string): boolean {
   if (hasNodeType(line)) return !line.includes("\x1b");
-  return CONTINUATION.test(line);
+  return PLAIN_CONTINUATION.test(line);
 }

@@ -1,11 +1,11 @@
 import type { Header } from "../../../model/exchange.js";
-import type { Side } from "../../http/drafts.js";
+import type { MessageSide } from "../../http/drafts.js";
 import { carriesBody } from "../../http/message.js";
 
 export interface LoggedBody {
   text: string;
   /** Whose it is, by the words around it. */
-  side: Side | undefined;
+  side: MessageSide | undefined;
   /** Words call it a body, a request or a response, or nothing else is in the entry. */
   labelled: boolean;
   complete: boolean;
@@ -19,15 +19,15 @@ export interface Mention {
   status?: string;
   id?: string;
   bodies: LoggedBody[];
-  headers: Record<Side, Header[]>;
+  headers: Record<MessageSide, Header[]>;
   /** The side that its words speak of last. */
-  side?: Side;
+  side?: MessageSide;
   /** It ends with a label, whose body may be the next entry. */
-  announces?: boolean;
+  endsWithLabel?: boolean;
   /** It labels something as a message or a body that is in no notation known here. */
-  opaque?: boolean;
+  hasUnreadableBody?: boolean;
   /** Nothing calls its method and URL a request, so they may be the settings of a resource. */
-  doubtful?: boolean;
+  mayBeSettings?: boolean;
   /** Its method and URL stand under a response's title, so they may only say what that answers. */
   mayRepeat?: boolean;
 }
@@ -37,27 +37,31 @@ function isResponseTitle({ side, method, url, status, bodies, headers }: Mention
 }
 
 /** Completes a mention from the one before it, for a logger that writes one message in several entries. */
-export function goOnFrom(last: Mention, mention: Mention): void {
+export function inheritFromPrevious(last: Mention, mention: Mention): void {
   if (last.method && !last.url && mention.url && !mention.method) mention.method = last.method;
   else if (last.url && !last.method && mention.method && !mention.url) mention.url = last.url;
-  mention.mayRepeat = mention.method !== undefined && !mention.side && isResponseTitle(last) && !last.announces;
+  mention.mayRepeat = mention.method !== undefined && !mention.side && isResponseTitle(last) && !last.endsWithLabel;
   if (mention.side || mention.method || mention.status) return;
-  if (mention.bodies.length + mention.headers.request.length === 0 && !mention.announces) return;
+  if (mention.bodies.length + mention.headers.request.length === 0 && !mention.endsWithLabel) return;
   // Headers and bodies that stand alone are of the side that was spoken of last.
   mention.side = last.side ?? (last.method ? "request" : undefined);
   if (mention.side === "response") mention.headers = { request: [], response: mention.headers.request };
-  if (last.announces) for (const body of mention.bodies) body.side ??= mention.side;
+  if (last.endsWithLabel) for (const body of mention.bodies) body.side ??= mention.side;
 }
 
 /** What is known of a mention's call when its bodies are placed. */
-export interface Situation {
+export interface CallState {
   /** The mention is the first of its call. */
   isNew: boolean;
   /** The side of a body that no word places, in a later mention. */
-  expected: Side;
+  expected: MessageSide;
 }
 
-function sideOf({ side, labelled }: LoggedBody, mention: Mention, { isNew, expected }: Situation): Side | undefined {
+function bodySideOf(
+  { side, labelled }: LoggedBody,
+  mention: Mention,
+  { isNew, expected }: CallState,
+): MessageSide | undefined {
   const { method = "", status, bodies } = mention;
   if (!labelled) return undefined;
   if (!status) return side ?? (isNew ? "request" : expected);
@@ -69,7 +73,7 @@ function sideOf({ side, labelled }: LoggedBody, mention: Mention, { isNew, expec
 }
 
 /** Decides whose each body is. */
-export function placeBodies(mention: Mention, situation: Situation): void {
-  const sides = mention.bodies.map((body) => sideOf(body, mention, situation));
+export function assignBodySides(mention: Mention, state: CallState): void {
+  const sides = mention.bodies.map((body) => bodySideOf(body, mention, state));
   mention.bodies = mention.bodies.map((body, index) => ({ ...body, side: sides[index] }));
 }

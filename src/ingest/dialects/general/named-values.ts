@@ -1,11 +1,11 @@
 import { parseWholeJson } from "../../../api/body/json.js";
 import { isJsonObject, type JsonObject, stringify, stringOf } from "../../../model/value.js";
-import type { Side } from "../../http/drafts.js";
+import type { MessageSide } from "../../http/drafts.js";
 import type { Mention } from "./mention.js";
-import { endOfJson, FORM, GO_HEADER, GO_VALUE, IS_METHOD, sideOfName, XML } from "./tokens.js";
+import { endOfJson, FORM_BODY, GO_MAP_HEADER, GO_VALUE, IS_METHOD, sideOfName, XML } from "./tokens.js";
 
 /** What takes the clues in an entry's fields, and in JSON that wraps a call. */
-export interface Gatherer {
+export interface MentionCollector {
   readonly mention: Mention;
   readText(text: string): void;
 }
@@ -17,7 +17,7 @@ const MESSAGE_NAME = /(?:req|request|resp?|response)$/;
 const OTHER_NAME = /(?:json|params|result|input|output|dump|msg|message)$/;
 
 /** Whether JSON is a logger's record or wraps a call, as opposed to being a body. */
-export function isEnvelope(json: JsonObject): boolean {
+export function isLogEnvelope(json: JsonObject): boolean {
   const keys = Object.keys(json);
   if (keys.some((key) => /^@?(?:msg|level)$/.test(key))) return true;
   const objects = [json, ...keys.filter((key) => sideOfName(key)).map((key) => json[key])].filter(isJsonObject);
@@ -26,13 +26,13 @@ export function isEnvelope(json: JsonObject): boolean {
 }
 
 /** Whether JSON holds a response's status beside its headers or body. */
-export function isHead(json: JsonObject): boolean {
+export function isResponseWrapper(json: JsonObject): boolean {
   const keys = Object.keys(json);
   return keys.some((key) => /^status_?(?:code)?$/i.test(key)) && keys.some((key) => /^(?:body|headers?)$/i.test(key));
 }
 
 /** Takes headers that are written as JSON or as a Go map. */
-export function addHeaders(mention: Mention, text: string, side: Side | undefined): void {
+export function addSerializedHeaders(mention: Mention, text: string, side: MessageSide | undefined): void {
   const json = parseWholeJson(text);
   const headers = mention.headers[side ?? (mention.status ? "response" : "request")];
   if (isJsonObject(json)) {
@@ -44,27 +44,27 @@ export function addHeaders(mention: Mention, text: string, side: Side | undefine
           .map((part) => stringOf(part) ?? stringify(part))
           .join(", "),
       ]);
-  } else for (const [, name = "", value = ""] of text.matchAll(GO_HEADER)) headers.push([name, value]);
+  } else for (const [, name = "", value = ""] of text.matchAll(GO_MAP_HEADER)) headers.push([name, value]);
 }
 
-function readContent(gatherer: Gatherer, word: string, value: string, side: Side | undefined): void {
-  const { mention } = gatherer;
+function readContent(collector: MentionCollector, word: string, value: string, side: MessageSide | undefined): void {
+  const { mention } = collector;
   const json = MESSAGE_NAME.test(word) && value.startsWith("{") ? parseWholeJson(value) : undefined;
-  if (isJsonObject(json) && (isEnvelope(json) || isHead(json))) readObject(gatherer, json, side);
+  if (isJsonObject(json) && (isLogEnvelope(json) || isResponseWrapper(json))) readObject(collector, json, side);
   else if (/^[{[]\s*[{"}\]]/.test(value))
     mention.bodies.push({ text: value, side, labelled: true, complete: endOfJson(value, 0) > 0 });
-  else if (XML.test(value) || (value && FORM.exec(value)?.[0] === value))
+  else if (XML.test(value) || (value && FORM_BODY.exec(value)?.[0] === value))
     mention.bodies.push({ text: value, side, labelled: true, complete: true });
-  else if (GO_VALUE.test(value) && !value.includes("HTTP/")) mention.opaque ||= !OTHER_NAME.test(word);
+  else if (GO_VALUE.test(value) && !value.includes("HTTP/")) mention.hasUnreadableBody ||= !OTHER_NAME.test(word);
   else if (!BODY_NAME.test(word)) {
     mention.side ??= side;
-    gatherer.readText(value);
+    collector.readText(value);
   }
 }
 
 /** Takes a value for what the last word of its name says. `outer` is the side of the object that holds it. */
-export function readNamed(gatherer: Gatherer, name: string, value: string, outer?: Side): void {
-  const { mention } = gatherer;
+export function readNamedValue(collector: MentionCollector, name: string, value: string, outer?: MessageSide): void {
+  const { mention } = collector;
   const side = sideOfName(name) ?? outer;
   const word = name.toLowerCase().replace(/[^a-z]/g, "");
   if (/(?:method|verb)$/.test(word) && IS_METHOD.test(value.toUpperCase())) mention.method = value.toUpperCase();
@@ -74,12 +74,12 @@ export function readNamed(gatherer: Gatherer, name: string, value: string, outer
   } else if (/(?:status|code)$/.test(word) && /^[1-5]\d\d(?: |$)/.test(value)) {
     if (value.length > (mention.status?.length ?? 0)) mention.status = value;
   } else if (/(?:req|request|trans|transaction|trace|correlation|call)id$/.test(word)) mention.id = value;
-  else if (/headers?$/.test(word)) addHeaders(mention, value, side);
+  else if (/headers?$/.test(word)) addSerializedHeaders(mention, value, side);
   else if (BODY_NAME.test(word) || MESSAGE_NAME.test(word) || OTHER_NAME.test(word))
-    readContent(gatherer, word, value.trim(), side);
+    readContent(collector, word, value.trim(), side);
 }
 
-export function readObject(gatherer: Gatherer, json: JsonObject, side: Side | undefined): void {
+export function readObject(collector: MentionCollector, json: JsonObject, side: MessageSide | undefined): void {
   for (const [name, value] of Object.entries(json))
-    readNamed(gatherer, name, stringOf(value) ?? stringify(value), side);
+    readNamedValue(collector, name, stringOf(value) ?? stringify(value), side);
 }

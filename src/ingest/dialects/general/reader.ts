@@ -10,28 +10,28 @@ import {
 import type { Moment } from "../../../model/position.js";
 import { counted, detach } from "../../../model/text.js";
 import type { Entry } from "../../framing/entry.js";
-import { Drafts, type Side } from "../../http/drafts.js";
+import { Drafts, type MessageSide } from "../../http/drafts.js";
 import {
-  bodyOf,
-  callOf,
+  callFromFields,
   carriesBody,
-  METHOD,
-  messageOf,
+  HTTP_METHOD_PATTERN,
+  httpMessageOf,
+  loggedBodyOf,
   missingBody,
   requestOf,
   responseOf,
   unloggedBody,
 } from "../../http/message.js";
 import type { Sink } from "../../sink.js";
-import { type KnownCall, KnownCalls, MOST_CALLS } from "./calls.js";
-import { mentionsIn } from "./clues.js";
-import { goOnFrom, type LoggedBody, type Mention, placeBodies } from "./mention.js";
-import { Probation } from "./probation.js";
+import { type KnownCall, KnownCalls, MAX_KNOWN_CALLS } from "./calls.js";
+import { InitialRequestBuffer } from "./initial-requests.js";
+import { assignBodySides, inheritFromPrevious, type LoggedBody, type Mention } from "./mention.js";
+import { mentionsIn } from "./mention-parser.js";
 import { SplitJson } from "./split-json.js";
 import { StatuslessResponses } from "./statusless.js";
 
 /** A mention, with what follows from it and its entry. */
-interface Reading {
+interface MentionContext {
   mention: Mention;
   entry: Entry;
   call: Call;
@@ -41,39 +41,39 @@ interface Reading {
 }
 
 /** What an entry has that starts a call or looks like part of one. Most providers' entries stop here. */
-const FIRST_SIGN = new RegExp(
-  `${METHOD}|[Mm]ethod|[Vv]erb|U[Rr][LI]|ur[li]\\b|RE(?:Q|SP)|Re(?:q|sp)|re(?:q|sp)|[Bb]ody|[Pp]ayload|HTTP`,
+const HTTP_HINT = new RegExp(
+  `${HTTP_METHOD_PATTERN}|[Mm]ethod|[Vv]erb|U[Rr][LI]|ur[li]\\b|RE(?:Q|SP)|Re(?:q|sp)|re(?:q|sp)|[Bb]ody|[Pp]ayload|HTTP`,
 );
 /** Terraform's own look-ups of providers and versions. */
 const CORE_URL =
   /^https:\/\/(?:registry\.(?:terraform\.io|opentofu\.org)|(?:releases|checkpoint-api)\.hashicorp\.com)\//;
-const COMPLAINT = /\b(?:err(?:or)?(?!=)|fail(?:ed|ure)?|unable|retrying|giving up)\b/i;
-const VARYING = new RegExp(String.raw`${METHOD}|\S*\d\S*`, "g");
+const ERROR_WORDS = /\b(?:err(?:or)?(?!=)|fail(?:ed|ure)?|unable|retrying|giving up)\b/i;
+const VARIABLE_WORDS = new RegExp(String.raw`${HTTP_METHOD_PATTERN}|\S*\d\S*`, "g");
 /** If none of this many responses has had a body, the next is not waited for. */
 const FIRST_CALLS = 3;
 
 /** The words before an entry's URL or JSON and the next after it, which the entries of one line of code have in common. */
-function wordingOf({ lines }: Entry): string {
+function messageTemplateOf({ lines }: Entry): string {
   const start = lines.find(Boolean)?.slice(0, 2000) ?? "";
   const [, before = "", after = ""] = /^(.*?)(?:(?:https?:|\/)\S*(?: ([A-Za-z]+)\b(?!=))?|[{"]|$)/.exec(start) ?? [];
-  return detach(`${before.slice(0, 200).replace(VARYING, "")} ${after}`);
+  return detach(`${before.slice(0, 200).replace(VARIABLE_WORDS, "")} ${after}`);
 }
 
-function showsSign({ lines, fields }: Entry): boolean {
-  if (lines.some((line) => FIRST_SIGN.test(line))) return true;
+function hasHttpHint({ lines, fields }: Entry): boolean {
+  if (lines.some((line) => HTTP_HINT.test(line))) return true;
   return Array.from(fields).some(
-    ([name, value]) => !/^@|^tf_(?!http)/.test(name) && FIRST_SIGN.test(`${name} ${value}`),
+    ([name, value]) => !/^@|^tf_(?!http)/.test(name) && HTTP_HINT.test(`${name} ${value}`),
   );
 }
 
 /** A URL may lack its scheme, and a path its first slash. */
-function withStart(url: string): string {
+function normalizeUrl(url: string): string {
   if (/^(?:https?:|\/)/.test(url)) return url;
   return /^[\w-]+(?:\.[\w-]+)*(?:\.[a-z]{2,}|:\d+)\//.test(url) ? `https://${url}` : `/${url}`;
 }
 
 function bodyFrom({ text, complete }: LoggedBody): Body {
-  return bodyOf(detach(text), [], !complete);
+  return loggedBodyOf(detach(text), [], !complete);
 }
 
 /**
@@ -81,20 +81,20 @@ function bodyFrom({ text, complete }: LoggedBody): Body {
  * and JSON that the words around it give to one of them is its body. A body that it does not find counts as not logged.
  */
 export class GeneralReader {
-  private readonly probation: Probation;
-  private readonly drafts = new Drafts((message) => this.probation.add(message), true);
+  private readonly initialRequests: InitialRequestBuffer;
+  private readonly drafts = new Drafts((message) => this.initialRequests.add(message), true);
   private readonly splitJson = new SplitJson(
-    (entry) => this.readWhole(entry),
+    (entry) => this.readJoined(entry),
     (text) => this.sink.secrets.inText(text),
   );
   private readonly statusless = new StatuslessResponses();
   private calls = new KnownCalls();
   private last: Mention | undefined;
   /** Bodies that came before their requests. */
-  private early: { body: Body; key: string | undefined; at: Moment }[] = [];
+  private earlyBodies: { body: Body; key: string | undefined; at: Moment }[] = [];
   private unread: { count: number; first: Moment } | undefined;
-  private lastWording = "";
-  private lastSide: Side = "request";
+  private lastTemplate = "";
+  private lastSide: MessageSide = "request";
   private logsResponseBodies = false;
   /** It logs a request's body before the status. */
   private logsBodiesFirst = false;
@@ -105,16 +105,16 @@ export class GeneralReader {
     private readonly provider: string,
     private readonly sink: Sink,
   ) {
-    this.probation = new Probation(sink);
+    this.initialRequests = new InitialRequestBuffer(sink);
   }
 
   get isWaiting(): boolean {
-    return !this.drafts.isEmpty || this.probation.isWaiting || this.splitJson.isOpen;
+    return !this.drafts.isEmpty || this.initialRequests.isWaiting || this.splitJson.isOpen;
   }
 
   read(entry: Entry): void {
     if (entry.fields.get("@module")?.startsWith("sdk.")) return;
-    if (this.calls.count > 0 || this.last?.announces || this.splitJson.isOpen || showsSign(entry))
+    if (this.calls.count > 0 || this.last?.endsWithLabel || this.splitJson.isOpen || hasHttpHint(entry))
       this.splitJson.add(entry);
   }
 
@@ -122,60 +122,61 @@ export class GeneralReader {
   settle(time = Number.POSITIVE_INFINITY): void {
     this.splitJson.settle(time);
     this.drafts.settle(time);
-    this.probation.settle(time);
+    this.initialRequests.settle(time);
   }
 
   /** A dialect has read a request, so a mention of one would only repeat it. The responses may still be in other words. */
-  adopt(request: Request): void {
+  noteDialectRequest(request: Request): void {
     if (!this.readsOnlyResponses) {
       this.readsOnlyResponses = true;
       this.drafts.discard();
-      this.probation.discard();
+      this.initialRequests.discard();
       this.calls = new KnownCalls();
       this.unread = undefined;
     }
-    this.calls.add({ request, target: targetOf(request), id: undefined, isAnswered: false, wordings: [] });
+    this.calls.add({ request, target: targetOf(request), id: undefined, hasResponse: false, templates: [] });
   }
 
   /** A dialect has read a response, and none has read a request: it answers one of those read here. */
-  answeredBy(response: Response): void {
+  noteDialectResponse(response: Response): void {
     const [only, other] = this.calls.open;
     if (only && !other) response.call.pairId = only.request.call.pairId;
-    this.probation.isThorough = true;
-    this.calls.answer(other ? undefined : only, response);
+    this.initialRequests.logsAllCalls = true;
+    this.calls.recordResponse(other ? undefined : only, response);
     this.settle();
   }
 
   /** Says so if more entries were left unread than calls were read. */
   flush(): void {
-    this.dropEarly(() => true);
+    this.dropEarlyBodies(() => true);
     const { unread } = this;
     this.unread = undefined;
     if (!unread || this.readsOnlyResponses || unread.count <= this.calls.count) return;
-    const entries = `${counted(unread.count, "entry", "entries")} of ${this.provider || "a provider"}`;
-    const message = `${entries} ${unread.count === 1 ? "looks" : "look"} like HTTP traffic, in a format that could not be read. Please send a sample, without its secrets, to tflog-scan's maintainers.`;
+    const entries = `${counted(unread.count, "entry", "entries")} from ${this.provider || "a provider"}`;
+    const message = `${entries} ${unread.count === 1 ? "looks" : "look"} like HTTP traffic, but the format was not recognized. Please send a sample, with secrets removed, to tflog-scan's maintainers.`;
     const { file, line } = unread.first;
     this.sink.emit({ type: "note", note: { code: "unread-traffic", message, file, line } });
   }
 
-  private readWhole(entry: Entry): void {
+  private readJoined(entry: Entry): void {
     for (const mention of mentionsIn(entry)) {
       if (CORE_URL.test(mention.url ?? "")) continue;
-      if (this.last) goOnFrom(this.last, mention);
-      this.take(mention, entry);
+      if (this.last) inheritFromPrevious(this.last, mention);
+      this.readMention(mention, entry);
       this.last = mention;
     }
   }
 
-  private take(mention: Mention, entry: Entry): void {
+  private readMention(mention: Mention, entry: Entry): void {
     const { method, url, side, bodies, id, mayRepeat } = mention;
-    const call = callOf(entry.fields, this.provider);
-    const wording = wordingOf(entry);
-    const target = url && detach(splitUrl(withStart(url)).target);
+    const call = callFromFields(entry.fields, this.provider);
+    const template = messageTemplateOf(entry);
+    const target = url && detach(splitUrl(normalizeUrl(url)).target);
     const status = mention.status ? Number.parseInt(mention.status, 10) : undefined;
     // An error's text names a call too, but is no sign that the provider logs its calls.
-    const complains = COMPLAINT.test(wording) && (status === undefined || this.calls.count === 0);
-    const looksBack = complains || (side === "response" && !status && !bodies.some((body) => body.side === "request"));
+    const isErrorText = ERROR_WORDS.test(template) && (status === undefined || this.calls.count === 0);
+    const describesOutcome =
+      isErrorText || (side === "response" && !status && !bodies.some((body) => body.side === "request"));
     const sent = side === "response" || status ? undefined : bodies[0]?.text;
     const known = this.calls.find({
       method,
@@ -184,30 +185,31 @@ export class GeneralReader {
       rpcId: call.rpcId,
       status,
       sent,
-      wording,
-      looksBack,
+      template,
+      describesOutcome,
       mayRepeat,
     });
-    const isNew = !known && method !== undefined && target !== undefined && !looksBack && !this.readsOnlyResponses;
-    const key = call.rpcId ?? (isNew ? this.calls.admit(id) : this.calls.knows(id) ? id : undefined);
-    const reading = { mention, entry, call, key: key && detach(key), known };
-    placeBodies(mention, { isNew, expected: this.expectedSide(reading) });
-    this.statusless.showsStatuses ||= status !== undefined && !complains && status < 400;
+    const isNew =
+      !known && method !== undefined && target !== undefined && !describesOutcome && !this.readsOnlyResponses;
+    const key = call.rpcId ?? (isNew ? this.calls.usableId(id) : this.calls.knows(id) ? id : undefined);
+    const context = { mention, entry, call, key: key && detach(key), known };
+    assignBodySides(mention, { isNew, expected: this.expectedSide(context) });
+    this.statusless.showsStatuses ||= status !== undefined && !isErrorText && status < 400;
     if (method || side) this.lastSide = side ?? "request";
-    if (isNew) reading.known = this.beginRequest(reading, target);
-    else this.addToRequest(reading);
-    if (target) reading.known?.wordings.push(wording);
-    if (known || !target || isNew) this.addToResponse(reading);
-    const isHalf = method !== undefined && !url && side === "request";
-    if (!reading.known && !complains && !this.readsOnlyResponses && (isHalf || (mention.opaque && side)))
+    if (isNew) context.known = this.beginRequest(context, target);
+    else this.addToRequest(context);
+    if (target) context.known?.templates.push(template);
+    if (known || !target || isNew) this.addToResponse(context);
+    const lacksUrl = method !== undefined && !url && side === "request";
+    if (!context.known && !isErrorText && !this.readsOnlyResponses && (lacksUrl || (mention.hasUnreadableBody && side)))
       this.countUnread(entry.at);
-    this.lastWording = wording;
+    this.lastTemplate = template;
   }
 
   /** Where messages of both sides lack a body, the side that was spoken of last is only the likelier. */
-  private expectedSide({ mention, key }: Reading): Side {
-    const requests = this.drafts.takers("request", key);
-    const responses = this.drafts.takers("response", key).filter(({ body }) => !body.text);
+  private expectedSide({ mention, key }: MentionContext): MessageSide {
+    const requests = this.drafts.awaitingBody("request", key);
+    const responses = this.drafts.awaitingBody("response", key).filter(({ body }) => !body.text);
     if (!responses.length) return "request";
     if (!requests.length) return "response";
     if (this.logsResponseBodies && !mention.method && mention.bodies.some(({ side, labelled }) => labelled && !side))
@@ -215,97 +217,105 @@ export class GeneralReader {
     return this.lastSide;
   }
 
-  private beginRequest({ mention, entry, call, key }: Reading, target: string): KnownCall {
+  private beginRequest({ mention, entry, call, key }: MentionContext, target: string): KnownCall {
     const { method = "", url = "", status } = mention;
-    this.probation.isThorough ||= method !== "GET" && !mention.doubtful;
+    this.initialRequests.logsAllCalls ||= method !== "GET" && !mention.mayBeSettings;
     this.finishAnswered();
     const pairId = status ? `${this.provider}@${entry.at.line}.${this.calls.count}` : key;
     const own = mention.bodies.filter(({ side }) => side === "request").map(bodyFrom);
-    const [body, rival] = own.length || !carriesBody(method) ? own : this.takeEarly(key);
-    const message = messageOf(entry, { ...call, pairId }, body ?? missingBody(method), mention.headers.request);
-    message.unsure ||= mention.doubtful || (rival !== undefined && rival.text !== body?.text) || undefined;
-    const request = requestOf(message, method, withStart(url));
-    const known = { request, target, id: mention.id && detach(mention.id), isAnswered: false, wordings: [] };
+    const [body, otherBody] = own.length || !carriesBody(method) ? own : this.takeEarlyBodies(key);
+    const message = httpMessageOf(entry, { ...call, pairId }, body ?? missingBody(method), mention.headers.request);
+    message.unsure ||= mention.mayBeSettings || (otherBody !== undefined && otherBody.text !== body?.text) || undefined;
+    const request = requestOf(message, method, normalizeUrl(url));
+    const known = { request, target, id: mention.id && detach(mention.id), hasResponse: false, templates: [] };
     this.logsBodiesFirst ||= body !== undefined;
     this.calls.add(known);
     this.drafts.begin("request", request, !body && carriesBody(method), key);
     return known;
   }
 
-  private addToRequest({ mention, entry, key, known }: Reading): void {
+  private addToRequest({ mention, entry, key, known }: MentionContext): void {
     const { drafts, sink } = this;
     const headers = mention.headers.request;
     if (headers.length && !drafts.addHeaders("request", headers, key)) sink.secrets.inHeaders(headers);
     for (const body of mention.bodies.filter(({ side }) => side === "request").map(bodyFrom)) {
       this.logsBodiesFirst ||= this.calls.open.length > 0;
-      if (known && drafts.takers("request").includes(known.request)) drafts.finish(known.request, body);
+      if (known && drafts.awaitingBody("request").includes(known.request)) drafts.finish(known.request, body);
       else if (known && mention.url) sink.secrets.inBody(body, "");
       else if (!drafts.addBody("request", body, entry.endLine, key)) {
         sink.secrets.inBody(body, "");
         if (this.calls.open.some(({ request }) => request.body.text === body.text)) continue;
-        if (this.early.push({ body, key, at: entry.at }) > MOST_CALLS) this.dropEarly(() => true);
+        if (this.earlyBodies.push({ body, key, at: entry.at }) > MAX_KNOWN_CALLS) this.dropEarlyBodies(() => true);
       }
     }
   }
 
-  private addToResponse(reading: Reading): void {
-    const { mention, entry, key, known } = reading;
+  private addToResponse(context: MentionContext): void {
+    const { mention, entry, key, known } = context;
     const logged = mention.bodies.find(({ side }) => side === "response");
-    const isBlank = !logged && !mention.status && mention.announces && this.statusless.isBlank(wordingOf(entry));
+    const isBlank =
+      !logged && !mention.status && mention.endsWithLabel && this.statusless.isBlank(messageTemplateOf(entry));
     const body = isBlank ? unloggedBody() : logged && bodyFrom(logged);
-    if (logged && !mention.status && wordingOf(entry).trim()) this.statusless.noteInline(wordingOf(entry));
+    if (logged && !mention.status && messageTemplateOf(entry).trim())
+      this.statusless.noteInline(messageTemplateOf(entry));
     this.logsResponseBodies ||= body !== undefined;
     const isTaken =
-      (mention.status || body) && (this.completeResponse(reading, body) || this.beginResponse(reading, body));
+      (mention.status || body) && (this.completeResponse(context, body) || this.beginResponse(context, body));
     const headers = mention.headers.response;
     if (headers.length && !this.drafts.addHeaders("response", headers, key)) this.sink.secrets.inHeaders(headers);
-    if (isTaken && (body || this.logsBodiesFirst || !this.drafts.takers("response").length)) this.finishAnswered();
+    if (isTaken && (body || this.logsBodiesFirst || !this.drafts.awaitingBody("response").length))
+      this.finishAnswered();
     if (isTaken) return;
-    if (body && !mention.status) this.statusless.noteSurplus(this.titleOf(entry));
+    if (body && !mention.status) this.statusless.noteUnmatched(this.titleOf(entry));
     if (body) this.sink.secrets.inBody(body, "");
     const isResponse = body !== undefined || (mention.status !== undefined && /http|resp/i.test(entry.lines[0] ?? ""));
     if (isResponse && !known && this.calls.count === 0) this.countUnread(entry.at);
   }
 
   /** Gives a status or a body to a response that has only the other. */
-  private completeResponse({ mention, entry, key, known }: Reading, body: Body | undefined): boolean {
+  private completeResponse({ mention, entry, key, known }: MentionContext, body: Body | undefined): boolean {
     const { drafts } = this;
     const { status } = mention;
-    const waiting = drafts.takers("response", key) as Response[];
-    const takers = known?.response ? waiting.filter((taker) => taker === known.response) : waiting;
-    const [first] = takers.filter((taker) => (status ? !taker.status || taker === known?.response : !taker.body.text));
-    if (!first) return known?.isAnswered === true;
-    if (!status && body && (takers.length > 1 || !known)) return drafts.addBody("response", body, entry.endLine, key);
+    const waiting = drafts.awaitingBody("response", key) as Response[];
+    const candidates = known?.response ? waiting.filter((candidate) => candidate === known.response) : waiting;
+    const [first] = candidates.filter((candidate) =>
+      status ? !candidate.status || candidate === known?.response : !candidate.body.text,
+    );
+    if (!first) return known?.hasResponse === true;
+    if (!status && body && (candidates.length > 1 || !known))
+      return drafts.addBody("response", body, entry.endLine, key);
     if (known && !known.response && mention.url) {
       Object.assign(first, { target: targetOf(known.request), method: known.request.method });
-      this.calls.place(known, first);
+      this.calls.assignResponse(known, first);
     }
-    if (status) Object.assign(first, { status: Number.parseInt(status, 10), unsure: takers.length > 1 || undefined });
+    if (status)
+      Object.assign(first, { status: Number.parseInt(status, 10), unsure: candidates.length > 1 || undefined });
     if (body || first.body.text) drafts.finish(first, body);
     return true;
   }
 
-  private beginResponse({ mention, entry, call, key, known }: Reading, body: Body | undefined): boolean {
+  private beginResponse({ mention, entry, call, key, known }: MentionContext, body: Body | undefined): boolean {
     const { status, url } = mention;
     const open = known ? [known] : this.calls.open;
     if (!open.length) return false;
     const request = open.length === 1 ? open[0]?.request : undefined;
     const isEmpty = status?.startsWith("204") ?? false;
-    const head = messageOf(
+    const head = httpMessageOf(
       entry,
       { ...call, pairId: request?.call.pairId },
-      body ?? (isEmpty ? bodyOf("", []) : unloggedBody()),
+      body ?? (isEmpty ? loggedBodyOf("", []) : unloggedBody()),
     );
     // A response with no id would go to the requests that have none.
-    const mayGoAstray = open.some((one) => one.request.call.pairId) && open.some((one) => !one.request.call.pairId);
-    const isAnswer =
-      status !== undefined || (request !== undefined && this.statusless.isAnswer(this.titleOf(entry), head.body));
-    head.unsure ||= !isAnswer || mayGoAstray || undefined;
+    const mayBeMispaired = open.some((one) => one.request.call.pairId) && open.some((one) => !one.request.call.pairId);
+    const isReliableResponse =
+      status !== undefined ||
+      (request !== undefined && this.statusless.isReliableResponse(this.titleOf(entry), head.body));
+    head.unsure ||= !isReliableResponse || mayBeMispaired || undefined;
     const named = url ? request : undefined;
     const response = responseOf(head, status && detach(status), named && targetOf(named), named?.method);
-    this.calls.answer(request && open[0], response);
-    this.probation.isThorough ||= status !== undefined;
-    if (request) this.dropEarly((early) => early === key && (key !== undefined || !this.calls.open.length));
+    this.calls.recordResponse(request && open[0], response);
+    this.initialRequests.logsAllCalls ||= status !== undefined;
+    if (request) this.dropEarlyBodies((bodyKey) => bodyKey === key && (key !== undefined || !this.calls.open.length));
     const mayGetBody = !body && !isEmpty && (this.logsResponseBodies || this.calls.count <= FIRST_CALLS);
     this.drafts.begin("response", response, mayGetBody || (!status && body?.text !== ""), key);
     return true;
@@ -313,27 +323,27 @@ export class GeneralReader {
 
   /** The words that introduce an entry's body, which may be those of the entry before. */
   private titleOf(entry: Entry): string {
-    const own = wordingOf(entry);
-    return own.trim() || !this.last?.announces ? own : this.lastWording;
+    const own = messageTemplateOf(entry);
+    return own.trim() || !this.last?.endsWithLabel ? own : this.lastTemplate;
   }
 
   /** Some clients log both bodies once the call is over, but a request's never comes after its response's. */
   private finishAnswered(): void {
     const open = new Set<HttpMessage>(this.calls.open.map(({ request }) => request));
-    for (const request of this.drafts.takers("request")) if (!open.has(request)) this.drafts.finish(request);
+    for (const request of this.drafts.awaitingBody("request")) if (!open.has(request)) this.drafts.finish(request);
   }
 
   /** The bodies that may be a new request's. It takes the first. */
-  private takeEarly(key: string | undefined): Body[] {
-    const fitting = this.early.filter((early) => early.key === key);
-    this.early = this.early.filter((early) => early !== fitting[0]);
-    return fitting.map(({ body }) => body);
+  private takeEarlyBodies(key: string | undefined): Body[] {
+    const matching = this.earlyBodies.filter((early) => early.key === key);
+    this.earlyBodies = this.earlyBodies.filter((early) => early !== matching[0]);
+    return matching.map(({ body }) => body);
   }
 
   /** Gives up bodies for which no request has come. */
-  private dropEarly(isOver: (key: string | undefined) => boolean): void {
-    for (const { key, at } of this.early) if (isOver(key)) this.countUnread(at);
-    this.early = this.early.filter(({ key }) => !isOver(key));
+  private dropEarlyBodies(shouldDrop: (key: string | undefined) => boolean): void {
+    for (const { key, at } of this.earlyBodies) if (shouldDrop(key)) this.countUnread(at);
+    this.earlyBodies = this.earlyBodies.filter(({ key }) => !shouldDrop(key));
   }
 
   private countUnread(at: Moment): void {

@@ -4,8 +4,8 @@ import type { Entry } from "../../framing/entry.js";
 import { bracketsOpened } from "../../framing/extents.js";
 
 /** The lines of one text follow each other within this many milliseconds of log time. */
-const WAIT = 300;
-const OPENING = /(?:^|[\s:=])[{[]$/;
+const NEXT_LINE_WAIT_MS = 300;
+const JSON_OPENING_LINE = /(?:^|[\s:=])[{[]$/;
 /** A line of indented JSON after its first. */
 const INNER_LINE = /^(?:\s+(?:["{}[\]]|(?:-?\d[\d.eE+-]*|true|false|null),?$)|[}\]]$)/;
 
@@ -21,7 +21,7 @@ export class SplitJson {
   /** `passOver` gets the lines that go into no entry. */
   constructor(
     private readonly deliver: (entry: Entry) => void,
-    private readonly passOver: (text: string) => void,
+    private readonly onSkipped: (text: string) => void,
   ) {}
 
   get isOpen(): boolean {
@@ -37,7 +37,7 @@ export class SplitJson {
       return;
     }
     this.giveUp();
-    const opens = (line.endsWith("{") || line.endsWith("[")) && OPENING.test(line.slice(-2));
+    const opens = (line.endsWith("{") || line.endsWith("[")) && JSON_OPENING_LINE.test(line.slice(-2));
     if (opens && !this.isOpen) {
       this.held = { ...entry, lines: [detach(line)] };
       this.size = 0;
@@ -49,7 +49,7 @@ export class SplitJson {
 
   /** Gives up a text whose next line has not come by `time`. */
   settle(time: number): void {
-    if (this.lastTime >= time - WAIT) return;
+    if (this.lastTime >= time - NEXT_LINE_WAIT_MS) return;
     this.giveUp();
     this.depth = 0;
   }
@@ -61,7 +61,7 @@ export class SplitJson {
     if (this.size > LIMITS.record) this.giveUp();
     const { held } = this;
     if (!held) {
-      this.passOver(line);
+      this.onSkipped(line);
       return;
     }
     held.lines.push(detach(line));
@@ -76,7 +76,7 @@ export class SplitJson {
     const { held } = this;
     if (!held) return;
     this.held = undefined;
-    this.passOver(joinedLines(held.lines));
+    this.onSkipped(joinedLines(held.lines));
     this.deliver({ ...held, lines: held.lines.slice(0, 1) });
   }
 }

@@ -3,13 +3,13 @@ import type { Body } from "../../../model/exchange.js";
 import { isJsonObject, type Json } from "../../../model/value.js";
 
 /** A "result" may as well be a struct of the provider's own, and so may what was parsed or converted. */
-const CALLS_ITSELF_RESPONSE = /resp|reply|<--|<<<|←/i;
-const NOT_AS_RECEIVED = /err|fail|unable|retry|pars|decod|marshal|conver|flatten|mapp|cach|expect/i;
+const RESPONSE_WORDS = /resp|reply|<--|<<<|←/i;
+const PROCESSED_OR_FAILED_WORDS = /err|fail|unable|retry|pars|decod|marshal|conver|flatten|mapp|cach|expect/i;
 const ERROR_KEY = /err|fault$|exception|fail|invalid|violation|^(?:messages?|msg|details?|reason|code)$/i;
 const OUTCOME_KEY = /^(?:success|ok|status(?:_?code)?|result)$/i;
 const BAD_OUTCOME = /^(?:false|[45]\d\d|err|fail)/i;
 
-function isEmpty(json: Json): boolean {
+function isEmptyJson(json: Json): boolean {
   return !json || (typeof json === "object" && Object.keys(json).length === 0);
 }
 
@@ -22,7 +22,7 @@ function mayBeError(json: Json): boolean {
   return Object.entries(json).some(([key, member]) =>
     OUTCOME_KEY.test(key)
       ? typeof member !== "object" && BAD_OUTCOME.test(String(member))
-      : ERROR_KEY.test(key) && !/default$/i.test(key) && !isEmpty(member),
+      : ERROR_KEY.test(key) && !/default$/i.test(key) && !isEmptyJson(member),
   );
 }
 
@@ -31,7 +31,7 @@ export class StatuslessResponses {
   /** The provider logs the status of a success, so a body without one is something else. */
   showsStatuses = false;
   /** A body has come that no call awaited, so the next may be a repeat that falls into another's call. */
-  private hasSurplus = false;
+  private sawUnmatchedBody = false;
 
   /** The words of the last entry that held such a body. */
   private inlineTitle: string | undefined;
@@ -45,15 +45,15 @@ export class StatuslessResponses {
     return !this.showsStatuses && title.trim() === this.inlineTitle;
   }
 
-  noteSurplus(title: string): void {
-    this.hasSurplus ||= CALLS_ITSELF_RESPONSE.test(title) && !NOT_AS_RECEIVED.test(title);
+  noteUnmatched(title: string): void {
+    this.sawUnmatchedBody ||= RESPONSE_WORDS.test(title) && !PROCESSED_OR_FAILED_WORDS.test(title);
   }
 
   /** `title` is the words before the body. */
-  isAnswer(title: string, { state, text }: Body): boolean {
-    if (this.showsStatuses || this.hasSurplus || state !== "whole") return false;
+  isReliableResponse(title: string, { state, text }: Body): boolean {
+    if (this.showsStatuses || this.sawUnmatchedBody || state !== "whole") return false;
     return (
-      CALLS_ITSELF_RESPONSE.test(title) && !NOT_AS_RECEIVED.test(title) && !mayBeError(parseWholeJson(text) ?? null)
+      RESPONSE_WORDS.test(title) && !PROCESSED_OR_FAILED_WORDS.test(title) && !mayBeError(parseWholeJson(text) ?? null)
     );
   }
 }

@@ -302,7 +302,7 @@ test("traffic that cannot be read gets one note, with its first line", () => {
   const struct = 'request &http.Request{Method:"POST", URL:(*url.URL)(0xc000208680)}';
   const [{ note }, ...others] = eventsOf(framed(["starting", struct, struct]));
   assert.equal([note.code, note.line, others], ["unread-traffic", 2, []]);
-  assert.match(note.message, /^2 entries of acme look like HTTP traffic.* send a sample/);
+  assert.match(note.message, /^2 entries from acme look like HTTP traffic.* send a sample/);
 });
 
 /** Whether each response is sure. */

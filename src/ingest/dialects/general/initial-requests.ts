@@ -4,18 +4,18 @@ import { findSecretsInEvent } from "../../secrets/in-event.js";
 import type { Sink } from "../../sink.js";
 
 /** Milliseconds of log time within which a dialect's record of a call follows a mere mention of it. */
-const WAIT = 300;
+const DIALECT_WAIT_MS = 300;
 /** More requests than this end the wait early. */
-const MOST_HELD = 32;
+const MAX_BUFFERED_REQUESTS = 32;
 
 /**
  * Holds back a provider's first requests, since a client often mentions a call just before a listed dialect logs it.
  * Calls for a token go through a client of their own, and so show nothing about how the provider logs the others.
  */
-export class Probation {
+export class InitialRequestBuffer {
   private held: Request[] | undefined = [];
   /** A write or a status has been logged, so likely every call is, and not only the reads of some function. */
-  isThorough = false;
+  logsAllCalls = false;
 
   constructor(private readonly sink: Sink) {}
 
@@ -34,7 +34,7 @@ export class Probation {
     } else if (!this.held) this.emit(message);
     else {
       findSecretsInEvent({ type: "request", request: message }, this.sink.secrets);
-      if (this.held.push(message) <= MOST_HELD) return;
+      if (this.held.push(message) <= MAX_BUFFERED_REQUESTS) return;
       if (this.first) this.end();
       else this.held.shift();
     }
@@ -42,7 +42,7 @@ export class Probation {
 
   settle(time: number): void {
     const { first } = this;
-    if (first && (first.at.time ?? 0) < time - WAIT) this.end();
+    if (first && (first.at.time ?? 0) < time - DIALECT_WAIT_MS) this.end();
   }
 
   /** A dialect logs the calls, so those held are repeats. */
@@ -57,7 +57,7 @@ export class Probation {
   }
 
   private emit(request: Request): void {
-    if (!this.isThorough) request.unsure = true;
+    if (!this.logsAllCalls) request.unsure = true;
     this.sink.emit({ type: "request", request });
   }
 }

@@ -3,16 +3,23 @@ import { joinedLines } from "../../../model/text.js";
 import { isJsonObject, stringOf } from "../../../model/value.js";
 import type { Entry } from "../../framing/entry.js";
 import type { Mention } from "./mention.js";
-import { addHeaders, type Gatherer, isEnvelope, isHead, readNamed, readObject } from "./named-values.js";
+import {
+  addSerializedHeaders,
+  isLogEnvelope,
+  isResponseWrapper,
+  type MentionCollector,
+  readNamedValue,
+  readObject,
+} from "./named-values.js";
 import {
   endOfJson,
-  FORM,
+  FORM_BODY,
+  forEachToken,
   GO_VALUE,
   IS_METHOD,
   sideOfName,
   statusAt,
   type TokenKind,
-  tokensOf,
   trimmedUrl,
   XML,
 } from "./tokens.js";
@@ -22,25 +29,25 @@ const RELATIVE_PATH = / +([\w.-]+(?::\d+)?\/[^\s"'<>\\]*)/y;
 /** As in `JSON sent:`, `Response from Acme:` and `Body of the request is`. */
 const LABEL_IN_WORDS =
   /(?:\b(?:json|body|payload|data) (?:sent|received)|\b(?:response|reply) (?:received|from (?:the )?\w+(?: API)?)|\b(?:request|response|body|payload) (?:is|was))\W*$/i;
-const SPEAKS_OF_HTTP = /\b(?:https?|api|call|rest|curl)\b/i;
+const HTTP_WORDS = /\b(?:https?|api|call|rest|curl)\b/i;
 
 /** Gathers the mentions of calls in one entry's words. */
-class Clues implements Gatherer {
+class MentionParser implements MentionCollector {
   readonly mentions: Mention[] = [];
   mention = this.next();
   /** Where the last method and the last label ended, in the text being read. */
   private methodEnd = Number.NEGATIVE_INFINITY;
   private labelEnd = -1;
   /** The last URL that nothing before it called a request's. */
-  private strayUrl: { url: string; end: number } | undefined;
+  private unlabelledUrl: { url: string; end: number } | undefined;
 
   readText(text: string): void {
     this.methodEnd = Number.NEGATIVE_INFINITY;
     this.labelEnd = -1;
-    this.strayUrl = undefined;
+    this.unlabelledUrl = undefined;
     if (/^<\?xml|^<([\w:]+)[\s>].*<\/\1>\s*$/s.test(text)) this.takeLabel(text, 0);
-    else tokensOf(text, (kind, start, end) => this.take(kind, text, start, end));
-    this.mention.announces = this.labelEnd >= 0 && /^\s*(?:\[[\d >-]+\]\s*)?$/.test(text.slice(this.labelEnd));
+    else forEachToken(text, (kind, start, end) => this.take(kind, text, start, end));
+    this.mention.endsWithLabel = this.labelEnd >= 0 && /^\s*(?:\[[\d >-]+\]\s*)?$/.test(text.slice(this.labelEnd));
   }
 
   private next(): Mention {
@@ -106,7 +113,7 @@ class Clues implements Gatherer {
     if (startsAnother || (mention.method && mention.url && mention.method !== method)) this.mention = this.next();
     this.mention.method = method;
     this.methodEnd = end;
-    if (this.strayUrl && end - this.strayUrl.end < 20) this.mention.url ??= this.strayUrl.url;
+    if (this.unlabelledUrl && end - this.unlabelledUrl.end < 20) this.mention.url ??= this.unlabelledUrl.url;
     RELATIVE_PATH.lastIndex = end;
     const path = this.mention.url ? undefined : RELATIVE_PATH.exec(text)?.[1];
     if (!path) return undefined;
@@ -117,9 +124,9 @@ class Clues implements Gatherer {
     const { mention } = this;
     const end = start + url.length;
     const followsMethod = start - this.methodEnd < 40 && !text.slice(this.methodEnd, start).includes("\n");
-    const isSpokenOf = (mention.side ?? mention.method) !== undefined && url.startsWith("http");
-    if (!followsMethod && !isSpokenOf && !URL_LABEL.test(text.slice(Math.max(0, start - 30), start))) {
-      if (url.startsWith("http")) this.strayUrl = { url, end };
+    const hasHttpContext = (mention.side ?? mention.method) !== undefined && url.startsWith("http");
+    if (!followsMethod && !hasHttpContext && !URL_LABEL.test(text.slice(Math.max(0, start - 30), start))) {
+      if (url.startsWith("http")) this.unlabelledUrl = { url, end };
       return end;
     }
     if (!mention.url || (followsMethod && url.includes(mention.url))) mention.url = url;
@@ -150,13 +157,13 @@ class Clues implements Gatherer {
     this.labelEnd = end;
     const [gap = ""] = /^(?:\s|\[[\d >-]+\](?=\s))*"?/.exec(text.slice(end, end + 80)) ?? [];
     const rest = text.slice(end + gap.length);
-    const form = FORM.exec(rest)?.[0];
+    const form = FORM_BODY.exec(rest)?.[0];
     const isForm =
       form &&
       (form.includes("&") || form.length === rest.trimEnd().length) &&
       !/^(?:method|url|status\w*)=/i.test(form);
     const body = XML.test(rest) ? rest.slice(0, rest.lastIndexOf(">") + 1) : isForm ? form : undefined;
-    this.mention.opaque ||= GO_VALUE.test(rest);
+    this.mention.hasUnreadableBody ||= GO_VALUE.test(rest);
     if (!body) return undefined;
     this.mention.bodies.push({ text: body, side: this.mention.side, labelled: true, complete: true });
     return end + gap.length + body.length;
@@ -183,15 +190,15 @@ class Clues implements Gatherer {
     const before = text.slice(Math.max(0, start - 60), start);
     const json = logged.replace(/\n[<>](?: |$)/gm, "\n");
     if (/headers?"?\s*[:=]?\s*$/i.test(before)) {
-      addHeaders(mention, json, mention.side);
+      addSerializedHeaders(mention, json, mention.side);
       return;
     }
     const isBody =
       /(?:body|payload|data)\W*$/i.test(before) || mention.method !== undefined || mention.status !== undefined;
     const parsed = isBody ? undefined : parseWholeJson(json);
-    if (isJsonObject(parsed) && (isEnvelope(parsed) || (mention.side === "response" && isHead(parsed)))) {
+    if (isJsonObject(parsed) && (isLogEnvelope(parsed) || (mention.side === "response" && isResponseWrapper(parsed)))) {
       readObject(this, parsed, mention.side);
-      mention.doubtful = mention.side === undefined && !mention.status && !("level" in parsed);
+      mention.mayBeSettings = mention.side === undefined && !mention.status && !("level" in parsed);
       return;
     }
     const labelled =
@@ -206,18 +213,19 @@ class Clues implements Gatherer {
 
 /** The mentions of calls in an entry. */
 export function mentionsIn({ lines, fields }: Entry): Mention[] {
-  const clues = new Clues();
+  const parser = new MentionParser();
   const text = joinedLines(lines);
-  clues.readText(text);
-  for (const [name, value] of fields) if (!/^(?:@|tf_(?!http)|timestamp$)/.test(name)) readNamed(clues, name, value);
-  for (const mention of clues.mentions) {
+  parser.readText(text);
+  for (const [name, value] of fields)
+    if (!/^(?:@|tf_(?!http)|timestamp$)/.test(name)) readNamedValue(parser, name, value);
+  for (const mention of parser.mentions) {
     if (mention.status) continue;
     for (const body of mention.bodies) body.side ??= mention.side;
     // A webhook or a monitor has a method and a URL too.
-    const isOnlyNamed =
+    const isOnlyFieldValue =
       mention.method !== undefined &&
       !new RegExp(`(?<!(?:method|verb)["']? ?[=:] ?["']?)\\b${mention.method}\\b`, "i").test(text);
-    mention.doubtful ||= isOnlyNamed && !mention.side && !SPEAKS_OF_HTTP.test(text.replace(/https?:\S*/g, ""));
+    mention.mayBeSettings ||= isOnlyFieldValue && !mention.side && !HTTP_WORDS.test(text.replace(/https?:\S*/g, ""));
   }
-  return clues.mentions;
+  return parser.mentions;
 }

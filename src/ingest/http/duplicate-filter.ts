@@ -1,8 +1,9 @@
+import { sameCall } from "../../api/retries.js";
 import type { Request, Response } from "../../model/exchange.js";
 
 /** How far apart two records of one call can be. One that is further off is listed as a call of its own. */
-const MOST_BETWEEN = 32;
-const WAIT = 300;
+const MAX_DUPLICATE_DISTANCE = 32;
+const DUPLICATE_WINDOW_MS = 300;
 
 interface Logged<Message> {
   dialect: string;
@@ -15,7 +16,7 @@ function sameText({ body: one }: Request | Response, { body: other }: Request | 
 }
 
 /** Takes out of `records` the oldest that another dialect made of the same message. */
-function takeTwin<Message extends Request | Response>(
+function takeDuplicate<Message extends Request | Response>(
   records: Logged<Message>[],
   { dialect, message }: Logged<Message>,
   isSame: (one: Message, other: Message) => boolean,
@@ -26,16 +27,10 @@ function takeTwin<Message extends Request | Response>(
   return index < 0 ? undefined : records.splice(index, 1)[0]?.message;
 }
 
-function sameCall(one: Request, other: Request): boolean {
+function isSameRequest(one: Request, other: Request): boolean {
   const apart = Math.abs((one.at.time ?? 0) - (other.at.time ?? 0));
   const sameQuery = one.query === other.query || !one.query || !other.query;
-  return (
-    one.method === other.method &&
-    one.path === other.path &&
-    sameQuery &&
-    one.call.action === other.call.action &&
-    apart <= WAIT
-  );
+  return sameCall(one, other) && sameQuery && apart <= DUPLICATE_WINDOW_MS;
 }
 
 function sameStatus(one: Response, other: Response): boolean {
@@ -43,7 +38,7 @@ function sameStatus(one: Response, other: Response): boolean {
 }
 
 /** Lets each call through once, where two layers of a provider's client both log it, each in its own dialect. */
-export class Echoes {
+export class DuplicateFilter {
   /** Those logged since the provider last had nothing outstanding. */
   private requests: Logged<Request>[] = [];
   private outstanding = 0;
@@ -53,7 +48,7 @@ export class Echoes {
   /** The ids of the requests that were echoed, and that await their response. */
   private readonly awaited = new Set<string>();
   /** How many requests were echoed, and their responses not yet. */
-  private owed = 0;
+  private expectedDuplicates = 0;
 
   constructor(private readonly deliver: (response: Response) => void) {}
 
@@ -62,47 +57,47 @@ export class Echoes {
   }
 
   /** Whether a request is the second record of a call. */
-  repeats(dialect: string, request: Request): boolean {
+  isDuplicate(dialect: string, request: Request): boolean {
     const record = { dialect, message: request };
-    const first = takeTwin(this.requests, record, sameCall);
+    const first = takeDuplicate(this.requests, record, isSameRequest);
     if (!first) {
       this.outstanding++;
-      if (this.requests.push(record) > MOST_BETWEEN) this.requests.shift();
+      if (this.requests.push(record) > MAX_DUPLICATE_DISTANCE) this.requests.shift();
       return false;
     }
-    this.owed = Math.min(this.owed + 1, MOST_BETWEEN);
-    if (first.call.pairId && this.awaited.size < MOST_BETWEEN) this.awaited.add(first.call.pairId);
+    this.expectedDuplicates = Math.min(this.expectedDuplicates + 1, MAX_DUPLICATE_DISTANCE);
+    if (first.call.pairId && this.awaited.size < MAX_DUPLICATE_DISTANCE) this.awaited.add(first.call.pairId);
     return true;
   }
 
   /** Passes a response on, unless it is the second record of one. */
   response(dialect: string, response: Response): void {
-    if (this.owed === 0) {
-      this.answer(response);
+    if (this.expectedDuplicates === 0) {
+      this.emitResponse(response);
       return;
     }
     const record = { dialect, message: response };
     const isAwaited = this.awaited.delete(response.call.pairId ?? "");
-    if (takeTwin(this.responses, record, sameStatus)) this.owed--;
-    else if (isAwaited && takeTwin(this.held, record, sameStatus)) {
-      this.owed--;
-      this.answer(response);
+    if (takeDuplicate(this.responses, record, sameStatus)) this.expectedDuplicates--;
+    else if (isAwaited && takeDuplicate(this.held, record, sameStatus)) {
+      this.expectedDuplicates--;
+      this.emitResponse(response);
     } else if (!isAwaited && this.awaited.size) this.held.push(record);
     else {
-      if (this.responses.push(record) > MOST_BETWEEN) this.responses.shift();
-      this.answer(response);
+      if (this.responses.push(record) > MAX_DUPLICATE_DISTANCE) this.responses.shift();
+      this.emitResponse(response);
     }
-    this.settle(this.awaited.size && this.held.length < MOST_BETWEEN ? (response.at.time ?? 0) : undefined);
+    this.settle(this.awaited.size && this.held.length < MAX_DUPLICATE_DISTANCE ? (response.at.time ?? 0) : undefined);
   }
 
   settle(time = Number.POSITIVE_INFINITY): void {
-    while (this.held[0] && (this.held[0].message.at.time ?? 0) < time - WAIT) {
+    while (this.held[0] && (this.held[0].message.at.time ?? 0) < time - DUPLICATE_WINDOW_MS) {
       const record = this.held.shift();
-      if (record) this.answer(record.message);
+      if (record) this.emitResponse(record.message);
     }
   }
 
-  private answer(response: Response): void {
+  private emitResponse(response: Response): void {
     if (--this.outstanding <= 0) {
       this.outstanding = 0;
       this.requests.length = 0;
