@@ -10,12 +10,12 @@ const ALICLOUD_OPENING = /^\*{15} (\S{1,200}) Response \*{15}/;
 const CALL_METADATA = /Domain:(\S*), Version:\S*, ActionName:\S*, Method:(\w*), Product:/;
 const REQUEST_SECTION = /^\*{15} \S* Request \*{15}\n(".*")$/m;
 
-/** Only the calls made with a map are logged as JSON. The others are in Go's own notation. */
+/** The provider logs JSON only for calls made with a map. Other calls are logged in Go's struct notation. */
 function jsonBody(text: string | undefined): Body {
   return text?.startsWith('{"') ? loggedBodyOf(text, []) : unloggedBody();
 }
 
-/** A response and then its request. No status is shown, but only a call that succeeded has a response here. */
+/** alicloud logs the response first, then the request. It logs no status, but only successful calls have a response. */
 export const alicloud: Dialect = {
   name: "alicloud",
   opening: ALICLOUD_OPENING,
@@ -27,7 +27,7 @@ export const alicloud: Dialect = {
     const returned = text.slice(0, metadata?.index ?? text.indexOf("\n")).trim();
     const sent = stringOf(parseWholeJson(REQUEST_SECTION.exec(text)?.[1] ?? ""));
     const name = detach(ALICLOUD_OPENING.exec(title)?.[1] ?? "");
-    // The REST-style services are logged under their path, and with no method.
+    // For REST-style services the title has a path instead of an action, and no method is logged.
     const path = name.startsWith("/") ? name : undefined;
     const call = { ...callFromFields(entry.fields, outlet.provider), action: path ? undefined : name };
     const url = (metadata?.[1] ? `https://${metadata[1]}` : "") + (path ?? "/");

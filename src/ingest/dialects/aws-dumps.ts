@@ -20,12 +20,12 @@ function extent(first: string): Extent {
     : (indentedJson(first) ?? linesLike(/^[\s<"{}\]]|^$|>$/));
 }
 
-/** Version 1 logs a response's body in an entry of its own, and such entries overtake each other. */
+/** SDK v1 logs a response body in a separate entry, and the bodies of concurrent calls can arrive out of order. */
 function readBody({ lines, endLine }: Entry, { drafts }: Outlet): void {
   const text = joinedLines(lines).slice(AWS_V1_LOG_PREFIX.length).trim();
   if (text) drafts.addBody("response", loggedBodyOf(text, []), endLine);
   else {
-    // Only a response that announced no length can have an empty body.
+    // An empty body can only belong to a response without a Content-Length header.
     const head = drafts
       .awaitingBody("response")
       .find((candidate) => headerOf(candidate, "content-length") === undefined);
@@ -33,7 +33,7 @@ function readBody({ lines, endLine }: Entry, { drafts }: Outlet): void {
   }
 }
 
-/** The AWS SDKs' own debug output, in aws up to 4.x. */
+/** The debug output of the AWS SDKs, as logged by the aws provider up to 4.x. */
 export const awsDumps: Dialect = {
   name: "aws-dumps",
   opening:

@@ -6,7 +6,7 @@ const headerName = memoized((field) => {
   return interned(/^http\.(?:request|response)\.header\.(.+)/.exec(field)?.[1]?.replaceAll("_", "-") ?? "");
 });
 
-/** aws-sdk-go-base, as aws, awscc and the S3 backend use it. */
+/** The format of aws-sdk-go-base, used by the aws and awscc providers and the S3 backend. */
 export const awsFields = structuredDialect({
   name: "aws-fields",
   request: { message: "HTTP Request Sent", method: "http.method", url: "http.url", body: "http.request.body" },

@@ -13,7 +13,7 @@ function azapiMessageOf(entry: Entry, provider: string, { headers, body }: JsonO
   return httpMessageOf(entry, callFromFields(entry.fields, provider), loggedBodyOf(stringOf(body) ?? "", []), named);
 }
 
-/** One line of JSON holds a whole call. From 2.11 its bodies are withheld. */
+/** azapi logs a whole call as one line of JSON. From version 2.11, the bodies are redacted. */
 export const azapi: Dialect = {
   name: "azapi",
   opening: new RegExp(`^${LIVE_TRAFFIC_PREFIX}\\{`),
@@ -27,7 +27,7 @@ export const azapi: Dialect = {
       stringOf(request.method) ?? "",
       stringOf(request.url) ?? "",
     );
-    // Where the call failed on its way, the status is 0 and the body is Go's error.
+    // After a transport error, the status is 0 and the body is the Go error message.
     const status = Number(response.statusCode) ? String(response.statusCode) : undefined;
     outlet.pending.returned(parsedRequest);
     outlet.exchange(parsedRequest, status ? responseOf(azapiMessageOf(entry, provider, response), status) : undefined);

@@ -14,7 +14,7 @@ import {
   unloggedBody,
 } from "../http/message.js";
 
-/** The SDK's own listener, and those that providers write after it, put a time and the kind of event first. */
+/** The SDK's log listener, and provider listeners modelled on it, start each entry with a time and the event type. */
 const AZCORE_TIMESTAMP = String.raw`\[?[A-Z][a-z]{2} [ \d]\d [\d:.]{8,15}\]? `;
 const AZCORE_TITLE = String.raw`(?:Re(?:quest|sponse): )?==> (?:OUTGOING REQUEST|REQUEST/RESPONSE) \(Try=`;
 const AZCORE_REQUEST_LINE = new RegExp(`^ *(${HTTP_METHOD_PATTERN}) (\\S+)$`);
@@ -22,7 +22,10 @@ const AZCORE_SEPARATOR = /^ *-{80}$/;
 const AZCORE_STATUS_LINE = /^ *RESPONSE Status: (.+)/;
 const AZCORE_NO_BODY = /^ *Re(?:quest|sponse) contained no body$/;
 
-/** Indented lines, and then perhaps a body between two rules. A rule also comes before the status or an error. */
+/**
+ * An azcore message is a run of indented lines, optionally followed by a body between two lines of dashes. A line of
+ * dashes also precedes the status or an error.
+ */
 class AzcoreExtent implements Extent {
   private section: "title" | "head" | "separator" | "body" = "title";
 
@@ -42,7 +45,7 @@ class AzcoreExtent implements Extent {
   }
 }
 
-/** The headers and the body in the lines after a request line or a status. */
+/** Splits the lines after a request line or status line into headers and body. */
 function splitHeadAndBody(lines: string[], cutOff: boolean): { head: string[]; body: Body | undefined } {
   const separatorAt = lines.findIndex((line) => AZCORE_SEPARATOR.test(line));
   const head = (separatorAt < 0 ? lines : lines.slice(0, separatorAt)).map((line) => line.trim());
@@ -53,14 +56,14 @@ function splitHeadAndBody(lines: string[], cutOff: boolean): { head: string[]; b
   return { head, body: loggedBodyOf(text, [], cutOff || end === separatorAt) };
 }
 
-/** The log policy of the Azure SDK for Go. A response repeats its request's line and headers before its own. */
+/** The log policy of the Azure SDK for Go. A response entry starts by repeating the request line and headers. */
 export const azcore: Dialect = {
   name: "azcore",
   opening: new RegExp(`^(?:(?:${AZCORE_TIMESTAMP})?${AZCORE_TITLE}|${AZCORE_TIMESTAMP}Retry: )`),
   extent: (first) => (first.includes("(Try=") ? new AzcoreExtent() : undefined),
   read(entry, outlet) {
     const [title = "", requestLine = "", ...rest] = entry.lines;
-    // The retry policy mentions each call once more.
+    // Skip the retry policy's entries, which only mention the same call again.
     if (!title.includes("(Try=")) return true;
     const [, method, url = ""] = AZCORE_REQUEST_LINE.exec(requestLine) ?? [];
     if (!method) return false;
@@ -72,7 +75,7 @@ export const azcore: Dialect = {
     const call = callFromFields(entry.fields, outlet.provider);
     call.pairId ??= headerOf({ headers: requestHeaders }, "x-ms-client-request-id");
     const message = httpMessageOf(entry, call, body ?? (isRequest ? missingBody(method) : unloggedBody()), headers);
-    // Where this provider leaves the bodies out here, it logs each call again once that is over.
+    // When azapi omits the bodies here, it logs the call again in its own format after the call returns.
     const isLoggedAgain = outlet.provider === "azapi";
     if (isRequest) {
       const request = requestOf(message, method, url);
@@ -81,7 +84,7 @@ export const azcore: Dialect = {
       return true;
     }
     if (isLoggedAgain) outlet.pending.returned(requestOf(message, method, url));
-    // A call that failed on its way has no status.
+    // A call that ended in a transport error has no status.
     if (statusAt >= 0 && (body || !isLoggedAgain))
       outlet.response(responseOf(message, AZCORE_STATUS_LINE.exec(rest[statusAt] ?? "")?.[1], url, method));
     return true;

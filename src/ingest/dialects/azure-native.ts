@@ -19,10 +19,13 @@ const untilClosing: Extent = {
   mayEnd: false,
 };
 
-/** For each provider, how many requests with a method and URL await their response. */
+/** For each provider, the number of requests still waiting for a response, keyed by method and URL. */
 const openRequestCounts = new WeakMap<Outlet, Map<string, number>>();
 
-/** Counts a message. False for the second dump of a response: the client logs it, and so does the code that reads it. */
+/**
+ * Updates the count of open requests. Returns false for the second dump of a response: both the HTTP client and the
+ * code that reads the response log it.
+ */
 function isNew(outlet: Outlet, call: string, isRequest: boolean): boolean {
   const counts = openRequestCounts.get(outlet) ?? new Map<string, number>();
   openRequestCounts.set(outlet, counts);
@@ -35,7 +38,7 @@ function isNew(outlet: Outlet, call: string, isRequest: boolean): boolean {
   return true;
 }
 
-/** Pulumi's azure-native provider at `-v=9`. A request with no body is named by its title alone. */
+/** Pulumi's azure-native provider at `-v=9`. For a request without a body, only the title has the method and URL. */
 export const azureNative: Dialect = {
   name: "azure-native",
   opening: AZURE_NATIVE_TITLE,

@@ -3,7 +3,7 @@ import { HTTP_METHOD_PATTERN } from "../http/message.js";
 
 const METHOD_AND_URL = new RegExp(String.raw`(?:^| for )(${HTTP_METHOD_PATTERN}) (http\S+?)(?:: =+)?$`, "m");
 
-/** Both dumps carry a `Request ID`. Version 1 has none, and puts the `=` after the words. */
+/** Both dumps carry a `Request ID`. Provider version 1 logs no id, and puts the `=` signs after the title text. */
 export const azuread = dumpDialect({
   name: "azuread",
   opening: /^(?:=+ )?Begin AzureAD Re(?:quest|sponse)/,

@@ -1,8 +1,8 @@
 import { dumpDialect, REQUEST_START, RULE, STATUS_START } from "../http/dump.js";
 
 /**
- * A dump under any title or none: datadog, cloudflare 4, auth0, hcloud, ibm, proxmox, go-openapi. Stainless clients,
- * as in cloudflare 5, mark the lines of the head as curl does.
+ * A wire dump with any title or none: datadog, cloudflare 4, auth0, hcloud, ibm, proxmox, go-openapi. Stainless
+ * clients, such as cloudflare 5, prefix the start line and headers with `>` or `<`, as curl does.
  */
 export const bareDump = dumpDialect({
   name: "bare-dump",

@@ -22,7 +22,7 @@ function databricksMessageOf(entry: Entry, call: Call, marked: readonly string[]
   const lines = marked.map((line) => line.replace(/^[<>](?: |$)/, ""));
   const headers = headersOf(lines.filter((line) => line.startsWith("* ")).map((line) => line.slice(2)));
   const text = lines.filter((line) => !line.startsWith("* ")).join("\n");
-  // A stream is logged as the name of its type.
+  // A streamed body is logged as its Go type name, such as `<http.RoundTripper>`.
   const body = /^<[\w.]+>$/.test(text)
     ? unloggedBody()
     : withElisions(loggedBodyOf(detach(text), [], entry.cutOff), DATABRICKS_ELISIONS);
@@ -33,7 +33,7 @@ function databricksMessageOf(entry: Entry, call: Call, marked: readonly string[]
 export const databricks: Dialect = {
   name: "databricks",
   opening: new RegExp(`^${HTTP_METHOD_PATTERN} /(?![^ ]* HTTP/)`),
-  // The mark of a request's lines may have been taken for that of a quotation.
+  // The `>` before the request's lines may already have been stripped as a Markdown quote.
   extent: () => linesLike(/^(?:[<>*](?: |$)|[ <{}[\]]|\w+=)/),
   read(entry, outlet) {
     const { lines, fields } = entry;

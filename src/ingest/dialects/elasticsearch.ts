@@ -14,7 +14,10 @@ const ELASTICSEARCH_OPENING = new RegExp(
   String.raw`^[a-z]+ (?:request|API Response for) \[(${HTTP_METHOD_PATTERN}) (\S+)\] (executed\.|dump:|Details:)`,
 );
 
-/** elasticstack's Elasticsearch client. It announces each call once it is over, and dumps only a request with a body. */
+/**
+ * The elasticstack provider's Elasticsearch client. It logs an "executed" line after each call, and dumps a request
+ * only if the request has a body.
+ */
 export const elasticsearch: Dialect = {
   name: "elasticsearch",
   opening: ELASTICSEARCH_OPENING,

@@ -15,7 +15,10 @@ import {
 
 const FASTLY_OPENING = /^Fastly (-->|<--|(?:Response )?(?:Header|Body):) /;
 
-/** An entry for the start of a message, for each header and for the body. A response's body is logged only from 400 up. */
+/**
+ * Fastly logs separate entries for the start of a message, each header and the body. A response body is logged only for
+ * status 400 and above.
+ */
 export const fastly: Dialect = {
   name: "fastly",
   opening: FASTLY_OPENING,

@@ -2,7 +2,7 @@ import { dumpDialect } from "../http/dump.js";
 
 const DCL_BANNER = /^-+\[RE(?:QUEST|SPONSE)\]/;
 
-/** Google's declarative client library. The provider's ordinary transport beneath it logs each call again. */
+/** Google's declarative client library (DCL). The provider's underlying HTTP transport logs each call a second time. */
 export const googleDcl = dumpDialect({
   name: "google-dcl",
   opening: /^(?:\[DCL \w+\] )?(?:\[RequestID:\w*\] +)?Google API Re(?:quest|sponse): \(id \w+\)/,

@@ -27,14 +27,17 @@ function addDraftHeaders(
   { drafts, secrets }: Outlet,
 ): void {
   const message = drafts.addHeaders(side, headers, key);
-  // Only JSON is logged.
+  // gophercloud logs only JSON bodies, so do not wait for any other kind.
   const isJson = headerOf({ headers }, "content-type")?.includes("json") ?? side === "request";
   if (!message) secrets.inHeaders(headers);
   else if (headerOf({ headers }, "content-length") === "0") drafts.finish(message, loggedBodyOf("", []));
   else if (!isJson) drafts.finish(message);
 }
 
-/** openstack, and the clouds whose SDKs derive from gophercloud. The start, headers and body are entries of their own. */
+/**
+ * openstack, and other providers whose SDKs derive from gophercloud. The start line, headers and body are logged as
+ * separate entries.
+ */
 export const gophercloud: Dialect = {
   name: "gophercloud",
   opening: GOPHERCLOUD_OPENING,
@@ -48,7 +51,8 @@ export const gophercloud: Dialect = {
     const content = first.slice(prefix.length).trim();
     const call = callFromFields(entry.fields, outlet.provider);
     const key = id ? detach(id) : call.rpcId;
-    // huaweicloud's id is a time and a counter. Where the counter is 0, a response has a time of its own.
+    // huaweicloud's id is `<time>-<counter>`. If the counter is 0, the response has a different time from the request,
+    // so the id cannot pair them.
     if (id && !id.endsWith("-0")) call.pairId = key;
     if (part === "Body") {
       const body = withElisions(loggedBodyOf(joinedLines([content, ...rest]), [], entry.cutOff), GOPHERCLOUD_ELISIONS);

@@ -23,7 +23,7 @@ import { sdkBanner } from "./sdk-banner.js";
 import { sdkFields } from "./sdk-fields.js";
 import { tencentcloud } from "./tencentcloud.js";
 
-/** An entry goes to the first of these that takes it, and else to the general reader. The commonest come first. */
+/** An entry goes to the first dialect that accepts it, or else to the general reader. The most common come first. */
 export const DIALECTS: readonly Dialect[] = [
   awsFields,
   sdkBanner,

@@ -4,7 +4,9 @@ import { callFromFields, httpMessageOf, loggedBodyOf, missingBody, requestOf, re
 
 const KNOWN_FIELD = /^(?:@|tf_|(?:timestamp|method|path|status|body|request|response)$)/;
 
-/** An entry with fields for each message. A login shows neither a method nor a path, and so is not listed. */
+/**
+ * Keycloak logs each message as one entry with fields. A login has no method or path, so it is not listed as a call.
+ */
 export const keycloak: Dialect = {
   name: "keycloak",
   opening: /^(?:Sending request|Received response|(?:Login|Refresh) re(?:quest|sponse))$/,
@@ -13,7 +15,7 @@ export const keycloak: Dialect = {
     const { lines, fields } = entry;
     const [method, path, status, text] = ["method", "path", "status", "body"].map((name) => fields.get(name));
     const call = callFromFields(fields, outlet.provider);
-    // Other clients use the same words with fields of their own, which the general reader may know.
+    // Other clients log the same message with different fields. Leave those entries to the general reader.
     if (Array.from(fields.keys()).some((name) => !KNOWN_FIELD.test(name))) return false;
     if (lines[0] === "Sending request" && method && path) {
       const body = text === undefined ? missingBody(method) : loggedBodyOf(text, []);

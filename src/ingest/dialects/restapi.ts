@@ -3,7 +3,7 @@ import type { Dialect } from "../http/dialect.js";
 import { DumpExtent, dumpedRequest, emitDump, isResponse, parseDump } from "../http/dump.js";
 import { callFromFields, httpMessageOf, loggedBodyOf, missingBody, requestOf } from "../http/message.js";
 
-/** restapi's entry for each request. Its responses are only in its dumps, which name no RPC. */
+/** The entry that restapi logs for each request. Responses appear only in restapi's dumps, which have no RPC id. */
 export const restapiRequests: Dialect = {
   name: "restapi-requests",
   opening: /^Sending request$/,
@@ -17,7 +17,10 @@ export const restapiRequests: Dialect = {
   },
 };
 
-/** What restapi prints with `debug = true`. A request's dump lacks its body, and may overtake the entry that has it. */
+/**
+ * The dumps that restapi prints with `debug = true`. A request dump has no body, and may appear before the "Sending
+ * request" entry that has the body.
+ */
 export const restapiDumps: Dialect = {
   name: "restapi-dumps",
   opening: /^----- HTTP Re(?:quest|sponse) -----$/,

@@ -34,9 +34,9 @@ function restyMessageOf(entry: Entry, provider: string, text: string, version: s
       .map((line) => line.trim()),
   );
   const logged = BODY.exec(text)?.[1]?.trim();
-  // One entry holds two messages, and a cut in the other one or in a header does not touch this body.
+  // The entry holds both request and response. Ignore cuts in the other message or in a header: this body is intact.
   const splices = logged ? entry.splices.filter(({ line }) => overlap(line.trim(), logged)) : entry.splices;
-  // In place of a body there may be a remark between stars.
+  // resty may log a placeholder between asterisks instead of the body.
   const shown = logged === "***** NO CONTENT *****" ? "" : logged;
   const body =
     shown === undefined || shown.startsWith("*****") ? unloggedBody() : loggedBodyOf(shown, [], entry.cutOff);

@@ -14,8 +14,8 @@ const RETRY_OPENING = new RegExp(`^(?:${ATTEMPT}: retrying in |retrying request$
 const ATTEMPT_DETAILS = new RegExp(`${ATTEMPT}(?::? retrying in |"|$)`);
 
 /**
- * go-retryablehttp's line between two attempts: it is the response to one and the request of the next. The first attempt
- * is a plain `METHOD URL`, which the general reader takes.
+ * The line that go-retryablehttp logs between two attempts. It stands for both the response to the failed attempt and
+ * the next request. The first attempt is logged as a plain `METHOD URL`, which the general reader handles.
  */
 export const retryablehttp: Dialect = {
   name: "retryablehttp",

@@ -2,7 +2,7 @@ import { type DumpFormat, dumpDialect, RULE } from "../http/dump.js";
 
 const SDK_BANNER_LINE = /^-+\[ (?:REQUEST|RESPONSE)/;
 
-/** A dump between a `---[ REQUEST ]---` line and a rule. */
+/** A dump between a `---[ REQUEST ]---` line and a line of dashes. */
 export const BANNER_FORMAT: DumpFormat = {
   preamble: SDK_BANNER_LINE,
   closing: RULE,

@@ -6,7 +6,7 @@ const TENCENTCLOUD_OPENING = /^#{6}\[\w+\]tencentcloud-sdk-go: \[(\w*)\], reques
 const HOST_SECTION = /, \(host \[?([^\s\],]*)\]?, region:[^)]{0,80}\)(; response:)?/;
 const ERROR_AND_COST_SUFFIX = /(?:; error:.{0,2000})?,cost \S+$/;
 
-/** One line holds a whole call. It shows no method or status: the API takes POSTs to `/`, and answers all with 200. */
+/** One line holds a whole call, without method or status: the API takes only POSTs to `/` and always returns 200. */
 export const tencentcloud: Dialect = {
   name: "tencentcloud",
   opening: TENCENTCLOUD_OPENING,

@@ -3,30 +3,30 @@ import type { Fields } from "../hclog/fields.js";
 
 export interface Splice {
   line: string;
-  /** The offsets in the line at which two pieces met. */
+  /** The offsets in the line at which two pieces were joined. */
   cuts: readonly number[];
 }
 
 export const NO_SPLICES: readonly Splice[] = [];
 
-/** What a provider wrote with one call of its logger, however Terraform passed it on. */
+/** The output of one call to a provider's logger, regardless of how Terraform relayed it. */
 export interface Entry {
-  /** The message, without times, levels and fields. The lines are slices of the input: `detach` what is kept. */
+  /** The message, without times, levels and fields. The lines are slices of the input: `detach` any that you keep. */
   lines: string[];
   fields: Fields;
   at: Moment;
   endLine: number;
-  /** The input or a limit cut it short. */
+  /** The entry was truncated by the end of the input or by a size limit. */
   cutOff: boolean;
-  /** The lines that were put together from pieces, and may lack white space where those met. */
+  /** The lines that were joined from pieces, and may have lost whitespace at the joins. */
   splices: readonly Splice[];
 }
 
 export type Fit = "foreign" | "inside" | "last";
 
-/** Tells how far one message reaches, for the framings that do not mark its end. */
+/** Finds where a message ends, for the framings that do not mark the end. */
 export interface Extent {
-  /** Takes the next line. With `wary`, a foreign line is likely, as in a paste. */
+  /** Classifies the next line. Set `strict` when unrelated ("foreign") lines are likely, as in a paste. */
   fit(line: string, strict: boolean): Fit;
   /** Whether the lines so far could be the whole message. */
   readonly mayEnd: boolean;
@@ -34,15 +34,17 @@ export interface Extent {
 
 /** What framing needs to know of a kind of entry. */
 export interface EntryKind {
-  /** Matches the message's first line from its start. It has no flags, and its `$` is the end of that line. */
+  /** Matches the start of the message's first line. It must have no flags, and `$` means the end of that line. */
   opening: RegExp;
-  /** The message is one line and its content is in the fields, which this parses. */
+  /** Parses the fields. Set for kinds whose message is one line and whose content is in the fields. */
   fields?: (text: string) => Fields;
-  /** For a message that may go on after the given first line. */
+  /** Returns an extent if the message may continue after this first line. */
   extent?: (first: string) => Extent | undefined;
 }
 
-/** Returns a function from a line, which may still end in its fields, to the first kind that it opens. */
+/**
+ * Returns a function that finds the first kind whose `opening` matches a line. The line may still end in its fields.
+ */
 export function kindFinder<Kind extends EntryKind>(
   kinds: readonly Kind[],
 ): (line: string, after?: Kind) => Kind | undefined {

@@ -34,7 +34,7 @@ class Brackets implements Extent {
   }
 }
 
-/** A message that goes on only if its first line starts indented JSON. */
+/** A message that continues only if its first line opens indented JSON. */
 export function indentedJson(first: string): Extent | undefined {
   return first.endsWith("{") || first.endsWith("[") ? new Brackets(1) : undefined;
 }
@@ -43,7 +43,10 @@ export function indentedJson(first: string): Extent | undefined {
 export class UnknownExtent implements Extent {
   private depth: number | undefined;
 
-  /** With `headed`, the plugin's logger starts each message with a time or level, so every line without one goes on. */
+  /**
+   * `hasHeader` means that the plugin's logger starts each message with a time or level, so any line without one is a
+   * continuation.
+   */
   constructor(
     private readonly first: string,
     private readonly hasHeader: boolean,

@@ -10,32 +10,38 @@ import { type Entry, type EntryKind, type Extent, NO_SPLICES, type Splice } from
 import { UnknownExtent } from "./extents.js";
 import { hasSdkField, isFieldBlockLine, NO_FIELDS, takeFields } from "./trailing-fields.js";
 
-/** Whoever reads a provider's entries. */
+/** The consumer of a provider's entries. */
 export interface Audience<Kind extends EntryKind> {
   kindOf(line: string): Kind | undefined;
-  /** Whether it reads entries of no known kind too. */
+  /** Whether the consumer also wants entries of unknown kind. */
   readonly wantsUnknown: boolean;
   read(entry: Entry, kind: Kind | undefined): void;
 }
 
-/** How a message's lines after the first come: each behind a log prefix, with none, or in a paste that has none at all. */
+/**
+ * How a message's continuation lines arrive: each with a log prefix, without one, or in a paste that has no prefixes at
+ * all.
+ */
 export type Arrival = "prefixed" | "unprefixed" | "pasted";
 
 interface OpenEntry<Kind> {
   kind: Kind | undefined;
   extent: Extent | undefined;
   arrival: Arrival | undefined;
-  /** `over`: the message has all that its kind expects. `fields`: they have begun, and may go on in blocks. */
+  /**
+   * `message`: more lines may follow. `over`: the message is complete for its kind. `fields`: the fields have started,
+   * and may continue in multi-line blocks.
+   */
   stage: "message" | "over" | "fields";
   lines: string[];
-  /** How many of the lines belong for certain. The rest do only if the plugin's clock comes to end them. */
+  /** How many lines certainly belong to the entry. The rest belong only if the plugin's `timestamp=` field follows. */
   certainLines: number;
-  /** The first line that may hold fields; -1 until one has shown. */
+  /** The index of the first line that may hold fields; -1 until a field is seen. */
   fieldsFrom: number;
   size: number;
   at: Moment;
   endLine: number;
-  /** It has been handed on as far as the limit, and the rest is passed over. */
+  /** The entry exceeded the size limit. The part within the limit was delivered, and the rest is skipped. */
   overLimit: boolean;
 }
 
@@ -43,13 +49,13 @@ const MESSAGE_END_COLON = /:(?: [\w@.-]+=|$)/;
 const FIELD_BLOCK_START = /^ {2}[\w@.-]{1,200}=$/;
 const INSIDE_BODY = /^\s*["{}[\]<|]/;
 
-/** Gathers one provider's lines into entries. It knows every framing, and no format of HTTP. */
+/** Groups one provider's lines into entries. It handles every framing, and knows nothing about HTTP formats. */
 export class Framer<Kind extends EntryKind> {
   /** The lines of the open entry that may lack white space. */
   private splices: Splice[] | undefined;
   private open: OpenEntry<Kind> | undefined;
 
-  /** Unless `relayed`, the provider logs in-process or was pasted, and no clock of its own ends its entries. */
+  /** If `relayed` is false, the provider logs in-process or was pasted, so no `timestamp=` field ends its entries. */
   constructor(
     private readonly consumer: Audience<Kind>,
     private readonly emit: Emit,
@@ -69,13 +75,13 @@ export class Framer<Kind extends EntryKind> {
     return this.open?.arrival === "pasted";
   }
 
-  /** Whether only the first line of a message that needs more has come. */
+  /** Whether only the first line of a multi-line message has arrived. */
   get awaitsMore(): boolean {
     const { open } = this;
     return open?.kind !== undefined && !open.arrival && open.extent?.mayEnd === false;
   }
 
-  /** Whether the entry is certain to go on in lines without a prefix. */
+  /** Whether the entry is certain to continue in lines without a prefix. */
   get midEntry(): boolean {
     const { open } = this;
     if (!open?.kind) return false;
@@ -84,7 +90,10 @@ export class Framer<Kind extends EntryKind> {
       : open.arrival === "unprefixed" && open.stage === "message" && !open.extent?.mayEnd;
   }
 
-  /** Starts an entry, and returns whether it is of a known kind. `headed`: the plugin's own time or level began it. */
+  /**
+   * Starts an entry, and returns whether it is of a known kind. `hasHeader` means that the line began with the plugin's
+   * own time or level.
+   */
   begin(line: string, kind: Kind | undefined, clockAt: number, hasHeader: boolean): boolean {
     if (this.open) this.close();
     if (!kind && !this.consumer.wantsUnknown) return false;
@@ -109,7 +118,7 @@ export class Framer<Kind extends EntryKind> {
     return kind !== undefined;
   }
 
-  /** Adds a line of a plugin's raw output, or starts an entry with it. `start` is where the plugin's own header ends. */
+  /** Adds a line of raw plugin output, or starts an entry with it. `start` is where the plugin header ends. */
   addPrinted(splice: Splice, start: number): void {
     const { line, cuts } = splice;
     // The line may be the entry's last, and then the entry is delivered at once.
@@ -119,7 +128,7 @@ export class Framer<Kind extends EntryKind> {
     this.splices = cuts.length ? [splice] : undefined;
   }
 
-  /** Starts an entry at a line without a prefix, if that opens a message of several lines. */
+  /** Starts an entry at a line without a prefix, if the line opens a multi-line message. */
   beginUnprefixed(line: string, arrival: Arrival): boolean {
     const kind = this.consumer.kindOf(line);
     if (!kind || (arrival === "pasted" && !kind.extent)) return false;
@@ -128,7 +137,7 @@ export class Framer<Kind extends EntryKind> {
     return true;
   }
 
-  /** Adds a line that has a log prefix, and no time or level of the plugin's. False if it starts a message. */
+  /** Adds a line that has a log prefix but no time or level from the plugin. Returns false if it starts a message. */
   addPrefixed(line: string): boolean {
     const { open } = this;
     if (open?.stage !== "message" || (open.arrival && open.arrival !== "prefixed")) return false;
@@ -158,7 +167,7 @@ export class Framer<Kind extends EntryKind> {
     return false;
   }
 
-  /** Reads a message that came whole, as in a JSON log. */
+  /** Reads a message that arrived in one piece, as in a JSON log. */
   whole(message: string, fields: () => Fields): void {
     this.close();
     const lines = message.split(/\r?\n/);
@@ -188,19 +197,19 @@ export class Framer<Kind extends EntryKind> {
     }
   }
 
-  /** Another entry starts, which ends this one unless its lines come with prefixes. */
+  /** Called when another entry starts. Closes the open entry, unless it may continue in prefixed lines. */
   interrupt(): void {
     const { open } = this;
     if (open && (open.stage !== "message" || !this.relayed || open.arrival === "unprefixed")) this.close();
   }
 
-  /** Hands on an entry that has no end marker, if it could be whole. */
+  /** Delivers an open entry that has no end marker, if it could be complete. */
   settle(): void {
     const { open } = this;
     if (open && (open.stage === "message" ? open.extent?.mayEnd : open.stage === "over" || !this.relayed)) this.close();
   }
 
-  /** The input has ended. */
+  /** Delivers the open entry at the end of the input. */
   flush(): void {
     const { open } = this;
     this.close(open?.stage === "message" && open.extent?.mayEnd === false && open.arrival !== "pasted");
@@ -218,7 +227,7 @@ export class Framer<Kind extends EntryKind> {
   }
 
   private addToFields(open: OpenEntry<Kind>, line: string): boolean {
-    // Up to Terraform 1.5 a value's line ends are raw, so only the clock shows where the fields end.
+    // Up to Terraform 1.5, newlines in a value are not escaped, so only `timestamp=` shows where the fields end.
     const belongs = (this.relayed && open.kind?.fields !== undefined) || isFieldBlockLine(line);
     if (belongs) this.keep(open, line);
     else if (this.relayed) this.keep(open, line, false);

@@ -1,33 +1,33 @@
 import { lastSegment } from "../../model/text.js";
 import type { Splice } from "./entry.js";
 
-/** Core logs under this message whatever a plugin prints to its own standard output or error. */
+/** The message under which Terraform core logs whatever a plugin prints to its standard output or error. */
 export const RAW_OUTPUT = "unexpected data";
 
-/** go-plugin passes such output on in pieces of this many bytes, and core trims each. */
+/** go-plugin relays raw output in pieces of this size, and Terraform core trims the whitespace around each piece. */
 const RAW_OUTPUT_CHUNK_BYTES = 1024;
-/** A blank line of HTTP, the most that trimming takes off a piece in practice. */
+/** The size of the `\r\n\r\n` after HTTP headers. In practice, trimming removes no more than this from a piece. */
 const BLANK_LINE_BYTES = 4;
-/** Trimming takes a line's whole indentation off a piece of indented JSON. */
+/** In indented JSON, trimming can remove a line's whole indentation, assumed to be at most this long. */
 const MAX_INDENT = 80;
 const INDENTED_JSON = /^ +["{}[\]\dtfn-]/;
 const SEPARATOR_LINE = /^[-=]{20,}$/;
 const STREAM = /(\S{1,300}):std(?:err|out)=/;
 
-/** The provider whose stream a field's name stands for; undefined if the name is no stream's. */
+/** The provider in a field name such as `example.com/acme/acme:stderr`; undefined for any other field name. */
 export function providerOfStream(name: string): string | undefined {
   const source = STREAM.exec(`${name}=`)?.[1];
   return source && lastSegment(source.replace(/["\]]+$/, ""));
 }
 
-/** Whether a line goes on with such an entry: in a block, or up to Terraform 1.5 between raw quotes. */
+/** Whether a line continues an `unexpected data` entry: in a block or, up to Terraform 1.5, in a quoted value. */
 export function continuesRawOutput(lines: readonly string[], line: string): boolean {
   const [first = ""] = lines;
   if (first === `${RAW_OUTPUT}:`) return line.startsWith("  ");
   return first.includes('="') && (!lines.at(-1)?.endsWith('"') || /^[\s"}\]<>]|^[\w-]+: |^$/.test(line));
 }
 
-/** Takes the text out of an `unexpected data` entry, in the quoting of any hclog version. */
+/** Extracts the text of an `unexpected data` entry, in the quoting style of any hclog version. */
 export function rawOutputOf(lines: readonly string[]): { provider: string; text: string } | undefined {
   const entry = lines.join("\n");
   const stream = STREAM.exec(entry);
@@ -42,14 +42,15 @@ export function rawOutputOf(lines: readonly string[]): { provider: string; text:
   return { provider, text: /(?<!\\)"/.test(text) ? text : text.replaceAll('\\"', '"') };
 }
 
-/** Whether a piece that is `missing` so many bytes was cut in its last line, as opposed to ending a message. */
+/** Whether a piece that is `missing` bytes short of full size was cut mid-line, rather than ending a message. */
 function wasCut(missing: number, lastLine: string): boolean {
   return missing >= 0 && (missing <= 2 || (missing <= MAX_INDENT && INDENTED_JSON.test(lastLine)));
 }
 
 /**
- * Puts the pieces of one plugin's raw output together, and gives its lines. White space at a cut is lost, and shows only as
- * a piece that is short. So a line that was spliced may lack a space, unless the pieces on both sides are full.
+ * Joins the pieces of one plugin's raw output and splits them into lines. Whitespace at a cut is lost, and the only
+ * sign of that is a short piece. A joined line may therefore lack a space, unless the pieces on both sides are full
+ * size.
  */
 export class RawOutput {
   /** The last line of a piece that was cut. `isFull`: nothing was trimmed off that piece. */
@@ -72,7 +73,7 @@ export class RawOutput {
       ...rest.map((line) => ({ line, cuts: [] })),
     ];
     const last = wasCut(missing, lines.at(-1)?.line ?? "") ? lines.pop() : undefined;
-    // Only a piece that starts a message is known to have lost its space at the end.
+    // Restore a trimmed space only if the piece starts a message. Any other piece may have lost the space at its start.
     if (last) this.held = { ...last, line: last.line + (missing === 1 && !held ? " " : ""), isFull: missing === 0 };
     for (const line of lines) this.take(line);
     if (missing === BLANK_LINE_BYTES && !last) this.take({ line: "", cuts: [] });
@@ -85,7 +86,7 @@ export class RawOutput {
     if (held) this.take({ line, cuts: [...held.cuts, line.length] });
   }
 
-  /** Whether the line end between two pieces was trimmed, as it was if a rule follows a body's closing bracket. */
+  /** Whether a newline was trimmed between two pieces, as when a separator line follows a body's closing bracket. */
   private startsLine(held: string, next: string): boolean {
     return this.startsMessage(next) || (SEPARATOR_LINE.test(next) && /^[}\]] ?$/.test(held));
   }

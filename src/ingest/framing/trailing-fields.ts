@@ -5,12 +5,12 @@ export const NO_FIELDS: Fields = new Map();
 
 const parseFields = fieldParser();
 const FIELD_BLOCK = /^ {2}(?:\||[\w@.-]{1,200}=$| [\w@.-]{1,200}=)/;
-/** The fields that the plugin's SDK and Terraform add. Nothing but these shows that a text has fields at all. */
+/** The fields that the plugin SDK and Terraform add. They are the only reliable sign that a text has fields. */
 const SDK_FIELD_START = / (?:timestamp="?\d{4}-|@caller=|@module=|tf_(?:rpc|req_id|provider_addr|resource_type)=)/;
 const COLON_BEFORE_FIELD = /:(?= [\w@.-]{1,200}=|\n {2}[\w@.-]{1,200}=\n)/g;
-/** A bare value that ends in a colon is the end of the message. */
+/** One field. An unquoted value that ends in a colon does not match, because that colon ends the message. */
 const ONE_FIELD = /\s+[\w@.-]+=(?:"(?:[^"\\]|\\+.)*"(?!\S)|(?:\n {2}\|.*)+|(?!")\S*(?<!:)(?!\S))|\s+$/y;
-/** A message with more colons before a `name=` than this is searched from its end, which finds the usual fields. */
+/** If more colons than this precede a `name=`, only the last ones are tried, which still finds the usual fields. */
 const MAX_COLON_CANDIDATES = 50;
 
 /** Whether a line is part of the blocks in which hclog writes values that span lines. */
@@ -35,11 +35,11 @@ function colonBeforeFields(text: string): number {
   const starts = Array.from(text.slice(0, known + 40).matchAll(COLON_BEFORE_FIELD), ({ index }) => index)
     .filter((index) => index < known)
     .slice(-MAX_COLON_CANDIDATES);
-  // Up to Terraform 1.5 quotes inside values are raw, so that no start may be followed by well-formed fields.
+  // Up to Terraform 1.5, quotes inside values are not escaped, so possibly no candidate is followed by valid fields.
   return starts.find((index) => holdsOnlyFields(text.slice(index + 1, known))) ?? starts[0] ?? known;
 }
 
-/** Takes the fields off the end of an entry's lines. They start on the line at `from` or after it. */
+/** Removes the fields from the end of `lines` and returns them. The fields start at or after line `from`. */
 export function takeFields(lines: string[], from: number): Fields {
   const text = joinedLines(lines.slice(from));
   const colon = colonBeforeFields(text);

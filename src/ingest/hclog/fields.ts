@@ -3,11 +3,14 @@ import { sharedCopy } from "../../model/text.js";
 
 export type Fields = ReadonlyMap<string, string>;
 
-/** A value whose end is plain to see. */
+/** A value with an unambiguous end: unquoted, or quoted without escapes and followed by another field. */
 const SIMPLE_VALUE = String.raw`(?:[^ "\n][^ ]*|"[^"\\]*"(?= [\w@.-]+=))`;
 /** What may follow a value's closing quote: another field, a block, or the end. */
 const AFTER_VALUE = / [\w@.-]+=|\n {2}[\w@.-]+=\n|\s*$/y;
-/** The same where quotes inside values are raw, so that an XML attribute must not pass for a field. */
+/**
+ * Like `AFTER_VALUE`, for logs that do not escape quotes inside values. It accepts only known field names, so that an
+ * XML attribute is not mistaken for a field.
+ */
 const AFTER_RAW_VALUE =
   / (?:tf_[\w.]{1,80}|(?:http|aws|rpc|net)\.[\w.]{1,200}|@\w{1,20}|timestamp|new_logger_warning|[A-Z][\w-]{1,80})=|\s*$/y;
 
@@ -17,7 +20,7 @@ function followedBy(pattern: RegExp, text: string, at: number): boolean {
 }
 
 function endsRawValue(text: string, quote: number): boolean {
-  // No string inside JSON is followed by a name and `=`.
+  // Inside JSON a quote is never followed by `name=`, so after JSON any field name is accepted.
   const endsJson = "}]\n".includes(text.charAt(quote - 1));
   return followedBy(endsJson ? AFTER_VALUE : AFTER_RAW_VALUE, text, quote + 1);
 }
@@ -25,7 +28,7 @@ function endsRawValue(text: string, quote: number): boolean {
 const BLOCK_LINE = "\n  |";
 const MAX_FIELD_NAME_LENGTH = 200;
 
-/** Each `read` method takes the value at the cursor, and moves past it. */
+/** Each `read` method returns the value at the cursor and moves the cursor past it. */
 class FieldReader {
   private at = 0;
   constructor(
@@ -47,7 +50,7 @@ class FieldReader {
   /** Moves to the next field's value, and returns its name; "" at the end. */
   private nextName(): string {
     const { text, namePattern } = this;
-    // What is no field is skipped, such as the rest of a value that a wrapper broke.
+    // Skip text that is not a field, such as the rest of a value that a wrapper split.
     for (let { at } = this; at >= 0; at = text.indexOf(" ", at + 1)) {
       while (at < text.length && text.charCodeAt(at) <= 32) at++;
       namePattern.lastIndex = at;
@@ -72,14 +75,14 @@ class FieldReader {
       end = text.indexOf('"', end + 1);
     }
     if (end < 0 || !followedBy(AFTER_VALUE, text, end + 1)) {
-      // Up to Terraform 1.5 nothing is escaped, and only what follows a quote tells whether it ends the value.
+      // Up to Terraform 1.5 nothing is escaped, so only the text after a quote shows whether the value ends there.
       escaped = false;
       while (end >= 0 && !endsRawValue(text, end)) end = text.indexOf('"', end + 1);
       if (end < 0) end = text.length;
     }
     this.at = end + 1;
     const value = text.slice(start, end);
-    // Only quotes are escaped, backslashes are not: JSON's own `\"` stands as `\\"`.
+    // hclog escapes quotes but not backslashes, so a `\"` inside JSON is logged as `\\"`.
     return escaped ? value.replaceAll('\\"', '"') : value;
   }
 
@@ -90,7 +93,7 @@ class FieldReader {
       const newline = text.indexOf("\n", this.at + 1);
       const end = newline < 0 ? text.length : newline;
       const line = text.slice(this.at + BLOCK_LINE.length + 1, text.startsWith("\\r", end - 2) ? end - 2 : end);
-      // hclog spells out tabs and carriage returns, which here can only be indentation and line ends.
+      // hclog writes tabs and carriage returns as `\t` and `\r`. Here they can only be indentation and line ends.
       lines.push(line.startsWith("\\t") ? line.replace(/^(?:\\t)+/, (tabs) => " ".repeat(tabs.length)) : line);
       this.at = end;
     }
@@ -109,8 +112,8 @@ class FieldReader {
 }
 
 /**
- * Returns a parser of the `key=value` fields that make up a text, in the quoting of any hclog version. It may leave out
- * those whose name does not start as the pattern `wanted` says, which halves the work for an HTTP entry.
+ * Returns a parser for `key=value` fields, in the quoting style of any hclog version. The parser may skip fields whose
+ * names do not start with the regex source `wanted`, which halves the work for an HTTP entry.
  */
 export function fieldParser(wanted = ""): (text: string) => Fields {
   const namePattern = new RegExp(String.raw`(?:(?!${wanted})[\w@.-]+=${SIMPLE_VALUE} +){0,50}[\w@.-]+=`, "y");

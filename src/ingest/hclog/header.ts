@@ -1,14 +1,17 @@
 import { interned } from "../../model/text.js";
 
-/** Where a text entry's parts are. It is filled in place, because nearly every line of a log has one. */
+/** The parsed header of a text log entry. One instance is reused, because nearly every line of a log has a header. */
 export class EntryHeader {
   /** The level's first letter: T, D, I, W or E. */
   level = "D";
   /** Where the logger's name, or else the message, starts. */
   start = 0;
-  /** The line whose start is the entry's time, or "" if it has none. */
+  /** The whole line if it starts with a timestamp, otherwise "". */
   stamp = "";
-  /** The form before 0.15, in local time to the second, which cannot be compared with a plugin's. */
+  /**
+   * The header has the format used before Terraform 0.15: local time in whole seconds, which cannot be compared with a
+   * plugin's timestamps.
+   */
   legacy = false;
 
   /** Reads the header of `line`, if it has one. */
@@ -42,7 +45,7 @@ const BRACKETED_LEVEL = /\[(?:(?:TRACE|DEBUG|ERROR)\] ?|(?:INFO|WARN)\] {0,2})/y
 
 /** The index after the `[LEVEL]` at `bracket` and its padding; -1 if there is none. */
 function afterLevel(line: string, bracket: number): number {
-  // Behind a time stamp, the brackets alone are proof enough for the levels of five letters.
+  // Fast path: after a timestamp, any five characters in brackets are accepted as a level.
   if (bracket > 0 && line.charCodeAt(bracket + 6) === 93)
     return bracket + (line.charCodeAt(bracket + 7) === 91 ? 7 : 8);
   BRACKETED_LEVEL.lastIndex = bracket;
@@ -51,7 +54,7 @@ function afterLevel(line: string, bracket: number): number {
 
 const GO_TIME = String.raw`\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d{1,9})?(?: |$)(?:\S{1,200}\.(?:go|s):\d+: )?`;
 const GO_LOG_LEVEL = "(?:VERBOSE|TRACE|DEBUG|INFO|WARN|ERROR)";
-/** `[ERROR]` is left in the message, where it tells a complaint about a call from the record of one. */
+/** `[ERROR]` stays in the message, because it distinguishes an error about a call from the log of the call itself. */
 const GO_LOG_HEADER = new RegExp(
   String.raw`(?:${GO_LOG_LEVEL}:? (?=\d))?${GO_TIME}(?:\[(?:TRACE|DEBUG|INFO|WARN|Debug|Info)\] {0,2})?`,
   "y",

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../model/limits.js";
 import { pluginClockAt } from "./header.js";
 
-/** go-plugin reads a plugin's output in pieces of this many bytes, and logs each piece of a longer line apart. */
+/** go-plugin reads plugin output in pieces of this size, and logs each piece of a longer line as a separate entry. */
 const PLUGIN_BUFFER_BYTES = 65_536;
 /** A piece that ends in the middle of a character has up to three bytes replaced at either end. */
 const SIZE_TOLERANCE_BYTES = 18;
@@ -12,11 +12,11 @@ function isFullPiece(message: string): boolean {
   return Math.abs(Buffer.byteLength(message) - PLUGIN_BUFFER_BYTES) <= SIZE_TOLERANCE_BYTES;
 }
 
-/** Joins the pieces of one plugin's long lines. */
+/** Reassembles the long lines of one plugin that go-plugin split into pieces. */
 export class Pieces {
   private held = "";
 
-  /** The whole message, or nothing while more pieces are to come. */
+  /** Returns the whole message, or undefined while more pieces are expected. */
   join(message: string): string | undefined {
     if (this.held.length < LIMITS.record && isFullPiece(message)) {
       this.held += message;

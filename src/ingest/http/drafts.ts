@@ -6,19 +6,19 @@ export type MessageSide = "request" | "response";
 interface Draft {
   side: MessageSide;
   message: Request | Response;
-  /** What the entries of this message share, where the format has such a thing. */
+  /** The id that all entries of this message share, if the format has one. */
   key: string | undefined;
   awaitsBody: boolean;
-  /** Nothing more will come for it. */
+  /** No more entries are expected for this message. */
   done: boolean;
 }
 
-/** A message's entries follow each other within this many milliseconds of log time. */
+/** How long, in log time, a message waits for its remaining entries. */
 const BODY_WAIT_MS = 300;
-/** A draft past this many is handed on without its body, which then counts as not logged. */
+/** Above this many drafts, the oldest is emitted without its body, which then counts as not logged. */
 const MAX_OPEN_DRAFTS = 64;
 
-/** How well a body suits the head of a response. */
+/** Scores how well a body matches a response's status and headers. Higher is better. */
 function bodyMatchScore(head: Response, text: string): number {
   const start = text.slice(0, 300);
   const contentLength = Number(headerOf(head, "content-length"));
@@ -39,7 +39,7 @@ function bodyMatchScore(head: Response, text: string): number {
   );
 }
 
-/** Messages whose headers or body come in later entries, between which those of other calls may fall. */
+/** Incomplete messages whose headers or body come in later entries, possibly interleaved with those of other calls. */
 export class Drafts {
   private waiting: Draft[] = [];
 
@@ -53,7 +53,7 @@ export class Drafts {
     return this.waiting.length === 0;
   }
 
-  /** Starts a message. Its body stays as given unless it `awaitsBody` and one comes. */
+  /** Starts a message. Its body is replaced only if `awaitsBody` is set and a body arrives. */
   begin(side: MessageSide, message: Request | Response, awaitsBody: boolean, key = message.call.rpcId): void {
     const { time } = message.at;
     for (const draft of this.waiting) {
@@ -67,7 +67,7 @@ export class Drafts {
     this.release(time ?? Number.NEGATIVE_INFINITY);
   }
 
-  /** Gives headers to the latest message that they can belong to, and returns it. */
+  /** Adds headers to the latest message with this side and key, and returns that message. */
   addHeaders(side: MessageSide, headers: Header[], key?: string): Request | Response | undefined {
     const draft = this.waiting.findLast((one) => one.side === side && (key === undefined || one.key === key));
     if (!draft || draft.message.headers.length >= LIMITS.fields) return undefined;
@@ -75,14 +75,14 @@ export class Drafts {
     return draft.message;
   }
 
-  /** The messages that a body could still be meant for. */
+  /** The messages with this side and key that are still waiting for a body. */
   awaitingBody(side: MessageSide, key?: string): (Request | Response)[] {
     return this.waiting
       .filter((draft) => draft.side === side && draft.awaitsBody && (key === undefined || draft.key === key))
       .map(({ message }) => message);
   }
 
-  /** Gives a body to the message that it suits best, and returns whether there was one. */
+  /** Attaches a body to the best-matching message. Returns false if no message is waiting for a body. */
   addBody(side: MessageSide, body: Body, endLine: number, key?: string): boolean {
     const candidates = this.awaitingBody(side, key);
     const [first] = candidates;
@@ -93,7 +93,7 @@ export class Drafts {
     const best = Math.max(...scores);
     const tied = candidates.filter((_, index) => scores[index] === best);
     const message = tied[0] ?? first;
-    // Between heads that say the same, a wrong choice changes nothing.
+    // A tie matters only if the tied messages differ.
     if (tied.some((candidate) => !areInterchangeable(candidate, message)))
       for (const candidate of tied) candidate.unsure = true;
     message.endLine = endLine;
@@ -115,13 +115,16 @@ export class Drafts {
     this.waiting = [];
   }
 
-  /** Hands on all but the messages whose body may still come after `time`. */
+  /** Emits all messages except those whose body may still arrive after `time`. */
   settle(time = Number.POSITIVE_INFINITY): void {
     for (const draft of this.waiting) draft.done ||= !draft.awaitsBody;
     this.release(time);
   }
 
-  /** Requests and responses keep their order among each other, since pairing goes by what is outstanding. */
+  /**
+   * Emits the drafts that are due. A request never overtakes a response or vice versa, because pairing depends on which
+   * requests are outstanding.
+   */
   private release(time: number): void {
     const ready: Draft[] = [];
     const held: Draft[] = [];

@@ -12,20 +12,20 @@ import {
   responseOf,
 } from "./message.js";
 
-/** What the lines before a wire dump say of it. */
+/** The call details found in the lines before a wire dump. */
 export interface Title extends Pick<Call, "pairId" | "service" | "action"> {
-  /** The request's, in a response's title. */
+  /** The request URL, if a response's title repeats it. */
   url?: string;
   method?: string;
 }
 
-/** What surrounds a dump of an HTTP message as it goes over the wire. */
+/** Describes the lines around a wire dump of an HTTP message. */
 export interface DumpFormat {
-  /** The lines that may stand between the opening and the start line, besides blank ones. */
+  /** Matches the non-blank lines allowed between the opening line and the HTTP start line. */
   preamble?: RegExp;
   /** The line that ends a dump, which starts with `-` or `=`. */
   closing?: RegExp;
-  /** Whether the given line, of the opening or the preamble, promises that closing line. */
+  /** Whether this opening or preamble line means that the dump will end with a `closing` line. */
   promises?: (line: string) => boolean;
   /** What each header line starts with. */
   headerMark?: RegExp;
@@ -34,7 +34,7 @@ export interface DumpFormat {
 export interface WireDump {
   /** The lines before the start line. */
   title: string[];
-  /** Empty if the dump is torn. */
+  /** Empty if the start line is missing from the log. */
   startLine: string;
   headers: Header[];
   body: string;
@@ -62,14 +62,14 @@ function endsHeaders({ headerMark }: DumpFormat, line: string): boolean {
   return line === "" || (line.length === 1 && headerMark?.test(`${line} `) === true);
 }
 
-/** A paste may have lost the blank line before the body, and a remark in its place may have none. */
+/** Detects a body with no blank line before it: a paste may lose that line, and a placeholder body may not have one. */
 function startsBody(line: string): boolean {
   return (line.charCodeAt(0) | 32) === 123;
 }
 
 export class DumpExtent implements Extent {
   private section: "title" | "headers" | "gap" | "body" = "title";
-  /** A closing line will end it. */
+  /** The dump is expected to end with a closing line. */
   private expectsClosing = false;
   private startLine = "";
   private firstBodyLine = "";
@@ -84,7 +84,7 @@ export class DumpExtent implements Extent {
   }
 
   get mayEnd(): boolean {
-    // A paste often lacks the closing line, even if it has the entry's first.
+    // A paste often lacks the closing line, even if it includes the opening line.
     if (this.expectsClosing) return this.endsJson;
     return this.section !== "title" && this.section !== "headers" && this.firstBodyLine.length !== 1;
   }
@@ -160,7 +160,7 @@ function afterHeaders(lines: readonly string[], from: number, end: number, forma
   return end;
 }
 
-/** Splits the lines of a dump. Undefined if they are a title that nothing follows, which was some other message. */
+/** Splits a dump into its parts. Returns undefined for a title with no dump after it, which is some other message. */
 export function parseDump(lines: readonly string[], format: DumpFormat): WireDump | undefined {
   let start = 0;
   let expectsClosing = false;
@@ -179,7 +179,7 @@ export function parseDump(lines: readonly string[], format: DumpFormat): WireDum
   const headerLines = lines.slice(start, bodyStart);
   if (bodyStart < end && endsHeaders(format, lines[bodyStart] ?? "")) bodyStart++;
   while (bodyStart < end && lines[bodyStart] === "") bodyStart++;
-  // Without its closing line, what follows indented JSON is a piece of some other entry.
+  // If the closing line is missing, any text after the indented JSON belongs to another entry.
   if (end === lines.length && lines[bodyStart] === "{") end = lines.lastIndexOf("}") + 1 || end;
   const { headerMark } = format;
   const headers = headersOf(headerMark ? headerLines.map((line) => line.replace(headerMark, "")) : headerLines);
@@ -228,11 +228,11 @@ export function emitDump(dump: WireDump | undefined, entry: Entry, outlet: Outle
 interface DumpDialect extends DumpFormat, Pick<Dialect, "name" | "opening"> {
   /** Reads the text before the start line. */
   title?: (text: string) => Title | undefined;
-  /** The words that stand before the start line, on its line. */
+  /** Matches the text that precedes the start line on the same line, such as `Dump Request `. */
   lead?: RegExp;
 }
 
-/** A dialect that logs each message as Go's `httputil` dumps it, under a title of its own. */
+/** Builds a dialect for providers that log each message as a Go `httputil` dump under their own title. */
 export function dumpDialect(format: DumpDialect): Dialect {
   const { name, opening, lead } = format;
   return {

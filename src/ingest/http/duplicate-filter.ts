@@ -1,7 +1,7 @@
 import { sameCall } from "../../api/retries.js";
 import type { Request, Response } from "../../model/exchange.js";
 
-/** How far apart two records of one call can be. One that is further off is listed as a call of its own. */
+/** The most messages between two records of one call. A record that is further away is listed as a separate call. */
 const MAX_DUPLICATE_DISTANCE = 32;
 const DUPLICATE_WINDOW_MS = 300;
 
@@ -15,7 +15,7 @@ function sameText({ body: one }: Request | Response, { body: other }: Request | 
   return one.text.replace(/\s+/g, "") === other.text.replace(/\s+/g, "");
 }
 
-/** Takes out of `records` the oldest that another dialect made of the same message. */
+/** Removes and returns the oldest record of the same message that a different dialect logged. */
 function takeDuplicate<Message extends Request | Response>(
   records: Logged<Message>[],
   { dialect, message }: Logged<Message>,
@@ -37,17 +37,17 @@ function sameStatus(one: Response, other: Response): boolean {
   return one.status === other.status;
 }
 
-/** Lets each call through once, where two layers of a provider's client both log it, each in its own dialect. */
+/** Removes duplicates when two layers of a provider's client log the same call, each in a different dialect. */
 export class DuplicateFilter {
-  /** Those logged since the provider last had nothing outstanding. */
+  /** The requests logged since the provider last had no outstanding request. */
   private requests: Logged<Request>[] = [];
   private outstanding = 0;
   private responses: Logged<Response>[] = [];
-  /** Responses that may be echoes of some that are yet to come, with the id that pairs them. */
+  /** Responses held back because a duplicate may follow with the id needed for pairing. */
   private held: Logged<Response>[] = [];
-  /** The ids of the requests that were echoed, and that await their response. */
+  /** The pair ids of duplicated requests that are still waiting for a response. */
   private readonly awaited = new Set<string>();
-  /** How many requests were echoed, and their responses not yet. */
+  /** The number of duplicated requests whose duplicate response has not been seen yet. */
   private expectedDuplicates = 0;
 
   constructor(private readonly deliver: (response: Response) => void) {}
@@ -70,7 +70,7 @@ export class DuplicateFilter {
     return true;
   }
 
-  /** Passes a response on, unless it is the second record of one. */
+  /** Delivers a response, unless it is a duplicate. */
   response(dialect: string, response: Response): void {
     if (this.expectedDuplicates === 0) {
       this.emitResponse(response);

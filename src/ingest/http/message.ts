@@ -13,7 +13,7 @@ import type { Entry } from "../framing/entry.js";
 import type { Fields } from "../hclog/fields.js";
 import { verifySplicedBody } from "./splices.js";
 
-/** The source of a pattern for any method. */
+/** Regex source that matches any HTTP method. */
 export const HTTP_METHOD_PATTERN = "(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST)";
 
 const TRUNCATED = "[truncated...]";
@@ -21,7 +21,7 @@ const ACTION = /(?:^|&)Action=(\w+)/;
 const REDACTED_BODY = /^(?:\[(?:body )?redacted|(?:\*{3}|redacted)$)/i;
 const BINARY = /[\0\ufffd]|\\x0[0-8]/;
 
-/** Drops the size lines of a chunked body. A chunk may end in the middle of a token, so no line end is put back. */
+/** Drops the size lines of a chunked body. Chunks are joined without a newline, because one may end mid-token. */
 function dechunked(text: string): string {
   if (!/^[0-9a-f]{1,8}(?:\n|$)/i.test(text)) return text;
   return text.replace(/(?:^|\n)[0-9a-f]{1,8}(?:\n|$)/gi, "");
@@ -54,9 +54,12 @@ function apiActionOf({ headers, body }: HttpMessage, query: string): string | un
   return form ? ACTION.exec(form)?.[1] : undefined;
 }
 
-/** The call of an entry whose format gives no id. One RPC's calls do not overlap, so its id pairs them. */
+/**
+ * Builds the `Call` for a format that has no call id. One RPC's calls do not overlap, so the RPC id pairs requests with
+ * responses.
+ */
 export function callFromFields(fields: Fields, provider: string): Call {
-  // A client that keeps the context in which it was configured logs every later call under that RPC.
+  // A client that keeps the context of the Configure RPC logs all later calls under that RPC's id, so ignore the id.
   const rpc = fields.get("tf_rpc");
   const rpcId = rpc?.startsWith("Configure") ? undefined : fields.get("tf_req_id");
   return {
@@ -71,12 +74,12 @@ export function callFromFields(fields: Fields, provider: string): Call {
   };
 }
 
-/** For a body that may have been sent, and that the log does not show. */
+/** A body that may have been sent but is not in the log. */
 export function unloggedBody(): Body {
   return { text: "", state: "unlogged", document: undefined };
 }
 
-/** What an entry that shows no body means for a request of this method. */
+/** The body of a request whose entry shows none: "unlogged" for POST, PUT and PATCH, otherwise empty. */
 export function missingBody(method: string): Body {
   return carriesBody(method) ? unloggedBody() : loggedBodyOf("", []);
 }
@@ -96,7 +99,7 @@ export function httpMessageOf(
   return { at: entry.at, endLine: entry.endLine, call, headers, body, version, unsure: mayLackSpace || undefined };
 }
 
-/** The lines that have the form `Name: value`. */
+/** Parses the lines that have the form `Name: value`, and ignores the rest. */
 export function headersOf(lines: readonly string[]): Header[] {
   const headers: Header[] = [];
   const text = joinedLines(lines);
@@ -110,7 +113,7 @@ export function headersOf(lines: readonly string[]): Header[] {
   return headers;
 }
 
-/** `status` is a code, which its reason may follow; `url` is the request's, where the format repeats it. */
+/** `status` is a code with an optional reason phrase. `url` is the request URL, if the format repeats it. */
 export function responseOf(message: HttpMessage, status: string | undefined, url?: string, method?: string): Response {
   const { at, endLine, call, headers, body, version, unsure } = message;
   return {
@@ -150,7 +153,7 @@ export function requestOf(message: HttpMessage, method: string, url: string): Re
   };
 }
 
-/** Notes on a body that its logger has replaced some values with text that matches `marks`. */
+/** Records on the body that the logger replaced some values with placeholders that match `marks`. */
 export function withElisions(body: Body, marks: RegExp): Body {
   if (marks.test(body.text)) body.elisions = marks.source;
   return body;

@@ -7,8 +7,8 @@ function takeMatchingRequest(requests: Request[], { method, path }: Request): Re
 }
 
 /**
- * Brief records of requests that the provider logs in full only when they return. Such a record counts only if the run
- * stops first, because it is then the only sign of the request.
+ * Summary entries of requests that the provider logs in full only when the call returns. A summary is reported only if
+ * the run stops first, because it is then the only evidence of the request.
  */
 export class PendingRequests {
   private readonly held: Request[] = [];
@@ -18,24 +18,24 @@ export class PendingRequests {
     if (this.held.push(request) > LIMITS.anonymousRequests) this.held.shift();
   }
 
-  /** A call with this method and path has returned. */
+  /** Drops the summary with this method and path, because the call has returned. */
   returned(request: Request): void {
     takeMatchingRequest(this.held, request);
   }
 
-  /** The run has stopped. Returns the requests that are still unanswered. */
+  /** Called when the run stops. Returns the requests that have no response yet. */
   release(): readonly Request[] {
     const requests = this.held.splice(0);
     this.released = [...this.released, ...requests].slice(-LIMITS.anonymousRequests);
     return requests;
   }
 
-  /** The brief record of a call that returned after all, if that record has been counted. */
+  /** For a call that returned after `release`, removes and returns the summary that was already reported. */
   takeReleased(request: Request): Request | undefined {
     return takeMatchingRequest(this.released, request);
   }
 
-  /** Another run starts, whose calls are new ones. */
+  /** Called when a new run starts, so that its calls are not matched to the previous run's summaries. */
   forgetReleased(): void {
     this.released = [];
   }

@@ -2,13 +2,13 @@ import { parseBody } from "../../api/body/document.js";
 import { type Body, type Header, headerOf } from "../../model/exchange.js";
 import type { Splice } from "../framing/entry.js";
 
-/** A longer body is not searched for its cuts. It has hundreds, and so almost always one in a value. */
+/** Longer bodies are not checked: they have hundreds of cuts, so one almost always falls inside a value. */
 const MAX_CHARACTERS = 256 * 1024;
 const STRING = /"(?:[^"\\]|\\.)*"/g;
 const STRING_OR_SPACE = new RegExp(String.raw`(${STRING.source})|\s+`, "g");
 const COLON_AFTER_KEY = /\s*:/y;
 
-/** What a cut falls in. White space that is lost between JSON's tokens changes nothing. */
+/** Where in the JSON a cut falls. Whitespace lost between tokens is harmless. */
 type CutLocation = "between tokens" | "key" | "value" | "unknown";
 
 function cutLocationsOf({ line, cuts }: Splice, json: string): CutLocation[] {
@@ -28,15 +28,16 @@ function cutLocationsOf({ line, cuts }: Splice, json: string): CutLocation[] {
 }
 
 /**
- * Returns whether a body's values are certain although its entry was spliced from trimmed pieces. Where a cut falls in
- * a key of JSON, such as `"Cost Center"`, it marks the body's tree as incomplete, so that a missing key proves nothing.
+ * Returns whether a body's values are reliable although its entry was joined from trimmed pieces. If a cut falls inside
+ * a JSON key, such as `"Cost Center"`, the parsed body is marked incomplete, so that a missing key is not used as
+ * evidence.
  */
 export function verifySplicedBody(body: Body, headers: Header[], splices: readonly Splice[]): boolean {
   const length = Number(headerOf({ headers }, "content-length"));
   if (length === Buffer.byteLength(body.text)) return true;
   const document = /^\s*[{[]/.test(body.text) && body.text.length <= MAX_CHARACTERS ? parseBody(body) : undefined;
   if (!document?.complete) return false;
-  // Some loggers indent the JSON that was sent without any space.
+  // Some loggers indent JSON that was sent compact, so also compare the length without whitespace.
   if (length === Buffer.byteLength(body.text.replace(STRING_OR_SPACE, "$1"))) return true;
   const locations = splices.flatMap((splice) => cutLocationsOf(splice, body.text));
   if (locations.includes("value") || locations.includes("unknown")) return false;

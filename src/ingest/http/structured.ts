@@ -5,16 +5,16 @@ import { type Fields, fieldParser } from "../hclog/fields.js";
 import type { Dialect } from "./dialect.js";
 import { httpMessageOf, loggedBodyOf, requestOf, responseOf } from "./message.js";
 
-/** A dialect that logs each HTTP message as one entry with fields, given here by their names. */
+/** The field names of a dialect that logs each HTTP message as one entry with fields. */
 interface StructuredFormat {
   name: string;
   request: { message: string; method: string; url: string; body: string; version?: string };
   response: { message: string; status: string; body: string; reason?: string; version?: string };
-  /** The source of a pattern for how the names of the fields that it reads start. Others are not even parsed. */
+  /** Regex source for the name prefixes of the fields that the dialect reads. Other fields are not parsed. */
   wanted: string;
-  /** The header that a field holds, or "" if it holds none. A field that starts with a capital is always one. */
+  /** The name of the header in a field, or "" if there is none. A capitalized field is always a header. */
   headerName?(field: string): string;
-  /** Adds what the format's own fields say of the call. */
+  /** Adds the call details from fields that are specific to this format. */
   describe(call: Call, fields: Fields): void;
 }
 
@@ -22,7 +22,7 @@ function structuredCallOf(fields: Fields, provider: string): Call {
   const rpcId = fields.get("tf_req_id");
   return {
     provider: provider || lastSegment(fields.get("tf_provider_addr") ?? ""),
-    // One RPC's calls do not overlap, so its id pairs them where there is no better one.
+    // One RPC's calls do not overlap, so the RPC id pairs requests with responses unless `describe` sets a better id.
     pairId: rpcId,
     rpcId,
     rpc: fields.get("tf_rpc"),
@@ -33,13 +33,16 @@ function structuredCallOf(fields: Fields, provider: string): Call {
   };
 }
 
-/** Each field is a slice of its entry, and would keep a large body alive after that has been given up. */
+/**
+ * Copies the fields of an entry with a large body. As slices of the entry, they would keep the body in memory after it
+ * is released.
+ */
 function detachFields(fields: Fields, body: string): Fields {
   if ((fields.get(body)?.length ?? 0) < LARGE_BODY) return fields;
   return new Map(Array.from(fields, ([name, value]) => [name, name === body ? value : detach(value)]));
 }
 
-/** Go's own "reason" repeats the code. */
+/** Joins the code and the reason. Go's reason text already starts with the code, as in "200 OK". */
 function statusWithReason(code: string | undefined, reason: string | undefined): string | undefined {
   return !code || !reason ? code : reason.startsWith(code) ? reason : `${code} ${reason}`;
 }
@@ -57,7 +60,7 @@ export function structuredDialect(format: StructuredFormat): Dialect {
       const names = isRequest ? request : response;
       const fields = detachFields(entry.fields, names.body);
       const methodOrStatus = fields.get(isRequest ? request.method : response.status);
-      // Another logger may use the same words.
+      // Another logger may use the same message text.
       if (methodOrStatus === undefined && !fields.has(names.body) && !fields.has(request.url)) return false;
       const headers: Header[] = [];
       fields.forEach((value, field) => {

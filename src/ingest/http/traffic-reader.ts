@@ -8,9 +8,11 @@ import { Drafts } from "./drafts.js";
 import { DuplicateFilter } from "./duplicate-filter.js";
 import { PendingRequests } from "./pending-requests.js";
 
-/** Turns one provider's entries into its requests and responses, through its dialects or else the general reader. */
+/** Turns one provider's entries into requests and responses, using the dialects or else the general reader. */
 export class TrafficReader {
-  /** Gone once listed dialects show both requests and responses: whatever else mentions a call would only repeat it. */
+  /**
+   * Cleared once dialects have read both requests and responses, because any other mention of a call is a duplicate.
+   */
   private general: GeneralReader | undefined;
   private readonly outlets = new Map<Dialect, Outlet>();
   private readonly drafts: Drafts[] = [];
@@ -31,13 +33,13 @@ export class TrafficReader {
     return this.general !== undefined;
   }
 
-  /** Whether it holds a message back. */
+  /** Whether any message is buffered and not yet emitted. */
   get isWaiting(): boolean {
     for (const drafts of this.drafts) if (!drafts.isEmpty) return true;
     return !this.duplicates.isEmpty || this.general?.isWaiting === true;
   }
 
-  /** Returns whether the dialect took the entry. */
+  /** Returns whether the dialect accepted the entry. */
   read(entry: Entry, dialect: Dialect): boolean {
     if (dialect.sparse) {
       if (!this.general || this.hasRequests) return true;
@@ -47,19 +49,19 @@ export class TrafficReader {
   }
 
   readUnknown(entry: Entry): void {
-    // A dialect's request may be waiting for its body, and must be out before a response to it is.
+    // A dialect's request may still be waiting for its body, and must be emitted before its response.
     if (this.general) for (const drafts of this.drafts) drafts.settle(entry.at.time ?? Number.NEGATIVE_INFINITY);
     this.general?.read(entry);
   }
 
-  /** Hands on what waits in vain by `time`, or all. */
+  /** Emits the messages whose wait has expired by `time`, or all messages if no time is given. */
   settle(time?: number): void {
     for (const drafts of this.drafts) drafts.settle(time);
     this.duplicates.settle(time);
     this.general?.settle(time);
   }
 
-  /** The run stops, so a request that has not returned may never be logged in full. */
+  /** Emits the pending requests when the run stops, because they may never be logged in full. */
   interrupt(): void {
     for (const request of this.pending.release()) {
       request.call.pairId = this.pairIdOf(request);

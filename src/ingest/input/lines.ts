@@ -6,16 +6,16 @@ import type { Source } from "./source.js";
 import { openText, refuseBinary, type TextOptions } from "./text.js";
 
 export interface LineOptions extends TextOptions {
-  /** Each line without its `\n`; a `\r` before that is left on. */
+  /** Called with each line, without its `\n`. A preceding `\r` is kept. */
   onLine: (line: string) => void;
-  /** In place of `onLine`, for a line past the limit. */
+  /** Called instead of `onLine` for a line that exceeds the length limit. */
   onOverlong: () => void;
-  /** After each chunk, with the text that has no line end yet, such as a prompt. */
+  /** Called after each chunk with any text that has no line end yet, such as a prompt. */
   onPartial?: (text: string) => void;
   signal?: AbortSignal;
 }
 
-/** Stands for a line that was dropped; no decoder lets a lone surrogate through. */
+/** Placeholder for a dropped line. It cannot occur in the input, because no decoder outputs a lone surrogate. */
 const OVERLONG = "\ud800";
 
 /** Passes on whole lines only, because split2 takes quadratic time over a line that comes in many chunks. */
@@ -71,7 +71,7 @@ class WholeLines extends Transform {
 /** Reads a source to its end, a line at a time. */
 export async function readLines(source: Source, options: LineOptions): Promise<void> {
   const { onLine, onOverlong, signal } = options;
-  // A mapper that returns nothing spares each line its trip through the stream.
+  // The mapper returns undefined, which avoids the cost of pushing each line through the stream.
   const splitter = split2("\n", (line: string) => void (line === OVERLONG ? onOverlong() : onLine(line)), {
     decodeStrings: false,
   });

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { codeOf, InputError, messageOf } from "../../model/errors.js";
 
-/** Bytes to read, under the name that evidence gives them. */
+/** An input to read. `name` identifies the input in a finding's evidence. */
 export interface Source {
   name: string;
   open(): Readable;
@@ -12,9 +12,9 @@ export interface Source {
   size?: number;
 }
 
-/** The name that evidence gives standard input. */
+/** The name of standard input in a finding's evidence. */
 export const STDIN = "<stdin>";
-/** Each chunk has its cost in the streams, and from 128 KB a string has another: pages of its own. */
+/** Large chunks reduce stream overhead, but from 128 KB V8 gives each string its own memory pages, which is slower. */
 const READ_CHUNK_BYTES = 120 * 1024;
 
 export function describeFileError(path: string, error: unknown): InputError {
@@ -42,8 +42,8 @@ export async function fileSource(path: string): Promise<Source> {
 }
 
 /**
- * The first `size` bytes of an open file, so that one which is still being written reads the same each time. A chunk
- * is read in less time than it takes to ask another thread for it.
+ * Yields the first `size` bytes of an open file, so that a file that is still growing reads the same each time. Reads
+ * are synchronous, because reading a chunk is faster than handing the read to another thread.
  */
 export async function* chunksOf(fd: number, size: number): AsyncGenerator<Buffer> {
   for (let position = 0; position < size; await nextTurn()) {

@@ -6,7 +6,10 @@ import { Readable } from "node:stream";
 import { InputError, messageOf } from "../../model/errors.js";
 import { chunksOf, type Source } from "./source.js";
 
-/** Opens a private temporary file. It will hold secrets, so it loses its name at once and is gone however the process ends. */
+/**
+ * Opens a private temporary file. The file will hold secrets, so it is unlinked at once and disappears however the
+ * process ends.
+ */
 export function openSpool(): number {
   const path = join(tmpdir(), `tflog-scan-${randomUUID()}`);
   try {
@@ -18,7 +21,7 @@ export function openSpool(): number {
   }
 }
 
-/** A pipe's content as a source that can be read twice, until `close`. */
+/** Copies a pipe to a temporary file, and returns a source that can be read repeatedly until `close` is called. */
 export async function spooled(source: Source): Promise<Source & { close(): Promise<void> }> {
   const fd = openSpool();
   try {

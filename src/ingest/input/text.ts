@@ -5,9 +5,9 @@ import { codeOf, InputError } from "../../model/errors.js";
 import { describeFileError, type Source } from "./source.js";
 
 export interface TextOptions {
-  /** Called with the size of each chunk as stored, for a progress bar. */
+  /** Called with the size of each chunk before decompression, for a progress bar. */
   onBytes?: (count: number) => void;
-  /** Compressed input broke off or is damaged. The text ends with what could be read. */
+  /** Called if compressed input is truncated or damaged. The text ends with whatever could be read. */
   onCut?: () => void;
 }
 
@@ -25,7 +25,7 @@ async function* bytesOf(source: Source, options: TextOptions): AsyncGenerator<Bu
 
 async function* inflated(bytes: AsyncIterable<Buffer>, options: TextOptions): AsyncGenerator<Buffer> {
   const gunzip = createGunzip({ chunkSize: 256 * 1024 });
-  // An error destroys the stream with what it has buffered, so its output is taken as it comes.
+  // An error destroys the stream and its buffered data, so collect the output as it arrives.
   const ready: Buffer[] = [];
   let failure: unknown;
   let wake = (): void => {};
@@ -70,7 +70,7 @@ async function* plainBytes(source: Source, options: TextOptions): AsyncGenerator
   }
 }
 
-/** Whether text that starts like this ends its lines with CR alone. Elsewhere a lone CR only redraws a line. */
+/** Whether a text with this start uses a lone CR as its line end. In other texts, a lone CR only redraws a line. */
 export function endsLinesWithCr(start: string): boolean {
   return !start.includes("\n") && start.split("\r", 4).length > 3;
 }
@@ -87,7 +87,7 @@ function crAsLineEnd(): Transform {
   });
 }
 
-/** A source's text, in strings: gzip is undone, and a byte order mark decides between UTF-8 and UTF-16. */
+/** Streams a source as strings. Decompresses gzip, and uses the byte order mark to choose between UTF-8 and UTF-16. */
 export function openText(source: Source, options: TextOptions = {}): Readable {
   const bytes = Readable.from(plainBytes(source, options), { objectMode: false });
   const decoder = new DecodeStream({ transportLayerEncodingLabel: "utf-8", maxBytes: 3 });
@@ -95,7 +95,7 @@ export function openText(source: Source, options: TextOptions = {}): Readable {
   return pipeline(bytes, decoder, crAsLineEnd(), () => {});
 }
 
-/** Refuses a file whose first characters show that it is no text. */
+/** Throws if the first characters of a file show that it is not text. */
 export function refuseBinary(name: string, start: string, wanted: string): void {
   if (start.startsWith("PK\x03\x04")) {
     throw new InputError(

@@ -15,7 +15,10 @@ export const runnerTime = prefix(
   new RegExp(String.raw`^\ufeff?${CI_TIMESTAMP}(?:\.\d{4,9})?(?:Z|[+-]\d\d:\d\d)(?: |$)`),
 );
 
-/** The runner's own commands, also as `redact` escapes them. A debug or output command repeats a whole stream on one line. */
+/**
+ * Strips runner commands such as `##[error]`, including the escaped form that `redact` writes. Debug and output
+ * commands are dropped, because they repeat a whole stream on one line.
+ */
 export const runnerCommand: Wrapper = () => (line) => {
   const text = line.charCodeAt(1) === 92 ? line.replace(/^#\\u0023/, "##").replace(/^:\\u003a/, "::") : line;
   if (/^(?:##\[debug\]|::(?:debug|set-output)\b)/.test(text)) return undefined;
@@ -33,8 +36,8 @@ export const compose = prefix(/^(?<unit>[a-z][\w.-]{0,100}[-_]\d{1,3}|[a-z][\w.-
 export const kubectl = prefix(/^\[(?<unit>pod\/[\w.-]{1,253}\/[\w.-]{1,63})\](?: |$)/);
 
 /**
- * GitHub's page of a job puts `Error: ` or `Warning: ` over the first characters of an entry of that level, which are
- * those of its date. The rest of the time is of no use without them.
+ * GitHub's job page overwrites the start of an error or warning entry's date with `Error: ` or `Warning: `. The rest of
+ * the timestamp is useless without the date, so it is stripped too.
  */
 export const overwrittenDate = prefix(
   /^(?:Error|Warning): [-/\d]{1,10}[T ]\d\d:\d\d:\d\d\S{0,10} (?=\[(?:ERROR|WARN|INFO|DEBUG|TRACE)\] )/,

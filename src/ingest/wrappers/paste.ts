@@ -4,7 +4,7 @@ const quote = prefix(/^(?:> ?){1,8}/);
 /** A fence, or the backtick of a code span, with the output's first line straight after it. */
 const OPENING_FENCE = /^`{1,4} ?(?=[╷│|]|Error: |error: |panic: |\d{4}[-/]\d\d[-/]\d\d[T ]|\S+\.\S+: [A-Z])/;
 
-/** Markdown's quotes, and its fences where they share a line with the output. */
+/** Strips Markdown quote markers, and code fences that share a line with the output. */
 export const markdownQuote: Wrapper = () => {
   const unquote = quote();
   let fenced = false;

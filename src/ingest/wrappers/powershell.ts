@@ -1,14 +1,14 @@
 import type { Wrapper } from "./wrapper.js";
 
 const PROGRAM = /^(?:[.\w:\\/-]{0,200}[\\/])?(?:terraform|tofu|terragrunt|pulumi)(?:\.exe)? :(?: |$)/;
-/** How the lines start that say where the command stands in the script. A narrow window breaks them anywhere. */
+/** Matches the lines that give the command's position in the script. A narrow window wraps them at any point. */
 const POSITION =
   /^(?:At (?:line:|[A-Z]:\\)|\+ .{0,300}(?:terraform|tofu|~~~)|\s{1,8}\+ (?:CategoryInfo|FullyQualified))/;
-/** The program's own output, which shows that a paste has left out the end of the record. */
+/** Matches the program's own output. Inside an error record, it means that a paste omitted the end of the record. */
 const PROGRAM_OUTPUT = /^$|^[^\0-\x7f]|^(?:Error|Warning):|^\d{4}[-/]\d\d/;
 const MAX_POSITION_LINES = 40;
 
-/** Windows PowerShell makes an error record of the first line on standard error. */
+/** Strips the error record that Windows PowerShell wraps around the first line of standard error. */
 export const powerShell: Wrapper = () => {
   let inRecord = false;
   let positionLines = 0;

@@ -28,6 +28,6 @@ export const mangledBox: Wrapper = () => (text) => {
   return text;
 };
 
-/** The prompt has no line end, so whatever is logged next is glued to it. */
+/** Terraform's prompt has no line end, so the next log entry appears on the same line. */
 export const prompt: Wrapper = () => (text) =>
   text.replace(/^ {2}Enter a value: (?:yes)?(?=\d{4}[-/]|\{"@|Error: )/, "");

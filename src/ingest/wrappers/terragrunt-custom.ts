@@ -4,7 +4,7 @@ import { LOG_MARK, type TerragruntRecord } from "./terragrunt-formats.js";
 const TERRAGRUNT_LEVEL_FIELD = String.raw`\b(?:std(?:out|err|o|e)?|trace?|trc|deb(?:ug?)?|info?|wa?rn|err(?:or?)?)\b`;
 const TERRAGRUNT_TIME_FIELD = String.raw`(?:\d{4}-\d\d-\d\d[A-Z ]{1,5})?\d\d:\d\d[\d:.+Z-]{0,20}|\[\d{4}\]`;
 const TIME_OR_LEVEL_FIELD = new RegExp(`(${TERRAGRUNT_TIME_FIELD}|${TERRAGRUNT_LEVEL_FIELD} *)`, "i");
-/** A workflow's `TF_LOG: DEBUG` has the mark too, so only these entries show a format. */
+/** A CI workflow that prints `TF_LOG: DEBUG` also contains `LOG_MARK`, so learn formats only from these entries. */
 const FORMAT_SAMPLE_ENTRY = /^(.{0,500}?)TF_LOG: (?:(?:Terraform|OpenTofu) version: |provider[.:])/;
 
 interface Prefix {
@@ -12,7 +12,7 @@ interface Prefix {
   unit: string;
 }
 
-/** The pattern of a time or a level. A padded level has the same width on every line, and the message's indent follows. */
+/** Regex source for a time or a level. A padded level is matched at fixed width, to keep the message's indentation. */
 function patternOf(part: string): string {
   if (/\d/.test(part)) return `(?:${TERRAGRUNT_TIME_FIELD})`;
   const padding = part.length - part.trimEnd().length;
@@ -21,7 +21,10 @@ function patternOf(part: string): string {
     : `(?<level>${TERRAGRUNT_LEVEL_FIELD}) {${padding}}`;
 }
 
-/** A `--log-custom-format`, learnt from what stands before the mark: all but its time and its level tells the unit. */
+/**
+ * Reads a `--log-custom-format`, inferred from the text before `LOG_MARK`. Everything in that text except the time and
+ * the level identifies the unit.
+ */
 export class CustomFormat {
   private readonly prefixes: Prefix[] = [];
 
@@ -40,7 +43,7 @@ export class CustomFormat {
 
   private learn(text: string): void {
     const start = FORMAT_SAMPLE_ENTRY.exec(text)?.[1];
-    // Past the limit the reader keeps no more units apart either, and says so.
+    // Past this limit, the log reader also stops separating units, and reports that in a note.
     if (start === undefined || this.prefixes.length > LIMITS.sources) return;
     if (this.prefixes.some(({ pattern }) => pattern.exec(text)?.[0] === start)) return;
     const parts = start.split(TIME_OR_LEVEL_FIELD);

@@ -5,10 +5,10 @@ import { detach, oneLine } from "../../model/text.js";
 import { parseDiagnostic } from "../terraform/diagnostic-text.js";
 import type { OwnError } from "./wrapper.js";
 
-/** Terragrunt logs these at level ERROR, and carries on. */
+/** Messages that Terragrunt logs at level ERROR without stopping. */
 const NON_FATAL_ERROR =
   /Retry \d+ of \d+|^(?:failed to (?:cleanup worktrees|set console mode)|Error (?:ending|ensuring) run for|Error (?:flushing output|shutting down engine)|Failed to (?:get provider|release lock file|forwarding signal)|remote \S+ unreachable|Suggested fixes:)/;
-/** These say only that something failed. The reason is Terraform's error, or another message. */
+/** Messages that say only that something failed. The reason is in Terraform's error or in another message. */
 const FAILURE_WITHOUT_REASON =
   /^(?:\S+ invocation failed in |Unable to determine underlying exit code|Errors encountered running \w+_hooks|Unit '.*' (?:did not run|encountered an error)|Cannot process module |(?:Module|Dependency) \S+ .{0,500}finished with an error|Encountered error while evaluating locals|(?:\[.*\] )?exit status \d+$)|errors? occurred:$/;
 const FAILED_COMMAND = /^Failed to execute "(\S+)(?: (\S+?))?[" ]/;
@@ -27,7 +27,7 @@ interface TerragruntErrorMessage {
   at: Moment;
 }
 
-/** Reads Terragrunt's own errors, and tells those that give a reason from those that repeat that Terraform failed. */
+/** Reads Terragrunt's own errors, separating those that give a reason from those that only say Terraform failed. */
 export class TerragruntErrors {
   private open: TerragruntErrorMessage | undefined;
   /** The reasons given so far. Terragrunt logs an error where it happens, and again when the run ends. */
@@ -57,7 +57,7 @@ export class TerragruntErrors {
     if (!items.length) this.report(open, /^(?:Error: |Hook "|Run failed: )/.test(first));
   }
 
-  /** Each line of an error in Terragrunt's configuration is a message of its own. The error on one line follows them. */
+  /** Terragrunt logs each line of a configuration error as a separate message, then repeats the error on one line. */
   private continuesDiagnostic(text: string, unit: string): boolean {
     const [heading = ""] = this.open?.unit === unit ? this.open.lines : [];
     if (!heading.startsWith("Error: ") || text.startsWith("Error: ")) return false;
@@ -66,7 +66,7 @@ export class TerragruntErrors {
     );
   }
 
-  /** An error that is not known to be fatal counts only if the run did not succeed, and has no other. */
+  /** An error that is not known to be fatal counts only if the run did not succeed and has no other error. */
   private report({ lines, unit, at }: TerragruntErrorMessage, isFatal: boolean): void {
     const [first = "", ...rest] = lines.slice(0, MAX_TERRAGRUNT_ERROR_LINES);
     const reason = oneLine(first).replace(/^(?:Error|Run failed): /, "");

@@ -1,18 +1,21 @@
 /** One message of Terragrunt's log, whatever its format. */
 export interface TerragruntRecord {
-  /** Its time as Terraform would write it, if it has one. */
+  /** The record's time in Terraform's timestamp format, if it has a time. */
   stamp: string | undefined;
   /** In capitals. `STDOUT` and `STDERR` are levels too. */
   level: string;
   unit: string;
-  /** It passes on what Terraform wrote, and is not Terragrunt's own. */
+  /** The record relays Terraform's output, rather than being a message from Terragrunt. */
   isRelayed: boolean;
   message: string;
-  /** Only in the JSON format, where a message is whatever one read of Terraform's output gave. */
+  /**
+   * Returns the record with another message. Set only for the JSON format, where a message is an arbitrary chunk of
+   * Terraform's output.
+   */
   withMessage?(message: string): string;
 }
 
-/** Stands in place of the time and level of each of Terraform's entries. */
+/** Terragrunt replaces the time and level of each Terraform log entry with this marker. */
 export const LOG_MARK = "TF_LOG: ";
 
 const PRETTY =
@@ -48,7 +51,7 @@ function json(text: string): TerragruntRecord | undefined {
   try {
     fields = JSON.parse(text);
   } catch {
-    // One that is cut off is still no console text.
+    // Treat a truncated record as relayed, so that it is not shown on the console.
     fields["tf-path"] = "";
   }
   return {

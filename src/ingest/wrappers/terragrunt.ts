@@ -4,9 +4,11 @@ import { LOG_MARK, type TerragruntRecord, terragruntRecord } from "./terragrunt-
 import { type LineContext, prefix, type Wrapper } from "./wrapper.js";
 
 const OLDER_ERROR = /^(?:ERRO\[\d+\] |time=\S{1,40} level=error msg=)/;
-/** Terragrunt repeats the whole of Terraform's standard error when it fails or retries, at times without brackets. */
+/**
+ * Terragrunt repeats all of Terraform's standard error on a failure or retry, sometimes without the level's brackets.
+ */
 const QUOTED_ENTRY = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}\S{1,6} \[?(?:TRACE|DEBUG|INFO|WARN|ERROR)\b|\{"@level":"/;
-/** How Terraform starts what it says to people on standard error. */
+/** Matches the start of a message that Terraform prints for the user on standard error. */
 const CONSOLE_MESSAGE_START = /^(?:[╷│╵]|!!!|(?:panic|Error|Warning|Usage): |(?:OpenTofu|[A-Z][a-z]+) [a-z])/;
 const RELAYED_LOG_LEVELS = new Set(["TRACE", "DEBUG", "INFO", "WARN", "ERROR"]);
 
@@ -15,13 +17,13 @@ export const terragruntPath = prefix(/^\[(?<unit>\.{0,2}\/[^\]]{1,500})\](?: |$)
 
 class TerragruntLayer {
   private readonly custom = new CustomFormat();
-  /** What the last message of Terragrunt's own is, while lines with no prefix may continue it. */
+  /** The kind of Terragrunt's last own message, for as long as lines without a prefix may continue that message. */
   private ownMessageKind: "error" | "quote" | "other" | undefined;
-  /** The error goes on with what a hook printed, which is not indented. */
+  /** The error continues with a hook's output, which is not indented. */
   private outputFollows = false;
   private sawDebug = false;
   private sawStderr = false;
-  /** The units whose last line on standard error was the log's. */
+  /** The units whose last line on standard error was part of the log. */
   private readonly logging = new Set<string>();
   /** The start of a line whose end is in a later message, by unit and stream. */
   private readonly unfinished = new Map<string, string>();
@@ -47,7 +49,7 @@ class TerragruntLayer {
       return undefined;
     }
     if (!this.sawDebug && message.startsWith("  | ")) context.firstOrphanLine ||= context.line;
-    // Terragrunt tears a line that spans two of its reads, and the second piece has no mark.
+    // Terragrunt splits a line that spans two of its reads, and the second piece has no `LOG_MARK`.
     if (CONSOLE_MESSAGE_START.test(message)) this.logging.delete(record.unit);
     context.withheld = (level === "STDERR" && this.logging.has(record.unit)) || QUOTED_ENTRY.test(message);
     return message;
@@ -61,7 +63,7 @@ class TerragruntLayer {
     context.droppedConsole = true;
     this.ownMessageKind = quoteAt >= 0 ? "quote" : record.level === "ERROR" ? "error" : "other";
     if (record.level !== "ERROR") return undefined;
-    // It may fail on one unit after another has succeeded, so an error that names none is no part of that run.
+    // Terragrunt may fail on one unit after another succeeded, so keep an error without a unit out of that unit's run.
     if (!this.sawStderr && !record.unit && OLDER_ERROR.test(text)) context.unit = "terragrunt";
     context.ownError = { text: message, startsMessage: true };
     this.outputFollows = message.startsWith('Hook "') && message.endsWith(":");
@@ -80,14 +82,14 @@ class TerragruntLayer {
     if (text !== "" && !this.outputFollows && !/^[\s*]|^exit status \d+$/.test(text)) this.ownMessageKind = undefined;
     else if (QUOTED_ENTRY.test(text)) this.ownMessageKind = "quote";
     else if (this.ownMessageKind === "quote" && text.startsWith("* ")) this.ownMessageKind = "error";
-    // An error that Terraform has printed already is shown again, as it would be without us, and read once.
+    // An error that Terraform already printed is shown again, as it would be without tflog-scan, but is parsed once.
     context.droppedConsole = this.ownMessageKind === "error";
     if (this.ownMessageKind === "error") context.ownError = { text, startsMessage: false };
     return this.ownMessageKind === "quote" || (this.ownMessageKind === "error" && this.sawStderr) ? undefined : text;
   }
 
   private wholeLines({ unit, level, message }: TerragruntRecord): string[] {
-    // Older versions give a line in each message, without its end.
+    // Older versions put one line in each message, without a line end.
     this.sawLineEnd ||= message.includes("\n");
     if (!this.sawLineEnd) return [message];
     const stream = `${level} ${unit}`;

@@ -3,14 +3,17 @@ import type { Wrapper } from "./wrapper.js";
 
 const BOXED_ERROR_START = "│ Error: ";
 const MAX_UNKNOWN_PREFIX_LENGTH = 200;
-/** The box is quoted: by a log entry, a field, another box, a provisioner, a string or a plan's value. */
+/**
+ * Prefixes that mean the error box is only quoted: in a log entry, a field, another box, provisioner output, a string
+ * or a planned value.
+ */
 const QUOTING = /\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\] |[│╷]|^\s*[-+~|]? *$|\((?:local|remote)-exec\):|debug:|\\n/;
 
 function isPrefix(text: string): boolean {
   return text.length <= MAX_UNKNOWN_PREFIX_LENGTH && !QUOTING.test(text) && text.split('"').length % 2 === 1;
 }
 
-/** An error's box behind a prefix that no other wrapper knows. Only the prefix's digits may differ between lines. */
+/** Strips a prefix that no other wrapper recognizes from an error box. Only its digits may differ between lines. */
 export const unknownPrefix: Wrapper = () => {
   let prefix: RegExp | undefined;
   return (text) => {

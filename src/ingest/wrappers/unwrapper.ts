@@ -19,10 +19,10 @@ import { terragrunt, terragruntPath } from "./terragrunt.js";
 import { unknownPrefix } from "./unknown-prefix.js";
 import type { Carried, LineContext, OwnError, Peel, Wrapper } from "./wrapper.js";
 
-/** All that can be around an indented line in a log whose entries stand bare. */
+/** The wrappers that can apply to an indented line in a log whose entries are not wrapped. */
 const INNER_WRAPPERS: readonly Wrapper[] = [colour, prompt, indentation];
 
-/** All that can be around a line which a record carries. */
+/** The wrappers that can apply to a line embedded in a record, such as a Terragrunt JSON record. */
 const CARRIED_LINE_WRAPPERS: readonly Wrapper[] = [colour, prompt, indentation, mangledBox];
 
 /** Outermost first. */
@@ -51,7 +51,10 @@ const WRAPPERS: readonly Wrapper[] = [
 
 const PLAIN_CONTINUATION = /^ {2}(?:\| | ?[\w@.-]{1,200}=| {2}The following| {4}- \.)/;
 
-/** Editors and web pages add blanks at line ends, and make spaces non-breaking. A piece of a split line must stay whole. */
+/**
+ * Removes the trailing spaces and non-breaking spaces that editors and web pages add. A very long line only loses its
+ * CR, because it may be a piece of a split line, whose length must not change.
+ */
 function tidied(text: string): string {
   let end = text.length;
   const blank = end < 10_000 ? 32 : 13;
@@ -63,7 +66,7 @@ function tidied(text: string): string {
   return end < 10_000 && trimmed.includes("\u00a0") ? trimmed.replaceAll("\u00a0", " ") : trimmed;
 }
 
-/** Takes off what CI systems, wrappers and pastes put around a line, so that the parsers see one form only. */
+/** Strips what CI systems, wrapper tools and pastes add around a line, so that the parsers see only one form. */
 export class Unwrapper implements LineContext {
   line = 0;
   unit = "";
@@ -77,10 +80,10 @@ export class Unwrapper implements LineContext {
   private readonly layers: Peel[] = WRAPPERS.map((wrapper) => wrapper());
   private readonly innerLayers = this.layers.filter((_, index) => INNER_WRAPPERS.includes(WRAPPERS[index] ?? colour));
   private readonly carriedLayers = CARRIED_LINE_WRAPPERS.map((wrapper) => wrapper());
-  /** The last entry stood bare, and no line since has had a wrapper. */
+  /** The last entry had no wrapper, and neither has any line since. */
   isBare = false;
 
-  /** The line as its program wrote it, or nothing if it is the wrapper's own or a repeat. */
+  /** Returns the line as the program wrote it, or undefined if it is the wrapper's own output or a duplicate. */
   peel(raw: string, lineNumber: number): string | undefined {
     this.line = lineNumber;
     this.stdout = false;
@@ -97,7 +100,7 @@ export class Unwrapper implements LineContext {
     return this.peelLayers(line);
   }
 
-  /** The same for one of the lines in `carried`. */
+  /** Like `peel`, for one of the lines in `carried`. */
   peelCarried(line: string): string {
     return tidied(this.carriedLayers.reduce((text, layer) => layer(text, this) ?? "", line));
   }

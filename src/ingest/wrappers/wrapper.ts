@@ -1,6 +1,6 @@
 export interface Carried {
   lines: string[];
-  /** The same record around other text. */
+  /** Returns the same record with `text` as its content. */
   rewrap(text: string): string;
 }
 
@@ -10,30 +10,30 @@ export interface OwnError {
   startsMessage: boolean;
 }
 
-/** What the wrappers have learnt of the current line. */
+/** What the wrappers have found out about the current line. */
 export interface LineContext {
   readonly line: number;
-  /** The Terragrunt unit or container that wrote it. */
+  /** The Terragrunt unit or container that wrote the line. */
   unit: string;
-  /** The wrapper says that it went to standard output, so it is not the log's. */
+  /** The wrapper reports that the line went to standard output, so it is not part of the log. */
   stdout: boolean;
-  /** It is dropped, but is the wrapper's own message for people. */
+  /** The line is dropped from parsing, but is a message from the wrapper that the console should show. */
   droppedConsole: boolean;
-  /** It may be a piece of the log, whatever it looks like, and so is not for the console. */
+  /** The line may be a fragment of the log, whatever it looks like, so the console must not show it. */
   withheld: boolean;
-  /** What the console may be shown in its place, if the line holds log text as well. */
+  /** The text to show on the console instead, if the line also contains log text. */
   shown: string | undefined;
-  /** The lines that it carries, if it is a record that may hold any number. */
+  /** The embedded lines, if the line is a record that can hold any number of lines. */
   carried: Carried | undefined;
   ownError: OwnError | undefined;
-  /** The first line that continues an entry which the wrapper left out. */
+  /** The number of the first continuation line whose entry the wrapper omitted; 0 if there is none. */
   firstOrphanLine: number;
 }
 
-/** Takes one layer off a line. It returns the line itself if that layer is not there, and nothing to drop the line. */
+/** Strips one layer from a line. Returns the line unchanged if the layer is absent, or undefined to drop the line. */
 export type Peel = (text: string, context: LineContext) => string | undefined;
 
-/** A wrapper may remember what it has seen, so each file gets its own. */
+/** A factory, because a wrapper may keep state and each file needs its own instance. */
 export type Wrapper = () => Peel;
 
 /** A wrapper that only puts a prefix on each line. A group named `unit` says who wrote the line. */

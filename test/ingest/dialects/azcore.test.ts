@@ -4,23 +4,28 @@ import { scanText } from "../../support/scan.js";
 import { framed, trafficOf } from "../framing/framings.js";
 import { azcoreCall, CALL, FORMATS, URL } from "./formats.js";
 
-const [ASKED, ANSWERED] = azcoreCall(true);
+const [REQUEST_ENTRY, RESPONSE_ENTRY] = azcoreCall(true);
 const RETRY = "Jan  1 00:00:00.000000 Retry: ";
 const withRetries = (call) => [`${RETRY}=====> Try=1 for POST ${URL}`, ...call, `${RETRY}response 201`];
 
 test("the retry policy's lines add no call", () =>
-  assert.equal(trafficOf(framed(withRetries([ASKED, ANSWERED]))), CALL));
+  assert.equal(trafficOf(framed(withRetries([REQUEST_ENTRY, RESPONSE_ENTRY]))), CALL));
 
-test("a call that failed on its way has no response", () => {
-  const failure = `${ANSWERED.split("   RESPONSE Status")[0].replace("RESPONSE RECEIVED", "REQUEST ERROR")}   ERROR:\nEOF`;
-  assert.equal(trafficOf(framed([ASKED, failure], "an entry for each line")), [CALL[0]]);
+test("a call that ends in a transport error has no response", () => {
+  const failure = `${RESPONSE_ENTRY.split("   RESPONSE Status")[0].replace("RESPONSE RECEIVED", "REQUEST ERROR")}   ERROR:\nEOF`;
+  assert.equal(trafficOf(framed([REQUEST_ENTRY, failure], "an entry for each line")), [CALL[0]]);
 });
 
 test("the client's request id pairs calls to one URL", async () => {
   const tagged = (text, id) => text.replace("   Authorization", `   X-Ms-Client-Request-Id: ${id}\n   Authorization`);
-  const refused = ANSWERED.replace("201 Created", "409 Conflict");
+  const conflict = RESPONSE_ENTRY.replace("201 Created", "409 Conflict");
   const { exchanges } = await scanText(
-    framed([tagged(ASKED, "a"), tagged(ASKED, "b"), tagged(refused, "b"), tagged(ANSWERED, "a")]),
+    framed([
+      tagged(REQUEST_ENTRY, "a"),
+      tagged(REQUEST_ENTRY, "b"),
+      tagged(conflict, "b"),
+      tagged(RESPONSE_ENTRY, "a"),
+    ]),
   );
   assert.equal(
     exchanges.sort((one, other) => one.line - other.line).map(({ status }) => status),
@@ -34,17 +39,17 @@ test("a call that azapi logs again counts once, with its bodies", () => {
 });
 
 const asAzapi = (messages) => framed(messages).replaceAll("provider-acme", "provider-azapi");
-const [BRIEFLY_ASKED, BRIEFLY_ANSWERED] = azcoreCall(false);
+const [REQUEST_WITHOUT_BODY, RESPONSE_WITHOUT_BODY] = azcoreCall(false);
 
 for (const [name, log, statuses] of [
-  ["has not returned counts", asAzapi([BRIEFLY_ASKED]), [undefined]],
+  ["is counted when it has not returned", asAzapi([REQUEST_WITHOUT_BODY]), [undefined]],
   [
-    "returns after an interrupt counts once",
-    `${asAzapi([BRIEFLY_ASKED])}\nInterrupt received.\n${asAzapi([BRIEFLY_ANSWERED, ...FORMATS.azapi.messages])}`,
+    "is counted once when it returns after an interrupt",
+    `${asAzapi([REQUEST_WITHOUT_BODY])}\nInterrupt received.\n${asAzapi([RESPONSE_WITHOUT_BODY, ...FORMATS.azapi.messages])}`,
     [201],
   ],
 ])
-  test(`a call of azapi that ${name}`, async () => {
+  test(`an azapi call ${name}`, async () => {
     const { exchanges } = await scanText(log);
     assert.equal(
       exchanges.map(({ status }) => status ?? undefined),

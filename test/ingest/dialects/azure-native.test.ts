@@ -12,7 +12,7 @@ const get = azureNativeDump("Request", `GET ${URL}/w1`, "Empty body");
 const got = azureNativeDump("Response", `GET [${URL}/w1`, 'HTTP/1.1 200 OK\n\n{"size":2}');
 const READ = ["GET /widgets/w1", '200 {"size":2}'];
 
-test("a request whose dump is only a remark is known by its title", () => {
+test("a request logged as 'Empty body' gets its method and URL from the title", () => {
   assert.equal(trafficOf([...post, get, got].join("\n")), [...CALL, ...READ]);
 });
 
@@ -21,7 +21,7 @@ test("a response that is dumped twice counts once, and equal responses to two re
   assert.equal(trafficOf([get, got, got, get, got].join("\n")), [...READ, ...READ]);
 });
 
-test("a dump without its closing line does not swallow the next", () => {
+test("a dump without its closing line does not swallow the next dump", () => {
   assert.equal(trafficOf([get.slice(0, get.lastIndexOf("\n")), got].join("\n")), READ);
 });
 

@@ -5,7 +5,7 @@ import { scanText } from "../../support/scan.js";
 import { eventsOf, framed, trafficOf } from "../framing/framings.js";
 import { FORMATS, SENT } from "./formats.js";
 
-test("what the logger hid or shortened is left out of a body that then proves no absence", () => {
+test("redacted or shortened values are omitted from the body, which is marked incomplete", () => {
   const logged = {
     name: "a",
     token: "**REDACTED**",
@@ -16,11 +16,11 @@ test("what the logger hid or shortened is left out of a body that then proves no
   assert.equal(parseBody(request.body), { json: { name: "a" }, complete: false });
 });
 
-test("a call that failed on its way has no response", () => {
+test("a call that ends in a transport error has no response", () => {
   assert.equal(trafficOf(framed(["GET /a\n< Error: connection refused"])), ["GET /a"]);
 });
 
-test("a request's lines are read though their mark is also that of a quotation", async () => {
+test("request lines are read although their > prefix looks like a Markdown quote", async () => {
   const [exchange] = (await scanText(framed(FORMATS.databricks.messages))).exchanges;
   assert.equal([JSON.parse(exchange.request_body), exchange.status], [JSON.parse(SENT), 201]);
 });

@@ -30,7 +30,10 @@ export function azcoreCall(withBodies) {
   ];
 }
 
-/** One call in each format: the dialects that read it, the provider's messages, and what is read if that is not `CALL`. */
+/**
+ * One sample call per format: the dialects that read it, the provider's messages, and the expected traffic (`read`) if
+ * that differs from `CALL`.
+ */
 export const FORMATS = {
   "tf_http fields": {
     dialects: ["sdk-fields"],

@@ -40,7 +40,7 @@ for (const name of [
   "databricks",
   "resty",
 ]) {
-  test(`${name} is read from a paste, amid prose`, () => {
+  test(`${name} is read from a paste with prose around it`, () => {
     const paste = ["It fails like this:", ...FORMATS[name].messages, "Any idea why?"].join("\n");
     assert.equal(trafficOf(paste), CALL);
   });
@@ -56,7 +56,7 @@ test("every dialect has a format here and a row in the docs", () => {
   );
 });
 
-test("the docs' example is the dialect itself", () => {
+test("the example in the docs matches the source of the scaleway dialect", () => {
   const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");
   assert.ok(read("docs/dialects.md").includes(read("src/ingest/dialects/scaleway.ts")));
 });

@@ -71,7 +71,7 @@ export const FRAMINGS = {
   "a log of the provider's own": (message, fields) => `${GO_TIME} ${plain(message, fields)}`,
 };
 
-/** The log of some messages, each a text or a text with its fields. */
+/** Builds a log from messages. Each message is a string or a `[text, fields]` pair. */
 export function framed(messages, framing = "one entry, through Go's logger") {
   return messages.map((message) => FRAMINGS[framing](...[message].flat())).join("\n");
 }
@@ -85,7 +85,7 @@ export function eventsOf(log, dialects = DIALECTS) {
   return events;
 }
 
-/** A line for each message and note, such as `POST /widgets {"size":1}`. A doubt shows as `?`. */
+/** Returns a line for each message and note, such as `POST /widgets {"size":1}`. Unsure messages start with `?`. */
 export function trafficOf(log, dialects = DIALECTS) {
   return eventsOf(log, dialects).flatMap(({ request, response, note }) => {
     if (note) return [`${note.code} at ${note.line}`];

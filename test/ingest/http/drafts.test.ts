@@ -10,19 +10,19 @@ const head = (code) => [
 ];
 const get = (name) => `OpenStack Request URL: GET ${URL}/${name}`;
 
-test("bodies that overtake each other go to the status that suits them", () => {
+test("bodies logged out of order are matched to responses by status", () => {
   const bodies = ['OpenStack Response Body: {"error":"gone"}', 'OpenStack Response Body: {"id":"a"}'];
   const traffic = trafficOf(framed([get("a"), get("b"), ...head(200), ...head(404), ...bodies]));
   assert.equal(traffic.slice(2), ['404 {"error":"gone"}', '200 {"id":"a"}']);
 });
 
-test("a response whose body never comes is handed on before what follows it", () => {
+test("a response whose body never arrives is emitted without it, and does not take a later body", () => {
   const later = "2025-01-01T00:00:01.000Z [DEBUG] acme_widget.a: applying the planned Create change";
   const log = [framed([get("a"), ...head(200)]), later, framed(['OpenStack Response Body: {"id":"b"}'])].join("\n");
   assert.equal(trafficOf(log), ["GET /widgets/a", "200 (unlogged)"]);
 });
 
-test("huaweicloud's id pairs calls, unless a response has one of its own", async () => {
+test("huaweicloud's id pairs calls, unless its counter is 0", async () => {
   const log = (one, other, answer) =>
     framed([
       `[${one}] API Request URL: GET ${URL}/a`,
@@ -34,7 +34,7 @@ test("huaweicloud's id pairs calls, unless a response has one of its own", async
   assert.not.ok((await pairings(log("17-0", "18-0", "18-0"))).includes("id"));
 });
 
-test("the RPC that configured a client does not join its later calls", async () => {
+test("the id of the Configure RPC is not used to pair later calls", async () => {
   const entry = (message) => `${PLUGIN}: ${message}: tf_req_id=r1 tf_rpc=Configure timestamp=${TIME}`;
   const messages = [`Fastly --> GET ${URL}/a`, `Fastly --> GET ${URL}/b`, "Fastly <-- 200 OK", "Fastly <-- 200 OK"];
   const { exchanges } = await scanText(messages.map(entry).join("\n"));

@@ -5,7 +5,7 @@ import { scanText } from "../../support/scan.js";
 import { bannered, REQUEST, RESPONSE, URL } from "../dialects/formats.js";
 import { eventsOf, framed, PLUGIN, trafficOf } from "../framing/framings.js";
 
-test("a chunk boundary inside a token is closed up", async () => {
+test("a chunked body is joined correctly when a chunk ends inside a token", async () => {
   const log = new Log().request("GET", "/a");
   log.plugin(
     "---[ RESPONSE ]---",
@@ -28,7 +28,7 @@ test("a body that the headers announce and the log lacks is unlogged, not empty"
   assert.is((await scanText(log.text)).exchanges[0].request_body_state, "unlogged");
 });
 
-test("the AWS SDK v2's dumps, which have no rules, are read", async () => {
+test("the AWS SDK v2's dumps, which have no separator lines, are read", async () => {
   const log = new Log().plugin(
     "[DEBUG] [aws-sdk-go-v2] Request",
     "POST / HTTP/1.1",
@@ -47,31 +47,31 @@ test("the AWS SDK v2's dumps, which have no rules, are read", async () => {
   assert.equal([action, status, body], ["MakeThing", 200, "<MakeThingResponse/>"]);
 });
 
-test("a message keeps its version and its reason", () => {
+test("a message keeps its HTTP version and reason phrase", () => {
   const [{ request }, { response }] = eventsOf(framed([REQUEST, RESPONSE]));
   assert.equal([request.version, response.version, response.statusText], ["HTTP/1.1", "HTTP/1.1", "Created"]);
 });
 
-test("a form ends with its line, though nothing closes the dump", () => {
+test("a form body ends at the end of its line when the dump has no closing line", () => {
   const log = ["PUT /a HTTP/1.1", "", "name=a&size=1", "<<<< RESULT:", "HTTP/1.1 204 No Content", ""];
   assert.equal(trafficOf(log.map((line) => `${PLUGIN}: ${line}`).join("\n")), ["PUT /a name=a&size=1", "204"]);
 });
 
-test("a torn piece of another entry is no part of a body that has lost its rule", () => {
+test("a fragment of another entry is not added to a body whose closing line is missing", () => {
   const log = `${PLUGIN}: API Response Details:\n---[ RESPONSE ]---\nHTTP/1.1 200 OK\n\n{\n "a": 1\n}\n\n268-0500`;
   assert.equal(trafficOf(log), ['200 {"a":1}']);
 });
 
-test("a request whose start line is torn keeps its headers", () => {
+test("a request whose start line is missing keeps its headers", () => {
   const [{ request }] = eventsOf(framed([bannered("API Request Details:", "REQUEST", "\nHost: a\n\n{}")]));
   assert.equal([request.method, request.headers, request.body.text], ["", [["Host", "a"]], "{}"]);
 });
 
-test("a title that no dump follows is no message", () => {
+test("a title without a dump is not read as a message", () => {
   assert.equal(trafficOf(framed(["Widget Request Details:", `AzureRM Response for ${URL}: `])), []);
 });
 
-test("a remark in place of a body means that it is not logged", () => {
+test("a body replaced by a redaction placeholder counts as not logged", () => {
   const dump = "HTTP/2.0 200 OK\nServer: acme\n[BODY REDACTED: Due to sensitive values present]";
   assert.equal(trafficOf(framed([bannered("TFE API Response Details:", "RESPONSE", dump)])), ["200 (unlogged)"]);
 });

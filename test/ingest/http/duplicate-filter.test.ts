@@ -4,11 +4,16 @@ import { scanText } from "../../support/scan.js";
 import { bannered, CALL, dcl, REQUEST, RESPONSE } from "../dialects/formats.js";
 import { framed, trafficOf } from "../framing/framings.js";
 
-const asked = (dump) => bannered("Google API Request Details:", "REQUEST", dump);
-const answered = (dump) => bannered("Google API Response Details:", "RESPONSE", dump);
+const requestDump = (dump) => bannered("Google API Request Details:", "REQUEST", dump);
+const responseDump = (dump) => bannered("Google API Response Details:", "RESPONSE", dump);
 
 test("a call that two layers log counts once", () => {
-  const twice = [dcl("Request", "x1", REQUEST), asked(REQUEST), answered(RESPONSE), dcl("Response", "x1", RESPONSE)];
+  const twice = [
+    dcl("Request", "x1", REQUEST),
+    requestDump(REQUEST),
+    responseDump(RESPONSE),
+    dcl("Response", "x1", RESPONSE),
+  ];
   assert.equal(trafficOf(framed([...twice, ...twice])), [...CALL, ...CALL]);
 });
 
@@ -16,19 +21,19 @@ test("the same call made twice counts twice, even by two clients", () => {
   const log = framed([
     dcl("Request", "x1", REQUEST),
     dcl("Response", "x1", RESPONSE),
-    asked(REQUEST),
-    answered(RESPONSE),
+    requestDump(REQUEST),
+    responseDump(RESPONSE),
   ]);
   assert.equal(trafficOf(log), [...CALL, ...CALL]);
 });
 
-test("a call that one layer logs keeps its response amid one that two log", async () => {
+test("a call logged once keeps its response when it overlaps a call logged twice", async () => {
   const log = framed([
     dcl("Request", "x1", REQUEST),
-    asked(REQUEST),
-    asked("GET /other HTTP/1.1\n\n"),
-    answered("HTTP/1.1 404 Not Found\n\n{}"),
-    answered(RESPONSE),
+    requestDump(REQUEST),
+    requestDump("GET /other HTTP/1.1\n\n"),
+    responseDump("HTTP/1.1 404 Not Found\n\n{}"),
+    responseDump(RESPONSE),
     dcl("Response", "x1", RESPONSE),
   ]);
   assert.equal(

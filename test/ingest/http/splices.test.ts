@@ -32,25 +32,25 @@ const outcomesOf = (shifts, json, framing, header) =>
   Array.from({ length: shifts }, (_, shift) => outcomeOf(json, shift, framing, header));
 
 for (const framing of Object.keys(FRAMINGS).filter((name) => name.startsWith("unexpected data"))) {
-  test(`${framing}: wherever indented JSON is cut, no value is wrong and most bodies are sure`, () => {
+  test(`${framing}: wherever indented JSON is cut, no value is wrong and most bodies are reliable`, () => {
     const outcomes = outcomesOf(300, settings(75), framing);
     assert.equal([...new Set(outcomes)].sort(), ["exact", "incomplete", "unsure"]);
     assert.ok(outcomes.filter((outcome) => outcome === "unsure").length < 60);
   });
 }
 
-test("a cut in a value is unsure, unless the length of the JSON without indentation shows no loss", () => {
+test("a cut inside a value makes the body unsure, unless Content-Length matches the compact JSON", () => {
   const json = { text: "lengthy words ".repeat(70) };
   const length = `Content-Length: ${JSON.stringify(json).length}`;
   assert.equal([...new Set(outcomesOf(14, json, "unexpected data"))], ["unsure"]);
   assert.equal([...new Set(outcomesOf(14, json, "unexpected data", length))].sort(), ["exact", "unsure"]);
 });
 
-test("a cut in the headers, or in the other message of the entry, leaves a body sure", () => {
+test("a cut in the headers, or in the other message of the entry, does not make a body unsure", () => {
   assert.is(outcomeOf({ size: 1 }, 1000, "unexpected data"), "exact");
 });
 
-test("no cut near a body's edges makes it wrong", () => {
+test("a cut near the start or end of a body never produces a wrong value", () => {
   const outcomes = Array.from({ length: 260 }, (_, shift) => outcomeOf(settings(2), 520 + shift, "unexpected data"));
   assert.equal(
     outcomes.filter((outcome) => outcome.startsWith("wrong")),

@@ -11,7 +11,10 @@ const RECORD = [
   " ",
 ];
 
-/** Standard error as a window of this width shows it. Colour codes count, and push a box's text off the bar's line. */
+/**
+ * Wraps standard error as a PowerShell window of this width does. Colour codes count towards the width, which pushes
+ * `Error` onto the line after the `│`.
+ */
 function inWindow(text, width) {
   const [first, ...rest] = text.split("\n");
   const piece = new RegExp(`.{1,${width - 1}}(?: |$)|.{${width}}`, "g");
@@ -33,7 +36,7 @@ const INCONSISTENT = boxed(
 testFindings([
   ...[24, 30, 45].flatMap((width) => [
     [
-      `an error is whole again after a window of ${width} columns`,
+      `an error wrapped at ${width} columns is rejoined`,
       inWindow(
         printed(
           "the widget could not be made in this zone",
@@ -51,13 +54,13 @@ testFindings([
       ],
     ],
     [
-      `so is a consistency error after one of ${width}`,
+      `an inconsistent-result error wrapped at ${width} columns is rejoined`,
       inWindow(INCONSISTENT, width),
       [{ rule: "value-mismatch", address: ADDRESS, attribute: "zone" }],
     ],
   ]),
   [
-    "the record is no part of an error without a box",
+    "PowerShell's error record is left out of an unboxed error",
     inWindow("Error: no such zone\n\nChoose another.", 36),
     [{ message: "no such zone", details: ["Choose another."] }],
   ],
@@ -66,7 +69,11 @@ testFindings([
     "terraform : \nAt line:1 char:1\nError: no such zone",
     [{ message: "no such zone" }],
   ],
-  ["a warning is none", `${inWindow(boxed("Deprecated").replace("Error", "Warning"), 10)}\nApply complete!`, []],
+  [
+    "a wrapped warning is not reported as an error",
+    `${inWindow(boxed("Deprecated").replace("Error", "Warning"), 10)}\nApply complete!`,
+    [],
+  ],
 ]);
 
 test.run();

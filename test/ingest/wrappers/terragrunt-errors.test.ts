@@ -14,7 +14,7 @@ for (const [name, format] of Object.entries(FORMATS)) {
   const logOf = (...messages) => `${messages.map(format).join("\n")}\n`;
   testFindings([
     [
-      `${name}: each reason in the final list is a finding, and a unit that only followed is none`,
+      `${name}: each reason in the final list is a finding, but a unit that did not run is not`,
       logOf("Run failed: 3 errors occurred:\n\n* no files in ./a\n\n* no outputs of ./b\n\n* Unit 'c' did not run\n"),
       [{ message: "Terragrunt failed: no files in ./a" }, { message: "Terragrunt failed: no outputs of ./b" }],
     ],
@@ -24,7 +24,7 @@ for (const [name, format] of Object.entries(FORMATS)) {
       [{ message: "Terragrunt failed: stat ./terragrunt.hcl: no such file or directory" }],
     ],
     [
-      `${name}: an error in the configuration is one finding, with its place`,
+      `${name}: an error in the configuration is one finding, with its file and line`,
       logOf(
         "Error: Unsupported attribute\n",
         "  on terragrunt.hcl line 5, in locals:",
@@ -51,12 +51,12 @@ for (const [name, format] of Object.entries(FORMATS)) {
       [{ message: /Hook "lint"/, details: ["the name is too long"] }],
     ],
     [
-      `${name}: that Terraform failed adds nothing to Terraform's error`,
+      `${name}: Terragrunt's report that Terraform failed does not add a second finding`,
       `${FAILED_APPLY}\n${logOf("tofu invocation failed in .", 'error occurred:\n\n* Failed to execute "tofu apply" in .\n  exit status 1\n')}`,
       [{ message: "no such zone" }],
     ],
     [
-      `${name}: an error that Terragrunt tries again after is nothing`,
+      `${name}: an error that Terragrunt retries is not a finding`,
       `acme_widget.a: Creating...\n${logOf("Create the bucket returned an error: busy. Retry 1 of 3. Sleeping for 10s and will try again.")}`,
       [],
     ],

@@ -19,7 +19,7 @@ const jsonRecord = (unit, text) =>
   `{"time":"${TIME}", "level":"stderr", "working-dir":"${unit}", "tf-path":"tofu", "msg":${JSON.stringify(text)}}`;
 const eachParsed = (format) => (text, unit) => text.split("\n").map((line) => format(...parsed(line), unit));
 
-/** Each gives the lines that Terragrunt makes of a unit's text. */
+/** Each format returns the lines that Terragrunt would log for a unit's output. */
 const FORMATS = {
   pretty: (text, unit) => text.split("\n").map((line) => throughTerragrunt(line, unit)),
   "key-value": eachParsed(
@@ -39,7 +39,7 @@ function consoleOf(lines) {
 }
 
 for (const [name, format] of Object.entries(FORMATS)) {
-  test(`${name}: units are kept apart, although their lines and addresses mix`, async () => {
+  test(`${name}: units are kept apart, although their lines interleave and their addresses are the same`, async () => {
     const problems = [".size: was cty.NumberIntVal(9), but now cty.NumberIntVal(5)"];
     const [one, other] = [
       [5, "app1"],
@@ -78,7 +78,7 @@ test("the log that Terragrunt quotes in its own messages is left out, and the re
   }
 });
 
-test("the second piece of a torn entry is not shown", () => {
+test("the second piece of a split entry is not shown", () => {
   const pieces = ["2026-01-01T00:00:00.000Z [DEBUG] a token: ", KEY, "Error: no such zone"];
   assert.is(consoleOf(pieces.map((piece) => throughTerragrunt(piece))), throughTerragrunt(pieces[2]));
 });
@@ -87,7 +87,7 @@ test("a JSON record that is cut off is not shown", () => {
   assert.is(consoleOf([jsonRecord("app", SECRET_ENTRY).slice(0, -2)]), "");
 });
 
-test("a workflow that prints its TF_LOG setting is no custom format", () => {
+test("a workflow that prints its TF_LOG setting is not mistaken for a custom log format", () => {
   const lines = ["env:", "  TF_LOG: DEBUG", "  Enter a value: "];
   assert.is(consoleOf(lines), lines.join("\n"));
 });

@@ -10,12 +10,12 @@ const behind = (prefixOf) =>
 
 testFindings([
   ...[(index) => `[10:00:${index + 7}]W: [Step 1/2] `, () => 'Step #1 - "apply": '].map((prefixOf) => [
-    `a box behind ${prefixOf(0)}is read`,
+    `an error box with the prefix ${prefixOf(0)}is read`,
     `${ADDRESS}: Creating...\n${behind(prefixOf)}`,
     [{ address: ADDRESS, message: "no such zone", details: ["Choose another."] }],
   ]),
   ...[`${ADDRESS} (local-exec): `, '  "output": "', "      + "].map((prefix) => [
-    `a box that is quoted behind ${prefix} is no error of this run`,
+    `an error box quoted after ${prefix} is not reported as an error of this run`,
     `${ADDRESS}: Creating...\n${behind(() => prefix)}`,
     [],
   ]),

@@ -49,7 +49,7 @@ test("a log in a Markdown fence, or indented as a code block, is read", async ()
   }
 });
 
-test("a wrapper's word that a command failed counts only if nothing else explains it", async () => {
+test("a wrapper's report of a failed command counts only if nothing else explains the failure", async () => {
   const rules = async (...lines) => (await scanText(lines.join("\n"))).findings.map(({ rule, unit }) => [rule, unit]);
   const [creating, failed] = ["acme_widget.main: Creating...", "##[error]Process completed with exit code 1."];
   assert.equal(await rules(creating, failed), [["run-failed", undefined]]);
@@ -64,7 +64,7 @@ test("errors that CI prints again are reported once", async () => {
   assert.equal(summary(await scanText(text + text)), summary(await scanText(text)));
 });
 
-test("an excerpt may keep its entry's first line, or lose its banner, blank lines or the warning's time", async () => {
+test("an excerpt gives the same cause with or without its title, banner, blank lines or warning timestamp", async () => {
   const text = textOf(sample("report-excerpt-patch-and-warning").paths[0]);
   const title =
     "2023-01-09T08:14:50.000Z [INFO]  provider.terraform-provider-google_v4.39.0_x5: 2023/01/09 08:14:50 [DEBUG] Google API Request Details:\n";
@@ -86,7 +86,7 @@ test("an excerpt may keep its entry's first line, or lose its banner, blank line
   }
 });
 
-test("an excerpt's request is inferred only if no other warned resource fits it", async () => {
+test("an excerpt's request is inferred only if it matches just one resource with a warning", async () => {
   const text = textOf(sample("report-excerpt-patch-and-warning").paths[0]);
   const [finding] = (await scanText(text)).findings;
   assert.equal(
@@ -100,7 +100,7 @@ test("an excerpt's request is inferred only if no other warned resource fits it"
   );
 });
 
-test("an entry whose date GitHub's page has overwritten is still an entry", async () => {
+test("an entry whose date GitHub's page has overwritten is still read", async () => {
   const { findings } = await scanText(
     'Warning: 9T13:05:41.220Z [WARN]  slow\nError: -09T13:05:41.221Z [ERROR] vertex "acme_widget.main" error: no such zone',
   );

@@ -13,7 +13,7 @@ export function throughTerragrunt(line, unit = "app") {
   return `00:00:00.000 STDERR [${unit}] terraform: ${line}`;
 }
 
-/** Each keeps the number of lines, so that evidence must stay on the same line. */
+/** Every wrapper preserves the number of lines, so evidence must keep its line numbers. */
 const WRAPPERS = {
   CRLF: eachLine((line) => `${line}\r`),
   BOM: (text) => `\ufeff${text}`,
@@ -37,7 +37,7 @@ const WRAPPERS = {
   Terragrunt: eachLine((line) => throughTerragrunt(line)),
 };
 
-/** A sample that was recorded in a wrapper can only be given others that real life puts outside that one. */
+/** Samples that were recorded inside a wrapper. They get only the wrappers that can realistically surround that one. */
 const WRAPPED =
   /terragrunt|azure-devops|github-actions|set-element-quoted|test-refresh|gitlab-sections|compose|kubectl/;
 const OUTERMOST = /CRLF|BOM|UTF|gzip|Markdown|mangled/;

@@ -5,30 +5,30 @@ export interface KnownCall {
   request: Request;
   target: string;
   id: string | undefined;
-  /** Its response has been read, though it may not be known which that is. */
+  /** A response to this call has been read, although it may be unknown which response that is. */
   hasResponse: boolean;
   response?: Response;
-  /** How the entries that named it were worded. The same words again mean another call. */
+  /** The message templates of the entries that mentioned this call. A repeated template means a new call. */
   templates: string[];
 }
 
-/** How an entry points to a call. */
+/** The details in an entry that identify a call. */
 export interface CallReference {
   method?: string;
   target?: string;
   id?: string;
   rpcId?: string;
   status?: number;
-  /** The request's body, which tells apart calls that overlap. */
+  /** The request body, which distinguishes concurrent calls. */
   sent?: string;
   template: string;
-  /** It speaks of the call's outcome. */
+  /** The entry describes the outcome of a call, so it does not start a new one. */
   describesOutcome: boolean;
-  /** It may repeat an open call in the very words that began it. */
+  /** The entry may refer to an open call with the same template that started the call. */
   mayRepeat?: boolean;
 }
 
-/** An entry that mentions an older call than this is taken for a new one. */
+/** How many calls are remembered. A mention of an older call is treated as a new call. */
 export const MAX_KNOWN_CALLS = 128;
 
 function sameTarget({ target, request }: KnownCall, other: string): boolean {
@@ -41,19 +41,19 @@ function sameJson(one: string, other: string): boolean {
 
 /** The latest calls of a provider. Many clients mention a call several times, and each must count once. */
 export class KnownCalls {
-  /** How many there have been in all. */
+  /** The total number of calls, including those dropped from `calls`. */
   count = 0;
   private readonly calls: KnownCall[] = [];
-  /** Responses that came while several calls were open, and that are yet to be placed. */
+  /** The number of responses that arrived while several calls were open and are not yet assigned to a call. */
   private unassignedResponses = 0;
-  /** Two calls under way had the same id, so the ids are those of something larger. */
+  /** Two concurrent calls had the same id, so the ids identify something larger than a call. */
   private sharesIds = false;
 
   get open(): KnownCall[] {
     return this.calls.filter(({ hasResponse }) => !hasResponse);
   }
 
-  /** The id that a new call goes by, if it tells the call from the others. */
+  /** Returns the id of a new call, or undefined if this provider's ids are not unique to a call. */
   usableId(id: string | undefined): string | undefined {
     this.sharesIds ||= id !== undefined && this.open.some((call) => call.id === id);
     return this.sharesIds ? undefined : id;
@@ -64,7 +64,7 @@ export class KnownCalls {
     if (this.calls.push(call) > MAX_KNOWN_CALLS) this.calls.shift();
   }
 
-  /** An id that only a response shows is the server's, and names no call here. */
+  /** Whether a known call has this id. An id that appears only in a response comes from the server and matches none. */
   knows(id: string | undefined): boolean {
     return id !== undefined && !this.sharesIds && this.calls.some((call) => call.id === id);
   }
@@ -99,7 +99,7 @@ export class KnownCalls {
     return describesOutcome || !method ? last : undefined;
   }
 
-  /** Notes a response to `call`, or to any of those that are open. */
+  /** Records a response to `call`, or to an unknown one of the open calls if `call` is undefined. */
   recordResponse(call: KnownCall | undefined, response: Response): void {
     if (call) Object.assign(call, { hasResponse: true, response });
     else this.unassignedResponses++;
@@ -109,7 +109,7 @@ export class KnownCalls {
     this.unassignedResponses = 0;
   }
 
-  /** A response that was loose has turned out to be this call's. */
+  /** Assigns a previously unassigned response to `call`. */
   assignResponse(call: KnownCall, response: Response): void {
     if (!call.hasResponse) this.unassignedResponses = Math.max(0, this.unassignedResponses - 1);
     this.recordResponse(call, response);

@@ -3,18 +3,19 @@ import type { Request, Response } from "../../../model/exchange.js";
 import { findSecretsInEvent } from "../../secrets/in-event.js";
 import type { Sink } from "../../sink.js";
 
-/** Milliseconds of log time within which a dialect's record of a call follows a mere mention of it. */
+/** How long, in log time, to wait for a dialect to log a call that has only been mentioned. */
 const DIALECT_WAIT_MS = 300;
-/** More requests than this end the wait early. */
+/** The wait ends early once more than this many requests are buffered. */
 const MAX_BUFFERED_REQUESTS = 32;
 
 /**
- * Holds back a provider's first requests, since a client often mentions a call just before a listed dialect logs it.
- * Calls for a token go through a client of their own, and so show nothing about how the provider logs the others.
+ * Buffers a provider's first requests, because a client often mentions a call just before logging it in a known
+ * dialect. Token requests do not start the wait: they use a separate client, so they show nothing about how the
+ * provider logs its other calls.
  */
 export class InitialRequestBuffer {
   private held: Request[] | undefined = [];
-  /** A write or a status has been logged, so likely every call is, and not only the reads of some function. */
+  /** A write or a status has been logged, so the provider probably logs every call, not just one function's reads. */
   logsAllCalls = false;
 
   constructor(private readonly sink: Sink) {}
@@ -45,7 +46,7 @@ export class InitialRequestBuffer {
     if (first && (first.at.time ?? 0) < time - DIALECT_WAIT_MS) this.end();
   }
 
-  /** A dialect logs the calls, so those held are repeats. */
+  /** Drops the buffered requests. They are duplicates, because a dialect logs the same calls. */
   discard(): void {
     this.held = undefined;
   }

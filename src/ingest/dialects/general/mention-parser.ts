@@ -31,14 +31,14 @@ const LABEL_IN_WORDS =
   /(?:\b(?:json|body|payload|data) (?:sent|received)|\b(?:response|reply) (?:received|from (?:the )?\w+(?: API)?)|\b(?:request|response|body|payload) (?:is|was))\W*$/i;
 const HTTP_WORDS = /\b(?:https?|api|call|rest|curl)\b/i;
 
-/** Gathers the mentions of calls in one entry's words. */
+/** Collects the mentions of HTTP calls in the text of one entry. */
 class MentionParser implements MentionCollector {
   readonly mentions: Mention[] = [];
   mention = this.next();
   /** Where the last method and the last label ended, in the text being read. */
   private methodEnd = Number.NEGATIVE_INFINITY;
   private labelEnd = -1;
-  /** The last URL that nothing before it called a request's. */
+  /** The last URL with no method or label before it. A method that follows closely can still claim it. */
   private unlabelledUrl: { url: string; end: number } | undefined;
 
   readText(text: string): void {
@@ -56,7 +56,7 @@ class MentionParser implements MentionCollector {
     return mention;
   }
 
-  /** Takes the token from `start` to `end`, and returns where to go on if that is further. */
+  /** Handles the token from `start` to `end`. Returns the index to resume at, if that differs from `end`. */
   private take(name: TokenKind, text: string, start: number, end: number): number | undefined {
     const token = text.slice(start, end);
     const { mention } = this;
@@ -92,7 +92,7 @@ class MentionParser implements MentionCollector {
     mention.side = sideOfName(token);
     const after = mention.side === "response" ? statusAt(text, end) : undefined;
     if (after) this.takeStatus(after.status);
-    // In `response 404: {`, the number is no id.
+    // In `response 404: {`, the number is a status, not an id.
     else if (mention.side === "response" && /^\w+ [1-5]\d\d$/.test(token)) this.takeStatus(token.slice(-3));
     return after?.end;
   }
@@ -104,7 +104,7 @@ class MentionParser implements MentionCollector {
 
   private takeMethod(text: string, token: string, end: number): number | undefined {
     const word = /\w+$/.exec(token)?.[0] ?? "";
-    // In lower case it is an ordinary word, unless it is labelled.
+    // A method that is not in upper case, such as "get", is an ordinary word unless it is labelled.
     const leadsUrl = this.mention.side === "request" && word === word.toLowerCase() && text.startsWith(" http", end);
     if (word === token && !IS_METHOD.test(word) && !leadsUrl) return undefined;
     const method = word.toUpperCase();
@@ -138,7 +138,7 @@ class MentionParser implements MentionCollector {
   private takeHeader(text: string, line: string, end: number): number | undefined {
     const { mention } = this;
     const [, mark, name = "", value = ""] = /^\s*([<>])?[ *]*([\w-]+): \[?(.*?)\]?$/.exec(line) ?? [];
-    // A logger's name looks like a header's.
+    // A logger prefix, as in `acme-client: request ...`, looks like a header name.
     if (
       /^\{|\b(?:request|response|GET|POST|PUT|PATCH|DELETE) /i.test(value) &&
       !/^(?:allow|access-|authoriz)/i.test(name)
@@ -152,7 +152,7 @@ class MentionParser implements MentionCollector {
     return text.startsWith("\n\n", end) ? this.takeLabel(text, end) : undefined;
   }
 
-  /** Takes a body that is no JSON, which only a label before it shows to be one. */
+  /** Reads an XML or form body. Unlike JSON, these are recognized only after a label such as `Body:`. */
   private takeLabel(text: string, end: number): number | undefined {
     this.labelEnd = end;
     const [gap = ""] = /^(?:\s|\[[\d >-]+\](?=\s))*"?/.exec(text.slice(end, end + 80)) ?? [];
@@ -221,7 +221,7 @@ export function mentionsIn({ lines, fields }: Entry): Mention[] {
   for (const mention of parser.mentions) {
     if (mention.status) continue;
     for (const body of mention.bodies) body.side ??= mention.side;
-    // A webhook or a monitor has a method and a URL too.
+    // The method and URL may be the settings of a resource, such as a webhook or a monitor.
     const isOnlyFieldValue =
       mention.method !== undefined &&
       !new RegExp(`(?<!(?:method|verb)["']? ?[=:] ?["']?)\\b${mention.method}\\b`, "i").test(text);

@@ -4,9 +4,9 @@ import { carriesBody } from "../../http/message.js";
 
 export interface LoggedBody {
   text: string;
-  /** Whose it is, by the words around it. */
+  /** Whether the body belongs to the request or the response, judging by the surrounding words. */
   side: MessageSide | undefined;
-  /** Words call it a body, a request or a response, or nothing else is in the entry. */
+  /** The text is labelled as a body, request or response, or is the only content of its entry. */
   labelled: boolean;
   complete: boolean;
 }
@@ -15,20 +15,20 @@ export interface LoggedBody {
 export interface Mention {
   method?: string;
   url?: string;
-  /** The code, and its reason where that is shown. */
+  /** The status code, followed by the reason phrase if that is logged. */
   status?: string;
   id?: string;
   bodies: LoggedBody[];
   headers: Record<MessageSide, Header[]>;
-  /** The side that its words speak of last. */
+  /** The side, request or response, that the entry mentions last. */
   side?: MessageSide;
-  /** It ends with a label, whose body may be the next entry. */
+  /** The entry ends with a label such as `Body:`, so the next entry may be the body. */
   endsWithLabel?: boolean;
-  /** It labels something as a message or a body that is in no notation known here. */
+  /** The entry has a labelled message or body in a notation that cannot be parsed, such as a Go struct. */
   hasUnreadableBody?: boolean;
-  /** Nothing calls its method and URL a request, so they may be the settings of a resource. */
+  /** Nothing identifies the method and URL as a request, so they may be the settings of a resource. */
   mayBeSettings?: boolean;
-  /** Its method and URL stand under a response's title, so they may only say what that answers. */
+  /** The method and URL follow a response title, so they may only repeat the request that the response belongs to. */
   mayRepeat?: boolean;
 }
 
@@ -36,24 +36,24 @@ function isResponseTitle({ side, method, url, status, bodies, headers }: Mention
   return side === "response" && !method && !url && !status && bodies.length + headers.response.length === 0;
 }
 
-/** Completes a mention from the one before it, for a logger that writes one message in several entries. */
+/** Fills in a mention from the previous one, for loggers that spread one message over several entries. */
 export function inheritFromPrevious(last: Mention, mention: Mention): void {
   if (last.method && !last.url && mention.url && !mention.method) mention.method = last.method;
   else if (last.url && !last.method && mention.method && !mention.url) mention.url = last.url;
   mention.mayRepeat = mention.method !== undefined && !mention.side && isResponseTitle(last) && !last.endsWithLabel;
   if (mention.side || mention.method || mention.status) return;
   if (mention.bodies.length + mention.headers.request.length === 0 && !mention.endsWithLabel) return;
-  // Headers and bodies that stand alone are of the side that was spoken of last.
+  // Headers and bodies with no side of their own belong to the side that was mentioned last.
   mention.side = last.side ?? (last.method ? "request" : undefined);
   if (mention.side === "response") mention.headers = { request: [], response: mention.headers.request };
   if (last.endsWithLabel) for (const body of mention.bodies) body.side ??= mention.side;
 }
 
-/** What is known of a mention's call when its bodies are placed. */
+/** What is known about a mention's call when its bodies are assigned to a side. */
 export interface CallState {
   /** The mention is the first of its call. */
   isNew: boolean;
-  /** The side of a body that no word places, in a later mention. */
+  /** The default side for a body in a later mention of the call. */
   expected: MessageSide;
 }
 
@@ -67,12 +67,12 @@ function bodySideOf(
   if (!status) return side ?? (isNew ? "request" : expected);
   if (!isNew || !carriesBody(method)) return side === "request" && bodies.length > 1 ? side : "response";
   if (side) return side;
-  // Beside a write and its status, a body that no word places may be either's.
+  // In an entry with both a write and its status, a body with no side could belong to the request or the response.
   if (bodies.some((other) => other.side === "response")) return "request";
   return bodies.some((other) => other.side === "request") ? "response" : undefined;
 }
 
-/** Decides whose each body is. */
+/** Assigns each body to the request or the response. */
 export function assignBodySides(mention: Mention, state: CallState): void {
   const sides = mention.bodies.map((body) => bodySideOf(body, mention, state));
   mention.bodies = mention.bodies.map((body, index) => ({ ...body, side: sides[index] }));

@@ -4,7 +4,7 @@ import type { MessageSide } from "../../http/drafts.js";
 import type { Mention } from "./mention.js";
 import { endOfJson, FORM_BODY, GO_MAP_HEADER, GO_VALUE, IS_METHOD, sideOfName, XML } from "./tokens.js";
 
-/** What takes the clues in an entry's fields, and in JSON that wraps a call. */
+/** Receives the call details found in an entry's fields, or in JSON that describes a call. */
 export interface MentionCollector {
   readonly mention: Mention;
   readText(text: string): void;
@@ -16,7 +16,7 @@ const BODY_NAME = /(?:body|payload|data|content)$/;
 const MESSAGE_NAME = /(?:req|request|resp?|response)$/;
 const OTHER_NAME = /(?:json|params|result|input|output|dump|msg|message)$/;
 
-/** Whether JSON is a logger's record or wraps a call, as opposed to being a body. */
+/** Whether a JSON object is a log record or a description of a call, rather than a body. */
 export function isLogEnvelope(json: JsonObject): boolean {
   const keys = Object.keys(json);
   if (keys.some((key) => /^@?(?:msg|level)$/.test(key))) return true;
@@ -31,7 +31,7 @@ export function isResponseWrapper(json: JsonObject): boolean {
   return keys.some((key) => /^status_?(?:code)?$/i.test(key)) && keys.some((key) => /^(?:body|headers?)$/i.test(key));
 }
 
-/** Takes headers that are written as JSON or as a Go map. */
+/** Adds headers that are logged as JSON or as a Go map to the mention. */
 export function addSerializedHeaders(mention: Mention, text: string, side: MessageSide | undefined): void {
   const json = parseWholeJson(text);
   const headers = mention.headers[side ?? (mention.status ? "response" : "request")];
@@ -62,7 +62,10 @@ function readContent(collector: MentionCollector, word: string, value: string, s
   }
 }
 
-/** Takes a value for what the last word of its name says. `outer` is the side of the object that holds it. */
+/**
+ * Interprets a value by the last word of its name: `http_status` is a status, for example. `outer` is the side of the
+ * enclosing object.
+ */
 export function readNamedValue(collector: MentionCollector, name: string, value: string, outer?: MessageSide): void {
   const { mention } = collector;
   const side = sideOfName(name) ?? outer;

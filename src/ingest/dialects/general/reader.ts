@@ -30,17 +30,17 @@ import { mentionsIn } from "./mention-parser.js";
 import { SplitJson } from "./split-json.js";
 import { StatuslessResponses } from "./statusless.js";
 
-/** A mention, with what follows from it and its entry. */
+/** A mention, together with its entry and the call details derived from both. */
 interface MentionContext {
   mention: Mention;
   entry: Entry;
   call: Call;
-  /** What the entries of its call share. */
+  /** The RPC id or logged id that all entries of the call share. */
   key: string | undefined;
   known: KnownCall | undefined;
 }
 
-/** What an entry has that starts a call or looks like part of one. Most providers' entries stop here. */
+/** A cheap test for entries that may be part of an HTTP call. Most provider entries fail it and are skipped. */
 const HTTP_HINT = new RegExp(
   `${HTTP_METHOD_PATTERN}|[Mm]ethod|[Vv]erb|U[Rr][LI]|ur[li]\\b|RE(?:Q|SP)|Re(?:q|sp)|re(?:q|sp)|[Bb]ody|[Pp]ayload|HTTP`,
 );
@@ -49,10 +49,13 @@ const CORE_URL =
   /^https:\/\/(?:registry\.(?:terraform\.io|opentofu\.org)|(?:releases|checkpoint-api)\.hashicorp\.com)\//;
 const ERROR_WORDS = /\b(?:err(?:or)?(?!=)|fail(?:ed|ure)?|unable|retrying|giving up)\b/i;
 const VARIABLE_WORDS = new RegExp(String.raw`${HTTP_METHOD_PATTERN}|\S*\d\S*`, "g");
-/** If none of this many responses has had a body, the next is not waited for. */
+/** After this many calls without a logged response body, stop waiting for response bodies. */
 const FIRST_CALLS = 3;
 
-/** The words before an entry's URL or JSON and the next after it, which the entries of one line of code have in common. */
+/**
+ * The fixed text of an entry: the words before its URL or JSON, plus the word after the URL. Entries written by the
+ * same log statement have the same template.
+ */
 function messageTemplateOf({ lines }: Entry): string {
   const start = lines.find(Boolean)?.slice(0, 2000) ?? "";
   const [, before = "", after = ""] = /^(.*?)(?:(?:https?:|\/)\S*(?: ([A-Za-z]+)\b(?!=))?|[{"]|$)/.exec(start) ?? [];
@@ -66,7 +69,7 @@ function hasHttpHint({ lines, fields }: Entry): boolean {
   );
 }
 
-/** A URL may lack its scheme, and a path its first slash. */
+/** Adds the missing scheme to a URL, or the missing leading slash to a path. */
 function normalizeUrl(url: string): string {
   if (/^(?:https?:|\/)/.test(url)) return url;
   return /^[\w-]+(?:\.[\w-]+)*(?:\.[a-z]{2,}|:\d+)\//.test(url) ? `https://${url}` : `/${url}`;
@@ -77,8 +80,9 @@ function bodyFrom({ text, complete }: LoggedBody): Body {
 }
 
 /**
- * Reads the traffic of a provider whose format no dialect knows. A method with a URL is a request, a status is a response,
- * and JSON that the words around it give to one of them is its body. A body that it does not find counts as not logged.
+ * Reads the HTTP traffic of a provider whose format matches no dialect. A method with a URL is a request, and a status
+ * is a response. JSON is the body of one of them if the surrounding words say so. A body that is not found counts as
+ * not logged.
  */
 export class GeneralReader {
   private readonly initialRequests: InitialRequestBuffer;
@@ -96,7 +100,7 @@ export class GeneralReader {
   private lastTemplate = "";
   private lastSide: MessageSide = "request";
   private logsResponseBodies = false;
-  /** It logs a request's body before the status. */
+  /** The provider logs the request body before the response status. */
   private logsBodiesFirst = false;
   /** A dialect reads the provider's requests. */
   private readsOnlyResponses = false;
@@ -118,14 +122,17 @@ export class GeneralReader {
       this.splitJson.add(entry);
   }
 
-  /** Hands on what waits in vain by `time`, or all. */
+  /** Emits the messages whose wait has expired by `time`, or all messages if no time is given. */
   settle(time = Number.POSITIVE_INFINITY): void {
     this.splitJson.settle(time);
     this.drafts.settle(time);
     this.initialRequests.settle(time);
   }
 
-  /** A dialect has read a request, so a mention of one would only repeat it. The responses may still be in other words. */
+  /**
+   * Called when a dialect has read a request. From then on, mentions of requests are duplicates and are ignored, but
+   * responses may still be in an unknown format.
+   */
   noteDialectRequest(request: Request): void {
     if (!this.readsOnlyResponses) {
       this.readsOnlyResponses = true;
@@ -137,7 +144,7 @@ export class GeneralReader {
     this.calls.add({ request, target: targetOf(request), id: undefined, hasResponse: false, templates: [] });
   }
 
-  /** A dialect has read a response, and none has read a request: it answers one of those read here. */
+  /** Called when a dialect has read a response but no requests, so the response belongs to a request read here. */
   noteDialectResponse(response: Response): void {
     const [only, other] = this.calls.open;
     if (only && !other) response.call.pairId = only.request.call.pairId;
@@ -146,7 +153,7 @@ export class GeneralReader {
     this.settle();
   }
 
-  /** Says so if more entries were left unread than calls were read. */
+  /** Emits an `unread-traffic` note if the unreadable entries outnumber the calls that were read. */
   flush(): void {
     this.dropEarlyBodies(() => true);
     const { unread } = this;
@@ -173,7 +180,7 @@ export class GeneralReader {
     const template = messageTemplateOf(entry);
     const target = url && detach(splitUrl(normalizeUrl(url)).target);
     const status = mention.status ? Number.parseInt(mention.status, 10) : undefined;
-    // An error's text names a call too, but is no sign that the provider logs its calls.
+    // An error message can name a call too, but does not show that the provider logs its calls.
     const isErrorText = ERROR_WORDS.test(template) && (status === undefined || this.calls.count === 0);
     const describesOutcome =
       isErrorText || (side === "response" && !status && !bodies.some((body) => body.side === "request"));
@@ -206,7 +213,10 @@ export class GeneralReader {
     this.lastTemplate = template;
   }
 
-  /** Where messages of both sides lack a body, the side that was spoken of last is only the likelier. */
+  /**
+   * The side that the next body belongs to. If both a request and a response lack a body, the side mentioned last is
+   * only a guess.
+   */
   private expectedSide({ mention, key }: MentionContext): MessageSide {
     const requests = this.drafts.awaitingBody("request", key);
     const responses = this.drafts.awaitingBody("response", key).filter(({ body }) => !body.text);
@@ -272,7 +282,7 @@ export class GeneralReader {
     if (isResponse && !known && this.calls.count === 0) this.countUnread(entry.at);
   }
 
-  /** Gives a status or a body to a response that has only the other. */
+  /** Adds the missing status or body to a response that already has the other. Returns whether the mention was used. */
   private completeResponse({ mention, entry, key, known }: MentionContext, body: Body | undefined): boolean {
     const { drafts } = this;
     const { status } = mention;
@@ -305,7 +315,7 @@ export class GeneralReader {
       { ...call, pairId: request?.call.pairId },
       body ?? (isEmpty ? loggedBodyOf("", []) : unloggedBody()),
     );
-    // A response with no id would go to the requests that have none.
+    // A response without an id would be paired only with the requests that have no id, which may be wrong.
     const mayBeMispaired = open.some((one) => one.request.call.pairId) && open.some((one) => !one.request.call.pairId);
     const isReliableResponse =
       status !== undefined ||
@@ -321,26 +331,29 @@ export class GeneralReader {
     return true;
   }
 
-  /** The words that introduce an entry's body, which may be those of the entry before. */
+  /** The words that introduce an entry's body. They may be in the previous entry. */
   private titleOf(entry: Entry): string {
     const own = messageTemplateOf(entry);
     return own.trim() || !this.last?.endsWithLabel ? own : this.lastTemplate;
   }
 
-  /** Some clients log both bodies once the call is over, but a request's never comes after its response's. */
+  /**
+   * Stops waiting for the bodies of requests that have a response. Some clients log both bodies after the call ends,
+   * but the request body never follows the response body.
+   */
   private finishAnswered(): void {
     const open = new Set<HttpMessage>(this.calls.open.map(({ request }) => request));
     for (const request of this.drafts.awaitingBody("request")) if (!open.has(request)) this.drafts.finish(request);
   }
 
-  /** The bodies that may be a new request's. It takes the first. */
+  /** Returns the early bodies that could belong to a new request, and removes the first, which the request will use. */
   private takeEarlyBodies(key: string | undefined): Body[] {
     const matching = this.earlyBodies.filter((early) => early.key === key);
     this.earlyBodies = this.earlyBodies.filter((early) => early !== matching[0]);
     return matching.map(({ body }) => body);
   }
 
-  /** Gives up bodies for which no request has come. */
+  /** Discards early bodies whose request never appeared, and counts them as unread. */
   private dropEarlyBodies(shouldDrop: (key: string | undefined) => boolean): void {
     for (const { key, at } of this.earlyBodies) if (shouldDrop(key)) this.countUnread(at);
     this.earlyBodies = this.earlyBodies.filter(({ key }) => !shouldDrop(key));

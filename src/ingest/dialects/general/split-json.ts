@@ -3,22 +3,22 @@ import { detach, joinedLines } from "../../../model/text.js";
 import type { Entry } from "../../framing/entry.js";
 import { bracketsOpened } from "../../framing/extents.js";
 
-/** The lines of one text follow each other within this many milliseconds of log time. */
+/** The longest gap, in log time, between two lines of one JSON document. */
 const NEXT_LINE_WAIT_MS = 300;
 const JSON_OPENING_LINE = /(?:^|[\s:=])[{[]$/;
 /** A line of indented JSON after its first. */
 const INNER_LINE = /^(?:\s+(?:["{}[\]]|(?:-?\d[\d.eE+-]*|true|false|null),?$)|[}\]]$)/;
 
-/** Joins indented JSON that a client logs with one call of its logger for each line. */
+/** Joins indented JSON that a client logs as one entry per line. */
 export class SplitJson {
-  /** The entry that opened the text, with the lines so far. Gone once another goroutine's lines may be among them. */
+  /** The entry that opened the JSON, with the lines so far. Cleared if another goroutine's lines may be mixed in. */
   private held: Entry | undefined;
-  /** The brackets that are open, in all the texts under way. */
+  /** The number of open brackets, summed over all unfinished JSON documents. */
   private depth = 0;
   private size = 0;
   private lastTime = 0;
 
-  /** `passOver` gets the lines that go into no entry. */
+  /** `onSkipped` receives the lines that are not delivered as part of an entry. */
   constructor(
     private readonly deliver: (entry: Entry) => void,
     private readonly onSkipped: (text: string) => void,
@@ -47,7 +47,7 @@ export class SplitJson {
     this.lastTime = at.time ?? 0;
   }
 
-  /** Gives up a text whose next line has not come by `time`. */
+  /** Abandons the JSON if its next line has not arrived by `time`. */
   settle(time: number): void {
     if (this.lastTime >= time - NEXT_LINE_WAIT_MS) return;
     this.giveUp();
@@ -71,7 +71,7 @@ export class SplitJson {
     this.deliver(held);
   }
 
-  /** Hands on the first line alone, so that the body counts as not logged. */
+  /** Delivers only the first line, so that the body counts as not logged. */
   private giveUp(): void {
     const { held } = this;
     if (!held) return;

@@ -2,7 +2,7 @@ import { parseWholeJson } from "../../../api/body/json.js";
 import type { Body } from "../../../model/exchange.js";
 import { isJsonObject, type Json } from "../../../model/value.js";
 
-/** A "result" may as well be a struct of the provider's own, and so may what was parsed or converted. */
+/** "result" is not listed, because it may be one of the provider's own structs. So may a parsed or converted value. */
 const RESPONSE_WORDS = /resp|reply|<--|<<<|←/i;
 const PROCESSED_OR_FAILED_WORDS = /err|fail|unable|retry|pars|decod|marshal|conver|flatten|mapp|cach|expect/i;
 const ERROR_KEY = /err|fault$|exception|fail|invalid|violation|^(?:messages?|msg|details?|reason|code)$/i;
@@ -17,7 +17,7 @@ function mayBeError(json: Json): boolean {
   if (Array.isArray(json)) return json.some(mayBeError);
   if (!isJsonObject(json)) return true;
   const members = Object.values(json);
-  // An envelope around the answer, or around the error.
+  // The object may be an envelope around the result or the error.
   if (members.length <= 2 && members.some((member) => isJsonObject(member) && mayBeError(member))) return true;
   return Object.entries(json).some(([key, member]) =>
     OUTCOME_KEY.test(key)
@@ -26,21 +26,21 @@ function mayBeError(json: Json): boolean {
   );
 }
 
-/** Decides when a body with no status, which only one open call can own, is sure to be that call's successful answer. */
+/** Decides whether a body logged without a status is certainly the successful response to the only open call. */
 export class StatuslessResponses {
-  /** The provider logs the status of a success, so a body without one is something else. */
+  /** The provider logs a status for successful calls, so a body without a status is something else. */
   showsStatuses = false;
-  /** A body has come that no call awaited, so the next may be a repeat that falls into another's call. */
+  /** A body arrived with no call open, so later bodies may be duplicates logged during another call. */
   private sawUnmatchedBody = false;
 
-  /** The words of the last entry that held such a body. */
+  /** The title of the last entry that had a response body but no status. */
   private inlineTitle: string | undefined;
 
   noteInline(title: string): void {
     this.inlineTitle = title.trim();
   }
 
-  /** Whether words with nothing after them are a response with no body, and not the label of the next entry. */
+  /** Whether a title with nothing after it is a response without a body, rather than a label for the next entry. */
   isBlank(title: string): boolean {
     return !this.showsStatuses && title.trim() === this.inlineTitle;
   }

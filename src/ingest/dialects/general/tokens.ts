@@ -9,7 +9,7 @@ const STATUS_WORD = String.raw`HTTP/[\d.]+|HTTP|(?:http)?status(?:[ _-]?code)?|c
 const WORD_START = "(?<![a-z])";
 const JSON_GAP = String.raw`(?:\s|(?<=\n)[<>]){0,200}`;
 
-/** The things in a text that tell of a call. Where two start at one place, the first here wins. */
+/** The tokens that indicate an HTTP call. If two match at the same position, the one listed first wins. */
 const TOKEN_PATTERNS = {
   json: String.raw`\{${JSON_GAP}["}]|\[${JSON_GAP}(?:\{${JSON_GAP}["}]|")|\[\](?= *$)`,
   quoted: String.raw`"\[?\{(?:\\n|\s){0,200}\\"`,
@@ -34,7 +34,7 @@ export const XML = /^<(?:\?xml|[A-Za-z][\w:]*[\s>])/;
 export const GO_VALUE = /^(?:&?[\w.]{0,80}\{(?!\s*["}])|map\[|\[\d+ \d+ )/;
 export const GO_MAP_HEADER = /\b([A-Z][\w-]{0,80}):\[([^\]]{0,8000})\]/g;
 
-/** Calls `take` with each token. It returns where to go on, if it has read beyond the token. */
+/** Calls `take` for each token. If `take` reads beyond the token, it returns the index to resume at. */
 export function forEachToken(
   text: string,
   take: (kind: TokenKind, start: number, end: number) => number | undefined,
@@ -49,7 +49,7 @@ export function forEachToken(
   }
 }
 
-/** The status that stands right after a URL or an id, as in an access log. */
+/** The status that directly follows a URL or an id, as in an access log. */
 export function statusAt(text: string, at: number): { status: string; end: number } | undefined {
   BARE_STATUS.lastIndex = at;
   const status = BARE_STATUS.exec(text)?.[1];

@@ -13,7 +13,7 @@ function misread(messages, read, dialects = undefined) {
 }
 
 const WITHOUT_METHOD = ["tencentcloud", "alicloud"];
-const OTHERWISE = {
+const EXPECTED_WITHOUT_DIALECT = {
   "the AWS SDK v1": CALL,
 };
 
@@ -25,7 +25,7 @@ for (const [name, { messages, read = CALL }] of Object.entries(FORMATS)) {
     });
   } else
     test(`with no dialect, ${name} is still read`, () =>
-      assert.equal(misread(messages, OTHERWISE[name] ?? read, []), []));
+      assert.equal(misread(messages, EXPECTED_WITHOUT_DIALECT[name] ?? read, []), []));
 }
 
 const NO_BODIES = ["POST /widgets (unlogged)", "201 (unlogged)"];
@@ -45,7 +45,7 @@ const UNLISTED = {
   ],
   "the body before the request": [[`Request payload: ${SENT}`, `Calling POST ${URL}`, `Got 201: ${RETURNED}`]],
   "the body before the status": [[`POST ${URL} ${SENT}`, `Response body: ${RETURNED}`, "Status code: 201"]],
-  "one line": [[`POST ${URL} ${SENT} -> 201 ${RETURNED} (12ms)`]],
+  "the whole call on one line": [[`POST ${URL} ${SENT} -> 201 ${RETURNED} (12ms)`]],
   "one line with labels": [[`api call method=POST url=${URL} request=${SENT} status=201 response=${RETURNED}`]],
   "Go's quoting": [[`request: POST ${URL} body=${quoted(SENT)}`, `response: code=201 body=${quoted(RETURNED)}`]],
   arrows: [[`--> POST ${URL}\n${indented(SENT)}`, `<-- 201 ${URL} (12ms)\n${indented(RETURNED)}`]],
@@ -66,13 +66,13 @@ const UNLISTED = {
       RETURNED,
     ],
   ],
-  fields: [
+  "one entry with fields for each message": [
     [
       ["Acme call", { verb: "post", endpoint: "/widgets", payload: SENT }],
       ["Acme answer", { http_status: "201", payload: RETURNED }],
     ],
   ],
-  "fields of a whole call": [
+  "the whole call in one entry's fields": [
     [["call done", { response_body: RETURNED, status_code: "201", request_body: SENT, url: URL, method: "POST" }]],
   ],
   "dumps in fields": [
@@ -105,15 +105,15 @@ const UNLISTED = {
     [`POST widgets/ data: ${SENT}`, `status: 201, data: ${RETURNED}`],
     [`POST /widgets/ ${SENT}`, CALL[1]],
   ],
-  "Go's own notation": [
+  "Go struct notation": [
     [
       `req &{POST ${URL} HTTP/1.1 1 1 map[Accept:[*/*]] {0xc0001} 0x7a 23 [] false}`,
       "resp &{201 Created 201 HTTP/1.1 1 1 map[] 0xc0002 20 [] false}",
     ],
     NO_BODIES,
   ],
-  "an access log": [[`"POST /widgets HTTP/1.1" 201 12ms`], NO_BODIES],
-  XML: [
+  "access log lines": [[`"POST /widgets HTTP/1.1" 201 12ms`], NO_BODIES],
+  "XML bodies": [
     [
       `POST ${URL}`,
       "Request data: <widget><size>1</size></widget>",
@@ -122,15 +122,15 @@ const UNLISTED = {
     ],
     ["POST /widgets <widget><size>1</size></widget>", "201 <widget><id>w1</id></widget>"],
   ],
-  "a body that is cut short": [
+  "a truncated body": [
     [`POST ${URL} body: {"name":"a b","si...`, `201 Created ${RETURNED}`],
     ["POST /widgets (truncated)", CALL[1]],
     /no time|unexpected/,
   ],
-  "requests in a listed format, and responses in other words": [
+  "only the requests in a known dialect": [
     [`API Request URL: POST ${URL}`, `API Request Body: ${SENT}`, "Status: 201", `Reply: ${RETURNED}`],
   ],
-  "responses in a listed format, and requests in other words": [
+  "only the responses in a known dialect": [
     [
       `API Request: POST ${URL}`,
       `API Request Body: ${SENT}`,
@@ -138,7 +138,7 @@ const UNLISTED = {
       `API Response Body: ${RETURNED}`,
     ],
   ],
-  "dumps on their titles' lines": [[`Request: ${REQUEST}`, `Response: ${RESPONSE}`]],
+  "dumps that start on the title line": [[`Request: ${REQUEST}`, `Response: ${RESPONSE}`]],
   "a dump of the response alone": [[`POST ${URL} ${SENT}`, `Response:\n${RESPONSE}`]],
   "a struct as JSON": [
     [
@@ -146,20 +146,20 @@ const UNLISTED = {
       `HTTP Response: ${indented(quoted({ ID: "1", Url: URL, Method: "POST", StatusCode: 201, Body: RETURNED }))}`,
     ],
   ],
-  "both bodies once the call is over": [
+  "both bodies logged after the call ends": [
     [`POST ${URL} (201 Created)`, `request body: ${SENT}`, `response body: ${RETURNED}`],
   ],
   "a curl command": [
     [`curl -X 'POST' -d '${SENT}' -H 'Accept: */*' -H 'User-Agent: acme' '${URL}'`, `HTTP 201 ${RETURNED}`],
   ],
-  "marks in place of words": [[`→ POST api.example.test:443/widgets ${SENT}`, `← 201 ${RETURNED}`]],
-  brackets: [[`[POST] ${URL} ${SENT}`, `[201] ${RETURNED}`]],
+  "Unicode arrows instead of labels": [[`→ POST api.example.test:443/widgets ${SENT}`, `← 201 ${RETURNED}`]],
+  "the method and status in brackets": [[`[POST] ${URL} ${SENT}`, `[201] ${RETURNED}`]],
   "the URL before the method": [[`${URL} POST ${SENT}`, `Response(201): ${RETURNED}`]],
   "numbered calls": [[`acme-client: request 17: post ${URL} ${SENT}`, `acme-client: response 17: 201 ${RETURNED}`]],
-  "a struct by its field names": [
+  "a Go struct printed with field names": [
     [`Request: {Method:POST URL:${URL} Body:${SENT}}`, `Response: {StatusCode:201 Body:${RETURNED}}`],
   ],
-  "a body in a field, whose side the words give": [
+  "a body field whose side is given by the message text": [
     [["API request", { method: "POST", url: URL, body: SENT }], ["API response", { body: RETURNED }], "status 201"],
   ],
   "single quotes": [
@@ -170,7 +170,10 @@ const UNLISTED = {
     [`HTTP Request: POST, ${URL}, {${SENT}}`, `HTTP Response: ${RETURNED}`],
     NO_STATUS,
   ],
-  parameters: [[`Request URL:  POST ${URL}`, `Parameters:  ${SENT}`, `Response:  ${RETURNED}`], NO_STATUS],
+  "the request body labelled Parameters": [
+    [`Request URL:  POST ${URL}`, `Parameters:  ${SENT}`, `Response:  ${RETURNED}`],
+    NO_STATUS,
+  ],
   "a label before a body with no status": [[`POST ${URL} ${SENT}`, "Response body:", RETURNED], NO_STATUS],
   "an entry for each line of a body": [
     ["REQUEST -----", `POST ${URL}`, "-----", ...linesOf(SENT), "RESPONSE 201 -----", ...linesOf(RETURNED), "-----"],
@@ -179,7 +182,7 @@ const UNLISTED = {
     [`Sending POST request to endpoint: ${URL} with payload: ${SENT}`, `Received response: ${RETURNED}`],
     NO_STATUS,
   ],
-  logrus: [
+  "logrus fields": [
     [
       `level=debug msg="doing request" method=POST url="${URL}" body=${quoted(SENT)}`,
       `level=debug msg="got response" status="201 Created" body=${quoted(RETURNED)}`,
@@ -201,7 +204,7 @@ const UNLISTED = {
       `I0101 00:00:00.000000 7 request.go:1212] Response Body: ${RETURNED}`,
     ],
   ],
-  "words that name the call before its response": [
+  "the method and URL repeated before the response body": [
     [
       `Begin Injection`,
       `HTTP request POST ${URL}`,
@@ -219,7 +222,7 @@ const UNLISTED = {
   ],
 };
 for (const [name, [messages, read = CALL, except = /^$/]] of Object.entries(UNLISTED)) {
-  test(`unlisted: ${name}`, () =>
+  test(`reads an unknown format with ${name}`, () =>
     assert.equal(
       misread(messages, read).filter((line) => !except.test(line.split(":")[0])),
       [],
@@ -238,24 +241,25 @@ const HARMLESS = [
   "GET https://registry.terraform.io/v1/providers/acme/acme/versions",
   `Monitor: {"name":"ping","interval":30,"regions":["a"],"method":"GET","url":"${URL}"}`,
 ];
-for (const message of HARMLESS) test(`no traffic: ${message}`, () => assert.equal(trafficOf(framed([message])), []));
+for (const message of HARMLESS)
+  test(`finds no HTTP traffic in: ${message}`, () => assert.equal(trafficOf(framed([message])), []));
 
-test("core's own requests are no provider's", () => {
+test("Terraform core's own requests are not read as provider traffic", () => {
   assert.equal(trafficOf(`${TIME} [INFO]  Terraform version: 1.9.8\n${TIME} [DEBUG] POST ${URL}`), []);
 });
 
-test("reads alone prove nothing, since the writes may not be logged", () => {
+test("a read is unsure if no write or status is logged, since other calls may be missing", () => {
   assert.equal(trafficOf(framed([`GET ${URL}`])), ["?GET /widgets"]);
   assert.equal(trafficOf(framed([`GET ${URL}`, "200 OK"])), ["GET /widgets", "200 (unlogged)"]);
 });
 
-test("a method and a URL that nothing calls a request may be a resource's settings", () => {
+test("a method and URL not labelled as a request are unsure, since they may be resource settings", () => {
   const fields = { method: "POST", url: URL };
   assert.equal(trafficOf(framed([["Creating webhook", fields]])), ["?POST /widgets (unlogged)"]);
   assert.equal(trafficOf(framed([["API request", fields]])), ["POST /widgets (unlogged)"]);
 });
 
-test("a body that two requests could own makes both unsure", () => {
+test("a body that could belong to either of two requests makes both unsure", () => {
   const log = framed([`PUT ${URL}/a`, `PUT ${URL}/b`, 'Request body: {"n":1}', 'Request body: {"n":2}']);
   assert.equal(trafficOf(log), ['?PUT /widgets/a {"n":1}', '?PUT /widgets/b {"n":2}']);
 });
@@ -284,7 +288,7 @@ test("an id that overlapping calls share leaves their responses unsure", () => {
   assert.equal(trafficOf(log).slice(2), ["?403 (unlogged)", "?200 (unlogged)"]);
 });
 
-test("a mention of a call that a dialect then logs is not listed beside it", () => {
+test("a mention of a call that a dialect then logs is not listed as a second call", () => {
   const dumps = [
     bannered("Acme API Request Details:", "REQUEST", REQUEST),
     bannered("Acme API Response Details:", "RESPONSE", RESPONSE),
@@ -305,14 +309,14 @@ test("traffic that cannot be read gets one note, with its first line", () => {
   assert.match(note.message, /^2 entries from acme look like HTTP traffic.* send a sample/);
 });
 
-/** Whether each response is sure. */
-const surenessOf = (...messages) =>
+/** For each response, whether it is reliable (not marked `unsure`). */
+const reliabilityOf = (...messages) =>
   eventsOf(framed(messages)).flatMap(({ response }) => (response ? !response.unsure : []));
 const PUT = `PUT ${URL}/a ${SENT}`;
 
-test("a body with no status is sure only as the whole, plain answer to the one open call", () => {
-  assert.equal(surenessOf(PUT, 'Response: {"size":2,"errors":[],"is_default":true}'), [true]);
-  for (const answer of [
+test("a body without a status is reliable only if it is a complete, error-free response to the only open call", () => {
+  assert.equal(reliabilityOf(PUT, 'Response: {"size":2,"errors":[],"is_default":true}'), [true]);
+  for (const response of [
     'Response: {"error":"too big","size":2}',
     'Response: {"response":{"errorCode":"E1","size":2},"version":"1"}',
     'Response: {"success":false,"size":2}',
@@ -321,32 +325,36 @@ test("a body with no status is sure only as the whole, plain answer to the one o
     `Result: ${RETURNED}`,
     `Parsed response: ${RETURNED}`,
   ])
-    assert.equal(surenessOf(PUT, answer), [false], answer);
+    assert.equal(reliabilityOf(PUT, response), [false], response);
 });
 
 test("a response with neither status nor body ends its call", () => {
-  const answer = `Response: ${RETURNED}`;
-  assert.equal(surenessOf(PUT, answer, `DELETE ${URL}/a`, "Response: ", PUT, answer), [true, false, true]);
+  const response = `Response: ${RETURNED}`;
+  assert.equal(reliabilityOf(PUT, response, `DELETE ${URL}/a`, "Response: ", PUT, response), [true, false, true]);
 });
 
 test("bodies with no status stay unsure while calls overlap", () => {
-  const answer = `Response: ${RETURNED}`;
-  assert.equal(surenessOf(PUT, `PUT ${URL}/b {}`, answer, `PUT ${URL}/c {}`, answer, answer), [false, false, false]);
+  const response = `Response: ${RETURNED}`;
+  assert.equal(reliabilityOf(PUT, `PUT ${URL}/b {}`, response, `PUT ${URL}/c {}`, response, response), [
+    false,
+    false,
+    false,
+  ]);
 });
 
 test("a body with no status is unsure where the provider logs statuses, or logs responses twice", () => {
-  const answer = `Response: ${RETURNED}`;
-  assert.equal(surenessOf(PUT, "200 OK {}", `PUT ${URL}/b {}`, answer), [true, false]);
-  assert.is(surenessOf(PUT, answer, `Widget response: ${RETURNED}`, `PUT ${URL}/b {}`, answer).at(-1), false);
+  const response = `Response: ${RETURNED}`;
+  assert.equal(reliabilityOf(PUT, "200 OK {}", `PUT ${URL}/b {}`, response), [true, false]);
+  assert.is(reliabilityOf(PUT, response, `Widget response: ${RETURNED}`, `PUT ${URL}/b {}`, response).at(-1), false);
 });
 
-test("a request line under a response's title is a new call only if no such call is open", () => {
+test("a request line under a response title starts a new call only if no matching call is open", () => {
   const call = [`GET ${URL}`, "== RESPONSE ==", `GET ${URL}`, "Status: 200"];
   assert.equal(trafficOf(framed(call)), ["GET /widgets", "200 (unlogged)"]);
   assert.is(trafficOf(framed([`GET ${URL}/a`, ...call.slice(1)])).filter((line) => line.includes("GET")).length, 2);
 });
 
-test("the lines of two bodies that fall among each other make no body", () => {
+test("a body whose lines are interleaved with another body's counts as not logged", () => {
   const lines = ["{", '  "rules": [', "{", '  "size": 2', "}", "  ]", "}"];
   const log = framed([`PUT ${URL}/a`, ...lines, "200 OK", `PUT ${URL}/b`, ...linesOf(SENT)]);
   const requests = trafficOf(log).filter((line) => line.includes("PUT"));
@@ -375,7 +383,7 @@ test("a value is followed through a format with no status", async () => {
   assert.equal(await causesOf(...write, 'Response: {"name":"w1","size":512,"error":"stale"}'), []);
 });
 
-test("a body that was not understood is not taken for a value that was not sent", async () => {
+test("a body that was not understood does not produce a not-sent finding", async () => {
   const write = [`Calling PUT ${URL}/w1`, "Request body: map[name:w1 size:700]", "Got 204"];
   assert.not.ok((await causesOf(...write, ...READ_BACK)).includes("not-sent"));
 });
