@@ -1,9 +1,9 @@
 import { fieldParser } from "../hclog/fields.js";
 import type { Dialect } from "../http/dialect.js";
 import { DumpExtent, dumpedRequest, emitDump, isResponse, parseDump } from "../http/dump.js";
-import { bodyOf, callOf, messageOf, missingBody, requestOf } from "../http/message.js";
+import { callFromFields, httpMessageOf, loggedBodyOf, missingBody, requestOf } from "../http/message.js";
 
-/** restapi's entry for each request. Its responses are only in its dumps, which name no RPC. */
+/** The entry that restapi logs for each request. Responses appear only in restapi's dumps, which have no RPC id. */
 export const restapiRequests: Dialect = {
   name: "restapi-requests",
   opening: /^Sending request$/,
@@ -11,13 +11,16 @@ export const restapiRequests: Dialect = {
   read(entry, outlet) {
     const [method, url, data] = ["method", "fullURI", "data"].map((name) => entry.fields.get(name));
     if (!method || !url) return false;
-    const call = { ...callOf(entry.fields, outlet.provider), pairId: undefined };
-    outlet.request(requestOf(messageOf(entry, call, bodyOf(data ?? "", [])), method, url));
+    const call = { ...callFromFields(entry.fields, outlet.provider), pairId: undefined };
+    outlet.request(requestOf(httpMessageOf(entry, call, loggedBodyOf(data ?? "", [])), method, url));
     return true;
   },
 };
 
-/** What restapi prints with `debug = true`. A request's dump lacks its body, and may overtake the entry that has it. */
+/**
+ * The dumps that restapi prints with `debug = true`. A request dump has no body, and may appear before the "Sending
+ * request" entry that has the body.
+ */
 export const restapiDumps: Dialect = {
   name: "restapi-dumps",
   opening: /^----- HTTP Re(?:quest|sponse) -----$/,

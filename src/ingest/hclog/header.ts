@@ -1,14 +1,17 @@
 import { interned } from "../../model/text.js";
 
-/** Where a text entry's parts are. It is filled in place, because nearly every line of a log has one. */
+/** The parsed header of a text log entry. One instance is reused, because nearly every line of a log has a header. */
 export class EntryHeader {
   /** The level's first letter: T, D, I, W or E. */
   level = "D";
   /** Where the logger's name, or else the message, starts. */
   start = 0;
-  /** The line whose start is the entry's time, or "" if it has none. */
+  /** The whole line if it starts with a timestamp, otherwise "". */
   stamp = "";
-  /** The form before 0.15, in local time to the second, which cannot be compared with a plugin's. */
+  /**
+   * The header has the format used before Terraform 0.15: local time in whole seconds, which cannot be compared with a
+   * plugin's timestamps.
+   */
   legacy = false;
 
   /** Reads the header of `line`, if it has one. */
@@ -38,22 +41,22 @@ export function bracketAfterTime(line: string): number {
   return bracket > 0 && line.charCodeAt(bracket) === 91 ? bracket : -1;
 }
 
-const LEVEL = /\[(?:(?:TRACE|DEBUG|ERROR)\] ?|(?:INFO|WARN)\] {0,2})/y;
+const BRACKETED_LEVEL = /\[(?:(?:TRACE|DEBUG|ERROR)\] ?|(?:INFO|WARN)\] {0,2})/y;
 
 /** The index after the `[LEVEL]` at `bracket` and its padding; -1 if there is none. */
 function afterLevel(line: string, bracket: number): number {
-  // Behind a time stamp, the brackets alone are proof enough for the levels of five letters.
+  // Fast path: after a timestamp, any five characters in brackets are accepted as a level.
   if (bracket > 0 && line.charCodeAt(bracket + 6) === 93)
     return bracket + (line.charCodeAt(bracket + 7) === 91 ? 7 : 8);
-  LEVEL.lastIndex = bracket;
-  return LEVEL.test(line) ? LEVEL.lastIndex : -1;
+  BRACKETED_LEVEL.lastIndex = bracket;
+  return BRACKETED_LEVEL.test(line) ? BRACKETED_LEVEL.lastIndex : -1;
 }
 
 const GO_TIME = String.raw`\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d{1,9})?(?: |$)(?:\S{1,200}\.(?:go|s):\d+: )?`;
-const LEVEL_WORD = "(?:VERBOSE|TRACE|DEBUG|INFO|WARN|ERROR)";
-/** `[ERROR]` is left in the message, where it tells a complaint about a call from the record of one. */
-const GO_HEADER = new RegExp(
-  String.raw`(?:${LEVEL_WORD}:? (?=\d))?${GO_TIME}(?:\[(?:TRACE|DEBUG|INFO|WARN|Debug|Info)\] {0,2})?`,
+const GO_LOG_LEVEL = "(?:VERBOSE|TRACE|DEBUG|INFO|WARN|ERROR)";
+/** `[ERROR]` stays in the message, because it distinguishes an error about a call from the log of the call itself. */
+const GO_LOG_HEADER = new RegExp(
+  String.raw`(?:${GO_LOG_LEVEL}:? (?=\d))?${GO_TIME}(?:\[(?:TRACE|DEBUG|INFO|WARN|Debug|Info)\] {0,2})?`,
   "y",
 );
 
@@ -62,8 +65,8 @@ export function afterGoHeader(line: string): number {
   if (line.length < 19) return 0;
   const first = line.charCodeAt(0);
   if (first === 50 ? line.charCodeAt(4) !== 47 : first < 68 || first > 87 || line.charCodeAt(1) > 90) return 0;
-  GO_HEADER.lastIndex = 0;
-  return GO_HEADER.test(line) ? GO_HEADER.lastIndex : 0;
+  GO_LOG_HEADER.lastIndex = 0;
+  return GO_LOG_HEADER.test(line) ? GO_LOG_HEADER.lastIndex : 0;
 }
 
 /** The index after the time and level that a plugin's own logger put inside the message; 0 if it put none. */

@@ -1,41 +1,45 @@
 import { type Body, type Header, headerOf, type Request, type Response } from "../../model/exchange.js";
 import { LIMITS } from "../../model/limits.js";
 
-export type Side = "request" | "response";
+export type MessageSide = "request" | "response";
 
 interface Draft {
-  side: Side;
+  side: MessageSide;
   message: Request | Response;
-  /** What the entries of this message share, where the format has such a thing. */
+  /** The id that all entries of this message share, if the format has one. */
   key: string | undefined;
   awaitsBody: boolean;
-  /** Nothing more will come for it. */
+  /** No more entries are expected for this message. */
   done: boolean;
 }
 
-/** A message's entries follow each other within this many milliseconds of log time. */
-const WAIT = 300;
-/** A draft past this many is handed on without its body, which then counts as not logged. */
-const MOST_WAITING = 64;
+/** How long, in log time, a message waits for its remaining entries. */
+const BODY_WAIT_MS = 300;
+/** Above this many drafts, the oldest is emitted without its body, which then counts as not logged. */
+const MAX_OPEN_DRAFTS = 64;
 
-/** How well a body suits the head of a response. */
-function fitOf(head: Response, text: string): number {
+/** Scores how well a body matches a response's status and headers. Higher is better. */
+function bodyMatchScore(head: Response, text: string): number {
   const start = text.slice(0, 300);
-  const announced = Number(headerOf(head, "content-length"));
-  const surplus = announced - Buffer.byteLength(text);
+  const contentLength = Number(headerOf(head, "content-length"));
+  const missingBytes = contentLength - Buffer.byteLength(text);
   const isIndented = text.charCodeAt(1) === 10;
-  const isAsLong =
-    surplus === 0 || surplus === 1 || (isIndented && announced === text.replace(/\n *|(?<=":) /g, "").length);
-  const isNamed = head.headers.some(([name, value]) => /request-?id$/i.test(name) && value && text.includes(value));
+  const lengthMatches =
+    missingBytes === 0 ||
+    missingBytes === 1 ||
+    (isIndented && contentLength === text.replace(/\n *|(?<=":) /g, "").length);
+  const hasRequestId = head.headers.some(
+    ([name, value]) => /request-?id$/i.test(name) && value && text.includes(value),
+  );
   return (
-    (isNamed ? 8 : 0) +
-    (isAsLong ? 4 : 0) +
+    (hasRequestId ? 8 : 0) +
+    (lengthMatches ? 4 : 0) +
     (start.includes(`<${head.call.action}Response`) ? 2 : 0) +
     ((head.status ?? 0) >= 400 === /error|exception|fault"|__type/i.test(start) ? 1 : 0)
   );
 }
 
-/** Messages whose headers or body come in later entries, between which those of other calls may fall. */
+/** Incomplete messages whose headers or body come in later entries, possibly interleaved with those of other calls. */
 export class Drafts {
   private waiting: Draft[] = [];
 
@@ -49,8 +53,8 @@ export class Drafts {
     return this.waiting.length === 0;
   }
 
-  /** Starts a message. Its body stays as given unless it `awaitsBody` and one comes. */
-  begin(side: Side, message: Request | Response, awaitsBody: boolean, key = message.call.rpcId): void {
+  /** Starts a message. Its body is replaced only if `awaitsBody` is set and a body arrives. */
+  begin(side: MessageSide, message: Request | Response, awaitsBody: boolean, key = message.call.rpcId): void {
     const { time } = message.at;
     for (const draft of this.waiting) {
       const movedOn = key === undefined ? time === undefined && side === "request" : draft.key === key;
@@ -59,36 +63,39 @@ export class Drafts {
     }
     this.waiting.push({ side, message, key, awaitsBody, done: false });
     const oldest = this.waiting[0];
-    if (oldest && this.waiting.length > MOST_WAITING) oldest.done = true;
+    if (oldest && this.waiting.length > MAX_OPEN_DRAFTS) oldest.done = true;
     this.release(time ?? Number.NEGATIVE_INFINITY);
   }
 
-  /** Gives headers to the latest message that they can belong to, and returns it. */
-  addHeaders(side: Side, headers: Header[], key?: string): Request | Response | undefined {
+  /** Adds headers to the latest message with this side and key, and returns that message. */
+  addHeaders(side: MessageSide, headers: Header[], key?: string): Request | Response | undefined {
     const draft = this.waiting.findLast((one) => one.side === side && (key === undefined || one.key === key));
     if (!draft || draft.message.headers.length >= LIMITS.fields) return undefined;
     for (const header of headers) draft.message.headers.push(header);
     return draft.message;
   }
 
-  /** The messages that a body could still be meant for. */
-  takers(side: Side, key?: string): (Request | Response)[] {
+  /** The messages with this side and key that are still waiting for a body. */
+  awaitingBody(side: MessageSide, key?: string): (Request | Response)[] {
     return this.waiting
       .filter((draft) => draft.side === side && draft.awaitsBody && (key === undefined || draft.key === key))
       .map(({ message }) => message);
   }
 
-  /** Gives a body to the message that it suits best, and returns whether there was one. */
-  addBody(side: Side, body: Body, endLine: number, key?: string): boolean {
-    const takers = this.takers(side, key);
-    const [first] = takers;
+  /** Attaches a body to the best-matching message. Returns false if no message is waiting for a body. */
+  addBody(side: MessageSide, body: Body, endLine: number, key?: string): boolean {
+    const candidates = this.awaitingBody(side, key);
+    const [first] = candidates;
     if (!first) return false;
-    const fits = takers.map((head) => (takers.length > 1 && side === "response" ? fitOf(head, body.text) : 0));
-    const best = Math.max(...fits);
-    const rivals = takers.filter((_, index) => fits[index] === best);
-    const message = rivals[0] ?? first;
-    // Between heads that say the same, a wrong choice changes nothing.
-    if (rivals.some((rival) => !saysTheSame(rival, message))) for (const rival of rivals) rival.unsure = true;
+    const scores = candidates.map((head) =>
+      candidates.length > 1 && side === "response" ? bodyMatchScore(head, body.text) : 0,
+    );
+    const best = Math.max(...scores);
+    const tied = candidates.filter((_, index) => scores[index] === best);
+    const message = tied[0] ?? first;
+    // A tie matters only if the tied messages differ.
+    if (tied.some((candidate) => !areInterchangeable(candidate, message)))
+      for (const candidate of tied) candidate.unsure = true;
     message.endLine = endLine;
     this.finish(message, body);
     return true;
@@ -108,18 +115,21 @@ export class Drafts {
     this.waiting = [];
   }
 
-  /** Hands on all but the messages whose body may still come after `time`. */
+  /** Emits all messages except those whose body may still arrive after `time`. */
   settle(time = Number.POSITIVE_INFINITY): void {
     for (const draft of this.waiting) draft.done ||= !draft.awaitsBody;
     this.release(time);
   }
 
-  /** Requests and responses keep their order among each other, since pairing goes by what is outstanding. */
+  /**
+   * Emits the drafts that are due. A request never overtakes a response or vice versa, because pairing depends on which
+   * requests are outstanding.
+   */
   private release(time: number): void {
     const ready: Draft[] = [];
     const held: Draft[] = [];
     for (const draft of this.waiting) {
-      const isDue = draft.done || (draft.message.at.time ?? 0) < time - WAIT;
+      const isDue = draft.done || (draft.message.at.time ?? 0) < time - BODY_WAIT_MS;
       (isDue && held.every(({ side }) => side === draft.side) ? ready : held).push(draft);
     }
     this.waiting = held;
@@ -127,7 +137,7 @@ export class Drafts {
   }
 }
 
-function saysTheSame(one: Request | Response, other: Request | Response): boolean {
+function areInterchangeable(one: Request | Response, other: Request | Response): boolean {
   if ("path" in one) return "path" in other && one.method === other.method && one.path === other.path;
   return !("path" in other) && one.status === other.status && one.call.action === other.call.action;
 }

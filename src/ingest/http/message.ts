@@ -13,29 +13,29 @@ import type { Entry } from "../framing/entry.js";
 import type { Fields } from "../hclog/fields.js";
 import { verifySplicedBody } from "./splices.js";
 
-/** The source of a pattern for any method. */
-export const METHOD = "(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST)";
+/** Regex source that matches any HTTP method. */
+export const HTTP_METHOD_PATTERN = "(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|LIST)";
 
 const TRUNCATED = "[truncated...]";
 const ACTION = /(?:^|&)Action=(\w+)/;
-const WITHHELD = /^(?:\[(?:body )?redacted|(?:\*{3}|redacted)$)/i;
+const REDACTED_BODY = /^(?:\[(?:body )?redacted|(?:\*{3}|redacted)$)/i;
 const BINARY = /[\0\ufffd]|\\x0[0-8]/;
 
-/** Drops the size lines of a chunked body. A chunk may end in the middle of a token, so no line end is put back. */
+/** Drops the size lines of a chunked body. Chunks are joined without a newline, because one may end mid-token. */
 function dechunked(text: string): string {
   if (!/^[0-9a-f]{1,8}(?:\n|$)/i.test(text)) return text;
   return text.replace(/(?:^|\n)[0-9a-f]{1,8}(?:\n|$)/gi, "");
 }
 
-function stateOf(text: string, cutOff: boolean): Body["state"] {
+function bodyStateOf(text: string, cutOff: boolean): Body["state"] {
   if (text.charCodeAt(0) !== 123) {
-    if (WITHHELD.test(text)) return "unlogged";
+    if (REDACTED_BODY.test(text)) return "unlogged";
     if (!/^\s{0,79}[{[<]/.test(text) && BINARY.test(text.slice(0, 200))) return "binary";
   }
   return cutOff ? "truncated" : "whole";
 }
 
-export function bodyOf(logged: string, headers: Header[], cutOff = false): Body {
+export function loggedBodyOf(logged: string, headers: Header[], cutOff = false): Body {
   const chunked = headerOf({ headers }, "transfer-encoding") === "chunked";
   let text = (chunked ? dechunked(logged) : logged).trimEnd();
   let state: Body["state"] = "truncated";
@@ -43,20 +43,23 @@ export function bodyOf(logged: string, headers: Header[], cutOff = false): Body 
     const announced = (chunked && !logged) || Number(headerOf({ headers }, "content-length")) > 1;
     state = announced || cutOff ? "unlogged" : "whole";
   } else if (text.endsWith(TRUNCATED)) text = text.slice(0, -TRUNCATED.length).trimEnd();
-  else state = stateOf(text, cutOff);
+  else state = bodyStateOf(text, cutOff);
   return { text, state, document: undefined };
 }
 
-function actionOf({ headers, body }: HttpMessage, query: string): string | undefined {
+function apiActionOf({ headers, body }: HttpMessage, query: string): string | undefined {
   const target = headerOf({ headers }, "x-amz-target");
   if (target) return target.slice(target.lastIndexOf(".") + 1);
   const form = body.text && !body.text.startsWith("{") ? body.text : query;
   return form ? ACTION.exec(form)?.[1] : undefined;
 }
 
-/** The call of an entry whose format gives no id. One RPC's calls do not overlap, so its id pairs them. */
-export function callOf(fields: Fields, provider: string): Call {
-  // A client that keeps the context in which it was configured logs every later call under that RPC.
+/**
+ * Builds the `Call` for a format that has no call id. One RPC's calls do not overlap, so the RPC id pairs requests with
+ * responses.
+ */
+export function callFromFields(fields: Fields, provider: string): Call {
+  // A client that keeps the context of the Configure RPC logs all later calls under that RPC's id, so ignore the id.
   const rpc = fields.get("tf_rpc");
   const rpcId = rpc?.startsWith("Configure") ? undefined : fields.get("tf_req_id");
   return {
@@ -71,26 +74,32 @@ export function callOf(fields: Fields, provider: string): Call {
   };
 }
 
-/** For a body that may have been sent, and that the log does not show. */
+/** A body that may have been sent but is not in the log. */
 export function unloggedBody(): Body {
   return { text: "", state: "unlogged", document: undefined };
 }
 
-/** What an entry that shows no body means for a request of this method. */
+/** The body of a request whose entry shows none: "unlogged" for POST, PUT and PATCH, otherwise empty. */
 export function missingBody(method: string): Body {
-  return carriesBody(method) ? unloggedBody() : bodyOf("", []);
+  return carriesBody(method) ? unloggedBody() : loggedBodyOf("", []);
 }
 
 export function carriesBody(method: string): boolean {
   return method === "POST" || method === "PUT" || method === "PATCH";
 }
 
-export function messageOf(entry: Entry, call: Call, body: Body, headers: Header[] = [], version?: string): HttpMessage {
+export function httpMessageOf(
+  entry: Entry,
+  call: Call,
+  body: Body,
+  headers: Header[] = [],
+  version?: string,
+): HttpMessage {
   const mayLackSpace = entry.splices.length > 0 && !verifySplicedBody(body, headers, entry.splices);
   return { at: entry.at, endLine: entry.endLine, call, headers, body, version, unsure: mayLackSpace || undefined };
 }
 
-/** The lines that have the form `Name: value`. */
+/** Parses the lines that have the form `Name: value`, and ignores the rest. */
 export function headersOf(lines: readonly string[]): Header[] {
   const headers: Header[] = [];
   const text = joinedLines(lines);
@@ -104,7 +113,7 @@ export function headersOf(lines: readonly string[]): Header[] {
   return headers;
 }
 
-/** `status` is a code, which its reason may follow; `url` is the request's, where the format repeats it. */
+/** `status` is a code with an optional reason phrase. `url` is the request URL, if the format repeats it. */
 export function responseOf(message: HttpMessage, status: string | undefined, url?: string, method?: string): Response {
   const { at, endLine, call, headers, body, version, unsure } = message;
   return {
@@ -128,7 +137,7 @@ export function requestOf(message: HttpMessage, method: string, url: string): Re
   const query = mark < 0 ? "" : target.slice(mark + 1);
   const host = origin ? undefined : headerOf(message, "host");
   const { at, endLine, call, headers, body, version, unsure } = message;
-  call.action ??= actionOf(message, query);
+  call.action ??= apiActionOf(message, query);
   return {
     at,
     endLine,
@@ -144,7 +153,7 @@ export function requestOf(message: HttpMessage, method: string, url: string): Re
   };
 }
 
-/** Notes on a body that its logger has replaced some values with text that matches `marks`. */
+/** Records on the body that the logger replaced some values with placeholders that match `marks`. */
 export function withElisions(body: Body, marks: RegExp): Body {
   if (marks.test(body.text)) body.elisions = marks.source;
   return body;

@@ -5,16 +5,18 @@ import { findSecretsInEvent } from "../secrets/in-event.js";
 import type { Sink } from "../sink.js";
 import type { Dialect, Outlet } from "./dialect.js";
 import { Drafts } from "./drafts.js";
-import { Echoes } from "./echoes.js";
+import { DuplicateFilter } from "./duplicate-filter.js";
 import { PendingRequests } from "./pending-requests.js";
 
-/** Turns one provider's entries into its requests and responses, through its dialects or else the general reader. */
+/** Turns one provider's entries into requests and responses, using the dialects or else the general reader. */
 export class TrafficReader {
-  /** Gone once listed dialects show both requests and responses: whatever else mentions a call would only repeat it. */
+  /**
+   * Cleared once dialects have read both requests and responses, because any other mention of a call is a duplicate.
+   */
   private general: GeneralReader | undefined;
   private readonly outlets = new Map<Dialect, Outlet>();
   private readonly drafts: Drafts[] = [];
-  private readonly echoes: Echoes;
+  private readonly duplicates: DuplicateFilter;
   private readonly pending = new PendingRequests();
   private hasRequests = false;
   private exchanges = 0;
@@ -23,7 +25,7 @@ export class TrafficReader {
     readonly provider: string,
     private readonly sink: Sink,
   ) {
-    this.echoes = new Echoes((response) => sink.emit({ type: "response", response }));
+    this.duplicates = new DuplicateFilter((response) => sink.emit({ type: "response", response }));
     this.general = new GeneralReader(provider, sink);
   }
 
@@ -31,13 +33,13 @@ export class TrafficReader {
     return this.general !== undefined;
   }
 
-  /** Whether it holds a message back. */
+  /** Whether any message is buffered and not yet emitted. */
   get isWaiting(): boolean {
     for (const drafts of this.drafts) if (!drafts.isEmpty) return true;
-    return !this.echoes.isEmpty || this.general?.isWaiting === true;
+    return !this.duplicates.isEmpty || this.general?.isWaiting === true;
   }
 
-  /** Returns whether the dialect took the entry. */
+  /** Returns whether the dialect accepted the entry. */
   read(entry: Entry, dialect: Dialect): boolean {
     if (dialect.sparse) {
       if (!this.general || this.hasRequests) return true;
@@ -47,19 +49,19 @@ export class TrafficReader {
   }
 
   readUnknown(entry: Entry): void {
-    // A dialect's request may be waiting for its body, and must be out before a response to it is.
+    // A dialect's request may still be waiting for its body, and must be emitted before its response.
     if (this.general) for (const drafts of this.drafts) drafts.settle(entry.at.time ?? Number.NEGATIVE_INFINITY);
     this.general?.read(entry);
   }
 
-  /** Hands on what waits in vain by `time`, or all. */
+  /** Emits the messages whose wait has expired by `time`, or all messages if no time is given. */
   settle(time?: number): void {
     for (const drafts of this.drafts) drafts.settle(time);
-    this.echoes.settle(time);
+    this.duplicates.settle(time);
     this.general?.settle(time);
   }
 
-  /** The run stops, so a request that has not returned may never be logged in full. */
+  /** Emits the pending requests when the run stops, because they may never be logged in full. */
   interrupt(): void {
     for (const request of this.pending.release()) {
       request.call.pairId = this.pairIdOf(request);
@@ -83,28 +85,28 @@ export class TrafficReader {
   }
 
   private outletFor(dialect: Dialect): Outlet {
-    const { sink, echoes, pending } = this;
+    const { sink, duplicates, pending } = this;
     const request = (request: Request): void => {
       if (this.general && !dialect.sparse) {
         this.hasRequests = true;
-        this.general.adopt(request);
+        this.general.noteDialectRequest(request);
       }
-      if (echoes.repeats(dialect.name, request)) findSecretsInEvent({ type: "request", request }, sink.secrets);
+      if (duplicates.isDuplicate(dialect.name, request)) findSecretsInEvent({ type: "request", request }, sink.secrets);
       else sink.emit({ type: "request", request });
     };
     const response = (response: Response): void => {
       if (this.hasRequests) this.general = undefined;
-      else this.general?.answeredBy(response);
-      echoes.response(dialect.name, response);
+      else this.general?.noteDialectResponse(response);
+      duplicates.response(dialect.name, response);
     };
     const drafts = new Drafts((message) => ("path" in message ? request(message) : response(message)));
-    const exchange = (asked: Request, answer: Response | undefined): void => {
-      const counted = pending.takeReleased(asked);
-      const pairId = counted?.call.pairId ?? this.pairIdOf(asked);
-      for (const { call } of answer ? [asked, answer] : [asked]) call.pairId = pairId;
-      if (counted) findSecretsInEvent({ type: "request", request: asked }, sink.secrets);
-      else request(asked);
-      if (answer) response(answer);
+    const exchange = (sent: Request, received: Response | undefined): void => {
+      const counted = pending.takeReleased(sent);
+      const pairId = counted?.call.pairId ?? this.pairIdOf(sent);
+      for (const { call } of received ? [sent, received] : [sent]) call.pairId = pairId;
+      if (counted) findSecretsInEvent({ type: "request", request: sent }, sink.secrets);
+      else request(sent);
+      if (received) response(received);
     };
     const outlet = { provider: this.provider, request, response, exchange, drafts, pending, secrets: sink.secrets };
     this.outlets.set(dialect, outlet);

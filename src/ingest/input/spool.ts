@@ -6,7 +6,10 @@ import { Readable } from "node:stream";
 import { InputError, messageOf } from "../../model/errors.js";
 import { chunksOf, type Source } from "./source.js";
 
-/** Opens a private temporary file. It will hold secrets, so it loses its name at once and is gone however the process ends. */
+/**
+ * Opens a private temporary file. The file will hold secrets, so it is unlinked at once and disappears however the
+ * process ends.
+ */
 export function openSpool(): number {
   const path = join(tmpdir(), `tflog-scan-${randomUUID()}`);
   try {
@@ -14,18 +17,18 @@ export function openSpool(): number {
     rmSync(path);
     return fd;
   } catch (error) {
-    throw new InputError(`no temporary file can be made (${messageOf(error)}). Set TMPDIR to a writable folder.`);
+    throw new InputError(`cannot create a temporary file (${messageOf(error)}). Set TMPDIR to a writable folder.`);
   }
 }
 
-/** A pipe's content as a source that can be read twice, until `close`. */
+/** Copies a pipe to a temporary file, and returns a source that can be read repeatedly until `close` is called. */
 export async function spooled(source: Source): Promise<Source & { close(): Promise<void> }> {
   const fd = openSpool();
   try {
     for await (const chunk of source.open()) appendFileSync(fd, chunk);
   } catch (error) {
     throw new InputError(
-      `${source.name} cannot be kept in ${tmpdir()} for a second pass (${messageOf(error)}). Set TMPDIR, or name a file.`,
+      `${source.name} must be read twice, but cannot be copied to ${tmpdir()} (${messageOf(error)}). Set TMPDIR to a writable folder, or pass a file instead.`,
     );
   }
   const { size } = fstatSync(fd);

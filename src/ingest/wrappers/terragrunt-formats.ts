@@ -1,18 +1,21 @@
 /** One message of Terragrunt's log, whatever its format. */
 export interface TerragruntRecord {
-  /** Its time as Terraform would write it, if it has one. */
+  /** The record's time in Terraform's timestamp format, if it has a time. */
   stamp: string | undefined;
   /** In capitals. `STDOUT` and `STDERR` are levels too. */
   level: string;
   unit: string;
-  /** It passes on what Terraform wrote, and is not Terragrunt's own. */
+  /** The record relays Terraform's output, rather than being a message from Terragrunt. */
   isRelayed: boolean;
   message: string;
-  /** Only in the JSON format, where a message is whatever one read of Terraform's output gave. */
+  /**
+   * Returns the record with another message. Set only for the JSON format, where a message is an arbitrary chunk of
+   * Terraform's output.
+   */
   withMessage?(message: string): string;
 }
 
-/** Stands in place of the time and level of each of Terraform's entries. */
+/** Terragrunt replaces the time and level of each Terraform log entry with this marker. */
 export const LOG_MARK = "TF_LOG: ";
 
 const PRETTY =
@@ -20,10 +23,10 @@ const PRETTY =
 const KEY_VALUE = /^time=(\S{1,40}) level=([a-z]{4,6})(?: prefix=(.{1,500}?))?( (?:tf-?path|binary)=\S{1,200})? msg=/;
 const JSON_START = /^\{"time":"([^"]{1,40})", "level":"([a-z]{4,6})"/;
 /** Some versions put the zone's name in place of the T. */
-const TIME = /^(\d{4}-\d\d-\d\d).*?(\d\d:\d\d:\d\d)(?:Z|([+-]\d\d):(\d\d))$/;
+const TERRAGRUNT_TIMESTAMP = /^(\d{4}-\d\d-\d\d).*?(\d\d:\d\d:\d\d)(?:Z|([+-]\d\d):(\d\d))$/;
 
 function stampOf(time: string): string | undefined {
-  const [, date, clock, hours, minutes] = TIME.exec(time) ?? [];
+  const [, date, clock, hours, minutes] = TERRAGRUNT_TIMESTAMP.exec(time) ?? [];
   return date && `${date}T${clock}.000${hours ? hours + minutes : "Z"}`;
 }
 
@@ -48,7 +51,7 @@ function json(text: string): TerragruntRecord | undefined {
   try {
     fields = JSON.parse(text);
   } catch {
-    // One that is cut off is still no console text.
+    // Treat a truncated record as relayed, so that it is not shown on the console.
     fields["tf-path"] = "";
   }
   return {

@@ -19,11 +19,11 @@ import { terragrunt, terragruntPath } from "./terragrunt.js";
 import { unknownPrefix } from "./unknown-prefix.js";
 import type { Carried, LineContext, OwnError, Peel, Wrapper } from "./wrapper.js";
 
-/** All that can be around an indented line in a log whose entries stand bare. */
-const INNER: readonly Wrapper[] = [colour, prompt, indentation];
+/** The wrappers that can apply to an indented line in a log whose entries are not wrapped. */
+const INNER_WRAPPERS: readonly Wrapper[] = [colour, prompt, indentation];
 
-/** All that can be around a line which a record carries. */
-const CARRIED: readonly Wrapper[] = [colour, prompt, indentation, mangledBox];
+/** The wrappers that can apply to a line embedded in a record, such as a Terragrunt JSON record. */
+const CARRIED_LINE_WRAPPERS: readonly Wrapper[] = [colour, prompt, indentation, mangledBox];
 
 /** Outermost first. */
 const WRAPPERS: readonly Wrapper[] = [
@@ -49,9 +49,12 @@ const WRAPPERS: readonly Wrapper[] = [
   unknownPrefix,
 ];
 
-const CONTINUATION = /^ {2}(?:\| | ?[\w@.-]{1,200}=| {2}The following| {4}- \.)/;
+const PLAIN_CONTINUATION = /^ {2}(?:\| | ?[\w@.-]{1,200}=| {2}The following| {4}- \.)/;
 
-/** Editors and web pages add blanks at line ends, and make spaces non-breaking. A piece of a split line must stay whole. */
+/**
+ * Removes the trailing spaces and non-breaking spaces that editors and web pages add. A very long line only loses its
+ * CR, because it may be a piece of a split line, whose length must not change.
+ */
 function tidied(text: string): string {
   let end = text.length;
   const blank = end < 10_000 ? 32 : 13;
@@ -63,7 +66,7 @@ function tidied(text: string): string {
   return end < 10_000 && trimmed.includes("\u00a0") ? trimmed.replaceAll("\u00a0", " ") : trimmed;
 }
 
-/** Takes off what CI systems, wrappers and pastes put around a line, so that the parsers see one form only. */
+/** Strips what CI systems, wrapper tools and pastes add around a line, so that the parsers see only one form. */
 export class Unwrapper implements LineContext {
   line = 0;
   unit = "";
@@ -75,12 +78,12 @@ export class Unwrapper implements LineContext {
   ownError: OwnError | undefined;
   firstOrphanLine = 0;
   private readonly layers: Peel[] = WRAPPERS.map((wrapper) => wrapper());
-  private readonly innerLayers = this.layers.filter((_, index) => INNER.includes(WRAPPERS[index] ?? colour));
-  private readonly carriedLayers = CARRIED.map((wrapper) => wrapper());
-  /** The last entry stood bare, and no line since has had a wrapper. */
+  private readonly innerLayers = this.layers.filter((_, index) => INNER_WRAPPERS.includes(WRAPPERS[index] ?? colour));
+  private readonly carriedLayers = CARRIED_LINE_WRAPPERS.map((wrapper) => wrapper());
+  /** The last entry had no wrapper, and neither has any line since. */
   isBare = false;
 
-  /** The line as its program wrote it, or nothing if it is the wrapper's own or a repeat. */
+  /** Returns the line as the program wrote it, or undefined if it is the wrapper's own output or a duplicate. */
   peel(raw: string, lineNumber: number): string | undefined {
     this.line = lineNumber;
     this.stdout = false;
@@ -97,7 +100,7 @@ export class Unwrapper implements LineContext {
     return this.peelLayers(line);
   }
 
-  /** The same for one of the lines in `carried`. */
+  /** Like `peel`, for one of the lines in `carried`. */
   peelCarried(line: string): string {
     return tidied(this.carriedLayers.reduce((text, layer) => layer(text, this) ?? "", line));
   }
@@ -120,5 +123,5 @@ export class Unwrapper implements LineContext {
 /** Graph dumps, field blocks and warning lists, which make up nearly all the lines that have no prefix. */
 function isPlainContinuation(line: string): boolean {
   if (hasNodeType(line)) return !line.includes("\x1b");
-  return CONTINUATION.test(line);
+  return PLAIN_CONTINUATION.test(line);
 }

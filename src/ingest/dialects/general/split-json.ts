@@ -3,25 +3,25 @@ import { detach, joinedLines } from "../../../model/text.js";
 import type { Entry } from "../../framing/entry.js";
 import { bracketsOpened } from "../../framing/extents.js";
 
-/** The lines of one text follow each other within this many milliseconds of log time. */
-const WAIT = 300;
-const OPENING = /(?:^|[\s:=])[{[]$/;
+/** The longest gap, in log time, between two lines of one JSON document. */
+const NEXT_LINE_WAIT_MS = 300;
+const JSON_OPENING_LINE = /(?:^|[\s:=])[{[]$/;
 /** A line of indented JSON after its first. */
 const INNER_LINE = /^(?:\s+(?:["{}[\]]|(?:-?\d[\d.eE+-]*|true|false|null),?$)|[}\]]$)/;
 
-/** Joins indented JSON that a client logs with one call of its logger for each line. */
+/** Joins indented JSON that a client logs as one entry per line. */
 export class SplitJson {
-  /** The entry that opened the text, with the lines so far. Gone once another goroutine's lines may be among them. */
+  /** The entry that opened the JSON, with the lines so far. Cleared if another goroutine's lines may be mixed in. */
   private held: Entry | undefined;
-  /** The brackets that are open, in all the texts under way. */
+  /** The number of open brackets, summed over all unfinished JSON documents. */
   private depth = 0;
   private size = 0;
   private lastTime = 0;
 
-  /** `passOver` gets the lines that go into no entry. */
+  /** `onSkipped` receives the lines that are not delivered as part of an entry. */
   constructor(
     private readonly deliver: (entry: Entry) => void,
-    private readonly passOver: (text: string) => void,
+    private readonly onSkipped: (text: string) => void,
   ) {}
 
   get isOpen(): boolean {
@@ -37,7 +37,7 @@ export class SplitJson {
       return;
     }
     this.giveUp();
-    const opens = (line.endsWith("{") || line.endsWith("[")) && OPENING.test(line.slice(-2));
+    const opens = (line.endsWith("{") || line.endsWith("[")) && JSON_OPENING_LINE.test(line.slice(-2));
     if (opens && !this.isOpen) {
       this.held = { ...entry, lines: [detach(line)] };
       this.size = 0;
@@ -47,9 +47,9 @@ export class SplitJson {
     this.lastTime = at.time ?? 0;
   }
 
-  /** Gives up a text whose next line has not come by `time`. */
+  /** Abandons the JSON if its next line has not arrived by `time`. */
   settle(time: number): void {
-    if (this.lastTime >= time - WAIT) return;
+    if (this.lastTime >= time - NEXT_LINE_WAIT_MS) return;
     this.giveUp();
     this.depth = 0;
   }
@@ -61,7 +61,7 @@ export class SplitJson {
     if (this.size > LIMITS.record) this.giveUp();
     const { held } = this;
     if (!held) {
-      this.passOver(line);
+      this.onSkipped(line);
       return;
     }
     held.lines.push(detach(line));
@@ -71,12 +71,12 @@ export class SplitJson {
     this.deliver(held);
   }
 
-  /** Hands on the first line alone, so that the body counts as not logged. */
+  /** Delivers only the first line, so that the body counts as not logged. */
   private giveUp(): void {
     const { held } = this;
     if (!held) return;
     this.held = undefined;
-    this.passOver(joinedLines(held.lines));
+    this.onSkipped(joinedLines(held.lines));
     this.deliver({ ...held, lines: held.lines.slice(0, 1) });
   }
 }

@@ -3,19 +3,20 @@ import type { Request, Response } from "../../../model/exchange.js";
 import { findSecretsInEvent } from "../../secrets/in-event.js";
 import type { Sink } from "../../sink.js";
 
-/** Milliseconds of log time within which a dialect's record of a call follows a mere mention of it. */
-const WAIT = 300;
-/** More requests than this end the wait early. */
-const MOST_HELD = 32;
+/** How long, in log time, to wait for a dialect to log a call that has only been mentioned. */
+const DIALECT_WAIT_MS = 300;
+/** The wait ends early once more than this many requests are buffered. */
+const MAX_BUFFERED_REQUESTS = 32;
 
 /**
- * Holds back a provider's first requests, since a client often mentions a call just before a listed dialect logs it.
- * Calls for a token go through a client of their own, and so show nothing about how the provider logs the others.
+ * Buffers a provider's first requests, because a client often mentions a call just before logging it in a known
+ * dialect. Token requests do not start the wait: they use a separate client, so they show nothing about how the
+ * provider logs its other calls.
  */
-export class Probation {
+export class InitialRequestBuffer {
   private held: Request[] | undefined = [];
-  /** A write or a status has been logged, so likely every call is, and not only the reads of some function. */
-  isThorough = false;
+  /** A write or a status has been logged, so the provider probably logs every call, not just one function's reads. */
+  logsAllCalls = false;
 
   constructor(private readonly sink: Sink) {}
 
@@ -34,7 +35,7 @@ export class Probation {
     } else if (!this.held) this.emit(message);
     else {
       findSecretsInEvent({ type: "request", request: message }, this.sink.secrets);
-      if (this.held.push(message) <= MOST_HELD) return;
+      if (this.held.push(message) <= MAX_BUFFERED_REQUESTS) return;
       if (this.first) this.end();
       else this.held.shift();
     }
@@ -42,10 +43,10 @@ export class Probation {
 
   settle(time: number): void {
     const { first } = this;
-    if (first && (first.at.time ?? 0) < time - WAIT) this.end();
+    if (first && (first.at.time ?? 0) < time - DIALECT_WAIT_MS) this.end();
   }
 
-  /** A dialect logs the calls, so those held are repeats. */
+  /** Drops the buffered requests. They are duplicates, because a dialect logs the same calls. */
   discard(): void {
     this.held = undefined;
   }
@@ -57,7 +58,7 @@ export class Probation {
   }
 
   private emit(request: Request): void {
-    if (!this.isThorough) request.unsure = true;
+    if (!this.logsAllCalls) request.unsure = true;
     this.sink.emit({ type: "request", request });
   }
 }
