@@ -11,7 +11,7 @@ import { readProgress } from "./terraform/progress.js";
 
 const TRACE_HEADING = /^Stack trace from the (\S+) plugin:/;
 
-/** Reads what a CLI prints for people: progress, the plan, errors and stack traces. */
+/** Reads a CLI's console output: progress lines, the plan, errors and stack traces. */
 export class ConsoleReader {
   private readonly plan: PlanTextReader;
   private readonly diagnostics: DiagnosticReader;
@@ -37,7 +37,7 @@ export class ConsoleReader {
     this.panics = new PanicReader({ ...sink, emit }, now);
   }
 
-  /** Takes a progress line, the only kind that is short and distinct enough to be believed inside a log entry. */
+  /** Reads a progress line. No other console line is distinctive enough to be recognised inside a log entry. */
   progress(text: string): boolean {
     const events = readProgress(text, this.now);
     if (!events) return false;
@@ -49,7 +49,7 @@ export class ConsoleReader {
     return true;
   }
 
-  /** Takes a line of a known form, or of a plan that is being printed. */
+  /** Reads a line that has a known format or is part of the plan being printed. Returns false for any other line. */
   known(text: string, line: number): boolean {
     if (this.outputLines(text)) return true;
     this.tests.see(text);
@@ -63,7 +63,7 @@ export class ConsoleReader {
     return true;
   }
 
-  /** An output's value may hold any text, so none of it is read. */
+  /** Skips the heredoc of a multi-line Terraform output, since its value may contain any text. */
   private outputLines(text: string): boolean {
     const wasInside = this.inOutput;
     this.inOutput = wasInside
@@ -72,12 +72,12 @@ export class ConsoleReader {
     return wasInside || this.inOutput;
   }
 
-  /** Takes any other line that is not the log's. */
+  /** Reads a console line that has no known format. */
   other(text: string): void {
     this.diagnostics.add(text);
   }
 
-  /** Nothing more is being printed for now. */
+  /** Called when the console has gone quiet. Ends whatever is being collected. */
   idle(): void {
     this.plan.idle();
     this.tests.end();

@@ -1,11 +1,11 @@
 import type { Moment } from "../model/position.js";
 import { timeOf } from "./hclog/header.js";
 
-/** Where a unit's readers are in the input. */
+/** The current input position, shared by all readers of one unit. */
 export class Cursor {
   file = "";
   line = 0;
-  /** The text that starts with the current entry's time; empty on the console. It is parsed only when asked for. */
+  /** Text that starts with the current entry's timestamp; empty for console output. Parsed only on demand. */
   stamp = "";
 
   readonly now = (): Moment => ({
@@ -14,6 +14,6 @@ export class Cursor {
     time: this.stamp ? timeOf(this.stamp) : undefined,
   });
 
-  /** The same for console output, which has no time even when it falls inside an entry. */
+  /** Like `now`, but without a time: console output has none, even when it lands inside a log entry. */
   readonly here = (): Moment => ({ file: this.file, line: this.line, time: undefined });
 }

@@ -10,7 +10,7 @@ import { readUiEvents } from "./terraform/ui-events.js";
 
 const CORE_TRACE = '{"@level":"trace","@message":"';
 
-/** Whether a line of a JSON log can be passed over without parsing it. Most of such a log is TRACE. */
+/** Whether a line of a JSON log can be skipped without parsing it. Most lines of such a log are TRACE. */
 function isOfNoInterest(line: string): boolean {
   if (line.slice(0, CORE_TRACE.length) !== CORE_TRACE)
     return line.includes('"@module":"sdk.') && !line.includes('"@level":"error"');
@@ -23,20 +23,20 @@ function isOfNoInterest(line: string): boolean {
   );
 }
 
-/** Whether a line is a record of a JSON log, of `-json` output or of Pulumi's gRPC log, and not some other JSON. */
+/** Whether a line is a record of a JSON log, `-json` output or Pulumi's gRPC log, rather than unrelated JSON. */
 export function isRecord(line: string): boolean {
   const start = line.charCodeAt(0) === 91 ? 1 : 0;
   if (line.charCodeAt(start) !== 123 || line.charCodeAt(start + 1) !== 34) return false;
   return line.includes('"@message":') || line.includes('"/pulumirpc.');
 }
 
-/** The records on a line of an array, which may hold all of it or one element. */
+/** Parses the records on one line of a JSON array. The line may hold the whole array or a single element. */
 function elementsOf(line: string): JsonObject[] {
   const elements = parseWholeJson(`[${line.replace(/^\[|[,\]]$/g, "")}]`);
   return Array.isArray(elements) ? elements.filter(isJsonObject) : [];
 }
 
-/** Hands each JSON record to the reader of its kind. */
+/** Dispatches each JSON record to the reader for its kind. */
 export class JsonRecordReader {
   constructor(
     private readonly sink: Sink,
@@ -46,7 +46,7 @@ export class JsonRecordReader {
     private readonly grpc: GrpcReader,
   ) {}
 
-  /** Returns whether the record is the CLI's output, as opposed to a log's. */
+  /** Reads a record, and returns whether it is CLI output (`-json`) rather than a log entry. */
   read(line: string): boolean {
     if (line.charCodeAt(0) !== 123 || line.charCodeAt(line.length - 1) !== 125)
       return elementsOf(line).map(this.readParsed).includes(true);
@@ -73,7 +73,7 @@ export class JsonRecordReader {
     } else if (record["@message"] === RAW_OUTPUT) this.rawOutput(record);
     else if (module === "" || (module === "provider" && !record.tf_rpc)) this.coreRecord(record, module);
     else {
-      // A provider's own loggers replace the name that says which plugin it is.
+      // A provider's own sub-loggers overwrite the module name that identifies the plugin.
       if (plugins.select(module, 0) < 0) plugins.selectNamed(stringOf(record.tf_provider_addr) ?? "", module);
       plugins.current.record(record);
     }

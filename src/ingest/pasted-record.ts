@@ -12,7 +12,7 @@ function isKnown(record: JsonObject): boolean {
   return textOf(record.method).startsWith("/pulumirpc.") || ("@level" in record && "@message" in record);
 }
 
-/** Collects a record of a JSON log, of `-json` or of Pulumi's gRPC log that was pretty-printed, alone or in an array. */
+/** Collects a pretty-printed record, alone or in an array, from a JSON log, `-json` output or Pulumi's gRPC log. */
 export class PastedRecord {
   private open: { lines: string[]; indent: string; size: number; at: Moment } | undefined;
 
@@ -21,7 +21,7 @@ export class PastedRecord {
     private readonly deliver: (record: JsonObject, at: Moment) => void,
   ) {}
 
-  /** True if the line ends a record, which has then been delivered. Other lines may be anything else as well. */
+  /** Returns true if the line completed a record, which is then delivered. Other readers may still use other lines. */
   add(text: string): boolean {
     const open = this.open;
     if (open && text.startsWith(open.indent) && CLOSING.test(text.slice(open.indent.length))) {

@@ -28,12 +28,12 @@ const VALUE_CHANGE = {
 type Kind = Dialect | EntryKind;
 export type KindFinder = (line: string, after?: Kind) => Kind | undefined;
 
-/** Finds the kind of any entry that a provider's reader wants. */
+/** Builds the function that classifies the provider log entries that `PluginReader` handles. */
 export function providerKinds(dialects: readonly Dialect[]): KindFinder {
   return kindFinder<Kind>([...dialects, ERROR, INTERRUPTED, VALUE_CHANGE, ANNOUNCEMENT]);
 }
 
-/** Whether a TRACE line is a whole entry of the plugin SDK's account of an RPC, as most of a provider's are. */
+/** Whether a TRACE line is a complete entry of the plugin SDK's RPC tracing, as most provider TRACE lines are. */
 export function isSdkRoutine(line: string): boolean {
   return pluginClockAt(line) >= 0 && line.includes("@module=sdk.");
 }
@@ -45,17 +45,17 @@ function fieldsOf(record: JsonObject): Fields {
   return fields;
 }
 
-/** Reads what one provider logs: HTTP in every dialect, announcements of writes, errors and panics. */
+/** Reads one provider's log entries: HTTP in every dialect, announcements of writes, errors and panics. */
 export class PluginReader implements Audience<Kind> {
   readonly framer: Framer<Kind>;
-  /** The last entry has not shown its end, so lines without a prefix may be part of it. */
+  /** True while the last entry has shown no end marker, so that lines without a prefix may belong to it. */
   unfinished = false;
   private readonly pieces = new Pieces();
   private readonly panics: PanicReader;
-  /** What it prints to its own standard streams, which reaches the log by another way than its entries. */
+  /** Reads the provider's stdout and stderr, which reach the log by a different route than its log entries. */
   private printed: { framer: Framer<Kind>; output: RawOutput } | undefined;
 
-  /** `binary` is undefined for a provider that logs in-process, or whose entries were pasted. */
+  /** `binary` is undefined for a provider that logs in-process, or whose entries were pasted without a prefix. */
   constructor(
     private readonly binary: string | undefined,
     readonly traffic: TrafficReader,
@@ -90,7 +90,7 @@ export class PluginReader implements Audience<Kind> {
     this.traffic.readUnknown(entry);
   }
 
-  /** Reads a message that Terraform relayed, which may be one piece of a long line. `isError`: its level is ERROR. */
+  /** Reads a message that Terraform relayed, which may be one piece of a long line. `isError` means level ERROR. */
   relayed(piece: string, isError = false): void {
     const message = this.pieces.join(piece);
     if (message === undefined || this.unparsed(message)) return;
@@ -107,18 +107,18 @@ export class PluginReader implements Audience<Kind> {
     if (isError || message.startsWith("[ERROR]") || (start > 0 && text.startsWith("[ERROR]"))) this.remark(text);
   }
 
-  /** Reads a line without a prefix that follows one of its entries. False if it is no part of that entry. */
+  /** Reads an unprefixed line after one of this provider's entries. Returns false if it is not part of that entry. */
   continuation(text: string): boolean {
     const belongs = this.framer.addUnprefixed(text);
     if (belongs && !this.framer.isOpen && pluginClockAt(text) >= 0) this.unfinished = false;
     return belongs;
   }
 
-  /** Reads an entry of a JSON log, whose fields are already apart from its message. */
+  /** Reads an entry of a JSON log, where the fields are already separate from the message. */
   record(record: JsonObject): void {
     const message = stringOf(record["@message"]) ?? "";
     const isError = record["@level"] === "error";
-    // A line that was no entry of hclog's, such as one of a dump, is a record of its own and has no fields.
+    // Output that was not an hclog entry, such as one line of an HTTP dump, gets its own record with no fields.
     if (!message.includes("\n") && Object.keys(record).every((name) => name.startsWith("@")))
       this.relayed(message, isError);
     else {
@@ -129,7 +129,7 @@ export class PluginReader implements Audience<Kind> {
     this.unfinished = false;
   }
 
-  /** Reads a piece of what it printed to its standard output or error. */
+  /** Reads a chunk of the provider's stdout or stderr. */
   print(piece: string): void {
     if (!this.printed) {
       const framer = new Framer<Kind>(this, this.sink.emit, this.cursor, true);
@@ -142,20 +142,20 @@ export class PluginReader implements Audience<Kind> {
     this.printed.output.add(piece);
   }
 
-  /** Another entry starts. */
+  /** Ends the current entry because another entry starts. */
   endEntry(): void {
     this.unfinished = false;
     this.framer.interrupt();
   }
 
-  /** Something else has happened at `time`, so what this provider logged before it must be out. */
+  /** Emits what this provider logged before `time`, so that it precedes an event that happened at that time. */
   settle(time: number | undefined): void {
     this.framer.settle();
     this.printed?.framer.settle();
     this.traffic.settle(time);
   }
 
-  /** The plugin has exited or gone quiet. */
+  /** Called when the plugin has exited or gone quiet. */
   idle(): void {
     this.printed?.output.flush();
     this.settle(undefined);
@@ -170,14 +170,16 @@ export class PluginReader implements Audience<Kind> {
     this.panics.end();
   }
 
-  /** A line that was too long for go-plugin to parse is relayed as the JSON that it was. */
+  /** Reads a line that was too long for go-plugin to parse, and was therefore relayed as raw JSON. */
   private unparsed(message: string): boolean {
     const record = message.charCodeAt(2) === 64 && message.startsWith('{"@') ? parseWholeJson(message) : undefined;
     if (isJsonObject(record)) this.record(record);
     return isJsonObject(record);
   }
 
-  /** An error that the provider returns is read as that, and a panic as a panic. */
+  /**
+   * Emits an ERROR entry as a remark, unless it is a returned error, a panic or another kind that has its own reader.
+   */
   private remark(text: string): void {
     if (text.startsWith(PROVIDER_ERROR) || text.startsWith("panic: ") || this.kindOf(text)) return;
     this.sink.emit(providerRemark(text, this.traffic.provider, this.cursor.now()));
@@ -191,7 +193,7 @@ export class PluginReader implements Audience<Kind> {
   }
 
   private announce({ lines, fields, at }: Entry): void {
-    // A message with fields of its own is some other logger's.
+    // An entry with a `tf_rpc` field comes from a different logger, and is not an announcement.
     if (fields.has("tf_rpc")) return;
     const own = detach(lines[0]?.slice(0, 20_000) ?? "");
     const [, kind = "", id] = ANNOUNCEMENT.opening.exec(own) ?? [];

@@ -11,20 +11,20 @@ const LOGGER_START = /(?:provider|plugin)\.terraform-provider-/y;
 const LOGGER_NAME = /^(?:provider|plugin)\.(terraform-provider-([a-zA-Z0-9-]*)[^: ]*)/;
 
 interface Plugin {
-  /** Matches its logger's name in place. */
+  /** A sticky pattern that matches the plugin's logger name. */
   name: RegExp;
   reader: PluginReader;
 }
 
-/** The reader of each provider in a log, by the name that Terraform logs it under. */
+/** Holds one reader per provider, keyed by the logger name that Terraform gives the provider. */
 export class Plugins {
-  /** For a provider that logs in-process, and for dumps pasted with no prefix. */
+  /** The reader for a provider that logs in-process, and for dumps pasted without a prefix. */
   readonly direct: PluginReader;
-  /** The one that logged last. */
+  /** The reader of the provider that logged last. */
   current: PluginReader;
   private currentName = NO_NAME;
   private readonly plugins = new Map<string, Plugin>();
-  /** The first reader of each provider. A provider has several where the log spells its name in several ways. */
+  /** The first reader of each provider. A provider has several if the log spells its name in several ways. */
   private readonly byProvider = new Map<string, PluginReader>();
   private readonly kindOf: KindFinder;
   private readonly readers: PluginReader[];
@@ -45,7 +45,7 @@ export class Plugins {
     return this.readers;
   }
 
-  /** Something has happened that moves the log's clock on, so each provider hands on what it need hold no longer. */
+  /** Called when an event advances the log's clock. Each provider emits what it does not need to buffer any longer. */
   settle(except?: TrafficReader): void {
     if (this.isSettling) return;
     this.isSettling = true;
@@ -54,19 +54,19 @@ export class Plugins {
     this.isSettling = false;
   }
 
-  /** The reader of a provider that is known by its short name only. */
+  /** The reader for a provider of which only the short name, such as `aws`, is known. */
   named(provider: string): PluginReader {
     return this.byProvider.get(provider) ?? this.add(`terraform-provider-${provider}`, provider);
   }
 
-  /** Makes a provider the current one by its address, or else by a logger that bears its name. */
+  /** Selects the current provider by its address or, without an address, by a logger that is named after it. */
   selectNamed(address: string, logger: string): void {
     const byLogger = address ? undefined : this.byProvider.get(logger.slice(logger.indexOf(".") + 1).toLowerCase());
     this.current = byLogger ?? this.named(lastSegment(address));
     this.currentName = NO_NAME;
   }
 
-  /** Makes the plugin whose name stands at `start` the current one, and returns where the name ends; else -1. */
+  /** Selects the plugin whose logger name starts at `start`. Returns the end of the name, or -1 if there is none. */
   select(text: string, start: number): number {
     const { currentName } = this;
     currentName.lastIndex = start;

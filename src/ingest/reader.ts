@@ -10,17 +10,17 @@ import { TerragruntErrors } from "./wrappers/terragrunt-errors.js";
 import { Unwrapper } from "./wrappers/unwrapper.js";
 import type { Carried } from "./wrappers/wrapper.js";
 
-/** Receives each event with its Terragrunt unit or container; "" in a log that has only one. */
+/** Receives each event with the name of its Terragrunt unit or container. The name is "" in a single-unit log. */
 export type EventListener = (event: LogEvent, unit: string) => void;
 
 /**
- * Reading and judging each have more code than a processor's caches hold, so they take turns in long stretches: events
- * are held back until there are so many, or so many characters have been read. That saves a sixth of the time.
+ * The reading code and the analysis code are each larger than a processor's caches, so they alternate in long batches.
+ * Events are buffered until either of these limits is reached, which saves a sixth of the run time.
  */
 const MOST_HELD_EVENTS = 400;
 const MOST_HELD_CHARACTERS = 1_000_000;
 
-/** Turns the lines of a log into events. It knows nothing of what is done with them. */
+/** Turns the lines of a log into events, independently of how the events are used. */
 export class LogReader {
   /** The number of the line last read. */
   line = 0;
@@ -44,12 +44,12 @@ export class LogReader {
     this.unit = this.unitNamed("");
   }
 
-  /** Whether anything so far was of a known format. */
+  /** Whether any input so far had a known format. */
   get recognised(): boolean {
     return this.sawEvent || [...this.units.values()].some((unit) => unit.sawEntry);
   }
 
-  /** Starts a file, or with `firstLine` a part of one. */
+  /** Starts reading a file, or a part of a file that begins at `firstLine`. */
   begin(file: string, firstLine = 1): void {
     this.file = file;
     this.line = firstLine - 1;
@@ -57,7 +57,7 @@ export class LogReader {
     for (const unit of this.units.values()) unit.cursor.file = file;
   }
 
-  /** Reads the next line, and returns whether it is console output as opposed to the log's. */
+  /** Reads the next line, and returns whether it is console output rather than log output. */
   read(raw: string): boolean {
     this.line++;
     this.heldCharacters += raw.length;
@@ -72,19 +72,19 @@ export class LogReader {
     return this.readPeeled(text);
   }
 
-  /** The same for a line that is passed on: returns what the console may be shown of it, if anything. */
+  /** Like `read`, for a line that is being relayed. Returns the text to show on the console, if any. */
   readForConsole(raw: string): string | undefined {
     this.unwrapper.shown = undefined;
     return this.read(raw) ? (this.unwrapper.shown ?? raw) : undefined;
   }
 
-  /** The next line was too long to read. */
+  /** Skips the next line, which was too long to read, and adds a note about it. */
   skip(): void {
     this.line++;
     this.note(limitNote("a line", LIMITS.line, { file: this.file, line: this.line }));
   }
 
-  /** Hands the listener the events that are held back. Their secrets were reported as they were read. */
+  /** Passes the buffered events to the listener. Their secrets were already reported when they were read. */
   deliver(): void {
     const { held } = this;
     this.held = [];
@@ -92,7 +92,7 @@ export class LogReader {
     for (const { event, unit } of held) this.listener(event, unit);
   }
 
-  /** Live input has gone quiet, so whatever has no end marker is as whole as it will get. */
+  /** Called when live input has gone quiet. Anything that has no end marker is treated as complete. */
   idle(): void {
     this.terragrunt.end();
     for (const unit of this.units.values()) unit.idle();

@@ -15,17 +15,17 @@ import type { PulumiResources } from "./pulumi/resources.js";
 import type { Sink } from "./sink.js";
 import { CoreReader, isGraphLine, isRoutineTrace, mattersAtTrace } from "./terraform/core.js";
 
-/** The logger's name before an entry that a provider logged in-process. */
+/** The logger name in front of an entry that a provider logged in-process. */
 const LOGGER_NAME = /^[a-z][\w. -]{0,80}: /;
 const LOOKS_CONTINUED = /^[\s")}\]]/;
 
 /**
- * Reads the lines of one Terraform, OpenTofu or Pulumi process, once their wrappers are off. It decides whether a
- * line starts a log entry, continues one, or is console output, and hands it to the reader of that kind.
+ * Reads the lines of one Terraform, OpenTofu or Pulumi process, after wrapper prefixes are removed. It decides whether
+ * a line starts a log entry, continues an entry, or is console output, and passes it to the matching reader.
  */
 export class UnitReader {
   readonly cursor = new Cursor();
-  /** Whether the log holds an entry of a known format, be it one of no interest. */
+  /** Whether the log has any entry in a known format, even an irrelevant entry. */
   sawEntry = false;
   private readonly header = new EntryHeader();
   private readonly core: CoreReader;
@@ -35,19 +35,19 @@ export class UnitReader {
   private readonly engine: EngineLogReader;
   private readonly records: JsonRecordReader;
   private readonly pasted: PastedRecord;
-  /** Who wrote the last line. */
+  /** The source of the previous line. */
   private follows: "core" | "console" | PluginReader = "console";
-  /** Terraform 0.12 and 0.13 tear entries apart, so any text after one may be a piece of another. */
+  /** Terraform 0.12 and 0.13 split entries and interleave the pieces, so any text after an entry may be a fragment. */
   private tears = false;
-  /** Terraform itself writes to this log, so an entry with no plugin's name is its own unless it shows otherwise. */
+  /** Whether Terraform core writes to this log. If so, an entry without a plugin name is core's by default. */
   private hasCore = false;
-  /** The lines of core's entry for a plugin's raw output, while it is being read. */
+  /** While core's entry for a plugin's raw output is being read, its lines so far. */
   private rawOutput: string[] | undefined;
 
   constructor(outer: Sink, resources: PulumiResources, dialects = DIALECTS) {
     const { cursor } = this;
     const emit: Sink["emit"] = (event) => {
-      // What a plugin logged last has no end marker, and must be out before its exit ends its changes.
+      // A plugin's last entry has no end marker. Emit it before the exit event ends the plugin's changes.
       if (event.type === "plugin-exit") for (const plugin of this.plugins.all()) plugin.idle();
       else if (event.type === "run-start") this.startRun();
       else this.plugins.settle();
@@ -66,7 +66,7 @@ export class UnitReader {
     this.pasted = new PastedRecord(cursor.here, (record, at) => this.records.readAt(record, at.line));
   }
 
-  /** Whether a line with no wrapper would change nothing if it were read, as half the lines of a TRACE log would not. */
+  /** Whether a line without a wrapper can be skipped with no effect. Half the lines of a TRACE log can. */
   passesOver(text: string): boolean {
     if (this.follows !== "core" || this.core.listOpen || this.rawOutput) return false;
     if (text.length < 40) return isRoutineTrace(text);
@@ -107,7 +107,7 @@ export class UnitReader {
     this.console.idle();
   }
 
-  /** The file has ended. */
+  /** Called at the end of the file. */
   flush(): void {
     this.endRawOutput();
     for (const plugin of this.plugins.all()) plugin.flush();
@@ -117,7 +117,7 @@ export class UnitReader {
     this.follows = "console";
   }
 
-  /** A stack trace, or an error without a box, has no end marker. One that is still open belongs to the previous run. */
+  /** Starts a run. Stack traces and unboxed errors have no end marker, so any still open belong to the previous run. */
   private startRun(): void {
     this.hasCore = true;
     for (const plugin of this.plugins.all()) {
@@ -175,7 +175,7 @@ export class UnitReader {
     else if (!this.core.entry(message)) this.directEntry(message, !this.hasCore);
   }
 
-  /** Under `go test` a provider's entries are not relayed, and look like core's. */
+  /** Reads an in-process provider's entry. Under `go test` these entries are not relayed, and look like core's. */
   private directEntry(message: string, mayBeProviders: boolean): boolean {
     const { direct } = this.plugins;
     let kind = direct.kindOf(message);
@@ -190,7 +190,7 @@ export class UnitReader {
     return true;
   }
 
-  /** Some providers keep a log of their own, with Go's time and no level. Other programs print such lines too. */
+  /** Some providers write their own log, with Go's timestamp and no level. Other programs print such lines too. */
   private ownLogEntry(text: string): boolean {
     const start = afterGoHeader(text);
     if (!start) return false;
@@ -246,7 +246,7 @@ export class UnitReader {
     return true;
   }
 
-  /** Parts of a log that were pasted without the start of their entry. */
+  /** Reads log fragments that were pasted without the start of their entry. */
   private pastedLogText(text: string): boolean {
     if (this.pasted.add(text)) return true;
     if (this.follows === "console") this.cursor.stamp = "";

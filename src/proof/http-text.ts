@@ -2,11 +2,11 @@ import { isWrite } from "../api/intent.js";
 import { type Exchange, type HttpMessage, headerOf, targetOf } from "../model/exchange.js";
 import type { ProofPart } from "../model/proof.js";
 
-/** The others are credentials, or noise that says nothing of the fault. */
+/** The headers to include. All others are credentials, or irrelevant to the problem. */
 const TELLING_HEADER =
   /^(?:host|content-type|x-amz-target|x-http-method-override|azure-asyncoperation|cf-ray)$|(?:request|correlation|trace)[-_]?id$/i;
 
-/** The title that carries an operation's name is used only where the message itself does not show it. */
+/** The dump's title. The AWS SDK title, which names the operation, is used only if the request does not name it. */
 function titleOf({ request }: Exchange, part: "Request" | "Response"): string {
   const { action, service } = request.call;
   const isShown = !action || headerOf(request, "x-amz-target") || request.body.text.includes(`Action=${action}`);
@@ -33,7 +33,7 @@ export function exchangeParts(exchange: Exchange, withResponseBody: boolean): Pr
   const { request, response } = exchange;
   const requestLine = `${request.method} ${targetOf(request).replaceAll(" ", "%20")} HTTP/1.1`;
   const isSetByPlan = dump(titleOf(exchange, "Request"), "REQUEST", requestLine, request, true);
-  // Left unanswered, a write would take the response of the read after it.
+  // A write keeps even an unreliable response. Otherwise a rescan would match it to the next read's response.
   if (!response || (!exchange.isReliable && !isWrite(request))) return isSetByPlan;
   const withBody = withResponseBody && exchange.isReliable;
   const statusLine = `HTTP/1.1 ${response.status ?? "000"}`;

@@ -63,7 +63,7 @@ function itemLines(prior: readonly Value[], planned: readonly Value[]): string[]
   });
 }
 
-/** Both lists keep their order, for a change of order may be the finding. */
+/** Pairs the items of two lists. Both keep their order, because a change of order may be the finding. */
 function alignedItems(prior: readonly Value[], planned: readonly Value[]): [Value, Value][] {
   const pairs: [Value, Value][] = [];
   let next = 0;
@@ -98,7 +98,7 @@ function changeLines(label: string, prior: Value, planned: Value): string[] {
   return [`${marker} ${label}${open}`, ...indented(memberLines(prior, planned, shape)), end];
 }
 
-/** The change with only these attributes, and those that say which object it is. */
+/** Reduces a change to the given attributes, plus those that identify the object. */
 export function narrowed(change: PlannedChange, names: string[]): PlannedChange {
   const identity = new Set<Value>(identityIn(change.address, change.planned));
   const narrow = (value: Value): Value => {

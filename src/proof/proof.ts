@@ -20,7 +20,7 @@ import { displayedErrorText, failedCallText, type Mask, messageOfError, recordsT
 import { reviewProof } from "./review-text.js";
 import { errorText, loggedErrorText, panicText, progressText, warningText } from "./terraform-text.js";
 
-/** So many errors, or tries of one call, prove a finding. The rest would only repeat them. */
+/** This many errors, or attempts of one call, are enough to prove a finding. More would only repeat them. */
 const MOST_ERRORS = 12;
 const PLUGIN_LOST = "Plugin did not respond";
 
@@ -41,7 +41,7 @@ function traceOf({ traces }: ApplyTraces, { attribute }: Finding): AttributeTrac
   );
 }
 
-/** An update that wrote nothing is at fault only if something shows that the API holds its attribute. */
+/** Evidence that the API has a field for the attribute. Without it, an update that sent no write is not a fault. */
 function fieldExistsParts(operation: Apply, trace: AttributeTrace | undefined): (string | ProofPart)[] {
   const { sent, returned, before, peerWrite } = trace ?? {};
   if (sent?.whyAbsent !== "no-write" || returned?.exchange) return [];
@@ -52,7 +52,7 @@ function fieldExistsParts(operation: Apply, trace: AttributeTrace | undefined): 
 }
 
 function trafficOf({ exchanges }: Operation, trace: AttributeTrace | undefined, finding: Finding): ProofPart[] {
-  // The read before the write matters only if it, and not the plan, shows where a wrong value came from.
+  // Include the read before the write only if that read, rather than the plan, is the source of a wrong value.
   const isSource = trace && hasValue(trace.sent.value) && !mayBeSame(trace.prior, trace.sent.value);
   const before = finding.cause === "sent-wrong" && isSource ? trace.before.exchange : undefined;
   const answers = (exchange: Exchange): boolean => exchange === before || cites(finding, exchange.response?.at);
@@ -60,7 +60,7 @@ function trafficOf({ exchanges }: Operation, trace: AttributeTrace | undefined, 
   return cited.flatMap((exchange) => exchangeParts(exchange, answers(exchange)));
 }
 
-/** Work that never ended, with the last tries of its call. */
+/** The excerpt for an operation that never finished, with the last attempts of its call. */
 function waitParts(operation: Operation, { exchange }: Wait): (string | ProofPart)[] {
   const tries = operation.exchanges.filter(({ request }) => exchange && sameRequest(request, exchange.request));
   return [
@@ -98,7 +98,7 @@ function panicPart(operation: Operation): string {
   return operation.kind === "message" && operation.panic ? panicText(operation.panic) : "";
 }
 
-/** This line starts a run, which keeps the excerpts of one report apart. */
+/** The line that starts a run. It separates the excerpts within one report. */
 function runStartText(tool: Coverage["tool"]): string {
   return `[INFO]  ${tool?.name ?? "Terraform"} version: ${tool?.version ?? "unknown"}`;
 }
@@ -108,14 +108,15 @@ function planPart(change: PlannedChange | undefined, names: string[]): string {
 }
 
 /**
- * Pulumi's log has no runs, so all excerpts of one resource must have the same record, with every finding's attributes.
+ * Pulumi's log is not divided into runs, so all excerpts of one resource need the same record, which includes the
+ * attributes of every finding.
  */
 function recordPart(change: PlannedChange | undefined, { findings, mask }: ProofContext): string {
   const names = findings.flatMap(attributesOf);
   return change && isUrn(change.address) && names.length ? recordsText(narrowed(change, names), mask) : "";
 }
 
-/** An erased setting is proved by the whole plan, which does not mention it, and by the reads around the write. */
+/** The proof of an erased setting: the whole plan, which does not mention it, and the reads around the write. */
 function erasureProof(apply: Apply, { before, sent, returned }: AttributeTrace): (string | ProofPart)[] {
   const [first, write, last] = [before, sent, returned].map(({ exchange }) => exchange);
   const { change } = apply;
@@ -195,7 +196,7 @@ function asParts(parts: (string | ProofPart)[]): ProofPart[] {
   return parts.filter(Boolean).map((part) => (typeof part === "string" ? { text: part } : part));
 }
 
-/** The shortest log that gives `finding` again, written from its operation. It is not redacted yet. */
+/** The shortest log that reproduces `finding`, generated from its operation. The result is not redacted yet. */
 export function proofOfOperation(
   operation: Operation,
   traces: ApplyTraces,
@@ -215,7 +216,7 @@ export function proofOfOperation(
   );
 }
 
-/** The same for a finding about a planned change. */
+/** Like `proofOfOperation`, for a finding about a planned change. */
 export function proofOfPlan(
   plan: ResourcePlan,
   review: PlanReview | undefined,

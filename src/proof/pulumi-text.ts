@@ -20,7 +20,7 @@ function record(method: string, request: JsonObject, rest: JsonObject = {}): str
   return stringify({ method: `/pulumirpc.${method}`, request, ...rest });
 }
 
-/** A change as the records of `PULUMI_DEBUG_GRPC` that would give it. */
+/** Formats a change as the `PULUMI_DEBUG_GRPC` records that would produce it. */
 export function recordsText(change: PlannedChange, mask: Mask): string {
   const { address: urn, action, prior, planned, stored, imported, replacePaths, component } = change;
   const json = (value: Value | undefined): Json => propertyOf(value, mask);
@@ -42,7 +42,7 @@ export function messageOfError({ summary, detail, inconsistency }: Diagnostic): 
   return inconsistency?.text ?? `${summary}\n${detail}`.trim();
 }
 
-/** An error as the display prints it. Its resource is known by type and name, or not at all. */
+/** Formats an error as Pulumi's display prints it. `address` is `type name`; without one, the stack is named. */
 export function displayedErrorText(error: Diagnostic, address = "pulumi:pulumi:Stack stack"): string {
   const section = `  ${address.replace(" ", " (")}):`;
   return ["Diagnostics:", section, `    error: ${messageOfError(error).replaceAll("\n", "\n      ")}`].join("\n");

@@ -1,4 +1,4 @@
-// A phantom diff as a log: the apply before, the refresh, the other resource, and the plan.
+// Writes a phantom diff as a log: the previous apply, the refresh, the other resource, and the plan.
 import { type OtherResource, type PlannedChange, valuesOf } from "../model/change.js";
 import type { Exchange } from "../model/exchange.js";
 import type { Finding } from "../model/finding.js";
@@ -43,12 +43,12 @@ function applyParts({ previousApply, path }: EditTrace, { address }: PlannedChan
   ];
 }
 
-/** A plan does not print a resource that has no change, so this says so in the plan's own form. */
+/** A real plan omits unchanged resources, so the other resource is written in plan syntax as "has not changed". */
 function otherOwnerText({ address, state, at }: OtherResource): string {
   return planText({ address, action: "Read", prior: state, planned: state, replacePaths: [], source: "console", at });
 }
 
-/** What the refresh changed, where only the plan's JSON shows it. */
+/** The drift that the refresh found, for cases where only the JSON plan shows it. */
 function driftText(change: PlannedChange, name: string): string {
   if (change.saved === undefined) return "";
   return planText(
@@ -87,7 +87,7 @@ export function reviewProof(change: PlannedChange, { edits }: PlanReview, findin
     ...(returned.exchange ? exchangeParts(returned.exchange, true) : []),
     ...warningLines(change.address, " during refresh.", refresh?.problem?.text),
     ...(isContested ? [refreshLine(otherOwner.address, otherOwner.id)] : []),
-    // Two resources of one type are known for one object by the same answer.
+    // Repeat the response: identical responses show that two resources of one type manage the same object.
     ...(isContested && otherOwner.sharesId && returned.exchange ? exchangeParts(returned.exchange, true) : []),
     ...testLines(change),
     refresh?.changed && !refresh.problem ? driftText(change, nameOf(path[0] ?? "")) : "",

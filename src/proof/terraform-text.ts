@@ -18,7 +18,7 @@ export function progressText(
 }
 
 export function warningText({ text, address, provider = "", problems }: Inconsistency): string {
-  // The log may have lost the heading, and the list cannot be read again without one.
+  // The log may lack the heading, and the list cannot be parsed again without it.
   const heading =
     text ||
     `Provider "${provider}" produced an unexpected new value for ${address}, but we are tolerating it because it is using the legacy plugin SDK.`;

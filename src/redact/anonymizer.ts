@@ -4,7 +4,7 @@ import { detach, literalPattern } from "../model/text.js";
 
 type Kind = "account" | "project" | "subscription" | "billing" | "organization" | "domain" | "email" | "ipv4" | "ipv6";
 
-/** An alias has the form of what it stands for, so that the log still parses, and is in a range that nobody holds. */
+/** An alias keeps the format of the original, so that the log still parses, and comes from an unassigned range. */
 const ALIASES: Record<Kind, (number: number) => string> = {
   account: (number) => String(100_000_000_000 + number),
   project: (number) => `project-${number}`,
@@ -22,7 +22,7 @@ const IS = String.raw`(?:\\{0,7}")? {0,80}[:=>] ?(?:\{"constant_value":)?(?:\\{0
 const PROJECT = String.raw`[a-z][a-z\d-]{2,28}[a-z\d]`;
 const COLON = "(?::|%3A)";
 const SLASH = "(?:/|%2F)";
-/** Where an id shows what it is. From then on it is replaced wherever it occurs. */
+/** The contexts that reveal what kind of id a value is. Once found, the id is replaced wherever it occurs. */
 const REVEALED: [Kind, RegExp][] = (
   [
     ["account", String.raw`arn${COLON}(?:[a-z\d-]{0,40}${COLON}){3}(\d{12})|(\d{12})\.dkr\.ecr`],
@@ -31,12 +31,12 @@ const REVEALED: [Kind, RegExp][] = (
       String.raw`(?:account|owner|project|registry)_?(?:id|number)?${IS}(\d{10,14})|projects${SLASH}(\d{10,14})`,
     ],
     ["project", String.raw`(?:v\d\w{0,10}${SLASH}|googleapis\.com/|["=\[ ])projects${SLASH}(${PROJECT})`],
-    // The project in a request of Pulumi's engine is a program's name, which stays as resources' names do.
+    // In a Pulumi engine request, `project` is the program's name, which is kept, like resource names.
     [
       "project",
       String.raw`project(?<!"request":\{"project)(?:_?id)?(?:\\{0,7}": ?\\{0,7}"| {1,80}= "|=)(${PROJECT})(?=["\\&\s])`,
     ],
-    // An AWS account or a Google project's number stands in queues' URLs, buckets' names and policies with no label.
+    // AWS account ids and Google project numbers appear unlabelled in queue URLs, bucket names and policies.
     [
       "account",
       String.raw`(?<=[/">]|[a-z]-|%2F)(?<![\da-f]{4}-[\da-f]{4}-)(?!20[0-3]\d[01]\d[0-3]\d|\d{10}00)(\d{12})(?:-[a-z][\w-]{0,60}|(?=[/"\\<.@%]))|\b(\d{10,14})-compute@`,
@@ -65,13 +65,13 @@ const REVEALED: [Kind, RegExp][] = (
   ] satisfies [Kind, string][]
 ).map(([kind, source]) => [kind, new RegExp(`(?:${source})(?![\\w-])`, "gi")]);
 
-/** A token starts after anything that is not part of one, or after an escape. */
+/** A token starts after a non-token character, or after an escape sequence. */
 const START = String.raw`(?:(?<![a-z\d\\%])|(?<=\\[nrt]|\\u00[\da-f]{2}|%[\dA-F]{2}|\[\d{1,2}m))`;
-/** What a version such as `1.2.3.4` follows in a user agent. A step of a path has a slash before it as well. */
+/** The product name before a version such as `1.2.3.4` in a user agent. Unlike a path segment, no slash precedes it. */
 const PRODUCT = String.raw`(?:^|[^\w/.%-])[a-z][\w.-]{0,60}/`;
-/** As in `ec2-203-0-113-7.compute-1.amazonaws.com` or `203-0-113-7.nip.io`. */
+/** An IP address in a host name, as in `ec2-203-0-113-7.compute-1.amazonaws.com` or `203-0-113-7.nip.io`. */
 const IN_HOST_NAME = String.raw`(?<![a-z\d]|(?<![a-z])\d-)(\d{1,3}(?:-\d{1,3}){3})(?=\.[a-z][\w-]*\.[a-z])`;
-/** Git's user in an SSH address, OpenSSH's names of algorithms, OData's annotations and files' names. */
+/** Lookalikes of e-mail addresses: Git's SSH user, OpenSSH algorithm names, OData annotations and file names. */
 const NO_PERSON = /^git(?:@|%40)|@(?:openssh\.com|libssh\.org|odata\.\w+)$|\.(?:service|timer|png|svg)$/;
 const ADDRESSES = new RegExp(
   String.raw`${START}(?<![.+_-])(?:(?<!://)([\w.+-]{1,64}(?:#EXT#)?(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})|([23][\da-f]{3}(?::[\da-f]{0,4}){2,7})(?!:))(?![\w-])|${START}(?=\d)(?<!\d\.|${PRODUCT}|(?:version|oid)${IS})(\d{1,3}(?:\.\d{1,3}){3})(?!\w|\.\d)|${IN_HOST_NAME}`,
@@ -80,12 +80,12 @@ const ADDRESSES = new RegExp(
 const NOT_PUBLIC =
   /^(?:0|10|127|169\.254|172\.(?:1[6-9]|2\d|3[01])|192\.168|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])|2(?:2[4-9]|[3-5]\d))\./;
 
-/** Gives aliases to what says whose infrastructure a log is of. Equal values get equal aliases. */
+/** Replaces the ids and addresses that identify an infrastructure's owner. Equal values get equal aliases. */
 export class Anonymizer {
-  /** An id or address was found that there was no room for. */
+  /** Whether an id or address was found after the limit on aliases was reached. */
   overflowed = false;
   private readonly aliases = new Map<string, string>();
-  /** Text may pass here twice, and an alias must not get one of its own. */
+  /** The aliases issued so far. Text may be anonymized twice, and an alias must not be aliased again. */
   private readonly given = new Set<string>();
   private readonly counts = new Map<Kind, number>();
   private readonly ids = new Set<string>();
@@ -105,7 +105,7 @@ export class Anonymizer {
     }
   }
 
-  /** The same for every string of a value, an exchange or other data, each under its key. */
+  /** Like `search`, for every string in a value, an exchange or other data. Each string is searched with its key. */
   searchData(data: unknown, key = ""): void {
     if (typeof data === "string" || typeof data === "number") this.search(`${key} = "${data}"`);
     else if (Array.isArray(data)) for (const item of data) this.searchData(item, key);
@@ -129,7 +129,7 @@ export class Anonymizer {
   }
 
   private emailAlias(email: string): string {
-    // A URL's hidden password before its host is no address.
+    // `REDACTED-1@host` in a URL is a hidden password, not an e-mail address.
     if (email.startsWith("REDACTED-") || NO_PERSON.test(email)) return email;
     const alias = this.aliasOf("email", email.replace("%40", "@"));
     return email.includes("%40") ? alias.replace("@", "%40") : alias;

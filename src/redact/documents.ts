@@ -2,30 +2,30 @@ import { tokenizer } from "../api/body/json.js";
 import { DocumentMarks } from "../ingest/secrets/document-marks.js";
 import type { SecretFinder } from "../ingest/secrets/finder.js";
 
-/** The first key of a plan or a state, be its keys sorted, or the first output of `output -json`. */
+/** The start of a JSON plan or state, even with sorted keys, or the first output of `output -json`. */
 const OPENING =
   /\{(?=[^{}"]{0,400}"(?:format_version|terraform_version|applyable|checks|check_results|configuration|lineage|planned_values|resource_changes|version": ?\d,[^{}"]{0,400}"(?:terraform_version|serial)|[\w-]{1,200}": ?\{[^{}"]{0,400}"sensitive)")/g;
-/** An opening may need so much text after it to be recognised. */
+/** The amount of text that may be needed to recognise the start of a document. */
 const LOOKAHEAD = 1_500;
 
 /** A document that is being read. */
 interface Open {
   marks: DocumentMarks;
   tokenize: ReturnType<typeof tokenizer>;
-  /** The width of what stands before each of its lines, such as a CI runner's time stamp. */
+  /** The width of the prefix on each of the document's lines, such as a CI runner's timestamp. */
   margin: number;
 }
 
-/** Finds each plan's or state's JSON in a text, alone or among a log's lines, and reports what its marks name. */
+/** Finds each JSON plan or state in a text, alone or among log lines, and reports the values it marks as sensitive. */
 export class DocumentSearch {
   foundOne = false;
   private open: Open | undefined;
-  /** The last lines, in which a document may start that cannot be recognised yet. */
+  /** The last few lines, kept because a document may start in them that cannot be recognised yet. */
   private pending = "";
 
   constructor(private readonly finder: SecretFinder) {}
 
-  /** Takes the next whole lines. */
+  /** Reads the next block of whole lines. */
   push(block: string): void {
     const text = this.pending + block;
     let at = this.read(text, 0, this.open?.margin ?? 0);

@@ -1,18 +1,18 @@
 import { oneLine } from "../model/text.js";
 
-/** A longer secret is hidden in hexadecimal as a random token, so that its form need take no room. */
+/** The hexadecimal form of a longer secret is hidden as a random token anyway, so it need not be stored. */
 const SHORT_IN_HEX = 64;
 
 function jsonEscaped(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
-/** Go's encoder also escapes what means something in HTML. */
+/** Go's JSON encoder also escapes the HTML characters `<`, `>` and `&`. */
 function goJsonEscaped(text: string): string {
   return jsonEscaped(text).replace(/[<>&]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
 }
 
-/** Other encoders escape slashes, and all that is not ASCII. */
+/** Other JSON encoders escape slashes and all non-ASCII characters. */
 function asciiJsonEscaped(text: string): string {
   const coded = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return jsonEscaped(text)
@@ -35,7 +35,10 @@ function xmlEscaped(text: string): string[] {
   ];
 }
 
-/** The secret alone in base64, and the characters that it alone decides at each of the three offsets inside other text. */
+/**
+ * The base64 forms of a secret: on its own, and embedded in other text at each of the three byte alignments. An
+ * embedded form has only the characters that do not depend on the neighbouring bytes.
+ */
 function base64Forms(text: string): string[] {
   const bytes = Buffer.from(text);
   const whole = bytes.toString("base64");
@@ -53,7 +56,7 @@ export function encodingsOf(secret: string): string[] {
   return [...(/^[\w.-]*$/.test(secret) ? [secret] : escapesOf(secret)), ...base64Forms(secret), ...hex];
 }
 
-/** A text as each format writes it. The formats come in the same order for every text. */
+/** A text as escaped by each format. The order of the formats is the same for every text. */
 export function escapesOf(text: string): string[] {
   const escaped = [jsonEscaped(text), goJsonEscaped(text), asciiJsonEscaped(text)];
   // hclog escapes quotes and nothing else; a JSON log escapes a body's JSON a second time.
@@ -67,17 +70,20 @@ export function escapesOf(text: string): string[] {
   return [...plain, ...escaped, ...twice, ...percentEncoded(text), ...xmlEscaped(text)];
 }
 
-/** The text that a secret in base64 stands for, as in a Basic header or a Kubernetes secret. */
+/** Decodes a secret that is base64 text, as in a Basic header or a Kubernetes Secret. */
 export function decodedBase64(secret: string): string | undefined {
   if (secret.length % 4 !== 0 || !/^[A-Za-z0-9+/]+={0,2}$/.test(secret)) return undefined;
   const text = Buffer.from(secret, "base64").toString("latin1");
   return /^[\x20-\x7e\n\r\t]+$/.test(text) ? text : undefined;
 }
 
-/** A part of a secret, with the text before and after it that shows where it was broken off. */
+/** A part of a secret, with the text before and after it that marks where the secret was split. */
 export type Piece = [lead: string, text: string, trail: string];
 
-/** Logs break a value at its line ends, the console wraps it at a space, and a finding's details cut it at one. */
+/**
+ * The parts into which a secret may be split. Logs split a value at line breaks, the console wraps it at a space, and a
+ * finding's details truncate it at a space.
+ */
 export function piecesOf(secret: string): Piece[] {
   if (secret.includes("\n")) {
     const lines = secret.split("\n").map((line) => line.trim());

@@ -1,11 +1,11 @@
 import { SHORTEST_SECRET } from "../ingest/secrets/credential.js";
 
-/** The characters that are looked at together. */
+/** The number of characters that are hashed together as one gram. */
 const GRAM = 4;
 const LONGEST_STRIDE = 12;
 const BITS = 20;
 
-/** What a slot of the filter says: such characters are near a string's start, at its start, or at its end. */
+/** The bits of a filter slot: the gram occurs near the start of some string, at its start, or at its end. */
 const NEAR_START = 1;
 const START = 2;
 const END = 4;
@@ -23,12 +23,12 @@ function slotOf(gram: number): number {
   return Math.imul(gram, 0x9e3779b1) >>> (32 - BITS);
 }
 
-/** Takes a match, or declines it by returning false, so that a shorter one at the same place is tried. */
+/** Accepts a match, or rejects it by returning false, so that a shorter match at the same position is tried. */
 type Visit<Tag> = (tag: Tag, start: number, end: number) => boolean;
 
 /**
  * Finds any of many strings in one pass, at a cost that does not grow with their number. It samples the text at a
- * stride that no string can fall through.
+ * stride short enough that no string can be missed.
  */
 export class Matcher<Tag> {
   private filter: Uint8Array | undefined;
@@ -55,7 +55,7 @@ export class Matcher<Tag> {
     this.lengths.set(first, lengths);
   }
 
-  /** Visits the matches in order: the longest where several start together, and none that lies inside the last. */
+  /** Visits the matches in order. Prefers the longest at each position, and skips any inside the previous match. */
   search(text: string, visit: Visit<Tag>): void {
     const { filter, stride } = this;
     if (!filter) return;
@@ -64,7 +64,7 @@ export class Matcher<Tag> {
       if (((filter[slotOf(gramAt(text, at))] ?? 0) & NEAR_START) === 0) continue;
       for (let start = Math.max(0, at - stride + 1); start <= at; start++)
         reached = this.matchAt(text, start, reached, visit);
-      // What overlaps the end of a long match is still found, and the rest of it need not be tried.
+      // Skip most of a long match. Matches that overlap its end are still found.
       at = Math.max(at, reached - 100);
     }
   }

@@ -7,7 +7,7 @@ function lastLines(text: string): string {
   return text.slice(text.indexOf("\n", text.length - REACH) + 1 || text.length);
 }
 
-/** Where a key or a plan's here-document starts that has not ended; -1 if there is none. */
+/** The start of a PEM key or plan heredoc that is still open at the end of the text, or -1. */
 function openedAt(text: string): number {
   const key = text.includes("BEGIN ") ? text.lastIndexOf("-----BEGIN ") : -1;
   if (key >= 0 && !text.includes("-----END", key)) return key;
@@ -17,12 +17,12 @@ function openedAt(text: string): number {
     : -1;
 }
 
-/** A secret that spans lines may span the blocks in which a log is searched, so their seams are searched too. */
+/** A log is searched in blocks. A multi-line secret may span two blocks, so each boundary is searched too. */
 export class Overlap {
-  /** The last lines, or all of a key or here-document that they leave open. */
+  /** The last lines of the previous block, or all of a key or heredoc that is still open at its end. */
   private kept = "";
 
-  /** Takes the next block, and returns the whole lines around its seam with the last. */
+  /** Takes the next block, and returns the whole lines around its boundary with the previous block. */
   before(block: string): string {
     const reach = this.kept.length > REACH || openedAt(this.kept) >= 0 ? LONGEST_KEY : REACH;
     const seam = this.kept && this.kept + block.slice(0, block.lastIndexOf("\n", reach) + 1);

@@ -15,19 +15,19 @@ import { forEachLeaf, fromJson, isPrimitive, type Json } from "../model/value.js
 import { Anonymizer } from "./anonymizer.js";
 import { SecretRegistry } from "./registry.js";
 
-/** A colour code as a JSON string holds it. */
+/** A colour code as it is escaped in a JSON string. */
 const ESCAPED_COLOUR = /\\u001b\[[\d;]{0,40}m/g;
-/** A whole string or element that is no key. */
+/** The whole content of a quoted string or XML element, unless it is a key. */
 const QUOTED_VALUE = /(?<=[">])[^"\\<>\n]+(?=<\/|\\*"(?! ?[:=]))/g;
 const NUMBER_VALUE = /(?<=": ?|Val\(|= |-> )-?\d[\d.]*/g;
-/** Their values are ours, or, as a file's name, the user's own; evidence is of no use without them. */
+/** Keys that are never redacted. Their values are our own constants or the user's file name, which evidence needs. */
 const OWN_KEYS = new Set(["file", "role", "code", "verdict"]);
-/** Stands for any text once a secret may have been missed. */
+/** Replaces all text once a limit is exceeded, since a secret may have been missed. */
 const PAST_LIMIT = "(withheld: too much to hide)";
 
 declare const redacted: unique symbol;
 
-/** Only a `Redactor` makes one, and renderers accept nothing else, so none of them can forget to hide a secret. */
+/** Only a `Redactor` creates this type, and renderers accept nothing else, so no renderer can forget to redact. */
 export type Redacted<T> = T & { readonly [redacted]: true };
 
 /** An exchange with the keys that `http --format ndjson` gives it. */
@@ -48,10 +48,10 @@ export interface ExchangeRecord {
   address: string | null;
   attribution: Attribution | null;
   pairing: NonNullable<Exchange["pairing"]> | null;
-  /** Why it is taken to be its resource's, and its response to be its own. */
+  /** The reasons for matching the request to its resource (`signals`) and to its response (`paired_by`). */
   signals: string[];
   paired_by: string[];
-  /** It was read from a format that no dialect knows. */
+  /** Whether the exchange was read from a format that no dialect recognises. */
   unsure: boolean;
   write: boolean;
   unit?: string;
@@ -69,20 +69,20 @@ export interface ExchangeRecord {
 }
 
 export interface RedactorOptions {
-  /** Hide no secret. */
+  /** Do not hide secrets. */
   showSecrets?: boolean;
   /** Give aliases to account, project and subscription ids, e-mail addresses and public IP addresses. */
   anonymize?: boolean;
-  /** More names of headers, keys and parameters that hold secrets. */
+  /** Additional names of headers, keys and parameters that hold secrets. */
   secretNames?: readonly string[];
 }
 
-/** Nothing, or the API's own mask, which may be the evidence. */
+/** Whether a value is empty or the API's own mask (`***`). Either may be the evidence, so it stays visible. */
 function isBlank(value: unknown): boolean {
   return typeof value === "string" && /^(?:\*{3,})?$/.test(value);
 }
 
-/** Hides secrets in whatever is about to be shown. Ingest tells it of each one through `finder`. */
+/** Hides secrets in everything that is about to be shown. Ingest reports each secret to it through `finder`. */
 export class Redactor {
   readonly registry: SecretRegistry;
   readonly finder: SecretFinder;
@@ -111,14 +111,16 @@ export class Redactor {
     this.anonymizer?.search(plain);
   }
 
-  /** Learns the ids in data that may never be shown, so that they get their alias where nothing says what they are. */
+  /**
+   * Learns the ids in data that may never be shown, so that they are also aliased where they appear without a label.
+   */
   learnIds(...data: unknown[]): void {
     this.anonymizer?.searchData(data);
   }
 
   /**
-   * Hides the secrets that are known, without looking for more. Past a limit it hides everything. It does not throw,
-   * since live output and the TUI call it in the middle of an apply.
+   * Hides the known secrets without searching for more. Once a limit is exceeded it hides all text instead of throwing,
+   * because live output and the TUI call it in the middle of an apply.
    */
   hide(text: string): Redacted<string> {
     const hidden = this.showSecrets ? text : this.withoutSecrets(text);
@@ -126,7 +128,7 @@ export class Redactor {
     return (text && this.refusal ? PAST_LIMIT : shown) as Redacted<string>;
   }
 
-  /** Throws an `InputError` if there was more to hide than there is room for. */
+  /** Throws an `InputError` if the number or size of the values to hide exceeded a limit. */
   refusePastLimit(): void {
     if (this.refusal) throw new InputError(this.refusal);
   }
@@ -151,7 +153,7 @@ export class Redactor {
     return shown as Redacted<Finding>;
   }
 
-  /** A value that is secret as a whole. */
+  /** Masks a value that is secret as a whole. */
   masked(json: Json): Json {
     return this.json(json, true);
   }
@@ -200,7 +202,7 @@ export class Redactor {
     return record as Redacted<ExchangeRecord>;
   }
 
-  /** Any plain data, such as a summary: a copy with each of its strings redacted. */
+  /** Copies plain data, such as a summary, with each of its strings redacted. */
   data<T>(data: T): Redacted<T> {
     this.learnIds(data);
     return this.strings(data) as Redacted<T>;
@@ -217,7 +219,7 @@ export class Redactor {
   private withoutSecrets(text: string): string {
     const hidden = this.registry.hide(text);
     if (!hidden.includes("\x1b")) return hidden;
-    // A colour code may stand inside a secret, or between a short one and its name. Such a line loses its colours.
+    // A colour code may be inside a secret, or between a short secret and its name. Such a line loses its colours.
     const [plain, again] = [withoutColour(hidden), this.registry.hide(withoutColour(text))];
     if (again === plain) return hidden;
     const [before = [], after = []] = [plain, again].map((version) => version.split("\n"));
@@ -225,19 +227,22 @@ export class Redactor {
     return lines.join("\n");
   }
 
-  /** A short secret is known by the name before it. */
+  /** Redacts a header value together with its name, because a short secret is recognised by the name before it. */
   private header(name: string, value: string): string {
     const line = this.text(`${name}: ${value}`);
     return line === PAST_LIMIT ? line : line.slice(line.indexOf(": ") + 2);
   }
 
-  /** The configuration may name secrets that the rules know nothing of. */
+  /** Whether the finding's attribute has a secret's name. The user may configure names that the rules do not know. */
   private namesSecret({ attribute = "", planned }: Finding): boolean {
     const name = attribute.split(/[^\w-]+/).findLast((step) => /\D/.test(step)) ?? "";
     return typeof planned === "string" && this.finder.isSecretName(name) && credentialIn(planned, name) !== "";
   }
 
-  /** A sensitive finding's values may be too short, or too ordinary, to be hidden anywhere but in its own text. */
+  /**
+   * Builds a function that hides a sensitive finding's values in that finding's own text. They may be too short or too
+   * common to be hidden everywhere.
+   */
   private hidingQuoted(values: Json[]): (text: string) => string {
     const leaves = new Set<string>();
     forEachLeaf(fromJson(values), (leaf) => !isBlank(leaf) && leaves.add(String(leaf)));

@@ -9,28 +9,28 @@ import { decodedBase64, encodingsOf, type Piece, piecesOf } from "./encodings.js
 import { Matcher } from "./matcher.js";
 
 const PLACEHOLDER = /^REDACTED-(\d{1,9})$/;
-/** It could be part of an ordinary name or number, so it is hidden only where it is a value of its own. */
+/** A plain word or number could be part of an ordinary name, so it is hidden only where it is a whole value. */
 const WORD = /^(?:[a-z]{1,12}|\d{1,12})$/i;
-/** What a value of its own comes after: no letter or digit, unless that ends an escape, and no longer name's joint. */
+/** What may precede a whole value: the start of the text, an escape, or a character that cannot be part of a name. */
 const BEFORE_VALUE = /(?:^|\\[nrt]|%[0-9A-F]{2}|\[\d{1,2}m|[^\w.-])$/;
 const AFTER_WORD = /^(?:\w|[.-]\w|\\{0,7}" ?[:=]| *= |[=>]|: )/;
 const AFTER_SHORT = /^(?:\w|[.-]\w)/;
-/** A request's signature is new each time, so it is hidden where it stands instead of being remembered. */
+/** Every request has a new signature, so signatures are hidden in place instead of being stored. */
 const SIGNATURE = /(Signature=)[0-9a-f]{64}\b/g;
-/** Bytes as Go prints them, which is how a provider's dump of a Secret has its data: `[]uint8{0x61, …}` or `:[97 …]`. */
+/** Bytes as Go prints them, `[]uint8{0x61, …}` or `:[97 …]`. Providers dump a Kubernetes Secret's data this way. */
 const GO_BYTES = /(\[\](?:uint8|byte)\{)0x[\da-fx, ]+|(:\[)(?:(?:10|3[2-9]|[4-9]\d|1[01]\d|12[0-6]) ){5}[\d ]+(?=\])/g;
 /** Matches at a number that is a value in JSON, and captures the quote of its key. */
 const JSON_NUMBER = /(?<=(\\{0,7}"): ?)\d+(?=[,}\s]|\\+n)/y;
 const SIGNATURE_LEAD = /^[0-9a-f]{64}$/;
 
 interface Secret {
-  /** Given when it is first hidden, so that it says nothing of the value. */
+  /** The placeholder number. Assigned when the secret is first hidden, so that it reveals nothing about the value. */
   number?: number;
-  /** It is looked for in text. A value that only one finding calls sensitive is not. */
+  /** Whether the secret is searched for in all text. False for a value that only one finding marks as sensitive. */
   sought?: boolean;
 }
 
-/** Text that holds a secret between `lead` and `trail` characters that stay. */
+/** One spelling of a secret. The first `lead` and the last `trail` characters are context, and stay visible. */
 interface Form {
   secret: Secret;
   lead: number;
@@ -38,14 +38,14 @@ interface Form {
   kind?: "word" | "short";
 }
 
-/** A stretch of text to hide. */
+/** A range of text to hide. */
 interface Span {
   start: number;
   end: number;
   secret: Secret;
 }
 
-/** So many characters at an end of base64 are padding, or shared with the bytes beside a secret. */
+/** This many characters at each end of base64 may be padding, or may depend on the bytes next to a secret. */
 const BLOB_MARGIN = 5;
 
 const UNNUMBERED: Secret = {};
@@ -58,7 +58,7 @@ function keyOfToken(written: string): string {
   return digestOf(plainToken(written)).slice(0, 12);
 }
 
-/** The tokens, given in order, that no stretch covers. A stretch of base64 may be found a few characters late. */
+/** The tokens that no range covers. `tokens` must be sorted. A base64 range may start a few characters late. */
 function outside(tokens: RandomToken[], stretches: RandomToken[]): RandomToken[] {
   const covers = stretches.toSorted((one, other) => other.start - one.start);
   let covered = 0;
@@ -78,16 +78,18 @@ function standsAlone({ kind }: Form, text: string, start: number, end: number): 
 
 /** Every secret that is known so far, in every form in which it may recur. */
 export class SecretRegistry {
-  /** A secret was found that there was no room for. */
+  /** Whether a secret was found after the registry's limit was reached. */
   overflowed = false;
   private readonly secrets = new Map<string, Secret>();
   private readonly matcher = new Matcher<Form>();
-  /** Their encodings are worked out when something is first hidden: most scans print none of them. */
+  /**
+   * Secrets whose encodings are not computed yet. That waits until something is hidden, since most scans print none.
+   */
   private unindexed: string[] = [];
   private leads = 0;
   private characters = 0;
   private numbered = 0;
-  /** Random tokens are found again by their look, so only a short digest of each is kept, for its number. */
+  /** Random tokens are recognised by their shape, so only a short digest of each is kept, to keep its number stable. */
   private readonly tokens = new Map<string, Secret>();
 
   constructor(private readonly publicTokens = new PublicTokens()) {}
@@ -97,7 +99,10 @@ export class SecretRegistry {
     return this.secrets.size + this.leads;
   }
 
-  /** `lead` is text that the value has been seen after. A short value is hidden only there, and a word always there. */
+  /**
+   * Adds a secret. `lead` is text that was seen just before it. A short value is hidden only after its lead. A plain
+   * word is always hidden after its lead, and elsewhere only as a whole value.
+   */
   add(value: string, lead = ""): void {
     const needsLead = value.length < SHORTEST_SECRET || (lead !== "" && WORD.test(value));
     if (needsLead ? this.matcher.get(lead + value) : this.secrets.get(value)?.sought) return;
@@ -130,7 +135,7 @@ export class SecretRegistry {
     return this.placeholder(this.matcher.get(value)?.secret ?? own);
   }
 
-  /** Whether a text holds a secret that is known as one, as opposed to a token that only looks random. */
+  /** Whether a text contains a known secret, as opposed to a token that only looks random. */
   holdsKnownSecret(text: string, layers = BASE64_LAYERS): boolean {
     this.index();
     if (this.formsIn(text, 0).length) return true;
@@ -149,7 +154,7 @@ export class SecretRegistry {
     let copied = 0;
     for (const { start, end, secret } of spans) {
       if (end <= copied) continue;
-      // A secret that overlaps the one before it is hidden from where that one ends. One that spans lines leaves as many.
+      // An overlapping secret is hidden from the end of the previous one. A multi-line secret keeps its line count.
       const from = Math.max(copied, start);
       JSON_NUMBER.lastIndex = from;
       const [number = "", keyQuote = ""] = JSON_NUMBER.exec(text) ?? [];
@@ -161,7 +166,9 @@ export class SecretRegistry {
     return copied ? result + text.slice(copied) : text;
   }
 
-  /** Base64 that holds a secret among other text is hidden whole, for no part of it can be read by eye anyway. */
+  /**
+   * Finds the ranges to hide. Base64 that contains a secret is hidden whole, since nobody can read it by eye anyway.
+   */
   private spansIn(text: string, layers: number): Span[] {
     const spans = this.formsIn(text, 0);
     const endsByStart = new Map(spans.map(({ start, end }) => [start, end]));
@@ -172,7 +179,7 @@ export class SecretRegistry {
       const ends = Array.from({ length: BLOB_MARGIN }, (_, offset) => endsByStart.get(start + offset) ?? 0);
       if (Math.max(...ends) >= end - BLOB_MARGIN) continue;
       if (decoded !== undefined && !this.spansIn(decoded, layers - 1).length) continue;
-      // By its digest, so that a fleet's user data takes no room.
+      // Store only a digest, so that the user data of many instances takes little memory.
       spans.push({ start, end, secret: this.secretOf(digestOf(decoded ?? text.slice(start, end))) });
     }
     const tokens = outside(outside(this.publicTokens.othersIn(text), documents), spans);
@@ -194,7 +201,7 @@ export class SecretRegistry {
     const spans: Span[] = [];
     this.matcher.search(text, (form, start, end) => {
       if (!standsAlone(form, text, start, end)) return false;
-      // A lead may hold a secret of its own.
+      // The lead may itself contain a secret.
       if (form.lead) spans.push(...this.formsIn(text.slice(start, start + form.lead), offset + start));
       spans.push({ start: offset + start + form.lead, end: offset + end - form.trail, secret: form.secret });
       return true;
@@ -202,7 +209,7 @@ export class SecretRegistry {
     return spans;
   }
 
-  /** Input that was redacted before keeps its placeholders, and new ones do not repeat them. */
+  /** Input that was already redacted keeps its placeholders, and new placeholders do not reuse their numbers. */
   private isPlaceholder(value: string): boolean {
     const number = Number(PLACEHOLDER.exec(value)?.[1] ?? 0);
     this.numbered = Math.max(this.numbered, number);
@@ -231,7 +238,7 @@ export class SecretRegistry {
 
   private index(): void {
     if (!this.unindexed.length) return;
-    // Plain values first, so that none is taken for a piece of another.
+    // Index whole values first, so that none is mistaken for a piece of another secret.
     const known = this.unindexed.splice(0).map((value): [string[], Secret] => {
       const decoded = decodedBase64(value) ?? "";
       // Another encoding of a known secret is the same secret.

@@ -2,12 +2,12 @@ import { Pieces } from "../ingest/hclog/pieces.js";
 import { LIMITS } from "../model/limits.js";
 
 const PIECE_BYTES = 65_536;
-/** A full piece has at least this many characters. */
+/** A full 64 KiB piece has at least this many characters, since a character takes at most four bytes. */
 const LONG_LINE = PIECE_BYTES / 4;
 const PLUGIN = /(?:provider|plugin)\.terraform-provider-[^\s:"]{1,200}/;
 const JSON_MESSAGE = '"@message":"';
 
-/** A plugin's entry, around its message. */
+/** A plugin's log entry. `around` rebuilds the line with a different message. */
 interface Entry {
   plugin: string;
   message: string;
@@ -48,7 +48,7 @@ function hasLongLine(block: string): boolean {
   return false;
 }
 
-/** Cuts a message into `count` pieces, all but the last of the size by which a reader knows that more follows. */
+/** Splits a message into `count` pieces. All but the last are full-sized, which tells a reader that more follows. */
 function cut(message: string, count: number): string[] {
   const [encoder, room] = [new TextEncoder(), new Uint8Array(PIECE_BYTES)];
   let rest = message;
@@ -59,15 +59,15 @@ function cut(message: string, count: number): string[] {
   });
 }
 
-/** The pieces of one plugin's line, with the place of each among the held lines. */
+/** The pieces of one long plugin line, each with its index among the buffered lines. */
 interface LongLine {
   pieces: Pieces;
   entries: [place: number, entry: Entry][];
 }
 
 /**
- * Rewrites a log, block by block. go-plugin cuts a long line into entries of 64 KiB, be it in the middle of a secret,
- * so these are joined, rewritten as one and cut again. The lines between them wait.
+ * Rewrites a log block by block. go-plugin splits a long line into entries of 64 KiB, even in the middle of a secret,
+ * so those entries are joined, rewritten together and split again. The lines between them are buffered.
  */
 export class Rewriter {
   private readonly held: string[] = [];

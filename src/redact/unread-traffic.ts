@@ -5,24 +5,24 @@ import type { LogEvent } from "../model/event.js";
 import { urlDecoded } from "../model/text.js";
 import { stemOf, wordsOf } from "../model/words.js";
 
-/** A value in quotes or an element, or a bare one in a path, a form or a Go dump. */
+/** A value in quotes or in an XML element, or an unquoted value in a path, a form or a Go dump. */
 const VALUE_PATTERNS = [/(?<=[">])[^"\\<>\n]+(?=["\\<])/g, /(?<=[/=:])[\w.@%+-]+/g];
-/** The console names a resource too: in its plan, its address and its progress. */
+/** What precedes a resource's name in console output rather than traffic: in a plan, an address or a progress line. */
 const ON_CONSOLE = /(?: = "|-> "|\["|\[id=[^\]\s]*)$/;
 const LOG_ENTRY = /\[(?:TRACE|DEBUG|INFO)\]|"@level":"(?:trace|debug)"/;
 /** A tag or another pair, up to its `value`. */
 const PAIR = /\bkey\\*"?: ?\\*"([^"\\]*)\\*"[^{}]{0,200}?value/gi;
-/** The characters before and after a resource's name that are taken for the same message. */
+/** This many characters before and after a resource's name are treated as part of the same message. */
 const REACH = 4_000;
 const NAMED_IN_WARNING = 3;
 
-/** A resource of which the console's plan withholds values. */
+/** A resource that has values that the console plan withholds as sensitive. */
 interface Marked {
   address: string;
   names: string[];
   ids: string[];
   isApplied: boolean;
-  /** A log's entry names it. */
+  /** Whether a log entry names the resource. */
   isMentioned: boolean;
 }
 
@@ -37,8 +37,8 @@ function linesAround(text: string, at: number): [start: number, end: number] {
 }
 
 /**
- * A value that the plan withholds is normally found in its resource's request. Where no such request could be read,
- * it is looked for in the raw text around the resource's name.
+ * A value that the plan withholds is normally found in its resource's request. If no such request could be parsed, this
+ * class searches the raw text around the resource's name instead.
  */
 export class UnreadTraffic {
   private readonly unsent = new Map<string, Marked>();
@@ -48,7 +48,7 @@ export class UnreadTraffic {
 
   constructor(private readonly found: Found) {}
 
-  /** Whether the text is worth a `search`, once all events are in. */
+  /** Whether `search` is needed. Valid once all events have been received. */
   get isSuspected(): boolean {
     return this.unsent.size > 0;
   }
@@ -84,7 +84,7 @@ export class UnreadTraffic {
     }
   }
 
-  /** What to tell the user after the search, if a marked value may still be in clear. */
+  /** The warning to show after the search, if a sensitive value may still be in clear text. */
   warning(): string | undefined {
     const doubtful = [...this.unsent.values()].filter(
       ({ isApplied, isMentioned }) => this.sawUnread || (isMentioned && (isApplied || !this.sawRequest)),
@@ -107,7 +107,7 @@ export class UnreadTraffic {
     for (const id of resource.ids) this.byId.get(id)?.delete(resource);
   }
 
-  /** A request that was understood settles the resource that it names by an id of its own, or by all of its ids. */
+  /** Stops tracking each resource that a parsed request identifies, either by a unique id or by all of its ids. */
   private sent(values: ReadonlySet<string>): void {
     for (const value of values) {
       const owners = this.byId.get(value) ?? new Set();
@@ -126,7 +126,7 @@ export class UnreadTraffic {
       {
         keywords: new RegExp(words.join("|"), "gi"),
         isSecretName: (name) => stems.has(stemOf(name)),
-        // Another resource's plan may show a value of the same name, which is then no secret.
+        // Another resource's plan may print a value with the same name, in which case that value is not secret.
         found: (secret, lead = "") => !/ (?:=|->) "$/.test(lead) && this.found(secret, lead),
       },
     );

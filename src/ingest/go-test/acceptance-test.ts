@@ -24,7 +24,7 @@ export class AcceptanceTestReader {
   private test: string | undefined;
   private isVerbose = false;
   private open: Printed | undefined;
-  /** Each running test's last message, unless the library has reported its failure. `t.Fatal` prints like `t.Log`. */
+  /** Each running test's last message, unless the library reported a failure. `t.Fatal` output looks like `t.Log`. */
   private readonly lastMessages = new Map<string, Printed>();
   /** The test whose messages are being printed after its result. */
   private failed: string | undefined;
@@ -34,7 +34,7 @@ export class AcceptanceTestReader {
     private readonly now: () => Moment,
   ) {}
 
-  /** Looks at a line, which other readers may want as well. */
+  /** Inspects a line without consuming it, since other readers may need it too. */
   see(text: string): void {
     const running = text.startsWith("=== ") ? RUNNING.exec(text)?.[1] : undefined;
     const [, result, name = ""] = (text.includes("--- ") && RESULT.exec(text)) || [];
@@ -63,7 +63,7 @@ export class AcceptanceTestReader {
   }
 
   private testEnded(name: string, hasFailed: boolean): void {
-    // An excerpt may start with a message, whose test only its result names.
+    // An excerpt may start with a message, so that only the result line names its test.
     if (hasFailed && this.open?.isFailure && !this.open.test) {
       this.open.test = name;
       this.isVerbose = true;
@@ -80,7 +80,7 @@ export class AcceptanceTestReader {
     if (!open) return;
     const { test = "", isFailure } = open;
     if (isFailure) this.report(open);
-    // Other tests have nothing to do with Terraform.
+    // Tests that are not named `TestAcc…` are unrelated to Terraform.
     if (!test.startsWith("TestAcc") || this.lastMessages.get(test)?.isFailure) return;
     if (this.lastMessages.has(test) || this.lastMessages.size < LIMITS.openOperations)
       this.lastMessages.set(test, { ...open, lines: isFailure ? [] : open.lines.slice(0, 50) });

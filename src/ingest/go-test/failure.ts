@@ -7,15 +7,15 @@ const NOT_EQUIVALENT = /^.*?((?:ImportStateVerify a|IDRefreshName a|A)ttributes 
 const TERRAFORM_ERROR = /^\s*(?:Error: |╷)/;
 const PLANNED_RESOURCE = /^\s*# \S.* (?:will|must) be (?!read )/;
 const PLANNED_EDIT = /^\s*[-+~] +"?([\w.-]+)"? +[={]/;
-/** A check of a set's elements ends by printing the resource's whole state. */
+/** The message of a failed set-element check ends with the resource's whole state. */
 const WHOLE_STATE = / in state: map\[string\]string\{.*/;
-/** The attribute that a check names, and the text that has its values. */
+/** Captures the attribute that a failed check names, and the text that contains its values. */
 const CHECKED = /(?:Attribute|Output) ['"]([^'"]+)['"](.*)|at path: (\S+), err: (.*)/;
 const CHECKED_VALUE = /"((?:[^"\\]|\\.)+)"|expected value (.+?) for \w+ check|got: (.+)/g;
 
 export type Wording = Pick<Diagnostic, "summary" | "detail" | "source">;
 
-/** These messages put a value far from its attribute's name, where a search of the text would not connect the two. */
+/** Reports a value under its attribute's name. These messages put the two too far apart for a text search to link. */
 function findSecret(secrets: SecretFinder, attribute: string, value: string): void {
   const names = attribute.split(".").filter((name) => !/^(?:\d+|[#%])$/.test(name));
   if (!/[#%]$/.test(attribute)) secrets.inValue(value, names.at(-1), names.findLast(secrets.isSecretName));
@@ -23,7 +23,7 @@ function findSecret(secrets: SecretFinder, attribute: string, value: string): vo
 
 function findSecretsInCheck(secrets: SecretFinder, line: string): void {
   const [, name, rest, path = "", pathRest = ""] = CHECKED.exec(line) ?? [];
-  // A path starts with the resource's address, whose words say nothing of this attribute.
+  // Drop the resource address at the start of the path, since its words are not part of the attribute's name.
   const attribute = name ?? path.replace(/^(?:data\.)?[^.]+\.[^.]+\./, "");
   for (const [, quoted, expected, got] of (rest ?? pathRest).matchAll(CHECKED_VALUE))
     findSecret(secrets, attribute, quoted ?? expected ?? got ?? "");
@@ -54,7 +54,10 @@ function firstParagraph(text: string, lines: readonly string[]): string[] {
   return end < 0 ? rest : rest.slice(0, end);
 }
 
-/** Words a test's failure, given its first line and the lines under it. Nothing if the plan under it is the finding. */
+/**
+ * Describes a test failure from its first line and the lines under it. Returns undefined if those lines are a non-empty
+ * plan, which is reported as a finding instead.
+ */
 export function wordFailure(text: string, lines: readonly string[], secrets: SecretFinder): Wording | undefined {
   const title = NOT_EQUIVALENT.exec(text)?.[1];
   if (title) return notEquivalent(title, lines, secrets);

@@ -1,11 +1,11 @@
-// The failure messages of terraform-plugin-testing's `helper/resource`, and of that package in both versions of the SDK.
+// Recognises the failure messages of `helper/resource`, in terraform-plugin-testing and in both versions of the SDK.
 
 /** Where `t.Fatal` was called. Go 1.14 puts the test's name first. */
 const LOCATION = /^\s*(?:Test\S*: )?[\w.-]+\.go:\d+:(?: |$)/;
-/** Every failure of a step is reported behind one of these. */
+/** The prefixes with which every step failure is reported, such as `Step 2/3 error: `. */
 const STEP =
   /\b(?:Test)?(Step \d+(?:\/\d+)?)(?: error: |, (?=expected |no error received|unsupported test)| (?=error |running init: |validation error: ))(.*)/;
-/** The failures before the first step, between steps and after the last, and those that SDK 2.0 gave no number. */
+/** Failures before, between and after the steps, and step failures that SDK 2.0 reported without a step number. */
 const OUTSIDE_STEPS = new RegExp(
   `^(?:${[
     "Test validation error: ",
@@ -33,7 +33,9 @@ export interface TestMessage {
   /** Such as `Step 2/3`. */
   step?: string;
   text: string;
-  /** It is one of the library's failures. Anything else is the test's own, and may be mere logging. */
+  /**
+   * Whether this is a known failure message of the library. Any other message is the test's own, and may be logging.
+   */
   isFailure: boolean;
 }
 
@@ -44,7 +46,7 @@ export function testMessageIn(line: string): TestMessage | undefined {
   const text = line.slice(location?.length).trim();
   const found = STEP.exec(text);
   const [, step, rest = ""] = found ?? [];
-  // A paste may lack the location, or have something else there. Then the count of steps must show whose words these are.
+  // Pasted text may lack the location or have other text there. Then require a step count, as in `Step 2/3`.
   if (step && (location ? found?.index === 0 : step.includes("/"))) return { step, text: rest, isFailure: true };
   const isFailure = OUTSIDE_STEPS.test(text);
   return isFailure || location ? { text, isFailure } : undefined;

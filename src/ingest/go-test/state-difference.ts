@@ -1,15 +1,15 @@
-/** A line of go-cmp's difference: `-` is the state after the apply, and `+` the one that is compared with it. */
+/** A line of a go-cmp diff: `-` is the state after the apply, and `+` is the state that is compared with it. */
 const COMPARED = /^\s*([-+])\s+"([^"]+)":\s+(.*),$/;
-/** go-cmp shows the parts that differ of a long value on lines of their own. */
+/** For a long value, go-cmp prints the differing parts on separate lines. */
 const COMPARED_IN_PARTS = /^\s*"([^"]+)":\s+(?:strings\.Join\(\{|\(|\[\]byte.*\{)$/;
-/** Older versions dump two maps with go-spew: first the compared state, and then the one after the apply. */
+/** Older versions dump two maps with go-spew: first the compared state, then the state after the apply. */
 const DUMPED_MAP = /^\s*\(map\[string\]string\)/;
 const DUMPED = /^\s*\(string\) \(len=\d+\) "([^"]+)": \(string\) (?:\(len=\d+\) )?(".*"),?$/;
 const MOST_NAMED = 8;
 
 export interface AttributeDifference {
   name: string;
-  /** As Go quotes them. Both are left out for a long value. */
+  /** The values in Go's quoting. Both are omitted for a long value. */
   applied?: string;
   compared?: string;
 }
@@ -29,7 +29,7 @@ export function differencesIn(lines: readonly string[]): AttributeDifference[] {
     else if (dumpedName) record(dumpedName, maps > 1 ? { applied: dumped } : { compared: dumped });
     else if (long) record(long, {});
   }
-  // One map alone does not show what the other lacks.
+  // If only one of the two maps was printed, there is nothing to compare.
   return maps === 1 ? [] : [...differences.values()];
 }
 

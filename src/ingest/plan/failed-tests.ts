@@ -10,7 +10,7 @@ export function saysPlanNotEmpty(text: string): boolean {
   return text.includes(" was not empty") && NOT_EMPTY.test(text);
 }
 
-/** Knows when the plan that is being printed is one that an acceptance test wanted to be empty. */
+/** Detects when the plan being printed is one that an acceptance test expected to be empty. */
 export class FailedTests {
   failing: FailedTest | undefined;
   private name: string | undefined;

@@ -48,7 +48,7 @@ function memberOf(json: Json | undefined, step: string | number): Json | undefin
   return isJsonObject(json) && Object.hasOwn(json, step) ? json[step] : undefined;
 }
 
-/** Joins a value with the trees that mark its unknown and sensitive parts. */
+/** Combines a JSON value with the trees that mark its unknown and sensitive parts. */
 function marked(json: Json | undefined, unknown: Json | undefined, sensitive: Json | undefined, depth = 0): Value {
   if (unknown === true) return UNKNOWN;
   if (json === UNSAVED_VALUE) return UNLOGGED;
@@ -61,11 +61,11 @@ function marked(json: Json | undefined, unknown: Json | undefined, sensitive: Js
   const entries = new Map<string, Value>();
   for (const key of Object.keys(json)) entries.set(key, member(key, depth + 1));
   for (const [key, isUnknown] of Object.entries(objectOf(unknown))) if (isUnknown === true) entries.set(key, UNKNOWN);
-  // The plan has no types. Blocks are lists of objects, so an object right under an attribute is taken for a map.
+  // The plan has no types. Blocks are lists of objects, so an object directly under an attribute is treated as a map.
   return { kind: "object", entries, map: depth > 0 && Object.values(json).every(isPrimitive) };
 }
 
-/** The prior and planned value, and the change that they make, if any. */
+/** Returns a resource's prior value, its planned value, and its change if it has one. */
 export function readChange({ address, deposed, change }: ResourceChange, at: Position): [Value, Value, PlannedChange?] {
   const prior = marked(change.before, undefined, change.before_sensitive);
   const planned = marked(change.after, change.after_unknown, change.after_sensitive);

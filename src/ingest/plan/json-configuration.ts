@@ -2,7 +2,7 @@ import type { Configuration, ModuleCall } from "../../model/configuration.js";
 import { fromJson, isJsonObject, type Json, objectOf, stringOf } from "../../model/value.js";
 import type { SecretFinder } from "../secrets/finder.js";
 
-/** Each resource's block, by its address without keys. `instances` counts the instances under the same addresses. */
+/** Each resource's configuration, by its address without instance keys. `instances` has the count for each address. */
 export function configurationsIn(
   module: Json | undefined,
   instances: ReadonlyMap<string, number>,
@@ -29,7 +29,7 @@ function findInExpressions(json: Json | undefined, finder: SecretFinder): void {
   }
 }
 
-/** The default of each sensitive variable, and the literal that a module's call gives it. */
+/** Finds the default of each sensitive variable, and any literal value that a module call passes for it. */
 function findInVariables(module: Json | undefined, given: Json | undefined, finder: SecretFinder): void {
   const { variables, module_calls: calls } = objectOf(module);
   for (const [name, variable] of Object.entries(objectOf(variables))) {
@@ -42,7 +42,7 @@ function findInVariables(module: Json | undefined, given: Json | undefined, find
     findInVariables(call.module, call.expressions, finder);
 }
 
-/** A provider's credentials and the run's variables are in the plan, and recur in the log under other names. */
+/** Finds secrets in provider credentials and input variables. Their values recur in the log under other names. */
 export function findConfiguredSecrets(
   configuration: Json | undefined,
   variables: Json | undefined,

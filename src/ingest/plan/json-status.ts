@@ -1,4 +1,4 @@
-// What a plan's JSON says besides its changes: that planning failed, and what it defers, checks and invokes.
+// Reads the status in a JSON plan: whether planning failed, and its deferred changes, checks and actions.
 import type { Note } from "../../model/coverage.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import type { Position } from "../../model/position.js";
@@ -6,7 +6,7 @@ import { type Json, type JsonObject, objectOf, stringOf } from "../../model/valu
 import type { SecretFinder } from "../secrets/finder.js";
 import { deferredNote, failedCheckNote } from "./notes.js";
 
-/** The lists whose elements `PlanStatus` takes. */
+/** The top-level lists whose elements `PlanStatusReader` reads. */
 export const STATUS_LISTS = new Set([
   "checks",
   "deferred_changes",
@@ -18,13 +18,13 @@ export interface PlanStatus {
   /** Why planning failed, if it did. */
   errors: Diagnostic[];
   notes: Note[];
-  /** The number of actions that it invokes. */
+  /** The number of actions that the plan invokes. */
   actions: number;
 }
 
 interface FailedCondition {
   address: string | undefined;
-  /** `resource`, `output_value`, `var` or `check`. Only the last cannot fail a plan. */
+  /** `resource`, `output_value`, `var` or `check`. All but `check` can fail a plan. */
   kind: string | undefined;
   reason: string;
   at: Position;
@@ -66,7 +66,7 @@ export class PlanStatusReader {
 
   constructor(private readonly finder: SecretFinder) {}
 
-  /** Takes an element of one of `STATUS_LISTS`. */
+  /** Reads one element of a list in `STATUS_LISTS`. */
   add(list: string, json: Json, at: Position): void {
     const element = objectOf(json);
     if (list === "action_invocations") this.actions++;
@@ -81,7 +81,7 @@ export class PlanStatusReader {
     }
   }
 
-  /** `erroredAt` is where the plan says `"errored": true`, if it does. */
+  /** `erroredAt` is the position of `"errored": true`, if the plan has it. */
   finish(erroredAt: Position | undefined): PlanStatus {
     const isFatal = ({ kind }: FailedCondition): boolean => erroredAt !== undefined && kind !== "check";
     const errors = this.conditions.filter(isFatal).map(errorOf);

@@ -16,14 +16,14 @@ import { type PlanStatus, PlanStatusReader, STATUS_LISTS } from "./json-status.j
 import { PREAMBLE } from "./sniff.js";
 
 const REMEDY = "Make it with `terraform show -json PLANFILE > plan.json`.";
-/** The members that are built whole. The others, which repeat the whole state, are passed over. */
+/** The top-level members that are parsed whole. The other members, which repeat the whole state, are skipped. */
 const KEPT = new Set(["configuration", "variables"]);
 
 const LISTS = new Set(["resource_changes", "resource_drift", ...STATUS_LISTS]);
-/** The members whose secrets are found as they are read here. Building them a second time would double the work. */
+/** The members that this file searches for secrets. `DocumentMarks` skips them, to avoid parsing them twice. */
 const SEARCHED_HERE = new Set([...KEPT, "resource_changes", "resource_drift", "planned_values"]);
 
-/** Picks the members that matter out of a plan's tokens. */
+/** Extracts the relevant members from a JSON plan's token stream. */
 class PlanMembers {
   readonly keys = new Set<string>();
   readonly kept = new Map<string, Json>();
@@ -106,7 +106,7 @@ export interface GivenPlan {
 export interface PlanOptions {
   /** The line at which the JSON starts in its file. */
   firstLine?: number;
-  /** Gets each element of `LISTS`, and then each member of `KEPT`, with its key. */
+  /** Called with each element of `STREAMED_LISTS`, then with each member of `KEPT_MEMBERS`, along with its key. */
   onMember?(key: string, json: Json): void;
 }
 

@@ -1,4 +1,4 @@
-// What keeps a run from being clean although it has no error. The console, `-json` and a plan's JSON share this wording.
+// Notes about problems in a run that has no error. The console, `-json` and JSON plan readers share this wording.
 import type { Note, NoteCode } from "../../model/coverage.js";
 import type { Position } from "../../model/position.js";
 import { oneLine } from "../../model/text.js";
@@ -6,7 +6,7 @@ import { oneLine } from "../../model/text.js";
 /** The summary of the warning about a `check` block whose condition is false. */
 export const CHECK_FAILED = "Check block assertion failed";
 
-/** The address of the `check` block that a warning's source line names, less its modules. */
+/** The address of the `check` block that a warning's source line names, without any module prefix. */
 export function checkIn(text: string): string | undefined {
   const name = /(?:^|, in\s+)check\s+"([^"]+)"/.exec(text)?.[1];
   return name && `check.${name}`;

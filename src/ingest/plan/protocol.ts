@@ -25,7 +25,7 @@ function fromDecoded(data: unknown, depth = 0): Value {
   if (typeof data === "bigint") return numberFrom(String(data));
   if (data === null || typeof data === "string" || typeof data === "number" || typeof data === "boolean") return data;
   if (Array.isArray(data)) {
-    // A value of dynamic type is a pair of its type, in bytes, and itself.
+    // A value of dynamic type is encoded as a pair: its type, as bytes, and the value.
     if (data.length === 2 && data[0] instanceof Uint8Array) return fromDecoded(data[1], depth + 1);
     return { kind: "list", items: data.map((item) => fromDecoded(item, depth + 1)) };
   }
@@ -39,12 +39,12 @@ function decoded(bytes: Buffer, extension: string | undefined): Value {
   try {
     return fromDecoded(extension === "json" ? parseWholeJson(bytes.toString()) : decode(bytes, { useBigInt64: true }));
   } catch {
-    // Calls in the same instant overwrite each other's files.
+    // Calls made in the same instant overwrite each other's files, which can corrupt a dump.
     return UNLOGGED;
   }
 }
 
-/** How many top-level values two states share; none if their ids or names differ. */
+/** The number of top-level values that two states share. Zero if their ids or names differ. */
 function likeness(planned: Value, other: Value): number {
   if (!is(planned, "object") || !is(other, "object") || planned.entries.size !== other.entries.size) return 0;
   let shared = 0;

@@ -1,22 +1,22 @@
-// A log that `run --save` keeps holds each plan's JSON, less its secrets, as entries among the others.
+// A log saved by `run --save` embeds each JSON plan, without its secrets, as log entries.
 import { LIMITS } from "../../model/limits.js";
 import { type LineOptions, readLines } from "../input/lines.js";
 import type { Source } from "../input/source.js";
 
-/** Follows an entry's time, and precedes one line of the JSON. The log's other readers skip a TRACE entry. */
+/** Comes after an entry's timestamp and before one line of the JSON. It is TRACE so that other readers skip it. */
 export const PLAN_ENTRY = " [TRACE] tflog-scan plan: ";
 const TIME_LENGTH = "2026-01-01T00:00:00.000Z".length;
 
-/** Stand-ins for a value that was left out: a secret that changes, and anything that does not change. */
+/** Placeholders for omitted values: the first for a secret that changes, the second for any unchanged value. */
 export const SECRET_VALUE = "(tflog-scan: secret)";
 export const UNSAVED_VALUE = "(tflog-scan: not saved)";
 
-/** A plan with more characters than this is neither recorded nor read. Twice as many must fit in a line. */
+/** A plan with more characters than this is neither recorded nor read. Twice this many must fit in one line. */
 export const LONGEST_RECORD = LIMITS.line / 2;
 
 const DASH_AT = TIME_LENGTH + PLAN_ENTRY.indexOf("-");
 
-/** Every line is asked, so one character is compared first. */
+/** Runs on every line, so it compares a single character first. */
 function isPlanEntry(line: string): boolean {
   return line.length > DASH_AT && line.charCodeAt(DASH_AT) === 45 && line.startsWith(PLAN_ENTRY, TIME_LENGTH);
 }
@@ -26,8 +26,8 @@ interface Options extends LineOptions {
 }
 
 /**
- * Reads lines as `readLines` does, and calls `onPlan` after the last line of each recorded plan. The lines that follow
- * wait until it has settled, since a plan belongs to the run at whose place it stands.
+ * Reads lines as `readLines` does, and calls `onPlan` after the last line of each recorded plan. Later lines are queued
+ * until its promise settles, because a plan's position in the log decides which run it belongs to.
  */
 export async function readLinesAndPlans(source: Source, { onPlan, ...options }: Options): Promise<void> {
   let record: string[] = [];
@@ -36,7 +36,7 @@ export async function readLinesAndPlans(source: Source, { onPlan, ...options }: 
   /** `undefined` stands for an overlong line. */
   const waiting: (string | undefined)[] = [];
 
-  /** They are thrown once the source has ended, since it may be the pipe of an apply. */
+  /** Errors are thrown only after the source has ended, since the source may be the pipe of a running apply. */
   const failures: unknown[] = [];
   const fail = (error: unknown): void => void failures.push(error);
 

@@ -21,10 +21,10 @@ class Frame {
   hidesBlocks = false;
   /** A heredoc's lines. */
   readonly text: string[] = [];
-  /** How many planned elements it has so far; for blocks, under each name. */
+  /** The number of planned elements so far. Blocks are counted per name. */
   private counts: Map<string, number> | undefined;
 
-  /** `key` is where it goes in its parent; there is none in a list. */
+  /** `key` is this frame's key in its parent, or undefined if the parent is a list. */
   constructor(
     readonly shape: Shape,
     readonly marker: string,
@@ -32,7 +32,7 @@ class Frame {
     readonly key: Key | undefined,
   ) {}
 
-  /** The index that an element has in the planned value. One that is removed takes none. */
+  /** The next element's index in the planned value. A removed element does not use up an index. */
   nextIndex(name: string, marker: string): number {
     this.counts ??= new Map();
     const index = this.counts.get(name) ?? 0;
@@ -41,7 +41,10 @@ class Frame {
   }
 }
 
-/** Only a changed heredoc has markers, two columns left of its text; in any other a leading dash is the text's own. */
+/**
+ * The prior or planned text of a heredoc. Only a changed heredoc has `+` and `-` markers, two columns left of its text.
+ * In any other heredoc, a leading dash is part of the text.
+ */
 function heredocSide({ text, marker }: Frame, without: string): string {
   const indent = text.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), 1000);
   const isMarked =
@@ -56,7 +59,7 @@ function objectSide(frame: Frame, side: keyof Sides): ObjectValue {
   let blocks: Map<string, ListValue> | undefined;
   for (const { key = "", change, isBlock } of frame.members) {
     const value = change[side];
-    // Among hidden members, one that is added or removed must be known to be absent on the other side.
+    // If some members are hidden, an added or removed member must be recorded as absent on the other side.
     if (!isBlock && value === ABSENT && !object.partial) continue;
     const name = nameOf(key);
     if (typeof key !== "string") object.map = true;
@@ -96,7 +99,7 @@ export class PlanBody {
     this.frames = [new Frame("block", marker, [], undefined)];
   }
 
-  /** False if the line is not plan text, as when another stream's line falls among it. */
+  /** Returns false if the line is not plan text, for example a line interleaved from another stream. */
   add(text: string, lineNumber: number): boolean {
     const frame = this.frames.at(-1);
     if (!frame) return false;
@@ -113,7 +116,7 @@ export class PlanBody {
     return true;
   }
 
-  /** What is known if the text ends here: the finished members of the blocks and objects that are still open. */
+  /** The partial result if the text ends here: the completed members of the blocks and objects that are still open. */
   soFar(): Sides {
     let inner: Frame["members"] = [];
     for (const open of this.frames.toReversed()) {

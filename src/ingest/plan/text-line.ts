@@ -2,7 +2,7 @@ import { interned, memoized } from "../../model/text.js";
 import { ABSENT, numberFrom, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
 import { closingQuote, splitAtArrow, unescapeGo } from "../terraform/scanner.js";
 
-/** A value on both sides of the change. `absent` is the side that an added or removed value is not on. */
+/** A value before and after the change. An added value is `absent` before, and a removed value is `absent` after. */
 export interface Sides {
   prior: Value;
   planned: Value;
@@ -11,27 +11,27 @@ export interface Sides {
 export type Shape = "object" | "block" | "list" | "encoded" | "heredoc";
 export type Key = string | { key: string };
 
-/** A value that ends on its line, or the bracket that opens one. */
+/** Either a value that fits on its line, or the bracket that opens a multi-line value. */
 export type Member = { change: Sides } | { opens: Shape };
 
-/** One line of a resource's plan. What it is may depend on the bracket that it stands in, so each reading is given. */
+/** One line of a resource's plan. Its meaning may depend on the enclosing bracket, so every interpretation is given. */
 export interface PlanLine {
   kind: "comment" | "closer" | "member";
   marker: string;
   forces: boolean;
-  /** It says that only white space changes. */
+  /** Whether the line is marked `# whitespace changes`. */
   respaced: boolean;
-  /** For a comment: what it says is not shown. */
+  /** For a comment: what the comment says is hidden. */
   hides: "values" | "blocks" | undefined;
-  /** For a closer: the value that takes the place of the one in the brackets. */
+  /** For a closing bracket: the value that replaces the bracketed value, as in `] -> null`. */
   replacement: Value | undefined;
-  /** As `key = value`. */
+  /** The key, if the line reads as `key = value`. */
   key: Key | undefined;
-  /** As `name {`. */
+  /** The block name, if the line reads as `name {`. */
   block: string | undefined;
   /** What follows the key or the block's name. */
   value: Member | undefined;
-  /** As an element of a list. */
+  /** The value, if the line reads as a list element. */
   element: Member | undefined;
 }
 
@@ -111,7 +111,7 @@ function hiddenBy(comment: string): PlanLine["hides"] {
   return /hidden|^\.\.\.$|so its contents will not be displayed/.test(comment) ? "values" : undefined;
 }
 
-/** The instances of one resource have most of their lines in common, so each is read once. */
+/** Parses a plan line. Memoized, because the instances of one resource share most of their lines. */
 export const readPlanLine: (text: string) => Readonly<PlanLine> = memoized((whole) => {
   const marked = MARKED.exec(whole);
   const rest = marked?.[2] ?? "";

@@ -34,12 +34,12 @@ function actionOf(phrase: string): Action | undefined {
 
 interface OpenResource {
   address: string;
-  /** None for what changes nothing: drift, a move, a read. */
+  /** Undefined if the plan changes nothing here, as for drift, a move or a read. */
   action?: Action;
-  /** It is among the objects that have changed outside of Terraform. */
+  /** Whether the resource is listed under "Objects have changed outside of Terraform". */
   isDrift?: boolean;
   isImport?: boolean;
-  /** It was pasted without its heading, and with no marker may be mere configuration. */
+  /** Whether the resource was pasted without its heading. If it has no marker either, it may just be configuration. */
   isBare?: boolean;
   at: Moment;
   body?: PlanBody;
@@ -57,7 +57,7 @@ export class PlanTextReader {
     private readonly now: () => Moment,
   ) {}
 
-  /** Takes the `# ADDRESS will be ...` line above a resource, or the first line of one that has none. */
+  /** Starts a resource at its `# ADDRESS will be ...` heading, or at its first line if it has no heading. */
   begin(line: string): boolean {
     if (!this.open?.body) this.tests.read(line, this.now);
     if (line.endsWith(" was deferred") && this.beginDeferred(line)) return true;
@@ -124,13 +124,13 @@ export class PlanTextReader {
     return true;
   }
 
-  /** No more text is coming for now, so a resource that is cut short is told as far as it goes. */
+  /** Called when the input has gone quiet. Emits what is known of a resource whose text is incomplete. */
   idle(): void {
     const { open } = this;
     if (open?.body?.lines.size) this.emit(open, open.body, open.body.soFar());
   }
 
-  /** Another stream has broken in, so a resource's text cannot be trusted. */
+  /** Discards the open resource, because output from another stream interrupted its text. */
   abandon(): void {
     this.open = undefined;
   }

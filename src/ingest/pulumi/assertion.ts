@@ -4,7 +4,7 @@ import type { Moment } from "../../model/position.js";
 const ASSERTION =
   /[Ee]xpected diff to not require deletion or replacement during Update of (urn:pulumi:.{1,2000}?)(?:\. Found delete=|\s*$)/m;
 
-/** The bridge's form of an inconsistent plan: a panic before its version 3.66, and an error since. */
+/** Reads how Pulumi's Terraform bridge reports an inconsistent plan: a panic before 3.66, and an error since. */
 export function bridgeAssertion(message: string, at: Moment): Diagnostic | undefined {
   const match = ASSERTION.exec(message);
   const address = match?.[1];

@@ -18,16 +18,17 @@ interface HeldError {
 }
 
 /**
- * Follows one preview or update in a gRPC log, to decide whether a failed `Invoke` or `Configure` failed it. A program
- * may catch the error of an `Invoke`, and the engine waits for `Configure` only when it first uses that provider.
+ * Tracks one preview or update in a gRPC log, to decide whether a failed `Invoke` or `Configure` made it fail. A
+ * program may catch the error of an `Invoke`, and the engine waits for `Configure` only when it first uses that
+ * provider.
  */
 export class PulumiCommand {
-  /** By the error's text, because a program may repeat one look-up many times. */
+  /** Keyed by error text, because a program may repeat the same lookup many times. */
   private readonly held = new Map<string, HeldError>();
   private sawStart = false;
   private registered = 0;
   private registrationFailed = false;
-  /** Some other call has failed, which explains a failed command. */
+  /** Whether some other call has failed, which would explain a failed command. */
   private callFailed = false;
 
   constructor(private readonly sink: Sink) {}
@@ -41,23 +42,23 @@ export class PulumiCommand {
     else this.sink.emit({ type: "note", note: limitNote("a failed call", LIMITS.openOperations, diagnostic.at) });
   }
 
-  /** Reports the error of any other call, which always fails the command. */
+  /** Reports the error of a call that is not an `OptionalCall`. Such an error always fails the command. */
   fail(diagnostic: Diagnostic): void {
     this.callFailed = true;
     this.sink.emit({ type: "error", diagnostic });
   }
 
-  /** Takes the engine's answer to `RegisterResource`. The log omits the engine's errors, so a failure shows as no URN. */
+  /** Reads the response to `RegisterResource`. The log omits engine errors, so a failure shows as a missing URN. */
   answered(response: JsonObject): void {
     if (response.urn) this.registered++;
     else this.registrationFailed = true;
   }
 
-  /** Takes the response to the language host's `Run`. `bail` means that the program has printed its own error. */
+  /** Reads the response to the language host's `Run`. `bail` means that the program has printed its own error. */
   programEnded(response: JsonObject, at: Moment): void {
     const error = stringOf(response.error) ?? "";
     if (!error && response.bail !== true) {
-      // A program may exit cleanly when the engine stops it over a provider that could not be configured.
+      // A program may exit cleanly when the engine stops it because a provider could not be configured.
       this.report(({ call }) => call === "Configure" && this.registrationFailed);
       return;
     }
@@ -66,13 +67,16 @@ export class PulumiCommand {
     this.sink.emit(failure(error || "The Pulumi program failed. Its error is in the console's output.", at));
   }
 
-  /** Another preview or update starts. */
+  /** Called when a new preview or update starts. */
   start(): void {
     this.end();
     this.sawStart = true;
   }
 
-  /** The command is over, or the log is. What is still held has no outcome, as in a `destroy`, which runs no program. */
+  /**
+   * Called at the end of the command or the log. Errors that are still held have no known outcome, for example in a
+   * `destroy`, which runs no program.
+   */
   end(): void {
     const isExcerpt = !this.sawStart && this.registered === 0;
     const undecided = [...this.held.values()].findLast((held) => held.call === "Invoke" && this.wasLast(held));
@@ -92,7 +96,7 @@ export class PulumiCommand {
     const quoted = invokes.filter(({ diagnostic }) => error.includes(diagnostic.summary));
     if (quoted.length || this.callFailed) return quoted;
     const last = invokes.filter((held) => this.wasLast(held));
-    // Registrations that were under way may still finish after the invoke that ends the program.
+    // Registrations already in progress may finish after the invoke that ends the program.
     return last.length ? last : invokes;
   }
 

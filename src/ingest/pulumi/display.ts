@@ -49,7 +49,7 @@ function partialObject(): ObjectValue {
   return { kind: "object", entries: new Map(), partial: true };
 }
 
-/** A resource of the `--diff` display that is to be updated. */
+/** A resource that the `--diff` display shows as an update. */
 interface Update extends Pick<PlannedChange, "at"> {
   urn?: string;
   indent?: string;
@@ -64,13 +64,13 @@ export class PulumiDisplayReader {
   private active = false;
   /** The resource that the lines under `Diagnostics:` are about. */
   private section: string | undefined;
-  /** The resources whose last row says that their step is done, and counts no error. */
+  /** The resources whose last progress row shows a completed step and no errors. */
   private readonly succeeded = new Set<string>();
-  /** The command whose heading was read last, unless it has failed. */
+  /** The command whose heading was read last. Cleared when the command fails. */
   private running: string | undefined;
   private update: Update | undefined;
   private error: PulumiError | undefined;
-  /** The errors just before the current line, while nothing has shown that they are Pulumi's and not Git's, say. */
+  /** Errors just before the current line that are not yet known to be Pulumi's. Git prints `error: ` too. */
   private unclaimed: PulumiError[] = [];
 
   constructor(
@@ -82,7 +82,7 @@ export class PulumiDisplayReader {
   add(line: string): boolean {
     if (!this.active && !this.activate(line)) return false;
     const text = detach(line.slice(0, 20_000));
-    // What a resource's own program printed stands under its name too, and may say "error:" although it succeeded.
+    // Output of a resource's own program appears under its name too, and may say "error:" despite succeeding.
     const message = this.succeeded.has(this.section ?? "") ? undefined : ERROR.exec(text)?.[1];
     const isStructure = message !== undefined || SECTION.test(text) || DIFF_HEADING.test(text) || ROW.test(text);
     if (this.error && !isStructure && CONTINUATION.test(text) && this.error.lines.length < MOST_LINES) {
@@ -103,7 +103,9 @@ export class PulumiDisplayReader {
     this.endUpdate();
   }
 
-  /** A paste may start with errors, of which only a later one is in words that are known to be Pulumi's. */
+  /**
+   * Detects Pulumi output. Pasted text may start with several errors, of which only a later one is clearly Pulumi's.
+   */
   private activate(line: string): boolean {
     this.active = SIGN_OF_PULUMI.test(line);
     const message = line.includes("error: ") ? ERROR.exec(line)?.[1] : undefined;
@@ -117,7 +119,7 @@ export class PulumiDisplayReader {
     return this.active;
   }
 
-  /** The summary is printed after a failure too, so it is a success only if no error came before it. */
+  /** Pulumi prints its summary after a failure too, so the summary means success only if no error came before it. */
   private followCommand(text: string): void {
     const name = COMMANDS.get(COMMAND.exec(text)?.[1] ?? "");
     if (name) {

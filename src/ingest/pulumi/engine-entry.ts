@@ -10,13 +10,13 @@ const VERB = /%[-+# \d.]{0,6}[a-zA-Z]/g;
 /** One entry of the engine's own log. */
 export interface EngineEntry {
   message: string;
-  /** Milliseconds, good only for comparing with another entry's: glog has no year and no zone. */
+  /** Milliseconds, usable only for comparison with other entries, because glog has no year or time zone. */
   clock: number;
-  /** The message is all there. glog prints a message's other lines with no header. */
+  /** Whether the message is complete. A glog message may continue on later lines, which have no header. */
   isWhole: boolean;
 }
 
-/** The file that Pulumi keeps of each command has a message's format and its arguments apart. */
+/** Formats a record's message. Pulumi's per-command log file stores the format string and its arguments separately. */
 function formatted(record: JsonObject): string {
   const message = textOf(record.msg);
   if (!("pulumi.log.arg0" in record)) return message;

@@ -19,7 +19,7 @@ const CHECK = /^Provider\[.{1,200}?\]\.Check\((urn:pulumi:.+)\) executing/;
 const DELETED = /^Provider\[.{1,200}?\]\.Delete\((urn:pulumi:.+?),.*\) success$/;
 const COMPLETE = /^\*\*\* \w+\(preview=\w+\) complete|^StepExecutor worker.* worker threads all exited$/;
 const ERROR = /^(?:event|default)Sink::Error\((.*)/s;
-/** The dumps of azure-native, which a dialect reads. */
+/** The HTTP dumps of the azure-native provider, which a dialect parses. */
 const DUMP = /^HTTP Re(?:quest|sponse) Begin /;
 const COLOUR_TAG = /<\{%[\w ]{1,20}%\}>/g;
 const ACTIONS = new Map<string, Action>([
@@ -32,20 +32,20 @@ const ACTIONS = new Map<string, Action>([
 const MOST_LINES = 200;
 
 interface OpenError extends PulumiError {
-  /** It is a message for the display, which has no address, and ends with a parenthesis. */
+  /** Whether the error was logged for the display. Such a message has no address, and ends with a parenthesis. */
   isDisplayed: boolean;
 }
 
 /**
- * Reads the steps and errors in the engine's own log: that of `-v`, and what `pulumi logs decrypt` prints. Its events
- * have no time, like those of the display and the gRPC log, so that the three can be given together.
+ * Reads the steps and errors in the Pulumi engine's log, from `-v` or `pulumi logs decrypt`. Like those of the display
+ * and the gRPC log, its events have no time, so that all three inputs can be scanned together.
  */
 export class EngineLogReader {
   private active = false;
   private clock = 0;
   private readonly steps = new Map<string, { action: Action; start: number }>();
   private error: OpenError | undefined;
-  /** By summary, the details of the latest errors for the display. A step's error, which has the address, follows. */
+  /** The details of recent display errors, keyed by summary. The step error that follows each has the address. */
   private readonly details = new Map<string, string>();
 
   constructor(
@@ -55,7 +55,7 @@ export class EngineLogReader {
     private readonly readDump: (message: string) => void,
   ) {}
 
-  /** False if the line is no part of this log. */
+  /** Returns false if the line is not part of the engine's log. */
   read(line: string): boolean {
     const entry = engineEntryOf(line);
     if (!entry) return this.error !== undefined && this.continues(this.error, line);
@@ -77,7 +77,7 @@ export class EngineLogReader {
     if (!error) return;
     let text = error.lines.join("\n");
     if (error.isDisplayed) text = text.replace(/\)\s*$/, "");
-    // A step's error lacks these two labels.
+    // Remove the `error:` and `Preview failed:` labels, which the matching step error does not have.
     const lines = text
       .replace(COLOUR_TAG, "")
       .replace(/^(?:error: )?(?:Preview failed: )?/, "")
@@ -90,7 +90,7 @@ export class EngineLogReader {
     if (diagnostic.summary) this.sink.emit({ type: "error", diagnostic });
   }
 
-  /** The file has ended. Says how long each unfinished step had been running by its last entry. */
+  /** Called at the end of the file. Reports how long each unfinished step had been running at the last entry. */
   flush(): void {
     this.endError();
     for (const [address, { action, start }] of this.steps) {
@@ -113,7 +113,7 @@ export class EngineLogReader {
     else if (checked) this.resources.add(detach(checked));
     else if (deleted) this.endStep(deleted);
     else if (COMPLETE.test(message)) for (const address of this.steps.keys()) this.endStep(address, false);
-    // Only a message that starts with a colour's tag ends with one.
+    // Only a message that starts with a colour tag also ends with one.
     if (isWhole || (displayed !== undefined && (!displayed.startsWith("<{%") || endsMessage(displayed))))
       this.endError();
   }
@@ -139,7 +139,7 @@ export class EngineLogReader {
     this.sink.emit({ type: "apply-end", address: detach(address), action: step.action, took, at: this.now() });
   }
 
-  /** Nothing marks the end of a step's error, and the display may come next, so only a list is taken to be part of it. */
+  /** A step error has no end marker, and display output may follow it, so only list lines count as its continuation. */
   private continues(error: OpenError, line: string): boolean {
     const belongs = error.lines.length < MOST_LINES && (error.isDisplayed || /^(?:\t|\s*\* )/.test(line));
     if (belongs) error.lines.push(detach(line));

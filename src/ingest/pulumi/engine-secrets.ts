@@ -3,7 +3,7 @@ import { SECRET } from "./values.js";
 
 /** At `-v=9` the engine logs each property that it sends to a plugin or gets from one. */
 const PROPERTY = /^(?:Unm|M)arshaling property for RPC\[.{0,3000}?\]: ([^=\s]{1,200})=(.*)/s;
-/** A secret as Go prints it: the engine's own value, or the map that `pulumi logs decrypt` makes of it. */
+/** A secret as Go prints it: either the engine's own value, or the map that `pulumi logs decrypt` converts it to. */
 const PRINTED_SECRET = new RegExp(String.raw`&\{\{([^}]+)\}\}|${SECRET} (?:value|plaintext):([^\]]+)\]`, "g");
 
 /** The strings in a printed value, which may be a list or a map. Go does not quote them. */
@@ -14,7 +14,7 @@ function leavesOf(printed: string): string[] {
     .flatMap((leaf) => leaf.replace(/^(?:map)?\[/, "").trim() || []);
 }
 
-/** Reports the secrets in a message of the engine's log, of which no event is made. */
+/** Reports the secrets in an engine log message. Most messages produce no event, so nothing else searches them. */
 export function findSecretsInEngineMessage(message: string, finder: SecretFinder): void {
   const [, name, value = ""] = PROPERTY.exec(message) ?? [];
   const plain = value.replace(/^\{(.*)\}$/s, "$1");

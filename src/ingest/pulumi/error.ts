@@ -4,13 +4,13 @@ import { oneLine } from "../../model/text.js";
 import { bridgeAssertion } from "./assertion.js";
 import type { PulumiResources } from "./resources.js";
 
-/** Where in the bridge an error was logged, before the error itself and the provider's name after it. */
+/** What the bridge adds around a logged error: its source location before it, and the provider's name after it. */
 const BRIDGE_LOG = /^sdk-v2\/\S+: sdk\.helper_schema: |: provider=[\w-]+@[\w.+-]+$/g;
 const STEP_FAILED = /^(?:preview|update|import|refresh|destroy) failed$|^an unhandled error occurred: program exited/i;
 /** How the engine names a resource whose inputs are invalid. */
 const INVALID_INPUT = /^([\w-]+:[\w/.-]*:\w+) resource '(.+?)'(?: has a problem|: property )/;
 
-/** An error of the engine, as its display or its log has it. */
+/** An engine error, as printed by the display or in the engine's log. */
 export interface PulumiError {
   lines: string[];
   address?: string;

@@ -11,9 +11,9 @@ import { changedDefaultAt, fromProperty, parsePropertyPath } from "./values.js";
 
 const PROVIDER = "/pulumirpc.ResourceProvider/";
 const RUN = "/pulumirpc.LanguageRuntime/Run";
-/** The engine asks this before each preview and update. One log may hold several. */
+/** The engine makes this call before each preview and update. One log may contain several commands. */
 const COMMAND_START = /^\/pulumirpc\.LanguageRuntime\/GetRequired(?:Plugins|Packages)$/;
-/** How a call fails that was under way when the engine closed its own connection. A provider that dies gives `EOF`. */
+/** The error of a call that was in flight when the engine closed the connection. A provider that dies gives `EOF`. */
 const CLOSED_BY_ENGINE = /^rpc error: code = (?:Canceled |Unavailable .*use of closed network connection$)/;
 
 function stringsOf(json: Json | undefined): string[] {
@@ -36,9 +36,9 @@ interface Call {
   at: Moment;
 }
 
-/** Reads the records of `PULUMI_DEBUG_GRPC` as the same events that Terraform's logs give. */
+/** Converts the records of `PULUMI_DEBUG_GRPC` to the same events that Terraform logs produce. */
 export class GrpcReader {
-  /** Replacements wait for the end of the log, because a component is logged after the resources that it made. */
+  /** Replacements are held until the end of the log, because a component is logged after the resources it created. */
   private readonly replacements = new Map<string, PlannedChange>();
   private readonly inputsOfType = new Map<string, Value[]>();
   private readonly customTypes = new Set<string>();
@@ -57,7 +57,7 @@ export class GrpcReader {
     const [request, response] = [objectOf(record.request), objectOf(record.response)];
     if (!this.started) this.sink.emit({ type: "run-start", tool: "Pulumi", at });
     this.started = true;
-    // These two list the names of secrets, and not their values.
+    // These two fields list the names of secrets, not their values.
     const { additionalSecretOutputs: _outputs, configSecretKeys: _keys, ...values } = request;
     this.sink.secrets.inValue(fromProperty([values, response]));
     if (method.endsWith("/RegisterResource")) this.register(request);
@@ -109,7 +109,7 @@ export class GrpcReader {
     if (!provider) return;
     const version = stringOf(response.version)?.replace(/^v/, "");
     this.sink.emit({ type: "plugin-start", provider, source: provider, version, at });
-    // The log never shows a plugin's exit, and one that seems to be running would mean a log that is cut off.
+    // This log never shows a plugin's exit. Emit one here, or the running plugin would suggest a truncated log.
     this.sink.emit({ type: "plugin-exit", provider, at });
   }
 
@@ -143,7 +143,7 @@ export class GrpcReader {
   }
 
   private import(call: Call): void {
-    // A refresh sends the state that it has; an import has none.
+    // A refresh sends the existing state, whereas an import has no state to send.
     if (Object.keys(objectOf(call.request.properties)).length || !call.response.inputs) return;
     const imported = fromProperty(call.response.inputs);
     this.resources.addImport(call.urn, imported);

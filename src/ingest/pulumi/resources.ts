@@ -6,10 +6,10 @@ function shownAs(type: string, name: string): string {
   return `${type.replace(/\/[^:]{0,200}:/, ":")} ${name}`;
 }
 
-/** Links the display's `type name` to the URNs that other parts of the input give. */
+/** Maps the display's `type name` to the URNs found in other parts of the input. */
 export class PulumiResources {
   private readonly urns = new Map<string, string>();
-  /** The resources being imported, and whether each was read with a null in it. */
+  /** The resources being imported, and whether the inputs read for each contain a null. */
   private readonly imports = new Map<string, boolean>();
 
   add(urn: string): void {
@@ -28,7 +28,7 @@ export class PulumiResources {
     this.imports.set(address, holdsNull);
   }
 
-  /** The one imported resource that an error of code generation can be about. */
+  /** The imported resource that a code generation error refers to, if there is exactly one candidate. */
   importOf(type: string | undefined): string | undefined {
     const ofType = [...this.imports.keys()].filter(
       (address) => !type || address.startsWith(`${type} `) || shownAs(partsOf(address).type, "") === `${type} `,

@@ -5,7 +5,7 @@ import { splitAtArrow } from "../terraform/scanner.js";
 const MEMBER = /^(\s{1,200})([-+~]) (\[\d+\]|[^\s:]{1,200}) *: (.*)$/;
 const MOST_NAMED = 3;
 
-/** Follows one update in the `--diff` display, to see whether every changed value is the same on both sides. */
+/** Tracks one update in the `--diff` display, to detect that every "changed" value is the same before and after. */
 export class SameValues {
   private readonly open: { indent: number; name: string }[] = [];
   private readonly paths = new Set<string>();
@@ -18,7 +18,7 @@ export class SameValues {
     const step = name.startsWith("[") ? "[*]" : `.${name}`;
     const [before, after] = splitAtArrow(rest.trim(), " => ");
     if (mark === "~" && (before === "{" || before === "[")) this.open.push({ indent, name: step });
-    // Two secrets, or two unknown values, are printed alike whatever they hold.
+    // Two secrets, or two unknown values, are printed identically even if they differ.
     else if (mark !== "~" || before !== after || /^(?:\[|output<)/.test(before)) this.hasDifference = true;
     else if (this.paths.size < MOST_NAMED)
       this.paths.add([...this.open.map((one) => one.name), step].join("").slice(1));

@@ -8,7 +8,7 @@ const OUTPUT = "d0e6a833031e9bbcd3f4e8bde6ca49a4";
 export const UNKNOWN_STRING = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 /** What a person or a test recorder puts in place of a secret before sharing the log, such as `REDACTED BY CI`. */
 const SCRUBBED = /^[<[(]?redacted(?:[>\])]?$| )/i;
-/** One for each type. */
+/** Pulumi's sentinels for an unknown value, one per type. */
 const UNKNOWNS = new Set([
   UNKNOWN_STRING,
   "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",
@@ -19,7 +19,7 @@ const UNKNOWNS = new Set([
   "e48ece36-62e2-4504-bad9-02848725956a",
 ]);
 
-/** Reads a property value. What the bridge filled in as a default is not the user's, and counts as unknown. */
+/** Converts a Pulumi property value. A default that the bridge filled in is not user input, so it becomes unknown. */
 export function fromProperty(json: Json | undefined): Value {
   if (json === undefined) return UNLOGGED;
   if (isPrimitive(json)) return typeof json === "string" && UNKNOWNS.has(json) ? UNKNOWN : json;
@@ -50,7 +50,10 @@ function propertyAt(root: Json | undefined, path: Path): { json: Json | undefine
   return { json, isDefault };
 }
 
-/** A value that the provider fills in, now and before. One that the user has only just left to it is the user's change. */
+/**
+ * The change at `path`, if the provider supplied the value as a default both before and after. If the user has just
+ * removed an explicit value, the change is the user's, and this returns undefined.
+ */
 export function changedDefaultAt(
   path: Path,
   { news, olds, oldInputs }: JsonObject,

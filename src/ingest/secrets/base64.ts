@@ -2,13 +2,13 @@ import { gunzipSync, constants as zlib } from "node:zlib";
 import { LIMITS } from "../../model/limits.js";
 
 const DIGIT = "[A-Za-z0-9+/]";
-/** `+` and `/` in a form, and `/` in some JSON. */
+/** `+` and `/` as a form body escapes them, and `/` as some JSON encoders do. */
 const ESCAPED_DIGIT = String.raw`%2[BFbf]|\\{1,7}/`;
-/** Three bytes below 128. Few names and ids start with four such groups, so little is decoded in vain. */
+/** The base64 of three ASCII bytes. Few names or ids start with four such groups, so little is decoded needlessly. */
 const ASCII_GROUP = `[CDI-Za-f][A-HQ-Xg-nw-z0-3][ABEFIJMNQRUVYZcdghklopstwx014589]${DIGIT}`;
 const GZIP = "H4sI";
 const LINE_BREAK = String.raw`(?:\\{1,7}r)?\\{1,7}n *|\r?\n *`;
-/** Encoders wrap at 64 or 76 characters, and what follows a full line goes on only if it is base64 to its end. */
+/** Encoders wrap at 64 or 76 characters. The line after a full line is a continuation only if it is all base64. */
 const NEXT_LINE = String.raw`(?<=${DIGIT}{60})(?:${LINE_BREAK})(?=${DIGIT}+(?:[=\r\n"\\]|$))`;
 const BLOB = new RegExp(
   `(?:${GZIP}${DIGIT}{12}|${ASCII_GROUP.repeat(4)})` +
@@ -17,27 +17,27 @@ const BLOB = new RegExp(
 );
 const BREAKS = new RegExp(`${LINE_BREAK}|\\\\`, "g");
 
-/** User data holds encoded files, and may itself be sent encoded. Text that is deeper than this is not searched. */
+/** User data contains encoded files, and may itself be sent encoded. Deeper layers than this are not searched. */
 export const BASE64_LAYERS = 3;
 
-/** Base64 in a text. */
+/** A run of base64 within a text. */
 export interface Blob {
   start: number;
   end: number;
-  /** The text that it stands for; missing if it unpacks to more than can be searched. */
+  /** The decoded text, or undefined if it decompresses to more than can be searched. */
   decoded: string | undefined;
 }
 
 function unpacked(bytes: Buffer): string | undefined {
   try {
-    // A log may cut it short, and what is left can still be read.
+    // The log may have truncated the data, and the remaining part can still be decompressed.
     return gunzipSync(bytes, { finishFlush: zlib.Z_SYNC_FLUSH, maxOutputLength: LIMITS.record }).toString();
   } catch (error) {
     return error instanceof RangeError ? undefined : "";
   }
 }
 
-/** Finds the base64 that stands for text, gzipped or not, as user data does. Text counts from its first 12 ASCII bytes. */
+/** Finds base64 that encodes plain or gzipped text, such as user data. Plain text must start with 12 ASCII bytes. */
 export function* blobsIn(text: string): Generator<Blob> {
   for (const { 0: written, index: start } of text.matchAll(BLOB)) {
     const bytes = Buffer.from(decodeURIComponent(written.replace(BREAKS, "")), "base64");
@@ -45,7 +45,7 @@ export function* blobsIn(text: string): Generator<Blob> {
   }
 }
 
-/** Whether base64 stands for a script or a document, which can be searched, as opposed to one word or binary data. */
+/** Whether base64 encodes a script or a document that can be searched, rather than a single word or binary data. */
 export function isDocument({ decoded = "" }: Blob): boolean {
   const start = decoded.slice(0, 2_000);
   return /[\s{<]/.test(start.trim()) && !/[\0-\x08\x0e-\x1a\ufffd]/.test(start.slice(0, -1));

@@ -4,7 +4,7 @@ import { fromJson, isJsonObject, type Json, type JsonObject, objectOf, textOf, t
 import { findConfiguredSecrets } from "../plan/json-configuration.js";
 import type { SecretFinder } from "./finder.js";
 
-/** The lists and maps whose elements carry marks. Each element is built alone, for a plan may be very large. */
+/** The lists and maps whose elements carry sensitivity marks. Plans can be huge, so each element is parsed alone. */
 const COLLECTIONS = new Set([
   "resources",
   "resource_changes",
@@ -14,7 +14,7 @@ const COLLECTIONS = new Set([
   "outputs",
   "output_changes",
 ]);
-/** A value, and the tree that marks its sensitive parts. */
+/** Pairs of keys: that of a value, and that of the tree that marks its sensitive parts. */
 const MARKED_BY = [
   ["values", "sensitive_values"],
   ["before", "before_sensitive"],
@@ -33,11 +33,11 @@ function sensitive(json: Json | undefined): Value {
 }
 
 /**
- * Finds what a plan's or a state's JSON marks as sensitive: in resources, data sources, outputs and variables. It
- * reads the output of `show -json` and of `output -json`, and a state file.
+ * Finds the values that a JSON plan or state marks as sensitive in resources, data sources, outputs and variables.
+ * Reads state files and the output of `show -json` and `output -json`.
  */
 export class DocumentMarks {
-  /** The key under which each open object or list stands. */
+  /** The key of each object or list that is currently open. */
   private readonly path: string[] = [];
   private key = "";
   private assembler: ExactAssembler | undefined;
@@ -69,7 +69,7 @@ export class DocumentMarks {
     if (opens && !this.assembler) this.key = "";
   }
 
-  /** Takes what has been read of a document that breaks off. */
+  /** Ends the document. If it is truncated, searches the part that was read. */
   end(): void {
     if (this.assembler) this.finishElement();
     findConfiguredSecrets(this.kept.configuration, this.kept.variables, this.finder);
@@ -78,7 +78,7 @@ export class DocumentMarks {
   private isWanted({ name }: Token): boolean {
     const { path, key } = this;
     if (!path.length || this.skipped.has(path[1] ?? key)) return false;
-    // Any other object at the top is the configuration, the variables, or an output of `output -json`.
+    // Any other top-level object is the configuration, the variables, or an output from `output -json`.
     if (path.length === 1) return name === "startObject" && !COLLECTIONS.has(key) && !/values$|^prior_state$/.test(key);
     return COLLECTIONS.has(path.at(-1) ?? "");
   }
@@ -91,7 +91,7 @@ export class DocumentMarks {
     this.key = "";
   }
 
-  /** Takes one resource, change or output. */
+  /** Searches one resource, change or output. */
   inElement(element: JsonObject): void {
     for (const [value, marks] of MARKED_BY) this.inMarked(element[value], element[marks], value);
     for (const inner of [element.change, element.resource_change]) if (isJsonObject(inner)) this.inElement(inner);
@@ -117,7 +117,7 @@ export class DocumentMarks {
   }
 }
 
-/** The same for a state that a backend's request or response carries as its body. */
+/** Finds the sensitive values in a state that is the body of a backend request or response. */
 export function findMarksIn(text: string, finder: SecretFinder): void {
   const { resources, outputs } = objectOf(parseJson(text).json);
   const marks = new DocumentMarks(finder);

@@ -20,13 +20,13 @@ import { WithheldValues } from "./withheld.js";
 const KEYWORDS =
   "pass|pw|answer|stringdata|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|_assert|connection_?s|secure|sensitive|protected|confidential|plaintext";
 const ENCODED_LINES = /(?<![\w%+.~*-])[\w%+.~*-]*%0A[\w%+.~*-]*/g;
-/** What stands between a name and its value in the formats that a log holds. */
+/** The separators between a name and its value, in the formats that occur in logs. */
 const JOINTS = ['":"', '": "', '\\":\\"', '\\": \\"', ' = "', '" = "', "=", ">", ":", '":cty.StringVal("'];
 
-/** Recognises secrets by name, mark and shape, and hands each to `found`. Hiding them is left to `src/redact`. */
+/** Detects secrets by name, sensitivity mark and format, and passes each to `found`. `src/redact` hides them. */
 export class SecretFinder {
   readonly keywords: RegExp;
-  /** Every line goes to `inRawText` as well, so a body need not be searched for shapes a second time. */
+  /** Set if every line also goes to `inRawText`, so that bodies need not be searched for token formats again. */
   seesEveryLine = false;
   readonly withheld: WithheldValues = new WithheldValues(this);
   readonly publicTokens = new PublicTokens();
@@ -38,7 +38,7 @@ export class SecretFinder {
     moreNames: readonly string[] = [],
   ) {
     this.moreNames = new Set(moreNames.map(stemOf).filter(Boolean));
-    // A word is in the singular, whose last letter the plural may lack.
+    // `wordsOf` returns singular words. Drop a final "y" so that the keyword matches an "-ies" plural too.
     const lastWords = moreNames.flatMap(
       (name) =>
         wordsOf(name)
@@ -51,16 +51,16 @@ export class SecretFinder {
   readonly isSecretName = (name: string): boolean =>
     mentionsSecret(name) || (this.moreNames.size > 0 && this.moreNames.has(stemOf(name)));
 
-  /** Text in any format, by name and shape. */
+  /** Searches text in any format for secret names and known token formats. */
   inText(text: string): void {
     findSecretShapes(text, this.found);
     findNamedSecrets(text, this);
     findInManifests(text, this.found);
-    // A form's field may be a whole script, which has to be decoded to be read.
+    // A form field may hold a whole script, which must be URL-decoded before it can be searched.
     if (text.includes("%0A")) for (const field of text.match(ENCODED_LINES) ?? []) this.inEncodedLines(field);
   }
 
-  /** Text that no reader has parsed, so that its marks have to be looked for too, and its base64 looked into. */
+  /** Searches text that no reader has parsed. Unlike `inText`, also finds sensitivity marks and decodes base64. */
   inRawText(text: string, layers = BASE64_LAYERS): void {
     this.inText(text);
     findMarkedSecrets(text, this.found);
@@ -72,7 +72,10 @@ export class SecretFinder {
     for (const header of headers) if (this.isSecretName(header[0])) this.inCredentialHeader(header[0], header[1]);
   }
 
-  /** The request's path and action may say that the body is a secret's. That of a refusal holds only its reason. */
+  /**
+   * Searches a body. The request's path and action may show that it holds a secret, except in an error response, which
+   * holds only the reason for the failure.
+   */
   inBody(body: Body, path: string, action = "", status = 0): void {
     if (!body.text) return;
     const endpoint = `${path} ${action}`;
@@ -82,16 +85,16 @@ export class SecretFinder {
     if (body.text.includes('"sensitive_attributes"')) findMarksIn(body.text, this);
   }
 
-  /** Most dialects do not say what a response answers, so only its pairing can show that it holds a secret. */
+  /** In most dialects a response does not name its request, so only the matched pair shows that it holds a secret. */
   inExchange({ request: { path }, response, pairing, address = "" }: Exchange): void {
     this.publicTokens.addAll(`${path} ${address}`);
     if (!response || response.target || !isSecretEndpoint(path)) return;
-    // A wrong guess would hide another object's values all over the log, but nothing readable is lost with binary data.
+    // A wrong match would hide another object's values throughout the log. Binary data is unreadable anyway.
     if (pairing !== "guessed" || response.body.state === "binary")
       this.inBody(response.body, path, "", response.status);
   }
 
-  /** A planned or stored value, whose secrets are marked or stand under a secret's name, or `below` one. */
+  /** Searches a planned or stored value for marks and secret names. `below` is the name of an enclosing secret. */
   inValue(value: Value, name = "", below = ""): void {
     const isNamed = name !== "" && this.isSecretName(name);
     const owner = isNamed ? name : isDescription(name) ? "" : below;
@@ -105,7 +108,7 @@ export class SecretFinder {
     else if (is(value, "object")) this.inObject(value, owner);
   }
 
-  /** A value that is secret as a whole. So is each value of a JSON document that it holds as a string. */
+  /** Reports a value that is secret as a whole. If it is a string of JSON, each value inside it is reported too. */
   marked(value: Value, name = ""): void {
     const visit = (leaf: Value, key: string): void => {
       if (typeof leaf !== "string" && typeof leaf !== "number") return;
@@ -117,7 +120,7 @@ export class SecretFinder {
     forEachLeaf(value, visit, name);
   }
 
-  /** The keys of a sensitive map. One that reads as a field's name, such as `username`, stands all over a log. */
+  /** Reports the keys of a sensitive map, except field names such as `username`, which occur throughout a log. */
   private markedKeys(value: Value): void {
     if (is(value, "list")) for (const item of value.items) this.markedKeys(item);
     if (!is(value, "object")) return;
@@ -138,7 +141,7 @@ export class SecretFinder {
   }
 
   private inCredentialHeader(name: string, value: string): void {
-    // Request after request carries the same one.
+    // Consecutive requests usually carry the same credential.
     if (this.lastCredentials.get(name) === value) return;
     if (this.lastCredentials.size > LIMITS.sources) this.lastCredentials.clear();
     this.lastCredentials.set(name, detach(value));

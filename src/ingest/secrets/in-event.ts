@@ -12,7 +12,7 @@ function inInconsistency(inconsistency: Inconsistency | undefined, finder: Secre
   }
 }
 
-/** Every event passes here on its way out of ingest, so no reader has to remember to look for secrets. */
+/** Every event passes through here when it leaves ingest, so individual readers need not search for secrets. */
 export function findSecretsInEvent(event: LogEvent, finder: SecretFinder): void {
   switch (event.type) {
     case "request": {

@@ -2,13 +2,13 @@ import type { Found } from "./credential.js";
 import { type Leaf, readIndented } from "./nested.js";
 
 const KIND = /(?:\b|(?<=\\n))kind\\{0,7}"?: \\{0,7}"?Secret\b(?!\\{0,7}",)/g;
-/** A manifest ends at a separator, or where a here-document does. */
+/** A manifest ends at a `---` separator or at the end of a heredoc. */
 const BOUNDARY = /---(?=\s|\\|: timestamp=)|\bEOT\b/;
 const DATA = /(?<! )( *)\\{0,7}"?(?:\b|(?<=\\n))(?:data|stringData)\\{0,7}"?:(?=\\{1,7}[rn]|\r?\n|: timestamp=)/g;
-/** Keys are often sorted, so the data may come before the kind. */
+/** How far to search on both sides of `kind: Secret`. Keys are often sorted, so `data` may come before `kind`. */
 const REACH = 20_000;
 
-/** Finds the data of a Kubernetes Secret in YAML, as Helm's values and a `yaml_body` hold it. */
+/** Finds the data of a Kubernetes Secret in YAML, for example in Helm values or a `yaml_body` attribute. */
 export function findInManifests(text: string, found: Found): void {
   if (!text.includes("Secret")) return;
   const leaf: Leaf = (value, start) => found(value, text.slice(Math.max(0, start - 8), start));

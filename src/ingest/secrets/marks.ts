@@ -37,7 +37,7 @@ function findMarkedStrings(text: string, found: Found): void {
   }
 }
 
-/** Finds what cty or Pulumi marks as secret, in text that no reader has parsed: a fragment, or a line of no interest. */
+/** Finds values that cty or Pulumi marks as secret in unparsed text, such as a fragment or a skipped line. */
 export function findMarkedSecrets(text: string, found: Found): void {
   findPulumiSecrets(text, found);
   if (text.includes("Mark")) findMarkedStrings(text, found);

@@ -12,57 +12,57 @@ import { isDescription } from "./names.js";
 import { type Leaf, readBrackets, readElement, readIndented } from "./nested.js";
 import { NEXT_ITEM, readQuoted } from "./quoted.js";
 
-/** What follows a name: a form's steps such as `.member.1`, its closing quote, the sign, and what opens a cty string. */
+/** What may follow a name: form steps such as `.member.1`, a closing quote, the operator, and `cty.StringVal(`. */
 const SEPARATOR =
   /((?:\.[\w-]{1,40}){1,6}(?==))?(\\{0,7}["'])?\]?( {0,80})(=>|[:=>]|&gt;|\\{1,4}u003e)( {0,3})(?:(?:was )?cty\.StringVal\()?/y;
-/** What joins an old value to a new one. */
+/** The separator between an old value and a new value. */
 const NEXT_VALUE = / (?:->|=>) |\), but now cty\.StringVal\(/y;
-/** A list or an object, if what follows its bracket is a quote, another bracket, a line's end or a key. */
+/** The start of a list or an object: a bracket followed by a quote, another bracket, a line break or a key. */
 const BRACKETS =
   /(?:\[\]\w{1,20}|(?:map\[string\](?:\[\])?|[&*])?[\w.]{1,60}(?: \{\})?(?=\{)|cty\.\w{1,12}\([\w.[\]]{1,30}|jsonencode\(\s{0,80})?(?=[[{] ?(?:\\{0,7}["\r\n]|\\{1,7}[rn]|[[{]\s*(?:\\{0,7}"|[\w-]+ ?[:=])|[\w-]+(?: =|:)|: timestamp=))/y;
 const ELEMENT_START = /(?:<|&lt;|\\u003c)[\w:.-]+$/;
-/** What ends a value that has no quotes: a space, the next parameter of a form, a connection string or a Go dump, or a tag. */
+/** The end of an unquoted value: a space, a tag, or the next parameter of a form, connection string or Go dump. */
 const PARAMETER_END =
   /[\s"']|\\(?!\\*u00(?:26|3c|3e))|(?:[&;]|&amp;|\\{1,4}u0026)[\w.%[\]-]{1,80}=|,[\w.-]{1,80}[=:]|[\])}]{1,8},|(?:<|&lt;|\\{1,4}u003c)\/|$/g;
 const PUNCTUATION = /[&;<\\]/;
 const REST_OF_LINE = /[^\r\n"\\]+/y;
 const PHRASE = /[^\r\n"\\]{1,300}/y;
-/** What ends a value that has spaces: a comment, the next field, or hclog's fields. */
+/** The end of a value that contains spaces: a comment, the next field, or hclog's fields. */
 const AFTER_PHRASE = / #|:? [\w@.-]+=|[;&][\w .-]+=/;
-/** What hclog puts after a message. */
+/** A `name=` field that hclog appends to a message. */
 const LOG_FIELD = /^(?:timestamp|@\w{1,20}|[a-z]{1,20}[_.][a-z_.]{1,60})=(?!=)/;
 const WORD = /[^\s"\\]+/y;
 /** What follows a quote that ends a string, as in `{"id":"a_token:"}` or `url="/?token=" next=1`. */
 const AFTER_STRING = /^(?:[\s,]*$| |[}\]]+(?:[\s,"\\]|$)|,[\s"\\])/;
-/** What stands before a key of a map or a struct as Go prints it. */
+/** The characters that may precede a key in a map or struct printed by Go. */
 const GO_OPENERS = " [{,\n";
 /** In Go's `%+v`, an empty field is followed by the next one. */
 const GO_FIELD = /^[A-Z][A-Za-z\d]*:(?!$)/;
 const IN_BRACKETS = /\[[^\]\r\n"]+/y;
 const HEREDOC = /<<[-~]?EOT\r?\n/y;
 const URL_ENCODED = /%(?:22|3D)[\w%+.~*-]+/y;
-/** A type such as `password` says what the value beside it is; one such as `aws_secret` names a resource. */
+/** The `type` of a pair. A type such as `password` describes the value beside it, but `aws_secret` names a resource. */
 const PAIR_TYPE = /type\\{0,7}"? {0,80}[:=>] ?(?:\\{0,7}")?$/i;
 const PAIR_NAME = /(?:name|key|path)(?:\\{0,7}")? {0,80}[:=>] ?(?:cty\.StringVal\()?(?:\\{0,7}")?[\w./-]{0,100}$/i;
 /** The first `value` after a pair's name, unless its object ends or another name comes first. */
 const PAIR_VALUE = /value(?=\\{0,7}"? {0,80}[:=>])|\}|\n\r?\n|(?:name|key)\\{0,7}"? {0,80}(?:[:=]|>[^<\s])/i;
-/** The last `value` before it, where the object has no end or other name in between. */
+/** The last `value` before a pair's name, with no object boundary or other name in between. */
 const EARLIER_VALUE = /value(?=\\{0,7}"? {0,80}[:=](?:(?!(?:name|key|value)\\{0,7}"? {0,80}[:=])[^{}])*$)/i;
-/** In a body that is understood, a pair is found by its tree however far apart its halves are. */
+/** The largest distance between a pair's name and value in text. In a parsed body, pairs are found at any distance. */
 const LONGEST_PAIR = 400;
 const LONGEST_LEAD = 40;
 const LINE_START = /(?:^|\n|\\n|terraform-provider-\S{1,200}: )[\s|+~-]{0,200}$/;
-/** The `secret` of a `secretKeyRef` is a name, and the `password` of a response's `errors` says what is wrong with it. */
+/** Contexts without secrets: `secret` in a `secretKeyRef` is a name, and `password` in `errors` is an error message. */
 const IN_REFERENCE = /(?:[sS]ecret(?:Key|_key_)?[rR]ef|\berrors)\\{0,7}"?: ?\{[^{}]*$/;
-/** What leads from a name to its value in an error: `var.token is "…"`, `of token to be …, got …`. */
+/** The words between a name and its value in an error message: `var.token is "…"`, `of token to be …, got …`. */
 const IN_SENTENCE = / is (?=\\{0,7}")|(?<=[pP]assword) (?=\\{0,7}")| to [^\n"]{1,100}, got (?=\S)/y;
-/** A name that is itself an argument, as in `define('DB_PASSWORD', '…')`, or a field of a multipart form. */
+/** What follows a name that is an argument, as in `define('DB_PASSWORD', '…')`, or a multipart form field. */
 const AFTER_ARGUMENT =
   /(?<=\(\\{0,7}["'][\w-]{1,120})\\{0,7}["'], ?(?=\\{0,7}["'])|(?<=name=\\{0,7}"[\w-]{1,120})\\{0,7}"(?:\\{1,7}[rn]|\r?\n(?: {2}\| ?|[^\n]{0,120}terraform-provider-\S{1,200}: ?)?){2,4}/y;
 const NEXT_ARGUMENT = new RegExp(String.raw`${NEXT_ITEM}(?=\\{0,7}"[^-])`, "y");
-/** Vault and Consul call a credential a secret id; elsewhere that is a secret's name, which is no UUID. */
+/** In Vault and Consul a "secret id" is a credential, and a UUID. Elsewhere it is the name of a secret. */
 const SECRET_ID = /^secret_?id$/i;
-/** `key` is an ordinary name, except in a URL before a long word that no person chose. */
+/** `key` is a secret's name only as a URL parameter whose value is long and looks generated. */
 const KEY_IN_URL = /(?<=[?&]key)=(?=[\w-]{0,200}\d[a-z]{1,20}\d)[\w-]{16,200}(?![\w%./-])/iy;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -74,13 +74,13 @@ function matchAt(pattern: RegExp, text: string, at: number): string {
 function parameterAt(text: string, at: number): string {
   PARAMETER_END.lastIndex = at;
   let end = PARAMETER_END.exec(text)?.index ?? at;
-  // A placeholder such as `<token>` is recognised by both of its brackets.
+  // Keep the `>` of a placeholder such as `<token>`, which is recognised by its two brackets.
   const closers = text[at] === "<" ? ",:;&)]}" : ",:;&<)]}>";
   while (end > at && closers.includes(text.charAt(end - 1))) end--;
   return text.slice(at, end);
 }
 
-/** Reads what follows one secret's name. Each method returns where the search is to go on. */
+/** Reads the value after one secret's name. Methods that return a number return where the search resumes. */
 class NamedValue {
   constructor(
     private readonly text: string,
@@ -119,7 +119,7 @@ class NamedValue {
     return gap ? this.header(start) : this.mapEntry(start);
   }
 
-  /** The name is no key, but may be a flag, part of encoded text, or the name in a pair of a name and a value. */
+  /** Handles a name that is not a key. It may be a flag, part of URL-encoded text, or the name in a name/value pair. */
   readOther(onPair: () => void, again: (text: string) => void): number {
     const { text, name, nameEnd } = this;
     const joint = this.jointAfterName();
@@ -148,14 +148,14 @@ class NamedValue {
     return nameEnd;
   }
 
-  /** What stands between the name and its value, where the name is a flag, an argument or part of a sentence. */
+  /** The text between the name and its value, if the name is a flag, an argument or part of a sentence. */
   private jointAfterName(): string {
     const { text, name, nameEnd } = this;
     const patterns = name.startsWith("-") ? [/ (?=[^-\s])/y, NEXT_ARGUMENT] : [IN_SENTENCE, AFTER_ARGUMENT];
     return patterns.map((pattern) => matchAt(pattern, text, nameEnd)).find(Boolean) ?? "";
   }
 
-  /** Whether the quote at `at` closes a string that the name is the end of, so that no value follows. */
+  /** Whether the quote at `at` closes a string that ends with the name, so that no value follows. */
   private endsString(at: number): boolean {
     const value = readQuoted(this.text, at)?.raw;
     return value !== undefined && value !== "" && AFTER_STRING.test(value);
@@ -171,12 +171,12 @@ class NamedValue {
   private readonly leaf: Leaf = (value, start, key) =>
     this.report(value, start, credentialBelow(value, this.name, key));
 
-  /** Reads a list, an object or a block of YAML, if one starts here. The names inside it are searched for afterwards. */
+  /** Reads a list, an object or a YAML block if one starts here. The names inside it are searched later. */
   private nested(start: number, mayBeYaml: boolean): boolean {
     const { text } = this;
     BRACKETS.lastIndex = start;
     if (!BRACKETS.test(text)) return mayBeYaml && readIndented(text, start, this.leaf);
-    // Every key of a Secret's data is the user's own, even one such as `host`.
+    // Every key in a Kubernetes Secret's data holds a secret, even a descriptive key such as `host`.
     readBrackets(text, BRACKETS.lastIndex, this.leaf, /^string_?data$/i.test(this.name) ? () => false : undefined);
     return true;
   }
@@ -220,7 +220,7 @@ class NamedValue {
     // A bracket may open a Go value, such as `{0 <nil>}` or `[]`, as well as a password.
     if (/^[{[]/.test(value) && !/^.{6,}(?:$|["'\\\r\n])/.test(value + this.text.charAt(start + value.length)))
       return start;
-    // Where punctuation may have ended the value, as in `TOKEN=abc;echo done`, its first part may also recur alone.
+    // Punctuation may have ended the value, as in `TOKEN=abc;echo done`, so also report the part before it.
     for (const form of new Set([value, value.split(PUNCTUATION, 1)[0] ?? ""])) {
       if (form !== value && form.length < SHORTEST_SECRET) continue;
       this.report(urlDecoded(form), start);
@@ -230,14 +230,14 @@ class NamedValue {
     return start + value.length;
   }
 
-  /** In a string of its own and in a connection string, as in `"PASSPHRASE=correct horse"`, a value may hold spaces. */
+  /** Reads `NAME=value`. The value may contain spaces in a connection string, or in `"PASSPHRASE=correct horse"`. */
   private assignment(start: number): number {
     const isDelimited =
       /[";]$/.test(this.before) || /^;\w/.test(this.text.slice(start + this.phraseAt(start).length).slice(0, 2));
     return isDelimited ? this.phrase(start) : this.parameter(start);
   }
 
-  /** Reports a value that may hold spaces, and its first word in case it holds none. */
+  /** Reports a value that may contain spaces, and also its first word, in case the value ends there. */
   private phrase(start: number, end = AFTER_PHRASE): number {
     const phrase = this.phraseAt(start, end);
     if (/[ ']/.test(phrase) && !/^['$(<{[]/.test(phrase)) this.report(phrase, start);
@@ -248,17 +248,17 @@ class NamedValue {
     return matchAt(PHRASE, this.text, start).split(end, 1)[0]?.trimEnd() ?? "";
   }
 
-  /** `name:value` as Go prints a map or a struct. An ARN's `:secret:name` and a policy's `auth:List` are neither. */
+  /** Reads `name:value` in a Go map or struct. Ignores `:secret:name` in an ARN and `auth:List` in a policy. */
   private mapEntry(start: number): number {
     const { text, before } = this;
-    // A shell's default, as in `${DB_PASSWORD:-value}`.
+    // A shell variable's default, as in `${DB_PASSWORD:-value}`.
     if (before.endsWith("${") && /[-=]/.test(text.charAt(start))) return this.parameter(start + 1);
     if (!GO_OPENERS.includes(before.at(-1) ?? " ")) return start;
     if (text[start] === "[") return this.bracketed(start);
     return /map\[[^\]]*$/.test(before) ? this.phrase(start, / [\w./-]+:|\]/) : this.parameter(start);
   }
 
-  /** A header's values as Go prints them. */
+  /** Reads a header's values as Go prints them: `Name:[value]`. */
   private bracketed(start: number): number {
     const list = matchAt(IN_BRACKETS, this.text, start).slice(1);
     if (/cookie$/i.test(this.name)) for (const cookie of credentialsInHeader(this.name, list)) this.found(cookie);
@@ -266,7 +266,7 @@ class NamedValue {
     return start + list.length;
   }
 
-  /** `Name: value` is a header or YAML, but may as well be prose: "reading secret: access denied". */
+  /** Reads `Name: value`, which may be a header, YAML, or just prose such as "reading secret: access denied". */
   private header(start: number): number {
     const { name, text } = this;
     const scheme = SCHEME.exec(text.slice(start, start + 40))?.[0];
@@ -281,14 +281,14 @@ class NamedValue {
       return start + line.length;
     }
     if (text[start] === "[") return this.bracketed(start);
-    // In a log's own message a sentence may follow the name, but not in YAML that is indented or escaped.
+    // In a log message, the words after the name may be prose. In indented or escaped YAML they are the value.
     const phrase = /(?:\\n *|(?:\n|[:|] ) {2,})(?:- )?$/.test(this.before) ? this.phraseAt(start) : "";
     if (/^[^{&*!<(].* /.test(phrase) && !/: /.test(phrase)) this.report(phrase, start);
     const [word = ""] = matchAt(WORD, text, start).split("</", 1);
     if (LOG_FIELD.test(word) || word.includes("{")) return start;
     const [, wordBefore = "", isField] = /([A-Za-z]+)(:\S*)? $/.exec(this.before.slice(-80)) ?? [];
     if (isField && GO_FIELD.test(word) && !LINE_START.test(this.before)) return start;
-    // A name may be two words of a sentence, such as "Next token".
+    // The name may be the second of two words, as in "Next token", which is not a secret.
     if (!isField && /^token$/i.test(name) && !isSecretName(`${wordBefore}_${name}`)) return start;
     const rest = text.slice(start + word.length, start + word.length + 100);
     const isAlone = word.endsWith(":") ? LOG_FIELD.test(rest.slice(1)) : /^ *(?:$|[\r\n"\\#]|<\/)/.test(rest);
@@ -305,7 +305,7 @@ class NamedValue {
 }
 
 export interface NameSearch {
-  /** Matches a part of every secret's name. */
+  /** Matches a substring of every secret name, to find candidates quickly. */
   keywords: RegExp;
   isSecretName(name: string): boolean;
   found: Found;
@@ -313,7 +313,7 @@ export interface NameSearch {
 
 /**
  * Finds values under a secret's name in JSON, XML, forms, headers, YAML, HCL and Go dumps, escaped or not. Returns
- * whether a pair of a name and a value has such a name.
+ * whether the text has a name/value pair with a secret's name.
  */
 export function findNamedSecrets(text: string, search: NameSearch, depth = 0): boolean {
   const { keywords } = search;
@@ -321,7 +321,7 @@ export function findNamedSecrets(text: string, search: NameSearch, depth = 0): b
   const again = (inner: string): void => void (depth < 2 && findNamedSecrets(inner, search, depth + 1));
   const found: Found = (secret, lead) => {
     search.found(secret, lead);
-    // A secret may be a document or a connection string, whose password also travels alone.
+    // A secret may be a document or a connection string whose password also appears on its own.
     if (/[=:]./.test(secret)) again(secret);
   };
   for (let from = 0; ; ) {

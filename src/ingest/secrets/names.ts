@@ -2,7 +2,7 @@ import { isSecretName } from "../../api/secret-name.js";
 import { memoized } from "../../model/text.js";
 import { wordsOf } from "../../model/words.js";
 
-/** Words that say something about a secret, as in `password_length`, or about what holds it, as in `region`. */
+/** Words for a property of a secret, as in `password_length`, or of the object that holds it, such as `region`. */
 const DESCRIPTIONS = new Set(
   `account action address alg algorithm alias allowed arn attribute audience authentication backend behavior
   behaviour catalog cert certificate checksum cidr claim class complexity condition count created creation date
@@ -17,21 +17,21 @@ const DESCRIPTIONS = new Set(
   time timeout timestamp title ttl type uid unit updated uri url usage used user username uuid validity version
   window zone`.split(/\s+/),
 );
-/** These count only at a name's end: in `AUTH_MODE` or `cookie_domain` they name a topic, and no secret. */
+/** Words that mean a secret only at the end of a name. In `AUTH_MODE` or `cookie_domain` they are just a topic. */
 const TOPIC = /^(?:auth|cookie|signature|sig|assertion|pass|jwt|cred)\d*$/;
 /** Helm's `set_sensitive`, Azure's `secureValue` and `protectedSettings`, Grafana's `secureJsonData`, KMS's `Plaintext`. */
 const CONFIDENTIAL =
   /^(?:setsensitive|(?:secure|sensitive|protected|confidential)(?:value|string|data|jsondata|setting|parameter|(?:env|environment)(?:var|variable)?|config|property|content|body)|plaintext(?:value)?|stringdata|securityanswer|keystring|keymaterial)$/;
 
-/** Whether a key, by its last word, says something about the secret that it stands under. */
+/** Whether the last word of a key shows that the key describes its enclosing secret, as `expiry_date` does. */
 export const isDescription: (name: string) => boolean = memoized((name) => {
   const words = wordsOf(name).filter((word) => !/^(?:\d+|at|on)$/.test(word));
   return DESCRIPTIONS.has(words.at(-1) ?? "");
 });
 
 /**
- * Whether a secret's name stands anywhere in a key, with nothing after it that makes the key a description:
- * `DB_PASSWORD_PROD` counts, and `password_policy` does not.
+ * Whether a key contains a secret's name that is not followed by a descriptive word: `DB_PASSWORD_PROD` counts, and
+ * `password_policy` does not.
  */
 export const mentionsSecret: (name: string) => boolean = memoized((name) => {
   if (isSecretName(name)) return true;

@@ -1,18 +1,18 @@
 import { isDescription } from "./names.js";
 import { readQuoted } from "./quoted.js";
 
-/** Takes a string that stands below a secret's name, where it starts, and its own key if it has one. */
+/** Receives a string nested below a secret's name, its start index, and its own key ("" if it has none). */
 export type Leaf = (value: string, start: number, key: string) => void;
 
-/** A value whose brackets are still open after so much text between its strings was torn, and the log has gone on. */
+/** After this much text without a string, assume that the value was cut off and the rest is unrelated log output. */
 const LONGEST_GAP = 2_000;
-/** Each nested name reads its value again, so this bounds how often a text is read. */
+/** Each nested name rereads its value, so this depth limit bounds how often the same text is read. */
 const DEEPEST = 20;
 const LANDMARK = /\\{0,7}"|[[\]{}]/g;
 const AFTER_KEY = / {0,80}(?::(?! timestamp=)|=)/y;
-/** HCL's and Go's keys have no quotes. */
+/** An unquoted key, as in HCL and Go dumps. */
 const BARE_KEY = /(?<=([A-Za-z][\w-]{0,80}) {0,80}[:=] ?(?:cty\.\w{1,12}\()?)/y;
-/** The fields that hclog puts after a message, and Terraform's comments in a plan, are no part of the value. */
+/** Matches after an hclog field name or in a Terraform plan comment. Strings there are not part of the value. */
 const BESIDE_VALUE = /(?<=(?:[ :] ?[\w@.-]{1,80}=| # [^\n]{0,200}))/y;
 
 function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -21,8 +21,8 @@ function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | nu
 }
 
 /**
- * Reads the list or object that opens at `start`, in JSON, escaped JSON, HCL or a Go dump, whatever stands before its
- * lines. Returns where it ends. A string is passed over if `skips` is true of the keys that lead to it.
+ * Reads the list or object that opens at `start`, in JSON, escaped JSON, HCL or a Go dump, with any line prefix.
+ * Returns where it ends. A string is skipped if `skips` returns true for the keys that lead to it.
  */
 export function readBrackets(
   text: string,
@@ -37,7 +37,7 @@ export function readBrackets(
   let lastString = start;
   do {
     const { 0: landmark, index } = execAt(LANDMARK, text, at) ?? { index: text.length };
-    // A quote that is escaped less than the first one ends the string that holds the value.
+    // A quote with fewer backslashes than the first quote ends the outer string that contains the value.
     if (!landmark || index > lastString + LONGEST_GAP || (landmark.endsWith('"') && landmark.length < quote.length))
       return at;
     at = index + landmark.length;
@@ -88,23 +88,23 @@ export function readElement(text: string, start: number, leaf: Leaf): void {
   }
 }
 
-/** A line's end, as it is or escaped, with the log's prefix or the margin of hclog's block, and then its indentation. */
+/** A literal or escaped line break, then any log prefix or hclog block margin. Captures the indentation after that. */
 const NEXT_LINE =
   /(?:(?:\\{1,7}r)?\\{1,7}n|(?:: timestamp=\S+)?\r?\n(?:[^\n]{0,120}terraform-provider-[^\s:]{1,200}: | {2}\| )?)( *)/y;
-/** An escaped line also ends with the string that holds it. */
+/** The end of a line. An escaped line also ends where its enclosing string ends. */
 const LINE_END = {
   plain: /: timestamp=|[\r\n]|$/g,
   escaped: /\\{1,7}[rn]|(?<!\\)"|\\{1,3}"(?=[,}\]]\\{0,3}["}\]])|[\r\n]|$/g,
 };
 const YAML_MEMBER = /^((?:- )?(?:\\{0,7}"?([\w.-]+)\\{0,7}"?:(?: +|$))?(?:\\{0,7}["'])?)(.*?)(?:\\{0,7}["'])?$/;
 
-/** Matches after a key of YAML, and captures its indentation, which a list's dash is part of. */
+/** Matches after a YAML key, and captures the key's indentation, including any list dash. */
 const INDENTATION =
   /(?<=(?:^|\n(?: {2}\| )?|\\n|": ?"|terraform-provider-\S{1,200}: )( {0,200}(?:- )?)\\{0,7}"?[\w.-]{1,120}\\{0,7}"?: {0,3})([|>][-+]?\d?)?(?=\\{1,7}[rn]|\r?\n|: timestamp=)/y;
 
 /**
- * Reads the lines below a key of YAML whose colon is before `start`: the text of a block that follows `|` or `>`, or
- * else members and list items. Returns false if no such block starts there.
+ * Reads the lines under a YAML key whose colon is just before `start`: the text of a `|` or `>` block, or else members
+ * and list items. Returns false if no such block starts there.
  */
 export function readIndented(text: string, start: number, leaf: Leaf, skips = isDescription): boolean {
   const [indicator, { length: indent } = "", isText] = execAt(INDENTATION, text, start) ?? [];

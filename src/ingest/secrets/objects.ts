@@ -21,11 +21,11 @@ interface Finder {
 
 const SECRET_ENDPOINT =
   /\/secrets?(?:[/ :?]|$)|^\/v1\/(?:[^/]{1,200}\/){1,8}data\/|^\/v1\/(?:kv|cubbyhole)\/|SecretValue|\/keyString\b|\/apikeys\b|\/(?:list|regenerate)(?:Keys?|Secrets|\w{0,30}Credentials?)\b/;
-/** An endpoint that hands out credentials, under a bare name such as `key`, `key2` or `value`. */
+/** An endpoint that issues credentials, which it returns under a generic name such as `key`, `key2` or `value`. */
 const KEY_ENDPOINT = /\/(?:(?:api|app|application|access)[_-]?keys?|(?:list|regenerate)Keys?|tokens)\b/i;
 const MAY_HOLD_SECRET =
   /SecureString|"(?:Secret(?:List)?"|accessor"|destroyed"|payload"|recoveryLevel"|[tT]ype": ?"(?:secret|encrypted|sensitive))|(?:[mM]asked|[sS]ensitive|[sS]ecured?|[sS]ecret|[eE]ncrypted)": ?true/;
-/** A shorter `key` is a tag's. */
+/** A shorter `key` value is assumed to be the key of a tag. */
 const SHORTEST_KEY = 20;
 const PAYLOAD_KEYS = [
   "value",
@@ -39,13 +39,13 @@ const PAYLOAD_KEYS = [
   "string_value",
   "bytes_value",
 ];
-/** The members under which the object of a secret's request or response goes on. */
+/** Wrapper keys in a secret's request or response. The objects under them are still part of the secret. */
 const WRAPPER_KEYS = ["kubeconfigs", "items", "item", "properties", "keys", "passwords", "value"];
 /** A flag that says, when true, that the value beside it is secret. */
 const SECRET_FLAG = /^(?:is_?)?(?:value_?)?(?:masked|sensitive|secured?|secret|encrypted)$/i;
 const SECRET_TYPE = /^(?:SecureString|secret(?:_text)?|encrypted|sensitive)$/;
 
-/** Whether a request's path and action say that its bodies are a secret's. */
+/** Whether a request's path and action show that the request or its response carries a secret. */
 export function isSecretEndpoint(endpoint: string): boolean {
   return SECRET_ENDPOINT.test(endpoint) || KEY_ENDPOINT.test(endpoint);
 }
@@ -74,13 +74,13 @@ function search(json: Json, secret: boolean, finder: Finder): void {
     return;
   }
   if (!isJsonObject(json)) return;
-  // A JSON Patch of a secret may as well change its labels.
+  // A JSON Patch of a secret may change only its labels, which are not secret.
   const patchesData = typeof json.op !== "string" || /^\/(?:data|stringData)/.test(textOf(json.path));
   const holdsSecret = (secret && patchesData) || callsItselfSecret(json) || isSecretPair(json, finder);
   for (const [key, member] of Object.entries(json)) {
     const isList = key === "value" && Array.isArray(member);
     if (holdsSecret && PAYLOAD_KEYS.includes(key) && !isList) {
-      // Vault wraps a secret's data, with its metadata, in a second `data`; the metadata alone is no secret.
+      // Vault nests a secret's data, next to its metadata, in a second `data`. The metadata alone is not secret.
       const inner = objectOf(member);
       if (!("created_time" in inner)) finder.marked(fromJson(inner.data ?? member), key);
     } else search(member, (secret || json.kind === "SecretList") && WRAPPER_KEYS.includes(key), finder);
@@ -94,7 +94,7 @@ function findIssuedKeys(body: Body, finder: Finder): void {
   });
 }
 
-/** A secret's body that cannot be parsed may hold the secret anywhere. */
+/** Handles a secret's body that cannot be parsed, where the secret may be anywhere. */
 export function findInUnparsed(body: Body, endpoint: string, finder: Finder): void {
   if (body.state === "unlogged" || body.elisions) return;
   if (isProtobufSecret(body)) withholdWhole(body, finder.found);
@@ -114,13 +114,13 @@ export function findSecretObjects(body: Body, endpoint: string, namesSecretPair:
   const json = parseBody(body)?.json ?? null;
   search(json, secret, finder);
   const object = objectOf(json);
-  // The first version of Vault's store takes a secret's members with nothing around them.
+  // Vault's KV version 1 takes a secret's members at the top level of the body, with no wrapper.
   if (
     /^\/v1\/(?:secret|kv|cubbyhole)\/(?!metadata\/|config)/.test(endpoint) &&
     !("data" in object || "errors" in object)
   )
     finder.marked(fromJson(json), "");
-  // The id of a Vault token is the token.
+  // The id of a Vault token is the token itself.
   const data = objectOf(object.data);
   if ("accessor" in data && "policies" in data) finder.marked(fromJson(data.id ?? null), "id");
 }

@@ -1,5 +1,5 @@
 export interface Quoted {
-  /** As the text has it. */
+  /** The content as written, with its escapes. */
   raw: string;
   value: string;
   start: number;
@@ -18,7 +18,7 @@ function unescaped(text: string): string {
   }
 }
 
-/** The quote that is escaped as often as the opening one, or else the end of the line. */
+/** Finds the closing quote, which is escaped as deeply as the opening quote. Falls back to the end of the line. */
 function closeOf(text: string, start: number, quote: string, slashes: number): number {
   STOP.lastIndex = start;
   while (STOP.test(text)) {
@@ -31,7 +31,10 @@ function closeOf(text: string, start: number, quote: string, slashes: number): n
   return text.length;
 }
 
-/** Reads the string that opens at `at`, escaped as often as its quote is. One that is cut off ends with its line. */
+/**
+ * Reads the string that opens at `at`, undoing as many escape layers as its quote has. A truncated string ends at the
+ * end of its line.
+ */
 export function readQuoted(text: string, at: number): Quoted | undefined {
   OPENING_QUOTE.lastIndex = at;
   const [opening, slashes = "", quote = '"'] = OPENING_QUOTE.exec(text) ?? [];
@@ -48,5 +51,5 @@ export function readQuoted(text: string, at: number): Quoted | undefined {
   return { raw, value, start, end: isClosed ? stop + 1 : stop };
 }
 
-/** The source of a pattern for the quote and comma after a list's string, up to the next string, on any line of a log. */
+/** Regex source for the text between two strings of a list: a quote, a comma, and any line break and log prefix. */
 export const NEXT_ITEM = String.raw`\\{0,7}",(?:: timestamp=\S+)?(?:\s|\\{1,7}n|\||(?<=\n)[^\n"]{0,200}terraform-provider-\S{1,200}:){0,200}`;

@@ -31,8 +31,8 @@ function startsWord(text: string, at: number): boolean {
 }
 
 /**
- * The number of neighbouring characters in a run of letters and digits that people seldom write together. Nearly none
- * are in `PaymentsGateway`, and about three pairs in four are in a generated key.
+ * Counts the unusual pairs of adjacent characters in an alphanumeric run. `PaymentsGateway` has almost none, whereas
+ * about three in four pairs of a generated key are unusual.
  */
 export function oddPairsIn(text: string): number {
   let odd = 0;
@@ -44,7 +44,7 @@ export function oddPairsIn(text: string): number {
 /** Whether a text is a name made of words, such as `customer_id`, `orders.created` or `sha256WithRSA`. */
 export function isMadeOfWords(text: string): boolean {
   if (!/^[A-Za-z][\w./#*-]{0,99}$/.test(text)) return false;
-  // An abbreviation such as `db`, `RSA` or `s3` is no word, and names are full of them.
+  // Names are full of abbreviations such as `db`, `RSA` or `s3`, so only runs of four or more letters count as words.
   const runs = text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
   const words = runs.filter((run) => /^[A-Za-z]{4}/.test(run));
   if (runs.some((run) => /^\d{4}/.test(run))) return false;

@@ -1,18 +1,18 @@
 import { credentialIn, type Found } from "./credential.js";
 import { NEXT_ITEM } from "./quoted.js";
 
-/** A quote and a line's end as they are, or escaped inside a string. */
+/** A quote and a line break, either literal or escaped inside a string. */
 const QUOTE = String.raw`\\{0,7}["']`;
 const LINE_END = String.raw`(?:\\{1,7}[rn]|\r?\n)`;
-/** These commands take no password of more than 256 characters. */
+/** An unquoted argument. The commands below accept no password longer than 256 characters. */
 const WORD = String.raw`[^\s"'\\|;]{1,256}`;
 const QUOTED = String.raw`[^\r\n"'\\]{1,256}`;
 const USER = String.raw`[\w.@$-]{1,100}`;
-/** The rest of one command, up to an argument. */
+/** Any other arguments of the same command before the argument of interest. */
 const ARGUMENTS = String.raw`(?:[^\r\n\\|;&]{0,300}? )?`;
 const PASSWORD = `(?:${QUOTE}(${QUOTED})|(${WORD}))`;
 
-/** Commands that take a password with no name beside it. A pattern runs only on text that holds its clue. */
+/** Commands that take a password without a secret's name beside it. A pattern runs only if the text has its `clue`. */
 const COMMANDS: [clue: string, pattern: RegExp][] = (
   [
     [
@@ -50,7 +50,7 @@ const COMMANDS: [clue: string, pattern: RegExp][] = (
     ["jdbc:oracle", String.raw`jdbc:oracle:\w{1,10}:\w{1,100}/([^\s@"]{1,256})@`],
     ["kv put", String.raw`kv put ${WORD} [\w.-]{1,100}=(?![@-])${PASSWORD}`],
     ["pgpass", String.raw`(?:\d{2,5}|\*):[\w*-]{1,63}:[\w*-]{1,63}:(${WORD})(?=${QUOTE} ?>>? ?\S{0,200}pgpass)`],
-    // Into a command that asks for a password, or a file whose name says what it holds.
+    // Echoed into a command that prompts for a password, or into a file with a name such as `password.txt`.
     [
       "echo ",
       String.raw`echo (?:-\w )?${QUOTE}(${QUOTED})(?:\\+n${QUOTED})?${QUOTE} ?(?:\| ?(?:sudo )?(?:passwd|realm join|kinit)\b|> ?[\w/.~-]{0,200}(?:password|passphrase|token|secret)(?:\.txt)?(?![\w./-]))`,
@@ -60,22 +60,22 @@ const COMMANDS: [clue: string, pattern: RegExp][] = (
   ] satisfies [string, string][]
 ).map(([clue, source]) => [clue, new RegExp(source, "g")]);
 
-/** cloud-init's `chpasswd:` and the command's here-document are both followed by lines of `user:password`. */
+/** cloud-init's `chpasswd:` and a `chpasswd` heredoc are both followed by `user:password` lines. */
 const ACCOUNT_LIST = /chpasswd(?::| ?<<(?!<))/g;
-/** The list may come after the module's other settings, each behind a log's prefix. */
+/** The account list may follow the cloud-init module's other settings, each on a line with a log prefix. */
 const LINES_BEFORE_ACCOUNTS = 5;
 const NEXT_LINE = new RegExp(String.raw`${LINE_END}((?:[^\r\n\\]|\\(?![\\rn]))*)`, "g");
 const ACCOUNT = /(?:^|[\s"'])([a-z_][\w.-]{0,31}:)(?!\/\/)([^\s"'\\]+)\\*["']?(?:: timestamp=\S+)?$/i;
 
-/** A command may be a list of strings, as a container's is. */
+/** The separator in a command that is given as a list of strings, such as a container's command. */
 const BETWEEN_ARGUMENTS = new RegExp(String.raw`${NEXT_ITEM}\\{0,7}"(?![^"]{0,100}" ?:(?! timestamp=))`, "g");
 
 function report(password: string, lead: string, found: Found): void {
-  // cloud-init makes up a password for `R` and `RANDOM`.
+  // cloud-init generates a password for the values `R` and `RANDOM`.
   if (credentialIn(password, "password") && !/^(?:R|RANDOM)$/.test(password)) found(password, lead.slice(-12));
 }
 
-/** Returns where its reading ended. */
+/** Reads the `user:password` lines after `start`, and returns where it stopped. */
 function readAccounts(text: string, start: number, found: Found): number {
   NEXT_LINE.lastIndex = start;
   for (let patience = LINES_BEFORE_ACCOUNTS; patience > 0; patience--) {
@@ -91,11 +91,11 @@ function readAccounts(text: string, start: number, found: Found): number {
   return NEXT_LINE.lastIndex;
 }
 
-/** Matches a part of everything that `findScriptSecrets` looks for. */
+/** Regex source that matches a substring of everything that `findScriptSecrets` looks for. */
 export const SCRIPT_CLUE = COMMANDS.map(([clue]) => clue).join("|");
 const CLUES = new RegExp(SCRIPT_CLUE, "g");
 
-/** Finds the passwords that cloud-init text and scripts give by position. */
+/** Finds positional passwords in scripts and cloud-init text. */
 export function findScriptSecrets(text: string, found: Found): void {
   const clues = new Set(text.match(CLUES));
   if (!clues.size) return;

@@ -3,8 +3,9 @@ import { credentialIn, type Found } from "./credential.js";
 import { findScriptSecrets, SCRIPT_CLUE } from "./scripts.js";
 
 /**
- * Credentials that are known by their form alone, each with a bounded length. A pattern runs only on text that holds
- * its clue, if it has one that starts with a rare letter: that takes half the time of one pattern for all of them.
+ * Credentials that are recognisable by their format alone, each with a bounded length. A pattern runs only if the text
+ * contains its `clue`, a substring that starts with a rare letter ("" if there is none). This takes half the time of a
+ * single combined pattern.
  */
 const TOKENS: [clue: string, pattern: RegExp][] = [
   ["I", /A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}/g],
@@ -27,16 +28,16 @@ const TOKENS: [clue: string, pattern: RegExp][] = [
   ["v1", /dop_v1_[0-9a-f]{64}|\.atlasv1\.[\w-]{40,255}/g],
   ["", /hooks\.slack\.com\/services\/[\w/]{20,200}/g],
 ];
-/** A password may hold an `@`, and a slash unless it would then read as a port and a path. */
+/** A password in a URL. It may contain `@`, and also `/` unless the text then reads as a port and a path. */
 const URL_PASSWORD =
   /:\/\/[^\s/:@"[]{0,200}:(?!(?:\d{0,5}|port|[$%{][^\s/@]{1,40})\/)([^\s@"]{1,500}(?:@[^\s@"/,;]{1,200})*)@/g;
 const MYSQL_PASSWORD = /\w:([^\s:@"]{1,200})@(?:tcp|unix)\(/g;
 const KEY_START = /PRIVATE KEY(?: BLOCK)?-----/g;
 
-/** An RSA key of 16,384 bits has 200 lines, and fits with a log's prefix on each. */
+/** Enough for an RSA key of 16,384 bits, which has 200 lines, with a log prefix on each line. */
 export const LONGEST_KEY = 60_000;
 
-/** Each line of a key is a secret of its own, for logs break keys into lines, and prefix them, in many ways. */
+/** Reports each line of a private key as a separate secret, because logs split and prefix keys in many ways. */
 function readKey(text: string, start: number, found: Found): number {
   const rest = text.slice(start, start + LONGEST_KEY);
   const end = rest.search(/-----(?:END|BEGIN)[ +]/);
@@ -62,7 +63,7 @@ function findKeys(text: string, found: Found): void {
   }
 }
 
-/** Short text has nothing to gain from clues, and nearly always none of the shapes, which one pattern shows at once. */
+/** Up to this length, one combined pattern is faster than clues, since short text almost never has a match. */
 const SHORT_TEXT = 60;
 const ANY_SHAPE = new RegExp([...TOKENS.map(([, { source }]) => source), "VATE KEY|@", SCRIPT_CLUE].join("|"));
 

@@ -7,11 +7,11 @@ import { fromJson, is, isJsonObject, isPrimitive, type Json, textOf, type Value 
 import { stemOf, wordsOf } from "../../model/words.js";
 
 const IDENTIFYING = /(?:^|_)(?:name|identifier|key)$|^id$/;
-/** A resource that has no name is known by its other values, if they are no shorter than this. */
+/** A resource without a name is identified by its other values of at least this length. */
 const SHORTEST_ID = 6;
-/** Tags and other pairs have a `value` too, so this one counts only at the top of a body. */
+/** Tags and other pairs have a `value` too, so an attribute with this name is matched only at the top of a body. */
 export const VALUE = "value";
-/** Attributes are made write-only to hold secrets. The API knows them without this ending. */
+/** Write-only attributes exist to hold secrets. The API's field name lacks the `_wo` suffix. */
 const WRITE_ONLY = /_wo$/;
 
 interface Finder {
@@ -31,11 +31,11 @@ function addWithheldNames(names: string[], value: Value, name: string): void {
   }
 }
 
-/** What the console's plan says of a resource whose values it withholds. */
+/** What the console plan shows about a resource that has values printed as `(sensitive value)`. */
 export interface Withheld {
-  /** The attributes, or the keys of maps. */
+  /** The names of the withheld attributes or map keys. */
   names: string[];
-  /** The values by which a request may show that it is this resource's. */
+  /** The values that can identify this resource in a request. */
   ids: string[];
 }
 
@@ -50,7 +50,7 @@ export function withheldOf(state: Value): Withheld | undefined {
   return { names: [...new Set(names)].filter(Boolean), ids: ids.map(([, id]) => id).filter(Boolean) };
 }
 
-/** A member's value, or the document that it holds as a string. */
+/** Parses a member that is a JSON object encoded as a string. Returns any other member unchanged. */
 function opened(member: Json): Json {
   return typeof member === "string" && member.startsWith("{") ? parseJson(member).json : member;
 }
@@ -63,19 +63,19 @@ function outerStrings(json: Json, levels: number, found: string[]): string[] {
   return found;
 }
 
-/** The values by which a request may name its resource; none if its body cannot be read. */
+/** The values that may identify a request's resource. Empty if the body cannot be parsed. */
 export function idsIn({ path, body }: Request): string[] {
   const json = parseBody(body)?.json;
   return json ? outerStrings(json, 3, path.split("/").slice(-2).map(urlDecoded)) : [];
 }
 
 /**
- * The console prints `(sensitive value)` in place of a value, and the request that writes the resource has it in
- * clear. This remembers such attributes by their resource's name, and finds them in that request.
+ * The console prints `(sensitive value)` for a value that the resource's write request carries in clear text. This
+ * class records such attributes under their resource's name, and finds their values in that request.
  */
 export class WithheldValues {
   private readonly stemsByResource = new Map<string, string[]>();
-  /** How each of the names starts, in any spelling. */
+  /** The first letters of each withheld name, which are the same in any naming style. */
   private readonly words = new Set<string>();
   private wordPattern: RegExp | undefined;
 
@@ -89,7 +89,7 @@ export class WithheldValues {
       if (!this.words.has(word)) this.wordPattern = undefined;
       this.words.add(word);
     }
-    // Resources may share an id, as those of one resource group do. There are no more entries than the plan has.
+    // Resources may share an id, such as a resource group's name. The plan's size bounds the number of entries.
     for (const id of ids)
       this.stemsByResource.set(
         id,
@@ -104,7 +104,7 @@ export class WithheldValues {
     if (ids.length) this.search(json, new Set(ids.flatMap((id) => this.stemsByResource.get(id) ?? [])), 2);
   }
 
-  /** Spares nearly every body from being parsed. */
+  /** A quick check that avoids parsing almost every body. */
   private mayHoldOne(text: string): boolean {
     if (!this.words.size) return false;
     this.wordPattern ??= new RegExp([...this.words].join("|"), "i");

@@ -1,4 +1,4 @@
-// The lines about `action` blocks, which Terraform has had since 1.14.
+// Reads the lines about `action` blocks, which Terraform added in 1.14.
 import { ADDRESS, isResourceAddress } from "../../model/address.js";
 import type { LogEvent } from "../../model/event.js";
 import type { Moment } from "../../model/position.js";
@@ -12,7 +12,7 @@ const VERTEX = new RegExp(
   "u",
 );
 
-/** The action that a vertex of the graph is about, and the resource that triggers it if the name says so. */
+/** The action that a graph vertex represents, and the triggering resource if the vertex name includes it. */
 export function actionOfVertex(name: string): { address: string; trigger?: string } | undefined {
   const [, address, trigger] = (name.includes("action.") && VERTEX.exec(name)) || [];
   // In `module.action.acme_widget.main`, "action" is a module's name.
@@ -20,8 +20,8 @@ export function actionOfVertex(name: string): { address: string; trigger?: strin
 }
 
 /**
- * With `on_failure = continue` the run goes on, and the note is all that remains. Otherwise the run fails, and the error
- * counts unless Terraform's own is in the input too: that one goes to standard error.
+ * The events for a failed action. With `on_failure = continue` the run goes on, and only the note is reported.
+ * Otherwise the run fails, and this error is used unless the input also has Terraform's own error, from stderr.
  */
 export function failedAction(address: string, reason: string, at: Moment): LogEvent[] {
   const note = failedActionNote(address, reason, at);
@@ -31,7 +31,7 @@ export function failedAction(address: string, reason: string, at: Moment): LogEv
   ];
 }
 
-/** The events of a console line that counts a plan's actions, or says that one failed. */
+/** Reads a console line that counts a plan's actions, or reports that an action failed. */
 export function readActionLine(line: string, now: () => Moment): LogEvent[] | undefined {
   const count = PLANNED.exec(line)?.[1];
   if (count) return [{ type: "planned-actions", count: Number(count) }];

@@ -15,16 +15,16 @@ import { readWalkEntry } from "./walk.js";
 
 const VISITED = '": visit complete';
 const HEADLESS_ITEM = /^ {6}- \.\S+: was .*, but now /;
-/** A plan that is printed after a warning marks what it removes with a dash too. */
+/** The dash of a warning's list item. Excludes the lines of a plan printed after it, where a dash marks a removal. */
 const LIST_ITEM = /^\s{0,40}- (?=[.[a-zR])(?![\w-]+ +[={]|\[\s*$|resource ")/;
-/** How the TRACE entries that matter start, but for a vertex's. */
+/** The prefixes of relevant TRACE entries, other than vertex entries. */
 const TRACE_STARTS = String.raw`checkPlannedChange: V|dag/walk: (?:upstream|\S.* is waiting)|NodeAbstractResour?ceInstance\.refresh|readDataSource: |(?:maybe|EvalMaybe)Tainted: |backend/local: stopping`;
 const TRACE_START = new RegExp(TRACE_STARTS, "y");
 
-/** Whether a TRACE entry of core, from `start` on, is worth a look. Most of a TRACE log is not. */
+/** Whether a core TRACE entry whose message begins at `start` may be relevant. Most are not. */
 export function mattersAtTrace(line: string, start: number): boolean {
   const first = line.charCodeAt(start);
-  // Only a resource instance's vertex has no suffix in parentheses.
+  // Only a resource instance's vertex name lacks a suffix in parentheses, such as `(expand)`.
   if (first === 118 && line.charCodeAt(line.length - 1) === 115) return line.endsWith(SUBGRAPH_FAILED);
   if (first === 118)
     return line.slice(-VISITED.length) === VISITED && line.charCodeAt(line.length - VISITED.length - 1) !== 41;
@@ -36,29 +36,29 @@ const ROUTINE_TRACE = new RegExp(
   String.raw`^(?:\d{4}-\d\d-\d\dT[^ ]+ \[TRACE\] (?![pv]|${TRACE_STARTS})| {2,4}[\w[][^*\x1b]+ - \*)`,
 );
 
-/** Whether a line is a TRACE entry that cannot matter, or a line of a graph. It is quick, and may say no to some that are. */
+/** Whether a line is an irrelevant TRACE entry or part of a graph dump. This fast check may miss some such lines. */
 export function isRoutineTrace(line: string): boolean {
   return ROUTINE_TRACE.test(line);
 }
 
-/** Whether a line has ` - *`, as one that gives a graph's node and its type has. A star is far rarer than a space. */
+/** Whether a line contains ` - *`, which separates a graph node from its type. Searches for the rare `*` first. */
 export function hasNodeType(text: string): boolean {
   for (let star = text.indexOf("*", 3); star >= 0; star = text.indexOf("*", star + 1))
     if (text.startsWith(" - ", star - 3)) return true;
   return false;
 }
 
-/** TRACE dumps the whole graph after each step, which makes a third of such a log's lines. */
+/** Whether a line is part of a graph dump. TRACE dumps the graph after each step, which is a third of all lines. */
 export function isGraphLine(text: string): boolean {
   return hasNodeType(text) || text === "------" || / - (?:terraform|tofu)\.\w+$/.test(text.slice(-80));
 }
 
-/** Reads the log entries of Terraform's or OpenTofu's core. */
+/** Reads the log entries of Terraform or OpenTofu core. */
 export class CoreReader {
   private warning: Inconsistency | undefined;
-  /** The changes begun in this walk, as far as it takes to know whether there is only one. */
+  /** The changes started in this graph walk. Holds at most two, enough to tell whether there is exactly one. */
   private readonly changing = new Set<string>();
-  /** The command is `terraform test`, in which a plan may be expected to fail. */
+  /** Whether the command is `terraform test`, where a plan may be expected to fail. */
   private isTest = false;
   private readonly processes: PluginProcesses;
   private readonly errors: LoggedErrors;
@@ -71,7 +71,7 @@ export class CoreReader {
     this.errors = new LoggedErrors(sink, now, this.processes);
   }
 
-  /** Whether a warning or an error may go on in the next lines. */
+  /** Whether a warning or an error may continue on the next lines. */
   get listOpen(): boolean {
     return this.warning !== undefined || this.errors.isOpen;
   }
@@ -80,12 +80,12 @@ export class CoreReader {
     return this.processes.awaitsHandshake;
   }
 
-  /** Takes what a provider printed while `awaitsHandshake`. */
+  /** Records a line that a provider printed while `awaitsHandshake` is true. */
   pluginSaid(text: string): void {
     this.processes.said(text);
   }
 
-  /** Reads an entry's first line. False if it is none of the entries that matter. */
+  /** Reads an entry's first line. Returns false if the entry is irrelevant. */
   entry(message: string): boolean {
     if (message.startsWith('Provider "')) {
       this.end();
@@ -110,7 +110,7 @@ export class CoreReader {
     return true;
   }
 
-  /** Adds a line to the open warning or error. False if it is no part of one. */
+  /** Adds a line to the open warning or error. Returns false if the line belongs to neither. */
   add(text: string): boolean {
     if (!this.listOpen && HEADLESS_ITEM.test(text)) this.warning = this.warningOfOnlyChange();
     const warning = this.warning;
@@ -140,7 +140,10 @@ export class CoreReader {
     this.sink.emit(event);
   }
 
-  /** A filter may drop a warning's first line and keep its list, which then has an owner only if one change has begun. */
+  /**
+   * A filter may drop a warning's first line and keep its list. The resource is then known only if exactly one change
+   * has started.
+   */
   private warningOfOnlyChange(): Inconsistency | undefined {
     const [address, other] = this.changing;
     if (!address || other) return undefined;

@@ -22,7 +22,7 @@ function skipArguments(scanner: Scanner): void {
   }
 }
 
-/** Go prints integers from a million up with an exponent, yet with every digit that matters. */
+/** Parses a number. Go prints integers from a million up with an exponent, but keeps every significant digit. */
 function readNumber(text: string): number | bigint {
   const [, whole, fraction = "", exponent] = /^(-?\d+)(?:\.(\d+))?e\+(\d{1,2})$/.exec(text) ?? [];
   const zeros = Number(exponent) - fraction.length;
@@ -96,7 +96,10 @@ function readConstructed(scanner: Scanner, depth: number): Value {
   }
 }
 
-/** Reads a value as go-cty's GoString prints it. Throws a ParseError on anything else, and a RangeError past the nesting limit. */
+/**
+ * Parses a value in go-cty's GoString format. Throws a ParseError on other text, and a RangeError past the nesting
+ * limit.
+ */
 export function readCty(scanner: Scanner, depth = 0): Value {
   if (depth > LIMITS.nesting) throw new RangeError("a value nests too deeply");
   const value = readConstructed(scanner, depth);

@@ -12,22 +12,22 @@ const WITH_PROVIDER = /^\s*with (\S*provider\["\S+),$/;
 const BROKEN_SOURCE = /^\s+on \S+ line \d+,(?: in.*[^:])?$/;
 const SOURCE = /^\s*on (.*?) line (\d+)(?:, in (resource|data) "([^"]+)" "([^"]+)"|, in .*)?:$/;
 const SNIPPET = /^\s*\d+:(?: |$)|^\s+[├|][─-]{4}|^\s+\(source code not available\)/;
-/** What the snippet's expressions came to. */
+/** A line under a source snippet that shows the value of one of its expressions. */
 const VALUE = /^\s+[│|] /;
 const ERROR_LIST = /(?:^|: )\d+ (?:errors?|error\(s\)|problems)(?: occurred)?:$|^Errors:$/;
-/** A paragraph of fields, a list or a dump, which nobody writes as a remark under a paste. */
+/** A paragraph of fields, a list or a dump. Unlike prose, it cannot be someone's comment under a pasted error. */
 const STRUCTURED = /^(?:[\w -]{1,30}[:=]\s|[*{[<-]|\w+\()/;
-/** A CI step, a wrapper or Pulumi saying only that the command failed. */
+/** A message from a CI step, a wrapper or Pulumi that says only that the command failed. */
 const ONLY_FAILED =
   /exit(?:ed with)? (?:code|status):? \d+|^(?:preview|update|import|refresh|destroy) failed|^Running (?:plan|apply)/i;
-/** More lines than this are not searched for the ones that another stream put among them. */
+/** Above this many lines, do not try to filter out lines interleaved from another stream. */
 const MOST_SHUFFLED = 12;
 
 function isWhole(inconsistency: Inconsistency | undefined): boolean {
   return inconsistency?.problems.every((problem) => problem.kind !== "other") ?? false;
 }
 
-/** Finds the consistency message among lines that another stream's lines may be shuffled into. */
+/** Finds the consistency message among lines that may be interleaved with another stream's lines. */
 function findInconsistency(summary: string, lines: string[], at: Moment): Inconsistency | undefined {
   const first = lines.findIndex((line) => INCONSISTENCY_START.test(line));
   if (first < 0) return undefined;
@@ -38,7 +38,7 @@ function findInconsistency(summary: string, lines: string[], at: Moment): Incons
   if (isWhole(paragraph)) return paragraph;
 
   const [opening = "", ...others] = rest.slice(0, closing < 0 ? undefined : closing).filter(Boolean);
-  // A paste may have put a blank line after every line, so all of them together come first.
+  // Pasted text may have a blank line after every line, so first try all the lines together.
   const whole = parse([opening, ...others]);
   if (isWhole(whole)) return whole;
   if (others.length > MOST_SHUFFLED || others.join("").length > 4000) return paragraph ?? whole;
@@ -50,9 +50,9 @@ function findInconsistency(summary: string, lines: string[], at: Moment): Incons
   return best ?? paragraph ?? whole;
 }
 
-/** Makes a diagnostic of an error's summary and the lines under it, which have lost their box. */
+/** Builds a diagnostic from an error's summary and the lines under it, with the box characters already removed. */
 export function parseDiagnostic(summary: string, lines: string[], boxed: boolean, at: Moment): Diagnostic {
-  // A paste may have put the whole box on the summary's line.
+  // In pasted text, the whole box may be on the summary's line.
   const glued = summary.search(/[│|]? When (?:applying changes to|expanding the plan for) /);
   if (glued > 0) {
     const rest = summary.slice(glued).split(/ ?[│╵] ?| (?=This is a bug in)/);
@@ -66,7 +66,7 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
   }
   const diagnostic: Diagnostic = { summary, detail: "", source: "console", at };
   const prose: string[] = [];
-  /** What stands above the resource and its source line is the rest of the summary. */
+  /** The number of lines above the resource and its source line. These lines continue the summary. */
   let certain = 0;
   let inSnippet = false;
   for (const line of withWholeSources(lines)) {
@@ -89,7 +89,7 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
     inSnippet = source !== null || (inSnippet && line.trim() !== "");
   }
   const rest = paragraphsOf(prose.slice(certain));
-  // Without a box nothing marks the end, and what follows may be someone's prose.
+  // Without a box nothing marks the end, and later paragraphs may be someone's comments on the pasted error.
   const end = rest.findIndex((text, index) => index > 1 && !STRUCTURED.test(text) && !rest[index - 1]?.endsWith(":"));
   const kept = boxed || end < 0 ? rest : rest.slice(0, end);
   diagnostic.detail = [...paragraphsOf(prose.slice(0, certain)), ...kept].join("\n\n");
@@ -98,7 +98,7 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
   return diagnostic;
 }
 
-/** A narrow terminal breaks the lines that say where an error is. */
+/** Rejoins the `with …` and `on … line N` lines that a narrow terminal has wrapped. */
 function withWholeSources(lines: string[]): string[] {
   const whole: string[] = [];
   for (const line of lines) {
@@ -114,7 +114,7 @@ function paragraphsOf(lines: string[]): string[] {
   return text ? text.split(/\n{2,}/) : [];
 }
 
-/** An old version puts the resource in front of an error, and has no other way to name it. */
+/** Older Terraform versions name the resource only as a prefix of the summary. Moves that prefix to `address`. */
 function withLeadingAddress(diagnostic: Diagnostic): Diagnostic {
   const { address, vertex, summary } = diagnostic;
   const [lead, named] = (address || vertex ? null : LEADING_ADDRESS.exec(summary)) ?? [];
@@ -123,15 +123,15 @@ function withLeadingAddress(diagnostic: Diagnostic): Diagnostic {
   return { ...diagnostic, address: named, summary: summary.slice(lead.length), bare: false };
 }
 
-/** The errors under a heading such as "2 errors occurred:"; else the error itself. */
+/** Splits a list under a heading such as "2 errors occurred:" into its errors. Any other error stays whole. */
 export function listedErrors(diagnostic: Diagnostic): Diagnostic[] {
   const { summary, detail } = diagnostic;
-  // A list that ends a longer summary gives the reasons of one error.
+  // If the heading only ends a longer summary, the list gives the reasons for a single error.
   const isList = ERROR_LIST.exec(summary)?.index === 0 && /^[*-] /.test(detail);
   const items = isList ? detail.split(detail.startsWith("*") ? /^\s*\* /m : /^- /m).slice(1) : [];
   const errors = items
     .map((item) => item.trim().split("\n"))
-    // A nested list's heading says nothing of its own.
+    // The heading of a nested list is not an error itself.
     .filter(([first = ""]) => !ERROR_LIST.test(first))
     .map(([first = "", ...rest]) => ({ ...diagnostic, summary: first, detail: rest.join("\n").trim() }));
   return (errors.length ? errors : [diagnostic]).map(withLeadingAddress);

@@ -12,27 +12,27 @@ interface OpenDiagnostic {
   summary: string;
   isError: boolean;
   boxed: boolean;
-  /** It is a list as Terraform 0.11 prints it, without the word `Error: `. */
+  /** Whether this is an error list in Terraform 0.11's format, which has no `Error: ` prefix. */
   isOldList?: boolean;
   lines: string[];
-  /** The lines without a bar since the box's last one. Null once a blank line has shown that they are not the box's. */
+  /** The lines without a `│` since the last line of the box. Null once a blank line shows that they are unrelated. */
   overflow?: string[] | null;
-  /** A terminal has broken its heading, so lines without a bar are the rest of its other lines too. */
+  /** Whether the terminal wrapped the heading. If so, later lines without a `│` are wrapped lines of the box too. */
   isWrapped?: boolean;
   size: number;
   at: Moment;
 }
 
-/** A heading that stands alone, because a terminal broke the line after it or the error has no summary. */
+/** A heading with no summary, either because the terminal wrapped the line there or because the error has none. */
 const UNTITLED = "Error:";
 /** How the summaries of consistency errors end. */
 const WHOLE_SUMMARY = /(?:apply|plan|object|identity|schema)$/;
-/** What may be left before a heading: part of a box or of a colour code, a time, a stream's name, or `^C`. */
+/** Debris that may precede a heading: part of a box or a colour code, a timestamp, a stream name, or `^C`. */
 const LEFTOVER = String.raw`[|*]{0,2}|[^\0-\x7f]{1,4}\??|\[[\d;]{1,8}m|\[?\d[\d:.TZ/ -]{7,30}\]?|(?:\^C)+|(?:stderr|STDERR|terraform|tofu):`;
 const DAMAGED_HEADING = new RegExp(String.raw`^(?:${LEFTOVER}) ?Error:\*{0,2}\s*(\S.*)`);
 const HEADLESS = /^When (?:applying changes to|expanding the plan for)/;
 const OLD_MISMATCH = /^\* ([\w.-]+): diffs didn't match during apply/;
-/** A fence or a heading: the paste is over. */
+/** A Markdown code fence or heading, which marks the end of pasted output. */
 const MARKDOWN = /^(?:```|#{2,6} )/;
 const OLD_LIST = /^(?:\d+ error\(s\) occurred|Errors):$/;
 const OVERRIDES = "Provider development overrides are in effect";
@@ -40,19 +40,19 @@ const OVERRIDE = / - (\S+\/([\w-]+)) in (.+?)(?= - \S+ in | $|$)/g;
 /** The last line of every consistency message. */
 const SIGN_OFF = /(?:^|issue )tracker\.$/;
 
-/** An address that is longer than the window is wide is broken inside a name. */
+/** Rejoins a `with ADDRESS,` line. An address wider than the terminal is wrapped in the middle of a name. */
 function withWholeAddress(line: string): string {
   return /^with [^"]+,$/.test(line) ? `with ${line.slice("with ".length).replaceAll(" ", "")}` : line;
 }
 
-/** Collects the CLI's errors: boxed or plain, with rules missing, or shuffled with the warnings on standard output. */
+/** Collects the CLI's errors: boxed or plain, with box borders missing, or interleaved with warnings from stdout. */
 export class DiagnosticReader {
   private open: OpenDiagnostic | undefined;
-  /** Above one, two streams are being shuffled, or a closing rule was left out. */
+  /** The number of open boxes. More than one means that two streams are interleaved, or a closing `╵` is missing. */
   private boxes = 0;
-  /** The last line was a bar alone, of a box whose heading has not come yet. */
+  /** Whether the previous line was a lone `│` of a box whose heading has not appeared yet. */
   private awaitsHeading = false;
-  /** The folder that `dev_overrides` gives for each provider, by its short name. */
+  /** The `dev_overrides` directory of each provider, keyed by the provider's short name. */
   private readonly overrides = new Map<string, string>();
 
   constructor(
@@ -60,13 +60,13 @@ export class DiagnosticReader {
     private readonly now: () => Moment,
   ) {}
 
-  /** Takes a line that is part of a box, or the heading of a diagnostic. */
+  /** Reads a line that is part of a box, or the heading of a diagnostic. Returns false for any other line. */
   begin(line: string): boolean {
     const { awaitsHeading } = this;
     this.awaitsHeading = line === "│" && !this.open?.boxed;
     if (line.startsWith("╷")) {
       this.boxes++;
-      // A paste may have lost the box's line breaks.
+      // Pasted text may have lost the box's line breaks.
       if (line.includes("│")) for (const part of line.split(/ ?(?=[│╵])/).slice(1)) this.begin(part);
     } else if (line.startsWith("╵")) {
       if (this.open?.isWrapped) this.rejoin();
@@ -81,7 +81,7 @@ export class DiagnosticReader {
     return true;
   }
 
-  /** Takes any other line, if a diagnostic without a box is open or the line is a damaged heading. */
+  /** Reads any other line. Returns true if an unboxed diagnostic is open or the line is a damaged heading. */
   add(line: string): boolean {
     const open = this.open;
     if (!open) {
@@ -100,7 +100,7 @@ export class DiagnosticReader {
     return true;
   }
 
-  /** Other output has resumed, which ends a diagnostic unless it is still expected to go on. */
+  /** Called when other output resumes. Ends the open diagnostic, unless more of it is expected. */
   interrupt(): void {
     if (this.open && !this.open.boxed && !this.awaitsSignOff(this.open)) this.end();
   }
@@ -123,12 +123,15 @@ export class DiagnosticReader {
       if (new RegExp(`(?:/|terraform-provider-)${provider}\\b`).test(diagnostic.detail))
         diagnostic.override = { provider, folder };
     for (const error of listedErrors(diagnostic)) {
-      // Other programs print such headings too, but name no resource under them.
+      // Other programs print Terraform 0.11's list headings too, but they name no resource under them.
       if (error.address || !open.isOldList) this.sink.emit({ type: "error", diagnostic: error });
     }
   }
 
-  /** PowerShell breaks a box's long lines, and the pieces have no bar. That the box goes on shows whose they are. */
+  /**
+   * Rejoins box lines that PowerShell wrapped. The wrapped parts have no `│`, so only the next line of the box shows
+   * that they belong to it.
+   */
   private rejoin(): void {
     const open = this.open;
     if (!open) return;
@@ -136,7 +139,7 @@ export class DiagnosticReader {
     open.overflow = undefined;
     if (!rest) return;
     open.isWrapped ||= !open.lines.length && !WHOLE_SUMMARY.test(open.summary);
-    // A consistency message has its own way to tell its lines from those shuffled among them.
+    // `findInconsistency` separates a consistency message from interleaved lines by itself.
     if (this.awaitsSignOff(open) && !open.isWrapped) return;
     if (open.lines.length) open.lines.push(withWholeAddress(`${open.lines.pop()} ${rest}`.trimStart()));
     else open.summary = open.summary === UNTITLED ? rest : `${open.summary} ${rest}`;
@@ -193,7 +196,7 @@ export class DiagnosticReader {
     return true;
   }
 
-  /** Terraform 0.11's form of an inconsistent plan. */
+  /** Reports an inconsistent plan in Terraform 0.11's format. */
   private oldMismatch(address: string, summary: string): void {
     if (/applying plan|error\(s\) occurred/.test(this.open?.summary ?? "")) this.open = undefined;
     const at = this.now();
@@ -209,7 +212,7 @@ export class DiagnosticReader {
     if (!open) return;
     open.size += text.length;
     if (open.size > LIMITS.record || open.lines.length >= LIMITS.diagnosticLines) {
-      // One without a box has no end, and has only gathered what came after it.
+      // An unboxed error has no end marker, so it only reached the limit by collecting unrelated output.
       if (open.boxed && open.isError)
         this.sink.emit({ type: "note", note: limitNote("the rest of an error", LIMITS.diagnosticLines, open.at) });
       this.end();

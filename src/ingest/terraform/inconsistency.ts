@@ -51,7 +51,7 @@ const WARNINGS: Form[] = [
   ["plan", pattern("Provider PROV produced an invalid plan for ADDR, but we are tolerating")],
 ];
 
-/** `hashicorp/aws` from any of the spellings in Terraform's messages. */
+/** Extracts a name such as `hashicorp/aws` from any provider spelling in Terraform's messages. */
 const providerName = memoized((quoted) => {
   const source = /\[\\"([^\\]*)/.exec(quoted)?.[1] ?? quoted;
   return source.split("/").slice(-2).join("/").replace(/^-\//, "");
@@ -82,7 +82,7 @@ function read(forms: Form[], text: string, at: Moment): Inconsistency | undefine
   return undefined;
 }
 
-/** Reads the first paragraph of an error's detail, unwrapped, if it is one of Terraform's consistency messages. */
+/** Parses the first paragraph of an error's detail, joined into one line, if it is a Terraform consistency message. */
 export function parseInconsistency(summary: string, paragraph: string, at: Moment): Inconsistency | undefined {
   const inconsistency = read(ERRORS, paragraph, at);
   // The write-only message is the same in a plan and after an apply.

@@ -13,31 +13,36 @@ import type { PluginProcesses } from "./plugin-process.js";
 import { readProgress } from "./progress.js";
 import { resourceOf, vertexAt } from "./walk.js";
 
-/** From 0.14 until core logs errors, this is all that says which resource a plan failed on. */
+/** From Terraform 0.14 until the versions that log errors, only this entry names the resource that a plan failed on. */
 export const SUBGRAPH_FAILED = ": dynamic subgraph encountered errors";
 const APPLY_ERRORED = new RegExp(`^(${ADDRESS}): apply errored, but [^:]*: (.*)`, "u");
-/** Up to 0.13. The steps that only hold others repeat their errors, and an early exit or a warning is logged as one. */
+/**
+ * The error entry up to Terraform 0.13. Excludes container steps, which repeat their children's errors, and early exits
+ * and warnings, which are logged as errors.
+ */
 const EVAL_ERROR =
   /^(?:\S{1,300}: )?eval: \*terraform\.Eval(?!Sequence|OpFilter|If)(\w{1,40}), err: (?!early exit|Warnings: .*Errors: \[\]$)(.*)/;
 const PROVISIONING = new RegExp(`^Errors while provisioning (${ADDRESS}) with "[^"]*", so aborting`, "u");
 const TAINTED = new RegExp(`^(?:maybe|EvalMaybe)Tainted: (${ADDRESS}) encountered an error`, "u");
 const ACTION_CHECK = /\(action (\w+)\) matches planned change \(action (\w+)\)/;
 const BECAME = /^After incorporating new values learned so far during apply, (.+) change has become (\w+)$/;
-/** What `expect_failures` can expect. Core logs these as errors, and only then does the test accept them. */
+/** The errors that `expect_failures` can expect. Core logs them as errors before the test accepts them. */
 const CONDITION = /^(?:Invalid value for variable|[\w ]{1,30}(?:precondition|postcondition|assertion) failed)$/;
 const CONNECTION_ERROR = /^(?:connection error: |no reply from ssh server|SSH authentication failed)/;
 const CONNECTED = /^(?:scp stderr|starting remote command|opening new ssh session)/;
 const CONSOLE_START = /^(?:[╷│╵]|```|Error: |Warning: |panic: |Stack trace from |!!!!|\{"@)/;
 
-/** Reads the errors that core logs, in the forms of every version, and the signs of one that it does not log. */
+/**
+ * Reads the errors that core logs, in every version's format, and the indirect signs of errors that it does not log.
+ */
 export class LoggedErrors {
-  /** The run is `terraform test`, in which an error may be what was expected. */
+  /** Whether the command is `terraform test`, where an error may be expected. */
   private testing = false;
-  /** Why a provisioner last failed to connect, unless one has connected since. */
+  /** Why a provisioner last failed to connect. Cleared when a connection succeeds. */
   private connectionError: string | undefined;
   private open: { diagnostic: Diagnostic; lines: string[] } | undefined;
   private actions: (Diagnostic["actions"] & { address?: string }) | undefined;
-  /** The resources whose provisioner has failed, and whose error is yet to be logged. */
+  /** The resources whose provisioner has failed, but whose error has not been logged yet. */
   private readonly provisioned: string[] = [];
 
   constructor(
@@ -50,14 +55,14 @@ export class LoggedErrors {
     return this.open !== undefined;
   }
 
-  /** A run starts, with these arguments. */
+  /** Called when a run starts, with its command-line arguments. */
   command(args: string): void {
     this.testing = args.includes('{"test"');
     this.connectionError = undefined;
     this.provisioned.length = 0;
   }
 
-  /** Reads an entry's first line. False if it says nothing of an error. */
+  /** Reads an entry's first line. Returns false if the entry is not about an error. */
   entry(message: string): boolean {
     if (message.startsWith('vertex "')) {
       const [name = "", rest = ""] = vertexAt(detach(message), "vertex ".length) ?? [];
@@ -76,7 +81,7 @@ export class LoggedErrors {
     return true;
   }
 
-  /** Takes a line without a prefix. False if it may be the console's, which must not lose a line. */
+  /** Reads a line without a prefix. Returns false if it may be console output, so that the console loses no line. */
   add(text: string): boolean {
     const open = this.open;
     if (!open) return false;
@@ -98,8 +103,8 @@ export class LoggedErrors {
   }
 
   /**
-   * Core logs an action's error for the action, and again for the vertex that triggers it. Neither is kept as the error's
-   * vertex, so both count as the one error that the console prints for the triggering resource.
+   * Core logs an action's error twice: for the action, and for the vertex that triggers it. Neither entry sets the
+   * error's `vertex`, so both merge with the single error that the console prints for the triggering resource.
    */
   private vertexFailed(name: string, summary: string): void {
     const action = actionOfVertex(name);
@@ -109,7 +114,7 @@ export class LoggedErrors {
     } else this.begin(summary, resourceOf(name) ?? maskedResourceOf(name), name);
   }
 
-  /** Before 1.0 core logs an error in one of these forms, or only that there was one. */
+  /** Before Terraform 1.0, core logs an error in one of these formats, or logs only that an error occurred. */
   private olderEntry(message: string): boolean {
     if (!/ err: | errored, | an error during |^Errors while/.test(message)) return false;
     const own = detach(message);
@@ -151,7 +156,7 @@ export class LoggedErrors {
   }
 }
 
-/** Up to 0.14 the log has a consistency error's summary and detail on one line. */
+/** Up to Terraform 0.14, the log has a consistency error's summary and detail on one line. */
 function withInconsistency(diagnostic: Diagnostic): Diagnostic {
   const colon = diagnostic.summary.indexOf(": ");
   if (colon < 0 || !stageOfSummary(diagnostic.summary)) return diagnostic;

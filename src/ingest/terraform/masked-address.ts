@@ -1,21 +1,21 @@
 import { isResourceAddress } from "../../model/address.js";
 
-/** What a reporter or a CI system writes in place of a name: `<name>`, `[REDACTED]`, `{name}` or `***`. */
+/** What a bug reporter or a CI system writes in place of a name: `<name>`, `[REDACTED]`, `{name}` or `***`. */
 const MASK = String.raw`<[^<>.]{1,60}>|\[[A-Za-z*<][\w *>-]{0,60}\]|\$?\{[\w -]{1,60}\}|\*`;
 const NAME = String.raw`(?:[\w\u00aa-\u1fff\u3040-\ud7ff-]|${MASK}){1,500}`;
 const KEY = String.raw`(?:\[(?:\d+|"(?:[^"\\]|\\.){0,2000}")\])?`;
 const INSTANCE = String.raw`(?:module\.${NAME}${KEY}\.){0,50}(?:data\.|ephemeral\.)?${NAME}\.${NAME}${KEY}`;
 
 /**
- * The source of a pattern, for the `u` flag, that matches an address of which any name, or the whole, may be masked.
- * It is looser than `ADDRESS`, so use it only where the words around it show that an address stands there.
+ * Regex source (for the `u` flag) that matches an address in which any name, or the whole address, may be masked. It is
+ * looser than `ADDRESS`, so use it only where the surrounding words show that an address is expected.
  */
 export const MASKED_ADDRESS = `(?:${INSTANCE}|(?:${MASK}){1,60})`;
 
 const VERTEX = new RegExp(`^(${INSTANCE})(?: \\(\\w+\\))?$`, "u");
 const MASKS = new RegExp(MASK, "gu");
 
-/** The resource that a vertex of the graph is about, for a name that holds a mask. */
+/** The resource address in a graph vertex name that contains a mask. */
 export function maskedResourceOf(vertex: string): string | undefined {
   const address = VERTEX.exec(vertex)?.[1];
   return address && isResourceAddress(address.replace(MASKS, "x")) ? address : undefined;

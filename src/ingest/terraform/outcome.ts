@@ -1,4 +1,4 @@
-// The lines that say which command runs, and how far it got.
+// Reads the lines that say which command is running, and how far it got.
 
 import type { LogEvent } from "../../model/event.js";
 import type { Moment } from "../../model/position.js";
@@ -12,14 +12,17 @@ const ARGUMENT = /"((?:[^"\\]|\\.){0,2000})"/g;
 /** A flag's value is kept only if it is a number or a boolean, since that of `-var` may be a secret. */
 const FLAG = /^-[a-z][a-z-]{0,40}(?:=(?:\d{1,6}|true|false)$)?/;
 
-/** Core checks the apply graph only after a plan without errors. It logs the last of these after a failed plan too. */
+/**
+ * The entries that end a plan. Core checks the apply graph only after a plan without errors, but it logs "plan
+ * operation completed" after a failed plan too.
+ */
 const PLAN_ENDS = new Map<string, PlanResult>([
   ["no planned changes, skipping apply graph check", "empty"],
   ["building apply graph to check for errors", "changes"],
   ["backend/local: plan operation completed", "unknown"],
 ]);
 const ENDED = /^(?:(Apply|Destroy) (?:complete!|(cancelled))|Success! \d+ passed)/;
-/** A plan that invokes actions goes on after its line of counts. */
+/** The last line of a printed plan. A plan that invokes actions continues after its `Plan:` line. */
 const PLAN_LISTED = /^(?:Plan: \d+ to (?!.* Actions: )|You can apply this plan to save these new output values)/;
 const PREPARED = /^(?:(?:Terraform|OpenTofu) has been successfully (initialized)!|Success! The configuration is valid)/;
 
@@ -30,14 +33,14 @@ export function readCommand(message: string): Command {
   return { name: words.find((word) => /^[a-z][a-z-]{1,20}$/.test(word)), flags };
 }
 
-/** Reads an entry of core that ends a plan, or announces one. */
+/** Reads a core entry that ends a plan, or announces a verification plan. */
 export function readPlanEnd(message: string, now: () => Moment): LogEvent | undefined {
   if (message === VERIFICATION_ENTRY) return { type: "verification" };
   const result = message.length < 60 ? PLAN_ENDS.get(message) : undefined;
   return result && { type: "plan-end", result, at: now() };
 }
 
-/** Reads an entry of core that says that a plan failed, though no vertex may have logged an error. */
+/** Reads a core entry that reports a failed plan. A plan can fail without any vertex logging an error. */
 export function readPlanFailure(message: string, now: () => Moment): LogEvent | undefined {
   const summary = message.startsWith("Graph validation failed")
     ? "The graph of dependencies is not valid, most often because of a cycle"
@@ -45,7 +48,7 @@ export function readPlanFailure(message: string, now: () => Moment): LogEvent | 
   return summary ? { type: "error", diagnostic: { summary, detail: "", source: "walk", at: now() } } : undefined;
 }
 
-/** Reads the line that the console ends a command or a plan with, if it went well or was declined. */
+/** Reads the last console line of a command or a plan that succeeded or that the user declined. */
 export function readLastLine(line: string, now: () => Moment): LogEvent | undefined {
   const ended = ENDED.exec(line);
   if (ended) return { type: "run-end", command: ended[1]?.toLowerCase() ?? "test", isDeclined: !!ended[2], at: now() };

@@ -15,7 +15,7 @@ export class PanicReader {
   private panic: Panic | undefined;
   private called: string | undefined;
   private lines = 0;
-  /** Core's crash banner is followed by an apology, and only then by the trace. */
+  /** Whether core's crash banner is being read. An apology comes between the banner and the stack trace. */
   private inBanner = false;
 
   constructor(
@@ -39,7 +39,7 @@ export class PanicReader {
     return true;
   }
 
-  /** Adds a line to the open trace. False if there is none, or if it has ended. */
+  /** Adds a line to the open stack trace. Returns false if no trace is open or the line ends it. */
   add(text: string): boolean {
     const panic = this.panic;
     if (!panic) return false;

@@ -6,17 +6,19 @@ import { PanicReader } from "./panic.js";
 
 const PLUGIN_PATH =
   /(?:([\w-]{1,80})\/[\w-]{1,80}\/(\d[\w.+-]{0,40})\/\w{1,40}\/)?terraform-provider-([a-zA-Z0-9-]+)(?:_v(\d+(?:\.\d+)*))?/;
-/** Up to 0.10 what a plugin prints is relayed under core's own logger, and a built-in one is called `terraform`. */
+/** Up to Terraform 0.10, plugin output is relayed under core's own logger. A built-in plugin is named `terraform`. */
 const RELAYED = /^(terraform[\w.-]{0,100})(?: \([^()]{1,80}\))?:(?: |$)/;
 const EXIT_ERROR = / error="([^"]{1,200})"/;
-/** A program that cannot start says why at once; more lines than these are its ordinary log. */
+/** A program that cannot start prints the reason at once. Lines beyond this count are its ordinary log. */
 const OPENING_LINES = 20;
 
-/** Follows the processes of providers through core's entries: their start, handshake and exit. */
+/** Tracks provider processes through core's entries about their start, handshake and exit. */
 export class PluginProcesses {
-  /** How the last one that ended badly did so, such as `signal: killed`. */
+  /** The exit error of the last plugin that ended abnormally, such as `signal: killed`. */
   lastBadExit: string | undefined;
-  /** The entry that ends a handshake names no provider, so they are counted, and forgotten together. */
+  /**
+   * The number of pending handshakes. The entry that ends a handshake names no provider, so all are cleared together.
+   */
   private handshakes = 0;
   private readonly starting = new Set<string>();
   private output: string[] = [];
@@ -33,13 +35,13 @@ export class PluginProcesses {
     return this.handshakes > 0;
   }
 
-  /** Takes what a provider printed while a handshake was awaited. */
+  /** Records a line that a provider printed while a handshake was pending. */
   said(text: string): void {
     if (this.output.length < OPENING_LINES && !afterInnerHeader(text) && !text.includes("timestamp="))
       this.output.push(detach(text));
   }
 
-  /** Reads an entry of the logger `provider` or `plugin`, from after that name. */
+  /** Reads an entry of the `provider` or `plugin` logger. `message` is the text after the logger name. */
   entry(message: string): boolean {
     const [prefix, binary] = RELAYED.exec(message) ?? [];
     if (prefix)

@@ -28,10 +28,10 @@ function readPath(scanner: Scanner): Step[] {
   return path;
 }
 
-/** A message's text, with a slot for each value, key or count, and what it implies beyond its slots. */
+/** A message template with a slot for each value, key or count, plus any values that the wording itself implies. */
 type Form = [template: string, kind: ProblemKind, implied?: { was?: Value; now?: Value }];
 
-/** Terraform's catalogue, from `objchange`. `{other}` is a value that is read and not kept. */
+/** The messages of Terraform's `objchange` package. `{other}` is a value that is parsed and discarded. */
 const FORMS: Form[] = [
   ["was null, but now {now}", "value", { was: null }],
   ["was known, but now unknown", "value", { now: UNKNOWN }],
@@ -119,7 +119,7 @@ function readForm(form: (typeof COMPILED)[number], scanner: Scanner, base: Readi
     : { ...problem, kind: now < was ? "fewer" : "more", counts: [was, now] };
 }
 
-/** The instances of one resource have most of their problems in common, so each is read once. */
+/** Memoized, because the instances of one resource share most of their problems. */
 const readProblem = memoized((text): Reading => {
   const problem: Reading = { path: [], kind: "other", was: UNLOGGED, now: UNLOGGED, text };
   const scanner = new Scanner(text);
@@ -142,7 +142,7 @@ const readProblem = memoized((text): Reading => {
   return problem;
 });
 
-/** Parses `PATH: text`, or bare text at the root. A form that is not in the catalogue is kept as text. */
+/** Parses `PATH: text`, or bare text about the root. A message that matches no template is kept as text. */
 export function parseProblem(line: string, at: Position): Problem {
   const { path, kind, was, now, counts, tooDeep, text } = readProblem(line);
   return { path, kind, was, now, counts, tooDeep, text, at };

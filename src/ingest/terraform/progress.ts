@@ -36,25 +36,28 @@ const INTERRUPT = /^(?:\^C)*(?:Interrupt received|Two interrupts received|Stoppi
 const PLAN_START = /^(?:Terraform|OpenTofu) (?:will perform|planned) the following actions/;
 const NO_CHANGES = /^No (?:current )?changes\./;
 const FAILED_PLAN_START = /^(?:Terraform|OpenTofu) planned the following actions, but then encountered a problem/;
-/** How the CLI, a CI system or `go test` says that the run failed, without saying why. */
+/** Lines in which the CLI, a CI system or `go test` reports that the run failed, without saying why. */
 const FAILED =
   /^(?:Planning failed|Failed to persist state|Error applying plan|Operation failed: |ERROR: (?:Job failed|script returned exit code)|Finished: (?:FAILURE|ABORTED)|The operation was canceled|--- FAIL: |Failure! \d+ passed|\*\*(?:Apply|Plan) (?:Error|Failed)\*\*)/;
 
 const OTHER_CONSOLE =
   /^(?:(?:Terraform|OpenTofu) (?:used the selected|will |has |detected |v\d)|Plan: \d|Changes to Outputs:|Outputs:$|Do you (?:really )?want to|\s{0,4}Enter a value:|An execution plan|Note: |Initializing |(?:Acquiring|Releasing) state lock|Gracefully shutting|Saved the plan|Running (?:plan|apply) in|var\.[\w-]+$|─{20})/;
 
-/** An error that counts only if the log holds no other. */
+/** A fallback error, which is reported only if the log has no other error. */
 export function failure(text: string, at: Moment, source: "wrapper" | "provider" = "wrapper"): LogEvent {
   return { type: "error", diagnostic: { summary: detach(text.slice(0, 2000)), detail: "", source, at } };
 }
 
-/** The milliseconds that a line says have passed. */
+/** The elapsed time that a progress line shows, in milliseconds. */
 function durationIn(line: string): number | undefined {
   const [found, hours = 0, minutes = 0, seconds = 0] = DURATION.exec(line) ?? [];
   return found ? ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000 : undefined;
 }
 
-/** Reads a line of the CLI's progress output: its events, none for a line that only reports, or nothing. */
+/**
+ * Reads a line of the CLI's progress output. Returns its events, an empty list for a line that is only informative, or
+ * undefined if the line is not progress output.
+ */
 export function readProgress(line: string, now: () => Moment): LogEvent[] | undefined {
   const last = readLastLine(line, now);
   if (last) return [last];

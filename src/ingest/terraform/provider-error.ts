@@ -5,7 +5,7 @@ import { detach } from "../../model/text.js";
 /** The message under which a provider's SDK logs each error that it returns. */
 export const PROVIDER_ERROR = "Response contains error diagnostic";
 
-/** Reads the fields of such an entry. Core logs an error's summary only, so in a log file the detail is here alone. */
+/** Reads a `PROVIDER_ERROR` entry. Core logs only an error's summary, so a log file has the detail nowhere else. */
 export function readProviderError(fields: ReadonlyMap<string, string>, at: Moment): LogEvent {
   const field = (name: string): string => detach(fields.get(name) ?? "").trim();
   const dataSource = field("tf_data_source_type");

@@ -1,4 +1,4 @@
-// Lines that are no error by themselves, and may say why a later one happened.
+// Reads remarks: lines that are not errors themselves, but may explain a later error.
 
 import type { LogEvent } from "../../model/event.js";
 import type { Moment } from "../../model/position.js";
@@ -14,7 +14,7 @@ const PROVISIONER_ROUTINE =
   /^(?:Executing: |Connect(?:ing to remote host|ed!)| {2}[A-Z][\w ]{2,20}: |\(output suppressed|\s*$)/;
 const FAILED_CALL = /^plugin6?\.\(\*GRPCProvider\)\.(?!Stop|Close)(\w+): error="(?!.*Unimplemented)(.*)"$/;
 
-/** An entry that a provider logged at the level ERROR. */
+/** The remark for an entry that a provider logged at level ERROR. */
 export function providerRemark(entry: string, provider: string, at: Moment): LogEvent {
   const own = detach(entry.slice(0, LONGEST));
   const field = (name: string): string | undefined => new RegExp(` ${name}=(\\S+)`).exec(own)?.[1];
@@ -23,14 +23,14 @@ export function providerRemark(entry: string, provider: string, at: Moment): Log
   return { type: "remark", remark: { source: "provider", text, provider, rpcId, resourceType, at } };
 }
 
-/** A line that a resource's provisioner printed to the console. */
+/** The remark, if any, for a line that a resource's provisioner printed to the console. */
 export function provisionerRemarks(address: string, output: string, at: Moment): LogEvent[] {
   if (PROVISIONER_ROUTINE.test(output)) return [];
   const text = detach(output.slice(0, LONGEST).trim());
   return [{ type: "remark", remark: { source: "output", text, address: detach(address), at } }];
 }
 
-/** Reads core's entries on a remote command that failed, and on a call that did not reach a provider. */
+/** Reads core's entries about a failed remote command, and about a call that did not reach a provider. */
 export function readCoreRemark(message: string, now: () => Moment): LogEvent | undefined {
   if (!message.startsWith("remote command ") && !message.startsWith("plugin")) return undefined;
   const own = detach(message.slice(0, LONGEST));

@@ -5,7 +5,7 @@ const GO_ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n
 /** Undoes the escapes of a Go or HCL string. */
 export function unescapeGo(text: string): string {
   if (!text.includes("\\")) return text;
-  // An address with a key has no escapes but those of its quotes.
+  // Fast path: in an address with a key, such as `a.b[\"x\"]`, only the quotes are escaped.
   if (!/\\[^"]/.test(text)) return text.replaceAll('\\"', '"');
   return text.replace(/\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U00(?:0[0-9a-f]|10)[0-9a-f]{4}|.)/gs, (_, code: string) =>
     code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (GO_ESCAPES[code] ?? code),
@@ -22,7 +22,7 @@ export function closingQuote(text: string, start: number): number {
   return -1;
 }
 
-/** The two sides of a printed change. An arrow inside the first side's quotes is part of its text. */
+/** Splits a printed change into its old and new value. An arrow inside the quoted old value is part of that value. */
 export function splitAtArrow(text: string, arrow: string): [before: string, after?: string] {
   const at = text.indexOf(arrow, text.startsWith('"') ? closingQuote(text, 0) : 0);
   return at < 0 ? [text] : [text.slice(0, at), text.slice(at + arrow.length)];
@@ -44,7 +44,7 @@ export class Scanner {
     if (!this.accept(literal)) throw new ParseError(`expected ${literal} at ${this.at}`);
   }
 
-  /** Consumes what a sticky pattern matches here. */
+  /** Consumes and returns what a sticky pattern matches at the current position. */
   match(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.at;
     const found = pattern.exec(this.text)?.[0];

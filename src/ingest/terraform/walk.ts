@@ -9,7 +9,7 @@ const APPLYING = new RegExp(
   `^(${ADDRESS})(?: \\(\\w+ \\w+\\))?: applying the planned (Create|Update|Delete) change$`,
   "u",
 );
-/** Terraform misspelt the first of these up to 1.1. */
+/** Up to 1.1, Terraform misspelt `NodeAbstractResourceInstance` as `NodeAbstractResouceInstance` here. */
 const READING = new RegExp(
   `^(?:NodeAbstractResour?ceInstance\\.refresh for (${ADDRESS})$|readDataSource: (${ADDRESS}) configuration is complete)`,
   "u",
@@ -35,13 +35,13 @@ export function vertexAt(message: string, quote: number): [name: string, rest: s
   return end < 0 ? undefined : [unescapeGo(message.slice(quote + 1, end)), message.slice(end + 1)];
 }
 
-/** The resource that a vertex stands for, whatever is done to it there. */
+/** The resource address in a vertex name, without a suffix such as `(destroy)`. */
 export function resourceOf(vertex: string): string | undefined {
   const address = vertex.replace(/ \([^()]{1,80}\)$/, "");
   return isResourceAddress(address) ? address : undefined;
 }
 
-/** The resource or the expression that a vertex stands for. */
+/** The resource or expression that a vertex represents. */
 function workAt(vertex: string): string | undefined {
   const name = vertex.replace(/ \(expand\)$/, "");
   return isExpression(name) ? name : resourceOf(vertex);
@@ -51,7 +51,7 @@ function started(address: string | undefined, action: Action, at: Moment): LogEv
   return address ? { type: "apply-start", address, action, id: undefined, logged: true, at } : undefined;
 }
 
-/** Reads an entry in which core says how its walk of the graph is getting on. */
+/** Reads an entry in which core reports the progress of its graph walk. */
 export function readWalkEntry(message: string, now: () => Moment): LogEvent | undefined {
   if (message.startsWith(REFERENCES)) {
     const [name, rest = ""] = vertexAt(detach(message), REFERENCES.length - 1) ?? [];
