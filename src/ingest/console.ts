@@ -38,7 +38,7 @@ export class ConsoleReader {
   }
 
   /** Reads a progress line. No other console line is distinctive enough to be recognised inside a log entry. */
-  progress(text: string): boolean {
+  readProgressLine(text: string): boolean {
     const events = readProgress(text, this.now);
     if (!events) return false;
     if (events.length) {
@@ -50,11 +50,11 @@ export class ConsoleReader {
   }
 
   /** Reads a line that has a known format or is part of the plan being printed. Returns false for any other line. */
-  known(text: string, line: number): boolean {
-    if (this.outputLines(text)) return true;
+  readKnown(text: string, line: number): boolean {
+    if (this.skipsOutputValue(text)) return true;
     this.tests.see(text);
     if (this.panics.add(text) || this.plan.begin(text) || this.plan.add(text, line)) return true;
-    if (this.progress(text) || this.diagnostics.begin(text)) return true;
+    if (this.readProgressLine(text) || this.diagnostics.begin(text)) return true;
     const plugin = text.startsWith("Stack ") ? TRACE_HEADING.exec(text)?.[1] : undefined;
     if (plugin) this.crashedPlugin = plugin;
     else if (!this.panics.begin(text.trimStart(), this.crashedPlugin)) return this.pulumi.add(text);
@@ -64,7 +64,7 @@ export class ConsoleReader {
   }
 
   /** Skips the heredoc of a multi-line Terraform output, since its value may contain any text. */
-  private outputLines(text: string): boolean {
+  private skipsOutputValue(text: string): boolean {
     const wasInside = this.inOutput;
     this.inOutput = wasInside
       ? text !== "EOT" && !text.startsWith("╷")
@@ -73,7 +73,7 @@ export class ConsoleReader {
   }
 
   /** Reads a console line that has no known format. */
-  other(text: string): void {
+  readOther(text: string): void {
     this.diagnostics.add(text);
   }
 

@@ -11,7 +11,7 @@ import { readUiEvents } from "./terraform/ui-events.js";
 const CORE_TRACE = '{"@level":"trace","@message":"';
 
 /** Whether a line of a JSON log can be skipped without parsing it. Most lines of such a log are TRACE. */
-function isOfNoInterest(line: string): boolean {
+function isIrrelevantRecord(line: string): boolean {
   if (line.slice(0, CORE_TRACE.length) !== CORE_TRACE)
     return line.includes('"@module":"sdk.') && !line.includes('"@level":"error"');
   const first = line.charCodeAt(CORE_TRACE.length);
@@ -50,7 +50,7 @@ export class JsonRecordReader {
   read(line: string): boolean {
     if (line.charCodeAt(0) !== 123 || line.charCodeAt(line.length - 1) !== 125)
       return elementsOf(line).map(this.readParsed).includes(true);
-    const record = isOfNoInterest(line) ? undefined : parseWholeJson(line);
+    const record = isIrrelevantRecord(line) ? undefined : parseWholeJson(line);
     return isJsonObject(record) && this.readParsed(record);
   }
 

@@ -4,11 +4,11 @@ import type { Moment } from "../model/position.js";
 import { detach } from "../model/text.js";
 import { isJsonObject, type JsonObject, textOf } from "../model/value.js";
 
-const OPENING = /^(\s{0,40})\[?\{\s*$/;
+const RECORD_OPENING = /^(\s{0,40})\[?\{\s*$/;
 /** What may follow a record's closing brace in an array. */
-const CLOSING = /^\}(?:[,\]]|, ?\{)?$/;
+const RECORD_CLOSING = /^\}(?:[,\]]|, ?\{)?$/;
 
-function isKnown(record: JsonObject): boolean {
+function isKnownRecord(record: JsonObject): boolean {
   return textOf(record.method).startsWith("/pulumirpc.") || ("@level" in record && "@message" in record);
 }
 
@@ -24,10 +24,10 @@ export class PastedRecord {
   /** Returns true if the line completed a record, which is then delivered. Other readers may still use other lines. */
   add(text: string): boolean {
     const open = this.open;
-    if (open && text.startsWith(open.indent) && CLOSING.test(text.slice(open.indent.length))) {
+    if (open && text.startsWith(open.indent) && RECORD_CLOSING.test(text.slice(open.indent.length))) {
       this.open = text.endsWith("{") ? { ...open, lines: [], size: 0, at: this.now() } : undefined;
       const record = parseWholeJson(`{${open.lines.join("\n")}}`);
-      const isRecord = isJsonObject(record) && isKnown(record);
+      const isRecord = isJsonObject(record) && isKnownRecord(record);
       if (isRecord) this.deliver(record, open.at);
       return isRecord;
     }
@@ -40,7 +40,7 @@ export class PastedRecord {
       open.lines.push(detach(text));
       open.size += text.length;
     } else {
-      const indent = OPENING.exec(text)?.[1];
+      const indent = RECORD_OPENING.exec(text)?.[1];
       this.open = indent === undefined ? undefined : { lines: [], indent, size: 0, at: this.now() };
     }
     return false;

@@ -17,7 +17,7 @@ import { providerRemark } from "./terraform/remarks.js";
 
 const ANNOUNCEMENT = { opening: /^(?:Updating|Deleting|Creating new) ([A-Z]\w+)(?: "([^"]{1,500})")?/ };
 const ANNOUNCED_NAME = /"name":"([^"]{1,500})"/g;
-const ERROR = { opening: new RegExp(`^${PROVIDER_ERROR}$`), fields: fieldParser() };
+const ERROR_ENTRY = { opening: new RegExp(`^${PROVIDER_ERROR}$`), fields: fieldParser() };
 /** Ctrl-C reaches the providers too. If the run is then killed, this entry is the only sign of the interrupt. */
 const INTERRUPTED = { opening: /^plugin received interrupt signal/ };
 const VALUE_CHANGE = {
@@ -25,12 +25,12 @@ const VALUE_CHANGE = {
   fields: fieldParser(),
 };
 
-type Kind = Dialect | EntryKind;
-export type KindFinder = (line: string, after?: Kind) => Kind | undefined;
+type ProviderEntryKind = Dialect | EntryKind;
+export type KindFinder = (line: string, after?: ProviderEntryKind) => ProviderEntryKind | undefined;
 
 /** Builds the function that classifies the provider log entries that `PluginReader` handles. */
 export function providerKinds(dialects: readonly Dialect[]): KindFinder {
-  return kindFinder<Kind>([...dialects, ERROR, INTERRUPTED, VALUE_CHANGE, ANNOUNCEMENT]);
+  return kindFinder<ProviderEntryKind>([...dialects, ERROR_ENTRY, INTERRUPTED, VALUE_CHANGE, ANNOUNCEMENT]);
 }
 
 /** Whether a TRACE line is a complete entry of the plugin SDK's RPC tracing, as most provider TRACE lines are. */
@@ -46,14 +46,14 @@ function fieldsOf(record: JsonObject): Fields {
 }
 
 /** Reads one provider's log entries: HTTP in every dialect, announcements of writes, errors and panics. */
-export class PluginReader implements Audience<Kind> {
-  readonly framer: Framer<Kind>;
+export class PluginReader implements Audience<ProviderEntryKind> {
+  readonly framer: Framer<ProviderEntryKind>;
   /** True while the last entry has shown no end marker, so that lines without a prefix may belong to it. */
   unfinished = false;
   private readonly pieces = new Pieces();
   private readonly panics: PanicReader;
   /** Reads the provider's stdout and stderr, which reach the log by a different route than its log entries. */
-  private printed: { framer: Framer<Kind>; output: RawOutput } | undefined;
+  private printed: { framer: Framer<ProviderEntryKind>; output: RawOutput } | undefined;
 
   /** `binary` is undefined for a provider that logs in-process, or whose entries were pasted without a prefix. */
   constructor(
@@ -75,11 +75,11 @@ export class PluginReader implements Audience<Kind> {
     return this.framer.isOpen || this.printed?.framer.isOpen || this.traffic.isWaiting;
   }
 
-  read(entry: Entry, first: Kind | undefined): void {
+  read(entry: Entry, first: ProviderEntryKind | undefined): void {
     for (let kind = first; kind; kind = this.kindOf(entry.lines[0] ?? "", kind)) {
       if ("read" in kind) {
         if (this.traffic.read(entry, kind)) return;
-      } else if (kind === ERROR) {
+      } else if (kind === ERROR_ENTRY) {
         this.traffic.settle(entry.at.time);
         this.sink.emit(readProviderError(entry.fields, entry.at));
         return;
@@ -93,7 +93,7 @@ export class PluginReader implements Audience<Kind> {
   /** Reads a message that Terraform relayed, which may be one piece of a long line. `isError` means level ERROR. */
   relayed(piece: string, isError = false): void {
     const message = this.pieces.join(piece);
-    if (message === undefined || this.unparsed(message)) return;
+    if (message === undefined || this.readRawJson(message)) return;
     const { framer } = this;
     const clockAt = pluginClockAt(message);
     this.unfinished = clockAt < 0;
@@ -132,7 +132,7 @@ export class PluginReader implements Audience<Kind> {
   /** Reads a chunk of the provider's stdout or stderr. */
   print(piece: string): void {
     if (!this.printed) {
-      const framer = new Framer<Kind>(this, this.sink.emit, this.cursor, true);
+      const framer = new Framer<ProviderEntryKind>(this, this.sink.emit, this.cursor, true);
       const output = new RawOutput(
         (splice) => framer.addPrinted(splice, afterInnerHeader(splice.line)),
         (line) => afterInnerHeader(line) > 0 || this.kindOf(line) !== undefined,
@@ -171,7 +171,7 @@ export class PluginReader implements Audience<Kind> {
   }
 
   /** Reads a line that was too long for go-plugin to parse, and was therefore relayed as raw JSON. */
-  private unparsed(message: string): boolean {
+  private readRawJson(message: string): boolean {
     const record = message.charCodeAt(2) === 64 && message.startsWith('{"@') ? parseWholeJson(message) : undefined;
     if (isJsonObject(record)) this.record(record);
     return isJsonObject(record);

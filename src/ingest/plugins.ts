@@ -8,7 +8,7 @@ import type { Sink } from "./sink.js";
 
 const NO_NAME = /(?!)/y;
 const LOGGER_START = /(?:provider|plugin)\.terraform-provider-/y;
-const LOGGER_NAME = /^(?:provider|plugin)\.(terraform-provider-([a-zA-Z0-9-]*)[^: ]*)/;
+const PLUGIN_LOGGER_NAME = /^(?:provider|plugin)\.(terraform-provider-([a-zA-Z0-9-]*)[^: ]*)/;
 
 interface Plugin {
   /** A sticky pattern that matches the plugin's logger name. */
@@ -72,11 +72,11 @@ export class Plugins {
     currentName.lastIndex = start;
     if (currentName.test(text)) return currentName.lastIndex;
     LOGGER_START.lastIndex = start;
-    return LOGGER_START.test(text) ? start + this.change(detach(text.slice(start, start + 300))) : -1;
+    return LOGGER_START.test(text) ? start + this.switchTo(detach(text.slice(start, start + 300))) : -1;
   }
 
-  private change(text: string): number {
-    const [name = "", binary = "", provider = ""] = LOGGER_NAME.exec(text) ?? [];
+  private switchTo(text: string): number {
+    const [name = "", binary = "", provider = ""] = PLUGIN_LOGGER_NAME.exec(text) ?? [];
     if (!this.plugins.has(name) && this.readers.length <= LIMITS.sources) {
       this.plugins.set(name, {
         name: new RegExp(`${literalPattern(name)}(?![^:])`, "y"),

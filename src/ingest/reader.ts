@@ -17,8 +17,8 @@ export type EventListener = (event: LogEvent, unit: string) => void;
  * The reading code and the analysis code are each larger than a processor's caches, so they alternate in long batches.
  * Events are buffered until either of these limits is reached, which saves a sixth of the run time.
  */
-const MOST_HELD_EVENTS = 400;
-const MOST_HELD_CHARACTERS = 1_000_000;
+const MAX_BUFFERED_EVENTS = 400;
+const MAX_BUFFERED_CHARACTERS = 1_000_000;
 
 /** Turns the lines of a log into events, independently of how the events are used. */
 export class LogReader {
@@ -61,8 +61,8 @@ export class LogReader {
   read(raw: string): boolean {
     this.line++;
     this.heldCharacters += raw.length;
-    if (this.heldCharacters > MOST_HELD_CHARACTERS || this.held.length >= MOST_HELD_EVENTS) this.deliver();
-    if (this.unwrapper.isBare && this.unit.passesOver(raw)) return false;
+    if (this.heldCharacters > MAX_BUFFERED_CHARACTERS || this.held.length >= MAX_BUFFERED_EVENTS) this.deliver();
+    if (this.unwrapper.isBare && this.unit.canSkip(raw)) return false;
     const text = this.unwrapper.peel(raw, this.line);
     const { ownError, unit } = this.unwrapper;
     if (ownError) this.terragrunt.add(ownError, unit, { file: this.file, line: this.line, time: undefined });
@@ -105,7 +105,7 @@ export class LogReader {
     for (const unit of this.units.values()) unit.flush();
     const line = this.unwrapper.firstOrphanLine;
     const message =
-      "Terragrunt dropped the first line of each DEBUG entry, and with it the requests. Run it with --log-level debug.";
+      "Terragrunt dropped the first line of each DEBUG entry, so HTTP requests are missing. Run Terragrunt with --log-level debug.";
     if (line) this.note({ code: "dropped-lines", message, file: this.file, line });
     this.deliver();
   }
@@ -129,10 +129,10 @@ export class LogReader {
   }
 
   private readCarried({ lines, rewrap }: Carried): boolean {
-    const said = lines.filter((line) => this.readPeeled(this.unwrapper.peelCarried(line)));
+    const consoleLines = lines.filter((line) => this.readPeeled(this.unwrapper.peelCarried(line)));
     if (this.unwrapper.stdout) return true;
-    if (!said.some((line) => line.trim())) return false;
-    this.unwrapper.shown = rewrap(`${said.join("\n")}\n`);
+    if (!consoleLines.some((line) => line.trim())) return false;
+    this.unwrapper.shown = rewrap(`${consoleLines.join("\n")}\n`);
     return true;
   }
 

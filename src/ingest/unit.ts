@@ -16,7 +16,7 @@ import type { Sink } from "./sink.js";
 import { CoreReader, isGraphLine, isRoutineTrace, mattersAtTrace } from "./terraform/core.js";
 
 /** The logger name in front of an entry that a provider logged in-process. */
-const LOGGER_NAME = /^[a-z][\w. -]{0,80}: /;
+const IN_PROCESS_LOGGER_NAME = /^[a-z][\w. -]{0,80}: /;
 const LOOKS_CONTINUED = /^[\s")}\]]/;
 
 /**
@@ -36,9 +36,9 @@ export class UnitReader {
   private readonly records: JsonRecordReader;
   private readonly pasted: PastedRecord;
   /** The source of the previous line. */
-  private follows: "core" | "console" | PluginReader = "console";
+  private lastSource: "core" | "console" | PluginReader = "console";
   /** Terraform 0.12 and 0.13 split entries and interleave the pieces, so any text after an entry may be a fragment. */
-  private tears = false;
+  private splitsEntries = false;
   /** Whether Terraform core writes to this log. If so, an entry without a plugin name is core's by default. */
   private hasCore = false;
   /** While core's entry for a plugin's raw output is being read, its lines so far. */
@@ -67,13 +67,13 @@ export class UnitReader {
   }
 
   /** Whether a line without a wrapper can be skipped with no effect. Half the lines of a TRACE log can. */
-  passesOver(text: string): boolean {
-    if (this.follows !== "core" || this.core.listOpen || this.rawOutput) return false;
+  canSkip(text: string): boolean {
+    if (this.lastSource !== "core" || this.core.listOpen || this.rawOutput) return false;
     if (text.length < 40) return isRoutineTrace(text);
     const level = text.charCodeAt(23) === 90 ? 25 : 29;
-    const isPlugins =
+    const isPluginEntry =
       text.charCodeAt(level + 8) === 112 && text.charCodeAt(level + 1) === 84 && bracketAfterTime(text) === level;
-    return isPlugins ? isSdkRoutine(text) : isRoutineTrace(text);
+    return isPluginEntry ? isSdkRoutine(text) : isRoutineTrace(text);
   }
 
   /** Reads one line, and returns whether it is console output. */
@@ -83,19 +83,19 @@ export class UnitReader {
       this.entry(text);
       return false;
     }
-    const { follows } = this;
+    const { lastSource } = this;
     if (this.rawOutput && this.addRawOutput(this.rawOutput, text)) return false;
-    if (follows === "core" && isGraphLine(text) && !this.core.listOpen) return false;
-    const isRelaying = typeof follows !== "string" && follows.unfinished && follows !== this.plugins.direct;
+    if (lastSource === "core" && isGraphLine(text) && !this.core.listOpen) return false;
+    const isRelaying = typeof lastSource !== "string" && lastSource.unfinished && lastSource !== this.plugins.direct;
     if (!isRelaying && this.ownLogEntry(text)) return false;
-    if (typeof follows !== "string" && follows.framer.midEntry) {
-      if (text.charCodeAt(0) > 64 && text.includes(".") && this.console.progress(text)) return true;
-      if (follows.continuation(text)) return false;
+    if (typeof lastSource !== "string" && lastSource.framer.midEntry) {
+      if (text.charCodeAt(0) > 64 && text.includes(".") && this.console.readProgressLine(text)) return true;
+      if (lastSource.continuation(text)) return false;
     }
     if (!isRecord(text)) return this.unprefixed(text, line);
     this.endEntry();
     this.sawEntry = true;
-    this.follows = "console";
+    this.lastSource = "console";
     return this.records.read(text);
   }
 
@@ -114,7 +114,7 @@ export class UnitReader {
     this.idle();
     this.engine.flush();
     this.grpc.flush();
-    this.follows = "console";
+    this.lastSource = "console";
   }
 
   /** Starts a run. Stack traces and unboxed errors have no end marker, so any still open belong to the previous run. */
@@ -128,11 +128,11 @@ export class UnitReader {
   }
 
   private endEntry(): void {
-    const { follows, plugins } = this;
-    if (follows === "core" || follows === "console") this.core.end();
+    const { lastSource, plugins } = this;
+    if (lastSource === "core" || lastSource === "console") this.core.end();
     if (this.rawOutput) this.endRawOutput();
-    if (follows !== "core") plugins.current.endEntry();
-    if (plugins.direct.framer.isOpen || follows === plugins.direct) plugins.direct.endEntry();
+    if (lastSource !== "core") plugins.current.endEntry();
+    if (plugins.direct.framer.isOpen || lastSource === plugins.direct) plugins.direct.endEntry();
   }
 
   private addRawOutput(lines: string[], text: string): boolean {
@@ -152,23 +152,23 @@ export class UnitReader {
     this.endEntry();
     const { start, level, stamp, legacy } = this.header;
     if (stamp !== "") this.sawEntry = true;
-    if (legacy) this.tears = true;
+    if (legacy) this.splitsEntries = true;
     this.cursor.stamp = legacy ? "" : stamp;
-    const mayBePlugins = text.charCodeAt(start) === 112;
-    if (mayBePlugins && level === "T" && isSdkRoutine(text)) {
-      this.follows = "core";
+    const mayBePluginEntry = text.charCodeAt(start) === 112;
+    if (mayBePluginEntry && level === "T" && isSdkRoutine(text)) {
+      this.lastSource = "core";
       return;
     }
-    const nameEnd = mayBePlugins ? this.plugins.select(text, start) : -1;
+    const nameEnd = mayBePluginEntry ? this.plugins.select(text, start) : -1;
     if (nameEnd >= 0) {
-      this.follows = this.plugins.current;
+      this.lastSource = this.plugins.current;
       this.hasCore = true;
       const message = text.slice(nameEnd + 2);
-      if (this.core.awaitsHandshake) this.core.pluginSaid(message);
-      this.follows.relayed(message, level === "E");
+      if (this.core.awaitsHandshake) this.core.addPluginOutput(message);
+      this.lastSource.relayed(message, level === "E");
       return;
     }
-    this.follows = "core";
+    this.lastSource = "core";
     if (level === "T" && !mattersAtTrace(text, start)) return;
     const message = text.slice(start);
     if (level === "W" && message.startsWith(RAW_OUTPUT)) this.rawOutput = [message];
@@ -176,17 +176,18 @@ export class UnitReader {
   }
 
   /** Reads an in-process provider's entry. Under `go test` these entries are not relayed, and look like core's. */
-  private directEntry(message: string, mayBeProviders: boolean): boolean {
+  private directEntry(message: string, mayBeProviderEntry: boolean): boolean {
     const { direct } = this.plugins;
     let kind = direct.kindOf(message);
-    const named = !kind && LOGGER_NAME.test(message) ? message.slice(message.indexOf(": ") + 2) : undefined;
+    const named = !kind && IN_PROCESS_LOGGER_NAME.test(message) ? message.slice(message.indexOf(": ") + 2) : undefined;
     if (named !== undefined) kind = direct.kindOf(named);
     const isTflog = !kind && named !== undefined && direct.wantsUnknown && named.includes(" @module=");
-    if (kind ? "sparse" in kind && !mayBeProviders : !isTflog && !(mayBeProviders && direct.wantsUnknown)) return false;
+    if (kind ? "sparse" in kind && !mayBeProviderEntry : !isTflog && !(mayBeProviderEntry && direct.wantsUnknown))
+      return false;
     const line = kind || isTflog ? (named ?? message) : message;
     if (!direct.framer.begin(line, kind, pluginClockAt(line), true)) return false;
     direct.unfinished = kind?.extent !== undefined;
-    this.follows = direct;
+    this.lastSource = direct;
     return true;
   }
 
@@ -196,22 +197,22 @@ export class UnitReader {
     if (!start) return false;
     this.plugins.direct.endEntry();
     this.cursor.stamp = "";
-    if (this.follows === this.plugins.direct) this.follows = "console";
+    if (this.lastSource === this.plugins.direct) this.lastSource = "console";
     return this.directEntry(text.slice(start), !this.hasCore);
   }
 
   private unprefixed(text: string, line: number): boolean {
     const { direct, current } = this.plugins;
-    const plugin = typeof this.follows === "string" ? undefined : this.follows;
+    const plugin = typeof this.lastSource === "string" ? undefined : this.lastSource;
     if (this.core.add(text)) return false;
     if (direct.framer.isPasted && direct.continuation(text)) return false;
     if (!plugin?.unfinished && this.engine.read(text)) return false;
     const isBlock = isFieldBlockLine(text);
     const awaitsDump = plugin?.framer.awaitsMore;
-    if (!isBlock && !(awaitsDump && text === "") && this.console.known(text, line)) {
+    if (!isBlock && !(awaitsDump && text === "") && this.console.readKnown(text, line)) {
       // A console line may fall between a dump's title and its banner without ending the dump.
       if (awaitsDump) return true;
-      this.follows = "console";
+      this.lastSource = "console";
       direct.endEntry();
       return true;
     }
@@ -223,38 +224,38 @@ export class UnitReader {
       !afterGoHeader(text) &&
       direct.continuation(text)
     ) {
-      if (direct.framer.isKnown) this.follows = direct;
+      if (direct.framer.isKnown) this.lastSource = direct;
       return false;
     }
     if (isBlock) return false;
     if (
-      this.tears &&
-      this.follows === "core" &&
+      this.splitsEntries &&
+      this.lastSource === "core" &&
       current !== direct &&
       current.framer.beginUnprefixed(text, "unprefixed")
     ) {
-      this.follows = current;
+      this.lastSource = current;
       return false;
     }
     if (this.pastedLogText(text)) return false;
-    if (this.follows !== "console") {
-      const mayContinue = this.tears || (plugin ? plugin.unfinished : LOOKS_CONTINUED.test(text));
+    if (this.lastSource !== "console") {
+      const mayContinue = this.splitsEntries || (plugin ? plugin.unfinished : LOOKS_CONTINUED.test(text));
       if (mayContinue && text !== "") return false;
-      if (!mayContinue) this.follows = "console";
+      if (!mayContinue) this.lastSource = "console";
     }
-    this.console.other(text);
+    this.console.readOther(text);
     return true;
   }
 
   /** Reads log fragments that were pasted without the start of their entry. */
   private pastedLogText(text: string): boolean {
     if (this.pasted.add(text)) return true;
-    if (this.follows === "console") this.cursor.stamp = "";
+    if (this.lastSource === "console") this.cursor.stamp = "";
     const warningAt = text.includes(" produced an ") ? text.indexOf('Provider "') : -1;
     if (warningAt >= 0 && this.core.entry(text.slice(warningAt))) return true;
     if (!this.plugins.direct.framer.beginUnprefixed(text, "pasted")) return false;
     this.console.idle();
-    this.follows = "console";
+    this.lastSource = "console";
     return true;
   }
 }

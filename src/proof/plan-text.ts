@@ -27,7 +27,7 @@ function isContainer(value: Value): value is Container {
   return is(value, "list") || is(value, "object");
 }
 
-function isUnset(value: Value): boolean {
+function isNullOrAbsent(value: Value): boolean {
   return value === null || is(value, "absent");
 }
 
@@ -41,13 +41,13 @@ function indented(lines: string[]): string[] {
   return lines.map((line) => `    ${line}`);
 }
 
-function entryLines(prior: ObjectValue | undefined, planned: ObjectValue | undefined): string[][] {
+function objectEntryLines(prior: ObjectValue | undefined, planned: ObjectValue | undefined): string[][] {
   const keys = new Set([...(planned?.entries.keys() ?? []), ...(prior?.entries.keys() ?? [])]);
   const isMap = prior?.map || planned?.map;
   return [...keys].map((key) => {
     const [was = ABSENT, now = ABSENT] = [prior?.entries.get(key), planned?.entries.get(key)];
     const label = isMap || !/^[\w-]+$/.test(key) ? JSON.stringify(key) : key;
-    if (!isUnset(was) || !isUnset(now)) return changeLines(`${label} = `, was, now);
+    if (!isNullOrAbsent(was) || !isNullOrAbsent(now)) return valueChangeLines(`${label} = `, was, now);
     return was === null || now === null ? [`${was !== null ? "+" : now === null ? " " : "-"} ${label} = null`] : [];
   });
 }
@@ -58,7 +58,7 @@ function itemLines(prior: readonly Value[], planned: readonly Value[]): string[]
       ? planned.map((item, index) => [prior[index] ?? null, item])
       : alignedItems(prior, planned);
   return pairs.map(([was, now]) => {
-    const lines = changeLines("", was, now);
+    const lines = valueChangeLines("", was, now);
     return lines.map((line, index) => (index === lines.length - 1 ? `${line},` : line));
   });
 }
@@ -80,12 +80,12 @@ function memberLines(prior: Value, planned: Value, shape: Container): string[] {
   const members =
     shape.kind === "list"
       ? itemLines(is(prior, "list") ? prior.items : [], is(planned, "list") ? planned.items : [])
-      : entryLines(is(prior, "object") ? prior : undefined, is(planned, "object") ? planned : undefined);
+      : objectEntryLines(is(prior, "object") ? prior : undefined, is(planned, "object") ? planned : undefined);
   const hidden = shape.kind === "list" ? "elements" : "attributes";
   return [...members.flat(), ...(shape.partial ? [`  # (other ${hidden} hidden)`] : [])];
 }
 
-function changeLines(label: string, prior: Value, planned: Value): string[] {
+function valueChangeLines(label: string, prior: Value, planned: Value): string[] {
   if (is(planned, "unlogged")) return label ? [`  ${label}(not in the log)`] : [];
   const isNew = is(prior, "absent") || is(prior, "unlogged") || (prior === null && label !== "");
   const isGone = is(planned, "absent") || (planned === null && label !== "");
@@ -117,7 +117,7 @@ export function narrowed(change: PlannedChange, names: string[]): PlannedChange 
 }
 
 /** One resource's change as the console would print it. */
-export function planText(
+export function consolePlanText(
   { address, action, prior, planned, replacePaths, isImport, respaced = [] }: PlannedChange,
   heading?: string,
 ): string {

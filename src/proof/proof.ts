@@ -15,14 +15,14 @@ import type { PlanReview } from "../model/review.js";
 import type { ApplyTraces, AttributeTrace } from "../model/trace.js";
 import { hasValue, identical, is } from "../model/value.js";
 import { exchangeParts } from "./http-text.js";
-import { narrowed, planText } from "./plan-text.js";
+import { consolePlanText, narrowed } from "./plan-text.js";
 import { displayedErrorText, failedCallText, type Mask, messageOfError, recordsText } from "./pulumi-text.js";
 import { reviewProof } from "./review-text.js";
 import { errorText, loggedErrorText, panicText, progressText, warningText } from "./terraform-text.js";
 
 /** This many errors, or attempts of one call, are enough to prove a finding. More would only repeat them. */
-const MOST_ERRORS = 12;
-const PLUGIN_LOST = "Plugin did not respond";
+const MAX_PROOF_ERRORS = 12;
+const PLUGIN_LOST_SUMMARY = "Plugin did not respond";
 
 /** The top-level attributes that a finding is about. */
 function attributesOf({ attribute, triggers = [] }: Finding): string[] {
@@ -55,9 +55,10 @@ function trafficOf({ exchanges }: Operation, trace: AttributeTrace | undefined, 
   // Include the read before the write only if that read, rather than the plan, is the source of a wrong value.
   const isSource = trace && hasValue(trace.sent.value) && !mayBeSame(trace.prior, trace.sent.value);
   const before = finding.cause === "sent-wrong" && isSource ? trace.before.exchange : undefined;
-  const answers = (exchange: Exchange): boolean => exchange === before || cites(finding, exchange.response?.at);
-  const cited = exchanges.filter((exchange) => answers(exchange) || cites(finding, exchange.request.at));
-  return cited.flatMap((exchange) => exchangeParts(exchange, answers(exchange)));
+  const needsResponseBody = (exchange: Exchange): boolean =>
+    exchange === before || cites(finding, exchange.response?.at);
+  const cited = exchanges.filter((exchange) => needsResponseBody(exchange) || cites(finding, exchange.request.at));
+  return cited.flatMap((exchange) => exchangeParts(exchange, needsResponseBody(exchange)));
 }
 
 /** The excerpt for an operation that never finished, with the last attempts of its call. */
@@ -65,18 +66,18 @@ function waitParts(operation: Operation, { exchange }: Wait): (string | ProofPar
   const tries = operation.exchanges.filter(({ request }) => exchange && sameRequest(request, exchange.request));
   return [
     progressText(operation, "start"),
-    ...tries.slice(-MOST_ERRORS).flatMap((one) => exchangeParts(one, true)),
+    ...tries.slice(-MAX_PROOF_ERRORS).flatMap((one) => exchangeParts(one, true)),
     operation.interruptedAt ? "Interrupt received." : "",
   ];
 }
 
-function isAbout(finding: Finding, { path }: Problem): boolean {
+function isProblemOfFinding(finding: Finding, { path }: Problem): boolean {
   return !finding.attribute || attributesOf(finding).includes(nameOf(path[0] ?? ""));
 }
 
 function warningsOf({ warnings }: Operation, finding: Finding): Inconsistency[] {
   return warnings.flatMap((warning) => {
-    const problems = warning.problems.filter((problem) => isAbout(finding, problem));
+    const problems = warning.problems.filter((problem) => isProblemOfFinding(finding, problem));
     const isCited = [warning, ...problems].some(({ at }) => cites(finding, at));
     return isCited ? [{ ...warning, problems }] : [];
   });
@@ -86,12 +87,12 @@ function errorsOf({ errors }: Operation, finding: Finding): Diagnostic[] {
   const stage = ruleNamed(finding.rule)?.stage;
   const isPart = ({ inconsistency }: Diagnostic): boolean => stage !== undefined && inconsistency?.stage === stage;
   const cited = errors.filter((error) => cites(finding, error.at));
-  return [...new Set([...cited, ...errors.filter(isPart)])].slice(0, MOST_ERRORS);
+  return [...new Set([...cited, ...errors.filter(isPart)])].slice(0, MAX_PROOF_ERRORS);
 }
 
 function failedWith(operation: Operation): string[] {
   if (operation.kind !== "message" || !operation.panic) return [];
-  return [...(operation.address ? [operation.address] : []), ...operation.bystanders.slice(0, MOST_ERRORS)];
+  return [...(operation.address ? [operation.address] : []), ...operation.bystanders.slice(0, MAX_PROOF_ERRORS)];
 }
 
 function panicPart(operation: Operation): string {
@@ -104,7 +105,7 @@ function runStartText(tool: Coverage["tool"]): string {
 }
 
 function planPart(change: PlannedChange | undefined, names: string[]): string {
-  return change && (names.length || change.isImport) ? planText(narrowed(change, names)) : "";
+  return change && (names.length || change.isImport) ? consolePlanText(narrowed(change, names)) : "";
 }
 
 /**
@@ -151,7 +152,7 @@ function terraformProof(
     ...warningsOf(operation, finding).map(warningText),
     ...errors.map((error) => errorText(error, address)),
     panicPart(operation),
-    ...failedWith(operation).map((failed) => loggedErrorText(failed, PLUGIN_LOST)),
+    ...failedWith(operation).map((failed) => loggedErrorText(failed, PLUGIN_LOST_SUMMARY)),
     errors.length ? "" : progressText(operation, "end"),
   ];
 }

@@ -7,13 +7,13 @@ import type { ProofPart } from "../model/proof.js";
 import type { EditTrace, PlanReview } from "../model/review.js";
 import { is } from "../model/value.js";
 import { exchangeParts } from "./http-text.js";
-import { narrowed, planText } from "./plan-text.js";
+import { consolePlanText, narrowed } from "./plan-text.js";
 
-type Part = string | ProofPart;
+type TextOrProofPart = string | ProofPart;
 
-const PLAN_START = "Terraform will perform the following actions:";
+const PLAN_HEADING_TEXT = "Terraform will perform the following actions:";
 
-const PLAN_END = "Plan: 0 to add, 1 to change, 0 to destroy.";
+const PLAN_SUMMARY_TEXT = "Plan: 0 to add, 1 to change, 0 to destroy.";
 
 function warningLines(address: string, when: string, problem: string | undefined): string[] {
   return problem
@@ -25,7 +25,11 @@ function refreshLine(address: string, id: unknown): string {
   return `${address}: Refreshing state...${typeof id === "string" ? ` [id=${id}]` : ""}`;
 }
 
-function applyParts({ previousApply, path }: EditTrace, { address }: PlannedChange, runStart: string): Part[] {
+function applyParts(
+  { previousApply, path }: EditTrace,
+  { address }: PlannedChange,
+  runStart: string,
+): TextOrProofPart[] {
   if (!previousApply || previousApply.isOwn) return [];
   const { change, sent, returned, warning } = previousApply;
   const [start, end] = change?.action === "Update" ? ["Modifying...", "Modifications"] : ["Creating...", "Creation"];
@@ -34,7 +38,7 @@ function applyParts({ previousApply, path }: EditTrace, { address }: PlannedChan
   );
   return [
     runStart,
-    change ? planText(narrowed(change, [nameOf(path[0] ?? "")])) : "",
+    change ? consolePlanText(narrowed(change, [nameOf(path[0] ?? "")])) : "",
     `${address}: ${start}`,
     ...exchanges.flatMap((exchange) => exchangeParts(exchange, exchange === returned.exchange)),
     ...warningLines(address, ", but we are tolerating it because it is using the legacy plugin SDK.", warning?.text),
@@ -45,13 +49,21 @@ function applyParts({ previousApply, path }: EditTrace, { address }: PlannedChan
 
 /** A real plan omits unchanged resources, so the other resource is written in plan syntax as "has not changed". */
 function otherOwnerText({ address, state, at }: OtherResource): string {
-  return planText({ address, action: "Read", prior: state, planned: state, replacePaths: [], source: "console", at });
+  return consolePlanText({
+    address,
+    action: "Read",
+    prior: state,
+    planned: state,
+    replacePaths: [],
+    source: "console",
+    at,
+  });
 }
 
 /** The drift that the refresh found, for cases where only the JSON plan shows it. */
 function driftText(change: PlannedChange, name: string): string {
   if (change.saved === undefined) return "";
-  return planText(
+  return consolePlanText(
     narrowed(
       { ...change, action: "Update", prior: change.saved, planned: change.prior, replacePaths: [], respaced: [] },
       [name],
@@ -67,10 +79,15 @@ function testLines({ test }: PlannedChange): string[] {
   return [`=== RUN   ${test.name ?? "Test"}`, `${step}After applying this test step, the ${plan} was not empty.`];
 }
 
-export function reviewProof(change: PlannedChange, { edits }: PlanReview, finding: Finding, runStart: string): Part[] {
+export function reviewProof(
+  change: PlannedChange,
+  { edits }: PlanReview,
+  finding: Finding,
+  runStart: string,
+): TextOrProofPart[] {
   const edit = edits.find(({ path }) => formatPath(path) === finding.attribute);
 
-  if (!edit) return [runStart, ...testLines(change), planText(narrowed(change, []))];
+  if (!edit) return [runStart, ...testLines(change), consolePlanText(narrowed(change, []))];
   const { returned, refresh, otherOwner, path } = edit;
   const stateId = valueAt(change.prior, ["id"]);
   const isContested = otherOwner && finding.cause === "contested";
@@ -91,9 +108,9 @@ export function reviewProof(change: PlannedChange, { edits }: PlanReview, findin
     ...(isContested && otherOwner.sharesId && returned.exchange ? exchangeParts(returned.exchange, true) : []),
     ...testLines(change),
     refresh?.changed && !refresh.problem ? driftText(change, nameOf(path[0] ?? "")) : "",
-    PLAN_START,
-    planText(narrowed(change, [nameOf(path[0] ?? ""), ...own])),
+    PLAN_HEADING_TEXT,
+    consolePlanText(narrowed(change, [nameOf(path[0] ?? ""), ...own])),
     isContested ? otherOwnerText(otherOwner) : "",
-    PLAN_END,
+    PLAN_SUMMARY_TEXT,
   ];
 }

@@ -2,7 +2,7 @@ import type { Action } from "../model/change.js";
 import type { Diagnostic, Inconsistency, Panic } from "../model/diagnostic.js";
 import type { Apply } from "../model/operation.js";
 
-const VERBS: Partial<Record<Action, [start: string, end: string]>> = {
+const PROGRESS_TEXT_BY_ACTION: Partial<Record<Action, [start: string, end: string]>> = {
   Create: ["Creating...", "Creation complete"],
   Update: ["Modifying...", "Modifications complete"],
   Delete: ["Destroying...", "Destruction complete"],
@@ -13,7 +13,7 @@ export function progressText(
   { address, action, objectId: id }: Pick<Apply, "address" | "action" | "objectId">,
   moment: "start" | "end",
 ): string {
-  const verb = action && VERBS[action]?.[moment === "start" ? 0 : 1];
+  const verb = action && PROGRESS_TEXT_BY_ACTION[action]?.[moment === "start" ? 0 : 1];
   return verb && address ? `${address}: ${verb}${id ? ` [id=${id}]` : ""}` : "";
 }
 

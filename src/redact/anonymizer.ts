@@ -2,10 +2,11 @@ import { isIPv4, isIPv6 } from "node:net";
 import { LIMITS } from "../model/limits.js";
 import { detach, literalPattern } from "../model/text.js";
 
-type Kind = "account" | "project" | "subscription" | "billing" | "organization" | "domain" | "email" | "ipv4" | "ipv6";
+type AliasKind =
+  "account" | "project" | "subscription" | "billing" | "organization" | "domain" | "email" | "ipv4" | "ipv6";
 
 /** An alias keeps the format of the original, so that the log still parses, and comes from an unassigned range. */
-const ALIASES: Record<Kind, (number: number) => string> = {
+const ALIASES: Record<AliasKind, (number: number) => string> = {
   account: (number) => String(100_000_000_000 + number),
   project: (number) => `project-${number}`,
   subscription: (number) => `00000000-0000-4000-8000-${String(number).padStart(12, "0")}`,
@@ -17,18 +18,18 @@ const ALIASES: Record<Kind, (number: number) => string> = {
   ipv6: (number) => `2001:db8:${(number >> 16).toString(16)}:${(number & 0xffff).toString(16)}::`,
 };
 
-const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
-const IS = String.raw`(?:\\{0,7}")? {0,80}[:=>] ?(?:\{"constant_value":)?(?:\\{0,7}")?`;
+const UUID_ID_SOURCE = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
+const KEY_TO_VALUE = String.raw`(?:\\{0,7}")? {0,80}[:=>] ?(?:\{"constant_value":)?(?:\\{0,7}")?`;
 const PROJECT = String.raw`[a-z][a-z\d-]{2,28}[a-z\d]`;
-const COLON = "(?::|%3A)";
+const URL_COLON = "(?::|%3A)";
 const SLASH = "(?:/|%2F)";
 /** The contexts that reveal what kind of id a value is. Once found, the id is replaced wherever it occurs. */
-const REVEALED: [Kind, RegExp][] = (
+const ID_CONTEXTS: [AliasKind, RegExp][] = (
   [
-    ["account", String.raw`arn${COLON}(?:[a-z\d-]{0,40}${COLON}){3}(\d{12})|(\d{12})\.dkr\.ecr`],
+    ["account", String.raw`arn${URL_COLON}(?:[a-z\d-]{0,40}${URL_COLON}){3}(\d{12})|(\d{12})\.dkr\.ecr`],
     [
       "account",
-      String.raw`(?:account|owner|project|registry)_?(?:id|number)?${IS}(\d{10,14})|projects${SLASH}(\d{10,14})`,
+      String.raw`(?:account|owner|project|registry)_?(?:id|number)?${KEY_TO_VALUE}(\d{10,14})|projects${SLASH}(\d{10,14})`,
     ],
     ["project", String.raw`(?:v\d\w{0,10}${SLASH}|googleapis\.com/|["=\[ ])projects${SLASH}(${PROJECT})`],
     // In a Pulumi engine request, `project` is the program's name, which is kept, like resource names.
@@ -43,38 +44,44 @@ const REVEALED: [Kind, RegExp][] = (
     ],
     [
       "account",
-      String.raw`(?:organizations|folders)${SLASH}(\d{8,14})|(?:org(?:anization)?|folder)_?id${IS}(\d{8,14})`,
+      String.raw`(?:organizations|folders)${SLASH}(\d{8,14})|(?:org(?:anization)?|folder)_?id${KEY_TO_VALUE}(\d{8,14})`,
     ],
-    ["billing", String.raw`billing_?accounts?(?:${SLASH}|(?:_?id)?${IS})((?:[\dA-F]{6}-){2}[\dA-F]{6})`],
+    ["billing", String.raw`billing_?accounts?(?:${SLASH}|(?:_?id)?${KEY_TO_VALUE})((?:[\dA-F]{6}-){2}[\dA-F]{6})`],
     [
       "project",
       String.raw`(?:gcr\.io|\.pkg\.dev)${SLASH}(${PROJECT})(?=${SLASH})|(?<=[/"@:.])(${PROJECT})(?=\.(?:appspot\.com|svc\.id\.goog|firebaseapp\.com|[a-z]{2}\.r\.appspot\.com))`,
     ],
     [
       "subscription",
-      String.raw`(?:(?:microsoftonline\.(?:com|us)|windows\.net|chinacloudapi\.cn|tenants|directories)${SLASH}|\b(?:tid|tenant|subscription)${IS})(${UUID})`,
+      String.raw`(?:(?:microsoftonline\.(?:com|us)|windows\.net|chinacloudapi\.cn|tenants|directories)${SLASH}|\b(?:tid|tenant|subscription)${KEY_TO_VALUE})(${UUID_ID_SOURCE})`,
     ],
     ["domain", String.raw`(?<=[/"@ =]|%40)([a-z\d]{3,27}\.onmicrosoft\.com)`],
-    ["account", String.raw`(?:project |amazonaws\.com/|"AWS${IS})(\d{10,14})`],
-    ["project", String.raw`x-goog-user-project${IS}(${PROJECT})|(?<=["/])(${PROJECT})(?=:[a-z]+-[a-z]+\d:)`],
-    ["subscription", `(?:organization_?id${IS}|managementGroups${SLASH}|(?:directory|tenant) ')(${UUID})`],
+    ["account", String.raw`(?:project |amazonaws\.com/|"AWS${KEY_TO_VALUE})(\d{10,14})`],
+    ["project", String.raw`x-goog-user-project${KEY_TO_VALUE}(${PROJECT})|(?<=["/])(${PROJECT})(?=:[a-z]+-[a-z]+\d:)`],
+    [
+      "subscription",
+      `(?:organization_?id${KEY_TO_VALUE}|managementGroups${SLASH}|(?:directory|tenant) ')(${UUID_ID_SOURCE})`,
+    ],
     ["organization", String.raw`\b(o-(?=[a-z]{0,9}\d)[a-z\d]{10})`],
     ["project", String.raw`@(${PROJECT})\.iam\.gserviceaccount`],
-    ["subscription", `(?:subscriptions${SLASH}|(?:subscription|tenant|account|project)_?id${IS})(${UUID})`],
-    ["subscription", String.raw`(?:accounts${SLASH}|account_?id${IS})([\da-f]{32})`],
-  ] satisfies [Kind, string][]
+    [
+      "subscription",
+      `(?:subscriptions${SLASH}|(?:subscription|tenant|account|project)_?id${KEY_TO_VALUE})(${UUID_ID_SOURCE})`,
+    ],
+    ["subscription", String.raw`(?:accounts${SLASH}|account_?id${KEY_TO_VALUE})([\da-f]{32})`],
+  ] satisfies [AliasKind, string][]
 ).map(([kind, source]) => [kind, new RegExp(`(?:${source})(?![\\w-])`, "gi")]);
 
 /** A token starts after a non-token character, or after an escape sequence. */
-const START = String.raw`(?:(?<![a-z\d\\%])|(?<=\\[nrt]|\\u00[\da-f]{2}|%[\dA-F]{2}|\[\d{1,2}m))`;
+const TOKEN_BOUNDARY = String.raw`(?:(?<![a-z\d\\%])|(?<=\\[nrt]|\\u00[\da-f]{2}|%[\dA-F]{2}|\[\d{1,2}m))`;
 /** The product name before a version such as `1.2.3.4` in a user agent. Unlike a path segment, no slash precedes it. */
 const PRODUCT = String.raw`(?:^|[^\w/.%-])[a-z][\w.-]{0,60}/`;
 /** An IP address in a host name, as in `ec2-203-0-113-7.compute-1.amazonaws.com` or `203-0-113-7.nip.io`. */
 const IN_HOST_NAME = String.raw`(?<![a-z\d]|(?<![a-z])\d-)(\d{1,3}(?:-\d{1,3}){3})(?=\.[a-z][\w-]*\.[a-z])`;
 /** Lookalikes of e-mail addresses: Git's SSH user, OpenSSH algorithm names, OData annotations and file names. */
-const NO_PERSON = /^git(?:@|%40)|@(?:openssh\.com|libssh\.org|odata\.\w+)$|\.(?:service|timer|png|svg)$/;
+const EMAIL_LOOKALIKE = /^git(?:@|%40)|@(?:openssh\.com|libssh\.org|odata\.\w+)$|\.(?:service|timer|png|svg)$/;
 const ADDRESSES = new RegExp(
-  String.raw`${START}(?<![.+_-])(?:(?<!://)([\w.+-]{1,64}(?:#EXT#)?(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})|([23][\da-f]{3}(?::[\da-f]{0,4}){2,7})(?!:))(?![\w-])|${START}(?=\d)(?<!\d\.|${PRODUCT}|(?:version|oid)${IS})(\d{1,3}(?:\.\d{1,3}){3})(?!\w|\.\d)|${IN_HOST_NAME}`,
+  String.raw`${TOKEN_BOUNDARY}(?<![.+_-])(?:(?<!://)([\w.+-]{1,64}(?:#EXT#)?(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})|([23][\da-f]{3}(?::[\da-f]{0,4}){2,7})(?!:))(?![\w-])|${TOKEN_BOUNDARY}(?=\d)(?<!\d\.|${PRODUCT}|(?:version|oid)${KEY_TO_VALUE})(\d{1,3}(?:\.\d{1,3}){3})(?!\w|\.\d)|${IN_HOST_NAME}`,
   "gi",
 );
 const NOT_PUBLIC =
@@ -87,13 +94,13 @@ export class Anonymizer {
   private readonly aliases = new Map<string, string>();
   /** The aliases issued so far. Text may be anonymized twice, and an alias must not be aliased again. */
   private readonly given = new Set<string>();
-  private readonly counts = new Map<Kind, number>();
+  private readonly counts = new Map<AliasKind, number>();
   private readonly ids = new Set<string>();
   private idPattern: RegExp | undefined;
 
   /** Learns the ids that a text reveals. */
   search(text: string): void {
-    for (const [kind, pattern] of REVEALED) {
+    for (const [kind, pattern] of ID_CONTEXTS) {
       for (const match of text.matchAll(pattern)) {
         const id = (match[1] ?? match[2] ?? "").toLowerCase();
         if (this.overflowed || this.ids.has(id) || this.given.has(id) || /^(?:null|true|false|default|[0-]+)$/.test(id))
@@ -130,7 +137,7 @@ export class Anonymizer {
 
   private emailAlias(email: string): string {
     // `REDACTED-1@host` in a URL is a hidden password, not an e-mail address.
-    if (email.startsWith("REDACTED-") || NO_PERSON.test(email)) return email;
+    if (email.startsWith("REDACTED-") || EMAIL_LOOKALIKE.test(email)) return email;
     const alias = this.aliasOf("email", email.replace("%40", "@"));
     return email.includes("%40") ? alias.replace("@", "%40") : alias;
   }
@@ -141,10 +148,10 @@ export class Anonymizer {
     const forms = longestFirst.map((id) =>
       /^[a-z]+$/.test(id) ? `(?<![._-])${id}(?![_-]|\\.\\w| version)` : literalPattern(id),
     );
-    return new RegExp(`${START}(?:${forms.join("|")})(?![a-z\\d])`, "gi");
+    return new RegExp(`${TOKEN_BOUNDARY}(?:${forms.join("|")})(?![a-z\\d])`, "gi");
   }
 
-  private aliasOf(kind: Kind, value: string): string {
+  private aliasOf(kind: AliasKind, value: string): string {
     const key = value.toLowerCase();
     const known = this.aliases.get(key);
     if (known) return known;

@@ -3,13 +3,13 @@ import { DocumentMarks } from "../ingest/secrets/document-marks.js";
 import type { SecretFinder } from "../ingest/secrets/finder.js";
 
 /** The start of a JSON plan or state, even with sorted keys, or the first output of `output -json`. */
-const OPENING =
+const PLAN_OR_STATE_START =
   /\{(?=[^{}"]{0,400}"(?:format_version|terraform_version|applyable|checks|check_results|configuration|lineage|planned_values|resource_changes|version": ?\d,[^{}"]{0,400}"(?:terraform_version|serial)|[\w-]{1,200}": ?\{[^{}"]{0,400}"sensitive)")/g;
 /** The amount of text that may be needed to recognise the start of a document. */
 const LOOKAHEAD = 1_500;
 
 /** A document that is being read. */
-interface Open {
+interface OpenJsonDocument {
   marks: DocumentMarks;
   tokenize: ReturnType<typeof tokenizer>;
   /** The width of the prefix on each of the document's lines, such as a CI runner's timestamp. */
@@ -19,7 +19,7 @@ interface Open {
 /** Finds each JSON plan or state in a text, alone or among log lines, and reports the values it marks as sensitive. */
 export class DocumentSearch {
   foundOne = false;
-  private open: Open | undefined;
+  private open: OpenJsonDocument | undefined;
   /** The last few lines, kept because a document may start in them that cannot be recognised yet. */
   private pending = "";
 
@@ -30,8 +30,8 @@ export class DocumentSearch {
     const text = this.pending + block;
     let at = this.read(text, 0, this.open?.margin ?? 0);
     while (!this.open) {
-      OPENING.lastIndex = at;
-      const start = OPENING.exec(text)?.index;
+      PLAN_OR_STATE_START.lastIndex = at;
+      const start = PLAN_OR_STATE_START.exec(text)?.index;
       if (start === undefined) break;
       const margin = start - text.lastIndexOf("\n", start) - 1;
       this.open = { marks: new DocumentMarks(this.finder), tokenize: tokenizer(), margin };
@@ -59,7 +59,7 @@ export class DocumentSearch {
     return at;
   }
 
-  private readLine({ marks, tokenize }: Open, line: string): void {
+  private readLine({ marks, tokenize }: OpenJsonDocument, line: string): void {
     try {
       // A line is read in slices, since a syntax error discards the tokens of its whole slice.
       for (const [slice] of line.matchAll(/[^}]{1,65536}\}?|\}/g)) {

@@ -84,7 +84,7 @@ export type Piece = [lead: string, text: string, trail: string];
  * The parts into which a secret may be split. Logs split a value at line breaks, the console wraps it at a space, and a
  * finding's details truncate it at a space.
  */
-export function piecesOf(secret: string): Piece[] {
+export function secretPiecesOf(secret: string): Piece[] {
   if (secret.includes("\n")) {
     const lines = secret.split("\n").map((line) => line.trim());
     return lines.filter((line) => line.length >= 16 && !line.startsWith("-----")).map((line) => ["", line, ""]);

@@ -6,9 +6,9 @@ const LONGEST_STRIDE = 12;
 const BITS = 20;
 
 /** The bits of a filter slot: the gram occurs near the start of some string, at its start, or at its end. */
-const NEAR_START = 1;
-const START = 2;
-const END = 4;
+const GRAM_NEAR_START = 1;
+const GRAM_AT_START = 2;
+const GRAM_AT_END = 4;
 
 function gramAt(text: string, at: number): number {
   return (
@@ -30,7 +30,7 @@ type Visit<Tag> = (tag: Tag, start: number, end: number) => boolean;
  * Finds any of many strings in one pass, at a cost that does not grow with their number. It samples the text at a
  * stride short enough that no string can be missed.
  */
-export class Matcher<Tag> {
+export class MultiStringMatcher<Tag> {
   private filter: Uint8Array | undefined;
   private stride = LONGEST_STRIDE;
   /** The lengths of the strings that start with each gram, longest first. */
@@ -46,9 +46,9 @@ export class Matcher<Tag> {
     this.tags.set(form, tag);
     this.stride = Math.min(this.stride, form.length - GRAM + 1);
     const first = gramAt(form, 0);
-    for (let at = 0; at < this.stride; at++) this.mark(gramAt(form, at), NEAR_START);
-    this.mark(first, START);
-    this.mark(gramAt(form, form.length - GRAM) + form.length, END);
+    for (let at = 0; at < this.stride; at++) this.mark(gramAt(form, at), GRAM_NEAR_START);
+    this.mark(first, GRAM_AT_START);
+    this.mark(gramAt(form, form.length - GRAM) + form.length, GRAM_AT_END);
     const lengths = this.lengths.get(first) ?? [];
     if (!lengths.includes(form.length)) lengths.push(form.length);
     lengths.sort((one, other) => other - one);
@@ -61,7 +61,7 @@ export class Matcher<Tag> {
     if (!filter) return;
     let reached = 0;
     for (let at = 0; at + GRAM <= text.length; at += stride) {
-      if (((filter[slotOf(gramAt(text, at))] ?? 0) & NEAR_START) === 0) continue;
+      if (((filter[slotOf(gramAt(text, at))] ?? 0) & GRAM_NEAR_START) === 0) continue;
       for (let start = Math.max(0, at - stride + 1); start <= at; start++)
         reached = this.matchAt(text, start, reached, visit);
       // Skip most of a long match. Matches that overlap its end are still found.
@@ -72,11 +72,11 @@ export class Matcher<Tag> {
   /** Returns the end of the furthest match. */
   private matchAt(text: string, start: number, reached: number, visit: Visit<Tag>): number {
     const first = gramAt(text, start);
-    if (!this.isMarked(first, START)) return reached;
+    if (!this.isMarked(first, GRAM_AT_START)) return reached;
     for (const length of this.lengths.get(first) ?? []) {
       const end = start + length;
       if (end <= reached) break;
-      if (end > text.length || !this.isMarked(gramAt(text, end - GRAM) + length, END)) continue;
+      if (end > text.length || !this.isMarked(gramAt(text, end - GRAM) + length, GRAM_AT_END)) continue;
       const tag = this.tags.get(text.slice(start, end));
       if (tag !== undefined && visit(tag, start, end)) return end;
     }

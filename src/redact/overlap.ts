@@ -1,10 +1,10 @@
 import { LONGEST_KEY } from "../ingest/secrets/shapes.js";
 
 /** A name and its value may be this far apart, on several lines. */
-const REACH = 1_000;
+const OVERLAP_LENGTH = 1_000;
 
 function lastLines(text: string): string {
-  return text.slice(text.indexOf("\n", text.length - REACH) + 1 || text.length);
+  return text.slice(text.indexOf("\n", text.length - OVERLAP_LENGTH) + 1 || text.length);
 }
 
 /** The start of a PEM key or plan heredoc that is still open at the end of the text, or -1. */
@@ -24,12 +24,12 @@ export class Overlap {
 
   /** Takes the next block, and returns the whole lines around its boundary with the previous block. */
   before(block: string): string {
-    const reach = this.kept.length > REACH || openedAt(this.kept) >= 0 ? LONGEST_KEY : REACH;
+    const reach = this.kept.length > OVERLAP_LENGTH || openedAt(this.kept) >= 0 ? LONGEST_KEY : OVERLAP_LENGTH;
     const seam = this.kept && this.kept + block.slice(0, block.lastIndexOf("\n", reach) + 1);
     const recent = (block.length < LONGEST_KEY ? this.kept + block : block).slice(-LONGEST_KEY);
     const opened = openedAt(recent);
     if (opened >= 0) this.kept = recent.slice(opened);
-    else this.kept = recent.length > REACH ? lastLines(recent) : recent;
+    else this.kept = recent.length > OVERLAP_LENGTH ? lastLines(recent) : recent;
     if (!block.endsWith("\n")) this.kept = "";
     return seam;
   }

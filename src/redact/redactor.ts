@@ -21,7 +21,7 @@ const ESCAPED_COLOUR = /\\u001b\[[\d;]{0,40}m/g;
 const QUOTED_VALUE = /(?<=[">])[^"\\<>\n]+(?=<\/|\\*"(?! ?[:=]))/g;
 const NUMBER_VALUE = /(?<=": ?|Val\(|= |-> )-?\d[\d.]*/g;
 /** Keys that are never redacted. Their values are our own constants or the user's file name, which evidence needs. */
-const OWN_KEYS = new Set(["file", "role", "code", "verdict"]);
+const UNREDACTED_KEYS = new Set(["file", "role", "code", "verdict"]);
 /** Replaces all text once a limit is exceeded, since a secret may have been missed. */
 const PAST_LIMIT = "(withheld: too much to hide)";
 
@@ -78,7 +78,7 @@ export interface RedactorOptions {
 }
 
 /** Whether a value is empty or the API's own mask (`***`). Either may be the evidence, so it stays visible. */
-function isBlank(value: unknown): boolean {
+function isEmptyOrMasked(value: unknown): boolean {
   return typeof value === "string" && /^(?:\*{3,})?$/.test(value);
 }
 
@@ -125,12 +125,12 @@ export class Redactor {
   hide(text: string): Redacted<string> {
     const hidden = this.showSecrets ? text : this.withoutSecrets(text);
     const shown = this.anonymizer?.hide(hidden) ?? hidden;
-    return (text && this.refusal ? PAST_LIMIT : shown) as Redacted<string>;
+    return (text && this.limitError ? PAST_LIMIT : shown) as Redacted<string>;
   }
 
   /** Throws an `InputError` if the number or size of the values to hide exceeded a limit. */
   refusePastLimit(): void {
-    if (this.refusal) throw new InputError(this.refusal);
+    if (this.limitError) throw new InputError(this.limitError);
   }
 
   finding(finding: ProvenFinding): Redacted<Finding> {
@@ -208,11 +208,11 @@ export class Redactor {
     return this.strings(data) as Redacted<T>;
   }
 
-  private get refusal(): string | undefined {
+  private get limitError(): string | undefined {
     if (this.registry.overflowed && !this.showSecrets)
-      return `the log holds too many secrets to hide them all (over ${withCommas(LIMITS.secrets)}, or ${LIMITS.record / 2 ** 20} MiB of them), so no more is written. Split it in parts, or pass --show-secrets and keep the result private.`;
+      return `the log holds too many secrets to hide them all (over ${withCommas(LIMITS.secrets)}, or ${LIMITS.record / 2 ** 20} MiB of them), so output has stopped. Split the log into parts, or pass --show-secrets and keep the result private.`;
     if (this.anonymizer?.overflowed)
-      return `the log holds over ${withCommas(LIMITS.secrets)} ids and addresses to alias, so no more is written. Split it in parts, or leave out --anonymize.`;
+      return `the log holds over ${withCommas(LIMITS.secrets)} ids and addresses to alias, so output has stopped. Split the log into parts, or leave out --anonymize.`;
     return undefined;
   }
 
@@ -245,7 +245,7 @@ export class Redactor {
    */
   private hidingQuoted(values: Json[]): (text: string) => string {
     const leaves = new Set<string>();
-    forEachLeaf(fromJson(values), (leaf) => !isBlank(leaf) && leaves.add(String(leaf)));
+    forEachLeaf(fromJson(values), (leaf) => !isEmptyOrMasked(leaf) && leaves.add(String(leaf)));
     const hidden = (leaf: string): string => this.registry.placeholderOf(leaf);
     const numbers = values.filter((value) => typeof value === "number").map(String);
     return (text) =>
@@ -255,12 +255,12 @@ export class Redactor {
   }
 
   private json(json: Json, secret: boolean): Json {
-    if ((this.showSecrets && !this.anonymizer) || json === null || isBlank(json)) return json;
+    if ((this.showSecrets && !this.anonymizer) || json === null || isEmptyOrMasked(json)) return json;
     if (isPrimitive(json)) {
       const text = String(json);
       if (!this.showSecrets && (secret || this.registry.isShortSecret(text))) return this.registry.placeholderOf(text);
       if (typeof json === "string") return this.text(json);
-      if (this.refusal) return PAST_LIMIT;
+      if (this.limitError) return PAST_LIMIT;
       const alias = this.anonymizer?.hide(text) ?? text;
       return alias === text ? json : Number(alias);
     }
@@ -284,7 +284,7 @@ export class Redactor {
     const copy: Record<string, unknown> = {};
     for (const key in data) {
       const member = data[key];
-      if (member !== undefined) copy[key] = OWN_KEYS.has(key) ? member : this.strings(member, redact);
+      if (member !== undefined) copy[key] = UNREDACTED_KEYS.has(key) ? member : this.strings(member, redact);
     }
     return copy as T;
   }

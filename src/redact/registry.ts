@@ -5,18 +5,18 @@ import { PublicTokens } from "../ingest/secrets/public-tokens.js";
 import { plainToken, type RandomToken } from "../ingest/secrets/random-tokens.js";
 import { LIMITS } from "../model/limits.js";
 import { detach } from "../model/text.js";
-import { decodedBase64, encodingsOf, type Piece, piecesOf } from "./encodings.js";
-import { Matcher } from "./matcher.js";
+import { decodedBase64, encodingsOf, type Piece, secretPiecesOf } from "./encodings.js";
+import { MultiStringMatcher } from "./matcher.js";
 
-const PLACEHOLDER = /^REDACTED-(\d{1,9})$/;
+const NUMBERED_PLACEHOLDER = /^REDACTED-(\d{1,9})$/;
 /** A plain word or number could be part of an ordinary name, so it is hidden only where it is a whole value. */
-const WORD = /^(?:[a-z]{1,12}|\d{1,12})$/i;
+const PLAIN_WORD_OR_NUMBER = /^(?:[a-z]{1,12}|\d{1,12})$/i;
 /** What may precede a whole value: the start of the text, an escape, or a character that cannot be part of a name. */
 const BEFORE_VALUE = /(?:^|\\[nrt]|%[0-9A-F]{2}|\[\d{1,2}m|[^\w.-])$/;
 const AFTER_WORD = /^(?:\w|[.-]\w|\\{0,7}" ?[:=]| *= |[=>]|: )/;
 const AFTER_SHORT = /^(?:\w|[.-]\w)/;
 /** Every request has a new signature, so signatures are hidden in place instead of being stored. */
-const SIGNATURE = /(Signature=)[0-9a-f]{64}\b/g;
+const REQUEST_SIGNATURE = /(Signature=)[0-9a-f]{64}\b/g;
 /** Bytes as Go prints them, `[]uint8{0x61, …}` or `:[97 …]`. Providers dump a Kubernetes Secret's data this way. */
 const GO_BYTES = /(\[\](?:uint8|byte)\{)0x[\da-fx, ]+|(:\[)(?:(?:10|3[2-9]|[4-9]\d|1[01]\d|12[0-6]) ){5}[\d ]+(?=\])/g;
 /** Matches at a number that is a value in JSON, and captures the quote of its key. */
@@ -27,11 +27,11 @@ interface Secret {
   /** The placeholder number. Assigned when the secret is first hidden, so that it reveals nothing about the value. */
   number?: number;
   /** Whether the secret is searched for in all text. False for a value that only one finding marks as sensitive. */
-  sought?: boolean;
+  isSearchedFor?: boolean;
 }
 
 /** One spelling of a secret. The first `lead` and the last `trail` characters are context, and stay visible. */
-interface Form {
+interface SecretForm {
   secret: Secret;
   lead: number;
   trail: number;
@@ -39,7 +39,7 @@ interface Form {
 }
 
 /** A range of text to hide. */
-interface Span {
+interface SecretSpan {
   start: number;
   end: number;
   secret: Secret;
@@ -59,8 +59,8 @@ function keyOfToken(written: string): string {
 }
 
 /** The tokens that no range covers. `tokens` must be sorted. A base64 range may start a few characters late. */
-function outside(tokens: RandomToken[], stretches: RandomToken[]): RandomToken[] {
-  const covers = stretches.toSorted((one, other) => other.start - one.start);
+function outside(tokens: RandomToken[], ranges: RandomToken[]): RandomToken[] {
+  const covers = ranges.toSorted((one, other) => other.start - one.start);
   let covered = 0;
   return tokens.filter(({ start, end }) => {
     while ((covers.at(-1)?.start ?? Number.POSITIVE_INFINITY) <= start + BLOB_MARGIN)
@@ -69,7 +69,7 @@ function outside(tokens: RandomToken[], stretches: RandomToken[]): RandomToken[]
   });
 }
 
-function standsAlone({ kind }: Form, text: string, start: number, end: number): boolean {
+function standsAlone({ kind }: SecretForm, text: string, start: number, end: number): boolean {
   if (!kind) return true;
   const after = text.slice(end, end + 12);
   if (kind === "short") return !AFTER_SHORT.test(after);
@@ -81,7 +81,7 @@ export class SecretRegistry {
   /** Whether a secret was found after the registry's limit was reached. */
   overflowed = false;
   private readonly secrets = new Map<string, Secret>();
-  private readonly matcher = new Matcher<Form>();
+  private readonly matcher = new MultiStringMatcher<SecretForm>();
   /**
    * Secrets whose encodings are not computed yet. That waits until something is hidden, since most scans print none.
    */
@@ -104,14 +104,14 @@ export class SecretRegistry {
    * word is always hidden after its lead, and elsewhere only as a whole value.
    */
   add(value: string, lead = ""): void {
-    const needsLead = value.length < SHORTEST_SECRET || (lead !== "" && WORD.test(value));
-    if (needsLead ? this.matcher.get(lead + value) : this.secrets.get(value)?.sought) return;
+    const needsLead = value.length < SHORTEST_SECRET || (lead !== "" && PLAIN_WORD_OR_NUMBER.test(value));
+    if (needsLead ? this.matcher.get(lead + value) : this.secrets.get(value)?.isSearchedFor) return;
     if (ALREADY_HIDDEN.test(value) || this.isPlaceholder(value)) return;
     if (lead.endsWith("ature=") && SIGNATURE_LEAD.test(value)) return;
     const secret = this.secretOf(value);
     if (!this.secrets.has(value)) return;
-    if (!secret.sought) this.unindexed.push(detach(value));
-    secret.sought = true;
+    if (!secret.isSearchedFor) this.unindexed.push(detach(value));
+    secret.isSearchedFor = true;
     if (!needsLead || this.overflowed || lead.length + value.length < SHORTEST_SECRET) return;
     this.leads++;
     this.matcher.add(detach(lead + value), { secret, lead: lead.length, trail: 0, kind: "short" });
@@ -122,8 +122,8 @@ export class SecretRegistry {
     return (
       value.length > 3 &&
       value.length < SHORTEST_SECRET &&
-      !WORD.test(value) &&
-      this.secrets.get(value)?.sought === true
+      !PLAIN_WORD_OR_NUMBER.test(value) &&
+      this.secrets.get(value)?.isSearchedFor === true
     );
   }
 
@@ -145,7 +145,7 @@ export class SecretRegistry {
   /** The text with every known secret replaced, and every random token that is not known to be public. */
   hide(given: string): string {
     this.index();
-    const unsigned = given.includes("Signature=") ? given.replace(SIGNATURE, "$1REDACTED") : given;
+    const unsigned = given.includes("Signature=") ? given.replace(REQUEST_SIGNATURE, "$1REDACTED") : given;
     const text = unsigned.replace(GO_BYTES, "$1$2REDACTED");
     const spans = this.spansIn(text, BASE64_LAYERS).sort(
       (one, other) => one.start - other.start || other.end - one.end,
@@ -169,7 +169,7 @@ export class SecretRegistry {
   /**
    * Finds the ranges to hide. Base64 that contains a secret is hidden whole, since nobody can read it by eye anyway.
    */
-  private spansIn(text: string, layers: number): Span[] {
+  private spansIn(text: string, layers: number): SecretSpan[] {
     const spans = this.formsIn(text, 0);
     const endsByStart = new Map(spans.map(({ start, end }) => [start, end]));
     const documents: Blob[] = [];
@@ -182,7 +182,7 @@ export class SecretRegistry {
       // Store only a digest, so that the user data of many instances takes little memory.
       spans.push({ start, end, secret: this.secretOf(digestOf(decoded ?? text.slice(start, end))) });
     }
-    const tokens = outside(outside(this.publicTokens.othersIn(text), documents), spans);
+    const tokens = outside(outside(this.publicTokens.nonPublicIn(text), documents), spans);
     for (const { start, end } of tokens) spans.push({ start, end, secret: this.secretOfToken(text.slice(start, end)) });
     return spans;
   }
@@ -197,8 +197,8 @@ export class SecretRegistry {
     return secret;
   }
 
-  private formsIn(text: string, offset: number): Span[] {
-    const spans: Span[] = [];
+  private formsIn(text: string, offset: number): SecretSpan[] {
+    const spans: SecretSpan[] = [];
     this.matcher.search(text, (form, start, end) => {
       if (!standsAlone(form, text, start, end)) return false;
       // The lead may itself contain a secret.
@@ -211,7 +211,7 @@ export class SecretRegistry {
 
   /** Input that was already redacted keeps its placeholders, and new placeholders do not reuse their numbers. */
   private isPlaceholder(value: string): boolean {
-    const number = Number(PLACEHOLDER.exec(value)?.[1] ?? 0);
+    const number = Number(NUMBERED_PLACEHOLDER.exec(value)?.[1] ?? 0);
     this.numbered = Math.max(this.numbered, number);
     return number > 0;
   }
@@ -250,13 +250,14 @@ export class SecretRegistry {
       if (this.isShortSecret(value)) this.addPiece(['"', value, '"'], secret);
       return [plain, secret];
     });
-    for (const [plain, secret] of known) for (const piece of plain.flatMap(piecesOf)) this.addPiece(piece, secret);
+    for (const [plain, secret] of known)
+      for (const piece of plain.flatMap(secretPiecesOf)) this.addPiece(piece, secret);
     this.index();
   }
 
   private addForms(text: string, secret: Secret): void {
-    const form: Form = { secret, lead: 0, trail: 0 };
-    if (WORD.test(text)) this.matcher.add(text, { ...form, kind: "word" });
+    const form: SecretForm = { secret, lead: 0, trail: 0 };
+    if (PLAIN_WORD_OR_NUMBER.test(text)) this.matcher.add(text, { ...form, kind: "word" });
     for (const encoded of encodingsOf(text)) this.matcher.add(encoded, form);
   }
 

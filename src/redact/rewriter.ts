@@ -1,23 +1,24 @@
 import { Pieces } from "../ingest/hclog/pieces.js";
 import { LIMITS } from "../model/limits.js";
 
-const PIECE_BYTES = 65_536;
+const PLUGIN_PIECE_BYTES = 65_536;
 /** A full 64 KiB piece has at least this many characters, since a character takes at most four bytes. */
-const LONG_LINE = PIECE_BYTES / 4;
-const PLUGIN = /(?:provider|plugin)\.terraform-provider-[^\s:"]{1,200}/;
-const JSON_MESSAGE = '"@message":"';
+const LONG_LINE = PLUGIN_PIECE_BYTES / 4;
+const PLUGIN_LOGGER = /(?:provider|plugin)\.terraform-provider-[^\s:"]{1,200}/;
+const JSON_MESSAGE_OPENING = '"@message":"';
 
 /** A plugin's log entry. `around` rebuilds the line with a different message. */
-interface Entry {
+interface PluginLogEntry {
   plugin: string;
   message: string;
   around(message: string): string;
 }
 
-function jsonEntryOf(line: string): Entry | undefined {
-  const start = line.slice(0, 400).indexOf(JSON_MESSAGE) + JSON_MESSAGE.length - 1;
+function jsonEntryOf(line: string): PluginLogEntry | undefined {
+  const start = line.slice(0, 400).indexOf(JSON_MESSAGE_OPENING) + JSON_MESSAGE_OPENING.length - 1;
   const end = line.lastIndexOf(',"@module":');
-  const plugin = start < JSON_MESSAGE.length || end < 0 ? undefined : PLUGIN.exec(line.slice(end, end + 300))?.[0];
+  const plugin =
+    start < JSON_MESSAGE_OPENING.length || end < 0 ? undefined : PLUGIN_LOGGER.exec(line.slice(end, end + 300))?.[0];
   if (!plugin) return undefined;
   try {
     const message = String(JSON.parse(line.slice(start, end)));
@@ -27,8 +28,8 @@ function jsonEntryOf(line: string): Entry | undefined {
   }
 }
 
-function entryOf(line: string): Entry | undefined {
-  const name = PLUGIN.exec(line.slice(0, 400));
+function pluginEntryOf(line: string): PluginLogEntry | undefined {
+  const name = PLUGIN_LOGGER.exec(line.slice(0, 400));
   const start = name ? name.index + name[0].length + 2 : 0;
   if (!name || !line.startsWith(": ", start - 2)) return jsonEntryOf(line);
   const end = line.length - (line.endsWith("\r\n") ? 2 : line.endsWith("\n") ? 1 : 0);
@@ -49,8 +50,8 @@ function hasLongLine(block: string): boolean {
 }
 
 /** Splits a message into `count` pieces. All but the last are full-sized, which tells a reader that more follows. */
-function cut(message: string, count: number): string[] {
-  const [encoder, room] = [new TextEncoder(), new Uint8Array(PIECE_BYTES)];
+function splitIntoPieces(message: string, count: number): string[] {
+  const [encoder, room] = [new TextEncoder(), new Uint8Array(PLUGIN_PIECE_BYTES)];
   let rest = message;
   return Array.from({ length: count }, (_, index) => {
     const piece = index === count - 1 ? rest : rest.slice(0, encoder.encodeInto(rest, room).read);
@@ -62,7 +63,7 @@ function cut(message: string, count: number): string[] {
 /** The pieces of one long plugin line, each with its index among the buffered lines. */
 interface LongLine {
   pieces: Pieces;
-  entries: [place: number, entry: Entry][];
+  entries: [place: number, entry: PluginLogEntry][];
 }
 
 /**
@@ -83,7 +84,7 @@ export class Rewriter {
     for (let start = 0, end = 0; start < block.length; start = end) {
       end = block.indexOf("\n", start) + 1 || block.length;
       const line = block.slice(start, end);
-      const entry = this.open.size || line.length >= LONG_LINE ? entryOf(line) : undefined;
+      const entry = this.open.size || line.length >= LONG_LINE ? pluginEntryOf(line) : undefined;
       const long = entry && (this.open.get(entry.plugin) ?? { pieces: new Pieces(), entries: [] });
       const isWhole = entry && long?.pieces.join(entry.message) !== undefined;
       if (!entry || !long || (isWhole && !long.entries.length)) plain += line;
@@ -108,7 +109,7 @@ export class Rewriter {
   private close(plugin: string, { entries }: LongLine): void {
     this.open.delete(plugin);
     const whole = entries.map(([, { message }]) => message).join("");
-    const pieces = cut(this.rewrite(whole), entries.length);
+    const pieces = splitIntoPieces(this.rewrite(whole), entries.length);
     for (const [index, [place, { around }]] of entries.entries()) this.held[place] = around(pieces[index] ?? "");
   }
 }

@@ -1,6 +1,6 @@
 import type { Found } from "../ingest/secrets/credential.js";
 import { findNamedSecrets } from "../ingest/secrets/named.js";
-import { idsIn, VALUE, withheldOf } from "../ingest/secrets/withheld.js";
+import { idsIn, VALUE_ATTRIBUTE, withheldOf } from "../ingest/secrets/withheld.js";
 import type { LogEvent } from "../model/event.js";
 import { urlDecoded } from "../model/text.js";
 import { stemOf, wordsOf } from "../model/words.js";
@@ -13,11 +13,11 @@ const LOG_ENTRY = /\[(?:TRACE|DEBUG|INFO)\]|"@level":"(?:trace|debug)"/;
 /** A tag or another pair, up to its `value`. */
 const PAIR = /\bkey\\*"?: ?\\*"([^"\\]*)\\*"[^{}]{0,200}?value/gi;
 /** This many characters before and after a resource's name are treated as part of the same message. */
-const REACH = 4_000;
-const NAMED_IN_WARNING = 3;
+const MENTION_DISTANCE = 4_000;
+const MAX_ADDRESSES_IN_WARNING = 3;
 
 /** A resource that has values that the console plan withholds as sensitive. */
-interface Marked {
+interface WithheldResource {
   address: string;
   names: string[];
   ids: string[];
@@ -32,8 +32,8 @@ function* valuesIn(text: string): Generator<[value: string, at: number]> {
 }
 
 function linesAround(text: string, at: number): [start: number, end: number] {
-  const end = text.indexOf("\n", at + REACH);
-  return [text.lastIndexOf("\n", Math.max(0, at - REACH)) + 1, end < 0 ? text.length : end];
+  const end = text.indexOf("\n", at + MENTION_DISTANCE);
+  return [text.lastIndexOf("\n", Math.max(0, at - MENTION_DISTANCE)) + 1, end < 0 ? text.length : end];
 }
 
 /**
@@ -41,8 +41,8 @@ function linesAround(text: string, at: number): [start: number, end: number] {
  * class searches the raw text around the resource's name instead.
  */
 export class UnreadTraffic {
-  private readonly unsent = new Map<string, Marked>();
-  private readonly byId = new Map<string, Set<Marked>>();
+  private readonly unsent = new Map<string, WithheldResource>();
+  private readonly byId = new Map<string, Set<WithheldResource>>();
   private sawRequest = false;
   private sawUnread = false;
 
@@ -69,7 +69,7 @@ export class UnreadTraffic {
   }
 
   search(text: string): void {
-    const searchedTo = new Map<Marked, number>();
+    const searchedTo = new Map<WithheldResource, number>();
     const mentions = [...valuesIn(text)].filter(([value]) => this.byId.has(value));
     for (const [value, at] of mentions.sort(([, one], [, other]) => one - other)) {
       if (ON_CONSOLE.test(text.slice(Math.max(0, at - 300), at))) continue;
@@ -90,18 +90,18 @@ export class UnreadTraffic {
       ({ isApplied, isMentioned }) => this.sawUnread || (isMentioned && (isApplied || !this.sawRequest)),
     );
     if (!doubtful.length) return undefined;
-    const addresses = doubtful.slice(0, NAMED_IN_WARNING).map(({ address }) => address);
+    const addresses = doubtful.slice(0, MAX_ADDRESSES_IN_WARNING).map(({ address }) => address);
     const more = doubtful.length > addresses.length ? ` and ${doubtful.length - addresses.length} more` : "";
-    return `the plan marks values of ${addresses.join(", ")}${more} as sensitive, and the log holds traffic that was not understood. They are hidden only under their attributes' names: read the result before you share it. With --plan they are hidden under any name.`;
+    return `the plan marks values of ${addresses.join(", ")}${more} as sensitive, and the log holds HTTP traffic that could not be parsed. Those values are hidden only where they appear under their attribute names. Review the output before you share it, or pass --plan to hide them under any name.`;
   }
 
-  private add(resource: Marked): void {
+  private add(resource: WithheldResource): void {
     this.remove(this.unsent.get(resource.address));
     this.unsent.set(resource.address, resource);
-    for (const id of resource.ids) this.byId.set(id, (this.byId.get(id) ?? new Set<Marked>()).add(resource));
+    for (const id of resource.ids) this.byId.set(id, (this.byId.get(id) ?? new Set<WithheldResource>()).add(resource));
   }
 
-  private remove(resource: Marked | undefined): void {
+  private remove(resource: WithheldResource | undefined): void {
     if (!resource) return;
     this.unsent.delete(resource.address);
     for (const id of resource.ids) this.byId.get(id)?.delete(resource);
@@ -116,13 +116,13 @@ export class UnreadTraffic {
     }
   }
 
-  private searchFor({ names, ids }: Marked, text: string): void {
+  private searchFor({ names, ids }: WithheldResource, text: string): void {
     const stems = new Set(names.map(stemOf));
     const words = names.flatMap((name) => wordsOf(name)[0]?.slice(0, 4) ?? []);
     if (!words.length) return;
     const isOwnPair = (key: string): boolean => ids.includes(key) || stems.has(stemOf(key));
     findNamedSecrets(
-      stems.has(VALUE) ? text.replace(PAIR, (pair, key: string) => (isOwnPair(key) ? pair : "")) : text,
+      stems.has(VALUE_ATTRIBUTE) ? text.replace(PAIR, (pair, key: string) => (isOwnPair(key) ? pair : "")) : text,
       {
         keywords: new RegExp(words.join("|"), "gi"),
         isSecretName: (name) => stems.has(stemOf(name)),

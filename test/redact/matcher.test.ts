@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Matcher } from "../../src/redact/matcher.js";
+import { MultiStringMatcher } from "../../src/redact/matcher.js";
 
 test("the matcher finds what a plain search finds", () => {
   const words = (minLength, maxLength) =>
     fc.string({ unit: fc.constantFrom("a", "b"), minLength, maxLength, size: "max" });
   const property = fc.property(fc.array(words(6, 12), { maxLength: 4 }), words(0, 200), (forms, text) => {
-    const matcher = new Matcher();
+    const matcher = new MultiStringMatcher();
     for (const form of forms) matcher.add(form, form);
     const covered = Array(text.length).fill(false);
     matcher.search(text, (_, start, end) => Boolean(covered.fill(true, start, end)));

@@ -22,7 +22,7 @@ async function redacted(log) {
   return { text: await redactText(log, { onNotice: (message) => notices.push(message) }), notices };
 }
 
-test("hides a withheld value in a format that nothing reads, and says that it may not have", async () => {
+test("hides a sensitive value in an unrecognised format, and warns that it may have missed some", async () => {
   const formats = [
     (blob) => `sending ${JSON.stringify({ Name: "thing-one", Blob: blob })}`,
     (blob) => `sending ${pretty({ thing: { blob, name: "thing-one" } })}`,
@@ -33,23 +33,23 @@ test("hides a withheld value in a format that nothing reads, and says that it ma
     const { text, notices } = await redacted(planOf("blob") + logged(format("made-up-1")));
     assert.is(text, planOf("blob") + logged(format("REDACTED-1")));
     assert.is(notices.length, 1);
-    assert.match(notices[0], /marks values of demo_thing.one as sensitive.*not understood/);
+    assert.match(notices[0], /marks values of demo_thing.one as sensitive.*could not be parsed/);
   }
 });
 
-test("a request whose body cannot be read settles nothing", async () => {
+test("a request with an unparsable body is still searched, and still gives the warning", async () => {
   const log = (blob) => planOf("blob") + dumped("POST /things/thing-one", `&{Name:thing-one Blob:${blob}}`);
   const { text, notices } = await redacted(log("made-up-1"));
   assert.equal([text, notices.length], [log("REDACTED-1"), 1]);
 });
 
-test("a withheld `value` does not hide a tag's", async () => {
+test("a sensitive attribute named `value` does not hide a tag's value", async () => {
   const log = (Value) =>
     planOf("value") + logged(pretty({ Name: "thing-one", Tags: [{ Key: "env", Value: "plain-2" }], Value }));
   assert.is((await redacted(log("made-up-1"))).text, log("REDACTED-1"));
 });
 
-test("says nothing where the request was read, or the log has no traffic", async () => {
+test("gives no warning if the request was parsed or the log has no traffic", async () => {
   const request = dumped("POST /things", '{"name":"thing-one","blob":"made-up-1"}');
   for (const rest of [request, 'Error: creating "thing-one": denied\n'])
     assert.equal((await redacted(planOf("blob") + rest)).notices, []);

@@ -2,15 +2,15 @@ import { LIMITS } from "../../model/limits.js";
 import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import type { Sink } from "../sink.js";
-import { wordFailure } from "./failure.js";
+import { describeTestFailure } from "./failure.js";
 import { type TestMessage, testMessageIn } from "./messages.js";
 
 const RUNNING = /^=== (?:RUN|NAME|CONT) +(\S+)/;
 const RESULT = /^\s*--- (FAIL|PASS|SKIP): (\S+)/;
 const PACKAGE_RESULT = /^(?:FAIL|PASS|ok)(?:\s|$)/;
-const LONGEST_LINE = 20_000;
+const MAX_TEST_LINE_LENGTH = 20_000;
 
-interface Printed extends TestMessage {
+interface PrintedTestMessage extends TestMessage {
   test: string | undefined;
   lines: string[];
   at: Moment;
@@ -23,9 +23,9 @@ interface Printed extends TestMessage {
 export class AcceptanceTestReader {
   private test: string | undefined;
   private isVerbose = false;
-  private open: Printed | undefined;
+  private open: PrintedTestMessage | undefined;
   /** Each running test's last message, unless the library reported a failure. `t.Fatal` output looks like `t.Log`. */
-  private readonly lastMessages = new Map<string, Printed>();
+  private readonly lastMessages = new Map<string, PrintedTestMessage>();
   /** The test whose messages are being printed after its result. */
   private failed: string | undefined;
 
@@ -44,7 +44,7 @@ export class AcceptanceTestReader {
       this.isVerbose = true;
     } else if (result) this.testEnded(detach(name), result === "FAIL");
     else if ((this.open || this.failed) && PACKAGE_RESULT.test(text)) this.end();
-    else this.message(text.slice(0, LONGEST_LINE));
+    else this.message(text.slice(0, MAX_TEST_LINE_LENGTH));
   }
 
   end(): void {
@@ -93,11 +93,11 @@ export class AcceptanceTestReader {
       this.report({ ...last, text: `the test failed, and its last message was: ${last.text}` });
   }
 
-  private report({ test, step, text, lines, at }: Printed): void {
-    const wording = wordFailure(text, lines, this.sink.secrets);
-    if (!wording) return;
+  private report({ test, step, text, lines, at }: PrintedTestMessage): void {
+    const description = describeTestFailure(text, lines, this.sink.secrets);
+    if (!description) return;
     const place = [test, step].filter(Boolean).join(", ");
-    const summary = place ? `${place}: ${wording.summary}` : wording.summary;
-    this.sink.emit({ type: "error", diagnostic: { ...wording, summary, at } });
+    const summary = place ? `${place}: ${description.summary}` : description.summary;
+    this.sink.emit({ type: "error", diagnostic: { ...description, summary, at } });
   }
 }

@@ -13,7 +13,7 @@ const WHOLE_STATE = / in state: map\[string\]string\{.*/;
 const CHECKED = /(?:Attribute|Output) ['"]([^'"]+)['"](.*)|at path: (\S+), err: (.*)/;
 const CHECKED_VALUE = /"((?:[^"\\]|\\.)+)"|expected value (.+?) for \w+ check|got: (.+)/g;
 
-export type Wording = Pick<Diagnostic, "summary" | "detail" | "source">;
+export type TestFailureText = Pick<Diagnostic, "summary" | "detail" | "source">;
 
 /** Reports a value under its attribute's name. These messages put the two too far apart for a text search to link. */
 function findSecret(secrets: SecretFinder, attribute: string, value: string): void {
@@ -29,7 +29,7 @@ function findSecretsInCheck(secrets: SecretFinder, line: string): void {
     findSecret(secrets, attribute, quoted ?? expected ?? got ?? "");
 }
 
-function notEquivalent(title: string, lines: readonly string[], secrets: SecretFinder): Wording {
+function notEquivalent(title: string, lines: readonly string[], secrets: SecretFinder): TestFailureText {
   const differences = differencesIn(lines);
   for (const { name, applied, compared } of differences)
     for (const value of [applied, compared]) if (value) findSecret(secrets, name, value.slice(1, -1));
@@ -58,7 +58,11 @@ function firstParagraph(text: string, lines: readonly string[]): string[] {
  * Describes a test failure from its first line and the lines under it. Returns undefined if those lines are a non-empty
  * plan, which is reported as a finding instead.
  */
-export function wordFailure(text: string, lines: readonly string[], secrets: SecretFinder): Wording | undefined {
+export function describeTestFailure(
+  text: string,
+  lines: readonly string[],
+  secrets: SecretFinder,
+): TestFailureText | undefined {
   const title = NOT_EQUIVALENT.exec(text)?.[1];
   if (title) return notEquivalent(title, lines, secrets);
   if (onlyWrapsError(text, lines)) return { summary: text, detail: "", source: "wrapper" };

@@ -1,9 +1,9 @@
 // Recognises the failure messages of `helper/resource`, in terraform-plugin-testing and in both versions of the SDK.
 
 /** Where `t.Fatal` was called. Go 1.14 puts the test's name first. */
-const LOCATION = /^\s*(?:Test\S*: )?[\w.-]+\.go:\d+:(?: |$)/;
+const TEST_LOCATION = /^\s*(?:Test\S*: )?[\w.-]+\.go:\d+:(?: |$)/;
 /** The prefixes with which every step failure is reported, such as `Step 2/3 error: `. */
-const STEP =
+const TEST_STEP_FAILURE =
   /\b(?:Test)?(Step \d+(?:\/\d+)?)(?: error: |, (?=expected |no error received|unsupported test)| (?=error |running init: |validation error: ))(.*)/;
 /** Failures before, between and after the steps, and step failures that SDK 2.0 reported without a step number. */
 const OUTSIDE_STEPS = new RegExp(
@@ -41,10 +41,10 @@ export interface TestMessage {
 
 /** Reads the first line of a message that a test printed. */
 export function testMessageIn(line: string): TestMessage | undefined {
-  const location = line.includes(".go:") ? LOCATION.exec(line)?.[0] : undefined;
+  const location = line.includes(".go:") ? TEST_LOCATION.exec(line)?.[0] : undefined;
   if (!location && !line.includes("Step ") && !line.includes("ImportStateVerify ")) return undefined;
   const text = line.slice(location?.length).trim();
-  const found = STEP.exec(text);
+  const found = TEST_STEP_FAILURE.exec(text);
   const [, step, rest = ""] = found ?? [];
   // Pasted text may lack the location or have other text there. Then require a step count, as in `Step 2/3`.
   if (step && (location ? found?.index === 0 : step.includes("/"))) return { step, text: rest, isFailure: true };

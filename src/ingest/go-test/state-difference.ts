@@ -5,7 +5,7 @@ const COMPARED_IN_PARTS = /^\s*"([^"]+)":\s+(?:strings\.Join\(\{|\(|\[\]byte.*\{
 /** Older versions dump two maps with go-spew: first the compared state, then the state after the apply. */
 const DUMPED_MAP = /^\s*\(map\[string\]string\)/;
 const DUMPED = /^\s*\(string\) \(len=\d+\) "([^"]+)": \(string\) (?:\(len=\d+\) )?(".*"),?$/;
-const MOST_NAMED = 8;
+const MAX_LISTED_DIFFERENCES = 8;
 
 export interface AttributeDifference {
   name: string;
@@ -33,10 +33,11 @@ export function differencesIn(lines: readonly string[]): AttributeDifference[] {
   return maps === 1 ? [] : [...differences.values()];
 }
 
-function listed(differences: readonly AttributeDifference[], one: string, many: string): string[] {
+function differencePhrase(differences: readonly AttributeDifference[], one: string, many: string): string[] {
   if (!differences.length) return [];
-  const names = differences.slice(0, MOST_NAMED).map(({ name }) => name);
-  const last = differences.length > MOST_NAMED ? `${differences.length - MOST_NAMED} more` : names.pop();
+  const names = differences.slice(0, MAX_LISTED_DIFFERENCES).map(({ name }) => name);
+  const last =
+    differences.length > MAX_LISTED_DIFFERENCES ? `${differences.length - MAX_LISTED_DIFFERENCES} more` : names.pop();
   return [names.length ? `${names.join(", ")} and ${last} ${many}` : `${last} ${one}`];
 }
 
@@ -47,11 +48,14 @@ export function describeDifferences(
 ): { summary: string; detail: string } {
   const missing = differences.filter(({ applied, compared }) => applied && !compared);
   const others = differences.filter(({ applied, compared }) => compared || !applied);
-  const parts = [...listed(missing, "is missing", "are missing"), ...listed(others, "differs", "differ")];
+  const parts = [
+    ...differencePhrase(missing, "is missing", "are missing"),
+    ...differencePhrase(others, "differs", "differ"),
+  ];
   const lines = differences.map(({ name, applied, compared }) =>
     applied || compared
       ? `* ${name}: ${applied ?? "nothing"} after the apply, ${compared ?? "nothing"} after the ${event}`
-      : `* ${name}: a long value, of which the test's output shows the parts that differ`,
+      : `* ${name}: the value is long; see the test output for the parts that differ`,
   );
   return { summary: parts.length ? `${parts.join(", and ")} after the ${event}` : "", detail: lines.join("\n") };
 }

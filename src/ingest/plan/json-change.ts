@@ -37,13 +37,14 @@ export const RESOURCE_CHANGE_SCHEMA = {
   },
 };
 
-function actionOf(actions: string[]): Action | undefined {
+function actionOfJsonChange(actions: string[]): Action | undefined {
   if (actions.includes("create")) return actions.includes("delete") ? "Replace" : "Create";
   if (actions.includes("update")) return "Update";
   return actions.includes("delete") ? "Delete" : undefined;
 }
 
-function memberOf(json: Json | undefined, step: string | number): Json | undefined {
+/** The element or own member of `json` at one step of a path. */
+export function jsonMemberAt(json: Json | undefined, step: string | number): Json | undefined {
   if (Array.isArray(json)) return json[Number(step)];
   return isJsonObject(json) && Object.hasOwn(json, step) ? json[step] : undefined;
 }
@@ -56,7 +57,7 @@ function marked(json: Json | undefined, unknown: Json | undefined, sensitive: Js
   if (sensitive === true) return { kind: "sensitive", value: marked(json, unknown, undefined, depth) };
   if (json === undefined || isPrimitive(json)) return json ?? null;
   const member = (step: string | number, level: number): Value =>
-    marked(memberOf(json, step), memberOf(unknown, step), memberOf(sensitive, step), level);
+    marked(jsonMemberAt(json, step), jsonMemberAt(unknown, step), jsonMemberAt(sensitive, step), level);
   if (Array.isArray(json)) return { kind: "list", items: json.map((_, index) => member(index, 0)) };
   const entries = new Map<string, Value>();
   for (const key of Object.keys(json)) entries.set(key, member(key, depth + 1));
@@ -69,7 +70,7 @@ function marked(json: Json | undefined, unknown: Json | undefined, sensitive: Js
 export function readChange({ address, deposed, change }: ResourceChange, at: Position): [Value, Value, PlannedChange?] {
   const prior = marked(change.before, undefined, change.before_sensitive);
   const planned = marked(change.after, change.after_unknown, change.after_sensitive);
-  const action = deposed ? undefined : actionOf(change.actions);
+  const action = deposed ? undefined : actionOfJsonChange(change.actions);
   if (!action) return [prior, planned];
   const replacePaths = change.replace_paths ?? [];
   const isImport = change.importing ? true : undefined;

@@ -35,19 +35,19 @@ function objectsIn(json: Json | undefined): JsonObject[] {
 }
 
 /** The status `error` means that a condition could not be evaluated. */
-function hasFailed({ status }: JsonObject): boolean {
+function hasFailedStatus({ status }: JsonObject): boolean {
   return status === "fail" || status === "error";
 }
 
 function conditionsIn(check: JsonObject, at: Position): FailedCondition[] {
-  if (!hasFailed(check)) return [];
-  const instances = objectsIn(check.instances).filter(hasFailed);
+  if (!hasFailedStatus(check)) return [];
+  const instances = objectsIn(check.instances).filter(hasFailedStatus);
   return (instances.length ? instances : [check]).map(({ address, problems, status }) => {
     const messages = objectsIn(problems).flatMap(({ message }) => stringOf(message) ?? []);
     return {
       address: stringOf(objectOf(address).to_display),
       kind: stringOf(objectOf(check.address).kind),
-      reason: messages.join(" ") || (status === "error" ? "It could not be evaluated." : ""),
+      reason: messages.join(" ") || (status === "error" ? "The condition could not be evaluated." : ""),
       at,
     };
   });

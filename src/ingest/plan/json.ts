@@ -15,13 +15,13 @@ import { configurationsIn, findConfiguredSecrets } from "./json-configuration.js
 import { type PlanStatus, PlanStatusReader, STATUS_LISTS } from "./json-status.js";
 import { PREAMBLE } from "./sniff.js";
 
-const REMEDY = "Make it with `terraform show -json PLANFILE > plan.json`.";
+const PLAN_JSON_HINT = "Create a JSON plan with `terraform show -json PLANFILE > plan.json`.";
 /** The top-level members that are parsed whole. The other members, which repeat the whole state, are skipped. */
-const KEPT = new Set(["configuration", "variables"]);
+const KEPT_MEMBERS = new Set(["configuration", "variables"]);
 
-const LISTS = new Set(["resource_changes", "resource_drift", ...STATUS_LISTS]);
+const STREAMED_LISTS = new Set(["resource_changes", "resource_drift", ...STATUS_LISTS]);
 /** The members that this file searches for secrets. `DocumentMarks` skips them, to avoid parsing them twice. */
-const SEARCHED_HERE = new Set([...KEPT, "resource_changes", "resource_drift", "planned_values"]);
+const SEARCHED_HERE = new Set([...KEPT_MEMBERS, "resource_changes", "resource_drift", "planned_values"]);
 
 /** Extracts the relevant members from a JSON plan's token stream. */
 class PlanMembers {
@@ -53,7 +53,7 @@ class PlanMembers {
       this.keys.add(token.value);
     }
     if (this.depth === 1 && this.key === "errored" && token.name === "trueValue") this.erroredLine = this.keyLine;
-    const wanted = this.depth === 2 ? LISTS.has(this.key) : this.depth === 1 && KEPT.has(this.key);
+    const wanted = this.depth === 2 ? STREAMED_LISTS.has(this.key) : this.depth === 1 && KEPT_MEMBERS.has(this.key);
     if (opens && wanted) this.building ??= { assembler: new ExactAssembler(), line: this.line };
     if (opens) this.depth++;
     else if (token.name === "endObject" || token.name === "endArray") this.depth--;
@@ -62,12 +62,12 @@ class PlanMembers {
     assembler.consume(token);
     if (assembler.depth) return;
     this.building = undefined;
-    if (KEPT.has(this.key)) this.kept.set(this.key, assembler.finish());
+    if (KEPT_MEMBERS.has(this.key)) this.kept.set(this.key, assembler.finish());
     else this.onChange(assembler.finish(), line, this.key);
   }
 }
 
-async function readMembers(source: Source, members: PlanMembers): Promise<void> {
+async function readPlanMembers(source: Source, members: PlanMembers): Promise<void> {
   const tokenize = tokenizer();
   let empty = true;
   let isWrapped = false;
@@ -83,15 +83,15 @@ async function readMembers(source: Source, members: PlanMembers): Promise<void> 
         for (const token of tokenize(index ? `\n${line}` : line)) members.consume(token);
       }
     }
-    if (empty) throw new InputError(`${source.name} is empty. ${REMEDY}`);
+    if (empty) throw new InputError(`${source.name} is empty. ${PLAN_JSON_HINT}`);
     for (const token of tokenize(none)) members.consume(token);
   } catch (error) {
     if (error instanceof InputError) throw error;
     const cause =
       error instanceof RangeError
         ? messageOf(error)
-        : `it is not one whole JSON document, from line ${members.line} on`;
-    throw new InputError(`${source.name} is no plan: ${cause}. ${REMEDY}`);
+        : `it is not one whole JSON document (parsing failed at line ${members.line})`;
+    throw new InputError(`${source.name} is not a plan: ${cause}. ${PLAN_JSON_HINT}`);
   }
 }
 
@@ -131,7 +131,7 @@ export async function readPlanJson(
     if (!isResourceChange(candidate)) {
       if (list === "resource_drift") return;
       const cause = ajv.errorsText(isResourceChange.errors, { dataVar: `resource_changes/${index}` });
-      throw new InputError(`${source.name} is no plan: ${cause}. ${REMEDY}`);
+      throw new InputError(`${source.name} is not a plan: ${cause}. ${PLAN_JSON_HINT}`);
     }
     const [prior, planned, change] = readChange(candidate, { file: source.name, line });
     finder.inValue(prior);
@@ -149,12 +149,12 @@ export async function readPlanJson(
     instances.set(block, (instances.get(block) ?? 0) + 1);
   });
   members.line = options.firstLine ?? 1;
-  await readMembers(source, members);
+  await readPlanMembers(source, members);
   for (const [key, json] of members.kept) options.onMember?.(key, json);
   if (!members.keys.has("resource_changes") && !members.keys.has("planned_values")) {
     const isState = members.keys.has("values") || members.keys.has("lineage");
     throw new InputError(
-      `${source.name} is ${isState ? "a state, not a plan" : "no plan: it has no resource_changes"}. ${REMEDY}`,
+      `${source.name} is ${isState ? "a state, not a plan" : "not a plan: it has no resource_changes"}. ${PLAN_JSON_HINT}`,
     );
   }
   const configuration = members.kept.get("configuration");

@@ -12,7 +12,7 @@ import type { SecretFinder } from "../secrets/finder.js";
 
 const DUMP_NAME = /^(\d+)_(\w+?)_(?:Request|Response)_(\w+)\.(msgpack|json)$/;
 
-interface Dump {
+interface ProtocolDump {
   file: string;
   time: number;
   rpc: string;
@@ -45,7 +45,7 @@ function decoded(bytes: Buffer, extension: string | undefined): Value {
 }
 
 /** The number of top-level values that two states share. Zero if their ids or names differ. */
-function likeness(planned: Value, other: Value): number {
+function sharedValueCount(planned: Value, other: Value): number {
   if (!is(planned, "object") || !is(other, "object") || planned.entries.size !== other.entries.size) return 0;
   let shared = 0;
   for (const [name, value] of planned.entries) {
@@ -57,8 +57,8 @@ function likeness(planned: Value, other: Value): number {
   return shared;
 }
 
-function counterpart(planned: Value, candidates: Dump[]): Dump | undefined {
-  const scores = candidates.map((dump) => likeness(planned, dump.value));
+function bestMatchingDump(planned: Value, candidates: ProtocolDump[]): ProtocolDump | undefined {
+  const scores = candidates.map((dump) => sharedValueCount(planned, dump.value));
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   const fitting = candidates.filter((_, index) => scores[index] === best);
   const sameObject = typeof valueAt(planned, ["id"]) === "string";
@@ -69,9 +69,9 @@ function counterpart(planned: Value, candidates: Dump[]): Dump | undefined {
 export async function readProtocolDumps(folder: string, finder: SecretFinder): Promise<ProtocolChange[]> {
   const names = await readdir(folder).catch((error: unknown) => {
     if (codeOf(error) !== "ENOTDIR") throw describeFileError(folder, error);
-    throw new InputError(`${folder} is a file. Give --proto-dir the folder that TF_LOG_SDK_PROTO_DATA_DIR named.`);
+    throw new InputError(`${folder} is a file. Pass --proto-dir the folder that TF_LOG_SDK_PROTO_DATA_DIR was set to.`);
   });
-  const dumps: Dump[] = [];
+  const dumps: ProtocolDump[] = [];
   let found = false;
   for (const name of names.sort()) {
     const [, time, rpc = "", field = "", extension] = DUMP_NAME.exec(name) ?? [];
@@ -87,13 +87,15 @@ export async function readProtocolDumps(folder: string, finder: SecretFinder): P
       dumps.push({ file, time: Number(time), rpc, field, value });
   }
   if (!found)
-    throw new InputError(`${folder} holds no protocol dumps. Set TF_LOG_SDK_PROTO_DATA_DIR to it during the apply.`);
+    throw new InputError(
+      `${folder} holds no protocol dumps. Set TF_LOG_SDK_PROTO_DATA_DIR to this folder during the apply.`,
+    );
   const [priors, results] = ["PriorState", "NewState"].map((field) => dumps.filter((dump) => dump.field === field));
   return dumps
     .filter(({ rpc, field, value }) => rpc === "ApplyResourceChange" && field === "PlannedState" && is(value, "object"))
     .map(({ file, time, value }) => {
-      const prior = counterpart(value, priors?.filter((dump) => dump.time <= time).reverse() ?? []);
-      const stored = counterpart(value, results?.filter((dump) => dump.time >= time) ?? []);
+      const prior = bestMatchingDump(value, priors?.filter((dump) => dump.time <= time).reverse() ?? []);
+      const stored = bestMatchingDump(value, results?.filter((dump) => dump.time >= time) ?? []);
       const isCreate = is(valueAt(value, ["id"]), "unknown");
       return {
         prior: isCreate ? null : (prior?.value ?? UNLOGGED),

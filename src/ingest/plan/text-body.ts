@@ -12,10 +12,10 @@ import {
   UNLOGGED,
   type Value,
 } from "../../model/value.js";
-import { type Key, type Member, type PlanLine, readPlanLine, type Shape, type Sides } from "./text-line.js";
+import { type ContainerShape, type Key, type Member, type PlanLine, readPlanLine, type Sides } from "./text-line.js";
 
 /** An open bracket, or an open heredoc. */
-class Frame {
+class PlanFrame {
   readonly members: { key: Key | undefined; change: Sides; isBlock: boolean }[] = [];
   hidesValues = false;
   hidesBlocks = false;
@@ -26,7 +26,7 @@ class Frame {
 
   /** `key` is this frame's key in its parent, or undefined if the parent is a list. */
   constructor(
-    readonly shape: Shape,
+    readonly shape: ContainerShape,
     readonly marker: string,
     readonly path: Path,
     readonly key: Key | undefined,
@@ -45,7 +45,7 @@ class Frame {
  * The prior or planned text of a heredoc. Only a changed heredoc has `+` and `-` markers, two columns left of its text.
  * In any other heredoc, a leading dash is part of the text.
  */
-function heredocSide({ text, marker }: Frame, without: string): string {
+function heredocSide({ text, marker }: PlanFrame, without: string): string {
   const indent = text.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), 1000);
   const isMarked =
     marker === "~" && text.some((line) => line.startsWith("+ ", indent) || line.startsWith("- ", indent));
@@ -53,7 +53,7 @@ function heredocSide({ text, marker }: Frame, without: string): string {
   return kept.map((line) => line.slice(isMarked ? indent + 2 : indent)).join("\n");
 }
 
-function objectSide(frame: Frame, side: keyof Sides): ObjectValue {
+function objectSide(frame: PlanFrame, side: keyof Sides): ObjectValue {
   const entries = new Map<string, Value>();
   const object: ObjectValue = { kind: "object", entries, partial: frame.hidesValues || frame.hidesBlocks };
   let blocks: Map<string, ListValue> | undefined;
@@ -75,7 +75,7 @@ function objectSide(frame: Frame, side: keyof Sides): ObjectValue {
   return object;
 }
 
-function sideOf(frame: Frame, side: keyof Sides): Value {
+function frameSide(frame: PlanFrame, side: keyof Sides): Value {
   const { shape } = frame;
   if (shape === "object" || shape === "block") return objectSide(frame, side);
   if (shape === "heredoc") return frame.hidesValues ? UNLOGGED : heredocSide(frame, side === "prior" ? "+ " : "- ");
@@ -93,10 +93,10 @@ export class PlanBody {
   readonly shapes = new Map<string, PrintedShape>();
   /** Set once the closing brace is read. */
   change: Sides | undefined;
-  private readonly frames: Frame[];
+  private readonly frames: PlanFrame[];
 
   constructor(marker: string) {
-    this.frames = [new Frame("block", marker, [], undefined)];
+    this.frames = [new PlanFrame("block", marker, [], undefined)];
   }
 
   /** Returns false if the line is not plan text, for example a line interleaved from another stream. */
@@ -118,9 +118,9 @@ export class PlanBody {
 
   /** The partial result if the text ends here: the completed members of the blocks and objects that are still open. */
   soFar(): Sides {
-    let inner: Frame["members"] = [];
+    let inner: PlanFrame["members"] = [];
     for (const open of this.frames.toReversed()) {
-      const frame = Object.assign(new Frame(open.shape, open.marker, open.path, open.key), {
+      const frame = Object.assign(new PlanFrame(open.shape, open.marker, open.path, open.key), {
         hidesValues: true,
         hidesBlocks: true,
       });
@@ -139,12 +139,12 @@ export class PlanBody {
     return inner[0]?.change ?? { prior: UNLOGGED, planned: UNLOGGED };
   }
 
-  private close(frame: Frame, { replacement, forces }: PlanLine): void {
+  private close(frame: PlanFrame, { replacement, forces }: PlanLine): void {
     this.frames.pop();
     if (forces) this.replacePaths.push(frame.path);
     const change: Sides = {
-      prior: frame.marker === "+" ? ABSENT : sideOf(frame, "prior"),
-      planned: replacement !== undefined ? replacement : frame.marker === "-" ? ABSENT : sideOf(frame, "planned"),
+      prior: frame.marker === "+" ? ABSENT : frameSide(frame, "prior"),
+      planned: replacement !== undefined ? replacement : frame.marker === "-" ? ABSENT : frameSide(frame, "planned"),
     };
     if (frame.shape === "heredoc" && frame.marker === "~" && change.prior === change.planned && !frame.hidesValues)
       this.respaced.push(frame.path);
@@ -158,7 +158,7 @@ export class PlanBody {
     this.shapes.set(key, { isBlock, isEditedInPlace: marker === "~" || !!this.shapes.get(key)?.isEditedInPlace });
   }
 
-  private member(frame: Frame, line: PlanLine, lineNumber: number): boolean {
+  private member(frame: PlanFrame, line: PlanLine, lineNumber: number): boolean {
     const { marker } = line;
     const isElement = frame.shape === "list" || frame.shape === "encoded";
     const block = frame.shape === "block" ? line.block : undefined;
@@ -172,7 +172,7 @@ export class PlanBody {
       const { change } = member;
       frame.members.push({ key, change, isBlock: block !== undefined && change.planned !== UNKNOWN });
     } else if (this.frames.length >= LIMITS.nesting) throw new RangeError("a plan nests too deeply");
-    else this.frames.push(new Frame(member.opens, marker, index === undefined ? path : [...path, index], key));
+    else this.frames.push(new PlanFrame(member.opens, marker, index === undefined ? path : [...path, index], key));
     if (block !== undefined || (frame.shape === "list" && "opens" in member))
       this.noteShape(path, block !== undefined, marker);
     if (line.forces) this.replacePaths.push(path);

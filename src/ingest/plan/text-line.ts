@@ -8,11 +8,11 @@ export interface Sides {
   planned: Value;
 }
 
-export type Shape = "object" | "block" | "list" | "encoded" | "heredoc";
+export type ContainerShape = "object" | "block" | "list" | "encoded" | "heredoc";
 export type Key = string | { key: string };
 
 /** Either a value that fits on its line, or the bracket that opens a multi-line value. */
-export type Member = { change: Sides } | { opens: Shape };
+export type Member = { change: Sides } | { opens: ContainerShape };
 
 /** One line of a resource's plan. Its meaning may depend on the enclosing bracket, so every interpretation is given. */
 export interface PlanLine {
@@ -36,14 +36,14 @@ export interface PlanLine {
 }
 
 const MARKED = /^\s*(?:([-+~!]|-\/\+|\+\/-) +)?(.*)$/;
-const BARE_KEY = /^([\w.:/@-]+) *= /;
-const BLOCK = /^([\w-]+)(?: "(?:[^"\\]|\\.){0,500}")? (\{\}?|\(known after apply\))$/;
+const PLAN_BARE_KEY = /^([\w.:/@-]+) *= /;
+const PLAN_BLOCK_START = /^([\w-]+)(?: "(?:[^"\\]|\\.){0,500}")? (\{\}?|\(known after apply\))$/;
 const CLOSER = /^(?:[}\])]|EOT)(?: -> (.+))?$/;
 const FORCES = " # forces replacement";
 const RESPACED = / # whitespace changes(?: force replacement)?/;
 const SENSITIVE: Value = { kind: "sensitive", value: UNLOGGED };
 const EMPTY_OBJECT: Value = { kind: "object", entries: new Map() };
-const UNREADABLE: Member = { change: { prior: UNLOGGED, planned: UNLOGGED } };
+const UNPARSED_MEMBER: Member = { change: { prior: UNLOGGED, planned: UNLOGGED } };
 const WORDS = new Map<string, Value>([
   ["null", null],
   ["true", true],
@@ -58,7 +58,7 @@ const WORDS = new Map<string, Value>([
   ["jsonencode({})", "{}"],
   ["jsonencode([])", "[]"],
 ]);
-const OPENERS = new Map<string, Shape>([
+const OPENERS = new Map<string, ContainerShape>([
   ["{", "object"],
   ["[", "list"],
   ["jsonencode(", "encoded"],
@@ -78,7 +78,7 @@ function sides(marker: string, value: Value): Sides {
   return { prior: marker === "+" ? ABSENT : value, planned: marker === "-" ? ABSENT : value };
 }
 
-function memberOf(marker: string, text: string): Member | undefined {
+function parsePlanMember(marker: string, text: string): Member | undefined {
   const opens = OPENERS.get(text);
   if (opens) return { opens };
   const [before, after] = splitAtArrow(text, " -> ");
@@ -91,14 +91,14 @@ function memberOf(marker: string, text: string): Member | undefined {
 
 function readKeyed(line: PlanLine, text: string): void {
   const keyEnd = text.startsWith('"') ? closingQuote(text, 0) + 1 : 0;
-  const lead = keyEnd ? /^ *= /.exec(text.slice(keyEnd)) : BARE_KEY.exec(text);
+  const lead = keyEnd ? /^ *= /.exec(text.slice(keyEnd)) : PLAN_BARE_KEY.exec(text);
   if (!lead) return;
   line.key = keyEnd ? { key: interned(unescapeGo(text.slice(1, keyEnd - 1))) } : interned(lead[1] ?? "");
-  line.value = memberOf(line.marker, text.slice(keyEnd + lead[0].length)) ?? UNREADABLE;
+  line.value = parsePlanMember(line.marker, text.slice(keyEnd + lead[0].length)) ?? UNPARSED_MEMBER;
 }
 
-function readBlock(line: PlanLine, text: string): void {
-  const block = BLOCK.exec(text);
+function readBlockStart(line: PlanLine, text: string): void {
+  const block = PLAN_BLOCK_START.exec(text);
   if (!block) return;
   line.block = interned(block[1] ?? "");
   if (block[2] === "{") line.value = { opens: "block" };
@@ -133,7 +133,7 @@ export const readPlanLine: (text: string) => Readonly<PlanLine> = memoized((whol
   if (line.kind !== "member") return line;
   readKeyed(line, text);
   if (line.key !== undefined) return line;
-  readBlock(line, text);
-  line.element = memberOf(line.marker, text);
+  readBlockStart(line, text);
+  line.element = parsePlanMember(line.marker, text);
   return line;
 });

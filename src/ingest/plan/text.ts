@@ -11,11 +11,11 @@ import { deferredNote } from "./notes.js";
 import { PlanBody } from "./text-body.js";
 import type { Sides } from "./text-line.js";
 
-const HEADING = new RegExp(
+const RESOURCE_HEADING = new RegExp(
   `^\\s{0,40}# (${MASKED_ADDRESS})(?: \\(deposed object \\w+\\))? (will .*|must .*|is tainted.*|has .*)`,
   "u",
 );
-const OPENING = /^\s{0,40}(?:(\S{1,3}) +)?(resource|data|ephemeral) "([^"]+)" "([^"]+)" \{$/;
+const RESOURCE_OPENING = /^\s{0,40}(?:(\S{1,3}) +)?(resource|data|ephemeral) "([^"]+)" "([^"]+)" \{$/;
 /** A deferred resource's address may end in `[*]`, when its instances are not known yet. */
 const DEFERRED = /^\s{0,40}# (\S.{0,2000}) was deferred$/;
 const IMPORTED =
@@ -24,7 +24,7 @@ const MARKERS = new Map<string, Action>(
   Object.entries({ "+": "Create", "~": "Update", "-": "Delete", "-/+": "Replace", "+/-": "Replace" } as const),
 );
 
-function actionOf(phrase: string): Action | undefined {
+function actionOfHeading(phrase: string): Action | undefined {
   if (phrase === "has not changed") return "Read";
   if (phrase.includes("replaced")) return "Replace";
   if (phrase.startsWith("will be created")) return "Create";
@@ -61,10 +61,10 @@ export class PlanTextReader {
   begin(line: string): boolean {
     if (!this.open?.body) this.tests.read(line, this.now);
     if (line.endsWith(" was deferred") && this.beginDeferred(line)) return true;
-    if (!line.includes("# ") || !HEADING.test(line)) return this.beginBare(line);
+    if (!line.includes("# ") || !RESOURCE_HEADING.test(line)) return this.beginBare(line);
     this.idle();
-    const [, address = "", phrase = ""] = HEADING.exec(detach(line)) ?? [];
-    const action = line.includes("(deposed object ") ? undefined : actionOf(phrase);
+    const [, address = "", phrase = ""] = RESOURCE_HEADING.exec(detach(line)) ?? [];
+    const action = line.includes("(deposed object ") ? undefined : actionOfHeading(phrase);
     this.open = { address, action, isDrift: phrase === "has changed", at: this.now(), lines: 0 };
     return true;
   }
@@ -81,7 +81,7 @@ export class PlanTextReader {
 
   private beginBare(line: string): boolean {
     if ((this.open && !this.open.body) || !line.includes('resource "')) return false;
-    const [, marker = "", kind, type, name] = OPENING.exec(detach(line).trimEnd()) ?? [];
+    const [, marker = "", kind, type, name] = RESOURCE_OPENING.exec(detach(line).trimEnd()) ?? [];
     if (kind !== "resource" || (marker ? !MARKERS.has(marker) : this.open)) return false;
     this.idle();
     const body = new PlanBody(marker);
@@ -100,7 +100,7 @@ export class PlanTextReader {
     const open = this.open;
     if (!open) return false;
     if (!open.body) {
-      const opening = OPENING.exec(line.trimEnd());
+      const opening = RESOURCE_OPENING.exec(line.trimEnd());
       if (opening) open.body = new PlanBody(opening[1] ?? "");
       else if (IMPORTED.test(line)) open.isImport = true;
       return opening !== null || /^\s*#/.test(line);

@@ -5,7 +5,7 @@ import type { Moment } from "../../model/position.js";
 import { type JsonObject, stringOf } from "../../model/value.js";
 import { findSecretsInEvent } from "../secrets/in-event.js";
 import type { Sink } from "../sink.js";
-import { failure } from "../terraform/progress.js";
+import { fallbackError } from "../terraform/progress.js";
 
 /** The provider calls that can fail while the command succeeds. */
 export type OptionalCall = "Invoke" | "Configure";
@@ -49,7 +49,7 @@ export class PulumiCommand {
   }
 
   /** Reads the response to `RegisterResource`. The log omits engine errors, so a failure shows as a missing URN. */
-  answered(response: JsonObject): void {
+  registrationEnded(response: JsonObject): void {
     if (response.urn) this.registered++;
     else this.registrationFailed = true;
   }
@@ -64,7 +64,7 @@ export class PulumiCommand {
     }
     const causes = this.uncaughtInvokes(error);
     this.report((held) => held.call === "Configure" || causes.includes(held));
-    this.sink.emit(failure(error || "The Pulumi program failed. Its error is in the console's output.", at));
+    this.sink.emit(fallbackError(error || "The Pulumi program failed. See the console output for its error.", at));
   }
 
   /** Called when a new preview or update starts. */

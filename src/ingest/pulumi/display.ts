@@ -17,24 +17,24 @@ const TYPE = String.raw`([\w-]+:[\w/.-]*:\w+)`;
 const ROW = new RegExp(String.raw`^\s?([-+~=<> ]{1,3})[\s│├└─]{0,40}${TYPE} +(\S+) +(\*{0,2}[a-z]*)`);
 const SECTION = new RegExp(String.raw`^ {0,4}${TYPE} \((.+)\):\s*$`);
 const DIFF_HEADING = new RegExp(String.raw`^\s{0,80}[-+~=<> ]{0,3}${TYPE}: \(([\w -]+)\)`);
-const PROPERTY = /^(\s{1,80})([-+~]) (\w+) *: (.*)$/;
-const ERROR = /^\s{0,12}error: +(.*)/;
-const CONTINUATION = /^[\s|]\s*\S/;
-const MOST_LINES = 200;
-const COMMAND = /^(\w+)(?: \w+)? \(\S+\):?\s*$/;
-const COMMANDS = new Map([
+const DIFF_PROPERTY_LINE = /^(\s{1,80})([-+~]) (\w+) *: (.*)$/;
+const DISPLAY_ERROR_LINE = /^\s{0,12}error: +(.*)/;
+const ERROR_CONTINUATION_LINE = /^[\s|]\s*\S/;
+const MAX_DISPLAY_ERROR_LINES = 200;
+const PULUMI_COMMAND_HEADING = /^(\w+)(?: \w+)? \(\S+\):?\s*$/;
+const PULUMI_COMMAND_BY_HEADING = new Map([
   ["Previewing", "preview"],
   ["Updating", "up"],
   ["Destroying", "destroy"],
   ["Refreshing", "refresh"],
   ["Importing", "import"],
 ]);
-const STARTS = new Map<string, Action>([
+const ROW_START_STATUSES = new Map<string, Action>([
   ["creating", "Create"],
   ["updating", "Update"],
   ["deleting", "Delete"],
 ]);
-const ENDS = new Map<string, Action>([
+const ROW_END_STATUSES = new Map<string, Action>([
   ["created", "Create"],
   ["updated", "Update"],
   ["deleted", "Delete"],
@@ -71,7 +71,7 @@ export class PulumiDisplayReader {
   private update: Update | undefined;
   private error: PulumiError | undefined;
   /** Errors just before the current line that are not yet known to be Pulumi's. Git prints `error: ` too. */
-  private unclaimed: PulumiError[] = [];
+  private unconfirmedErrors: PulumiError[] = [];
 
   constructor(
     private readonly sink: Sink,
@@ -83,9 +83,14 @@ export class PulumiDisplayReader {
     if (!this.active && !this.activate(line)) return false;
     const text = detach(line.slice(0, 20_000));
     // Output of a resource's own program appears under its name too, and may say "error:" despite succeeding.
-    const message = this.succeeded.has(this.section ?? "") ? undefined : ERROR.exec(text)?.[1];
+    const message = this.succeeded.has(this.section ?? "") ? undefined : DISPLAY_ERROR_LINE.exec(text)?.[1];
     const isStructure = message !== undefined || SECTION.test(text) || DIFF_HEADING.test(text) || ROW.test(text);
-    if (this.error && !isStructure && CONTINUATION.test(text) && this.error.lines.length < MOST_LINES) {
+    if (
+      this.error &&
+      !isStructure &&
+      ERROR_CONTINUATION_LINE.test(text) &&
+      this.error.lines.length < MAX_DISPLAY_ERROR_LINES
+    ) {
       this.error.lines.push(text.trim());
       return true;
     }
@@ -108,20 +113,22 @@ export class PulumiDisplayReader {
    */
   private activate(line: string): boolean {
     this.active = SIGN_OF_PULUMI.test(line);
-    const message = line.includes("error: ") ? ERROR.exec(line)?.[1] : undefined;
-    const last = this.unclaimed.at(-1);
+    const message = line.includes("error: ") ? DISPLAY_ERROR_LINE.exec(line)?.[1] : undefined;
+    const last = this.unconfirmedErrors.at(-1);
     if (this.active) {
-      if (message !== undefined) for (const error of this.unclaimed) this.report(error);
+      if (message !== undefined) for (const error of this.unconfirmedErrors) this.report(error);
     } else if (message !== undefined) {
-      if (this.unclaimed.length < MOST_LINES) this.unclaimed.push({ lines: [detach(message)], at: this.now() });
-    } else if (last && CONTINUATION.test(line) && last.lines.length < MOST_LINES) last.lines.push(detach(line.trim()));
-    else if (last && line !== "") this.unclaimed = [];
+      if (this.unconfirmedErrors.length < MAX_DISPLAY_ERROR_LINES)
+        this.unconfirmedErrors.push({ lines: [detach(message)], at: this.now() });
+    } else if (last && ERROR_CONTINUATION_LINE.test(line) && last.lines.length < MAX_DISPLAY_ERROR_LINES)
+      last.lines.push(detach(line.trim()));
+    else if (last && line !== "") this.unconfirmedErrors = [];
     return this.active;
   }
 
   /** Pulumi prints its summary after a failure too, so the summary means success only if no error came before it. */
   private followCommand(text: string): void {
-    const name = COMMANDS.get(COMMAND.exec(text)?.[1] ?? "");
+    const name = PULUMI_COMMAND_BY_HEADING.get(PULUMI_COMMAND_HEADING.exec(text)?.[1] ?? "");
     if (name) {
       this.running = name;
       this.sink.emit({ type: "command", command: { name, flags: [] } });
@@ -159,8 +166,8 @@ export class PulumiDisplayReader {
       return true;
     }
     const address = this.resources.addressOf(type, name);
-    const started = STARTS.get(status);
-    const ended = ENDS.get(status);
+    const started = ROW_START_STATUSES.get(status);
+    const ended = ROW_END_STATUSES.get(status);
     if (!ended || /\b\d+ errors?\b/.test(text)) this.succeeded.delete(address);
     else if (this.succeeded.size < LIMITS.recordLines) this.succeeded.add(address);
     if (mark.includes("=")) this.resources.addImport(address);
@@ -172,7 +179,7 @@ export class PulumiDisplayReader {
   private property(text: string): boolean {
     const update = this.update;
     update?.sameValues.add(text);
-    const [, indent, mark, name = "", rest = ""] = PROPERTY.exec(text) ?? [];
+    const [, indent, mark, name = "", rest = ""] = DIFF_PROPERTY_LINE.exec(text) ?? [];
     if (!update || !mark) return false;
     update.indent ??= indent;
     if (indent !== update.indent) return true;

@@ -5,7 +5,7 @@ import { isJsonObject, type JsonObject, stringOf, textOf } from "../../model/val
 const GLOG = /^[IWEF](\d\d)(\d\d) (\d\d:\d\d:\d\d\.\d{3})\d{3} +\d+ \S+\.go:\d+\](?: |$)/;
 /** slog starts a record with its time. `pulumi logs decrypt` sorts the keys. */
 const SLOG = /^\{"(?:time":"[^"]{1,40}","|)level":"(?:DEBUG|INFO|WARN|ERROR)[-+\d]{0,3}","msg":"/;
-const VERB = /%[-+# \d.]{0,6}[a-zA-Z]/g;
+const GO_FORMAT_VERB = /%[-+# \d.]{0,6}[a-zA-Z]/g;
 
 /** One entry of the engine's own log. */
 export interface EngineEntry {
@@ -21,7 +21,7 @@ function formatted(record: JsonObject): string {
   const message = textOf(record.msg);
   if (!("pulumi.log.arg0" in record)) return message;
   let index = 0;
-  return message.replace(VERB, () => {
+  return message.replace(GO_FORMAT_VERB, () => {
     const argument = record[`pulumi.log.arg${index++}`];
     return stringOf(argument) ?? JSON.stringify(argument ?? null);
   });

@@ -12,24 +12,24 @@ import type { PulumiResources } from "./resources.js";
 const SIGN_OF_ENGINE =
   /urn:pulumi:|^(?:StepExecutor worker|deploymentExecutor\.|(?:event|default)Sink::|langhost\[|Provider\[|ResourceMonitor\.|GetPluginPath\(|gatherPluginsFrom|(?:Unm|M)arshaling property for RPC|\*\*\* Starting \w+\(preview=)/;
 /** `pulumi logs decrypt` prints the worker's number as `%!d(float64=2)`. */
-const STEP =
+const ENGINE_STEP =
   /^StepExecutor worker\S+: (?:applying )?step ([a-z-]+) on (urn:pulumi:.+?) (\(preview false\)$|retired$|failed with an error: )(.*)/s;
 const CHECK = /^Provider\[.{1,200}?\]\.Check\((urn:pulumi:.+)\) executing/;
 /** The engine does not log the end of every kind of step. */
 const DELETED = /^Provider\[.{1,200}?\]\.Delete\((urn:pulumi:.+?),.*\) success$/;
 const COMPLETE = /^\*\*\* \w+\(preview=\w+\) complete|^StepExecutor worker.* worker threads all exited$/;
-const ERROR = /^(?:event|default)Sink::Error\((.*)/s;
+const ENGINE_ERROR = /^(?:event|default)Sink::Error\((.*)/s;
 /** The HTTP dumps of the azure-native provider, which a dialect parses. */
 const DUMP = /^HTTP Re(?:quest|sponse) Begin /;
 const COLOUR_TAG = /<\{%[\w ]{1,20}%\}>/g;
-const ACTIONS = new Map<string, Action>([
+const ENGINE_STEP_ACTIONS = new Map<string, Action>([
   ["create", "Create"],
   ["create-replacement", "Create"],
   ["update", "Update"],
   ["delete", "Delete"],
   ["delete-replaced", "Delete"],
 ]);
-const MOST_LINES = 200;
+const MAX_ENGINE_ERROR_LINES = 200;
 
 interface OpenError extends PulumiError {
   /** Whether the error was logged for the display. Such a message has no address, and ends with a parenthesis. */
@@ -103,11 +103,11 @@ export class EngineLogReader {
   private entry({ message, clock, isWhole }: EngineEntry): void {
     this.clock = clock;
     findSecretsInEngineMessage(message, this.sink.secrets);
-    const [, operation, urn = "", outcome = "", reason = ""] = STEP.exec(message) ?? [];
-    const displayed = ERROR.exec(message)?.[1];
+    const [, operation, urn = "", outcome = "", reason = ""] = ENGINE_STEP.exec(message) ?? [];
+    const displayed = ENGINE_ERROR.exec(message)?.[1];
     const checked = CHECK.exec(message)?.[1];
     const deleted = DELETED.exec(message)?.[1];
-    if (operation) this.step(ACTIONS.get(operation), detach(urn), outcome, reason);
+    if (operation) this.step(ENGINE_STEP_ACTIONS.get(operation), detach(urn), outcome, reason);
     else if (displayed !== undefined) this.error = { lines: [detach(displayed)], isDisplayed: true, at: this.now() };
     // The display may show a resource before its step starts, and needs the URN by then.
     else if (checked) this.resources.add(detach(checked));
@@ -141,7 +141,7 @@ export class EngineLogReader {
 
   /** A step error has no end marker, and display output may follow it, so only list lines count as its continuation. */
   private continues(error: OpenError, line: string): boolean {
-    const belongs = error.lines.length < MOST_LINES && (error.isDisplayed || /^(?:\t|\s*\* )/.test(line));
+    const belongs = error.lines.length < MAX_ENGINE_ERROR_LINES && (error.isDisplayed || /^(?:\t|\s*\* )/.test(line));
     if (belongs) error.lines.push(detach(line));
     if (!belongs || (error.isDisplayed && endsMessage(line))) this.endError();
     return belongs;

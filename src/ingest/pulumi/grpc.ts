@@ -10,7 +10,7 @@ import type { PulumiResources } from "./resources.js";
 import { changedDefaultAt, fromProperty, parsePropertyPath } from "./values.js";
 
 const PROVIDER = "/pulumirpc.ResourceProvider/";
-const RUN = "/pulumirpc.LanguageRuntime/Run";
+const RUN_METHOD = "/pulumirpc.LanguageRuntime/Run";
 /** The engine makes this call before each preview and update. One log may contain several commands. */
 const COMMAND_START = /^\/pulumirpc\.LanguageRuntime\/GetRequired(?:Plugins|Packages)$/;
 /** The error of a call that was in flight when the engine closed the connection. A provider that dies gives `EOF`. */
@@ -29,7 +29,7 @@ function diagnosticOf(text: string, address: string | undefined, at: Moment): Di
   return bridgeAssertion(message, at) ?? { summary, detail: detail.join("\n"), address, source: "console", at };
 }
 
-interface Call {
+interface GrpcCall {
   urn: string;
   request: JsonObject;
   response: JsonObject;
@@ -63,8 +63,8 @@ export class GrpcReader {
     if (method.endsWith("/RegisterResource")) this.register(request);
     // Newer versions write each call twice: when it starts, and with its response.
     if (record.progress === "request_started") return;
-    if (method.endsWith("/RegisterResource")) this.command.answered(response);
-    else if (method === RUN && record.response) this.command.programEnded(response, at);
+    if (method.endsWith("/RegisterResource")) this.command.registrationEnded(response);
+    else if (method === RUN_METHOD && record.response) this.command.programEnded(response, at);
     else if (COMMAND_START.test(method)) this.command.start();
     if (!method.startsWith(PROVIDER)) return;
     const urn = stringOf(request.urn);
@@ -113,7 +113,7 @@ export class GrpcReader {
     this.sink.emit({ type: "plugin-exit", provider, at });
   }
 
-  private changeOf(action: Action, { urn, request, at }: Call): PlannedChange {
+  private changeOf(action: Action, { urn, request, at }: GrpcCall): PlannedChange {
     const prior = action === "Create" ? null : fromProperty(request.oldInputs ?? request.olds);
     const planned = action === "Delete" ? null : fromProperty(request.news ?? request.properties);
     return {
@@ -127,7 +127,7 @@ export class GrpcReader {
     };
   }
 
-  private diff(call: Call): void {
+  private diff(call: GrpcCall): void {
     const detailed = Object.entries(objectOf(call.response.detailedDiff))
       .filter(([, diff]) => stringOf(objectOf(diff).kind)?.endsWith("_REPLACE"))
       .map(([path]) => path);
@@ -142,7 +142,7 @@ export class GrpcReader {
     }
   }
 
-  private import(call: Call): void {
+  private import(call: GrpcCall): void {
     // A refresh sends the existing state, whereas an import has no state to send.
     if (Object.keys(objectOf(call.request.properties)).length || !call.response.inputs) return;
     const imported = fromProperty(call.response.inputs);
@@ -150,7 +150,7 @@ export class GrpcReader {
     this.sink.emit({ type: "planned", change: { ...this.changeOf("Read", call), imported } });
   }
 
-  private apply(action: "Create" | "Update" | "Delete", call: Call, failed: boolean): void {
+  private apply(action: "Create" | "Update" | "Delete", call: GrpcCall, failed: boolean): void {
     const { urn: address, request, response, at } = call;
     const stored = failed || !response.properties ? undefined : fromProperty(response.properties);
     const id = stringOf(response.id ?? request.id);

@@ -2,8 +2,8 @@ import type { Note } from "../../model/coverage.js";
 import type { Position } from "../../model/position.js";
 import { splitAtArrow } from "../terraform/scanner.js";
 
-const MEMBER = /^(\s{1,200})([-+~]) (\[\d+\]|[^\s:]{1,200}) *: (.*)$/;
-const MOST_NAMED = 3;
+const DIFF_MEMBER_LINE = /^(\s{1,200})([-+~]) (\[\d+\]|[^\s:]{1,200}) *: (.*)$/;
+const MAX_SAME_VALUE_PATHS = 3;
 
 /** Tracks one update in the `--diff` display, to detect that every "changed" value is the same before and after. */
 export class SameValues {
@@ -12,7 +12,7 @@ export class SameValues {
   private hasDifference = false;
 
   add(line: string): void {
-    const [, { length: indent } = "", mark, name = "", rest = ""] = MEMBER.exec(line) ?? [];
+    const [, { length: indent } = "", mark, name = "", rest = ""] = DIFF_MEMBER_LINE.exec(line) ?? [];
     if (!mark) return;
     while ((this.open.at(-1)?.indent ?? -1) >= indent) this.open.pop();
     const step = name.startsWith("[") ? "[*]" : `.${name}`;
@@ -20,13 +20,13 @@ export class SameValues {
     if (mark === "~" && (before === "{" || before === "[")) this.open.push({ indent, name: step });
     // Two secrets, or two unknown values, are printed identically even if they differ.
     else if (mark !== "~" || before !== after || /^(?:\[|output<)/.test(before)) this.hasDifference = true;
-    else if (this.paths.size < MOST_NAMED)
+    else if (this.paths.size < MAX_SAME_VALUE_PATHS)
       this.paths.add([...this.open.map((one) => one.name), step].join("").slice(1));
   }
 
   noteOn(urn: string, { file, line }: Position): Note | undefined {
     if (this.hasDifference || !this.paths.size) return undefined;
-    const message = `The update of ${urn} shows the same value on both sides, in ${[...this.paths].join(", ")}. The provider reports a difference that is none, so every preview will probably have it. Try a newer provider, or add the property to ignoreChanges.`;
+    const message = `The update of ${urn} shows the same old and new value for ${[...this.paths].join(", ")}. The provider reports a difference that does not exist, so it will probably appear in every preview. Try a newer provider, or add the property to ignoreChanges.`;
     return { code: "same-value", message, file, line };
   }
 }

@@ -2,9 +2,9 @@ import type { PlannedChange } from "../../model/change.js";
 import { nameOf, type Path, type Step } from "../../model/path.js";
 import { isPrimitive, type Json, type JsonObject, objectOf, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
 
-const SIGNATURE = "4dabf18193072939515e22adb298388d";
+const PULUMI_SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
 export const SECRET = "1b47061264138c4ac30d75fd1eb44270";
-const OUTPUT = "d0e6a833031e9bbcd3f4e8bde6ca49a4";
+const OUTPUT_SIGNATURE = "d0e6a833031e9bbcd3f4e8bde6ca49a4";
 export const UNKNOWN_STRING = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 /** What a person or a test recorder puts in place of a secret before sharing the log, such as `REDACTED BY CI`. */
 const SCRUBBED = /^[<[(]?redacted(?:[>\])]?$| )/i;
@@ -24,12 +24,12 @@ export function fromProperty(json: Json | undefined): Value {
   if (json === undefined) return UNLOGGED;
   if (isPrimitive(json)) return typeof json === "string" && UNKNOWNS.has(json) ? UNKNOWN : json;
   if (Array.isArray(json)) return { kind: "list", items: json.map(fromProperty) };
-  const signature = json[SIGNATURE];
-  if (signature === SECRET || (signature === OUTPUT && json.secret === true)) {
+  const signature = json[PULUMI_SIGNATURE_KEY];
+  if (signature === SECRET || (signature === OUTPUT_SIGNATURE && json.secret === true)) {
     const isScrubbed = typeof json.value === "string" && SCRUBBED.test(json.value);
     return { kind: "sensitive", value: isScrubbed ? UNLOGGED : fromProperty(json.value) };
   }
-  if (signature === OUTPUT) return json.value === undefined ? UNKNOWN : fromProperty(json.value);
+  if (signature === OUTPUT_SIGNATURE) return json.value === undefined ? UNKNOWN : fromProperty(json.value);
   // Assets, archives and references are not compared.
   if (signature !== undefined) return UNLOGGED;
   const defaults = Array.isArray(json.__defaults) ? json.__defaults : [];

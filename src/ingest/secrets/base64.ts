@@ -9,10 +9,10 @@ const ASCII_GROUP = `[CDI-Za-f][A-HQ-Xg-nw-z0-3][ABEFIJMNQRUVYZcdghklopstwx01458
 const GZIP = "H4sI";
 const LINE_BREAK = String.raw`(?:\\{1,7}r)?\\{1,7}n *|\r?\n *`;
 /** Encoders wrap at 64 or 76 characters. The line after a full line is a continuation only if it is all base64. */
-const NEXT_LINE = String.raw`(?<=${DIGIT}{60})(?:${LINE_BREAK})(?=${DIGIT}+(?:[=\r\n"\\]|$))`;
+const BASE64_LINE_WRAP = String.raw`(?<=${DIGIT}{60})(?:${LINE_BREAK})(?=${DIGIT}+(?:[=\r\n"\\]|$))`;
 const BLOB = new RegExp(
   `(?:${GZIP}${DIGIT}{12}|${ASCII_GROUP.repeat(4)})` +
-    `${DIGIT}*(?:(?:${ESCAPED_DIGIT}|${NEXT_LINE})${DIGIT}*)*(?:=|%3D){0,2}`,
+    `${DIGIT}*(?:(?:${ESCAPED_DIGIT}|${BASE64_LINE_WRAP})${DIGIT}*)*(?:=|%3D){0,2}`,
   "g",
 );
 const BREAKS = new RegExp(`${LINE_BREAK}|\\\\`, "g");

@@ -11,7 +11,7 @@ export const SHORTEST_SECRET = 6;
 export const SCHEME =
   /^(?:[Bb]earer|Basic|[Tt]oken|SSWS|Api[Kk]ey|Splunk|GenieKey|Bot|OAuth|Negotiate|NTLM|SharedKey(?:Lite)?) {1,8}(?:token=)?/;
 /** A reference to a secret, such as an ARN or a Key Vault URL. */
-const POINTER =
+const SECRET_REFERENCE =
   /^(?:arn:|@Microsoft\.KeyVault\(|method\.request\.|alias\/|projects\/|\/subscriptions\/|https:\/\/[\w-]{1,63}\.vault\.|AWS4-|hmac-sha256:)/;
 /** A file path. A base64 key may also contain slashes, so a path needs a well-known prefix or a dot. */
 const PATH =
@@ -24,14 +24,14 @@ const VARIABLE =
   /^(?:\$[{(][A-Za-z_][\w.-]*(?:[ }):[]|$)|\$?\{\{(?:$|[ .-]|.*\}\})|\$(?:[A-Z]+(?:_[A-Z\d]+)+|PASSWORD|SECRET|TOKEN)$)/;
 const SHELL_DEFAULT = /^\$\{\w+:[-=](.+)\}$/;
 /** What a formatter, Terraform or Pulumi prints for a value that is missing or not yet known. */
-const PLACEHOLDER =
+const NO_VALUE_PLACEHOLDER =
   /^(?:\((?:sensitive|known|write-only|not set|\*)|map\[|cty\.|(?:0x[\da-f]{6,12}|<[a-z _-]+>|<[A-Z _-]+>|%[#+]?[svq]|74D93920-ED28-[\dA-F-]{22}|04da6b54-80e4-46f7-96ec-b56ff0331ba9)$)/;
 /** The masks that providers and CI systems print for a secret that they have hidden themselves. */
 export const ALREADY_HIDDEN =
   /^[<[(]?(?:[*x•]*|(?:redacted|sensitive|hidden|masked)(?: value)?)[>\])]?$|^[<[(]secret.$/i;
 const SETTING =
   /^(?:true|false|[01]|null|nil|none|undefined|unknown|yes|no|on|off|was|required|optional|enabled|disabled|allow|deny|read|write|seconds|minutes|hours|days|\[secret\]|\[\]|\{\}?|[|>][-+]?)$/i;
-const NO_SECRETS = [POINTER, VARIABLE, PLACEHOLDER, SETTING];
+const NON_SECRET_PATTERNS = [SECRET_REFERENCE, VARIABLE, NO_VALUE_PLACEHOLDER, SETTING];
 /** Names that may also select a method, as in `authorization = "AWS_IAM"`. */
 const MAY_BE_SETTING = /(?:auth|authorization|credentials?|signature|cookies?)$/i;
 const CHOICE = /^(?:[A-Z][A-Z_]{0,30}\d{0,3}|[A-Z]?[a-z]{1,10})$/;
@@ -40,7 +40,7 @@ const CHOICE = /^(?:[A-Z][A-Z_]{0,30}\d{0,3}|[A-Z]?[a-z]{1,10})$/;
 const MAY_BE_NAME =
   /signature$|(?:primary|secondary|routing|account|customer|storage|function|raw)[_-]?keys?$|^existing|(?:pull|tls|config|cert)[_-]?secrets?$/i;
 /** A small number, a duration, a date or a plain link. */
-const PROPERTY = /^(?:[\d.]{1,5}[a-z]{0,2}|\d{4}-\d\d-\d\d[\dT:.Z +-]*|(?:https?|urn):[^?@]*)$/;
+const SECRET_PROPERTY_VALUE = /^(?:[\d.]{1,5}[a-z]{0,2}|\d{4}-\d\d-\d\d[\dT:.Z +-]*|(?:https?|urn):[^?@]*)$/;
 const PASSWORD_NAME = /pass|pw/i;
 
 function isPath(value: string, name: string): boolean {
@@ -48,7 +48,7 @@ function isPath(value: string, name: string): boolean {
   return !PASSWORD_NAME.test(name) && (PATH.test(value) || LIKELY_PATH.test(value));
 }
 
-function isSetting(value: string, name: string): boolean {
+function isNonSecretSetting(value: string, name: string): boolean {
   if (MAY_BE_NAME.test(name) ? isMadeOfWords(value) : MAY_BE_SETTING.test(name) && CHOICE.test(value)) return true;
   // A key that only mentions a secret, such as `token_leeway`, may hold a property of the secret instead.
   return mentionsSecret(name) && !isSecretName(name) && isProperty(value, name);
@@ -57,7 +57,7 @@ function isSetting(value: string, name: string): boolean {
 /** Whether a value that is near a secret's name, but not directly under it, looks like a property of the secret. */
 function isProperty(value: string, name: string): boolean {
   return (
-    PROPERTY.test(value) ||
+    SECRET_PROPERTY_VALUE.test(value) ||
     (!/pass|pwd|secret|secure|sensitive|stringdata|protected|confidential|plain/i.test(name) && CHOICE.test(value))
   );
 }
@@ -67,8 +67,8 @@ export function credentialIn(value: string, name: string): string {
   const secret = SHELL_DEFAULT.exec(value)?.[1] ?? value.replace(SCHEME, "");
   // In an AWS credential scope, the key id is followed by the date, region and service, which are not secret.
   if (secret.endsWith("/aws4_request")) return secret.slice(0, secret.indexOf("/"));
-  if (NO_SECRETS.some((pattern) => pattern.test(secret)) || isPath(secret, name)) return "";
-  return secret === value && isSetting(secret, name) ? "" : secret;
+  if (NON_SECRET_PATTERNS.some((pattern) => pattern.test(secret)) || isPath(secret, name)) return "";
+  return secret === value && isNonSecretSetting(secret, name) ? "" : secret;
 }
 
 /** Like `credentialIn`, for a value nested below a secret's name under `key`. The key is "" for a list item. */

@@ -1,6 +1,7 @@
 import type { Token } from "stream-json/core/parser.js";
 import { ExactAssembler, parseJson } from "../../api/body/json.js";
 import { fromJson, isJsonObject, type Json, type JsonObject, objectOf, textOf, type Value } from "../../model/value.js";
+import { jsonMemberAt } from "../plan/json-change.js";
 import { findConfiguredSecrets } from "../plan/json-configuration.js";
 import type { SecretFinder } from "./finder.js";
 
@@ -22,11 +23,6 @@ const MARKED_BY = [
   ["config_values", "config_sensitive"],
   ["value", "sensitive"],
 ] as const;
-
-function memberOf(json: Json | undefined, step: string | number): Json | undefined {
-  if (Array.isArray(json)) return json[Number(step)];
-  return isJsonObject(json) && Object.hasOwn(json, step) ? json[step] : undefined;
-}
 
 function sensitive(json: Json | undefined): Value {
   return { kind: "sensitive", value: fromJson(json ?? null) };
@@ -102,8 +98,8 @@ export class DocumentMarks {
   private inMarked(json: Json | undefined, marks: Json | undefined, name: string): void {
     if (marks === true) this.finder.inValue(sensitive(json), name);
     else if (Array.isArray(marks))
-      for (const [index, mark] of marks.entries()) this.inMarked(memberOf(json, index), mark, name);
-    else for (const [key, mark] of Object.entries(objectOf(marks))) this.inMarked(memberOf(json, key), mark, key);
+      for (const [index, mark] of marks.entries()) this.inMarked(jsonMemberAt(json, index), mark, name);
+    else for (const [key, mark] of Object.entries(objectOf(marks))) this.inMarked(jsonMemberAt(json, key), mark, key);
   }
 
   /** A state file lists the paths of the sensitive attributes, as steps such as `{"type": "get_attr", "value": "a"}`. */
@@ -111,7 +107,7 @@ export class DocumentMarks {
     for (const steps of Array.isArray(paths) ? paths : []) {
       if (!Array.isArray(steps)) continue;
       const keys = steps.map((step) => objectOf(step).value).map((key) => (isJsonObject(key) ? key.value : key));
-      const value = keys.reduce<Json | undefined>((json, key) => memberOf(json, String(key)), attributes);
+      const value = keys.reduce<Json | undefined>((json, key) => jsonMemberAt(json, String(key)), attributes);
       this.finder.inValue(sensitive(value), textOf(keys.findLast((key) => typeof key === "string")));
     }
   }

@@ -21,7 +21,18 @@ const KEYWORDS =
   "pass|pw|answer|stringdata|secret|token|cred|key|psk|jwt|auth|cookie|sig|kubec|_assert|connection_?s|secure|sensitive|protected|confidential|plaintext";
 const ENCODED_LINES = /(?<![\w%+.~*-])[\w%+.~*-]*%0A[\w%+.~*-]*/g;
 /** The separators between a name and its value, in the formats that occur in logs. */
-const JOINTS = ['":"', '": "', '\\":\\"', '\\": \\"', ' = "', '" = "', "=", ">", ":", '":cty.StringVal("'];
+const NAME_VALUE_SEPARATORS = [
+  '":"',
+  '": "',
+  '\\":\\"',
+  '\\": \\"',
+  ' = "',
+  '" = "',
+  "=",
+  ">",
+  ":",
+  '":cty.StringVal("',
+];
 
 /** Detects secrets by name, sensitivity mark and format, and passes each to `found`. `src/redact` hides them. */
 export class SecretFinder {
@@ -99,7 +110,7 @@ export class SecretFinder {
     const isNamed = name !== "" && this.isSecretName(name);
     const owner = isNamed ? name : isDescription(name) ? "" : below;
     if (typeof value === "string") {
-      if (owner) this.under(name, credentialBelow(value, owner, isNamed ? "" : name));
+      if (owner) this.reportUnderName(name, credentialBelow(value, owner, isNamed ? "" : name));
       if (value.length > 12) this.inText(value);
     } else if (is(value, "sensitive")) {
       this.marked(value.value, name);
@@ -112,7 +123,7 @@ export class SecretFinder {
   marked(value: Value, name = ""): void {
     const visit = (leaf: Value, key: string): void => {
       if (typeof leaf !== "string" && typeof leaf !== "number") return;
-      if (leaf !== "true" && leaf !== "false") this.under(key, String(leaf));
+      if (leaf !== "true" && leaf !== "false") this.reportUnderName(key, String(leaf));
       this.inText(String(leaf));
       const document = typeof leaf === "string" && /^\s*[{[]/.test(leaf) ? parseWholeJson(leaf) : undefined;
       if (document) forEachLeaf(fromJson(document), visit);
@@ -154,11 +165,12 @@ export class SecretFinder {
     const value = entries.get("value");
     if (typeof value !== "string") return;
     for (const label of [entries.get("name") ?? entries.get("key"), entries.get("type")])
-      if (typeof label === "string" && this.isSecretName(label)) this.under("value", credentialIn(value, label));
+      if (typeof label === "string" && this.isSecretName(label))
+        this.reportUnderName("value", credentialIn(value, label));
   }
 
-  private under(name: string, secret: string): void {
+  private reportUnderName(name: string, secret: string): void {
     if (secret.length >= SHORTEST_SECRET || !name) this.found(secret);
-    else for (const joint of JOINTS) this.found(secret, name + joint);
+    else for (const separator of NAME_VALUE_SEPARATORS) this.found(secret, name + separator);
   }
 }

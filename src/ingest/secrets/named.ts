@@ -9,7 +9,7 @@ import {
   SHORTEST_SECRET,
 } from "./credential.js";
 import { isDescription } from "./names.js";
-import { type Leaf, readBrackets, readElement, readIndented } from "./nested.js";
+import { type LeafVisitor, readBrackets, readElement, readIndented } from "./nested.js";
 import { NEXT_ITEM, readQuoted } from "./quoted.js";
 
 /** What may follow a name: form steps such as `.member.1`, a closing quote, the operator, and `cty.StringVal(`. */
@@ -31,7 +31,7 @@ const PHRASE = /[^\r\n"\\]{1,300}/y;
 const AFTER_PHRASE = / #|:? [\w@.-]+=|[;&][\w .-]+=/;
 /** A `name=` field that hclog appends to a message. */
 const LOG_FIELD = /^(?:timestamp|@\w{1,20}|[a-z]{1,20}[_.][a-z_.]{1,60})=(?!=)/;
-const WORD = /[^\s"\\]+/y;
+const UNQUOTED_WORD = /[^\s"\\]+/y;
 /** What follows a quote that ends a string, as in `{"id":"a_token:"}` or `url="/?token=" next=1`. */
 const AFTER_STRING = /^(?:[\s,]*$| |[}\]]+(?:[\s,"\\]|$)|,[\s"\\])/;
 /** The characters that may precede a key in a map or struct printed by Go. */
@@ -64,7 +64,7 @@ const NEXT_ARGUMENT = new RegExp(String.raw`${NEXT_ITEM}(?=\\{0,7}"[^-])`, "y");
 const SECRET_ID = /^secret_?id$/i;
 /** `key` is a secret's name only as a URL parameter whose value is long and looks generated. */
 const KEY_IN_URL = /(?<=[?&]key)=(?=[\w-]{0,200}\d[a-z]{1,20}\d)[\w-]{16,200}(?![\w%./-])/iy;
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const SECRET_ID_UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 function matchAt(pattern: RegExp, text: string, at: number): string {
   pattern.lastIndex = at;
@@ -122,9 +122,9 @@ class NamedValue {
   /** Handles a name that is not a key. It may be a flag, part of URL-encoded text, or the name in a name/value pair. */
   readOther(onPair: () => void, again: (text: string) => void): number {
     const { text, name, nameEnd } = this;
-    const joint = this.jointAfterName();
-    if (joint) {
-      const start = nameEnd + joint.length;
+    const separator = this.separatorAfterName();
+    if (separator) {
+      const start = nameEnd + separator.length;
       const end = this.strings(start);
       return end > start ? end : this.parameter(start);
     }
@@ -149,7 +149,7 @@ class NamedValue {
   }
 
   /** The text between the name and its value, if the name is a flag, an argument or part of a sentence. */
-  private jointAfterName(): string {
+  private separatorAfterName(): string {
     const { text, name, nameEnd } = this;
     const patterns = name.startsWith("-") ? [/ (?=[^-\s])/y, NEXT_ARGUMENT] : [IN_SENTENCE, AFTER_ARGUMENT];
     return patterns.map((pattern) => matchAt(pattern, text, nameEnd)).find(Boolean) ?? "";
@@ -162,13 +162,13 @@ class NamedValue {
   }
 
   private report(value: string, start: number, secret = credentialIn(value, this.name)): void {
-    if (!secret || (SECRET_ID.test(this.name) && !UUID.test(secret))) return;
+    if (!secret || (SECRET_ID.test(this.name) && !SECRET_ID_UUID.test(secret))) return;
     const leadStart = Math.max(0, start - LONGEST_LEAD, start > this.nameEnd ? this.nameEnd - 6 : start - 12);
     const lead = this.text.slice(leadStart, start + value.lastIndexOf(secret));
     this.found(secret, lead.slice(lead.lastIndexOf("\n") + 1));
   }
 
-  private readonly leaf: Leaf = (value, start, key) =>
+  private readonly leaf: LeafVisitor = (value, start, key) =>
     this.report(value, start, credentialBelow(value, this.name, key));
 
   /** Reads a list, an object or a YAML block if one starts here. The names inside it are searched later. */
@@ -284,7 +284,7 @@ class NamedValue {
     // In a log message, the words after the name may be prose. In indented or escaped YAML they are the value.
     const phrase = /(?:\\n *|(?:\n|[:|] ) {2,})(?:- )?$/.test(this.before) ? this.phraseAt(start) : "";
     if (/^[^{&*!<(].* /.test(phrase) && !/: /.test(phrase)) this.report(phrase, start);
-    const [word = ""] = matchAt(WORD, text, start).split("</", 1);
+    const [word = ""] = matchAt(UNQUOTED_WORD, text, start).split("</", 1);
     if (LOG_FIELD.test(word) || word.includes("{")) return start;
     const [, wordBefore = "", isField] = /([A-Za-z]+)(:\S*)? $/.exec(this.before.slice(-80)) ?? [];
     if (isField && GO_FIELD.test(word) && !LINE_START.test(this.before)) return start;

@@ -2,16 +2,16 @@ import { isDescription } from "./names.js";
 import { readQuoted } from "./quoted.js";
 
 /** Receives a string nested below a secret's name, its start index, and its own key ("" if it has none). */
-export type Leaf = (value: string, start: number, key: string) => void;
+export type LeafVisitor = (value: string, start: number, key: string) => void;
 
 /** After this much text without a string, assume that the value was cut off and the rest is unrelated log output. */
 const LONGEST_GAP = 2_000;
 /** Each nested name rereads its value, so this depth limit bounds how often the same text is read. */
-const DEEPEST = 20;
-const LANDMARK = /\\{0,7}"|[[\]{}]/g;
+const MAX_SECRET_NESTING = 20;
+const QUOTE_OR_BRACKET = /\\{0,7}"|[[\]{}]/g;
 const AFTER_KEY = / {0,80}(?::(?! timestamp=)|=)/y;
 /** An unquoted key, as in HCL and Go dumps. */
-const BARE_KEY = /(?<=([A-Za-z][\w-]{0,80}) {0,80}[:=] ?(?:cty\.\w{1,12}\()?)/y;
+const UNQUOTED_KEY_BEFORE = /(?<=([A-Za-z][\w-]{0,80}) {0,80}[:=] ?(?:cty\.\w{1,12}\()?)/y;
 /** Matches after an hclog field name or in a Terraform plan comment. Strings there are not part of the value. */
 const BESIDE_VALUE = /(?<=(?:[ :] ?[\w@.-]{1,80}=| # [^\n]{0,200}))/y;
 
@@ -27,7 +27,7 @@ function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | nu
 export function readBrackets(
   text: string,
   start: number,
-  leaf: Leaf,
+  leaf: LeafVisitor,
   skips = (path: string[]): boolean => path.some(isDescription),
 ): number {
   const keys: string[] = [];
@@ -36,12 +36,12 @@ export function readBrackets(
   let at = start;
   let lastString = start;
   do {
-    const { 0: landmark, index } = execAt(LANDMARK, text, at) ?? { index: text.length };
+    const { 0: delimiter, index } = execAt(QUOTE_OR_BRACKET, text, at) ?? { index: text.length };
     // A quote with fewer backslashes than the first quote ends the outer string that contains the value.
-    if (!landmark || index > lastString + LONGEST_GAP || (landmark.endsWith('"') && landmark.length < quote.length))
+    if (!delimiter || index > lastString + LONGEST_GAP || (delimiter.endsWith('"') && delimiter.length < quote.length))
       return at;
-    at = index + landmark.length;
-    key ||= execAt(BARE_KEY, text, index)?.[1] ?? "";
+    at = index + delimiter.length;
+    key ||= execAt(UNQUOTED_KEY_BEFORE, text, index)?.[1] ?? "";
     const quoted = readQuoted(text, index);
     if (quoted) {
       at = lastString = quoted.end;
@@ -49,17 +49,17 @@ export function readBrackets(
         key = "";
         continue;
       }
-      quote ||= landmark;
+      quote ||= delimiter;
       const isKey = execAt(AFTER_KEY, text, at) !== null;
       const path = [...keys, key].filter(Boolean);
       if (!isKey && !skips(path)) leaf(quoted.value, quoted.start, path.at(-1) ?? "");
       key = isKey ? quoted.value : text.startsWith(" -> ", at) ? key : "";
     } else {
-      if (landmark === "{" || landmark === "[") keys.push(keys.length ? key : "");
+      if (delimiter === "{" || delimiter === "[") keys.push(keys.length ? key : "");
       else keys.pop();
       key = "";
     }
-  } while (keys.length > 0 && keys.length < DEEPEST);
+  } while (keys.length > 0 && keys.length < MAX_SECRET_NESTING);
   return at;
 }
 
@@ -67,7 +67,7 @@ const TAG = /(?:<|&lt;|\\{1,4}u003c)(\/?)([\w:.-]{1,120})[^<>&\\]{0,200}?(\/?)(?
 const CDATA = /<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)/y;
 
 /** Reads the content of an XML element from `start`, also in XML that is escaped as text. */
-export function readElement(text: string, start: number, leaf: Leaf): void {
+export function readElement(text: string, start: number, leaf: LeafVisitor): void {
   const literal = execAt(CDATA, text, start)?.[1];
   if (literal !== undefined) {
     leaf(literal.trim(), start + "<![CDATA[".length, "");
@@ -75,7 +75,7 @@ export function readElement(text: string, start: number, leaf: Leaf): void {
   }
   const open: string[] = [];
   let at = start;
-  for (let isLeaf = true; open.length < DEEPEST; ) {
+  for (let isLeaf = true; open.length < MAX_SECRET_NESTING; ) {
     const tag = execAt(TAG, text, at);
     // Without a closing tag, the name was a placeholder in prose, such as `--token <token>`.
     if (!tag || (tag.index > at + LONGEST_GAP && !(tag[1] && isLeaf))) break;
@@ -89,10 +89,10 @@ export function readElement(text: string, start: number, leaf: Leaf): void {
 }
 
 /** A literal or escaped line break, then any log prefix or hclog block margin. Captures the indentation after that. */
-const NEXT_LINE =
+const YAML_LINE_START =
   /(?:(?:\\{1,7}r)?\\{1,7}n|(?:: timestamp=\S+)?\r?\n(?:[^\n]{0,120}terraform-provider-[^\s:]{1,200}: | {2}\| )?)( *)/y;
 /** The end of a line. An escaped line also ends where its enclosing string ends. */
-const LINE_END = {
+const YAML_LINE_END = {
   plain: /: timestamp=|[\r\n]|$/g,
   escaped: /\\{1,7}[rn]|(?<!\\)"|\\{1,3}"(?=[,}\]]\\{0,3}["}\]])|[\r\n]|$/g,
 };
@@ -106,15 +106,15 @@ const INDENTATION =
  * Reads the lines under a YAML key whose colon is just before `start`: the text of a `|` or `>` block, or else members
  * and list items. Returns false if no such block starts there.
  */
-export function readIndented(text: string, start: number, leaf: Leaf, skips = isDescription): boolean {
+export function readIndented(text: string, start: number, leaf: LeafVisitor, skips = isDescription): boolean {
   const [indicator, { length: indent } = "", isText] = execAt(INDENTATION, text, start) ?? [];
   if (indicator === undefined) return false;
   let at = start + indicator.length;
   let skippedIndent = Number.POSITIVE_INFINITY;
-  for (let line = execAt(NEXT_LINE, text, at); line; line = execAt(NEXT_LINE, text, at)) {
+  for (let line = execAt(YAML_LINE_START, text, at); line; line = execAt(YAML_LINE_START, text, at)) {
     const [opening, { length: depth } = ""] = line;
     const from = at + opening.length;
-    const end = execAt(LINE_END[opening.startsWith("\\") ? "escaped" : "plain"], text, from);
+    const end = execAt(YAML_LINE_END[opening.startsWith("\\") ? "escaped" : "plain"], text, from);
     const content = text.slice(from, end?.index);
     if (content && depth <= indent && (isText || depth < indent || !content.startsWith("- "))) break;
     at = from + content.length;

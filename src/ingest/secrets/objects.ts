@@ -13,7 +13,7 @@ import {
 import { credentialIn, type Found } from "./credential.js";
 import { isProtobufSecret, withholdStrings, withholdWhole } from "./unparsed.js";
 
-interface Finder {
+interface ObjectSecretFinder {
   found: Found;
   isSecretName(name: string): boolean;
   marked(value: Value, name: string): void;
@@ -50,7 +50,7 @@ export function isSecretEndpoint(endpoint: string): boolean {
   return SECRET_ENDPOINT.test(endpoint) || KEY_ENDPOINT.test(endpoint);
 }
 
-function callsItselfSecret(object: JsonObject): boolean {
+function isMarkedSecret(object: JsonObject): boolean {
   return (
     SECRET_TYPE.test(textOf(object.Type ?? object.type)) ||
     object.kind === "Secret" ||
@@ -61,33 +61,33 @@ function callsItselfSecret(object: JsonObject): boolean {
 }
 
 /** Whether this is a pair, such as an environment variable, whose name or type says that its value is secret. */
-export function isSecretPair(object: JsonObject, finder: Pick<Finder, "isSecretName">): boolean {
+export function isSecretPair(object: JsonObject, finder: Pick<ObjectSecretFinder, "isSecretName">): boolean {
   const value = object.value ?? object.Value;
   if (typeof value !== "string") return false;
   const labels = [object.name ?? object.Name ?? object.key ?? object.Key, object.type ?? object.Type];
   return labels.some((label) => typeof label === "string" && finder.isSecretName(label) && credentialIn(value, label));
 }
 
-function search(json: Json, secret: boolean, finder: Finder): void {
+function searchSecretObjects(json: Json, secret: boolean, finder: ObjectSecretFinder): void {
   if (Array.isArray(json)) {
-    for (const item of json) search(item, secret, finder);
+    for (const item of json) searchSecretObjects(item, secret, finder);
     return;
   }
   if (!isJsonObject(json)) return;
   // A JSON Patch of a secret may change only its labels, which are not secret.
   const patchesData = typeof json.op !== "string" || /^\/(?:data|stringData)/.test(textOf(json.path));
-  const holdsSecret = (secret && patchesData) || callsItselfSecret(json) || isSecretPair(json, finder);
+  const holdsSecret = (secret && patchesData) || isMarkedSecret(json) || isSecretPair(json, finder);
   for (const [key, member] of Object.entries(json)) {
     const isList = key === "value" && Array.isArray(member);
     if (holdsSecret && PAYLOAD_KEYS.includes(key) && !isList) {
       // Vault nests a secret's data, next to its metadata, in a second `data`. The metadata alone is not secret.
       const inner = objectOf(member);
       if (!("created_time" in inner)) finder.marked(fromJson(inner.data ?? member), key);
-    } else search(member, (secret || json.kind === "SecretList") && WRAPPER_KEYS.includes(key), finder);
+    } else searchSecretObjects(member, (secret || json.kind === "SecretList") && WRAPPER_KEYS.includes(key), finder);
   }
 }
 
-function findIssuedKeys(body: Body, finder: Finder): void {
+function findIssuedKeys(body: Body, finder: ObjectSecretFinder): void {
   forEachLeaf(fromJson(parseBody(body)?.json ?? null), (leaf, name) => {
     if (/^(?:key\d?|value)$/.test(name) && typeof leaf === "string" && leaf.length >= SHORTEST_KEY)
       finder.marked(leaf, name);
@@ -95,7 +95,7 @@ function findIssuedKeys(body: Body, finder: Finder): void {
 }
 
 /** Handles a secret's body that cannot be parsed, where the secret may be anywhere. */
-export function findInUnparsed(body: Body, endpoint: string, finder: Finder): void {
+export function findInUnparsed(body: Body, endpoint: string, finder: ObjectSecretFinder): void {
   if (body.state === "unlogged" || body.elisions) return;
   if (isProtobufSecret(body)) withholdWhole(body, finder.found);
   else if (SECRET_ENDPOINT.test(endpoint) || (body.state === "truncated" && /"kind": ?"Secret/.test(body.text))) {
@@ -107,12 +107,17 @@ export function findInUnparsed(body: Body, endpoint: string, finder: Finder): vo
 }
 
 /** Finds the value or data of objects that the API calls secret. A body is parsed only if it may hold one. */
-export function findSecretObjects(body: Body, endpoint: string, namesSecretPair: boolean, finder: Finder): void {
+export function findSecretObjects(
+  body: Body,
+  endpoint: string,
+  namesSecretPair: boolean,
+  finder: ObjectSecretFinder,
+): void {
   if (KEY_ENDPOINT.test(endpoint)) findIssuedKeys(body, finder);
   const secret = SECRET_ENDPOINT.test(endpoint);
   if (!secret && !namesSecretPair && !MAY_HOLD_SECRET.test(body.text)) return;
   const json = parseBody(body)?.json ?? null;
-  search(json, secret, finder);
+  searchSecretObjects(json, secret, finder);
   const object = objectOf(json);
   // Vault's KV version 1 takes a secret's members at the top level of the body, with no wrapper.
   if (

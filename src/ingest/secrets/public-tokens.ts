@@ -60,7 +60,7 @@ export class PublicTokens {
   }
 
   /** The random tokens of a text that may be credentials. */
-  othersIn(text: string): RandomToken[] {
+  nonPublicIn(text: string): RandomToken[] {
     const isKnown = ({ start, end }: RandomToken): boolean => {
       const token = plainToken(text.slice(start, end));
       return this.known.has(token) || token.split("/").every((step) => this.known.has(step));

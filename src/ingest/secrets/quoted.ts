@@ -10,7 +10,7 @@ export interface Quoted {
 const OPENING_QUOTE = /(\\{0,7})(["'])/y;
 const STOP = /["'\r\n]/g;
 
-function unescaped(text: string): string {
+function unescapeJsonString(text: string): string {
   try {
     return String(JSON.parse(`"${text}"`));
   } catch {
@@ -45,7 +45,7 @@ export function readQuoted(text: string, at: number): Quoted | undefined {
   const raw = text.slice(start, isClosed ? stop - slashes.length : stop);
   let value = raw;
   for (let layers = slashes.length; value.includes("\\"); layers >>= 1) {
-    value = unescaped(value);
+    value = unescapeJsonString(value);
     if (!layers) break;
   }
   return { raw, value, start, end: isClosed ? stop + 1 : stop };

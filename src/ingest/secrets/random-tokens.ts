@@ -8,23 +8,23 @@ const SHORTEST_HEX = 32;
 /** A token needs a part this long. Text with only shorter parts is a name such as `gp3-xfs-k8s-x86_64`. */
 const SHORTEST_LONG_PART = 9;
 /** Text counts as random if at least this fraction of its character pairs is unusual (see `oddPairsIn`). */
-const ODD_SHARE = 0.5;
+const MIN_ODD_PAIR_FRACTION = 0.5;
 
 /** The separators inside a token: base64's `+` and `/`, also form- or JSON-escaped, and base64url's `-` and `_`. */
-const JOINT = String.raw`[+/_-]|%2[BFbf]|\\{1,7}(?:/|u002[Bb])`;
-const ESCAPED_JOINT = /%2[BFbf]|\\{1,7}(?:\/|u002[Bb])/g;
+const TOKEN_SEPARATOR = String.raw`[+/_-]|%2[BFbf]|\\{1,7}(?:/|u002[Bb])`;
+const ESCAPED_TOKEN_SEPARATOR = /%2[BFbf]|\\{1,7}(?:\/|u002[Bb])/g;
 /** A long alphanumeric run, excluding the commonest harmless ones: short words, numbers and short hexadecimal ids. */
 const LONG_PART = new RegExp(
   String.raw`(?<![A-Za-z\d])(?=[A-Za-z\d]{${SHORTEST_LONG_PART}})(?![A-Z]?[a-z]{8,14}(?![A-Za-z\d])|[\da-f]{9,31}(?![A-Za-z\d]))[A-Za-z\d]+`,
   "g",
 );
-const HEAD = new RegExp(String.raw`(?<=((?:${ESCAPED_JOINT.source}|[\w+/-]){0,100}))`, "y");
-const TAIL = new RegExp(String.raw`[\w+/-]*(?:(?:${ESCAPED_JOINT.source})[\w+/-]*){0,2000}`, "y");
-const PART = new RegExp(`(?:${JOINT})|([A-Za-z\\d]+)`, "g");
+const HEAD = new RegExp(String.raw`(?<=((?:${ESCAPED_TOKEN_SEPARATOR.source}|[\w+/-]){0,100}))`, "y");
+const TAIL = new RegExp(String.raw`[\w+/-]*(?:(?:${ESCAPED_TOKEN_SEPARATOR.source})[\w+/-]*){0,2000}`, "y");
+const PART = new RegExp(`(?:${TOKEN_SEPARATOR})|([A-Za-z\\d]+)`, "g");
 /** The rest of an escape that starts just before the candidate: `\n`, `\u003e`, `%20` or a colour code's `[0m`. */
 const ESCAPE_END = /(?<=\\)(?:[abfnrtv]|x[\da-f]{2}|u[\da-fA-F]{4})|(?<=%)[\dA-Fa-f]{2}|(?<=[[;])\d{1,2}m/y;
 const PADDING = /(?:=|%3D|\\{1,7}u003d){1,2}(?!\w)/y;
-const HEX = /^(?:[\da-f]+|[\dA-F]+)$/;
+const SINGLE_CASE_HEX = /^(?:[\da-f]+|[\dA-F]+)$/;
 
 /** A range of text that looks generated. */
 export interface RandomToken {
@@ -32,18 +32,18 @@ export interface RandomToken {
   end: number;
 }
 
-interface Part extends RandomToken {
+interface TokenPart extends RandomToken {
   text: string;
   odd: number;
 }
 
 function isHexToken(text: string): boolean {
-  return text.length >= SHORTEST_HEX && HEX.test(text) && /[a-f]\d/i.test(text);
+  return text.length >= SHORTEST_HEX && SINGLE_CASE_HEX.test(text) && /[a-f]\d/i.test(text);
 }
 
 /** Whether a part is a word, a number or hexadecimal. Such a part ends a token instead of extending it. */
 function isPlain(text: string, odd: number): boolean {
-  return text.length >= 4 && (odd <= (text.length - 3) / 4 || HEX.test(text));
+  return text.length >= 4 && (odd <= (text.length - 3) / 4 || SINGLE_CASE_HEX.test(text));
 }
 
 const isOddPart = memoized((text): boolean => isHexToken(text) || !isPlain(text, oddPairsIn(text)));
@@ -52,26 +52,26 @@ const isOddPart = memoized((text): boolean => isHexToken(text) || !isPlain(text,
  * Whether a part is a label, such as `v1` in a path, the prefix `sk`, or a name before its random suffix. Labels at
  * either end of a token stay readable.
  */
-function isLabel({ text, odd }: Part): boolean {
+function isLabel({ text, odd }: TokenPart): boolean {
   return /^(?:[a-z]{1,4}\d?|sha\d+|\d+)$/.test(text) || (/^[a-z]+$/.test(text) && 3 * odd < text.length);
 }
 
-function tokenOf(all: Part[]): RandomToken[] {
-  const isKept = (part: Part): boolean => !isLabel(part);
+function tokenOf(all: TokenPart[]): RandomToken[] {
+  const isKept = (part: TokenPart): boolean => !isLabel(part);
   const parts = all.slice(all.findIndex(isKept), all.findLastIndex(isKept) + 1);
   const [first, last] = [parts[0], parts.at(-1)];
   if (!first || !last || !parts.some(({ text }) => text.length >= SHORTEST_LONG_PART)) return [];
   const length = parts.reduce((sum, { text }) => sum + text.length, 0);
   const odd = parts.reduce((sum, part) => sum + part.odd, 0);
   // Longer text is less likely to look random by chance, so its threshold is lower.
-  const share = ODD_SHARE - Math.min(0.15, (length - SHORTEST_TOKEN) / 100);
+  const share = MIN_ODD_PAIR_FRACTION - Math.min(0.15, (length - SHORTEST_TOKEN) / 100);
   const isRandom = length >= SHORTEST_TOKEN && odd >= share * (length - parts.length);
   return isRandom ? [{ start: first.start, end: last.end }] : [];
 }
 
 const tokensOfCandidate = memoized((candidate): RandomToken[] => {
   const tokens: RandomToken[] = [];
-  let parts: Part[] = [];
+  let parts: TokenPart[] = [];
   for (const { 1: text, index: start } of candidate.matchAll(PART)) {
     if (!text) continue;
     const part = { text, start, end: start + text.length, odd: oddPairsIn(text) };
@@ -121,5 +121,7 @@ export function randomTokensIn(text: string): RandomToken[] {
 
 /** Normalises a token by removing form escapes, JSON escapes and padding, so that all its spellings compare equal. */
 export function plainToken(written: string): string {
-  return written.replace(/(?:=|%3D|\\+u003d)+$/, "").replace(ESCAPED_JOINT, (joint) => (/b$/i.test(joint) ? "+" : "/"));
+  return written
+    .replace(/(?:=|%3D|\\+u003d)+$/, "")
+    .replace(ESCAPED_TOKEN_SEPARATOR, (separator) => (/b$/i.test(separator) ? "+" : "/"));
 }

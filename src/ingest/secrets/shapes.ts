@@ -7,7 +7,7 @@ import { findScriptSecrets, SCRIPT_CLUE } from "./scripts.js";
  * contains its `clue`, a substring that starts with a rare letter ("" if there is none). This takes half the time of a
  * single combined pattern.
  */
-const TOKENS: [clue: string, pattern: RegExp][] = [
+const CREDENTIAL_FORMATS: [clue: string, pattern: RegExp][] = [
   ["I", /A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}/g],
   ["yJ", /eyJ(?<=(?:^|[^\w-]|\\[nrt]|%\w\w)eyJ)[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{0,2000}/g],
   ["ya29.", /ya29\.[\w.-]{20,4000}/g],
@@ -65,14 +65,16 @@ function findKeys(text: string, found: Found): void {
 
 /** Up to this length, one combined pattern is faster than clues, since short text almost never has a match. */
 const SHORT_TEXT = 60;
-const ANY_SHAPE = new RegExp([...TOKENS.map(([, { source }]) => source), "VATE KEY|@", SCRIPT_CLUE].join("|"));
+const ANY_SHAPE = new RegExp(
+  [...CREDENTIAL_FORMATS.map(([, { source }]) => source), "VATE KEY|@", SCRIPT_CLUE].join("|"),
+);
 
 export function findSecretShapes(text: string, found: Found): void {
   if (text.length > SHORT_TEXT || ANY_SHAPE.test(text)) findEachShape(text, found);
 }
 
 function findEachShape(text: string, found: Found): void {
-  for (const [clue, pattern] of TOKENS)
+  for (const [clue, pattern] of CREDENTIAL_FORMATS)
     if (text.includes(clue)) for (const token of text.match(pattern) ?? []) found(token);
   if (text.includes("VATE KEY")) findKeys(text, found);
   findScriptSecrets(text, found);

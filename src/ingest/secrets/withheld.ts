@@ -6,15 +6,15 @@ import { urlDecoded } from "../../model/text.js";
 import { fromJson, is, isJsonObject, isPrimitive, type Json, textOf, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 
-const IDENTIFYING = /(?:^|_)(?:name|identifier|key)$|^id$/;
+const IDENTIFYING_ATTRIBUTE = /(?:^|_)(?:name|identifier|key)$|^id$/;
 /** A resource without a name is identified by its other values of at least this length. */
 const SHORTEST_ID = 6;
 /** Tags and other pairs have a `value` too, so an attribute with this name is matched only at the top of a body. */
-export const VALUE = "value";
+export const VALUE_ATTRIBUTE = "value";
 /** Write-only attributes exist to hold secrets. The API's field name lacks the `_wo` suffix. */
 const WRITE_ONLY = /_wo$/;
 
-interface Finder {
+interface MarkedValueReceiver {
   marked(value: Value, name: string): void;
 }
 
@@ -25,7 +25,7 @@ function addWithheldNames(names: string[], value: Value, name: string): void {
   else if (value.kind === "list") for (const item of value.items) addWithheldNames(names, item, name);
   else if (value.kind === "object") {
     value.entries.forEach((entry, key) => {
-      const label = name !== "" && key === VALUE ? value.entries.get("name") : key;
+      const label = name !== "" && key === VALUE_ATTRIBUTE ? value.entries.get("name") : key;
       addWithheldNames(names, entry, typeof label === "string" ? label : "");
     });
   }
@@ -45,13 +45,13 @@ export function withheldOf(state: Value): Withheld | undefined {
   addWithheldNames(names, state, "");
   if (!names.length) return undefined;
   const strings = [...state.entries].filter((entry): entry is [string, string] => typeof entry[1] === "string");
-  const identifying = strings.filter(([key]) => IDENTIFYING.test(key));
+  const identifying = strings.filter(([key]) => IDENTIFYING_ATTRIBUTE.test(key));
   const ids = identifying.length ? identifying : strings.filter(([, text]) => text.length >= SHORTEST_ID);
   return { names: [...new Set(names)].filter(Boolean), ids: ids.map(([, id]) => id).filter(Boolean) };
 }
 
 /** Parses a member that is a JSON object encoded as a string. Returns any other member unchanged. */
-function opened(member: Json): Json {
+function parseEmbeddedObject(member: Json): Json {
   return typeof member === "string" && member.startsWith("{") ? parseJson(member).json : member;
 }
 
@@ -59,7 +59,7 @@ function opened(member: Json): Json {
 function outerStrings(json: Json, levels: number, found: string[]): string[] {
   if (typeof json === "string") found.push(json);
   else if (levels && isJsonObject(json))
-    for (const member of Object.values(json)) outerStrings(opened(member), levels - 1, found);
+    for (const member of Object.values(json)) outerStrings(parseEmbeddedObject(member), levels - 1, found);
   return found;
 }
 
@@ -79,7 +79,7 @@ export class WithheldValues {
   private readonly words = new Set<string>();
   private wordPattern: RegExp | undefined;
 
-  constructor(private readonly finder: Finder) {}
+  constructor(private readonly finder: MarkedValueReceiver) {}
 
   planned(state: Value): void {
     const { names: all = [], ids = [] } = withheldOf(state) ?? {};
@@ -98,14 +98,14 @@ export class WithheldValues {
   }
 
   request(request: Request): void {
-    const json = this.mayHoldOne(request.body.text) ? parseBody(request.body)?.json : undefined;
+    const json = this.mayHoldWithheldValue(request.body.text) ? parseBody(request.body)?.json : undefined;
     if (!json) return;
     const ids = idsIn(request).filter((id) => this.stemsByResource.has(id));
     if (ids.length) this.search(json, new Set(ids.flatMap((id) => this.stemsByResource.get(id) ?? [])), 2);
   }
 
   /** A quick check that avoids parsing almost every body. */
-  private mayHoldOne(text: string): boolean {
+  private mayHoldWithheldValue(text: string): boolean {
     if (!this.words.size) return false;
     this.wordPattern ??= new RegExp([...this.words].join("|"), "i");
     return this.wordPattern.test(text);
@@ -117,9 +117,10 @@ export class WithheldValues {
     const label = stemOf(textOf(json.name ?? json.Name ?? json.key ?? json.Key));
     for (const [key, member] of Object.entries(json)) {
       const stem = stemOf(key);
-      const isWithheld = stem === VALUE ? stems.has(label) || (topLevels > 0 && stems.has(stem)) : stems.has(stem);
+      const isWithheld =
+        stem === VALUE_ATTRIBUTE ? stems.has(label) || (topLevels > 0 && stems.has(stem)) : stems.has(stem);
       if (isWithheld) this.finder.marked(fromJson(member), key);
-      else this.search(opened(member), stems, topLevels - 1);
+      else this.search(parseEmbeddedObject(member), stems, topLevels - 1);
     }
   }
 }

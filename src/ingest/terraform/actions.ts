@@ -5,16 +5,16 @@ import type { Moment } from "../../model/position.js";
 import { detach } from "../../model/text.js";
 import { failedActionNote } from "../plan/notes.js";
 
-const PLANNED = /^Plan: \d.{0,200} Actions: (\d+) to invoke\./;
-const FAILED = /^Action failed: ((?:module\.|action\.).{1,2000}?) \(triggered by .{1,2000}?\) - (.*)/;
-const VERTEX = new RegExp(
+const PLANNED_ACTIONS_LINE = /^Plan: \d.{0,200} Actions: (\d+) to invoke\./;
+const ACTION_FAILED_LINE = /^Action failed: ((?:module\.|action\.).{1,2000}?) \(triggered by .{1,2000}?\) - (.*)/;
+const ACTION_VERTEX = new RegExp(
   String.raw`^((?:module\.\S{1,2000}\.)?action\.[\w-]+\.\S+)(?: triggered by (${ADDRESS})(?= |$))?`,
   "u",
 );
 
 /** The action that a graph vertex represents, and the triggering resource if the vertex name includes it. */
 export function actionOfVertex(name: string): { address: string; trigger?: string } | undefined {
-  const [, address, trigger] = (name.includes("action.") && VERTEX.exec(name)) || [];
+  const [, address, trigger] = (name.includes("action.") && ACTION_VERTEX.exec(name)) || [];
   // In `module.action.acme_widget.main`, "action" is a module's name.
   return address && !isResourceAddress(address) ? { address, trigger } : undefined;
 }
@@ -33,9 +33,9 @@ export function failedAction(address: string, reason: string, at: Moment): LogEv
 
 /** Reads a console line that counts a plan's actions, or reports that an action failed. */
 export function readActionLine(line: string, now: () => Moment): LogEvent[] | undefined {
-  const count = PLANNED.exec(line)?.[1];
+  const count = PLANNED_ACTIONS_LINE.exec(line)?.[1];
   if (count) return [{ type: "planned-actions", count: Number(count) }];
   if (!line.startsWith("Action failed: ")) return undefined;
-  const [, address, reason = ""] = FAILED.exec(detach(line)) ?? [];
+  const [, address, reason = ""] = ACTION_FAILED_LINE.exec(detach(line)) ?? [];
   return address ? failedAction(address, reason, now()) : undefined;
 }

@@ -81,8 +81,8 @@ export class CoreReader {
   }
 
   /** Records a line that a provider printed while `awaitsHandshake` is true. */
-  pluginSaid(text: string): void {
-    this.processes.said(text);
+  addPluginOutput(text: string): void {
+    this.processes.addOutput(text);
   }
 
   /** Reads an entry's first line. Returns false if the entry is irrelevant. */
@@ -97,7 +97,7 @@ export class CoreReader {
       readPlanEnd(message, this.now) ??
       readCoreRemark(message, this.now) ??
       (this.isTest ? undefined : readPlanFailure(message, this.now));
-    if (event) this.walked(event);
+    if (event) this.emitWalkEvent(event);
     else if (message.startsWith("provider: ") || message.startsWith("plugin: "))
       return this.processes.entry(message.slice(message.indexOf(" ") + 1));
     else if (message.startsWith(" version: ", 9) || message.startsWith(" version: ", 8)) this.version(message);
@@ -133,7 +133,7 @@ export class CoreReader {
     if (inconsistency) this.sink.emit({ type: "warning", inconsistency });
   }
 
-  private walked(event: LogEvent): void {
+  private emitWalkEvent(event: LogEvent): void {
     if (event.type === "phase") this.changing.clear();
     else if (event.type === "apply-start" && event.action !== "Read" && this.changing.size < 2)
       this.changing.add(event.address);

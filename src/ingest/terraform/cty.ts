@@ -3,8 +3,8 @@ import { numberFrom, UNKNOWN, type Value } from "../../model/value.js";
 import { ParseError, type Scanner } from "./scanner.js";
 
 const CONSTRUCTOR = /cty\.\w+/y;
-const METHOD = /\.[A-Z]\w*(?=\()/y;
-const NUMBER = /[-+\w.]+/y;
+const CTY_METHOD = /\.[A-Z]\w*(?=\()/y;
+const CTY_NUMBER = /[-+\w.]+/y;
 const SPACES = / */y;
 
 /** Skips a parenthesised argument list: a type, a mark or a refinement, none of which changes the value. */
@@ -27,11 +27,11 @@ function readNumber(text: string): number | bigint {
   const [, whole, fraction = "", exponent] = /^(-?\d+)(?:\.(\d+))?e\+(\d{1,2})$/.exec(text) ?? [];
   const zeros = Number(exponent) - fraction.length;
   const number = numberFrom(zeros >= 0 ? `${whole}${fraction}${"0".repeat(zeros)}` : text);
-  if (Number.isNaN(number)) throw new ParseError(`${text} is no number`);
+  if (Number.isNaN(number)) throw new ParseError(`${text} is not a number`);
   return number;
 }
 
-function readMembers(scanner: Scanner, opening: string, readMember: () => void): void {
+function readCtyMembers(scanner: Scanner, opening: string, readMember: () => void): void {
   scanner.expect(opening);
   while (!scanner.accept("})")) {
     readMember();
@@ -70,7 +70,7 @@ function readConstructed(scanner: Scanner, depth: number): Value {
     case "NumberFloatVal":
     case "MustParseNumberVal": {
       scanner.expect("(");
-      const text = name.startsWith("Number") ? (scanner.match(NUMBER) ?? "?") : scanner.string();
+      const text = name.startsWith("Number") ? (scanner.match(CTY_NUMBER) ?? "?") : scanner.string();
       scanner.expect(")");
       return name === "StringVal" ? text : readNumber(text);
     }
@@ -78,13 +78,13 @@ function readConstructed(scanner: Scanner, depth: number): Value {
     case "SetVal":
     case "TupleVal": {
       const items: Value[] = [];
-      readMembers(scanner, "([]cty.Value{", () => items.push(readCty(scanner, depth + 1)));
+      readCtyMembers(scanner, "([]cty.Value{", () => items.push(readCty(scanner, depth + 1)));
       return { kind: "list", items };
     }
     case "MapVal":
     case "ObjectVal": {
       const entries = new Map<string, Value>();
-      readMembers(scanner, "(map[string]cty.Value{", () => {
+      readCtyMembers(scanner, "(map[string]cty.Value{", () => {
         const key = scanner.string();
         scanner.expect(":");
         entries.set(key, readCty(scanner, depth + 1));
@@ -104,7 +104,7 @@ export function readCty(scanner: Scanner, depth = 0): Value {
   if (depth > LIMITS.nesting) throw new RangeError("a value nests too deeply");
   const value = readConstructed(scanner, depth);
   let marked = false;
-  for (let method = scanner.match(METHOD); method; method = scanner.match(METHOD)) {
+  for (let method = scanner.match(CTY_METHOD); method; method = scanner.match(CTY_METHOD)) {
     skipArguments(scanner);
     marked ||= method === ".Mark" || method === ".WithMarks";
   }

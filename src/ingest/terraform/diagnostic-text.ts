@@ -9,21 +9,21 @@ const INCONSISTENCY_START =
 const WITH = new RegExp(`^\\s*with (${MASKED_ADDRESS}),$`, "u");
 const LEADING_ADDRESS = new RegExp(`^(${ADDRESS})(?: \\(\\w+\\))?(?:: )+`, "u");
 const WITH_PROVIDER = /^\s*with (\S*provider\["\S+),$/;
-const BROKEN_SOURCE = /^\s+on \S+ line \d+,(?: in.*[^:])?$/;
+const WRAPPED_SOURCE = /^\s+on \S+ line \d+,(?: in.*[^:])?$/;
 const SOURCE = /^\s*on (.*?) line (\d+)(?:, in (resource|data) "([^"]+)" "([^"]+)"|, in .*)?:$/;
 const SNIPPET = /^\s*\d+:(?: |$)|^\s+[├|][─-]{4}|^\s+\(source code not available\)/;
 /** A line under a source snippet that shows the value of one of its expressions. */
-const VALUE = /^\s+[│|] /;
+const SNIPPET_VALUE = /^\s+[│|] /;
 const ERROR_LIST = /(?:^|: )\d+ (?:errors?|error\(s\)|problems)(?: occurred)?:$|^Errors:$/;
 /** A paragraph of fields, a list or a dump. Unlike prose, it cannot be someone's comment under a pasted error. */
 const STRUCTURED = /^(?:[\w -]{1,30}[:=]\s|[*{[<-]|\w+\()/;
 /** A message from a CI step, a wrapper or Pulumi that says only that the command failed. */
-const ONLY_FAILED =
+const GENERIC_FAILURE_SUMMARY =
   /exit(?:ed with)? (?:code|status):? \d+|^(?:preview|update|import|refresh|destroy) failed|^Running (?:plan|apply)/i;
 /** Above this many lines, do not try to filter out lines interleaved from another stream. */
-const MOST_SHUFFLED = 12;
+const MAX_INTERLEAVED_LINES = 12;
 
-function isWhole(inconsistency: Inconsistency | undefined): boolean {
+function isFullyParsed(inconsistency: Inconsistency | undefined): boolean {
   return inconsistency?.problems.every((problem) => problem.kind !== "other") ?? false;
 }
 
@@ -35,17 +35,17 @@ function findInconsistency(summary: string, lines: string[], at: Moment): Incons
   const closing = rest.findIndex((line) => line.startsWith("This is a bug in"));
   const parse = (chosen: string[]): Inconsistency | undefined => parseInconsistency(summary, chosen.join(" "), at);
   const paragraph = parse(rest.slice(0, rest.includes("") ? rest.indexOf("") : closing < 0 ? undefined : closing));
-  if (isWhole(paragraph)) return paragraph;
+  if (isFullyParsed(paragraph)) return paragraph;
 
   const [opening = "", ...others] = rest.slice(0, closing < 0 ? undefined : closing).filter(Boolean);
   // Pasted text may have a blank line after every line, so first try all the lines together.
   const whole = parse([opening, ...others]);
-  if (isWhole(whole)) return whole;
-  if (others.length > MOST_SHUFFLED || others.join("").length > 4000) return paragraph ?? whole;
+  if (isFullyParsed(whole)) return whole;
+  if (others.length > MAX_INTERLEAVED_LINES || others.join("").length > 4000) return paragraph ?? whole;
   let best: Inconsistency | undefined;
   for (let chosen = 2 ** others.length - 1; chosen > 0; chosen--) {
     const candidate = parse([opening, ...others.filter((_, index) => chosen & (1 << index))]);
-    if (candidate && isWhole(candidate) && candidate.text.length > (best?.text.length ?? 0)) best = candidate;
+    if (candidate && isFullyParsed(candidate) && candidate.text.length > (best?.text.length ?? 0)) best = candidate;
   }
   return best ?? paragraph ?? whole;
 }
@@ -67,9 +67,9 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
   const diagnostic: Diagnostic = { summary, detail: "", source: "console", at };
   const prose: string[] = [];
   /** The number of lines above the resource and its source line. These lines continue the summary. */
-  let certain = 0;
+  let summaryLineCount = 0;
   let inSnippet = false;
-  for (const line of withWholeSources(lines)) {
+  for (const line of rejoinSourceLines(lines)) {
     const short = line.length < 2000;
     const resource = short ? WITH.exec(line)?.[1] : undefined;
     const source = short ? SOURCE.exec(line) : null;
@@ -83,27 +83,27 @@ export function parseDiagnostic(summary: string, lines: string[], boxed: boolean
         diagnostic.address = `${mode === "data" ? "data." : ""}${type}.${name}`;
         diagnostic.partialAddress = true;
       }
-    } else if (inSnippet && VALUE.test(line)) prose.push(line.replace(VALUE, "* "));
+    } else if (inSnippet && SNIPPET_VALUE.test(line)) prose.push(line.replace(SNIPPET_VALUE, "* "));
     else if (!inSnippet || !SNIPPET.test(line.slice(0, 80))) prose.push(line.trim());
-    if (resource || source) certain = prose.length;
+    if (resource || source) summaryLineCount = prose.length;
     inSnippet = source !== null || (inSnippet && line.trim() !== "");
   }
-  const rest = paragraphsOf(prose.slice(certain));
+  const rest = paragraphsOf(prose.slice(summaryLineCount));
   // Without a box nothing marks the end, and later paragraphs may be someone's comments on the pasted error.
   const end = rest.findIndex((text, index) => index > 1 && !STRUCTURED.test(text) && !rest[index - 1]?.endsWith(":"));
   const kept = boxed || end < 0 ? rest : rest.slice(0, end);
-  diagnostic.detail = [...paragraphsOf(prose.slice(0, certain)), ...kept].join("\n\n");
+  diagnostic.detail = [...paragraphsOf(prose.slice(0, summaryLineCount)), ...kept].join("\n\n");
   diagnostic.bare = !boxed && !diagnostic.address && prose.length === lines.length;
-  if (diagnostic.bare && ONLY_FAILED.test(summary)) diagnostic.source = "wrapper";
+  if (diagnostic.bare && GENERIC_FAILURE_SUMMARY.test(summary)) diagnostic.source = "wrapper";
   return diagnostic;
 }
 
 /** Rejoins the `with …` and `on … line N` lines that a narrow terminal has wrapped. */
-function withWholeSources(lines: string[]): string[] {
+function rejoinSourceLines(lines: string[]): string[] {
   const whole: string[] = [];
   for (const line of lines) {
     const last = whole.at(-1) ?? "";
-    const isRest = line.endsWith(":") ? BROKEN_SOURCE.test(last) : line.endsWith(",") && last === "  with";
+    const isRest = line.endsWith(":") ? WRAPPED_SOURCE.test(last) : line.endsWith(",") && last === "  with";
     whole.push(isRest ? `${whole.pop()} ${line}` : line);
   }
   return whole;

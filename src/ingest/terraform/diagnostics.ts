@@ -28,8 +28,8 @@ const UNTITLED = "Error:";
 /** How the summaries of consistency errors end. */
 const WHOLE_SUMMARY = /(?:apply|plan|object|identity|schema)$/;
 /** Debris that may precede a heading: part of a box or a colour code, a timestamp, a stream name, or `^C`. */
-const LEFTOVER = String.raw`[|*]{0,2}|[^\0-\x7f]{1,4}\??|\[[\d;]{1,8}m|\[?\d[\d:.TZ/ -]{7,30}\]?|(?:\^C)+|(?:stderr|STDERR|terraform|tofu):`;
-const DAMAGED_HEADING = new RegExp(String.raw`^(?:${LEFTOVER}) ?Error:\*{0,2}\s*(\S.*)`);
+const HEADING_DEBRIS = String.raw`[|*]{0,2}|[^\0-\x7f]{1,4}\??|\[[\d;]{1,8}m|\[?\d[\d:.TZ/ -]{7,30}\]?|(?:\^C)+|(?:stderr|STDERR|terraform|tofu):`;
+const DAMAGED_HEADING = new RegExp(String.raw`^(?:${HEADING_DEBRIS}) ?Error:\*{0,2}\s*(\S.*)`);
 const HEADLESS = /^When (?:applying changes to|expanding the plan for)/;
 const OLD_MISMATCH = /^\* ([\w.-]+): diffs didn't match during apply/;
 /** A Markdown code fence or heading, which marks the end of pasted output. */
@@ -41,7 +41,7 @@ const OVERRIDE = / - (\S+\/([\w-]+)) in (.+?)(?= - \S+ in | $|$)/g;
 const SIGN_OFF = /(?:^|issue )tracker\.$/;
 
 /** Rejoins a `with ADDRESS,` line. An address wider than the terminal is wrapped in the middle of a name. */
-function withWholeAddress(line: string): string {
+function rejoinAddress(line: string): string {
   return /^with [^"]+,$/.test(line) ? `with ${line.slice("with ".length).replaceAll(" ", "")}` : line;
 }
 
@@ -141,7 +141,7 @@ export class DiagnosticReader {
     open.isWrapped ||= !open.lines.length && !WHOLE_SUMMARY.test(open.summary);
     // `findInconsistency` separates a consistency message from interleaved lines by itself.
     if (this.awaitsSignOff(open) && !open.isWrapped) return;
-    if (open.lines.length) open.lines.push(withWholeAddress(`${open.lines.pop()} ${rest}`.trimStart()));
+    if (open.lines.length) open.lines.push(rejoinAddress(`${open.lines.pop()} ${rest}`.trimStart()));
     else open.summary = open.summary === UNTITLED ? rest : `${open.summary} ${rest}`;
   }
 

@@ -16,19 +16,19 @@ function pattern(template: string): RegExp {
   return new RegExp(`^${template.replace(/ADDR|PROV|PROBLEM|PATH/g, (slot) => SLOTS[slot] ?? slot)}`, "su");
 }
 
-type Form = [stage: Inconsistency["stage"], pattern: RegExp];
+type InconsistencyFormat = [stage: Inconsistency["stage"], pattern: RegExp];
 
 const EXPANDING = "When expanding the plan for ADDR to include new values learned so far during apply, ";
-const ACTIONS = String.raw`from (?<from>\w+) to (?<to>\w+)`;
+const ACTION_CHANGE = String.raw`from (?<from>\w+) to (?<to>\w+)`;
 
-const ERRORS: Form[] = [
+const ERRORS: InconsistencyFormat[] = [
   [
     "result",
     pattern("When applying changes to ADDR, provider PROV produced an unexpected new value(?::| for) PROBLEM"),
   ],
   ["final-plan", pattern(`${EXPANDING}provider PROV produced an invalid new value for PROBLEM`)],
-  ["final-plan", pattern(`${EXPANDING}provider PROV changed the planned action ${ACTIONS}`)],
-  ["final-plan", pattern(`${EXPANDING}the planned action changed ${ACTIONS}`)],
+  ["final-plan", pattern(`${EXPANDING}provider PROV changed the planned action ${ACTION_CHANGE}`)],
+  ["final-plan", pattern(`${EXPANDING}the planned action changed ${ACTION_CHANGE}`)],
   ["invalid-result", pattern("Provider PROV planned an invalid value for ADDR.{0,2000}? during refresh")],
   ["plan", pattern("Provider PROV planned an invalid value for ADDRPROBLEM")],
   ["plan", pattern("Provider PROV planned a non-null destroy value for ADDR")],
@@ -44,7 +44,7 @@ const ERRORS: Form[] = [
   ["invalid-result", pattern("Provider PROV returned an identity .{0,200}?for ADDR")],
 ];
 
-const WARNINGS: Form[] = [
+const WARNINGS: InconsistencyFormat[] = [
   ["refresh", pattern("Provider PROV produced an unexpected new value for ADDR during refresh")],
   ["refresh", pattern('Provider PROV produced an invalid new value containing null blocks for "ADDR"')],
   ["result", pattern("Provider PROV produced an unexpected new value for ADDR, but we are tolerating")],
@@ -64,7 +64,7 @@ function problemsOf(groups: Record<string, string | undefined>, at: Moment): Pro
   return [{ path, kind: "still-unknown", was: UNLOGGED, now: UNLOGGED, text: groups.path, at }];
 }
 
-function read(forms: Form[], text: string, at: Moment): Inconsistency | undefined {
+function matchInconsistency(forms: InconsistencyFormat[], text: string, at: Moment): Inconsistency | undefined {
   for (const [stage, form] of forms) {
     const groups = form.exec(text)?.groups;
     if (!groups?.address) continue;
@@ -84,7 +84,7 @@ function read(forms: Form[], text: string, at: Moment): Inconsistency | undefine
 
 /** Parses the first paragraph of an error's detail, joined into one line, if it is a Terraform consistency message. */
 export function parseInconsistency(summary: string, paragraph: string, at: Moment): Inconsistency | undefined {
-  const inconsistency = read(ERRORS, paragraph, at);
+  const inconsistency = matchInconsistency(ERRORS, paragraph, at);
   // The write-only message is the same in a plan and after an apply.
   if (inconsistency && summary.endsWith("invalid plan")) inconsistency.stage = "plan";
   return inconsistency;
@@ -92,7 +92,7 @@ export function parseInconsistency(summary: string, paragraph: string, at: Momen
 
 /** Reads the first line of a warning, whose problems follow as a list. */
 export function parseWarning(message: string, at: Moment): Inconsistency | undefined {
-  return read(WARNINGS, message, at);
+  return matchInconsistency(WARNINGS, message, at);
 }
 
 /** The stage that an error's summary names, for logs that lack the detail. */

@@ -27,7 +27,7 @@ const TAINTED = new RegExp(`^(?:maybe|EvalMaybe)Tainted: (${ADDRESS}) encountere
 const ACTION_CHECK = /\(action (\w+)\) matches planned change \(action (\w+)\)/;
 const BECAME = /^After incorporating new values learned so far during apply, (.+) change has become (\w+)$/;
 /** The errors that `expect_failures` can expect. Core logs them as errors before the test accepts them. */
-const CONDITION = /^(?:Invalid value for variable|[\w ]{1,30}(?:precondition|postcondition|assertion) failed)$/;
+const CONDITION_FAILURE = /^(?:Invalid value for variable|[\w ]{1,30}(?:precondition|postcondition|assertion) failed)$/;
 const CONNECTION_ERROR = /^(?:connection error: |no reply from ssh server|SSH authentication failed)/;
 const CONNECTED = /^(?:scp stderr|starting remote command|opening new ssh session)/;
 const CONSOLE_START = /^(?:[╷│╵]|```|Error: |Warning: |panic: |Stack trace from |!!!!|\{"@)/;
@@ -68,7 +68,7 @@ export class LoggedErrors {
       const [name = "", rest = ""] = vertexAt(detach(message), "vertex ".length) ?? [];
       if (rest.startsWith(" error: ")) this.vertexFailed(name, rest.slice(" error: ".length));
       else if (rest === SUBGRAPH_FAILED && resourceOf(name))
-        this.sign("Reading or planning it failed", resourceOf(name), true);
+        this.emitIndirectError("Reading or planning the resource failed", resourceOf(name), true);
     } else if (message.startsWith("checkPlannedChange: ")) {
       const [, to, from] = ACTION_CHECK.exec(detach(message)) ?? [];
       if (from) this.actions = from === to ? undefined : { from, to, at: this.now() };
@@ -124,14 +124,15 @@ export class LoggedErrors {
     const failed = provisioned ?? TAINTED.exec(own)?.[1];
     if (applyError) this.begin(applyError, address);
     else if (evalError) this.begin(evalError, step === "ApplyPost" ? this.provisioned.shift() : undefined);
-    else if (failed) this.sign(provisioned ? "A provisioner failed" : "The create failed", failed);
-    else if (own.startsWith("dag/walk: upstream of ")) this.sign("A step failed, and what depends on it was skipped");
+    else if (failed) this.emitIndirectError(provisioned ? "A provisioner failed" : "The create failed", failed);
+    else if (own.startsWith("dag/walk: upstream of "))
+      this.emitIndirectError("A step failed, and the steps that depend on it were skipped");
     else return false;
     if (provisioned && this.provisioned.length < LIMITS.openOperations) this.provisioned.push(provisioned);
     return true;
   }
 
-  private sign(summary: string, address?: string, partialAddress?: boolean): void {
+  private emitIndirectError(summary: string, address?: string, partialAddress?: boolean): void {
     if (!this.testing)
       this.sink.emit({
         type: "error",
@@ -141,7 +142,7 @@ export class LoggedErrors {
 
   private begin(summary: string, address: string | undefined, vertex?: string): void {
     this.end();
-    if (this.testing && CONDITION.test(summary)) return;
+    if (this.testing && CONDITION_FAILURE.test(summary)) return;
     const diagnostic: Diagnostic = { summary, detail: "", address, vertex, source: "log", at: this.now() };
     if (summary.startsWith("Plugin did not respond")) diagnostic.pluginExit = this.processes.lastBadExit;
     if (summary.endsWith("inconsistent final plan")) {
@@ -151,7 +152,7 @@ export class LoggedErrors {
     const connection = /^(?:file|remote-exec) provisioner error/.test(summary) && this.connectionError;
     this.open = {
       diagnostic,
-      lines: connection ? [`The last attempt to connect before it ended in: ${connection}`] : [],
+      lines: connection ? [`The last attempt to connect failed with: ${connection}`] : [],
     };
   }
 }

@@ -43,7 +43,7 @@ export function readPlanEnd(message: string, now: () => Moment): LogEvent | unde
 /** Reads a core entry that reports a failed plan. A plan can fail without any vertex logging an error. */
 export function readPlanFailure(message: string, now: () => Moment): LogEvent | undefined {
   const summary = message.startsWith("Graph validation failed")
-    ? "The graph of dependencies is not valid, most often because of a cycle"
+    ? "The dependency graph is not valid, most often because of a cycle"
     : message.startsWith("Planning encountered errors") && "Planning failed";
   return summary ? { type: "error", diagnostic: { summary, detail: "", source: "walk", at: now() } } : undefined;
 }

@@ -5,10 +5,10 @@ import { detach } from "../../model/text.js";
 import type { Sink } from "../sink.js";
 
 const CORE_CRASH = /^!+ (?:TERRAFORM|OPENTOFU) CRASH !+$/;
-const START = /^(?:panic|PANIC|fatal error): /;
-const LOCATION = /^\s*(\S{1,1000}\.(?:go|s):\d+)/;
+const PANIC_START = /^(?:panic|PANIC|fatal error): /;
+const FRAME_LOCATION = /^\s*(\S{1,1000}\.(?:go|s):\d+)/;
 const FUNCTION = /^(?:created by )?(\S{1,1000})\(.{0,2000}\)$|^created by (\S+)/;
-const INTERLUDE = /^\s*$|^\[signal |^goroutine \d|^\s*panic: |^runtime stack:/;
+const TRACE_FILLER_LINE = /^\s*$|^\[signal |^goroutine \d|^\s*panic: |^runtime stack:/;
 
 /** Collects a Go panic and its stack trace. */
 export class PanicReader {
@@ -26,7 +26,7 @@ export class PanicReader {
   begin(text: string, plugin?: string): boolean {
     const crash = text.startsWith("!!!!") && CORE_CRASH.test(text);
     if (crash && this.inBanner) return true;
-    if (!crash && !START.test(text)) return false;
+    if (!crash && !PANIC_START.test(text)) return false;
     if (this.panic && !this.panic.frames.length && !crash) {
       if (this.inBanner) Object.assign(this.panic, { message: detach(text.trim()), isBannerOnly: false });
       return true;
@@ -44,13 +44,13 @@ export class PanicReader {
     const panic = this.panic;
     if (!panic) return false;
     const line = text.slice(0, 4000);
-    const location = LOCATION.exec(line)?.[1];
+    const location = FRAME_LOCATION.exec(line)?.[1];
     const called = location ? undefined : FUNCTION.exec(line.trim());
     if (location && this.called) {
       panic.frames.push({ function: this.called, location: detach(location), at: this.now() });
       this.called = undefined;
     } else if (called) this.called = detach(called[1] ?? called[2] ?? "");
-    const fits = location || called || INTERLUDE.test(line) || (this.inBanner && !panic.frames.length);
+    const fits = location || called || TRACE_FILLER_LINE.test(line) || (this.inBanner && !panic.frames.length);
     if (fits && ++this.lines < LIMITS.diagnosticLines) return true;
     this.end();
     return false;

@@ -36,7 +36,7 @@ export class PluginProcesses {
   }
 
   /** Records a line that a provider printed while a handshake was pending. */
-  said(text: string): void {
+  addOutput(text: string): void {
     if (this.output.length < OPENING_LINES && !afterInnerHeader(text) && !text.includes("timestamp="))
       this.output.push(detach(text));
   }
@@ -76,8 +76,8 @@ export class PluginProcesses {
     const at = this.now();
     this.lastBadExit = error ?? this.lastBadExit;
     if (this.starting.has(provider)) {
-      const summary = `terraform-provider-${provider} ended before its handshake with Terraform (${error})`;
-      const detail = this.output.length ? `It printed: ${this.output.join("\n")}` : "";
+      const summary = `terraform-provider-${provider} exited before its handshake with Terraform (${error})`;
+      const detail = this.output.length ? `The provider printed: ${this.output.join("\n")}` : "";
       if (error) this.sink.emit({ type: "error", diagnostic: { summary, detail, source: "provider", at } });
       this.reset();
     }

@@ -7,14 +7,14 @@ import { ABSENT, UNKNOWN, UNLOGGED, type Value } from "../../model/value.js";
 import { readCty } from "./cty.js";
 import { ParseError, Scanner } from "./scanner.js";
 
-const NAME = /\.[^\s.[:]+/y;
+const ATTRIBUTE_STEP = /\.[^\s.[:]+/y;
 const INDEX = /\[\d+\]/y;
-const NUMBER = /\d+/y;
+const COUNT_DIGITS = /\d+/y;
 
 function readPath(scanner: Scanner): Step[] {
   const path: Step[] = [];
   while (path.length < LIMITS.nesting) {
-    const name = scanner.match(NAME);
+    const name = scanner.match(ATTRIBUTE_STEP);
     const index = name ? undefined : scanner.match(INDEX);
     if (name) path.push(name.slice(1));
     else if (index) path.push(Number(index.slice(1, -1)));
@@ -29,10 +29,10 @@ function readPath(scanner: Scanner): Step[] {
 }
 
 /** A message template with a slot for each value, key or count, plus any values that the wording itself implies. */
-type Form = [template: string, kind: ProblemKind, implied?: { was?: Value; now?: Value }];
+type ProblemTemplate = [template: string, kind: ProblemKind, implied?: { was?: Value; now?: Value }];
 
 /** The messages of Terraform's `objchange` package. `{other}` is a value that is parsed and discarded. */
-const FORMS: Form[] = [
+const PROBLEM_TEMPLATES: ProblemTemplate[] = [
   ["was null, but now {now}", "value", { was: null }],
   ["was known, but now unknown", "value", { now: UNKNOWN }],
   ["was present, but now absent", "vanished", { now: ABSENT }],
@@ -68,19 +68,19 @@ const FORMS: Form[] = [
   ["planned value for write-only attribute is not null", "not-configured"],
   ["block count in plan ({index}) disagrees with count in config ({index})", "not-configured"],
   ["count in plan ({other}) disagrees with count in config ({other})", "not-configured"],
-  ...["block", "map"].flatMap((noun): Form[] => [
+  ...["block", "map"].flatMap((noun): ProblemTemplate[] => [
     [`${noun} key {key} from plan is not present in config`, "not-configured", { was: ABSENT }],
     [`${noun} key {key} from config is not present in plan`, "not-configured", { now: ABSENT }],
   ]),
   ...["list", "map", "set"].map(
-    (noun): Form => [
+    (noun): ProblemTemplate => [
       `attribute representing a ${noun} of nested blocks must be empty to indicate no blocks, not null`,
       "not-configured",
       { now: null },
     ],
   ),
   ...["element", "attribute"].map(
-    (noun): Form => [
+    (noun): ProblemTemplate => [
       `${noun} representing nested block must not be unknown itself; set nested attribute values to unknown instead`,
       "not-configured",
       { now: UNKNOWN },
@@ -89,11 +89,19 @@ const FORMS: Form[] = [
 ];
 
 /** Fixed text at the even indexes, slots at the odd ones. */
-const COMPILED = FORMS.map(([template, kind, implied]) => ({ parts: template.split(/[{}]/), kind, implied }));
+const COMPILED = PROBLEM_TEMPLATES.map(([template, kind, implied]) => ({
+  parts: template.split(/[{}]/),
+  kind,
+  implied,
+}));
 
-type Reading = Omit<Problem, "at">;
+type ParsedProblem = Omit<Problem, "at">;
 
-function readForm(form: (typeof COMPILED)[number], scanner: Scanner, base: Reading): Reading | undefined {
+function matchProblemTemplate(
+  form: (typeof COMPILED)[number],
+  scanner: Scanner,
+  base: ParsedProblem,
+): ParsedProblem | undefined {
   const problem = { ...base, kind: form.kind, ...form.implied };
   const counts: number[] = [];
   for (const [index, part] of form.parts.entries()) {
@@ -103,7 +111,7 @@ function readForm(form: (typeof COMPILED)[number], scanner: Scanner, base: Readi
       if (scanner.text[scanner.at] !== '"') return undefined;
       problem.path = [...problem.path, { key: scanner.string() }];
     } else if (part === "count" || part === "index") {
-      const digits = scanner.match(NUMBER);
+      const digits = scanner.match(COUNT_DIGITS);
       if (!digits) return undefined;
       if (part === "count") counts.push(Number(digits));
     } else {
@@ -120,8 +128,8 @@ function readForm(form: (typeof COMPILED)[number], scanner: Scanner, base: Readi
 }
 
 /** Memoized, because the instances of one resource share most of their problems. */
-const readProblem = memoized((text): Reading => {
-  const problem: Reading = { path: [], kind: "other", was: UNLOGGED, now: UNLOGGED, text };
+const readProblem = memoized((text): ParsedProblem => {
+  const problem: ParsedProblem = { path: [], kind: "other", was: UNLOGGED, now: UNLOGGED, text };
   const scanner = new Scanner(text);
   try {
     const path = readPath(scanner);
@@ -132,7 +140,7 @@ const readProblem = memoized((text): Reading => {
     for (const form of COMPILED) {
       if (!text.startsWith(form.parts[0] ?? "", start)) continue;
       scanner.at = start;
-      const read = readForm(form, scanner, problem);
+      const read = matchProblemTemplate(form, scanner, problem);
       if (read) return read;
     }
   } catch (error) {

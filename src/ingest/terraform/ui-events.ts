@@ -5,9 +5,9 @@ import { type JsonObject, objectOf, stringOf } from "../../model/value.js";
 import { CHECK_FAILED, checkIn, failedCheckNote } from "../plan/notes.js";
 import { failedAction } from "./actions.js";
 import { parseInconsistency } from "./inconsistency.js";
-import { failure } from "./progress.js";
+import { fallbackError } from "./progress.js";
 
-const ACTIONS = new Map<string, Action>([
+const HOOK_ACTIONS = new Map<string, Action>([
   ["create", "Create"],
   ["update", "Update"],
   ["delete", "Delete"],
@@ -27,7 +27,7 @@ export function readUiEvents(record: JsonObject, at: Moment): LogEvent[] {
 function eventOf(record: JsonObject, at: Moment): LogEvent | undefined {
   const hook = objectOf(record.hook);
   const address = stringOf(objectOf(hook.resource).addr);
-  const action = stringOf(record.type)?.startsWith("refresh_") ? "Read" : ACTIONS.get(stringOf(hook.action) ?? "");
+  const action = stringOf(record.type)?.startsWith("refresh_") ? "Read" : HOOK_ACTIONS.get(stringOf(hook.action) ?? "");
   const id = stringOf(hook.id_value);
   const elapsed = typeof hook.elapsed_seconds === "number" ? hook.elapsed_seconds * 1000 : undefined;
   switch (record.type) {
@@ -42,7 +42,7 @@ function eventOf(record: JsonObject, at: Moment): LogEvent | undefined {
     case "log":
       return stringOf(record["@message"])?.includes("nterrupt received") ? { type: "interrupt", at } : undefined;
     case "apply_errored":
-      return failure(stringOf(record["@message"]) ?? "The apply failed", at);
+      return fallbackError(stringOf(record["@message"]) ?? "The apply failed", at);
     case "change_summary": {
       const { operation, add, change, remove } = objectOf(record.changes);
       if (operation !== "plan") return { type: "run-end", command: stringOf(operation), at };

@@ -26,7 +26,7 @@ const STARTING = "Starting apply for ";
 const WALK = "Starting graph walk: walk";
 const NOT_REFRESHED = ": no state, so not refreshing";
 const WAITING = " is waiting for ";
-const INTERRUPT =
+const INTERRUPT_ENTRY =
   /^(?:(?:terraform|tofu): Stop called|backend\/local: stopping the running operation|Received interrupt)/;
 
 /** The name of a vertex whose opening quote is at `quote`, and the text after it. */
@@ -42,7 +42,7 @@ export function resourceOf(vertex: string): string | undefined {
 }
 
 /** The resource or expression that a vertex represents. */
-function workAt(vertex: string): string | undefined {
+function resourceOrExpressionOf(vertex: string): string | undefined {
   const name = vertex.replace(/ \(expand\)$/, "");
   return isExpression(name) ? name : resourceOf(vertex);
 }
@@ -86,7 +86,12 @@ export function readWalkEntry(message: string, now: () => Moment): LogEvent | un
     const own = detach(message);
     const [waiter = ""] = vertexAt(own, own.indexOf('"')) ?? [];
     const [awaited = ""] = vertexAt(own, message.lastIndexOf(WAITING) + WAITING.length) ?? [];
-    return { type: "graph-wait", address: workAt(awaited), waiter: workAt(waiter), at: now() };
+    return {
+      type: "graph-wait",
+      address: resourceOrExpressionOf(awaited),
+      waiter: resourceOrExpressionOf(waiter),
+      at: now(),
+    };
   }
-  return INTERRUPT.test(message) ? { type: "interrupt", at: now() } : undefined;
+  return INTERRUPT_ENTRY.test(message) ? { type: "interrupt", at: now() } : undefined;
 }

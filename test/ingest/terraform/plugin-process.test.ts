@@ -14,15 +14,15 @@ testFindings([
   [
     "a provider that dies at its handshake fails the run, with what it printed",
     killed(handshake().plugin("wrong processor")).text,
-    [{ message: /handshake.*signal: killed/, details: ["It printed: wrong processor"] }],
+    [{ message: /handshake.*signal: killed/, details: ["The provider printed: wrong processor"] }],
   ],
   [
-    "one that is killed after its work does not",
+    "a provider that is killed after its handshake, with no error, does not fail the run",
     killed(handshake().entry("DEBUG", "provider: using plugin: version=5")).text,
     [],
   ],
   [
-    "one that is killed during it was probably out of memory",
+    "a provider that is killed during a change is reported as probably out of memory",
     failed(killed(started()), "Plugin did not respond").text,
     [{ advice: /was killed, most often for lack of memory/ }],
   ],
