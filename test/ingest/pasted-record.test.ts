@@ -20,7 +20,7 @@ testFindings([
     ["a", "b"].map((zone, index) => ({ message: `no zone ${zone}`, lines: [`error:${lines[index]}`] })),
   ]),
   [
-    "other indented JSON is no event",
+    "unrelated indented JSON produces no event",
     `Apply complete!\n${JSON.stringify([{ type: "diagnostic", diagnostic: EVENTS[0].diagnostic }], null, 2)}`,
     [],
   ],

@@ -11,7 +11,7 @@ function reading() {
   return { reader, events, secrets };
 }
 
-test("events are held back until they are asked for, and their secrets are not", () => {
+test("events are buffered until deliver, idle or end, but their secrets are reported at once", () => {
   for (const ask of ["deliver", "idle", "end"]) {
     const { reader, events, secrets } = reading();
     for (const line of new Log().request("PUT", "/a", { password: "open-sesame-41" }).lines) reader.read(line);
@@ -21,7 +21,7 @@ test("events are held back until they are asked for, and their secrets are not",
   }
 });
 
-test("many events, or much text, bring them out unasked and in order", () => {
+test("buffered events are delivered in order once the event or text limit is reached", () => {
   const many = reading();
   for (let index = 0; index < 1000; index++) many.reader.read(`acme_widget.all[${index}]: Creating...`);
   assert.ok(many.events.length > 500);

@@ -31,7 +31,7 @@ test("anonymizing gives each id and address one alias, and leaves private ones",
   assert.is(await redactText(log, { anonymize: true }), expected);
 });
 
-test("anonymizing finds ids and addresses by their place, and leaves their look-alikes", async () => {
+test("anonymizing finds ids and addresses by their context, and leaves their look-alikes", async () => {
   const uuid = "0a1b2c3d-1111-2222-3333-444455556666";
   for (const [template, value, alias] of [
     ["https://queue.example.test/@@/jobs", "210987654321", "100000000001"],
@@ -58,7 +58,7 @@ test("anonymizing finds ids and addresses by their place, and leaves their look-
   assert.is(await redactText(kept, { anonymize: true }), kept);
 });
 
-test("every report gives an id its alias, though only a request that it does not show says what the id is", async () => {
+test("every report format aliases an id, even if only a request outside the report identifies it", async () => {
   const log =
     dumped("GET /whoami", "", '{"Arn":"arn:aws:iam::210987654321:root"}') +
     mismatchLog("bucket", "logs-210987654321", "ann@acme.test", { password: "made-up-9f3k" });
@@ -75,7 +75,7 @@ test("every report gives an id its alias, though only a request that it does not
   }
 });
 
-test("text that passes twice keeps its aliases", () => {
+test("text that is anonymized twice keeps its aliases", () => {
   const redactor = new Redactor({ anonymize: true });
   const once = redactor.text("ann@acme.test GET /v1/projects/acme-prod-7 from 2600:1f18::5");
   assert.is(once, "user1@example.com GET /v1/projects/project-1 from 2001:db8:0:1::");

@@ -64,7 +64,7 @@ const FORMS = [
 ];
 
 for (const [name, json] of Object.entries(DOCUMENTS)) {
-  test(`redact hides what its input marks in ${name}, and nothing else`, async () => {
+  test(`redact hides the values marked as sensitive in ${name}, and nothing else`, async () => {
     for (const form of FORMS) {
       for (const chunkSize of [7, 65_536]) {
         const redacted = await redactText(form(json), {}, chunkSize);
@@ -76,19 +76,19 @@ for (const [name, json] of Object.entries(DOCUMENTS)) {
 }
 
 for (const [name, plan] of Object.entries(PLANS)) {
-  test(`a given plan's mark on ${name} hides the value in the log`, async () => {
+  test(`a sensitive mark on ${name} in --plan hides the value in the log`, async () => {
     const log = dumped("POST /things", JSON.stringify({ one: SECRET, note: KEPT }));
     const [{ request_body }] = (await scanText(log, { planJson: JSON.stringify(plan) })).exchanges;
     assert.is(request_body, JSON.stringify({ one: "REDACTED-1", note: KEPT }));
   });
 }
 
-test("a state that a backend sends has its marks read too", async () => {
+test("hides the sensitive values of a state in a backend request", async () => {
   const [{ request_body }] = (await scanText(dumped("POST /state", JSON.stringify(STATE_FILE)))).exchanges;
   assert.is(request_body, JSON.stringify(STATE_FILE).replace(SECRET, "REDACTED-1"));
 });
 
-test("a plan that breaks off hides what was marked before the break", async () => {
+test("hides the values that a truncated plan marks as sensitive before it ends", async () => {
   assert.not.match(await redactText(`${JSON.stringify(PLANS["a change"]).slice(0, -18)}\n${logged("next")}`), SECRET);
 });
 

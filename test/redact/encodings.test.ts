@@ -3,7 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { base64, logged, PREFIX, redactText } from "../support/redact.js";
 
-test("hides a secret in every encoding, before the line that reveals it", async () => {
+test("hides a secret in every encoding, even before the line that reveals it", async () => {
   const character = fc.constantFrom(..."abXY09 &<>\"'\\/+=%é");
   const secrets = fc.string({ unit: character, minLength: 6, maxLength: 20 }).map((text) => `s3${text}x`);
   const property = fc.asyncProperty(secrets, async (secret) => {

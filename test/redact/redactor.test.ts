@@ -35,7 +35,7 @@ test("showSecrets hides nothing", async () => {
 
 const MANY_SECRETS = Array.from({ length: 4_400 }, (_, index) => `made-up-${index}-`.padEnd(4_000, "k"));
 
-test("past the registry's limit no text is shown, and the scan is refused", async () => {
+test("past the registry's limit no text is shown, and the scan fails", async () => {
   const redactor = new Redactor();
   for (const secret of MANY_SECRETS) redactor.finder.found(secret);
   const [finding] = (await scanText(mismatchLog("size", MANY_SECRETS.at(-1), "small"), { showSecrets: true })).findings;

@@ -8,14 +8,14 @@ test("hides a secret that is a plain word only where it is a value", async () =>
   assert.is(redacted, logged('{"password":"REDACTED-1","user":"REDACTED-1","terraform":1}'));
 });
 
-test("placeholders tell equal from unequal, and say nothing else", async () => {
+test("placeholders show whether two secrets are equal, and reveal nothing else", async () => {
   const log = (one, other) => logged(`token=${one} token=${other} token=${one}`);
   assert.is(await redactText(log("first-1", "other-2")), log("REDACTED-1", "REDACTED-2"));
   assert.is(await redactText(log("a-much-longer-one-3", "z9")), log("REDACTED-1", "REDACTED-2"));
   assert.is(await redactText(log("REDACTED-1", "other-2")), log("REDACTED-1", "REDACTED-2"));
 });
 
-test("a secret that spans lines leaves as many", async () => {
+test("hiding a multi-line secret keeps the line count", async () => {
   const redacted = await redactText(`${logged('{"secret":"first 1\\nsecond 2"}')}first 1\nsecond 2\n`);
   assert.is(redacted, `${logged('{"secret":"REDACTED-1"}')}REDACTED-1\nREDACTED-1\n`);
 });

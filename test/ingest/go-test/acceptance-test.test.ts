@@ -60,7 +60,7 @@ testFindings([
     ],
   ],
   [
-    "a long value differs, and is not missing",
+    "a long value is reported as different, not as missing",
     failing(IMPORT, "", '  \t"policy": strings.Join({', '- \t\t"a",', '+ \t\t"b",', '  \t}, ""),'),
     [{ message: /: policy differs after the import$/ }],
   ],
@@ -73,7 +73,7 @@ testFindings([
     [{ message: /IDRefreshName attributes not equivalent: note is missing after the refresh$/ }],
   ],
   [
-    "a failed check is that of the test that is running",
+    "a failed check is attributed to the running test",
     "=== NAME  TestGadget\n    a_test.go:9: Step 1/1 error: Check failed: size is 2\n--- FAIL: TestWidget (1s)\n",
     [{ message: "TestGadget, Step 1/1: Check failed: size is 2" }],
   ],
@@ -90,7 +90,7 @@ testFindings([
     [{ message: /plan check\(s\) failed$/, details: ["* expected Update, got [create]", "* no such output"] }],
   ],
   [
-    "a step that Terraform failed has Terraform's error alone",
+    "a step in which Terraform failed reports only Terraform's error",
     failing("Step 1/1 error: Error running apply: exit status 1", "", "Error: no such zone", ""),
     [{ message: "no such zone" }],
   ],
@@ -100,7 +100,7 @@ testFindings([
     [{ message: /expected an error with pattern/ }, { message: "no such zone" }],
   ],
   ...["The non-refresh plan", "The refresh plan", "After applying this test step, the refresh plan"].map((words) => [
-    `"${words} was not empty" is the finding about that plan`,
+    `"${words} was not empty" gives a phantom-diff finding for that plan`,
     failing(`Step 2/2 error: ${words} was not empty.`, "stdout:", "", ...PLAN),
     [{ rule: "phantom-diff", attribute: "size", details: /TestAccWidget failed on this in step 2\/2/ }],
   ]),
@@ -135,12 +135,12 @@ testFindings([
     [{ message: new RegExp(`^TestAccWidget(?:, Step \\S+)?: (?!the test).*${message.slice(-15)}$`) }],
   ]),
   [
-    "a test that fails in its own words is reported with its last message",
+    "a test that fails with a custom message is reported with its last message",
     failing("ACME_ZONE must be set"),
     [{ message: "TestAccWidget: the test failed, and its last message was: ACME_ZONE must be set" }],
   ],
   [
-    "what a passing test logs is nothing",
+    "a passing test's log messages give no finding",
     "=== RUN   TestAccWidget\nacme_widget.a: Creation complete after 1s\n    a_test.go:9: Step 1, then the rest\nStep 1/1 done\n--- PASS: TestAccWidget (1s)\n",
     [],
   ],

@@ -15,9 +15,9 @@ const check = (kind, name, status, message = "Too small.") => ({
 
 testFindings([
   ["a plan that failed is an error", plan({ errored: true }), [{ rule: "run-failed", message: /^Planning failed/ }]],
-  ["a plan that did not is none", plan({ errored: false, variables: { errored: { value: true } } }), []],
+  ["a plan that did not fail gives no finding", plan({ errored: false, variables: { errored: { value: true } } }), []],
   [
-    "a failed precondition names its resource, and is no API's error whatever it says",
+    "a failed precondition names its resource, and is never classified as an API error",
     plan({
       errored: true,
       checks: [check("resource", ADDRESS, "fail", "StatusCode: 403, AccessDenied"), check("check", "check.a", "fail")],
@@ -25,7 +25,7 @@ testFindings([
     [{ rule: "run-failed", address: ADDRESS, details: ["StatusCode: 403, AccessDenied"], advice: /cannot be applied/ }],
   ],
   [
-    "the plan says more than a log that only knows of a failure",
+    "the plan's failed condition is reported when the log says only that planning failed",
     "Terraform planned the following actions, but then encountered a problem:\n",
     [{ address: ADDRESS }],
     { planJson: plan({ errored: true, checks: [check("resource", ADDRESS, "fail")] }) },
@@ -67,7 +67,7 @@ for (const [name, members, lines] of [
     ["No problems found · no planned change · the plan invokes 2 actions"],
   ],
 ])
-  test(`the summary of a plan's JSON with ${name}`, async () =>
+  test(`summarises a JSON plan with ${name}`, async () =>
     assert.equal(summaryLines(await scanText(plan(members)), styleOf(200, false)), lines));
 
 test("a secret in a check's message is hidden", async () => {

@@ -59,7 +59,7 @@ test("a deferred change on the console is noted, and is not a planned change", a
   assert.equal([coverage.notes.map(({ code }) => code), coverage.plan.changes], [["deferred"], 0]);
 });
 
-test("the printed form of a plan that failed is an error, once", async () => {
+test("a failed plan printed on the console gives exactly one error", async () => {
   const heading = "Terraform planned the following actions, but then encountered a problem";
   for (const [lines, message] of [
     [[], heading],

@@ -13,7 +13,7 @@ for (const [name, content, changes] of [
   ["a plan after a wrapper's line", `[command]/bin/terraform show -json p\n${PLAN}`, 1],
   ["a log", changeLog({ sent: { size: 2 } }), undefined],
 ])
-  test(`${name} is known for what it is in a stream of three bytes at a time`, async () => {
+  test(`identifies ${name} in a stream that delivers three bytes at a time`, async () => {
     const { coverage } = await new Scan().read([{ ...sourceOf(content, "<stream>", 3), size: undefined }]);
     assert.is(coverage.plan?.changes, changes);
   });

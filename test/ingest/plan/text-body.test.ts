@@ -51,7 +51,7 @@ test("the console's plan gives prior and planned values at any depth", () => {
   assert.equal([body.replacePaths, body.lines.get("rule[0].port")], [[["note"]], 27]);
 });
 
-test("a body that is cut short has its finished members, and says nothing of the rest", () => {
+test("a truncated body keeps its completed members, and treats the rest as not logged", () => {
   const body = new PlanBody("~");
   for (const [index, line] of BODY.split("\n").slice(0, 14).entries()) body.add(line, index + 1);
   const { planned } = body.soFar();

@@ -27,17 +27,29 @@ const threw = (error) => record("LanguageRuntime/Run", { response: { error } });
 const stopped = failed("LanguageRuntime/Run", CLOSED, "Unavailable");
 
 const CASES = [
-  ["an invoke's error that the program catches is none", [invoke(NO_ZONE), succeeded], []],
-  ["an invoke that ends the program is its error", [invoke(NO_ZONE), bailed], [NO_ZONE]],
-  ["it is also when a registration finishes after it", [invoke(NO_ZONE), registered, bailed], [NO_ZONE]],
-  ["an invoke that the program outlived is not", [invoke(NO_IMAGE), registered, invoke(NO_ZONE), bailed], [NO_ZONE]],
+  ["an invoke error that the program catches is not reported", [invoke(NO_ZONE), succeeded], []],
+  ["a failed invoke that ends the program is reported", [invoke(NO_ZONE), bailed], [NO_ZONE]],
   [
-    "the invoke that the program's error quotes is the one",
+    "a failed invoke that ends the program is reported even if a registration finishes after it",
+    [invoke(NO_ZONE), registered, bailed],
+    [NO_ZONE],
+  ],
+  [
+    "an earlier failed invoke that the program survived is not reported",
+    [invoke(NO_IMAGE), registered, invoke(NO_ZONE), bailed],
+    [NO_ZONE],
+  ],
+  [
+    "the failed invoke that the program's error quotes is reported",
     [invoke(NO_IMAGE), registered, invoke(NO_ZONE), threw(`program failed: ${NO_IMAGE}`)],
     [NO_IMAGE],
   ],
   ["a caught invoke is not blamed for a failed create", [invoke(NO_ZONE), failedCreate, bailed], [TAKEN]],
-  ["nor when the engine stops the program over it", [invoke(NO_ZONE), failedCreate, stopped], [TAKEN]],
+  [
+    "a caught invoke is not blamed when the engine stops the program after a failed create",
+    [invoke(NO_ZONE), failedCreate, stopped],
+    [TAKEN],
+  ],
   ["a log that ends after the program went on has no error", [invoke(NO_ZONE), registered], []],
   ["a later success does not hide a failure", [invoke(NO_ZONE), bailed, start, succeeded], [NO_ZONE]],
   [
@@ -46,14 +58,26 @@ const CASES = [
     [NO_ZONE],
   ],
   ["a program that fails by itself is reported", [registered, threw("exit code 3")], ["exit code 3"]],
-  ["a configure that the engine cancels at exit is no error", [succeeded, configure("closing", "Canceled")], []],
-  ["nor is one whose connection it closes", [succeeded, configure(CLOSED, "Unavailable")], []],
+  ["a configure that the engine cancels at exit is not an error", [succeeded, configure("closing", "Canceled")], []],
+  ["a configure whose connection the engine closes is not an error", [succeeded, configure(CLOSED, "Unavailable")], []],
   ["a provider that dies in configure is an error", [configure(EOF, "Unavailable"), stopped], [EOF]],
-  ["a failed configure of an unused provider is none", [configure(NO_REGION), registered, succeeded], []],
-  ["one that fails a registration is an error", [configure(NO_REGION), notRegistered, succeeded], [NO_REGION]],
-  ["so is one that fails the program", [configure(NO_REGION), bailed], [NO_REGION]],
-  ["so is one for the deletions after the program", [succeeded, configure(NO_REGION)], [NO_REGION]],
-  ["so is one of a command that runs no program", [configure(NO_REGION), start, succeeded], [NO_REGION]],
+  ["a failed configure of an unused provider is not an error", [configure(NO_REGION), registered, succeeded], []],
+  [
+    "a failed configure that fails a registration is an error",
+    [configure(NO_REGION), notRegistered, succeeded],
+    [NO_REGION],
+  ],
+  ["a failed configure that fails the program is an error", [configure(NO_REGION), bailed], [NO_REGION]],
+  [
+    "a failed configure for the deletions after the program is an error",
+    [succeeded, configure(NO_REGION)],
+    [NO_REGION],
+  ],
+  [
+    "a failed configure in a command that runs no program is an error",
+    [configure(NO_REGION), start, succeeded],
+    [NO_REGION],
+  ],
 ];
 
 for (const [name, records, errors] of CASES) {

@@ -9,21 +9,21 @@ testFindings([
     [{ address: "acme:index:Widget main", message: "the size is odd" }],
   ],
   [
-    "so is one without its resource",
+    "a diagnostic without its resource is read",
     "error: 1 error occurred:\n\t* the size is odd\n",
     [{ message: "the size is odd" }],
   ],
-  ["another program's error is not", `${ADDRESS}: Creation complete after 1s\nerror: pathspec did not match\n`, []],
+  ["another program's error is ignored", `${ADDRESS}: Creation complete after 1s\nerror: pathspec did not match\n`, []],
 ]);
 
 testFindings([
   [
-    "errors pasted without a heading are read once one of them is in Pulumi's words",
+    "errors pasted without a heading are read once one of them is recognisably Pulumi's",
     "error: no such zone\n    in this region\n\nerror: update failed\n",
     [{ message: "no such zone", details: ["in this region"] }],
   ],
   [
-    "another program's error before Pulumi starts is not",
+    "another program's error before Pulumi starts is ignored",
     "error: pathspec did not match\nUpdating (dev):\n +  acme:index:Widget main created (1s)\n",
     [],
   ],

@@ -39,7 +39,7 @@ for (const [name, format] of Object.entries(FORMATS)) {
     ]);
   });
 
-  test(`${name}: a list of one error is that error`, async () => {
+  test(`${name}: a list with a single error is reported as that error`, async () => {
     const failed = step(`step create on ${URN} failed with an error: 1 error occurred:\n\t* no such zone\n\n`);
     assert.equal(await findingsOf(applying(), failed, COMPLETE), [[URN, "no such zone", undefined]]);
   });
@@ -95,7 +95,7 @@ test("a dump of azure-native in a JSON record is a request", async () => {
   );
 });
 
-test("the engine's entries are not the console's, but another program's are", () => {
+test("the engine's log entries are not console output, but another program's glog entries are", () => {
   const classify = consoleClassifier();
   const lines = ["Waited for 1s due to client-side throttling", applying()].map(FORMATS.glog);
   const error = [FORMATS.glog("defaultSink::Error(error: no stack selected)", 1), "Resources:"];

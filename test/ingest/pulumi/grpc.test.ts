@@ -20,13 +20,13 @@ test("an output that keeps the old value is a mismatch", async () => {
   assert.equal([attribute, planned, stored], ["days", 0, 7]);
 });
 
-test("a preview's outputs, a default of the bridge and a write-only input are not", async () => {
+test("a preview's outputs, a bridge default and a write-only input are not mismatches", async () => {
   assert.equal(await rulesIn(update({ days: 0 }, { days: 7 }, { preview: true })), []);
   assert.equal(await rulesIn(update({ days: 0, __defaults: ["days"] }, { days: 7 })), []);
   assert.equal(await rulesIn(update({ days: 3, seed: "abc" }, { days: 3 })), []);
 });
 
-test("a secret output that was scrubbed from the log is no mismatch, and one that differs is", async () => {
+test("a secret output is a mismatch if it differs, but not if it was scrubbed from the log", async () => {
   const secret = (value) => ({ "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", value });
   const news = { phrase: "made-up-phrase-71c0" };
   assert.equal(await rulesIn(update(news, { phrase: secret("REDACTED BY CI") })), []);
@@ -58,7 +58,7 @@ test("a replacement over a changed default is not the user's change, unless the 
   assert.equal(await rulesIn(diff({ zone: "a", __defaults: [] })), []);
 });
 
-test("an error in the gRPC log and twice on the console is one finding, and Unimplemented is none", async () => {
+test("an error in the gRPC log and twice on the console is one finding, and Unimplemented is ignored", async () => {
   const grpc =
     record("ResourceProvider/CheckConfig", {}, {}, { errors: ["rpc error: code = Unimplemented desc = "] }) +
     record(
@@ -110,13 +110,13 @@ for (const [row, rules] of [
   ["created (1s)     1 error", ["run-failed"]],
   ["**creating failed**     1 error", ["run-failed"]],
 ]) {
-  test(`"error:" under a resource whose row says ${row}`, async () => {
+  test(`"error:" is ${rules.length ? "reported" : "ignored"} under a resource whose row says ${row}`, async () => {
     const lines = ["Updating (dev):", ` +   └─ acme:local:Script seed  ${row}`, "", "Diagnostics:"];
     assert.equal(await rulesIn([...lines, "  acme:local:Script (seed):", "    error: no such tag"].join("\n")), rules);
   });
 }
 
-test("an import's null, from the console alone, names the resource and the type's member", async () => {
+test("a null error in an import names the resource and the type's member from console output alone", async () => {
   const [{ address, details, advice }] = await findingsOf("pulumi-import-null-text");
   assert.is(address, "aws:lb:TargetGroup basket-api");
   assert.match(details[0], "a list of objects with enableUnhealthyConnectionTermination.");

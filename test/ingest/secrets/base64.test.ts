@@ -29,12 +29,12 @@ for (const [name, encode] of Object.entries(ENCODINGS)) {
   });
 }
 
-test("the secret inside is hidden elsewhere too, and the script's other lines are not", async () => {
+test("a secret inside a base64 script is hidden elsewhere too, but the script's other lines are not", async () => {
   const log = (password, blob) => logged(`login failed for ${password}`, "apt-get install -y nginx???", blob);
   assert.is(await redactText(log("made-up-9f3k", base64(script("made-up-9f3k")))), log("REDACTED-1", "REDACTED-2"));
 });
 
-test("wrapped base64 leaves as many lines, and takes nothing of the next entry", async () => {
+test("hiding wrapped base64 keeps the line count, and leaves the next entry intact", async () => {
   const blob = wrapped(base64(script("made-up-9f3k")));
   const log = (lines) => `${logged("first")}${lines}\n${logged("next")}`;
   assert.is(await redactText(log(blob)), log(blob.replace(/.+/g, "REDACTED-1")));

@@ -83,7 +83,7 @@ test("hides a long here-document that spans chunks", async () => {
   assert.not.match(await redactText(`  + private_key = <<-EOT\n${lines}    EOT\n`, {}, 500), "made-up");
 });
 
-test("what follows a name is not its value if the string or the field has ended", async () => {
+test("text after a secret's name is not hidden if the string or field has already ended", async () => {
   const texts = [
     String.raw`body="{\"task\":\"UPID:n1:ops@pam!ci_token:\"}" status=200`,
     '{"task":"ops!ci_token:","node":"n1"}',

@@ -5,7 +5,7 @@ import { logged, pretty, redactText } from "../../support/redact.js";
 const asBlock = (text) => `${logged("Sending:")}  body=\n${text.replace(/^/gm, "  | ")}\n   tf_rpc="Apply Change"\n`;
 const withStamps = (text) => logged(text.replace(/$/gm, ": timestamp=2026-01-02T03:04:05.000Z"));
 
-/** `@@` stands for a secret, and all else must stay. */
+/** `@@` stands for a secret, and all other text must stay unchanged. */
 const JSON_BODIES = [
   { credentials: { password: { value: "@@" }, username: "ops-1" }, region: "north-1" },
   { secrets: [{ name: "db-conn", value: "@@" }], next: "page-2" },
@@ -18,7 +18,7 @@ const JSON_BODIES = [
 ];
 const JSON_CARRIERS = {
   "one line": (body) => logged(JSON.stringify(body)),
-  "an entry a line": (body) => logged(pretty(body)),
+  "one entry per line": (body) => logged(pretty(body)),
   "entries with fields": (body) => withStamps(pretty(body)),
   "hclog's block": (body) => asBlock(pretty(body)),
   "a string": (body) => logged(`body=${JSON.stringify(pretty(body))} next="page-3"`),
@@ -30,7 +30,7 @@ async function assertHidesOnly(template, secrets = ["made-up-9f3k", "madeupword"
 }
 
 for (const [name, carry] of Object.entries(JSON_CARRIERS)) {
-  test(`hides what stands below a secret's name in JSON, as ${name}`, async () => {
+  test(`hides values nested under a secret's name in JSON (logged as ${name})`, async () => {
     for (const body of JSON_BODIES) await assertHidesOnly(carry(body));
   });
 }
@@ -45,13 +45,13 @@ const YAML = [
   "db:\n  passphrase: @@ # rotated\n  host: db-host-1",
 ];
 
-test("hides what stands below a secret's name in YAML", async () => {
+test("hides values nested under a secret's name in YAML", async () => {
   for (const text of YAML)
     for (const carry of [logged, asBlock, (values) => logged(JSON.stringify({ values, other: "kept-1" }))])
       await assertHidesOnly(carry(text), ["made-up-9f3k", "correct horse battery"]);
 });
 
-test("hides what stands below a secret's name in XML, a form, a plan and a Go dump", async () => {
+test("hides values nested under a secret's name in XML, a form, a plan and a Go dump", async () => {
   for (const text of [
     "<Password><Value>@@</Value><Type>login-1</Type></Password><Size>large-1</Size>",
     "<R>&lt;pre_shared_key&gt;@@&lt;/pre_shared_key&gt;&lt;mode&gt;main-1&lt;/mode&gt;</R>",
@@ -92,17 +92,17 @@ test("hides a password whatever punctuation it has", async () => {
   await assertHidesOnly(logged('{"password":"@@"}'), ["./made-up"]);
 });
 
-test("a password that is a number leaves JSON that still parses", async () => {
+test("hiding a numeric password leaves valid JSON", async () => {
   assert.is(await redactText(logged('{"password":73915028,"size":1}')), logged('{"password":"REDACTED-1","size":1}'));
 });
 
-test("hides bytes as Go prints them, and no list of ports", async () => {
+test("hides bytes as Go prints them, but not a list of ports", async () => {
   const log = (hex, decimal) =>
     logged(`Data:{"dsn":[]uint8{${hex}}} Data:map[dsn:[${decimal}]] Ports:[22 80 443 8080 8443 9000]`);
   assert.is(await redactText(log("0x6d, 0x61, 0x64", "109 97 100 101 45 117 112")), log("REDACTED", "REDACTED"));
 });
 
-test("leaves what only describes a secret, and the names of columns, algorithms and objects", async () => {
+test("keeps values that only describe a secret, and the names of columns, algorithms and objects", async () => {
   const log = logged(
     '{"password_policy":{"strength":"very-good"},"token_ttl":"3600s","max_tokens":4096,"token_leeway":"30s"}',
     '{"token":{"user":{"name":"ops-1"},"catalog":[{"endpoints":[{"interface":"public"}]}],"methods":["oidc"]}}',

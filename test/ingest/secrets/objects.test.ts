@@ -25,7 +25,7 @@ test("hides the data of objects that the API calls secret", async () => {
   }
 });
 
-test("hides a bare key where keys are handed out, and nowhere else", async () => {
+test("hides a field named key only at an endpoint that issues keys", async () => {
   const key = "made-up-0fa4e000-c0ffee12";
   const redacted = (path) => redactText(dumped(`POST ${path}`, "", pretty({ data: { name: "agents", key } })));
   assert.match(await redacted("/v2/api_keys"), /"agents",\n.*"key": "REDACTED-\d"/);

@@ -83,7 +83,7 @@ test("keeps a token everywhere, on earlier lines too, once the log shows it to b
   assert.is((await scanText(log)).exchanges[0].path, `/v1/links/${TOKEN}`);
 });
 
-test("a token that is named a secret anywhere is hidden also where it is an id", async () => {
+test("a token that appears under a secret's name is also hidden where it is an id", async () => {
   assert.not.match(await redactText(dumped(`GET /v1/lookup/${TOKEN}`, "", `{"token":"${TOKEN}"}`)), TOKEN);
 });
 

@@ -68,7 +68,7 @@ test("hides a password in a command that is a list of strings", async () => {
     );
 });
 
-test("leaves commands that give no password", async () => {
+test("leaves commands that contain no password unchanged", async () => {
   const log = logged(
     'echo "ubuntu:$ADMIN_PASSWORD" | chpasswd',
     "chpasswd:\n  list: |\n    ubuntu:RANDOM\nruncmd:\n  - curl http://host:8080\n  - chown app:staff",

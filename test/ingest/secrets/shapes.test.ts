@@ -3,7 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { logged, redactText } from "../../support/redact.js";
 
-test("hides a URL's random key and a password with a slash, but no object's key, port or path", async () => {
+test("hides a URL's random key and a password with a slash, but not an object key, a port or a path", async () => {
   const secret = "GET /maps?v=1&key=9fk3x7Qw2LmA0zB5 and postgres://app:made/up-3c@db.internal/app";
   assert.match(await redactText(logged(secret)), /&key=REDACTED-\d and postgres:..app:REDACTED-\d@db/);
   const plain = "GET /o?key=nightly-report-2026-01 https://host:8443/users/a@example.test http://[::1]:80/v@1";
@@ -17,7 +17,7 @@ test("hides a password in a MySQL address and after curl's user", async () => {
   assert.match(redacted, /root:REDACTED-\d@tcp.* admin:REDACTED-\d https/);
 });
 
-test("hides credentials that are known by their shape", async () => {
+test("hides credentials that are recognisable by their format", async () => {
   const part = (json) => Buffer.from(JSON.stringify(json)).toString("base64url");
   const jwt = `${part({ alg: "none" })}.${part({ sub: "made-up" })}.c2ln`;
   for (const token of [

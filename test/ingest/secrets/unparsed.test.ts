@@ -17,7 +17,7 @@ const CARRIERS = {
 };
 
 for (const [name, carry] of Object.entries(CARRIERS)) {
-  test(`withholds a Secret in protobuf, and no other object, as ${name}`, async () => {
+  test(`hides a protobuf Secret, but no other object, in ${name}`, async () => {
     for (const value of [
       "madeupword",
       "correct horse",
@@ -34,7 +34,7 @@ for (const [name, carry] of Object.entries(CARRIERS)) {
   });
 }
 
-test("withholds plain text at a secret's path, but no refusal and no text at another path", async () => {
+test("hides plain text at a secret's path, but not an error response or text at another path", async () => {
   const shows = async (log) => (await redactText(log)) + JSON.stringify((await scanText(log)).exchanges);
   assert.not.match(await shows(dumped("GET /secrets/shop/variable/db", "", "correct horse")), "horse");
   assert.not.match(await shows(dumped("POST /secrets/shop/variable/db", "correct horse")), "horse");
@@ -45,7 +45,7 @@ test("withholds plain text at a secret's path, but no refusal and no text at ano
   assert.match(await redactText(dumped("GET /notes/db", "", "correct horse")), "correct horse");
 });
 
-test("withholds the values of a secret's JSON that breaks off", async () => {
+test("hides the values in a secret's truncated JSON", async () => {
   const body = '{"kind":"Secret","metadata":{"name":"login-1"},"stringData":{"host":"first word","dsn":"correct hor';
   const redacted = await redactText(dumped("POST /api/v1/namespaces/shop/secrets", body));
   assert.not.match(redacted, /first word|correct hor/);

@@ -3,7 +3,7 @@ import * as assert from "uvu/assert";
 import { dumped, redactText } from "../../support/redact.js";
 import { scanText } from "../../support/scan.js";
 
-test("hides in a resource's request what the console's plan withheld of it", async () => {
+test("hides the values in a resource's request that the console plan printed as sensitive", async () => {
   const plan = `  # demo_thing.one will be created
   + resource "demo_thing" "one" {
       + name  = "one"
@@ -33,7 +33,7 @@ test("hides in a resource's request what the console's plan withheld of it", asy
   );
 });
 
-test("hides what the plan withheld in a request that only reads, too", async () => {
+test("hides a value that the plan printed as sensitive in a read-only request too", async () => {
   const plan = `  # demo_thing.one will be created
   + resource "demo_thing" "one" {
       + name    = "one"
@@ -48,7 +48,7 @@ test("hides what the plan withheld in a request that only reads, too", async () 
 const planOf = (...lines) =>
   `  # demo_thing.one will be created\n  + resource "demo_thing" "one" {\n${lines.map((line) => `      + ${line}\n`).join("")}    }\n`;
 
-test("hides write-only values, which the API knows without their ending", async () => {
+test("hides write-only values, whose API names lack the _wo suffix", async () => {
   const plan = planOf(
     'name = "one"',
     "seed_wo = (sensitive, write-only attribute)",
@@ -60,7 +60,7 @@ test("hides write-only values, which the API knows without their ending", async 
   assert.not.match(JSON.stringify((await scanText(log("made-up-1", "made-up-2"))).exchanges), "made-up");
 });
 
-test("finds the value in a document inside a string, and for a resource that has no name", async () => {
+test("hides a sensitive value in a JSON string inside the request of a resource that has no name", async () => {
   const plan = planOf('target = "queue-seven"', "blob = (sensitive value)");
   const body = JSON.stringify({ Document: JSON.stringify({ Target: "queue-seven", Blob: "made-up-1" }) });
   const [exchange] = (await scanText(plan + dumped("POST /", body))).exchanges;

@@ -31,7 +31,7 @@ for (const [name, lines, verdict, messages, notes] of [
   ],
   ["fails in a run that goes on", [FAILED, DONE], "inconclusive", [], [MESSAGE]],
 ])
-  test(`an action that ${name}`, async () => {
+  test(`reports the verdict, findings and notes for an action that ${name}`, async () => {
     const { findings, coverage } = await scanText([...PLAN, ...lines].join("\n"));
     const messagesOf = (items) => items.map(({ message }) => message);
     assert.equal([coverage.verdict, messagesOf(findings), messagesOf(coverage.notes)], [verdict, messages, notes]);
@@ -64,7 +64,7 @@ test("the log's and the console's error of an action are one finding, on the res
   );
 });
 
-test("a module that is named action is no action", async () => {
+test("a module named action is not treated as an action", async () => {
   const address = "module.action.acme_widget.main";
   const { findings } = await scanText(failed(new Log().begin(), "no such zone", address).text);
   assert.equal(

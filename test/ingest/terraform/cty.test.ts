@@ -79,7 +79,7 @@ test("printing then parsing a value gives it back", () => {
   );
 });
 
-test("no value can be mistaken for the words around it", () => {
+test("a value is never confused with the message text around it", () => {
   fc.assert(
     fc.property(text, values, values, (key, was, now) => {
       const problem = parseProblem(`.tags[${goString(key)}]: was ${print(was)}, but now ${print(now)}`, AT);

@@ -17,14 +17,14 @@ const OVERRIDES = boxed(
 ).replace("Error", "Warning");
 
 testFindings([
-  ["a heading ends a pasted error", "Error: Bad size\n\n### Steps\nRun it.\n", [{ details: undefined }]],
+  ["a Markdown heading ends a pasted error", "Error: Bad size\n\n### Steps\nRun it.\n", [{ details: undefined }]],
   [
     "a box that was pasted as one line is read",
     REPLACED.split("\n").slice(1, 4).join(" "),
     [{ rule: "inconsistent-plan", address: ADDRESS, from_action: "Update" }],
   ],
   [
-    "a warning is no failure",
+    "a warning is not reported as a failure",
     `${ADDRESS}: Creating...\n╷\n│ Warning: Deprecated\n│ \n│ Error: is only a word here.\n╵\n${ADDRESS}: Creation complete after 1s\n`,
     [],
   ],
@@ -35,12 +35,12 @@ testFindings([
   ],
   ["a table's row is not a box", `${ADDRESS}: Creation complete after 1s\n| Step | Error: none |\n`, []],
   [
-    "without a box, all above the resource is kept, and a remark below is not",
+    "an unboxed error keeps all text above the resource, and drops a user's comment below it",
     `Error: polling:\n\nIt failed.\n\nIt did.\n\nFor good.\n\n  with ${ADDRESS},\n\nOne.\n\nTwo.\n\nPath: size\n\nAny idea why?\n`,
     [{ details: ["It failed.", "It did.", "For good.", "One.", "Two.", "Path: size"] }],
   ],
   [
-    "a snippet is left out, but not its values or a detail that starts with a number",
+    "a source snippet is dropped, but its values and a detail that starts with a number are kept",
     boxed(
       "Bad index",
       "  on main.tf line 3, in locals:",
@@ -53,23 +53,23 @@ testFindings([
     [{ details: ["* var.all is empty", "2: no such element"] }],
   ],
   [
-    "a list of errors is as many findings",
+    "a list of errors gives one finding per error",
     boxed("2 errors occurred:", "\t* size is odd", "\t* name is long"),
     [{ message: "size is odd" }, { message: "name is long" }],
   ],
   [
-    "a list of one error's reasons is one",
+    "a list of reasons for one error gives one finding",
     boxed("waiting: 2 errors occurred:", "\t* size is odd", "\t* name is long"),
     [{ details: ["* size is odd", "* name is long"] }],
   ],
   [
-    "a development override explains its provider's missing program",
+    "a development override explains its provider's missing executable",
     OVERRIDES +
       boxed("Failed to load plugin schemas", "could not find executable file starting with terraform-provider-acme"),
     [{ advice: /^dev_overrides points at \/dev bin,/ }],
   ],
   [
-    "but not another's",
+    "a development override does not explain another provider's missing executable",
     OVERRIDES +
       boxed("Failed to load plugin schemas", "could not find executable file starting with terraform-provider-other"),
     [{ advice: /^(?!dev_overrides)/ }],
@@ -80,32 +80,32 @@ testFindings([
     [{ address: ADDRESS, message: "the size is odd" }],
   ],
   [
-    "also under its bare heading",
+    "Terraform 0.11's list is read under a bare Errors: heading",
     `Errors:\n\n  * ${ADDRESS}: : unknown key\n`,
     [{ address: ADDRESS, message: "unknown key" }],
   ],
   [
-    "another program's list is none",
+    "another program's error list is ignored",
     `${ADDRESS}: Creation complete after 1s\nErrors:\n* my_script.sh: line too long\n`,
     [],
   ],
   [
-    "a box's lines that a terminal broke are joined",
+    "box lines that a terminal wrapped are rejoined",
     `│ Error: making it:\nthe size is odd\n│\n│   with ${ADDRESS},\n│   on main.tf line 2, in resource\n"acme_widget" "main":\n│\n╵\n`,
     [{ message: "making it: the size is odd", details: undefined, source: { file: "main.tf", line: 2 } }],
   ],
   [
-    "a remark between two pieces of a box is not",
+    "a user's comment between two parts of a box is not joined to the error",
     "│ Error: Bad size\n\nand further down:\n│ It is odd.\n",
     [{ message: "Bad size", details: ["It is odd."] }],
   ],
   [
-    "a broken source line is no part of the reason",
+    "a wrapped source line is not included in the details",
     'Error: Bad size\n\n  on main.tf line 2, in resource\n"acme_widget" "main":\n   2: resource\n',
     [{ address: ADDRESS, details: undefined }],
   ],
   [
-    "a provider's own error names it",
+    "an error in a provider's configuration names the provider",
     boxed("Cannot sign in", '  with provider["example.test/acme/acme"],'),
     [{ details: ["In the set-up of the provider acme/acme."] }],
   ],
@@ -128,7 +128,7 @@ testFindings([
     [{ message: "no such zone" }],
   ]),
   ...["TypeError: ", "# Error: ", 'echo "Error: ', "npm warn Error: "].map((words) => [
-    `"${words}" is not`,
+    `"${words}" is not an error's heading`,
     `${ADDRESS}: Creating...\n${words}no such zone\n`,
     [],
   ]),
@@ -138,18 +138,18 @@ testFindings([
     [{ address: ADDRESS, message: "no such zone", details: ["Choose another."] }],
   ],
   [
-    "an error without a summary takes its first paragraph for one",
+    "a boxed error without a summary uses its first paragraph as the summary",
     boxed("", `  with ${ADDRESS},`, "", "No such zone.", "", "Choose another."),
     [{ address: ADDRESS, message: "No such zone.", details: ["Choose another."] }],
   ],
-  ["so does one without a box", "Error:\nno such zone\n", [{ message: "no such zone" }]],
   [
-    "an error with no text at all is still one",
-    `${ADDRESS}: Creating...\nError:\n`,
-    [{ message: /without a message/ }],
+    "an unboxed error without a summary uses its first line as the summary",
+    "Error:\nno such zone\n",
+    [{ message: "no such zone" }],
   ],
+  ["an error with no text is still reported", `${ADDRESS}: Creating...\nError:\n`, [{ message: /without a message/ }]],
   [
-    "a field of that name in a detail is no new error",
+    "a field named Error: in a detail does not start a new error",
     boxed("no such zone", "Error:", "none"),
     [{ message: "no such zone" }],
   ],

@@ -11,12 +11,12 @@ const SUBGRAPH = `vertex "${ADDRESS} (expand)": dynamic subgraph encountered err
 
 testFindings([
   [
-    "a plan's errored walk names its resource",
+    "a failed subgraph in a plan names its resource",
     new Log().begin().entry("TRACE", SUBGRAPH).entry("TRACE", SKIPPED).end().text,
     [{ address: ADDRESS, advice: /console only/ }],
   ],
   [
-    "unless an instance's own error is known",
+    "an instance's own error replaces the failed subgraph's error",
     new Log().begin().entry("TRACE", SUBGRAPH).end().text + boxed("the size is odd", `  with ${ADDRESS}[0],`),
     [{ address: `${ADDRESS}[0]` }],
   ],
@@ -26,12 +26,12 @@ testFindings([
     [{ details: ["Reason: the size is odd"] }],
   ],
   [
-    "the console's lines after it are not",
+    "console lines after a logged error are not part of its detail",
     failed(started(), "creating failed").console("acme_gadget.b: Creating...", "some other text").end().text,
     [{ details: undefined }],
   ],
   [
-    "the reason of a failed provisioner follows its count",
+    "a failed provisioner's reason is read from the list after the error count",
     oldLog(
       `[WARN] Errors while provisioning ${ADDRESS} with "file", so aborting`,
       "[ERROR] eval: *terraform.EvalApplyPost, err: 1 error occurred:",
@@ -55,7 +55,7 @@ testFindings([
     [{ address: ADDRESS, message: "Invalid index" }],
   ],
   [
-    "an early exit and a warning are no errors",
+    "an early exit and a warning are not errors",
     oldLog(
       "[ERROR] root: eval: *terraform.EvalDiff, err: early exit",
       '[ERROR] root: eval: *terraform.EvalValidateResource, err: Warnings: ["old"]. Errors: []',
@@ -63,25 +63,37 @@ testFindings([
     [],
   ],
   [
-    "an errored walk is a failure of the resource that it tainted",
+    "a failed graph walk is attributed to the resource that it tainted",
     started().entry("TRACE", TAINTED).entry("TRACE", SKIPPED).end().text,
     [{ address: ADDRESS, advice: /console only/ }],
   ],
-  ["or of the run", started().entry("TRACE", SKIPPED).end().text, [{ rule: "run-failed", address: undefined }]],
   [
-    "and gives way to the reason",
+    "a failed graph walk without a tainted resource is a failure of the run",
+    started().entry("TRACE", SKIPPED).end().text,
+    [{ rule: "run-failed", address: undefined }],
+  ],
+  [
+    "a console error replaces the failed graph walk's generic error",
     started().entry("TRACE", TAINTED).entry("TRACE", SKIPPED).end().text + boxed("the size is odd"),
     [{ address: ADDRESS, message: "the size is odd" }],
   ],
   [
-    "a failed condition may be what a test expects",
+    "a failed condition is ignored in terraform test, which may expect it",
     failed(command("test"), "Resource precondition failed").entry("TRACE", SKIPPED).end().text,
     [],
   ],
-  ["but not an apply", failed(command("apply"), "Resource precondition failed").end().text, [{ rule: "run-failed" }]],
-  ["and a test's other errors count", failed(command("test"), "the size is odd").end().text, [{ rule: "run-failed" }]],
   [
-    "a provisioner's error gets the failure to connect before it",
+    "a failed condition is an error in an apply",
+    failed(command("apply"), "Resource precondition failed").end().text,
+    [{ rule: "run-failed" }],
+  ],
+  [
+    "other errors in terraform test are reported",
+    failed(command("test"), "the size is odd").end().text,
+    [{ rule: "run-failed" }],
+  ],
+  [
+    "a provisioner's error includes the connection failure before it",
     failed(
       started().entry("ERROR", "connection error: dial tcp 192.0.2.1:22: i/o timeout"),
       "file provisioner error",
@@ -89,7 +101,7 @@ testFindings([
     [{ details: /192.0.2.1:22: i\/o timeout/, advice: /could not connect/ }],
   ],
   [
-    "but not one that was overcome",
+    "a provisioner's error omits a connection failure if a later attempt connected",
     failed(
       started()
         .entry("ERROR", "connection error: dial tcp 192.0.2.1:22: i/o timeout")

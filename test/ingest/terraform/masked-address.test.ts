@@ -24,12 +24,12 @@ testFindings([
     [{ address: "acme_widget.***", attribute: "size" }],
   ],
   [
-    "the log's and the console's error of a masked resource are one",
+    "a masked resource's error in both the log and the console is one finding",
     `${failed(new Log().begin(), "no such zone", "acme_widget.***").text}\n${printed("no such zone", [], "acme_widget.***")}`,
     [{ address: "acme_widget.***" }],
   ],
   [
-    "a masked variable is no resource",
+    "a masked variable is not treated as a resource",
     failed(new Log().begin(), "bad value", "var.***").text,
     [{ address: undefined }],
   ],

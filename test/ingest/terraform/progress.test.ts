@@ -19,6 +19,6 @@ const CASES = [
 ];
 
 for (const [line, event] of CASES)
-  test(line, () => assert.equal(pick(readProgress(line, () => ({}))[0], event), event));
+  test(`reads the progress line ${line}`, () => assert.equal(pick(readProgress(line, () => ({}))[0], event), event));
 
 test.run();

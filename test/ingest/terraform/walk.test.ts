@@ -22,9 +22,9 @@ const OTHERS = [
 ];
 
 for (const [message, event] of [...AT_TRACE, ...OTHERS])
-  test(message, () => assert.equal(pick(read(message), event), event));
+  test(`reads the entry ${message}`, () => assert.equal(pick(read(message), event), event));
 
-test("the filters of a TRACE log let those entries through, and not a routine one", () => {
+test("the TRACE filters keep relevant graph walk entries and drop routine entries", () => {
   const passes = (message) =>
     mattersAtTrace(message, 0) && !isRoutineTrace(`2025-01-01T00:00:00.000Z [TRACE] ${message}`);
   assert.equal([...AT_TRACE.map(([message]) => message), "dag/walk: visiting"].map(passes), [
@@ -36,7 +36,7 @@ test("the filters of a TRACE log let those entries through, and not a routine on
   ]);
 });
 
-test("a wait is for a resource or an expression, and any other vertex only blocks its waiter", () => {
+test("a wait names the awaited resource or expression, and only the waiter for any other vertex", () => {
   const waitFor = (vertex) => {
     const { address, waiter } = read(`dag/walk: vertex "local.b (expand)" is waiting for "${vertex}"`);
     return [address, waiter];
