@@ -11,7 +11,7 @@ import { readProgress } from "./terraform/progress.js";
 
 const TRACE_HEADING = /^Stack trace from the (\S+) plugin:/;
 
-/** Reads what a CLI prints for people: progress, the plan, errors and stack traces. */
+/** Reads a CLI's console output: progress lines, the plan, errors and stack traces. */
 export class ConsoleReader {
   private readonly plan: PlanTextReader;
   private readonly diagnostics: DiagnosticReader;
@@ -37,8 +37,8 @@ export class ConsoleReader {
     this.panics = new PanicReader({ ...sink, emit }, now);
   }
 
-  /** Takes a progress line, the only kind that is short and distinct enough to be believed inside a log entry. */
-  progress(text: string): boolean {
+  /** Reads a progress line. No other console line is distinctive enough to be recognised inside a log entry. */
+  readProgressLine(text: string): boolean {
     const events = readProgress(text, this.now);
     if (!events) return false;
     if (events.length) {
@@ -49,12 +49,12 @@ export class ConsoleReader {
     return true;
   }
 
-  /** Takes a line of a known form, or of a plan that is being printed. */
-  known(text: string, line: number): boolean {
-    if (this.outputLines(text)) return true;
+  /** Reads a line that has a known format or is part of the plan being printed. Returns false for any other line. */
+  readKnown(text: string, line: number): boolean {
+    if (this.skipsOutputValue(text)) return true;
     this.tests.see(text);
     if (this.panics.add(text) || this.plan.begin(text) || this.plan.add(text, line)) return true;
-    if (this.progress(text) || this.diagnostics.begin(text)) return true;
+    if (this.readProgressLine(text) || this.diagnostics.begin(text)) return true;
     const plugin = text.startsWith("Stack ") ? TRACE_HEADING.exec(text)?.[1] : undefined;
     if (plugin) this.crashedPlugin = plugin;
     else if (!this.panics.begin(text.trimStart(), this.crashedPlugin)) return this.pulumi.add(text);
@@ -63,8 +63,8 @@ export class ConsoleReader {
     return true;
   }
 
-  /** An output's value may hold any text, so none of it is read. */
-  private outputLines(text: string): boolean {
+  /** Skips the heredoc of a multi-line Terraform output, since its value may contain any text. */
+  private skipsOutputValue(text: string): boolean {
     const wasInside = this.inOutput;
     this.inOutput = wasInside
       ? text !== "EOT" && !text.startsWith("╷")
@@ -72,12 +72,12 @@ export class ConsoleReader {
     return wasInside || this.inOutput;
   }
 
-  /** Takes any other line that is not the log's. */
-  other(text: string): void {
+  /** Reads a console line that has no known format. */
+  readOther(text: string): void {
     this.diagnostics.add(text);
   }
 
-  /** Nothing more is being printed for now. */
+  /** Called when the console has gone quiet. Ends whatever is being collected. */
   idle(): void {
     this.plan.idle();
     this.tests.end();

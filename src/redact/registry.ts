@@ -5,47 +5,47 @@ import { PublicTokens } from "../ingest/secrets/public-tokens.js";
 import { plainToken, type RandomToken } from "../ingest/secrets/random-tokens.js";
 import { LIMITS } from "../model/limits.js";
 import { detach } from "../model/text.js";
-import { decodedBase64, encodingsOf, type Piece, piecesOf } from "./encodings.js";
-import { Matcher } from "./matcher.js";
+import { decodedBase64, encodingsOf, type Piece, secretPiecesOf } from "./encodings.js";
+import { MultiStringMatcher } from "./matcher.js";
 
-const PLACEHOLDER = /^REDACTED-(\d{1,9})$/;
-/** It could be part of an ordinary name or number, so it is hidden only where it is a value of its own. */
-const WORD = /^(?:[a-z]{1,12}|\d{1,12})$/i;
-/** What a value of its own comes after: no letter or digit, unless that ends an escape, and no longer name's joint. */
+const NUMBERED_PLACEHOLDER = /^REDACTED-(\d{1,9})$/;
+/** A plain word or number could be part of an ordinary name, so it is hidden only where it is a whole value. */
+const PLAIN_WORD_OR_NUMBER = /^(?:[a-z]{1,12}|\d{1,12})$/i;
+/** What may precede a whole value: the start of the text, an escape, or a character that cannot be part of a name. */
 const BEFORE_VALUE = /(?:^|\\[nrt]|%[0-9A-F]{2}|\[\d{1,2}m|[^\w.-])$/;
 const AFTER_WORD = /^(?:\w|[.-]\w|\\{0,7}" ?[:=]| *= |[=>]|: )/;
 const AFTER_SHORT = /^(?:\w|[.-]\w)/;
-/** A request's signature is new each time, so it is hidden where it stands instead of being remembered. */
-const SIGNATURE = /(Signature=)[0-9a-f]{64}\b/g;
-/** Bytes as Go prints them, which is how a provider's dump of a Secret has its data: `[]uint8{0x61, …}` or `:[97 …]`. */
+/** Every request has a new signature, so signatures are hidden in place instead of being stored. */
+const REQUEST_SIGNATURE = /(Signature=)[0-9a-f]{64}\b/g;
+/** Bytes as Go prints them, `[]uint8{0x61, …}` or `:[97 …]`. Providers dump a Kubernetes Secret's data this way. */
 const GO_BYTES = /(\[\](?:uint8|byte)\{)0x[\da-fx, ]+|(:\[)(?:(?:10|3[2-9]|[4-9]\d|1[01]\d|12[0-6]) ){5}[\d ]+(?=\])/g;
 /** Matches at a number that is a value in JSON, and captures the quote of its key. */
 const JSON_NUMBER = /(?<=(\\{0,7}"): ?)\d+(?=[,}\s]|\\+n)/y;
 const SIGNATURE_LEAD = /^[0-9a-f]{64}$/;
 
 interface Secret {
-  /** Given when it is first hidden, so that it says nothing of the value. */
+  /** The placeholder number. Assigned when the secret is first hidden, so that it reveals nothing about the value. */
   number?: number;
-  /** It is looked for in text. A value that only one finding calls sensitive is not. */
-  sought?: boolean;
+  /** Whether the secret is searched for in all text. False for a value that only one finding marks as sensitive. */
+  isSearchedFor?: boolean;
 }
 
-/** Text that holds a secret between `lead` and `trail` characters that stay. */
-interface Form {
+/** One spelling of a secret. The first `lead` and the last `trail` characters are context, and stay visible. */
+interface SecretForm {
   secret: Secret;
   lead: number;
   trail: number;
   kind?: "word" | "short";
 }
 
-/** A stretch of text to hide. */
-interface Span {
+/** A range of text to hide. */
+interface SecretSpan {
   start: number;
   end: number;
   secret: Secret;
 }
 
-/** So many characters at an end of base64 are padding, or shared with the bytes beside a secret. */
+/** This many characters at each end of base64 may be padding, or may depend on the bytes next to a secret. */
 const BLOB_MARGIN = 5;
 
 const UNNUMBERED: Secret = {};
@@ -58,9 +58,9 @@ function keyOfToken(written: string): string {
   return digestOf(plainToken(written)).slice(0, 12);
 }
 
-/** The tokens, given in order, that no stretch covers. A stretch of base64 may be found a few characters late. */
-function outside(tokens: RandomToken[], stretches: RandomToken[]): RandomToken[] {
-  const covers = stretches.toSorted((one, other) => other.start - one.start);
+/** The tokens that no range covers. `tokens` must be sorted. A base64 range may start a few characters late. */
+function outside(tokens: RandomToken[], ranges: RandomToken[]): RandomToken[] {
+  const covers = ranges.toSorted((one, other) => other.start - one.start);
   let covered = 0;
   return tokens.filter(({ start, end }) => {
     while ((covers.at(-1)?.start ?? Number.POSITIVE_INFINITY) <= start + BLOB_MARGIN)
@@ -69,7 +69,7 @@ function outside(tokens: RandomToken[], stretches: RandomToken[]): RandomToken[]
   });
 }
 
-function standsAlone({ kind }: Form, text: string, start: number, end: number): boolean {
+function standsAlone({ kind }: SecretForm, text: string, start: number, end: number): boolean {
   if (!kind) return true;
   const after = text.slice(end, end + 12);
   if (kind === "short") return !AFTER_SHORT.test(after);
@@ -78,16 +78,18 @@ function standsAlone({ kind }: Form, text: string, start: number, end: number): 
 
 /** Every secret that is known so far, in every form in which it may recur. */
 export class SecretRegistry {
-  /** A secret was found that there was no room for. */
+  /** Whether a secret was found after the registry's limit was reached. */
   overflowed = false;
   private readonly secrets = new Map<string, Secret>();
-  private readonly matcher = new Matcher<Form>();
-  /** Their encodings are worked out when something is first hidden: most scans print none of them. */
+  private readonly matcher = new MultiStringMatcher<SecretForm>();
+  /**
+   * Secrets whose encodings are not computed yet. That waits until something is hidden, since most scans print none.
+   */
   private unindexed: string[] = [];
   private leads = 0;
   private characters = 0;
   private numbered = 0;
-  /** Random tokens are found again by their look, so only a short digest of each is kept, for its number. */
+  /** Random tokens are recognised by their shape, so only a short digest of each is kept, to keep its number stable. */
   private readonly tokens = new Map<string, Secret>();
 
   constructor(private readonly publicTokens = new PublicTokens()) {}
@@ -97,16 +99,19 @@ export class SecretRegistry {
     return this.secrets.size + this.leads;
   }
 
-  /** `lead` is text that the value has been seen after. A short value is hidden only there, and a word always there. */
+  /**
+   * Adds a secret. `lead` is text that was seen just before it. A short value is hidden only after its lead. A plain
+   * word is always hidden after its lead, and elsewhere only as a whole value.
+   */
   add(value: string, lead = ""): void {
-    const needsLead = value.length < SHORTEST_SECRET || (lead !== "" && WORD.test(value));
-    if (needsLead ? this.matcher.get(lead + value) : this.secrets.get(value)?.sought) return;
+    const needsLead = value.length < SHORTEST_SECRET || (lead !== "" && PLAIN_WORD_OR_NUMBER.test(value));
+    if (needsLead ? this.matcher.get(lead + value) : this.secrets.get(value)?.isSearchedFor) return;
     if (ALREADY_HIDDEN.test(value) || this.isPlaceholder(value)) return;
     if (lead.endsWith("ature=") && SIGNATURE_LEAD.test(value)) return;
     const secret = this.secretOf(value);
     if (!this.secrets.has(value)) return;
-    if (!secret.sought) this.unindexed.push(detach(value));
-    secret.sought = true;
+    if (!secret.isSearchedFor) this.unindexed.push(detach(value));
+    secret.isSearchedFor = true;
     if (!needsLead || this.overflowed || lead.length + value.length < SHORTEST_SECRET) return;
     this.leads++;
     this.matcher.add(detach(lead + value), { secret, lead: lead.length, trail: 0, kind: "short" });
@@ -117,8 +122,8 @@ export class SecretRegistry {
     return (
       value.length > 3 &&
       value.length < SHORTEST_SECRET &&
-      !WORD.test(value) &&
-      this.secrets.get(value)?.sought === true
+      !PLAIN_WORD_OR_NUMBER.test(value) &&
+      this.secrets.get(value)?.isSearchedFor === true
     );
   }
 
@@ -130,7 +135,7 @@ export class SecretRegistry {
     return this.placeholder(this.matcher.get(value)?.secret ?? own);
   }
 
-  /** Whether a text holds a secret that is known as one, as opposed to a token that only looks random. */
+  /** Whether a text contains a known secret, as opposed to a token that only looks random. */
   holdsKnownSecret(text: string, layers = BASE64_LAYERS): boolean {
     this.index();
     if (this.formsIn(text, 0).length) return true;
@@ -140,7 +145,7 @@ export class SecretRegistry {
   /** The text with every known secret replaced, and every random token that is not known to be public. */
   hide(given: string): string {
     this.index();
-    const unsigned = given.includes("Signature=") ? given.replace(SIGNATURE, "$1REDACTED") : given;
+    const unsigned = given.includes("Signature=") ? given.replace(REQUEST_SIGNATURE, "$1REDACTED") : given;
     const text = unsigned.replace(GO_BYTES, "$1$2REDACTED");
     const spans = this.spansIn(text, BASE64_LAYERS).sort(
       (one, other) => one.start - other.start || other.end - one.end,
@@ -149,7 +154,7 @@ export class SecretRegistry {
     let copied = 0;
     for (const { start, end, secret } of spans) {
       if (end <= copied) continue;
-      // A secret that overlaps the one before it is hidden from where that one ends. One that spans lines leaves as many.
+      // An overlapping secret is hidden from the end of the previous one. A multi-line secret keeps its line count.
       const from = Math.max(copied, start);
       JSON_NUMBER.lastIndex = from;
       const [number = "", keyQuote = ""] = JSON_NUMBER.exec(text) ?? [];
@@ -161,8 +166,10 @@ export class SecretRegistry {
     return copied ? result + text.slice(copied) : text;
   }
 
-  /** Base64 that holds a secret among other text is hidden whole, for no part of it can be read by eye anyway. */
-  private spansIn(text: string, layers: number): Span[] {
+  /**
+   * Finds the ranges to hide. Base64 that contains a secret is hidden whole, since nobody can read it by eye anyway.
+   */
+  private spansIn(text: string, layers: number): SecretSpan[] {
     const spans = this.formsIn(text, 0);
     const endsByStart = new Map(spans.map(({ start, end }) => [start, end]));
     const documents: Blob[] = [];
@@ -172,10 +179,10 @@ export class SecretRegistry {
       const ends = Array.from({ length: BLOB_MARGIN }, (_, offset) => endsByStart.get(start + offset) ?? 0);
       if (Math.max(...ends) >= end - BLOB_MARGIN) continue;
       if (decoded !== undefined && !this.spansIn(decoded, layers - 1).length) continue;
-      // By its digest, so that a fleet's user data takes no room.
+      // Store only a digest, so that the user data of many instances takes little memory.
       spans.push({ start, end, secret: this.secretOf(digestOf(decoded ?? text.slice(start, end))) });
     }
-    const tokens = outside(outside(this.publicTokens.othersIn(text), documents), spans);
+    const tokens = outside(outside(this.publicTokens.nonPublicIn(text), documents), spans);
     for (const { start, end } of tokens) spans.push({ start, end, secret: this.secretOfToken(text.slice(start, end)) });
     return spans;
   }
@@ -190,11 +197,11 @@ export class SecretRegistry {
     return secret;
   }
 
-  private formsIn(text: string, offset: number): Span[] {
-    const spans: Span[] = [];
+  private formsIn(text: string, offset: number): SecretSpan[] {
+    const spans: SecretSpan[] = [];
     this.matcher.search(text, (form, start, end) => {
       if (!standsAlone(form, text, start, end)) return false;
-      // A lead may hold a secret of its own.
+      // The lead may itself contain a secret.
       if (form.lead) spans.push(...this.formsIn(text.slice(start, start + form.lead), offset + start));
       spans.push({ start: offset + start + form.lead, end: offset + end - form.trail, secret: form.secret });
       return true;
@@ -202,9 +209,9 @@ export class SecretRegistry {
     return spans;
   }
 
-  /** Input that was redacted before keeps its placeholders, and new ones do not repeat them. */
+  /** Input that was already redacted keeps its placeholders, and new placeholders do not reuse their numbers. */
   private isPlaceholder(value: string): boolean {
-    const number = Number(PLACEHOLDER.exec(value)?.[1] ?? 0);
+    const number = Number(NUMBERED_PLACEHOLDER.exec(value)?.[1] ?? 0);
     this.numbered = Math.max(this.numbered, number);
     return number > 0;
   }
@@ -231,7 +238,7 @@ export class SecretRegistry {
 
   private index(): void {
     if (!this.unindexed.length) return;
-    // Plain values first, so that none is taken for a piece of another.
+    // Index whole values first, so that none is mistaken for a piece of another secret.
     const known = this.unindexed.splice(0).map((value): [string[], Secret] => {
       const decoded = decodedBase64(value) ?? "";
       // Another encoding of a known secret is the same secret.
@@ -243,13 +250,14 @@ export class SecretRegistry {
       if (this.isShortSecret(value)) this.addPiece(['"', value, '"'], secret);
       return [plain, secret];
     });
-    for (const [plain, secret] of known) for (const piece of plain.flatMap(piecesOf)) this.addPiece(piece, secret);
+    for (const [plain, secret] of known)
+      for (const piece of plain.flatMap(secretPiecesOf)) this.addPiece(piece, secret);
     this.index();
   }
 
   private addForms(text: string, secret: Secret): void {
-    const form: Form = { secret, lead: 0, trail: 0 };
-    if (WORD.test(text)) this.matcher.add(text, { ...form, kind: "word" });
+    const form: SecretForm = { secret, lead: 0, trail: 0 };
+    if (PLAIN_WORD_OR_NUMBER.test(text)) this.matcher.add(text, { ...form, kind: "word" });
     for (const encoded of encodingsOf(text)) this.matcher.add(encoded, form);
   }
 

@@ -1,28 +1,28 @@
 import type { Found } from "../ingest/secrets/credential.js";
 import { findNamedSecrets } from "../ingest/secrets/named.js";
-import { idsIn, VALUE, withheldOf } from "../ingest/secrets/withheld.js";
+import { idsIn, VALUE_ATTRIBUTE, withheldOf } from "../ingest/secrets/withheld.js";
 import type { LogEvent } from "../model/event.js";
 import { urlDecoded } from "../model/text.js";
 import { stemOf, wordsOf } from "../model/words.js";
 
-/** A value in quotes or an element, or a bare one in a path, a form or a Go dump. */
+/** A value in quotes or in an XML element, or an unquoted value in a path, a form or a Go dump. */
 const VALUE_PATTERNS = [/(?<=[">])[^"\\<>\n]+(?=["\\<])/g, /(?<=[/=:])[\w.@%+-]+/g];
-/** The console names a resource too: in its plan, its address and its progress. */
+/** What precedes a resource's name in console output rather than traffic: in a plan, an address or a progress line. */
 const ON_CONSOLE = /(?: = "|-> "|\["|\[id=[^\]\s]*)$/;
 const LOG_ENTRY = /\[(?:TRACE|DEBUG|INFO)\]|"@level":"(?:trace|debug)"/;
 /** A tag or another pair, up to its `value`. */
 const PAIR = /\bkey\\*"?: ?\\*"([^"\\]*)\\*"[^{}]{0,200}?value/gi;
-/** The characters before and after a resource's name that are taken for the same message. */
-const REACH = 4_000;
-const NAMED_IN_WARNING = 3;
+/** This many characters before and after a resource's name are treated as part of the same message. */
+const MENTION_DISTANCE = 4_000;
+const MAX_ADDRESSES_IN_WARNING = 3;
 
-/** A resource of which the console's plan withholds values. */
-interface Marked {
+/** A resource that has values that the console plan withholds as sensitive. */
+interface WithheldResource {
   address: string;
   names: string[];
   ids: string[];
   isApplied: boolean;
-  /** A log's entry names it. */
+  /** Whether a log entry names the resource. */
   isMentioned: boolean;
 }
 
@@ -32,23 +32,23 @@ function* valuesIn(text: string): Generator<[value: string, at: number]> {
 }
 
 function linesAround(text: string, at: number): [start: number, end: number] {
-  const end = text.indexOf("\n", at + REACH);
-  return [text.lastIndexOf("\n", Math.max(0, at - REACH)) + 1, end < 0 ? text.length : end];
+  const end = text.indexOf("\n", at + MENTION_DISTANCE);
+  return [text.lastIndexOf("\n", Math.max(0, at - MENTION_DISTANCE)) + 1, end < 0 ? text.length : end];
 }
 
 /**
- * A value that the plan withholds is normally found in its resource's request. Where no such request could be read,
- * it is looked for in the raw text around the resource's name.
+ * A value that the plan withholds is normally found in its resource's request. If no such request could be parsed, this
+ * class searches the raw text around the resource's name instead.
  */
 export class UnreadTraffic {
-  private readonly unsent = new Map<string, Marked>();
-  private readonly byId = new Map<string, Set<Marked>>();
+  private readonly unsent = new Map<string, WithheldResource>();
+  private readonly byId = new Map<string, Set<WithheldResource>>();
   private sawRequest = false;
   private sawUnread = false;
 
   constructor(private readonly found: Found) {}
 
-  /** Whether the text is worth a `search`, once all events are in. */
+  /** Whether `search` is needed. Valid once all events have been received. */
   get isSuspected(): boolean {
     return this.unsent.size > 0;
   }
@@ -69,7 +69,7 @@ export class UnreadTraffic {
   }
 
   search(text: string): void {
-    const searchedTo = new Map<Marked, number>();
+    const searchedTo = new Map<WithheldResource, number>();
     const mentions = [...valuesIn(text)].filter(([value]) => this.byId.has(value));
     for (const [value, at] of mentions.sort(([, one], [, other]) => one - other)) {
       if (ON_CONSOLE.test(text.slice(Math.max(0, at - 300), at))) continue;
@@ -84,30 +84,30 @@ export class UnreadTraffic {
     }
   }
 
-  /** What to tell the user after the search, if a marked value may still be in clear. */
+  /** The warning to show after the search, if a sensitive value may still be in clear text. */
   warning(): string | undefined {
     const doubtful = [...this.unsent.values()].filter(
       ({ isApplied, isMentioned }) => this.sawUnread || (isMentioned && (isApplied || !this.sawRequest)),
     );
     if (!doubtful.length) return undefined;
-    const addresses = doubtful.slice(0, NAMED_IN_WARNING).map(({ address }) => address);
+    const addresses = doubtful.slice(0, MAX_ADDRESSES_IN_WARNING).map(({ address }) => address);
     const more = doubtful.length > addresses.length ? ` and ${doubtful.length - addresses.length} more` : "";
-    return `the plan marks values of ${addresses.join(", ")}${more} as sensitive, and the log holds traffic that was not understood. They are hidden only under their attributes' names: read the result before you share it. With --plan they are hidden under any name.`;
+    return `the plan marks values of ${addresses.join(", ")}${more} as sensitive, and the log holds HTTP traffic that could not be parsed. Those values are hidden only where they appear under their attribute names. Review the output before you share it, or pass --plan to hide them under any name.`;
   }
 
-  private add(resource: Marked): void {
+  private add(resource: WithheldResource): void {
     this.remove(this.unsent.get(resource.address));
     this.unsent.set(resource.address, resource);
-    for (const id of resource.ids) this.byId.set(id, (this.byId.get(id) ?? new Set<Marked>()).add(resource));
+    for (const id of resource.ids) this.byId.set(id, (this.byId.get(id) ?? new Set<WithheldResource>()).add(resource));
   }
 
-  private remove(resource: Marked | undefined): void {
+  private remove(resource: WithheldResource | undefined): void {
     if (!resource) return;
     this.unsent.delete(resource.address);
     for (const id of resource.ids) this.byId.get(id)?.delete(resource);
   }
 
-  /** A request that was understood settles the resource that it names by an id of its own, or by all of its ids. */
+  /** Stops tracking each resource that a parsed request identifies, either by a unique id or by all of its ids. */
   private sent(values: ReadonlySet<string>): void {
     for (const value of values) {
       const owners = this.byId.get(value) ?? new Set();
@@ -116,17 +116,17 @@ export class UnreadTraffic {
     }
   }
 
-  private searchFor({ names, ids }: Marked, text: string): void {
+  private searchFor({ names, ids }: WithheldResource, text: string): void {
     const stems = new Set(names.map(stemOf));
     const words = names.flatMap((name) => wordsOf(name)[0]?.slice(0, 4) ?? []);
     if (!words.length) return;
     const isOwnPair = (key: string): boolean => ids.includes(key) || stems.has(stemOf(key));
     findNamedSecrets(
-      stems.has(VALUE) ? text.replace(PAIR, (pair, key: string) => (isOwnPair(key) ? pair : "")) : text,
+      stems.has(VALUE_ATTRIBUTE) ? text.replace(PAIR, (pair, key: string) => (isOwnPair(key) ? pair : "")) : text,
       {
         keywords: new RegExp(words.join("|"), "gi"),
         isSecretName: (name) => stems.has(stemOf(name)),
-        // Another resource's plan may show a value of the same name, which is then no secret.
+        // Another resource's plan may print a value with the same name, in which case that value is not secret.
         found: (secret, lead = "") => !/ (?:=|->) "$/.test(lead) && this.found(secret, lead),
       },
     );

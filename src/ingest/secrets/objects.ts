@@ -13,7 +13,7 @@ import {
 import { credentialIn, type Found } from "./credential.js";
 import { isProtobufSecret, withholdStrings, withholdWhole } from "./unparsed.js";
 
-interface Finder {
+interface ObjectSecretFinder {
   found: Found;
   isSecretName(name: string): boolean;
   marked(value: Value, name: string): void;
@@ -21,11 +21,11 @@ interface Finder {
 
 const SECRET_ENDPOINT =
   /\/secrets?(?:[/ :?]|$)|^\/v1\/(?:[^/]{1,200}\/){1,8}data\/|^\/v1\/(?:kv|cubbyhole)\/|SecretValue|\/keyString\b|\/apikeys\b|\/(?:list|regenerate)(?:Keys?|Secrets|\w{0,30}Credentials?)\b/;
-/** An endpoint that hands out credentials, under a bare name such as `key`, `key2` or `value`. */
+/** An endpoint that issues credentials, which it returns under a generic name such as `key`, `key2` or `value`. */
 const KEY_ENDPOINT = /\/(?:(?:api|app|application|access)[_-]?keys?|(?:list|regenerate)Keys?|tokens)\b/i;
 const MAY_HOLD_SECRET =
   /SecureString|"(?:Secret(?:List)?"|accessor"|destroyed"|payload"|recoveryLevel"|[tT]ype": ?"(?:secret|encrypted|sensitive))|(?:[mM]asked|[sS]ensitive|[sS]ecured?|[sS]ecret|[eE]ncrypted)": ?true/;
-/** A shorter `key` is a tag's. */
+/** A shorter `key` value is assumed to be the key of a tag. */
 const SHORTEST_KEY = 20;
 const PAYLOAD_KEYS = [
   "value",
@@ -39,18 +39,18 @@ const PAYLOAD_KEYS = [
   "string_value",
   "bytes_value",
 ];
-/** The members under which the object of a secret's request or response goes on. */
+/** Wrapper keys in a secret's request or response. The objects under them are still part of the secret. */
 const WRAPPER_KEYS = ["kubeconfigs", "items", "item", "properties", "keys", "passwords", "value"];
 /** A flag that says, when true, that the value beside it is secret. */
 const SECRET_FLAG = /^(?:is_?)?(?:value_?)?(?:masked|sensitive|secured?|secret|encrypted)$/i;
 const SECRET_TYPE = /^(?:SecureString|secret(?:_text)?|encrypted|sensitive)$/;
 
-/** Whether a request's path and action say that its bodies are a secret's. */
+/** Whether a request's path and action show that the request or its response carries a secret. */
 export function isSecretEndpoint(endpoint: string): boolean {
   return SECRET_ENDPOINT.test(endpoint) || KEY_ENDPOINT.test(endpoint);
 }
 
-function callsItselfSecret(object: JsonObject): boolean {
+function isMarkedSecret(object: JsonObject): boolean {
   return (
     SECRET_TYPE.test(textOf(object.Type ?? object.type)) ||
     object.kind === "Secret" ||
@@ -61,41 +61,41 @@ function callsItselfSecret(object: JsonObject): boolean {
 }
 
 /** Whether this is a pair, such as an environment variable, whose name or type says that its value is secret. */
-export function isSecretPair(object: JsonObject, finder: Pick<Finder, "isSecretName">): boolean {
+export function isSecretPair(object: JsonObject, finder: Pick<ObjectSecretFinder, "isSecretName">): boolean {
   const value = object.value ?? object.Value;
   if (typeof value !== "string") return false;
   const labels = [object.name ?? object.Name ?? object.key ?? object.Key, object.type ?? object.Type];
   return labels.some((label) => typeof label === "string" && finder.isSecretName(label) && credentialIn(value, label));
 }
 
-function search(json: Json, secret: boolean, finder: Finder): void {
+function searchSecretObjects(json: Json, secret: boolean, finder: ObjectSecretFinder): void {
   if (Array.isArray(json)) {
-    for (const item of json) search(item, secret, finder);
+    for (const item of json) searchSecretObjects(item, secret, finder);
     return;
   }
   if (!isJsonObject(json)) return;
-  // A JSON Patch of a secret may as well change its labels.
+  // A JSON Patch of a secret may change only its labels, which are not secret.
   const patchesData = typeof json.op !== "string" || /^\/(?:data|stringData)/.test(textOf(json.path));
-  const holdsSecret = (secret && patchesData) || callsItselfSecret(json) || isSecretPair(json, finder);
+  const holdsSecret = (secret && patchesData) || isMarkedSecret(json) || isSecretPair(json, finder);
   for (const [key, member] of Object.entries(json)) {
     const isList = key === "value" && Array.isArray(member);
     if (holdsSecret && PAYLOAD_KEYS.includes(key) && !isList) {
-      // Vault wraps a secret's data, with its metadata, in a second `data`; the metadata alone is no secret.
+      // Vault nests a secret's data, next to its metadata, in a second `data`. The metadata alone is not secret.
       const inner = objectOf(member);
       if (!("created_time" in inner)) finder.marked(fromJson(inner.data ?? member), key);
-    } else search(member, (secret || json.kind === "SecretList") && WRAPPER_KEYS.includes(key), finder);
+    } else searchSecretObjects(member, (secret || json.kind === "SecretList") && WRAPPER_KEYS.includes(key), finder);
   }
 }
 
-function findIssuedKeys(body: Body, finder: Finder): void {
+function findIssuedKeys(body: Body, finder: ObjectSecretFinder): void {
   forEachLeaf(fromJson(parseBody(body)?.json ?? null), (leaf, name) => {
     if (/^(?:key\d?|value)$/.test(name) && typeof leaf === "string" && leaf.length >= SHORTEST_KEY)
       finder.marked(leaf, name);
   });
 }
 
-/** A secret's body that cannot be parsed may hold the secret anywhere. */
-export function findInUnparsed(body: Body, endpoint: string, finder: Finder): void {
+/** Handles a secret's body that cannot be parsed, where the secret may be anywhere. */
+export function findInUnparsed(body: Body, endpoint: string, finder: ObjectSecretFinder): void {
   if (body.state === "unlogged" || body.elisions) return;
   if (isProtobufSecret(body)) withholdWhole(body, finder.found);
   else if (SECRET_ENDPOINT.test(endpoint) || (body.state === "truncated" && /"kind": ?"Secret/.test(body.text))) {
@@ -107,20 +107,25 @@ export function findInUnparsed(body: Body, endpoint: string, finder: Finder): vo
 }
 
 /** Finds the value or data of objects that the API calls secret. A body is parsed only if it may hold one. */
-export function findSecretObjects(body: Body, endpoint: string, namesSecretPair: boolean, finder: Finder): void {
+export function findSecretObjects(
+  body: Body,
+  endpoint: string,
+  namesSecretPair: boolean,
+  finder: ObjectSecretFinder,
+): void {
   if (KEY_ENDPOINT.test(endpoint)) findIssuedKeys(body, finder);
   const secret = SECRET_ENDPOINT.test(endpoint);
   if (!secret && !namesSecretPair && !MAY_HOLD_SECRET.test(body.text)) return;
   const json = parseBody(body)?.json ?? null;
-  search(json, secret, finder);
+  searchSecretObjects(json, secret, finder);
   const object = objectOf(json);
-  // The first version of Vault's store takes a secret's members with nothing around them.
+  // Vault's KV version 1 takes a secret's members at the top level of the body, with no wrapper.
   if (
     /^\/v1\/(?:secret|kv|cubbyhole)\/(?!metadata\/|config)/.test(endpoint) &&
     !("data" in object || "errors" in object)
   )
     finder.marked(fromJson(json), "");
-  // The id of a Vault token is the token.
+  // The id of a Vault token is the token itself.
   const data = objectOf(object.data);
   if ("accessor" in data && "policies" in data) finder.marked(fromJson(data.id ?? null), "id");
 }

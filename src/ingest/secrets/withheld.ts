@@ -6,15 +6,15 @@ import { urlDecoded } from "../../model/text.js";
 import { fromJson, is, isJsonObject, isPrimitive, type Json, textOf, type Value } from "../../model/value.js";
 import { stemOf, wordsOf } from "../../model/words.js";
 
-const IDENTIFYING = /(?:^|_)(?:name|identifier|key)$|^id$/;
-/** A resource that has no name is known by its other values, if they are no shorter than this. */
+const IDENTIFYING_ATTRIBUTE = /(?:^|_)(?:name|identifier|key)$|^id$/;
+/** A resource without a name is identified by its other values of at least this length. */
 const SHORTEST_ID = 6;
-/** Tags and other pairs have a `value` too, so this one counts only at the top of a body. */
-export const VALUE = "value";
-/** Attributes are made write-only to hold secrets. The API knows them without this ending. */
+/** Tags and other pairs have a `value` too, so an attribute with this name is matched only at the top of a body. */
+export const VALUE_ATTRIBUTE = "value";
+/** Write-only attributes exist to hold secrets. The API's field name lacks the `_wo` suffix. */
 const WRITE_ONLY = /_wo$/;
 
-interface Finder {
+interface MarkedValueReceiver {
   marked(value: Value, name: string): void;
 }
 
@@ -25,17 +25,17 @@ function addWithheldNames(names: string[], value: Value, name: string): void {
   else if (value.kind === "list") for (const item of value.items) addWithheldNames(names, item, name);
   else if (value.kind === "object") {
     value.entries.forEach((entry, key) => {
-      const label = name !== "" && key === VALUE ? value.entries.get("name") : key;
+      const label = name !== "" && key === VALUE_ATTRIBUTE ? value.entries.get("name") : key;
       addWithheldNames(names, entry, typeof label === "string" ? label : "");
     });
   }
 }
 
-/** What the console's plan says of a resource whose values it withholds. */
+/** What the console plan shows about a resource that has values printed as `(sensitive value)`. */
 export interface Withheld {
-  /** The attributes, or the keys of maps. */
+  /** The names of the withheld attributes or map keys. */
   names: string[];
-  /** The values by which a request may show that it is this resource's. */
+  /** The values that can identify this resource in a request. */
   ids: string[];
 }
 
@@ -45,13 +45,13 @@ export function withheldOf(state: Value): Withheld | undefined {
   addWithheldNames(names, state, "");
   if (!names.length) return undefined;
   const strings = [...state.entries].filter((entry): entry is [string, string] => typeof entry[1] === "string");
-  const identifying = strings.filter(([key]) => IDENTIFYING.test(key));
+  const identifying = strings.filter(([key]) => IDENTIFYING_ATTRIBUTE.test(key));
   const ids = identifying.length ? identifying : strings.filter(([, text]) => text.length >= SHORTEST_ID);
   return { names: [...new Set(names)].filter(Boolean), ids: ids.map(([, id]) => id).filter(Boolean) };
 }
 
-/** A member's value, or the document that it holds as a string. */
-function opened(member: Json): Json {
+/** Parses a member that is a JSON object encoded as a string. Returns any other member unchanged. */
+function parseEmbeddedObject(member: Json): Json {
   return typeof member === "string" && member.startsWith("{") ? parseJson(member).json : member;
 }
 
@@ -59,27 +59,27 @@ function opened(member: Json): Json {
 function outerStrings(json: Json, levels: number, found: string[]): string[] {
   if (typeof json === "string") found.push(json);
   else if (levels && isJsonObject(json))
-    for (const member of Object.values(json)) outerStrings(opened(member), levels - 1, found);
+    for (const member of Object.values(json)) outerStrings(parseEmbeddedObject(member), levels - 1, found);
   return found;
 }
 
-/** The values by which a request may name its resource; none if its body cannot be read. */
+/** The values that may identify a request's resource. Empty if the body cannot be parsed. */
 export function idsIn({ path, body }: Request): string[] {
   const json = parseBody(body)?.json;
   return json ? outerStrings(json, 3, path.split("/").slice(-2).map(urlDecoded)) : [];
 }
 
 /**
- * The console prints `(sensitive value)` in place of a value, and the request that writes the resource has it in
- * clear. This remembers such attributes by their resource's name, and finds them in that request.
+ * The console prints `(sensitive value)` for a value that the resource's write request carries in clear text. This
+ * class records such attributes under their resource's name, and finds their values in that request.
  */
 export class WithheldValues {
   private readonly stemsByResource = new Map<string, string[]>();
-  /** How each of the names starts, in any spelling. */
+  /** The first letters of each withheld name, which are the same in any naming style. */
   private readonly words = new Set<string>();
   private wordPattern: RegExp | undefined;
 
-  constructor(private readonly finder: Finder) {}
+  constructor(private readonly finder: MarkedValueReceiver) {}
 
   planned(state: Value): void {
     const { names: all = [], ids = [] } = withheldOf(state) ?? {};
@@ -89,7 +89,7 @@ export class WithheldValues {
       if (!this.words.has(word)) this.wordPattern = undefined;
       this.words.add(word);
     }
-    // Resources may share an id, as those of one resource group do. There are no more entries than the plan has.
+    // Resources may share an id, such as a resource group's name. The plan's size bounds the number of entries.
     for (const id of ids)
       this.stemsByResource.set(
         id,
@@ -98,14 +98,14 @@ export class WithheldValues {
   }
 
   request(request: Request): void {
-    const json = this.mayHoldOne(request.body.text) ? parseBody(request.body)?.json : undefined;
+    const json = this.mayHoldWithheldValue(request.body.text) ? parseBody(request.body)?.json : undefined;
     if (!json) return;
     const ids = idsIn(request).filter((id) => this.stemsByResource.has(id));
     if (ids.length) this.search(json, new Set(ids.flatMap((id) => this.stemsByResource.get(id) ?? [])), 2);
   }
 
-  /** Spares nearly every body from being parsed. */
-  private mayHoldOne(text: string): boolean {
+  /** A quick check that avoids parsing almost every body. */
+  private mayHoldWithheldValue(text: string): boolean {
     if (!this.words.size) return false;
     this.wordPattern ??= new RegExp([...this.words].join("|"), "i");
     return this.wordPattern.test(text);
@@ -117,9 +117,10 @@ export class WithheldValues {
     const label = stemOf(textOf(json.name ?? json.Name ?? json.key ?? json.Key));
     for (const [key, member] of Object.entries(json)) {
       const stem = stemOf(key);
-      const isWithheld = stem === VALUE ? stems.has(label) || (topLevels > 0 && stems.has(stem)) : stems.has(stem);
+      const isWithheld =
+        stem === VALUE_ATTRIBUTE ? stems.has(label) || (topLevels > 0 && stems.has(stem)) : stems.has(stem);
       if (isWithheld) this.finder.marked(fromJson(member), key);
-      else this.search(opened(member), stems, topLevels - 1);
+      else this.search(parseEmbeddedObject(member), stems, topLevels - 1);
     }
   }
 }

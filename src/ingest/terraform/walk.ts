@@ -9,7 +9,7 @@ const APPLYING = new RegExp(
   `^(${ADDRESS})(?: \\(\\w+ \\w+\\))?: applying the planned (Create|Update|Delete) change$`,
   "u",
 );
-/** Terraform misspelt the first of these up to 1.1. */
+/** Up to 1.1, Terraform misspelt `NodeAbstractResourceInstance` as `NodeAbstractResouceInstance` here. */
 const READING = new RegExp(
   `^(?:NodeAbstractResour?ceInstance\\.refresh for (${ADDRESS})$|readDataSource: (${ADDRESS}) configuration is complete)`,
   "u",
@@ -26,7 +26,7 @@ const STARTING = "Starting apply for ";
 const WALK = "Starting graph walk: walk";
 const NOT_REFRESHED = ": no state, so not refreshing";
 const WAITING = " is waiting for ";
-const INTERRUPT =
+const INTERRUPT_ENTRY =
   /^(?:(?:terraform|tofu): Stop called|backend\/local: stopping the running operation|Received interrupt)/;
 
 /** The name of a vertex whose opening quote is at `quote`, and the text after it. */
@@ -35,14 +35,14 @@ export function vertexAt(message: string, quote: number): [name: string, rest: s
   return end < 0 ? undefined : [unescapeGo(message.slice(quote + 1, end)), message.slice(end + 1)];
 }
 
-/** The resource that a vertex stands for, whatever is done to it there. */
+/** The resource address in a vertex name, without a suffix such as `(destroy)`. */
 export function resourceOf(vertex: string): string | undefined {
   const address = vertex.replace(/ \([^()]{1,80}\)$/, "");
   return isResourceAddress(address) ? address : undefined;
 }
 
-/** The resource or the expression that a vertex stands for. */
-function workAt(vertex: string): string | undefined {
+/** The resource or expression that a vertex represents. */
+function resourceOrExpressionOf(vertex: string): string | undefined {
   const name = vertex.replace(/ \(expand\)$/, "");
   return isExpression(name) ? name : resourceOf(vertex);
 }
@@ -51,7 +51,7 @@ function started(address: string | undefined, action: Action, at: Moment): LogEv
   return address ? { type: "apply-start", address, action, id: undefined, logged: true, at } : undefined;
 }
 
-/** Reads an entry in which core says how its walk of the graph is getting on. */
+/** Reads an entry in which core reports the progress of its graph walk. */
 export function readWalkEntry(message: string, now: () => Moment): LogEvent | undefined {
   if (message.startsWith(REFERENCES)) {
     const [name, rest = ""] = vertexAt(detach(message), REFERENCES.length - 1) ?? [];
@@ -86,7 +86,12 @@ export function readWalkEntry(message: string, now: () => Moment): LogEvent | un
     const own = detach(message);
     const [waiter = ""] = vertexAt(own, own.indexOf('"')) ?? [];
     const [awaited = ""] = vertexAt(own, message.lastIndexOf(WAITING) + WAITING.length) ?? [];
-    return { type: "graph-wait", address: workAt(awaited), waiter: workAt(waiter), at: now() };
+    return {
+      type: "graph-wait",
+      address: resourceOrExpressionOf(awaited),
+      waiter: resourceOrExpressionOf(waiter),
+      at: now(),
+    };
   }
-  return INTERRUPT.test(message) ? { type: "interrupt", at: now() } : undefined;
+  return INTERRUPT_ENTRY.test(message) ? { type: "interrupt", at: now() } : undefined;
 }
