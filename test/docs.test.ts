@@ -28,14 +28,17 @@ test("explain prints a rule's page", () => {
   assert.is(cli(["explain", name]).stdout, read(`docs/rules/${name}.md`));
 });
 
-test("the README's example is real output", () => {
-  const [, args, output] = /\$ tflog-scan (samples.+)\n([\s\S]+?)```/.exec(read("README.md"));
-  assert.is(cli(args.split(" "), { cwd: ROOT }).stdout, output);
-});
+for (const page of ["README.md", "docs/guide.md"]) {
+  test(`the examples in ${page} are real output`, () => {
+    const examples = [...read(page).matchAll(/^\$ tflog-scan (.+)\n([\s\S]+?)```/gm)];
+    assert.ok(examples.length);
+    for (const [, args, output] of examples) assert.is(cli(args.split(" "), { cwd: ROOT }).stdout, output);
+  });
+}
 
 test("the examples of a dialect and a rule are the real files", () => {
   for (const file of ["src/ingest/dialects/oci.ts", "src/detectors/retry.ts"])
-    assert.match(read("docs/architecture.md"), read(file));
+    assert.match(read("docs/internals/architecture.md"), read(file));
 });
 
 test("every link between the pages leads to a file, and to a heading in it", () => {
@@ -57,7 +60,7 @@ test("every link between the pages leads to a file, and to a heading in it", () 
 });
 
 test("every limit is stated, with its value", () => {
-  const page = read("docs/limits.md");
+  const page = read("docs/reference/limits.md");
   const stated = [...page.matchAll(/^\| `(\w+)` +\|[^|]+\| ([\d,]+)( Mi)?\b/gm)].map(([, name, figure, mebi]) => [
     name,
     Number(figure.replaceAll(",", "")) * (mebi ? 2 ** 20 : 1),
