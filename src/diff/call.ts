@@ -15,20 +15,23 @@ export interface Call {
   path: string;
   query: string;
   action?: string;
-  /** What it does, apart from its path: the method, and the action where that is on the wire. */
+  /** Identifies the operation apart from its path: the method, plus the action if the request itself names it. */
   verb: string;
   body: Body;
-  /** Of its last try. */
+  /** The log line of the last attempt. */
   line: number;
   time?: number;
   /** Missing if the log shows no headers. */
   settings?: Settings;
-  /** Missing if the last try has no response that is surely its own. */
+  /** Missing if the last attempt has no reliably matched response. */
   status?: number;
   successes: number;
 }
 
-/** One SDK logs a name for a REST call and the next does not, so that name must not tell two calls apart. */
+/**
+ * Some SDKs log an action name for a REST call and others do not, so the name counts only if the request itself
+ * contains it.
+ */
 function verbOf(request: Request): string {
   const { method, path, query, call, body } = request;
   const isNamedOnWire =
@@ -36,11 +39,14 @@ function verbOf(request: Request): string {
     headerOf(request, "x-amz-target") !== undefined ||
     /(?:^|&)Action=/.test(`${query}&${body.text.slice(0, 2000)}`);
   if (isNamedOnWire && call.action) return `${method} ${call.action}`;
-  // A first parameter with no value names a part of the object, as `?tagging` does.
+  // A first parameter with no value selects a subresource, as `?tagging` does.
   return `${method} ${/^([\w-]+)=?(?:&|$)/.exec(query)?.[1] ?? ""}`;
 }
 
-/** Parallel writers tear a dump. A form has no syntax that would show it, but it is logged at its announced length. */
+/**
+ * Parallel log writers can garble a body. A form has no syntax that would reveal this, so its length is checked against
+ * Content-Length.
+ */
 function bodyOf(request: Request): Body {
   const { text, state } = request.body;
   if (!headerOf(request, "content-type")?.includes("urlencoded") || /^[[{]/.test(text))
@@ -81,7 +87,7 @@ export function siteOf({ before, after }: Partial<Both<Call>>): CallSite {
   return { address, unit, method, path, action, before_line: before?.line, after_line: after?.line };
 }
 
-/** The path without a custom method, as `:getPolicy` and `:setPolicy` act on one object. */
+/** The path without a custom method, so that `:getPolicy` and `:setPolicy` refer to the same object. */
 export function objectPathOf({ path }: Pick<Call, "path">): string {
   return path.replace(/:\w+$|\/[gs]et[A-Z]\w+$/, "");
 }
@@ -90,7 +96,7 @@ export function segmentsOf({ path }: Pick<Call, "path">): string[] {
   return path.split("/").filter(Boolean).map(urlDecoded);
 }
 
-/** The query's parameters under `?name`. One that is repeated is a list. */
+/** The query parameters, keyed by `?name`. A repeated parameter becomes a list. */
 export function parametersOf({ query }: Pick<Call, "query">): JsonObject {
   const parameters: JsonObject = {};
   if (!query) return parameters;
@@ -102,7 +108,7 @@ export function parametersOf({ query }: Pick<Call, "query">): JsonObject {
   return parameters;
 }
 
-/** The same for all that a request sends beside its path. */
+/** Visits each primitive value in a request's query and body. */
 export function forEachArgument(
   request: Pick<Call, "query" | "body">,
   visit: (leaf: Primitive, name: string) => void,
@@ -111,7 +117,7 @@ export function forEachArgument(
   forEachPrimitive(treeOf(request.body) ?? {}, visit);
 }
 
-/** A body's tree, which is not kept with it: the text is far smaller. */
+/** Parses a body without caching the tree on it, because the text takes far less memory. */
 export function treeOf(body: Body): Json | undefined {
   return parseBody({ ...body })?.json;
 }

@@ -4,7 +4,7 @@ import { isClockName } from "./shapes.js";
 const MINUTE = 60_000;
 const DAY = 1440 * MINUTE;
 
-/** A date or an instant as ISO 8601 or HTTP writes it, or in seconds or milliseconds since 1970. */
+/** A date or time in ISO 8601 or HTTP format, or in seconds or milliseconds since 1970. */
 export const TIME =
   /(?<![\w.])(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?)?|\d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d|[12]\d{9}(?:\d{3}|\.\d{1,9})?(?![\w-]))/g;
 
@@ -17,12 +17,12 @@ function instantOf(text: string): number {
   return Date.parse(/:\d\d(?:\.\d+)?$/.test(text) && !/[+-]\d\d:\d\d$/.test(text) ? `${text}Z` : text);
 }
 
-/** People choose whole minutes, or the second before one. */
+/** Whether a time looks chosen by a person: a whole minute, or the last second of an hour. */
 function isRound(instant: number): boolean {
   return instant % MINUTE === 0 || (instant + 1000) % (60 * MINUTE) === 0;
 }
 
-/** Whether two times were read from a clock, and not chosen: a deadline that moved is a difference. */
+/** Whether two times were read from a clock. A time that someone chose, such as a deadline, is a real difference. */
 export function areClockReadings(name: string, texts: Both<string>, sentAt: Both<number | undefined>): boolean {
   const [before, after] = [instantOf(texts.before), instantOf(texts.after)];
   if (before === after || Number.isNaN(before + after)) return false;
@@ -36,7 +36,7 @@ export function areClockReadings(name: string, texts: Both<string>, sentAt: Both
   return !isEpoch(texts.before) && !isRound(before) && !isRound(after);
 }
 
-/** Whether a word starts with the time at which it was sent, as the suffix of a generated name does. */
+/** Whether a word starts with the time of its request, as the suffix of a generated name does. */
 export function isStamped(word: string, sentAt: number | undefined): boolean {
   const digits = /^(20\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)/;
   const written = digits.exec(word)?.[0].replace(digits, "$1-$2-$3T$4:$5:$6") ?? /^1\d{9}/.exec(word)?.[0];
@@ -44,10 +44,10 @@ export function isStamped(word: string, sentAt: number | undefined): boolean {
 }
 
 const ZIP_IN_BASE64 = "UEsDB";
-/** The header of a file in a ZIP archive, or of its entry in the directory, with the four bytes of its time last. */
+/** A ZIP file header or directory entry, up to and including its four-byte modification time. */
 const ZIP_TIME = /(PK\x03\x04.{6}|PK\x01\x02.{8}).{4}/gs;
 
-/** Whether two texts are one archive of code, packed at different times. */
+/** Whether two base64 texts are the same ZIP archive, built at different times. */
 export function areRepacked({ before, after }: Both<string>): boolean {
   const timeless = (text: string): string => Buffer.from(text, "base64").toString("latin1").replace(ZIP_TIME, "$1");
   return before.startsWith(ZIP_IN_BASE64) && timeless(before) === timeless(after);

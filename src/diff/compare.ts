@@ -22,25 +22,25 @@ import { Recording } from "./recording.js";
 import { redactedDifferences } from "./secrets.js";
 import { compareWrites } from "./writes.js";
 
-/** Scans one of the logs to its end with these hooks, and with the redactor if there is one yet. */
+/** Scans one of the logs to its end with these hooks. The second scan is given the first scan's redactor. */
 export type ScanSide = (side: Side, hooks: Recording, redactor?: Redactor) => Promise<Scan>;
 
-/** A smaller change of time is within what one more poll or retry costs. */
+/** A smaller change in duration could come from just one more poll or retry. */
 const LARGE_CHANGE = { milliseconds: 30_000, factor: 2 };
 
-/** The notes of a scan that mean that requests are missing. */
+/** The coverage notes which mean that some requests are missing. */
 const GAPS = new Set<NoteCode>(["cut-off", "limit", "dropped-lines", "unread-traffic"]);
 
 const PASSING = new Set([429, 502, 503, 504]);
 
-/** The log whose planned values could not be checked, if the other's could. */
+/** The log that lacks a plan to check values against, if the other log's values were checked. */
 function lessTellingOf(reports: Both<Report>): Side | undefined {
   const hasNoPlan = (side: Side): boolean => reports[side].coverage.notes.some(({ code }) => code === "no-plan");
   const isTelling = (side: Side): boolean => reports[side].coverage.compared_resources > 0;
   return SIDES.find((side) => hasNoPlan(side) && !isTelling(side) && isTelling(otherSide(side)));
 }
 
-/** Where only one log shows the plan, a fault that is found by the plan has not come or gone. */
+/** Findings that only one run has. If only one log has a plan, findings that need a plan are left out. */
 function findingChanges(reports: Both<Report>, areComparable: boolean): Difference[] {
   const keyOf = (finding: Finding): string => [ownerOf(finding), finding.rule, finding.attribute].join("\n");
   const known = onBoth((side) => new Set(reports[side].findings.map(keyOf)));
@@ -62,7 +62,7 @@ function timeChanges(runs: Both<Recording>, reports: Both<Report>): Difference[]
     before: runs.before.durations.get(key)?.milliseconds ?? after,
     after,
   }));
-  // Between two runs of one log lies any amount of idle time.
+  // Total time is compared only for single-run logs, because any amount of idle time may lie between two runs.
   if (SIDES.every((side) => reports[side].coverage.runs <= 1 && runs[side].lastTime >= runs[side].firstTime))
     times.push({
       address: undefined,
@@ -80,7 +80,10 @@ function timeChanges(runs: Both<Recording>, reports: Both<Report>): Difference[]
     .map((time) => ({ kind: "time", ...time }));
 }
 
-/** A throttle that failed nothing was overcome, though among parallel calls the log may not show by which try. */
+/**
+ * Whether a status difference is a transient error that caused no finding. A retry must have succeeded, even if the log
+ * does not show which of several parallel calls it was.
+ */
 function isOvercome(difference: Difference, reports: Both<Report>): boolean {
   if (difference.kind !== "status") return false;
   return SIDES.some((side) => PASSING.has(difference[side]) && !reports[side].findings.length);
@@ -110,13 +113,13 @@ function gapsOf({ coverage }: Report, { torn }: Recording, file: string): string
   ];
 }
 
-/** Scans two logs, one after the other, and says how their runs differ. `all` keeps the noise in the list. */
+/** Scans two logs, one after the other, and returns how their runs differ. `all` also lists the noise. */
 export async function compareLogs(scanSide: ScanSide, all = false): Promise<Redacted<Comparison>> {
   const runs = onBoth(() => new Recording());
   const before = await scanSide("before", runs.before);
   const { redactor } = before;
   const after = await scanSide("after", runs.after, redactor);
-  // Only now are the secrets of both logs known.
+  // The reports are built after both scans, so that each hides the secrets found in either log.
   const reports = { before: before.report(), after: after.report() };
   const logs = onBoth((side): LogSummary => {
     const { files, tool, providers, requests } = reports[side].coverage;
@@ -146,7 +149,7 @@ export async function compareLogs(scanSide: ScanSide, all = false): Promise<Reda
     notes.push(
       `${logs[lessTelling].file} shows no planned values, so findings about values were not compared. Give its plan with --${lessTelling}-plan.`,
     );
-  // What comes from a report is redacted already, and an alias must not be given another.
+  // Findings and versions come from the reports and are already redacted. A second pass would alias their aliases.
   const differences = [
     ...redactedDifferences(shown, redactor),
     ...findingChanges(reports, !lessTelling),

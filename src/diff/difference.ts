@@ -6,15 +6,15 @@ export const SIDES = ["before", "after"] as const;
 export type Side = (typeof SIDES)[number];
 export type Both<T> = Record<Side, T>;
 
-/** Why a value that differs says nothing about the two runs. */
+/** Why a differing value is expected to vary between runs, and can be ignored. */
 export type Noise = "token" | "supplied" | "generated" | "time" | "retried" | "order" | "spelling" | "carried";
 
 /** Why two values differ. `unexplained`: they look like generated ids, but the logs do not show where they came from. */
 export type Reason = Noise | "unexplained";
 
-/** The call that a difference is in. Where both logs have it, it is named as in the later one. */
+/** The call that contains a difference. If both logs have the call, its details come from the later log. */
 export interface CallSite {
-  /** Missing where neither log shows whose call it is. */
+  /** Missing if neither log shows which resource made the call. */
   address?: string;
   unit?: string;
   method: string;
@@ -31,27 +31,27 @@ export interface Move {
 }
 
 interface MayBeUncertain {
-  /** It may come only from generated ids. The logs do not show whether the ids were generated or chosen. */
+  /** The difference may be due only to generated ids. The logs do not show whether the ids were generated or chosen. */
   uncertain?: true;
 }
 
 interface SentValues extends CallSite {
-  /** Dotted, `?name` for a query parameter, or `(header) name`. */
+  /** A dotted path in the body, `?name` for a query parameter, or `(header) name`. */
   field: string;
   before?: Json;
   after?: Json;
 }
 
-/** One leaf or header of a write, or a list in another order. A side that did not send it is left out. */
+/** A differing value or header of a write, or a reordered list. A side that did not send it is left out. */
 export interface FieldDifference extends SentValues, MayBeUncertain {
   kind: "field";
-  /** For a list in another order, which `before` and `after` then hold: the fewest elements whose moving explains it. */
+  /** For a reordered list: the fewest moves that turn the list in `before` into the list in `after`. */
   moved?: Move[];
   /** What the API returned afterwards differs in this field too. */
   read_back?: true;
 }
 
-/** A leaf that differs, and was set aside. */
+/** A differing value that was ignored as noise. */
 export interface NoiseDifference extends SentValues {
   kind: "noise";
   reason: Noise;
@@ -64,26 +64,26 @@ export interface CallDifference extends CallSite {
   status?: number;
 }
 
-/** A read that only one run made, or that asks in another way. */
+/** A read that only one run made, or whose path, parameters or headers changed. */
 export interface ReadDifference extends CallSite, MayBeUncertain {
   kind: "read";
   call: "added" | "gone" | "changed";
   status?: number;
   /** `(header) name`, if the read differs in that header. */
   field?: string;
-  /** The segment of the path and the parameters that only this side has, or the header's value. */
+  /** The path segment and the parameters that only this side has, or the header's value. */
   before?: string;
   after?: string;
 }
 
-/** The answers to the last try of a call. */
+/** The response statuses of a call's last attempt. */
 export interface StatusDifference extends CallSite {
   kind: "status";
   before: number;
   after: number;
 }
 
-/** The hosts of a write that went to another server, or its paths where they differ in case or in an id. */
+/** The hosts of a write that went to a different server, or its paths if they differ in case or in an id. */
 export interface UrlDifference extends CallSite, MayBeUncertain {
   kind: "url";
   before: string;
@@ -96,7 +96,7 @@ export interface FindingDifference
   finding: "added" | "gone";
 }
 
-/** In milliseconds: a resource's change, or with no address, the run from its first request to its last. */
+/** Durations in milliseconds: of a resource's change or, without an address, of the run from first to last request. */
 export interface TimeDifference {
   kind: "time";
   address?: string;
@@ -127,20 +127,22 @@ export interface LogSummary extends Pick<Coverage, "tool" | "providers" | "reque
   file: string;
 }
 
-/** Two runs compared, with the keys that `diff --format json` gives it. */
+/** The result of comparing two runs, with the keys that `diff --format json` prints. */
 export interface Comparison extends Both<LogSummary> {
-  /** `inconclusive`: nothing that matters differs in what could be compared, and `notes` says what could not. */
+  /** `inconclusive`: no significant difference was found, but `notes` lists what could not be compared. */
   verdict: "different" | "same" | "inconclusive";
-  /** The likeliest cause of a change in behaviour first. */
+  /** Sorted with the likeliest cause of a change in behaviour first. */
   differences: Difference[];
-  /** Writes that both runs made. */
+  /** The number of writes that both runs made. */
   compared_writes: number;
-  /** Values that differ and were set aside. */
+  /** The number of differing values that were ignored as noise. */
   noise: number;
   notes: string[];
 }
 
-/** Versions are the premise of a comparison, and time varies with the API's load, so neither decides it. */
+/**
+ * Whether a difference affects the verdict. Versions are expected to differ, and durations vary with the API's load.
+ */
 export function matters({ kind }: Difference): boolean {
   return kind !== "version" && kind !== "time" && kind !== "noise";
 }

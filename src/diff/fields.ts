@@ -8,16 +8,16 @@ import { headerChanges } from "./headers.js";
 import { changesBetween, isHollow, type LeafChange, type Place, ROOT, type TreeRules } from "./leaves.js";
 import type { NoiseJudge } from "./noise.js";
 
-/** The place of a body that is no tree. */
+/** The location used for a body that cannot be parsed into fields. */
 const WHOLE_BODY: Place = { ...ROOT, field: "(body)" };
 
 export interface FieldChanges {
   changes: LeafChange[];
-  /** A body is cut off or not in the log, so more may differ. */
+  /** A body is truncated or not in the log, so there may be more differences. */
   isPartial: boolean;
 }
 
-/** The object that a patch writes says all that the patch does, unless it goes by index or has a path twice. */
+/** Whether a JSON Patch can be compared as the object it writes: no path has a list index, and none occurs twice. */
 function isPlainPatch(json: Json): boolean {
   const steps = Array.isArray(json) ? json : objectOf(json).patchOperations;
   if (!Array.isArray(steps)) return false;
@@ -25,7 +25,7 @@ function isPlainPatch(json: Json): boolean {
   return new Set(paths).size === paths.length && paths.every((path) => path && !/\/(?:\d+|-)(?:\/|$)/.test(path));
 }
 
-/** A multipart body's boundary is random. */
+/** Replaces a multipart body's boundary, which is random. */
 function withoutBoundary({ text }: Body): string | undefined {
   const boundary = /^--(\S{8,200})\r?\n/.exec(text)?.[1];
   return (boundary ? text.replaceAll(boundary, "boundary") : text.trim()) || undefined;
@@ -52,7 +52,7 @@ function bodyChanges(bodies: Both<Body>, rules: TreeRules): FieldChanges {
   const changes = changesBetween(trees, ROOT, { ...rules, isPartial }).map((change) =>
     change.field ? change : { ...change, ...WHOLE_BODY },
   );
-  // What a cut body lacks may have been sent, and its last value may have gone on.
+  // A truncated body proves nothing about a field that it lacks, and its last value may be incomplete.
   const isProven = (change: LeafChange): boolean =>
     SIDES.every((side) => {
       const own = change[side];

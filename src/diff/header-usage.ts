@@ -5,17 +5,17 @@ import { looksGenerated } from "./shapes.js";
 
 interface Usage {
   requests: number;
-  /** The first few of its values that look random. */
+  /** The first few values of the header that look random. */
   values: Set<string>;
   isRepeated: boolean;
   isOnRead: boolean;
 }
 
 const REMEMBERED = { names: 500, values: 16 };
-/** Two values may be those of two objects. */
+/** Two random values may just be the ids of two objects, so a nonce needs at least three. */
 const FEWEST_NONCES = 3;
 
-/** How one run uses each header, which shows what no list of names can. */
+/** Tracks how one run uses each header, to recognise nonces and garbled names that no fixed list could cover. */
 export class HeaderUsage {
   private readonly usages = new Map<string, Usage>();
 
@@ -34,13 +34,19 @@ export class HeaderUsage {
     }
   }
 
-  /** It has a new random value on each request. One that only writes carry may name another object each time. */
+  /**
+   * Whether the header has a new random value on each request. It must also occur on a read, because a header that only
+   * writes send may identify a different object each time.
+   */
   isNonce(name: string): boolean {
     const usage = this.usages.get(name);
     return usage?.isOnRead === true && !usage.isRepeated && usage.values.size >= FEWEST_NONCES;
   }
 
-  /** It occurs once, and is the end of a more common name: parallel writers can tear off the start of a line. */
+  /**
+   * Whether the name occurs once and is the end of a more common name, as `pt-Encoding` is of `Accept-Encoding`.
+   * Parallel log writers can cut off the start of a line.
+   */
   isTorn(name: string): boolean {
     if (this.usages.get(name)?.requests !== 1) return false;
     return [...this.usages].some(([other, { requests }]) => requests > 1 && other.endsWith(name));

@@ -1,4 +1,4 @@
-// Which request headers carry a setting, and how those of two calls differ.
+// Decides which request headers carry a setting, and compares those headers between two calls.
 import { ALREADY_HIDDEN } from "../ingest/secrets/credential.js";
 import { mentionsSecret } from "../ingest/secrets/names.js";
 import type { Request } from "../model/exchange.js";
@@ -10,13 +10,15 @@ import { type LeafChange, leafChange, ROOT } from "./leaves.js";
 import type { NoiseJudge } from "./noise.js";
 import { isTokenName } from "./shapes.js";
 
-/** Values by lower-case name. */
+/** Header values, keyed by lower-case header name. */
 export type Settings = Readonly<Record<string, string>>;
 
 const FIELD_PREFIX = "(header) ";
 const NONE: Settings = Object.freeze(Object.create(null));
 
-/** These are tested against a name's words, in the singular and joined by spaces. */
+/**
+ * Headers that are not settings. The patterns are tested against a name's words, in the singular and joined by spaces.
+ */
 const NO_SETTINGS = [
   // The connection, and the framing of the body.
   /^(?:host|connection|keep alive|te|upgrade|expect|via|origin|referer|pragma|range|content range|x amz target|odata \w+)$/,
@@ -34,23 +36,23 @@ const NO_SETTINGS = [
 
 /** An object's own metadata, whose keys the user chooses. */
 const METADATA = /^x-(?:\w+-)?meta-/;
-/** The time in a signature, whatever its header is called. */
+/** The timestamp of a request signature, in a header of any name. */
 const SIGNING_TIME = /^\d{8}T\d{6}Z$/;
 
 const isSettingName = memoized((name: string): boolean => {
-  // `Acme-Key` is known as a credential only in this spelling, and some logs write header names in lower case.
+  // `Acme-Key` is recognised as a credential only when capitalised, and some logs write header names in lower case.
   const capitalised = name.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
   if (!/^[\w.-]+$/.test(name) || mentionsSecret(capitalised)) return false;
   const words = wordsOf(name).join(" ");
   return METADATA.test(name) || !(isTokenName(name) || NO_SETTINGS.some((pattern) => pattern.test(words)));
 });
 
-/** A type that any client may ask for, as opposed to one that names a version or a profile. */
+/** Whether a media type is generic, such as `application/json`, and names no version or profile. */
 function isGeneralType(type: string): boolean {
   return /^(?:\*\/\*|\w+\/(?:json|xml))(?:;|$)/.test(type.trim()) && !/; *(?:v|[\w-]*version|profile)=/i.test(type);
 }
 
-/** The part of a value that is a choice, or "" if it says no more than leaving the header out does. */
+/** The significant part of a header's value, or "" if the value means the same as omitting the header. */
 function choiceIn(name: string, value: string): string {
   if (SIGNING_TIME.test(value)) return "";
   if (name === "content-type") return value.replace(/; *(?:charset=utf-8|boundary=[^;]*)/gi, "");
@@ -63,7 +65,10 @@ function choiceIn(name: string, value: string): string {
   return value;
 }
 
-/** The headers that may change what the API does, or undefined if the log shows no headers. None is a credential by name. */
+/**
+ * The headers that may change what the API does, except those named like credentials. Undefined if the log shows no
+ * headers.
+ */
 export function settingsOf({ headers }: Request): Settings | undefined {
   if (!headers.length) return undefined;
   let settings: Record<string, string> | undefined;
@@ -81,7 +86,7 @@ export function settingsOf({ headers }: Request): Settings | undefined {
   return settings ?? NONE;
 }
 
-/** The header that a difference's `field` names, if it names one. */
+/** The header name in a difference's `field`, if the field is a header. */
 export function headerIn(field: string): string | undefined {
   return field.startsWith(FIELD_PREFIX) ? field.slice(FIELD_PREFIX.length) : undefined;
 }
@@ -100,7 +105,7 @@ export function headerChanges(calls: Both<Call>, judge: NoiseJudge): LeafChange[
     const [was, now] = [before[name], after[name]];
     if (was === now) return [];
     if (was === undefined || now === undefined) {
-      // One SDK names the type of its body and the next does not.
+      // Some SDKs send Content-Type and others do not, so its absence is not a difference.
       const isSetting = name !== "content-type" && !judge.isNewOnEachRequest(name);
       return isSetting ? [{ ...place, before: was, after: now }] : [];
     }

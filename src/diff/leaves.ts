@@ -6,21 +6,21 @@ import { type Element, labelOf, type Reordering, reorderingOf } from "./order.js
 import { type Pair, Pairing } from "./pairing.js";
 import { isSequenceName } from "./shapes.js";
 
-/** Where a leaf stands in a body. */
+/** The location of a leaf value in a body. */
 export interface Place {
   field: string;
   /** The last key of `field`. */
   name: string;
-  /** The label of the nearest element of a list, which stays the same when its index does not. */
+  /** The label of the nearest enclosing list element. Unlike its index, the label survives reordering. */
   element: string;
 }
 
 export interface LeafChange extends Place, Partial<Both<Json>> {
   noise?: Noise;
-  /** It may come only from ids that the logs do not explain. */
+  /** The change may be due only to ids whose origin the logs do not show. */
   isUncertain?: boolean;
   isReadBack?: boolean;
-  /** The change is in the order of a list, which `before` and `after` hold. */
+  /** Set if a list was reordered. `before` and `after` then hold the whole list. */
   reordering?: Reordering;
 }
 
@@ -28,7 +28,7 @@ export interface TreeRules {
   reasonFor(name: string, values: Both<Primitive>): Reason | undefined;
   /** In XML, a list of one element looks like the element alone. */
   hidesLists: boolean;
-  /** A tree is cut off, so the like of an element may be in the part that is lost. */
+  /** One of the trees is truncated, so an element's counterpart may be in the missing part. */
   isPartial?: boolean;
 }
 
@@ -56,7 +56,7 @@ function elementOf(place: Place, { json, index }: Element): Place {
   return { ...place, field: `${place.field}[${index}]`, element: labelOf(json) ?? place.element };
 }
 
-/** Null, or a list or object with nothing in it. */
+/** Whether a value is null, an empty list or an empty object. */
 export function isHollow(json: Json): boolean {
   return json === null || (!isPrimitive(json) && Object.keys(json).length === 0);
 }
@@ -80,7 +80,7 @@ function featuresOf({ json }: Element): string[] {
   return features;
 }
 
-/** The same text for trees that differ only in the order of their keys. */
+/** Serializes with sorted keys, so that key order does not affect the text. */
 function canonical(json: Json): string {
   if (isPrimitive(json)) return typeof json === "string" ? JSON.stringify(json) : String(json);
   if (Array.isArray(json)) return `[${json.map(canonical)}]`;
@@ -88,17 +88,20 @@ function canonical(json: Json): string {
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(json[key] ?? null)}`)}}`;
 }
 
-/** The number of values that surely differ. Other ids and another order add less than 1, so they only break ties. */
+/**
+ * The number of definite differences. Unexplained ids and reorderings add less than 1 in total, so they only break
+ * ties.
+ */
 export function distanceOf(changes: readonly LeafChange[]): number {
   const real = changes.filter(({ noise }) => !noise);
   const slight = real.filter(({ isUncertain, reordering }) => isUncertain || reordering).length;
   return real.length - slight + slight / (slight + 1);
 }
 
-/** `pairs` are the elements that both runs sent, in the later order. */
+/** `pairs` are the elements that both runs sent, in the later run's order. */
 function orderChanges(lists: Both<Json[]>, pairs: Pair<Element, Likeness>[], place: Place): LeafChange[] {
   if (pairs.every(({ before }, at) => before.index > (pairs[at - 1]?.before.index ?? -1))) return [];
-  // A set is sent in the order of its elements' hashes, which changes with any id that they hold.
+  // A set is sent in the order of its elements' hashes, so a new id inside an element can change the order.
   const holdIds = pairs.some(({ match }) =>
     match.changes.some(({ noise, isUncertain }) => isUncertain || noise === "supplied" || noise === "generated"),
   );
@@ -107,7 +110,7 @@ function orderChanges(lists: Both<Json[]>, pairs: Pair<Element, Likeness>[], pla
   return [reordering ? { ...place, ...lists, reordering, isUncertain: holdIds } : { ...place, noise: "order" }];
 }
 
-/** Elements are paired by what they hold, so that one that was inserted or moved does not make all the others differ. */
+/** Matches elements by content, so that inserting or moving one does not make all the others differ. */
 function listChanges(lists: Both<Json[]>, place: Place, rules: TreeRules): LeafChange[] {
   const elements = onBoth((side) => lists[side].map((json, index) => ({ json, index })));
   const pairing = new Pairing<Element, Likeness>(elements, featuresOf);
@@ -147,7 +150,7 @@ function objectChanges({ before, after }: Both<JsonObject>, place: Place, rules:
   );
 }
 
-/** Text that holds a JSON document or a list with commas is judged as one, and stays one leaf. */
+/** Compares strings that hold JSON or a comma-separated list by their contents. The string still counts as one leaf. */
 function reasonInText(texts: Both<string>, place: Place, rules: TreeRules): Reason | undefined {
   const inner = onBoth((side): Json | undefined => {
     const text = texts[side];

@@ -18,12 +18,12 @@ import {
 } from "./shapes.js";
 import { sharedEnds } from "./shared-ends.js";
 
-/** Stands for a field's name where the value is a segment of a path. */
+/** Used in place of a field name when the value is a path segment. */
 export const IN_PATH = "path id";
-/** A shorter id may well be given to two objects, or in two runs. */
+/** An id shorter than this may well be reused, for two objects or in both runs. */
 const SHORTEST_UNIQUE = 8;
 
-/** What is left of two pieces without the words that both start and end with. */
+/** Removes the leading and trailing words that two pieces have in common. */
 function differingWords({ before, after }: Both<string>): Both<string> {
   const [ones, others] = [before.split(/([-_])/), after.split(/([-_])/)];
   const { head, tail } = sharedEnds(ones, others);
@@ -31,7 +31,7 @@ function differingWords({ before, after }: Both<string>): Both<string> {
   return { before: middle(ones), after: middle(others) };
 }
 
-/** Decides whether two values at one place differ only because they are from two runs. */
+/** Decides whether two values of the same field differ only because they come from different runs. */
 export class NoiseJudge {
   private readonly contents = new WeakMap<Call, string>();
 
@@ -50,7 +50,7 @@ export class NoiseJudge {
     if (areRepacked(texts)) return "time";
     if (this.nameOtherObjects(texts)) return undefined;
     if (this.areSupplied(name, texts)) return this.reasonForSupplied(name, texts);
-    // A password looks as random as an id does, and another one is news.
+    // A password looks as random as an id, but a changed password is a real difference.
     if (name !== IN_PATH && SIDES.some((side) => this.isSecret(texts[side]))) return undefined;
     const reason = this.reasonByParts(name, texts, calls);
     return reason === "unexplained" && this.areOneResourcesIds(texts) ? "generated" : reason;
@@ -71,7 +71,10 @@ export class NoiseJudge {
     );
   }
 
-  /** A value with `*` for what may be this run's own. `broadly` also hides ids that the other run has too. */
+  /**
+   * Replaces the parts of a value that may be specific to this run with `*`. `broadly` also masks ids that both runs
+   * have.
+   */
   masked(side: Side, text: string, broadly: boolean): string {
     return withPieces(text.replace(TIME, "*"), (piece) => {
       if (isDecimal(piece)) return piece === text ? "*" : skeletonOf(piece);
@@ -87,7 +90,7 @@ export class NoiseJudge {
     });
   }
 
-  /** What the write that made an id sent, which tells that object from its siblings in any run. */
+  /** The masked content of the write that created an id. It identifies the object among its siblings in either run. */
   makerOf(side: Side, value: string): string | undefined {
     const origin = this.originOf(side, value);
     if (value.length < SHORTEST_UNIQUE || !origin || !isSupplied(origin) || !origin.maker) return undefined;
@@ -109,7 +112,10 @@ export class NoiseJudge {
     return this.runs[side].provenance.of(value);
   }
 
-  /** Two ids are not one object's if both runs know both, or if different resources made them in different ways. */
+  /**
+   * Whether two ids belong to different objects: both runs know both ids, or different resources created them with
+   * different requests.
+   */
   private nameOtherObjects(texts: Both<string>): boolean {
     if (SIDES.some((side) => texts[side].length < SHORTEST_UNIQUE)) return false;
     const makers = onBoth((side) => this.makerOf(side, texts[side]));
@@ -119,7 +125,10 @@ export class NoiseJudge {
     return before !== undefined && after !== undefined && before !== after && makers.before !== makers.after;
   }
 
-  /** A setting that a read returned and a write repeats is not noise, so the value must also be of the API's making. */
+  /**
+   * Whether the API generated both values. Appearing in a response first is not enough, because a setting that is read
+   * and then written back is not noise.
+   */
   private areSupplied(name: string, texts: Both<string>): boolean {
     return SIDES.every((side) => {
       const [text, origin] = [texts[side], this.originOf(side, texts[side])];
@@ -130,7 +139,9 @@ export class NoiseJudge {
     });
   }
 
-  /** An id that a run only found may be another object's in the other run, as when a lookup finds a newer image. */
+  /**
+   * An id that a run looked up may be a different object's in the other run, as when a data source finds a newer image.
+   */
   private reasonForSupplied(name: string, texts: Both<string>): Reason {
     const wasFound = SIDES.some((side) => {
       const origin = this.originOf(side, texts[side]);
@@ -145,7 +156,7 @@ export class NoiseJudge {
     return before !== undefined && before === after;
   }
 
-  /** Text around an id or a time must be the same, as in a link, an ARN or a description. */
+  /** Compares a link, an ARN or a description piece by piece. The text around the ids and times must be the same. */
   private reasonByParts(name: string, texts: Both<string>, calls: Both<Call>): Reason | undefined {
     const times = onBoth((side) => texts[side].match(TIME) ?? []);
     const sentAt = onBoth((side) => calls[side].time);
@@ -163,7 +174,7 @@ export class NoiseJudge {
     for (const [index, before] of pieces.before.entries()) {
       const after = pieces.after[index] ?? "";
       if (before === after) continue;
-      // A piece between slashes is as good as a segment of a path.
+      // A piece between slashes is treated like a path segment.
       const isInLink = !isIpAddress(rests.before) && rests.before.includes(`/${before}`) && !/\s/.test(rests.before);
       const own = this.reasonForPiece(name, { before, after }, isInLink, sentAt);
       if (!own) return undefined;
@@ -191,7 +202,7 @@ export class NoiseJudge {
   private lookLikeIds(name: string, pieces: Both<string>, isInLink: boolean): boolean {
     if (haveOneSkeleton(pieces.before, pieces.after)) return true;
     if (!isIdName(name) && !isInLink) return false;
-    // An id from the state has no origin in the log, but the API still calls it an id.
+    // An id that came from the state was not created in this log, but responses still return it in an id field.
     const areOwnIds = SIDES.every((side) => this.originOf(side, pieces[side])?.role === "own");
     if (isDecimal(pieces.before) && isDecimal(pieces.after)) return areOwnIds || name === IN_PATH;
     const words = differingWords(pieces);

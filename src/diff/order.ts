@@ -1,4 +1,4 @@
-// What the order of a list of objects means. It counts, unless the list or the API shows that it does not.
+// Decides whether the order of a list of objects matters. It does, unless the list or the API shows otherwise.
 import { pairIn } from "../api/conventions/pairs.js";
 import { forEachPrimitive } from "../api/leaves.js";
 import { isJsonObject, isPrimitive, type Json, type JsonObject, stringify, textOf } from "../model/value.js";
@@ -10,18 +10,18 @@ export interface Element {
   index: number;
 }
 
-/** Two elements that changed places, each side's in the order in which that side sent them. */
+/** Two elements that changed places, in the order in which each run sent them. */
 export type Swap = Both<[first: Json, second: Json]>;
 
 export interface Reordering {
   moves: Move[];
-  /** The first few, by which the order is looked up in a response. */
+  /** The first few swaps, which are used to check the order in a response. */
   swaps: Swap[];
 }
 
 const CHECKED_SWAPS = 16;
 
-/** What an object in a list is called: its name, or else its only text. */
+/** The label of an object in a list: its `name` or `key`, or else its only string field. */
 export function labelOf(json: Json): string | undefined {
   if (!isJsonObject(json)) return undefined;
   const texts = Object.keys(json).filter((key) => typeof json[key] === "string");
@@ -33,7 +33,7 @@ function areDistinct(values: readonly unknown[]): boolean {
   return new Set(values).size === values.length;
 }
 
-/** A map that is sent as a list, as tags are: the elements differ only in a name, a value and flags. */
+/** Whether a list represents a map, as tags do: its elements differ only in a name, a value and flags. */
 function isMap(objects: readonly JsonObject[]): boolean {
   const restOf = (object: JsonObject): string =>
     stringify(
@@ -45,7 +45,7 @@ function isMap(objects: readonly JsonObject[]): boolean {
   return names.length * 2 >= objects.length && areDistinct(names) && new Set(objects.map(restOf)).size === 1;
 }
 
-/** Each element states its own place, as a rule with a priority does. */
+/** Whether each element states its own position, as a rule with a priority does. */
 function isNumbered(objects: readonly JsonObject[]): boolean {
   const positions = objects.map((object) => {
     const own: string[] = [];
@@ -57,7 +57,7 @@ function isNumbered(objects: readonly JsonObject[]): boolean {
   return positions.every(Boolean) && areDistinct(positions);
 }
 
-/** The steps of a JSON Patch that set or remove a key, and touch nothing that another step does. */
+/** The JSON Patch operations whose order does not matter: they set or remove a key that no other operation touches. */
 function independentSteps(objects: readonly JsonObject[]): Set<Json> {
   if (!objects.every((step) => "op" in step && "path" in step && !("from" in step))) return new Set();
   const paths = objects.map((step) => textOf(step.path));
@@ -69,7 +69,7 @@ function independentSteps(objects: readonly JsonObject[]): Set<Json> {
   return new Set(objects.filter((step) => isIndependent(textOf(step.path))));
 }
 
-/** The pairs outside a longest sequence that kept its order, so that moving one element is one move. */
+/** The pairs outside the longest subsequence that kept its order, so that moving one element counts as one move. */
 function movedAmong(pairs: readonly Both<Element>[]): Both<Element>[] {
   const ends: Both<Element>[] = [];
   const previous = new Map<Both<Element>, Both<Element> | undefined>();
@@ -88,7 +88,10 @@ function movedAmong(pairs: readonly Both<Element>[]): Both<Element>[] {
   return pairs.filter((pair) => !kept.has(pair));
 }
 
-/** How a list's order changed, if that may matter. `pairs` are the elements that both runs sent, in the later order. */
+/**
+ * How a list's order changed, if that may matter. `pairs` are the elements that both runs sent, in the later run's
+ * order.
+ */
 export function reorderingOf(pairs: readonly Both<Element>[]): Reordering | undefined {
   const objects = pairs.map(({ after }) => after.json).filter(isJsonObject);
   if (objects.length < 2 || isMap(objects) || isNumbered(objects)) return undefined;
@@ -104,7 +107,7 @@ export function reorderingOf(pairs: readonly Both<Element>[]): Reordering | unde
   return { moves, swaps: swaps.slice(0, CHECKED_SWAPS) };
 }
 
-/** Names are left out, since a response may spell them otherwise, and so are the values that it may omit. */
+/** An element's values, without keys (a response may spell them differently) or falsy values (it may omit them). */
 function valuesOf(json: Json): Set<string> {
   const values = new Set<string>();
   forEachPrimitive(json, (leaf) => {
@@ -126,7 +129,10 @@ function soleIndexOf(values: readonly string[], list: readonly Set<string>[]): n
   return at === list.findLastIndex(fits) ? at : -1;
 }
 
-/** For each swap, whether each side's responses hold the two elements as that side sent them; undefined if they do not hold both. */
+/**
+ * For each swap and each run, whether the responses have the two elements in the order that was sent. Undefined if they
+ * do not contain both elements.
+ */
 export function ordersIn(responses: Both<readonly Json[]>, swaps: readonly Swap[]): Both<boolean | undefined>[] {
   const lists = onBoth((side) => responses[side].flatMap(listsIn).map((list) => list.map(valuesOf)));
   return swaps.map((swap) =>

@@ -2,7 +2,7 @@ import type { Body, Response } from "../model/exchange.js";
 import { detach } from "../model/text.js";
 import { type Call, objectPathOf, ownerOf } from "./call.js";
 
-/** What is kept of a response. */
+/** The parts of a response that are kept. */
 export interface Answer {
   line: number;
   body: Body;
@@ -14,10 +14,10 @@ export interface Answer {
 const READS_OF_ONE_WRITER = 24;
 const LONGEST_BODY = 256 * 1024;
 
-/** Remembers what a run read back after its writes: the last answer to each read by a resource that wrote. */
+/** Records what a run read back after its writes: the last response to each read by a resource that wrote. */
 export class Outcomes {
   private readonly answers = new Map<Call, Answer>();
-  /** By resource, or for a write with no resource, by object. */
+  /** Keyed by resource, or by object path for a write with no resource. */
   private readonly reads = new Map<string, Set<Call>>();
 
   wrote(call: Call): void {
@@ -25,7 +25,7 @@ export class Outcomes {
     if (!this.reads.has(key)) this.reads.set(key, new Set());
   }
 
-  /** Takes a successful response that is surely the call's own. */
+  /** Records a successful response that is reliably matched to the call. */
   answered(call: Call, { at, body, headers }: Response, isWrite: boolean): void {
     if (body.text.length > LONGEST_BODY || at.line < (this.answers.get(call)?.line ?? 0)) return;
     const keys = isWrite ? [] : [ownerOf(call), ...(call.method === "GET" ? [objectPathOf(call)] : [])];
@@ -39,7 +39,7 @@ export class Outcomes {
     this.answers.set(call, { line: at.line, body: { text: detach(body.text), state: body.state }, headers: values });
   }
 
-  /** The reads that followed a write, or else its own response. */
+  /** The responses to the reads that followed a write, or else the write's own response. */
   after(write: Call): Answer[] {
     const reads = new Set([ownerOf(write), objectPathOf(write)].flatMap((key) => [...(this.reads.get(key) ?? [])]));
     const answersTo = (calls: Call[]): Answer[] => calls.flatMap((call) => this.answers.get(call) ?? []);

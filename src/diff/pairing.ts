@@ -4,10 +4,10 @@ export interface Pair<Item, Match> extends Both<Item> {
   match: Match;
 }
 
-/** Items are tried against each other in blocks of this many, which keeps the time linear. */
+/** Items are compared with each other in blocks of this size, which keeps the running time linear. */
 const BLOCK = 16;
 
-/** Sorts two sides' items by a key. An item with no key is left out. */
+/** Groups both sides' items by key, and returns the groups that have both sides. An item with no key is left out. */
 function groupsOf<Item>(
   items: Both<Iterable<Item>>,
   keyOf: (item: Item, side: Side) => string | undefined,
@@ -25,12 +25,12 @@ function groupsOf<Item>(
   return [...groups.values()].filter(({ before, after }) => before.length && after.length);
 }
 
-/** Pairs the items of two sides in rounds, from the surest test to the most lenient. */
+/** Pairs the items of two sides in rounds, from the strictest test to the most lenient. */
 export class Pairing<Item extends object, Match extends { distance: number }> {
   readonly pairs: Pair<Item, Match>[] = [];
   readonly unpaired: Both<Set<Item>>;
 
-  /** `featuresOf` gives the facts about an item by which its like is found among many. */
+  /** `featuresOf` lists an item's features, which are used to find similar items in a large group. */
   constructor(
     items: Both<Iterable<Item>>,
     private readonly featuresOf: (item: Item, side: Side) => string[],
@@ -38,7 +38,7 @@ export class Pairing<Item extends object, Match extends { distance: number }> {
     this.unpaired = onBoth((side) => new Set(items[side]));
   }
 
-  /** Pairs items that have one key and that `match` accepts, the nearest first. */
+  /** Pairs items that have the same key and that `match` accepts, closest matches first. */
   round(keyOf: (item: Item, side: Side) => string | undefined, match: (items: Both<Item>) => Match | undefined): void {
     for (const group of groupsOf(this.unpaired, keyOf)) {
       if (group.before.length * group.after.length <= BLOCK * BLOCK) this.pairNearest(group, match);

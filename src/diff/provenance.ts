@@ -6,23 +6,26 @@ import type { Primitive } from "../model/value.js";
 import { type Call, forEachArgument, segmentsOf, treeOf } from "./call.js";
 import { isCounterName, isDecimal, isIdName, isOwnIdName, isTokenName, piecesOf } from "./shapes.js";
 
-/** Where in one run a value first stood. */
+/** Where a value first appeared in one run. */
 export interface Origin {
   /** The first line that sent it, and the first that returned it. */
   sent: number;
   returned: number;
-  /** A response called it an id, or a counter; `own` is the id of the object itself. */
+  /** The kind of field that a response returned the value in. `own` is the id of the returned object itself. */
   role?: "own" | "id" | "counter";
-  /** The write whose response was the first to hold it. */
+  /** The write whose response first contained the value. */
   maker?: Call;
-  /** The response that was the first to hold it answered a data source. */
+  /** The value first appeared in a response to a data source. */
   isLookedUp?: boolean;
-  /** The resource whose id it is, as `ownerOf` gives it, and the line of its first write; 0 if it was in the state. */
+  /**
+   * The resource that has this id, as a `resourceKeyOf` key, and the line of its first write (0 if the id was already
+   * in the state).
+   */
   holder?: { owner: string; since: number };
 }
 
 const NEVER = 2 ** 30 - 1;
-/** Longer text is a document, whose ids also stand alone somewhere. */
+/** Longer text is a document. Any ids in it also appear on their own elsewhere. */
 const LONGEST_ID = 400;
 const ID_HEADER = /^(?:location|etag|.*-location|.*asyncoperation)$/i;
 
@@ -34,7 +37,7 @@ function roleOf(name: string): Origin["role"] {
   return isOwnIdName(name) ? "own" : isIdName(name) ? "id" : isCounterName(name) ? "counter" : undefined;
 }
 
-/** A value, and those of its pieces that could be an id. A small number is one only under an id's name. */
+/** A value and its pieces, as far as they could be ids. A small number counts only in a field named like an id. */
 function candidatesOf(leaf: Primitive, isNamed: boolean, keepsWords: boolean): string[] {
   if (leaf === null || typeof leaf === "boolean") return [];
   const text = String(leaf);
@@ -48,25 +51,27 @@ function candidatesOf(leaf: Primitive, isNamed: boolean, keepsWords: boolean): s
   return pieces.length > 4 || ids[0] === text ? ids : [text, ...ids];
 }
 
-/** Knows of each id in one run whether the API came up with it, or the client. */
+/** Tracks, for each id in one run, whether the API or the client generated it. */
 export class Provenance {
   private readonly origins = new Map<string, Origin>();
-  /** What the latest repeat of a call added. The next repeat replaces it, so that polling costs no memory. */
+  /** The values that a call's latest repeat added. The next repeat replaces them, so polling does not grow memory. */
   private readonly latest = new Map<Call, string[]>();
   private firstWrite = NEVER;
-  /** The first write whose body is not in the log. Such a write is often given to the wrong resource, or to none. */
+  /**
+   * The line of the first write whose body is not logged. Such a write is often matched to the wrong resource, or none.
+   */
   private firstUnloggedWrite = NEVER;
 
   of(value: string): Origin | undefined {
     return this.origins.get(value);
   }
 
-  /** Whether an id is that of some other object, which existed before the run changed anything. */
+  /** Whether an id belongs to some other object, which existed before the run changed anything. */
   wasFound({ returned, role, isLookedUp }: Origin): boolean {
     return returned > 0 && returned < this.firstWrite && (isLookedUp === true || role !== "own");
   }
 
-  /** The resource whose id this is, if it was in the state or was not sent until the resource had been created. */
+  /** The resource that has this id, if the id was in the state or was not sent until the resource had been created. */
   holderOf(id: string): string | undefined {
     const { holder, sent = NEVER } = this.of(id) ?? {};
     return holder && Math.min(holder.since, this.firstUnloggedWrite) < sent ? holder.owner : undefined;
@@ -107,13 +112,13 @@ export class Provenance {
     if (call.successes > 1) this.latest.set(call, added);
   }
 
-  /** The id of a resource that called no API, such as a random suffix. Random bytes are also used in hexadecimal. */
+  /** Records the id of a resource that calls no API, such as `random_id`. Its bytes may also be used in hexadecimal. */
   madeLocally(id: string): void {
     const forms = /^[\w-]{3,86}$/.test(id) ? [id, Buffer.from(id, "base64url").toString("hex")] : [id];
     for (const form of forms) Object.assign(this.originOf(form), { returned: 0, role: "own" });
   }
 
-  /** The id that Terraform has for a resource. */
+  /** Records the id that Terraform has for a resource. */
   heldBy(owner: string, id: string, since: number): void {
     if (id.length <= LONGEST_ID) this.originOf(id).holder ??= { owner, since };
   }

@@ -1,4 +1,4 @@
-// Whether a difference in what was sent shows in what the API returned afterwards.
+// Checks whether a difference in what was sent also appears in what the API returned afterwards.
 import { isPrimitive, type Json } from "../model/value.js";
 import { stemOf } from "../model/words.js";
 import { treeOf } from "./call.js";
@@ -7,7 +7,7 @@ import { forEachLeafAt, type LeafChange, ROOT } from "./leaves.js";
 import { ordersIn } from "./order.js";
 import type { Answer } from "./outcomes.js";
 
-/** A shorter value may stand under another name by chance. */
+/** A shorter value may appear in an unrelated field by chance. */
 const SHORTEST_DISTINCTIVE = 6;
 
 /** What one run read back after a write. */
@@ -28,12 +28,15 @@ class State {
       });
   }
 
-  /** A value is missing from a response only if that response describes the object at all. */
+  /**
+   * Whether both runs' responses have a field in common. A missing value means nothing if they describe different
+   * things.
+   */
   sharesNameWith(other: State): boolean {
     return [...this.byName.keys()].some((name) => other.byName.has(name));
   }
 
-  /** How often each value stands under a name, in any spelling of the name. */
+  /** How often each value occurs in fields of this name, however the name is spelled. */
   under(name: string): Map<string, number> {
     return this.byName.get(stemOf(name)) ?? new Map();
   }
@@ -41,7 +44,7 @@ class State {
 
 function isReadBack(change: LeafChange, states: Both<State>): boolean {
   const counts = onBoth((side) => states[side].under(change.name));
-  // The API may respell a value, or fill one in, so the field's only value need not be the one that was sent.
+  // The API may normalise a value or fill in a default, so the field's only value need not be the one that was sent.
   if (SIDES.every((side) => counts[side].size === 1))
     return [...counts.before.keys()][0] !== [...counts.after.keys()][0];
   return SIDES.some((side) => {
@@ -53,7 +56,10 @@ function isReadBack(change: LeafChange, states: Both<State>): boolean {
   });
 }
 
-/** Marks the changes that were read back differently, and sets aside an order that the API does not keep. */
+/**
+ * Marks the changes that also differ in the responses, and marks a reordering as noise if the API does not keep the
+ * order.
+ */
 export function withReadBack(changes: LeafChange[], answers: Both<readonly Answer[]>): LeafChange[] {
   if (changes.every(({ noise }) => noise) || SIDES.some((side) => !answers[side].length)) return changes;
   const states = onBoth((side) => new State(answers[side]));

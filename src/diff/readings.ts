@@ -7,12 +7,15 @@ interface History {
   writes: number;
 }
 
-/** A resource's reads arrive with its writes, so an object that has had none for this long will get none. */
+/** A resource's reads arrive together with its writes, so an object with no write after this many others is dropped. */
 const UNWRITTEN_OBJECTS = 256;
-/** A write leads to a few states. More are those of an object that changes with every poll. */
+/** A write leads to only a few states. The limit applies to an object that changes with every poll. */
 const STATES = { atLeast: 16, eachWrite: 4 };
 
-/** Remembers how a run saw each object that it wrote to. Which resource read it is not asked: logs often do not show it. */
+/**
+ * Records the states that a run read of each object that it wrote to. It ignores which resource made a read, because
+ * logs often do not show that.
+ */
 export class Readings {
   private readonly written = new Map<string, History>();
   private readonly unwritten = new Map<string, History>();

@@ -8,11 +8,11 @@ import { isPagingName, isTokenName } from "./shapes.js";
 
 interface Read {
   call: Call;
-  /** Of its path, without any id. */
+  /** The path segments, with ids masked. */
   segments: string[];
-  /** Its verb, path and arguments, without the ids that only this run has. */
+  /** Identifies the read: its verb, path and arguments, with the ids that only this run has masked. */
   question: string;
-  /** Each argument, by `name=value` without any id. */
+  /** The arguments, keyed by `name=value` with ids masked. */
   asked: Map<string, { name: string; value: string }>;
 }
 
@@ -23,7 +23,7 @@ function readOf(call: Call, side: Side, judge: NoiseJudge): Read {
   const asked: Read["asked"] = new Map();
   forEachArgument(call, (leaf, name) => {
     if (isPagingName(name) || isTokenName(name)) return;
-    // An API's version may look like a date.
+    // An API version may look like a date, and must not be masked as one.
     const masked = (broadly: boolean): string =>
       `${name}=${/^\??(?:api.?)?version$/i.test(name) ? leaf : judge.masked(side, String(leaf), broadly)}`;
     exact.add(masked(false));
@@ -46,12 +46,14 @@ function ownQuestion({ call, segments, asked }: Read): string {
   return [ownerOf(call), call.verb, ...segments, ...[...asked.keys()].sort()].join("\n");
 }
 
-/** The status of the last try of each read must be one that the other run's like reads never ended with. */
+/**
+ * Reports a status change only if no read in the group ended with a status that the other run's group also ended with.
+ */
 function statusChanges(groups: Both<Map<string, Read[]>>, reported: Set<Call>): Difference[] {
   return [...groups.after].flatMap(([key, afters]): Difference[] => {
     const answered = (reads: Read[] = []): Call[] => reads.map(({ call }) => call).filter(({ status }) => status);
     const calls = { before: answered(groups.before.get(key)), after: answered(afters) };
-    // A conditional read is answered with 304 or with 200, as the cache has it.
+    // A conditional read returns 304 or 200 depending on the cache, so all statuses below 400 count as the same.
     const outcomeOf = ({ status = 0 }: Call): number => (status < 400 ? 200 : status);
     const earlier = new Set(calls.before.map(outcomeOf));
     const [before, after] = [calls.before.at(-1), calls.after.at(-1)];
@@ -74,7 +76,10 @@ function askedOnlyBy(own: Read, other: Read): string | undefined {
   return [segments.join(""), asked.join("&")].filter(Boolean).join(" ") || undefined;
 }
 
-/** The last segment of a path says what is read, unless an action does. Any other may be a name or a version. */
+/**
+ * The distance between two reads, if they can be the same read. The last path segment must match unless the action
+ * does, because it says what is read. Any other segment may be a name or a version.
+ */
 function nearness({ before, after }: Both<Read>): { distance: number } | undefined {
   const differing = before.segments.flatMap((segment, index) =>
     segment.toLowerCase() === after.segments[index]?.toLowerCase() ? [] : index,
@@ -110,7 +115,7 @@ function headerDifferences(calls: Both<Call>, judge: NoiseJudge): Difference[] {
   }));
 }
 
-/** Two reads that ask the same apart from ids differ if the logs do not explain those ids. */
+/** Reports two reads that are equal apart from their ids, if the logs do not show where those ids came from. */
 function idDifferences(reads: Both<Read>, judge: NoiseJudge): Difference[] {
   const calls = onBoth((side) => reads[side].call);
   const shown = onBoth((): string[] => []);
@@ -129,7 +134,10 @@ function idDifferences(reads: Both<Read>, judge: NoiseJudge): Difference[] {
   ];
 }
 
-/** Compares the headers and the ids of reads that ask the same. Of several alike, the log does not show whose ids to compare. */
+/**
+ * Compares the headers and ids of equivalent reads. Ids are compared only if each run has one such read, because
+ * otherwise the log does not show which reads correspond.
+ */
 function changesAmongAlike(indexes: Both<Map<string, Read[]>>[], judge: NoiseJudge): Difference[] {
   const compared = new Set<Read>();
   return indexes.flatMap((groups) =>
@@ -149,7 +157,7 @@ function changesAmongAlike(indexes: Both<Map<string, Read[]>>[], judge: NoiseJud
   );
 }
 
-/** Reads are compared as sets: how often one is made, and in what order, depends on timing. */
+/** Compares reads as sets, because their number and order depend on timing. */
 export function compareReads(runs: Both<Recording>, judge: NoiseJudge): Difference[] {
   const reads = onBoth((side) =>
     [...runs[side].reads.values()].sort((one, other) => one.line - other.line).map((call) => readOf(call, side, judge)),

@@ -26,7 +26,7 @@ function keyOf(call: Call, content: string): string {
   return [ownerOf(call), call.verb, call.path, short].join("\n");
 }
 
-/** What a read asks, apart from what changes with each page or poll. */
+/** A read's arguments as text, without those that change with each page or poll. */
 function questionOf(call: Call): string {
   let question = "";
   forEachArgument(call, (leaf, name) => {
@@ -41,7 +41,7 @@ function argumentsOf(call: Call): [name: string, value: string][] {
   return found;
 }
 
-/** The fields in which a write differs from a failed one, if it is another try of it. */
+/** If `next` is a retry of the failed write, returns the fields that changed between the two attempts. */
 function renewedFields(failed: Call, next: Call): string[] | undefined {
   const [earlier, later] = [argumentsOf(failed), argumentsOf(next)];
   if (earlier.length !== later.length || !later.length) return undefined;
@@ -51,13 +51,13 @@ function renewedFields(failed: Call, next: Call): string[] | undefined {
     const old = earlierValues.get(name);
     if (old === undefined) return false;
     if (isTokenName(name) || old.replace(TIME, "") === value.replace(TIME, "")) return true;
-    // With no resource, another id is as likely another object's.
+    // Without a known resource, a different id is just as likely to belong to a different object.
     return next.address !== undefined && (haveOneSkeleton(old, value) || isJumbled(value) || /try|attempt/i.test(name));
   };
   return renewed.every(isRenewal) ? renewed.map(([name]) => name) : undefined;
 }
 
-/** What one log's run did, kept from a scan's hooks: each distinct call once, and few of the responses. */
+/** Records one log's run through a scan's hooks. It keeps each distinct call once, and only a few of the responses. */
 export class Recording implements ScanHooks {
   readonly writes = new Map<string, Call>();
   readonly reads = new Map<string, Call>();
@@ -65,19 +65,22 @@ export class Recording implements ScanHooks {
   readonly readings = new Readings();
   readonly outcomes = new Outcomes();
   readonly headers = new HeaderUsage();
-  /** Every resource that the log names, as `ownerOf` gives it. */
+  /** Every resource that the log names, as a `resourceKeyOf` key. */
   readonly owners = new Set<string>();
-  /** Fields that got a new value on another try of a write, each after the write's verb. */
+  /** The fields that got a new value when a write was retried, each as the write's verb and the field's name. */
   readonly renewed = new Set<string>();
-  /** By resource and action. */
+  /** Keyed by resource and action. */
   readonly durations = new Map<string, Duration>();
-  /** Requests whose dump is torn, so that they cannot be told from any other. */
+  /** The number of requests that are too garbled in the log to identify. */
   torn = 0;
   firstTime = Number.POSITIVE_INFINITY;
   lastTime = Number.NEGATIVE_INFINITY;
-  /** The key of the last write that was refused, by resource, verb and path. */
+  /** The key of the last failed write, for each resource, verb and path. */
   private readonly refused = new Map<string, { key: string; isConflict: boolean }>();
-  /** Polls, sign-ins and a backend's calls. Whether there is one depends on timing, so they only tell where values came from. */
+  /**
+   * Polls, sign-ins and state backend calls. They depend on timing, so they are not compared, and only show where
+   * values came from.
+   */
   private readonly routine = new Map<string, Call>();
 
   readonly exchange = (exchange: Exchange): void => {
@@ -88,7 +91,7 @@ export class Recording implements ScanHooks {
       this.torn++;
       return;
     }
-    // An API may also call something that it manages an operation.
+    // Some APIs manage objects that are called operations, so only a GET or a POST counts as a poll.
     const isRoutine = isHousekeeping(request) || (isPoll(exchange) && /^(?:GET|POST)$/.test(request.method));
     const writes = !isRoutine && isWrite(request);
     const call = writes ? this.write(exchange) : this.read(exchange, isRoutine);
@@ -108,7 +111,7 @@ export class Recording implements ScanHooks {
     }
   };
 
-  /** A resource that is only planned counts as one of the log's too. */
+  /** Also records resources that are only planned. */
   readonly findings = ({ address, unit }: Operation | ResourcePlan): void => {
     if (address) this.owners.add(detach(ownerOf({ address, unit })));
   };
@@ -148,7 +151,10 @@ export class Recording implements ScanHooks {
     return call;
   }
 
-  /** Only a write's last try is compared. After a conflict the client reads again, so anything in it may be new. */
+  /**
+   * Only a write's last attempt is compared. After a conflict the client reads the object again, so any field of the
+   * retry may differ.
+   */
   private dropEarlierTry(place: string, next: Call, line: number): void {
     const refused = this.refused.get(place);
     const failed = refused && this.writes.get(refused.key);

@@ -8,7 +8,7 @@ import { headerIn } from "./headers.js";
 import { lastName } from "./leaves.js";
 import { isIdName, looksGenerated } from "./shapes.js";
 
-/** Out of its body, a secret that is short or a number is known only by the name that it stood under. */
+/** Outside its body, a short or numeric secret can be recognised only together with its field name. */
 function isSecret(value: Primitive, name: string, { finder, registry }: Redactor): boolean {
   const text = String(value);
   if (finder.isSecretName(name) && credentialIn(text, name) !== "") return true;
@@ -38,7 +38,7 @@ function redactedValue(json: Json, name: string, redactor: Redactor): Json {
   return isSecret(json, name, redactor) ? redactor.masked(json) : redactor.data(json);
 }
 
-/** A credential may travel in a header of any name, so a random value is shown only if the name calls it an id. */
+/** A header of any name may carry a credential, so a random value is shown only if the header is named like an id. */
 function mayBeCredential(header: string, value: Json): boolean {
   const runs = String(value).match(/[A-Za-z\d]{16,}/g) ?? [];
   return !isIdName(header) && (looksGenerated(String(value)) || !runs.every(isMadeOfWords));

@@ -1,4 +1,4 @@
-// What names and values look like when a machine makes them anew for each run.
+// Recognises the field names and values that are generated anew for each run.
 import { memoized } from "../model/text.js";
 import { wordsOf } from "../model/words.js";
 
@@ -6,23 +6,23 @@ function nameTest(pattern: RegExp): (name: string) => boolean {
   return memoized((name) => pattern.test(wordsOf(name).join(" ")));
 }
 
-/** It guards against a repeated or a concurrent write, or signs one. */
+/** Matches a field that guards against a repeated or concurrent write, or that signs a write. */
 export const isTokenName = nameTest(
   /(?:^| )(?:e ?tag|fingerprint|nonce|caller reference|resource version|idempotency(?: key| id)?|(?:request|correlation|trace|mutation|upload) id|(?:client|idempotency|lock|change|sync|update|concurrency|creation|request|csrf) token|(?:amz|goog) signature)$|^(?:signature|sig)$/,
 );
 export const isPagingName = nameTest(
   /^(?:page|offset|after|continue|skip)$|(?:^| )(?:token|marker|cursor)$|^page number$/,
 );
-/** It holds the id of this or another object. */
+/** Matches a field that holds the id of this or another object. */
 export const isIdName = nameTest(/(?:^| )(?:id|uid|uuid|guid|gid|sid|ocid|arn|identifier|accessor|href|link|handle)$/);
-/** It holds the id of the object that it stands in. */
+/** Matches a field that holds the id of the object that contains it. */
 export const isOwnIdName = nameTest(/^(?:id|uid|uuid|guid|gid|sid|iid|node id|accessor)$/);
-/** The server counts it up on each write. */
+/** Matches a field that the server increments on each write. */
 export const isCounterName = nameTest(/(?:^| )(?:version|revision|rev|generation|serial|index|cas|sha)$/);
 export const isClockName = nameTest(/(?:^| )(?:timestamp|created|creation|updated|modified|last)(?: |$)/);
-/** The order of such a list is its meaning. */
+/** Matches a list whose order is significant, such as a command's arguments. */
 export const isSequenceName = nameTest(/(?:^| )(?:arg|argument|command|cmd|entry ?point|order|step|stage)$/);
-/** It gives an element's place among its siblings. */
+/** Matches a field that gives an element's position among its siblings. */
 export const isPositionName = nameTest(
   /(?:^| )(?:priority|precedence|position|order|rank|sequence|seq|(?:rule|sequence) (?:number|no))$/,
 );
@@ -30,7 +30,7 @@ export const isPositionName = nameTest(
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 const PIECE = /[\w-]+/g;
 const HEX = /^[\da-f]+$/i;
-/** In a name, a date tells one release from the next. */
+/** A date in a name, as in `img-20240101`, identifies a release and is not a generated id. */
 const DATE = /^20\d\d[01]\d[0-3]\d$/;
 const IP_ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{1,4}(?::[\da-f]{0,4}){2,7})(?:\/\d{1,3})?$/i;
 
@@ -52,7 +52,7 @@ export function withPieces(text: string, replace: (piece: string) => string): st
   return text.replace(PIECE, replace);
 }
 
-/** Letters and digits that change places more often than in any word. */
+/** Whether a word switches between letters and digits, or between cases, more often than a real word does. */
 export function isJumbled(word: string): boolean {
   const turns = word.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0;
   const humps = word.match(/[a-z](?=[A-Z])/g)?.length ?? 0;
@@ -60,13 +60,13 @@ export function isJumbled(word: string): boolean {
 }
 
 function isGeneratedWord(word: string, standsAlone: boolean): boolean {
-  // Alone, a number is more likely a size. A digest stands for content, so another digest is other content.
+  // A number on its own is more likely a size. A digest (40 or 64 hex digits) changes only when its content does.
   if (isDecimal(word)) return word.length >= (standsAlone ? 16 : 8) && !DATE.test(word);
   if (HEX.test(word)) return word.length >= 8 && word.length !== 40 && word.length !== 64;
   return /\d{13}/.test(word) || (!standsAlone && word.length >= 8 && isJumbled(word));
 }
 
-/** A piece with `*` for each part that has the shape of a generated id: `vpc-*`. */
+/** Replaces each part that looks like a generated id with `*`, as in `vpc-*`. */
 export function skeletonOf(piece: string): string {
   const words = piece.replace(UUID, "*").split(/([-_])/);
   return words.map((word) => (isGeneratedWord(word, words.length === 1) ? "*" : word)).join("");
@@ -82,7 +82,7 @@ export function looksGenerated(text: string): boolean {
 export function haveOneSkeleton(before: string, after: string): boolean {
   const [ones = [], others = []] = [before, after].map((piece) => piece.replace(UUID, "*").split(/[-_]/));
   const standsAlone = ones.length === 1;
-  // One of two random words may look tame by chance.
+  // One of two random words may look ordinary by chance.
   const areGenerated = (one: string, other: string): boolean => {
     const count = [one, other].filter((word) => isGeneratedWord(word, standsAlone)).length;
     return count === 2 || (count === 1 && one.length === other.length);

@@ -1,4 +1,4 @@
-/** How many items two sequences both start with, and how many of the rest they both end with. */
+/** The lengths of two sequences' common prefix, and of the common suffix of what remains. */
 export function sharedEnds(before: ArrayLike<string>, after: ArrayLike<string>): { head: number; tail: number } {
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];

@@ -1,5 +1,5 @@
-// Resources that share an object each read it, change their part and write it all back, so the rest of a body depends
-// on who came first.
+// When resources share an API object, each reads it, changes its own part and writes all of it back. The rest of the
+// body therefore depends on which resource went first.
 import type { Body } from "../model/exchange.js";
 import { type Json, stringify } from "../model/value.js";
 import { type Call, objectPathOf, treeOf } from "./call.js";
@@ -12,7 +12,7 @@ function factOf({ element, name }: Place, leaf: Json): string {
   return `${element}\n${name}\n${stringify(leaf)}`;
 }
 
-/** Each leaf of a body, with the label of the element that it is in. */
+/** Maps a key for each leaf of a body to the label of the list element that contains the leaf. */
 function factsOf(body: Body): Map<string, string> {
   const facts = new Map<string, string>();
   forEachLeafAt(treeOf(body) ?? null, ROOT, (leaf, place) => facts.set(factOf(place, leaf), place.element));
@@ -33,15 +33,15 @@ export class SharedObjects {
     }
   }
 
-  /** The shared object as it had last been read, if this is a write to one. */
+  /** If the call writes to a shared object, returns the object as it was last read. */
   basisOf(call: Call): Body | undefined {
     const object = objectPathOf(call);
-    // Where many resources post to one path, it is a collection's, or that of a whole API.
+    // A path that many resources POST to is a collection or a whole API's endpoint, not a shared object.
     if (!this.paths.has(object) || (call.method === "POST" && object === call.path)) return undefined;
     return this.run.readings.before(object, call.line);
   }
 
-  /** What a write to a shared object sets anew, and the elements that it removes. */
+  /** A key for the values that a write to a shared object changes, and the elements that it removes. */
   ownPartOf(call: Call): string | undefined {
     const basis = this.basisOf(call);
     if (!basis) return undefined;

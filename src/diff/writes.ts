@@ -16,7 +16,9 @@ interface WriteMatch extends FieldChanges {
   hasOtherId: boolean;
 }
 
-/** A distinct write with no resource may be that of several alike, so it stands here once for each success. */
+/**
+ * Identical writes with no known resource may come from several resources, so they are listed once for each success.
+ */
 interface Write extends Call {
   isRepeat?: boolean;
 }
@@ -24,9 +26,9 @@ interface Write extends Call {
 export interface WriteComparison {
   differences: Difference[];
   compared: number;
-  /** Pairs of which a body is cut off or not in the log. */
+  /** The number of pairs in which a body is truncated or not in the log. */
   partial: number;
-  /** Pairs of which only one log shows the headers. */
+  /** The number of pairs for which only one log shows the headers. */
   headless: number;
 }
 
@@ -56,7 +58,10 @@ class WriteMatcher {
     this.shared = onBoth((side) => new SharedObjects(runs[side]));
   }
 
-  /** Content goes before the resource, since either log may give a request to a look-alike, or to none. */
+  /**
+   * Content takes priority over the resource, because either log may attribute a request to a similar resource, or to
+   * none.
+   */
   pair(): Pairing<Write, WriteMatch> {
     const pairing = new Pairing<Write, WriteMatch>(
       onBoth((side) => writesOf(this.runs[side])),
@@ -71,7 +76,8 @@ class WriteMatcher {
       const match = this.match(calls);
       return match && match.distance < 1 && isSeen(calls.before) === isSeen(calls.after) ? match : undefined;
     };
-    // A body that cannot be seen fits anything, so it takes the write left over that its remains are most like.
+    // An unreadable body would match anything, so it is paired with the remaining write that shares the most text with
+    // it.
     const unseen = (calls: Both<Call>): WriteMatch | undefined => {
       const match = SIDES.every((side) => isSeen(calls[side])) || !this.mayBeConfused(calls) ? undefined : alike(calls);
       return match && { ...match, distance: 1 / (1 + overlapOf(calls)) };
@@ -95,7 +101,7 @@ class WriteMatcher {
     return pairing;
   }
 
-  /** What two writes with no real difference share, so that few others are tried. */
+  /** A key that two writes with no real difference share. It limits how many pairs are compared in full. */
   private outlineOf(call: Call, side: Side): string {
     if (call.body.state !== "whole" || this.shared[side].basisOf(call)) return "";
     const leaves = new Set<string>();
@@ -103,7 +109,7 @@ class WriteMatcher {
     return [...leaves].sort().join();
   }
 
-  /** A write is not missing if it was only sent once more, or if it may be one whose dump the other log has torn. */
+  /** Drops an unpaired write if it was only sent again, or if its counterpart may be garbled in the other log. */
   private dropUncertain({ pairs, unpaired }: Pairing<Write, WriteMatch>, side: Side): void {
     const other = otherSide(side);
     const placeOf = (call: Call): string => `${ownerOf(call)} ${call.verb} ${call.path}`;
@@ -117,12 +123,15 @@ class WriteMatcher {
       if (call.isRepeat || isResent) unpaired[side].delete(call);
     }
     const doubtful = [...unpaired[side]].filter(({ verb }) => verbs.has(verb));
-    // Two torn bodies fit each other, though each may be of another write.
+    // Two garbled bodies match each other, although they may belong to different writes.
     const blind = pairs.filter((pair) => SIDES.every((own) => !isSeen(pair[own]) && pair[own].body.text)).length;
     if (doubtful.length <= this.runs[other].torn + blind) for (const call of doubtful) unpaired[side].delete(call);
   }
 
-  /** A resource that only one log names did not make the other log's call. */
+  /**
+   * Whether the two calls could be from the same resource. A resource that only one log names did not make the other
+   * log's call.
+   */
   private mayBeConfused(calls: Both<Call>): boolean {
     if (!calls.before.address || !calls.after.address) return true;
     return SIDES.every((side) => this.runs[otherSide(side)].owners.has(ownerOf(calls[side])));

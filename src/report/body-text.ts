@@ -4,7 +4,7 @@ import { urlDecoded } from "../model/text.js";
 import { stringify } from "../model/value.js";
 import type { Paint, Style } from "./layout.js";
 
-/** What is said after a body that the log does not give whole. */
+/** The note printed after a body that the log does not show in full. */
 export const BODY_NOTES: Record<Body["state"], string | undefined> = {
   whole: undefined,
   truncated: "(the log cuts this body short)",
@@ -27,7 +27,9 @@ function xmlLines(text: string): string[] {
     });
 }
 
-/** A body laid out for reading: JSON and XML indented, a form one field a line, and anything else as it is. */
+/**
+ * Formats a body for reading: JSON and XML are indented, a form gets one field per line, and other text is unchanged.
+ */
 export function bodyLines(text: string): string[] {
   const start = text.slice(0, 200).trimStart();
   if (start.startsWith("{") || start.startsWith("[")) {
@@ -39,13 +41,16 @@ export function bodyLines(text: string): string[] {
   return text.split("\n");
 }
 
-/** A string may be cut off. */
+/** The closing quote is optional, because a string may be truncated. */
 const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*"?)(?=(:)?)|-?\b\d[\d.eE+-]*|\b(?:true|false|null)\b/g;
 const XML_TOKEN = /(<[^<>]*>)|[^<]+/g;
-/** A longer line is left plain: it would be slow to colour, and no easier to read. */
+/** A longer line is not coloured: that would be slow, and would not make it easier to read. */
 const LONGEST_PAINTED = 20_000;
 
-/** Colours the lines of a body that `bodyLines` laid out, one at a time: names, text, and other values. */
+/**
+ * Returns a function that colours one line from `bodyLines`, with different colours for names, strings and other
+ * values.
+ */
 export function bodyPainter(lines: readonly string[], { cyan, green, yellow }: Style): Paint {
   const start = lines[0]?.trimStart() ?? "";
   const paint: Paint = /^[{[]/.test(start)

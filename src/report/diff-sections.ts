@@ -1,4 +1,4 @@
-// How a comparison is arranged and worded, for the text and the Markdown alike.
+// The grouping and wording of a comparison, shared by the text and Markdown formats.
 import {
   type CallSite,
   type Comparison,
@@ -16,30 +16,30 @@ import { partsOf } from "../model/address.js";
 import { counted, withCommas } from "../model/text.js";
 import { type Json, stringify } from "../model/value.js";
 
-/** A version is in the heading. */
+/** Version differences are shown in the heading, not in the list. */
 export type Listed = Exclude<Difference, VersionDifference>;
 
-/** One difference, said once for all the calls that have it. */
+/** One difference, shown once for all the calls that have it. */
 export interface Entry {
   first: Listed;
   count: number;
 }
 
-/** What a resource has to itself, or what several have in common. */
+/** The differences of one resource, or those that several resources have in common. */
 export interface Section {
   /** Empty for requests with no resource. */
   addresses: string[];
   entries: Entry[];
 }
 
-/** Certain differences come first, with no title. */
+/** The definite differences, which come first and have no title, or the possible ones. */
 export interface Part {
   title?: string;
   explanation?: string;
   sections: Section[];
 }
 
-/** Fewer calls with no resource are listed, since only their paths tell them apart. */
+/** With fewer calls than this, calls with no resource are listed separately, because only their paths identify them. */
 const MANY_CALLS = 6;
 const SHOWN_ADDRESSES = 3;
 const SHOWN_MOVES = 3;
@@ -76,7 +76,7 @@ function ownerOf({ address, unit }: Listed): string {
   return address && unit ? `${unit}: ${address}` : (address ?? "");
 }
 
-/** Gives a path with `*` for each segment that only one resource uses, which is taken for its name. */
+/** Returns a function that replaces each path segment that only one resource uses, presumably its name, with `*`. */
 function templates(differences: readonly Listed[]): (path: string) => string {
   const users = new Map<string, string | null>();
   for (const difference of differences) {
@@ -92,7 +92,7 @@ function isReworded(difference: Listed): difference is ReadDifference & { call: 
   return difference.kind === "read" && difference.call === "changed";
 }
 
-/** What must be equal for two differences to be said as one. */
+/** The values that must be equal for two differences to be shown as one. */
 function gistOf(difference: Listed, templateOf: (path: string) => string): unknown[] {
   const type = difference.address && partsOf(difference.address).type;
   switch (difference.kind) {
@@ -129,7 +129,7 @@ function gistOf(difference: Listed, templateOf: (path: string) => string): unkno
   }
 }
 
-/** A resource's own differences stay apart, however alike they are. */
+/** Splits a group so that two differences of the same resource are never merged, however similar they are. */
 function splitByResource(alike: Listed[]): Listed[][] {
   if (alike.every(isReworded)) return [alike];
   if (!alike[0]?.address) return alike.length < MANY_CALLS ? alike.map((difference) => [difference]) : [alike];
@@ -183,7 +183,7 @@ export function movesOf({ moved = [], after }: FieldDifference): {
   return { shown, more: moved.length - shown.length };
 }
 
-/** Equal for the differences that are in one pair of calls. */
+/** A key shared by the differences in the same pair of calls. */
 export function siteKeyOf(difference: Listed): string {
   return "path" in difference ? `${difference.before_line} ${difference.after_line}` : difference.kind;
 }
@@ -202,7 +202,7 @@ export function valueText(value: Json | undefined): string {
   return value === undefined ? "not sent" : stringify(value);
 }
 
-/** Cuts two long texts down to where they start to differ. */
+/** Trims two long texts to the part where they start to differ. */
 export function focused(before: string, after: string, room: number): [string, string] {
   if (Math.max(before.length, after.length) <= room) return [before, after];
   const { head } = sharedEnds(before, after);
@@ -220,7 +220,7 @@ function versionsOf({ providers, tool }: LogSummary): Map<string, string | undef
   return new Map(programs.map(({ name, version }) => [name.replace(/.*\//, ""), version]));
 }
 
-/** Each program of the two runs, those that changed first: `google 4.39.0 → 4.48.0`. */
+/** The tool and providers of the two runs, with those whose version changed first: `google 4.39.0 → 4.48.0`. */
 export function programsOf(comparison: Comparison): string[] {
   const [before, after] = [versionsOf(comparison.before), versionsOf(comparison.after)];
   const programs = [...new Set([...before.keys(), ...after.keys()])].map((name) => {

@@ -27,7 +27,7 @@ function wrapped(text: string, indent: string, { width }: Style): string[] {
   return wrap(printable(text), width - indent.length).map((line) => indent + line);
 }
 
-/** `lead` says what became of the call, and `outcome` how it was answered. */
+/** `lead` says whether the call was added or removed, and `outcome` gives its response status. */
 function callLine(site: CallSite, count: number, style: Style, lead = "", outcome = ""): string {
   const call = printable([site.method, site.action].filter(Boolean).join(" "));
   const where = `${linesOf(site)}${count > 1 ? `, and ${withCommas(count - 1)} more` : ""}`;
@@ -37,7 +37,7 @@ function callLine(site: CallSite, count: number, style: Style, lead = "", outcom
   return `  ${paint(lead)}${call}${path}${outcome}  ${style.dim(where)}`;
 }
 
-/** On one line if it fits, or else with the sides one above the other. */
+/** Shows a change on one line if it fits, or else with the old value above the new one. */
 function changeLines(label: string, texts: [string, string], style: Style, remark = ""): string[] {
   const [name = "", before = "", after = ""] = [label, ...texts].map(printable);
   if (widthOf(`${INDENT}${name}  ${before} → ${after}${remark}`) <= style.width)

@@ -9,10 +9,12 @@ import { GAVE_UP_NOTE, Repository } from "./sources/repository.js";
 import { summaryLines } from "./text.js";
 
 const COMMANDS: Record<Severity, string> = { error: "error", warning: "warning", info: "notice" };
-/** GitHub keeps so many annotations of each kind from one step, and drops the rest without a word. */
+/** GitHub keeps this many annotations of each kind per step, and silently drops the rest. */
 const KEPT = 10;
 
-/** The runner decodes these, so no text can end a command or start another. */
+/**
+ * Percent-encodes special characters, which the runner decodes, so that log text cannot end a command or start another.
+ */
 function encoded(text: string, special: RegExp): string {
   return text.replace(special, encodeURIComponent);
 }
@@ -25,8 +27,8 @@ function annotation(severity: Severity, title: string, lines: string[], at?: Pos
 }
 
 /**
- * GitHub Actions' workflow commands: an annotation for each finding that GitHub will keep, a plain line for each of
- * the rest, and a last notice with the coverage.
+ * Renders GitHub Actions workflow commands: an annotation for each finding that GitHub will keep, a plain line for each
+ * other finding, and a final notice with the coverage.
  */
 export function* renderGithub(report: Report): Generator<string> {
   const repository = new Repository();

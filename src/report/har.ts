@@ -4,16 +4,16 @@ import type { ExchangeRecord, Redacted } from "../redact/redactor.js";
 import { packageVersion } from "../scan/package.js";
 import { jsonWithList, LIST } from "./json-list.js";
 
-/** HAR's word for a size that is not known. */
+/** HAR's value for an unknown size. */
 const UNKNOWN = -1;
-/** HAR has no word for a version that is not known. */
+/** HAR has no value for an unknown HTTP version, so this one is assumed. */
 const USUAL_VERSION = "HTTP/1.1";
 
 function pairsOf(pairs: Iterable<Header>): Har.Header[] {
   return [...pairs].map(([name, value]) => ({ name, value }));
 }
 
-/** HAR wants an absolute URL, and most dialects log no scheme, or not even a host. */
+/** HAR requires an absolute URL, but most log formats omit the scheme, and some omit the host. */
 function urlOf({ origin, path, query }: ExchangeRecord): string {
   const base = origin.startsWith("//") ? `https:${origin}` : origin || "https://unknown.invalid";
   const url = `${base}${path.startsWith("/") ? "" : "/"}${path}${query && `?${query}`}`;
@@ -64,7 +64,7 @@ function entryOf(record: ExchangeRecord): Har.Entry {
     cache: {},
     timings: { send: 0, wait, receive: 0 },
   };
-  // A name of a tool's own starts with an underscore.
+  // HAR requires custom fields to start with an underscore.
   const { address, action, pairing, file, line } = record;
   return Object.assign(entry, { _address: address, _action: action, _pairing: pairing, _file: file, _line: line });
 }

@@ -8,7 +8,7 @@ import { matchesIn, matchLine, serviceOf, termsIn, urlOf } from "./search/exchan
 import { highlighted } from "./search/highlight.js";
 import type { Query } from "./search/query.js";
 
-/** What a list shows of an exchange. */
+/** The fields of an exchange that the request list shows. */
 export type ListedExchange = Pick<
   ExchangeRecord,
   | "file"
@@ -29,7 +29,7 @@ export type ListedExchange = Pick<
 
 /** From this width on, the method and the service have a column each. */
 const WIDE = 110;
-/** The rest are counted. */
+/** Further matches are only counted. */
 const SHOWN_MATCHES = 3;
 const TIME_WIDTH = 6;
 
@@ -37,7 +37,7 @@ function statusText({ status, pairing }: ListedExchange): string {
   return status === null ? "-" : `${status}${pairing === "guessed" ? "?" : ""}`;
 }
 
-/** The status, and the API's own name for what went wrong. */
+/** The status, followed by the API's error code if there is one. */
 export function outcomeOf(listed: ListedExchange): string {
   return printable([statusText(listed), listed.error_code].filter(Boolean).join(" "));
 }
@@ -46,12 +46,12 @@ function methodOf({ method, unsure }: ListedExchange): string {
   return `${printable(method) || "(torn)"}${unsure ? "~" : ""}`;
 }
 
-/** Where every call is a POST, the service says more. */
+/** The service for a call with an action (such calls are all POSTs), or else the method. */
 function kindOf(listed: ListedExchange): string {
   return (listed.action && !listed.unsure && printable(serviceOf(listed))) || methodOf(listed);
 }
 
-/** The columns of a list of exchanges, as wide as what it has measured needs and a width allows. */
+/** Lays out a list of exchanges. Columns fit the rows passed to `measure`, as far as the width allows. */
 export class ExchangeTable {
   private readonly needs = { line: 4, method: 6, service: 0, kind: 6, target: 7, outcome: 4, address: 8 };
 
@@ -86,7 +86,7 @@ export class ExchangeTable {
     const { action, path, status, duration_ms: duration, address, write } = listed;
     const widths = this.widths(style.width);
     const cell = (text: string, width: number): string => padEnd(clipEnd(text, width), width);
-    // An error's code takes what room it lacks from its own row's request.
+    // A long error code takes the extra width it needs from the request column of its own row.
     const free = widths.outcome + Math.max(0, widths.target - widthOf(action ?? path));
     const whole = outcomeOf(listed);
     const short = whole.length > free ? whole.replace(/\BException$/, "") : whole;
@@ -126,7 +126,7 @@ function markOf({ bold, yellow }: Style): (text: string) => string {
   return (text) => bold(yellow(text));
 }
 
-/** One row for each request, and under it what a query found. */
+/** Renders one row for each request, with the query's matches below it. */
 export function* renderExchangeList(
   records: readonly Redacted<ExchangeRecord>[],
   style: Style,
@@ -173,7 +173,7 @@ function because(reasons: readonly string[]): string {
   return `because ${[reasons.slice(0, -1).join(", "), reasons.at(-1)].filter(Boolean).join(" and ")}`;
 }
 
-/** Why a request went to its resource, or a response to its request. */
+/** Explains why a request was matched to its resource, or a response to its request. */
 export function reasonsOf(record: Redacted<ExchangeRecord>, side: "request" | "response"): string[] {
   const { address, attribution, signals, pairing, paired_by: pairedBy, unsure } = record;
   if (side === "request") {

@@ -1,10 +1,12 @@
 import { stringify } from "../model/value.js";
 import { printableJson } from "./printable.js";
 
-/** Stands in a document for the list that `jsonWithList` fills in. */
+/** The placeholder in a document for the list that `jsonWithList` fills in. */
 export const LIST = "\0list";
 
-/** A JSON document with one long list, written an item at a time, for the whole can be larger than a string may be. */
+/**
+ * Writes a JSON document with one long list, an item at a time, because the whole may exceed the maximum string length.
+ */
 export function* jsonWithList<Item>(
   document: object,
   items: Iterable<Item>,

@@ -14,7 +14,7 @@ export function renderJson({ findings, coverage }: Report): Iterable<string> {
   return jsonWithList({ version: REPORT_VERSION, findings: LIST, coverage }, findings, (finding) => finding);
 }
 
-/** One finding a line, and last a line with the coverage. */
+/** Renders one finding per line, then a line with the coverage. */
 export function* renderNdjson({ findings, coverage }: Report): Generator<string> {
   for (const finding of findings) yield jsonLine(finding);
   yield jsonLine({ version: REPORT_VERSION, coverage });

@@ -8,7 +8,10 @@ function escaped(text: string): string {
   return text.replace(/[\\`*_[\]<>&|~$#]/g, (char) => (char === "|" ? "&#124;" : `\\${char}`));
 }
 
-/** Log text as a code span. Renderers disagree on a pipe in a table's code span, so it goes between two. */
+/**
+ * Formats log text as a code span. Renderers disagree about a pipe in a table's code span, so the span is split at each
+ * pipe.
+ */
 export function code(text: string): string {
   const span = (piece: string): string => {
     const ticks = "`".repeat(longestBacktickRun(piece) + 1);
@@ -18,7 +21,10 @@ export function code(text: string): string {
   return printable(text).split("|").map(span).join("&#124;");
 }
 
-/** Log text inside a sentence. A word that a tracker would turn into a link or a mention becomes code. */
+/**
+ * Escapes log text for use in a sentence. A word that an issue tracker would turn into a link or a mention becomes
+ * code.
+ */
 export function prose(text: string): string {
   return printable(text)
     .split(" ")
@@ -26,7 +32,7 @@ export function prose(text: string): string {
     .join(" ");
 }
 
-/** A block whose fence no line of `text` can close. */
+/** Wraps text in a code block, with a fence too long for any line of the text to close. */
 export function fenced(text: string, language = "text"): string {
   const fence = "`".repeat(Math.max(3, longestBacktickRun(text) + 1));
   return `${fence}${language}\n${text.split(/\r?\n/).map(printable).join("\n")}\n${fence}`;

@@ -15,14 +15,16 @@ import { printableHcl } from "./printable.js";
 import { stepOf } from "./step.js";
 import { summaryLines } from "./text.js";
 
-/** GitHub takes 65,536 characters in an issue or a comment. This is in bytes, and leaves room for a few words. */
+/**
+ * GitHub allows 65,536 characters in an issue or a comment. This limit is in bytes, and leaves room to add a few words.
+ */
 const REPORT_BYTES = 62_000;
 const LIST_BYTES = 4_000;
-/** An excerpt gets no less than this while there is room, however many findings follow. */
+/** The minimum size for an excerpt while there is room, however many findings follow. */
 const LEAST_EXCERPT = 16_000;
-/** Of versions, notes and ids so many are shown, and the rest are counted. */
+/** A list of versions or notes shows this many items, and counts the rest. */
 const LISTED = 12;
-/** A longer value is cut in its table, and the part that differs is shown below. */
+/** A longer value is truncated in the table, and the part that differs is shown below it. */
 const LONGEST_VALUE = 200;
 
 function listed(items: readonly string[]): string[] {
@@ -91,10 +93,10 @@ function requestIdsText(finding: ProvenFinding): string {
   return ids.length ? `**The API's request ids:**\n\n${ids.join("\n")}` : "";
 }
 
-/** A part of some HCL is of no use, so HCL that does not fit is left out whole. */
+/** Partial HCL is useless, so HCL that does not fit is left out entirely. */
 function remedyText({ advice, remedy }: Finding): string {
   if (!remedy) return "";
-  // Between backticks the advice has a command or a flag, which escapes would spoil.
+  // Text between backticks is a command or a flag, which Markdown escapes would corrupt.
   const sentences = clipEnd(advice, 600)
     .split(/`([^`]+)`/)
     .map((part, index) => (index % 2 ? code(part) : prose(part)));
@@ -122,7 +124,7 @@ function describe(finding: Finding): string {
   return paragraphs.filter(Boolean).join("\n\n");
 }
 
-/** The finding with as much of its proof as `room` bytes hold. */
+/** Renders a finding with as much of its proof as fits in `room` bytes. */
 function sectionOf(finding: ProvenFinding, room: number): string {
   const description = describe(finding);
   const whole = finding[PROOF] ?? [];
@@ -151,7 +153,7 @@ function leftOut(findings: readonly Finding[]): string {
   return list.join("\n");
 }
 
-/** The text report's own summary, so that the two never give different verdicts. */
+/** Reuses the text report's summary, so that the two formats never give different verdicts. */
 function summaryOf(report: Report): string {
   const [verdict = "", ...gaps] = summaryLines(report, styleOf(10_000, false)).filter(Boolean);
   const items = listed([...new Set(gaps)]).map((line) => `- ${prose(clipEnd(line.trim(), 400))}`);
@@ -163,7 +165,10 @@ function footerOf(hasProof: boolean): string {
   return `<sub>Written by tflog-scan ${packageVersion()}.${proof}</sub>`;
 }
 
-/** A bug report that fits in a GitHub issue. Scanning it gives its findings again, if the scan kept their proofs. */
+/**
+ * Renders a bug report that fits in a GitHub issue. If the scan kept proofs, scanning the report reproduces its
+ * findings.
+ */
 export function renderMarkdown(report: Report): Iterable<string> {
   const findings: readonly ProvenFinding[] = report.findings;
   const hasProof = findings.some((finding) => finding[PROOF]);

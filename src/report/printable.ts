@@ -10,21 +10,26 @@ function escapeOf(char: string): string {
 }
 
 /**
- * One line of text that a terminal and a CI runner will show and not obey, however it is wrapped or cut afterwards.
- * All log text passes here before it is displayed.
+ * Escapes text into one line that no terminal or CI runner will interpret, however it is wrapped or truncated
+ * afterwards. All log text passes through here before it is displayed.
  */
 export function printable(text: string): string {
   return inert(text.replaceAll("\t", "  ").replace(UNPRINTABLE, escapeOf));
 }
 
-/** The same for HCL, a line each. HCL has no `\x` escape, so ours are written as `\u`, which keeps each string's value. */
+/**
+ * Applies `printable` to each line of HCL. HCL has no `\x` escape, so `\u` is used, which keeps each string's value.
+ */
 export function printableHcl(hcl: string): string[] {
   return hcl
     .split("\n")
     .map((line) => printable(line).replace(/\\[\\x]/g, (start) => (start === "\\x" ? "\\u00" : start)));
 }
 
-/** JSON escapes the C0 controls by itself; this does the rest, and leaves the document's meaning as it is. */
+/**
+ * Escapes the unprintable characters that JSON does not (it covers only C0 controls), without changing the parsed
+ * value.
+ */
 export function printableJson(json: string): string {
   return inertJson(json).replace(
     /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,

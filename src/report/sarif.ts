@@ -17,10 +17,13 @@ import { printable } from "./printable.js";
 import { GAVE_UP_NOTE, Repository } from "./sources/repository.js";
 
 const LEVELS: Record<Severity, Sarif.Result.level> = { error: "error", warning: "warning", info: "note" };
-/** Code scanning shows so many results of a run and places of a result, and refuses a file with many more. */
+/** GitHub code scanning shows this many results per run and locations per result, and rejects a file with many more. */
 const SHOWN_RESULTS = 5_000;
 const SHOWN_PLACES = 100;
-/** A longer property is left to the JSON report. The message has the part of a value that differs. */
+/**
+ * A longer property is omitted, and is available in the JSON report. The message shows the part of a value that
+ * differs.
+ */
 const LONGEST_PROPERTY = 2_000;
 
 /** In a SARIF message, braces are placeholders unless doubled, and `[text](target)` is a link. */
@@ -28,7 +31,7 @@ function messageOf(text: string): Sarif.Message {
   return { text: text.replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 
-/** Code scanning wants a path from the repository's root. */
+/** Code scanning needs paths relative to the repository root. */
 function locationOf(path: string | undefined, { file, line }: Position): Sarif.Location {
   const uri = path?.split("/").map(encodeURIComponent).join("/") ?? pathToFileURL(file).href;
   return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line } } };
@@ -42,7 +45,7 @@ function propertiesOf({ rule, severity, message, advice, evidence, details, ...a
   return omitted.length ? { ...kept, omitted } : kept;
 }
 
-/** Line numbers differ in every log, so they cannot say which result is the same as in the last run. */
+/** Identifies a result across runs. Line numbers are left out, because they differ in every log. */
 function identityOf({ unit, rule, address, field, attribute = field, message }: Finding): string {
   const identity = JSON.stringify([
     unit,
@@ -54,7 +57,9 @@ function identityOf({ unit, rule, address, field, attribute = field, message }: 
   return createHash("sha256").update(identity).digest("hex");
 }
 
-/** `seen` counts the results of each identity so far, since code scanning would merge two with one fingerprint. */
+/**
+ * `seen` counts the results of each identity so far, because code scanning merges results with the same fingerprint.
+ */
 function resultOf(finding: Redacted<Finding>, repository: Repository, seen: Map<string, number>): Sarif.Result {
   const { rule, severity, address, evidence } = finding;
   const inLog = (at: Position): Sarif.Location => locationOf(repository.pathOf(at.file), at);

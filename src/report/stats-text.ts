@@ -5,7 +5,7 @@ import { type ResourceStats, type RunStats, type Stats, slowestFirst, type TypeS
 import { clipStart, type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 
-/** The first column is a name, which gives way if the line is too long; the others are figures. */
+/** The first column is a name, which is truncated if the line is too long. The other columns are figures. */
 function table(header: string[], rows: string[][], style: Style): string[] {
   const widths = header.map((title, column) =>
     rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), title.length),
@@ -51,7 +51,7 @@ function resourceLines(slowest: ResourceStats[], style: Style): string[] {
   );
 }
 
-/** A longer chain is shown by its longest links. */
+/** Of a longer critical path, only the slowest steps are shown. */
 const SHOWN_LINKS = 8;
 
 function runLines({ run, unit, wall_ms: wall, estimated, phases, chain, advice }: RunStats, style: Style): string[] {

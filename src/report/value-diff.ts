@@ -8,12 +8,12 @@ export interface DiffLine {
   text: string;
 }
 
-/** The rest are counted. */
+/** Further lines are only counted. */
 const SHOWN_LINES = 12;
-/** The search for the shortest diff costs the square of its length. Past this, lines are compared by place. */
+/** Finding the shortest diff takes time quadratic in its length. Past this length, lines are compared by position. */
 const LONGEST_SEARCH = 1_000;
 
-/** Text that is a JSON document is compared as one. */
+/** Parses a string that holds a JSON document, so that it is compared by structure. */
 function comparable(value: Json): Json {
   return (typeof value === "string" ? documentOf(value) : undefined) ?? value;
 }
@@ -31,7 +31,7 @@ function linesOf(value: Json, path = "", depth = 0): string[] {
   );
 }
 
-/** Cuts two long lines down to where they start to differ. */
+/** Trims two long lines to the part where they start to differ. */
 function focused(lines: DiffLine[], width: number): DiffLine[] {
   const [first, second] = lines;
   if (!first || !second || lines.length > 2 || Math.max(first.text.length, second.text.length) <= width) return lines;
@@ -42,7 +42,7 @@ function focused(lines: DiffLine[], width: number): DiffLine[] {
   return start > 0 ? lines.map(({ sign, text }) => ({ sign, text: `…${text.slice(start)}` })) : lines;
 }
 
-/** The lines of `own` beyond as many of each as `other` has. */
+/** The lines of `own` that `other` lacks, counting duplicates separately. */
 function surplus(own: string[], other: string[]): string[] {
   const counts = new Map<string, number>();
   for (const line of other) counts.set(line, (counts.get(line) ?? 0) + 1);
@@ -53,7 +53,7 @@ function movedLines(before: string[], after: string[]): [gone: string[], added: 
   const changes = diffArrays(before, after, { maxEditLength: LONGEST_SEARCH });
   if (!changes)
     return [before.filter((line, at) => line !== after[at]), after.filter((line, at) => line !== before[at])];
-  // A line that only moved is the same on both sides, so each says where it stands.
+  // A line that only moved reads the same on both sides, so each is prefixed with its position.
   const sides: [string[], string[]] = [[], []];
   let [old, fresh] = [0, 0];
   for (const { value, added, removed } of changes) {
@@ -66,8 +66,8 @@ function movedLines(before: string[], after: string[]): [gone: string[], added: 
 }
 
 /**
- * The lines, elements or members that only one of two values has. A set's elements come in any order, so those that
- * moved are shown, with their places, only where nothing else differs.
+ * The lines, elements or members that only one of two values has. A set's elements come in any order, so moved elements
+ * are shown, with their positions, only if nothing else differs.
  */
 export function diffValues(planned: Json, actual: Json, width: number): DiffLine[] {
   const before = linesOf(comparable(planned));

@@ -1,4 +1,4 @@
-/* The chain of resources that set a run's length: the last to end, what it had to wait for, and so on back. */
+// Finds a run's critical path: the resource that finished last, the resource that it waited for, and so on.
 import { isResourceAddress, withoutKeys } from "../model/address.js";
 import { durationOfSpan, type Span } from "./span.js";
 
@@ -11,7 +11,9 @@ export interface Placed {
   end: number;
 }
 
-/** Puts spans on one clock. Without time stamps, each starts when the last one before it on the console had ended. */
+/**
+ * Puts spans on one timeline. Without timestamps, a span starts at the latest end that the console printed before it.
+ */
 export function place(spans: readonly Span[]): Placed[] {
   const timed = spans.flatMap((span) =>
     span.start === undefined ? [] : { span, start: span.start, end: span.start + (durationOfSpan(span) ?? 0) },
@@ -36,7 +38,9 @@ function namesIn(references: string): string[] {
     .filter((name) => !name.startsWith("("));
 }
 
-/** Returns the resources that one refers to, also through variables, locals and outputs. */
+/**
+ * Returns a function that lists the resources an address depends on, including through variables, locals and outputs.
+ */
 function dependenciesIn(references: ReadonlyMap<string, string>): (address: string) => Set<string> {
   const graph = new Map<string, string[]>();
   for (const [vertex, referred] of references) {
@@ -44,7 +48,7 @@ function dependenciesIn(references: ReadonlyMap<string, string>): (address: stri
     graph.set(name, [...(graph.get(name) ?? []), ...namesIn(referred)]);
   }
   return (address) => {
-    // A resource that does not change passes on the wait for its own dependencies, so the search goes through it too.
+    // The search continues through resources too, because an unchanged resource still waits for its own dependencies.
     const reached = new Set(graph.get(withoutKeys(address)));
     for (const name of reached) for (const next of graph.get(name) ?? []) reached.add(next);
     return new Set([...reached].filter(isResourceAddress));
@@ -57,7 +61,10 @@ function lastToEnd(placed: readonly Placed[]): Placed | undefined {
   return placed.reduce<Placed | undefined>((last, entry) => (!last || isLater(entry, last) ? entry : last), undefined);
 }
 
-/** The chain among the spans of one phase, first link first. Without a graph, a link is what ended as the next began. */
+/**
+ * The critical path through one phase's spans, in order. Without a dependency graph, a span is taken to have waited for
+ * the span that ended as it began.
+ */
 export function chainOf(placed: readonly Placed[], references: ReadonlyMap<string, string>): Placed[] {
   const dependenciesOf = dependenciesIn(references);
   const chain: Placed[] = [];
@@ -69,7 +76,7 @@ export function chainOf(placed: readonly Placed[], references: ReadonlyMap<strin
     const waitedFor = (other: Placed): boolean => {
       if (!references.size || span.address.endsWith(".?"))
         return other.end >= start - 2 * LATE_MS && other.span.endLine < span.line;
-      // What is destroyed waits for what refers to it.
+      // The order is reversed for a destroy, which waits for the resources that refer to it.
       if (span.action !== "Delete")
         return other.span.address === span.address || needed.has(withoutKeys(other.span.address));
       return other.span.action === "Delete" && other.end >= start - 2 * LATE_MS;

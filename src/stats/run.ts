@@ -4,22 +4,22 @@ import type { Phase, RunTimes } from "../model/run.js";
 import { chainOf, type Placed, place } from "./chain.js";
 import type { Span } from "./span.js";
 
-/** One run's time, with the keys that `stats --format json` gives it. */
+/** One run's timings, with the keys that `stats --format json` prints. */
 export interface RunStats {
   run: number;
   unit?: string;
   start: string | null;
   wall_ms: number | null;
-  /** The log has no time stamps, and the times are worked out from the console's "complete after". */
+  /** The log has no timestamps, so the times are estimated from the console's "complete after" lines. */
   estimated: boolean;
   phases: { name: Phase; ms: number }[];
-  /** The reads and changes that set its length, in order. */
+  /** The critical path: the reads and changes that determined the run's duration, in order. */
   chain: { address: string; kind: Span["kind"]; action: Action | null; duration_ms: number }[];
-  /** What would shorten it. */
+  /** How to shorten the run. */
   advice: string | null;
 }
 
-/** No advice is worth less than this. */
+/** A run shorter than this gets no advice. */
 const SHORT_MS = 2_000;
 
 function lengthOf({ start, end }: Placed): number {
@@ -47,7 +47,10 @@ function adviceOn({ span }: Placed, length: number): string {
   return `${spent} waiting for the API to answer. ${cure} would save that.`;
 }
 
-/** Names the largest share of the wall time: one link, many links, waiting for a turn, or none of the resources. */
+/**
+ * Advises on the largest share of the wall time: one resource, a long dependency chain, waiting for a -parallelism
+ * slot, or work outside any resource.
+ */
 function adviceFor(wall: number, chain: Placed[], placed: Placed[], outside: number): string | null {
   const [longest] = chain.toSorted((one, other) => lengthOf(other) - lengthOf(one));
   if (!longest || wall < SHORT_MS) return null;

@@ -9,16 +9,16 @@ import type { Operation } from "../model/operation.js";
 import { lostProvider, workOf } from "../model/operation.js";
 import { detach } from "../model/text.js";
 
-/** Where an operation's own time went, in milliseconds. The rest is the provider's, or is not logged. */
+/** How an operation's time was spent, in milliseconds. Any remainder was spent in the provider, or is not logged. */
 export interface Split {
   api: number;
-  /** Between a refusal and the next try. */
+  /** Time between a failed attempt and its retry. */
   backoff: number;
-  /** In polls, and between them. */
+  /** Time in polls and between them. */
   polling: number;
 }
 
-/** One change or read in time. Times are the log's, in milliseconds, and missing where it has no clock. */
+/** The timing of one change or read. Times are in milliseconds, and are missing if the log has no timestamps. */
 export interface Span extends Split {
   /** `type.?` for requests that are known only by their resource's type. */
   address: string;
@@ -28,18 +28,18 @@ export interface Span extends Split {
   run: number;
   file: string;
   line: number;
-  /** The last line that is known to be its own. */
+  /** The last log line that is known to belong to the operation. */
   endLine: number;
   start?: number;
   end?: number;
-  /** What the console says that it took. */
+  /** The duration that the console reports. */
   elapsed?: number;
   requests: number;
-  /** When each refusal came that was followed by another try. */
+  /** The time of each failed response that was followed by a retry. */
   retries: readonly (number | undefined)[];
-  /** A sentence on the call that was retried for the longest time. */
+  /** A sentence that describes the call that was retried for the longest time. */
   longestRetry?: string;
-  /** Its run had -parallelism=1. */
+  /** The run used -parallelism=1. */
   isSerial?: boolean;
   throttled: number;
   failed: boolean;
@@ -52,7 +52,7 @@ export function durationOfSpan({ start, end, elapsed }: Span): number | undefine
 }
 
 function splitOf(exchanges: readonly Exchange[], repeats: readonly Repeat[]): Split {
-  // A provider may read an object twice, with other calls between, without waiting for it.
+  // Two reads of an object with other calls between them are not necessarily polling.
   const isWait = ({ kind, count, tries: [first], last }: Repeat): boolean =>
     kind === "poll" && (count > 2 || isPoll(last) || exchanges[exchanges.indexOf(last) - 1] === first);
   const polls = new Set(repeats.filter(isWait).flatMap(({ tries }) => tries));
@@ -69,7 +69,7 @@ function splitOf(exchanges: readonly Exchange[], repeats: readonly Repeat[]): Sp
   return split;
 }
 
-/** The tries that another one followed. */
+/** The attempts that were followed by a retry. */
 function retriedIn({ kind, tries, accepted }: Repeat): readonly Exchange[] {
   return kind === "poll" ? [] : accepted ? tries : tries.slice(0, -1);
 }
@@ -85,17 +85,17 @@ export function spanOf(operation: Operation): Span | undefined {
   const { kind, unit, run, errors, wait } = operation;
   const { action, start, end, elapsed } = workOf(operation) ?? {};
   const exchanges = operation.exchanges.filter((exchange) => exchange.address === operation.address);
-  // Work takes its time even where it is not known which instance's it is.
+  // Requests are timed even if only their resource type is known.
   const type = exchanges[0]?.request.call.resourceType;
   const address = operation.address ?? (type && `${type}.?`);
   const firstSent = exchanges[0]?.request.at;
   const first = start ?? firstSent ?? end;
   if (!address || !first || !(action || start || exchanges.length || errors.length)) return undefined;
   const last = exchanges.at(-1)?.response ?? exchanges.at(-1)?.request;
-  // The console's line for a read has no time of its own, and that of the entry before it may be long past.
+  // The console line for a read has no timestamp, and the preceding log entry may be much older.
   const began = action === "Read" ? (firstSent?.time ?? first.time) : (first.time ?? firstSent?.time);
   const lasted = wait?.elapsed ?? elapsed;
-  // A log file has no line for a change's end.
+  // A TF_LOG_PATH file has no line for the end of a change, so the latest known time is used.
   const ends = [end?.time, last?.at.time, began === undefined || !lasted ? undefined : began + lasted];
   const known = ends.filter((time) => time !== undefined);
   const repeats = repeatsIn(exchanges);

@@ -10,14 +10,14 @@ import { durationOfSpan, type Span, spanOf } from "./span.js";
 
 export { durationOfSpan, type RunStats, type Span };
 
-/** What the resources of one type took, with the keys that `stats --format json` gives it. */
+/** The totals for one resource type, with the keys that `stats --format json` prints. */
 export interface TypeStats {
   /** Null for requests that belong to no resource. */
   type: string | null;
-  /** Changes. */
+  /** The number of changes. */
   resources: number;
   resource_ms: number;
-  /** Refreshes, and reads of data sources. */
+  /** The number of refreshes and data source reads. */
   reads: number;
   read_ms: number;
   requests: number;
@@ -47,15 +47,18 @@ export interface ResourceStats {
 }
 
 export interface Stats {
-  /** From the first start to the last end of each run's changes, or of its reads if it has none, summed. */
+  /**
+   * The sum, over all runs, of the time from the first change's start to the last one's end. Reads are used for a run
+   * with no changes.
+   */
   elapsed_ms: number;
   requests: number;
   throttled: number;
   runs: RunStats[];
-  /** The changes, and the reads, each with the slowest first. */
+  /** `resources` lists the changes and `reads` the reads, both slowest first. */
   resources: ResourceStats[];
   reads: ResourceStats[];
-  /** The work of resources that are known only by their type. */
+  /** Operations for which only the resource type is known. */
   unassigned: ResourceStats[];
   types: TypeStats[];
 }
@@ -94,7 +97,7 @@ function widen(bounds: Map<number, Bounds>, { run, start, end }: Span): void {
   bounds.set(run, [Math.min(first, start), Math.max(last, end ?? start)]);
 }
 
-/** Collects where the time of a scan's runs went, from its hooks. */
+/** Collects the timings of a scan's runs through its hooks. */
 export class Timeline {
   private readonly spans = new Map<number, Span>();
   private readonly types = new Map<string | null, TypeStats>();
@@ -102,7 +105,7 @@ export class Timeline {
   private readonly boundsOfChanges = new Map<number, Bounds>();
   private readonly summaries: RunSummary[] = [];
 
-  /** Returns the operation's span, if it is a new one and has a resource. */
+  /** Records an operation. Returns its span, unless it was already recorded or has no resource. */
   readonly operation = (operation: Operation): Span | undefined => {
     const span = this.spans.has(operation.id) ? undefined : spanOf(operation);
     if (!span) return undefined;

@@ -2,12 +2,14 @@ import { Terminal } from "./terminal.js";
 import type { View } from "./view.js";
 
 const REFRESH_MS = 250;
-/** How long a filter or a search may run before the keyboard is looked at again. */
+/** How long a filter or a search may run before the keyboard is checked again. */
 const SLICE_MS = 6;
 
-/** Runs a view on the terminal. It can give the terminal back for a while, as it must when Terraform asks something. */
+/**
+ * Runs a view on the terminal. It can release the terminal temporarily, for example while Terraform prompts for input.
+ */
 export class App {
-  /** Settles once the terminal has been given back for good, with the error that caused that if one did. */
+  /** Resolves once the app has closed and restored the terminal. The value is the error that closed it, if any. */
   readonly closed: Promise<unknown>;
   isClosed = false;
   private settle: (failure: unknown) => void = () => {};
@@ -73,7 +75,7 @@ export class App {
     });
   }
 
-  /** An error here must not end the process, which may be reading an apply's pipe. */
+  /** An error in the UI must not end the process, which may be reading the pipe of a running apply. */
   private guarded(step: () => void): void {
     try {
       step();

@@ -27,7 +27,7 @@ export function tabLine(screens: readonly Screen[], current: Screen, data: Explo
   return painted.join("") + (data.report ? ink.dim : ink.yellow)(shown);
 }
 
-/** As many of a screen's keys as fit. */
+/** The footer, with as many of the screen's key hints as fit. */
 export function footerLine(screen: string, ink: Ink): string {
   const all = bindingsOn(screen).flatMap(({ label, footer }) =>
     footer ? [{ key: label.split(" ")[0] ?? "", word: footer[0], rank: footer[1] }] : [],

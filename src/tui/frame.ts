@@ -11,20 +11,20 @@ export interface Area {
   height: number;
 }
 
-/** Painted lines for a part of the screen. Log text in them has been through `printable`. */
+/** Coloured lines for a part of the screen. Any log text in them has been through `printable`. */
 export interface Box extends Area {
   lines: string[];
 }
 
-/** Where Enter leads: to a line of the log, to a row of another screen, or to more of the same pane. */
+/** What Enter does: go to a log line, go to a row of another screen, or expand a row in the same pane. */
 export type Link = Position | { exchange: ExchangeRow } | { finding: Finding } | { toggle(): void };
 
 export interface Row {
   text: string;
-  /** What is copied, where the row shows only a part of it. */
+  /** The text to copy, if the row shows only part of it. */
   whole?: string;
   link?: Link;
-  /** It shows a match of the search. */
+  /** The row contains a search match. */
   isMatch?: boolean;
 }
 
@@ -32,28 +32,28 @@ export interface Row {
 export interface Pane {
   title: string;
   rows: Row[];
-  /** Stays above the rows. */
+  /** A fixed line above the rows. */
   heading?: string;
-  /** What is copied of the pane as a whole, if not its rows. */
+  /** The text to copy for the whole pane. It defaults to the rows. */
   whole?: string;
-  /** Its matches are marked already. */
+  /** Search matches in the rows are already highlighted. */
   isSearched?: boolean;
-  /** The row that is selected at first. */
+  /** The initially selected row. */
   start?: number;
-  /** Whether that row is also brought to the middle. */
+  /** Whether to scroll the initial row to the middle. */
   centred?: boolean;
-  /** Where Enter leads from a row with no link of its own. */
+  /** Where Enter goes from a row with no link of its own. */
   link?: Position;
 }
 
 export interface Ink extends Style {
   invert: Paint;
-  /** For the field or the match that the eye should find. */
+  /** Highlights a finding's field or a search match. */
   mark: Paint;
   isMarked(painted: string): boolean;
 }
 
-/** Mid tones, which can be read on both dark and light backgrounds. Blessed knows no faint text. */
+/** Mid tones, which are readable on both dark and light backgrounds. Blessed does not support faint text. */
 const TONES = { dim: 244, red: 167, green: 64, yellow: 136, cyan: 32 };
 const BASIC_TONES = { dim: undefined, red: 31, green: 32, yellow: 35, cyan: 36 };
 
@@ -99,12 +99,12 @@ function tailOf(end: string): string {
   return end ? ` ${end} ─` : "";
 }
 
-/** The length of the longest title that `titleRule` shows whole. */
+/** The length of the longest title that `titleRule` shows without truncation. */
 export function titleRoom(end: string, width: number): number {
   return Math.max(4, width - tailOf(end).length - 4);
 }
 
-/** A rule with a title, and at its right end a position. */
+/** A horizontal rule with a title, and with `end`, such as a scroll position, at its right end. */
 export function titleRule(title: string, end: string, width: number, isFocused: boolean, ink: Ink): string {
   const tail = tailOf(end);
   const name = ` ${clipEnd(title, titleRoom(end, width))} `;
@@ -120,7 +120,7 @@ export function splitRows(area: Area, height: number): [Area, Area] {
   ];
 }
 
-/** One column is left between the two. */
+/** Leaves a gap of one column between the two areas. */
 export function splitColumns(area: Area, width = Math.floor((area.width - 1) / 2)): [Area, Area] {
   return [
     { ...area, width },
@@ -132,12 +132,12 @@ export function holds({ left, top, width, height }: Area, x: number, y: number):
   return x >= left && x < left + width && y >= top && y < top + height;
 }
 
-/** A pane is built anew for each key, and breaking its lines is most of that work. */
+/** A cache of wrapped lines. Panes are rebuilt on every key press, and wrapping is most of that work. */
 const folds = new Map<string, string[]>();
 const REMEMBERED_CHARACTERS = 2_000_000;
 let remembered = 0;
 
-/** Breaks a line, which may have colours, at a width, and indents the rest more than its start. */
+/** Wraps a line, which may contain colours, with a hanging indent. */
 export function folded(text: string, width: number): string[] {
   if (text.length <= width >> 1) return [text];
   const key = `${width} ${text}`;

@@ -15,7 +15,7 @@ const QUERIES = [
   ["a*b", "a, and later b"],
 ];
 
-/** How to search, and the parts of an exchange that a term can be held to. */
+/** The help on search syntax, with the field prefixes that limit a term to one part of an exchange. */
 function searchHelp(width: number, ink: Ink): string[] {
   const fields = wrap(`One part of an exchange: ${EXCHANGE_FIELDS.map((name) => `${name}:`).join(" ")}`, width - 3);
   const lines = QUERIES.map(([query = "", meaning]) => ink.cyan(cell(query, 11)) + meaning);
@@ -34,7 +34,7 @@ function helpSections(ink: Ink): string[][] {
   );
 }
 
-/** The help in two columns where there is room, scrolled down. Also returns how far it did scroll. */
+/** Draws the help, in two columns if there is room. Also returns the scroll offset, clamped to the content. */
 export function helpBoxes(area: Area, scrolled: number, ink: Ink): [Box[], number] {
   const [rule, rest] = splitRows(area, 1);
   const [everywhere = [], lists = [], ...others] = helpSections(ink);

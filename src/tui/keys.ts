@@ -1,12 +1,12 @@
 interface Keys {
   /** A character, or a name such as `pagedown` or `C-d`. */
   keys: readonly string[];
-  /** How the help writes them. The footer has the first word. */
+  /** The keys as shown in the help. The footer shows only the first word. */
   label: string;
   help: string;
-  /** The screens on which it works; with none, all. */
+  /** The screens on which the binding works. The default is all screens. */
   on?: readonly string[];
-  /** Its word in the footer, and how soon it is dropped from a narrow one. */
+  /** The footer's word for the binding. A narrow footer drops the highest ranks first. */
   footer?: readonly [word: string, rank: number];
 }
 
@@ -61,7 +61,7 @@ export function bindingsOn(screen: string): Binding[] {
 
 const BACKWARDS = new Set(["S-tab", "up", "k", "pageup", "b", "C-b", "C-u", "home", "g", "left", "h", "N"]);
 
-/** Which way a key goes, of a command that has two. */
+/** The direction of a key, for commands that go both forwards and backwards. */
 export function directionOf(key: string): 1 | -1 {
   return BACKWARDS.has(key) ? -1 : 1;
 }

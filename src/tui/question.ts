@@ -3,7 +3,7 @@ import { printable } from "../report/printable.js";
 import { LONGEST_QUERY } from "../report/search/query.js";
 import type { Ink } from "./frame.js";
 
-/** A line that is being typed in the footer. Each change takes effect at once. */
+/** A one-line text input in the footer. Each change takes effect at once. */
 export class Question {
   constructor(
     private readonly label: string,
@@ -12,7 +12,7 @@ export class Question {
     private readonly hint = "Enter keeps, Esc clears",
   ) {}
 
-  /** Returns whether the question is still open. */
+  /** Handles a key, and returns whether the prompt is still open. */
   type(key: string): boolean {
     let { text } = this;
     if (key === "escape" || key === "C-u") text = "";

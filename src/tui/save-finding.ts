@@ -2,10 +2,10 @@ import type { Finding } from "../model/finding.js";
 import { renderMarkdown } from "../report/markdown.js";
 import type { Exploration } from "./data/exploration.js";
 
-/** Writes text to a file that does not exist yet, and returns false if it does. */
+/** Writes text to a new file. Returns false if the file already exists. */
 export type SaveFile = (name: string, text: string) => boolean;
 
-/** Writes one finding as a bug report, under a name that no file has yet, and returns that name. */
+/** Saves one finding as a bug report under an unused file name, and returns that name. */
 export function saveFinding(finding: Finding, data: Exploration, saveFile: SaveFile): string {
   const shown = data.redactor.finding(finding);
   const { coverage } = data.report ?? data.scan.report();

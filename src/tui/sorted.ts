@@ -1,4 +1,4 @@
-/** How many of the first items pass a test that, once failed, fails for all the rest. */
+/** Binary search: counts the leading items that pass a test. Once an item fails, all later items must fail too. */
 export function countUpTo<T>(items: readonly T[], passes: (item: T) => boolean): number {
   let low = 0;
   let high = items.length;

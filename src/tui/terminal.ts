@@ -6,7 +6,7 @@ import { InputError } from "../model/errors.js";
 import { type Box, type Ink, inkOf } from "./frame.js";
 import type { Gesture } from "./view.js";
 
-/** Blessed counts these as one column and terminals as two, which would push the rest of the row out of line. */
+/** Blessed counts emoji as one column and terminals as two, which would misalign the rest of the row. */
 const EMOJI = /\p{Emoji_Presentation}|\ufe0f/gu;
 const MOUSE_MODES = "1000;1006";
 
@@ -30,12 +30,12 @@ function noTerminal(): InputError {
 }
 
 function keyName(char: string | undefined, key: blessed.Widgets.Events.IKeyEventArg): string | undefined {
-  // Enter comes twice, the second time as `return`.
+  // Blessed reports Enter twice, the second time as `return`.
   if (key.name === "return") return undefined;
   return char && !key.ctrl && !key.meta && /^\P{C}$/u.test(char) ? char : key.full;
 }
 
-/** The real terminal, from taking it over to giving it back. Nothing else knows of blessed. */
+/** Takes over the real terminal, and restores it on close. This is the only module that uses blessed. */
 export class Terminal {
   readonly ink: Ink;
   private readonly input: ReadStream;
@@ -56,12 +56,12 @@ export class Terminal {
       COLORTERM !== undefined ||
       /256|direct|kitty|alacritty|ghostty|foot|wezterm/.test(TERM);
     this.ink = inkOf(NO_COLOR ? 0 : isRich ? 256 : 8);
-    // Blessed misreads today's terminfo files, and every terminal in use understands xterm's sequences.
+    // Blessed misreads current terminfo files, and every terminal in use understands xterm's sequences.
     const terminal = createRequire(import.meta.url).resolve(`blessed/usr/xterm${isRich ? "-256color" : ""}`);
     const output = process.stdout;
     this.screen = blessed.screen({ input: this.input, output, terminal, fullUnicode: true, forceUnicode: true });
     const { program } = this.screen;
-    // Rules are sent as Unicode, for not every terminal has the old line-drawing character set.
+    // Lines are drawn with Unicode characters, because not every terminal has the old line-drawing character set.
     Object.assign(this.screen.tput, { brokenACS: true });
     this.input.on("error", listeners.lost).on("end", listeners.lost);
     this.screen.on("resize", listeners.resize);
@@ -94,7 +94,10 @@ export class Terminal {
     this.screen.render();
   }
 
-  /** OSC 52 reaches the user's own clipboard, also through ssh. A terminal does not say whether it obeyed. */
+  /**
+   * Copies with OSC 52, which reaches the user's clipboard even over ssh. The terminal does not report whether it
+   * worked.
+   */
   copy(text: string): void {
     process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`);
   }

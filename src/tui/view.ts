@@ -31,7 +31,7 @@ export type Gesture = "click" | "wheelup" | "wheeldown";
 export class View {
   screen: Screen;
   hasQuit = false;
-  /** Stands in the footer until the next key. */
+  /** Shown in the footer until the next key press. */
   message: string | undefined;
   /** Text for the clipboard, until the terminal has taken it. */
   copied: string | undefined;
@@ -43,7 +43,7 @@ export class View {
   private question: Question | undefined;
   /** How far the help is scrolled, while it is open. */
   private help: number | undefined;
-  /** The screens that links were followed from, to which Esc leads back. */
+  /** The screens from which links were followed. Esc returns to the last one. */
   private origins: Screen[] = [];
 
   private readonly commands: Record<Command, (key: string) => void> = {
@@ -101,7 +101,7 @@ export class View {
     return this.screen instanceof ListScreen ? this.screen : undefined;
   }
 
-  /** Goes on with filtering and searching until the deadline, first for the screen on show. */
+  /** Continues filtering and searching until the deadline, starting with the visible screen. */
   work(deadline: number): void {
     this.screen.work(deadline);
     if (!this.screen.isBusy) this.screens.find(({ isBusy }) => isBusy)?.work(deadline);

@@ -2,10 +2,10 @@ import { documentOf } from "../../compare/document.js";
 import { isPrimitive, type Json } from "../../model/value.js";
 import { MANY } from "./members.js";
 
-/** Of values that differ only in order, so many places are enough to show it. */
+/** For values that differ only in order, this many moved elements are enough to show the difference. */
 const PLACES = 3;
 
-/** A value as small groups of leaves that belong together: a list's element, a block's own fields, a map's entry. */
+/** Splits a value into small groups of related leaves: a list element, a block's own fields, or a map entry. */
 function recordsOf(value: Json): string[][] {
   const json = (typeof value === "string" ? documentOf(value) : undefined) ?? value;
   if (isPrimitive(json))
@@ -22,7 +22,9 @@ function recordsOf(value: Json): string[][] {
   return own.length ? [own.map(([, leaf]) => String(leaf)).sort(), ...nested] : nested;
 }
 
-/** The leaves of the parts in which the values differ, and those of one part that they share, so that none is left empty. */
+/**
+ * The leaves of the parts in which the values differ, plus those of one shared part, so that no value ends up empty.
+ */
 export function tellingLeaves(values: readonly Json[]): Set<string> {
   const lists = values.map((value) => recordsOf(value).map((record) => record.join("\n")));
   const sets = lists.map((list) => new Set(list));

@@ -4,7 +4,9 @@ import type { ProofPart } from "../../model/proof.js";
 import { isPrimitive, type Json, stringify } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 
-/** Each step keeps less of what surrounds the finding's field: members up to this many characters. */
+/**
+ * The size limits to try in turn. A member unrelated to the finding's field is kept only up to this many characters.
+ */
 const MEMBER_SIZES = [Number.POSITIVE_INFINITY, 2000, 300, 60];
 
 type IsWanted = (key: string) => boolean;
@@ -31,7 +33,9 @@ function shortened(body: string, room: number, isWanted: IsWanted): string {
   return `${body.slice(0, room)}\n[truncated...]`;
 }
 
-/** A finding's proof as the text of a log, in about `room` characters. What does not bear on it goes first. */
+/**
+ * Renders a finding's proof as log text, in about `room` characters. Parts unrelated to the finding are dropped first.
+ */
 export function excerptOf(parts: readonly ProofPart[], { attribute = "", evidence }: Finding, room: number): string {
   const paths = [attribute, ...evidence.flatMap(({ field }) => field ?? [])];
   const names = new Set(paths.map((path) => stemOf(path.split(/[^\w-]+/).findLast((step) => /\D/.test(step)) ?? "")));

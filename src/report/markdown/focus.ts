@@ -8,7 +8,7 @@ import { escapesOf } from "../../redact/encodings.js";
 import { tellingLeaves } from "./differences.js";
 import { type Choose, MANY, thinBrackets, thinForm, thinXml } from "./members.js";
 
-/** A leaf that more members hold, such as `true`, does not tell which of them differs. */
+/** A leaf that occurs in more members than this, such as `true`, does not identify the member that differs. */
 const RARE = 3;
 const LONG_STRING = 1_000;
 /** Characters kept on each side of where two long lines differ. */
@@ -36,7 +36,7 @@ function sharedLength(texts: readonly string[], charAt: (text: string, offset: n
   return length;
 }
 
-/** One of several long strings, without most of what they share. */
+/** Shortens one of several long strings by removing most of what they have in common. */
 function shortString(text: string, all: readonly string[], telling: ReadonlySet<string>): string {
   if (documentOf(text) !== undefined) return thinBrackets(text, ({ members }) => holdersOf(members, telling));
   const lines = text.split("\n");
@@ -56,8 +56,9 @@ function withShortStrings(text: string, values: readonly Json[], telling: Readon
 }
 
 /**
- * A proof without the elements, entries and lines of a large value on which all four points agree. The same ones go
- * from the plan, the bodies and the warning, so the rest still gives the finding; a kept element's index becomes 0.
+ * Shortens a proof by removing the elements, entries and lines of a large value that are the same in the planned, sent,
+ * returned and stored values. They are removed from the plan, the bodies and the warning alike, so the rest still
+ * reproduces the finding. A kept element's index becomes 0.
  */
 export function focused(parts: readonly ProofPart[], finding: Finding): ProofPart[] {
   const { attribute = "", evidence, prior } = finding;
@@ -78,7 +79,7 @@ export function focused(parts: readonly ProofPart[], finding: Finding): ProofPar
     const isNamed = (member: string): boolean => names.has(stemOf(/^\W*"([\w-]+)" ?[:=]/.exec(member)?.[1] ?? "-"));
     if (index === undefined) return group.members.map((member, at) => holders[at] === true || isNamed(member));
     renumbered.add(under);
-    // The API may hold the elements in another order than the plan.
+    // The API may return the elements in a different order from the plan.
     const kept = holders[index] || !holders.includes(true) ? index : holders.indexOf(true);
     return holders.map((_, at) => at === kept);
   };

@@ -3,19 +3,19 @@ import { urlDecoded } from "../../model/text.js";
 /** A list or a map with fewer members is left whole. */
 export const MANY = 20;
 
-/** A list, map or block of a text. */
+/** A list, map or block found in a text. */
 export interface Group {
-  /** The names that it stands under, outermost first. */
+  /** The names that it is nested under, outermost first. */
   names: string[];
   members: string[];
 }
 
-/** Says which of a large group's members stay. */
+/** Decides which members of a large group to keep. */
 export type Choose = (group: Group) => boolean[];
 
 interface Frame {
   name: string;
-  /** Its text so far, cut after each member. */
+  /** The group's text so far, split after each member. */
   pieces: string[];
 }
 
@@ -32,7 +32,9 @@ function chosen(members: string[], frames: readonly Frame[], choose: Choose): st
   return members.filter((_, index) => stays[index]);
 }
 
-/** What is left between two brackets. A plan puts a comma after a list's last element, and none after a map's entries. */
+/**
+ * The text to keep between two brackets. A plan puts a comma after a list's last element, and none after map entries.
+ */
 function contentOf(pieces: string[], frames: readonly Frame[], choose: Choose): string {
   const isByLine = pieces.length === 1;
   const members = isByLine ? pieces.join("").split("\n") : pieces;
@@ -63,7 +65,7 @@ export function thinBrackets(text: string, choose: Choose): string {
   return frames.map(({ pieces }) => pieces.join(",")).join("");
 }
 
-/** The same for XML. */
+/** Drops members from the large groups of an XML text. */
 export function thinXml(text: string, choose: Choose): string {
   const root: Frame = { name: "", pieces: [""] };
   const frames = [root];
@@ -83,7 +85,7 @@ export function thinXml(text: string, choose: Choose): string {
   return frames.flatMap(({ pieces }) => pieces).join("");
 }
 
-/** The same for a form, whose lists are numbered: `Rules.member.1.Port=22`. */
+/** Drops members from the large lists of a form, which are numbered: `Rules.member.1.Port=22`. */
 export function thinForm(text: string, choose: Choose): string {
   const fields = text.split("&");
   const lists = new Map<string, Map<string, string[]>>();

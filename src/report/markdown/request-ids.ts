@@ -11,7 +11,7 @@ export interface RequestId {
   id: string;
 }
 
-/** The ids that the API gave to a proof's requests, by which its support can find them. */
+/** The ids that the API assigned to a proof's requests. The vendor's support can look the requests up by them. */
 export function requestIdsIn(parts: readonly ProofPart[]): RequestId[] {
   const ids = new Map<string, RequestId>();
   let call = "";

@@ -8,13 +8,13 @@ import { Query, type Term } from "./query.js";
 
 const SIDES = ["request", "response"] as const;
 
-/** A part of an exchange that is searched, as it is shown. */
+/** A searchable part of an exchange, in its displayed form. */
 interface Part {
   name: string;
-  /** What may stand before a colon to choose it. */
+  /** The field prefixes that select this part in a query, such as `body` in `body:size`. */
   fields: string[];
   lines(record: ExchangeRecord): (string | null | undefined)[];
-  /** The list of requests shows it anyway. */
+  /** The request list already shows this part in its rows. */
   isListed?: boolean;
 }
 
@@ -22,7 +22,7 @@ export function urlOf({ origin, path, query }: ExchangeRecord): string {
   return `${origin.replace(/^\/\//, "")}${path}${query ? `?${query}` : ""}`;
 }
 
-/** As the log names it, or else the first word of the host that says something. */
+/** The service that the log names, or else the first label of the host after any `api.` or `www.`. */
 export function serviceOf({ service, origin }: Pick<ExchangeRecord, "service" | "origin">): string {
   return service ?? /\/\/(?:api\.|www\.)?([a-z][\w-]*)\./i.exec(origin)?.[1] ?? "";
 }
@@ -31,7 +31,7 @@ function listed(name: string, lines: Part["lines"]): Part {
   return { name, fields: [name], lines, isListed: true };
 }
 
-/** The cheap ones first. */
+/** The parts that are cheapest to search come first. */
 const PARTS: readonly Part[] = [
   listed("method", ({ method }) => [method]),
   listed("service", (record) => [serviceOf(record)]),
@@ -65,12 +65,14 @@ export function termsIn(name: string, { wanted }: Query): Term[] {
   return wanted.filter(({ field }) => field === undefined || fields.includes(field));
 }
 
-/** Whether a query may match where the list of requests does not show it. */
+/** Whether a query may match a part that the rows of the request list do not show. */
 export function looksInside(query: Query): boolean {
   return PARTS.some(({ name, isListed }) => !isListed && termsIn(name, query).length > 0);
 }
 
-/** Tells whether an exchange has a term. It takes a redacted record, so that no secret can decide a match. */
+/**
+ * Returns a test for whether an exchange contains a term. The record is redacted, so a search cannot reveal a secret.
+ */
 export function exchangeHas(record: Redacted<ExchangeRecord>): (term: Term) => boolean {
   const laidOut: ReturnType<Part["lines"]>[] = [];
   return (term) =>
@@ -81,14 +83,14 @@ export function exchangeHas(record: Redacted<ExchangeRecord>): (term: Term) => b
     });
 }
 
-/** A line of an exchange that holds a term. */
+/** A line of an exchange that contains a term. */
 export interface Match {
   part: string;
   line: string;
   terms: Term[];
 }
 
-/** The matches that a row of the list does not show, each term's first one ahead of the rest. */
+/** The matches that the exchange's row does not show. Each term's first match comes before the others. */
 export function matchesIn(record: Redacted<ExchangeRecord>, query: Query): Match[] {
   const unseen = new Set(query.wanted);
   const [firsts, others]: [Match[], Match[]] = [[], []];
@@ -99,14 +101,14 @@ export function matchesIn(record: Redacted<ExchangeRecord>, query: Query): Match
       const isFirst = terms.filter((term) => unseen.delete(term)).length > 0;
       if (!line || !terms.length || isListed) continue;
       (isFirst ? firsts : others).push({ part: name, line, terms: sought });
-      // The second line is the first one decoded.
+      // The URL's second line is only the decoded form of the first.
       if (name === "URL") break;
     }
   }
   return [...firsts, ...others];
 }
 
-/** Where a match is, and the text around it. `more` is the number of those that go unshown. */
+/** Formats a match as its part's name and the surrounding text. `more` is the number of matches not shown. */
 export function matchLine({ part, line, terms }: Match, more: number, style: Style, mark: Paint): string {
   const [label, tail] = [`${part}  `, more ? `  +${more} more` : ""];
   const text = excerpt(printable(line.trim()), terms, Math.max(1, style.width - label.length - tail.length));

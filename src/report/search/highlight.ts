@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { clipEnd, clipStart, type Paint, widthOf } from "../layout.js";
 import type { Range, Term } from "./query.js";
 
-/** Paints what the terms find in a line, which may have colours of its own. */
+/** Highlights the matches of the terms in a line, which may already contain colour codes. */
 export function highlighted(line: string, terms: readonly Term[], mark: Paint): string {
   const text = terms.length ? stripVTControlCharacters(line) : "";
   const ranges = terms.flatMap((term) => term.rangesIn(text));
@@ -10,7 +10,7 @@ export function highlighted(line: string, terms: readonly Term[], mark: Paint): 
   const isMarked = new Uint8Array(text.length);
   for (const [start, end] of ranges) isMarked.fill(1, start, end);
   let at = 0;
-  // A mark ends by resetting the colour, so the codes in force, which are never many, are given again.
+  // A highlight ends by resetting the colour, so the last few active colour codes are repeated after it.
   let codes: string[] = [];
   return line.replace(/(\x1b\[[\d;]*m)|[^\x1b]+/g, (part, code?: string) => {
     if (code) codes = [...codes.slice(-3), code];
@@ -29,7 +29,7 @@ export function firstRange(line: string, terms: readonly Term[]): Range | undefi
   return terms.flatMap((term) => term.rangesIn(line, 1)).sort(([one], [other]) => one - other)[0];
 }
 
-/** As much of a line as fits, with its first match in sight. */
+/** Trims a line to a width, keeping its first match visible. */
 export function excerpt(line: string, terms: readonly Term[], width: number): string {
   const [start, end] = firstRange(line, terms) ?? [0, 0];
   if (end < width && widthOf(line.slice(0, end)) < width) return clipEnd(line, width);

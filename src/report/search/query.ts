@@ -1,18 +1,21 @@
-// The query language of `http --grep` and of every search in the TUI. It has no syntax errors, for it is read as it is
-// typed, and no regular expressions, for one of them could stall the reader of a running apply.
+// The query language of `http --grep` and of every search in the TUI. It has no syntax errors, because a query is
+// parsed while it is being typed. It has no regular expressions, because a slow one could block the pipe from a running
+// apply.
 import { literalPattern } from "../../model/text.js";
 
 export type Range = [start: number, end: number];
 
-/** In characters. The command line refuses a longer one, and the TUI takes no more keys. */
+/** In characters. The command line rejects a longer query, and the TUI ignores further keys. */
 export const LONGEST_QUERY = 2_000;
-/** Deeper brackets are text. */
+/** Parentheses nested deeper than this are treated as text. */
 const DEEPEST = 20;
 const PLACEHOLDER = /REDACTED(?:-\d+)?/g;
 
-/** Text to look for, in any case. */
+/** Text to search for, ignoring case. */
 export class Term {
-  /** Only such a term finds a placeholder, so that a part of one never decides a match. */
+  /**
+   * Only a term that contains "redacted" can match a placeholder, so that `ted` or `12` does not match `REDACTED-12`.
+   */
   readonly namesPlaceholder: boolean;
   private readonly pieces: RegExp[];
 
@@ -24,7 +27,7 @@ export class Term {
   ) {
     this.namesPlaceholder = /redacted/i.test(text);
     const pieces = isLiteral || !/[^*]/.test(text) ? [text] : text.split("*").filter(Boolean);
-    // JSON is laid out with a space after each colon, and may be typed without.
+    // Formatted JSON has a space after each colon, which the user may omit.
     this.pieces = pieces.map(
       (piece) =>
         new RegExp(
@@ -64,7 +67,7 @@ type Clause = Term | { not: Clause } | { all: Clause[] } | { any: Clause[] };
 class Parser {
   private at = 0;
   private depth = 0;
-  /** That of the last term, which `status:400|500` carries over the bar. */
+  /** The field of the last term. In `status:400|500` it also applies to the term after the bar. */
   private lastField: string | undefined;
 
   constructor(
@@ -104,7 +107,7 @@ class Parser {
     return clause;
   }
 
-  /** Quotes make a phrase only around a whole term, so that `"name":` is looked for as it stands. */
+  /** Quotes form a phrase only if they enclose a whole term, so that `"name":` is searched for with its quotes. */
   private term(field: string | undefined): Term | undefined {
     const phrase = this.take(/"([^"]*)(?:"(?=[\s|)]|$)|$)|'([^']*)(?:'(?=[\s|)]|$)|$)/y);
     const text = phrase ? (phrase[1] ?? phrase[2]) : this.take(this.depth ? /[^\s|)]+/y : /[^\s|]+/y)?.[0];
@@ -133,11 +136,11 @@ function wantedIn(clause: Clause, isWanted: boolean): Term[] {
 }
 
 export class Query {
-  /** The terms that are not negated: those that a match shows. */
+  /** The terms that are not negated, which are the ones to highlight. */
   readonly wanted: Term[];
   private readonly clause: Clause | undefined;
 
-  /** `fields` are the names that may stand before a colon. Any other, as in an ARN, is text. */
+  /** `fields` are the names allowed before a colon. Any other name before a colon, as in an ARN, is ordinary text. */
   constructor(
     readonly text = "",
     fields: readonly string[] = [],
@@ -146,7 +149,7 @@ export class Query {
     this.wanted = this.clause ? wantedIn(this.clause, true) : [];
   }
 
-  /** It lets everything pass. */
+  /** An empty query matches everything. */
   get isEmpty(): boolean {
     return !this.clause;
   }
@@ -155,7 +158,7 @@ export class Query {
     return !this.clause || holds(this.clause, has, true);
   }
 
-  /** Whether it could hold for some part of a text of which `has` speaks as a whole. */
+  /** Whether any one line of a block could match, given that `has` tests the block as a whole. */
   mayHold(has: (term: Term) => boolean): boolean {
     return !this.clause || holds(this.clause, (term, isWanted) => isWanted && has(term), true);
   }

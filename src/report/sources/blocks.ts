@@ -4,7 +4,9 @@ import type { Position } from "../../model/position.js";
 
 const CONFIGURATION_FILE = /^[^.].*\.(?:tf|tofu)(?:\.json)?$/;
 const OVERRIDE_FILE = /(?:^|_)override\./;
-/** A string, which stays, or a comment or here-document, whose text may look like a block. */
+/**
+ * Matches a string, which is kept, or a comment or heredoc, which is removed because its text may look like a block.
+ */
 const NOT_CODE =
   /("[^"\\\n]*(?:\\.[^"\\\n]*)*")|(?:#|\/\/).*|\/\*[\s\S]*?\*\/|<<-?([\w-]+)\r?\n[\s\S]*?^[ \t]*\2\r?$/gm;
 const TOKEN =
@@ -12,11 +14,11 @@ const TOKEN =
 
 /** A top-level block of the configuration. */
 export interface Block extends Position {
-  /** For a module's call, where the module is. */
+  /** The `source` argument of a module block. */
   source?: string;
 }
 
-/** Blocks by their names in an address: `aws_vpc.main`, `data.aws_vpc.main`, `module.network`. */
+/** Blocks, keyed by their name in an address: `aws_vpc.main`, `data.aws_vpc.main`, `module.network`. */
 export type Blocks = Map<string, Block>;
 
 function nameOf(kind: string, labels: readonly string[]): string {
@@ -40,14 +42,14 @@ function hclBlocks(file: string, text: string): [string, Block][] {
   return blocks;
 }
 
-/** A key, a string, or a character that nests or counts lines. */
+/** A key, a string, a bracket or a newline. */
 const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(?=(\s*:)?)|[{}[\]\n]/g;
 /** The number of labels that each kind of block has. */
 const LABELS = new Map(Object.entries({ resource: 2, data: 2, ephemeral: 2, module: 1 }));
 
 function jsonBlocks(file: string, text: string): [string, Block][] {
   const blocks: [string, Block][] = [];
-  /** For each open bracket, the keys that lead to it. A list may wrap any level, and adds none. */
+  /** For each open bracket, the keys that lead to it. A list may wrap any level, and adds no key. */
   const paths: string[][] = [];
   let line = 1;
   let key: { name: string; line: number } | undefined;
@@ -75,7 +77,7 @@ function jsonBlocks(file: string, text: string): [string, Block][] {
   return blocks;
 }
 
-/** A place in the configuration is a convenience, so what cannot be read is taken to hold none. */
+/** Returns an empty list if reading fails. Source locations are optional, so an unreadable file is not an error. */
 export function orNothing<T>(read: () => T[]): T[] {
   try {
     return read();
@@ -88,7 +90,9 @@ export function blocksInFile(file: string): [name: string, block: Block][] {
   return orNothing(() => (file.endsWith(".json") ? jsonBlocks : hclBlocks)(file, readFileSync(file, "utf8")));
 }
 
-/** The blocks of the module in a folder. One that an override file amends is where it was first declared. */
+/**
+ * The blocks of the module in a folder. Override files are skipped, so a block is located at its original declaration.
+ */
 export function blocksIn(folder: string): Blocks {
   const files = orNothing(() => readdirSync(folder)).filter((name) => CONFIGURATION_FILE.test(name));
   const declaring = files.filter((name) => !OVERRIDE_FILE.test(name)).sort();

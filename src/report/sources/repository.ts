@@ -6,11 +6,11 @@ import type { Position } from "../../model/position.js";
 import { type Block, type Blocks, blocksIn, blocksInFile, orNothing } from "./blocks.js";
 
 const LOCAL_SOURCE = /^\.\.?(?:[\\/]|$)/;
-/** Copies of modules, which the repository does not hold. */
+/** Downloaded copies of modules, which are not part of the repository. */
 const DOWNLOADED = /(?:^|[\\/])\.(?:terraform|terragrunt-cache)[\\/]/;
 const STEP = /^module\.[^.]+(?=\.)/;
 
-/** The search for root modules goes no further, so that it ends quickly in a home folder. */
+/** The search for root modules stops after this many folders, so that it ends quickly in a home folder. */
 export const SEARCHED_FOLDERS = 5_000;
 
 function pathBelow(folder: string, file: string): string | undefined {
@@ -18,7 +18,7 @@ function pathBelow(folder: string, file: string): string | undefined {
   return isAbsolute(path) || path.split(sep)[0] === ".." ? undefined : path.split(sep).join("/");
 }
 
-/** The folder with `.git`. A checkout that was made without git has none, and then the runner knows its root. */
+/** The nearest folder with `.git`. For a checkout made without git, it falls back to the CI runner's workspace. */
 function rootAbove(folder: string): string {
   for (let at = folder; ; at = dirname(at)) {
     if (existsSync(join(at, ".git"))) return at;
@@ -32,24 +32,24 @@ function only<T>(candidates: readonly T[]): T | undefined {
   return candidates.length === 1 ? candidates[0] : undefined;
 }
 
-/** Finds a finding's line in the configuration that the working directory holds. Files are read when first needed. */
+/** Locates findings in the configuration under the working directory. Files are read when first needed. */
 export class Repository {
   private readonly root: string;
   private readonly modules = new Map<string, Blocks>();
   private searched: string[] | undefined;
-  /** The search for root modules gave up, so a finding may lack a line that it could have had. */
+  /** The search for root modules hit its limit, so some findings may lack a source location. */
   gaveUp = false;
 
   constructor(private readonly folder = process.cwd()) {
     this.root = rootAbove(folder);
   }
 
-  /** A file's path from the repository's root, with forward slashes; nothing if it lies outside. */
+  /** A file's path from the repository root, with forward slashes. Undefined if the file is outside the repository. */
   pathOf(file: string): string | undefined {
     return pathBelow(this.root, resolve(this.folder, file));
   }
 
-  /** The line that Terraform printed, or else the resource's. Where two root modules fit, neither is chosen. */
+  /** The line that Terraform printed, or else the resource's block. If two root modules match, neither is chosen. */
   locate({ source, address = "", unit }: Pick<Finding, "source" | "address" | "unit">): Position | undefined {
     const name = isResourceAddress(address) ? withoutKeys(address) : undefined;
     const printed = source && !DOWNLOADED.test(source.file) && !source.file.startsWith("<") ? source : undefined;
@@ -61,7 +61,7 @@ export class Repository {
     );
     const root = only(holding);
     const declared = name && only(declaring.flatMap((folder) => this.declaration(folder, name) ?? []));
-    // With no configuration at hand, what Terraform printed is still right for a job that ran in the same folder.
+    // If no configuration is found, the path that Terraform printed is still right for a job that ran in this folder.
     const found =
       root && printed
         ? { ...printed, file: resolve(root, printed.file) }
@@ -70,7 +70,7 @@ export class Repository {
     return found && file ? { file, line: found.line } : undefined;
   }
 
-  /** A resource's block, with its path from the working directory. `module` is the root module, and no other is sought. */
+  /** A resource's block, with its path from the working directory. Only the root module in `module` is searched. */
   blockOf({ address = "", unit }: Pick<Finding, "address" | "unit">, module = "."): Position | undefined {
     const root = this.moduleIn(resolve(this.folder, module, unit ?? "."));
     const block = root && isResourceAddress(address) ? this.declaration(root, withoutKeys(address)) : undefined;
@@ -83,7 +83,7 @@ export class Repository {
     return blocks;
   }
 
-  /** A module from elsewhere has no line in the repository, so its call stands for what is in it. */
+  /** Finds the block that declares a name. A remote module is not in the repository, so its `module` block is used. */
   private declaration(folder: string, name: string): Block | undefined {
     const step = STEP.exec(name)?.[0];
     const block = this.blocksOf(folder).get(step ?? name);
@@ -109,7 +109,7 @@ export class Repository {
     return folder === this.folder ? this.searched : [];
   }
 
-  /** The modules below the working directory that no other calls, as for `terraform -chdir`. */
+  /** The modules below the working directory that no other module calls: the possible targets of `terraform -chdir`. */
   private rootModules(): string[] {
     const folders = [this.folder];
     for (const folder of folders) {
@@ -128,5 +128,5 @@ export class Repository {
   }
 }
 
-/** What a report says when `gaveUp` is set. */
+/** The note that a report includes when `gaveUp` is set. */
 export const GAVE_UP_NOTE = `The working directory holds no .tf file and over ${SEARCHED_FOLDERS} folders, so findings point at the log. Scan in the root module's folder.`;

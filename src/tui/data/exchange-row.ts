@@ -4,14 +4,14 @@ import { durationOf, type Exchange, type HttpMessage, hasFailed } from "../../mo
 import { sharedCopy } from "../../model/text.js";
 import type { ListedExchange } from "../../report/http-text.js";
 
-/** What the list shows of an exchange, not yet redacted, and where the rest of it is. */
+/** An exchange's row in the list, not yet redacted, and where to find the full exchange. */
 export interface ExchangeRow extends ListedExchange {
   endLine: number;
-  /** Zero with no response. */
+  /** Zero if there is no response. */
   responseLine: number;
   responseEndLine: number;
   unit: string | undefined;
-  /** Its place on the shelf. */
+  /** The full exchange's slot in the `SpillStore`. */
   slot: number;
 }
 
@@ -46,7 +46,7 @@ function withoutTree<Message extends HttpMessage>(message: Message): Message {
   return { ...message, body: { ...message.body, document: undefined } };
 }
 
-/** The exchange as plain data. */
+/** The exchange without its parsed bodies, as plain data that can be serialized. */
 export function forShelf(exchange: Exchange): Exchange {
   const { request, response } = exchange;
   return { ...exchange, request: withoutTree(request), response: response && withoutTree(response) };

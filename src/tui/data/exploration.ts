@@ -11,10 +11,10 @@ import { LogText } from "./log-text.js";
 import { RequestRows } from "./request-rows.js";
 import { ResourceRows } from "./resource-rows.js";
 
-/** How often the work in flight is listed anew. */
+/** How often the list of operations in progress is refreshed. */
 const IN_FLIGHT_MS = 500;
 
-/** All that is known of the input so far, as rows and positions. It is filled by a scan, and holds no log text. */
+/** The data behind the TUI: the rows and positions that the scan has found so far. It holds no log text in memory. */
 export class Exploration {
   readonly logs: LogText[] = [];
   readonly findings: FindingRows;
@@ -23,11 +23,11 @@ export class Exploration {
   readonly scan: Scan;
   readonly lineText: LineText;
   readonly lineSearch: LineSearch;
-  /** Once the input has ended. */
+  /** Set once the input has ended. */
   report: Report | undefined;
-  /** How much of the input has been read, from 0 to 1, where its size is known. */
+  /** How much of the input has been read, from 0 to 1, if its size is known. */
   progress: number | undefined;
-  /** The input is being written as things happen. */
+  /** The input is still being written by a running command. */
   isLive = false;
   private readonly stopped = new AbortController();
 
@@ -109,7 +109,7 @@ export class Exploration {
     this.finished(report);
   }
 
-  /** Nobody is looking any more: files are left unread, and a pipe is scanned but not spooled. */
+  /** Call when the UI has closed. Files are not read further, and a pipe is still scanned but not spooled. */
   stop(): void {
     this.stopped.abort();
   }
@@ -118,16 +118,16 @@ export class Exploration {
     return this.logs.find(({ name }) => name === file);
   }
 
-  /** Compares two positions as the input has them, file after file. */
+  /** Compares two positions in input order: by file, then by line. */
   readonly order = (one: Position, other: Position): number => {
     const part = ({ file }: Position): number => this.logs.findIndex(({ name }) => name === file);
     return one.file === other.file ? one.line - other.line : part(one) - part(other);
   };
 
-  /** `silence` is the time since the last line came. */
+  /** `silence` is the time since the last line arrived. */
   private listInFlight(silence: number): void {
     const works = this.scan.waits(silence);
-    // The requests come first, for they reveal the secrets that a resource's row may quote.
+    // Requests are listed first, because they reveal secrets that a resource's row may quote.
     this.requests.showInFlight(works);
     this.resources.showInFlight(works);
   }

@@ -6,7 +6,7 @@ import { identityOf } from "../../scan/findings.js";
 import type { Span } from "../../stats/stats.js";
 import { Listing, searchingLines } from "../state/listing.js";
 
-/** The last row of the findings, which says what could not be checked. */
+/** The last row of the findings list, which shows the verdict and what could not be checked. */
 export const SUMMARY = "summary";
 export type FindingRow = Finding | typeof SUMMARY;
 
@@ -14,13 +14,13 @@ function rankOf(row: FindingRow): number {
   return row === SUMMARY ? SEVERITIES.length : SEVERITIES.indexOf(row.severity);
 }
 
-/** The findings so far, the worst first, and in the end those of the report. */
+/** The findings so far, most severe first. When the input ends, the report's findings replace them. */
 export class FindingRows {
   readonly listing: Listing<FindingRow>;
   private readonly listed = new Set<string>();
-  /** The findings of failed operations, which may be judged again. */
+  /** The findings of failed operations, which may be revised later. */
   private readonly provisional = new Map<number, Finding[]>();
-  /** By resource, the rules that found something outside its change. */
+  /** For each resource, the rules that reported something outside its apply, such as in a refresh. */
   private readonly foundOutside = new Map<string, Set<string>>();
   private byResource: Map<string, Finding[]> | undefined;
 
@@ -50,7 +50,7 @@ export class FindingRows {
     if ([...earlier, ...fresh].some(({ severity }) => severity !== "info")) this.byResource = undefined;
   }
 
-  /** Takes the report's findings. Unless it has the harmless ones too, those stay. */
+  /** Replaces the rows with the report's findings. Harmless findings are kept if the report does not include them. */
   finish(reported: Finding[], hasHarmless: boolean): void {
     const { selected, all } = this.listing;
     const key = selected && selected !== SUMMARY ? identityOf(this.redactor.finding(selected)) : undefined;
@@ -60,9 +60,11 @@ export class FindingRows {
     this.byResource = undefined;
   }
 
-  /** A resource's errors and warnings, the worst first. A read is not blamed for what its change did. */
+  /**
+   * A resource's errors and warnings, most severe first. For a read, findings about the resource's apply are left out.
+   */
   of(resource: Pick<Span, "unit" | "address" | "kind">): Finding[] {
-    // The report's findings are redacted already, and those that came before it are not.
+    // The report's findings are already redacted and earlier findings are not, so keys are compared in redacted form.
     const keyOf = ({ unit = "", address = "" }: Partial<typeof resource>): string =>
       this.redactor.hide(`${unit} ${address}`);
     if (!this.byResource) {

@@ -4,10 +4,10 @@ import type { Source } from "../../ingest/input/source.js";
 import { openText } from "../../ingest/input/text.js";
 import type { LogText } from "./log-text.js";
 
-/** So many bytes are scanned between two looks at the keyboard. */
+/** The number of bytes scanned between two checks of the keyboard. */
 const SLICE = 64 * 1024;
 
-/** The same bytes, with a turn of the event loop after each slice. */
+/** Splits chunks into slices, and yields to the event loop after each slice. */
 export async function* inSlices(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += SLICE) {
@@ -22,7 +22,10 @@ async function startOf(stream: Readable): Promise<Buffer> {
   return Buffer.alloc(0);
 }
 
-/** Whether a file's text starts with its own bytes. If so nothing unpacks or decodes it, and it needs no copy. */
+/**
+ * Whether a file's text starts with its raw bytes. If so it needs no decompression or decoding, and can be read in
+ * place.
+ */
 export async function readsAsStored(source: Source): Promise<boolean> {
   if (source.size === undefined) return false;
   const text = await startOf(openText(source));
@@ -32,12 +35,12 @@ export async function readsAsStored(source: Source): Promise<boolean> {
 export interface Reading {
   /** Ends the input early. */
   signal: AbortSignal;
-  /** How many of its stored bytes have been read. */
+  /** Called with the number of raw bytes read so far. */
   onProgress(bytes: number): void;
   onCut(): void;
 }
 
-/** A source that fills a `LogText` as the scan reads it, so that no line is shown before its secrets are known. */
+/** Wraps a source to fill a `LogText` as the scan reads it, so that no line is shown before its secrets are known. */
 export function indexedSource(source: Source, log: LogText, { signal, onProgress, onCut }: Reading): Source {
   const isPlain = !log.isSpool;
   async function* chunks(): AsyncGenerator<Buffer> {
@@ -49,7 +52,7 @@ export function indexedSource(source: Source, log: LogText, { signal, onProgress
     for await (const piece of isPlain ? source.open() : openText(source, { onBytes, onCut })) {
       if (signal.aborted) return;
       const chunk: Buffer = isPlain ? piece : Buffer.from(piece);
-      // One of several parts is opened twice.
+      // A source is opened twice when there are several, so bytes that were already appended are skipped.
       if (offset + chunk.length > log.size) log.append(chunk.subarray(Math.max(0, log.size - offset)));
       offset += chunk.length;
       onProgress(isPlain ? offset : stored);

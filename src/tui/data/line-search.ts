@@ -5,13 +5,13 @@ import type { LineText } from "./line-text.js";
 import type { LogText } from "./log-text.js";
 
 /**
- * Looks for terms in a log. Only a line as it is shown decides a match, so a hidden secret is never found. The stored
- * text, which is far quicker to get, only rules lines out.
+ * Searches a log. Only the redacted line decides a match, so a search cannot reveal a secret. The raw text is much
+ * faster to get, and is used only to rule lines out.
  */
 export class LineSearch {
   constructor(
     private readonly text: LineText,
-    /** Aliases are shown that the stored text lacks. */
+    /** With --anonymize, the displayed text has aliases that the raw text lacks. */
     private readonly isAnonymized: boolean,
   ) {}
 

@@ -4,16 +4,19 @@ import { Rewriter } from "../../redact/rewriter.js";
 import { printable } from "../../report/printable.js";
 import type { LogText } from "./log-text.js";
 
-/** So much of a line is shown in a row. As much again is redacted, so that the cut never leaves half a secret on show. */
+/**
+ * A row shows at most this much of a line. Twice as much is redacted, so that truncation never exposes part of a
+ * secret.
+ */
 export const LONGEST_LINE = 32_000;
-/** How many lines of others may come between two pieces of a plugin's long line. */
+/** How many unrelated lines may come between two pieces of a plugin's long line. */
 const BETWEEN_PIECES = 50;
-/** go-plugin's pieces have 64 KiB, in characters of up to four bytes, or escaped. */
+/** go-plugin splits lines at 64 KiB. These bounds are in characters, which may take four bytes or be escaped. */
 const SHORTEST_PIECE = 16_384;
 const LONGEST_PIECE = 400_000;
 const PLUGIN = /terraform-provider-[^\s:"]{1,200}/;
 
-/** A log's lines as they may be shown: without secrets, colours or control characters. */
+/** Prepares a log's lines for display, without secrets, colours or control characters. */
 export class LineText {
   /** The blocks whose text has been searched for secrets that span lines. */
   private readonly studied = new Set<string>();
@@ -29,7 +32,9 @@ export class LineText {
     return printable(shown.slice(0, Math.max(0, shown.length - Math.max(0, raw.length - longest))));
   }
 
-  /** A line that goes on from a piece may start with the second half of a secret, which only the two together show. */
+  /**
+   * A line that continues a split line may start with the second half of a secret, so the two are redacted together.
+   */
   private rejoined(log: LogText, line: number): string {
     const text = log.line(line);
     const plugin = text.length > LONGEST_PIECE ? undefined : PLUGIN.exec(text.slice(0, 400) + text.slice(-400))?.[0];

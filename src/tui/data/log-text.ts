@@ -4,7 +4,7 @@ import { messageOf } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
 import { countUpTo } from "../sorted.js";
 
-/** The index has one entry for about so many bytes. */
+/** The index has about one entry per this many bytes. */
 const BLOCK = 32 * 1024;
 const CACHED_BLOCKS = 64;
 
@@ -13,11 +13,14 @@ export interface Block {
   text: string;
 }
 
-/** A log's lines by number. Only a sparse index is in memory: text is read again, from the file or from a spool. */
+/**
+ * Reads a log's lines by number. Only a sparse index is in memory. The text is reread from the file or from a spool
+ * file.
+ */
 export class LogText {
   /** In bytes of UTF-8. */
   size = 0;
-  /** Why the spool holds no more. */
+  /** The error that stopped writes to the spool file. */
   failure: string | undefined;
   readonly isSpool: boolean;
   private readonly fd: number;
@@ -27,7 +30,7 @@ export class LogText {
   private wholeSize = 0;
   private readonly cache = new Map<number, string[]>();
 
-  /** With `path`, the text is that file's own; without, what is appended is spooled. */
+  /** With `path`, text is read from that file. Without it, appended text is written to a temporary spool file. */
   constructor(
     readonly name: string,
     path?: string,
@@ -78,7 +81,7 @@ export class LogText {
     return lines[offset] ?? "";
   }
 
-  /** The lines around one, joined by `\n`. */
+  /** The block that contains a line, with its lines joined by `\n`. */
   blockOf(number: number): Block {
     const index = this.indexOf(number);
     const start = this.offsets[index] ?? 0;
@@ -88,7 +91,7 @@ export class LogText {
     return { firstLine: this.firstLines[index] ?? 1, text: start ? text : text.replace(/^\ufeff/, "") };
   }
 
-  /** The first and last line of the block that holds one. */
+  /** The first and last line numbers of the block that contains a line. */
   boundsOf(number: number): [first: number, last: number] {
     const index = this.indexOf(number);
     return [this.firstLines[index] ?? 1, (this.firstLines[index + 1] ?? this.count + 1) - 1];

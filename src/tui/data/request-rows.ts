@@ -11,7 +11,9 @@ import { Unfinished } from "../state/unfinished.js";
 import { type ExchangeRow, forShelf, rowOf } from "./exchange-row.js";
 import { Shelf } from "./shelf.js";
 
-/** A response is looked for among so many requests before it. Past that, a finding goes without its bodies. */
+/**
+ * How many earlier requests are searched for a response's exchange. Beyond that, a finding is shown without its bodies.
+ */
 const NEARBY = 5_000;
 
 const REMEMBERED_RECORDS = 32;
@@ -20,7 +22,7 @@ type Owner = Position & { unit?: string; address?: string | null };
 
 const keyOf = ({ request: { at } }: Exchange): string => `${at.line} ${at.file}`;
 
-/** The exchanges so far: a row for each in memory, and the rest of it on a shelf. */
+/** The exchanges so far. Each has a row in memory, and its full content in a `SpillStore`. */
 export class RequestRows {
   readonly listing: Listing<ExchangeRow>;
   readonly table = new ExchangeTable();
@@ -28,7 +30,7 @@ export class RequestRows {
   private readonly unfinished: Unfinished<ExchangeRow>;
   private readonly inFlight = new WeakMap<ExchangeRow, Exchange>();
   private readonly unanswered = new Map<Exchange, InFlight>();
-  /** The last records that were shown, for as long as no secret is learnt. */
+  /** A cache of recently shown records, cleared whenever a new secret is found. */
   private readonly records = new Map<ExchangeRow, Redacted<ExchangeRecord>>();
   private knownSecrets = 0;
   private readonly hidingNothing = new Redactor({ showSecrets: true });
@@ -36,7 +38,7 @@ export class RequestRows {
   constructor(
     private readonly redactor: Redactor,
     private readonly order: Order<Position>,
-    /** Aliases are shown that the stored text lacks. */
+    /** With --anonymize, the displayed text has aliases that the raw text lacks. */
     private readonly isAnonymized: boolean,
   ) {
     this.listing = new Listing<ExchangeRow>(order, {
@@ -53,7 +55,7 @@ export class RequestRows {
     this.unfinished.settle(keyOf(exchange), row);
   }
 
-  /** Lists the exchanges of work in flight, and the responses that have come to those of earlier calls. */
+  /** Lists the exchanges of operations in progress, and updates earlier rows whose responses have since arrived. */
   showInFlight(works: readonly InFlight[]): void {
     for (const [exchange, work] of this.unanswered) if (exchange.response) this.show(exchange, work);
     for (const work of works) for (const exchange of work.exchanges) this.show(exchange, work);
@@ -61,7 +63,7 @@ export class RequestRows {
 
   finish(): void {
     this.unfinished.clear();
-    // What was searched sooner may have matched a secret that was not known yet.
+    // The search is repeated, because it may have matched a secret that was not yet known.
     this.listing.filter(this.listing.query.text);
   }
 
@@ -74,7 +76,8 @@ export class RequestRows {
     if (this.knownSecrets !== registry.size || this.records.size > REMEMBERED_RECORDS) this.records.clear();
     this.knownSecrets = registry.size;
     const record = this.records.get(row) ?? this.redactor.exchange(this.exchangeOf(row));
-    // One in flight changes, and an alias may be learnt with no new secret.
+    // Caching would be wrong for an exchange in progress, which changes, and for aliases, which can appear without a
+    // new secret.
     if (!this.inFlight.has(row) && !this.isAnonymized) this.records.set(row, record);
     return record;
   }
@@ -88,7 +91,10 @@ export class RequestRows {
       .findLast((row) => row.file === at.file && (row.line === at.line || row.responseLine === at.line));
   }
 
-  /** The exchanges of a row's resource, from that row on. Terragrunt's units may each have one of the same address. */
+  /**
+   * The exchanges of a row's resource, from that row on. The unit must match too, because Terragrunt units can share an
+   * address.
+   */
   of(from: Owner, endLine = Number.POSITIVE_INFINITY): ExchangeRow[] {
     const { all } = this.listing;
     const start = countUpTo(all, (row) => this.order(row, from) < 0);
@@ -103,7 +109,7 @@ export class RequestRows {
     const listed = this.at(exchange.request.at);
     const known = listed && this.inFlight.get(listed);
     this.unanswered.delete(exchange);
-    // A poll or a batch may have been handed on already.
+    // A poll or a batch request may already have its final row.
     if (listed && !known) return;
     if (!exchange.response) this.unanswered.set(exchange, work);
     if (known && known.response === exchange.response && known.address === address) return;
@@ -119,7 +125,7 @@ export class RequestRows {
     return this.inFlight.get(row) ?? this.shelf.get(row.slot);
   }
 
-  /** Only the redacted record decides a match. The stored one, which is far quicker to get, rules terms out. */
+  /** Only the redacted record decides a match. The raw record is much faster to get, and is used to rule terms out. */
   private matches(row: ExchangeRow, query: Query): boolean {
     const exchange = this.exchangeOf(row);
     const isStored = exchangeHas(this.hidingNothing.exchange(exchange));

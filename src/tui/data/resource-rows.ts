@@ -13,7 +13,7 @@ import type { FindingRows } from "./finding-rows.js";
 import { Shelf } from "./shelf.js";
 
 export interface ResourceRow extends Span {
-  /** For work in flight: what it waits for. */
+  /** For an operation in progress: what it is waiting for. */
   why?: string;
   /** Set once the operation has closed. */
   operationId?: number;
@@ -26,7 +26,7 @@ export function linesOfValue(row: ShownValue): string[] {
   return [row.attribute, ...points];
 }
 
-/** What is being done to a resource, in a word. */
+/** The action on a resource, as one word. */
 export function verbOf({ kind, action }: Span): string {
   return kind === "refresh" ? kind : (action?.toLowerCase() ?? "");
 }
@@ -39,7 +39,7 @@ export class ResourceRows {
   readonly timeline = new Timeline();
   private readonly unfinished: Unfinished<ResourceRow>;
   private readonly values = new Shelf<ValueRow[]>();
-  /** By an operation's id. */
+  /** Slots in `values`, keyed by operation id. */
   private readonly slots = new Map<number, number>();
 
   constructor(
@@ -63,7 +63,8 @@ export class ResourceRows {
   }
 
   showInFlight(works: readonly InFlight[]): void {
-    // A log file has no line for an operation's end, so its row may stand long after its last answer.
+    // A TF_LOG_PATH file has no line for an operation's end, so the row may stay in progress long after its last
+    // response.
     for (const row of this.unfinished.listed) row.why = "no request is outstanding, and its end is not in the log yet";
     for (const work of works) this.show(work);
   }
@@ -90,7 +91,9 @@ export class ResourceRows {
     return slot === undefined ? [] : this.values.get(slot).map((row) => this.redacted(row));
   }
 
-  /** The values are redacted as a finding's are, for a value may be secret by its attribute's name or mark alone. */
+  /**
+   * Redacts the values like a finding's, because a value may be secret only by its attribute's name or sensitive mark.
+   */
   private redacted(row: ValueRow): ShownValue {
     const { attribute, sensitive } = row;
     const values = Object.fromEntries(POINTS.map((point) => [point, row[point].value]));

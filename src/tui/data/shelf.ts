@@ -2,17 +2,17 @@ import { readSync, writeFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
 import { openSpool } from "../../ingest/input/spool.js";
 
-/** So many bytes are gathered for one write. A small log never reaches the disk. */
+/** This many bytes are buffered for each write, so a small log never reaches the disk. */
 const BATCH = 256 * 1024;
 
-/** Keeps plain data out of memory, in a private temporary file, and gives it back by its slot. */
+/** Stores plain data in a private temporary file to save memory, and reads it back by slot number. */
 export class Shelf<T> {
   private fd: number | undefined;
   /** Where each item in the file starts, and where the last one ends. */
   private readonly offsets = [0];
   private waiting: Buffer[] = [];
   private waitingSize = 0;
-  /** The disk took no more, so the rest stays in memory. */
+  /** A write failed, so further items stay in memory. */
   private isFull = false;
 
   put(item: T): number {

@@ -2,7 +2,7 @@ import { parseBody } from "../../api/body/document.js";
 import { pairsAsMap } from "../../api/conventions/pairs.js";
 import { isPrimitive, type Json, stringify } from "../../model/value.js";
 
-/** One field of a request, and what came back for it. */
+/** One field of a request, and the value returned for it. */
 export interface FieldDiff {
   field: string;
   sent: string;
@@ -13,12 +13,12 @@ export interface FieldDiff {
 
 interface Leaf {
   field: string;
-  /** Its names in lower case and singular, the innermost first. */
+  /** The keys of its path, in lower case and singular, innermost first. */
   names: string[];
   text: string;
 }
 
-/** Of a request's fields, so many are compared. The pane says when there are more. */
+/** At most this many of a request's fields are compared. The pane's title says when there are more. */
 export const COMPARED_FIELDS = 2_000;
 
 function collect(given: Json, field: string, names: string[], leaves: Leaf[]): void {
@@ -48,7 +48,7 @@ function leavesOf(text: string): Leaf[] {
   return leaves;
 }
 
-/** Either side may have an envelope, so two fields are the same if one's path ends in the whole of the other's. */
+/** Either body may have an envelope, so two fields match if one's path is a suffix of the other's. */
 function distance({ names }: Leaf, other: Leaf): number {
   const isSuffix = names.every((name, at) => name === (other.names[at] ?? name));
   return isSuffix ? Math.abs(names.length - other.names.length) : Number.POSITIVE_INFINITY;
@@ -63,9 +63,13 @@ function nearest(leaf: Leaf, others: readonly Leaf[]): Leaf | undefined {
   return best;
 }
 
-/** Each field of a request's body beside the same field of a response's. Forms and XML have only strings. */
+/**
+ * Pairs each field of a request body with the same field of a response body. Quotes are ignored, because forms and XML
+ * have only strings.
+ */
 export function diffBodies(sentBody: string, returnedBody: string): FieldDiff[] {
-  // By the last name alone, and by the last two, for a long list has thousands of each last name.
+  // Fields are indexed by their last two keys as well as the last one, because a long list repeats a key thousands of
+  // times.
   const [byName, byPlace] = [new Map<string, Leaf[]>(), new Map<string, Leaf[]>()];
   const file = (index: Map<string, Leaf[]>, key: string, leaf: Leaf): void => {
     const namesakes = index.get(key) ?? [];

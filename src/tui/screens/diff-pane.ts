@@ -5,11 +5,14 @@ import type { Exploration } from "../data/exploration.js";
 import { folded, type Ink, type Pane, type Row } from "../frame.js";
 import { COMPARED_FIELDS, diffBodies, type FieldDiff } from "./body-diff.js";
 
-/** The pane names the read that it took. */
+/** How many reads after a write are considered. The pane's title gives the line of the chosen response. */
 const NEAREST_READS = 12;
 const LONGEST_VALUE = 2_000;
 
-/** Many APIs answer a write with a receipt, so what they hold is in a read between it and the resource's next write. */
+/**
+ * The exchanges that may return what a write sent: the write itself, and the reads before the resource's next write.
+ * Many APIs only acknowledge a write, without returning the object.
+ */
 function answersTo(write: ExchangeRow, data: Exploration): ExchangeRow[] {
   const later = write.address ? data.requests.of(write).slice(1) : [];
   const firstRead = later.findIndex((row) => !row.write);
@@ -25,7 +28,9 @@ function matched(fields: FieldDiff[]): number {
   return fields.filter(({ returned }) => returned !== undefined).length;
 }
 
-/** What a request sent, against the last of its answers that has the most of its fields. */
+/**
+ * Compares a request's body with the response that has the most of its fields, or with the latest of several that tie.
+ */
 export function diffPane(row: ExchangeRow, data: Exploration, width: number, ink: Ink): Pane {
   const sent = data.requests.recordOf(row).request_body;
   let answer: ExchangeRow | undefined;

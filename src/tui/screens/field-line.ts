@@ -19,7 +19,7 @@ function jsonPaths(lines: readonly string[]): string[][] {
   });
 }
 
-/** The line that has the most of a field's path: its own, or that of the object from which it is missing. */
+/** The line that matches the most of a field's path: the field's own line, or that of the object that lacks it. */
 function lineInJson(lines: readonly string[], steps: string[]): [line: number, isExact: boolean] {
   let best = -1;
   let most = 0;
@@ -31,7 +31,7 @@ function lineInJson(lines: readonly string[], steps: string[]): [line: number, i
   return [best, most === steps.length];
 }
 
-/** Where a wire field is in a body that `bodyLines` laid out; -1 if it is nowhere. */
+/** The line of an API field in the output of `bodyLines`, or -1 if it is not found. */
 export function lineOfField(lines: readonly string[], field: string): [line: number, isExact: boolean] {
   const steps = stepsOf(field);
   const inJson = /^[{[]$/.test(lines[0] ?? "") ? lineInJson(lines, steps) : undefined;
@@ -42,7 +42,7 @@ export function lineOfField(lines: readonly string[], field: string): [line: num
     const asPair = lines.findIndex((line, at) => at > inJson[0] && line.includes(`: "${steps.at(-1)}"`));
     return asPair < 0 ? inJson : [asPair, true];
   }
-  // XML, a JSON Patch, and lists of names and values: each name is looked for after the one before.
+  // For XML, a JSON Patch or a list of names and values, each key of the path is searched for after the previous one.
   let found = -1;
   let isExact = false;
   for (const step of steps.filter((name) => !/^\d+$/.test(name))) {

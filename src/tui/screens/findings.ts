@@ -23,9 +23,9 @@ import {
 import { type Arrangement, ListScreen } from "./list-screen.js";
 import { type MessageView, messagePane } from "./message-pane.js";
 
-/** From this width on, the list stands beside the finding and not above it. */
+/** From this width on, the list is beside the finding instead of above it. */
 const WIDE = 120;
-/** Below this width, the two bodies stand above each other. */
+/** Below this width, the two bodies are stacked instead of side by side. */
 const TWO_BODIES = 100;
 const LEAST_BODY_ROWS = 7;
 /** Below this height, there is no room for blank lines. */
@@ -35,7 +35,7 @@ function faultyEvidence({ cause, evidence }: Finding): Evidence | undefined {
   return evidence.find(({ role }) => cause && role === FAULTY_POINT[cause]) ?? evidence[0];
 }
 
-/** A row that ends in a piece of evidence's line leads there, and so does the row that continues it. */
+/** Links each row that ends in an evidence line number to that evidence. Continuation rows get the same link. */
 function linked(lines: string[], { evidence }: Finding): Row[] {
   let last: Evidence | undefined;
   return lines.map((text) => {
@@ -46,7 +46,9 @@ function linked(lines: string[], { evidence }: Finding): Row[] {
   });
 }
 
-/** On a short screen the heading moves into the title and blank lines go, so that the advice is still in sight. */
+/**
+ * On a short screen, the heading moves into the title and blank lines are dropped, so that the advice stays visible.
+ */
 function detailPane(finding: Redacted<Finding>, style: Ink, isShort: boolean): Pane {
   const { severity, rule, unit, address } = finding;
   const lines = isShort
@@ -57,7 +59,7 @@ function detailPane(finding: Redacted<Finding>, style: Ink, isShort: boolean): P
   const what = printable([severity, rule, unit].filter(Boolean).join(" · "));
   const whose = address ? ` · ${clipAddress(printable(address), style.width - widthOf(what) - 10)}` : "";
   const title = isShort ? what + whose : "Finding";
-  // A command or a line of HCL may be wider than the pane. It is folded on the screen, and copied whole.
+  // A command or a line of HCL may be wider than the pane. It is wrapped on screen, but copied as one line.
   const rows = linked(lines, finding).flatMap((row) =>
     folded(row.text, style.width).map((text) => ({ ...row, text, whole: plain(row.text) })),
   );

@@ -13,13 +13,13 @@ export interface Arrangement {
   panes: [Pane, Area][];
 }
 
-/** A list, and panes that describe its selected row. The focus is on the list at 0, and on a pane from 1. */
+/** A list, and panes that describe its selected row. `focus` is 0 for the list, and 1 or more for a pane. */
 export abstract class ListScreen<T> implements Screen {
   abstract readonly name: string;
   focus = 0;
   /** The focused part fills the screen. */
   isZoomed = false;
-  /** Routine headers are unfolded. */
+  /** Whether routine headers are shown. */
   protected showsRoutine = false;
   private panes: Pane[] = [];
   private cursors = new Map<string, Cursor>();
@@ -32,12 +32,12 @@ export abstract class ListScreen<T> implements Screen {
     readonly listing: Listing<T>,
   ) {}
 
-  /** Where the list and the panes go. With `whole`, the panes are each to be as wide as the area. */
+  /** Lays out the list and the panes. With `whole`, each pane's content is as wide as the whole area, for zooming. */
   protected abstract arrange(item: T, area: Area, ink: Ink, whole: boolean): Arrangement;
   protected abstract title(): string;
   protected abstract row(item: T, width: number, ink: Ink): string;
   protected abstract whyEmpty(): string;
-  /** What is copied of a row of the list. */
+  /** The text to copy for a row of the list. */
   protected abstract textOf(item: T): string;
   abstract positionOf(item: T): Position | undefined;
   abstract addressOf(item: T): string | undefined;
@@ -46,7 +46,7 @@ export abstract class ListScreen<T> implements Screen {
     return undefined;
   }
 
-  /** The lines that each row takes. The second one is its note. */
+  /** The number of lines per row. The second line comes from `note`. */
   protected get rowHeight(): 1 | 2 {
     return 1;
   }
@@ -83,7 +83,7 @@ export abstract class ListScreen<T> implements Screen {
     this.focus = Math.max(0, Math.min(this.focus + step, this.panes.length));
   }
 
-  /** Enter goes from the list into the first pane, and from there to the link that it returns. */
+  /** Handles Enter. From the list it focuses the first pane, and in a pane it returns the link to follow. */
   open(): Link | undefined {
     const pane = this.panes[this.focus - 1];
     if (pane) return pane.rows[this.cursorOf(pane).index]?.link ?? pane.link;
@@ -91,7 +91,7 @@ export abstract class ListScreen<T> implements Screen {
     return undefined;
   }
 
-  /** Selects a row, and goes into its first pane. */
+  /** Selects a row, and focuses its first pane. */
   show(item: T): void {
     this.listing.select(item);
     this.isZoomed = false;
@@ -104,7 +104,7 @@ export abstract class ListScreen<T> implements Screen {
     this.cursors = new Map();
   }
 
-  /** Goes through the matches in the panes, and after the last one to the list's next row. */
+  /** Moves to the next match in the panes or, after the last match, to the list's next row. */
   nextMatch(step: 1 | -1): void {
     const matches = this.panes.flatMap((pane, index) =>
       pane.rows.flatMap(({ isMatch }, row) => (isMatch ? [{ pane, focus: index + 1, row }] : [])),

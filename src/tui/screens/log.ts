@@ -14,7 +14,7 @@ import { terseLine } from "./terse-line.js";
 
 const SIDEWAYS = 30;
 const SHORTEST_NAME = 12;
-/** From this width on, a short prefix keeps the milliseconds, the level's name and the provider's. */
+/** From this width on, a shortened prefix keeps the milliseconds, the full level name and the provider's name. */
 const WIDE = 120;
 
 /** The text from an offset on, which may fall inside a character. */
@@ -113,12 +113,12 @@ export class LogScreen implements Screen {
     return [{ ...upper, lines: [rule, ...rows] }, this.wholeLine(log, lower, ink)];
   }
 
-  /** A match may be anywhere in a long line. */
+  /** During a search the whole line is needed, because a match may be anywhere in it. */
   private textOf(log: LogText, line: number): string {
     return this.data.lineText.of(log, line, this.terms.length ? LIMITS.line : LONGEST_LINE);
   }
 
-  /** A row's prefix and text. It moves to a match that would be out of sight. */
+  /** A row's prefix and text. The text scrolls to a match that would otherwise be off screen. */
   private partsOf(text: string, width: number, isWide: boolean): [prefix: string, rest: string] {
     const { terms } = this;
     const { column } = this.view;
@@ -129,7 +129,7 @@ export class LogScreen implements Screen {
     return [prefix, excerpt(firstRange(text, terms) && !firstRange(prefix + rest, terms) ? text : rest, terms, room)];
   }
 
-  /** The file's path gives way to the state of the filter and the search. */
+  /** The file's path is shortened to make room for the state of the filter and the search. */
   private title(room: number): string {
     const { log, level, resource, kept, query, hasMissed, isSearching, isBusy } = this.view;
     const search = isSearching ? "searching for" : hasMissed ? "no match for" : "search";
@@ -149,7 +149,7 @@ export class LogScreen implements Screen {
     return clipPath(printable(log?.name ?? "Log"), Math.max(SHORTEST_NAME, room - widthOf(state))) + state;
   }
 
-  /** The selected line, wrapped, from near the match or from where the view is scrolled to. */
+  /** The pane with the selected line, wrapped. It starts near the match, or at the horizontal scroll position. */
   private wholeLine(log: LogText, area: Area, ink: Ink): Box {
     const { cursor, column } = this.view;
     const line = this.view.lineAt(cursor.index);

@@ -11,26 +11,35 @@ import { Query, type Term } from "../../report/search/query.js";
 import { folded, type Ink, type Pane, type Row } from "../frame.js";
 import { lineOfField } from "./field-line.js";
 
-/** The lines around the field or the first match. The pane says how many it leaves out, and copies them all. */
+/**
+ * How many lines are shown around the field or the first match. The pane counts the omitted lines, and copies all
+ * lines.
+ */
 const SHOWN_LINES = 5_000;
 const LONGEST_LINE = 4_000;
-/** Text beyond Latin is slow to measure. Past so many characters of it, a line is cut when it is drawn, and not broken. */
+/**
+ * Non-Latin text is slow to measure. Past this many characters of it, lines are truncated when drawn instead of
+ * wrapped.
+ */
 const FOLDED_WIDE_TEXT = 10_000;
 const BEYOND_LATIN = /[^\0-\u02ff…›]/;
-/** They are the same from call to call, or are about the transport. Ids, versions and rate limits are not. */
+/**
+ * Headers that are the same on every call, or that concern the transport. Ids, versions and rate limits are not
+ * routine.
+ */
 const ROUTINE_HEADER =
   /^(?:accept.*|access-control-.*|alt-svc|amz-sdk-invocation-id|authorization|cache-control|connection|content-(?:encoding|length|security-policy|type)|date|expires|host|keep-alive|odata-.*|pragma|referrer-policy|server|server-timing|strict-transport-security|transfer-encoding|user-agent|vary|via|x-amz-(?:content-sha256|date|security-token|user-agent)|x-(?:cache|content-type-options|frame-options|goog-api-client|powered-by|xss-protection))$/i;
 
 export interface MessageView {
   record: Redacted<ExchangeRecord>;
   side: "request" | "response";
-  /** What the title starts with. */
+  /** The start of the pane's title. */
   label: string;
-  /** The wire field to mark. */
+  /** The API field to highlight. */
   field?: string;
   query?: Query;
   showsRoutine?: boolean;
-  /** The response may yet come. */
+  /** The response may still arrive. */
   isWaiting?: boolean;
 }
 
@@ -44,7 +53,7 @@ function titleOf({ record, side, label }: MessageView, width: number): string {
   );
 }
 
-/** A request or a response: its body laid out, and after it the headers, which are seldom what is wanted. */
+/** The pane for a request or a response. The formatted body comes first, because the headers are rarely needed. */
 export function messagePane(view: MessageView, width: number, ink: Ink): Pane {
   const { record, side, field, query = new Query(), showsRoutine } = view;
   const rows: Row[] = [];

@@ -12,7 +12,7 @@ import { type Area, cell, type Ink, type Pane, signOf, splitColumns, splitRows }
 import { type Arrangement, ListScreen } from "./list-screen.js";
 import { valuesPane } from "./values-pane.js";
 
-/** From this width on, a resource's requests and the totals by type stand beside its values. */
+/** From this width on, a resource's requests and the totals by type are shown beside its values. */
 const WIDE = 150;
 const BAR = "━";
 const RETRY = "r";
@@ -44,7 +44,9 @@ function widthsOf(width: number): [name: number, bar: number] {
 export class ResourcesScreen extends ListScreen<ResourceRow> {
   readonly name = "Resources";
   private isBySlowness = false;
-  /** They stay so from resource to resource, which lets siblings be compared. */
+  /**
+   * The expanded attributes. They stay expanded from resource to resource, so that similar resources can be compared.
+   */
   private readonly unfolded = new Set<string>();
 
   constructor(data: Exploration) {

@@ -1,23 +1,26 @@
 import type { Area, Box, Ink } from "../frame.js";
 
-/** One of the views under the tabs. It knows nothing of the terminal: it returns boxes, and is told of moves. */
+/** One of the tabbed views. It does not use the terminal: it receives navigation calls, and returns boxes to draw. */
 export interface Screen {
   readonly name: string;
-  /** For its tab. */
+  /** The number shown in the screen's tab. */
   readonly count: number;
   readonly isBusy: boolean;
-  /** The rows that the focused part shows. */
+  /** The number of rows that fit in the focused part. */
   readonly page: number;
   draw(area: Area, ink: Ink): Box[];
   move(rows: number): void;
   sideways(step: 1 | -1): void;
-  /** Moves the focus to a cell of the last drawing; `select` also selects its row. Returns whether that was selected. */
+  /**
+   * Focuses the part that was last drawn at a cell. `select` also selects the row there. Returns whether that row was
+   * already selected.
+   */
   point(x: number, y: number, select: boolean): boolean;
   nextMatch(step: 1 | -1): void;
-  /** The text of the selected row, or with `whole` of the part that holds it. */
+  /** The text of the selected row or, with `whole`, of the part that contains it. */
   selection(whole: boolean): string | undefined;
-  /** Undoes the innermost narrowing or focus. */
+  /** Handles Esc: undoes the innermost zoom, focus, search or filter. */
   retreat(): void;
-  /** Goes on with filtering or searching until the deadline. */
+  /** Continues filtering or searching until the deadline. */
   work(deadline: number): void;
 }

@@ -1,19 +1,19 @@
 const CLOCK = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ])?(\d\d:\d\d:\d\d)(\.\d{3})?\S{0,12}`;
 const LEVEL = String.raw`\[?(TRACE|DEBUG|INFO|WARN|ERROR|STDOUT|STDERR)\]?`;
-/** A wrapper may put a clock or a container's name in front. */
+/** A CI system or other wrapper may put a timestamp or a container name first. */
 const HEADER = new RegExp(String.raw`^(?:\d{4}-\S+ |(\S+ +\| ))?${CLOCK} +${LEVEL} +`);
 const CLOCK_ALONE = /^\d{4}-\d\d-\d\dT(\d\d:\d\d:\d\d)(\.\d{3})?\S* /;
 const TERRAGRUNT = /^(\[[^\]]{1,200}\] )?(?:terraform|tofu): (?:TF_LOG: )?/;
 const PLUGIN = new RegExp(
   String.raw`^(\[[^\]]{1,200}\] )?\w{6,8}\.terraform-provider-([a-z\d-]{1,40})\S{0,80}: ?(?:${CLOCK} )?(?:\[DEBUG\] )?`,
 );
-/** They are the same from entry to entry, or say nothing to a reader. */
+/** Log fields that are the same in every entry, or are of no use to a reader. */
 const ROUTINE = "@caller|@module|@?timestamp|tf_mux_provider|tf_provider_addr|tf_proto_version|tf_req_id";
 const ROUTINE_FIELD = new RegExp(String.raw` (?:${ROUTINE})=(?:"[^"]*"|\S*)`, "g");
 const ROUTINE_MEMBER = new RegExp(`"(?:${ROUTINE}|@level)":"[^"]*",?`, "g");
 const JSON_MESSAGE = /"@message":"([^"\\]*(?:\\.[^"\\]*)*)"?,?/;
 
-/** What is left of a line's prefix, and the rest of the line. */
+/** A line's shortened prefix, and the rest of the line. */
 export type TerseLine = [prefix: string, rest: string];
 
 function prefixOf(clock: string, fraction: string, level: string, isWide: boolean): string {
@@ -31,7 +31,9 @@ function ofJson(line: string, isWide: boolean): TerseLine {
   return [prefixOf(clock, fraction, level, isWide), `${JSON_MESSAGE.exec(line)?.[1]} ${members}`];
 }
 
-/** A line without its date and routine fields, which can fill a screen by themselves. A wide one names the provider. */
+/**
+ * Removes a line's date and routine fields, which can fill a screen by themselves. `isWide` keeps the provider's name.
+ */
 export function terseLine(line: string, isWide: boolean): TerseLine {
   if (line.startsWith('{"@') && JSON_MESSAGE.test(line)) return ofJson(line, isWide);
   const header = HEADER.exec(line);

@@ -8,18 +8,18 @@ import type { Query } from "../../report/search/query.js";
 import { linesOfValue, type ShownValue } from "../data/resource-rows.js";
 import { cell, folded, type Ink, type Pane, plain, type Row, signOf } from "../frame.js";
 
-/** An unfolded value is cut here, and copied whole. */
+/** An expanded value is truncated at this length on screen, but copied in full. */
 const LONGEST_VALUE = 2_000;
 const WIDEST_NAME = 48;
 const WIDEST_VALUE = 32;
-/** With so many columns to spare, the reason for an unchecked value stands beside it. */
+/** With this many spare columns, the reason why a value was not checked is shown beside it. */
 const LEAST_REASON = 20;
 
 export interface ValuesView {
   values: ShownValue[];
-  /** The resource's errors and warnings, as they are listed, and as they may be shown. */
+  /** The resource's errors and warnings, each in its original and its redacted form. */
   findings: [listed: Finding, shown: Finding][];
-  /** The attributes that are shown in full. Enter changes it. */
+  /** The expanded attributes. Enter toggles an attribute. */
   unfolded: Set<string>;
   query: Query;
 }
@@ -35,7 +35,7 @@ function isAbout({ attribute }: Finding, row: ShownValue): boolean {
   );
 }
 
-/** An attribute's four points, a line each, with the field that carries it and where the log shows it. */
+/** An attribute's planned, sent, returned and stored values, one per line, each with its API field and log position. */
 function details(row: ShownValue, width: number, ink: Ink): Row[] {
   const rowsOf = (text: string, rest: Omit<Row, "text"> = {}): Row[] =>
     folded(`    ${text}`, width).map((part) => ({ text: part, ...rest }));
@@ -51,7 +51,9 @@ function details(row: ShownValue, width: number, ink: Ink): Row[] {
   return [...points, ...(row.unchecked ? rowsOf(ink.yellow(`Not checked: ${printable(row.unchecked)}.`)) : [])];
 }
 
-/** Each attribute at its four points, the faulty first and then those not checked, and last the resource's findings. */
+/**
+ * The table of attribute values: those with findings first, then the unchecked ones. The resource's findings follow it.
+ */
 export function valuesPane({ values, findings, unfolded, query }: ValuesView, paneWidth: number, ink: Ink): Pane {
   const width = paneWidth - 2;
   const widest = (measure: (row: ShownValue) => string): number =>

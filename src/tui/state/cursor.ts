@@ -1,4 +1,4 @@
-/** A selected row, and the first row on show. */
+/** The selected row and the first visible row of a list. */
 export class Cursor {
   index = 0;
   top = 0;
@@ -8,13 +8,13 @@ export class Cursor {
     this.index = Math.max(0, Math.min(this.index + rows, count - 1));
   }
 
-  /** Selects a row that may be far away, and has it shown with what is around it. */
+  /** Selects a row that may be far away, and centres it at the next draw. */
   jump(index: number): void {
     this.index = index;
     this.centre = true;
   }
 
-  /** Scrolls as little as shows the selected row, and returns the indexes of the rows that fit. */
+  /** Scrolls just enough to show the selected row, and returns the indexes of the rows that fit. */
   window(count: number, height: number): number[] {
     this.move(0, count);
     if (this.centre) this.top = this.index - Math.floor((height - 1) / 2);

@@ -6,13 +6,13 @@ import type { Exploration } from "../data/exploration.js";
 import type { LogText } from "../data/log-text.js";
 import { countUpTo } from "../sorted.js";
 
-/** A level lets through those after it. Console output has none, and always passes. */
+/** Filtering by a level keeps that level and the later ones. Console output has no level, and is always kept. */
 export const LEVELS = ["trace", "debug", "info", "warn", "error", "console"] as const;
 
-/** As hclog writes it in text and in JSON, and as Terragrunt does. */
+/** The level in hclog's text format, hclog's JSON format, or Terragrunt's format. */
 const LEVEL = /\[(TRACE|DEBUG|INFO|WARN|ERROR)\]|^\{"@.*?level":"(\w+)"|^[\d:.]{12} (TRACE|DEBUG|INFO|WARN|ERROR) /;
 
-/** The index in `LEVELS` of the entry that a line starts, or -1. */
+/** The index in `LEVELS` of the level of the log entry that starts on this line, or -1. */
 export function levelOf(line: string): number {
   const match = LEVEL.exec(withoutColour(line.slice(0, line.startsWith("{") ? 400 : 90)));
   const name = (match?.[1] ?? match?.[2] ?? match?.[3])?.toLowerCase();
@@ -22,26 +22,26 @@ export function levelOf(line: string): number {
 export interface Narrowing {
   /** An index in `LEVELS`. */
   level: number;
-  /** A part of an address, as it is shown. */
+  /** Part of a resource address, in its redacted form. */
   resource: string;
   kept: Query;
 }
 
-/** The lines of a log that pass a level, a resource and a query, found in slices and kept as runs of line numbers. */
+/** Filters a log's lines by level, resource and query. It works in time slices, and stores ranges of line numbers. */
 export class LineFilter {
   count = 0;
-  /** The last line looked at. */
+  /** The last line that has been checked. */
   done = 0;
   private readonly starts: number[] = [];
-  /** For each run, how many lines come before it. */
+  /** For each range, how many matching lines come before it. */
   private readonly before: number[] = [];
   private readonly isConsole = consoleClassifier();
-  /** The lines of the resource's requests and responses, the next one last. */
+  /** The line ranges of the resource's requests and responses, in reverse order. */
   private readonly messages: [first: number, last: number][];
   private entryLevel = 0;
   private entryNamesResource = false;
 
-  /** The resource as the console writes it, and as core does, with its quotes escaped. */
+  /** The resource's address as the console writes it, and as Terraform core's log does, with escaped quotes. */
   private readonly names: Term[];
 
   constructor(
@@ -71,7 +71,7 @@ export class LineFilter {
     return (this.starts[run] ?? 0) + index - (this.before[run] ?? 0);
   }
 
-  /** The index of a line, or of the next one that passes. */
+  /** The index of a line among the matching lines, or that of the next matching line. */
   indexOf(line: number): number {
     const run = countUpTo(this.starts, (start) => start <= line) - 1;
     if (run < 0) return 0;
@@ -88,7 +88,10 @@ export class LineFilter {
     }
   }
 
-  /** With no level there is no entry to keep track of, and most blocks have nothing of one resource or one query. */
+  /**
+   * Whether a whole block can be skipped, as most can. With a level filter none can, because each entry's level must be
+   * tracked.
+   */
   private isIdle(block: string, lastLine: number): boolean {
     const { level, resource, kept } = this.narrowing;
     const { lineSearch } = this.data;

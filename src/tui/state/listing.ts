@@ -4,9 +4,9 @@ import { Cursor } from "./cursor.js";
 
 export type Order<T> = (one: T, other: T) => number;
 
-/** How a list is searched. It must look at redacted text alone. */
+/** How a list is searched. It must use only redacted text. */
 export interface Search<T> {
-  /** What may stand before a colon in a query. */
+  /** The field prefixes allowed in a query, such as `status` in `status:404`. */
   fields?: readonly string[];
   matches(item: T, query: Query): boolean;
 }
@@ -20,18 +20,20 @@ export function searchingLines<T>(linesOf: (item: T) => string[]): Search<T> {
   };
 }
 
-/** A sorted list that grows while it is searched and browsed. A search is done in slices, so keys never wait. */
+/**
+ * A sorted list that can grow while it is searched and browsed. Searches run in time slices, to keep the UI responsive.
+ */
 export class Listing<T> {
   all: T[] = [];
   shown: T[] = [];
   readonly cursor = new Cursor();
   query = new Query();
   private isWanted: (item: T) => boolean = () => true;
-  /** Rows that the filter has yet to look at, the next one last. */
+  /** The rows that the filter has not checked yet, in reverse order. */
   private unfiltered: T[] = [];
   /** The row to select again if it passes a new filter. */
   private sought: T | undefined;
-  /** Until the user moves, the first row stays selected whichever that is. */
+  /** Until the user moves the cursor, the top row stays selected, even as rows are inserted above it. */
   private isUntouched = true;
 
   constructor(
@@ -62,7 +64,7 @@ export class Listing<T> {
     this.cursor.move(at >= 0 && at < this.cursor.index ? -1 : 0, this.shown.length);
   }
 
-  /** Puts a row, which may be the same one changed, in the place of another. The selection goes with it. */
+  /** Replaces a row with another, or with an updated version of itself. The selection follows the row. */
   swap(item: T, successor: T): void {
     if (!this.isUntouched && (this.sought ?? this.selected) === item) this.sought = successor;
     this.remove(item);
@@ -80,7 +82,7 @@ export class Listing<T> {
     this.cursor.move(rows, this.shown.length);
   }
 
-  /** Selects a row, and ends a search that hides it. */
+  /** Selects a row, and clears the search if that hides the row. */
   select(item: T): void {
     this.isUntouched = false;
     if (!this.shown.includes(item)) this.filter("");
@@ -124,7 +126,7 @@ export class Listing<T> {
     else if (!this.isUntouched && at <= this.cursor.index && this.shown.length > 1) this.cursor.index++;
   }
 
-  /** Rows come nearly in order, so few have to move. */
+  /** Inserts in sorted order. Rows arrive almost sorted, so few have to move. */
   private insert(rows: T[], item: T): number {
     const last = rows.at(-1);
     if (last === undefined || this.order(last, item) <= 0) return rows.push(item) - 1;

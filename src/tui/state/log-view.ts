@@ -8,22 +8,22 @@ import { LEVELS, LineFilter } from "./line-filter.js";
 /** A search that is under way. */
 interface Sweep {
   step: 1 | -1;
-  /** The next line to look at, and how many are left before it has gone all the way round. */
+  /** The next line to check, and how many lines are left before the whole log has been searched. */
   line: number;
   left: number;
 }
 
-/** Where the Log screen is, and what it filters and looks for. */
+/** The state of the Log screen: its position, filters and search. */
 export class LogView {
   readonly cursor = new Cursor();
   /** Characters scrolled off to the left. */
   column = 0;
   level = 0;
   resource = "";
-  /** Only the lines that match it are shown. */
+  /** The line filter: only the lines that match this query are shown. */
   kept = new Query();
   query = new Query();
-  /** The last search went all the way round. */
+  /** The last search found no match in the whole log. */
   hasMissed = false;
   private part = 0;
   private filter: LineFilter | undefined;
@@ -59,14 +59,14 @@ export class LogView {
     return this.filter ? this.filter.lineAt(index) : index + 1;
   }
 
-  /** At the end, the view stays there as the log grows. */
+  /** After a move to the last line, the view follows the log as it grows. */
   move(rows: number): void {
     this.cursor.move(rows, this.count);
     this.isTailing = rows > 0 && this.cursor.index >= this.count - 1;
     this.sought = this.sweep = undefined;
   }
 
-  /** Goes to a position, unless it is in a file that is no log. */
+  /** Goes to a position. Returns false if the position is not in a log, for example in a plan file. */
   show({ file, line }: Position, resource = ""): boolean {
     const part = this.data.logs.findIndex(({ name }) => name === file);
     if (part < 0) return false;
@@ -105,14 +105,14 @@ export class LogView {
     this.find(1, from);
   }
 
-  /** Starts to look for the query, at a line and round the log's end. */
+  /** Starts searching from a line, wrapping around at the end of the log. */
   find(step: 1 | -1, from = this.line + step): void {
     this.hasMissed = this.isTailing = false;
     this.sweep = !this.query.isEmpty && this.log ? { step, line: from, left: this.log.count } : undefined;
   }
 
   work(deadline: number): void {
-    // Requests are given to a resource long after their lines, when its change has been judged.
+    // Requests are matched to a resource only once its change has been checked, so new requests need a new filter.
     if (this.resource && !this.isBusy && this.knownRequests !== this.data.requests.listing.all.length) {
       const { isTailing } = this;
       this.refilter(this.line);

@@ -1,6 +1,6 @@
 import type { Listing } from "./listing.js";
 
-/** Rows that stand in a list for work in flight, each until its final row comes. */
+/** Temporary rows for work in progress. Each stays in the list until its final row arrives. */
 export class Unfinished<T extends object> {
   private readonly rows = new Map<string, T>();
 
@@ -10,7 +10,7 @@ export class Unfinished<T extends object> {
     return this.rows.values();
   }
 
-  /** Lists a row, or brings the one of the same key up to date, and returns the one that is listed. */
+  /** Adds a row, or updates the row with the same key, and returns the row that is in the list. */
   show(key: string, latest: T): T {
     const row = this.rows.get(key);
     if (row) this.listing.swap(row, Object.assign(row, latest));
@@ -26,7 +26,7 @@ export class Unfinished<T extends object> {
     this.rows.delete(key);
   }
 
-  /** Takes out those whose final row never came. */
+  /** Removes the temporary rows whose final row never arrived. */
   clear(): void {
     for (const row of this.rows.values()) this.listing.remove(row);
     this.rows.clear();
