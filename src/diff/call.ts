@@ -4,10 +4,10 @@ import { type Body, type Exchange, headerOf, type Request } from "../model/excha
 import { detach, sharedCopy, urlDecoded } from "../model/text.js";
 import type { Json, JsonObject, Primitive } from "../model/value.js";
 import type { Both, CallSite } from "./difference.js";
-import type { Settings } from "./headers.js";
+import type { HeaderSettings } from "./headers.js";
 
 /** A distinct request of one resource, however often it was sent. */
-export interface Call {
+export interface RecordedCall {
   address?: string;
   unit?: string;
   method: string;
@@ -22,7 +22,7 @@ export interface Call {
   line: number;
   time?: number;
   /** Missing if the log shows no headers. */
-  settings?: Settings;
+  settings?: HeaderSettings;
   /** Missing if the last attempt has no reliably matched response. */
   status?: number;
   successes: number;
@@ -32,7 +32,7 @@ export interface Call {
  * Some SDKs log an action name for a REST call and others do not, so the name counts only if the request itself
  * contains it.
  */
-function verbOf(request: Request): string {
+function callVerbOf(request: Request): string {
   const { method, path, query, call, body } = request;
   const isNamedOnWire =
     (path === "/" && method === "POST") ||
@@ -47,17 +47,17 @@ function verbOf(request: Request): string {
  * Parallel log writers can garble a body. A form has no syntax that would reveal this, so its length is checked against
  * Content-Length.
  */
-function bodyOf(request: Request): Body {
+function comparableBodyOf(request: Request): Body {
   const { text, state } = request.body;
   if (!headerOf(request, "content-type")?.includes("urlencoded") || /^[[{]/.test(text))
     return { text: detach(text), state };
   if (state === "truncated") return { text: detach(text.slice(0, Math.max(0, text.lastIndexOf("&")))), state };
   const length = Number(headerOf(request, "content-length") ?? text.trim().length);
-  const isTorn = state === "whole" && length !== text.trim().length && !/\*{3}|redacted/i.test(text);
-  return { text: detach(text), state: isTorn ? "unlogged" : state };
+  const isGarbled = state === "whole" && length !== text.trim().length && !/\*{3}|redacted/i.test(text);
+  return { text: detach(text), state: isGarbled ? "unlogged" : state };
 }
 
-export function callOf({ request, address, unit }: Exchange): Call {
+export function recordedCallOf({ request, address, unit }: Exchange): RecordedCall {
   return {
     address: address && detach(address),
     unit,
@@ -66,8 +66,8 @@ export function callOf({ request, address, unit }: Exchange): Call {
     path: detach(request.path),
     query: sharedCopy(request.query),
     action: request.call.action && sharedCopy(request.call.action),
-    verb: sharedCopy(verbOf(request)),
-    body: bodyOf(request),
+    verb: sharedCopy(callVerbOf(request)),
+    body: comparableBodyOf(request),
     line: 0,
     time: undefined,
     settings: undefined,
@@ -76,11 +76,11 @@ export function callOf({ request, address, unit }: Exchange): Call {
   };
 }
 
-export function ownerOf({ unit = "", address = "" }: Pick<Call, "unit" | "address">): string {
+export function resourceKeyOf({ unit = "", address = "" }: Pick<RecordedCall, "unit" | "address">): string {
   return `${unit}\n${address}`;
 }
 
-export function siteOf({ before, after }: Partial<Both<Call>>): CallSite {
+export function siteOf({ before, after }: Partial<Both<RecordedCall>>): CallSite {
   const { unit, method = "", path = "" } = after ?? before ?? {};
   const address = after?.address ?? before?.address;
   const action = after?.action ?? before?.action;
@@ -88,16 +88,16 @@ export function siteOf({ before, after }: Partial<Both<Call>>): CallSite {
 }
 
 /** The path without a custom method, so that `:getPolicy` and `:setPolicy` refer to the same object. */
-export function objectPathOf({ path }: Pick<Call, "path">): string {
+export function objectPathOf({ path }: Pick<RecordedCall, "path">): string {
   return path.replace(/:\w+$|\/[gs]et[A-Z]\w+$/, "");
 }
 
-export function segmentsOf({ path }: Pick<Call, "path">): string[] {
+export function callPathSegments({ path }: Pick<RecordedCall, "path">): string[] {
   return path.split("/").filter(Boolean).map(urlDecoded);
 }
 
 /** The query parameters, keyed by `?name`. A repeated parameter becomes a list. */
-export function parametersOf({ query }: Pick<Call, "query">): JsonObject {
+export function parametersOf({ query }: Pick<RecordedCall, "query">): JsonObject {
   const parameters: JsonObject = {};
   if (!query) return parameters;
   for (const [name, value] of new URLSearchParams(query)) {
@@ -110,7 +110,7 @@ export function parametersOf({ query }: Pick<Call, "query">): JsonObject {
 
 /** Visits each primitive value in a request's query and body. */
 export function forEachArgument(
-  request: Pick<Call, "query" | "body">,
+  request: Pick<RecordedCall, "query" | "body">,
   visit: (leaf: Primitive, name: string) => void,
 ): void {
   forEachPrimitive(parametersOf(request), visit);

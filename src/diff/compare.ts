@@ -3,17 +3,17 @@ import type { Finding } from "../model/finding.js";
 import { counted } from "../model/text.js";
 import type { Redacted, Redactor } from "../redact/redactor.js";
 import type { Report, Scan } from "../scan/scan.js";
-import { ownerOf } from "./call.js";
+import { resourceKeyOf } from "./call.js";
 import {
+  affectsVerdict,
   type Both,
   type Comparison,
   type Difference,
   type LogSummary,
-  matters,
   onBoth,
   otherSide,
-  SIDES,
-  type Side,
+  RUN_SIDES,
+  type RunSide,
 } from "./difference.js";
 import { NoiseJudge } from "./noise.js";
 import { ranked } from "./ranking.js";
@@ -23,28 +23,28 @@ import { redactedDifferences } from "./secrets.js";
 import { compareWrites } from "./writes.js";
 
 /** Scans one of the logs to its end with these hooks. The second scan is given the first scan's redactor. */
-export type ScanSide = (side: Side, hooks: Recording, redactor?: Redactor) => Promise<Scan>;
+export type ScanSide = (side: RunSide, hooks: Recording, redactor?: Redactor) => Promise<Scan>;
 
 /** A smaller change in duration could come from just one more poll or retry. */
 const LARGE_CHANGE = { milliseconds: 30_000, factor: 2 };
 
 /** The coverage notes which mean that some requests are missing. */
-const GAPS = new Set<NoteCode>(["cut-off", "limit", "dropped-lines", "unread-traffic"]);
+const MISSING_REQUEST_NOTES = new Set<NoteCode>(["cut-off", "limit", "dropped-lines", "unread-traffic"]);
 
-const PASSING = new Set([429, 502, 503, 504]);
+const TRANSIENT_STATUS_CODES = new Set([429, 502, 503, 504]);
 
 /** The log that lacks a plan to check values against, if the other log's values were checked. */
-function lessTellingOf(reports: Both<Report>): Side | undefined {
-  const hasNoPlan = (side: Side): boolean => reports[side].coverage.notes.some(({ code }) => code === "no-plan");
-  const isTelling = (side: Side): boolean => reports[side].coverage.compared_resources > 0;
-  return SIDES.find((side) => hasNoPlan(side) && !isTelling(side) && isTelling(otherSide(side)));
+function sideWithoutPlanOf(reports: Both<Report>): RunSide | undefined {
+  const hasNoPlan = (side: RunSide): boolean => reports[side].coverage.notes.some(({ code }) => code === "no-plan");
+  const hasCheckedValues = (side: RunSide): boolean => reports[side].coverage.compared_resources > 0;
+  return RUN_SIDES.find((side) => hasNoPlan(side) && !hasCheckedValues(side) && hasCheckedValues(otherSide(side)));
 }
 
 /** Findings that only one run has. If only one log has a plan, findings that need a plan are left out. */
 function findingChanges(reports: Both<Report>, areComparable: boolean): Difference[] {
-  const keyOf = (finding: Finding): string => [ownerOf(finding), finding.rule, finding.attribute].join("\n");
+  const keyOf = (finding: Finding): string => [resourceKeyOf(finding), finding.rule, finding.attribute].join("\n");
   const known = onBoth((side) => new Set(reports[side].findings.map(keyOf)));
-  return SIDES.flatMap((side) =>
+  return RUN_SIDES.flatMap((side) =>
     reports[side].findings
       .filter(({ cause }) => areComparable || !cause)
       .filter((finding) => finding.severity !== "info" && !known[otherSide(side)].has(keyOf(finding)))
@@ -63,7 +63,7 @@ function timeChanges(runs: Both<Recording>, reports: Both<Report>): Difference[]
     after,
   }));
   // Total time is compared only for single-run logs, because any amount of idle time may lie between two runs.
-  if (SIDES.every((side) => reports[side].coverage.runs <= 1 && runs[side].lastTime >= runs[side].firstTime))
+  if (RUN_SIDES.every((side) => reports[side].coverage.runs <= 1 && runs[side].lastTime >= runs[side].firstTime))
     times.push({
       address: undefined,
       unit: undefined,
@@ -84,9 +84,9 @@ function timeChanges(runs: Both<Recording>, reports: Both<Report>): Difference[]
  * Whether a status difference is a transient error that caused no finding. A retry must have succeeded, even if the log
  * does not show which of several parallel calls it was.
  */
-function isOvercome(difference: Difference, reports: Both<Report>): boolean {
+function isRecoveredFailure(difference: Difference, reports: Both<Report>): boolean {
   if (difference.kind !== "status") return false;
-  return SIDES.some((side) => PASSING.has(difference[side]) && !reports[side].findings.length);
+  return RUN_SIDES.some((side) => TRANSIENT_STATUS_CODES.has(difference[side]) && !reports[side].findings.length);
 }
 
 function versionChanges(logs: Both<LogSummary>): Difference[] {
@@ -102,13 +102,13 @@ function versionChanges(logs: Both<LogSummary>): Difference[] {
   });
 }
 
-function gapsOf({ coverage }: Report, { torn }: Recording, file: string): string[] {
-  const gaps = coverage.notes.filter(({ code }) => GAPS.has(code));
+function gapsOf({ coverage }: Report, { garbled }: Recording, file: string): string[] {
+  const gaps = coverage.notes.filter(({ code }) => MISSING_REQUEST_NOTES.has(code));
   return [
     ...(coverage.requests
       ? []
-      : [`${file} shows no requests, so none were compared. \`tflog-scan ${file}\` says how to log them.`]),
-    ...(torn ? [`${file} has ${counted(torn, "torn request")} that could not be compared.`] : []),
+      : [`${file} shows no requests, so none were compared. Run \`tflog-scan ${file}\` to see how to log them.`]),
+    ...(garbled ? [`${file} has ${counted(garbled, "garbled request")} that could not be compared.`] : []),
     ...new Set(gaps.map(({ message }) => `${file}: ${message}`)),
   ];
 }
@@ -127,36 +127,40 @@ export async function compareLogs(scanSide: ScanSide, all = false): Promise<Reda
   });
   const judge = new NoiseJudge(runs, (value) => redactor.registry.holdsKnownSecret(value));
   const hasTraffic = logs.before.requests > 0 && logs.after.requests > 0;
-  const writes = hasTraffic ? compareWrites(runs, judge) : { differences: [], compared: 0, partial: 0, headless: 0 };
+  const writes = hasTraffic
+    ? compareWrites(runs, judge)
+    : { differences: [], compared: 0, partial: 0, withoutHeaders: 0 };
   const traffic = [
     ...writes.differences,
     ...(hasTraffic ? compareReads(runs, judge) : []),
     ...timeChanges(runs, reports),
   ];
   const shown = traffic.filter(
-    (difference) => (all || difference.kind !== "noise") && !isOvercome(difference, reports),
+    (difference) => (all || difference.kind !== "noise") && !isRecoveredFailure(difference, reports),
   );
   redactor.refusePastLimit();
-  const notes = SIDES.flatMap((side) => gapsOf(reports[side], runs[side], logs[side].file));
+  const notes = RUN_SIDES.flatMap((side) => gapsOf(reports[side], runs[side], logs[side].file));
   if (writes.partial)
     notes.push(
-      `The body of ${counted(writes.partial, "write")} is cut off, torn or not in the log, so more may differ.`,
+      `For ${counted(writes.partial, "write")}, the body is truncated, garbled or not in the log, so there may be more differences.`,
     );
-  if (writes.headless)
-    notes.push(`Only one log shows the headers of ${counted(writes.headless, "write")}, so more may differ.`);
-  const lessTelling = lessTellingOf(reports);
-  if (lessTelling)
+  if (writes.withoutHeaders)
     notes.push(
-      `${logs[lessTelling].file} shows no planned values, so findings about values were not compared. Give its plan with --${lessTelling}-plan.`,
+      `Only one log shows the headers of ${counted(writes.withoutHeaders, "write")}, so there may be more differences.`,
+    );
+  const sideWithoutPlan = sideWithoutPlanOf(reports);
+  if (sideWithoutPlan)
+    notes.push(
+      `${logs[sideWithoutPlan].file} shows no planned values, so findings about values were not compared. Add that run's plan with --${sideWithoutPlan}-plan.`,
     );
   // Findings and versions come from the reports and are already redacted. A second pass would alias their aliases.
   const differences = [
     ...redactedDifferences(shown, redactor),
-    ...findingChanges(reports, !lessTelling),
+    ...findingChanges(reports, !sideWithoutPlan),
     ...versionChanges(logs),
   ];
   const comparison: Comparison = {
-    verdict: differences.some(matters) ? "different" : notes.length ? "inconclusive" : "same",
+    verdict: differences.some(affectsVerdict) ? "different" : notes.length ? "inconclusive" : "same",
     ...logs,
     differences: ranked(differences, [...reports.before.findings, ...reports.after.findings]),
     compared_writes: writes.compared,

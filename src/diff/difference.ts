@@ -2,9 +2,9 @@ import type { Coverage } from "../model/coverage.js";
 import type { Finding } from "../model/finding.js";
 import type { Json } from "../model/value.js";
 
-export const SIDES = ["before", "after"] as const;
-export type Side = (typeof SIDES)[number];
-export type Both<T> = Record<Side, T>;
+export const RUN_SIDES = ["before", "after"] as const;
+export type RunSide = (typeof RUN_SIDES)[number];
+export type Both<T> = Record<RunSide, T>;
 
 /** Why a differing value is expected to vary between runs, and can be ignored. */
 export type Noise = "token" | "supplied" | "generated" | "time" | "retried" | "order" | "spelling" | "carried";
@@ -143,7 +143,7 @@ export interface Comparison extends Both<LogSummary> {
 /**
  * Whether a difference affects the verdict. Versions are expected to differ, and durations vary with the API's load.
  */
-export function matters({ kind }: Difference): boolean {
+export function affectsVerdict({ kind }: Difference): boolean {
   return kind !== "version" && kind !== "time" && kind !== "noise";
 }
 
@@ -151,10 +151,10 @@ export function isUncertain(difference: Difference): boolean {
   return "uncertain" in difference && difference.uncertain === true;
 }
 
-export function otherSide(side: Side): Side {
+export function otherSide(side: RunSide): RunSide {
   return side === "before" ? "after" : "before";
 }
 
-export function onBoth<T>(make: (side: Side) => T): Both<T> {
+export function onBoth<T>(make: (side: RunSide) => T): Both<T> {
   return { before: make("before"), after: make("after") };
 }

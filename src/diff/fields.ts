@@ -2,14 +2,21 @@ import { parseBody } from "../api/body/document.js";
 import { patchedPart } from "../api/conventions/json-patch.js";
 import type { Body } from "../model/exchange.js";
 import { type Json, objectOf, textOf } from "../model/value.js";
-import { type Call, parametersOf } from "./call.js";
-import { type Both, onBoth, otherSide, SIDES } from "./difference.js";
+import { parametersOf, type RecordedCall } from "./call.js";
+import { type Both, onBoth, otherSide, RUN_SIDES } from "./difference.js";
 import { headerChanges } from "./headers.js";
-import { changesBetween, isHollow, type LeafChange, type Place, ROOT, type TreeRules } from "./leaves.js";
+import {
+  changesBetween,
+  isNullOrEmptyContainer,
+  type LeafChange,
+  type LeafLocation,
+  ROOT,
+  type TreeRules,
+} from "./leaves.js";
 import type { NoiseJudge } from "./noise.js";
 
 /** The location used for a body that cannot be parsed into fields. */
-const WHOLE_BODY: Place = { ...ROOT, field: "(body)" };
+const WHOLE_BODY: LeafLocation = { ...ROOT, field: "(body)" };
 
 export interface FieldChanges {
   changes: LeafChange[];
@@ -32,9 +39,9 @@ function withoutBoundary({ text }: Body): string | undefined {
 }
 
 function bodyChanges(bodies: Both<Body>, rules: TreeRules): FieldChanges {
-  const isShown = SIDES.every((side) => bodies[side].state === "whole" || bodies[side].state === "truncated");
-  const isWhole = SIDES.every((side) => bodies[side].state === "whole");
-  if (!isShown || bodies.before.text === bodies.after.text) return { changes: [], isPartial: !isWhole };
+  const areLogged = RUN_SIDES.every((side) => bodies[side].state === "whole" || bodies[side].state === "truncated");
+  const isWhole = RUN_SIDES.every((side) => bodies[side].state === "whole");
+  if (!areLogged || bodies.before.text === bodies.after.text) return { changes: [], isPartial: !isWhole };
   const { before, after } = onBoth((side) =>
     bodies[side].text.trim() ? parseBody({ ...bodies[side] }) : { json: {}, complete: true },
   );
@@ -43,36 +50,36 @@ function bodyChanges(bodies: Both<Body>, rules: TreeRules): FieldChanges {
     return { changes: isWhole ? changesBetween(texts, WHOLE_BODY, rules) : [], isPartial: !isWhole };
   }
   const shape = isPlainPatch(before.json) && isPlainPatch(after.json) ? patchedPart : (json: Json): Json => json;
-  const isCut = {
+  const isTruncated = {
     before: !before.complete || bodies.before.state !== "whole",
     after: !after.complete || bodies.after.state !== "whole",
   };
-  const isPartial = isCut.before || isCut.after;
+  const isPartial = isTruncated.before || isTruncated.after;
   const trees = { before: shape(before.json), after: shape(after.json) };
   const changes = changesBetween(trees, ROOT, { ...rules, isPartial }).map((change) =>
     change.field ? change : { ...change, ...WHOLE_BODY },
   );
   // A truncated body proves nothing about a field that it lacks, and its last value may be incomplete.
   const isProven = (change: LeafChange): boolean =>
-    SIDES.every((side) => {
+    RUN_SIDES.every((side) => {
       const own = change[side];
       return (
-        !isCut[side] ||
-        (own !== undefined && !isHollow(own) && !textOf(change[otherSide(side)]).startsWith(textOf(own)))
+        !isTruncated[side] ||
+        (own !== undefined && !isNullOrEmptyContainer(own) && !textOf(change[otherSide(side)]).startsWith(textOf(own)))
       );
     });
   return { changes: changes.filter(isProven), isPartial };
 }
 
 /** What differs in the bodies, the queries and the headers of two writes. */
-export function fieldChanges(calls: Both<Call>, judge: NoiseJudge): FieldChanges {
+export function fieldChanges(calls: Both<RecordedCall>, judge: NoiseJudge): FieldChanges {
   const bodies = onBoth((side) => calls[side].body);
   const rules: TreeRules = {
     reasonFor: (name, values) => judge.reasonFor(name, values, calls),
-    hidesLists: bodies.after.text.startsWith("<"),
+    hasImplicitLists: bodies.after.text.startsWith("<"),
   };
   const { changes, isPartial } = bodyChanges(bodies, rules);
   const parameters = onBoth((side) => parametersOf(calls[side]));
-  const inQuery = changesBetween(parameters, ROOT, { ...rules, hidesLists: true });
+  const inQuery = changesBetween(parameters, ROOT, { ...rules, hasImplicitLists: true });
   return { changes: [...changes, ...inQuery, ...headerChanges(calls, judge)], isPartial };
 }

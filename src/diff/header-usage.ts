@@ -1,6 +1,6 @@
 import type { Header } from "../model/exchange.js";
 import { detach } from "../model/text.js";
-import type { Settings } from "./headers.js";
+import type { HeaderSettings } from "./headers.js";
 import { looksGenerated } from "./shapes.js";
 
 interface Usage {
@@ -11,18 +11,18 @@ interface Usage {
   isOnRead: boolean;
 }
 
-const REMEMBERED = { names: 500, values: 16 };
+const HEADER_USAGE_LIMITS = { names: 500, values: 16 };
 /** Two random values may just be the ids of two objects, so a nonce needs at least three. */
-const FEWEST_NONCES = 3;
+const MIN_NONCE_VALUES = 3;
 
 /** Tracks how one run uses each header, to recognise nonces and garbled names that no fixed list could cover. */
 export class HeaderUsage {
   private readonly usages = new Map<string, Usage>();
 
-  sent(headers: readonly Header[], settings: Settings, isRead: boolean): void {
+  sent(headers: readonly Header[], settings: HeaderSettings, isRead: boolean): void {
     for (const [written] of headers) {
       const name = written.toLowerCase();
-      if (!this.usages.has(name) && this.usages.size < REMEMBERED.names)
+      if (!this.usages.has(name) && this.usages.size < HEADER_USAGE_LIMITS.names)
         this.usages.set(detach(name), { requests: 0, values: new Set(), isRepeated: false, isOnRead: false });
       const [usage, value] = [this.usages.get(name), settings[name]];
       if (!usage) continue;
@@ -30,7 +30,7 @@ export class HeaderUsage {
       if (value === undefined || usage.isRepeated || !looksGenerated(value)) continue;
       usage.isRepeated = usage.values.has(value);
       usage.isOnRead ||= isRead;
-      if (usage.values.size < REMEMBERED.values) usage.values.add(value);
+      if (usage.values.size < HEADER_USAGE_LIMITS.values) usage.values.add(value);
     }
   }
 
@@ -40,14 +40,14 @@ export class HeaderUsage {
    */
   isNonce(name: string): boolean {
     const usage = this.usages.get(name);
-    return usage?.isOnRead === true && !usage.isRepeated && usage.values.size >= FEWEST_NONCES;
+    return usage?.isOnRead === true && !usage.isRepeated && usage.values.size >= MIN_NONCE_VALUES;
   }
 
   /**
    * Whether the name occurs once and is the end of a more common name, as `pt-Encoding` is of `Accept-Encoding`.
    * Parallel log writers can cut off the start of a line.
    */
-  isTorn(name: string): boolean {
+  isGarbled(name: string): boolean {
     if (this.usages.get(name)?.requests !== 1) return false;
     return [...this.usages].some(([other, { requests }]) => requests > 1 && other.endsWith(name));
   }

@@ -4,22 +4,22 @@ import { mentionsSecret } from "../ingest/secrets/names.js";
 import type { Request } from "../model/exchange.js";
 import { memoized, sharedCopy } from "../model/text.js";
 import { wordsOf } from "../model/words.js";
-import type { Call } from "./call.js";
-import { type Both, onBoth, SIDES } from "./difference.js";
+import type { RecordedCall } from "./call.js";
+import { type Both, onBoth, RUN_SIDES } from "./difference.js";
 import { type LeafChange, leafChange, ROOT } from "./leaves.js";
 import type { NoiseJudge } from "./noise.js";
 import { isTokenName } from "./shapes.js";
 
 /** Header values, keyed by lower-case header name. */
-export type Settings = Readonly<Record<string, string>>;
+export type HeaderSettings = Readonly<Record<string, string>>;
 
 const FIELD_PREFIX = "(header) ";
-const NONE: Settings = Object.freeze(Object.create(null));
+const EMPTY_SETTINGS: HeaderSettings = Object.freeze(Object.create(null));
 
 /**
  * Headers that are not settings. The patterns are tested against a name's words, in the singular and joined by spaces.
  */
-const NO_SETTINGS = [
+const NON_SETTING_HEADERS = [
   // The connection, and the framing of the body.
   /^(?:host|connection|keep alive|te|upgrade|expect|via|origin|referer|pragma|range|content range|x amz target|odata \w+)$/,
   /^(?:proxy|sec|grpc|x forwarded|forwarded)(?: |$)|(?:accept|transfer) encoding$|content length$|(?:^| )trailer$/,
@@ -44,22 +44,22 @@ const isSettingName = memoized((name: string): boolean => {
   const capitalised = name.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
   if (!/^[\w.-]+$/.test(name) || mentionsSecret(capitalised)) return false;
   const words = wordsOf(name).join(" ");
-  return METADATA.test(name) || !(isTokenName(name) || NO_SETTINGS.some((pattern) => pattern.test(words)));
+  return METADATA.test(name) || !(isTokenName(name) || NON_SETTING_HEADERS.some((pattern) => pattern.test(words)));
 });
 
 /** Whether a media type is generic, such as `application/json`, and names no version or profile. */
-function isGeneralType(type: string): boolean {
+function isGenericMediaType(type: string): boolean {
   return /^(?:\*\/\*|\w+\/(?:json|xml))(?:;|$)/.test(type.trim()) && !/; *(?:v|[\w-]*version|profile)=/i.test(type);
 }
 
 /** The significant part of a header's value, or "" if the value means the same as omitting the header. */
-function choiceIn(name: string, value: string): string {
+function significantPartOf(name: string, value: string): string {
   if (SIGNING_TIME.test(value)) return "";
   if (name === "content-type") return value.replace(/; *(?:charset=utf-8|boundary=[^;]*)/gi, "");
   if (name === "accept")
     return value
       .split(",")
-      .filter((type) => !isGeneralType(type))
+      .filter((type) => !isGenericMediaType(type))
       .join();
   if (name === "content-encoding") return value.replace(/,? *(?:aws-chunked|identity)/, "");
   return value;
@@ -69,13 +69,13 @@ function choiceIn(name: string, value: string): string {
  * The headers that may change what the API does, except those named like credentials. Undefined if the log shows no
  * headers.
  */
-export function settingsOf({ headers }: Request): Settings | undefined {
+export function settingsOf({ headers }: Request): HeaderSettings | undefined {
   if (!headers.length) return undefined;
   let settings: Record<string, string> | undefined;
   for (const [written, value] of headers) {
     const name = written.toLowerCase();
     const choice = isSettingName(name)
-      ? choiceIn(name, value)
+      ? significantPartOf(name, value)
           .replace(/^[, ]+/, "")
           .trim()
       : "";
@@ -83,7 +83,7 @@ export function settingsOf({ headers }: Request): Settings | undefined {
     settings ??= Object.create(null) as Record<string, string>;
     settings[name] = sharedCopy(name in settings ? `${settings[name]}, ${choice}` : choice);
   }
-  return settings ?? NONE;
+  return settings ?? EMPTY_SETTINGS;
 }
 
 /** The header name in a difference's `field`, if the field is a header. */
@@ -92,14 +92,14 @@ export function headerIn(field: string): string | undefined {
 }
 
 /** Whether one call has settings in its headers, and the other's log shows no headers. */
-export function lacksHeaders({ before, after }: Both<Call>): boolean {
-  const shown = before.settings ?? after.settings ?? NONE;
+export function lacksHeaders({ before, after }: Both<RecordedCall>): boolean {
+  const shown = before.settings ?? after.settings ?? EMPTY_SETTINGS;
   return !(before.settings && after.settings) && Object.keys(shown).some((name) => name !== "content-type");
 }
 
-export function headerChanges(calls: Both<Call>, judge: NoiseJudge): LeafChange[] {
+export function headerChanges(calls: Both<RecordedCall>, judge: NoiseJudge): LeafChange[] {
   const { before, after } = onBoth((side) => calls[side].settings);
-  if (!before || !after || before === after || judge.hasTornHeader(calls)) return [];
+  if (!before || !after || before === after || judge.hasGarbledHeader(calls)) return [];
   return [...new Set([...Object.keys(after), ...Object.keys(before)])].sort().flatMap((name): LeafChange[] => {
     const place = { ...ROOT, field: FIELD_PREFIX + name, name };
     const [was, now] = [before[name], after[name]];
@@ -110,7 +110,7 @@ export function headerChanges(calls: Both<Call>, judge: NoiseJudge): LeafChange[
       return isSetting ? [{ ...place, before: was, after: now }] : [];
     }
     const values = { before: was, after: now };
-    if (SIDES.some((side) => ALREADY_HIDDEN.test(values[side]))) return [];
+    if (RUN_SIDES.some((side) => ALREADY_HIDDEN.test(values[side]))) return [];
     return [leafChange(place, values, judge.reasonForHeader(name, values, calls))];
   });
 }

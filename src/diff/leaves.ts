@@ -1,13 +1,13 @@
 import { parseWholeJson } from "../api/body/json.js";
 import { forEachPrimitive } from "../api/leaves.js";
 import { isJsonObject, isPrimitive, type Json, type JsonObject, type Primitive } from "../model/value.js";
-import { type Both, type Noise, onBoth, type Reason, SIDES, type Side } from "./difference.js";
-import { type Element, labelOf, type Reordering, reorderingOf } from "./order.js";
-import { type Pair, Pairing } from "./pairing.js";
+import { type Both, type Noise, onBoth, type Reason, RUN_SIDES, type RunSide } from "./difference.js";
+import { type IndexedElement, labelOf, type Reordering, reorderingOf } from "./order.js";
+import { type MatchedPair, Pairing } from "./pairing.js";
 import { isSequenceName } from "./shapes.js";
 
 /** The location of a leaf value in a body. */
-export interface Place {
+export interface LeafLocation {
   field: string;
   /** The last key of `field`. */
   name: string;
@@ -15,7 +15,7 @@ export interface Place {
   element: string;
 }
 
-export interface LeafChange extends Place, Partial<Both<Json>> {
+export interface LeafChange extends LeafLocation, Partial<Both<Json>> {
   noise?: Noise;
   /** The change may be due only to ids whose origin the logs do not show. */
   isUncertain?: boolean;
@@ -27,54 +27,55 @@ export interface LeafChange extends Place, Partial<Both<Json>> {
 export interface TreeRules {
   reasonFor(name: string, values: Both<Primitive>): Reason | undefined;
   /** In XML, a list of one element looks like the element alone. */
-  hidesLists: boolean;
+  hasImplicitLists: boolean;
   /** One of the trees is truncated, so an element's counterpart may be in the missing part. */
   isPartial?: boolean;
 }
 
-interface Likeness {
+interface ElementMatch {
   distance: number;
   changes: LeafChange[];
 }
 
-export const ROOT: Place = { field: "", name: "", element: "" };
+export const ROOT: LeafLocation = { field: "", name: "", element: "" };
 
 /** The last key in a field's path. */
-export function lastName(field: string): string {
+export function lastKeyOfField(field: string): string {
   return field.split(/[.?[\]]/).findLast((step) => /\D/.test(step)) ?? "";
 }
 
-export function leafChange(place: Place, values: Both<Json>, reason: Reason | undefined): LeafChange {
+export function leafChange(place: LeafLocation, values: Both<Json>, reason: Reason | undefined): LeafChange {
   return { ...place, ...values, ...(reason === "unexplained" ? { isUncertain: true } : { noise: reason }) };
 }
 
-function memberOf({ field, element }: Place, name: string): Place {
+function memberLocation({ field, element }: LeafLocation, name: string): LeafLocation {
   return { field: field ? `${field}.${name}` : name, name, element };
 }
 
-function elementOf(place: Place, { json, index }: Element): Place {
+function elementLocation(place: LeafLocation, { json, index }: IndexedElement): LeafLocation {
   return { ...place, field: `${place.field}[${index}]`, element: labelOf(json) ?? place.element };
 }
 
 /** Whether a value is null, an empty list or an empty object. */
-export function isHollow(json: Json): boolean {
+export function isNullOrEmptyContainer(json: Json): boolean {
   return json === null || (!isPrimitive(json) && Object.keys(json).length === 0);
 }
 
-export function forEachLeafAt(json: Json, place: Place, visit: (leaf: Json, place: Place) => void): void {
-  if (isPrimitive(json) || isHollow(json)) visit(json, place);
+export function forEachLeafAt(json: Json, place: LeafLocation, visit: (leaf: Json, place: LeafLocation) => void): void {
+  if (isPrimitive(json) || isNullOrEmptyContainer(json)) visit(json, place);
   else if (Array.isArray(json))
-    for (const [index, item] of json.entries()) forEachLeafAt(item, elementOf(place, { json: item, index }), visit);
-  else for (const key of Object.keys(json)) forEachLeafAt(json[key] ?? null, memberOf(place, key), visit);
+    for (const [index, item] of json.entries())
+      forEachLeafAt(item, elementLocation(place, { json: item, index }), visit);
+  else for (const key of Object.keys(json)) forEachLeafAt(json[key] ?? null, memberLocation(place, key), visit);
 }
 
-function oneSided(side: Side, json: Json | undefined, start: Place): LeafChange[] {
+function oneSided(side: RunSide, json: Json | undefined, start: LeafLocation): LeafChange[] {
   const changes: LeafChange[] = [];
   if (json !== undefined) forEachLeafAt(json, start, (leaf, place) => changes.push({ ...place, [side]: leaf }));
   return changes;
 }
 
-function featuresOf({ json }: Element): string[] {
+function featuresOf({ json }: IndexedElement): string[] {
   const features: string[] = [];
   forEachPrimitive(json, (leaf, name) => features.push(`${name}=${leaf}`));
   return features;
@@ -99,7 +100,11 @@ export function distanceOf(changes: readonly LeafChange[]): number {
 }
 
 /** `pairs` are the elements that both runs sent, in the later run's order. */
-function orderChanges(lists: Both<Json[]>, pairs: Pair<Element, Likeness>[], place: Place): LeafChange[] {
+function orderChanges(
+  lists: Both<Json[]>,
+  pairs: MatchedPair<IndexedElement, ElementMatch>[],
+  place: LeafLocation,
+): LeafChange[] {
   if (pairs.every(({ before }, at) => before.index > (pairs[at - 1]?.before.index ?? -1))) return [];
   // A set is sent in the order of its elements' hashes, so a new id inside an element can change the order.
   const holdIds = pairs.some(({ match }) =>
@@ -111,27 +116,27 @@ function orderChanges(lists: Both<Json[]>, pairs: Pair<Element, Likeness>[], pla
 }
 
 /** Matches elements by content, so that inserting or moving one does not make all the others differ. */
-function listChanges(lists: Both<Json[]>, place: Place, rules: TreeRules): LeafChange[] {
+function listChanges(lists: Both<Json[]>, place: LeafLocation, rules: TreeRules): LeafChange[] {
   const elements = onBoth((side) => lists[side].map((json, index) => ({ json, index })));
-  const pairing = new Pairing<Element, Likeness>(elements, featuresOf);
-  const likenessOf = ({ before, after }: Both<Element>): Likeness => {
-    const changes = changesBetween({ before: before.json, after: after.json }, elementOf(place, after), rules);
+  const pairing = new Pairing<IndexedElement, ElementMatch>(elements, featuresOf);
+  const matchElements = ({ before, after }: Both<IndexedElement>): ElementMatch => {
+    const changes = changesBetween({ before: before.json, after: after.json }, elementLocation(place, after), rules);
     return { distance: distanceOf(changes), changes };
   };
   if (isSequenceName(place.name) && lists.before.length === lists.after.length)
-    pairing.round(({ index }) => String(index), likenessOf);
+    pairing.round(({ index }) => String(index), matchElements);
   pairing.round(
     ({ json }) => canonical(json),
     () => ({ distance: 0, changes: [] }),
   );
-  pairing.round(({ json }) => labelOf(json), likenessOf);
+  pairing.round(({ json }) => labelOf(json), matchElements);
   const isSingle = lists.before.length === 1 && lists.after.length === 1 && !labelOf(lists.after[0] ?? null);
-  if (!rules.isPartial || isSingle) pairing.round(() => "", likenessOf);
+  if (!rules.isPartial || isSingle) pairing.round(() => "", matchElements);
   const { pairs, unpaired } = pairing;
   const changes = [
     ...pairs.sort((one, other) => one.after.index - other.after.index).flatMap(({ match }) => match.changes),
-    ...(rules.isPartial ? [] : SIDES).flatMap((side) =>
-      [...unpaired[side]].flatMap((left) => oneSided(side, left.json, elementOf(place, left))),
+    ...(rules.isPartial ? [] : RUN_SIDES).flatMap((side) =>
+      [...unpaired[side]].flatMap((left) => oneSided(side, left.json, elementLocation(place, left))),
     ),
   ];
   const counterparts = pairs.filter(
@@ -142,30 +147,30 @@ function listChanges(lists: Both<Json[]>, place: Place, rules: TreeRules): LeafC
   return [...order.filter(({ noise }) => !noise || !changes.length), ...changes];
 }
 
-function objectChanges({ before, after }: Both<JsonObject>, place: Place, rules: TreeRules): LeafChange[] {
+function objectChanges({ before, after }: Both<JsonObject>, place: LeafLocation, rules: TreeRules): LeafChange[] {
   const own = (object: JsonObject, key: string): Json | undefined =>
     Object.hasOwn(object, key) ? object[key] : undefined;
   return [...new Set([...Object.keys(after), ...Object.keys(before)])].flatMap((key) =>
-    changesBetween({ before: own(before, key), after: own(after, key) }, memberOf(place, key), rules),
+    changesBetween({ before: own(before, key), after: own(after, key) }, memberLocation(place, key), rules),
   );
 }
 
 /** Compares strings that hold JSON or a comma-separated list by their contents. The string still counts as one leaf. */
-function reasonInText(texts: Both<string>, place: Place, rules: TreeRules): Reason | undefined {
+function reasonInText(texts: Both<string>, place: LeafLocation, rules: TreeRules): Reason | undefined {
   const inner = onBoth((side): Json | undefined => {
     const text = texts[side];
     if (/^\s*[[{]/.test(text)) return parseWholeJson(text);
     return text.includes(",") && !/\s/.test(text) ? text.split(",") : undefined;
   });
   if (inner.before === undefined || inner.after === undefined) return undefined;
-  const changes = changesBetween(inner, place, { ...rules, hidesLists: false, isPartial: false });
+  const changes = changesBetween(inner, place, { ...rules, hasImplicitLists: false, isPartial: false });
   const real = changes.filter(({ noise }) => !noise);
   if (!real.length) return changes[0]?.noise ?? "spelling";
   return real.every(({ isUncertain }) => isUncertain) ? "unexplained" : undefined;
 }
 
 /** The leaves in which two trees differ, each with the reason if it is noise. */
-export function changesBetween(trees: Partial<Both<Json>>, place: Place, rules: TreeRules): LeafChange[] {
+export function changesBetween(trees: Partial<Both<Json>>, place: LeafLocation, rules: TreeRules): LeafChange[] {
   const { before, after } = trees;
   if (before === after) return [];
   if (before === undefined || after === undefined)
@@ -177,10 +182,10 @@ export function changesBetween(trees: Partial<Both<Json>>, place: Place, rules: 
   }
   if (isJsonObject(before) && isJsonObject(after)) return objectChanges({ before, after }, place, rules);
   const lists = [before, after].filter(Array.isArray).length;
-  if (lists === 2 || (lists === 1 && rules.hidesLists && before !== "" && after !== ""))
+  if (lists === 2 || (lists === 1 && rules.hasImplicitLists && before !== "" && after !== ""))
     return listChanges({ before: [before].flat(), after: [after].flat() }, place, rules);
-  const isLeaf = (json: Json): boolean => isPrimitive(json) || isHollow(json);
+  const isLeaf = (json: Json): boolean => isPrimitive(json) || isNullOrEmptyContainer(json);
   if (isLeaf(before) && isLeaf(after)) return [{ ...place, before, after }];
   const filled = { before, after };
-  return SIDES.flatMap((side) => (isHollow(filled[side]) ? [] : oneSided(side, filled[side], place)));
+  return RUN_SIDES.flatMap((side) => (isNullOrEmptyContainer(filled[side]) ? [] : oneSided(side, filled[side], place)));
 }

@@ -1,18 +1,18 @@
 import type { Primitive } from "../model/value.js";
-import { type Call, forEachArgument } from "./call.js";
-import { areClockReadings, areRepacked, isStamped, TIME } from "./clock.js";
-import { type Both, onBoth, otherSide, type Reason, SIDES, type Side } from "./difference.js";
-import { isSupplied, type Origin } from "./provenance.js";
+import { forEachArgument, type RecordedCall } from "./call.js";
+import { areClockReadings, areSameZipContent, startsWithSendTime, TIME_IN_TEXT } from "./clock.js";
+import { type Both, onBoth, otherSide, type Reason, RUN_SIDES, type RunSide } from "./difference.js";
+import { isSupplied, type ValueOrigin } from "./provenance.js";
 import type { Recording } from "./recording.js";
 import {
-  haveOneSkeleton,
+  haveSameSkeleton,
+  idPiecesOf,
   isCounterName,
   isDecimal,
   isIdName,
   isIpAddress,
-  isJumbled,
+  isRandomMix,
   isTokenName,
-  piecesOf,
   skeletonOf,
   withPieces,
 } from "./shapes.js";
@@ -33,41 +33,41 @@ function differingWords({ before, after }: Both<string>): Both<string> {
 
 /** Decides whether two values of the same field differ only because they come from different runs. */
 export class NoiseJudge {
-  private readonly contents = new WeakMap<Call, string>();
+  private readonly contents = new WeakMap<RecordedCall, string>();
 
   constructor(
     private readonly runs: Both<Recording>,
     private readonly isSecret: (value: string) => boolean,
   ) {}
 
-  reasonFor(name: string, values: Both<Primitive>, calls: Both<Call>): Reason | undefined {
-    if (SIDES.some((side) => values[side] === null || values[side] === "" || typeof values[side] === "boolean"))
+  reasonFor(name: string, values: Both<Primitive>, calls: Both<RecordedCall>): Reason | undefined {
+    if (RUN_SIDES.some((side) => values[side] === null || values[side] === "" || typeof values[side] === "boolean"))
       return undefined;
     const texts = onBoth((side) => String(values[side]));
     if (texts.before === texts.after) return undefined;
     if (isTokenName(name)) return "token";
-    if (SIDES.some((side) => this.runs[side].renewed.has(`${calls[side].verb}\n${name}`))) return "retried";
-    if (areRepacked(texts)) return "time";
-    if (this.nameOtherObjects(texts)) return undefined;
+    if (RUN_SIDES.some((side) => this.runs[side].renewed.has(`${calls[side].verb}\n${name}`))) return "retried";
+    if (areSameZipContent(texts)) return "time";
+    if (this.areDifferentObjects(texts)) return undefined;
     if (this.areSupplied(name, texts)) return this.reasonForSupplied(name, texts);
     // A password looks as random as an id, but a changed password is a real difference.
-    if (name !== IN_PATH && SIDES.some((side) => this.isSecret(texts[side]))) return undefined;
+    if (name !== IN_PATH && RUN_SIDES.some((side) => this.isSecret(texts[side]))) return undefined;
     const reason = this.reasonByParts(name, texts, calls);
-    return reason === "unexplained" && this.areOneResourcesIds(texts) ? "generated" : reason;
+    return reason === "unexplained" && this.areSameResourceIds(texts) ? "generated" : reason;
   }
 
-  reasonForHeader(name: string, values: Both<string>, calls: Both<Call>): Reason | undefined {
-    const isCondition = name.startsWith("if-") && SIDES.every((side) => values[side] !== "*");
+  reasonForHeader(name: string, values: Both<string>, calls: Both<RecordedCall>): Reason | undefined {
+    const isCondition = name.startsWith("if-") && RUN_SIDES.every((side) => values[side] !== "*");
     return isCondition || this.isNewOnEachRequest(name) ? "token" : this.reasonFor(name, values, calls);
   }
 
   isNewOnEachRequest(header: string): boolean {
-    return SIDES.some((side) => this.runs[side].headers.isNonce(header));
+    return RUN_SIDES.some((side) => this.runs[side].headers.isNonce(header));
   }
 
-  hasTornHeader(calls: Both<Call>): boolean {
-    return SIDES.some((side) =>
-      Object.keys(calls[side].settings ?? {}).some((name) => this.runs[side].headers.isTorn(name)),
+  hasGarbledHeader(calls: Both<RecordedCall>): boolean {
+    return RUN_SIDES.some((side) =>
+      Object.keys(calls[side].settings ?? {}).some((name) => this.runs[side].headers.isGarbled(name)),
     );
   }
 
@@ -75,8 +75,8 @@ export class NoiseJudge {
    * Replaces the parts of a value that may be specific to this run with `*`. `broadly` also masks ids that both runs
    * have.
    */
-  masked(side: Side, text: string, broadly: boolean): string {
-    return withPieces(text.replace(TIME, "*"), (piece) => {
+  masked(side: RunSide, text: string, broadly: boolean): string {
+    return withPieces(text.replace(TIME_IN_TEXT, "*"), (piece) => {
       if (isDecimal(piece)) return piece === text ? "*" : skeletonOf(piece);
       if (!broadly && this.originOf(otherSide(side), piece)) return piece;
       const skeleton = skeletonOf(piece);
@@ -84,31 +84,31 @@ export class NoiseJudge {
       const origin = this.originOf(side, piece);
       const isId =
         origin && isSupplied(origin)
-          ? (origin.role ?? origin.maker)
+          ? (origin.role ?? origin.creator)
           : origin?.role === "own" && !/^[a-z_-]+$/.test(piece);
-      return isId || (piece.length >= SHORTEST_UNIQUE && isJumbled(piece)) ? "*" : piece;
+      return isId || (piece.length >= SHORTEST_UNIQUE && isRandomMix(piece)) ? "*" : piece;
     });
   }
 
   /** The masked content of the write that created an id. It identifies the object among its siblings in either run. */
-  makerOf(side: Side, value: string): string | undefined {
+  creatorContentOf(side: RunSide, value: string): string | undefined {
     const origin = this.originOf(side, value);
-    if (value.length < SHORTEST_UNIQUE || !origin || !isSupplied(origin) || !origin.maker) return undefined;
-    const { maker } = origin;
-    let content = this.contents.get(maker);
+    if (value.length < SHORTEST_UNIQUE || !origin || !isSupplied(origin) || !origin.creator) return undefined;
+    const { creator } = origin;
+    let content = this.contents.get(creator);
     if (content === undefined) {
-      const sent = maker.path.split("/").map((segment) => this.masked(side, segment, true));
-      forEachArgument(maker, (leaf, name) => {
+      const sent = creator.path.split("/").map((segment) => this.masked(side, segment, true));
+      forEachArgument(creator, (leaf, name) => {
         const text = String(leaf);
         if (!isTokenName(name)) sent.push(isDecimal(text) && !isIdName(name) ? text : this.masked(side, text, true));
       });
       content = sent.sort().join("\n");
-      this.contents.set(maker, content);
+      this.contents.set(creator, content);
     }
     return content;
   }
 
-  private originOf(side: Side, value: string): Origin | undefined {
+  private originOf(side: RunSide, value: string): ValueOrigin | undefined {
     return this.runs[side].provenance.of(value);
   }
 
@@ -116,13 +116,13 @@ export class NoiseJudge {
    * Whether two ids belong to different objects: both runs know both ids, or different resources created them with
    * different requests.
    */
-  private nameOtherObjects(texts: Both<string>): boolean {
-    if (SIDES.some((side) => texts[side].length < SHORTEST_UNIQUE)) return false;
-    const makers = onBoth((side) => this.makerOf(side, texts[side]));
-    if (makers.before === undefined || makers.after === undefined)
-      return SIDES.every((side) => this.originOf(otherSide(side), texts[side]));
-    const { before, after } = onBoth((side) => this.originOf(side, texts[side])?.maker?.address);
-    return before !== undefined && after !== undefined && before !== after && makers.before !== makers.after;
+  private areDifferentObjects(texts: Both<string>): boolean {
+    if (RUN_SIDES.some((side) => texts[side].length < SHORTEST_UNIQUE)) return false;
+    const creators = onBoth((side) => this.creatorContentOf(side, texts[side]));
+    if (creators.before === undefined || creators.after === undefined)
+      return RUN_SIDES.every((side) => this.originOf(otherSide(side), texts[side]));
+    const { before, after } = onBoth((side) => this.originOf(side, texts[side])?.creator?.address);
+    return before !== undefined && after !== undefined && before !== after && creators.before !== creators.after;
   }
 
   /**
@@ -130,12 +130,12 @@ export class NoiseJudge {
    * and then written back is not noise.
    */
   private areSupplied(name: string, texts: Both<string>): boolean {
-    return SIDES.every((side) => {
+    return RUN_SIDES.every((side) => {
       const [text, origin] = [texts[side], this.originOf(side, texts[side])];
       if (!origin || !isSupplied(origin)) return false;
       if (isDecimal(text) && text.length < SHORTEST_UNIQUE) return isIdName(name) || isCounterName(name);
       if (origin.role === "counter") return !text.includes(".");
-      return origin.role !== undefined || origin.maker !== undefined || isIpAddress(text) || isJumbled(text);
+      return origin.role !== undefined || origin.creator !== undefined || isIpAddress(text) || isRandomMix(text);
     });
   }
 
@@ -143,22 +143,22 @@ export class NoiseJudge {
    * An id that a run looked up may be a different object's in the other run, as when a data source finds a newer image.
    */
   private reasonForSupplied(name: string, texts: Both<string>): Reason {
-    const wasFound = SIDES.some((side) => {
+    const wasFound = RUN_SIDES.some((side) => {
       const origin = this.originOf(side, texts[side]);
       if (!origin || origin.role === "counter" || isCounterName(name)) return false;
       return (origin.isLookedUp || !isIpAddress(texts[side])) && this.runs[side].provenance.wasFound(origin);
     });
-    return wasFound && !this.areOneResourcesIds(texts) ? "unexplained" : "supplied";
+    return wasFound && !this.areSameResourceIds(texts) ? "unexplained" : "supplied";
   }
 
-  private areOneResourcesIds(texts: Both<string>): boolean {
+  private areSameResourceIds(texts: Both<string>): boolean {
     const { before, after } = onBoth((side) => this.runs[side].provenance.holderOf(texts[side]));
     return before !== undefined && before === after;
   }
 
   /** Compares a link, an ARN or a description piece by piece. The text around the ids and times must be the same. */
-  private reasonByParts(name: string, texts: Both<string>, calls: Both<Call>): Reason | undefined {
-    const times = onBoth((side) => texts[side].match(TIME) ?? []);
+  private reasonByParts(name: string, texts: Both<string>, calls: Both<RecordedCall>): Reason | undefined {
+    const times = onBoth((side) => texts[side].match(TIME_IN_TEXT) ?? []);
     const sentAt = onBoth((side) => calls[side].time);
     const areReadings =
       times.before.length === times.after.length &&
@@ -166,10 +166,10 @@ export class NoiseJudge {
         const after = times.after[index] ?? "";
         return before === after || areClockReadings(name, { before, after }, sentAt);
       });
-    const rests = areReadings ? onBoth((side) => texts[side].replace(TIME, "*")) : texts;
+    const rests = areReadings ? onBoth((side) => texts[side].replace(TIME_IN_TEXT, "*")) : texts;
     if (rests.before === rests.after) return "time";
     if (withPieces(rests.before, () => "_") !== withPieces(rests.after, () => "_")) return undefined;
-    const pieces = onBoth((side) => piecesOf(rests[side]));
+    const pieces = onBoth((side) => idPiecesOf(rests[side]));
     let reason: Reason | undefined;
     for (const [index, before] of pieces.before.entries()) {
       const after = pieces.after[index] ?? "";
@@ -189,25 +189,27 @@ export class NoiseJudge {
     isInLink: boolean,
     sentAt: Both<number | undefined>,
   ): Reason | undefined {
-    if (this.nameOtherObjects(pieces)) return undefined;
+    if (this.areDifferentObjects(pieces)) return undefined;
     if (this.areSupplied(isInLink ? IN_PATH : name, pieces)) return this.reasonForSupplied(name, pieces);
     const words = differingWords(pieces);
-    if (SIDES.every((side) => words[side].length > 3) && this.areSupplied(name, words))
+    if (RUN_SIDES.every((side) => words[side].length > 3) && this.areSupplied(name, words))
       return this.reasonForSupplied(name, words);
     if (!this.lookLikeIds(name, pieces, isInLink)) return undefined;
-    const areStamped = SIDES.every((side) => !/[-_]/.test(words[side]) && isStamped(words[side], sentAt[side]));
-    return areStamped || this.areOneResourcesIds(pieces) ? "generated" : "unexplained";
+    const areStamped = RUN_SIDES.every(
+      (side) => !/[-_]/.test(words[side]) && startsWithSendTime(words[side], sentAt[side]),
+    );
+    return areStamped || this.areSameResourceIds(pieces) ? "generated" : "unexplained";
   }
 
   private lookLikeIds(name: string, pieces: Both<string>, isInLink: boolean): boolean {
-    if (haveOneSkeleton(pieces.before, pieces.after)) return true;
+    if (haveSameSkeleton(pieces.before, pieces.after)) return true;
     if (!isIdName(name) && !isInLink) return false;
     // An id that came from the state was not created in this log, but responses still return it in an id field.
-    const areOwnIds = SIDES.every((side) => this.originOf(side, pieces[side])?.role === "own");
+    const areOwnIds = RUN_SIDES.every((side) => this.originOf(side, pieces[side])?.role === "own");
     if (isDecimal(pieces.before) && isDecimal(pieces.after)) return areOwnIds || name === IN_PATH;
     const words = differingWords(pieces);
     if (words.before.length !== words.after.length || words.before.length < 5) return false;
-    const areOpaque = SIDES.every((side) => /\d|^[A-Z]+$/.test(words[side]));
-    return (areOwnIds && areOpaque) || isJumbled(words.before) || isJumbled(words.after);
+    const areOpaque = RUN_SIDES.every((side) => /\d|^[A-Z]+$/.test(words[side]));
+    return (areOwnIds && areOpaque) || isRandomMix(words.before) || isRandomMix(words.after);
   }
 }

@@ -5,7 +5,7 @@ import { isJsonObject, isPrimitive, type Json, type JsonObject, stringify, textO
 import { type Both, type Move, onBoth } from "./difference.js";
 import { isDecimal, isPositionName } from "./shapes.js";
 
-export interface Element {
+export interface IndexedElement {
   json: Json;
   index: number;
 }
@@ -70,9 +70,9 @@ function independentSteps(objects: readonly JsonObject[]): Set<Json> {
 }
 
 /** The pairs outside the longest subsequence that kept its order, so that moving one element counts as one move. */
-function movedAmong(pairs: readonly Both<Element>[]): Both<Element>[] {
-  const ends: Both<Element>[] = [];
-  const previous = new Map<Both<Element>, Both<Element> | undefined>();
+function movedAmong(pairs: readonly Both<IndexedElement>[]): Both<IndexedElement>[] {
+  const ends: Both<IndexedElement>[] = [];
+  const previous = new Map<Both<IndexedElement>, Both<IndexedElement> | undefined>();
   for (const pair of pairs) {
     let [low, high] = [0, ends.length];
     while (low < high) {
@@ -83,7 +83,7 @@ function movedAmong(pairs: readonly Both<Element>[]): Both<Element>[] {
     previous.set(pair, ends[low - 1]);
     ends[low] = pair;
   }
-  const kept = new Set<Both<Element>>();
+  const kept = new Set<Both<IndexedElement>>();
   for (let pair = ends.at(-1); pair; pair = previous.get(pair)) kept.add(pair);
   return pairs.filter((pair) => !kept.has(pair));
 }
@@ -92,7 +92,7 @@ function movedAmong(pairs: readonly Both<Element>[]): Both<Element>[] {
  * How a list's order changed, if that may matter. `pairs` are the elements that both runs sent, in the later run's
  * order.
  */
-export function reorderingOf(pairs: readonly Both<Element>[]): Reordering | undefined {
+export function reorderingOf(pairs: readonly Both<IndexedElement>[]): Reordering | undefined {
   const objects = pairs.map(({ after }) => after.json).filter(isJsonObject);
   if (objects.length < 2 || isMap(objects) || isNumbered(objects)) return undefined;
   const independent = independentSteps(objects);
@@ -108,7 +108,7 @@ export function reorderingOf(pairs: readonly Both<Element>[]): Reordering | unde
 }
 
 /** An element's values, without keys (a response may spell them differently) or falsy values (it may omit them). */
-function valuesOf(json: Json): Set<string> {
+function truthyValuesOf(json: Json): Set<string> {
   const values = new Set<string>();
   forEachPrimitive(json, (leaf) => {
     if (leaf) values.add(String(leaf));
@@ -134,10 +134,10 @@ function soleIndexOf(values: readonly string[], list: readonly Set<string>[]): n
  * do not contain both elements.
  */
 export function ordersIn(responses: Both<readonly Json[]>, swaps: readonly Swap[]): Both<boolean | undefined>[] {
-  const lists = onBoth((side) => responses[side].flatMap(listsIn).map((list) => list.map(valuesOf)));
+  const lists = onBoth((side) => responses[side].flatMap(listsIn).map((list) => list.map(truthyValuesOf)));
   return swaps.map((swap) =>
     onBoth((side) => {
-      const clues = swap[side].map((json) => [[labelOf(json) ?? ""], [...valuesOf(json)]]);
+      const clues = swap[side].map((json) => [[labelOf(json) ?? ""], [...truthyValuesOf(json)]]);
       for (const list of lists[side]) {
         const [first = -1, second = -1] = clues.map((own) =>
           own.map((values) => soleIndexOf(values, list)).find((at) => at >= 0),

@@ -1,9 +1,9 @@
 import type { Body, Response } from "../model/exchange.js";
 import { detach } from "../model/text.js";
-import { type Call, objectPathOf, ownerOf } from "./call.js";
+import { objectPathOf, type RecordedCall, resourceKeyOf } from "./call.js";
 
 /** The parts of a response that are kept. */
-export interface Answer {
+export interface RecordedResponse {
   line: number;
   body: Body;
   /** The values of its headers that may be settings. */
@@ -11,39 +11,42 @@ export interface Answer {
 }
 
 /** A resource may read its object in several parts, such as its tags and its policy. */
-const READS_OF_ONE_WRITER = 24;
+const MAX_READS_PER_WRITER = 24;
 const LONGEST_BODY = 256 * 1024;
 
 /** Records what a run read back after its writes: the last response to each read by a resource that wrote. */
 export class Outcomes {
-  private readonly answers = new Map<Call, Answer>();
+  private readonly responses = new Map<RecordedCall, RecordedResponse>();
   /** Keyed by resource, or by object path for a write with no resource. */
-  private readonly reads = new Map<string, Set<Call>>();
+  private readonly reads = new Map<string, Set<RecordedCall>>();
 
-  wrote(call: Call): void {
-    const key = call.address ? ownerOf(call) : objectPathOf(call);
+  wrote(call: RecordedCall): void {
+    const key = call.address ? resourceKeyOf(call) : objectPathOf(call);
     if (!this.reads.has(key)) this.reads.set(key, new Set());
   }
 
   /** Records a successful response that is reliably matched to the call. */
-  answered(call: Call, { at, body, headers }: Response, isWrite: boolean): void {
-    if (body.text.length > LONGEST_BODY || at.line < (this.answers.get(call)?.line ?? 0)) return;
-    const keys = isWrite ? [] : [ownerOf(call), ...(call.method === "GET" ? [objectPathOf(call)] : [])];
+  recordResponse(call: RecordedCall, { at, body, headers }: Response, isWrite: boolean): void {
+    if (body.text.length > LONGEST_BODY || at.line < (this.responses.get(call)?.line ?? 0)) return;
+    const keys = isWrite ? [] : [resourceKeyOf(call), ...(call.method === "GET" ? [objectPathOf(call)] : [])];
     let isWanted = isWrite;
     for (const reads of keys.map((key) => this.reads.get(key))) {
-      if (reads && reads.size < READS_OF_ONE_WRITER) reads.add(call);
+      if (reads && reads.size < MAX_READS_PER_WRITER) reads.add(call);
       isWanted ||= reads?.has(call) === true;
     }
     if (!isWanted) return;
     const values = headers.flatMap(([name, value]) => (/^(?:date|content-length)$/i.test(name) ? [] : detach(value)));
-    this.answers.set(call, { line: at.line, body: { text: detach(body.text), state: body.state }, headers: values });
+    this.responses.set(call, { line: at.line, body: { text: detach(body.text), state: body.state }, headers: values });
   }
 
   /** The responses to the reads that followed a write, or else the write's own response. */
-  after(write: Call): Answer[] {
-    const reads = new Set([ownerOf(write), objectPathOf(write)].flatMap((key) => [...(this.reads.get(key) ?? [])]));
-    const answersTo = (calls: Call[]): Answer[] => calls.flatMap((call) => this.answers.get(call) ?? []);
-    const later = answersTo([...reads].filter(({ line }) => line > write.line));
-    return later.length ? later : answersTo([write]);
+  after(write: RecordedCall): RecordedResponse[] {
+    const reads = new Set(
+      [resourceKeyOf(write), objectPathOf(write)].flatMap((key) => [...(this.reads.get(key) ?? [])]),
+    );
+    const responsesTo = (calls: RecordedCall[]): RecordedResponse[] =>
+      calls.flatMap((call) => this.responses.get(call) ?? []);
+    const later = responsesTo([...reads].filter(({ line }) => line > write.line));
+    return later.length ? later : responsesTo([write]);
   }
 }

@@ -3,18 +3,18 @@ import { isDataSource } from "../model/address.js";
 import type { Exchange } from "../model/exchange.js";
 import { detach } from "../model/text.js";
 import type { Primitive } from "../model/value.js";
-import { type Call, forEachArgument, segmentsOf, treeOf } from "./call.js";
-import { isCounterName, isDecimal, isIdName, isOwnIdName, isTokenName, piecesOf } from "./shapes.js";
+import { callPathSegments, forEachArgument, type RecordedCall, treeOf } from "./call.js";
+import { idPiecesOf, isCounterName, isDecimal, isIdName, isOwnIdName, isTokenName } from "./shapes.js";
 
 /** Where a value first appeared in one run. */
-export interface Origin {
+export interface ValueOrigin {
   /** The first line that sent it, and the first that returned it. */
   sent: number;
   returned: number;
   /** The kind of field that a response returned the value in. `own` is the id of the returned object itself. */
   role?: "own" | "id" | "counter";
   /** The write whose response first contained the value. */
-  maker?: Call;
+  creator?: RecordedCall;
   /** The value first appeared in a response to a data source. */
   isLookedUp?: boolean;
   /**
@@ -27,13 +27,13 @@ export interface Origin {
 const NEVER = 2 ** 30 - 1;
 /** Longer text is a document. Any ids in it also appear on their own elsewhere. */
 const LONGEST_ID = 400;
-const ID_HEADER = /^(?:location|etag|.*-location|.*asyncoperation)$/i;
+const OBJECT_ID_HEADER = /^(?:location|etag|.*-location|.*asyncoperation)$/i;
 
-export function isSupplied(origin: Origin): boolean {
+export function isSupplied(origin: ValueOrigin): boolean {
   return origin.returned < origin.sent;
 }
 
-function roleOf(name: string): Origin["role"] {
+function roleOf(name: string): ValueOrigin["role"] {
   return isOwnIdName(name) ? "own" : isIdName(name) ? "id" : isCounterName(name) ? "counter" : undefined;
 }
 
@@ -44,7 +44,7 @@ function candidatesOf(leaf: Primitive, isNamed: boolean, keepsWords: boolean): s
   if (!text || text.length > LONGEST_ID) return [];
   if (isDecimal(text)) return isNamed || text.length > 5 ? [text] : [];
   if (!isNamed && !keepsWords && !/\d/.test(text)) return [];
-  const pieces = piecesOf(text);
+  const pieces = idPiecesOf(text);
   const ids = pieces.filter((piece, index) =>
     /\d/.test(piece) ? piece.length > 3 : isNamed && index === pieces.length - 1,
   );
@@ -53,21 +53,21 @@ function candidatesOf(leaf: Primitive, isNamed: boolean, keepsWords: boolean): s
 
 /** Tracks, for each id in one run, whether the API or the client generated it. */
 export class Provenance {
-  private readonly origins = new Map<string, Origin>();
+  private readonly origins = new Map<string, ValueOrigin>();
   /** The values that a call's latest repeat added. The next repeat replaces them, so polling does not grow memory. */
-  private readonly latest = new Map<Call, string[]>();
+  private readonly latest = new Map<RecordedCall, string[]>();
   private firstWrite = NEVER;
   /**
    * The line of the first write whose body is not logged. Such a write is often matched to the wrong resource, or none.
    */
   private firstUnloggedWrite = NEVER;
 
-  of(value: string): Origin | undefined {
+  of(value: string): ValueOrigin | undefined {
     return this.origins.get(value);
   }
 
   /** Whether an id belongs to some other object, which existed before the run changed anything. */
-  wasFound({ returned, role, isLookedUp }: Origin): boolean {
+  wasFound({ returned, role, isLookedUp }: ValueOrigin): boolean {
     return returned > 0 && returned < this.firstWrite && (isLookedUp === true || role !== "own");
   }
 
@@ -77,20 +77,20 @@ export class Provenance {
     return holder && Math.min(holder.since, this.firstUnloggedWrite) < sent ? holder.owner : undefined;
   }
 
-  sent(call: Call, line: number, isWrite: boolean): void {
+  sent(call: RecordedCall, line: number, isWrite: boolean): void {
     if (isWrite) this.firstWrite = Math.min(this.firstWrite, line);
     if (isWrite && call.body.state === "unlogged") this.firstUnloggedWrite = Math.min(this.firstUnloggedWrite, line);
     const note = (value: string): void => {
       const origin = this.originOf(value);
       origin.sent = Math.min(origin.sent, line);
     };
-    for (const segment of segmentsOf(call)) candidatesOf(segment, true, true).forEach(note);
+    for (const segment of callPathSegments(call)) candidatesOf(segment, true, true).forEach(note);
     forEachArgument(call, (leaf, name) => {
       if (!isTokenName(name)) candidatesOf(leaf, roleOf(name) !== undefined, true).forEach(note);
     });
   }
 
-  returned(call: Call, { response, pairing }: Exchange, isWrite: boolean): void {
+  returned(call: RecordedCall, { response, pairing }: Exchange, isWrite: boolean): void {
     if (!response) return;
     for (const value of this.latest.get(call) ?? []) if (this.of(value)?.sent === NEVER) this.origins.delete(value);
     const isLookup = call.address !== undefined && isDataSource(call.address);
@@ -103,12 +103,12 @@ export class Provenance {
         if (role && origin.role !== "own") origin.role = role;
         if (response.at.line >= origin.returned) continue;
         origin.returned = response.at.line;
-        origin.maker = isWrite && pairing !== "guessed" ? call : undefined;
+        origin.creator = isWrite && pairing !== "guessed" ? call : undefined;
         origin.isLookedUp = isLookup;
       }
     };
     forEachPrimitive(treeOf(response.body) ?? null, note);
-    for (const [name, value] of response.headers) if (ID_HEADER.test(name)) note(value, "link");
+    for (const [name, value] of response.headers) if (OBJECT_ID_HEADER.test(name)) note(value, "link");
     if (call.successes > 1) this.latest.set(call, added);
   }
 
@@ -123,14 +123,14 @@ export class Provenance {
     if (id.length <= LONGEST_ID) this.originOf(id).holder ??= { owner, since };
   }
 
-  private originOf(value: string): Origin {
+  private originOf(value: string): ValueOrigin {
     let origin = this.origins.get(value);
     if (!origin) {
       origin = {
         sent: NEVER,
         returned: NEVER,
         role: undefined,
-        maker: undefined,
+        creator: undefined,
         isLookedUp: false,
         holder: undefined,
       };

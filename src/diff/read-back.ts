@@ -2,23 +2,23 @@
 import { isPrimitive, type Json } from "../model/value.js";
 import { stemOf } from "../model/words.js";
 import { treeOf } from "./call.js";
-import { type Both, onBoth, otherSide, SIDES } from "./difference.js";
+import { type Both, onBoth, otherSide, RUN_SIDES } from "./difference.js";
 import { forEachLeafAt, type LeafChange, ROOT } from "./leaves.js";
 import { ordersIn } from "./order.js";
-import type { Answer } from "./outcomes.js";
+import type { RecordedResponse } from "./outcomes.js";
 
 /** A shorter value may appear in an unrelated field by chance. */
 const SHORTEST_DISTINCTIVE = 6;
 
 /** What one run read back after a write. */
-class State {
+class ReadBackState {
   readonly trees: Json[];
   readonly values: Set<string>;
   private readonly byName = new Map<string, Map<string, number>>();
 
-  constructor(answers: readonly Answer[]) {
-    this.trees = answers.map(({ body }) => treeOf(body) ?? null);
-    this.values = new Set(answers.flatMap(({ headers }) => headers));
+  constructor(responses: readonly RecordedResponse[]) {
+    this.trees = responses.map(({ body }) => treeOf(body) ?? null);
+    this.values = new Set(responses.flatMap(({ headers }) => headers));
     for (const tree of this.trees)
       forEachLeafAt(tree, ROOT, (leaf, { name }) => {
         if (leaf === null || !isPrimitive(leaf)) return;
@@ -32,7 +32,7 @@ class State {
    * Whether both runs' responses have a field in common. A missing value means nothing if they describe different
    * things.
    */
-  sharesNameWith(other: State): boolean {
+  sharesNameWith(other: ReadBackState): boolean {
     return [...this.byName.keys()].some((name) => other.byName.has(name));
   }
 
@@ -42,12 +42,12 @@ class State {
   }
 }
 
-function isReadBack(change: LeafChange, states: Both<State>): boolean {
+function isReadBack(change: LeafChange, states: Both<ReadBackState>): boolean {
   const counts = onBoth((side) => states[side].under(change.name));
   // The API may normalise a value or fill in a default, so the field's only value need not be the one that was sent.
-  if (SIDES.every((side) => counts[side].size === 1))
+  if (RUN_SIDES.every((side) => counts[side].size === 1))
     return [...counts.before.keys()][0] !== [...counts.after.keys()][0];
-  return SIDES.some((side) => {
+  return RUN_SIDES.some((side) => {
     const [sent, other] = [change[side], otherSide(side)];
     if (sent === undefined || !isPrimitive(sent)) return false;
     const text = String(sent);
@@ -60,9 +60,9 @@ function isReadBack(change: LeafChange, states: Both<State>): boolean {
  * Marks the changes that also differ in the responses, and marks a reordering as noise if the API does not keep the
  * order.
  */
-export function withReadBack(changes: LeafChange[], answers: Both<readonly Answer[]>): LeafChange[] {
-  if (changes.every(({ noise }) => noise) || SIDES.some((side) => !answers[side].length)) return changes;
-  const states = onBoth((side) => new State(answers[side]));
+export function withReadBack(changes: LeafChange[], responses: Both<readonly RecordedResponse[]>): LeafChange[] {
+  if (changes.every(({ noise }) => noise) || RUN_SIDES.some((side) => !responses[side].length)) return changes;
+  const states = onBoth((side) => new ReadBackState(responses[side]));
   const areComparable = states.before.sharesNameWith(states.after);
   const trees = onBoth((side) => states[side].trees);
   return changes.map((change) => {

@@ -2,7 +2,7 @@ import type { Body } from "../model/exchange.js";
 import { detach } from "../model/text.js";
 
 /** The states of one object that a run read, each with the first line that showed it. */
-interface History {
+interface ObjectReadHistory {
   lines: Map<string, number>;
   writes: number;
 }
@@ -17,8 +17,8 @@ const STATES = { atLeast: 16, eachWrite: 4 };
  * logs often do not show that.
  */
 export class Readings {
-  private readonly written = new Map<string, History>();
-  private readonly unwritten = new Map<string, History>();
+  private readonly written = new Map<string, ObjectReadHistory>();
+  private readonly unwritten = new Map<string, ObjectReadHistory>();
 
   read(object: string, { text }: Body, line: number): void {
     let history = this.written.get(object) ?? this.unwritten.get(object);

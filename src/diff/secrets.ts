@@ -5,7 +5,7 @@ import { isJsonObject, type Json, type Primitive } from "../model/value.js";
 import type { Redactor } from "../redact/redactor.js";
 import type { Difference } from "./difference.js";
 import { headerIn } from "./headers.js";
-import { lastName } from "./leaves.js";
+import { lastKeyOfField } from "./leaves.js";
 import { isIdName, looksGenerated } from "./shapes.js";
 
 /** Outside its body, a short or numeric secret can be recognised only together with its field name. */
@@ -48,12 +48,12 @@ function mayBeCredential(header: string, value: Json): boolean {
 export function redactedDifferences(differences: readonly Difference[], redactor: Redactor): Difference[] {
   for (const one of differences)
     if ("field" in one && one.field !== undefined)
-      redactor.finder.publicTokens.searchValues(lastName(one.field), [one.before ?? null, one.after ?? null]);
+      redactor.finder.publicTokens.searchValues(lastKeyOfField(one.field), [one.before ?? null, one.after ?? null]);
   redactor.learnIds(differences);
   return differences.map((difference) => {
     if (!("field" in difference) || difference.field === undefined) return redactor.data(difference);
     const header = headerIn(difference.field);
-    const name = header ?? lastName(difference.field);
+    const name = header ?? lastKeyOfField(difference.field);
     const hidden = (value: Json | undefined): Json | undefined => {
       if (value === undefined) return undefined;
       return header && mayBeCredential(header, value) ? redactor.masked(value) : redactedValue(value, name, redactor);

@@ -2,20 +2,20 @@
 // body therefore depends on which resource went first.
 import type { Body } from "../model/exchange.js";
 import { type Json, stringify } from "../model/value.js";
-import { type Call, objectPathOf, treeOf } from "./call.js";
-import { type Both, onBoth, otherSide, SIDES } from "./difference.js";
-import { forEachLeafAt, type LeafChange, type Place, ROOT } from "./leaves.js";
+import { objectPathOf, type RecordedCall, treeOf } from "./call.js";
+import { type Both, onBoth, otherSide, RUN_SIDES } from "./difference.js";
+import { forEachLeafAt, type LeafChange, type LeafLocation, ROOT } from "./leaves.js";
 import { ordersIn } from "./order.js";
 import type { Recording } from "./recording.js";
 
-function factOf({ element, name }: Place, leaf: Json): string {
+function leafKeyOf({ element, name }: LeafLocation, leaf: Json): string {
   return `${element}\n${name}\n${stringify(leaf)}`;
 }
 
 /** Maps a key for each leaf of a body to the label of the list element that contains the leaf. */
-function factsOf(body: Body): Map<string, string> {
+function leafKeysOf(body: Body): Map<string, string> {
   const facts = new Map<string, string>();
-  forEachLeafAt(treeOf(body) ?? null, ROOT, (leaf, place) => facts.set(factOf(place, leaf), place.element));
+  forEachLeafAt(treeOf(body) ?? null, ROOT, (leaf, place) => facts.set(leafKeyOf(place, leaf), place.element));
   return facts;
 }
 
@@ -24,7 +24,7 @@ export class SharedObjects {
   private readonly paths = new Set<string>();
 
   constructor(private readonly run: Recording) {
-    const writers = new Map<string, Call>();
+    const writers = new Map<string, RecordedCall>();
     for (const call of run.writes.values()) {
       const object = objectPathOf(call);
       const other = writers.get(object);
@@ -34,7 +34,7 @@ export class SharedObjects {
   }
 
   /** If the call writes to a shared object, returns the object as it was last read. */
-  basisOf(call: Call): Body | undefined {
+  basisOf(call: RecordedCall): Body | undefined {
     const object = objectPathOf(call);
     // A path that many resources POST to is a collection or a whole API's endpoint, not a shared object.
     if (!this.paths.has(object) || (call.method === "POST" && object === call.path)) return undefined;
@@ -42,10 +42,10 @@ export class SharedObjects {
   }
 
   /** A key for the values that a write to a shared object changes, and the elements that it removes. */
-  ownPartOf(call: Call): string | undefined {
+  ownPartOf(call: RecordedCall): string | undefined {
     const basis = this.basisOf(call);
     if (!basis) return undefined;
-    const [read, written] = [factsOf(basis), factsOf(call.body)];
+    const [read, written] = [leafKeysOf(basis), leafKeysOf(call.body)];
     const kept = new Set(written.values());
     const fresh = [...written.keys()].filter((fact) => !read.has(fact));
     const removed = [...new Set(read.values())].filter((element) => !kept.has(element));
@@ -55,17 +55,17 @@ export class SharedObjects {
 
 /** Marks as noise each change in which both runs only wrote back what they had read. */
 export function withoutCarriedOver(changes: LeafChange[], bases: Both<Body>): LeafChange[] {
-  const read = onBoth((side) => factsOf(bases[side]));
+  const read = onBoth((side) => leafKeysOf(bases[side]));
   const isCarried = (change: LeafChange): boolean => {
     if (change.reordering)
       return ordersIn(
         onBoth((side) => [treeOf(bases[side]) ?? null]),
         change.reordering.swaps,
       ).every(({ before, after }) => (before || after) && before !== false && after !== false);
-    return SIDES.every((side) => {
+    return RUN_SIDES.every((side) => {
       const own = change[side];
-      if (own !== undefined) return read[side].has(factOf(change, own));
-      return !read[side].has(factOf(change, change[otherSide(side)] ?? null));
+      if (own !== undefined) return read[side].has(leafKeyOf(change, own));
+      return !read[side].has(leafKeyOf(change, change[otherSide(side)] ?? null));
     });
   };
   return changes.map((change) => (!change.noise && isCarried(change) ? { ...change, noise: "carried" } : change));

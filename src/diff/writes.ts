@@ -1,10 +1,10 @@
-import { type Call, forEachArgument, ownerOf, segmentsOf, siteOf } from "./call.js";
-import { type Both, type CallSite, type Difference, onBoth, otherSide, SIDES, type Side } from "./difference.js";
+import { callPathSegments, forEachArgument, type RecordedCall, resourceKeyOf, siteOf } from "./call.js";
+import { type Both, type CallSite, type Difference, onBoth, otherSide, RUN_SIDES, type RunSide } from "./difference.js";
 import { type FieldChanges, fieldChanges } from "./fields.js";
 import { lacksHeaders } from "./headers.js";
 import { distanceOf, type LeafChange, ROOT } from "./leaves.js";
 import { IN_PATH, type NoiseJudge } from "./noise.js";
-import { type Pair, Pairing } from "./pairing.js";
+import { type MatchedPair, Pairing } from "./pairing.js";
 import { withReadBack } from "./read-back.js";
 import type { Recording } from "./recording.js";
 import { sharedEnds } from "./shared-ends.js";
@@ -19,7 +19,7 @@ interface WriteMatch extends FieldChanges {
 /**
  * Identical writes with no known resource may come from several resources, so they are listed once for each success.
  */
-interface Write extends Call {
+interface Write extends RecordedCall {
   isRepeat?: boolean;
 }
 
@@ -29,21 +29,21 @@ export interface WriteComparison {
   /** The number of pairs in which a body is truncated or not in the log. */
   partial: number;
   /** The number of pairs for which only one log shows the headers. */
-  headless: number;
+  withoutHeaders: number;
 }
 
-function isSeen({ body }: Call): boolean {
+function hasReadableBody({ body }: RecordedCall): boolean {
   return body.state === "whole" || body.state === "truncated";
 }
 
-function overlapOf({ before, after }: Both<Call>): number {
+function overlapOf({ before, after }: Both<RecordedCall>): number {
   const { head, tail } = sharedEnds(before.body.text, after.body.text);
   return head + tail + Number(before.address === after.address);
 }
 
 function writesOf({ writes }: Recording): Write[] {
   const calls = [...writes.values()].sort((one, other) => one.line - other.line);
-  const repeatsOf = (call: Call): Write[] =>
+  const repeatsOf = (call: RecordedCall): Write[] =>
     Array.from({ length: call.address ? 0 : call.successes - 1 }, () => ({ ...call, isRepeat: true }));
   return [...calls, ...calls.flatMap(repeatsOf)];
 }
@@ -67,19 +67,25 @@ class WriteMatcher {
       onBoth((side) => writesOf(this.runs[side])),
       (call, side) => this.featuresOf(call, side),
     );
-    const hasUnseen = SIDES.some((side) => ![...this.runs[side].writes.values()].every(isSeen));
-    const text = ({ unit, verb, path, query, body }: Call): string => [unit, verb, path, query, body.text].join("\n");
-    const kind = (call: Call): string => `${call.unit} ${call.verb} ${segmentsOf(call).length}`;
-    const ownKind = (call: Call): string | undefined => call.address && `${call.address} ${kind(call)}`;
-    const alike = (calls: Both<Call>): WriteMatch | undefined => this.match(calls);
-    const equal = (calls: Both<Call>): WriteMatch | undefined => {
+    const hasUnreadable = RUN_SIDES.some((side) => ![...this.runs[side].writes.values()].every(hasReadableBody));
+    const text = ({ unit, verb, path, query, body }: RecordedCall): string =>
+      [unit, verb, path, query, body.text].join("\n");
+    const kind = (call: RecordedCall): string => `${call.unit} ${call.verb} ${callPathSegments(call).length}`;
+    const ownKind = (call: RecordedCall): string | undefined => call.address && `${call.address} ${kind(call)}`;
+    const alike = (calls: Both<RecordedCall>): WriteMatch | undefined => this.match(calls);
+    const equal = (calls: Both<RecordedCall>): WriteMatch | undefined => {
       const match = this.match(calls);
-      return match && match.distance < 1 && isSeen(calls.before) === isSeen(calls.after) ? match : undefined;
+      return match && match.distance < 1 && hasReadableBody(calls.before) === hasReadableBody(calls.after)
+        ? match
+        : undefined;
     };
     // An unreadable body would match anything, so it is paired with the remaining write that shares the most text with
     // it.
-    const unseen = (calls: Both<Call>): WriteMatch | undefined => {
-      const match = SIDES.every((side) => isSeen(calls[side])) || !this.mayBeConfused(calls) ? undefined : alike(calls);
+    const unreadable = (calls: Both<RecordedCall>): WriteMatch | undefined => {
+      const match =
+        RUN_SIDES.every((side) => hasReadableBody(calls[side])) || !this.mayBeConfused(calls)
+          ? undefined
+          : alike(calls);
       return match && { ...match, distance: 1 / (1 + overlapOf(calls)) };
     };
     pairing.round((call, side) => this.shared[side].ownPartOf(call), equal);
@@ -91,18 +97,18 @@ class WriteMatcher {
       (calls) => (this.mayBeConfused(calls) ? equal(calls) : undefined),
     );
 
-    if (hasUnseen) pairing.round(kind, unseen);
+    if (hasUnreadable) pairing.round(kind, unreadable);
     pairing.round(ownKind, alike);
     pairing.round(kind, (calls) => (calls.before.address && calls.after.address ? undefined : alike(calls)));
-    const object = ({ unit, method, verb, path }: Call): string | undefined =>
+    const object = ({ unit, method, verb, path }: RecordedCall): string | undefined =>
       method === "POST" ? undefined : `${unit} ${verb} ${path}`;
     pairing.round(object, (calls) => (this.mayBeConfused(calls) ? alike(calls) : undefined));
-    for (const side of SIDES) this.dropUncertain(pairing, side);
+    for (const side of RUN_SIDES) this.dropUncertain(pairing, side);
     return pairing;
   }
 
   /** A key that two writes with no real difference share. It limits how many pairs are compared in full. */
-  private outlineOf(call: Call, side: Side): string {
+  private outlineOf(call: RecordedCall, side: RunSide): string {
     if (call.body.state !== "whole" || this.shared[side].basisOf(call)) return "";
     const leaves = new Set<string>();
     forEachArgument(call, (leaf, name) => leaves.add(typeof leaf === "boolean" ? `${name}=${leaf}` : name));
@@ -110,9 +116,9 @@ class WriteMatcher {
   }
 
   /** Drops an unpaired write if it was only sent again, or if its counterpart may be garbled in the other log. */
-  private dropUncertain({ pairs, unpaired }: Pairing<Write, WriteMatch>, side: Side): void {
+  private dropUncertain({ pairs, unpaired }: Pairing<Write, WriteMatch>, side: RunSide): void {
     const other = otherSide(side);
-    const placeOf = (call: Call): string => `${ownerOf(call)} ${call.verb} ${call.path}`;
+    const placeOf = (call: RecordedCall): string => `${resourceKeyOf(call)} ${call.verb} ${call.path}`;
     const counterparts = new Map(pairs.map((pair) => [placeOf(pair[side]), pair[other]]));
     const verbs = new Set(pairs.map((pair) => pair[other].verb));
     for (const call of unpaired[side]) {
@@ -124,21 +130,24 @@ class WriteMatcher {
     }
     const doubtful = [...unpaired[side]].filter(({ verb }) => verbs.has(verb));
     // Two garbled bodies match each other, although they may belong to different writes.
-    const blind = pairs.filter((pair) => SIDES.every((own) => !isSeen(pair[own]) && pair[own].body.text)).length;
-    if (doubtful.length <= this.runs[other].torn + blind) for (const call of doubtful) unpaired[side].delete(call);
+    const garbledPairs = pairs.filter((pair) =>
+      RUN_SIDES.every((own) => !hasReadableBody(pair[own]) && pair[own].body.text),
+    ).length;
+    if (doubtful.length <= this.runs[other].garbled + garbledPairs)
+      for (const call of doubtful) unpaired[side].delete(call);
   }
 
   /**
    * Whether the two calls could be from the same resource. A resource that only one log names did not make the other
    * log's call.
    */
-  private mayBeConfused(calls: Both<Call>): boolean {
+  private mayBeConfused(calls: Both<RecordedCall>): boolean {
     if (!calls.before.address || !calls.after.address) return true;
-    return SIDES.every((side) => this.runs[otherSide(side)].owners.has(ownerOf(calls[side])));
+    return RUN_SIDES.every((side) => this.runs[otherSide(side)].owners.has(resourceKeyOf(calls[side])));
   }
 
-  private match(calls: Both<Call>): WriteMatch | undefined {
-    const segments = onBoth((side) => segmentsOf(calls[side]));
+  private match(calls: Both<RecordedCall>): WriteMatch | undefined {
+    const segments = onBoth((side) => callPathSegments(calls[side]));
     let hasOtherId = false;
     for (const [index, before] of segments.before.entries()) {
       const after = segments.after[index] ?? "";
@@ -154,11 +163,11 @@ class WriteMatcher {
     return { ...found, changes, hasOtherId, distance: distanceOf([...changes, ...inPath]) };
   }
 
-  private featuresOf(call: Call, side: Side): string[] {
+  private featuresOf(call: RecordedCall, side: RunSide): string[] {
     const features = call.address ? [call.address] : [];
     const add = (leaf: unknown, name: string): number =>
-      features.push(`${name}=${this.judge.makerOf(side, String(leaf)) ?? leaf}`);
-    for (const segment of segmentsOf(call)) add(segment, "");
+      features.push(`${name}=${this.judge.creatorContentOf(side, String(leaf)) ?? leaf}`);
+    for (const segment of callPathSegments(call)) add(segment, "");
     forEachArgument(call, add);
     return features;
   }
@@ -179,10 +188,10 @@ function fieldDifference(change: LeafChange, site: CallSite): Difference {
   };
 }
 
-function differencesOf(pair: Pair<Write, WriteMatch>, runs: Both<Recording>, judge: NoiseJudge): Difference[] {
+function differencesOf(pair: MatchedPair<Write, WriteMatch>, runs: Both<Recording>, judge: NoiseJudge): Difference[] {
   const site = siteOf(pair);
-  const answers = onBoth((side) => runs[side].outcomes.after(pair[side]));
-  const differences = withReadBack(pair.match.changes, answers).map((change) => fieldDifference(change, site));
+  const responses = onBoth((side) => runs[side].outcomes.after(pair[side]));
+  const differences = withReadBack(pair.match.changes, responses).map((change) => fieldDifference(change, site));
   const { before, after } = onBoth((side) => pair[side].status);
   if (before && after && before !== after) differences.push({ kind: "status", ...site, before, after });
   const hosts = onBoth((side) => pair[side].host);
@@ -201,7 +210,7 @@ function differencesOf(pair: Pair<Write, WriteMatch>, runs: Both<Recording>, jud
 export function compareWrites(runs: Both<Recording>, judge: NoiseJudge): WriteComparison {
   const { pairs, unpaired } = new WriteMatcher(runs, judge).pair();
   const distinct = pairs.filter(({ before, after }) => !before.isRepeat || !after.isRepeat);
-  const calls = SIDES.flatMap((side) =>
+  const calls = RUN_SIDES.flatMap((side) =>
     [...unpaired[side]].map(
       (call): Difference => ({
         kind: "call",
@@ -216,6 +225,6 @@ export function compareWrites(runs: Both<Recording>, judge: NoiseJudge): WriteCo
     differences: [...distinct.flatMap((pair) => differencesOf(pair, runs, judge)), ...calls],
     compared: distinct.length,
     partial: distinct.filter(({ match }) => match.isPartial).length,
-    headless: distinct.filter(lacksHeaders).length,
+    withoutHeaders: distinct.filter(lacksHeaders).length,
   };
 }

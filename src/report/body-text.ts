@@ -7,7 +7,7 @@ import type { Paint, Style } from "./layout.js";
 /** The note printed after a body that the log does not show in full. */
 export const BODY_NOTES: Record<Body["state"], string | undefined> = {
   whole: undefined,
-  truncated: "(the log cuts this body short)",
+  truncated: "(the body is truncated in the log)",
   unlogged: "(the body is not in the log)",
   binary: "(a binary body)",
 };
@@ -42,7 +42,7 @@ export function bodyLines(text: string): string[] {
 }
 
 /** The closing quote is optional, because a string may be truncated. */
-const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*"?)(?=(:)?)|-?\b\d[\d.eE+-]*|\b(?:true|false|null)\b/g;
+const JSON_COLOUR_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*"?)(?=(:)?)|-?\b\d[\d.eE+-]*|\b(?:true|false|null)\b/g;
 const XML_TOKEN = /(<[^<>]*>)|[^<]+/g;
 /** A longer line is not coloured: that would be slow, and would not make it easier to read. */
 const LONGEST_PAINTED = 20_000;
@@ -54,7 +54,7 @@ const LONGEST_PAINTED = 20_000;
 export function bodyPainter(lines: readonly string[], { cyan, green, yellow }: Style): Paint {
   const start = lines[0]?.trimStart() ?? "";
   const paint: Paint = /^[{[]/.test(start)
-    ? (line) => line.replace(JSON_TOKEN, (token, text, colon) => (colon ? cyan : text ? green : yellow)(token))
+    ? (line) => line.replace(JSON_COLOUR_TOKEN, (token, text, colon) => (colon ? cyan : text ? green : yellow)(token))
     : start.startsWith("<")
       ? (line) => line.replace(XML_TOKEN, (token, tag) => (tag ? cyan(token) : token.trim() ? green(token) : token))
       : (line) => line.replace(/^([^\s=]+)=(.*)/, (_, name, value) => `${cyan(name)}=${green(value)}`);

@@ -8,9 +8,9 @@ import { printable } from "./printable.js";
 import { GAVE_UP_NOTE, Repository } from "./sources/repository.js";
 import { summaryLines } from "./text.js";
 
-const COMMANDS: Record<Severity, string> = { error: "error", warning: "warning", info: "notice" };
+const ANNOTATION_COMMANDS: Record<Severity, string> = { error: "error", warning: "warning", info: "notice" };
 /** GitHub keeps this many annotations of each kind per step, and silently drops the rest. */
-const KEPT = 10;
+const MAX_ANNOTATIONS_PER_KIND = 10;
 
 /**
  * Percent-encodes special characters, which the runner decodes, so that log text cannot end a command or start another.
@@ -23,7 +23,7 @@ function annotation(severity: Severity, title: string, lines: string[], at?: Pos
   const properties = Object.entries({ ...(at && { file: at.file, line: String(at.line) }), title })
     .map(([name, value]) => `${name}=${encoded(printable(value), /[%:,]/g)}`)
     .join(",");
-  return `::${COMMANDS[severity]} ${properties}::${encoded(lines.join("\n"), /[%\n]/g)}\n`;
+  return `::${ANNOTATION_COMMANDS[severity]} ${properties}::${encoded(lines.join("\n"), /[%\n]/g)}\n`;
 }
 
 /**
@@ -36,7 +36,7 @@ export function* renderGithub(report: Report): Generator<string> {
   for (const severity of SEVERITIES) {
     const findings = report.findings.filter((finding) => finding.severity === severity);
     // The summary is a notice too.
-    const rest = findings.splice(severity === "info" ? KEPT - 1 : KEPT);
+    const rest = findings.splice(severity === "info" ? MAX_ANNOTATIONS_PER_KIND - 1 : MAX_ANNOTATIONS_PER_KIND);
     for (const finding of findings) {
       const fault = faultOf(finding);
       const inLog = fault && { file: repository.pathOf(fault.file) ?? fault.file, line: fault.line };
@@ -45,12 +45,12 @@ export function* renderGithub(report: Report): Generator<string> {
       yield annotation(severity, `tflog-scan ${finding.rule}`, plainLines(finding, related), declared ?? inLog);
     }
     for (const finding of rest) yield `tflog-scan: ${severity} ${finding.rule} ${titleOf(finding)}\n`;
-    if (rest.length) cuts.push(counted(rest.length, `more ${COMMANDS[severity]}`));
+    if (rest.length) cuts.push(counted(rest.length, `more ${ANNOTATION_COMMANDS[severity]}`));
   }
   const notes = [
     ...(cuts.length
       ? [
-          `Not annotated, since GitHub keeps ${KEPT} of a kind for a step: ${cuts.join(", ")}. The step's log lists them.`,
+          `Not annotated, because GitHub keeps only ${MAX_ANNOTATIONS_PER_KIND} annotations of each kind per step: ${cuts.join(", ")}. The step's log lists them.`,
         ]
       : []),
     ...(repository.gaveUp ? [GAVE_UP_NOTE] : []),

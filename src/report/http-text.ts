@@ -4,7 +4,7 @@ import type { ExchangeRecord, Redacted } from "../redact/redactor.js";
 import { BODY_NOTES, bodyLines, bodyPainter } from "./body-text.js";
 import { clipAddress, clipEnd, clipPath, padEnd, type Style, widthOf } from "./layout.js";
 import { printable } from "./printable.js";
-import { matchesIn, matchLine, serviceOf, termsIn, urlOf } from "./search/exchange.js";
+import { displayUrlOf, matchesIn, matchLine, serviceOf, termsIn } from "./search/exchange.js";
 import { highlighted } from "./search/highlight.js";
 import type { Query } from "./search/query.js";
 
@@ -28,7 +28,7 @@ export type ListedExchange = Pick<
 >;
 
 /** From this width on, the method and the service have a column each. */
-const WIDE = 110;
+const WIDE_TABLE_WIDTH = 110;
 /** Further matches are only counted. */
 const SHOWN_MATCHES = 3;
 const TIME_WIDTH = 6;
@@ -43,11 +43,11 @@ export function outcomeOf(listed: ListedExchange): string {
 }
 
 function methodOf({ method, unsure }: ListedExchange): string {
-  return `${printable(method) || "(torn)"}${unsure ? "~" : ""}`;
+  return `${printable(method) || "(garbled)"}${unsure ? "~" : ""}`;
 }
 
 /** The service for a call with an action (such calls are all POSTs), or else the method. */
-function kindOf(listed: ListedExchange): string {
+function serviceOrMethodOf(listed: ListedExchange): string {
   return (listed.action && !listed.unsure && printable(serviceOf(listed))) || methodOf(listed);
 }
 
@@ -62,7 +62,7 @@ export class ExchangeTable {
     needs.line = Math.max(needs.line, this.placeOf(listed).length);
     needs.method = Math.max(needs.method, methodOf(listed).length);
     needs.service = Math.max(needs.service, serviceOf(listed).length);
-    needs.kind = Math.max(needs.kind, kindOf(listed).length);
+    needs.kind = Math.max(needs.kind, serviceOrMethodOf(listed).length);
     needs.target = Math.max(needs.target, widthOf(printable(listed.action ?? listed.path)));
     needs.outcome = Math.max(needs.outcome, outcomeOf(listed).length);
     needs.address = Math.max(needs.address, widthOf(listed.address ?? ""));
@@ -72,7 +72,7 @@ export class ExchangeTable {
     const { line, kind, service, target, outcome, address } = this.widths(width);
     const cells = [
       "LINE".padStart(line),
-      (width < WIDE && this.needs.service ? "CALL" : "METHOD").padEnd(kind),
+      (width < WIDE_TABLE_WIDTH && this.needs.service ? "CALL" : "METHOD").padEnd(kind),
       service ? "SERVICE".padEnd(service) : "",
       padEnd("REQUEST", target),
       "CODE".padEnd(outcome),
@@ -95,7 +95,9 @@ export class ExchangeTable {
     const target = action ? clipEnd(printable(action), room) : clipPath(printable(path), room);
     const cells = [
       style.dim(this.placeOf(listed).padStart(widths.line)),
-      (write ? style.bold : String)(cell(style.width < WIDE ? kindOf(listed) : methodOf(listed), widths.kind)),
+      (write ? style.bold : String)(
+        cell(style.width < WIDE_TABLE_WIDTH ? serviceOrMethodOf(listed) : methodOf(listed), widths.kind),
+      ),
       cell(widths.service ? printable(serviceOf(listed)) : "", widths.service),
       (write && action ? style.bold : String)(padEnd(target, room)),
       (status === null || status >= 400 ? style.red : String)(padEnd(outcome, widths.outcome)),
@@ -111,8 +113,8 @@ export class ExchangeTable {
 
   private widths(width: number): Record<"line" | "kind" | "service" | "target" | "outcome" | "address", number> {
     const { needs } = this;
-    const kind = Math.min(width < WIDE ? needs.kind : needs.method, 8);
-    const service = width < WIDE || !needs.service ? 0 : Math.min(Math.max(needs.service, 7), 20);
+    const kind = Math.min(width < WIDE_TABLE_WIDTH ? needs.kind : needs.method, 8);
+    const service = width < WIDE_TABLE_WIDTH || !needs.service ? 0 : Math.min(Math.max(needs.service, 7), 20);
     const room = width - needs.line - kind - (service && service + 1) - 4 - TIME_WIDTH - 4;
     const share = Math.max(Math.floor(room / 2), room - 1 - needs.target - (needs.outcome - 4));
     const address = this.shows.addresses ? Math.max(8, Math.min(needs.address, share)) : 0;
@@ -144,49 +146,53 @@ export function* renderExchangeList(
     }
   }
   const notes = [
-    `${counted(records.length, "request")}.${records.length ? " --line N shows one in full." : ""}`,
-    records.some(({ pairing }) => pairing === "guessed") && "A ? marks a response that fits other requests too.",
-    records.some(({ unsure }) => unsure) && "A ~ marks a request in an unknown format, which may be misread.",
+    `${counted(records.length, "request")}.${records.length ? " Use --line N to show the request at line N in full." : ""}`,
+    records.some(({ pairing }) => pairing === "guessed") &&
+      "A ? marks a response that could belong to a different request.",
+    records.some(({ unsure }) => unsure) &&
+      "A ~ marks a request in an unknown log format, which may have been misread.",
   ];
   for (const note of notes) if (note) yield `${style.dim(note)}\n`;
 }
 
 const ATTRIBUTIONS: Record<NonNullable<ExchangeRecord["attribution"]>, string> = {
   identity: "it names the resource",
-  values: "it holds the resource's values",
-  announcement: "the provider announced it for the resource",
-  "only-candidate": "no other resource in flight fits",
-  inferred: "it holds values that Terraform quoted of the resource",
+  values: "it contains the resource's values",
+  announcement: "the provider logged that it was working on the resource",
+  "only-candidate": "no other resource in progress matches",
+  inferred: "it contains values that Terraform printed for the resource",
 };
 
 const PAIRINGS: Record<NonNullable<ExchangeRecord["pairing"]>, string> = {
-  id: "the log gives both one id",
+  id: "the log gives both the same id",
   url: "the log repeats the request's URL",
-  content: "its content fits no other request",
-  elimination: "no other request was left",
+  content: "its content matches no other request",
+  elimination: "no other request was waiting for a response",
   guessed: "it was next in order",
 };
 
-const UNSURE = "Its format is unknown, so it may be misread, and it proves nothing.";
+const UNSURE = "This request is in an unknown log format and may have been misread, so it is not used as evidence.";
 
 function because(reasons: readonly string[]): string {
   return `because ${[reasons.slice(0, -1).join(", "), reasons.at(-1)].filter(Boolean).join(" and ")}`;
 }
 
 /** Explains why a request was matched to its resource, or a response to its request. */
-export function reasonsOf(record: Redacted<ExchangeRecord>, side: "request" | "response"): string[] {
+export function matchExplanationsOf(record: Redacted<ExchangeRecord>, side: "request" | "response"): string[] {
   const { address, attribution, signals, pairing, paired_by: pairedBy, unsure } = record;
   if (side === "request") {
     const reasons = signals.length ? signals : attribution ? [ATTRIBUTIONS[attribution]] : [];
-    const owner = `It belongs to ${address}${reasons.length ? `, ${because(reasons)}` : ""}.`;
-    return [address ? owner : "No resource is known to have made it.", ...(unsure ? [UNSURE] : [])].map(printable);
+    const owner = `This request belongs to ${address}${reasons.length ? `, ${because(reasons)}` : ""}.`;
+    return [address ? owner : "This request could not be matched to a resource.", ...(unsure ? [UNSURE] : [])].map(
+      printable,
+    );
   }
   if (!pairing) return [];
   const why = printable(because(pairedBy.length ? pairedBy : [PAIRINGS[pairing]]));
   return [
     pairing === "guessed"
-      ? `The pairing is a guess, for it fits other requests too. It was chosen ${why}.`
-      : `It answers this request, ${why}.`,
+      ? `This response could belong to a different request. It was matched to this one ${why}.`
+      : `This response was matched to the request ${why}.`,
   ];
 }
 
@@ -204,7 +210,7 @@ function messageLines(
     query ? highlighted(line, termsIn(`${side} ${part}`, query), markOf(style)) : line;
   return [
     style.cyan(printable(`${record.file}:${side === "request" ? record.line : record.response_line}`)),
-    ...reasonsOf(record, side),
+    ...matchExplanationsOf(record, side),
     ...record[`${side}_headers`].map((header) => marked(style.dim(printable(header.join(": "))), "header")),
     "",
     ...lines.map((line) => marked(paint(printable(line)), "body")),
@@ -217,11 +223,11 @@ export function renderExchange(record: Redacted<ExchangeRecord>, style: Style, q
   const { method, action, duration_ms: duration } = record;
   const call = action ? `  (${[serviceOf(record), action].filter(Boolean).join(" ")})` : "";
   const lines = [
-    style.bold(printable(`${method} ${urlOf(record)}${call}`)),
+    style.bold(printable(`${method} ${displayUrlOf(record)}${call}`)),
     ...messageLines(record, "request", style, query),
     "",
     ...(record.response_line === null
-      ? [style.bold("No response is in the log.")]
+      ? [style.bold("The log has no response to this request.")]
       : [
           style.bold(`${outcomeOf(record)}${duration === null ? "" : ` after ${formatDuration(duration)}`}`),
           ...messageLines(record, "response", style, query),

@@ -1,6 +1,6 @@
 import { stringify } from "../model/value.js";
 import type { Report } from "../scan/scan.js";
-import { jsonWithList, LIST } from "./json-list.js";
+import { jsonWithList, LIST_PLACEHOLDER } from "./json-list.js";
 import { printableJson } from "./printable.js";
 
 /** The version of the JSON report's format. Keys may be added without changing it. */
@@ -11,7 +11,11 @@ export function jsonLine(data: unknown): string {
 }
 
 export function renderJson({ findings, coverage }: Report): Iterable<string> {
-  return jsonWithList({ version: REPORT_VERSION, findings: LIST, coverage }, findings, (finding) => finding);
+  return jsonWithList(
+    { version: REPORT_VERSION, findings: LIST_PLACEHOLDER, coverage },
+    findings,
+    (finding) => finding,
+  );
 }
 
 /** Renders one finding per line, then a line with the coverage. */

@@ -4,7 +4,7 @@ function longestBacktickRun(text: string): number {
   return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
 }
 
-function escaped(text: string): string {
+function escapeMarkdown(text: string): string {
   return text.replace(/[\\`*_[\]<>&|~$#]/g, (char) => (char === "|" ? "&#124;" : `\\${char}`));
 }
 
@@ -28,7 +28,7 @@ export function code(text: string): string {
 export function prose(text: string): string {
   return printable(text)
     .split(" ")
-    .map((word) => (/@|:\/\/|www\.|#\d|\w_\w/.test(word) ? code(word) : escaped(word)))
+    .map((word) => (/@|:\/\/|www\.|#\d|\w_\w/.test(word) ? code(word) : escapeMarkdown(word)))
     .join(" ");
 }
 
@@ -38,6 +38,6 @@ export function fenced(text: string, language = "text"): string {
   return `${fence}${language}\n${text.split(/\r?\n/).map(printable).join("\n")}\n${fence}`;
 }
 
-export function table(heads: readonly string[], rows: readonly (readonly string[])[]): string {
+export function markdownTable(heads: readonly string[], rows: readonly (readonly string[])[]): string {
   return [heads, heads.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

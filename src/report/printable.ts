@@ -1,9 +1,9 @@
-import { inert, inertJson } from "./ci/commands.js";
+import { escapeCiCommands, escapeCiCommandsInJson } from "./ci/commands.js";
 
 /** Control characters, and those that reorder or hide the text around them. */
-const UNPRINTABLE = /[\0-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
+const UNPRINTABLE_CHARACTER = /[\0-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
 
-function escapeOf(char: string): string {
+function visibleEscapeOf(char: string): string {
   const code = char.charCodeAt(0);
   if (char === "\n") return "\\n";
   return code > 0xff ? `\\u${code.toString(16).padStart(4, "0")}` : `\\x${code.toString(16).padStart(2, "0")}`;
@@ -14,7 +14,7 @@ function escapeOf(char: string): string {
  * afterwards. All log text passes through here before it is displayed.
  */
 export function printable(text: string): string {
-  return inert(text.replaceAll("\t", "  ").replace(UNPRINTABLE, escapeOf));
+  return escapeCiCommands(text.replaceAll("\t", "  ").replace(UNPRINTABLE_CHARACTER, visibleEscapeOf));
 }
 
 /**
@@ -31,7 +31,7 @@ export function printableHcl(hcl: string): string[] {
  * value.
  */
 export function printableJson(json: string): string {
-  return inertJson(json).replace(
+  return escapeCiCommandsInJson(json).replace(
     /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );

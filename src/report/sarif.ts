@@ -11,15 +11,15 @@ import type { Redacted } from "../redact/redactor.js";
 import { packageVersion } from "../scan/package.js";
 import type { Report } from "../scan/scan.js";
 import { faultOf, plainLines } from "./finding-plain.js";
-import { jsonWithList, LIST } from "./json-list.js";
+import { jsonWithList, LIST_PLACEHOLDER } from "./json-list.js";
 import { clipEnd } from "./layout.js";
 import { printable } from "./printable.js";
 import { GAVE_UP_NOTE, Repository } from "./sources/repository.js";
 
-const LEVELS: Record<Severity, Sarif.Result.level> = { error: "error", warning: "warning", info: "note" };
+const SARIF_LEVELS: Record<Severity, Sarif.Result.level> = { error: "error", warning: "warning", info: "note" };
 /** GitHub code scanning shows this many results per run and locations per result, and rejects a file with many more. */
 const SHOWN_RESULTS = 5_000;
-const SHOWN_PLACES = 100;
+const SHOWN_LOCATIONS = 100;
 /**
  * A longer property is omitted, and is available in the JSON report. The message shows the part of a value that
  * differs.
@@ -27,7 +27,7 @@ const SHOWN_PLACES = 100;
 const LONGEST_PROPERTY = 2_000;
 
 /** In a SARIF message, braces are placeholders unless doubled, and `[text](target)` is a link. */
-function messageOf(text: string): Sarif.Message {
+function sarifMessageOf(text: string): Sarif.Message {
   return { text: text.replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 
@@ -40,13 +40,13 @@ function locationOf(path: string | undefined, { file, line }: Position): Sarif.L
 function propertiesOf({ rule, severity, message, advice, evidence, details, ...all }: Finding): Sarif.PropertyBag {
   const entries = Object.entries(all).filter(([, value]) => value !== undefined);
   const omitted = entries.filter(([, value]) => stringify(value).length > LONGEST_PROPERTY).map(([key]) => key);
-  if (evidence.length > SHOWN_PLACES) omitted.push("evidence");
+  if (evidence.length > SHOWN_LOCATIONS) omitted.push("evidence");
   const kept = Object.fromEntries(entries.filter(([key]) => !omitted.includes(key)));
   return omitted.length ? { ...kept, omitted } : kept;
 }
 
 /** Identifies a result across runs. Line numbers are left out, because they differ in every log. */
-function identityOf({ unit, rule, address, field, attribute = field, message }: Finding): string {
+function sarifIdentityOf({ unit, rule, address, field, attribute = field, message }: Finding): string {
   const identity = JSON.stringify([
     unit,
     rule,
@@ -68,18 +68,18 @@ function resultOf(finding: Redacted<Finding>, repository: Repository, seen: Map<
   const logicalLocations = address
     ? [{ fullyQualifiedName: clipEnd(address, LONGEST_PROPERTY), kind: "resource" }]
     : undefined;
-  const identity = identityOf(finding);
+  const identity = sarifIdentityOf(finding);
   const count = (seen.get(identity) ?? 0) + 1;
   seen.set(identity, count);
   return {
     ruleId: rule,
     ruleIndex: RULES.findIndex(({ name }) => name === rule),
-    level: LEVELS[severity],
-    message: messageOf(plainLines(finding).join("\n")),
+    level: SARIF_LEVELS[severity],
+    message: sarifMessageOf(plainLines(finding).join("\n")),
     locations: [{ ...place, logicalLocations }],
     relatedLocations: evidence
-      .slice(0, SHOWN_PLACES)
-      .map((item, id) => ({ id, ...inLog(item), message: messageOf(item.role) })),
+      .slice(0, SHOWN_LOCATIONS)
+      .map((item, id) => ({ id, ...inLog(item), message: sarifMessageOf(item.role) })),
     partialFingerprints: {
       primaryLocationLineHash: `${identity.slice(0, 16)}:${count}`,
       "findingIdentity/v1": identity,
@@ -102,7 +102,7 @@ export function renderSarif({ findings, coverage }: Report): Iterable<string> {
   const limits = [
     ...(cut
       ? [
-          `Code scanning shows no more results, so the last ${counted(cut, "finding")} are left out. --format json lists all.`,
+          `${counted(cut, "finding")} left out, because code scanning shows at most ${SHOWN_RESULTS} results. Use --format json to list all findings.`,
         ]
       : []),
     ...(repository.gaveUp ? [GAVE_UP_NOTE] : []),
@@ -111,7 +111,7 @@ export function renderSarif({ findings, coverage }: Report): Iterable<string> {
   const toolExecutionNotifications = notes.map(
     ({ code, message, file, line }): Sarif.Notification => ({
       level: "note",
-      message: messageOf(printable(message)),
+      message: sarifMessageOf(printable(message)),
       locations: file && line ? [locationOf(repository.pathOf(file), { file, line })] : undefined,
       properties: { code },
     }),
@@ -124,7 +124,7 @@ export function renderSarif({ findings, coverage }: Report): Iterable<string> {
   const log = {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
-    runs: [{ ...run, results: LIST }],
+    runs: [{ ...run, results: LIST_PLACEHOLDER }],
   };
   return jsonWithList(log, results, (result) => result);
 }

@@ -1,12 +1,12 @@
 import { formatDuration } from "../model/duration.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Redacted } from "../redact/redactor.js";
-import { type ResourceStats, type RunStats, type Stats, slowestFirst, type TypeStats } from "../stats/stats.js";
+import { type ResourceStats, type RunStats, type Stats, slowestResourceFirst, type TypeStats } from "../stats/stats.js";
 import { clipStart, type Style, wrap } from "./layout.js";
 import { printable } from "./printable.js";
 
 /** The first column is a name, which is truncated if the line is too long. The other columns are figures. */
-function table(header: string[], rows: string[][], style: Style): string[] {
+function statsTable(header: string[], rows: string[][], style: Style): string[] {
   const widths = header.map((title, column) =>
     rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), title.length),
   );
@@ -27,14 +27,14 @@ function time(milliseconds: number | null): string {
   return milliseconds ? formatDuration(milliseconds) : "-";
 }
 
-function workOf({ kind, action }: Pick<ResourceStats, "kind" | "action">): string {
+function actionLabelOf({ kind, action }: Pick<ResourceStats, "kind" | "action">): string {
   return kind === "apply" ? (action?.toLowerCase() ?? "change") : kind;
 }
 
 function resourceLines(slowest: ResourceStats[], style: Style): string[] {
   const columns: [title: string, cell: (resource: ResourceStats) => string][] = [
     ["RESOURCE", ({ unit, address }) => printable(unit ? `[${unit}] ${address}` : address)],
-    ["ACTION", (resource) => `${workOf(resource)}${resource.failed ? " ✗" : ""}`],
+    ["ACTION", (resource) => `${actionLabelOf(resource)}${resource.failed ? " ✗" : ""}`],
     ["TIME", ({ duration_ms }) => time(duration_ms)],
     ["API", ({ api_ms }) => time(api_ms)],
     ["BACK-OFF", ({ backoff_ms }) => time(backoff_ms)],
@@ -44,7 +44,7 @@ function resourceLines(slowest: ResourceStats[], style: Style): string[] {
   ];
   // An empty column would take room from the addresses.
   const shown = columns.filter(([, cell], at) => at < 3 || slowest.some((resource) => cell(resource) !== "-"));
-  return table(
+  return statsTable(
     shown.map(([title]) => title),
     slowest.map((resource) => shown.map(([, cell]) => cell(resource))),
     style,
@@ -58,16 +58,16 @@ function runLines({ run, unit, wall_ms: wall, estimated, phases, chain, advice }
   if (!wall) return [];
   const title = `${unit ? `[${printable(unit)}] ` : ""}Run ${run}: ${estimated ? "about " : ""}${formatDuration(wall)}`;
   const parts = estimated
-    ? ['going by the console\'s "complete after"']
+    ? ['estimated from the "complete after" lines']
     : phases.map(({ name, ms }) => `${name} ${formatDuration(ms)}`);
   const longest = new Set(chain.toSorted((one, other) => other.duration_ms - one.duration_ms).slice(0, SHOWN_LINKS));
   const links = chain
     .filter((link) => longest.has(link))
-    .map((link) => [printable(link.address), workOf(link), time(link.duration_ms)]);
+    .map((link) => [printable(link.address), actionLabelOf(link), time(link.duration_ms)]);
   return [
     `${style.bold(title)} (${parts.join(", ")})`,
-    ...(links.length ? table(["THE CHAIN THAT SET ITS LENGTH", "ACTION", "TIME"], links, style) : []),
-    ...(chain.length > links.length ? [style.dim(`and ${counted(chain.length - links.length, "shorter link")}`)] : []),
+    ...(links.length ? statsTable(["CRITICAL PATH", "ACTION", "TIME"], links, style) : []),
+    ...(chain.length > links.length ? [style.dim(`and ${counted(chain.length - links.length, "shorter step")}`)] : []),
     ...(advice ? wrap(printable(advice), style.width) : []),
   ];
 }
@@ -85,11 +85,12 @@ export function typeLines({ types }: Redacted<Pick<Stats, "types">>, style: Styl
     time(type.request_ms),
     figure(type.throttled),
   ]);
-  return table(["TYPE", "COUNT", "TIME", "REQUESTS", "IN API", "THROTTLED"], rows, style);
+  return statsTable(["TYPE", "COUNT", "TIME", "REQUESTS", "IN API", "THROTTLED"], rows, style);
 }
 
 function throttling({ throttled, requests, types }: Stats): string {
-  if (!requests) return "The log shows no requests, so throttling cannot be seen. Capture with TF_LOG=DEBUG.";
+  if (!requests)
+    return "The log shows no requests, so throttling cannot be detected. Capture the log with TF_LOG=DEBUG.";
   if (!throttled) return "No request was throttled.";
   const worst = types.reduce((most, type) => (type.throttled > most.throttled ? type : most));
   return `${figure(throttled)} of ${counted(requests, "request")} throttled, ${figure(worst.throttled)} of them for ${typeName(worst)}.`;
@@ -97,7 +98,7 @@ function throttling({ throttled, requests, types }: Stats): string {
 
 export function renderStats(stats: Redacted<Stats>, style: Style, top: number): string {
   const { reads, requests, runs, elapsed_ms: elapsed } = stats;
-  const resources = [...stats.resources, ...reads, ...stats.unassigned].sort(slowestFirst);
+  const resources = [...stats.resources, ...reads, ...stats.unassigned].sort(slowestResourceFirst);
   const failed = resources.filter((resource) => resource.failed).length;
   const changes = stats.resources.length;
   const took = elapsed ? ` in ${formatDuration(elapsed)}` : "";
@@ -111,8 +112,8 @@ export function renderStats(stats: Redacted<Stats>, style: Style, top: number): 
   const slowest = [
     style.bold("Slowest resources"),
     ...resourceLines(resources.slice(0, top), style),
-    ...(more > 0 ? [style.dim(`and ${figure(more)} more (--top shows them)`)] : []),
-    ...(resources[0]?.duration_ms === null ? [style.dim("The log gives no times for these.")] : []),
+    ...(more > 0 ? [style.dim(`and ${figure(more)} more (use --top N to show more)`)] : []),
+    ...(resources[0]?.duration_ms === null ? [style.dim("The log gives no times for these resources.")] : []),
   ];
   const sections = [
     [style.bold(headline.join(" · "))],

@@ -9,30 +9,30 @@ export interface DiffLine {
 }
 
 /** Further lines are only counted. */
-const SHOWN_LINES = 12;
+const MAX_DIFF_LINES = 12;
 /** Finding the shortest diff takes time quadratic in its length. Past this length, lines are compared by position. */
 const LONGEST_SEARCH = 1_000;
 
 /** Parses a string that holds a JSON document, so that it is compared by structure. */
-function comparable(value: Json): Json {
+function parsedIfDocument(value: Json): Json {
   return (typeof value === "string" ? documentOf(value) : undefined) ?? value;
 }
 
-function linesOf(value: Json, path = "", depth = 0): string[] {
+function flattenedLinesOf(value: Json, path = "", depth = 0): string[] {
   if (typeof value === "string" && !path) return value.split("\n");
   if (isPrimitive(value) || depth > 20 || !Object.keys(value).length)
     return [path ? `${path}: ${stringify(value)}` : stringify(value)];
   if (!Array.isArray(value))
     return Object.keys(value)
       .sort()
-      .flatMap((key) => linesOf(value[key] ?? null, path ? `${path}.${key}` : key, depth + 1));
+      .flatMap((key) => flattenedLinesOf(value[key] ?? null, path ? `${path}.${key}` : key, depth + 1));
   return value.flatMap((item) =>
-    isPrimitive(item) && !path ? [stringify(item)] : linesOf(item, `${path}[]`, depth + 1),
+    isPrimitive(item) && !path ? [stringify(item)] : flattenedLinesOf(item, `${path}[]`, depth + 1),
   );
 }
 
 /** Trims two long lines to the part where they start to differ. */
-function focused(lines: DiffLine[], width: number): DiffLine[] {
+function trimLinePair(lines: DiffLine[], width: number): DiffLine[] {
   const [first, second] = lines;
   if (!first || !second || lines.length > 2 || Math.max(first.text.length, second.text.length) <= width) return lines;
   let shared = 0;
@@ -70,13 +70,13 @@ function movedLines(before: string[], after: string[]): [gone: string[], added: 
  * are shown, with their positions, only if nothing else differs.
  */
 export function diffValues(planned: Json, actual: Json, width: number): DiffLine[] {
-  const before = linesOf(comparable(planned));
-  const after = linesOf(comparable(actual));
+  const before = flattenedLinesOf(parsedIfDocument(planned));
+  const after = flattenedLinesOf(parsedIfDocument(actual));
   let [gone, added] = [surplus(before, after), surplus(after, before)];
   if (!gone.length && !added.length) [gone, added] = movedLines(before, after);
   const signed = (lines: string[], sign: DiffLine["sign"]): DiffLine[] =>
-    lines.slice(0, SHOWN_LINES / 2).map((text) => ({ sign, text }));
-  const shown = focused([...signed(gone, "-"), ...signed(added, "+")], width);
+    lines.slice(0, MAX_DIFF_LINES / 2).map((text) => ({ sign, text }));
+  const shown = trimLinePair([...signed(gone, "-"), ...signed(added, "+")], width);
   const more = gone.length + added.length - shown.length;
   if (more) shown.push({ sign: " ", text: `and ${more} more` });
   return shown.map(({ sign, text }) => ({ sign, text: clipEnd(text, width) }));

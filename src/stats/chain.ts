@@ -1,12 +1,12 @@
 // Finds a run's critical path: the resource that finished last, the resource that it waited for, and so on.
 import { isResourceAddress, withoutKeys } from "../model/address.js";
-import { durationOfSpan, type Span } from "./span.js";
+import { durationOfSpan, type OperationSpan } from "./span.js";
 
 /** A provider's lines are relayed late, so a resource may seem to end a little after the next has started. */
 const LATE_MS = 500;
 
-export interface Placed {
-  span: Span;
+export interface PlacedSpan {
+  span: OperationSpan;
   start: number;
   end: number;
 }
@@ -14,7 +14,7 @@ export interface Placed {
 /**
  * Puts spans on one timeline. Without timestamps, a span starts at the latest end that the console printed before it.
  */
-export function place(spans: readonly Span[]): Placed[] {
+export function placeOnTimeline(spans: readonly OperationSpan[]): PlacedSpan[] {
   const timed = spans.flatMap((span) =>
     span.start === undefined ? [] : { span, start: span.start, end: span.start + (durationOfSpan(span) ?? 0) },
   );
@@ -55,25 +55,28 @@ function dependenciesIn(references: ReadonlyMap<string, string>): (address: stri
   };
 }
 
-function lastToEnd(placed: readonly Placed[]): Placed | undefined {
-  const isLater = (one: Placed, other: Placed): boolean =>
+function lastToEnd(placed: readonly PlacedSpan[]): PlacedSpan | undefined {
+  const isLater = (one: PlacedSpan, other: PlacedSpan): boolean =>
     (one.end - other.end || one.span.endLine - other.span.endLine) > 0;
-  return placed.reduce<Placed | undefined>((last, entry) => (!last || isLater(entry, last) ? entry : last), undefined);
+  return placed.reduce<PlacedSpan | undefined>(
+    (last, entry) => (!last || isLater(entry, last) ? entry : last),
+    undefined,
+  );
 }
 
 /**
  * The critical path through one phase's spans, in order. Without a dependency graph, a span is taken to have waited for
  * the span that ended as it began.
  */
-export function chainOf(placed: readonly Placed[], references: ReadonlyMap<string, string>): Placed[] {
+export function criticalPathOf(placed: readonly PlacedSpan[], references: ReadonlyMap<string, string>): PlacedSpan[] {
   const dependenciesOf = dependenciesIn(references);
-  const chain: Placed[] = [];
+  const chain: PlacedSpan[] = [];
   let earlier = placed;
   for (let link = lastToEnd(placed); link; ) {
     chain.push(link);
     const { start, span } = link;
     const needed = dependenciesOf(span.address);
-    const waitedFor = (other: Placed): boolean => {
+    const waitedFor = (other: PlacedSpan): boolean => {
       if (!references.size || span.address.endsWith(".?"))
         return other.end >= start - 2 * LATE_MS && other.span.endLine < span.line;
       // The order is reversed for a destroy, which waits for the resources that refer to it.

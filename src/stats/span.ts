@@ -10,7 +10,7 @@ import { lostProvider, workOf } from "../model/operation.js";
 import { detach } from "../model/text.js";
 
 /** How an operation's time was spent, in milliseconds. Any remainder was spent in the provider, or is not logged. */
-export interface Split {
+export interface TimeBreakdown {
   api: number;
   /** Time between a failed attempt and its retry. */
   backoff: number;
@@ -19,7 +19,7 @@ export interface Split {
 }
 
 /** The timing of one change or read. Times are in milliseconds, and are missing if the log has no timestamps. */
-export interface Span extends Split {
+export interface OperationSpan extends TimeBreakdown {
   /** `type.?` for requests that are known only by their resource's type. */
   address: string;
   kind: Operation["kind"];
@@ -45,13 +45,13 @@ export interface Span extends Split {
   failed: boolean;
 }
 
-const NO_RETRIES: Span["retries"] = [];
+const NO_RETRIES: OperationSpan["retries"] = [];
 
-export function durationOfSpan({ start, end, elapsed }: Span): number | undefined {
+export function durationOfSpan({ start, end, elapsed }: OperationSpan): number | undefined {
   return start === undefined || end === undefined ? elapsed : Math.max(0, end - start);
 }
 
-function splitOf(exchanges: readonly Exchange[], repeats: readonly Repeat[]): Split {
+function timeBreakdownOf(exchanges: readonly Exchange[], repeats: readonly Repeat[]): TimeBreakdown {
   // Two reads of an object with other calls between them are not necessarily polling.
   const isWait = ({ kind, count, tries: [first], last }: Repeat): boolean =>
     kind === "poll" && (count > 2 || isPoll(last) || exchanges[exchanges.indexOf(last) - 1] === first);
@@ -81,7 +81,7 @@ function longestRetryOf(repeats: readonly Repeat[]): string | undefined {
   return longest && detach(repeatWithReason(longest));
 }
 
-export function spanOf(operation: Operation): Span | undefined {
+export function spanOf(operation: Operation): OperationSpan | undefined {
   const { kind, unit, run, errors, wait } = operation;
   const { action, start, end, elapsed } = workOf(operation) ?? {};
   const exchanges = operation.exchanges.filter((exchange) => exchange.address === operation.address);
@@ -114,7 +114,7 @@ export function spanOf(operation: Operation): Span | undefined {
     start: began,
     end: known.length ? Math.max(...known) : undefined,
     elapsed: lasted,
-    ...splitOf(exchanges, repeats),
+    ...timeBreakdownOf(exchanges, repeats),
     requests: exchanges.length + operation.skippedPolls,
     retries: retried.length ? retried : NO_RETRIES,
     longestRetry: retried.length ? longestRetryOf(repeats) : undefined,

@@ -6,9 +6,9 @@ import type { Operation } from "../model/operation.js";
 import type { RunSummary } from "../model/run.js";
 import { detach } from "../model/text.js";
 import { type RunStats, runStatsOf } from "./run.js";
-import { durationOfSpan, type Span, spanOf } from "./span.js";
+import { durationOfSpan, type OperationSpan, spanOf } from "./span.js";
 
-export { durationOfSpan, type RunStats, type Span };
+export { durationOfSpan, type OperationSpan, type RunStats };
 
 /** The totals for one resource type, with the keys that `stats --format json` prints. */
 export interface TypeStats {
@@ -29,7 +29,7 @@ export interface TypeStats {
 
 export interface ResourceStats {
   address: string;
-  kind: Span["kind"];
+  kind: OperationSpan["kind"];
   action: Action | null;
   unit?: string;
   run: number;
@@ -65,7 +65,7 @@ export interface Stats {
 
 type Bounds = readonly [start: number, end: number];
 
-function resourceStatsOf(span: Span): ResourceStats {
+function resourceStatsOf(span: OperationSpan): ResourceStats {
   const { address, kind, action = null, unit, run, start, requests, throttled, failed, file, line } = span;
   return {
     address,
@@ -87,11 +87,11 @@ function resourceStatsOf(span: Span): ResourceStats {
   };
 }
 
-export function slowestFirst(one: ResourceStats, other: ResourceStats): number {
+export function slowestResourceFirst(one: ResourceStats, other: ResourceStats): number {
   return (other.duration_ms ?? -1) - (one.duration_ms ?? -1) || one.line - other.line;
 }
 
-function widen(bounds: Map<number, Bounds>, { run, start, end }: Span): void {
+function widen(bounds: Map<number, Bounds>, { run, start, end }: OperationSpan): void {
   if (start === undefined) return;
   const [first, last] = bounds.get(run) ?? [start, start];
   bounds.set(run, [Math.min(first, start), Math.max(last, end ?? start)]);
@@ -99,14 +99,14 @@ function widen(bounds: Map<number, Bounds>, { run, start, end }: Span): void {
 
 /** Collects the timings of a scan's runs through its hooks. */
 export class Timeline {
-  private readonly spans = new Map<number, Span>();
+  private readonly spans = new Map<number, OperationSpan>();
   private readonly types = new Map<string | null, TypeStats>();
   private readonly bounds = new Map<number, Bounds>();
   private readonly boundsOfChanges = new Map<number, Bounds>();
   private readonly summaries: RunSummary[] = [];
 
   /** Records an operation. Returns its span, unless it was already recorded or has no resource. */
-  readonly operation = (operation: Operation): Span | undefined => {
+  readonly operation = (operation: Operation): OperationSpan | undefined => {
     const span = this.spans.has(operation.id) ? undefined : spanOf(operation);
     if (!span) return undefined;
     this.spans.set(operation.id, span);
@@ -153,7 +153,7 @@ export class Timeline {
   }
 
   stats(): Stats {
-    const byRun = new Map<string, Span[]>();
+    const byRun = new Map<string, OperationSpan[]>();
     for (const span of this.spans.values()) {
       const key = `${span.run} ${span.unit}`;
       if (!byRun.get(key)?.push(span)) byRun.set(key, [span]);
@@ -161,7 +161,7 @@ export class Timeline {
     const runs = this.summaries.map(({ number, unit, times }) =>
       runStatsOf(number, unit, byRun.get(`${number} ${unit}`) ?? [], times),
     );
-    const all = [...this.spans.values()].map(resourceStatsOf).sort(slowestFirst);
+    const all = [...this.spans.values()].map(resourceStatsOf).sort(slowestResourceFirst);
     const assigned = all.filter(({ address }) => !address.endsWith(".?"));
     const totals = this.totals();
     return {

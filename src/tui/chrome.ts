@@ -13,7 +13,7 @@ export function tabsOf(screens: readonly Screen[]): string[] {
   return screens.map(({ name, count }, index) => ` ${index + 1} ${name} (${compact(count)}) `);
 }
 
-function statusOf({ report, progress, isLive, logs }: Exploration): string {
+function inputStatusText({ report, progress, isLive, logs }: Exploration): string {
   if (report) return printable(logs.map(({ name }) => basename(name)).join(" "));
   return isLive ? "live" : progress === undefined ? "reading" : `${Math.floor(progress * 100)}%`;
 }
@@ -21,7 +21,7 @@ function statusOf({ report, progress, isLive, logs }: Exploration): string {
 export function tabLine(screens: readonly Screen[], current: Screen, data: Exploration, ink: Ink): string {
   const tabs = tabsOf(screens);
   const room = Math.max(0, ink.width - tabs.join("").length - 1);
-  const status = statusOf(data);
+  const status = inputStatusText(data);
   const shown = (status.length <= room || room > 12 ? clipStart(status, room) : "").padStart(room);
   const painted = tabs.map((tab, index) => (screens[index] === current ? ink.invert(ink.bold(tab)) : tab));
   return painted.join("") + (data.report ? ink.dim : ink.yellow)(shown);

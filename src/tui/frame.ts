@@ -19,7 +19,7 @@ export interface Box extends Area {
 /** What Enter does: go to a log line, go to a row of another screen, or expand a row in the same pane. */
 export type Link = Position | { exchange: ExchangeRow } | { finding: Finding } | { toggle(): void };
 
-export interface Row {
+export interface PaneRow {
   text: string;
   /** The text to copy, if the row shows only part of it. */
   whole?: string;
@@ -31,7 +31,7 @@ export interface Row {
 /** A scrolling text beside or below a list. */
 export interface Pane {
   title: string;
-  rows: Row[];
+  rows: PaneRow[];
   /** A fixed line above the rows. */
   heading?: string;
   /** The text to copy for the whole pane. It defaults to the rows. */
@@ -128,29 +128,29 @@ export function splitColumns(area: Area, width = Math.floor((area.width - 1) / 2
   ];
 }
 
-export function holds({ left, top, width, height }: Area, x: number, y: number): boolean {
+export function areaContains({ left, top, width, height }: Area, x: number, y: number): boolean {
   return x >= left && x < left + width && y >= top && y < top + height;
 }
 
 /** A cache of wrapped lines. Panes are rebuilt on every key press, and wrapping is most of that work. */
-const folds = new Map<string, string[]>();
-const REMEMBERED_CHARACTERS = 2_000_000;
-let remembered = 0;
+const wrapCache = new Map<string, string[]>();
+const MAX_WRAP_CACHE_CHARACTERS = 2_000_000;
+let wrapCacheCharacters = 0;
 
 /** Wraps a line, which may contain colours, with a hanging indent. */
-export function folded(text: string, width: number): string[] {
+export function wrapIndented(text: string, width: number): string[] {
   if (text.length <= width >> 1) return [text];
   const key = `${width} ${text}`;
-  const known = folds.get(key);
+  const known = wrapCache.get(key);
   if (known) return known;
-  if (remembered > REMEMBERED_CHARACTERS) folds.clear();
-  remembered = (folds.size ? remembered : 0) + key.length;
-  const lines = foldedAnew(text, width);
-  folds.set(key, lines);
+  if (wrapCacheCharacters > MAX_WRAP_CACHE_CHARACTERS) wrapCache.clear();
+  wrapCacheCharacters = (wrapCache.size ? wrapCacheCharacters : 0) + key.length;
+  const lines = wrapIndentedUncached(text, width);
+  wrapCache.set(key, lines);
   return lines;
 }
 
-function foldedAnew(text: string, width: number): string[] {
+function wrapIndentedUncached(text: string, width: number): string[] {
   const bare = plain(text);
   if (widthOf(bare) <= width) return [text];
   const indent = " ".repeat(Math.min(bare.length - bare.trimStart().length, width >> 2));

@@ -3,23 +3,23 @@ import { EXCHANGE_FIELDS } from "../report/search/exchange.js";
 import { type Area, type Box, cell, type Ink, splitColumns, splitRows, titleRule } from "./frame.js";
 import { BINDINGS } from "./keys.js";
 
-const LEAST_HELP_COLUMN = 39;
+const MIN_HELP_COLUMN_WIDTH = 39;
 /** Below this height, there is no room for blank lines. */
-const TALL = 28;
+const SPACED_HELP_HEIGHT = 28;
 
 const QUERIES = [
-  ["a b", "both, in any case"],
-  ["a|(b c)", "either side"],
-  ["!a", "without it"],
-  ['"a b"', "as it stands"],
-  ["a*b", "a, and later b"],
+  ["a b", "a and b, ignoring case"],
+  ["a|(b c)", "a, or both b and c"],
+  ["!a", "not a"],
+  ['"a b"', "the exact phrase"],
+  ["a*b", "a, then any text, then b"],
 ];
 
 /** The help on search syntax, with the field prefixes that limit a term to one part of an exchange. */
 function searchHelp(width: number, ink: Ink): string[] {
-  const fields = wrap(`One part of an exchange: ${EXCHANGE_FIELDS.map((name) => `${name}:`).join(" ")}`, width - 3);
+  const fields = wrap(`Fields in Requests: ${EXCHANGE_FIELDS.map((name) => `${name}:`).join(" ")}`, width - 3);
   const lines = QUERIES.map(([query = "", meaning]) => ink.cyan(cell(query, 11)) + meaning);
-  return [` ${ink.bold("In a search")}`, ...[...lines, ...fields].map((line) => `  ${line}`)];
+  return [` ${ink.bold("Search syntax")}`, ...[...lines, ...fields].map((line) => `  ${line}`)];
 }
 
 function helpSections(ink: Ink): string[][] {
@@ -39,10 +39,10 @@ export function helpBoxes(area: Area, scrolled: number, ink: Ink): [Box[], numbe
   const [rule, rest] = splitRows(area, 1);
   const [everywhere = [], lists = [], ...others] = helpSections(ink);
   const halves = [
-    [everywhere, searchHelp(LEAST_HELP_COLUMN, ink)],
+    [everywhere, searchHelp(MIN_HELP_COLUMN_WIDTH, ink)],
     [lists, ...others],
-  ].map((sections) => sections.flatMap((lines) => (area.height < TALL ? lines : [...lines, ""])));
-  const isWide = area.width > 2 * LEAST_HELP_COLUMN;
+  ].map((sections) => sections.flatMap((lines) => (area.height < SPACED_HELP_HEIGHT ? lines : [...lines, ""])));
+  const isWide = area.width > 2 * MIN_HELP_COLUMN_WIDTH;
   const columns = isWide ? halves : [halves.flat()];
   const areas = isWide ? splitColumns(rest, Math.min(50, (area.width >> 1) + 1)) : [rest];
   const most = Math.max(0, ...columns.map((lines) => lines.length - rest.height));

@@ -25,7 +25,7 @@ function keyboard(): ReadStream {
 
 function noTerminal(): InputError {
   return new InputError(
-    "the interactive view needs a terminal. Run it in one, or use plain `tflog-scan`, `http` or `stats`.",
+    "the interactive view needs a terminal. Run it in a terminal, or use `tflog-scan`, `http` or `stats`.",
   );
 }
 

@@ -7,10 +7,10 @@ import { Query } from "../report/search/query.js";
 import { footerLine, tabLine, tabsOf } from "./chrome.js";
 import type { Exploration } from "./data/exploration.js";
 import { SUMMARY } from "./data/finding-rows.js";
+import { FooterPrompt } from "./footer-prompt.js";
 import type { Box, Ink, Link } from "./frame.js";
 import { helpBoxes } from "./help.js";
-import { type Command, commandOf, directionOf } from "./keys.js";
-import { Question } from "./question.js";
+import { commandForKey, directionOf, type KeyCommand } from "./keys.js";
 import { type SaveFile, saveFinding } from "./save-finding.js";
 import { FindingsScreen } from "./screens/findings.js";
 import { ListScreen } from "./screens/list-screen.js";
@@ -19,8 +19,8 @@ import { RequestsScreen } from "./screens/requests.js";
 import { ResourcesScreen } from "./screens/resources.js";
 import type { Screen } from "./screens/screen.js";
 
-const LEAST_WIDTH = 50;
-const LEAST_HEIGHT = 12;
+const MIN_SCREEN_WIDTH = 50;
+const MIN_SCREEN_HEIGHT = 12;
 const WHEEL_ROWS = 3;
 const FAR = Number.MAX_SAFE_INTEGER;
 const SYNTAX = 'both words  one|other  !not  "a phrase"';
@@ -40,13 +40,13 @@ export class View {
   private readonly requests: RequestsScreen;
   private readonly resources: ResourcesScreen;
   private readonly screens: Screen[];
-  private question: Question | undefined;
+  private prompt: FooterPrompt | undefined;
   /** How far the help is scrolled, while it is open. */
   private help: number | undefined;
   /** The screens from which links were followed. Esc returns to the last one. */
   private origins: Screen[] = [];
 
-  private readonly commands: Record<Command, (key: string) => void> = {
+  private readonly commands: Record<KeyCommand, (key: string) => void> = {
     goToView: (key) => this.switchTo(Number(key) - 1),
     nextView: (key) => this.switchTo((this.screens.indexOf(this.screen) + directionOf(key) + 4) % 4),
     step: (key) => this.screen.move(directionOf(key)),
@@ -61,12 +61,12 @@ export class View {
     copy: (key) => this.copy(key === "Y"),
     zoom: () => this.list?.toggleZoom(),
     headers: () => this.list?.toggleRoutine(),
-    itsLog: () => this.showResource(),
+    resourceLog: () => this.showResource(),
     harmless: () => this.findings.toggleHarmless(),
     save: () => this.save(),
     diff: () => this.requests.toggleDiff(),
     order: () => this.resources.toggleOrder(),
-    keepLines: () => this.ask("Keep", this.log.view.kept.text, (text) => this.log.view.keep(new Query(text)), SYNTAX),
+    keepLines: () => this.ask("Filter", this.log.view.kept.text, (text) => this.log.view.keep(new Query(text)), SYNTAX),
     level: () => this.log.view.nextLevel(),
     resource: () => this.ask("Resource", this.log.view.resource, (text) => this.log.view.narrow(text)),
     prefixes: () => this.log.togglePrefixes(),
@@ -109,16 +109,16 @@ export class View {
 
   press(key: string): void {
     this.message = undefined;
-    const command = commandOf(key, this.screen.name);
-    if (this.question && !["C-c", "up", "down"].includes(key)) {
-      if (!this.question.type(key)) this.question = undefined;
+    const command = commandForKey(key, this.screen.name);
+    if (this.prompt && !["C-c", "up", "down"].includes(key)) {
+      if (!this.prompt.type(key)) this.prompt = undefined;
     } else if (this.help !== undefined && key !== "C-c")
       this.help = command === "step" ? Math.max(0, this.help + directionOf(key)) : undefined;
     else if (command) this.commands[command](key);
   }
 
   mouse(gesture: Gesture, x: number, y: number): void {
-    this.message = this.question = undefined;
+    this.message = this.prompt = undefined;
     const rows = gesture === "wheelup" ? -WHEEL_ROWS : WHEEL_ROWS;
     if (this.help !== undefined) this.help = gesture === "click" ? undefined : Math.max(0, this.help + rows);
     else if (gesture !== "click") {
@@ -133,7 +133,8 @@ export class View {
   draw(width: number, height: number, palette: Ink): Box[] {
     const ink = { ...palette, width };
     const row = (top: number, line: string): Box => ({ left: 0, top, width, height: 1, lines: [line] });
-    if (width < LEAST_WIDTH || height < LEAST_HEIGHT) return [row(0, clipEnd("Too small. q quits.", width))];
+    if (width < MIN_SCREEN_WIDTH || height < MIN_SCREEN_HEIGHT)
+      return [row(0, clipEnd("Window too small. q quits.", width))];
     const area = { left: 0, top: 1, width, height: height - 2 };
     let boxes: Box[];
     if (this.help === undefined) boxes = this.screen.draw(area, ink);
@@ -154,7 +155,7 @@ export class View {
   private back(): void {
     const origin = this.list?.isZoomed ? undefined : this.origins.pop();
     if (origin) this.screen = origin;
-    else this.screen.retreat();
+    else this.screen.goBack();
   }
 
   private follow(link: Link | undefined): void {
@@ -171,14 +172,14 @@ export class View {
 
   private showLine(at: Position, resource?: string): void {
     if (this.log.view.show(at, resource)) this.enter(this.log);
-    else this.message = `That is in ${at.file}, which holds secrets in clear and is not shown.`;
+    else this.message = `Cannot show ${at.file}: the file may contain unredacted secrets.`;
   }
 
   private showResource(): void {
     const { list, data } = this;
     const item = list?.listing.selected;
     const address = item === undefined ? undefined : list?.addressOf(item);
-    if (!address) this.message = "This row belongs to no resource.";
+    if (!address) this.message = "This row is not matched to a resource.";
     else {
       const at = list?.positionOf(item);
       const first = { file: data.logs[0]?.name ?? "", line: 1 };
@@ -207,7 +208,7 @@ export class View {
   }
 
   private ask(label: string, text: string, change: (text: string) => void, hint?: string): void {
-    this.question = new Question(label, text, change, hint);
+    this.prompt = new FooterPrompt(label, text, change, hint);
   }
 
   private askSearch(): void {
@@ -226,11 +227,11 @@ export class View {
   }
 
   private footer(ink: Ink): string {
-    const { question, message } = this;
-    if (question) return question.line(ink);
+    const { prompt, message } = this;
+    if (prompt) return prompt.line(ink);
     if (message) return ` ${ink.yellow(clipEnd(printable(message), ink.width - 2))}`;
     if (this.help !== undefined)
-      return ink.dim(" The mouse selects, opens and scrolls. Any key but ↓↑ closes the help.");
+      return ink.dim(" You can also click and use the mouse wheel. Any key except ↓↑ closes the help.");
     return footerLine(this.screen.name, ink);
   }
 }

@@ -10,7 +10,7 @@ import { pick } from "../support/scan.js";
 import { call, compared, logOf, outline, put } from "./runs.js";
 
 for (const { name, dir, expected } of PAIRS) {
-  test(`${name}: the writes differ as the API's journals do`, async () => {
+  test(`${name}: the reported write differences match those that the API recorded`, async () => {
     const { differences, verdict } = await diff(...expected.args.map((file) => join(dir, file)));
     const writes = differences.filter(({ kind }) => kind === "field" || kind === "call");
     const keys = { kind: 0, address: 0, field: 0, before: 0, after: 0, call: 0 };
@@ -20,7 +20,7 @@ for (const { name, dir, expected } of PAIRS) {
   });
 }
 
-test("a secret has one placeholder in both logs, even if only the second reveals it", async () => {
+test("a secret has the same placeholder in both logs, even if only the second reveals it", async () => {
   const [old, fresh] = ["made-up-9f3k", "made-up-77aa"];
   const { differences } = await compared([put({ note: old })], [put({ note: fresh, password: old, secret: fresh })]);
   const { note, password, secret } = Object.fromEntries(differences.map((one) => [one.field, one]));
@@ -28,7 +28,7 @@ test("a secret has one placeholder in both logs, even if only the second reveals
   assert.equal([note.before, note.after].sort(), ["REDACTED-1", "REDACTED-2"]);
 });
 
-test("a short secret is hidden, unless it is asked for", async () => {
+test("a short secret is hidden unless showSecrets is set", async () => {
   const runs = [[put({ password: "ab1" })], [put({ password: "cd2" })]];
   const values = async (options) =>
     (await compared(...runs, options)).differences.flatMap(({ before, after }) => [before, after]);
@@ -36,14 +36,14 @@ test("a short secret is hidden, unless it is asked for", async () => {
   assert.equal(await values({ showSecrets: true }), ["ab1", "cd2"]);
 });
 
-test("anonymize gives an id one alias in both logs", async () => {
+test("anonymize gives an id the same alias in both logs", async () => {
   const run = (role) => [call("PUT", "/v1/widgets/w1", { role: `arn:aws:iam::210987654321:role/${role}` })];
   const [{ before, after }] = (await compared(run("a"), run("b"), { anonymize: true })).differences;
   assert.not.match(before, "210987654321");
   assert.is(before.replace(/a$/, "b"), after);
 });
 
-test("a large change of time is listed, a small one is not, and neither decides the verdict", async () => {
+test("only a large change in duration is listed, and it does not affect the verdict", async () => {
   const run = (takes) => [{ ...put({ size: 1 }), takes }];
   assert.equal(await outline(run(1_000), run(20_000)), []);
   assert.equal(await outline(run(300_000), run(400_000)), []);
@@ -54,20 +54,20 @@ test("a large change of time is listed, a small one is not, and neither decides 
   );
 });
 
-test("a throttle that failed nothing is noise, and one that failed the run is not", async () => {
+test("a 429 is reported only if the run failed", async () => {
   const throttled = logOf([put({ size: 1 }, 429), call("GET", "/v1/widgets/w1")]);
   const before = [put({ size: 1 }), call("GET", "/v1/widgets/w1")];
   assert.equal(await outline(before, throttled), []);
   assert.is((await outline(before, `${throttled}${boxed("too many requests")}`))[0], "status 200 429");
 });
 
-test("a new version alone is listed, and does not matter", async () => {
+test("a version change is listed but does not affect the verdict", async () => {
   const log = logOf([put({ size: 1 })]);
   const { verdict, differences } = await compared(log, log.replaceAll("1.2.3", "2.0.0"));
   assert.equal([verdict, differences], ["same", [{ kind: "version", name: "acme", before: "1.2.3", after: "2.0.0" }]]);
 });
 
-test("a finding is not gone because the second log lacks the plan that shows it", async () => {
+test("a finding is not reported as gone when the second log only lacks a plan", async () => {
   const log = changeLog({ sent: { name: "w1", size: 1 }, returned: { name: "w1", size: 1 } });
 
   const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
@@ -87,7 +87,7 @@ test("a finding is not gone because the second log lacks the plan that shows it"
   assert.match(blind.notes[0], "--after-plan");
 });
 
-test("a log with no requests is inconclusive, and no call is said to be gone", async () => {
+test("a log with no requests is inconclusive, and no call is reported as gone", async () => {
   const { verdict, differences, notes } = await compared([put({ size: 1 })], new Log().begin().apply().end().text);
   assert.equal([verdict, differences], ["inconclusive", []]);
   assert.match(notes[0], "shows no requests");

@@ -19,7 +19,7 @@ const SETTINGS = [
 ];
 
 for (const [name, before, after] of SETTINGS)
-  test(`${name}: ${before} against ${after} is a difference`, async () => {
+  test(`${name}: ${before} vs ${after} is a difference`, async () => {
     const [was, now] = [before, after].map((value) => JSON.stringify(value) ?? "-");
     assert.equal(await outlineOf(name, before, after), [`(header) ${name.toLowerCase()} ${was} ${now}`]);
   });
@@ -39,19 +39,18 @@ const OTHERS = [
 ];
 
 for (const [name, before, after] of OTHERS)
-  test(`${name}: ${before} against ${after} is left out`, async () =>
-    assert.equal(await outlineOf(name, before, after), []));
+  test(`${name}: ${before} vs ${after} is ignored`, async () => assert.equal(await outlineOf(name, before, after), []));
 
-test("another etag in a condition is noise", async () => {
+test("a different etag in If-Match is noise", async () => {
   assert.equal(await outlineOf("If-Match", '"a1"', '"b2"'), ["token: (header) if-match"]);
 });
 
-test("a read's setting is a difference, and its cache's condition is not", async () => {
+test("a read's setting header is a difference, but its If-None-Match header is not", async () => {
   assert.equal(await outlineOf("X-Acme-View", "full", "basic", get({})), ["read (header) x-acme-view full basic"]);
   assert.equal(await outlineOf("If-None-Match", '"a1"', undefined, get({})), []);
 });
 
-test("a header that is new on each request is noise, and one that stays for a run is a possible difference", async () => {
+test("a random header is noise if it changes on each request, and a possible difference if it does not", async () => {
   const run = (...digits) =>
     [get({}, "/v1/a"), get({}, "/v1/b"), undefined].map((base, at) =>
       withHeaders({ "X-Call-Id": uuid(digits[at]) }, base),
@@ -60,7 +59,7 @@ test("a header that is new on each request is noise, and one that stays for a ru
   assert.is((await outline(run(1, 1, 1), run(4, 4, 4)))[0], `possibly (header) x-call-id "${uuid(1)}" "${uuid(4)}"`);
 });
 
-test("a random value is hidden under any name but an id's, in a write and in a read", async () => {
+test("a random header value is hidden in writes and reads if the header is not named like an id", async () => {
   for (const values of [
     [uuid(1), uuid(2)],
     ["qzxwvkjhgfdpmnbtrl", "lrtbnmpdfghjkvwxzq"],
@@ -74,7 +73,7 @@ test("a random value is hidden under any name but an id's, in a write and in a r
   }
 });
 
-test("the torn end of a common header's name is no setting, and a rare name is one", async () => {
+test("a garbled common header name is ignored, but a rare header is compared", async () => {
   const run = (last) =>
     ["Accept-Encoding", "Accept-Encoding", last].map((name, at) =>
       withHeaders({ [name]: "gzip" }, call("PUT", `/v1/w${at}`, {})),
@@ -86,7 +85,10 @@ test("the torn end of a common header's name is no setting, and a rare name is o
 test("settings in headers that the other log does not show make a comparison inconclusive", async () => {
   const bare = logOf([withHeaders({})]).replace(/^.*Content-Type.*\n/m, "");
   const { verdict, notes } = await compared([withHeaders({ "X-Acme-Tier": "hot" })], bare);
-  assert.equal([verdict, notes], ["inconclusive", ["Only one log shows the headers of 1 write, so more may differ."]]);
+  assert.equal(
+    [verdict, notes],
+    ["inconclusive", ["Only one log shows the headers of 1 write, so there may be more differences."]],
+  );
   assert.is((await compared([withHeaders({})], bare)).verdict, "same");
 });
 

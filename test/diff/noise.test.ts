@@ -5,7 +5,7 @@ import { call, compared, get, logOf, outline, put } from "./runs.js";
 
 const [UUID_1, UUID_2] = ["0b9d6c1e-52f7-4a83-9c0d-7e1f2a3b4c5d", "e4a7f0c2-19b8-4d65-8a3f-6c5b4d3e2f10"];
 
-/** A field, its two values, and why they are noise; with no reason, they are a real difference, or a possible one. */
+/** A field, two values, and why they are noise; no reason means a real difference, "possibly" a possible one. */
 const VALUES = [
   ["etag", "BwXhqDsK", "CAEQAw==", "token"],
   ["ClientToken", "first", "second", "token"],
@@ -44,7 +44,7 @@ const VALUES = [
 ];
 
 for (const [field, before, after, reason] of VALUES) {
-  test(`${field}: ${before} against ${after} is ${reason === "possibly" ? "a possible difference" : (reason ?? "a difference")}`, async () => {
+  test(`${field}: ${before} vs ${after} is ${reason === "possibly" ? "a possible difference" : (reason ?? "a difference")}`, async () => {
     const change = `${field} ${JSON.stringify(before)} ${JSON.stringify(after)}`;
     assert.equal(await outline([put({ [field]: before })], [put({ [field]: after })]), [
       reason === "possibly" ? `possibly ${change}` : reason ? `${reason}: ${field}` : change,
@@ -52,7 +52,7 @@ for (const [field, before, after, reason] of VALUES) {
   });
 }
 
-test("an archive that was packed again is noise, and one with other content is not", async () => {
+test("a rebuilt ZIP archive is noise unless its content changed", async () => {
   const run = (time, content) => [put({ zip: btoa(`PK\x03\x04\x14\0\0\0\0\0${time}${content}`) })];
   assert.equal(await outline(run("abcd", "one"), run("wxyz", "one")), ["time: zip"]);
   assert.equal(await outline(run("abcd", "one"), run("wxyz", "two")), ['zip "REDACTED-1" "REDACTED-2"']);
@@ -62,7 +62,7 @@ test("a token that only one run sends is a difference", async () => {
   assert.equal(await outline([put({ size: 1 })], [put({ size: 1, etag: "a1" })]), ['etag - "a1"']);
 });
 
-test("another password is a difference, however random both look", async () => {
+test("a changed password is a difference, however random both look", async () => {
   assert.equal(await outline([put({ password: UUID_1 })], [put({ password: UUID_2 })]), [
     'password "REDACTED-1" "REDACTED-2"',
   ]);
@@ -82,7 +82,7 @@ test("a value that the client sent first is a difference, though a response echo
   assert.equal(await outline(run("web"), run("api")), ['id "web" "api" (read back)', 'parentId "web" "api"']);
 });
 
-test("a counter or an address that a read returned is noise, and a setting is not", async () => {
+test("a counter or IP address that a read returned is noise, but a setting is not", async () => {
   const run = (state) => [get(state), put(state)];
   const before = { version: 3, ip: "203.0.113.7", tls: "TLS1_0", timeout: 30 };
   const after = { version: 8, ip: "203.0.113.94", tls: "TLS1_2", timeout: 60 };
@@ -94,12 +94,12 @@ test("a counter or an address that a read returned is noise, and a setting is no
   ]);
 });
 
-test("a stale id against the planned one is a difference", async () => {
+test("sending the old id in one run and the new id in the other is a difference", async () => {
   const run = (sent) => [get({ vlanId: 100 }), put({ vlanId: sent })];
   assert.equal(await outline(run(100), run(200)), ["vlanId 100 200"]);
 });
 
-test("the id of another resource is a difference, and the new id of the same one is not", async () => {
+test("a reference to a different resource is a difference, but a new id for the same resource is not", async () => {
   const run = (blue, green, chosen) => ({
     "acme_net.blue": [call("POST", "/v1/nets", { name: "blue" }, { id: blue, name: "blue" })],
     "acme_net.green": [call("POST", "/v1/nets", { name: "green" }, { id: green, name: "green" })],
@@ -112,17 +112,17 @@ test("the id of another resource is a difference, and the new id of the same one
   ]);
 });
 
-test("another choice from a list that both runs read is a difference", async () => {
+test("a different choice from a list that both runs read is a difference", async () => {
   const run = (roleId) => [get([{ id: UUID_1 }, { id: UUID_2 }], "/v1/roles"), put({ roleId })];
   assert.equal(await outline(run(UUID_1), run(UUID_2)), [`roleId "${UUID_1}" "${UUID_2}"`]);
 });
 
-test("a value that is new on each try is noise, and one that is not is a difference", async () => {
+test("a value that changes on each retry is noise, while the write's other values are compared", async () => {
   const retried = [put({ ref: "k3x9q", size: 1 }, 503), put({ ref: "p7m2z", size: 1 })];
   assert.equal(await outline(retried, [put({ ref: "fresh", size: 2 })]), ["size 1 2", "retried: ref"]);
 });
 
-test("an id that the logs do not explain makes the runs different, and comes after the certain differences", async () => {
+test("an id that the logs do not explain makes the runs different, and comes after the definite differences", async () => {
   assert.is((await compared([put({ ref: UUID_1 })], [put({ ref: UUID_2 })])).verdict, "different");
   assert.equal(await outline([put({ ref: UUID_1 })], [put({ ref: UUID_2, notes: [] })]), [
     "notes - []",
@@ -130,7 +130,7 @@ test("an id that the logs do not explain makes the runs different, and comes aft
   ]);
 });
 
-test("an id that a lookup found is a possible difference, and one that came after a write is noise", async () => {
+test("an id from a data source is a possible difference, but an id read after a write is noise", async () => {
   const lookUp = (log, id) =>
     log
       .console("data.acme_image.base: Reading...")
@@ -147,7 +147,7 @@ test("an id that a lookup found is a possible difference, and one that came afte
   assert.equal(await outline(made(UUID_1), made(UUID_2)), ["supplied: image"]);
 });
 
-test("of what was read and written back, the object's own id is noise, and another object's is a possible difference", async () => {
+test("when written back, an object's own id is noise and another object's id is a possible difference", async () => {
   const run = (state) => [get(state), put(state)];
   assert.equal(await outline(run({ uid: UUID_1 }), run({ uid: UUID_2 })), ["supplied: uid"]);
   assert.equal(await outline(run({ zoneId: UUID_1 }), run({ zoneId: UUID_2 })), [
@@ -155,7 +155,7 @@ test("of what was read and written back, the object's own id is noise, and anoth
   ]);
 });
 
-test("the id that each state has for one resource is noise, and another id in its path is a possible difference", async () => {
+test("a resource's id from the state is noise, but any other id in its path is a possible difference", async () => {
   const run = (id, path) =>
     new Log()
       .begin()
@@ -202,7 +202,7 @@ test("the ids of new resources are noise though the log has no bodies to tell th
   assert.equal(await outline(run("wd-0a1b2c3d", "wd-4e5f6a7b"), run("wd-9f8e7d6c", "wd-5b4a3f2e")), []);
 });
 
-test("random bytes that a resource made locally are noise in hexadecimal, and other bytes are not", async () => {
+test("random bytes that a resource made locally are noise in hexadecimal, but unrelated bytes are not", async () => {
   const run = (made, used) =>
     new Log()
       .begin()

@@ -9,7 +9,7 @@ const [DROP, PASS, LOG] = [
 ];
 const step = (op, path) => ({ op, path, value: 1 });
 
-/** A list, and what reversing it gives. */
+/** A description, a list, and the difference reported when the list is reversed. */
 const LISTS = [
   ["rules", [DROP, PASS], "list moved 1>0"],
   [
@@ -21,7 +21,7 @@ const LISTS = [
     "order: list",
   ],
   [
-    "rules with one priority",
+    "rules with equal priorities",
     [
       { ...DROP, priority: 1 },
       { ...PASS, priority: 1 },
@@ -44,27 +44,27 @@ const LISTS = [
     ],
     "list moved 1>0",
   ],
-  ["steps of a patch on two keys", [step("add", "/a/0/x"), step("add", "/b")], "order: list"],
-  ["steps of a patch on one list", [step("add", "/a/0"), step("add", "/a/1")], "list moved 1>0"],
+  ["JSON Patch operations on different keys", [step("add", "/a/0/x"), step("add", "/b")], "order: list"],
+  ["JSON Patch operations on the same list", [step("add", "/a/0"), step("add", "/a/1")], "list moved 1>0"],
 ];
 
 for (const [name, list, expected] of LISTS)
-  test(`${name}, reversed: ${expected}`, async () =>
+  test(`reversing a list of ${name} is ${expected.startsWith("order") ? "noise" : "a move"}`, async () =>
     assert.equal(await outline([put({ list })], [put({ list: list.toReversed() })]), [expected]));
 
-test("one element that moved is one move, and one that was inserted moves none", async () => {
+test("moving one element counts as one move, and inserting an element counts as none", async () => {
   const before = [put({ list: [DROP, PASS, LOG] })];
   assert.equal(await outline(before, [put({ list: [PASS, LOG, DROP] })]), ["list moved 0>2"]);
   assert.equal(await outline(before, [put({ list: [{ port: 1 }, DROP, PASS, LOG] })]), ["list[0].port - 1"]);
 });
 
-test("an order that the API keeps is a difference, and one that it sorts is noise", async () => {
+test("a reordering is a difference if the API keeps it, and noise if the API sorts the list", async () => {
   const run = (list, returned = list) => [put({ list }), get({ list: returned })];
   assert.equal(await outline(run([DROP, PASS]), run([PASS, DROP])), ["list moved 1>0 (read back)"]);
   assert.equal(await outline(run([DROP, PASS]), run([PASS, DROP], [DROP, PASS])), ["order: list"]);
 });
 
-test("elements with new ids may have been reordered by them, and bare references are a set", async () => {
+test("reordered elements with new ids are a possible difference, unless they are only references", async () => {
   const run = (id, listOf) => [call("POST", "/v1/nets", {}, { id }), put({ list: listOf(id) })];
   const reversed = (listOf) =>
     outline(

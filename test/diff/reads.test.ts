@@ -5,7 +5,7 @@ import { call, get, outline, put } from "./runs.js";
 
 const WRITE = put({ size: 1 });
 
-test("polls and repeated reads are noise, and another read is not", async () => {
+test("polls and repeated reads are noise, but a read of a new path is not", async () => {
   const poll = get({ done: false }, "/v1/operations/op-1");
   assert.equal(await outline([WRITE, get({})], [WRITE, poll, poll, get({}), get({})]), []);
   assert.equal(await outline([WRITE, get({})], [WRITE, get({}), get({}, `${PATH}/tags`)]), [
@@ -13,7 +13,7 @@ test("polls and repeated reads are noise, and another read is not", async () => 
   ]);
 });
 
-test("a page more is noise, and another filter is not", async () => {
+test("an extra page is noise, but a different filter is not", async () => {
   const run = (...queries) => queries.map((query) => get({}, `/v1/widgets?${query}`));
   assert.equal(await outline(run("view=full"), run("view=full", "view=full&pageToken=abc")), []);
   assert.equal(await outline(run("view=full"), run("view=basic")), ["read view=full view=basic"]);
@@ -22,13 +22,13 @@ test("a page more is noise, and another filter is not", async () => {
   ]);
 });
 
-test("a 404 that a later try overcomes is noise, and one that stays is not", async () => {
+test("a 404 is noise only if a retry succeeds", async () => {
   const missing = get({}, PATH, 404);
   assert.equal(await outline([WRITE, get({})], [WRITE, missing, get({})]), []);
   assert.equal(await outline([WRITE, get({})], [WRITE, missing, missing]), ["status 200 404"]);
 });
 
-test("with no resource, new ids are noise, and one name more is not", async () => {
+test("in reads with no resource, new ids are noise but an extra name is not", async () => {
   const run = (...names) => ({ "": names.map((name) => get({ id: name }, `/v1/widgets/${name}`)) });
   assert.equal(await outline(run("PA7X2QZ", "wd-0a1b2c3d"), run("wd-9f8e7d6c", "PK3M9TB")), []);
   assert.equal(await outline(run("web-1", "web-2"), run("web-2", "web-3", "web-1")), [
@@ -40,7 +40,7 @@ test("a read is the same whether or not the log shows its resource", async () =>
   assert.equal(await outline([get({})], { "": [get({})] }), []);
 });
 
-test("a read by another id is a possible difference, unless a write returned that id", async () => {
+test("a read of a different id is a possible difference, unless a write returned that id", async () => {
   const read = (id) => get({}, `/v1/nets/${id}`);
   assert.equal(await outline([read("net-0a1b2c3d")], [read("net-9f8e7d6c")]), [
     "possibly read /net-0a1b2c3d /net-9f8e7d6c",

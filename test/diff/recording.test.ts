@@ -6,7 +6,7 @@ import { PATH } from "../support/logs.js";
 import { sourceOf } from "../support/scan.js";
 import { get, logOf, put } from "./runs.js";
 
-test("keeps one call, and few of its values, however often it is tried or polled", async () => {
+test("a call is stored once, with few of its values, however often it is retried or polled", async () => {
   const times = (make) => Array.from({ length: 100 }, (_, index) => make(index));
   const tries = times((index) => put({ size: 1, clientToken: `try-${index}` }, 503));
   const polls = times((index) => get({ progress: `step-${index}` }, `${PATH}?t=${1735689600 + index}`));

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { diff } from "../../src/index.js";
 import { ADDRESS, Log, PATH } from "../support/logs.js";
 
-/** A call: its method, its target, what it sends, and the answer. */
+/** A call: its method, target, request body, response body and status. */
 export const call = (method, target, sent = undefined, returned = undefined, status = 200) => ({
   method,
   target,
@@ -16,7 +16,7 @@ export const get = (returned, target = PATH, status = 200) => call("GET", target
 /** A call with these request headers. */
 export const withHeaders = (headers, base = put({ size: 1 })) => ({ ...base, headers });
 
-/** A log of calls. They are one resource's, or by address several resources'; the address "" has no operation. */
+/** Builds a log from one resource's calls, or from calls keyed by address. The address "" means no resource. */
 export function logOf(calls, start = undefined) {
   const log = new Log(start).begin();
   for (const [address, own] of Array.isArray(calls) ? [[ADDRESS, calls]] : Object.entries(calls)) {

@@ -5,26 +5,26 @@ import { call, compared, outline, put } from "./runs.js";
 
 const create = (name, more = {}) => call("POST", "/v1/widgets", { name, ...more });
 
-test("retries are noise, and a write that fails for good is not", async () => {
+test("retries are noise, but a write whose last attempt fails is not", async () => {
   const once = [put({ size: 1 })];
   assert.equal(await outline(once, [put({ size: 1 }, 429), put({ size: 1 }, 503), ...once]), []);
   assert.equal(await outline(once, [put({ size: 1 }, 429), put({ size: 1 }, 403)]), ["status 200 403"]);
 });
 
-test("a try after a conflict replaces the one before it", async () => {
+test("a retry after a conflict replaces the earlier attempt", async () => {
   assert.equal(
     await outline([put({ members: ["a", "b"] })], [put({ members: ["b"] }, 409), put({ members: ["a", "b"] })]),
     [],
   );
 });
 
-test("a write sent again with a new token is noise, and a second write is not", async () => {
+test("a write sent again with a new token is noise, but a second write with new content is not", async () => {
   const first = put({ size: 1, requestId: "a" });
   assert.equal(await outline([first], [first, put({ size: 1, requestId: "b" })]), []);
   assert.equal(await outline([first], [first, put({ size: 2, requestId: "b" })]), [`call added PUT ${PATH}`]);
 });
 
-test("another id in a path is a possible difference, and another endpoint or method is another call", async () => {
+test("a different id in a path is a possible difference, and a different endpoint or method is a different call", async () => {
   const run = (method, path) => [call(method, path, { size: 1 })];
   assert.equal(await outline(run("PUT", "/v1/hooks/17"), run("PUT", "/v1/hooks/9041")), [
     "possibly url /v1/hooks/17 /v1/hooks/9041",
@@ -39,14 +39,14 @@ test("another id in a path is a possible difference, and another endpoint or met
   ]);
 });
 
-test("a path in another case is the same call", async () => {
+test("paths that differ only in case are the same call", async () => {
   assert.equal(
     await outline([call("PUT", "/v1/keyrings/a", { size: 1 })], [call("PUT", "/v1/keyRings/a", { size: 2 })]),
     ["size 1 2", "url /v1/keyrings/a /v1/keyRings/a"],
   );
 });
 
-test("one deletion more is a difference, though all differ only in an id", async () => {
+test("an extra deletion is a difference, even if the deletions differ only in their ids", async () => {
   const run = (...ids) => ids.map((id) => call("DELETE", `/v1/rules/${id}`));
   assert.equal(await outline(run(1, 2), run(7, 8, 9)), [
     "call added DELETE /v1/rules/9",
@@ -55,7 +55,7 @@ test("one deletion more is a difference, though all differ only in an id", async
   ]);
 });
 
-test("the deletion of another resource is a difference", async () => {
+test("deleting a different resource is a difference", async () => {
   const { differences } = await compared(
     { "acme_rule.a": [call("DELETE", "/v1/rules/1")] },
     { "acme_rule.b": [call("DELETE", "/v1/rules/2")] },
@@ -66,7 +66,7 @@ test("the deletion of another resource is a difference", async () => {
   );
 });
 
-test("a write with no resource takes that of its like in the other log", async () => {
+test("a write with no resource takes the resource of the matching write in the other log", async () => {
   const { differences } = await compared([create("a", { size: 1 })], { "": [create("a", { size: 2 })] });
   assert.equal(
     differences.map(({ address, field }) => [address, field]),
@@ -74,7 +74,7 @@ test("a write with no resource takes that of its like in the other log", async (
   );
 });
 
-test("equal writes of two resources match the same two with no resource", async () => {
+test("identical writes of two resources match two such writes with no resource", async () => {
   const known = { "acme_widget.a[0]": [create("x")], "acme_widget.a[1]": [create("x")] };
   assert.equal(await outline(known, { "": [create("x"), create("x")] }), []);
   assert.equal(await outline(known, { "": [create("x")] }), ["call gone POST /v1/widgets"]);
@@ -87,7 +87,7 @@ test("many writes with no resource are paired by content, in any order", async (
   assert.equal(await outline({ "": before }, { "": after }), Array(100).fill("size 1 2"));
 });
 
-test("signing in is no write", async () => {
+test("a sign-in request does not count as a write", async () => {
   const signIn = call("POST", "/oauth2/token", "grant_type=client_credentials");
   assert.equal(await outline([put({ size: 1 })], { "": [signIn], [ADDRESS]: [put({ size: 1 })] }), []);
 });

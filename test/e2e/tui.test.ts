@@ -37,11 +37,11 @@ for (const [width, height] of [
         [["Escape"], /✗ sent +true/],
         [["a"], "Findings (6)"],
         [["Tab", "/", "method:patch", "Enter"], /Requests \(1\)[\s\S]*Response · 200/],
-        [["d"], "Sent (-) against returned (+)"],
+        [["d"], "Sent (-) vs returned (+)"],
         [["3"], /google_compute_router_nat.edge +update +794ms +━+/],
         [["4", "g", "/", "was cty.False", "Enter"], "─ Line 633 ─"],
         [["Up", "k"], "─ Line 631 ─"],
-        [["?"], "diff sent against returned"],
+        [["?"], "compare sent with returned"],
       ]) {
         if (keys.length) shell.keys(...keys);
         await shell.sees(expected);
@@ -62,7 +62,7 @@ test("y puts the selection on the terminal's clipboard", () =>
     assert.is(shell.tmux("show-buffer"), "google_compute_router_nat.edge");
   }));
 
-test("follows a resize, a click and the wheel", () =>
+test("responds to a resize, a click and the wheel", () =>
   withShell({}, async (shell) => {
     await shell.start(`tflog-scan -i "${ERRORS}"`);
     await shell.sees("1 Findings (4)");
@@ -73,12 +73,12 @@ test("follows a resize, a click and the wheel", () =>
     shell.type("\x1b[<65;10;6M");
     await shell.sees(/─ Requests ─+ 4\/20/);
     shell.tmux("resize-window", "-x", "30", "-y", "8");
-    await shell.sees("Too small");
+    await shell.sees("Window too small");
     shell.keys("C-c");
     assert.equal(await shell.codes(), [1]);
   }));
 
-test("restores the terminal when it is terminated, and when the input is of no use", () =>
+test("restores the terminal when it is terminated, and when the input is unusable", () =>
   withShell({}, async (shell) => {
     process.kill(await startKnown(shell, `tflog-scan tui "${NAT}"`), "SIGTERM");
     await assertRestored(shell, [143]);
@@ -87,7 +87,7 @@ test("restores the terminal when it is terminated, and when the input is of no u
     await assertRestored(shell, [2]);
   }));
 
-test("spools compressed input to a file that has no name", () =>
+test("spools compressed input to an unlinked temporary file", () =>
   withShell({}, async (shell) => {
     const pid = await startKnown(shell, `env TMPDIR="$PWD" tflog-scan tui "${ERRORS}"`);
     await shell.sees("Findings (4)");
@@ -116,7 +116,7 @@ test("takes its keys from the terminal when the log is piped in, and saves a fin
     assert.is(cli([join(shell.home, "value-mismatch-google_compute_router_nat-edge.md")]).status, 1);
   }));
 
-test("fills as a followed file grows", () =>
+test("updates as a followed file grows", () =>
   withShell({}, async (shell) => {
     const [path, log] = [join(shell.home, "run.log"), textOf(NAT)];
     const cut = log.lastIndexOf("\n", log.indexOf("Modifying...")) + 1;

@@ -14,7 +14,7 @@ const textOf = (comparison) => [...renderDiffText(comparison, styleOf(80, false)
 const markdownOf = (comparison) => [...renderDiffMarkdown(comparison)].join("");
 const countIn = (text, phrase) => text.split(phrase).length - 1;
 
-test("a difference that many resources share is said once, and one's own apart", async () => {
+test("a difference that many resources share is shown once, and a single resource's separately", async () => {
   const run = (isNew) =>
     Object.fromEntries(
       Array.from({ length: 30 }, (_, index) => [
@@ -35,7 +35,7 @@ test("a difference that many resources share is said once, and one's own apart",
   }
 });
 
-test("long values are shown where they differ", async () => {
+test("long values are trimmed to the part that differs", async () => {
   const run = (word) => [put({ script: `${"same ".repeat(500)}${word}${" same".repeat(500)}` })];
   const comparison = await compared(run("early"), run("later"));
   for (const text of [textOf(comparison), markdownOf(comparison)]) {
@@ -44,7 +44,7 @@ test("long values are shown where they differ", async () => {
   }
 });
 
-test("log text stays text", async () => {
+test("control characters and Markdown in log text are escaped", async () => {
   const comparison = await compared([put({ size: 1 })], [put({ size: 1, "\u001b[2J|\n# key": "<img> ``` \u202e" })]);
   assert.not.match(textOf(comparison) + markdownOf(comparison), /[\u001b\u202e]|^# key/m);
   assert.is(
@@ -58,7 +58,7 @@ test("log text stays text", async () => {
   );
 });
 
-test("every kind fits the schema, and is in the text and the Markdown", async () => {
+test("every kind of difference fits the schema, and appears in the text and the Markdown", async () => {
   const before = [call("PUT", "/v1/a", { size: 1, etag: "a" }), get({}, "/v1/old")];
   const after = [
     { ...call("PUT", "/v1/A", { size: 2, etag: "b" }, {}, 201), takes: 90_000 },
@@ -83,12 +83,12 @@ test("every kind fits the schema, and is in the text and the Markdown", async ()
     "finding added",
     "1m30s",
     "1.2.3 → 2.0.0",
-    "noise: a token",
+    "noise: a per-request token",
   ])
     for (const text of [textOf(comparison), markdownOf(comparison)]) assert.match(text, phrase);
 });
 
-test("possible differences stand apart, a move shows its element, and the new keys fit the schema", async () => {
+test("possible differences have their own section, a move shows its element, and both fit the schema", async () => {
   const rules = [
     { effect: "drop", port: 22 },
     { effect: "pass", port: 0 },
@@ -96,15 +96,12 @@ test("possible differences stand apart, a move shows its element, and the new ke
   const run = (list, net, size) => [put({ net, list, size }), get({ size })];
   const comparison = await compared(run(rules, "net-0a1b2c3d", 1), run(rules.toReversed(), "net-9f8e7d6c", 2));
   for (const text of [textOf(comparison), markdownOf(comparison)]) {
-    assert.match(
-      text,
-      /size.*read back differently.*list.* in another order.*"pass".*Possible differences.*net-0a1b2c3d/s,
-    );
+    assert.match(text, /size.*response differs too.*list.* reordered.*"pass".*Possible differences.*net-0a1b2c3d/s);
     assert.match(text, "Differences: 2 fields, and 1 possible difference");
   }
   const isValid = new Ajv().compile(JSON.parse(readFileSync(join(ROOT, "schemas/diff.schema.json"), "utf8")));
   assert.ok(isValid(JSON.parse([...renderDiffJson(comparison)].join(""))), JSON.stringify(isValid.errors));
-  assert.not.match(textOf(await compared([put({ size: 1 })], [put({ size: 2 })])), /possible|read back/i);
+  assert.not.match(textOf(await compared([put({ size: 1 })], [put({ size: 2 })])), /possible|response differs/i);
 });
 
 test.run();

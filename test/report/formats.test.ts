@@ -21,7 +21,7 @@ const REPORT_SCHEMA = readJson("schemas/report.schema.json");
 const assertValid = (schema, data) => assert.ok(ajv.validate(schema, data), ajv.errorsText());
 
 for (const { name, paths, options, expected } of SAMPLES) {
-  test(`${name}: every format is valid and holds no secret, and the Markdown gives the findings again`, async () => {
+  test(`${name}: every format is valid and has no secret, and the Markdown reproduces the findings`, async () => {
     const report = await scanText(paths.map(textOf), { ...options, proof: true });
     const outputs = [
       renderJson(report),
@@ -55,7 +55,7 @@ for (const { name, paths, options, expected } of SAMPLES) {
   });
 }
 
-test("a report of version 1 fits the schema, and today's has all of its keys", async () => {
+test("a report of version 1 fits the schema, and a current report has all of its keys", async () => {
   const stored = readJson("test/fixtures/report-v1.json");
   assertValid(REPORT_SCHEMA, stored);
   const current = JSON.parse(joined(renderJson(await scanText(mismatchLog("size", "large", "small")))));

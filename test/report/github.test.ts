@@ -4,7 +4,7 @@ import { renderGithub } from "../../src/report/github.js";
 import { hostileReport, inFolder, joined, mismatchLog } from "../support/redact.js";
 import { scanText } from "../support/scan.js";
 
-test("log text stays text in annotations", async () => {
+test("log text is escaped in annotations", async () => {
   const lines = joined(renderGithub(await hostileReport()))
     .trimEnd()
     .split("\n");
@@ -21,7 +21,7 @@ test("log text stays text in annotations", async () => {
   assert.match(first, "::error file=a%2Ctitle=b%3A%3Ac\\n,line=3,title=");
 });
 
-test("an annotation is on the resource's line, and names the log's", async () => {
+test("an annotation points at the resource's block, and mentions the log line", async () => {
   const report = await scanText(mismatchLog("size", "large", "small"));
   const files = { ".git/HEAD": "", "infra/main.tf": '\nresource "demo_thing" "one" {}\n' };
   const [first] = inFolder(files, () => [...renderGithub(report)], "infra");
@@ -41,7 +41,7 @@ test("writes the ten annotations that GitHub keeps, lists the rest and says so",
   assert.match(lines[13], /Not annotated.*3 more errors/);
 });
 
-test("a long finding fits the runner's message, with the difference and the advice", async () => {
+test("a long finding fits the runner's message limit, with the difference and the advice", async () => {
   const long = "a".repeat(9_000);
   const report = await scanText(mismatchLog("size", `${long}-planned`, `${long}-returned`));
   const finding = { ...report.findings[0], details: Array(50).fill(long) };

@@ -28,7 +28,7 @@ test("a narrow list gives the service in place of the method, and fits", async (
   assert.ok(row.length <= 80);
 });
 
-test("what the general reader is unsure of is marked, and nothing else", async () => {
+test("only a request in an unknown log format is marked with ~", async () => {
   assert.match(list([await recordWith({ unsure: true })], 80), /POST~[\s\S]*A ~ marks/);
   assert.not.match(list([await recordWith({})], 80), "~");
 });
@@ -36,14 +36,17 @@ test("what the general reader is unsure of is marked, and nothing else", async (
 for (const [changes, words] of [
   [
     { signals: ["it names w1", "it came in time"] },
-    "It belongs to acme_widget.main, because it names w1 and it came in time.",
+    "This request belongs to acme_widget.main, because it names w1 and it came in time.",
   ],
-  [{ address: null }, "No resource is known to have made it."],
-  [{ pairing: "id", paired_by: [] }, "It answers this request, because the log gives both one id."],
-  [{ pairing: "guessed" }, "The pairing is a guess"],
-  [{ unsure: true }, "it may be misread"],
+  [{ address: null }, "This request could not be matched to a resource."],
+  [
+    { pairing: "id", paired_by: [] },
+    "This response was matched to the request because the log gives both the same id.",
+  ],
+  [{ pairing: "guessed" }, "This response could belong to a different request"],
+  [{ unsure: true }, "may have been misread"],
 ]) {
-  test(`an exchange in full says: ${words}`, async () => {
+  test(`the full view of an exchange says: ${words}`, async () => {
     assert.match(renderExchange(await recordWith(changes), styleOf(80, false)), words);
   });
 }

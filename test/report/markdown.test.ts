@@ -6,7 +6,7 @@ import { summaryLines } from "../../src/report/text.js";
 import { dumped, gist, hostileReport, joined, mismatchLog, PREFIX, rescanned } from "../support/redact.js";
 import { scanText } from "../support/scan.js";
 
-test("log text stays text in Markdown", async () => {
+test("log text is escaped in Markdown", async () => {
   const markdown = joined(renderMarkdown(await hostileReport()));
   assert.not.match(markdown, /[\x1b\x9b\u202e]|^\s*::|##\[/m);
   const outsideFences = markdown.replace(/^(`{3,})text\n[\s\S]*?\n\1$/gm, "");

@@ -1,4 +1,4 @@
-// A command or HCL that is meant for pasting comes out of every format whole, and in its own language.
+// Commands and HCL that are meant for pasting must stay complete and valid in every output format.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { renderGithub } from "../../src/report/github.js";
@@ -24,7 +24,7 @@ const FORMATS = {
   markdown: (report) => [...renderMarkdown(report)].join(""),
 };
 
-test("a command that is longer than a line has one of its own", async () => {
+test("a command that is too long to fit is printed on its own line", async () => {
   assert.ok(FORMATS.text(await scanText(exists(LONG_ID))).includes(`\n    ${COMMAND}\n`));
 });
 

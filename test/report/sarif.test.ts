@@ -6,7 +6,7 @@ import { scanText } from "../support/scan.js";
 
 const runOf = (report, files = {}) => inFolder(files, () => JSON.parse(joined(renderSarif(report))).runs[0]);
 
-test("SARIF points at the faulty line, holds no link, and knows a result again in another log", async () => {
+test("SARIF points at the faulty line, contains no link, and keeps its fingerprints when lines shift", async () => {
   const resultOf = async (log) => runOf(await scanText(log)).results[0];
   const log = mismatchLog("size", HOSTILE, "small");
   const [result, later] = [await resultOf(log), await resultOf(`\n\n${log}`)];
@@ -17,7 +17,7 @@ test("SARIF points at the faulty line, holds no link, and knows a result again i
   assert.equal(later.partialFingerprints, result.partialFingerprints);
 });
 
-test("a result is on the resource's line, with the log as its related places", async () => {
+test("a result points at the resource's block, with the log lines as related locations", async () => {
   const report = await scanText(mismatchLog("size", "large", "small"));
   const [result] = runOf(report, { "my things.tf": '\n\nresource "demo_thing" "one" {}\n' }).results;
   const placeOf = ({ physicalLocation: { artifactLocation, region } }) => [artifactLocation.uri, region.startLine];
@@ -29,7 +29,7 @@ test("a result is on the resource's line, with the log as its related places", a
   );
 });
 
-test("no two results have one fingerprint, though they have one line", async () => {
+test("results on the same line have different fingerprints", async () => {
   const report = await scanText(mismatchLog("size", "large", "small"));
   const [finding] = report.findings;
   const { results } = runOf({ ...report, findings: [finding, finding, { ...finding, attribute: "colour" }] });
@@ -46,11 +46,11 @@ test("a large value is left out and named, and its difference is in the message"
   assert.match(run.results[0].message.text, "a-returned");
 });
 
-test("results past those that code scanning shows are counted", async () => {
+test("results beyond code scanning's limit are left out and counted", async () => {
   const report = await scanText("Error: no such variable\n");
   const run = runOf({ ...report, findings: Array(5_002).fill(report.findings[0]) });
   assert.equal([run.results.length, run.properties.verdict], [5_000, "findings"]);
-  assert.match(run.invocations[0].toolExecutionNotifications.at(-1).message.text, "2 findings are left out");
+  assert.match(run.invocations[0].toolExecutionNotifications.at(-1).message.text, "2 findings left out");
 });
 
 test.run();

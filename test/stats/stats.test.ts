@@ -30,12 +30,12 @@ test("times a change to its last response, and counts its retries and every poll
   assert.equal(pick(types[0], type), type);
 });
 
-test("counts a failed change once, though it is judged twice", async () => {
+test("counts a failed change once, though it is checked twice", async () => {
   const { resources } = await statsOf(textOf(sample("google-errors-and-vanished").paths[0]));
   assert.equal([resources.length, resources.filter(({ failed }) => failed).length], [8, 4]);
 });
 
-test("a change that its provider's crash ended counts as failed", async () => {
+test("a change that was interrupted by a provider crash counts as failed", async () => {
   const { resources } = await statsOf(textOf(sample("azurerm-api-key-panic").paths[0]));
   assert.ok(resources[0].failed);
 });
@@ -59,13 +59,13 @@ test("gives the same JSON from a pipe, and exits 0 even on a failed run", () => 
 test("says so when the log has no times and no requests", () => {
   const { stdout } = cli(["stats", "-q"], { input: "a_b.c: Creating...\na_b.c: Creation complete\n" });
   assert.match(stdout, "The log gives no times");
-  assert.match(stdout, "throttling cannot be seen");
+  assert.match(stdout, "throttling cannot be detected");
 });
 
 /** In whole seconds: each line of a made-up log takes a few milliseconds. */
 const seconds = (...times) => times.map((time) => Math.floor(time / 1000));
 
-test("a throttled refresh sets a plan's length, and its time is back-off", async () => {
+test("a throttled refresh determines a plan's duration, and its time counts as back-off", async () => {
   const log = new Scene().planning("acme_gadget.g", "acme_widget.w");
   log.request("GET", "/gadgets/g").after(5).response(200);
   for (const pause of [10, 20]) log.call("GET", "/widgets/w", undefined, 429).after(pause);
@@ -81,7 +81,7 @@ test("a throttled refresh sets a plan's length, and its time is back-off", async
   assert.match(runs[0].advice, /^acme_widget.w spent 30.\ds backing off/);
 });
 
-test("the chain follows the graph through a local, past a resource that only ended later", async () => {
+test("the critical path follows dependencies through a local, and skips an unrelated resource", async () => {
   const log = new Scene()
     .begin()
     .vertex("acme_widget.w", "local.net (expand)")
@@ -105,7 +105,7 @@ test("without time stamps, changes that overlap on the console are not added up"
   assert.equal([wall_ms, estimated, chain.map(({ address }) => address)], [437_000, true, ["a_net.n", "a_vm.v"]]);
 });
 
-test("work that is known only by its type is timed, apart from the resources", async () => {
+test("requests with only a known resource type are timed separately from the resources", async () => {
   const log = new Scene().begin().applying("Update", widget(0), widget(1));
   log.rpc("r1", "PUT", "/widgets/7", {}, 503).after(40).rpc("r1", "PUT", "/widgets/7", {});
   const { resources, unassigned } = await statsOf(log.end().text);

@@ -8,7 +8,7 @@ import { openSample } from "../support/tui.js";
 
 const NAT = "google-nat-colour";
 
-test("s saves a report that gives the finding again, and never overwrites a file", async () => {
+test("the s key saves a report that reproduces the finding, and never overwrites a file", async () => {
   const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
   const ui = await openSample(NAT, { folder });
   assert.match(ui.press("s", "s").text(), "Saved value-mismatch-google_compute_router_nat-edge-2.md");

@@ -22,7 +22,7 @@ for (const [tab, words, narrowed, whole] of [
   });
 }
 
-test("letters typed into a filter are no commands", async () => {
+test("letters typed into a filter do not trigger commands", async () => {
   const ui = (await openSample(NAT)).press("/", ..."qs2?");
   assert.not.ok(ui.view.hasQuit);
   assert.match(ui.text(), "Nothing matches");
@@ -42,7 +42,7 @@ test("a click picks a tab or a row, a second click opens it, and the wheel scrol
   assert.is(mouse("click", 10, 8).trim(), "{");
 });
 
-test("log text is shown and not obeyed", async () => {
+test("escape sequences and tags in log text are shown as text", async () => {
   const hostile = "{bold}\x1b]0;title\x07\x1b[8m\x9b2J\u202e";
   const log = new Log().begin().apply().request("PUT", `${PATH}/${hostile}`, hostile).response(400, hostile);
   const ui = await openText(log.console(`Error: ${hostile}`).end().text, { width: 200, height: 50 });
@@ -80,8 +80,8 @@ for (const [where, keys, missed] of [
   ["requests", "2/", "Nothing matches"],
   ["resources", "3/", "Nothing matches"],
   ["log", "4/", "no match"],
-  ["log's filter", "4&", "No line passes"],
-  ["log's resource filter", "4r", "No line passes"],
+  ["log's filter", "4&", "No lines match"],
+  ["log's resource filter", "4r", "No lines match"],
 ]) {
   test(`no part of a hidden secret is found in the ${where}`, async () => {
     const ui = await openText(logWithSecret());
@@ -92,7 +92,7 @@ for (const [where, keys, missed] of [
   });
 }
 
-test("a negated secret rules out nothing, and a placeholder can be searched for", async () => {
+test("negating part of a secret excludes no rows, and a placeholder can be searched for", async () => {
   const ui = await openText(logWithSecret());
   assert.match(ui.press("2", "/", ..."!qz7", "enter").text(), "Requests (1)");
   assert.match(ui.press("4", "&", ..."password !qz7", "enter").text(), "Log (1)");

@@ -8,7 +8,7 @@ const COLON_COMMAND =
   /::(?=(?:error|warning|notice|debug|echo|(?:end)?group|(?:add|set|save|stop|remove|internal)-[a-z-]{1,20})(?:::| |$))/gi;
 
 /** Escapes one character of each CI runner command in a text, so that no runner acts on it. */
-export function inert(text: string): string {
+export function escapeCiCommands(text: string): string {
   const hashless = text.includes("##") ? text.replace(HASH_COMMAND, "\\x23") : text;
   const last = hashless.lastIndexOf("::");
   if (last < 0) return hashless;
@@ -19,7 +19,7 @@ export function inert(text: string): string {
 }
 
 /** Escapes CI commands in JSON. No line of JSON starts with a colon, so only the `##` commands need it. */
-export function inertJson(json: string): string {
+export function escapeCiCommandsInJson(json: string): string {
   return json.includes("##") ? json.replace(HASH_COMMAND, "\\u0023") : json;
 }
 
@@ -27,7 +27,7 @@ export function inertJson(json: string): string {
  * Escapes CI commands in whole log lines. It uses JSON escapes, so that a body that contains a command still parses.
  */
 export function inertLog(lines: string): string {
-  const hashless = inertJson(lines);
+  const hashless = escapeCiCommandsInJson(lines);
   return hashless.includes("::")
     ? hashless.replace(/::(?<=^[^\S\r\n]*::)(?=[a-z-]{1,30}(?:::| ))/gim, ":\\u003a")
     : hashless;

@@ -23,7 +23,7 @@ function pruned(json: Json, size: number, isWanted: IsWanted): Json {
   return Object.fromEntries(members);
 }
 
-function shortened(body: string, room: number, isWanted: IsWanted): string {
+function shortenedBody(body: string, room: number, isWanted: IsWanted): string {
   if (body.length <= room) return body;
   const { json, complete } = parseJson(body);
   for (const size of complete ? MEMBER_SIZES : []) {
@@ -48,7 +48,7 @@ export function excerptOf(parts: readonly ProofPart[], { attribute = "", evidenc
   return parts
     .flatMap(({ text, body }) => [
       text.length > longest ? `${text.slice(0, longest)}…` : text,
-      ...(body ? [shortened(body, Math.floor(bodyRoom), isWanted)] : []),
+      ...(body ? [shortenedBody(body, Math.floor(bodyRoom), isWanted)] : []),
     ])
     .join("\n");
 }

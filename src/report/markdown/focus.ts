@@ -5,28 +5,28 @@ import type { ProofPart } from "../../model/proof.js";
 import { type Json, textOf } from "../../model/value.js";
 import { stemOf } from "../../model/words.js";
 import { escapesOf } from "../../redact/encodings.js";
-import { tellingLeaves } from "./differences.js";
-import { type Choose, MANY, thinBrackets, thinForm, thinXml } from "./members.js";
+import { distinguishingLeaves } from "./differences.js";
+import { type Choose, LARGE_GROUP_SIZE, thinBrackets, thinForm, thinXml } from "./members.js";
 
 /** A leaf that occurs in more members than this, such as `true`, does not identify the member that differs. */
-const RARE = 3;
+const MAX_MEMBERS_WITH_LEAF = 3;
 const LONG_STRING = 1_000;
 /** Characters kept on each side of where two long lines differ. */
-const CONTEXT = 80;
+const STRING_CONTEXT_CHARS = 80;
 const LEAF = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|(?<=>)[^<>]+(?=<\/)|-?\d[\d.]*/g;
 const INDEXED = /([\w-]+)\[(\d+)\]/g;
 
-function leavesOf(member: string): string[] {
+function leavesInMemberText(member: string): string[] {
   return (member.match(LEAF) ?? []).map((leaf) =>
     !leaf.startsWith('"') ? leaf : leaf.includes("\\") ? textOf(parseJson(leaf).json) : leaf.slice(1, -1),
   );
 }
 
-function holdersOf(members: readonly string[], telling: ReadonlySet<string>): boolean[] {
-  const held = members.map((member) => new Set(leavesOf(member).filter((leaf) => telling.has(leaf))));
+function holdersOf(members: readonly string[], distinguishing: ReadonlySet<string>): boolean[] {
+  const held = members.map((member) => new Set(leavesInMemberText(member).filter((leaf) => distinguishing.has(leaf))));
   const counts = new Map<string, number>();
   for (const leaves of held) for (const leaf of leaves) counts.set(leaf, (counts.get(leaf) ?? 0) + 1);
-  return held.map((leaves) => [...leaves].some((leaf) => (counts.get(leaf) ?? 0) <= RARE));
+  return held.map((leaves) => [...leaves].some((leaf) => (counts.get(leaf) ?? 0) <= MAX_MEMBERS_WITH_LEAF));
 }
 
 function sharedLength(texts: readonly string[], charAt: (text: string, offset: number) => string | undefined): number {
@@ -37,20 +37,20 @@ function sharedLength(texts: readonly string[], charAt: (text: string, offset: n
 }
 
 /** Shortens one of several long strings by removing most of what they have in common. */
-function shortString(text: string, all: readonly string[], telling: ReadonlySet<string>): string {
-  if (documentOf(text) !== undefined) return thinBrackets(text, ({ members }) => holdersOf(members, telling));
+function shortString(text: string, all: readonly string[], distinguishing: ReadonlySet<string>): string {
+  if (documentOf(text) !== undefined) return thinBrackets(text, ({ members }) => holdersOf(members, distinguishing));
   const lines = text.split("\n");
-  if (lines.length >= MANY) return lines.filter((line) => telling.has(line)).join("\n");
-  const start = Math.max(0, sharedLength(all, (one, offset) => one.at(offset)) - CONTEXT);
-  const cut = Math.max(0, sharedLength(all, (one, offset) => one.at(-1 - offset)) - CONTEXT);
-  return `${start ? "…" : ""}${text.slice(start, Math.max(start + CONTEXT, text.length - cut))}${cut ? "…" : ""}`;
+  if (lines.length >= LARGE_GROUP_SIZE) return lines.filter((line) => distinguishing.has(line)).join("\n");
+  const start = Math.max(0, sharedLength(all, (one, offset) => one.at(offset)) - STRING_CONTEXT_CHARS);
+  const cut = Math.max(0, sharedLength(all, (one, offset) => one.at(-1 - offset)) - STRING_CONTEXT_CHARS);
+  return `${start ? "…" : ""}${text.slice(start, Math.max(start + STRING_CONTEXT_CHARS, text.length - cut))}${cut ? "…" : ""}`;
 }
 
-function withShortStrings(text: string, values: readonly Json[], telling: ReadonlySet<string>): string {
+function withShortStrings(text: string, values: readonly Json[], distinguishing: ReadonlySet<string>): string {
   const strings = [...new Set(values.filter((value) => typeof value === "string"))];
   const long = strings.filter(({ length }) => length > LONG_STRING).sort((one, other) => other.length - one.length);
   return long.reduce((result, whole) => {
-    const short = escapesOf(shortString(whole, strings, telling));
+    const short = escapesOf(shortString(whole, strings, distinguishing));
     return escapesOf(whole).reduce((done, form, at) => done.replaceAll(form, () => short[at] ?? ""), result);
   }, text);
 }
@@ -60,11 +60,11 @@ function withShortStrings(text: string, values: readonly Json[], telling: Readon
  * returned and stored values. They are removed from the plan, the bodies and the warning alike, so the rest still
  * reproduces the finding. A kept element's index becomes 0.
  */
-export function focused(parts: readonly ProofPart[], finding: Finding): ProofPart[] {
+export function focusedProof(parts: readonly ProofPart[], finding: Finding): ProofPart[] {
   const { attribute = "", evidence, prior } = finding;
   const points = POINTS.flatMap((point) => (finding[point] === undefined ? [] : [finding[point]]));
   const values = points.length < 2 && prior !== undefined ? [...points, prior] : points;
-  const telling = tellingLeaves(values);
+  const distinguishing = distinguishingLeaves(values);
   const paths = [attribute, ...evidence.flatMap(({ field }) => field ?? [])];
   const steps = paths.flatMap((path) => path.match(/[\w-]+/g) ?? []).filter((step) => /\D/.test(step));
   const names = new Set([...steps, "cty"].map(stemOf));
@@ -74,7 +74,7 @@ export function focused(parts: readonly ProofPart[], finding: Finding): ProofPar
   const choose: Choose = (group) => {
     const under = group.names.map(stemOf).findLast((name) => names.has(name));
     if (under === undefined) return group.members.map(() => true);
-    const holders = holdersOf(group.members, telling);
+    const holders = holdersOf(group.members, distinguishing);
     const index = indexes.get(under);
     const isNamed = (member: string): boolean => names.has(stemOf(/^\W*"([\w-]+)" ?[:=]/.exec(member)?.[1] ?? "-"));
     if (index === undefined) return group.members.map((member, at) => holders[at] === true || isNamed(member));
@@ -84,7 +84,7 @@ export function focused(parts: readonly ProofPart[], finding: Finding): ProofPar
     return holders.map((_, at) => at === kept);
   };
   const thin = (text: string, isBody: boolean): string => {
-    const short = withShortStrings(text, values, telling);
+    const short = withShortStrings(text, values, distinguishing);
     if (isBody && /^\s*</.test(short)) return thinXml(short, choose);
     return isBody && /^[\w.%-]+=/.test(short) ? thinForm(short, choose) : thinBrackets(short, choose);
   };

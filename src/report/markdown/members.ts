@@ -1,7 +1,7 @@
 import { urlDecoded } from "../../model/text.js";
 
 /** A list or a map with fewer members is left whole. */
-export const MANY = 20;
+export const LARGE_GROUP_SIZE = 20;
 
 /** A list, map or block found in a text. */
 export interface Group {
@@ -13,7 +13,7 @@ export interface Group {
 /** Decides which members of a large group to keep. */
 export type Choose = (group: Group) => boolean[];
 
-interface Frame {
+interface OpenGroup {
   name: string;
   /** The group's text so far, split after each member. */
   pieces: string[];
@@ -22,12 +22,12 @@ interface Frame {
 const BRACKET_TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[[\]{}(),]|[^"[\]{}(),]+/g;
 const LAST_NAME = /([\w-]+)"? ?[:=] ?$|([\w-]+): was cty\.\w+$|(cty)\.\w+$/;
 
-function append({ pieces }: Frame, text: string): void {
+function append({ pieces }: OpenGroup, text: string): void {
   pieces.push((pieces.pop() ?? "") + text);
 }
 
-function chosen(members: string[], frames: readonly Frame[], choose: Choose): string[] {
-  if (members.length < MANY) return members;
+function keptMembers(members: string[], frames: readonly OpenGroup[], choose: Choose): string[] {
+  if (members.length < LARGE_GROUP_SIZE) return members;
   const stays = choose({ names: frames.map(({ name }) => name).filter(Boolean), members });
   return members.filter((_, index) => stays[index]);
 }
@@ -35,18 +35,18 @@ function chosen(members: string[], frames: readonly Frame[], choose: Choose): st
 /**
  * The text to keep between two brackets. A plan puts a comma after a list's last element, and none after map entries.
  */
-function contentOf(pieces: string[], frames: readonly Frame[], choose: Choose): string {
+function bracketContentOf(pieces: string[], frames: readonly OpenGroup[], choose: Choose): string {
   const isByLine = pieces.length === 1;
   const members = isByLine ? pieces.join("").split("\n") : pieces;
   const isBlank = (text = "x"): boolean => text.length < 200 && !text.trim();
   const start = isByLine ? members.splice(0, 1) : [];
   const end = isBlank(members.at(-1)) ? members.splice(-1) : [];
-  return [...start, ...chosen(members, frames, choose), ...end].join(isByLine ? "\n" : ",");
+  return [...start, ...keptMembers(members, frames, choose), ...end].join(isByLine ? "\n" : ",");
 }
 
 /** Drops members from the large groups of JSON, a plan or cty's notation. Brackets that do not close are left alone. */
 export function thinBrackets(text: string, choose: Choose): string {
-  const root: Frame = { name: "", pieces: [""] };
+  const root: OpenGroup = { name: "", pieces: [""] };
   const frames = [root];
   let before = "";
   for (const [token] of text.matchAll(BRACKET_TOKEN)) {
@@ -55,7 +55,7 @@ export function thinBrackets(text: string, choose: Choose): string {
       append(frame, token);
       frames.push({ name: LAST_NAME.exec(before)?.slice(1).find(Boolean) ?? "", pieces: [""] });
     } else if (frame !== root && "]})".includes(token)) {
-      const content = contentOf(frame.pieces, frames, choose);
+      const content = bracketContentOf(frame.pieces, frames, choose);
       frames.pop();
       append(frames.at(-1) ?? root, content + token);
     } else if (frame !== root && token === ",") frame.pieces.push("");
@@ -67,7 +67,7 @@ export function thinBrackets(text: string, choose: Choose): string {
 
 /** Drops members from the large groups of an XML text. */
 export function thinXml(text: string, choose: Choose): string {
-  const root: Frame = { name: "", pieces: [""] };
+  const root: OpenGroup = { name: "", pieces: [""] };
   const frames = [root];
   for (const [token, slash, name] of text.matchAll(/<(\/?)([\w:.-]+)[^<>]*(?<!\/)>|<?[^<]+|</g)) {
     const frame = frames.at(-1) ?? root;
@@ -76,7 +76,7 @@ export function thinXml(text: string, choose: Choose): string {
       frames.push({ name, pieces: [""] });
     } else if (name && frame !== root) {
       const end = frame.pieces.pop();
-      const content = chosen(frame.pieces, frames, choose).join("");
+      const content = keptMembers(frame.pieces, frames, choose).join("");
       frames.pop();
       append(frames.at(-1) ?? root, content + end + token);
       frames.at(-1)?.pieces.push("");
@@ -97,7 +97,7 @@ export function thinForm(text: string, choose: Choose): string {
   }
   const dropped = new Set<string>();
   for (const [list, elements] of lists) {
-    if (elements.size < MANY) continue;
+    if (elements.size < LARGE_GROUP_SIZE) continue;
     const byNumber = [...elements].sort(([one], [other]) => Number(one) - Number(other)).map(([, own]) => own);
     const quoted = (field: string): string =>
       JSON.stringify(urlDecoded(field.replace(/^[^=]*=/, "").replaceAll("+", " ")));

@@ -6,10 +6,10 @@ import { printable } from "../printable.js";
 import { excerpt, highlighted } from "./highlight.js";
 import { Query, type Term } from "./query.js";
 
-const SIDES = ["request", "response"] as const;
+const MESSAGE_SIDES = ["request", "response"] as const;
 
 /** A searchable part of an exchange, in its displayed form. */
-interface Part {
+interface SearchablePart {
   name: string;
   /** The field prefixes that select this part in a query, such as `body` in `body:size`. */
   fields: string[];
@@ -18,7 +18,7 @@ interface Part {
   isListed?: boolean;
 }
 
-export function urlOf({ origin, path, query }: ExchangeRecord): string {
+export function displayUrlOf({ origin, path, query }: ExchangeRecord): string {
   return `${origin.replace(/^\/\//, "")}${path}${query ? `?${query}` : ""}`;
 }
 
@@ -27,26 +27,30 @@ export function serviceOf({ service, origin }: Pick<ExchangeRecord, "service" | 
   return service ?? /\/\/(?:api\.|www\.)?([a-z][\w-]*)\./i.exec(origin)?.[1] ?? "";
 }
 
-function listed(name: string, lines: Part["lines"]): Part {
+function listedPart(name: string, lines: SearchablePart["lines"]): SearchablePart {
   return { name, fields: [name], lines, isListed: true };
 }
 
 /** The parts that are cheapest to search come first. */
-const PARTS: readonly Part[] = [
-  listed("method", ({ method }) => [method]),
-  listed("service", (record) => [serviceOf(record)]),
-  listed("action", ({ action }) => [action]),
-  listed("status", ({ status }) => (status === null ? ["none"] : [`${status}`, `${Math.floor(status / 100)}xx`])),
-  listed("error", ({ error_code: code }) => [code]),
-  listed("resource", ({ address, unit }) => [address, unit]),
-  { name: "URL", fields: ["url", "request"], lines: (record) => [urlOf(record), urlDecoded(urlOf(record))] },
-  ...SIDES.map((side) => ({
+const PARTS: readonly SearchablePart[] = [
+  listedPart("method", ({ method }) => [method]),
+  listedPart("service", (record) => [serviceOf(record)]),
+  listedPart("action", ({ action }) => [action]),
+  listedPart("status", ({ status }) => (status === null ? ["none"] : [`${status}`, `${Math.floor(status / 100)}xx`])),
+  listedPart("error", ({ error_code: code }) => [code]),
+  listedPart("resource", ({ address, unit }) => [address, unit]),
+  {
+    name: "URL",
+    fields: ["url", "request"],
+    lines: (record) => [displayUrlOf(record), urlDecoded(displayUrlOf(record))],
+  },
+  ...MESSAGE_SIDES.map((side) => ({
     name: `${side} body`,
     fields: ["body", side],
     lines: (record: ExchangeRecord) =>
       record[`${side}_body_state`] === "binary" ? [] : bodyLines(record[`${side}_body`] ?? ""),
   })),
-  ...SIDES.map((side) => ({
+  ...MESSAGE_SIDES.map((side) => ({
     name: `${side} header`,
     fields: ["header", side],
     lines: (record: ExchangeRecord) => record[`${side}_headers`].map((header) => header.join(": ")),
@@ -74,7 +78,7 @@ export function looksInside(query: Query): boolean {
  * Returns a test for whether an exchange contains a term. The record is redacted, so a search cannot reveal a secret.
  */
 export function exchangeHas(record: Redacted<ExchangeRecord>): (term: Term) => boolean {
-  const laidOut: ReturnType<Part["lines"]>[] = [];
+  const laidOut: ReturnType<SearchablePart["lines"]>[] = [];
   return (term) =>
     PARTS.some(({ fields, lines }, index) => {
       if (term.field !== undefined && !fields.includes(term.field)) return false;

@@ -8,8 +8,8 @@ export type Range = [start: number, end: number];
 /** In characters. The command line rejects a longer query, and the TUI ignores further keys. */
 export const LONGEST_QUERY = 2_000;
 /** Parentheses nested deeper than this are treated as text. */
-const DEEPEST = 20;
-const PLACEHOLDER = /REDACTED(?:-\d+)?/g;
+const MAX_QUERY_DEPTH = 20;
+const PLACEHOLDER_IN_LINE = /REDACTED(?:-\d+)?/g;
 
 /** Text to search for, ignoring case. */
 export class Term {
@@ -41,7 +41,7 @@ export class Term {
   }
 
   rangesIn(line: string, most = Number.POSITIVE_INFINITY): Range[] {
-    const text = this.namesPlaceholder ? line : line.replace(PLACEHOLDER, ({ length }) => "\0".repeat(length));
+    const text = this.namesPlaceholder ? line : line.replace(PLACEHOLDER_IN_LINE, ({ length }) => "\0".repeat(length));
     const ranges: Range[] = [];
     for (let end = 0; ranges.length < most; ) {
       let start: number | undefined;
@@ -95,7 +95,7 @@ class Parser {
   private one(outerField: string | undefined): Clause | undefined {
     const isNegated = (this.take(/!+/y)?.[0].length ?? 0) % 2 === 1;
     const field = this.fields.find((name) => this.take(new RegExp(`${name}:(?!:)`, "iy"))) ?? outerField;
-    const clause = this.depth < DEEPEST && this.take(/\(/y) ? this.group(field) : this.term(field);
+    const clause = this.depth < MAX_QUERY_DEPTH && this.take(/\(/y) ? this.group(field) : this.term(field);
     this.lastField = field;
     return clause && isNegated ? { not: clause } : clause;
   }
@@ -122,11 +122,11 @@ class Parser {
   }
 }
 
-function holds(clause: Clause, has: (term: Term, isWanted: boolean) => boolean, isWanted: boolean): boolean {
+function clauseMatches(clause: Clause, has: (term: Term, isWanted: boolean) => boolean, isWanted: boolean): boolean {
   if (clause instanceof Term) return has(clause, isWanted);
-  if ("not" in clause) return !holds(clause.not, has, !isWanted);
-  if ("all" in clause) return clause.all.every((part) => holds(part, has, isWanted));
-  return clause.any.some((part) => holds(part, has, isWanted));
+  if ("not" in clause) return !clauseMatches(clause.not, has, !isWanted);
+  if ("all" in clause) return clause.all.every((part) => clauseMatches(part, has, isWanted));
+  return clause.any.some((part) => clauseMatches(part, has, isWanted));
 }
 
 function wantedIn(clause: Clause, isWanted: boolean): Term[] {
@@ -155,11 +155,11 @@ export class Query {
   }
 
   holds(has: (term: Term) => boolean): boolean {
-    return !this.clause || holds(this.clause, has, true);
+    return !this.clause || clauseMatches(this.clause, has, true);
   }
 
   /** Whether any one line of a block could match, given that `has` tests the block as a whole. */
-  mayHold(has: (term: Term) => boolean): boolean {
-    return !this.clause || holds(this.clause, (term, isWanted) => isWanted && has(term), true);
+  mayMatch(has: (term: Term) => boolean): boolean {
+    return !this.clause || clauseMatches(this.clause, (term, isWanted) => isWanted && has(term), true);
   }
 }

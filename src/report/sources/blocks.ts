@@ -2,59 +2,59 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Position } from "../../model/position.js";
 
-const CONFIGURATION_FILE = /^[^.].*\.(?:tf|tofu)(?:\.json)?$/;
+const MODULE_FILE_NAME = /^[^.].*\.(?:tf|tofu)(?:\.json)?$/;
 const OVERRIDE_FILE = /(?:^|_)override\./;
 /**
  * Matches a string, which is kept, or a comment or heredoc, which is removed because its text may look like a block.
  */
 const NOT_CODE =
   /("[^"\\\n]*(?:\\.[^"\\\n]*)*")|(?:#|\/\/).*|\/\*[\s\S]*?\*\/|<<-?([\w-]+)\r?\n[\s\S]*?^[ \t]*\2\r?$/gm;
-const TOKEN =
+const HCL_STRUCTURE_TOKEN =
   /^[ \t\ufeff]*(resource|data|ephemeral|module|terraform)((?:[ \t]+"?[^\s"{=]+"?){0,2})[ \t]*\{|\bsource[ \t]*=[ \t]*"([^"\n]*)"|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[{}\n]/gm;
 
 /** A top-level block of the configuration. */
-export interface Block extends Position {
+export interface ConfigurationBlock extends Position {
   /** The `source` argument of a module block. */
   source?: string;
 }
 
 /** Blocks, keyed by their name in an address: `aws_vpc.main`, `data.aws_vpc.main`, `module.network`. */
-export type Blocks = Map<string, Block>;
+export type Blocks = Map<string, ConfigurationBlock>;
 
-function nameOf(kind: string, labels: readonly string[]): string {
+function blockNameOf(kind: string, labels: readonly string[]): string {
   return (kind === "resource" ? labels : [kind, ...labels]).join(".");
 }
 
-function hclBlocks(file: string, text: string): [string, Block][] {
+function hclBlocks(file: string, text: string): [string, ConfigurationBlock][] {
   const code = text.replace(NOT_CODE, (whole, string?: string) => string ?? whole.replace(/[^\n]/g, ""));
-  const blocks: [string, Block][] = [];
+  const blocks: [string, ConfigurationBlock][] = [];
   let [line, depth] = [1, 0];
-  let open: Block | undefined;
-  for (const [token, kind, labels = "", source] of code.matchAll(TOKEN)) {
+  let open: ConfigurationBlock | undefined;
+  for (const [token, kind, labels = "", source] of code.matchAll(HCL_STRUCTURE_TOKEN)) {
     if (token === "\n") line++;
     else if (token === "}") depth = Math.max(0, depth - 1);
     else if (source !== undefined && open && depth === 1) open.source = source;
     else if ((kind || token === "{") && depth++ === 0) {
       open = { file, line };
-      if (kind) blocks.push([nameOf(kind, labels.match(/[^\s"]+/g) ?? []), open]);
+      if (kind) blocks.push([blockNameOf(kind, labels.match(/[^\s"]+/g) ?? []), open]);
     }
   }
   return blocks;
 }
 
 /** A key, a string, a bracket or a newline. */
-const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(?=(\s*:)?)|[{}[\]\n]/g;
+const JSON_STRUCTURE_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(?=(\s*:)?)|[{}[\]\n]/g;
 /** The number of labels that each kind of block has. */
 const LABELS = new Map(Object.entries({ resource: 2, data: 2, ephemeral: 2, module: 1 }));
 
-function jsonBlocks(file: string, text: string): [string, Block][] {
-  const blocks: [string, Block][] = [];
+function jsonBlocks(file: string, text: string): [string, ConfigurationBlock][] {
+  const blocks: [string, ConfigurationBlock][] = [];
   /** For each open bracket, the keys that lead to it. A list may wrap any level, and adds no key. */
   const paths: string[][] = [];
   let line = 1;
   let key: { name: string; line: number } | undefined;
-  let open: Block | undefined;
-  for (const [token, string, colon] of text.matchAll(JSON_TOKEN)) {
+  let open: ConfigurationBlock | undefined;
+  for (const [token, string, colon] of text.matchAll(JSON_STRUCTURE_TOKEN)) {
     if (token === "\n") {
       line++;
       continue;
@@ -68,7 +68,7 @@ function jsonBlocks(file: string, text: string): [string, Block][] {
       paths.push(inner);
       if (key && labels.length === LABELS.get(kind)) {
         open = { file, line: key.line };
-        blocks.push([nameOf(kind, labels), open]);
+        blocks.push([blockNameOf(kind, labels), open]);
       }
     } else if (open && key?.name === "source" && path.length === 2 && path[0] === "module")
       open.source = String(JSON.parse(string));
@@ -78,7 +78,7 @@ function jsonBlocks(file: string, text: string): [string, Block][] {
 }
 
 /** Returns an empty list if reading fails. Source locations are optional, so an unreadable file is not an error. */
-export function orNothing<T>(read: () => T[]): T[] {
+export function emptyOnError<T>(read: () => T[]): T[] {
   try {
     return read();
   } catch {
@@ -86,15 +86,15 @@ export function orNothing<T>(read: () => T[]): T[] {
   }
 }
 
-export function blocksInFile(file: string): [name: string, block: Block][] {
-  return orNothing(() => (file.endsWith(".json") ? jsonBlocks : hclBlocks)(file, readFileSync(file, "utf8")));
+export function blocksInFile(file: string): [name: string, block: ConfigurationBlock][] {
+  return emptyOnError(() => (file.endsWith(".json") ? jsonBlocks : hclBlocks)(file, readFileSync(file, "utf8")));
 }
 
 /**
  * The blocks of the module in a folder. Override files are skipped, so a block is located at its original declaration.
  */
 export function blocksIn(folder: string): Blocks {
-  const files = orNothing(() => readdirSync(folder)).filter((name) => CONFIGURATION_FILE.test(name));
+  const files = emptyOnError(() => readdirSync(folder)).filter((name) => MODULE_FILE_NAME.test(name));
   const declaring = files.filter((name) => !OVERRIDE_FILE.test(name)).sort();
   return new Map(declaring.flatMap((name) => blocksInFile(join(folder, name))));
 }

@@ -3,12 +3,12 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isResourceAddress, withoutKeys } from "../../model/address.js";
 import type { Finding } from "../../model/finding.js";
 import type { Position } from "../../model/position.js";
-import { type Block, type Blocks, blocksIn, blocksInFile, orNothing } from "./blocks.js";
+import { type Blocks, blocksIn, blocksInFile, type ConfigurationBlock, emptyOnError } from "./blocks.js";
 
 const LOCAL_SOURCE = /^\.\.?(?:[\\/]|$)/;
 /** Downloaded copies of modules, which are not part of the repository. */
 const DOWNLOADED = /(?:^|[\\/])\.(?:terraform|terragrunt-cache)[\\/]/;
-const STEP = /^module\.[^.]+(?=\.)/;
+const MODULE_CALL_PREFIX = /^module\.[^.]+(?=\.)/;
 
 /** The search for root modules stops after this many folders, so that it ends quickly in a home folder. */
 export const SEARCHED_FOLDERS = 5_000;
@@ -84,8 +84,8 @@ export class Repository {
   }
 
   /** Finds the block that declares a name. A remote module is not in the repository, so its `module` block is used. */
-  private declaration(folder: string, name: string): Block | undefined {
-    const step = STEP.exec(name)?.[0];
+  private declaration(folder: string, name: string): ConfigurationBlock | undefined {
+    const step = MODULE_CALL_PREFIX.exec(name)?.[0];
     const block = this.blocksOf(folder).get(step ?? name);
     if (!step || !block?.source || !LOCAL_SOURCE.test(block.source)) return block;
     const inner = this.declaration(resolve(folder, block.source), name.slice(step.length + 1));
@@ -115,7 +115,7 @@ export class Repository {
     for (const folder of folders) {
       this.gaveUp = folders.length > SEARCHED_FOLDERS;
       if (this.gaveUp) return [];
-      for (const entry of orNothing(() => readdirSync(folder, { withFileTypes: true })))
+      for (const entry of emptyOnError(() => readdirSync(folder, { withFileTypes: true })))
         if (entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name)) folders.push(join(folder, entry.name));
     }
     const modules = folders.filter((folder) => this.blocksOf(folder).size);
@@ -129,4 +129,4 @@ export class Repository {
 }
 
 /** The note that a report includes when `gaveUp` is set. */
-export const GAVE_UP_NOTE = `The working directory holds no .tf file and over ${SEARCHED_FOLDERS} folders, so findings point at the log. Scan in the root module's folder.`;
+export const GAVE_UP_NOTE = `Findings point at the log instead of the configuration, because the working directory has no .tf file and over ${SEARCHED_FOLDERS} folders to search. Run tflog-scan in the root module's folder.`;

@@ -47,7 +47,7 @@ function withoutTree<Message extends HttpMessage>(message: Message): Message {
 }
 
 /** The exchange without its parsed bodies, as plain data that can be serialized. */
-export function forShelf(exchange: Exchange): Exchange {
+export function withoutParsedBodies(exchange: Exchange): Exchange {
   const { request, response } = exchange;
   return { ...exchange, request: withoutTree(request), response: response && withoutTree(response) };
 }

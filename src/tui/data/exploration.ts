@@ -82,9 +82,9 @@ export class Exploration {
     const log = new LogText(feed.name);
     this.logs.push(log);
     let lines: string[] = [];
-    let [heardAt, listedAt] = [Date.now(), 0];
+    let [lastLineAt, listedAt] = [Date.now(), 0];
     const spool = (): void => {
-      heardAt = Date.now();
+      lastLineAt = Date.now();
       if (lines.length && !this.stopped.signal.aborted) log.append(Buffer.from(`${lines.join("\n")}\n`));
       lines = [];
     };
@@ -100,7 +100,7 @@ export class Exploration {
           this.isLive = true;
           if (Date.now() - listedAt >= IN_FLIGHT_MS && !failure && !this.stopped.signal.aborted) {
             listedAt = Date.now();
-            this.listInFlight(listedAt - heardAt);
+            this.listInFlight(listedAt - lastLineAt);
           }
           watchers.beat?.(failure);
         },

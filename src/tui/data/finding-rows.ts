@@ -3,7 +3,7 @@ import type { Operation, ResourcePlan } from "../../model/operation.js";
 import type { Redactor } from "../../redact/redactor.js";
 import { plainLines } from "../../report/finding-plain.js";
 import { identityOf } from "../../scan/findings.js";
-import type { Span } from "../../stats/stats.js";
+import type { OperationSpan } from "../../stats/stats.js";
 import { Listing, searchingLines } from "../state/listing.js";
 
 /** The last row of the findings list, which shows the verdict and what could not be checked. */
@@ -63,7 +63,7 @@ export class FindingRows {
   /**
    * A resource's errors and warnings, most severe first. For a read, findings about the resource's apply are left out.
    */
-  of(resource: Pick<Span, "unit" | "address" | "kind">): Finding[] {
+  of(resource: Pick<OperationSpan, "unit" | "address" | "kind">): Finding[] {
     // The report's findings are already redacted and earlier findings are not, so keys are compared in redacted form.
     const keyOf = ({ unit = "", address = "" }: Partial<typeof resource>): string =>
       this.redactor.hide(`${unit} ${address}`);

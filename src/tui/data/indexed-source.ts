@@ -5,13 +5,13 @@ import { openText } from "../../ingest/input/text.js";
 import type { LogText } from "./log-text.js";
 
 /** The number of bytes scanned between two checks of the keyboard. */
-const SLICE = 64 * 1024;
+const SCAN_SLICE_BYTES = 64 * 1024;
 
 /** Splits chunks into slices, and yields to the event loop after each slice. */
 export async function* inSlices(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += SLICE) {
-      yield chunk.subarray(at, at + SLICE);
+    for (let at = 0; at < chunk.length; at += SCAN_SLICE_BYTES) {
+      yield chunk.subarray(at, at + SCAN_SLICE_BYTES);
       await nextTurn();
     }
   }
@@ -32,7 +32,7 @@ export async function readsAsStored(source: Source): Promise<boolean> {
   return text.length > 0 && (await startOf(source.open())).subarray(0, text.length).equals(text);
 }
 
-export interface Reading {
+export interface IndexingOptions {
   /** Ends the input early. */
   signal: AbortSignal;
   /** Called with the number of raw bytes read so far. */
@@ -41,7 +41,7 @@ export interface Reading {
 }
 
 /** Wraps a source to fill a `LogText` as the scan reads it, so that no line is shown before its secrets are known. */
-export function indexedSource(source: Source, log: LogText, { signal, onProgress, onCut }: Reading): Source {
+export function indexedSource(source: Source, log: LogText, { signal, onProgress, onCut }: IndexingOptions): Source {
   const isPlain = !log.isSpool;
   async function* chunks(): AsyncGenerator<Buffer> {
     let offset = 0;

@@ -25,7 +25,7 @@ export class LineSearch {
 
   /** Whether any line of a block may match. */
   mayMatch(block: string, query: Query): boolean {
-    return query.mayHold((term) => this.mayHave(block, term));
+    return query.mayMatch((term) => this.mayHave(block, term));
   }
 
   matches(log: LogText, line: number, stored: string, query: Query): boolean {

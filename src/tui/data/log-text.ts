@@ -5,10 +5,10 @@ import { LIMITS } from "../../model/limits.js";
 import { countUpTo } from "../sorted.js";
 
 /** The index has about one entry per this many bytes. */
-const BLOCK = 32 * 1024;
+const INDEX_BLOCK_BYTES = 32 * 1024;
 const CACHED_BLOCKS = 64;
 
-export interface Block {
+export interface LogTextBlock {
   firstLine: number;
   text: string;
 }
@@ -50,14 +50,14 @@ export class LogText {
       this.failure = messageOf(error);
     }
     if (this.failure) return;
-    let blockEnd = (this.offsets.at(-1) ?? 0) + BLOCK;
+    let blockEnd = (this.offsets.at(-1) ?? 0) + INDEX_BLOCK_BYTES;
     for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) {
       this.wholeLines++;
       this.wholeSize = this.size + at + 1;
       if (this.wholeSize < blockEnd) continue;
       this.offsets.push(this.wholeSize);
       this.firstLines.push(this.wholeLines + 1);
-      blockEnd = this.wholeSize + BLOCK;
+      blockEnd = this.wholeSize + INDEX_BLOCK_BYTES;
     }
     this.size += chunk.length;
   }
@@ -82,7 +82,7 @@ export class LogText {
   }
 
   /** The block that contains a line, with its lines joined by `\n`. */
-  blockOf(number: number): Block {
+  blockOf(number: number): LogTextBlock {
     const index = this.indexOf(number);
     const start = this.offsets[index] ?? 0;
     const bytes = Buffer.allocUnsafe(Math.min((this.offsets[index + 1] ?? this.wholeSize) - start, LIMITS.line));

@@ -6,38 +6,38 @@ import { ExchangeTable } from "../../report/http-text.js";
 import { EXCHANGE_FIELDS, exchangeHas } from "../../report/search/exchange.js";
 import type { Query } from "../../report/search/query.js";
 import { countUpTo } from "../sorted.js";
-import { Listing, type Order } from "../state/listing.js";
-import { Unfinished } from "../state/unfinished.js";
-import { type ExchangeRow, forShelf, rowOf } from "./exchange-row.js";
-import { Shelf } from "./shelf.js";
+import { Listing, type RowComparator } from "../state/listing.js";
+import { PendingRows } from "../state/pending-rows.js";
+import { type ExchangeRow, rowOf, withoutParsedBodies } from "./exchange-row.js";
+import { SpillStore } from "./spill-store.js";
 
 /**
  * How many earlier requests are searched for a response's exchange. Beyond that, a finding is shown without its bodies.
  */
-const NEARBY = 5_000;
+const MAX_SEARCHED_ROWS = 5_000;
 
-const REMEMBERED_RECORDS = 32;
+const MAX_CACHED_RECORDS = 32;
 
-type Owner = Position & { unit?: string; address?: string | null };
+type ResourcePosition = Position & { unit?: string; address?: string | null };
 
-const keyOf = ({ request: { at } }: Exchange): string => `${at.line} ${at.file}`;
+const exchangeRowKey = ({ request: { at } }: Exchange): string => `${at.line} ${at.file}`;
 
 /** The exchanges so far. Each has a row in memory, and its full content in a `SpillStore`. */
 export class RequestRows {
   readonly listing: Listing<ExchangeRow>;
   readonly table = new ExchangeTable();
-  private readonly shelf = new Shelf<Exchange>();
-  private readonly unfinished: Unfinished<ExchangeRow>;
+  private readonly store = new SpillStore<Exchange>();
+  private readonly pending: PendingRows<ExchangeRow>;
   private readonly inFlight = new WeakMap<ExchangeRow, Exchange>();
   private readonly unanswered = new Map<Exchange, InFlight>();
   /** A cache of recently shown records, cleared whenever a new secret is found. */
   private readonly records = new Map<ExchangeRow, Redacted<ExchangeRecord>>();
   private knownSecrets = 0;
-  private readonly hidingNothing = new Redactor({ showSecrets: true });
+  private readonly rawRedactor = new Redactor({ showSecrets: true });
 
   constructor(
     private readonly redactor: Redactor,
-    private readonly order: Order<Position>,
+    private readonly order: RowComparator<Position>,
     /** With --anonymize, the displayed text has aliases that the raw text lacks. */
     private readonly isAnonymized: boolean,
   ) {
@@ -45,14 +45,14 @@ export class RequestRows {
       fields: EXCHANGE_FIELDS,
       matches: (row, query) => this.matches(row, query),
     });
-    this.unfinished = new Unfinished(this.listing);
+    this.pending = new PendingRows(this.listing);
   }
 
   add(exchange: Exchange): void {
-    const row = rowOf(exchange, this.shelf.put(forShelf(exchange)));
+    const row = rowOf(exchange, this.store.put(withoutParsedBodies(exchange)));
     this.table.measure(row);
     this.unanswered.delete(exchange);
-    this.unfinished.settle(keyOf(exchange), row);
+    this.pending.settle(exchangeRowKey(exchange), row);
   }
 
   /** Lists the exchanges of operations in progress, and updates earlier rows whose responses have since arrived. */
@@ -62,7 +62,7 @@ export class RequestRows {
   }
 
   finish(): void {
-    this.unfinished.clear();
+    this.pending.clear();
     // The search is repeated, because it may have matched a secret that was not yet known.
     this.listing.filter(this.listing.query.text);
   }
@@ -73,7 +73,7 @@ export class RequestRows {
 
   recordOf(row: ExchangeRow): Redacted<ExchangeRecord> {
     const { registry } = this.redactor;
-    if (this.knownSecrets !== registry.size || this.records.size > REMEMBERED_RECORDS) this.records.clear();
+    if (this.knownSecrets !== registry.size || this.records.size > MAX_CACHED_RECORDS) this.records.clear();
     this.knownSecrets = registry.size;
     const record = this.records.get(row) ?? this.redactor.exchange(this.exchangeOf(row));
     // Caching would be wrong for an exchange in progress, which changes, and for aliases, which can appear without a
@@ -87,7 +87,7 @@ export class RequestRows {
     const { all } = this.listing;
     const end = countUpTo(all, (row) => this.order(row, at) <= 0);
     return all
-      .slice(Math.max(0, end - NEARBY), end)
+      .slice(Math.max(0, end - MAX_SEARCHED_ROWS), end)
       .findLast((row) => row.file === at.file && (row.line === at.line || row.responseLine === at.line));
   }
 
@@ -95,12 +95,12 @@ export class RequestRows {
    * The exchanges of a row's resource, from that row on. The unit must match too, because Terragrunt units can share an
    * address.
    */
-  of(from: Owner, endLine = Number.POSITIVE_INFINITY): ExchangeRow[] {
+  of(from: ResourcePosition, endLine = Number.POSITIVE_INFINITY): ExchangeRow[] {
     const { all } = this.listing;
     const start = countUpTo(all, (row) => this.order(row, from) < 0);
     const end = countUpTo(all, (row) => this.order(row, { file: from.file, line: endLine }) <= 0);
     return all
-      .slice(start, Number.isFinite(endLine) ? end : Math.min(end, start + NEARBY))
+      .slice(start, Number.isFinite(endLine) ? end : Math.min(end, start + MAX_SEARCHED_ROWS))
       .filter((row) => row.address === from.address && row.unit === from.unit);
   }
 
@@ -118,17 +118,17 @@ export class RequestRows {
     this.redactor.learnIds(latest);
     const row = rowOf(latest, -1);
     this.table.measure(row);
-    this.inFlight.set(this.unfinished.show(keyOf(latest), row), latest);
+    this.inFlight.set(this.pending.show(exchangeRowKey(latest), row), latest);
   }
 
   private exchangeOf(row: ExchangeRow): Exchange {
-    return this.inFlight.get(row) ?? this.shelf.get(row.slot);
+    return this.inFlight.get(row) ?? this.store.get(row.slot);
   }
 
   /** Only the redacted record decides a match. The raw record is much faster to get, and is used to rule terms out. */
   private matches(row: ExchangeRow, query: Query): boolean {
     const exchange = this.exchangeOf(row);
-    const isStored = exchangeHas(this.hidingNothing.exchange(exchange));
+    const isStored = exchangeHas(this.rawRedactor.exchange(exchange));
     let isShown: typeof isStored | undefined;
     return query.holds((term) => {
       if (!this.isAnonymized && !term.namesPlaceholder && !isStored(term)) return false;

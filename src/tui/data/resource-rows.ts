@@ -6,13 +6,13 @@ import type { ApplyTraces } from "../../model/trace.js";
 import { stringify } from "../../model/value.js";
 import type { Redacted, Redactor } from "../../redact/redactor.js";
 import { type ValueRow, valueRowsOf } from "../../scan/values.js";
-import { type Span, Timeline } from "../../stats/stats.js";
-import { Listing, type Order, searchingLines } from "../state/listing.js";
-import { Unfinished } from "../state/unfinished.js";
+import { type OperationSpan, Timeline } from "../../stats/stats.js";
+import { Listing, type RowComparator, searchingLines } from "../state/listing.js";
+import { PendingRows } from "../state/pending-rows.js";
 import type { FindingRows } from "./finding-rows.js";
-import { Shelf } from "./shelf.js";
+import { SpillStore } from "./spill-store.js";
 
-export interface ResourceRow extends Span {
+export interface ResourceRow extends OperationSpan {
   /** For an operation in progress: what it is waiting for. */
   why?: string;
   /** Set once the operation has closed. */
@@ -27,31 +27,31 @@ export function linesOfValue(row: ShownValue): string[] {
 }
 
 /** The action on a resource, as one word. */
-export function verbOf({ kind, action }: Span): string {
+export function actionWordOf({ kind, action }: OperationSpan): string {
   return kind === "refresh" ? kind : (action?.toLowerCase() ?? "");
 }
 
-const keyOf = ({ kind, unit, address }: InFlight | Span): string => `${kind} ${unit} ${address}`;
+const resourceRowKey = ({ kind, unit, address }: InFlight | OperationSpan): string => `${kind} ${unit} ${address}`;
 
 /** The changes, refreshes and data source reads so far. */
 export class ResourceRows {
   readonly listing: Listing<ResourceRow>;
   readonly timeline = new Timeline();
-  private readonly unfinished: Unfinished<ResourceRow>;
-  private readonly values = new Shelf<ValueRow[]>();
+  private readonly pending: PendingRows<ResourceRow>;
+  private readonly values = new SpillStore<ValueRow[]>();
   /** Slots in `values`, keyed by operation id. */
   private readonly slots = new Map<number, number>();
 
   constructor(
     private readonly redactor: Redactor,
-    order: Order<Position>,
+    order: RowComparator<Position>,
     private readonly findings: FindingRows,
   ) {
     this.listing = new Listing<ResourceRow>(
       order,
       searchingLines((row) => this.linesOf(row)),
     );
-    this.unfinished = new Unfinished(this.listing);
+    this.pending = new PendingRows(this.listing);
   }
 
   add(operation: Operation, traces: ApplyTraces, findings: readonly Finding[]): void {
@@ -59,13 +59,14 @@ export class ResourceRows {
     if (operation.kind === "apply")
       this.slots.set(operationId, this.values.put(valueRowsOf(operation, traces, findings)));
     const span = this.timeline.operation(operation);
-    if (span) this.unfinished.settle(keyOf(span), Object.assign(span, { operationId }));
+    if (span) this.pending.settle(resourceRowKey(span), Object.assign(span, { operationId }));
   }
 
   showInFlight(works: readonly InFlight[]): void {
     // A TF_LOG_PATH file has no line for an operation's end, so the row may stay in progress long after its last
     // response.
-    for (const row of this.unfinished.listed) row.why = "no request is outstanding, and its end is not in the log yet";
+    for (const row of this.pending.listed)
+      row.why = "no request is pending, but the log does not show that the operation has ended";
     for (const work of works) this.show(work);
   }
 
@@ -78,11 +79,22 @@ export class ResourceRows {
     const counts = { run: 0, requests: exchanges.length, retries: [], throttled: 0, failed: false };
     const spent = { api: 0, backoff: 0, polling: 0 };
     const end = start + (wait.elapsed ?? 0);
-    this.unfinished.show(keyOf(work), { kind, unit, address, action, ...place, ...counts, ...spent, start, end, why });
+    this.pending.show(resourceRowKey(work), {
+      kind,
+      unit,
+      address,
+      action,
+      ...place,
+      ...counts,
+      ...spent,
+      start,
+      end,
+      why,
+    });
   }
 
   finish(): void {
-    this.unfinished.clear();
+    this.pending.clear();
     this.listing.filter(this.listing.query.text);
   }
 
@@ -115,7 +127,7 @@ export class ResourceRows {
     ];
     return [
       this.redactor.text(`${unit} ${address}`),
-      verbOf(row),
+      actionWordOf(row),
       marks.filter(Boolean).join(" "),
       ...this.valuesOf(row).flatMap(linesOfValue),
     ];

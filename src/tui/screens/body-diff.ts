@@ -11,7 +11,7 @@ export interface FieldDiff {
   isSame: boolean;
 }
 
-interface Leaf {
+interface BodyField {
   field: string;
   /** The keys of its path, in lower case and singular, innermost first. */
   names: string[];
@@ -21,7 +21,7 @@ interface Leaf {
 /** At most this many of a request's fields are compared. The pane's title says when there are more. */
 export const COMPARED_FIELDS = 2_000;
 
-function collect(given: Json, field: string, names: string[], leaves: Leaf[]): void {
+function collectBodyFields(given: Json, field: string, names: string[], leaves: BodyField[]): void {
   const json = (field ? pairsAsMap(given) : undefined) ?? given;
   if (isPrimitive(json) || !Object.keys(json).length) leaves.push({ field, names, text: stringify(json) });
   else if (Array.isArray(json) && json.every(isPrimitive))
@@ -36,26 +36,26 @@ function collect(given: Json, field: string, names: string[], leaves: Leaf[]): v
   else {
     for (const [key, member] of Object.entries(json)) {
       const own = Array.isArray(json) ? `${field}[${key}]` : field ? `${field}.${key}` : key;
-      collect(member, own, [key.toLowerCase().replace(/[_-]|s$/g, ""), ...names], leaves);
+      collectBodyFields(member, own, [key.toLowerCase().replace(/[_-]|s$/g, ""), ...names], leaves);
     }
   }
 }
 
-function leavesOf(text: string): Leaf[] {
-  const leaves: Leaf[] = [];
+function bodyFieldsOf(text: string): BodyField[] {
+  const leaves: BodyField[] = [];
   const document = parseBody({ text, state: "whole" });
-  if (document) collect(document.json, "", [], leaves);
+  if (document) collectBodyFields(document.json, "", [], leaves);
   return leaves;
 }
 
 /** Either body may have an envelope, so two fields match if one's path is a suffix of the other's. */
-function distance({ names }: Leaf, other: Leaf): number {
+function distance({ names }: BodyField, other: BodyField): number {
   const isSuffix = names.every((name, at) => name === (other.names[at] ?? name));
   return isSuffix ? Math.abs(names.length - other.names.length) : Number.POSITIVE_INFINITY;
 }
 
-function nearest(leaf: Leaf, others: readonly Leaf[]): Leaf | undefined {
-  let [best, least]: [Leaf | undefined, number] = [undefined, Number.POSITIVE_INFINITY];
+function nearest(leaf: BodyField, others: readonly BodyField[]): BodyField | undefined {
+  let [best, least]: [BodyField | undefined, number] = [undefined, Number.POSITIVE_INFINITY];
   for (const other of others) {
     const own = distance(leaf, other);
     if (own < least) [best, least] = [other, own];
@@ -70,24 +70,24 @@ function nearest(leaf: Leaf, others: readonly Leaf[]): Leaf | undefined {
 export function diffBodies(sentBody: string, returnedBody: string): FieldDiff[] {
   // Fields are indexed by their last two keys as well as the last one, because a long list repeats a key thousands of
   // times.
-  const [byName, byPlace] = [new Map<string, Leaf[]>(), new Map<string, Leaf[]>()];
-  const file = (index: Map<string, Leaf[]>, key: string, leaf: Leaf): void => {
-    const namesakes = index.get(key) ?? [];
-    if (namesakes.push(leaf) === 1) index.set(key, namesakes);
+  const [byName, byPlace] = [new Map<string, BodyField[]>(), new Map<string, BodyField[]>()];
+  const file = (index: Map<string, BodyField[]>, key: string, leaf: BodyField): void => {
+    const sameName = index.get(key) ?? [];
+    if (sameName.push(leaf) === 1) index.set(key, sameName);
   };
-  for (const leaf of leavesOf(returnedBody)) {
+  for (const leaf of bodyFieldsOf(returnedBody)) {
     file(byName, leaf.names[0] ?? "", leaf);
     file(byPlace, leaf.names.slice(0, 2).join(" "), leaf);
   }
-  const candidatesOf = ({ names: [name = "", parent] }: Leaf): Leaf[] =>
+  const candidatesOf = ({ names: [name = "", parent] }: BodyField): BodyField[] =>
     parent === undefined
       ? (byName.get(name) ?? [])
       : [`${name} ${parent}`, name].flatMap((key) => byPlace.get(key) ?? []);
-  return leavesOf(sentBody)
+  return bodyFieldsOf(sentBody)
     .slice(0, COMPARED_FIELDS)
     .map((leaf) => {
-      const twin = nearest(leaf, candidatesOf(leaf));
-      const isSame = leaf.text.replaceAll('"', "") === twin?.text.replaceAll('"', "");
-      return { field: leaf.field, sent: leaf.text, returned: twin?.text, isSame };
+      const counterpart = nearest(leaf, candidatesOf(leaf));
+      const isSame = leaf.text.replaceAll('"', "") === counterpart?.text.replaceAll('"', "");
+      return { field: leaf.field, sent: leaf.text, returned: counterpart?.text, isSame };
     });
 }

@@ -2,18 +2,18 @@ import { clipEnd, type Paint } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import type { ExchangeRow } from "../data/exchange-row.js";
 import type { Exploration } from "../data/exploration.js";
-import { folded, type Ink, type Pane, type Row } from "../frame.js";
+import { type Ink, type Pane, type PaneRow, wrapIndented } from "../frame.js";
 import { COMPARED_FIELDS, diffBodies, type FieldDiff } from "./body-diff.js";
 
 /** How many reads after a write are considered. The pane's title gives the line of the chosen response. */
 const NEAREST_READS = 12;
-const LONGEST_VALUE = 2_000;
+const MAX_DIFF_ROW_LENGTH = 2_000;
 
 /**
  * The exchanges that may return what a write sent: the write itself, and the reads before the resource's next write.
  * Many APIs only acknowledge a write, without returning the object.
  */
-function answersTo(write: ExchangeRow, data: Exploration): ExchangeRow[] {
+function responseCandidatesFor(write: ExchangeRow, data: Exploration): ExchangeRow[] {
   const later = write.address ? data.requests.of(write).slice(1) : [];
   const firstRead = later.findIndex((row) => !row.write);
   const fromRead = firstRead < 0 ? [] : later.slice(firstRead);
@@ -33,25 +33,25 @@ function matched(fields: FieldDiff[]): number {
  */
 export function diffPane(row: ExchangeRow, data: Exploration, width: number, ink: Ink): Pane {
   const sent = data.requests.recordOf(row).request_body;
-  let answer: ExchangeRow | undefined;
+  let best: ExchangeRow | undefined;
   let fields: FieldDiff[] = [];
-  for (const candidate of sent ? answersTo(row, data) : []) {
+  for (const candidate of sent ? responseCandidatesFor(row, data) : []) {
     const own = diffBodies(sent, data.requests.recordOf(candidate).response_body ?? "");
     if (matched(own) < matched(fields)) continue;
-    answer = candidate;
+    best = candidate;
     fields = own;
   }
-  const rowsOf = (text: string, paint: Paint, line = row.line): Row[] =>
-    folded(printable(clipEnd(text, LONGEST_VALUE)), width - 2).map((part) => ({
+  const rowsOf = (text: string, paint: Paint, line = row.line): PaneRow[] =>
+    wrapIndented(printable(clipEnd(text, MAX_DIFF_ROW_LENGTH)), width - 2).map((part) => ({
       text: paint(part),
       whole: printable(text),
       link: { file: row.file, line },
     }));
-  if (!answer || !matched(fields)) {
-    const why = sent ? "No response in the log has any of the fields that were sent." : "This request sent no body.";
-    return { title: "Sent against returned", rows: rowsOf(why, ink.dim) };
+  if (!best || !matched(fields)) {
+    const why = sent ? "No response in the log has any of the fields that were sent." : "This request has no body.";
+    return { title: "Sent vs returned", rows: rowsOf(why, ink.dim) };
   }
-  const { responseLine } = answer;
+  const { responseLine } = best;
   const changed = fields.filter(({ returned, isSame }) => returned !== undefined && !isSame);
   const missing = fields.filter(({ returned }) => returned === undefined);
   const rows = [
@@ -63,5 +63,5 @@ export function diffPane(row: ExchangeRow, data: Exploration, width: number, ink
     ...fields.filter(({ isSame }) => isSame).flatMap(({ field, sent }) => rowsOf(`  ${field}: ${sent}`, ink.dim)),
   ];
   const counts = `${changed.length} changed, ${missing.length} missing${fields.length < COMPARED_FIELDS ? "" : ` of the first ${COMPARED_FIELDS}`}`;
-  return { title: `Sent (-) against returned (+) at line ${responseLine} · ${counts}`, rows };
+  return { title: `Sent (-) vs returned (+) at line ${responseLine} · ${counts}`, rows };
 }

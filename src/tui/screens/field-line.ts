@@ -1,6 +1,6 @@
 import { literalPattern } from "../../model/text.js";
 
-const MEMBER = /^"((?:[^"\\]|\\.)*)": /;
+const JSON_MEMBER_KEY = /^"((?:[^"\\]|\\.)*)": /;
 
 function stepsOf(field: string): string[] {
   return field.match(/[^.[\]"/]+/g) ?? [];
@@ -13,7 +13,7 @@ function jsonPaths(lines: readonly string[]): string[][] {
     const text = line.trimStart();
     const depth = (line.length - text.length) / 2;
     if (!depth || /^[\]}]/.test(text)) return [];
-    const step = MEMBER.exec(text)?.[1] ?? String(Number(path[depth - 1] ?? -1) + 1);
+    const step = JSON_MEMBER_KEY.exec(text)?.[1] ?? String(Number(path[depth - 1] ?? -1) + 1);
     path.splice(depth - 1, path.length, step);
     return path.flatMap(stepsOf);
   });

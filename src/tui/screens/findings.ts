@@ -11,32 +11,32 @@ import { type FindingRow, SUMMARY } from "../data/finding-rows.js";
 import {
   type Area,
   cell,
-  folded,
   type Ink,
   type Pane,
+  type PaneRow,
   plain,
-  type Row,
   signOf,
   splitColumns,
   splitRows,
+  wrapIndented,
 } from "../frame.js";
 import { type Arrangement, ListScreen } from "./list-screen.js";
 import { type MessageView, messagePane } from "./message-pane.js";
 
 /** From this width on, the list is beside the finding instead of above it. */
-const WIDE = 120;
+const WIDE_FINDINGS_WIDTH = 120;
 /** Below this width, the two bodies are stacked instead of side by side. */
-const TWO_BODIES = 100;
-const LEAST_BODY_ROWS = 7;
+const SIDE_BY_SIDE_WIDTH = 100;
+const MIN_BODY_ROWS = 7;
 /** Below this height, there is no room for blank lines. */
-const TALL = 30;
+const SPACED_FINDINGS_HEIGHT = 30;
 
 function faultyEvidence({ cause, evidence }: Finding): Evidence | undefined {
   return evidence.find(({ role }) => cause && role === FAULTY_POINT[cause]) ?? evidence[0];
 }
 
 /** Links each row that ends in an evidence line number to that evidence. Continuation rows get the same link. */
-function linked(lines: string[], { evidence }: Finding): Row[] {
+function linked(lines: string[], { evidence }: Finding): PaneRow[] {
   let last: Evidence | undefined;
   return lines.map((text) => {
     const bare = plain(text);
@@ -61,7 +61,7 @@ function detailPane(finding: Redacted<Finding>, style: Ink, isShort: boolean): P
   const title = isShort ? what + whose : "Finding";
   // A command or a line of HCL may be wider than the pane. It is wrapped on screen, but copied as one line.
   const rows = linked(lines, finding).flatMap((row) =>
-    folded(row.text, style.width).map((text) => ({ ...row, text, whole: plain(row.text) })),
+    wrapIndented(row.text, style.width).map((text) => ({ ...row, text, whole: plain(row.text) })),
   );
   const whole = lines.map((line) => plain(line).trimEnd()).join("\n");
   const link = faultyEvidence(finding);
@@ -102,7 +102,7 @@ export class FindingsScreen extends ListScreen<FindingRow> {
     return hidden ? `Findings · ${hidden} harmless hidden` : "Findings";
   }
 
-  protected whyEmpty(): string {
+  protected emptyMessage(): string {
     return "";
   }
 
@@ -125,17 +125,20 @@ export class FindingsScreen extends ListScreen<FindingRow> {
   protected arrange(row: FindingRow, area: Area, ink: Ink, whole: boolean): Arrangement {
     const listRows = Math.min(this.listing.shown.length, Math.max(3, Math.floor(area.height / 6))) + 1;
     const [list, rest] =
-      area.width >= WIDE ? splitColumns(area, Math.min(72, Math.floor(area.width * 0.35))) : splitRows(area, listRows);
+      area.width >= WIDE_FINDINGS_WIDTH
+        ? splitColumns(area, Math.min(72, Math.floor(area.width * 0.35)))
+        : splitRows(area, listRows);
     const style = { ...ink, width: Math.min((whole ? area : rest).width - 2, 130) };
     if (row === SUMMARY)
       return { list, panes: [[{ title: "Summary", rows: this.summaryLines(style).map((text) => ({ text })) }, rest]] };
     const finding = this.data.redactor.finding(row);
-    const detail = detailPane(finding, style, area.height < TALL);
+    const detail = detailPane(finding, style, area.height < SPACED_FINDINGS_HEIGHT);
     const messages = this.messagesOf(finding);
     if (!messages.length) return { list, panes: [[detail, rest]] };
-    const wanted = detail.rows.length + (area.height >= TALL ? 2 : 1);
-    const [upper, lower] = splitRows(rest, Math.min(wanted, Math.max(rest.height - LEAST_BODY_ROWS, rest.height >> 1)));
-    const halves = lower.width < TWO_BODIES ? splitRows(lower, Math.ceil(lower.height / 2)) : splitColumns(lower);
+    const wanted = detail.rows.length + (area.height >= SPACED_FINDINGS_HEIGHT ? 2 : 1);
+    const [upper, lower] = splitRows(rest, Math.min(wanted, Math.max(rest.height - MIN_BODY_ROWS, rest.height >> 1)));
+    const halves =
+      lower.width < SIDE_BY_SIDE_WIDTH ? splitRows(lower, Math.ceil(lower.height / 2)) : splitColumns(lower);
     const areas = messages.length > 1 ? halves : [lower];
     const bodies = messages.map((message, index): [Pane, Area] => {
       const own = areas[index] ?? lower;
@@ -164,7 +167,7 @@ export class FindingsScreen extends ListScreen<FindingRow> {
   private verdictRow(width: number, ink: Ink): string {
     const { report } = this.data;
     const verdict = report && summaryLines(report, styleOf(Number.MAX_SAFE_INTEGER, false))[0];
-    return ink.dim(cell(`≡ Summary${verdict ? `: ${verdict}` : ", and what could not be checked"}`, width));
+    return ink.dim(cell(`≡ Summary${verdict ? `: ${verdict}` : ": still reading"}`, width));
   }
 
   private summaryLines(style: Style): string[] {
@@ -172,6 +175,9 @@ export class FindingsScreen extends ListScreen<FindingRow> {
     const seen = `${counted(resources.listing.all.length, "operation")} and ${counted(requests.listing.all.length, "request")}`;
     return report
       ? [...closingText(report, style, true)].join("").trimEnd().split("\n")
-      : wrap(`Still reading: ${seen} so far. What could not be checked is known when the input ends.`, style.width);
+      : wrap(
+          `Still reading: ${seen} so far. When the input ends, this summary will list what could not be checked.`,
+          style.width,
+        );
   }
 }

@@ -3,8 +3,18 @@ import { wrap } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import { highlighted } from "../../report/search/highlight.js";
 import type { Exploration } from "../data/exploration.js";
-import { type Area, type Box, holds, type Ink, type Link, type Pane, plain, selectedRow, titleRule } from "../frame.js";
-import { Cursor } from "../state/cursor.js";
+import {
+  type Area,
+  areaContains,
+  type Box,
+  type Ink,
+  type Link,
+  type Pane,
+  plain,
+  selectedRow,
+  titleRule,
+} from "../frame.js";
+import { ListCursor } from "../state/cursor.js";
 import type { Listing } from "../state/listing.js";
 import type { Screen } from "./screen.js";
 
@@ -22,7 +32,7 @@ export abstract class ListScreen<T> implements Screen {
   /** Whether routine headers are shown. */
   protected showsRoutine = false;
   private panes: Pane[] = [];
-  private cursors = new Map<string, Cursor>();
+  private cursors = new Map<string, ListCursor>();
   private described: T | undefined;
   /** Where the rows of the list and of each pane were last drawn. */
   private areas: (Area | undefined)[] = [];
@@ -36,7 +46,7 @@ export abstract class ListScreen<T> implements Screen {
   protected abstract arrange(item: T, area: Area, ink: Ink, whole: boolean): Arrangement;
   protected abstract title(): string;
   protected abstract row(item: T, width: number, ink: Ink): string;
-  protected abstract whyEmpty(): string;
+  protected abstract emptyMessage(): string;
   /** The text to copy for a row of the list. */
   protected abstract textOf(item: T): string;
   abstract positionOf(item: T): Position | undefined;
@@ -135,7 +145,7 @@ export abstract class ListScreen<T> implements Screen {
   }
 
   point(x: number, y: number, select: boolean): boolean {
-    const focus = this.areas.findIndex((area) => area && holds(area, x, y));
+    const focus = this.areas.findIndex((area) => area && areaContains(area, x, y));
     if (focus < 0) return false;
     const pane = this.panes[focus - 1];
     const wasFocused = focus === this.focus;
@@ -147,7 +157,7 @@ export abstract class ListScreen<T> implements Screen {
     return wasFocused && distance === 0;
   }
 
-  retreat(): void {
+  goBack(): void {
     if (this.isZoomed) this.isZoomed = false;
     else if (this.focus) this.focus = 0;
     else if (this.listing.query.text) this.search("");
@@ -181,10 +191,10 @@ export abstract class ListScreen<T> implements Screen {
     }
   }
 
-  private cursorOf({ title, rows, start = 0, centred }: Pane): Cursor {
+  private cursorOf({ title, rows, start = 0, centred }: Pane): ListCursor {
     let cursor = this.cursors.get(title);
     if (!cursor) {
-      cursor = new Cursor();
+      cursor = new ListCursor();
       const match = rows.findIndex(({ isMatch }) => isMatch);
       if (match >= 0 || centred) cursor.jump(match >= 0 ? match : start);
       else cursor.index = start;
@@ -207,13 +217,13 @@ export abstract class ListScreen<T> implements Screen {
   private listBox(area: Area, ink: Ink): Box {
     const { shown, cursor, query, isBusy } = this.listing;
     const heading = shown.length ? this.heading(area.width - 2) : undefined;
-    const title = query.isEmpty ? this.title() : `${this.name} with ${printable(query.text)}`;
+    const title = query.isEmpty ? this.title() : `${this.name} matching ${printable(query.text)}`;
     const skipped = heading === undefined ? 1 : 2;
     const indexes = cursor.window(shown.length, Math.floor((area.height - skipped) / this.rowHeight));
     this.areas[0] = { ...area, top: area.top + skipped, height: area.height - skipped };
     const place = [isBusy && "searching…", shown.length && `${cursor.index + 1}/${shown.length}`].filter(Boolean);
-    const unmatched = isBusy ? "" : "Nothing matches. Esc clears the search.";
-    const why = !query.isEmpty ? unmatched : this.data.report ? this.whyEmpty() : "None so far.";
+    const unmatched = isBusy ? "" : "Nothing matches. Press Esc to clear the search.";
+    const why = !query.isEmpty ? unmatched : this.data.report ? this.emptyMessage() : "None so far.";
     return {
       ...area,
       lines: [

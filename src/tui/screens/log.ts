@@ -4,18 +4,18 @@ import { printable } from "../../report/printable.js";
 import { excerpt, firstRange, highlighted } from "../../report/search/highlight.js";
 import { Query, type Term } from "../../report/search/query.js";
 import type { Exploration } from "../data/exploration.js";
-import { LONGEST_LINE } from "../data/line-text.js";
+import { MAX_LOG_ROW_LENGTH } from "../data/line-text.js";
 import type { LogText } from "../data/log-text.js";
-import { type Area, type Box, holds, type Ink, splitRows, titleRoom, titleRule } from "../frame.js";
-import { LEVELS, levelOf } from "../state/line-filter.js";
+import { type Area, areaContains, type Box, type Ink, splitRows, titleRoom, titleRule } from "../frame.js";
+import { FILTER_LEVELS, levelIndexOf } from "../state/line-filter.js";
 import { LogView } from "../state/log-view.js";
 import type { Screen } from "./screen.js";
 import { terseLine } from "./terse-line.js";
 
-const SIDEWAYS = 30;
+const SCROLL_COLUMNS = 30;
 const SHORTEST_NAME = 12;
 /** From this width on, a shortened prefix keeps the milliseconds, the full level name and the provider's name. */
-const WIDE = 120;
+const WIDE_LOG_WIDTH = 120;
 
 /** The text from an offset on, which may fall inside a character. */
 function from(text: string, offset: number): string {
@@ -59,12 +59,12 @@ export class LogScreen implements Screen {
   }
 
   sideways(step: 1 | -1): void {
-    this.view.column = Math.max(0, Math.min(this.view.column + step * SIDEWAYS, LONGEST_LINE));
+    this.view.column = Math.max(0, Math.min(this.view.column + step * SCROLL_COLUMNS, MAX_LOG_ROW_LENGTH));
   }
 
   point(x: number, y: number, select: boolean): boolean {
     const { cursor } = this.view;
-    if (select && this.area && holds(this.area, x, y)) this.move(cursor.top + y - this.area.top - cursor.index);
+    if (select && this.area && areaContains(this.area, x, y)) this.move(cursor.top + y - this.area.top - cursor.index);
     return false;
   }
 
@@ -78,7 +78,7 @@ export class LogScreen implements Screen {
     return (whole ? this.shown : [line]).map((own) => this.data.lineText.of(log, own, LIMITS.line)).join("\n");
   }
 
-  retreat(): void {
+  goBack(): void {
     const { view } = this;
     if (!view.query.isEmpty) view.search(new Query());
     else if (!view.kept.isEmpty) view.keep(new Query());
@@ -97,14 +97,19 @@ export class LogScreen implements Screen {
     const end = column ? `column ${column + 1}` : "";
     const rule = titleRule(this.title(titleRoom(end, area.width)), end, area.width, true, ink);
     if (!log || !count)
-      return [{ ...area, lines: [rule, log?.count && !this.isBusy ? " No line passes the filter." : ""] }];
+      return [
+        {
+          ...area,
+          lines: [rule, log?.count && !this.isBusy ? " No lines match the filter. Press Esc to clear it." : ""],
+        },
+      ];
     const gutter = String(log.count).length + 1;
     this.shown = indexes.map((index) => this.view.lineAt(index));
     const rows = this.shown.map((line, row) => {
       const text = this.textOf(log, line);
-      const [prefix, rest] = this.partsOf(text, area.width - gutter - 1, area.width >= WIDE);
+      const [prefix, rest] = this.partsOf(text, area.width - gutter - 1, area.width >= WIDE_LOG_WIDTH);
       const start = `${String(line).padStart(gutter)} ${prefix}`;
-      const level = LEVELS[levelOf(text)];
+      const level = FILTER_LEVELS[levelIndexOf(text)];
       const paint = level === "error" ? ink.red : level === "warn" ? ink.yellow : level === "trace" ? ink.dim : String;
       const isSelected = indexes[row] === cursor.index;
       const painted = isSelected ? ink.invert(padEnd(start + rest, area.width)) : ink.dim(start) + paint(rest);
@@ -115,7 +120,7 @@ export class LogScreen implements Screen {
 
   /** During a search the whole line is needed, because a match may be anywhere in it. */
   private textOf(log: LogText, line: number): string {
-    return this.data.lineText.of(log, line, this.terms.length ? LIMITS.line : LONGEST_LINE);
+    return this.data.lineText.of(log, line, this.terms.length ? LIMITS.line : MAX_LOG_ROW_LENGTH);
   }
 
   /** A row's prefix and text. The text scrolls to a match that would otherwise be off screen. */
@@ -131,16 +136,16 @@ export class LogScreen implements Screen {
 
   /** The file's path is shortened to make room for the state of the filter and the search. */
   private title(room: number): string {
-    const { log, level, resource, kept, query, hasMissed, isSearching, isBusy } = this.view;
-    const search = isSearching ? "searching for" : hasMissed ? "no match for" : "search";
+    const { log, level, resource, kept, query, hasNoMatch, isSearching, isBusy } = this.view;
+    const search = isSearching ? "searching for" : hasNoMatch ? "no match for" : "search";
     const state = printable(
       [
-        level && (LEVELS[level] === "console" ? "console only" : `${LEVELS[level]} and up`),
+        level && (FILTER_LEVELS[level] === "console" ? "console only" : `${FILTER_LEVELS[level]} and up`),
         resource && `only ${resource}`,
         !kept.isEmpty && `only lines with ${kept.text}`,
         !query.isEmpty && `${search} ${query.text}`,
         isBusy && !isSearching && "filtering…",
-        log?.failure && `the rest was not kept: ${log.failure}`,
+        log?.failure && `later lines could not be stored: ${log.failure}`,
       ]
         .filter(Boolean)
         .map((part) => ` · ${part}`)

@@ -33,8 +33,8 @@ export class RequestsScreen extends ListScreen<ExchangeRow> {
     return "Requests";
   }
 
-  protected whyEmpty(): string {
-    return "The log shows no requests. Capture with TF_LOG=DEBUG; some providers log none.";
+  protected emptyMessage(): string {
+    return "The log shows no requests. Capture the log with TF_LOG=DEBUG. Some providers do not log their requests at any level.";
   }
 
   protected override heading(width: number): string {

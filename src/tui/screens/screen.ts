@@ -20,7 +20,7 @@ export interface Screen {
   /** The text of the selected row or, with `whole`, of the part that contains it. */
   selection(whole: boolean): string | undefined;
   /** Handles Esc: undoes the innermost zoom, focus, search or filter. */
-  retreat(): void;
+  goBack(): void;
   /** Continues filtering or searching until the deadline. */
   work(deadline: number): void;
 }

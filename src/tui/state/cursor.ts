@@ -1,5 +1,5 @@
 /** The selected row and the first visible row of a list. */
-export class Cursor {
+export class ListCursor {
   index = 0;
   top = 0;
   private centre = false;

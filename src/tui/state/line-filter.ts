@@ -7,20 +7,21 @@ import type { LogText } from "../data/log-text.js";
 import { countUpTo } from "../sorted.js";
 
 /** Filtering by a level keeps that level and the later ones. Console output has no level, and is always kept. */
-export const LEVELS = ["trace", "debug", "info", "warn", "error", "console"] as const;
+export const FILTER_LEVELS = ["trace", "debug", "info", "warn", "error", "console"] as const;
 
 /** The level in hclog's text format, hclog's JSON format, or Terragrunt's format. */
-const LEVEL = /\[(TRACE|DEBUG|INFO|WARN|ERROR)\]|^\{"@.*?level":"(\w+)"|^[\d:.]{12} (TRACE|DEBUG|INFO|WARN|ERROR) /;
+const LEVEL_IN_LOG_LINE =
+  /\[(TRACE|DEBUG|INFO|WARN|ERROR)\]|^\{"@.*?level":"(\w+)"|^[\d:.]{12} (TRACE|DEBUG|INFO|WARN|ERROR) /;
 
-/** The index in `LEVELS` of the level of the log entry that starts on this line, or -1. */
-export function levelOf(line: string): number {
-  const match = LEVEL.exec(withoutColour(line.slice(0, line.startsWith("{") ? 400 : 90)));
+/** The index in `FILTER_LEVELS` of the level of the log entry that starts on this line, or -1. */
+export function levelIndexOf(line: string): number {
+  const match = LEVEL_IN_LOG_LINE.exec(withoutColour(line.slice(0, line.startsWith("{") ? 400 : 90)));
   const name = (match?.[1] ?? match?.[2] ?? match?.[3])?.toLowerCase();
-  return LEVELS.indexOf(name as (typeof LEVELS)[number]);
+  return FILTER_LEVELS.indexOf(name as (typeof FILTER_LEVELS)[number]);
 }
 
-export interface Narrowing {
-  /** An index in `LEVELS`. */
+export interface FilterCriteria {
+  /** An index in `FILTER_LEVELS`. */
   level: number;
   /** Part of a resource address, in its redacted form. */
   resource: string;
@@ -46,10 +47,10 @@ export class LineFilter {
 
   constructor(
     private readonly log: LogText,
-    private readonly narrowing: Narrowing,
+    private readonly criteria: FilterCriteria,
     private readonly data: Exploration,
   ) {
-    const { resource } = narrowing;
+    const { resource } = criteria;
     const spellings = new Set(resource ? [resource, resource.replaceAll('"', '\\"')] : []);
     this.names = [...spellings].map((name) => new Term(name, undefined, true));
     const isNamed = memoized((address) => this.names.some((name) => name.isIn(data.redactor.text(address))));
@@ -82,7 +83,7 @@ export class LineFilter {
     while (this.isBusy && performance.now() < deadline) {
       const { firstLine, text } = this.log.blockOf(this.done + 1);
       const [, lastLine] = this.log.boundsOf(firstLine);
-      const lines = this.isIdle(text, lastLine) ? [] : text.split("\n");
+      const lines = this.canSkipBlock(text, lastLine) ? [] : text.split("\n");
       if (!lines.length) this.done = lastLine;
       while (this.done < lastLine) if (this.passes(lines[++this.done - firstLine] ?? "")) this.keep(this.done);
     }
@@ -92,8 +93,8 @@ export class LineFilter {
    * Whether a whole block can be skipped, as most can. With a level filter none can, because each entry's level must be
    * tracked.
    */
-  private isIdle(block: string, lastLine: number): boolean {
-    const { level, resource, kept } = this.narrowing;
+  private canSkipBlock(block: string, lastLine: number): boolean {
+    const { level, resource, kept } = this.criteria;
     const { lineSearch } = this.data;
     if (level) return false;
     if (!resource) return !lineSearch.mayMatch(block, kept);
@@ -102,10 +103,10 @@ export class LineFilter {
   }
 
   private passes(text: string): boolean {
-    const { level: lowest, resource, kept } = this.narrowing;
+    const { level: lowest, resource, kept } = this.criteria;
     const { lineSearch } = this.data;
     const isConsole = lowest > 0 && this.isConsole(text);
-    const level = isConsole ? -1 : levelOf(text);
+    const level = isConsole ? -1 : levelIndexOf(text);
     const isNamed = this.names.some((name) => lineSearch.has(this.log, this.done, text, name));
     if (level >= 0) this.entryLevel = level;
     if (!text.startsWith(" ")) this.entryNamesResource = level >= 0 && isNamed;

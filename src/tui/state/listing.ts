@@ -1,17 +1,17 @@
 import { Query } from "../../report/search/query.js";
 import { countUpTo } from "../sorted.js";
-import { Cursor } from "./cursor.js";
+import { ListCursor } from "./cursor.js";
 
-export type Order<T> = (one: T, other: T) => number;
+export type RowComparator<T> = (one: T, other: T) => number;
 
 /** How a list is searched. It must use only redacted text. */
-export interface Search<T> {
+export interface RowSearch<T> {
   /** The field prefixes allowed in a query, such as `status` in `status:404`. */
   fields?: readonly string[];
   matches(item: T, query: Query): boolean;
 }
 
-export function searchingLines<T>(linesOf: (item: T) => string[]): Search<T> {
+export function searchingLines<T>(linesOf: (item: T) => string[]): RowSearch<T> {
   return {
     matches(item, query) {
       const lines = linesOf(item);
@@ -26,7 +26,7 @@ export function searchingLines<T>(linesOf: (item: T) => string[]): Search<T> {
 export class Listing<T> {
   all: T[] = [];
   shown: T[] = [];
-  readonly cursor = new Cursor();
+  readonly cursor = new ListCursor();
   query = new Query();
   private isWanted: (item: T) => boolean = () => true;
   /** The rows that the filter has not checked yet, in reverse order. */
@@ -37,8 +37,8 @@ export class Listing<T> {
   private isUntouched = true;
 
   constructor(
-    private order: Order<T>,
-    private readonly search: Search<T>,
+    private order: RowComparator<T>,
+    private readonly search: RowSearch<T>,
   ) {}
 
   get selected(): T | undefined {
@@ -100,7 +100,7 @@ export class Listing<T> {
     this.refilter(this.selected);
   }
 
-  sort(order: Order<T>): void {
+  sort(order: RowComparator<T>): void {
     this.order = order;
     this.all.sort(order);
     this.isUntouched = true;

@@ -2,11 +2,11 @@ import type { Position } from "../../model/position.js";
 import { Query } from "../../report/search/query.js";
 import type { Exploration } from "../data/exploration.js";
 import type { LogText } from "../data/log-text.js";
-import { Cursor } from "./cursor.js";
-import { LEVELS, LineFilter } from "./line-filter.js";
+import { ListCursor } from "./cursor.js";
+import { FILTER_LEVELS, LineFilter } from "./line-filter.js";
 
 /** A search that is under way. */
-interface Sweep {
+interface RunningSearch {
   step: 1 | -1;
   /** The next line to check, and how many lines are left before the whole log has been searched. */
   line: number;
@@ -15,7 +15,7 @@ interface Sweep {
 
 /** The state of the Log screen: its position, filters and search. */
 export class LogView {
-  readonly cursor = new Cursor();
+  readonly cursor = new ListCursor();
   /** Characters scrolled off to the left. */
   column = 0;
   level = 0;
@@ -24,10 +24,10 @@ export class LogView {
   kept = new Query();
   query = new Query();
   /** The last search found no match in the whole log. */
-  hasMissed = false;
+  hasNoMatch = false;
   private part = 0;
   private filter: LineFilter | undefined;
-  private sweep: Sweep | undefined;
+  private runningSearch: RunningSearch | undefined;
   /** A line to select once the filter has got that far. */
   private sought: number | undefined;
   private isTailing = false;
@@ -48,11 +48,11 @@ export class LogView {
   }
 
   get isBusy(): boolean {
-    return this.sweep !== undefined || this.filter?.isBusy === true;
+    return this.runningSearch !== undefined || this.filter?.isBusy === true;
   }
 
   get isSearching(): boolean {
-    return this.sweep !== undefined;
+    return this.runningSearch !== undefined;
   }
 
   lineAt(index: number): number {
@@ -63,7 +63,7 @@ export class LogView {
   move(rows: number): void {
     this.cursor.move(rows, this.count);
     this.isTailing = rows > 0 && this.cursor.index >= this.count - 1;
-    this.sought = this.sweep = undefined;
+    this.sought = this.runningSearch = undefined;
   }
 
   /** Goes to a position. Returns false if the position is not in a log, for example in a plan file. */
@@ -85,7 +85,7 @@ export class LogView {
   }
 
   nextLevel(): void {
-    this.level = (this.level + 1) % LEVELS.length;
+    this.level = (this.level + 1) % FILTER_LEVELS.length;
     this.refilter(this.line);
   }
 
@@ -107,8 +107,8 @@ export class LogView {
 
   /** Starts searching from a line, wrapping around at the end of the log. */
   find(step: 1 | -1, from = this.line + step): void {
-    this.hasMissed = this.isTailing = false;
-    this.sweep = !this.query.isEmpty && this.log ? { step, line: from, left: this.log.count } : undefined;
+    this.hasNoMatch = this.isTailing = false;
+    this.runningSearch = !this.query.isEmpty && this.log ? { step, line: from, left: this.log.count } : undefined;
   }
 
   work(deadline: number): void {
@@ -120,7 +120,8 @@ export class LogView {
     }
     this.filter?.work(deadline);
     if (this.sought !== undefined && !(this.filter?.isBusy && this.filter.done < this.sought)) this.select(this.sought);
-    while (this.sweep && !this.filter?.isBusy && performance.now() < deadline) this.searchBlock(this.sweep);
+    while (this.runningSearch && !this.filter?.isBusy && performance.now() < deadline)
+      this.searchBlock(this.runningSearch);
     if (this.isTailing) this.cursor.move(this.count, this.count);
   }
 
@@ -129,7 +130,7 @@ export class LogView {
     this.knownRequests = this.data.requests.listing.all.length;
     const isNarrowed = level || resource || !kept.isEmpty;
     this.filter = log && isNarrowed ? new LineFilter(log, { level, resource, kept }, this.data) : undefined;
-    this.sweep = undefined;
+    this.runningSearch = undefined;
     this.isTailing = false;
     if (this.filter) this.sought = line;
     else this.select(line);
@@ -140,28 +141,28 @@ export class LogView {
     this.cursor.jump(Math.max(0, Math.min(this.filter?.indexOf(line) ?? line - 1, this.count - 1)));
   }
 
-  private searchBlock(sweep: Sweep): void {
+  private searchBlock(runningSearch: RunningSearch): void {
     const { log, filter } = this;
-    if (!log?.count || sweep.left <= 0) {
-      this.sweep = undefined;
-      this.hasMissed = true;
+    if (!log?.count || runningSearch.left <= 0) {
+      this.runningSearch = undefined;
+      this.hasNoMatch = true;
       return;
     }
-    const from = sweep.line > log.count ? 1 : sweep.line < 1 ? log.count : sweep.line;
+    const from = runningSearch.line > log.count ? 1 : runningSearch.line < 1 ? log.count : runningSearch.line;
     const [first, last] = log.boundsOf(from);
-    const length = sweep.step > 0 ? last - from + 1 : from - first + 1;
+    const length = runningSearch.step > 0 ? last - from + 1 : from - first + 1;
     const { text } = log.blockOf(from);
     const { lineSearch } = this.data;
     const lines = lineSearch.mayMatch(text, this.query) ? text.split("\n") : [];
     for (let seen = 0; seen < length && lines.length; seen++) {
-      const line = from + seen * sweep.step;
+      const line = from + seen * runningSearch.step;
       if (filter && (filter.indexOf(line) === filter.count || filter.lineAt(filter.indexOf(line)) !== line)) continue;
       if (!lineSearch.matches(log, line, lines[line - first] ?? "", this.query)) continue;
-      this.sweep = undefined;
+      this.runningSearch = undefined;
       this.select(line);
       return;
     }
-    sweep.line = from + length * sweep.step;
-    sweep.left -= length;
+    runningSearch.line = from + length * runningSearch.step;
+    runningSearch.left -= length;
   }
 }

@@ -9,7 +9,7 @@ import { cli, scanText } from "../../support/scan.js";
 
 const COMMANDS = "::error::a ##[error]b ##vso[task.complete]c ::add-mask::d ::Warning file=e::f ##teamcity[g]";
 
-test("no width of the text report puts a command where a runner obeys it", async () => {
+test("the text report contains no active CI command at any width", async () => {
   const unbroken = "x::error::y::stop-commands::z".repeat(8);
   const report = await scanText(
     `${mismatchLog("size", COMMANDS, "small")}Error: ${COMMANDS} ${unbroken} ${COMMANDS}\n`,
@@ -22,7 +22,7 @@ test("no width of the text report puts a command where a runner obeys it", async
   }
 });
 
-test("the listing, an exchange and the statistics hold no command", () => {
+test("the output of http and stats contains no active CI command", () => {
   const input =
     mismatchLog("size", "large", "small").replaceAll("demo_thing.one", 'demo_thing.one["##[error]a"]') +
     dumped("POST /##vso[a]", `${COMMANDS}\n  ::error::b`);
@@ -34,7 +34,7 @@ test("the listing, an exchange and the statistics hold no command", () => {
   }
 });
 
-test("JSON holds no command, and means the same", () => {
+test("JSON output contains no active CI command, and parses to the same value", () => {
   const line = jsonLine({ text: COMMANDS });
   assert.equal([obeyedIn(line), JSON.parse(line).text], [[], COMMANDS]);
 });

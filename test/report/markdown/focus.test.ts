@@ -29,7 +29,7 @@ const textChange = (write) =>
 
 const CHANGES = {
   "a list": change(HOSTS, CHANGED),
-  "a list that lost it": change(HOSTS, HOSTS.toSpliced(700, 1)),
+  "a list from which it was removed": change(HOSTS, HOSTS.toSpliced(700, 1)),
   "a set that Terraform warned of": change(HOSTS, CHANGED, `.hosts: was ${set(HOSTS)}, but now ${set(CHANGED)}`),
   "a form and XML": { ...change(HOSTS, CHANGED), sent: form(HOSTS), returned: xml(CHANGED) },
   "a text's lines": textChange((hosts) => hosts.join("\n")),
@@ -38,7 +38,7 @@ const CHANGES = {
 };
 
 for (const [name, large] of Object.entries(CHANGES)) {
-  test(`one element of 1,000 in ${name} is shown, and the proof gives the finding again`, async () => {
+  test(`the one differing element of 1,000 is shown and its proof reproduces the finding, in ${name}`, async () => {
     const markdown = joined(renderMarkdown(await scanChange(large, { proof: true })));
     assert.match(markdown, /```diff\n- .*host-700\./);
     assert.not.match(markdown, "host-500.");
@@ -52,7 +52,7 @@ for (const [name, large] of Object.entries(CHANGES)) {
   });
 }
 
-test("a finding at one index keeps that element, as the first", async () => {
+test("the proof of a finding about one list element keeps that element, at index 0", async () => {
   const warned = change(HOSTS, CHANGED, `.hosts[700]: was ${string(HOSTS[700])}, but now ${string("changed.test")}`);
   const report = await scanChange(warned, { proof: true });
   const findings = report.findings.filter(({ attribute }) => attribute === "hosts[700]");

@@ -31,7 +31,7 @@ for (const [text, methods] of [
   });
 }
 
-test("says where each term is, apart from what the row shows", async () => {
+test("lists where each term matches, except in the parts that the row shows", async () => {
   const matches = matchesIn((await scanned).exchanges[0], exchangeQuery("method:put job-7 zone"));
   assert.equal(
     matches.map(({ part, line }) => `${part} ${line.trim()}`),

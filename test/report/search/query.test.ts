@@ -10,37 +10,37 @@ function holds(text) {
 }
 
 for (const [title, found, missed] of [
-  ["every word, in any case and order", "ROUTER edge", "router core"],
+  ["several words as all required, in any case and order", "ROUTER edge", "router core"],
   ["a phrase", '"edge router"', "'router edge'"],
   ["a phrase that is still being typed", '"edge rou', '"edge x'],
   ["negation", "edge !core", "edge !router"],
   ["alternatives, which bind tighter than words", "edge core | router", "core edge|router"],
   ["groups", "(edge router)|core !(x y)", "!(edge router)"],
-  ["a field", "name:edge !id:edge", "id:edge"],
-  ["a field over alternatives", "name:core|edge", "id:core|edge"],
-  ["a field over a group", "name:(edge router)", "name:(edge role)"],
-  ["a wildcard, in order", "edge*nats", "nats*edge"],
-  ["no wildcard in a phrase", "edge*", '"edge*"'],
-  ["a colon that ends no field's name", "arn:aws:iam::1", "arn:aws:s3"],
+  ["a field prefix", "name:edge !id:edge", "id:edge"],
+  ["a field prefix before alternatives", "name:core|edge", "id:core|edge"],
+  ["a field prefix before a group", "name:(edge router)", "name:(edge role)"],
+  ["a wildcard whose parts must match in order", "edge*nats", "nats*edge"],
+  ["a * in a phrase as text", "edge*", '"edge*"'],
+  ["a colon after an unknown field name as text", "arn:aws:iam::1", "arn:aws:s3"],
   ["quotes inside a word, with or without JSON's space", '"nats":[1]', '"router":'],
   ["a dash and a dot as text", "-b", "a.b"],
-  ["a placeholder only by its name", "redacted-12", "acted-12"],
+  ["a term as matching a placeholder only if it contains REDACTED", "redacted-12", "acted-12"],
 ]) {
-  test(`reads ${title}`, () => assert.equal([holds(found), holds(missed)], [true, false]));
+  test(`parses ${title}`, () => assert.equal([holds(found), holds(missed)], [true, false]));
 }
 
-test("what is half typed lets everything pass", () => {
+test("an incomplete query with no terms matches everything", () => {
   for (const text of ["", " ", "!", "|", "(", "()", '""', "name:", "!(|", "& "])
     assert.ok(new Query(text, ["name"]).isEmpty, text);
 });
 
-test("the longest query is read, however it nests", () =>
+test("a query of the maximum length is parsed, however deeply it nests", () =>
   assert.is(holds(`${"(".repeat(LONGEST_QUERY - 4)}core`), false));
 
 test("a block is not ruled out by a negated term that only some of its lines have", () => {
   const inBlock = (term) => term.isIn("red apple\ngreen pear");
   assert.equal(
-    ["red !green", "blue !green"].map((text) => new Query(text).mayHold(inBlock)),
+    ["red !green", "blue !green"].map((text) => new Query(text).mayMatch(inBlock)),
     [true, false],
   );
 });

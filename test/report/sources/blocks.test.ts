@@ -8,7 +8,7 @@ const linesIn = (files) =>
     Object.fromEntries([...blocksIn(".")].map(([name, { file, line }]) => [name, `${file}:${line}`])),
   );
 
-test("finds blocks, and nothing that only looks like one", () => {
+test("finds top-level blocks, and ignores look-alikes in comments, strings and heredocs", () => {
   const lines = [
     '\ufeffresource "demo_thing" "first" {}',
     '# resource "demo_thing" "commented" {',
@@ -34,7 +34,7 @@ test("finds blocks, and nothing that only looks like one", () => {
   for (const end of ["\n", "\r\n"]) assert.equal(linesIn({ "main.tf": lines.join(end) }), expected);
 });
 
-test("reads JSON and OpenTofu's files, and passes over overrides and broken files", () => {
+test("reads JSON and OpenTofu's files, and skips overrides and broken files", () => {
   const files = {
     "a.tf.json": pretty({ resource: { demo_thing: { one: { name: "two" }, two: {} } } }),
     "b.tofu": 'module "net" {\n  source = "./net"\n}',

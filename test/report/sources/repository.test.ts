@@ -23,18 +23,18 @@ test("follows an address through local modules, to a path from the repository's 
   assert.is(placeOf({ address: "module.net.module.inner.demo_thing.one" }), "modules/net/inner/main.tf:2");
 });
 
-test("a downloaded module's resource is at the module's call, whatever Terraform printed", () => {
+test("a downloaded module's resource is located at the module block, whatever Terraform printed", () => {
   const source = { file: ".terraform/modules/far/main.tf", line: 40 };
   assert.is(placeOf({ address: "module.far.demo_thing.one", source }), "envs/prod/main.tf:5");
 });
 
-test("the line that Terraform printed comes first, with or without the configuration", () => {
+test("the line that Terraform printed takes priority, with or without the configuration", () => {
   const source = { file: "../../modules/net/main.tf", line: 6 };
   assert.is(placeOf({ address: "module.net.demo_thing.one", source }), "modules/net/main.tf:6");
   assert.is(placeOf({ source }, "envs/prod", { ".git/HEAD": "", "envs/prod/apply.log": "" }), "modules/net/main.tf:6");
 });
 
-test("from the repository's root, the one root module that fits is found, and of two neither", () => {
+test("from the repository root, a root module is chosen only if it is the only match", () => {
   assert.is(placeOf({ address: "demo_thing.one" }, "."), "envs/prod/main.tf:9");
   assert.is(placeOf({ source: { file: "main.tf", line: 3 } }, "."), "envs/prod/main.tf:3");
   assert.is(placeOf({ address: "demo_thing.one" }, ".", { ...FILES, "envs/test/main.tf": THING }), undefined);
@@ -45,7 +45,7 @@ test("a Terragrunt unit's local source is followed", () => {
   assert.is(placeOf({ address: "demo_thing.one", unit: "net" }, "live", files), "modules/net/main.tf:5");
 });
 
-test("a block is named from the working directory, and is not sought in other root modules", () => {
+test("blockOf gives a path from the working directory, and does not search other root modules", () => {
   const blockOf = (folder, module) =>
     inFolder(FILES, () => new Repository().blockOf({ address: "module.net.demo_thing.one" }, module), folder);
   assert.equal(blockOf("envs/prod"), { file: "../../modules/net/main.tf", line: 5 });
@@ -53,7 +53,7 @@ test("a block is named from the working directory, and is not sought in other ro
   assert.is(blockOf("."), undefined);
 });
 
-test("what the repository does not hold has no place", () => {
+test("a resource or file that is not in the repository has no location", () => {
   assert.is(placeOf({ address: "demo_thing.gone" }), undefined);
   assert.is(placeOf({ address: "urn:pulumi:dev::shop::demo:index:Thing::one" }), undefined);
   assert.is(placeOf({ source: { file: "../../../outside.tf", line: 1 } }), undefined);

@@ -9,7 +9,7 @@ import { driver } from "../../support/tui.js";
 
 const NAT = "google-nat-colour";
 
-test("fills while live input is read, and the end of the log is followed", async () => {
+test("the screens update while live input is read, and G follows the end of the log", async () => {
   const [data, chunks] = [new Exploration({}), new PassThrough()];
   const ui = driver(data);
   const reading = data.watch({ name: "<stdin>", chunks }, {});
@@ -25,7 +25,7 @@ test("fills while live input is read, and the end of the log is followed", async
   assert.match(ui.text(), "Findings (1)");
 });
 
-test("a request and its resource are listed while they are in flight, and once when they have ended", async () => {
+test("a request and its resource are listed while in progress, and are not duplicated when they end", async () => {
   const [data, chunks] = [new Exploration({}), new PassThrough()];
   const ui = driver(data, { width: 120 });
   const reading = data.watch({ name: "<stdin>", chunks }, {});
@@ -44,7 +44,7 @@ test("a request and its resource are listed while they are in flight, and once w
   assert.match(ui.press("3").selected(), /^ +acme_widget.main +update .*━/);
 });
 
-test("with no console, an answered request stops being called unanswered before its change is judged", async () => {
+test("without console output, a request stops showing as waiting as soon as its response arrives", async () => {
   const [data, chunks] = [new Exploration({}), new PassThrough()];
   const ui = driver(data, { width: 200 }).press("3");
   const reading = data.watch({ name: "<stdin>", chunks }, {});
@@ -53,7 +53,7 @@ test("with no console, an answered request stops being called unanswered before 
   await until(() => ui.text().includes("has no answer"), ui.text);
   log.lines = [];
   chunks.write(log.response(200, { size: 2 }).text);
-  await until(() => /no request is outstanding[\s\S]*widgets\/w1 200/.test(ui.text()), ui.text);
+  await until(() => /no request is pending[\s\S]*widgets\/w1 200/.test(ui.text()), ui.text);
   assert.not.match(ui.text(), "has no answer");
   chunks.end();
   await reading;

@@ -15,7 +15,7 @@ test("a secret that go-plugin cut in two is hidden in both lines", async () => {
   assert.not.match(text, "secondhalf");
 });
 
-test("--show-secrets shows them", async () => {
+test("the Log screen shows a secret only with --show-secrets", async () => {
   const name = "google-healthy-create";
   const [secret] = sample(name).expected.secrets;
   for (const showSecrets of [true, false]) {

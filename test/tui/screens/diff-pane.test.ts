@@ -3,7 +3,7 @@ import * as assert from "uvu/assert";
 import { Log, PATH } from "../../support/logs.js";
 import { openSample, openText } from "../../support/tui.js";
 
-test("the diff sets a write against the read that follows its receipt", async () => {
+test("the diff compares a write with the next read if the write was only acknowledged", async () => {
   const log = new Log().begin().apply();
   log.request("PATCH", PATH, { size: 2, name: "w1", zones: ["a", "b"], gone: 1 }).response(202, { name: "job-7" });
   log.request("GET", PATH).response(200, { widget: { size: 3, name: "w1", zones: ["b", "a"], etag: "x" } });
@@ -14,7 +14,7 @@ test("the diff sets a write against the read that follows its receipt", async ()
   );
 });
 
-test("a resource's requests and its diff leave out those of its namesake in another unit", async () => {
+test("a resource's requests and its diff exclude the same address in another Terragrunt unit", async () => {
   const inUnit = (unit, log) =>
     log.lines.map((line) => line.replace(/^\S{11}(\S{12})Z \[(\w+)\] +/, `$1 $2 [${unit}] terraform: TF_LOG: `));
   const read = (log, name, size) => log.request("GET", `/v1/widgets/${name}`).response(200, { size });

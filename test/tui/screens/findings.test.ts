@@ -25,12 +25,12 @@ test("Enter leads from any evidence to its line, and Esc comes back to the same 
   assert.match(ui.press("escape", "l", "l", "enter").selected(), /^ 585 /);
 });
 
-test("evidence in a given plan is named and not shown", async () => {
+test("Enter on evidence in a --plan file names the file but does not show it", async () => {
   const ui = await openSample("google-nat-saved-plan", { width: 200 });
-  assert.match(ui.press("enter", "k", "enter").text(), /That is in .*plan\.json/);
+  assert.match(ui.press("enter", "k", "enter").text(), /Cannot show .*plan\.json/);
 });
 
-test("harmless findings are a key away, and the selection stays", async () => {
+test("the a key toggles harmless findings, and keeps the selection", async () => {
   const ui = (await openSample(ERRORS)).press("j");
   const [selected, hidden] = [ui.selected(), Number(/(\d+) harmless hidden/.exec(ui.text())[1])];
   assert.match(ui.press("a").text(), `Findings (${4 + hidden})`);
@@ -46,7 +46,7 @@ for (const [title, config] of [
     { severities: { retry: "error" }, ignore: [{ rule: "retry", reason: "Expected." }] },
   ],
 ]) {
-  test(`a shows what --all does when the configuration ${title}`, async () => {
+  test(`the a key shows the same findings as --all when the configuration ${title}`, async () => {
     const listed = async (all) => {
       const ui = (await openSample(ERRORS, { options: { config, all } })).press("a");
       return ui.data.findings.listing.shown
@@ -57,7 +57,7 @@ for (const [title, config] of [
   });
 }
 
-test("the last row has the verdict, which is not clean where something went unchecked", async () => {
+test("the last row has the verdict, which says when something could not be checked", async () => {
   const ui = await openSample("consul-service-meta-no-http", {
     options: { config: { ignore: [{ reason: "Known." }] } },
   });

@@ -6,7 +6,7 @@ import { openSample, openText } from "../../support/tui.js";
 
 const NAT = "google-nat-colour";
 
-test("search finds as one types, goes on, goes back, wraps, and says when nothing matches", async () => {
+test("search matches while typing, moves forwards and backwards, wraps around, and says when nothing matches", async () => {
   const ui = (await openSample(NAT)).press("4");
   const lines = textOf(sample(NAT).paths[0]).split("\n");
   const hits = lines.flatMap((line, index) => (line.includes("Refreshing state") ? index + 1 : []));
@@ -25,7 +25,7 @@ test("the level filter keeps whole entries and the console, and search stays wit
   assert.match(ui.press("/", ..."User-Agent").text(), "no match");
 });
 
-test("a long path gives way to the filter and the search in the log's title", async () => {
+test("the log's title shortens a long path to fit the filter and the search", async () => {
   const ui = await openText(textOf(sample(NAT).paths[0]), { name: `${"/folder".repeat(30)}/apply.log` });
   assert.match(
     ui.press("4", "v", "/", ..."zzz").text(),
@@ -33,7 +33,7 @@ test("a long path gives way to the filter and the search in the log's title", as
   );
 });
 
-test("the resource filter keeps a resource's requests, which do not name it", async () => {
+test("the resource filter keeps a resource's requests, even though they do not name it", async () => {
   const ui = (await openSample(NAT, { height: 200 })).press("4", "r", ..."compute_subnetwork.edge", "enter");
   assert.match(ui.text(), "GET /compute/v1/projects/demo/regions/us-west1/subnetworks/edge");
   assert.not.match(ui.text(), "GET /compute/v1/projects/demo/regions/us-west1/routers");
@@ -46,7 +46,7 @@ test("rows start with the message, and p brings the prefixes back", async () => 
   assert.match(ui.press("p").selected(), /^ 4 2025-01-01T00:00:00.020Z \[DEBUG\] provider/);
 });
 
-test("a row moves to a match far along a long line", async () => {
+test("a row scrolls to a match far along a long line", async () => {
   const ui = await openText(
     new Log()
       .begin()

@@ -18,7 +18,7 @@ test("a search of the bodies says under each row where it matched, and opens the
   assert.equal(ui.marked(), ["DynamicPort", "DynamicPort"]);
 });
 
-test("n goes through the matches in both panes, and then to the next request", async () => {
+test("the n key steps through the matches in both panes, and then to the next request", async () => {
   const log = new Log().begin().apply();
   log.request("PUT", PATH, { a: "east-1", b: 1, c: "east-2" }).response(200, { d: "east-3" });
   log.request("GET", PATH).response(200, { e: "east-4" });
@@ -41,14 +41,14 @@ test("a body of wide characters fits its pane to the end, and is copied whole", 
   assert.equal(JSON.parse(ui.press("Y").view.copied), lines);
 });
 
-test("a secret that is learnt later is hidden in an exchange that was shown before", async () => {
+test("a secret that is found later is hidden in an exchange that was shown before", async () => {
   const ui = await openText(new Log().begin().apply().request("PUT", PATH, { note: "made-up-qz7xk4" }).end().text);
   assert.match(ui.press("2").text(), "qz7xk4");
   ui.data.redactor.search("password=made-up-qz7xk4");
   assert.not.match(ui.text(), "qz7xk4");
 });
 
-test("routine headers are folded until H or a match unfolds them", async () => {
+test("routine headers are hidden until the H key or a search match shows them", async () => {
   const ui = (await openSample(NAT, { width: 200, height: 60 })).press("2");
   assert.match(ui.text(), "4 routine headers");
   assert.not.match(ui.text(), "User-Agent");

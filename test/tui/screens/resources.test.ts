@@ -15,7 +15,7 @@ test("the timeline marks retries and failures, and can put the slowest first", a
   assert.match(ui.press("o").selected(), "queue[0]");
 });
 
-test("the order by start comes back as it was, with several files", async () => {
+test("sorting twice restores the order by start time, even with several files", async () => {
   const first = new Log().begin().console("", "", "").apply("acme_widget.first", "Create").end();
   const second = new Log("2025-01-02T00:00:00Z").begin().apply("acme_widget.second", "Create").end();
   const data = new Exploration({});
@@ -32,7 +32,7 @@ test("a resource that has a finding is marked, and its healthy refresh is not", 
   assert.match(text, /^ {3}google_compute_router_nat.edge +refresh/m);
 });
 
-test("Enter on a resource's request opens the exchange, even past a search, and Esc comes back", async () => {
+test("Enter on a resource's request opens the exchange, even if a search hides it, and Esc comes back", async () => {
   const ui = (await openSample(ERRORS)).press("2", "/", ..."status:429", "enter");
   const chosen = ui.press("3", "l", "l", "j").selected();
   assert.match(chosen, "801 GET");

@@ -18,14 +18,14 @@ async function open(width = 80) {
   return driver(data, { width }).press("3");
 }
 
-test("every attribute is shown at its four points: the faulty, the unchecked with why, and the confirmed", async () => {
+test("each attribute shows its four values, and is marked as faulty, unchecked (with the reason) or confirmed", async () => {
   const text = (await open(200)).text();
   assert.match(text, /ATTRIBUTE +PLANNED +SENT +RETURNED +STORED *\n [✗!] size +20 +10 +10 +-/);
   assert.match(text, /\? tier +"gold" +"gold" .*it was sent/);
   assert.match(text, /✓ name +"w1" +"w1" +"w1" +-/);
 });
 
-test("Enter unfolds an attribute, and leads from one of its points to the line", async () => {
+test("Enter expands an attribute, and Enter on one of its values opens the log line", async () => {
   const ui = (await open()).press("l", "enter");
   assert.match(ui.text(), /planned +20.*\n +sent +10 +size, test.log:5\n +returned +10.*\n +stored +not in the log/);
   assert.match(ui.press("j", "j", "enter").selected(), /^ +5 /);
@@ -37,7 +37,7 @@ test("Enter on a resource's finding opens it", async () => {
   assert.match(ui.press("enter").text(), /─ Findings[\s\S]*✗ sent +10/);
 });
 
-test("a search finds a resource by a value, and unfolds it where its column hides the match", async () => {
+test("a search finds a resource by a value, and expands the value if its column hides the match", async () => {
   const ui = (await open()).press("/", ..."zebra", "enter");
   assert.match(ui.text(), "Resources (1)");
   assert.ok(ui.marked().includes("zebra"));

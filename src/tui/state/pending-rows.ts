@@ -1,7 +1,7 @@
 import type { Listing } from "./listing.js";
 
 /** Temporary rows for work in progress. Each stays in the list until its final row arrives. */
-export class Unfinished<T extends object> {
+export class PendingRows<T extends object> {
   private readonly rows = new Map<string, T>();
 
   constructor(private readonly listing: Listing<T>) {}

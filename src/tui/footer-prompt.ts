@@ -4,12 +4,12 @@ import { LONGEST_QUERY } from "../report/search/query.js";
 import type { Ink } from "./frame.js";
 
 /** A one-line text input in the footer. Each change takes effect at once. */
-export class Question {
+export class FooterPrompt {
   constructor(
     private readonly label: string,
     private text: string,
     private readonly change: (text: string) => void,
-    private readonly hint = "Enter keeps, Esc clears",
+    private readonly hint = "Enter to confirm, Esc to clear",
   ) {}
 
   /** Handles a key, and returns whether the prompt is still open. */

@@ -3,10 +3,10 @@ import { deserialize, serialize } from "node:v8";
 import { openSpool } from "../../ingest/input/spool.js";
 
 /** This many bytes are buffered for each write, so a small log never reaches the disk. */
-const BATCH = 256 * 1024;
+const SPILL_BATCH_BYTES = 256 * 1024;
 
 /** Stores plain data in a private temporary file to save memory, and reads it back by slot number. */
-export class Shelf<T> {
+export class SpillStore<T> {
   private fd: number | undefined;
   /** Where each item in the file starts, and where the last one ends. */
   private readonly offsets = [0];
@@ -19,7 +19,7 @@ export class Shelf<T> {
     const bytes = serialize(item);
     const slot = this.offsets.length - 2 + this.waiting.push(bytes);
     this.waitingSize += bytes.length;
-    if (this.waitingSize >= BATCH && !this.isFull) this.write();
+    if (this.waitingSize >= SPILL_BATCH_BYTES && !this.isFull) this.write();
     return slot;
   }
 

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Shelf } from "../../../src/tui/data/shelf.js";
+import { SpillStore } from "../../../src/tui/data/spill-store.js";
 
 const items = Array.from({ length: 300 }, (_, index) => ({
   index: BigInt(index),
@@ -8,11 +8,11 @@ const items = Array.from({ length: 300 }, (_, index) => ({
 }));
 
 function roundTrip() {
-  const shelf = new Shelf();
-  return items.map((item) => shelf.put(item)).map((slot) => shelf.get(slot));
+  const store = new SpillStore();
+  return items.map((item) => store.put(item)).map((slot) => store.get(slot));
 }
 
-test("gives back what it has written and what is still waiting", () => assert.equal(roundTrip(), items));
+test("returns both the items on disk and those still buffered", () => assert.equal(roundTrip(), items));
 
 test("loses nothing when no temporary file can be made", () => {
   const { env } = process;
