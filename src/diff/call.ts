@@ -4,10 +4,10 @@ import { type Body, type Exchange, headerOf, type Request } from "../model/excha
 import { detach, sharedCopy, urlDecoded } from "../model/text.js";
 import type { Json, JsonObject, Primitive } from "../model/value.js";
 import type { Both, CallSite } from "./difference.js";
-import type { Settings } from "./headers.js";
+import type { HeaderSettings } from "./headers.js";
 
 /** A distinct request of one resource, however often it was sent. */
-export interface Call {
+export interface RecordedCall {
   address?: string;
   unit?: string;
   method: string;
@@ -15,43 +15,49 @@ export interface Call {
   path: string;
   query: string;
   action?: string;
-  /** What it does, apart from its path: the method, and the action where that is on the wire. */
+  /** Identifies the operation apart from its path: the method, plus the action if the request itself names it. */
   verb: string;
   body: Body;
-  /** Of its last try. */
+  /** The log line of the last attempt. */
   line: number;
   time?: number;
   /** Missing if the log shows no headers. */
-  settings?: Settings;
-  /** Missing if the last try has no response that is surely its own. */
+  settings?: HeaderSettings;
+  /** Missing if the last attempt has no reliably matched response. */
   status?: number;
   successes: number;
 }
 
-/** One SDK logs a name for a REST call and the next does not, so that name must not tell two calls apart. */
-function verbOf(request: Request): string {
+/**
+ * Some SDKs log an action name for a REST call and others do not, so the name counts only if the request itself
+ * contains it.
+ */
+function callVerbOf(request: Request): string {
   const { method, path, query, call, body } = request;
   const isNamedOnWire =
     (path === "/" && method === "POST") ||
     headerOf(request, "x-amz-target") !== undefined ||
     /(?:^|&)Action=/.test(`${query}&${body.text.slice(0, 2000)}`);
   if (isNamedOnWire && call.action) return `${method} ${call.action}`;
-  // A first parameter with no value names a part of the object, as `?tagging` does.
+  // A first parameter with no value selects a subresource, as `?tagging` does.
   return `${method} ${/^([\w-]+)=?(?:&|$)/.exec(query)?.[1] ?? ""}`;
 }
 
-/** Parallel writers tear a dump. A form has no syntax that would show it, but it is logged at its announced length. */
-function bodyOf(request: Request): Body {
+/**
+ * Parallel log writers can garble a body. A form has no syntax that would reveal this, so its length is checked against
+ * Content-Length.
+ */
+function comparableBodyOf(request: Request): Body {
   const { text, state } = request.body;
   if (!headerOf(request, "content-type")?.includes("urlencoded") || /^[[{]/.test(text))
     return { text: detach(text), state };
   if (state === "truncated") return { text: detach(text.slice(0, Math.max(0, text.lastIndexOf("&")))), state };
   const length = Number(headerOf(request, "content-length") ?? text.trim().length);
-  const isTorn = state === "whole" && length !== text.trim().length && !/\*{3}|redacted/i.test(text);
-  return { text: detach(text), state: isTorn ? "unlogged" : state };
+  const isGarbled = state === "whole" && length !== text.trim().length && !/\*{3}|redacted/i.test(text);
+  return { text: detach(text), state: isGarbled ? "unlogged" : state };
 }
 
-export function callOf({ request, address, unit }: Exchange): Call {
+export function recordedCallOf({ request, address, unit }: Exchange): RecordedCall {
   return {
     address: address && detach(address),
     unit,
@@ -60,8 +66,8 @@ export function callOf({ request, address, unit }: Exchange): Call {
     path: detach(request.path),
     query: sharedCopy(request.query),
     action: request.call.action && sharedCopy(request.call.action),
-    verb: sharedCopy(verbOf(request)),
-    body: bodyOf(request),
+    verb: sharedCopy(callVerbOf(request)),
+    body: comparableBodyOf(request),
     line: 0,
     time: undefined,
     settings: undefined,
@@ -70,28 +76,28 @@ export function callOf({ request, address, unit }: Exchange): Call {
   };
 }
 
-export function ownerOf({ unit = "", address = "" }: Pick<Call, "unit" | "address">): string {
+export function resourceKeyOf({ unit = "", address = "" }: Pick<RecordedCall, "unit" | "address">): string {
   return `${unit}\n${address}`;
 }
 
-export function siteOf({ before, after }: Partial<Both<Call>>): CallSite {
+export function siteOf({ before, after }: Partial<Both<RecordedCall>>): CallSite {
   const { unit, method = "", path = "" } = after ?? before ?? {};
   const address = after?.address ?? before?.address;
   const action = after?.action ?? before?.action;
   return { address, unit, method, path, action, before_line: before?.line, after_line: after?.line };
 }
 
-/** The path without a custom method, as `:getPolicy` and `:setPolicy` act on one object. */
-export function objectPathOf({ path }: Pick<Call, "path">): string {
+/** The path without a custom method, so that `:getPolicy` and `:setPolicy` refer to the same object. */
+export function objectPathOf({ path }: Pick<RecordedCall, "path">): string {
   return path.replace(/:\w+$|\/[gs]et[A-Z]\w+$/, "");
 }
 
-export function segmentsOf({ path }: Pick<Call, "path">): string[] {
+export function callPathSegments({ path }: Pick<RecordedCall, "path">): string[] {
   return path.split("/").filter(Boolean).map(urlDecoded);
 }
 
-/** The query's parameters under `?name`. One that is repeated is a list. */
-export function parametersOf({ query }: Pick<Call, "query">): JsonObject {
+/** The query parameters, keyed by `?name`. A repeated parameter becomes a list. */
+export function parametersOf({ query }: Pick<RecordedCall, "query">): JsonObject {
   const parameters: JsonObject = {};
   if (!query) return parameters;
   for (const [name, value] of new URLSearchParams(query)) {
@@ -102,16 +108,16 @@ export function parametersOf({ query }: Pick<Call, "query">): JsonObject {
   return parameters;
 }
 
-/** The same for all that a request sends beside its path. */
+/** Visits each primitive value in a request's query and body. */
 export function forEachArgument(
-  request: Pick<Call, "query" | "body">,
+  request: Pick<RecordedCall, "query" | "body">,
   visit: (leaf: Primitive, name: string) => void,
 ): void {
   forEachPrimitive(parametersOf(request), visit);
   forEachPrimitive(treeOf(request.body) ?? {}, visit);
 }
 
-/** A body's tree, which is not kept with it: the text is far smaller. */
+/** Parses a body without caching the tree on it, because the text takes far less memory. */
 export function treeOf(body: Body): Json | undefined {
   return parseBody({ ...body })?.json;
 }

@@ -3,89 +3,94 @@ import { isDataSource } from "../model/address.js";
 import type { Exchange } from "../model/exchange.js";
 import { detach } from "../model/text.js";
 import type { Primitive } from "../model/value.js";
-import { type Call, forEachArgument, segmentsOf, treeOf } from "./call.js";
-import { isCounterName, isDecimal, isIdName, isOwnIdName, isTokenName, piecesOf } from "./shapes.js";
+import { callPathSegments, forEachArgument, type RecordedCall, treeOf } from "./call.js";
+import { idPiecesOf, isCounterName, isDecimal, isIdName, isOwnIdName, isTokenName } from "./shapes.js";
 
-/** Where in one run a value first stood. */
-export interface Origin {
+/** Where a value first appeared in one run. */
+export interface ValueOrigin {
   /** The first line that sent it, and the first that returned it. */
   sent: number;
   returned: number;
-  /** A response called it an id, or a counter; `own` is the id of the object itself. */
+  /** The kind of field that a response returned the value in. `own` is the id of the returned object itself. */
   role?: "own" | "id" | "counter";
-  /** The write whose response was the first to hold it. */
-  maker?: Call;
-  /** The response that was the first to hold it answered a data source. */
+  /** The write whose response first contained the value. */
+  creator?: RecordedCall;
+  /** The value first appeared in a response to a data source. */
   isLookedUp?: boolean;
-  /** The resource whose id it is, as `ownerOf` gives it, and the line of its first write; 0 if it was in the state. */
+  /**
+   * The resource that has this id, as a `resourceKeyOf` key, and the line of its first write (0 if the id was already
+   * in the state).
+   */
   holder?: { owner: string; since: number };
 }
 
 const NEVER = 2 ** 30 - 1;
-/** Longer text is a document, whose ids also stand alone somewhere. */
+/** Longer text is a document. Any ids in it also appear on their own elsewhere. */
 const LONGEST_ID = 400;
-const ID_HEADER = /^(?:location|etag|.*-location|.*asyncoperation)$/i;
+const OBJECT_ID_HEADER = /^(?:location|etag|.*-location|.*asyncoperation)$/i;
 
-export function isSupplied(origin: Origin): boolean {
+export function isSupplied(origin: ValueOrigin): boolean {
   return origin.returned < origin.sent;
 }
 
-function roleOf(name: string): Origin["role"] {
+function roleOf(name: string): ValueOrigin["role"] {
   return isOwnIdName(name) ? "own" : isIdName(name) ? "id" : isCounterName(name) ? "counter" : undefined;
 }
 
-/** A value, and those of its pieces that could be an id. A small number is one only under an id's name. */
+/** A value and its pieces, as far as they could be ids. A small number counts only in a field named like an id. */
 function candidatesOf(leaf: Primitive, isNamed: boolean, keepsWords: boolean): string[] {
   if (leaf === null || typeof leaf === "boolean") return [];
   const text = String(leaf);
   if (!text || text.length > LONGEST_ID) return [];
   if (isDecimal(text)) return isNamed || text.length > 5 ? [text] : [];
   if (!isNamed && !keepsWords && !/\d/.test(text)) return [];
-  const pieces = piecesOf(text);
+  const pieces = idPiecesOf(text);
   const ids = pieces.filter((piece, index) =>
     /\d/.test(piece) ? piece.length > 3 : isNamed && index === pieces.length - 1,
   );
   return pieces.length > 4 || ids[0] === text ? ids : [text, ...ids];
 }
 
-/** Knows of each id in one run whether the API came up with it, or the client. */
+/** Tracks, for each id in one run, whether the API or the client generated it. */
 export class Provenance {
-  private readonly origins = new Map<string, Origin>();
-  /** What the latest repeat of a call added. The next repeat replaces it, so that polling costs no memory. */
-  private readonly latest = new Map<Call, string[]>();
+  private readonly origins = new Map<string, ValueOrigin>();
+  /** The values that a call's latest repeat added. The next repeat replaces them, so polling does not grow memory. */
+  private readonly latest = new Map<RecordedCall, string[]>();
   private firstWrite = NEVER;
-  /** The first write whose body is not in the log. Such a write is often given to the wrong resource, or to none. */
+  /**
+   * The line of the first write whose body is not logged. Such a write is often matched to the wrong resource, or none.
+   */
   private firstUnloggedWrite = NEVER;
 
-  of(value: string): Origin | undefined {
+  of(value: string): ValueOrigin | undefined {
     return this.origins.get(value);
   }
 
-  /** Whether an id is that of some other object, which existed before the run changed anything. */
-  wasFound({ returned, role, isLookedUp }: Origin): boolean {
+  /** Whether an id belongs to some other object, which existed before the run changed anything. */
+  wasFound({ returned, role, isLookedUp }: ValueOrigin): boolean {
     return returned > 0 && returned < this.firstWrite && (isLookedUp === true || role !== "own");
   }
 
-  /** The resource whose id this is, if it was in the state or was not sent until the resource had been created. */
+  /** The resource that has this id, if the id was in the state or was not sent until the resource had been created. */
   holderOf(id: string): string | undefined {
     const { holder, sent = NEVER } = this.of(id) ?? {};
     return holder && Math.min(holder.since, this.firstUnloggedWrite) < sent ? holder.owner : undefined;
   }
 
-  sent(call: Call, line: number, isWrite: boolean): void {
+  sent(call: RecordedCall, line: number, isWrite: boolean): void {
     if (isWrite) this.firstWrite = Math.min(this.firstWrite, line);
     if (isWrite && call.body.state === "unlogged") this.firstUnloggedWrite = Math.min(this.firstUnloggedWrite, line);
     const note = (value: string): void => {
       const origin = this.originOf(value);
       origin.sent = Math.min(origin.sent, line);
     };
-    for (const segment of segmentsOf(call)) candidatesOf(segment, true, true).forEach(note);
+    for (const segment of callPathSegments(call)) candidatesOf(segment, true, true).forEach(note);
     forEachArgument(call, (leaf, name) => {
       if (!isTokenName(name)) candidatesOf(leaf, roleOf(name) !== undefined, true).forEach(note);
     });
   }
 
-  returned(call: Call, { response, pairing }: Exchange, isWrite: boolean): void {
+  returned(call: RecordedCall, { response, pairing }: Exchange, isWrite: boolean): void {
     if (!response) return;
     for (const value of this.latest.get(call) ?? []) if (this.of(value)?.sent === NEVER) this.origins.delete(value);
     const isLookup = call.address !== undefined && isDataSource(call.address);
@@ -98,34 +103,34 @@ export class Provenance {
         if (role && origin.role !== "own") origin.role = role;
         if (response.at.line >= origin.returned) continue;
         origin.returned = response.at.line;
-        origin.maker = isWrite && pairing !== "guessed" ? call : undefined;
+        origin.creator = isWrite && pairing !== "guessed" ? call : undefined;
         origin.isLookedUp = isLookup;
       }
     };
     forEachPrimitive(treeOf(response.body) ?? null, note);
-    for (const [name, value] of response.headers) if (ID_HEADER.test(name)) note(value, "link");
+    for (const [name, value] of response.headers) if (OBJECT_ID_HEADER.test(name)) note(value, "link");
     if (call.successes > 1) this.latest.set(call, added);
   }
 
-  /** The id of a resource that called no API, such as a random suffix. Random bytes are also used in hexadecimal. */
+  /** Records the id of a resource that calls no API, such as `random_id`. Its bytes may also be used in hexadecimal. */
   madeLocally(id: string): void {
     const forms = /^[\w-]{3,86}$/.test(id) ? [id, Buffer.from(id, "base64url").toString("hex")] : [id];
     for (const form of forms) Object.assign(this.originOf(form), { returned: 0, role: "own" });
   }
 
-  /** The id that Terraform has for a resource. */
+  /** Records the id that Terraform has for a resource. */
   heldBy(owner: string, id: string, since: number): void {
     if (id.length <= LONGEST_ID) this.originOf(id).holder ??= { owner, since };
   }
 
-  private originOf(value: string): Origin {
+  private originOf(value: string): ValueOrigin {
     let origin = this.origins.get(value);
     if (!origin) {
       origin = {
         sent: NEVER,
         returned: NEVER,
         role: undefined,
-        maker: undefined,
+        creator: undefined,
         isLookedUp: false,
         holder: undefined,
       };

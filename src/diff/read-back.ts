@@ -1,24 +1,24 @@
-// Whether a difference in what was sent shows in what the API returned afterwards.
+// Checks whether a difference in what was sent also appears in what the API returned afterwards.
 import { isPrimitive, type Json } from "../model/value.js";
 import { stemOf } from "../model/words.js";
 import { treeOf } from "./call.js";
-import { type Both, onBoth, otherSide, SIDES } from "./difference.js";
+import { type Both, onBoth, otherSide, RUN_SIDES } from "./difference.js";
 import { forEachLeafAt, type LeafChange, ROOT } from "./leaves.js";
 import { ordersIn } from "./order.js";
-import type { Answer } from "./outcomes.js";
+import type { RecordedResponse } from "./outcomes.js";
 
-/** A shorter value may stand under another name by chance. */
+/** A shorter value may appear in an unrelated field by chance. */
 const SHORTEST_DISTINCTIVE = 6;
 
 /** What one run read back after a write. */
-class State {
+class ReadBackState {
   readonly trees: Json[];
   readonly values: Set<string>;
   private readonly byName = new Map<string, Map<string, number>>();
 
-  constructor(answers: readonly Answer[]) {
-    this.trees = answers.map(({ body }) => treeOf(body) ?? null);
-    this.values = new Set(answers.flatMap(({ headers }) => headers));
+  constructor(responses: readonly RecordedResponse[]) {
+    this.trees = responses.map(({ body }) => treeOf(body) ?? null);
+    this.values = new Set(responses.flatMap(({ headers }) => headers));
     for (const tree of this.trees)
       forEachLeafAt(tree, ROOT, (leaf, { name }) => {
         if (leaf === null || !isPrimitive(leaf)) return;
@@ -28,23 +28,26 @@ class State {
       });
   }
 
-  /** A value is missing from a response only if that response describes the object at all. */
-  sharesNameWith(other: State): boolean {
+  /**
+   * Whether both runs' responses have a field in common. A missing value means nothing if they describe different
+   * things.
+   */
+  sharesNameWith(other: ReadBackState): boolean {
     return [...this.byName.keys()].some((name) => other.byName.has(name));
   }
 
-  /** How often each value stands under a name, in any spelling of the name. */
+  /** How often each value occurs in fields of this name, however the name is spelled. */
   under(name: string): Map<string, number> {
     return this.byName.get(stemOf(name)) ?? new Map();
   }
 }
 
-function isReadBack(change: LeafChange, states: Both<State>): boolean {
+function isReadBack(change: LeafChange, states: Both<ReadBackState>): boolean {
   const counts = onBoth((side) => states[side].under(change.name));
-  // The API may respell a value, or fill one in, so the field's only value need not be the one that was sent.
-  if (SIDES.every((side) => counts[side].size === 1))
+  // The API may normalise a value or fill in a default, so the field's only value need not be the one that was sent.
+  if (RUN_SIDES.every((side) => counts[side].size === 1))
     return [...counts.before.keys()][0] !== [...counts.after.keys()][0];
-  return SIDES.some((side) => {
+  return RUN_SIDES.some((side) => {
     const [sent, other] = [change[side], otherSide(side)];
     if (sent === undefined || !isPrimitive(sent)) return false;
     const text = String(sent);
@@ -53,10 +56,13 @@ function isReadBack(change: LeafChange, states: Both<State>): boolean {
   });
 }
 
-/** Marks the changes that were read back differently, and sets aside an order that the API does not keep. */
-export function withReadBack(changes: LeafChange[], answers: Both<readonly Answer[]>): LeafChange[] {
-  if (changes.every(({ noise }) => noise) || SIDES.some((side) => !answers[side].length)) return changes;
-  const states = onBoth((side) => new State(answers[side]));
+/**
+ * Marks the changes that also differ in the responses, and marks a reordering as noise if the API does not keep the
+ * order.
+ */
+export function withReadBack(changes: LeafChange[], responses: Both<readonly RecordedResponse[]>): LeafChange[] {
+  if (changes.every(({ noise }) => noise) || RUN_SIDES.some((side) => !responses[side].length)) return changes;
+  const states = onBoth((side) => new ReadBackState(responses[side]));
   const areComparable = states.before.sharesNameWith(states.after);
   const trees = onBoth((side) => states[side].trees);
   return changes.map((change) => {

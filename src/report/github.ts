@@ -8,11 +8,13 @@ import { printable } from "./printable.js";
 import { GAVE_UP_NOTE, Repository } from "./sources/repository.js";
 import { summaryLines } from "./text.js";
 
-const COMMANDS: Record<Severity, string> = { error: "error", warning: "warning", info: "notice" };
-/** GitHub keeps so many annotations of each kind from one step, and drops the rest without a word. */
-const KEPT = 10;
+const ANNOTATION_COMMANDS: Record<Severity, string> = { error: "error", warning: "warning", info: "notice" };
+/** GitHub keeps this many annotations of each kind per step, and silently drops the rest. */
+const MAX_ANNOTATIONS_PER_KIND = 10;
 
-/** The runner decodes these, so no text can end a command or start another. */
+/**
+ * Percent-encodes special characters, which the runner decodes, so that log text cannot end a command or start another.
+ */
 function encoded(text: string, special: RegExp): string {
   return text.replace(special, encodeURIComponent);
 }
@@ -21,12 +23,12 @@ function annotation(severity: Severity, title: string, lines: string[], at?: Pos
   const properties = Object.entries({ ...(at && { file: at.file, line: String(at.line) }), title })
     .map(([name, value]) => `${name}=${encoded(printable(value), /[%:,]/g)}`)
     .join(",");
-  return `::${COMMANDS[severity]} ${properties}::${encoded(lines.join("\n"), /[%\n]/g)}\n`;
+  return `::${ANNOTATION_COMMANDS[severity]} ${properties}::${encoded(lines.join("\n"), /[%\n]/g)}\n`;
 }
 
 /**
- * GitHub Actions' workflow commands: an annotation for each finding that GitHub will keep, a plain line for each of
- * the rest, and a last notice with the coverage.
+ * Renders GitHub Actions workflow commands: an annotation for each finding that GitHub will keep, a plain line for each
+ * other finding, and a final notice with the coverage.
  */
 export function* renderGithub(report: Report): Generator<string> {
   const repository = new Repository();
@@ -34,7 +36,7 @@ export function* renderGithub(report: Report): Generator<string> {
   for (const severity of SEVERITIES) {
     const findings = report.findings.filter((finding) => finding.severity === severity);
     // The summary is a notice too.
-    const rest = findings.splice(severity === "info" ? KEPT - 1 : KEPT);
+    const rest = findings.splice(severity === "info" ? MAX_ANNOTATIONS_PER_KIND - 1 : MAX_ANNOTATIONS_PER_KIND);
     for (const finding of findings) {
       const fault = faultOf(finding);
       const inLog = fault && { file: repository.pathOf(fault.file) ?? fault.file, line: fault.line };
@@ -43,12 +45,12 @@ export function* renderGithub(report: Report): Generator<string> {
       yield annotation(severity, `tflog-scan ${finding.rule}`, plainLines(finding, related), declared ?? inLog);
     }
     for (const finding of rest) yield `tflog-scan: ${severity} ${finding.rule} ${titleOf(finding)}\n`;
-    if (rest.length) cuts.push(counted(rest.length, `more ${COMMANDS[severity]}`));
+    if (rest.length) cuts.push(counted(rest.length, `more ${ANNOTATION_COMMANDS[severity]}`));
   }
   const notes = [
     ...(cuts.length
       ? [
-          `Not annotated, since GitHub keeps ${KEPT} of a kind for a step: ${cuts.join(", ")}. The step's log lists them.`,
+          `Not annotated, because GitHub keeps only ${MAX_ANNOTATIONS_PER_KIND} annotations of each kind per step: ${cuts.join(", ")}. The step's log lists them.`,
         ]
       : []),
     ...(repository.gaveUp ? [GAVE_UP_NOTE] : []),

@@ -1,18 +1,20 @@
-/* The chain of resources that set a run's length: the last to end, what it had to wait for, and so on back. */
+// Finds a run's critical path: the resource that finished last, the resource that it waited for, and so on.
 import { isResourceAddress, withoutKeys } from "../model/address.js";
-import { durationOfSpan, type Span } from "./span.js";
+import { durationOfSpan, type OperationSpan } from "./span.js";
 
 /** A provider's lines are relayed late, so a resource may seem to end a little after the next has started. */
 const LATE_MS = 500;
 
-export interface Placed {
-  span: Span;
+export interface PlacedSpan {
+  span: OperationSpan;
   start: number;
   end: number;
 }
 
-/** Puts spans on one clock. Without time stamps, each starts when the last one before it on the console had ended. */
-export function place(spans: readonly Span[]): Placed[] {
+/**
+ * Puts spans on one timeline. Without timestamps, a span starts at the latest end that the console printed before it.
+ */
+export function placeOnTimeline(spans: readonly OperationSpan[]): PlacedSpan[] {
   const timed = spans.flatMap((span) =>
     span.start === undefined ? [] : { span, start: span.start, end: span.start + (durationOfSpan(span) ?? 0) },
   );
@@ -36,7 +38,9 @@ function namesIn(references: string): string[] {
     .filter((name) => !name.startsWith("("));
 }
 
-/** Returns the resources that one refers to, also through variables, locals and outputs. */
+/**
+ * Returns a function that lists the resources an address depends on, including through variables, locals and outputs.
+ */
 function dependenciesIn(references: ReadonlyMap<string, string>): (address: string) => Set<string> {
   const graph = new Map<string, string[]>();
   for (const [vertex, referred] of references) {
@@ -44,32 +48,38 @@ function dependenciesIn(references: ReadonlyMap<string, string>): (address: stri
     graph.set(name, [...(graph.get(name) ?? []), ...namesIn(referred)]);
   }
   return (address) => {
-    // A resource that does not change passes on the wait for its own dependencies, so the search goes through it too.
+    // The search continues through resources too, because an unchanged resource still waits for its own dependencies.
     const reached = new Set(graph.get(withoutKeys(address)));
     for (const name of reached) for (const next of graph.get(name) ?? []) reached.add(next);
     return new Set([...reached].filter(isResourceAddress));
   };
 }
 
-function lastToEnd(placed: readonly Placed[]): Placed | undefined {
-  const isLater = (one: Placed, other: Placed): boolean =>
+function lastToEnd(placed: readonly PlacedSpan[]): PlacedSpan | undefined {
+  const isLater = (one: PlacedSpan, other: PlacedSpan): boolean =>
     (one.end - other.end || one.span.endLine - other.span.endLine) > 0;
-  return placed.reduce<Placed | undefined>((last, entry) => (!last || isLater(entry, last) ? entry : last), undefined);
+  return placed.reduce<PlacedSpan | undefined>(
+    (last, entry) => (!last || isLater(entry, last) ? entry : last),
+    undefined,
+  );
 }
 
-/** The chain among the spans of one phase, first link first. Without a graph, a link is what ended as the next began. */
-export function chainOf(placed: readonly Placed[], references: ReadonlyMap<string, string>): Placed[] {
+/**
+ * The critical path through one phase's spans, in order. Without a dependency graph, a span is taken to have waited for
+ * the span that ended as it began.
+ */
+export function criticalPathOf(placed: readonly PlacedSpan[], references: ReadonlyMap<string, string>): PlacedSpan[] {
   const dependenciesOf = dependenciesIn(references);
-  const chain: Placed[] = [];
+  const chain: PlacedSpan[] = [];
   let earlier = placed;
   for (let link = lastToEnd(placed); link; ) {
     chain.push(link);
     const { start, span } = link;
     const needed = dependenciesOf(span.address);
-    const waitedFor = (other: Placed): boolean => {
+    const waitedFor = (other: PlacedSpan): boolean => {
       if (!references.size || span.address.endsWith(".?"))
         return other.end >= start - 2 * LATE_MS && other.span.endLine < span.line;
-      // What is destroyed waits for what refers to it.
+      // The order is reversed for a destroy, which waits for the resources that refer to it.
       if (span.action !== "Delete")
         return other.span.address === span.address || needed.has(withoutKeys(other.span.address));
       return other.span.action === "Delete" && other.end >= start - 2 * LATE_MS;

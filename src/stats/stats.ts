@@ -6,18 +6,18 @@ import type { Operation } from "../model/operation.js";
 import type { RunSummary } from "../model/run.js";
 import { detach } from "../model/text.js";
 import { type RunStats, runStatsOf } from "./run.js";
-import { durationOfSpan, type Span, spanOf } from "./span.js";
+import { durationOfSpan, type OperationSpan, spanOf } from "./span.js";
 
-export { durationOfSpan, type RunStats, type Span };
+export { durationOfSpan, type OperationSpan, type RunStats };
 
-/** What the resources of one type took, with the keys that `stats --format json` gives it. */
+/** The totals for one resource type, with the keys that `stats --format json` prints. */
 export interface TypeStats {
   /** Null for requests that belong to no resource. */
   type: string | null;
-  /** Changes. */
+  /** The number of changes. */
   resources: number;
   resource_ms: number;
-  /** Refreshes, and reads of data sources. */
+  /** The number of refreshes and data source reads. */
   reads: number;
   read_ms: number;
   requests: number;
@@ -29,7 +29,7 @@ export interface TypeStats {
 
 export interface ResourceStats {
   address: string;
-  kind: Span["kind"];
+  kind: OperationSpan["kind"];
   action: Action | null;
   unit?: string;
   run: number;
@@ -47,22 +47,25 @@ export interface ResourceStats {
 }
 
 export interface Stats {
-  /** From the first start to the last end of each run's changes, or of its reads if it has none, summed. */
+  /**
+   * The sum, over all runs, of the time from the first change's start to the last one's end. Reads are used for a run
+   * with no changes.
+   */
   elapsed_ms: number;
   requests: number;
   throttled: number;
   runs: RunStats[];
-  /** The changes, and the reads, each with the slowest first. */
+  /** `resources` lists the changes and `reads` the reads, both slowest first. */
   resources: ResourceStats[];
   reads: ResourceStats[];
-  /** The work of resources that are known only by their type. */
+  /** Operations for which only the resource type is known. */
   unassigned: ResourceStats[];
   types: TypeStats[];
 }
 
 type Bounds = readonly [start: number, end: number];
 
-function resourceStatsOf(span: Span): ResourceStats {
+function resourceStatsOf(span: OperationSpan): ResourceStats {
   const { address, kind, action = null, unit, run, start, requests, throttled, failed, file, line } = span;
   return {
     address,
@@ -84,26 +87,26 @@ function resourceStatsOf(span: Span): ResourceStats {
   };
 }
 
-export function slowestFirst(one: ResourceStats, other: ResourceStats): number {
+export function slowestResourceFirst(one: ResourceStats, other: ResourceStats): number {
   return (other.duration_ms ?? -1) - (one.duration_ms ?? -1) || one.line - other.line;
 }
 
-function widen(bounds: Map<number, Bounds>, { run, start, end }: Span): void {
+function widen(bounds: Map<number, Bounds>, { run, start, end }: OperationSpan): void {
   if (start === undefined) return;
   const [first, last] = bounds.get(run) ?? [start, start];
   bounds.set(run, [Math.min(first, start), Math.max(last, end ?? start)]);
 }
 
-/** Collects where the time of a scan's runs went, from its hooks. */
+/** Collects the timings of a scan's runs through its hooks. */
 export class Timeline {
-  private readonly spans = new Map<number, Span>();
+  private readonly spans = new Map<number, OperationSpan>();
   private readonly types = new Map<string | null, TypeStats>();
   private readonly bounds = new Map<number, Bounds>();
   private readonly boundsOfChanges = new Map<number, Bounds>();
   private readonly summaries: RunSummary[] = [];
 
-  /** Returns the operation's span, if it is a new one and has a resource. */
-  readonly operation = (operation: Operation): Span | undefined => {
+  /** Records an operation. Returns its span, unless it was already recorded or has no resource. */
+  readonly operation = (operation: Operation): OperationSpan | undefined => {
     const span = this.spans.has(operation.id) ? undefined : spanOf(operation);
     if (!span) return undefined;
     this.spans.set(operation.id, span);
@@ -150,7 +153,7 @@ export class Timeline {
   }
 
   stats(): Stats {
-    const byRun = new Map<string, Span[]>();
+    const byRun = new Map<string, OperationSpan[]>();
     for (const span of this.spans.values()) {
       const key = `${span.run} ${span.unit}`;
       if (!byRun.get(key)?.push(span)) byRun.set(key, [span]);
@@ -158,7 +161,7 @@ export class Timeline {
     const runs = this.summaries.map(({ number, unit, times }) =>
       runStatsOf(number, unit, byRun.get(`${number} ${unit}`) ?? [], times),
     );
-    const all = [...this.spans.values()].map(resourceStatsOf).sort(slowestFirst);
+    const all = [...this.spans.values()].map(resourceStatsOf).sort(slowestResourceFirst);
     const assigned = all.filter(({ address }) => !address.endsWith(".?"));
     const totals = this.totals();
     return {

@@ -1,18 +1,21 @@
-// The query language of `http --grep` and of every search in the TUI. It has no syntax errors, for it is read as it is
-// typed, and no regular expressions, for one of them could stall the reader of a running apply.
+// The query language of `http --grep` and of every search in the TUI. It has no syntax errors, because a query is
+// parsed while it is being typed. It has no regular expressions, because a slow one could block the pipe from a running
+// apply.
 import { literalPattern } from "../../model/text.js";
 
 export type Range = [start: number, end: number];
 
-/** In characters. The command line refuses a longer one, and the TUI takes no more keys. */
+/** In characters. The command line rejects a longer query, and the TUI ignores further keys. */
 export const LONGEST_QUERY = 2_000;
-/** Deeper brackets are text. */
-const DEEPEST = 20;
-const PLACEHOLDER = /REDACTED(?:-\d+)?/g;
+/** Parentheses nested deeper than this are treated as text. */
+const MAX_QUERY_DEPTH = 20;
+const PLACEHOLDER_IN_LINE = /REDACTED(?:-\d+)?/g;
 
-/** Text to look for, in any case. */
+/** Text to search for, ignoring case. */
 export class Term {
-  /** Only such a term finds a placeholder, so that a part of one never decides a match. */
+  /**
+   * Only a term that contains "redacted" can match a placeholder, so that `ted` or `12` does not match `REDACTED-12`.
+   */
   readonly namesPlaceholder: boolean;
   private readonly pieces: RegExp[];
 
@@ -24,7 +27,7 @@ export class Term {
   ) {
     this.namesPlaceholder = /redacted/i.test(text);
     const pieces = isLiteral || !/[^*]/.test(text) ? [text] : text.split("*").filter(Boolean);
-    // JSON is laid out with a space after each colon, and may be typed without.
+    // Formatted JSON has a space after each colon, which the user may omit.
     this.pieces = pieces.map(
       (piece) =>
         new RegExp(
@@ -38,7 +41,7 @@ export class Term {
   }
 
   rangesIn(line: string, most = Number.POSITIVE_INFINITY): Range[] {
-    const text = this.namesPlaceholder ? line : line.replace(PLACEHOLDER, ({ length }) => "\0".repeat(length));
+    const text = this.namesPlaceholder ? line : line.replace(PLACEHOLDER_IN_LINE, ({ length }) => "\0".repeat(length));
     const ranges: Range[] = [];
     for (let end = 0; ranges.length < most; ) {
       let start: number | undefined;
@@ -64,7 +67,7 @@ type Clause = Term | { not: Clause } | { all: Clause[] } | { any: Clause[] };
 class Parser {
   private at = 0;
   private depth = 0;
-  /** That of the last term, which `status:400|500` carries over the bar. */
+  /** The field of the last term. In `status:400|500` it also applies to the term after the bar. */
   private lastField: string | undefined;
 
   constructor(
@@ -92,7 +95,7 @@ class Parser {
   private one(outerField: string | undefined): Clause | undefined {
     const isNegated = (this.take(/!+/y)?.[0].length ?? 0) % 2 === 1;
     const field = this.fields.find((name) => this.take(new RegExp(`${name}:(?!:)`, "iy"))) ?? outerField;
-    const clause = this.depth < DEEPEST && this.take(/\(/y) ? this.group(field) : this.term(field);
+    const clause = this.depth < MAX_QUERY_DEPTH && this.take(/\(/y) ? this.group(field) : this.term(field);
     this.lastField = field;
     return clause && isNegated ? { not: clause } : clause;
   }
@@ -104,7 +107,7 @@ class Parser {
     return clause;
   }
 
-  /** Quotes make a phrase only around a whole term, so that `"name":` is looked for as it stands. */
+  /** Quotes form a phrase only if they enclose a whole term, so that `"name":` is searched for with its quotes. */
   private term(field: string | undefined): Term | undefined {
     const phrase = this.take(/"([^"]*)(?:"(?=[\s|)]|$)|$)|'([^']*)(?:'(?=[\s|)]|$)|$)/y);
     const text = phrase ? (phrase[1] ?? phrase[2]) : this.take(this.depth ? /[^\s|)]+/y : /[^\s|]+/y)?.[0];
@@ -119,11 +122,11 @@ class Parser {
   }
 }
 
-function holds(clause: Clause, has: (term: Term, isWanted: boolean) => boolean, isWanted: boolean): boolean {
+function clauseMatches(clause: Clause, has: (term: Term, isWanted: boolean) => boolean, isWanted: boolean): boolean {
   if (clause instanceof Term) return has(clause, isWanted);
-  if ("not" in clause) return !holds(clause.not, has, !isWanted);
-  if ("all" in clause) return clause.all.every((part) => holds(part, has, isWanted));
-  return clause.any.some((part) => holds(part, has, isWanted));
+  if ("not" in clause) return !clauseMatches(clause.not, has, !isWanted);
+  if ("all" in clause) return clause.all.every((part) => clauseMatches(part, has, isWanted));
+  return clause.any.some((part) => clauseMatches(part, has, isWanted));
 }
 
 function wantedIn(clause: Clause, isWanted: boolean): Term[] {
@@ -133,11 +136,11 @@ function wantedIn(clause: Clause, isWanted: boolean): Term[] {
 }
 
 export class Query {
-  /** The terms that are not negated: those that a match shows. */
+  /** The terms that are not negated, which are the ones to highlight. */
   readonly wanted: Term[];
   private readonly clause: Clause | undefined;
 
-  /** `fields` are the names that may stand before a colon. Any other, as in an ARN, is text. */
+  /** `fields` are the names allowed before a colon. Any other name before a colon, as in an ARN, is ordinary text. */
   constructor(
     readonly text = "",
     fields: readonly string[] = [],
@@ -146,17 +149,17 @@ export class Query {
     this.wanted = this.clause ? wantedIn(this.clause, true) : [];
   }
 
-  /** It lets everything pass. */
+  /** An empty query matches everything. */
   get isEmpty(): boolean {
     return !this.clause;
   }
 
   holds(has: (term: Term) => boolean): boolean {
-    return !this.clause || holds(this.clause, has, true);
+    return !this.clause || clauseMatches(this.clause, has, true);
   }
 
-  /** Whether it could hold for some part of a text of which `has` speaks as a whole. */
-  mayHold(has: (term: Term) => boolean): boolean {
-    return !this.clause || holds(this.clause, (term, isWanted) => isWanted && has(term), true);
+  /** Whether any one line of a block could match, given that `has` tests the block as a whole. */
+  mayMatch(has: (term: Term) => boolean): boolean {
+    return !this.clause || clauseMatches(this.clause, (term, isWanted) => isWanted && has(term), true);
   }
 }

@@ -4,20 +4,23 @@ import { messageOf } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
 import { countUpTo } from "../sorted.js";
 
-/** The index has one entry for about so many bytes. */
-const BLOCK = 32 * 1024;
+/** The index has about one entry per this many bytes. */
+const INDEX_BLOCK_BYTES = 32 * 1024;
 const CACHED_BLOCKS = 64;
 
-export interface Block {
+export interface LogTextBlock {
   firstLine: number;
   text: string;
 }
 
-/** A log's lines by number. Only a sparse index is in memory: text is read again, from the file or from a spool. */
+/**
+ * Reads a log's lines by number. Only a sparse index is in memory. The text is reread from the file or from a spool
+ * file.
+ */
 export class LogText {
   /** In bytes of UTF-8. */
   size = 0;
-  /** Why the spool holds no more. */
+  /** The error that stopped writes to the spool file. */
   failure: string | undefined;
   readonly isSpool: boolean;
   private readonly fd: number;
@@ -27,7 +30,7 @@ export class LogText {
   private wholeSize = 0;
   private readonly cache = new Map<number, string[]>();
 
-  /** With `path`, the text is that file's own; without, what is appended is spooled. */
+  /** With `path`, text is read from that file. Without it, appended text is written to a temporary spool file. */
   constructor(
     readonly name: string,
     path?: string,
@@ -47,14 +50,14 @@ export class LogText {
       this.failure = messageOf(error);
     }
     if (this.failure) return;
-    let blockEnd = (this.offsets.at(-1) ?? 0) + BLOCK;
+    let blockEnd = (this.offsets.at(-1) ?? 0) + INDEX_BLOCK_BYTES;
     for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) {
       this.wholeLines++;
       this.wholeSize = this.size + at + 1;
       if (this.wholeSize < blockEnd) continue;
       this.offsets.push(this.wholeSize);
       this.firstLines.push(this.wholeLines + 1);
-      blockEnd = this.wholeSize + BLOCK;
+      blockEnd = this.wholeSize + INDEX_BLOCK_BYTES;
     }
     this.size += chunk.length;
   }
@@ -78,8 +81,8 @@ export class LogText {
     return lines[offset] ?? "";
   }
 
-  /** The lines around one, joined by `\n`. */
-  blockOf(number: number): Block {
+  /** The block that contains a line, with its lines joined by `\n`. */
+  blockOf(number: number): LogTextBlock {
     const index = this.indexOf(number);
     const start = this.offsets[index] ?? 0;
     const bytes = Buffer.allocUnsafe(Math.min((this.offsets[index + 1] ?? this.wholeSize) - start, LIMITS.line));
@@ -88,7 +91,7 @@ export class LogText {
     return { firstLine: this.firstLines[index] ?? 1, text: start ? text : text.replace(/^\ufeff/, "") };
   }
 
-  /** The first and last line of the block that holds one. */
+  /** The first and last line numbers of the block that contains a line. */
   boundsOf(number: number): [first: number, last: number] {
     const index = this.indexOf(number);
     return [this.firstLines[index] ?? 1, (this.firstLines[index + 1] ?? this.count + 1) - 1];

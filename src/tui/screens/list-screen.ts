@@ -3,8 +3,18 @@ import { wrap } from "../../report/layout.js";
 import { printable } from "../../report/printable.js";
 import { highlighted } from "../../report/search/highlight.js";
 import type { Exploration } from "../data/exploration.js";
-import { type Area, type Box, holds, type Ink, type Link, type Pane, plain, selectedRow, titleRule } from "../frame.js";
-import { Cursor } from "../state/cursor.js";
+import {
+  type Area,
+  areaContains,
+  type Box,
+  type Ink,
+  type Link,
+  type Pane,
+  plain,
+  selectedRow,
+  titleRule,
+} from "../frame.js";
+import { ListCursor } from "../state/cursor.js";
 import type { Listing } from "../state/listing.js";
 import type { Screen } from "./screen.js";
 
@@ -13,16 +23,16 @@ export interface Arrangement {
   panes: [Pane, Area][];
 }
 
-/** A list, and panes that describe its selected row. The focus is on the list at 0, and on a pane from 1. */
+/** A list, and panes that describe its selected row. `focus` is 0 for the list, and 1 or more for a pane. */
 export abstract class ListScreen<T> implements Screen {
   abstract readonly name: string;
   focus = 0;
   /** The focused part fills the screen. */
   isZoomed = false;
-  /** Routine headers are unfolded. */
+  /** Whether routine headers are shown. */
   protected showsRoutine = false;
   private panes: Pane[] = [];
-  private cursors = new Map<string, Cursor>();
+  private cursors = new Map<string, ListCursor>();
   private described: T | undefined;
   /** Where the rows of the list and of each pane were last drawn. */
   private areas: (Area | undefined)[] = [];
@@ -32,12 +42,12 @@ export abstract class ListScreen<T> implements Screen {
     readonly listing: Listing<T>,
   ) {}
 
-  /** Where the list and the panes go. With `whole`, the panes are each to be as wide as the area. */
+  /** Lays out the list and the panes. With `whole`, each pane's content is as wide as the whole area, for zooming. */
   protected abstract arrange(item: T, area: Area, ink: Ink, whole: boolean): Arrangement;
   protected abstract title(): string;
   protected abstract row(item: T, width: number, ink: Ink): string;
-  protected abstract whyEmpty(): string;
-  /** What is copied of a row of the list. */
+  protected abstract emptyMessage(): string;
+  /** The text to copy for a row of the list. */
   protected abstract textOf(item: T): string;
   abstract positionOf(item: T): Position | undefined;
   abstract addressOf(item: T): string | undefined;
@@ -46,7 +56,7 @@ export abstract class ListScreen<T> implements Screen {
     return undefined;
   }
 
-  /** The lines that each row takes. The second one is its note. */
+  /** The number of lines per row. The second line comes from `note`. */
   protected get rowHeight(): 1 | 2 {
     return 1;
   }
@@ -83,7 +93,7 @@ export abstract class ListScreen<T> implements Screen {
     this.focus = Math.max(0, Math.min(this.focus + step, this.panes.length));
   }
 
-  /** Enter goes from the list into the first pane, and from there to the link that it returns. */
+  /** Handles Enter. From the list it focuses the first pane, and in a pane it returns the link to follow. */
   open(): Link | undefined {
     const pane = this.panes[this.focus - 1];
     if (pane) return pane.rows[this.cursorOf(pane).index]?.link ?? pane.link;
@@ -91,7 +101,7 @@ export abstract class ListScreen<T> implements Screen {
     return undefined;
   }
 
-  /** Selects a row, and goes into its first pane. */
+  /** Selects a row, and focuses its first pane. */
   show(item: T): void {
     this.listing.select(item);
     this.isZoomed = false;
@@ -104,7 +114,7 @@ export abstract class ListScreen<T> implements Screen {
     this.cursors = new Map();
   }
 
-  /** Goes through the matches in the panes, and after the last one to the list's next row. */
+  /** Moves to the next match in the panes or, after the last match, to the list's next row. */
   nextMatch(step: 1 | -1): void {
     const matches = this.panes.flatMap((pane, index) =>
       pane.rows.flatMap(({ isMatch }, row) => (isMatch ? [{ pane, focus: index + 1, row }] : [])),
@@ -135,7 +145,7 @@ export abstract class ListScreen<T> implements Screen {
   }
 
   point(x: number, y: number, select: boolean): boolean {
-    const focus = this.areas.findIndex((area) => area && holds(area, x, y));
+    const focus = this.areas.findIndex((area) => area && areaContains(area, x, y));
     if (focus < 0) return false;
     const pane = this.panes[focus - 1];
     const wasFocused = focus === this.focus;
@@ -147,7 +157,7 @@ export abstract class ListScreen<T> implements Screen {
     return wasFocused && distance === 0;
   }
 
-  retreat(): void {
+  goBack(): void {
     if (this.isZoomed) this.isZoomed = false;
     else if (this.focus) this.focus = 0;
     else if (this.listing.query.text) this.search("");
@@ -181,10 +191,10 @@ export abstract class ListScreen<T> implements Screen {
     }
   }
 
-  private cursorOf({ title, rows, start = 0, centred }: Pane): Cursor {
+  private cursorOf({ title, rows, start = 0, centred }: Pane): ListCursor {
     let cursor = this.cursors.get(title);
     if (!cursor) {
-      cursor = new Cursor();
+      cursor = new ListCursor();
       const match = rows.findIndex(({ isMatch }) => isMatch);
       if (match >= 0 || centred) cursor.jump(match >= 0 ? match : start);
       else cursor.index = start;
@@ -207,13 +217,13 @@ export abstract class ListScreen<T> implements Screen {
   private listBox(area: Area, ink: Ink): Box {
     const { shown, cursor, query, isBusy } = this.listing;
     const heading = shown.length ? this.heading(area.width - 2) : undefined;
-    const title = query.isEmpty ? this.title() : `${this.name} with ${printable(query.text)}`;
+    const title = query.isEmpty ? this.title() : `${this.name} matching ${printable(query.text)}`;
     const skipped = heading === undefined ? 1 : 2;
     const indexes = cursor.window(shown.length, Math.floor((area.height - skipped) / this.rowHeight));
     this.areas[0] = { ...area, top: area.top + skipped, height: area.height - skipped };
     const place = [isBusy && "searching…", shown.length && `${cursor.index + 1}/${shown.length}`].filter(Boolean);
-    const unmatched = isBusy ? "" : "Nothing matches. Esc clears the search.";
-    const why = !query.isEmpty ? unmatched : this.data.report ? this.whyEmpty() : "None so far.";
+    const unmatched = isBusy ? "" : "Nothing matches. Press Esc to clear the search.";
+    const why = !query.isEmpty ? unmatched : this.data.report ? this.emptyMessage() : "None so far.";
     return {
       ...area,
       lines: [

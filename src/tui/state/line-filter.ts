@@ -6,50 +6,51 @@ import type { Exploration } from "../data/exploration.js";
 import type { LogText } from "../data/log-text.js";
 import { countUpTo } from "../sorted.js";
 
-/** A level lets through those after it. Console output has none, and always passes. */
-export const LEVELS = ["trace", "debug", "info", "warn", "error", "console"] as const;
+/** Filtering by a level keeps that level and the later ones. Console output has no level, and is always kept. */
+export const FILTER_LEVELS = ["trace", "debug", "info", "warn", "error", "console"] as const;
 
-/** As hclog writes it in text and in JSON, and as Terragrunt does. */
-const LEVEL = /\[(TRACE|DEBUG|INFO|WARN|ERROR)\]|^\{"@.*?level":"(\w+)"|^[\d:.]{12} (TRACE|DEBUG|INFO|WARN|ERROR) /;
+/** The level in hclog's text format, hclog's JSON format, or Terragrunt's format. */
+const LEVEL_IN_LOG_LINE =
+  /\[(TRACE|DEBUG|INFO|WARN|ERROR)\]|^\{"@.*?level":"(\w+)"|^[\d:.]{12} (TRACE|DEBUG|INFO|WARN|ERROR) /;
 
-/** The index in `LEVELS` of the entry that a line starts, or -1. */
-export function levelOf(line: string): number {
-  const match = LEVEL.exec(withoutColour(line.slice(0, line.startsWith("{") ? 400 : 90)));
+/** The index in `FILTER_LEVELS` of the level of the log entry that starts on this line, or -1. */
+export function levelIndexOf(line: string): number {
+  const match = LEVEL_IN_LOG_LINE.exec(withoutColour(line.slice(0, line.startsWith("{") ? 400 : 90)));
   const name = (match?.[1] ?? match?.[2] ?? match?.[3])?.toLowerCase();
-  return LEVELS.indexOf(name as (typeof LEVELS)[number]);
+  return FILTER_LEVELS.indexOf(name as (typeof FILTER_LEVELS)[number]);
 }
 
-export interface Narrowing {
-  /** An index in `LEVELS`. */
+export interface FilterCriteria {
+  /** An index in `FILTER_LEVELS`. */
   level: number;
-  /** A part of an address, as it is shown. */
+  /** Part of a resource address, in its redacted form. */
   resource: string;
   kept: Query;
 }
 
-/** The lines of a log that pass a level, a resource and a query, found in slices and kept as runs of line numbers. */
+/** Filters a log's lines by level, resource and query. It works in time slices, and stores ranges of line numbers. */
 export class LineFilter {
   count = 0;
-  /** The last line looked at. */
+  /** The last line that has been checked. */
   done = 0;
   private readonly starts: number[] = [];
-  /** For each run, how many lines come before it. */
+  /** For each range, how many matching lines come before it. */
   private readonly before: number[] = [];
   private readonly isConsole = consoleClassifier();
-  /** The lines of the resource's requests and responses, the next one last. */
+  /** The line ranges of the resource's requests and responses, in reverse order. */
   private readonly messages: [first: number, last: number][];
   private entryLevel = 0;
   private entryNamesResource = false;
 
-  /** The resource as the console writes it, and as core does, with its quotes escaped. */
+  /** The resource's address as the console writes it, and as Terraform core's log does, with escaped quotes. */
   private readonly names: Term[];
 
   constructor(
     private readonly log: LogText,
-    private readonly narrowing: Narrowing,
+    private readonly criteria: FilterCriteria,
     private readonly data: Exploration,
   ) {
-    const { resource } = narrowing;
+    const { resource } = criteria;
     const spellings = new Set(resource ? [resource, resource.replaceAll('"', '\\"')] : []);
     this.names = [...spellings].map((name) => new Term(name, undefined, true));
     const isNamed = memoized((address) => this.names.some((name) => name.isIn(data.redactor.text(address))));
@@ -71,7 +72,7 @@ export class LineFilter {
     return (this.starts[run] ?? 0) + index - (this.before[run] ?? 0);
   }
 
-  /** The index of a line, or of the next one that passes. */
+  /** The index of a line among the matching lines, or that of the next matching line. */
   indexOf(line: number): number {
     const run = countUpTo(this.starts, (start) => start <= line) - 1;
     if (run < 0) return 0;
@@ -82,15 +83,18 @@ export class LineFilter {
     while (this.isBusy && performance.now() < deadline) {
       const { firstLine, text } = this.log.blockOf(this.done + 1);
       const [, lastLine] = this.log.boundsOf(firstLine);
-      const lines = this.isIdle(text, lastLine) ? [] : text.split("\n");
+      const lines = this.canSkipBlock(text, lastLine) ? [] : text.split("\n");
       if (!lines.length) this.done = lastLine;
       while (this.done < lastLine) if (this.passes(lines[++this.done - firstLine] ?? "")) this.keep(this.done);
     }
   }
 
-  /** With no level there is no entry to keep track of, and most blocks have nothing of one resource or one query. */
-  private isIdle(block: string, lastLine: number): boolean {
-    const { level, resource, kept } = this.narrowing;
+  /**
+   * Whether a whole block can be skipped, as most can. With a level filter none can, because each entry's level must be
+   * tracked.
+   */
+  private canSkipBlock(block: string, lastLine: number): boolean {
+    const { level, resource, kept } = this.criteria;
     const { lineSearch } = this.data;
     if (level) return false;
     if (!resource) return !lineSearch.mayMatch(block, kept);
@@ -99,10 +103,10 @@ export class LineFilter {
   }
 
   private passes(text: string): boolean {
-    const { level: lowest, resource, kept } = this.narrowing;
+    const { level: lowest, resource, kept } = this.criteria;
     const { lineSearch } = this.data;
     const isConsole = lowest > 0 && this.isConsole(text);
-    const level = isConsole ? -1 : levelOf(text);
+    const level = isConsole ? -1 : levelIndexOf(text);
     const isNamed = this.names.some((name) => lineSearch.has(this.log, this.done, text, name));
     if (level >= 0) this.entryLevel = level;
     if (!text.startsWith(" ")) this.entryNamesResource = level >= 0 && isNamed;

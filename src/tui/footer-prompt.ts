@@ -3,16 +3,16 @@ import { printable } from "../report/printable.js";
 import { LONGEST_QUERY } from "../report/search/query.js";
 import type { Ink } from "./frame.js";
 
-/** A line that is being typed in the footer. Each change takes effect at once. */
-export class Question {
+/** A one-line text input in the footer. Each change takes effect at once. */
+export class FooterPrompt {
   constructor(
     private readonly label: string,
     private text: string,
     private readonly change: (text: string) => void,
-    private readonly hint = "Enter keeps, Esc clears",
+    private readonly hint = "Enter to confirm, Esc to clear",
   ) {}
 
-  /** Returns whether the question is still open. */
+  /** Handles a key, and returns whether the prompt is still open. */
   type(key: string): boolean {
     let { text } = this;
     if (key === "escape" || key === "C-u") text = "";
