@@ -5,9 +5,9 @@ import * as assert from "uvu/assert";
 import { loggingAdviceFor, PROVIDER_LOGGING } from "../../src/detectors/provider-logging.js";
 import { ROOT } from "../support/samples.js";
 
-test("docs/providers.md lists the table, row for row", () => {
+test("docs/reference/providers.md lists the table, row for row", () => {
   const [, section] = /## When `TF_LOG=DEBUG` is not enough\n(.*?)\n## /s.exec(
-    readFileSync(join(ROOT, "docs/providers.md"), "utf8"),
+    readFileSync(join(ROOT, "docs/reference/providers.md"), "utf8"),
   );
   const rows = section
     .split("\n")

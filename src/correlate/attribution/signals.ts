@@ -1,4 +1,4 @@
-// The signals that decide which resource a request, or a group of requests, belongs to. docs/attribution.md lists them.
+// The signals that decide which resource a request, or a group of requests, belongs to. docs/internals/attribution.md lists them.
 
 import { isRemoval } from "../../api/conventions/removal.js";
 import { failureInResponse, reportsError } from "../../api/failure.js";

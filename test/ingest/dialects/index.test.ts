@@ -48,7 +48,7 @@ for (const name of [
 
 test("every dialect has a format here and a row in the docs", () => {
   const tested = Object.values(FORMATS).flatMap(({ dialects }) => dialects);
-  const page = readFileSync(new URL("../../../docs/dialects.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../docs/internals/dialects.md", import.meta.url), "utf8");
   const names = DIALECTS.map(({ name }) => name);
   assert.equal(
     names.filter((name) => !tested.includes(name) || !page.includes(`\`${name}\``)),
@@ -58,7 +58,7 @@ test("every dialect has a format here and a row in the docs", () => {
 
 test("the example in the docs matches the source of the scaleway dialect", () => {
   const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");
-  assert.ok(read("docs/dialects.md").includes(read("src/ingest/dialects/scaleway.ts")));
+  assert.ok(read("docs/internals/dialects.md").includes(read("src/ingest/dialects/scaleway.ts")));
 });
 
 test.run();
