@@ -37,26 +37,26 @@ export { loadConfig } from "./scan/config.js";
 export type { ResourceStats, TypeStats } from "./stats/stats.js";
 export type { Comparison, ExchangeRecord, Input, ReadOptions, Redacted, Report, ScanOptions, Stats };
 
-/** Yields the findings, the worst first. The input is read once, when the first finding or the report is asked for. */
+/** Yields the findings, most severe first. The input is read once, when a finding or the report is first requested. */
 export interface Results extends AsyncIterable<Finding> {
-  /** The findings with the coverage, which says what could not be checked. */
+  /** Returns the findings together with the coverage, which says what could not be checked. */
   report(): Promise<Report>;
 }
 
 export interface DiffOptions extends Omit<ReadOptions, "protoDir"> {
-  /** The first run's plan, in place of `plan`, which is that of both. */
+  /** The first run's plan. Overrides `plan`, which applies to both runs. */
   beforePlan?: string;
   afterPlan?: string;
-  /** Keep what was set aside as noise in the list. */
+  /** Also list the differences that were ignored as noise. */
   all?: boolean;
 }
 
 export interface RedactOptions extends ReadOptions {
-  /** Called with what to check before sharing the result, such as a file that was cut off. */
+  /** Called with each warning to check before sharing the result, such as that a file was truncated. */
   onNotice?: (message: string) => void;
 }
 
-/** Scans a log, or the several parts of one run. Input that is of no use rejects with an `InputError`. */
+/** Scans a log, or several logs that are parts of one run. Rejects with an `InputError` if the input is unusable. */
 export function scan(input: Input | readonly Input[], options: ScanOptions = {}): Results {
   let reading: Promise<Report> | undefined;
   const read = async (): Promise<Report> => {
@@ -72,7 +72,7 @@ export function scan(input: Input | readonly Input[], options: ScanOptions = {})
   };
 }
 
-/** Every request with its response and its resource, in the order of the log. */
+/** Returns every HTTP request with its response and its resource, in log order. */
 export async function requests(
   input: Input | readonly Input[],
   options: ReadOptions = {},
@@ -82,15 +82,16 @@ export async function requests(
   const scanner = new Scan(options, { exchange: (exchange) => exchanges.push(exchange) });
   await scanner.read(sources);
   const names = sources.map(({ name }) => name);
-  // A secret may be revealed after its first use, so nothing is redacted before the end.
+  // A value may be recognised as a secret only after its first use, so redact only at the end.
   return exchanges
     .map((exchange) => scanner.redactor.exchange(exchange))
     .sort((one, other) => names.indexOf(one.file) - names.indexOf(other.file) || one.line - other.line);
 }
 
 /**
- * The log without its secrets, line for line, in pieces of any size. The input is read twice, so a stream is kept in a
- * private temporary file until the iteration ends. Input that is of no use rejects with an `InputError`.
+ * Yields the log with its secrets replaced and every line kept, in chunks of any size. The input is read twice, so a
+ * stream is stored in a private temporary file until the iteration ends. Rejects with an `InputError` if the input is
+ * unusable.
  */
 export async function* redact(input: Input | readonly Input[], options: RedactOptions = {}): AsyncGenerator<string> {
   const { plan, protoDir, config, showSecrets, anonymize, onNotice } = options;
@@ -98,7 +99,7 @@ export async function* redact(input: Input | readonly Input[], options: RedactOp
   yield* redactedLog(sources, { plan, protoDir, config, showSecrets, anonymize, onNotice });
 }
 
-/** Where the time went. */
+/** Returns timing statistics that show where a run spent its time. */
 export async function stats(input: Input | readonly Input[], options: ReadOptions = {}): Promise<Stats> {
   const sources = await sourcesFor("stats", input, options);
   const timeline = new Timeline();
@@ -107,7 +108,7 @@ export async function stats(input: Input | readonly Input[], options: ReadOption
   return scanner.redactor.data(timeline.stats());
 }
 
-/** How the run in `after` differs from the one in `before`. */
+/** Compares two runs, and returns how `after` differs from `before`. */
 export async function diff(before: Input, after: Input, options: DiffOptions = {}): Promise<Redacted<Comparison>> {
   const { all, plan, beforePlan = plan, afterPlan = plan, ...shared } = options;
   const plans = { before: beforePlan, after: afterPlan };

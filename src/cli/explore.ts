@@ -16,11 +16,11 @@ import { exitCodeOf, type ResultFlags, writeReport } from "./results.js";
 
 export type TuiFlags = InputFlags & LiveFlags & Partial<ResultFlags>;
 
-/** Characters of console output that are kept while the screen is ours. */
-const BACKLOG = 2 * 1024 * 1024;
+/** How many characters of console output are buffered while the terminal UI is on the screen. */
+const MAX_CONSOLE_BACKLOG = 2 * 1024 * 1024;
 
-/** Holds the console's text back, and gives Terraform the terminal, with that text, for as long as it asks something. */
-function yieldingRelay(app: App, data: Exploration, quiet: boolean): [ConsoleRelay, flush: () => void] {
+/** Buffers console output. While Terraform is prompting, suspends the terminal UI and prints the buffered output. */
+function bufferingRelay(app: App, data: Exploration, quiet: boolean): [ConsoleRelay, flush: () => void] {
   let backlog = "";
   const flush = (): void => {
     process.stderr.write(quiet ? (relay.prompt ?? "") : backlog);
@@ -28,7 +28,8 @@ function yieldingRelay(app: App, data: Exploration, quiet: boolean): [ConsoleRel
   };
   const relay: ConsoleRelay = new ConsoleRelay((text) => {
     backlog += detach(text);
-    if (backlog.length > 2 * BACKLOG) backlog = backlog.slice(backlog.indexOf("\n", backlog.length - BACKLOG) + 1);
+    if (backlog.length > 2 * MAX_CONSOLE_BACKLOG)
+      backlog = backlog.slice(backlog.indexOf("\n", backlog.length - MAX_CONSOLE_BACKLOG) + 1);
     if (relay.prompt) app.suspend();
     else app.resume();
     if (relay.prompt || (app.isClosed && data.isLive)) flush();
@@ -46,7 +47,7 @@ export function saveFile(path: string, text: string): boolean {
   }
 }
 
-/** Opens the interactive view, and returns the exit code once the user has left it and any pipe has closed. */
+/** Opens the terminal UI. Returns the exit code once the user has quit and any input pipe has closed. */
 export async function explore(files: string[], flags: TuiFlags): Promise<number> {
   tuneEngine();
   const data = new Exploration({ ...(await scanOptionsOf(flags)), all: flags.all });
@@ -54,11 +55,12 @@ export async function explore(files: string[], flags: TuiFlags): Promise<number>
   const sources = live ? [] : await sourcesOf(files);
   const view = new View(data, saveFile, flags.all);
   const app = new App(view, () => !data.report);
-  const [relay, flush] = yieldingRelay(app, data, flags.quiet === true);
+  const [relay, flush] = bufferingRelay(app, data, flags.quiet === true);
   let signal: NodeJS.Signals | undefined;
   onStopSignal((received) => {
     signal = received;
-    // Blessed's own listener is yet to run, and exits the process if closing has left ours as the only one.
+    // Close later: blessed's signal listener has not run yet, and it exits the process if closing has left our listener
+    // as the only one.
     setImmediate(() => app.close());
   });
   app.resume();
@@ -77,18 +79,18 @@ export async function explore(files: string[], flags: TuiFlags): Promise<number>
       return error;
     });
   const failure = await app.closed;
-  const leftEarly = !data.report && !failure;
+  const quitEarly = !data.report && !failure;
   data.stop();
   live?.stop();
   if (live?.isPipe && data.isLive) flush();
-  if (live?.isPipe && leftEarly && !relay.prompt)
-    notice("reading on until the input ends, so that its writer can finish.");
+  if (live?.isPipe && quitEarly && !relay.prompt)
+    notice("still reading the input, so that the command writing to the pipe can finish.");
   const lateFailure = await reading;
-  // A file that was left half read may well hold nothing of use so far.
+  // Ignore a late failure for a file: if the user quit early, the part read so far may contain nothing usable.
   if (failure || (lateFailure && live?.isPipe)) throw failure ?? lateFailure;
   const results: ResultFlags = { ...flags, format: "text" };
   const { report } = data;
-  if (report && live?.isPipe && (leftEarly || data.isLive)) await writeReport(report, results);
+  if (report && live?.isPipe && (quitEarly || data.isLive)) await writeReport(report, results);
   live?.saved?.close();
   if (signal && !live?.isPipe) return 128 + constants.signals[signal];
   return report ? exitCodeOf(report, results) : 0;

@@ -17,25 +17,28 @@ export interface InputFlags {
 
 export function withInputFlags(command: Command): Command {
   return command
-    .option("--plan <file>", "the run's plan, from `terraform show -json`")
-    .option("--proto-dir <dir>", "the folder of TF_LOG_SDK_PROTO_DATA_DIR")
-    .option("--config <file>", "the configuration, in place of .tflog-scan.json")
+    .option("--plan <file>", "the run's plan as JSON, from `terraform show -json`")
+    .option("--proto-dir <dir>", "folder of provider protocol dumps, as set in TF_LOG_SDK_PROTO_DATA_DIR")
+    .option("--config <file>", "configuration file to use instead of .tflog-scan.json")
     .option("--show-secrets", "do not hide secrets")
-    .option("--anonymize", "also alias account, project and subscription ids, e-mail addresses and public IPs")
+    .option(
+      "--anonymize",
+      "also replace account, project and subscription ids, e-mail addresses and public IPs with aliases",
+    )
     .on("option:show-secrets", Output.keepFilesPrivate);
 }
 
 export function formatOption(formats: readonly string[]): Option {
-  return new Option("-f, --format <format>", "the output's format").choices(formats).default(formats[0]);
+  return new Option("-f, --format <format>", "output format").choices(formats).default(formats[0]);
 }
 
 export async function sourcesOf(files: readonly string[]): Promise<Source[]> {
   const paths = files.length ? files : ["-"];
   if (paths.includes("-") && process.stdin.isTTY) {
-    throw new InputError("no input. Name a log file, or pipe one in; --help has examples.");
+    throw new InputError("no input. Pass a log file or pipe a log in. See --help for examples.");
   }
   if (paths.indexOf("-") !== paths.lastIndexOf("-"))
-    throw new InputError("standard input can be read only once. Give - once.");
+    throw new InputError("standard input can be read only once. Use - for only one argument.");
   return Promise.all(paths.map((path) => (path === "-" ? streamSource(process.stdin) : fileSource(path))));
 }
 

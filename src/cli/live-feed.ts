@@ -11,19 +11,19 @@ import { stderrRelay } from "./stderr-relay.js";
 
 export interface LiveInput {
   feed: Feed;
-  /** Its writer would be harmed if we stopped reading. */
+  /** The input is a pipe, so the process writing to it would be killed if we stopped reading. */
   isPipe: boolean;
   saved?: SavedLog;
-  /** Gives up on a followed file. */
+  /** Stops reading a followed file. */
   stop(): void;
-  /** Scans to the end, for a command that prints nothing until then. A pipe's console is passed on meanwhile. */
+  /** Scans all the input, for a command that prints only at the end. Meanwhile, relays a pipe's console output. */
   scanWith(scan: Scan): Promise<void>;
 }
 
 export function pipedInput(save: string | undefined, quiet: boolean | undefined): LiveInput {
   tuneEngine();
   const saved = save ? new SavedLog(save) : undefined;
-  // Evidence that names the saved file can be looked up there.
+  // Name the input after the saved file, so that the user can look up evidence lines there.
   const feed = { name: save ?? STDIN, chunks: process.stdin };
   const scanWith = async (scan: Scan): Promise<void> => {
     await readLive(scan, feed, { relay: stderrRelay({ quiet }), bytes: saved?.write });
@@ -34,12 +34,13 @@ export function pipedInput(save: string | undefined, quiet: boolean | undefined)
 
 export async function followedInput([path, ...others]: readonly string[]): Promise<LiveInput> {
   if (!path || path === "-" || others.length)
-    throw new InputError("--follow needs one file. Name the one that TF_LOG_PATH names.");
+    throw new InputError("--follow needs exactly one file. Pass the log file that TF_LOG_PATH points to.");
   const source = await fileSource(path).catch((error: unknown) => {
     if (!(error instanceof InputError && error.message.includes("does not exist"))) throw error;
-    notice(`waiting for ${path} to appear; Ctrl-C stops.`);
+    notice(`waiting for ${path} to be created. Press Ctrl-C to stop.`);
   });
-  if (source && source.size === undefined) throw new InputError(`${path} is no ordinary file. Leave out --follow.`);
+  if (source && source.size === undefined)
+    throw new InputError(`${path} is not a regular file, so it cannot be followed. Remove --follow.`);
   const [stop, giveUp] = [new AbortController(), new AbortController()];
   const release = onStopSignal(() => {
     release();

@@ -12,19 +12,22 @@ export interface LiveFlags {
 
 export function withCaptureFlags(command: Command): Command {
   return command
-    .option("-q, --quiet", "do not pass Terraform's console output on to standard error")
-    .option("--save <file>", "keep the raw log, secrets and all, in a private file");
+    .option("-q, --quiet", "hide Terraform's console output, which is otherwise copied to standard error")
+    .option("--save <file>", "save the raw log, including secrets, to a file that only you can read");
 }
 
 export function withLiveFlags(command: Command): Command {
-  return withCaptureFlags(command).option("--follow", "keep reading a growing TF_LOG_PATH file, until Ctrl-C");
+  return withCaptureFlags(command).option(
+    "--follow",
+    "keep reading a log file (TF_LOG_PATH) as it grows, until Ctrl-C",
+  );
 }
 
-/** The pipe or the followed file that the arguments mean, or nothing if they mean input that is complete. */
+/** Returns the pipe or followed file that the arguments select, or undefined if the input is already complete. */
 export async function liveInputOf(files: readonly string[], flags: LiveFlags): Promise<LiveInput | undefined> {
   const isPipe = !flags.follow && files.length < 2 && (files[0] ?? "-") === "-" && stdinIsPipe();
   if (flags.save && !isPipe)
-    throw new InputError("--save keeps a log that is piped in, and this input is no pipe. Leave it out.");
+    throw new InputError("--save only works when the log is piped in, or with `run`. Remove --save.");
   if (!isPipe && !flags.follow) return undefined;
   const { followedInput, pipedInput } = await import("./live-feed.js");
   return isPipe ? pipedInput(flags.save, flags.quiet) : followedInput(files);

@@ -16,38 +16,41 @@ import { notice, Output, styleFor } from "./output.js";
 import { exitCodeOf, formatOf, type ResultFlags, writeReport } from "./results.js";
 import { stderrRelay } from "./stderr-relay.js";
 
-/** Asking what a run waits for costs a pass over all that is open. */
+/** Finding out what a run is waiting for takes a pass over everything in flight, so it is done only this often. */
 const WAITS_INTERVAL_MS = 1_000;
 
-export interface LiveSetting {
-  /** Where the console's text goes, which findings must not break into. */
+export interface LiveReportContext {
+  /** Relays the console output. Findings are printed through the relay so that they never split a console line. */
   relay?: ConsoleRelay;
   saved?: SavedLog;
 }
 
-export interface RunWatchers extends Pick<Watchers, "relay" | "sequel" | "line" | "bytes"> {
-  /** The input has ended, and the rest of the report is about to be written. */
+export interface RunWatchers extends Pick<Watchers, "relay" | "followUp" | "line" | "bytes"> {
+  /** Called when the input has ended, just before the rest of the report is written. */
   scanned?(report: Report): void;
 }
 
-/** Scans live input: prints each finding as it is judged, and at the end the rest of the report. */
+/** Scans live input. Prints each finding as soon as it is detected, and the rest of the report at the end. */
 export class LiveReport {
   readonly scan: Scan;
-  /** Whether any finding or change was known to be of a Terragrunt unit. */
+  /** Whether any finding or change was attributed to a Terragrunt unit. */
   sawUnits = false;
   private readonly early = new EarlyFindings();
-  /** The format is one that can be written a finding at a time. */
+  /** Set if the output format can be written one finding at a time. */
   private readonly streams: "prose" | "records" | undefined;
-  /** If only one of the two goes to a terminal, as with `> report.txt`, the report must stand by itself. */
-  private readonly readsWithConsole = Boolean(process.stdout.isTTY) === Boolean(process.stderr.isTTY);
+  /**
+   * Whether the user sees the report and the console output together. If only one of stdout and stderr is a terminal,
+   * as with `> report.txt`, the report must be complete by itself.
+   */
+  private readonly isShownWithConsole = Boolean(process.stdout.isTTY) === Boolean(process.stderr.isTTY);
   private readonly waitLines: WaitLines;
-  private waitsAskedAt = 0;
-  private toldOfFailure = false;
+  private waitsCheckedAt = 0;
+  private hasReportedFailure = false;
 
   constructor(
     options: ScanOptions,
     private readonly flags: ResultFlags,
-    private readonly setting: LiveSetting,
+    private readonly context: LiveReportContext,
   ) {
     this.streams = (flags.output ?? "-") === "-" ? formatOf(flags).streams : undefined;
     this.scan = new Scan(options, {
@@ -61,7 +64,7 @@ export class LiveReport {
 
   /** Returns the exit code. */
   async watch(feed: Feed, watchers: RunWatchers): Promise<number> {
-    const { relay, saved } = this.setting;
+    const { relay, saved } = this.context;
     const report = await readLive(this.scan, feed, {
       ...watchers,
       bytes: (chunk) => {
@@ -69,48 +72,48 @@ export class LiveReport {
         watchers.bytes?.(chunk);
       },
       beat: (failure, silentMs = 0) => this.beat(failure, silentMs),
-      startedOver: (lines) => {
+      restarted: (lines) => {
         this.printFindings();
-        notice(`${feed.name} started over after line ${lines}. Evidence from here on names the new file's lines.`);
+        notice(`${feed.name} was truncated or replaced after line ${lines}. Later line numbers refer to the new file.`);
       },
     });
     watchers.scanned?.(report);
-    if (relay?.hasSpoken) process.stderr.write(relay.prompt ? "\n\n" : "\n");
-    await this.conclude(report);
+    if (relay?.hasOutput) process.stderr.write(relay.prompt ? "\n\n" : "\n");
+    await this.writeFinalReport(report);
     saved?.close();
     return exitCodeOf(report, this.flags);
   }
 
   private beat(failure: unknown, silentMs: number): void {
-    if (failure && !this.toldOfFailure) {
-      this.toldOfFailure = true;
-      this.aside(() => notice(`${describeFailure(failure)} The run goes on unchecked.`));
+    if (failure && !this.hasReportedFailure) {
+      this.hasReportedFailure = true;
+      this.interject(() => notice(`${describeFailure(failure)} The run continues, but is no longer being scanned.`));
     }
     this.printFindings();
     if (!failure) this.printWaits(silentMs);
   }
 
   private printWaits(silentMs: number): void {
-    const { relay } = this.setting;
-    if (!relay || performance.now() - this.waitsAskedAt < WAITS_INTERVAL_MS) return;
-    this.waitsAskedAt = performance.now();
-    for (const line of this.waitLines.take(this.scan.waits(silentMs))) relay.below(() => notice(line));
+    const { relay } = this.context;
+    if (!relay || performance.now() - this.waitsCheckedAt < WAITS_INTERVAL_MS) return;
+    this.waitsCheckedAt = performance.now();
+    for (const line of this.waitLines.take(this.scan.waits(silentMs))) relay.printBelow(() => notice(line));
   }
 
   private printFindings(): void {
-    if (!this.streams && !this.setting.relay) return;
-    // The console is yet to print the error that such a finding repeats.
+    if (!this.streams && !this.context.relay) return;
+    // Hold back a finding that only repeats an error, because the console has not printed that error yet.
     const isWanted = (finding: Finding): boolean => !this.repeatsConsole(finding);
     const findings = this.early.take(performance.now(), isWanted).map((finding) => this.scan.redactor.finding(finding));
-    if (findings.length) this.aside(() => this.print(findings));
+    if (findings.length) this.interject(() => this.print(findings));
   }
 
-  private aside(print: () => void): void {
-    if (this.setting.relay) this.setting.relay.aside(print);
+  private interject(print: () => void): void {
+    if (this.context.relay) this.context.relay.interject(print);
     else print();
   }
 
-  /** A document can only be written whole, so until then its findings are shown beside the console. */
+  /** A format such as JSON can only be written at the end, so early findings go to standard error as text. */
   private print(findings: Redacted<Finding>[]): void {
     const stream = this.streams ? process.stdout : process.stderr;
     stream.write(
@@ -122,18 +125,18 @@ export class LiveReport {
   }
 
   private repeatsConsole(finding: Finding): boolean {
-    const isBesideConsole = this.streams === "prose" ? this.readsWithConsole : !this.streams;
-    return isBesideConsole && this.setting.relay?.hasSpoken === true && wordingOf(finding).addsNothing === true;
+    const isBesideConsole = this.streams === "prose" ? this.isShownWithConsole : !this.streams;
+    return isBesideConsole && this.context.relay?.hasOutput === true && wordingOf(finding).addsNothing === true;
   }
 
-  private async conclude(report: Report): Promise<void> {
+  private async writeFinalReport(report: Report): Promise<void> {
     if (!this.streams) return writeReport(report, this.flags);
-    const { unshown, withdrawn } = this.early.settle(report.findings, this.scan.redactor);
+    const { unshown, withdrawn } = this.early.reconcile(report.findings, this.scan.redactor);
     if (this.streams === "records") {
       process.stderr.write(withdrawnText(withdrawn, styleFor(process.stderr)));
       return writeReport({ ...report, findings: unshown }, this.flags);
     }
-    const isRepeat = (finding: Finding): boolean => !!this.setting.relay?.hasShownError && this.repeatsConsole(finding);
+    const isRepeat = (finding: Finding): boolean => !!this.context.relay?.hasShownError && this.repeatsConsole(finding);
     const output = await Output.open(undefined);
     const style = output.style();
     await output.write([

@@ -1,28 +1,35 @@
 import { Command, CommanderError } from "commander";
 import { packageVersion } from "../scan/package.js";
-import { COMMANDS } from "./commands/index.js";
+import { COMMAND_REGISTRARS } from "./commands/index.js";
 import { describeFailure } from "./failure.js";
-import { guardOutputsOf } from "./kept-files.js";
 import { notice } from "./output.js";
 import { PipeGuard } from "./pipe-guard.js";
+import { guardOutputsOf } from "./protected-files.js";
 
 const EXAMPLES = `
 Examples:
-  tflog-scan run -- terraform apply               apply, and check it as it goes
-  TF_LOG=DEBUG terraform apply 2>&1 | tflog-scan  the same through a pipe
-  tflog-scan run --verify -- terraform apply      also plan again, to see if it stuck
-  tflog-scan run -- terraform plan                say why a change keeps coming back
-  tflog-scan apply.log                            say what went wrong
-  tflog-scan -i apply.log                         explore it
-  tflog-scan debug.log --plan plan.json           also find silent faults
-  tflog-scan diff old.log new.log                 say what changed between two runs
-  tflog-scan http apply.log --status 4xx,5xx      list failed requests
+  Run an apply, and scan its log as it is written:
+    tflog-scan run -- terraform apply
+    TF_LOG=DEBUG terraform apply 2>&1 | tflog-scan
+  Run an apply, then a plan to check that the changes took effect:
+    tflog-scan run --verify -- terraform apply
+  Find out why a change comes back in every plan:
+    tflog-scan run -- terraform plan
+  Find out what went wrong in a saved log, or browse it in the terminal UI:
+    tflog-scan apply.log
+    tflog-scan -i apply.log
+  Add the plan, to also find wrong values that Terraform does not report:
+    tflog-scan debug.log --plan plan.json
+  Compare two runs:
+    tflog-scan diff old.log new.log
+  List failed requests:
+    tflog-scan http apply.log --status 4xx,5xx
 
 Exit codes: 0 no findings, 1 findings, 2 wrong usage or unusable input.`;
 
 const program = new Command("tflog-scan")
   .description(
-    "Follows each value in a Terraform, OpenTofu or Pulumi debug log from planned to sent to returned to stored, and says where it went wrong.",
+    "Finds what went wrong in a Terraform, OpenTofu or Pulumi debug log. For each value, it compares what was planned, sent to the API, returned by the API and stored in the state.",
   )
   .version(packageVersion())
   .enablePositionalOptions()
@@ -38,9 +45,10 @@ const program = new Command("tflog-scan")
   })
   .addHelpText("after", EXAMPLES);
 
-for (const add of COMMANDS) add(program);
+for (const add of COMMAND_REGISTRARS) add(program);
 
-// A closed pipe must not stop us: whoever writes to our input may be in the middle of an apply.
+// A closed output pipe must not stop this process: the command that writes to our input may be in the middle of an
+// apply.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 const pipe = new PipeGuard(process.argv.slice(2));

@@ -2,8 +2,8 @@ import { accessSync, constants, fstatSync, readlinkSync, type Stats, statSync } 
 import { basename, dirname, resolve } from "node:path";
 import { InputError } from "../model/errors.js";
 
-/** A file that must survive, by path or descriptor, and what it is to the user. */
-export type Kept = [file: string | number | undefined, role: string];
+/** A file that must not be overwritten, as a path or descriptor, and how to describe it in an error message. */
+export type ProtectedFile = [file: string | number | undefined, role: string];
 
 function statsOf(file: string | number): Stats | undefined {
   try {
@@ -21,8 +21,8 @@ function linkTarget(path: string): string {
   }
 }
 
-/** The same for every name of an ordinary file, even of one that is yet to be made. */
-function identityOf(file: string | number): string | undefined {
+/** Returns a key that is the same for every path or link to a regular file, even if the file does not exist yet. */
+function fileIdentity(file: string | number): string | undefined {
   const stats = statsOf(file);
   if (stats) return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
   if (typeof file === "number") return undefined;
@@ -31,25 +31,29 @@ function identityOf(file: string | number): string | undefined {
   return folder && `${folder.dev}:${folder.ino}/${basename(path)}`;
 }
 
-function guardOutput(flag: string, output: string, kept: readonly Kept[]): void {
+function guardOutput(flag: string, output: string, protectedFiles: readonly ProtectedFile[]): void {
   const target = statsOf(output);
-  if (target?.isDirectory()) throw new InputError(`${output} is a folder. Give ${flag} a file's name.`);
-  const identity = identityOf(output);
-  const role = identity && kept.find(([file]) => file !== undefined && identityOf(file) === identity)?.[1];
-  if (role) throw new InputError(`${output} is also ${role}, and would be overwritten. Give ${flag} another file.`);
+  if (target?.isDirectory()) throw new InputError(`${output} is a folder. Pass a file name to ${flag}.`);
+  const identity = fileIdentity(output);
+  const role = identity && protectedFiles.find(([file]) => file !== undefined && fileIdentity(file) === identity)?.[1];
+  if (role)
+    throw new InputError(`${output} is also ${role}, and would be overwritten. Choose another file for ${flag}.`);
   try {
     accessSync(target ? output : dirname(output), constants.W_OK);
   } catch {
-    throw new InputError(`${output} cannot be written. Check that its folder exists and may be written to.`);
+    throw new InputError(`${output} cannot be written. Check that its folder exists and is writable.`);
   }
 }
 
-/** Refuses, before any work is done, an output that cannot be written, or is a kept file or another output. */
-export function guardOutputs(outputs: Record<string, string | undefined>, kept: readonly Kept[]): void {
-  const taken = [...kept];
+/** Throws, before any work is done, if an output is not writable, is a protected file or is also another output. */
+export function guardOutputs(
+  outputs: Record<string, string | undefined>,
+  protectedFiles: readonly ProtectedFile[],
+): void {
+  const taken = [...protectedFiles];
   for (const [flag, output] of Object.entries(outputs)) {
     if (!output) continue;
     guardOutput(flag, output, taken);
-    taken.push([output, `the file of ${flag}`]);
+    taken.push([output, `the ${flag} file`]);
   }
 }

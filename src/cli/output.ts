@@ -5,7 +5,7 @@ import { codeOf, InputError, messageOf } from "../model/errors.js";
 import { type Style, styleOf } from "../report/layout.js";
 import { printable } from "../report/printable.js";
 
-const BATCH = 64 * 1024;
+const WRITE_BATCH_CHARACTERS = 64 * 1024;
 const OWNER_ONLY = 0o600;
 
 export function styleFor(stream: { isTTY?: boolean; columns?: number }, widest = 110): Style {
@@ -18,7 +18,7 @@ export function notice(message: string): void {
   process.stderr.write(`tflog-scan: ${printable(message)}\n`);
 }
 
-/** A file that exists keeps its mode when it is opened. A device or a pipe is not ours to change. */
+/** Opening an existing file does not change its mode, so this sets the mode too. Devices and pipes are left alone. */
 async function openPrivately(path: string): Promise<FileHandle> {
   const file = await open(path, "w", OWNER_ONLY);
   if ((await file.stat()).isFile()) await file.chmod(OWNER_ONLY);
@@ -28,14 +28,14 @@ async function openPrivately(path: string): Promise<FileHandle> {
 /** Where results go: standard output, or the file that `--output` names. */
 export class Output {
   private static holdsSecrets = false;
-  private readerLeft = false;
+  private isReaderClosed = false;
 
   private constructor(
     private readonly stream: Writable & { isTTY?: boolean; columns?: number },
     private readonly path?: string,
   ) {}
 
-  /** From now on only its owner may read a file. It is said once for the process, so that no command can forget it. */
+  /** Makes output files readable only by their owner. The setting is process-wide, so that no command can forget it. */
   static keepFilesPrivate(): void {
     Output.holdsSecrets = true;
   }
@@ -43,7 +43,9 @@ export class Output {
   static async open(path: string | undefined): Promise<Output> {
     if (!path || path === "-") return new Output(process.stdout);
     const file = await (Output.holdsSecrets ? openPrivately(path) : open(path, "w")).catch((error: unknown) => {
-      throw new InputError(`${path} cannot be written (${messageOf(error)}). Check its folder.`);
+      throw new InputError(
+        `${path} cannot be written (${messageOf(error)}). Check that its folder exists and is writable.`,
+      );
     });
     return new Output(
       file.createWriteStream().on("error", () => {}),
@@ -59,12 +61,12 @@ export class Output {
     return styleFor(this.stream, widest);
   }
 
-  /** A reader that has gone away, as `head` does, is no error: the rest is dropped. */
+  /** If the reader has closed the pipe, as `head` does, the remaining output is dropped without an error. */
   async write(pieces: Iterable<string>): Promise<void> {
     let batch = "";
     for (const piece of pieces) {
       batch += piece;
-      if (batch.length < BATCH) continue;
+      if (batch.length < WRITE_BATCH_CHARACTERS) continue;
       await this.send(batch);
       batch = "";
     }
@@ -79,11 +81,11 @@ export class Output {
   }
 
   private async send(text: string): Promise<void> {
-    if (!text || this.readerLeft) return;
+    if (!text || this.isReaderClosed) return;
     const error = await new Promise((done) => this.stream.write(text, done));
     if (!error) return;
-    this.readerLeft = ["EPIPE", "EOF", "ECONNRESET", "ERR_STREAM_DESTROYED"].includes(codeOf(error) ?? "");
-    if (!this.readerLeft)
+    this.isReaderClosed = ["EPIPE", "EOF", "ECONNRESET", "ERR_STREAM_DESTROYED"].includes(codeOf(error) ?? "");
+    if (!this.isReaderClosed)
       throw new InputError(`${this.path ?? "the output"} could not be written (${messageOf(error)}). Check the disk.`);
   }
 }

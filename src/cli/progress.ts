@@ -1,10 +1,10 @@
 import type { Source } from "../ingest/input/source.js";
 
 const DELAY_MS = 400;
-const INTERVAL_MS = 100;
-const BAR = 24;
+const REDRAW_INTERVAL_MS = 100;
+const PROGRESS_BAR_WIDTH = 24;
 
-/** A progress bar on standard error, shown only on a terminal and once the reading has proved to be long. */
+/** A progress bar on standard error. It appears only on a terminal, and only once reading has taken a while. */
 export class Progress {
   private readonly total: number;
   private done = 0;
@@ -19,12 +19,12 @@ export class Progress {
   readonly advance = (bytes: number): void => {
     this.done += bytes;
     if (!this.total || performance.now() < this.next) return;
-    this.next = performance.now() + INTERVAL_MS;
+    this.next = performance.now() + REDRAW_INTERVAL_MS;
     const share = Math.min(1, this.done / this.total);
-    const filled = Math.round(share * BAR);
+    const filled = Math.round(share * PROGRESS_BAR_WIDTH);
     const size = `${Math.round(this.total / 1e6)} MB`;
     process.stderr.write(
-      `\r${"█".repeat(filled)}${"░".repeat(BAR - filled)} ${Math.floor(share * 100)}% of ${size}\x1b[K`,
+      `\r${"█".repeat(filled)}${"░".repeat(PROGRESS_BAR_WIDTH - filled)} ${Math.floor(share * 100)}% of ${size}\x1b[K`,
     );
     this.drawn = true;
   };

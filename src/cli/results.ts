@@ -10,15 +10,15 @@ import { Output } from "./output.js";
 type Render = (report: Report, style: Style) => Iterable<string>;
 
 interface Format {
-  /** The rarer ones are loaded when asked for, to keep the start-up short. */
+  /** Less common renderers are loaded on demand, to keep start-up fast. */
   load(): Promise<Render>;
-  /** It can be written a finding at a time, as a run goes on: for people, or as records. */
+  /** Set if the format can be written one finding at a time during a run, as text for people or as records. */
   streams?: "prose" | "records";
-  /** It shows each finding's excerpt of the log, which a scan keeps only on request. */
+  /** The format shows a log excerpt for each finding. A scan keeps those excerpts only on request. */
   needsProof?: boolean;
 }
 
-const FORMATS = {
+const REPORT_FORMATS = {
   text: { load: async () => renderText, streams: "prose" },
   json: { load: async () => renderJson },
   ndjson: { load: async () => renderNdjson, streams: "records" },
@@ -28,7 +28,7 @@ const FORMATS = {
 } satisfies Record<string, Format>;
 
 export function formatOf({ format }: ResultFlags): Format {
-  return FORMATS[format];
+  return REPORT_FORMATS[format];
 }
 
 export async function reportOptionsOf(flags: InputFlags & ResultFlags, module?: string): Promise<ScanOptions> {
@@ -36,7 +36,7 @@ export async function reportOptionsOf(flags: InputFlags & ResultFlags, module?: 
 }
 
 /** The severities that make the exit code 1, for each value of `--fail-on`. */
-const FAILING = {
+const FAILING_SEVERITIES = {
   error: ["error"],
   warning: ["error", "warning"],
   inconclusive: ["error", "warning"],
@@ -45,19 +45,22 @@ const FAILING = {
 
 /** The flags of every command that reports findings. */
 export interface ResultFlags {
-  format: keyof typeof FORMATS;
+  format: keyof typeof REPORT_FORMATS;
   all?: boolean;
-  failOn?: keyof typeof FAILING;
+  failOn?: keyof typeof FAILING_SEVERITIES;
   output?: string;
 }
 
 export function withResultFlags(command: Command): Command {
   return command
-    .addOption(formatOption(Object.keys(FORMATS)))
+    .addOption(formatOption(Object.keys(REPORT_FORMATS)))
     .option("-a, --all", "also show harmless warnings")
     .addOption(
-      new Option("--fail-on <severity>", "what makes the exit code 1; inconclusive also fails a run that is not clean")
-        .choices(Object.keys(FAILING))
+      new Option(
+        "--fail-on <severity>",
+        "lowest severity that gives exit code 1; inconclusive is like warning, but also fails a run that could not be fully checked",
+      )
+        .choices(Object.keys(FAILING_SEVERITIES))
         .default("warning"),
     )
     .option("-o, --output <file>", "write the result to a file");
@@ -72,6 +75,6 @@ export async function writeReport(report: Report, flags: ResultFlags): Promise<v
 
 export function exitCodeOf(report: Report, { failOn = "warning" }: ResultFlags): 0 | 1 {
   if (failOn === "inconclusive" && report.coverage.verdict !== "clean") return 1;
-  const failing: Severity[] = FAILING[failOn];
+  const failing: Severity[] = FAILING_SEVERITIES[failOn];
   return report.findings.some(({ severity }) => failing.includes(severity)) ? 1 : 0;
 }

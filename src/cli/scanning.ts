@@ -22,7 +22,7 @@ export async function scanSources(
   }
 }
 
-/** Scans files or live input, for a command that prints nothing until the end. A pipe's console is passed on meanwhile. */
+/** Scans files or live input, for a command that prints only at the end. Meanwhile, relays a pipe's console output. */
 export async function scanInput(files: string[], flags: InputFlags & LiveFlags, hooks: ScanHooks): Promise<Scan> {
   const options = await scanOptionsOf(flags);
   const live = await liveInputOf(files, flags);

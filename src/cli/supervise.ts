@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Chunks } from "../live/read-live.js";
-import { takesWrites } from "../live/run/disk.js";
+import { canWriteTo } from "../live/run/disk.js";
 import { launch } from "../live/run/launch.js";
 import { LogCopy } from "../live/run/log-copy.js";
 import { SavedInputs } from "../live/run/saved-inputs.js";
@@ -25,40 +25,43 @@ import { suggestVerifying, Verification } from "./verification.js";
 
 export type RunFlags = InputFlags & ResultFlags & LiveFlags & { verify?: boolean };
 
-/** A signal so soon after the command's end was meant for the command. */
+/** A signal that arrives this soon after the command exits is assumed to be meant for the command. */
 const LATE_SIGNAL_MS = 1_000;
-/** The exit codes of a plan that was made; 2 is that of `-detailed-exitcode` for one with changes. */
-const PLANNED = [0, 2];
+/** The exit codes of a successful plan. With `-detailed-exitcode`, 2 means that the plan has changes. */
+const PLAN_SUCCESS_CODES = [0, 2];
 
 function privateFolder(): string {
   try {
     const folder = mkdtempSync(join(resolve(tmpdir()), "tflog-scan-"));
     process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-    if (!takesWrites(folder)) throw new Error("its disk is full");
+    if (!canWriteTo(folder)) throw new Error("the disk is full");
     return folder;
   } catch (error) {
-    throw new InputError(`${tmpdir()} cannot hold the run's log (${messageOf(error)}). Set TMPDIR to another folder.`);
+    throw new InputError(
+      `the run's log cannot be written to ${tmpdir()} (${messageOf(error)}). Set TMPDIR to another folder.`,
+    );
   }
 }
 
 function mixedUnitsNotice({ log, copyPath }: Setup): string {
   const remedy =
-    log?.isUsers || copyPath ? "Unset TF_LOG_PATH" : "Use Terragrunt 0.67 or later with its default log format";
-  return `Terragrunt's units cannot be told apart in this log, so findings may mix them. ${remedy}.`;
+    log?.isUserFile || copyPath ? "Unset TF_LOG_PATH" : "Use Terragrunt 0.67 or later with its default log format";
+  return `this log does not show which Terragrunt unit wrote each line, so findings may mix up units. ${remedy}.`;
 }
 
 function fullDiskMessage(folder: string): string {
-  return `The disk of ${folder} ran full, so parts of the run's log and console may be lost. Free some space, or set TMPDIR to another disk.`;
+  return `The disk that holds ${folder} filled up, so some of the run's log and console output may be lost. Free some space, or set TMPDIR to another disk.`;
 }
 
 /** Runs a command with logging set up, scans it, and returns the exit code. */
 export async function supervise(command: string[], flags: RunFlags): Promise<number> {
   const options = await reportOptionsOf(flags, folderOf(command));
-  // While the command runs, signals are its own. Our folder is removed on exit, which a signal's default action skips.
-  let oursFrom = 0;
+  // While the command runs, it handles signals itself. At other times, exit explicitly: the temporary folder is removed
+  // on exit, and a signal's default action would skip that.
+  let handleSignalsFrom = 0;
   const stop = new AbortController();
   onStopSignal((signal) => {
-    if (signal === "SIGHUP" || performance.now() < oursFrom) return;
+    if (signal === "SIGHUP" || performance.now() < handleSignalsFrom) return;
     stop.abort();
     process.exit(128 + constants.signals[signal]);
   });
@@ -70,7 +73,7 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
   const saved = flags.save ? new SavedLog(flags.save) : undefined;
   const report = new LiveReport({ ...options, all: flags.all }, flags, { relay, saved });
   const { scan } = report;
-  // Whatever can be wrong with the flags is found while nothing has been started.
+  // Load the plans first, so that a bad flag is reported before the command starts.
   await scan.loadPlans();
   const words = saved && new SeenWords();
   const plans = new RunPlans(scan, folder, stop.signal, flags.plan !== undefined, words);
@@ -82,11 +85,11 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
   const expected = applied ? undefined : plans.expect(setup);
   if (setup.manyUnits && setup.log) notice(mixedUnitsNotice(setup));
   const copy = setup.copyPath ? new LogCopy(setup.copyPath, process.env) : undefined;
-  const launchOwning: typeof launch = async (...args) => {
-    oursFrom = Number.POSITIVE_INFINITY;
+  const launchYieldingSignals: typeof launch = async (...args) => {
+    handleSignalsFrom = Number.POSITIVE_INFINITY;
     const launched = await launch(...args);
     void launched.exitCode.then(() => {
-      oursFrom = performance.now() + LATE_SIGNAL_MS;
+      handleSignalsFrom = performance.now() + LATE_SIGNAL_MS;
     });
     return launched;
   };
@@ -99,15 +102,15 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
       plans,
       redactor: scan.redactor,
       copy,
-      launch: launchOwning,
-      onStart: (title) => relay?.aside(() => notice(`verifying the apply with \`${title}\`...`)),
+      launch: launchYieldingSignals,
+      onStart: (title) => relay?.interject(() => notice(`verifying the apply with \`${title}\`...`)),
     });
 
-  const { chunks, exitCode, disk } = await launchOwning(setup, folder, {
+  const { chunks, exitCode, disk } = await launchYieldingSignals(setup, folder, {
     console: (text) => {
-      const said = expected?.console(text) ?? text;
-      relay?.raw(said);
-      return said;
+      const rewritten = expected?.console(text) ?? text;
+      relay?.raw(rewritten);
+      return rewritten;
     },
     log: copy?.write,
   });
@@ -115,16 +118,16 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
     if (reserved?.length) yield reserved;
     yield* chunks;
   }
-  async function* sequel(): AsyncGenerator<Chunks> {
+  async function* followUp(): AsyncGenerator<Chunks> {
     relay?.end();
     if (disk.fullFolder) scan.note({ code: "dropped-lines", message: fullDiskMessage(disk.fullFolder) });
-    if (expected && PLANNED.includes(await exitCode)) yield await expected.load();
+    if (expected && PLAN_SUCCESS_CODES.includes(await exitCode)) yield await expected.load();
     if (verification) yield* verification.after(await exitCode);
   }
   const feed = { name: flags.save ?? "<run>", chunks: log() };
   const watchers: RunWatchers = {
     relay: setup.log ? undefined : relay,
-    sequel,
+    followUp,
     line: verification?.ending.line,
     bytes: (chunk) => words?.add(chunk),
     scanned: ({ findings, coverage }) => {
@@ -132,12 +135,13 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
       if (verification) notice(verification.result(coverage));
     },
   };
-  const own = await report.watch(feed, watchers).catch((error: unknown) => {
+  const scanExitCode = await report.watch(feed, watchers).catch((error: unknown) => {
     relay?.end();
-    const isSilent =
+    const wroteNoLog =
       error instanceof InputError && error.message.startsWith(`${feed.name} `) && !scan.reader.recognised;
-    if (!isSilent) notice(describeFailure(error));
-    else if (!disk.fullFolder) notice(`${command[0]} wrote no log. Run terraform, tofu, terragrunt or pulumi.`);
+    if (!wroteNoLog) notice(describeFailure(error));
+    else if (!disk.fullFolder)
+      notice(`${command[0]} wrote no log. Check that the command runs terraform, tofu, terragrunt or pulumi.`);
     return 2;
   });
   await copy?.close().catch((error: unknown) => notice(describeFailure(error)));
@@ -145,6 +149,6 @@ export async function supervise(command: string[], flags: RunFlags): Promise<num
   const result = scan.report();
   if (setup.manyUnits && !setup.log && !report.sawUnits && result.coverage.changed_resources > 1)
     notice(mixedUnitsNotice(setup));
-  if (!verification && !(await exitCode) && own !== 2) suggestVerifying(apply, result);
-  return (await exitCode) || own || (disk.fullFolder ? 2 : 0);
+  if (!verification && !(await exitCode) && scanExitCode !== 2) suggestVerifying(apply, result);
+  return (await exitCode) || scanExitCode || (disk.fullFolder ? 2 : 0);
 }

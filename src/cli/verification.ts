@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { VERIFICATION_ENTRY } from "../ingest/terraform/outcome.js";
 import type { Chunks } from "../live/read-live.js";
 import { ApplyEnding } from "../live/run/apply-ending.js";
-import { takesWrites } from "../live/run/disk.js";
+import { canWriteTo } from "../live/run/disk.js";
 import { mayEncrypt } from "../live/run/encryption.js";
 import { firstError } from "../live/run/first-error.js";
 import type { launch } from "../live/run/launch.js";
 import type { LogCopy } from "../live/run/log-copy.js";
-import { type Invocation, isVerifiable, PlanCommand, Unverifiable } from "../live/run/plan-command.js";
+import { type Invocation, isVerifiable, PlanCommand, UnverifiableError } from "../live/run/plan-command.js";
 import type { SavedInputs } from "../live/run/saved-inputs.js";
 import { folderOf, type SavedPlan } from "../live/run/saved-plan.js";
 import { setUp } from "../live/run/setup.js";
@@ -30,7 +30,7 @@ interface AppliedPlan {
   inputs: SavedInputs;
 }
 
-export interface VerificationSetting {
+export interface VerificationContext {
   apply: Invocation;
   /** The plan file that the apply names, if any. */
   saved: AppliedPlan | undefined;
@@ -40,55 +40,55 @@ export interface VerificationSetting {
   redactor: Redactor;
   copy: LogCopy | undefined;
   launch: typeof launch;
-  /** The plan has started. `title` is such as `tofu plan`. */
+  /** Called when the plan has started. `title` is the command's name, such as `tofu plan`. */
   onStart(title: string): void;
 }
 
-/** `--verify`: runs one plan after a successful apply, and gives its log only if it succeeded too. */
+/** Implements `--verify`: runs one plan after a successful apply, and yields the plan's log only if it succeeds too. */
 export class Verification {
   readonly ending = new ApplyEnding();
   private isInterrupted = false;
-  private obstacle: string | undefined;
+  private failureReason: string | undefined;
 
-  constructor(private readonly setting: VerificationSetting) {
+  constructor(private readonly context: VerificationContext) {
     onStopSignal(() => {
       this.isInterrupted = true;
     });
   }
 
-  /** The parts of the plan's log, for `Watchers.sequel`. */
+  /** Runs the plan and yields the parts of its log, for `Watchers.followUp`. */
   async *after(applyExitCode: number): AsyncGenerator<Chunks> {
     try {
-      const plan = new PlanCommand(this.setting.apply);
-      if (this.isInterrupted) throw new Unverifiable("it was interrupted.");
-      if (applyExitCode || !this.ending.isComplete) throw new Unverifiable("it did not complete.");
-      const { saved } = this.setting;
-      yield* saved ? this.planLike(saved, plan) : this.plan(plan, plan.invocation());
+      const plan = new PlanCommand(this.context.apply);
+      if (this.isInterrupted) throw new UnverifiableError("the apply was interrupted.");
+      if (applyExitCode || !this.ending.isComplete) throw new UnverifiableError("the apply did not complete.");
+      const { saved } = this.context;
+      yield* saved ? this.planFromSavedInputs(saved, plan) : this.plan(plan, plan.invocation());
     } catch (error) {
-      this.obstacle = messageOf(error);
+      this.failureReason = messageOf(error);
     }
   }
 
-  /** One line on what came of it. */
+  /** Describes the outcome in one line. */
   result({ plan }: Coverage): string {
-    if (this.obstacle) return this.setting.redactor.text(`the run was not verified: ${this.obstacle}`);
+    if (this.failureReason) return this.context.redactor.text(`the run was not verified: ${this.failureReason}`);
     // A plan that changes only outputs lists no actions, and does not say "No changes" either.
-    if (!plan) return "the plan after the apply lists no change of a resource.";
+    if (!plan) return "the plan after the apply lists no resource changes.";
     return `the plan after the apply ${plan.changes ? `still has ${counted(plan.changes, "change")}` : "is empty"}.`;
   }
 
   /** Plans with the inputs of a saved plan. */
-  private async *planLike(
+  private async *planFromSavedInputs(
     { plan: { path, file, variables: given }, inputs }: AppliedPlan,
     plan: PlanCommand,
   ): AsyncGenerator<Chunks> {
-    const { apply, folder } = this.setting;
-    if (!inputs.isWhole) throw new Unverifiable("the variables of its saved plan could not be read.");
-    if (!inputs.changed.size) throw new Unverifiable("it changed no resource.");
+    const { apply, folder } = this.context;
+    if (!inputs.isWhole) throw new UnverifiableError("the variables of the saved plan could not be read.");
+    if (!inputs.changed.size) throw new UnverifiableError("the apply changed no resources.");
     const values = inputs.variables(apply.env, given);
-    // Terragrunt keeps the configuration in its cache, where it is not searched.
-    const mayTouchDisk = file !== undefined && !mayEncrypt(folderOf(apply.command), apply.env);
-    const variables = Object.keys(values).length ? variablesFile(values, folder, mayTouchDisk) : undefined;
+    // Terragrunt keeps the configuration in its cache, which is not searched for encryption settings.
+    const mayWriteToDisk = file !== undefined && !mayEncrypt(folderOf(apply.command), apply.env);
+    const variables = Object.keys(values).length ? variablesFile(values, folder, mayWriteToDisk) : undefined;
     const flags = [
       ...(variables ? [`-var-file=${variables.path}`] : []),
       ...(inputs.destroysAll ? ["-destroy"] : []),
@@ -102,8 +102,8 @@ export class Verification {
   }
 
   private async *plan({ title }: PlanCommand, { command, env }: Invocation): AsyncGenerator<Chunks> {
-    const { plans, copy, launch, onStart } = this.setting;
-    const folder = join(this.setting.folder, "verify");
+    const { plans, copy, launch, onStart } = this.context;
+    const folder = join(this.context.folder, "verify");
     mkdirSync(folder);
     const setup = setUp(command, env, folder);
     const expected = plans.expect(setup);
@@ -122,30 +122,30 @@ export class Verification {
         yield* chunks;
         yield Buffer.from(printed);
       };
-      throw new Unverifiable(await this.failure(title, await exitCode, all()));
+      throw new UnverifiableError(await this.failure(title, await exitCode, all()));
     }
-    if (!takesWrites(folder)) throw new Unverifiable("the disk ran full. Set TMPDIR to another disk.");
+    if (!canWriteTo(folder)) throw new UnverifiableError("the disk filled up. Set TMPDIR to another disk.");
     yield [Buffer.from(`${new Date().toISOString()} [INFO]  ${VERIFICATION_ENTRY}\n`)];
     yield chunks;
-    // Here the apply's run has ended and this one has printed nothing, so the JSON is taken for this one's.
+    // At this point the apply has ended and the plan has printed nothing, so the scan attributes the JSON to the plan.
     yield (await expected?.load()) ?? [];
     yield [Buffer.from(expected?.console(printed) ?? printed)];
   }
 
   private async failure(title: string, exitCode: number, chunks: AsyncIterable<Buffer>): Promise<string> {
-    const error = await firstError(chunks, this.setting.redactor.finder);
+    const error = await firstError(chunks, this.context.redactor.finder);
     if (this.isInterrupted) return `\`${title}\` was interrupted. The apply itself succeeded.`;
     if (error?.summary.includes(UNSET_VARIABLE))
-      return "a variable that was typed at a prompt cannot be repeated. Give it with -var-file or TF_VAR_name.";
-    const reason = error ? `: ${oneLine(this.setting.redactor.text(error.summary)).replace(/\.$/, "")}` : "";
+      return "a variable that was typed at a prompt cannot be reused for the plan. Set it with -var-file or TF_VAR_name.";
+    const reason = error ? `: ${oneLine(this.context.redactor.text(error.summary)).replace(/\.$/, "")}` : "";
     return `the apply succeeded, but \`${title}\` then failed with exit code ${exitCode}${reason}.`;
   }
 }
 
-/** Suggests `--verify` after a successful apply that could not be checked, unless its summary has done so. */
+/** Suggests `--verify` after a successful apply that could not be checked, unless the summary already suggests it. */
 export function suggestVerifying(apply: Invocation, report: Report): void {
   const { verdict, changed_resources: changed } = report.coverage;
   if (verdict !== "inconclusive" || !changed || !isVerifiable(apply)) return;
   if (!summaryLines(report, styleFor(process.stdout), listsAll(report)).some((line) => line.includes("--verify")))
-    notice("`tflog-scan run --verify` would check these changes with a plan after the apply.");
+    notice("to check changes like these with a plan after the apply, use `tflog-scan run --verify`.");
 }

@@ -10,14 +10,14 @@ export type Input = string | AsyncIterable<string | Uint8Array>;
 /** The options of every function that reads a log. */
 export type ReadOptions = Pick<ScanOptions, "plan" | "protoDir" | "config" | "showSecrets" | "anonymize">;
 
-/** Checks what a caller gave to the function named `caller`, and opens the inputs. */
+/** Validates the arguments of the library function named `caller`, and opens the inputs. */
 export async function sourcesFor(
   caller: string,
   input: Input | readonly Input[],
   { config }: ReadOptions,
 ): Promise<Source[]> {
   const inputs = [input].flat();
-  if (!inputs.length) throw new InputError(`${caller}() was given no input. Give it a path or a stream.`);
+  if (!inputs.length) throw new InputError(`${caller}() was given no input. Pass a path or a stream.`);
   if (config) await checkedConfig(config, "options.config");
   const sourceOf = async (part: Input): Promise<Source> => {
     if (typeof part === "string") return fileSource(part);

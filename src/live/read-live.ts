@@ -5,43 +5,45 @@ import { isPlanJson, PREAMBLE } from "../ingest/plan/sniff.js";
 import { withoutColour } from "../ingest/wrappers/terminal.js";
 import type { Report, Scan } from "../scan/scan.js";
 import { consoleClassifier } from "./classifier.js";
-import { STARTED_OVER } from "./growing-file.js";
+import { FILE_RESTARTED } from "./growing-file.js";
 import { BEAT_MS, Pace } from "./pace.js";
 import type { ConsoleRelay } from "./relay.js";
 
-/** No more than this is waited for to tell a plan's JSON from a log. */
-const LONGEST_START = 4_096;
+/** The most bytes to wait for before deciding whether the input is plan JSON or a log. */
+const MAX_FEED_SNIFF_BYTES = 4_096;
 
 export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
 
-/** Bytes that may be written as a run goes on. */
+/** A named stream of bytes that a run may still be writing. */
 export interface Feed {
   name: string;
   chunks: AsyncIterable<Buffer>;
 }
 
 export interface Watchers {
-  /** Is given the console's lines and prompts. */
+  /** Receives the console lines and prompts. */
   relay?: ConsoleRelay;
   /**
-   * Gives more text of the same log, once the feed has ended. Each part has been read before the next is asked for, and
-   * none of it is relayed.
+   * Supplies more text for the same log after the feed has ended. Each part is read completely before the next is
+   * requested, and none of it is relayed.
    */
-  sequel?(): AsyncIterable<Chunks>;
-  /** A followed file was emptied or replaced after so many lines, and its lines are counted from 1 again. */
-  startedOver?(lines: number): void;
+  followUp?(): AsyncIterable<Chunks>;
+  /** Called when a followed file is truncated or replaced after `lines` lines. Line numbers then restart at 1. */
+  restarted?(lines: number): void;
   bytes?(chunk: Buffer): void;
   line?(text: string): void;
   /**
-   * Called several times a second once the input has proved to be live, with what has gone wrong if anything has, and
-   * the time since the log last spoke. The console's lines have no clock, and so do not count.
+   * Called several times a second once the input is known to be live, with the first error, if any, and the time since
+   * the last log line. Console lines have no timestamps, so they do not count.
    */
   beat?(failure: unknown, silentMs?: number): void;
 }
 
-/** Reads a feed to its end whatever goes wrong, for Terraform dies if its pipe closes. The first error is kept. */
+/**
+ * Reads a feed to the end despite any error, because Terraform dies if its pipe closes. Then throws the first error.
+ */
 class LiveReader {
-  /** The lines of each file that the feed has left behind. */
+  /** The line count of each earlier file that was truncated or replaced. */
   readonly rotated: number[] = [];
   private readonly pace = new Pace();
   private readonly classify = consoleClassifier();
@@ -52,7 +54,7 @@ class LiveReader {
   private midLine = false;
   private lastByte = 10;
   private flushing = false;
-  private startedOver = false;
+  private restarted = false;
   private relay: ConsoleRelay | undefined;
 
   constructor(
@@ -71,15 +73,15 @@ class LiveReader {
     };
     try {
       do {
-        if (this.startedOver) this.attempt(() => this.endFile());
-        this.startedOver = false;
+        if (this.restarted) this.attempt(() => this.endFile());
+        this.restarted = false;
         this.attempt(() => this.scan?.reader.begin(name));
         await this.readPart(name, input).catch(fail);
-        if (!this.startedOver) for await (const _ of this.rest(input));
-      } while (this.startedOver);
+        if (!this.restarted) for await (const _ of this.rest(input));
+      } while (this.restarted);
       this.endRelay();
-      for await (const part of this.failure ? [] : (this.watchers.sequel?.() ?? [])) {
-        // The last line has been read without its end, which a saved log needs before the next.
+      for await (const part of this.failure ? [] : (this.watchers.followUp?.() ?? [])) {
+        // The last line had no newline, and a saved log needs one before the next part.
         if (this.lastByte !== 10) this.watchers.bytes?.(Buffer.from("\n"));
         this.lastByte = 10;
         await this.readPart(name, Readable.from(part)[Symbol.asyncIterator]());
@@ -118,19 +120,19 @@ class LiveReader {
     this.scan?.reader.end();
     const lines = this.scan?.reader.line ?? 0;
     this.rotated.push(lines);
-    this.watchers.startedOver?.(lines);
+    this.watchers.restarted?.(lines);
   }
 
-  /** The rest of one file. Unlike a loop over the feed itself, this does not close it when its consumer gives up. */
+  /** Yields the rest of the current file. Unlike a `for await` loop, leaves the feed open if the consumer stops. */
   private async *rest(input: AsyncIterator<Buffer>): AsyncGenerator<Buffer> {
     for (let next = await input.next(); !next.done; next = await input.next()) {
       const chunk = next.value;
-      this.startedOver = chunk === STARTED_OVER;
-      if (this.startedOver) return;
+      this.restarted = chunk === FILE_RESTARTED;
+      if (this.restarted) return;
       this.attempt(() => this.watchers.bytes?.(chunk));
       this.lastByte = chunk.at(-1) ?? this.lastByte;
       this.midLine = this.lastByte !== 10;
-      // By then the chunk's whole lines have been read, so a prompt comes after them.
+      // The flush runs after the chunk's complete lines have been read, so a prompt is printed after them.
       if (!this.flushing) setImmediate(() => this.flush());
       this.flushing = true;
       yield chunk;
@@ -139,16 +141,16 @@ class LiveReader {
 
   private line(text: string): void {
     this.lines++;
-    let said: string | undefined;
+    let consoleText: string | undefined;
     try {
       this.watchers.line?.(text);
-      said = this.scan && !this.failure ? this.scan.reader.readForConsole(text) : this.classify(text);
+      consoleText = this.scan && !this.failure ? this.scan.reader.readForConsole(text) : this.classify(text);
     } catch (error) {
       this.failure ??= { error };
-      said = this.classify(text);
+      consoleText = this.classify(text);
     }
-    this.hasLogged ||= said === undefined;
-    this.relay?.line(said ?? text, said !== undefined);
+    this.hasLogged ||= consoleText === undefined;
+    this.relay?.line(consoleText ?? text, consoleText !== undefined);
   }
 
   private overlong(): void {
@@ -162,12 +164,12 @@ class LiveReader {
       if (this.midLine) this.relay?.partial(this.partial);
       this.relay?.flush();
     });
-    // A short tail is a slice that would keep its chunk alive.
+    // The partial line is a string slice that would keep its whole chunk in memory.
     if (!this.midLine) this.partial = "";
   }
 
   private beat(): void {
-    // A prompt has no line end, and Terraform resets its colours after one.
+    // A prompt does not end in a newline, and Terraform prints a colour reset after it.
     const open = this.midLine ? withoutColour(this.partial.slice(0, 200)) : "";
     const midLine = open !== "" && !open.includes("Enter a value:");
     const wentQuiet = this.pace.beat(this.lines, midLine);
@@ -191,14 +193,14 @@ class LiveReader {
   }
 }
 
-/** Whether a feed's first bytes could still turn out to be the start of a plan's JSON, or of a log. */
+/** Whether a feed's first bytes could still be the start of either plan JSON or a log. */
 function isUndecided(start: Buffer): boolean {
   const text = start.toString().replace(PREAMBLE, "");
-  return start.length < LONGEST_START && /^(?:\[command\].*|\s*(?:\{\s*(?:"\w*)?)?)$/.test(text);
+  return start.length < MAX_FEED_SNIFF_BYTES && /^(?:\[command\].*|\s*(?:\{\s*(?:"\w*)?)?)$/.test(text);
 }
 
-/** Waits for enough of a feed to tell a plan's JSON from a log, and returns the feed whole. */
-async function sniffed({ name, chunks }: Feed): Promise<[whole: Feed, isPlan: boolean]> {
+/** Reads enough of a feed to distinguish plan JSON from a log. The returned feed still includes those bytes. */
+async function sniffFeed({ name, chunks }: Feed): Promise<[whole: Feed, isPlan: boolean]> {
   const input = chunks[Symbol.asyncIterator]();
   let start: Buffer = Buffer.alloc(0);
   while (isUndecided(start)) {
@@ -229,11 +231,11 @@ async function readPlan(scan: Scan, { name, chunks }: Feed, { bytes }: Watchers)
   }
 }
 
-/** Scans a feed. An error is thrown only once the feed has ended, and until then the console is still relayed. */
+/** Scans a feed. After an error, keeps relaying the console output, and throws only once the feed has ended. */
 export async function readLive(scan: Scan, feed: Feed, watchers: Watchers = {}): Promise<Report> {
-  const [whole, isPlan] = await sniffed(feed);
+  const [whole, isPlan] = await sniffFeed(feed);
   if (isPlan) return readPlan(scan, whole, watchers);
-  // A plan that cannot be read must not leave the feed unread.
+  // Read the feed to the end even if the plan cannot be loaded.
   await scan.loadPlans().catch((error: unknown) => new LiveReader(scan, watchers, { error }).read(whole));
   return scan.read(async () => {
     const live = new LiveReader(scan, watchers);
@@ -250,7 +252,7 @@ export async function readLive(scan: Scan, feed: Feed, watchers: Watchers = {}):
   });
 }
 
-/** Reads a feed that will not be scanned, so that its writer can finish and its prompts are still seen. */
+/** Reads a feed without scanning it, so that its writer can finish and its prompts are still shown. */
 export async function drain(feed: Feed, relay: ConsoleRelay | undefined): Promise<void> {
   await new LiveReader(undefined, { relay }).read(feed).catch(() => {});
 }

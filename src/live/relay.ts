@@ -2,9 +2,9 @@ import { withoutColour } from "../ingest/wrappers/terminal.js";
 import { terragruntRecord } from "../ingest/wrappers/terragrunt-formats.js";
 import { JsonGate } from "./json-gate.js";
 
-/** Terraform's prompt, at the start of a line that a log entry may have been glued to. */
+/** Terraform's prompt at the start of a line. A log entry may follow it on the same line. */
 const PROMPT = /^(?:\x1b\[\d{1,2}m| ){0,12}Enter a value:(?:\x1b\[\d{1,2}m| ){0,4}/;
-/** The same behind Terragrunt's prefix, and Terragrunt's own question. */
+/** Terraform's prompt after Terragrunt's line prefix, or Terragrunt's own y/n prompt. */
 const WRAPPED_PROMPT = /^(?:\d\d:\d\d:\d\d\.\d{3} |time=|[A-Z])(?!.*TF_LOG).*(?:Enter a value:|\(y\/n\)) ?$/;
 const RESET = "\x1b[0m";
 const LONGEST_PROMPT = 2_000;
@@ -14,73 +14,73 @@ function promptIn(text: string): string | undefined {
 }
 
 /**
- * Passes on the console's part of a mixed stream, unchanged but for the JSON that `JsonGate` withholds, and knows when
- * its writer waits for an answer.
+ * Relays the console output from a stream that mixes it with the log, unchanged except for the JSON that `JsonGate`
+ * withholds. Also tracks whether the writer is waiting at a prompt.
  */
 export class ConsoleRelay {
   /** The prompt that has yet to be answered. */
   prompt: string | undefined;
-  hasSpoken = false;
+  hasOutput = false;
   hasShownError = false;
-  /** The levels of Terragrunt's log that were turned on for our sake, whose messages the user did not ask for. */
+  /** The Terragrunt log levels that we turned on. The user did not ask for their messages, so they are not relayed. */
   hiddenLevels: readonly string[] = [];
   private inHidden = false;
   private pending = "";
-  /** How much of the line that is being read has been passed on already. */
-  private passed = 0;
-  /** What `raw` has been given of that line. */
+  /** How many characters of the current line have already been relayed. */
+  private relayedLength = 0;
+  /** The part of the current line that `raw` has received so far. */
   private unfinished = "";
   private readonly gate = new JsonGate();
 
   constructor(private readonly write: (text: string) => void) {}
 
   line(text: string, isConsole: boolean): void {
-    const passed = this.passed;
-    this.passed = 0;
-    if (isConsole && !passed && this.hiddenLevels.length && this.isHidden(text)) return;
+    const relayedLength = this.relayedLength;
+    this.relayedLength = 0;
+    if (isConsole && !relayedLength && this.hiddenLevels.length && this.isHidden(text)) return;
     if (isConsole) {
-      this.pending += this.gate.take(text, `${text.slice(passed)}\n`);
-      // Terragrunt gives the prompt a line end, long before the answer.
-      const isWrapped = !passed && text.includes("Enter a value:") && terragruntRecord(withoutColour(text));
+      this.pending += this.gate.take(text, `${text.slice(relayedLength)}\n`);
+      // Terragrunt ends the prompt with a newline, although it is still waiting for the answer.
+      const isWrapped = !relayedLength && text.includes("Enter a value:") && terragruntRecord(withoutColour(text));
       this.prompt = isWrapped ? `${text}\n` : undefined;
-    } else if (!passed) {
-      this.ask(promptIn(text));
-      // The reset that ends a coloured message comes after its line end, and so starts the next entry's line.
+    } else if (!relayedLength) {
+      this.showPrompt(promptIn(text));
+      // The colour reset of a message comes after its newline, so it appears at the start of the next log entry.
       if (text.startsWith(RESET) && !this.prompt) this.pending += RESET;
     }
   }
 
-  /** Text with no line end yet. Only a prompt is sure not to be the start of a log entry. */
+  /** Takes an unfinished line. Relays only a prompt, because anything else could be the start of a log entry. */
   partial(text: string): void {
-    if (this.passed) return;
+    if (this.relayedLength) return;
     const isWrapped = text.length < LONGEST_PROMPT && WRAPPED_PROMPT.test(withoutColour(text));
     const prompt = isWrapped ? text : promptIn(text);
-    this.ask(prompt);
-    this.passed = prompt?.length ?? 0;
+    this.showPrompt(prompt);
+    this.relayedLength = prompt?.length ?? 0;
   }
 
-  /** Text of a stream that holds nothing but the console. */
+  /** Takes text from a stream that contains only console output. */
   raw(text: string): void {
     const lines = (this.unfinished + text).split("\n");
     const open = lines.pop() ?? "";
     for (const line of lines) {
-      this.pending += this.gate.take(line, `${line.slice(this.passed)}\n`);
-      this.passed = 0;
+      this.pending += this.gate.take(line, `${line.slice(this.relayedLength)}\n`);
+      this.relayedLength = 0;
     }
     this.unfinished = open;
     const waits = !promptIn(open) && this.gate.mayWithhold(open);
     if (!waits) {
-      this.pending += this.gate.release() + open.slice(this.passed);
-      this.passed = open.length;
+      this.pending += this.gate.release() + open.slice(this.relayedLength);
+      this.relayedLength = open.length;
     }
-    this.prompt = open.slice(0, this.passed).slice(-LONGEST_PROMPT) || undefined;
+    this.prompt = open.slice(0, this.relayedLength).slice(-LONGEST_PROMPT) || undefined;
     this.flush();
   }
 
-  /** The stream has ended, so nothing is held back any longer. */
+  /** Call when the stream has ended, to write everything that is still buffered. */
   end(): void {
-    if (this.unfinished.length > this.passed)
-      this.pending += this.gate.take(this.unfinished, this.unfinished.slice(this.passed));
+    if (this.unfinished.length > this.relayedLength)
+      this.pending += this.gate.take(this.unfinished, this.unfinished.slice(this.relayedLength));
     this.unfinished = "";
     this.pending += this.gate.release();
     this.flush();
@@ -89,23 +89,23 @@ export class ConsoleRelay {
   flush(): void {
     const text = this.pending;
     this.pending = "";
-    this.hasSpoken ||= text !== "";
+    this.hasOutput ||= text !== "";
     this.hasShownError ||= text.includes("Error: ");
     if (text) this.write(text);
   }
 
-  /** Lets `print` write lines of its own, and then asks an open question again. */
-  aside(print: () => void): void {
+  /** Lets `print` write its own lines between the console lines, then repeats any unanswered prompt. */
+  interject(print: () => void): void {
     this.flush();
-    if (this.hasSpoken) this.write(this.prompt ? "\n\n" : "\n");
+    if (this.hasOutput) this.write(this.prompt ? "\n\n" : "\n");
     print();
     if (this.prompt) this.write(this.prompt);
   }
 
-  /** The same for a line that belongs right under the console's last. */
-  below(print: () => void): void {
+  /** Like `interject`, but prints directly under the last console line, with no blank line between. */
+  printBelow(print: () => void): void {
     this.flush();
-    if (withoutColour(this.prompt ?? "")) this.aside(print);
+    if (withoutColour(this.prompt ?? "")) this.interject(print);
     else print();
   }
 
@@ -115,7 +115,7 @@ export class ConsoleRelay {
     return this.inHidden;
   }
 
-  private ask(prompt: string | undefined): void {
+  private showPrompt(prompt: string | undefined): void {
     if (!prompt) return;
     this.prompt = prompt;
     this.pending += this.gate.release() + prompt;

@@ -1,7 +1,7 @@
 import { closeSync, fchmodSync, fstatSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { InputError, messageOf } from "../model/errors.js";
 
-/** The raw input, secrets and all, in a file that only its owner can read. */
+/** Saves the raw input, including secrets, to a file that only its owner can read. */
 export class SavedLog {
   private fd: number | undefined;
   private failure: InputError | undefined;
@@ -9,17 +9,17 @@ export class SavedLog {
   constructor(private readonly path: string) {
     try {
       this.fd = openSync(path, "w", 0o600);
-      // A file that was there before keeps its mode.
+      // Opening an existing file does not change its mode.
       if (fstatSync(this.fd).isFile()) fchmodSync(this.fd, 0o600);
     } catch (error) {
-      throw new InputError(`${path} cannot be written (${messageOf(error)}). Give --save another path.`);
+      throw new InputError(`${path} cannot be written (${messageOf(error)}). Choose another file for --save.`);
     }
   }
 
-  /** A full disk does not stop the scan; `close` tells of it. */
+  /** A write error, such as a full disk, does not stop the scan. `close` throws it. */
   readonly write = (chunk: Buffer): void => this.attempt((fd) => writeFileSync(fd, chunk));
 
-  /** Writes over the first bytes. A pipe keeps those that it was given. */
+  /** Overwrites the start of the file. Does nothing if the destination is a pipe. */
   rewriteStart(bytes: Buffer): void {
     this.attempt((fd) => fstatSync(fd).isFile() && writeSync(fd, bytes, 0, bytes.length, 0));
   }
@@ -35,7 +35,9 @@ export class SavedLog {
     try {
       write(this.fd);
     } catch (error) {
-      this.failure = new InputError(`${this.path} is incomplete (${messageOf(error)}). Free some space for next time.`);
+      this.failure = new InputError(
+        `${this.path} is incomplete (${messageOf(error)}). Free some disk space before the next run.`,
+      );
     }
   }
 }

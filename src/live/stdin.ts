@@ -10,7 +10,7 @@ export function stdinIsPipe(): boolean {
   }
 }
 
-/** Whether a path, such as `/dev/stdin`, leads to what our standard input is. Unknown if it leads nowhere. */
+/** Whether a path, such as `/dev/stdin`, refers to our standard input. Undefined if the path does not exist. */
 export function isStdin(path: string): boolean | undefined {
   try {
     const [named, own] = [statSync(path), fstatSync(0)];

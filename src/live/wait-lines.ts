@@ -3,52 +3,52 @@ import { hasReason, senderText, waitText } from "../detectors/wait-text.js";
 import type { InFlight, Wait } from "../model/operation.js";
 import type { Redacted, Redactor } from "../redact/redactor.js";
 
-/** So many refusals in a row are more than a hiccup, once they have lasted. */
-const REFUSALS = 3;
-/** How long each kind of wait may last in a healthy run without a word. */
-const USUAL_MS: Record<Wait["on"], number> = { retry: 3_000, response: 30_000, poll: 120_000, unknown: 120_000 };
+/** A repeated failure is reported only after this many attempts in a row, since fewer may be transient. */
+const MIN_FAILED_TRIES = 3;
+/** How long each kind of wait can last in a healthy run. Longer waits are reported. */
+const NORMAL_WAIT_MS: Record<Wait["on"], number> = { retry: 3_000, response: 30_000, poll: 120_000, unknown: 120_000 };
 
-function isWorthSaying(wait: Wait): boolean {
+function shouldReportWait(wait: Wait): boolean {
   const { on, exchange, tries, lasted = 0 } = wait;
-  if (!exchange || (on === "retry" && tries < REFUSALS)) return false;
-  // A poll that has just failed ends its change, unless the provider polls on.
-  return lasted >= USUAL_MS[on] || (tries >= REFUSALS && hasReason(wait));
+  if (!exchange || (on === "retry" && tries < MIN_FAILED_TRIES)) return false;
+  // A single failed poll normally ends the change, so report the failure only if the provider keeps polling.
+  return lasted >= NORMAL_WAIT_MS[on] || (tries >= MIN_FAILED_TRIES && hasReason(wait));
 }
 
-/** The same for as long as only the counts and the times change. */
-function reasonOf(wait: Wait): string {
+/** A key for the reason of a wait. It stays the same while only the counts and durations change. */
+function waitReasonKey(wait: Wait): string {
   const { on, exchange } = wait;
   return [on, exchange && callText(exchange.request), exchange?.response?.status, hasReason(wait)].join(" ");
 }
 
-/** Says what a run waits for while it does: one line for each resource and reason. */
+/** Reports what a run is currently waiting for, with one line for each resource and reason. */
 export class WaitLines {
-  /** The reasons that have been given, for those that are still in flight. */
-  private told = new Map<string, Set<string>>();
+  /** The reasons already reported, for each resource that is still in flight. */
+  private reported = new Map<string, Set<string>>();
 
-  /** `factsOn` gives what else the log shows about a wait, as sentences. */
+  /** `factsOn` returns sentences about what else the log shows about a wait. */
   constructor(
     private readonly redactor: Redactor,
     private readonly factsOn: (work: InFlight) => readonly string[],
   ) {}
 
-  /** The lines that are new since the last call. */
-  take(flying: readonly InFlight[]): Redacted<string>[] {
-    const told = new Map<string, Set<string>>();
+  /** Returns the lines that are new since the last call. */
+  take(inFlight: readonly InFlight[]): Redacted<string>[] {
+    const reported = new Map<string, Set<string>>();
     const lines: Redacted<string>[] = [];
-    for (const work of flying) {
+    for (const work of inFlight) {
       const sender = `${work.unit ? `[${work.unit}] ` : ""}${senderText(work)}`;
-      const reasons = told.get(sender) ?? this.told.get(sender) ?? new Set();
-      told.set(sender, reasons);
-      if (!isWorthSaying(work.wait) || reasons.has(reasonOf(work.wait))) continue;
-      reasons.add(reasonOf(work.wait));
-      // An exchange is searched for secrets once it is final, and these are not.
+      const reasons = reported.get(sender) ?? this.reported.get(sender) ?? new Set();
+      reported.set(sender, reasons);
+      if (!shouldReportWait(work.wait) || reasons.has(waitReasonKey(work.wait))) continue;
+      reasons.add(waitReasonKey(work.wait));
+      // An exchange is normally searched for secrets only when it is final, and these exchanges are not final yet.
       for (const exchange of work.exchanges) this.redactor.finder.inExchange(exchange);
       const line = `${sender} is waiting: ${waitText(work.wait, work.address)}`;
       const facts = this.factsOn(work);
       lines.push(this.redactor.text(facts.length ? `${line}. ${facts.join(" ")}` : line));
     }
-    this.told = told;
+    this.reported = reported;
     return lines;
   }
 }

@@ -13,7 +13,7 @@ const FINDING = "error  value-mismatch  google_compute_router_nat.edge\n  enable
 const spawning = sideBySide(test);
 const COMPLETION = LOG.indexOf("\n", LOG.indexOf("Modifications complete")) + 1;
 
-spawning("a pipe gives the report of a file, and the console on standard error", async () => {
+spawning("a piped log gives the same report as a file, and its console output goes to standard error", async () => {
   const [piped, named] = [await cli(["-f", "json"], { input: LOG }), await cli(["-f", "json", NAT])];
   assert.is(piped.stdout, named.stdout.replaceAll(NAT, "<stdin>"));
   assert.is(piped.status, 1);
@@ -21,7 +21,7 @@ spawning("a pipe gives the report of a file, and the console on standard error",
 });
 
 for (const args of [[], ["http"], ["stats"]]) {
-  spawning(`the prompt is shown before its line ends, and once, by tflog-scan ${args}`, async () => {
+  spawning(`tflog-scan ${args} shows a prompt once, without waiting for a newline`, async () => {
     const scan = start(args);
     await scan.write(`2026-01-01T00:00:00.000Z [INFO]  Terraform version: 1.9.8\nDo you want to?\n${PROMPT}`);
     await scan.sees("stderr", `Do you want to?\n${PROMPT}`);
@@ -31,7 +31,7 @@ for (const args of [[], ["http"], ["stats"]]) {
 }
 
 for (const format of ["text", "ndjson"]) {
-  spawning(`a finding is printed as ${format} while the pipe is open and quiet, and not again`, async () => {
+  spawning(`a finding is printed once as ${format}, while the pipe is still open`, async () => {
     const scan = start(["-f", format]);
     const [finding, summary] = format === "text" ? [FINDING, "1 error"] : ['"rule":"value-mismatch"', '"coverage"'];
     await scan.write(LOG.slice(0, COMPLETION));
@@ -43,7 +43,7 @@ for (const format of ["text", "ndjson"]) {
   });
 }
 
-spawning("an error that the console has shown is not repeated in the text, and stays in the records", async () => {
+spawning("an error already shown on the console is omitted from text output, but kept in ndjson", async () => {
   const input = `${ADDRESS}: Creating...\n╷\n│ Error: pq: extension is not available\n│ \n│   with ${ADDRESS},\n│ \n╵\n`;
   const times = ({ stdout, stderr }) => (stdout + stderr).split("extension is not available").length - 1;
   const [text, quiet, records] = await Promise.all([[], ["-q"], ["-f", "ndjson"]].map((args) => cli(args, { input })));
@@ -59,7 +59,7 @@ spawning("a JSON report stays one document, and its findings are shown early on 
   assert.is(JSON.parse(scan.stdout).findings.length, 1);
 });
 
-spawning("--save keeps the bytes in a private file, which the evidence then names", async (folder) => {
+spawning("--save writes the raw log to a private file, and evidence refers to that file", async (folder) => {
   const path = join(folder, "saved.log");
   writeFileSync(path, "older", { mode: 0o644 });
   const { stdout } = await cli(["--save", "saved.log"], { input: LOG, cwd: folder });
@@ -68,14 +68,14 @@ spawning("--save keeps the bytes in a private file, which the evidence then name
   assert.match(stdout, "saved.log:461");
 });
 
-spawning("--save does not touch a file when there is no pipe to keep", async (folder) => {
+spawning("--save leaves its file unchanged when the input is not a pipe", async (folder) => {
   const path = join(folder, "kept.log");
   writeFileSync(path, LOG);
   assert.is((await cli(["--save", path, path])).status, 2);
   assert.is(readFileSync(path, "utf8"), LOG);
 });
 
-spawning("--follow waits for a file, reports as it grows, and sums up at Ctrl-C", async (folder) => {
+spawning("--follow waits for the file, reports as it grows, and prints a summary on Ctrl-C", async (folder) => {
   const path = join(folder, "followed.log");
   const scan = start(["--follow", path]);
   await scan.sees("stderr", "waiting for");
@@ -87,12 +87,12 @@ spawning("--follow waits for a file, reports as it grows, and sums up at Ctrl-C"
   assert.match(scan.stdout, "1 changed resource");
 });
 
-spawning("--quiet passes nothing on, and neither does a file on standard input", async () => {
+spawning("console output is not relayed with --quiet, or when standard input is a file", async () => {
   for (const { stdout, stderr } of [await cli(["--quiet"], { input: LOG }), await shell(`tflog-scan < "${NAT}"`)])
     assert.equal([stdout.includes(FINDING), stderr], [true, ""]);
 });
 
-spawning("after a rotation, evidence names the lines of the new file", async (folder) => {
+spawning("after log rotation, evidence uses the line numbers of the new file", async (folder) => {
   const path = join(folder, "debug.log");
   writeFileSync(path, LOG.replaceAll("router_nat.edge", "router_nat.older"));
   const scan = start(["--follow", "debug.log", "-f", "ndjson"], { cwd: folder });
@@ -107,10 +107,10 @@ spawning("after a rotation, evidence names the lines of the new file", async (fo
     .split("\n")
     .map((line) => JSON.parse(line));
   assert.is(evidence.find(({ role }) => role === "sent").line, 461);
-  assert.match(scan.stderr, "debug.log started over after line");
+  assert.match(scan.stderr, "debug.log was truncated or replaced after line");
 });
 
-spawning("says under the console's last line what a resource waits for, while it does", async () => {
+spawning("prints what a resource is waiting for under the last console line", async () => {
   const log = new Log().begin().console(`${ADDRESS}: Creating...`).apply(ADDRESS, "Create");
   for (let tries = 0; tries < 4; tries++, log.time += 2_000)
     log.request("POST", "/v1/widgets", { name: "w1" }).response(500, { error: { message: "No capacity" } });

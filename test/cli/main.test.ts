@@ -1,6 +1,6 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -8,8 +8,8 @@ import { styleOf } from "../../src/report/layout.js";
 import { renderText } from "../../src/report/text.js";
 import { changeLog, scanChange } from "../support/logs.js";
 import { finished as cli, sideBySide } from "../support/process.js";
-import { SAMPLES, sample, textOf } from "../support/samples.js";
-import { CLI, scanText } from "../support/scan.js";
+import { ROOT, SAMPLES, sample, textOf } from "../support/samples.js";
+import { scanText } from "../support/scan.js";
 
 const [NAT] = sample("google-nat-colour").paths;
 const [HEALTHY] = sample("google-nat-fixed").paths;
@@ -31,7 +31,7 @@ spawning("exits 1 on a finding and 0 on a healthy run", async () => {
   assert.match(healthy.stdout, "No problems found");
 });
 
-spawning("standard input, plain or gzip, gives what the file gives", async () => {
+spawning("standard input, plain or gzip, gives the same findings as a file", async () => {
   const findings = (result) =>
     JSON.stringify(JSON.parse(result.stdout).findings, (key, value) => (key === "file" ? undefined : value));
   const expected = findings(await cli([NAT, "--format", "json"]));
@@ -47,7 +47,7 @@ spawning("ndjson has a line for each finding and one for the coverage", async ()
   );
 });
 
-spawning("colour can be forced, and NO_COLOR wins", async () => {
+spawning("FORCE_COLOR turns colour on, and NO_COLOR overrides it", async () => {
   const coloured = async (env) => (await cli([NAT], { env })).stdout.includes("\x1b[");
   assert.equal(
     [
@@ -83,10 +83,10 @@ const BAD_INPUT = [
   ],
   ["a folder with no protocol dumps", () => [NAT, "--proto-dir", folder], "holds no protocol dumps"],
   ["a misspelt flag", () => [NAT, "--formt"], "Did you mean --format?"],
-  ["an unknown rule", () => ["explain", "nope"], "there is no rule"],
+  ["an unknown rule", () => ["explain", "nope"], "unknown rule"],
 ];
 for (const [name, args, cause] of BAD_INPUT) {
-  spawning(`${name} gets one line and exit 2`, async () => {
+  spawning(`${name} gives a one-line error and exit code 2`, async () => {
     const { status, stdout, stderr } = await cli(args());
     assert.equal([status, stdout, stderr.split("\n").length], [2, "", 2]);
     assert.match(stderr, cause);
@@ -110,7 +110,7 @@ test("a log that is cut off gives the findings so far, and says where it ends", 
   assert.match(cutOff(cut.coverage).message, "compressed log is cut off");
 });
 
-test("every sample's report fits 80 columns, but for what is to be pasted", async () => {
+test("every sample's report fits 80 columns, except for code that is meant to be pasted", async () => {
   for (const { paths, options } of SAMPLES) {
     const report = await scanText(paths.map(textOf), { ...options, all: true });
     const pasted = report.findings.flatMap(({ remedy }) => remedy?.split("\n") ?? []).map((line) => line.trim());
@@ -134,7 +134,7 @@ test("long values are shown as a diff", async () => {
   assert.match(text, '- Statement[].Action: "read"\n    + Statement[].Action: "write"');
 });
 
-spawning("log text cannot steer the terminal", async () => {
+spawning("control characters in a log do not reach the terminal", async () => {
   const log = file(
     "hostile.log",
     changeLog({
@@ -170,16 +170,18 @@ spawning("--version and --help succeed", async () => {
   assert.equal([help.status, help.stdout.includes("Examples:")], [0, true]);
 });
 
-test("a plain file scan loads none of the code for live input but what guards a pipe", () => {
-  const loaded = new Map();
-  const load = (name) => {
-    if (loaded.has(name)) return;
-    loaded.set(name, readFileSync(join(CLI, "..", name), "utf8"));
-    for (const [, imported] of loaded.get(name).matchAll(/^(?:import|\} from)[^"(]*"\.\/(.+)";$/gm)) load(imported);
+test("start-up imports none of the live-input code except the pipe guard", () => {
+  // The bundle contains every module, but evaluates a dynamically imported module only when it is needed.
+  const loaded = new Set();
+  const load = (path) => {
+    if (loaded.has(path)) return;
+    loaded.add(path);
+    const imports = readFileSync(path, "utf8").matchAll(/^(?:import|export) (?!type )[^";(]*"(\.[^"]+)\.js";$/gm);
+    for (const [, imported] of imports) load(join(path, "..", `${imported}.ts`));
   };
-  load("main.js");
-  const modules = [...[...loaded.values()].join("").matchAll(/^\/\/ src\/live\/(.+)$/gm)].map(([, name]) => name);
-  assert.equal([...new Set(modules)].sort(), [
+  load(join(ROOT, "src/cli/main.ts"));
+  const modules = [...loaded].map((path) => relative(join(ROOT, "src/live"), path));
+  assert.equal(modules.filter((name) => !name.startsWith("..")).sort(), [
     "pipe/ends.ts",
     "pipe/hand-over.ts",
     "pipe/processes.ts",

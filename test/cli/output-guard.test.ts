@@ -7,7 +7,7 @@ import { finished, sideBySide } from "../support/process.js";
 
 const spawning = sideBySide(test);
 
-spawning("knows a file under any name, even before it exists", async (folder) => {
+spawning("recognises a protected file through any link, even before the file exists", async (folder) => {
   const path = (name) => join(folder, name);
   writeFileSync(path("kept"), "");
   linkSync(path("kept"), path("hard"));
@@ -19,7 +19,11 @@ spawning("knows a file under any name, even before it exists", async (folder) =>
     ["/dev/null", "needed"],
   ];
   for (const name of ["kept", "hard", "soft", "later", "dangling"])
-    assert.throws(() => guardOutputs({ "--save": path(name) }, kept), /is also needed.*Give --save another/, name);
+    assert.throws(
+      () => guardOutputs({ "--save": path(name) }, kept),
+      /is also needed.*Choose another file for --save/,
+      name,
+    );
   for (const output of [path("other"), "/dev/null"]) assert.not.throws(() => guardOutputs({ "--save": output }, kept));
   assert.throws(() => guardOutputs({ "--save": folder }, []), /is a folder/);
 });
@@ -27,14 +31,14 @@ spawning("knows a file under any name, even before it exists", async (folder) =>
 for (const [args, role, env] of [
   ["--save kept --plan kept", "an input"],
   ["http kept -o kept", "an input"],
-  ["--save new -o ./new", "the file of --output"],
-  ["run --save kept -- terraform apply kept", "a file of the command"],
-  ["run -o infra/kept -- terraform -chdir=infra apply -var-file=kept", "a file of the command"],
-  ["run --save new -- terraform plan -out new", "a file of the command"],
-  ["run --save terraform.tfstate -- terraform apply", "the state"],
-  ["run --save new -- terraform apply", "the log that TF_LOG_PATH names", { TF_LOG_PATH: "new" }],
+  ["--save new -o ./new", "the --output file"],
+  ["run --save kept -- terraform apply kept", "a file that the command uses"],
+  ["run -o infra/kept -- terraform -chdir=infra apply -var-file=kept", "a file that the command uses"],
+  ["run --save new -- terraform plan -out new", "a file that the command uses"],
+  ["run --save terraform.tfstate -- terraform apply", "the state file"],
+  ["run --save new -- terraform apply", "the log file set in TF_LOG_PATH", { TF_LOG_PATH: "new" }],
 ]) {
-  spawning(`\`${args}\` is refused, and touches nothing`, async (folder) => {
+  spawning(`\`${args}\` is rejected, and changes no file`, async (folder) => {
     mkdirSync(join(folder, "infra"));
     const files = ["kept", "infra/kept"].map((name) => join(folder, name));
     for (const file of files) writeFileSync(file, "precious");
@@ -49,7 +53,7 @@ for (const [args, role, env] of [
   });
 }
 
-spawning("a word of the command that names no file may be the output's name", async (folder) => {
+spawning("an output may have the same name as a command argument that is not a file", async (folder) => {
   const { stderr } = await finished("run --save apply -- terraform apply".split(" "), {
     cwd: folder,
     env: { PATH: "" },

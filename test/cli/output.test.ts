@@ -22,7 +22,7 @@ test("--fail-on sets the exit code, and the report stays the same", async () => 
   assert.equal([status, stdout.includes("value-mismatch")], [0, true]);
 });
 
-test("--output writes a file, but never an input under any name", () => {
+test("--output writes a file, but never overwrites an input under any name", () => {
   const log = mismatchLog("size", "large", "small");
   writeFileSync(join(dir, "apply.log"), log);
   linkSync(join(dir, "apply.log"), join(dir, "link.log"));
@@ -47,7 +47,7 @@ test("--output writes a file, but never an input under any name", () => {
   assert.not.ok(existsSync(join(dir, "none.txt")));
 });
 
-test("a file that shows secrets is its owner's alone, even one that was there before", () => {
+test("with --show-secrets, only the owner can read the output file, even if it already existed", () => {
   writeFileSync(join(dir, "own.log"), mismatchLog("password", "made-up-9f3k", "other-1"));
   for (const name of ["open.txt", "private.txt"]) writeFileSync(join(dir, name), "", { mode: 0o644 });
   const modeOf = (name) => statSync(join(dir, name)).mode & 0o777;

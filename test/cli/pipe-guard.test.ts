@@ -12,7 +12,7 @@ const LOG = textOf(NAT);
 const PROMPT = "  \x1b[1mEnter a value:\x1b[0m \x1b[0m";
 const FINDING = "error  value-mismatch  google_compute_router_nat.edge\n  enable_dynamic";
 const spawning = sideBySide(test);
-/** Far more than a pipe holds, so it can be written only if it is read. */
+/** Far more than a pipe's buffer holds, so the write completes only if the reader keeps reading. */
 const FLOOD = "2026-01-01T00:00:00.000Z [TRACE] statemgr.Filesystem: unlocking\n".repeat(15_000);
 const SAVED = sample("google-nat-saved-plan");
 
@@ -23,18 +23,18 @@ for (const [signal, args] of [
   ["SIGQUIT", []],
   ["SIGINT", ["/dev/stdin"]],
 ]) {
-  spawning(`reads on after ${signal}, given ${args[0] ?? "no file"}`, async () => {
+  spawning(`keeps reading after ${signal}, given ${args[0] ?? "no file"}`, async () => {
     const scan = start(args);
     await scan.write(LOG.slice(0, LOG.indexOf("Modifying...")));
     await scan.sees("stderr", "Plan:");
     scan.child.kill(signal);
-    await scan.sees("stderr", "reading on");
+    await scan.sees("stderr", "still reading the input");
     assert.is(await scan.end(LOG.slice(LOG.indexOf("Modifying...")) + FLOOD), 1);
     assert.equal([scan.writeError, scan.stdout.includes(FINDING)], [undefined, true]);
   });
 }
 
-spawning("reads on when both of its outputs are closed", async () => {
+spawning("keeps reading when standard output and standard error are closed", async () => {
   const scan = start([]);
   scan.child.stdout.destroy();
   scan.child.stderr.destroy();
@@ -50,9 +50,9 @@ for (const [args, message] of [
   ["http --plan missing.json", "missing.json does not exist"],
   ["apply", "apply does not exist"],
   ["-f json report.json", "report.json holds no log"],
-  ["--follow", "--follow needs one file"],
+  ["--follow", "--follow needs exactly one file"],
 ]) {
-  spawning(`reads on, and still shows the console, when it says "${message}" to ${args}`, async (folder) => {
+  spawning(`keeps reading and relays the console after ${args} fails with "${message}"`, async (folder) => {
     writeFileSync(join(folder, "report.json"), '{ "version": 1, "findings": [] }\n');
     const scan = start(args.split(" "), { cwd: folder });
     await scan.write(FLOOD + PROMPT);
@@ -64,14 +64,14 @@ for (const [args, message] of [
   });
 }
 
-spawning("binary input is read to its end, and is not passed on", async () => {
+spawning("binary input is read to the end, and is not relayed", async () => {
   const scan = start([]);
   assert.is(await scan.end(Buffer.alloc(3_000_000)), 2);
   assert.is(scan.writeError, undefined);
   assert.match(scan.stderr, /^tflog-scan: <stdin> is binary.*\n$/);
 });
 
-spawning("a pipe beside a followed file shows its prompt, and is read on after Ctrl-C", async (folder) => {
+spawning("with --follow, a pipe's prompt is shown, and the pipe is still read after Ctrl-C", async (folder) => {
   const scan = start(["--follow", "debug.log"], { cwd: folder });
   await scan.write(FLOOD + PROMPT);
   await scan.sees("stderr", PROMPT);
@@ -82,7 +82,7 @@ spawning("a pipe beside a followed file shows its prompt, and is read on after C
   assert.equal([await scan.end(FLOOD), scan.writeError], [1, undefined]);
 });
 
-spawning("a plan's JSON beside a pipe is that run's plan", async () => {
+spawning("a plan JSON argument is used as the plan of a piped run", async () => {
   const input = textOf(SAVED.paths[0]);
   const named = await finished([SAVED.options.plan], { input });
   assert.equal(named, await finished(["--plan", SAVED.options.plan], { input }));
@@ -91,10 +91,10 @@ spawning("a plan's JSON beside a pipe is that run's plan", async () => {
 
 const NODE_CLI = `"${process.execPath}" "${CLI}"`;
 const LOG_FILE = `"${NAT}"`;
-/** What follows needs /proc, to see who else holds a pipe. */
+/** These tests need /proc, to see which other processes hold a pipe. */
 const onLinux = process.platform === "linux" ? spawning : () => {};
 
-/** A script that stands in for a run. It is silent for some seconds, and leaves a mark if all its output is read. */
+/** Writes a fake run that sleeps for `silence` seconds, and creates the file `unharmed` if all its output is read. */
 function standIn(folder, name, silence) {
   writeFileSync(join(folder, "output"), FLOOD + PROMPT);
   writeFileSync(join(folder, name), `#!/bin/sh\nsleep ${silence}; cat output && touch unharmed\n`, { mode: 0o755 });
@@ -114,7 +114,7 @@ for (const [args, code] of [
   ["diff one.log", 2],
   ["run --formt json -- true", 2],
 ]) {
-  onLinux(`a run behind \`tflog-scan ${args}\` can finish, and its prompt is shown`, async (folder) => {
+  onLinux(`a run piped into \`tflog-scan ${args}\` can finish, and its prompt is shown`, async (folder) => {
     const script = `${standIn(folder, "deploy.sh", 0)} | ${NODE_CLI} ${args} > /dev/null; echo $?`;
     const { stdout, stderr } = await shell(script, { cwd: folder });
     assert.equal([Number(stdout), existsSync(join(folder, "unharmed"))], [code, true], stderr);
@@ -125,21 +125,21 @@ for (const [args, code] of [
 }
 
 for (const [title, script] of [
-  ["a wrapper script that ends with us", `RUN | { ${NODE_CLI} --version; true; }`],
-  ["a launcher", `RUN | timeout 100 ${NODE_CLI} --version`],
+  ["a wrapper script that exits with tflog-scan", `RUN | { ${NODE_CLI} --version; true; }`],
+  ["a launcher such as `timeout`", `RUN | timeout 100 ${NODE_CLI} --version`],
   ["a `tee`", `RUN | tee copy | { ${NODE_CLI} --version; true; }`],
   ["a process substitution", `bash -c '${NODE_CLI} missing.log <(RUN); wait $!'`],
-  ["a substitution that the run starts", `bash -c 'RUN > >(exec ${NODE_CLI} --version)'`],
-  ["a call that is ended by a signal", `mkfifo slow; RUN | ${NODE_CLI} slow & exec 3> slow; kill $!; wait`],
+  ["an output process substitution", `bash -c 'RUN > >(exec ${NODE_CLI} --version)'`],
+  ["a tflog-scan that is killed by a signal", `mkfifo slow; RUN | ${NODE_CLI} slow & exec 3> slow; kill $!; wait`],
 ]) {
-  onLinux(`a run can finish behind ${title}`, async (folder) => {
+  onLinux(`a run can finish when its output goes to ${title}`, async (folder) => {
     const { stderr } = await shell(script.replace("RUN", standIn(folder, "tofu", 2)), { cwd: folder });
     assert.ok(existsSync(join(folder, "unharmed")), stderr);
   });
 }
 
 for (const reader of [NODE_CLI, "tflog-scan"]) {
-  onLinux(`a script that starts its run late can finish behind ${reader}, with its prompt shown`, async (folder) => {
+  onLinux(`a script that starts its run late can finish and prompt when piped into ${reader}`, async (folder) => {
     const { stderr } = await shell(`${standIn(folder, "deploy.sh", 5)} | ${reader} --version`, { cwd: folder });
     assert.equal([existsSync(join(folder, "unharmed")), stderr.includes(PROMPT)], [true, true], stderr);
   });
@@ -150,7 +150,7 @@ onLinux("a wrapper that asks for the version first still gets the whole run", as
   assert.is(stdout.replace(/^.*\n/, ""), (await finished(["-f", "json"], { input: LOG })).stdout);
 });
 
-onLinux("a plan's JSON is the plan of a finished log that a wrapper was given", async (folder) => {
+onLinux("a plan JSON argument is used as the plan of a finished log that is piped into a wrapper", async (folder) => {
   const writer = `head -c 60000 "${SAVED.paths[0]}"; exec >&-; touch written`;
   const reader = `until [ -e written ]; do sleep 0.1; done; tflog-scan "${SAVED.options.plan}"`;
   assert.match((await shell(`{ ${writer}; } | { ${reader}; }`, { cwd: folder })).stdout, FINDING);
@@ -162,9 +162,12 @@ const LOOP = 'while read f; do echo "$f"; output=$(tflog-scan "$f" 2>&1); done';
 for (const [title, script] of [
   ["that is written at once", `printf '%s\\n' ${LIST} | ${LOOP}`],
   ["that is written slowly", `for f in ${LIST}; do echo "$f"; sleep 1; done | ${LOOP}`],
-  ["that no pipe can hold", `printf '%s%20000s\\n' ${FILES.map((file) => `"${file}" ""`).join(" ")} | ${LOOP}`],
+  [
+    "that is larger than the pipe's buffer",
+    `printf '%s%20000s\\n' ${FILES.map((file) => `"${file}" ""`).join(" ")} | ${LOOP}`,
+  ],
 ]) {
-  onLinux(`a \`while read\` loop keeps a list ${title}`, async () => {
+  onLinux(`a \`while read\` loop loses no lines of a list ${title}`, async () => {
     assert.equal((await shell(script)).stdout.trim().split("\n"), FILES);
   });
 }
@@ -174,13 +177,13 @@ for (const script of [
   "yes | tflog-scan --version",
   `while echo a; do sleep 0.2; done | while read f; do tflog-scan --version; break; done`,
 ]) {
-  spawning(`an endless writer that is no run is not kept alive: ${script}`, async () => {
+  spawning(`an endless writer that is not a run is not kept alive: ${script}`, async () => {
     const { stdout, stderr } = await shell(`${script}; echo ended`, { timeout: 90_000 });
     assert.equal([stdout.split("\n")[1], stderr], ["ended", ""]);
   });
 }
 
-spawning("a parent that never closes our standard input is not waited for", async () => {
+spawning("exits without waiting for a parent that never closes standard input", async () => {
   const scan = start([NAT]);
   assert.equal([await scan.exit, scan.stderr], [1, ""]);
 });

@@ -13,7 +13,7 @@ const SAVED = sample("google-nat-saved-plan");
 const SHOW = `if (argv[2] === "show") { if (!env.TF_LOG) say(fs.readFileSync(${JSON.stringify(SAVED.options.plan)})); process.exit(); }`;
 const WAIT = `process.stdin.on("end", () => process.exit(5)).resume(); say("ready\\n");`;
 
-/** A test that is given a folder to work in. Nothing may be left in the run's temporary folder. */
+/** Defines a test with its own working folder, and checks that the run leaves no temporary files. */
 function supervising(title, body) {
   spawning(title, async (folder) => {
     const temp = join(folder, "temp");
@@ -23,7 +23,9 @@ function supervising(title, body) {
       folder,
       run: (args, env) => finished(["run", "-f", "json", ...args], settings(env)),
       begin: (args, env) => start(["run", ...args], { ...settings(env), detached: true }),
-      /** Writes a program that stands in for a CLI. `script` may call `log(text)` and `say(text)`. */
+      /**
+       * Writes a fake CLI. `script` can call `log(text)` to write to the log and `say(text)` to write to the console.
+       */
       standIn(name, script) {
         const prelude = `const fs = require("node:fs"), { env, argv } = process;
           const log = (text) => fs.appendFileSync(env.TF_LOG_PATH, text), say = (text) => fs.writeFileSync(1, text);`;
@@ -35,7 +37,7 @@ function supervising(title, body) {
   });
 }
 
-/** A sample as a script that writes its console and its log apart, as fast as it can. */
+/** Turns a sample into a script that writes its console output and its log separately, as fast as possible. */
 function replay(name) {
   const isConsole = consoleClassifier();
   const lines = textOf(sample(name).paths[0]).split("\n");
@@ -50,7 +52,7 @@ const planSource = ({ stdout }) => JSON.parse(stdout).findings[0].evidence.find(
 
 for (const name of ["google-nat-colour", "google-firewall-open-silent", "google-errors-and-vanished"]) {
   supervising(
-    `finds in ${name} what its mixed log gives, though its plan and its log come apart`,
+    `${name} gives the same findings when its console output and log are written separately`,
     async ({ run, standIn }) => {
       const result = await run(["--", standIn("terraform", replay(name)), "apply"]);
       assert.equal(verdicts(result), await verdictsOf(name));
@@ -61,7 +63,7 @@ for (const name of ["google-nat-colour", "google-firewall-open-silent", "google-
   );
 }
 
-supervising("reads a saved plan with `show -json`, which logs nothing", async ({ run, standIn, folder }) => {
+supervising("reads a saved plan by running `show -json` with logging off", async ({ run, standIn, folder }) => {
   const program = standIn("tofu", `${SHOW}\n${replay(SAVED.name)}`);
   writeFileSync(join(folder, "tfplan"), "PK");
   assert.is(planSource(await run(["--", program, "apply", "tfplan"], { TF_LOG: "DEBUG" })), "tfplan");
@@ -73,7 +75,7 @@ supervising("reads a saved plan that Terragrunt keeps in its cache", async ({ ru
 });
 
 for (const [title, args, writes, code, isShown] of [
-  ["that it saved for itself", [], true, 2, true],
+  ["that tflog-scan saved with its own -out", [], true, 2, true],
   ["that the user saved", ["-out=tfplan"], true, 0, true],
   ["of a command that failed", [], true, 1, false],
   ["that an earlier command left", ["-out=tfplan"], false, 0, false],
@@ -87,7 +89,7 @@ for (const [title, args, writes, code, isShown] of [
     const { status, stderr } = await run(["--fail-on", "never", "--", standIn("tofu", script), "plan", ...args]);
     const shown = join(folder, "shown");
     assert.equal([status, existsSync(shown) && readFileSync(shown, "utf8")], [code, isShown && "fresh"]);
-    assert.not.match(stderr, "gave no plan");
+    assert.not.match(stderr, "did not return a plan");
   });
 }
 
@@ -103,17 +105,20 @@ supervising("keeps the user's TF_LOG_PATH, and reads only what this run adds", a
   assert.ok(kept.startsWith(earlier) && kept.slice(earlier.length).includes("PATCH"));
 });
 
-supervising("the user's TF_LOG_PATH gets only its own level, and all is scanned", async ({ run, standIn, folder }) => {
-  writeFileSync(join(folder, "own.log"), "earlier\n");
-  const command = ["--", standIn("terraform", replay("google-nat-colour")), "apply"];
-  const result = await run(command, { TF_LOG: "WARN", TF_LOG_PATH: "own.log" });
-  assert.equal(verdicts(result), await verdictsOf("google-nat-colour"));
-  const kept = readFileSync(join(folder, "own.log"), "utf8");
-  assert.match(kept, /^earlier\n.*\[WARN\].*enable_dynamic_port_allocation: was cty.False/s);
-  assert.not.match(kept, /\[(?:INFO|DEBUG)\]|PATCH/);
-});
+supervising(
+  "the user's TF_LOG_PATH gets only the requested level, while the full log is scanned",
+  async ({ run, standIn, folder }) => {
+    writeFileSync(join(folder, "own.log"), "earlier\n");
+    const command = ["--", standIn("terraform", replay("google-nat-colour")), "apply"];
+    const result = await run(command, { TF_LOG: "WARN", TF_LOG_PATH: "own.log" });
+    assert.equal(verdicts(result), await verdictsOf("google-nat-colour"));
+    const kept = readFileSync(join(folder, "own.log"), "utf8");
+    assert.match(kept, /^earlier\n.*\[WARN\].*enable_dynamic_port_allocation: was cty.False/s);
+    assert.not.match(kept, /\[(?:INFO|DEBUG)\]|PATCH/);
+  },
+);
 
-supervising("a TF_LOG_PATH that cannot be written is named, and the run goes on", async ({ run, standIn }) => {
+supervising("an unwritable TF_LOG_PATH is reported, and the run continues", async ({ run, standIn }) => {
   const command = ["--", standIn("terraform", replay("google-nat-fixed")), "apply"];
   const { status, stderr } = await run(command, { TF_LOG: "DEBUG", TF_LOG_PATH: "no/such/folder.log" });
   assert.is(status, 0);
@@ -125,19 +130,22 @@ supervising("--save keeps a log that gives the same report", async ({ run, stand
   assert.is((await finished(["-f", "json", "run.log"], { cwd: folder })).stdout, result.stdout);
 });
 
-supervising("--save records a saved plan, for a file and for a pipe", async ({ run, standIn, folder }) => {
-  const program = standIn("tofu", `${SHOW}\n${replay(SAVED.name)}`);
-  writeFileSync(join(folder, "tfplan"), "PK");
-  const { stdout } = await run(["--save", "run.log", "--", program, "apply", "tfplan"]);
-  const input = readFileSync(join(folder, "run.log"), "utf8");
-  const [named, piped] = [
-    await finished(["-f", "json", "run.log"], { cwd: folder }),
-    await finished(["-f", "json"], { input }),
-  ];
-  assert.equal([verdicts(named), planSource(named)], [verdicts({ stdout }), "run.log"]);
-  assert.equal([verdicts(piped), planSource(piped)], [verdicts({ stdout }), "<stdin>"]);
-  assert.not.match(piped.stderr, "resource_changes");
-});
+supervising(
+  "--save records a saved plan, which is used when the log is later read from a file or a pipe",
+  async ({ run, standIn, folder }) => {
+    const program = standIn("tofu", `${SHOW}\n${replay(SAVED.name)}`);
+    writeFileSync(join(folder, "tfplan"), "PK");
+    const { stdout } = await run(["--save", "run.log", "--", program, "apply", "tfplan"]);
+    const input = readFileSync(join(folder, "run.log"), "utf8");
+    const [named, piped] = [
+      await finished(["-f", "json", "run.log"], { cwd: folder }),
+      await finished(["-f", "json"], { input }),
+    ];
+    assert.equal([verdicts(named), planSource(named)], [verdicts({ stdout }), "run.log"]);
+    assert.equal([verdicts(piped), planSource(piped)], [verdicts({ stdout }), "<stdin>"]);
+    assert.not.match(piped.stderr, "resource_changes");
+  },
+);
 
 const VERSION = `log("2026-01-01T00:00:00.000Z [INFO]  Terraform version: 1.9.8\\n");`;
 const NOTES_PLAN = `if (argv[2] === "plan") { fs.writeFileSync("planned", ""); process.exit(); }`;
@@ -145,23 +153,26 @@ const COMPLETE = `say("Apply complete! Resources: 0 added, 0 changed, 0 destroye
 
 for (const [title, script, status] of [
   ["a failure", `${COMPLETE} process.exitCode = 1;`, 1],
-  ["a declined question that exits with 0", `say("Apply cancelled.\\n");`, 0],
+  ["a declined prompt that exits with 0", `say("Apply cancelled.\\n");`, 0],
 ]) {
-  supervising(`--verify makes no plan after ${title}`, async ({ run, standIn, folder }) => {
+  supervising(`--verify runs no plan after ${title}`, async ({ run, standIn, folder }) => {
     const result = await run(["--verify", "--", standIn("terraform", NOTES_PLAN + VERSION + script), "apply"]);
     assert.equal([result.status, existsSync(join(folder, "planned"))], [status, false]);
-    assert.match(result.stderr, "not verified: it did not complete.");
+    assert.match(result.stderr, "not verified: the apply did not complete.");
   });
 }
 
-supervising("--verify makes no plan after an interrupt that came too late", async ({ begin, standIn, folder }) => {
-  const script = `process.on("SIGINT", () => { ${COMPLETE} process.exit(); }); ${WAIT}`;
-  const running = begin(["--verify", "--", standIn("terraform", NOTES_PLAN + VERSION + script), "apply"]);
-  await running.sees("stderr", "ready");
-  process.kill(-running.child.pid, "SIGINT");
-  assert.equal([await running.exit, existsSync(join(folder, "planned"))], [0, false]);
-  assert.match(running.stderr, "not verified: it was interrupted.");
-});
+supervising(
+  "--verify runs no plan after an interrupt, even if the apply completed",
+  async ({ begin, standIn, folder }) => {
+    const script = `process.on("SIGINT", () => { ${COMPLETE} process.exit(); }); ${WAIT}`;
+    const running = begin(["--verify", "--", standIn("terraform", NOTES_PLAN + VERSION + script), "apply"]);
+    await running.sees("stderr", "ready");
+    process.kill(-running.child.pid, "SIGINT");
+    assert.equal([await running.exit, existsSync(join(folder, "planned"))], [0, false]);
+    assert.match(running.stderr, "not verified: the apply was interrupted.");
+  },
+);
 
 supervising(
   "an interrupt stops the plan of --verify, and the apply is still reported",
@@ -186,7 +197,7 @@ supervising("suggests --verify once, and only for an apply that could not be che
   assert.equal([await suggestions(silent), await suggestions(replay("google-nat-fixed"))], [1, 0]);
 });
 
-supervising("the command's own failure wins", async ({ run, standIn }) => {
+supervising("a failed command's exit code takes precedence over the scan's", async ({ run, standIn }) => {
   const program = standIn("terraform", `${replay("google-nat-colour")}\nprocess.exitCode = 7;`);
   assert.is((await run(["--", program, "apply"])).status, 7);
   assert.is((await run(["--", standIn("silent", "process.kill(process.pid, 'SIGKILL');")])).status, 137);
@@ -199,13 +210,13 @@ supervising("says in one line that a command is missing or logged nothing", asyn
   assert.match(silent.stderr, /^tflog-scan: .* wrote no log.*\n$/);
 });
 
-supervising("starts nothing if a flag is wrong", async ({ run, standIn }) => {
+supervising("does not start the command if a flag is invalid", async ({ run, standIn }) => {
   const { status, stderr } = await run(["--plan", "missing.json", "--", standIn("terraform", "say('started');")]);
   assert.is(status, 2);
   assert.not.match(stderr, "started");
 });
 
-supervising("shows a prompt, and leaves its answer to the command", async ({ begin, standIn }) => {
+supervising("shows a prompt, and lets the command read the answer", async ({ begin, standIn }) => {
   const script = `say("  Enter a value: "); process.stdin.once("data", (answer) => { say("got " + answer); process.exit(3); });`;
   const running = begin(["--", standIn("terraform", script)]);
   await running.sees("stderr", "Enter a value: ");
@@ -214,7 +225,7 @@ supervising("shows a prompt, and leaves its answer to the command", async ({ beg
 });
 
 for (const [signal, whom, sign] of [
-  ["SIGINT", "us alone", 1],
+  ["SIGINT", "tflog-scan only", 1],
   ["SIGINT", "the whole group", -1],
   ["SIGQUIT", "the whole group", -1],
 ]) {
@@ -226,7 +237,7 @@ for (const [signal, whom, sign] of [
     await running.sees("stderr", "ready");
     process.kill(sign * running.child.pid, signal);
     await running.sees("stderr", "interrupted");
-    // Longer than a signal is held before it is passed on.
+    // Longer than the delay before a signal is forwarded.
     await sleep(700);
     assert.is(await running.end(), 5);
     assert.is(running.stderr.split("interrupted").length, 2);
@@ -234,7 +245,7 @@ for (const [signal, whom, sign] of [
 }
 
 for (const name of ["TF_VAR_zone", "TF_VAR_vpc-id"]) {
-  supervising(`the command outlives a hang-up, and keeps ${name}`, async ({ begin }) => {
+  supervising(`the command survives SIGHUP, and still gets the variable ${name}`, async ({ begin }) => {
     const running = begin(["--", "awk", `BEGIN { print "ready " ENVIRON["${name}"]; system(""); getline; exit 5 }`], {
       [name]: "kept",
     });
@@ -246,7 +257,7 @@ for (const name of ["TF_VAR_zone", "TF_VAR_vpc-id"]) {
 }
 
 if (existsSync("/dev/full")) {
-  supervising("a run whose temporary disk ran full names it, and is not clean", async ({ run, standIn, folder }) => {
+  supervising("a full temporary disk is reported, and makes the run inconclusive", async ({ run, standIn, folder }) => {
     const fill = `const probe = env.TF_LOG_PATH.replace("debug.log", "probe");
       fs.symlinkSync("/dev/full", probe + "~"); fs.renameSync(probe + "~", probe);`;
     const { status, stdout } = await run([
@@ -257,13 +268,13 @@ if (existsSync("/dev/full")) {
     const { verdict, notes } = JSON.parse(stdout).coverage;
     const note = notes.find(({ code }) => code === "dropped-lines");
     assert.equal([status, verdict], [2, "inconclusive"]);
-    assert.match(note.message, `The disk of ${join(folder, "temp")} ran full`);
+    assert.match(note.message, `The disk that holds ${join(folder, "temp")} filled up`);
   });
 }
 
 for (const name of ["aws-terragrunt-sg-silent", "trust-terragrunt-json", "trust-terragrunt-key-value"]) {
   supervising(
-    `reads ${name} from Terragrunt's own output, and shows none of what it turned on`,
+    `reads ${name} from Terragrunt's output, and hides the extra logging that it turned on`,
     async ({ run, standIn }) => {
       const { paths, options, expected } = sample(name);
       const script = `if (env.TG_LOG_LEVEL === "debug" && !env.TF_LOG_PATH) say(${JSON.stringify(textOf(paths[0]))});`;
@@ -281,15 +292,15 @@ for (const name of ["aws-terragrunt-sg-silent", "trust-terragrunt-json", "trust-
   );
 }
 
-supervising("says that Terragrunt's units cannot be kept apart in one TF_LOG_PATH", async ({ run, standIn }) => {
+supervising("warns that a shared TF_LOG_PATH does not distinguish Terragrunt units", async ({ run, standIn }) => {
   const program = standIn("terragrunt", replay("google-nat-fixed"));
   assert.match(
     (await run(["--", program, "run-all", "apply"], { TF_LOG_PATH: "units.log" })).stderr,
-    "cannot be told apart",
+    "does not show which Terragrunt unit wrote each line",
   );
 });
 
-supervising("has Pulumi write its gRPC log", async ({ run, standIn }) => {
+supervising("turns on Pulumi's gRPC log, and scans it", async ({ run, standIn }) => {
   const { name, paths } = sample("pulumi-diff-replace-ndjson");
   const script = `say("Updating (dev)\\n"); fs.copyFileSync(${JSON.stringify(paths[0])}, env.PULUMI_DEBUG_GRPC);`;
   const result = await run(["--", standIn("pulumi", script), "up"]);

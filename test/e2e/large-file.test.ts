@@ -9,12 +9,12 @@ import { Log } from "../support/logs.js";
 import { start } from "../support/process.js";
 import { SAMPLES, sample, textOf } from "../support/samples.js";
 
-// One large file is read in a second thread. With an empty part beside it, it is not.
+// A single large file is read in a second thread. Adding an empty file makes the main thread read it instead.
 const folder = mkdtempSync(join(tmpdir(), "tflog-scan-"));
 const ROUTINE = "2025-01-01T00:00:00.000Z [TRACE] statemgr.Filesystem: nothing to do\n".repeat(130_000);
 const ALL = SAMPLES.flatMap(({ paths }) => paths.map(textOf)).join("\n");
 
-/** Gives the command line two cores on any machine, and tells when it starts a thread. */
+/** Makes the CLI see two cores on any machine, and prints a line when it starts a thread. */
 const PRELOAD = `
   require("node:os").availableParallelism = () => 2;
   require("node:module").syncBuiltinESMExports();
@@ -59,7 +59,7 @@ test("every sample gives the same findings and coverage in either thread", async
   assert.match(JSON.stringify(threaded.coverage.notes), "the deepest levels of a body");
 });
 
-test("and the same requests, with the same secrets hidden", async () => {
+test("http lists the same requests, with the same secrets hidden, in either thread", async () => {
   const threaded = await run("all.log", ROUTINE + ALL, "http", "--format", "ndjson");
   const plain = await run("all.log", ROUTINE + ALL, "http", "--format", "ndjson", "empty.log");
   assert.match(plain.stdout, "REDACTED-");
@@ -67,13 +67,13 @@ test("and the same requests, with the same secrets hidden", async () => {
   assert.is(threaded.stderr, "");
 });
 
-test("redact hides the same text in either", async () => {
+test("redact hides the same text in either thread", async () => {
   const [threaded, plain] = [
     await run("all.log", ROUTINE + ALL, "redact"),
     await run("all.log", ROUTINE + ALL, "redact", "empty.log"),
   ];
   assert.match(plain.stdout, "REDACTED-");
-  // Which of two overlapping secrets is learnt first decides their numbers.
+  // The placeholder numbers depend on which of two overlapping secrets is found first.
   const unnumbered = ({ stdout }) => stdout.replace(/REDACTED-\d+/g, "REDACTED");
   assert.ok(unnumbered(threaded).trimEnd() === unnumbered(plain).trimEnd());
 });
@@ -85,7 +85,7 @@ test("the configuration's secret names reach the reading thread", async () => {
   assert.match(stdout, "/b/REDACTED-1");
 });
 
-test("a large file that is binary, or no log, is refused as a small one is", async () => {
+test("a large file that is binary or not a log is rejected like a small one", async () => {
   for (const [content, cause] of [
     [Buffer.alloc(9e6), "is binary"],
     ["lorem ipsum\n".repeat(800_000), "holds no log"],
@@ -96,7 +96,7 @@ test("a large file that is binary, or no log, is refused as a small one is", asy
   }
 });
 
-test("large gzip that is cut off says so", async () => {
+test("a large truncated gzip file is reported as cut off", async () => {
   const { stdout } = await run("cut.log.gz", gzipSync(ROUTINE, { level: 0 }).subarray(0, 1e6), "--format", "json");
   assert.match(stdout, "The compressed log is cut off");
 });

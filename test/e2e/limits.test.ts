@@ -44,13 +44,13 @@ test("a 50 MB line is read", async () => {
   assert.equal(await scanInSmallHeap(repeated(48, MEGABYTE)), []);
 });
 
-test("a line past the limit is skipped, and named", async () => {
+test("a line over the length limit is skipped and reported", async () => {
   assert.equal(await scanInSmallHeap(repeated(300, MEGABYTE, "first\n")), [
     "2 Skipped a line: it is past the limit of 67,108,864.",
   ]);
 });
 
-test("a dump that never closes is given up", async () => {
+test("an HTTP dump that never ends is abandoned", async () => {
   const start = new Log().plugin("---[ REQUEST ]---", "PUT /a HTTP/1.1", "", "{").text;
   const notes = await scanInSmallHeap(
     repeated(300, new Log().plugin(`"${"x".repeat(1000)}",`).text.repeat(1000), start),
@@ -58,7 +58,7 @@ test("a dump that never closes is given up", async () => {
   assert.match(notes[0], "1 Skipped the rest of an HTTP dump");
 });
 
-test("requests that are never answered are given up", async () => {
+test("requests that never get a response are abandoned", async () => {
   const notes = await scanInSmallHeap(repeated(20_000, (index) => new Log().request("GET", `/w/${index}`).text));
   assert.match(notes[0], "1 Skipped the response to a request");
 });
@@ -66,19 +66,19 @@ test("requests that are never answered are given up", async () => {
 const SENT = "2025-01-01T00:00:00.000Z [DEBUG] provider.terraform-provider-acme: HTTP Request Sent: http.method=PUT";
 const CLOCK = " timestamp=2025-01-01T00:00:00.000Z\n";
 
-test("large bodies that pile up are given up, the oldest first", async () => {
+test("when too many large bodies are waiting, the oldest is dropped first", async () => {
   const entry = `${SENT} http.url=https://api.example.test/widgets/a http.request.body=${MEGABYTE.repeat(4)}${CLOCK}`;
   assert.match((await scanInSmallHeap(repeated(80, entry)))[0], "1 Skipped a body among those that wait");
 });
 
-test("an entry with endless fields is read as far as the limit", async () => {
+test("an entry with too many fields is read up to the limit", async () => {
   const fields = Array.from({ length: 100_000 }, (_, index) => ` X-${index}=1`).join("");
   assert.equal(await scanInSmallHeap([SENT + fields + CLOCK]), [
     "1 Skipped the last fields of an entry: it is past the limit of 5,000.",
   ]);
 });
 
-test("deep nesting is skipped, in JSON, XML, cty and plan text, and each is named", async () => {
+test("deep nesting in JSON, XML, cty and plan text is skipped, and each case is reported", async () => {
   const log = new Log()
     .begin()
     .apply(`${ADDRESS}[0]`)

@@ -1,9 +1,9 @@
-// The real programs with their built-in provider, which needs no server and no terminal.
+// Runs the real CLIs with their built-in provider, which needs no server or terminal.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { WITHHELD } from "../../src/live/json-gate.js";
+import { JSON_WITHHELD_NOTICE } from "../../src/live/json-gate.js";
 import { shell, sideBySide } from "../support/process.js";
 import { sample } from "../support/samples.js";
 import { CLI } from "../support/scan.js";
@@ -43,7 +43,7 @@ state {
 `;
 const spawning = sideBySide(test);
 
-/** `sh` runs a script in the folder. There `$scan` is the command line itself, with no shell function around it. */
+/** `sh` runs a script in the folder. In the script, `$scan` runs tflog-scan directly, not through a shell function. */
 function inFolder(title, body) {
   spawning(title, async (folder) => {
     const write = (name, text) => writeFileSync(join(folder, name), text);
@@ -59,7 +59,7 @@ const [LOG] = sample("google-nat-fixed").paths;
 const CALLS = [LOG, "--help", "--version", "explain", `stats ${LOG}`, `redact ${LOG}`, `diff ${LOG} ${LOG}`, "--formt"];
 for (const [index, call] of CALLS.entries()) {
   const cli = CLIS[index % CLIS.length];
-  inFolder(`\`${cli} apply | tflog-scan ${call}\` leaves a whole state`, async ({ folder, read, sh }) => {
+  inFolder(`\`${cli} apply | tflog-scan ${call}\` leaves a complete state`, async ({ folder, read, sh }) => {
     const { stderr } = await sh(`{ ${cli} apply -auto-approve; echo $? > code; } | $scan ${call} > /dev/null`);
     assert.equal([read("code"), JSON.parse(read("terraform.tfstate")).resources[0].instances.length], ["0\n", 3]);
     assert.match(stderr, "Apply complete!");
@@ -68,7 +68,7 @@ for (const [index, call] of CALLS.entries()) {
 }
 
 for (const cli of CLIS) {
-  inFolder(`\`run\` leaves the words, the exit code and the folder of a ${cli} plan as they are`, async (lab) => {
+  inFolder(`\`run\` does not change the output, exit code or folder of a ${cli} plan`, async (lab) => {
     const { folder, read, sh } = lab;
     const plan = `${cli} plan -detailed-exitcode`;
     const { stdout } = await sh(`${plan} > bare; $scan run --save run.log -- ${plan} 2> wrapped > report; echo $?`);
@@ -81,7 +81,7 @@ for (const cli of CLIS) {
     );
   });
 
-  inFolder(`under \`run\`, the TF_LOG_PATH of ${cli} has the levels that it has without`, async ({ read, sh }) => {
+  inFolder(`\`run\` does not change the log levels in the TF_LOG_PATH of ${cli}`, async ({ read, sh }) => {
     const levelsIn = (name) =>
       [
         ...new Set(
@@ -100,19 +100,19 @@ for (const cli of CLIS) {
     assert.not.match(stderr, "[DEBUG]");
   });
 
-  inFolder(`the JSON that ${cli} prints of a plan, a state or outputs is not passed on`, async ({ sh }) => {
+  inFolder(`plan, state and output JSON from ${cli} is not relayed`, async ({ sh }) => {
     await sh(`${cli} apply -auto-approve && ${cli} plan -out tfplan`);
     for (const command of ["show -json tfplan", "show -json", "state pull", "output -json"]) {
       const { stdout, stderr } = await sh(
         `TF_LOG=DEBUG ${cli} ${command} 2>&1 | tee sent | $scan; grep -c ${SECRET} sent`,
       );
-      assert.equal([stderr.includes(WITHHELD), (stdout + stderr).includes(SECRET)], [true, false], command);
+      assert.equal([stderr.includes(JSON_WITHHELD_NOTICE), (stdout + stderr).includes(SECRET)], [true, false], command);
       assert.match(stdout, /^[1-9]\d*\n$/m);
     }
-    assert.is((await sh(`$scan run -- ${cli} state pull`)).stderr.trim(), WITHHELD.trim());
+    assert.is((await sh(`$scan run -- ${cli} state pull`)).stderr.trim(), JSON_WITHHELD_NOTICE.trim());
   });
 
-  inFolder(`a loop over \`${cli} state list\` keeps its lines`, async ({ sh }) => {
+  inFolder(`a loop over \`${cli} state list\` loses no lines`, async ({ sh }) => {
     await sh(`${cli} apply -auto-approve`);
     const { stdout } = await sh(
       `${cli} state list | while read -r name; do $scan stats ${LOG} >&2; echo "$name"; done`,
@@ -139,21 +139,24 @@ for (const [where, text, env] of [
 }
 
 for (const cli of ["tofu", "terragrunt"]) {
-  inFolder(`an encrypted plan is read with the variables of ${cli}, and never lies on disk in clear`, async (lab) => {
-    const { folder, write, read, sh } = lab;
-    write("encryption.tf", encrypted("plan {\n method = method.aes_gcm.main\n}\n"));
-    write("terragrunt.hcl", "");
-    // This runs in the middle of the apply, when the plan has been read.
-    write("main.tf", CONFIGURATION.replace("sleep 1", "grep -rl 'planned_value[s]' $TMPDIR >> $HOME/found; true"));
-    mkdirSync(join(folder, ".temp"));
-    // Terragrunt runs `init` by itself.
-    const env = { TMPDIR: join(folder, ".temp"), TF_CLI_ARGS_init: `-var "phrase=${PASSPHRASE}"` };
-    const planned = await sh(`$scan run -- ${cli} plan -out tfplan -var "phrase=$PHRASE"`, env);
-    const applied = await sh(`$scan run -- ${cli} apply tfplan`, { ...env, TF_VAR_phrase: PASSPHRASE });
-    assert.match(applied.stderr, "Apply complete!");
-    assert.not.match(planned.stderr + applied.stderr, "gave no plan");
-    assert.is(read("found"), "");
-  });
+  inFolder(
+    `an encrypted plan is read with the variables of ${cli}, and is never on disk in plain text`,
+    async (lab) => {
+      const { folder, write, read, sh } = lab;
+      write("encryption.tf", encrypted("plan {\n method = method.aes_gcm.main\n}\n"));
+      write("terragrunt.hcl", "");
+      // This runs in the middle of the apply, when the plan has been read.
+      write("main.tf", CONFIGURATION.replace("sleep 1", "grep -rl 'planned_value[s]' $TMPDIR >> $HOME/found; true"));
+      mkdirSync(join(folder, ".temp"));
+      // Terragrunt runs `init` by itself.
+      const env = { TMPDIR: join(folder, ".temp"), TF_CLI_ARGS_init: `-var "phrase=${PASSPHRASE}"` };
+      const planned = await sh(`$scan run -- ${cli} plan -out tfplan -var "phrase=$PHRASE"`, env);
+      const applied = await sh(`$scan run -- ${cli} apply tfplan`, { ...env, TF_VAR_phrase: PASSPHRASE });
+      assert.match(applied.stderr, "Apply complete!");
+      assert.not.match(planned.stderr + applied.stderr, "did not return a plan");
+      assert.is(read("found"), "");
+    },
+  );
 }
 
 test.run();

@@ -37,7 +37,7 @@ function run(cwd, [program, ...args], status = 0) {
   return result.stdout;
 }
 
-// A repository of the working tree as it is, committed or not.
+// Creates a git repository from the working tree, including uncommitted changes.
 test.before(() => {
   const filter = (path) => !["node_modules", "dist", ".git"].includes(relative(ROOT, path));
   cpSync(ROOT, source, { recursive: true, filter });
@@ -60,7 +60,7 @@ for (const [origin, specifier] of [
   ["a tarball", packed],
   ["a git URL", () => `git+${pathToFileURL(source)}`],
 ]) {
-  test(`installed from ${origin}, it scans, explains, opens the interface and imports with types`, async () => {
+  test(`when installed from ${origin}, scan, explain, the terminal UI and typed imports all work`, async () => {
     const project = join(folder, origin.replaceAll(" ", "-"));
     mkdirSync(project);
     writeFileSync(join(project, "package.json"), '{ "type": "module", "private": true }');

@@ -1,4 +1,5 @@
-// A real server, whose provider logs no requests. It returns the date 2027-06-30 as "2027-06-30 00:00:00+00".
+// Uses a real PostgreSQL server, whose provider logs no requests. The server returns the date 2027-06-30 as "2027-06-30
+// 00:00:00+00".
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
@@ -7,7 +8,7 @@ import { finished, shell, sideBySide } from "../support/process.js";
 import { ADMIN_PASSWORD, PLUGINS, withPostgresql } from "./support/postgresql.js";
 import { toolsEnv } from "./support/workspace.js";
 
-/** conda-forge files cyrilgdn/postgresql under this name. */
+/** conda-forge packages cyrilgdn/postgresql under this source address. */
 const PROVIDER = `
 terraform {
   required_providers {
@@ -52,7 +53,7 @@ const EXPIRIES = "SELECT rolname, rolvaliduntil FROM pg_roles WHERE rolcanlogin 
 
 const spawning = sideBySide(test);
 
-/** `verify` applies with that date for one of three instances, and returns the exit code, the report and the console. */
+/** `verify(date)` applies the date to one of three instances, and returns the exit code, report and console output. */
 function onServer(title, cli, body) {
   spawning(`${cli}: ${title}`, (folder) =>
     withPostgresql(async ({ port, query }) => {
@@ -92,33 +93,37 @@ for (const cli of ["terraform", "tofu"]) {
     assert.is(coverage.verdict, "clean");
   });
 
-  onServer("a respelled value is found, and its remedy ends the diff of one instance", cli, async (server) => {
-    const { status, findings } = await server.verify("2027-06-30");
-    assert.is(status, 1);
-    assert.equal(
-      findings.map(({ rule, address, attribute }) => [rule, address, attribute]),
-      [["phantom-diff", 'module.app["billing"].postgresql_role.owner', "valid_until"]],
-    );
-    assert.equal(findings[0].source, {
-      file: "app/main.tf",
-      line: APP_MODULE.split("\n").findIndex((line) => line.startsWith("resource")) + 1,
-    });
-    assert.equal((await server.rescan()).findings, findings);
+  onServer(
+    "a value that the server reformats is found, and the suggested fix removes the diff",
+    cli,
+    async (server) => {
+      const { status, findings } = await server.verify("2027-06-30");
+      assert.is(status, 1);
+      assert.equal(
+        findings.map(({ rule, address, attribute }) => [rule, address, attribute]),
+        [["phantom-diff", 'module.app["billing"].postgresql_role.owner', "valid_until"]],
+      );
+      assert.equal(findings[0].source, {
+        file: "app/main.tf",
+        line: APP_MODULE.split("\n").findIndex((line) => line.startsWith("resource")) + 1,
+      });
+      assert.equal((await server.rescan()).findings, findings);
 
-    const [{ stored, advice, remedy = "", details = [] }] = findings;
-    const mended = await server.verify(stored);
-    assert.match(mended.stderr, "tflog-scan: the plan after the apply is empty.\n");
-    assert.equal([mended.status, mended.findings], [0, []]);
-    assert.equal(await server.query(EXPIRIES), [
-      "billing_owner|2027-06-30 00:00:00+00",
-      "catalog_owner|infinity",
-      "orders_owner|infinity",
-    ]);
+      const [{ stored, advice, remedy = "", details = [] }] = findings;
+      const fixed = await server.verify(stored);
+      assert.match(fixed.stderr, "tflog-scan: the plan after the apply is empty.\n");
+      assert.equal([fixed.status, fixed.findings], [0, []]);
+      assert.equal(await server.query(EXPIRIES), [
+        "billing_owner|2027-06-30 00:00:00+00",
+        "catalog_owner|infinity",
+        "orders_owner|infinity",
+      ]);
 
-    // That edit is the one that the finding asks for: of the variable, and not of the block that all three share.
-    const words = [advice, remedy, ...details].join("\n");
-    for (const part of ["var.app.valid_until", "3 instances", stored]) assert.match(words, part);
-  });
+      // The finding suggests that same edit: change the variable, not the block that all three instances share.
+      const words = [advice, remedy, ...details].join("\n");
+      for (const part of ["var.app.valid_until", "3 instances", stored]) assert.match(words, part);
+    },
+  );
 }
 
 test.run();

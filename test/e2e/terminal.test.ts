@@ -25,7 +25,7 @@ for (const [cli, command, codes] of CLIS.flatMap((cli) => [
   [cli, PIPE.replace("tofu", cli), [0, 1]],
   [cli, RUN.replace("tofu", cli), [1]],
 ])) {
-  test(`\`${command}\` shows the plan in colour, takes the answer, and finds the provider's fault`, () =>
+  test(`\`${command}\` shows the plan in colour, accepts approval, and finds the provider's bug`, () =>
     withWorkspace(async ({ shell, succeeds }) => {
       await succeeds(CREATE.replace("tofu", cli));
       await shell.start(command);
@@ -51,7 +51,7 @@ for (const [cli, command, codes] of CLIS.flatMap((cli) => [
       );
       shell.keys("C-c");
       await shell.sees("Gracefully shutting down");
-      // Long enough for an interrupt that was wrongly passed on to arrive as the second one.
+      // Long enough for a wrongly forwarded interrupt to arrive as a second interrupt.
       await sleep(1_500);
       release();
       const [own] = await shell.codes();
@@ -84,7 +84,7 @@ for (const cli of CLIS) {
     }, cli));
 }
 
-test("the interface leaves the keyboard to the prompt, and comes back with the finding", () =>
+test("the terminal UI is suspended for the prompt, and resumes with the finding", () =>
   withWorkspace(async ({ shell, succeeds }) => {
     await succeeds(CREATE);
     await shell.start(`${PIPE} -i`);
@@ -98,7 +98,7 @@ test("the interface leaves the keyboard to the prompt, and comes back with the f
     assert.match(shell.transcript, /Enter a value: yes[\s\S]*Apply complete![\s\S]*1 error/);
   }));
 
-test("quitting the interface in the middle of an apply does not stop the apply", () =>
+test("quitting the terminal UI in the middle of an apply does not stop the apply", () =>
   withWorkspace(async ({ shell, api, resources }) => {
     const release = api.hold();
     await shell.start(`${PIPE.replace("apply", "apply -auto-approve")} tui`);
@@ -108,7 +108,7 @@ test("quitting the interface in the middle of an apply does not stop the apply",
     );
     await shell.sees("1 Findings");
     shell.keys("q");
-    await shell.sees("reading on");
+    await shell.sees("still reading the input");
     release();
     assert.equal(await shell.codes(), [0, 0]);
     assert.match(shell.transcript, /Apply complete![\s\S]*No problems found/);
@@ -124,7 +124,7 @@ function assertWholeState({ shell, resources }) {
   assert.not(existsSync(join(shell.home, ".terraform.tfstate.lock.info")));
 }
 
-test("a hang-up under nohup lets the apply finish, with a whole state and no lock", () =>
+test("SIGHUP under nohup lets the apply finish, with a complete state and no lock", () =>
   withWorkspace(async (workspace) => {
     const { shell, api } = workspace;
     const release = api.hold();
@@ -133,7 +133,7 @@ test("a hang-up under nohup lets the apply finish, with a whole state and no loc
       () => api.writes,
       () => shell.transcript,
     );
-    // A shell that is hung up on sends this to each of its jobs.
+    // A shell sends SIGHUP to each of its jobs when its terminal closes.
     await shell.start("kill -HUP %1; sleep 1");
     await shell.codes();
     release();
@@ -144,7 +144,7 @@ test("a hang-up under nohup lets the apply finish, with a whole state and no loc
   }));
 
 for (const mistake of ["plan.json", "-f json report.json", "apply", "--follow"]) {
-  test(`\`| tflog-scan ${mistake}\` still shows the prompt, and leaves a whole state`, () =>
+  test(`\`| tflog-scan ${mistake}\` still shows the prompt, and leaves a complete state`, () =>
     withWorkspace(async (workspace) => {
       const { shell } = workspace;
       await shell.start(`${PIPE} ${mistake}`);
@@ -160,7 +160,7 @@ for (const [cli, reader] of [
   ["terraform", "tflog-scan --version"],
   ["tofu", "{ tflog-scan explain; true; }"],
 ]) {
-  test(`\`${cli} apply | ${reader}\` still shows the prompt, and outlives Ctrl-C with its state`, () =>
+  test(`\`${cli} apply | ${reader}\` still shows the prompt, and keeps its state after Ctrl-C`, () =>
     withWorkspace(async ({ shell, api, resources }) => {
       const release = api.hold();
       await shell.start(`${cli} apply 2>&1 | ${reader}`);
@@ -179,7 +179,7 @@ for (const [cli, reader] of [
     }, cli));
 }
 
-test("a plan's JSON named beside the pipe is the plan of that apply", () =>
+test("a plan JSON argument is used as the plan of a piped apply", () =>
   withWorkspace(async ({ shell, succeeds }) => {
     await succeeds(`${CREATE} && tofu plan -out tfplan && (tofu show -json tfplan > plan.json)`);
     await shell.start(`${PIPE.replace("apply", "apply tfplan")} plan.json`);
@@ -223,7 +223,7 @@ test("`run` finds the fault through Terragrunt in every log format, and shows no
     }
   }));
 
-test("a request that is not answered is named under the console's progress", () =>
+test("a request with no response is reported under the console's progress line", () =>
   withWorkspace(async ({ shell, api }) => {
     const release = api.hold();
     await shell.start(`${RUN} -auto-approve`);

@@ -39,7 +39,7 @@ terraform {
 `;
 const spawning = sideBySide(test);
 
-/** `verify` runs a script in which `verify COMMAND` stands for `run --verify`, and returns all that it printed. */
+/** `verify` runs a script, in which `verify COMMAND` means `run --verify -- COMMAND`, and returns all its output. */
 function inFolder(title, body) {
   spawning(title, async (folder) => {
     const write = (name, text) => writeFileSync(join(folder, name), text);
@@ -62,24 +62,26 @@ function assertEmpty(printed) {
 
 for (const cli of [...CLIS, "terragrunt"]) {
   const prepare = cli === "terragrunt" ? `echo 'inputs = { word = "an input" }' > terragrunt.hcl;` : "";
-  // Terragrunt reads a relative path from its cache.
+  // Paths are absolute, because Terragrunt resolves a relative path from its cache.
   for (const [title, script] of [
     ["-var and -target", `verify ${cli} apply -auto-approve -var word=a -target terraform_data.first`],
     ["-var-file", `echo 'word = "a"' > a.tfvars; verify ${cli} apply -auto-approve -var-file="$PWD/a.tfvars"`],
     [
-      "TF_CLI_ARGS_apply, and not -replace or TF_CLI_ARGS_plan",
+      "TF_CLI_ARGS_apply, ignoring -replace and TF_CLI_ARGS_plan",
       `export TF_CLI_ARGS_apply="-auto-approve -var 'word=a b' -replace=terraform_data.first" TF_CLI_ARGS_plan=-destroy
        verify ${cli} apply -replace terraform_data.second`,
     ],
-    ["a destroy", `export TF_VAR_word=a; ${cli} apply -auto-approve; verify ${cli} destroy -auto-approve`],
+    ["the destroy command", `export TF_VAR_word=a; ${cli} apply -auto-approve; verify ${cli} destroy -auto-approve`],
     [
-      "a saved destroy",
+      "a saved destroy plan",
       `${cli} apply -auto-approve -var word=a; ${cli} plan -destroy -var word=a -out="$PWD/p"; verify ${cli} apply "$PWD/p"`,
     ],
   ])
-    inFolder(`${cli}: the plan repeats ${title}`, async ({ verify }) => assertEmpty(await verify(prepare + script)));
+    inFolder(`${cli}: the verification plan matches an apply with ${title}`, async ({ verify }) =>
+      assertEmpty(await verify(prepare + script)),
+    );
 
-  inFolder(`${cli}: a targeted, saved plan's variables are reused unseen`, async ({ verify, write, log }) => {
+  inFolder(`${cli}: a targeted saved plan's variables are reused, and never shown`, async ({ verify, write, log }) => {
     write("terraform.tfvars", 'word = "outranked by the flag"');
     const plan = `${cli} plan -var "word=$SECRET"' \${"%{' -target terraform_data.first -out="$PWD/p" > /dev/null`;
     const printed = await verify(`${prepare} ${plan}; verify ${cli} apply "$PWD/p"`);
@@ -89,17 +91,17 @@ for (const cli of [...CLIS, "terragrunt"]) {
 }
 
 for (const cli of CLIS) {
-  inFolder(`${cli}: the plan repeats -chdir, and reads the state of -state-out`, async ({ verify }) => {
+  inFolder(`${cli}: the verification plan reuses -chdir, and reads the state from -state-out`, async ({ verify }) => {
     assertEmpty(await verify(`cd /; verify ${cli} -chdir="$HOME" apply -auto-approve -var word=a -state-out=other`));
   });
 
-  inFolder(`${cli}: an apply with -json, or without changes, is one run beside its plan`, async ({ verify }) => {
+  inFolder(`${cli}: an apply with -json or with no changes, and its plan, count as two runs`, async ({ verify }) => {
     const apply = `verify ${cli} apply -auto-approve -var word=a`;
     assert.match(await verify(`${apply} -json`), /\b2 runs.*\b2 changed resources/s);
     assert.match(await verify(apply), /\b2 runs/);
   });
 
-  inFolder(`${cli}: a variable that was typed is not asked for again`, async ({ options }) => {
+  inFolder(`${cli}: a variable typed at a prompt is not asked for again`, async ({ options }) => {
     const running = start(["run", "--verify", "--", cli, "apply", "-auto-approve"], options);
     await running.sees("stderr", "Enter a value:");
     await running.write("typed\n");
@@ -108,7 +110,7 @@ for (const cli of CLIS) {
     assert.is(running.stderr.split("Enter a value:").length, 2);
   });
 
-  inFolder(`${cli}: a plan that fails is named, and is no finding`, async ({ verify, write, log }) => {
+  inFolder(`${cli}: a failed verification plan is reported, but not as a finding`, async ({ verify, write, log }) => {
     write("flag", "");
     const provisioner = 'provisioner "local-exec" {\n command = "rm flag"\n }';
     write("more.tf", `resource "terraform_data" "third" {\n input = file("flag")\n ${provisioner}\n}`);
@@ -123,7 +125,7 @@ for (const cli of CLIS) {
 }
 
 inFolder(
-  "an encrypted plan's variables are reused, and no plan is written in clear",
+  "an encrypted plan's variables are reused, and no plan is written in plain text",
   async ({ verify, write, log }) => {
     write("encryption.tf", ENCRYPTION);
     const printed = await verify(`export TF_VAR_word=$SECRET; tofu plan -out=p > /dev/null; verify tofu apply p`);
@@ -132,17 +134,20 @@ inFolder(
   },
 );
 
-inFolder("Terragrunt's units are all planned, unless its question is declined", async ({ verify, write, folder }) => {
-  for (const unit of ["one", "two"]) {
-    mkdirSync(join(folder, "units", unit), { recursive: true });
-    write(`units/${unit}/main.tf`, CONFIGURATION);
-    write(`units/${unit}/terragrunt.hcl`, `inputs = { word = "${unit}" }`);
-  }
-  assert.not.match(await verify("cd units; echo n | verify terragrunt run --all apply"), "verifying");
-  assert.not.ok(existsSync(join(folder, "units/one/terraform.tfstate")));
-  const printed = await verify("cd units; echo y | verify terragrunt run --all apply");
-  assertEmpty(printed);
-  assert.match(printed, "4 changed resources");
-});
+inFolder(
+  "all Terragrunt units are planned, unless the user declines Terragrunt's prompt",
+  async ({ verify, write, folder }) => {
+    for (const unit of ["one", "two"]) {
+      mkdirSync(join(folder, "units", unit), { recursive: true });
+      write(`units/${unit}/main.tf`, CONFIGURATION);
+      write(`units/${unit}/terragrunt.hcl`, `inputs = { word = "${unit}" }`);
+    }
+    assert.not.match(await verify("cd units; echo n | verify terragrunt run --all apply"), "verifying");
+    assert.not.ok(existsSync(join(folder, "units/one/terraform.tfstate")));
+    const printed = await verify("cd units; echo y | verify terragrunt run --all apply");
+    assertEmpty(printed);
+    assert.match(printed, "4 changed resources");
+  },
+);
 
 test.run();

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { GrowingFile, STARTED_OVER } from "../../src/live/growing-file.js";
+import { FILE_RESTARTED, GrowingFile } from "../../src/live/growing-file.js";
 
 let path = "";
 let file = new GrowingFile(path);
@@ -16,16 +16,16 @@ test.after.each(async () => {
   rmSync(join(path, ".."), { recursive: true });
 });
 
-async function fresh() {
+async function readNewText() {
   const pieces = [];
-  for await (const chunk of file.fresh()) pieces.push(chunk === STARTED_OVER ? "<over>" : String(chunk));
+  for await (const chunk of file.readNew()) pieces.push(chunk === FILE_RESTARTED ? "<over>" : String(chunk));
   return pieces.join("");
 }
 
 for (const [title, change, expected] of [
   ["is appended to", () => appendFileSync(path, "two\n"), "two\n"],
-  ["is emptied", () => writeFileSync(path, "2\n"), "<over>2\n"],
-  ["is emptied, and grows longer than it was", () => writeFileSync(path, "two and more\n"), "<over>two and more\n"],
+  ["is truncated", () => writeFileSync(path, "2\n"), "<over>2\n"],
+  ["is truncated, and grows longer than it was", () => writeFileSync(path, "two and more\n"), "<over>two and more\n"],
   [
     "is replaced after a last write",
     () => {
@@ -37,24 +37,24 @@ for (const [title, change, expected] of [
   ],
 ]) {
   test(`follows a file that ${title}`, async () => {
-    assert.is(await fresh(), "");
+    assert.is(await readNewText(), "");
     writeFileSync(path, "one\n");
-    assert.is(await fresh(), "one\n");
+    assert.is(await readNewText(), "one\n");
     change();
-    assert.equal([await fresh(), await fresh()], [expected, ""]);
+    assert.equal([await readNewText(), await readNewText()], [expected, ""]);
   });
 }
 
-test("gives back the room of what it has read, and never of what it has not", async () => {
+test("truncates the file only when all of it has been read", async () => {
   writeFileSync(path, "one\n");
-  await fresh();
+  await readNewText();
   appendFileSync(path, "two\n");
-  file.empty();
-  assert.is(await fresh(), "two\n");
-  file.empty();
+  file.truncateIfRead();
+  assert.is(await readNewText(), "two\n");
+  file.truncateIfRead();
   assert.is(statSync(path).size, 0);
   appendFileSync(path, "three\n");
-  assert.is(await fresh(), "three\n");
+  assert.is(await readNewText(), "three\n");
 });
 
 test.run();

@@ -4,7 +4,7 @@ import { setImmediate as turn } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { WITHHELD } from "../../src/live/json-gate.js";
+import { JSON_WITHHELD_NOTICE } from "../../src/live/json-gate.js";
 import { readLive } from "../../src/live/read-live.js";
 import { ConsoleRelay } from "../../src/live/relay.js";
 import { Scan } from "../../src/scan/scan.js";
@@ -13,7 +13,7 @@ import { sourceOf } from "../support/scan.js";
 
 const ENTRY = "2026-01-01T00:00:00.000Z [DEBUG] provider: using plugin: version=5\n";
 const PROMPT = "  Enter a value: ";
-/** What only a log's entries, dumps, field blocks, warning lists and graphs hold. */
+/** Matches text that occurs only in a log: entries, HTTP dumps, field blocks, warning lists and graphs. */
 const LOG_TEXT =
   /\[(?:TRACE|DEBUG|INFO|WARN)\] |TF_LOG: |timestamp=|tf_req_id|---\[ RE|^ {2}\| |: {3}\| |HTTP\/[12]|^(?:Authorization|Content-Length|User-Agent):| {6}- \.\S+: (?:planned value|was) |The following problems|"@module":"(?!\w+\.ui)| - \*terraform/;
 
@@ -33,7 +33,7 @@ async function* oneByOne(...pieces) {
 }
 
 for (const { name, paths, options } of SAMPLES.filter(({ paths }) => paths.length === 1)) {
-  test(`piping ${name} passes on no log text, and finds what its file gives`, async () => {
+  test(`piping ${name} relays no log text, and gives the same findings as the file`, async () => {
     const source = sourceOf(readFileSync(paths[0]));
     const { text, outcome } = await relayed(source.open(), new Scan(options));
     assert.equal(outcome, await new Scan(options).read([source]));
@@ -50,23 +50,23 @@ for (const { name, paths, options } of SAMPLES.filter(({ paths }) => paths.lengt
 }
 
 for (const [title, pieces] of [
-  ["alone", [ENTRY, PROMPT, "\n"]],
-  ["in two pieces", [ENTRY, "  Enter a ", "value: ", "\n"]],
-  ["with an entry glued to it later", [ENTRY, PROMPT, ENTRY, "\n"]],
-  ["with an entry glued to it at once", [ENTRY, PROMPT + ENTRY, "\n"]],
-  ["with half an entry glued to it", [ENTRY, PROMPT + ENTRY.slice(0, 40), ENTRY.slice(40), "\n"]],
+  ["when it arrives alone", [ENTRY, PROMPT, "\n"]],
+  ["when it arrives in two chunks", [ENTRY, "  Enter a ", "value: ", "\n"]],
+  ["when a log entry follows on its line in a later chunk", [ENTRY, PROMPT, ENTRY, "\n"]],
+  ["when a log entry follows on its line in the same chunk", [ENTRY, PROMPT + ENTRY, "\n"]],
+  ["when half a log entry follows on its line", [ENTRY, PROMPT + ENTRY.slice(0, 40), ENTRY.slice(40), "\n"]],
 ]) {
-  test(`the prompt passes once, ${title}`, async () => {
+  test(`the prompt is relayed once ${title}`, async () => {
     assert.is((await relayed(oneByOne(...pieces))).text, `${PROMPT}\n`);
   });
 }
 
-test("the start of a log entry is not taken for a prompt", async () => {
+test("an unfinished log entry that quotes the prompt is not mistaken for a prompt", async () => {
   const quoting = "2026-01-01T00:00:00.000Z [DEBUG] command: asking: Enter a value: ";
   assert.is((await relayed(oneByOne(ENTRY, quoting, "x\n"))).text, "");
 });
 
-test("after an internal error the feed is read to its end, the console still passes, and the error is kept", async () => {
+test("after an internal error, the feed is read to the end and relayed, and then the error is thrown", async () => {
   const failure = new Error("a bug");
   const scan = new Scan({}, { operation: () => assert.unreachable(failure) });
   const log = textOf(sample("google-nat-colour").paths[0]);
@@ -84,16 +84,16 @@ for (const [title, pieces] of [
   ["whose first chunks are short", ["\n", "{", PLAN.slice(1, 8), PLAN.slice(8)]],
   ["after a wrapper's line", [WRAPPER, PLAN]],
 ]) {
-  test(`a plan's JSON ${title} is read as its file is, and not passed on as console text`, async () => {
+  test(`plan JSON ${title} is read like a plan file, and is not relayed`, async () => {
     const outcome = await new Scan().read([sourceOf(Buffer.from(pieces.join("")), "test.log")]);
     assert.equal(await relayed(oneByOne(...pieces)), { text: "", outcome });
   });
 }
 
 for (const indent of [0, 2]) {
-  test(`a plan's JSON between log entries, indented by ${indent}, is not passed on, and the prompt after it is`, async () => {
+  test(`plan JSON between log entries, indented by ${indent}, is withheld, and the next prompt is relayed`, async () => {
     const plan = `${JSON.stringify(JSON.parse(PLAN), null, indent)}\n`;
-    assert.is((await relayed(oneByOne(ENTRY, plan, ENTRY, PROMPT, "\n"))).text, `${WITHHELD}${PROMPT}\n`);
+    assert.is((await relayed(oneByOne(ENTRY, plan, ENTRY, PROMPT, "\n"))).text, `${JSON_WITHHELD_NOTICE}${PROMPT}\n`);
   });
 }
 

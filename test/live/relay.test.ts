@@ -4,7 +4,7 @@ import { ConsoleRelay } from "../../src/live/relay.js";
 
 const PROMPT = "  Enter a value: ";
 
-test("Terragrunt's copy of the prompt is a question though its line has ended", () => {
+test("a prompt printed by Terragrunt counts as unanswered, although it ends in a newline", () => {
   const relay = new ConsoleRelay(() => {});
   relay.line(`12:00:00.000 STDOUT tofu: ${PROMPT}`, true);
   assert.match(relay.prompt, PROMPT);
@@ -12,15 +12,15 @@ test("Terragrunt's copy of the prompt is a question though its line has ended", 
   assert.is(relay.prompt, undefined);
 });
 
-test("a question is asked again after a finding has broken into it", () => {
+test("a prompt is repeated after a finding interrupts it", () => {
   let text = "";
   const relay = new ConsoleRelay((piece) => (text += piece));
   relay.partial(PROMPT);
-  relay.aside(() => (text += "finding\n"));
+  relay.interject(() => (text += "finding\n"));
   assert.is(text, `${PROMPT}\n\nfinding\n${PROMPT}`);
 });
 
-test("the levels that were turned on for us are hidden in each of Terragrunt's formats", () => {
+test("the log levels that tflog-scan turned on are hidden in each of Terragrunt's formats", () => {
   for (const record of [
     (level) => `12:00:00.000 ${level.toUpperCase()} said at ${level}`,
     (level) => `time=2026-01-01T12:00:00Z level=${level} msg=said at ${level}`,

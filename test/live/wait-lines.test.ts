@@ -4,7 +4,10 @@ import { WaitLines } from "../../src/live/wait-lines.js";
 import { Scan } from "../../src/scan/scan.js";
 import { ADDRESS, Log, PATH, PLUGIN } from "../support/logs.js";
 
-/** Returns a function that reads what `write` adds to a create, and gives the lines that are due after a silence. */
+/**
+ * Starts a change. Returns a function that scans what `write` adds to the log, and returns the wait lines that are due
+ * after `silentMs` of silence.
+ */
 function watch(start = "Creating...", action = "Create") {
   const scan = new Scan();
   const lines = new WaitLines(scan.redactor, (work) => scan.factsOn(work));
@@ -25,35 +28,35 @@ const repeated = (count, step) => (log) => {
   }
 };
 const post = (log, body = { name: "w1" }) => log.request("POST", "/v1/widgets", body);
-const refused = (status, message, body) => (log) => post(log, body).response(status, { error: { message } });
+const rejected = (status, message, body) => (log) => post(log, body).response(status, { error: { message } });
 const polled = (body) => (log) => log.request("GET", PATH).response(200, { name: "w1", ...body });
 
-test("a few equal failures give one line, and another reason another", () => {
+test("repeated identical failures give one line, and a different failure gives another", () => {
   const after = watch();
-  assert.equal(after(repeated(2, refused(500, "No capacity"))), []);
+  assert.equal(after(repeated(2, rejected(500, "No capacity"))), []);
   assert.match(
-    after(repeated(1, refused(500, "No capacity"))).join("\n"),
-    /^acme_widget.main is waiting: POST \/v1\/widgets was refused 3 times in .* with 500: No capacity$/,
+    after(repeated(1, rejected(500, "No capacity"))).join("\n"),
+    /^acme_widget.main is waiting: POST \/v1\/widgets was rejected 3 times in .* with 500: No capacity$/,
   );
-  assert.equal(after(repeated(5, refused(500, "No capacity"))), []);
-  assert.match(after(repeated(1, refused(429, "Quota exceeded"))).join(), "429: Quota exceeded");
+  assert.equal(after(repeated(5, rejected(500, "No capacity"))), []);
+  assert.match(after(repeated(1, rejected(429, "Quota exceeded"))).join(), "429: Quota exceeded");
 });
 
-test("failures that a success has followed give none", () => {
+test("failures followed by a success give no line", () => {
   const after = watch();
   assert.equal(
-    after((log) => [repeated(4, refused(500, "No capacity"))(log), post(log).response(200, { name: "w1" })]),
+    after((log) => [repeated(4, rejected(500, "No capacity"))(log), post(log).response(200, { name: "w1" })]),
     [],
   );
 });
 
-test("a request gives a line once it has long had no answer", () => {
+test("a request gives a line after a long time with no response", () => {
   const after = watch();
   assert.equal(after(post, 10_000), []);
   assert.match(after(() => {}, 31_000).join(), "POST /v1/widgets has no answer after 31");
 });
 
-test("a poll gives a line when it says that it has failed, or has gone on for minutes", () => {
+test("polling gives a line when the status is a failure, or after several minutes", () => {
   const [failing, slow] = [watch(), watch()];
   for (const after of [failing, slow]) after((log) => post(log).response(202, { name: "w1" }));
   assert.equal(slow(repeated(4, polled({ status: "CREATING" }))), []);
@@ -61,7 +64,7 @@ test("a poll gives a line when it says that it has failed, or has gone on for mi
   assert.match(failing(repeated(4, polled({ status: "FAILED" }))).join(), "says FAILED");
 });
 
-test("a poll that names the object's trouble gives a line at once, with the provider's own error", () => {
+test("a poll response that describes a problem gives a line immediately, with the provider's error", () => {
   const after = watch("Modifying... [id=widget-1]", "Update");
   after((log) => post(log).response(202, { name: "w1" }).entry("ERROR", `${PLUGIN}: the pool of widget-1 is draining`));
   const conditions = [{ type: "ReplicaFailure", status: "True", message: "exceeded quota" }];
@@ -73,7 +76,7 @@ test("a poll that names the object's trouble gives a line at once, with the prov
 
 test("a secret that the API repeats is hidden", () => {
   const password = "made-up-Pw-71c09e";
-  const [line] = watch()(repeated(3, refused(500, `cannot store ${password}`, { name: "w1", password })));
+  const [line] = watch()(repeated(3, rejected(500, `cannot store ${password}`, { name: "w1", password })));
   assert.match(line, "cannot store");
   assert.not.match(line, password);
 });

@@ -26,49 +26,51 @@ interface HttpFlags extends InputFlags, LiveFlags {
 function parseStatuses(text: string): string[] {
   const statuses = text.toLowerCase().split(",");
   if (!statuses.every((status) => /^[1-5](?:\d\d|xx)$/.test(status)))
-    throw new InvalidArgumentError("Give codes or classes, such as 404 or 4xx,5xx.");
+    throw new InvalidArgumentError("Expected status codes or classes, such as 404 or 4xx,5xx.");
   return statuses.map((status) => status.replace("xx", ""));
 }
 
 function parseLine(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a line number.");
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a line number.");
   return Number(text);
 }
 
 function parseQuery(text: string, earlier: Query | undefined): Query {
-  if (text.length > LONGEST_QUERY) throw new InvalidArgumentError(`Give at most ${LONGEST_QUERY} characters.`);
+  if (text.length > LONGEST_QUERY) throw new InvalidArgumentError(`Expected at most ${LONGEST_QUERY} characters.`);
   if (exchangeQuery(text).isEmpty)
-    throw new InvalidArgumentError("Give text to look for, such as 'subnet-0a1 !method:GET'.");
+    throw new InvalidArgumentError("Expected text to search for, such as 'subnet-0a1 !method:GET'.");
   return exchangeQuery(earlier ? `${earlier.text} ${text}` : text);
 }
 
-/** An address also selects its instances, and a module what is in it. */
-function isUnder(pattern: string, address: string): boolean {
+/** A resource address also matches its instances, and a module address matches everything in the module. */
+function matchesAddress(pattern: string, address: string): boolean {
   return [pattern, `${pattern}[*`, `${pattern}.*`].some((glob) => globMatches(glob, address));
 }
 
-function isWanted({ request, response, address }: Exchange, flags: HttpFlags): boolean {
+function matchesFilters({ request, response, address }: Exchange, flags: HttpFlags): boolean {
   return (
-    (flags.address === undefined || isUnder(flags.address, address ?? "")) &&
+    (flags.address === undefined || matchesAddress(flags.address, address ?? "")) &&
     (flags.method?.includes(request.method) ?? true) &&
     (flags.status?.some((status) => String(response?.status).startsWith(status)) ?? true) &&
     (flags.line === undefined || [request, response].some((message) => message?.at.line === flags.line))
   );
 }
 
-async function run(files: string[], flags: HttpFlags): Promise<void> {
+async function runHttp(files: string[], flags: HttpFlags): Promise<void> {
   const exchanges: Exchange[] = [];
   const { redactor } = await scanInput(files, flags, {
-    exchange: (exchange) => isWanted(exchange, flags) && exchanges.push(exchange),
+    exchange: (exchange) => matchesFilters(exchange, flags) && exchanges.push(exchange),
   });
   if (flags.line && !exchanges.length)
-    throw new InputError(`no request or response starts at line ${flags.line}. Leave out --line to list them.`);
+    throw new InputError(
+      `no request or response starts at line ${flags.line}. Run without --line to list the requests and their line numbers.`,
+    );
   const names = files.map((file) => (file === "-" ? STDIN : file));
   exchanges.sort(
     ({ request: { at: one } }, { request: { at: other } }) =>
       names.indexOf(one.file) - names.indexOf(other.file) || one.line - other.line,
   );
-  // Only at the end are all secrets known, and a query sees none of them.
+  // Redact only at the end, when all secrets are known. Search the redacted records, so a query cannot match a secret.
   const { grep } = flags;
   const records = exchanges
     .map((exchange) => redactor.exchange(exchange))
@@ -85,18 +87,20 @@ async function run(files: string[], flags: HttpFlags): Promise<void> {
 
 export function addHttpCommand(program: Command): void {
   withLiveFlags(withInputFlags(program.command("http")))
-    .description("list every request with its response and its resource")
-    .argument("[file...]", "logs; none or - reads standard input")
+    .description("list the HTTP requests in a log, each with its response and resource")
+    .argument("[file...]", "log files (omit or use - for standard input)")
     .addOption(formatOption(["text", "ndjson", "har"]))
-    .option("--address <glob>", "only this resource's or module's requests; * matches anything")
-    .option("--method <methods>", "only these methods, such as POST,PATCH", (text) => text.toUpperCase().split(","))
-    .option("--status <codes>", "only these statuses, such as 404 or 4xx,5xx", parseStatuses)
+    .option("--address <glob>", "only requests of this resource or module (* is a wildcard)")
+    .option("--method <methods>", "only these HTTP methods, such as POST,PATCH", (text) =>
+      text.toUpperCase().split(","),
+    )
+    .option("--status <codes>", "only these status codes, such as 404 or 4xx,5xx", parseStatuses)
     .option(
       "--grep <query>",
-      "only those whose URL, headers or bodies match, such as 'a|b !c body:\"d e\"'",
+      'only requests whose URL, headers or bodies match; \'a|b !c body:"d e"\' means a or b, without c, with "d e" in a body',
       parseQuery,
     )
-    .option("--line <number>", "show in full the exchange that starts at this line", parseLine)
+    .option("--line <number>", "show the full request and response, given the log line where either starts", parseLine)
     .option("-o, --output <file>", "write the result to a file")
-    .action(run);
+    .action(runHttp);
 }

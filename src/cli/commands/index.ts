@@ -7,7 +7,7 @@ import { addScanCommand } from "./scan.js";
 import { addStatsCommand } from "./stats.js";
 import { addTuiCommand } from "./tui.js";
 
-export const COMMANDS = [
+export const COMMAND_REGISTRARS = [
   addScanCommand,
   addRunCommand,
   addTuiCommand,

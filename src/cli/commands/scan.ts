@@ -7,7 +7,7 @@ import { runTui } from "./tui.js";
 
 type ScanFlags = InputFlags & ResultFlags & LiveFlags & { interactive?: boolean };
 
-async function run(files: string[], flags: ScanFlags): Promise<void> {
+async function runScan(files: string[], flags: ScanFlags): Promise<void> {
   if (flags.interactive) return runTui(files, flags);
   const options = await reportOptionsOf(flags);
   const live = await liveInputOf(files, flags);
@@ -23,9 +23,10 @@ async function run(files: string[], flags: ScanFlags): Promise<void> {
 
 export function addScanCommand(program: Command): void {
   withLiveFlags(withResultFlags(withInputFlags(program)))
-    .argument("[file...]", "logs, plain or gzip; several are one run's parts; none or - reads standard input")
-    .addOption(
-      new Option("-i, --interactive", "explore in the terminal, as `tui` does").conflicts(["format", "output"]),
+    .argument(
+      "[file...]",
+      "log files, plain or gzip; several files are read as parts of one run (omit or use - for standard input)",
     )
-    .action(run);
+    .addOption(new Option("-i, --interactive", "open the terminal UI (same as `tui`)").conflicts(["format", "output"]))
+    .action(runScan);
 }

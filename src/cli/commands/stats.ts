@@ -16,11 +16,11 @@ interface StatsFlags extends InputFlags, LiveFlags {
 }
 
 function parseCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a number above 0.");
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number greater than 0.");
   return Number(text);
 }
 
-async function run(files: string[], flags: StatsFlags): Promise<void> {
+async function runStats(files: string[], flags: StatsFlags): Promise<void> {
   const timeline = new Timeline();
   const { redactor } = await scanInput(files, flags, timeline);
   const stats = redactor.data(timeline.stats());
@@ -35,10 +35,10 @@ async function run(files: string[], flags: StatsFlags): Promise<void> {
 
 export function addStatsCommand(program: Command): void {
   withLiveFlags(withInputFlags(program.command("stats")))
-    .description("say where the time went: phases, the chain that set a run's length, slowest resources, throttling")
-    .argument("[file...]", "logs; none or - reads standard input")
+    .description("show where the time went: phases, critical path, slowest resources and throttling")
+    .argument("[file...]", "log files (omit or use - for standard input)")
     .addOption(formatOption(["text", "json"]))
-    .option("--top <count>", "how many of the slowest resources to list", parseCount, 10)
+    .option("--top <count>", "number of slowest resources to list", parseCount, 10)
     .option("-o, --output <file>", "write the result to a file")
-    .action(run);
+    .action(runStats);
 }

@@ -10,8 +10,8 @@ export async function runTui(files: string[], flags: TuiFlags): Promise<void> {
 
 export function addTuiCommand(program: Command): void {
   withLiveFlags(withInputFlags(program.command("tui")))
-    .description("explore findings, requests, resources and the log in the terminal")
-    .argument("[file...]", "logs; none or - reads standard input")
+    .description("browse findings, requests, resources and the log in a terminal UI")
+    .argument("[file...]", "log files (omit or use - for standard input)")
     .option("-a, --all", "start with harmless warnings shown")
     .action(runTui);
 }

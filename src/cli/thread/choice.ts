@@ -4,7 +4,7 @@ import { isPlanJson } from "../../ingest/plan/sniff.js";
 import type { ReadFile, ScanOptions } from "../../scan/scan.js";
 import { tuneEngine } from "../engine.js";
 
-/** At about this many bytes of text, a second thread saves as much as it costs to start. */
+/** At about this many bytes of text, a second thread saves as much time as it takes to start. */
 const LARGE_INPUT = 8_000_000;
 const GZIP_RATIO = 15;
 
@@ -12,7 +12,10 @@ function textSize({ name, size = 0 }: Source): number {
   return name.endsWith(".gz") ? size * GZIP_RATIO : size;
 }
 
-/** Reads the input in a second thread, if it is one log that is worth it. Other large input only tunes the engine. */
+/**
+ * Returns a function that reads the input in a second thread, if the input is a single large log. For other large
+ * input, only tunes V8.
+ */
 export async function threadFor(sources: readonly Source[], { config }: ScanOptions): Promise<ReadFile | undefined> {
   const [source, other] = sources;
   if (!source || sources.reduce((sum, one) => sum + textSize(one), 0) < LARGE_INPUT) return undefined;

@@ -1,19 +1,19 @@
-// Events cross to the main thread as one flat list. Cloning an object costs more than cloning its values, and requests
-// and responses have many small ones, so those two are taken apart. Any other event is cloned whole.
+// Events are sent to the main thread as one flat list. Cloning an object costs more than cloning its values, and
+// requests and responses contain many small objects, so they are flattened. Other events are cloned whole.
 import type { EventListener } from "../../ingest/reader.js";
 import type { LogEvent } from "../../model/event.js";
 import type { Header, HttpMessage, Request, Response } from "../../model/exchange.js";
 
 export type PackedEvents = unknown[];
 
-/** Makes the compiler ask for every key, so that a new one cannot be lost on the way. */
+/** Makes every key required, so that the compiler catches a new key that is not unpacked. */
 type AllKeys<T> = { [Key in keyof Required<T>]: T[Key] };
 
 function packMessage({ at, endLine, call, headers, body, version, unsure }: HttpMessage, list: PackedEvents): void {
   list.push(at.file, at.line, at.time, endLine, version, unsure);
   list.push(call.provider, call.pairId, call.rpcId, call.rpc, call.resourceType);
   list.push(call.service, call.action, call.byBackend);
-  // A complete tree is quicker to parse again than to clone. An incomplete one may know more than the text shows.
+  // A complete document is faster to parse again than to clone. An incomplete one may hold more than its text shows.
   list.push(body.text, body.state, body.elisions, body.document?.complete ? undefined : body.document, headers.length);
   for (const header of headers) list.push(header[0], header[1]);
 }

@@ -1,24 +1,26 @@
 import type { FileSummary } from "../../scan/scan.js";
 import type { PackedEvents } from "./packing.js";
 
-/** What the reading thread is started with. */
-export interface Order {
+/** The arguments of the reading thread. */
+export interface ReaderThreadData {
   path: string;
   secretNames: string[] | undefined;
-  /** One shared counter: the weight of the batches that have been posted and not yet taken. */
+  /** A counter shared by both threads: the total weight of the batches that are posted but not yet processed. */
   backlog: Int32Array;
 }
 
-/** What it has found since its last batch. */
+/** What the reading thread has found since its last batch. */
 export interface Batch {
   secrets: { value: string; lead: string | undefined }[];
   events: PackedEvents;
-  /** The bytes read, as stored. */
+  /** The number of bytes read from the file, before any decompression. */
   bytes: number;
-  /** The characters of text that it was made from. */
+  /** The number of characters of log text that the batch was made from. */
   weight: number;
 }
 
-/** Batches and recorded plans, and then one of the other two. A refusal is the message of an `InputError`. */
-export type Message =
-  { batch: Batch } | { plan: string[]; lastLine: number } | { summary: FileSummary } | { refusal: string };
+/**
+ * The thread posts any number of batches and recorded plans, then either a summary or the message of an `InputError`.
+ */
+export type ReaderThreadMessage =
+  { batch: Batch } | { plan: string[]; lastLine: number } | { summary: FileSummary } | { inputError: string };

@@ -7,19 +7,19 @@ import { SecretFinder } from "../../ingest/secrets/finder.js";
 import { InputError } from "../../model/errors.js";
 import type { FileSummary } from "../../scan/scan.js";
 import { packEvent } from "./packing.js";
-import type { Batch, Message, Order } from "./protocol.js";
+import type { Batch, ReaderThreadData, ReaderThreadMessage } from "./protocol.js";
 
-/** A batch is posted before a garbage collection would have to copy its events. */
+/** Small enough that a batch is posted before a garbage collection has to copy its events. */
 const BATCH_CHARACTERS = 200_000;
-/** A plan is slow to read and an apply is slow to judge, so each thread needs room to run ahead of the other. */
-const MOST_BACKLOG = 24_000_000;
+/** A plan is slow to read and an apply is slow to analyse, so each thread needs room to run ahead of the other. */
+const MAX_BACKLOG_CHARACTERS = 24_000_000;
 
-const { path, secretNames, backlog }: Order = workerData;
+const { path, secretNames, backlog }: ReaderThreadData = workerData;
 const emptyBatch = (): Batch => ({ secrets: [], events: [], bytes: 0, weight: 0 });
 let batch = emptyBatch();
 let characters = 0;
 
-function post(message: Message): void {
+function post(message: ReaderThreadMessage): void {
   parentPort?.postMessage(message);
 }
 
@@ -29,10 +29,10 @@ function postBatch(): void {
   post({ batch });
   batch = emptyBatch();
   characters = 0;
-  for (; waiting > MOST_BACKLOG; waiting = Atomics.load(backlog, 0)) Atomics.wait(backlog, 0, waiting);
+  for (; waiting > MAX_BACKLOG_CHARACTERS; waiting = Atomics.load(backlog, 0)) Atomics.wait(backlog, 0, waiting);
 }
 
-async function read(): Promise<FileSummary> {
+async function readLogFile(): Promise<FileSummary> {
   const finder = new SecretFinder((value, lead) => void batch.secrets.push({ value, lead }), secretNames);
   const reader = new LogReader((event, unit) => packEvent(event, unit, batch.events), finder);
   let truncated = false;
@@ -59,10 +59,10 @@ async function read(): Promise<FileSummary> {
   return { file: path, lines: reader.line, recognised: reader.recognised, truncated };
 }
 
-read().then(
+readLogFile().then(
   (summary) => post({ summary }),
   (error: unknown) => {
     if (!(error instanceof InputError)) throw error;
-    post({ refusal: error.message });
+    post({ inputError: error.message });
   },
 );

@@ -1,8 +1,8 @@
-/** What an apply's console says of its end, in any wrapper's format and under `-json`. */
+/** Detects how an apply ended from its console output, in any wrapper's format and with `-json`. */
 export class ApplyEnding {
-  /** An exit code of 0 does not show this: Terragrunt gives it when its question is declined. */
+  /** Exit code 0 does not prove this: Terragrunt also exits with 0 when the user declines its prompt. */
   isComplete = false;
-  /** Its plan had `-target` or `-exclude`. Nothing else tells that of a saved plan in every version. */
+  /** The plan used `-target` or `-exclude`. For a saved plan, only this warning shows that in every version. */
   isTargeted = false;
 
   readonly line = (text: string): void => {

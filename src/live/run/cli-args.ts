@@ -1,7 +1,7 @@
-// A subcommand's flags, which come from the command line and from the TF_CLI_ARGS variables.
+// Reads a subcommand's flags, which come from the command line and from the TF_CLI_ARGS variables.
 
-/** The words of a variable, split as a shell would split them. */
-export function wordsOf(text = ""): string[] {
+/** Splits a variable's value into words, as a shell would. */
+export function splitShellWords(text = ""): string[] {
   const words = text.match(/(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|\S)+/gs) ?? [];
   return words.map((word) =>
     word.replace(
@@ -13,8 +13,12 @@ export function wordsOf(text = ""): string[] {
 }
 
 /** The arguments of the subcommand at `index`, in Terraform's order: of two flags, the later one wins. */
-export function argumentsOf(command: readonly string[], index: number, env: NodeJS.ProcessEnv): string[] {
-  return [...wordsOf(env[`TF_CLI_ARGS_${command[index]}`]), ...wordsOf(env.TF_CLI_ARGS), ...command.slice(index + 1)];
+export function subcommandArguments(command: readonly string[], index: number, env: NodeJS.ProcessEnv): string[] {
+  return [
+    ...splitShellWords(env[`TF_CLI_ARGS_${command[index]}`]),
+    ...splitShellWords(env.TF_CLI_ARGS),
+    ...command.slice(index + 1),
+  ];
 }
 
 /** Each use of the flags that `names` matches, whether it is written `-out=FILE` or `-out FILE`. */
@@ -25,7 +29,7 @@ export function flagsIn(args: readonly string[], names: RegExp): { name: string;
   });
 }
 
-/** Words as the value of a TF_CLI_ARGS variable. */
+/** Quotes and joins words into the value of a TF_CLI_ARGS variable. */
 export function asCliArgs(words: readonly string[]): string {
   return words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
 }

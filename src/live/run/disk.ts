@@ -2,13 +2,13 @@ import { statfsSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { GrowingFile } from "../growing-file.js";
 
-/** What a run's own log must leave free, for the disk may also hold the state. */
-export const RESERVE = 32 * 2 ** 20;
+/** The disk space that our temporary log must leave free, because the state file may be on the same disk. */
+export const RESERVED_DISK_BYTES = 32 * 2 ** 20;
 const PROBE = Buffer.alloc(16 * 1024, 1);
-const INTERVAL_MS = 200;
+const DISK_CHECK_INTERVAL_MS = 200;
 
-/** The bytes that may yet be written in a folder; with no end, where the system does not say. */
-export function roomIn(folder: string): number {
+/** The free space in a folder, in bytes. Infinite if the system does not report it. */
+export function freeSpaceIn(folder: string): number {
   try {
     const { blocks, bavail, bfree, bsize } = statfsSync(folder);
     return blocks ? (process.getuid?.() === 0 ? bfree : bavail) * bsize : Number.POSITIVE_INFINITY;
@@ -17,8 +17,8 @@ export function roomIn(folder: string): number {
   }
 }
 
-/** Only a write shows a quota. */
-export function takesWrites(folder: string): boolean {
+/** Tries an actual write, because the reported free space does not reflect quotas. */
+export function canWriteTo(folder: string): boolean {
   try {
     writeFileSync(join(folder, "probe"), PROBE);
     truncateSync(join(folder, "probe"));
@@ -28,26 +28,27 @@ export function takesWrites(folder: string): boolean {
   }
 }
 
-/** Terraform says nothing when its log or its console cannot be written, so this watches the disks that they are on. */
+/** Watches the disks that hold the log and the console output, because Terraform does not report write failures. */
 export class DiskWatch {
-  /** A folder whose disk was full at some time, so that lines may be lost. */
+  /** A folder whose disk was full at some point, so lines may have been lost. */
   fullFolder: string | undefined;
   private checkedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly folder: string,
-    private readonly usersLog: string | undefined,
+    private readonly userLogPath: string | undefined,
   ) {}
 
-  /** Call it when `files` have just been read to their ends. When room is short, they are emptied. */
+  /** Call right after reading `files` to the end. If disk space is low, truncates our temporary files among them. */
   check(files: readonly GrowingFile[], isLast: boolean): void {
-    if (!isLast && performance.now() - this.checkedAt < INTERVAL_MS) return;
+    if (!isLast && performance.now() - this.checkedAt < DISK_CHECK_INTERVAL_MS) return;
     this.checkedAt = performance.now();
-    if (this.usersLog && roomIn(dirname(this.usersLog)) < PROBE.length) this.fullFolder ??= dirname(this.usersLog);
-    const ours = files.filter(({ path }) => path !== this.usersLog);
-    const taken = isLast ? 0 : ours.reduce((sum, { offset }) => sum + offset, 0);
-    if (takesWrites(this.folder) && roomIn(this.folder) >= Math.min(RESERVE, taken)) return;
+    if (this.userLogPath && freeSpaceIn(dirname(this.userLogPath)) < PROBE.length)
+      this.fullFolder ??= dirname(this.userLogPath);
+    const tempFiles = files.filter(({ path }) => path !== this.userLogPath);
+    const usedBytes = isLast ? 0 : tempFiles.reduce((sum, { offset }) => sum + offset, 0);
+    if (canWriteTo(this.folder) && freeSpaceIn(this.folder) >= Math.min(RESERVED_DISK_BYTES, usedBytes)) return;
     this.fullFolder ??= dirname(this.folder);
-    for (const file of ours) file.empty();
+    for (const file of tempFiles) file.truncateIfRead();
   }
 }

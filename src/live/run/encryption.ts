@@ -2,14 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { objectOf } from "../../model/value.js";
 
-const CONFIGURATION_FILE = /^[^.].*\.(?:tf|tofu)(?:\.json)?$/;
+const ROOT_MODULE_FILE_NAME = /^[^.].*\.(?:tf|tofu)(?:\.json)?$/;
 /**
- * Nothing is encrypted without a block such as `method "aes_gcm" "main" {`, or `key_provider` beside it. Unlike the
- * `encryption` block around them, no resource has these.
+ * Encryption needs a block such as `method "aes_gcm" "main" {`, or a `key_provider` block beside it. This matches those
+ * rather than the enclosing `encryption` block, because resources can have an `encryption` block too.
  */
 const ENCRYPTION_PART = /\b(?:method|key_provider)(?:\s*"[^"\n]*"|[ \t]+[\w-]+){2}\s*\{/;
 
-function encryptsIn(file: string): boolean {
+function configuresEncryption(file: string): boolean {
   const text = readFileSync(file, "utf8");
   if (!file.endsWith(".json")) return ENCRYPTION_PART.test(text);
   if (!text.includes('"encryption"')) return false;
@@ -18,11 +18,13 @@ function encryptsIn(file: string): boolean {
   return settings.some((block) => "encryption" in objectOf(block));
 }
 
-/** Whether OpenTofu may encrypt the state or the plans of a root module. It may if a file cannot be read. */
+/** Whether OpenTofu may encrypt the state or plans of a root module. Returns true if a file cannot be read. */
 export function mayEncrypt(folder: string, env: NodeJS.ProcessEnv): boolean {
   if (env.TF_ENCRYPTION?.trim()) return true;
   try {
-    return readdirSync(folder).some((name) => CONFIGURATION_FILE.test(name) && encryptsIn(join(folder, name)));
+    return readdirSync(folder).some(
+      (name) => ROOT_MODULE_FILE_NAME.test(name) && configuresEncryption(join(folder, name)),
+    );
   } catch {
     return true;
   }

@@ -5,7 +5,7 @@ import { LogReader } from "../../ingest/reader.js";
 import type { SecretFinder } from "../../ingest/secrets/finder.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 
-/** The first error of a command that is not scanned, in the console's words if it has any. It is not redacted. */
+/** Returns the first error of a command that is not scanned, preferring the console's version. It is not redacted. */
 export async function firstError(chunks: AsyncIterable<Buffer>, finder: SecretFinder): Promise<Diagnostic | undefined> {
   let first: Diagnostic | undefined;
   const reader = new LogReader((event) => {

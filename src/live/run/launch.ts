@@ -7,20 +7,20 @@ import { follow, GrowingFile } from "../growing-file.js";
 import { DiskWatch } from "./disk.js";
 import { Merger, type RunListener } from "./merge.js";
 import type { Setup } from "./setup.js";
-import { passSignalsOn } from "./signals.js";
+import { forwardSignals } from "./signals.js";
 import { start } from "./start.js";
 
 export interface Launched {
-  /** The log with the console's text. It ends when the command has. */
+  /** The log merged with the console output. Ends when the command has exited. */
   chunks: AsyncIterable<Buffer>;
-  /** As a shell would give it. */
+  /** The exit code as a shell would report it: 128 plus the signal number if the command was killed. */
   exitCode: Promise<number>;
   disk: DiskWatch;
 }
 
 /**
- * Starts a command. It writes to files in `folder` and not to pipes, so nothing that happens to this process can stop
- * it. `listener` is not called if the log is mixed into the console.
+ * Starts a command. The command writes to files in `folder` rather than to pipes, so it survives whatever happens to
+ * this process. `listener` is not called if the log is mixed into the console output.
  */
 export async function launch(
   { tool, command, env, log }: Setup,
@@ -28,12 +28,12 @@ export async function launch(
   listener: RunListener,
   input: "inherit" | "ignore" = "inherit",
 ): Promise<Launched> {
-  // Pulumi asks its questions only on a terminal, and its gRPC log holds all that its display does.
+  // Pulumi keeps the terminal: it prompts only on a terminal, and its gRPC log contains everything that it displays.
   const consolePath = tool === "pulumi" && log ? undefined : join(folder, "console.txt");
   const fd = consolePath ? openSync(consolePath, "a", 0o600) : process.stderr.fd;
   const child = start(command, { env, stdio: [input, fd, fd] });
   if (consolePath) closeSync(fd);
-  const release = passSignalsOn(child, folder);
+  const release = forwardSignals(child, folder);
   await once(child, "spawn").catch((error: unknown) => {
     release();
     const cause = codeOf(error) === "ENOENT" ? "was not found" : `cannot be started (${messageOf(error)})`;
@@ -48,7 +48,7 @@ export async function launch(
       resolve(code ?? 128 + (signal ? constants.signals[signal] : 0));
     });
   });
-  const disk = new DiskWatch(folder, log?.isUsers ? log.path : undefined);
+  const disk = new DiskWatch(folder, log?.isUserFile ? log.path : undefined);
   const logFile = new GrowingFile(log?.path ?? consolePath ?? "", log?.offset);
   const consoleFile = log && consolePath ? new GrowingFile(consolePath) : undefined;
   const caughtUp = (isLast: boolean): void => disk.check(consoleFile ? [logFile, consoleFile] : [logFile], isLast);

@@ -3,16 +3,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { readProgress } from "../../ingest/terraform/progress.js";
 import { withoutColour } from "../../ingest/wrappers/terminal.js";
 import { LIMITS } from "../../model/limits.js";
-import { type GrowingFile, POLL_MS } from "../growing-file.js";
+import { FILE_POLL_MS, type GrowingFile } from "../growing-file.js";
 
 /** Logged once the plan has been printed and approved. */
 const APPLY_BEGINS = "apply calling Apply";
 const NEWLINE = Buffer.from("\n");
 
-/** Under `-json`: a change starts, or the apply is summed up. A data source is read before the plan is printed. */
+/**
+ * Matches the `-json` events for the start of a change and for the apply's summary. Reads are excluded, because data
+ * sources are read before the plan is printed.
+ */
 const APPLYING_EVENT = /"action":"(?!read)\w+"[^{}]*\},"type":"apply_start"|"operation":"(?:apply|destroy)"/;
 
-/** Whether a line of the console comes after the plan. An apply without changes has only its last line. */
+/** Whether a console line comes after the plan. An apply without changes prints only its summary line there. */
 function followsPlan(line: string): boolean {
   if (line.startsWith("{")) return APPLYING_EVENT.test(line);
   const [event] = readProgress(withoutColour(line), () => ({ file: "", line: 0 })) ?? [];
@@ -20,16 +23,18 @@ function followsPlan(line: string): boolean {
 }
 
 export interface RunListener {
-  /** Gets the console's text as soon as it is seen, and returns it as it is to be scanned. */
+  /** Receives console text as soon as it is read, and returns the text to scan. */
   console(text: string): string;
-  /** Gets the log file's whole lines. */
+  /** Receives complete lines of the log file. */
   log?(lines: Buffer): void;
 }
 
-/** Joins a run's log file and its console into one stream of whole lines, in the order that `2>&1` would give. */
+/**
+ * Merges a run's log file and console output into one stream of complete lines, in the order that `2>&1` would give.
+ */
 export class Merger {
   private readonly decoder = new StringDecoder("utf8");
-  private said = "";
+  private pendingConsole = "";
   private unfinished: Buffer[] = [];
   private unfinishedSize = 0;
 
@@ -41,25 +46,25 @@ export class Merger {
 
   async *until(ended: AbortSignal, caughtUp: (isLast: boolean) => void): AsyncGenerator<Buffer> {
     try {
-      for (let isLast = false; !isLast; await sleep(POLL_MS)) {
+      for (let isLast = false; !isLast; await sleep(FILE_POLL_MS)) {
         isLast = ended.aborted;
-        // The console is read first and given last, so that none of its lines precedes the entries that led to it.
-        await this.listen();
-        for await (const chunk of this.log.fresh()) yield* this.entries(chunk);
+        // Read the console first but yield it last, so that no console line precedes the log entries that caused it.
+        await this.readConsole();
+        for await (const chunk of this.log.readNew()) yield* this.entries(chunk);
         caughtUp(isLast);
-        if (!this.unfinishedSize) yield* this.say(this.said.lastIndexOf("\n") + 1);
+        if (!this.unfinishedSize) yield* this.takeConsole(this.pendingConsole.lastIndexOf("\n") + 1);
       }
       if (this.unfinishedSize) yield* this.entries(NEWLINE);
-      yield* this.say(this.said.length);
+      yield* this.takeConsole(this.pendingConsole.length);
     } finally {
       await Promise.all([this.log.close(), this.console?.close()]);
     }
   }
 
-  private async listen(): Promise<void> {
+  private async readConsole(): Promise<void> {
     let text = "";
-    for await (const chunk of this.console?.fresh() ?? []) text += this.decoder.write(chunk);
-    if (text) this.said += this.listener.console(text);
+    for await (const chunk of this.console?.readNew() ?? []) text += this.decoder.write(chunk);
+    if (text) this.pendingConsole += this.listener.console(text);
   }
 
   private async *entries(chunk: Buffer): AsyncGenerator<Buffer> {
@@ -72,26 +77,26 @@ export class Merger {
     const begins = lines.indexOf(APPLY_BEGINS);
     const held = begins < 0 ? 0 : lines.lastIndexOf(10, begins) + 1;
     if (held) yield lines.subarray(0, held);
-    // The changes are held back until the plan that they carry out has been read.
+    // Yield the plan from the console before the log entries that apply it.
     if (begins >= 0) {
-      await this.listen();
-      yield* this.say(this.endOfPlan());
+      await this.readConsole();
+      yield* this.takeConsole(this.endOfPlan());
     }
     yield lines.subarray(held);
   }
 
   private endOfPlan(): number {
     let start = 0;
-    for (let end = this.said.indexOf("\n"); end >= 0; end = this.said.indexOf("\n", start)) {
-      if (followsPlan(this.said.slice(start, end))) break;
+    for (let end = this.pendingConsole.indexOf("\n"); end >= 0; end = this.pendingConsole.indexOf("\n", start)) {
+      if (followsPlan(this.pendingConsole.slice(start, end))) break;
       start = end + 1;
     }
     return start;
   }
 
-  private *say(length: number): Generator<Buffer> {
-    const text = this.said.slice(0, length);
-    this.said = this.said.slice(length);
+  private *takeConsole(length: number): Generator<Buffer> {
+    const text = this.pendingConsole.slice(0, length);
+    this.pendingConsole = this.pendingConsole.slice(length);
     if (text) yield Buffer.from(text);
   }
 }

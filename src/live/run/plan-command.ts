@@ -1,15 +1,18 @@
-// Derives from an apply's command the plan that has the same inputs.
+// Turns an apply command into a plan command with the same inputs.
 import { resolve, win32 } from "node:path";
-import { argumentsOf, asCliArgs, flagsIn, wordsOf } from "./cli-args.js";
-import { folderOf, namesCli, takesNextWord } from "./saved-plan.js";
+import { asCliArgs, flagsIn, splitShellWords, subcommandArguments } from "./cli-args.js";
+import { folderOf, isCliName, takesNextWord } from "./saved-plan.js";
 import { isDevice, toolOf } from "./setup.js";
 
-/** Programs that run the rest of their arguments unchanged. Any other needs a `--` before the CLI, or might apply. */
-const PASSES_ON = ["env", "nice", "nohup", "time", "timeout"];
-/** What may stand between Terragrunt and its subcommand, besides flags. */
+/**
+ * Programs that run the rest of their arguments unchanged. Any other wrapper must have `--` before the CLI, because it
+ * might run an apply whatever arguments it is given.
+ */
+const TRANSPARENT_WRAPPERS = ["env", "nice", "nohup", "time", "timeout"];
+/** The words, other than flags, that may come between `terragrunt` and the subcommand. */
 const TERRAGRUNT_WORDS = ["run", "run-all", "stack", "graph"];
-/** The flags that a plan refuses, and those that would make it show a change or skip the refresh, or write a file. */
-const NOT_REPEATED =
+/** Flags that `plan` rejects, or that would make it show a change, skip the refresh or write a file. */
+const FLAGS_DROPPED_FOR_PLAN =
   /^(?:auto-approve|backup|state-out|replace|refresh|input|json|json-into|show-sensitive|suppress-forget-errors|(?:terragrunt-)?json-out-dir|report-[\w-]+)$/;
 const READS_A_FILE = /^(?:var|target|exclude)-file$/;
 
@@ -19,17 +22,17 @@ export interface Invocation {
 }
 
 /** The positions, in a command, of the CLI and of its `apply` or `destroy`. */
-interface Apply {
+interface ApplyPosition {
   cli: number;
   subcommand: number;
 }
 
-/** Says why a run cannot be verified. Its message continues a sentence about that run. */
-export class Unverifiable extends Error {}
+/** Explains why a run cannot be verified. The message is printed after "the run was not verified: ". */
+export class UnverifiableError extends Error {}
 
-function applyIn(command: readonly string[]): Apply | undefined {
-  const cli = command.findIndex(namesCli);
-  if (cli < 0 || (cli && command[cli - 1] !== "--" && !PASSES_ON.includes(win32.basename(command[0] ?? ""))))
+function findApply(command: readonly string[]): ApplyPosition | undefined {
+  const cli = command.findIndex(isCliName);
+  if (cli < 0 || (cli && command[cli - 1] !== "--" && !TRANSPARENT_WRAPPERS.includes(win32.basename(command[0] ?? ""))))
     return undefined;
   const skipped = toolOf(command[cli] ?? "") === "terragrunt" ? TERRAGRUNT_WORDS : [];
   const subcommand = command.findIndex(
@@ -43,57 +46,64 @@ function isSet(args: readonly string[], flag: string): boolean {
   return last !== undefined && !/=(?:false|f|0)$/i.test(last);
 }
 
-/** `planFile` is the saved plan that the arguments name, if any. */
-function repeated(args: readonly string[], planFile?: string): string[] {
+/** Returns the arguments to reuse for the plan. `planFile` is the saved plan that the arguments name, if any. */
+function argumentsForPlan(args: readonly string[], planFile?: string): string[] {
   const kept: string[] = [];
   for (let at = 0; at < args.length; at++) {
     const word = args[at] ?? "";
     const value = takesNextWord(word) ? args.slice(++at, at + 1) : [];
-    if (word !== planFile && !NOT_REPEATED.test(/^--?([\w-]+)/.exec(word)?.[1] ?? "")) kept.push(word, ...value);
+    if (word !== planFile && !FLAGS_DROPPED_FOR_PLAN.test(/^--?([\w-]+)/.exec(word)?.[1] ?? ""))
+      kept.push(word, ...value);
   }
   return kept;
 }
 
-function refuseUnrepeatable({ command, env }: Invocation, { cli, subcommand }: Apply): void {
-  const args = argumentsOf(command, subcommand, env);
+function assertRepeatable({ command, env }: Invocation, { cli, subcommand }: ApplyPosition): void {
+  const args = subcommandArguments(command, subcommand, env);
   if (isSet(args, "refresh-only") || flagsIn(args, /^invoke$/).length)
-    throw new Unverifiable("it changed no resource.");
+    throw new UnverifiableError("the apply changed no resources.");
   if (command.slice(0, cli).some((word) => word.startsWith("TF_CLI_ARGS")))
-    throw new Unverifiable("the command sets TF_CLI_ARGS itself. Set it before tflog-scan.");
+    throw new UnverifiableError("the command sets TF_CLI_ARGS itself. Set it in tflog-scan's environment instead.");
   if (flagsIn(command, /^(?:terragrunt-)?out-dir$/).length || env.TG_OUT_DIR || env.TERRAGRUNT_OUT_DIR)
-    throw new Unverifiable("each unit's saved plan has variables of its own. Verify one unit at a time.");
+    throw new UnverifiableError("each unit's saved plan has its own variables. Verify one unit at a time.");
   const piped = flagsIn(args, READS_A_FILE).find(({ value }) => isDevice(resolve(folderOf(command), value)));
-  if (piped) throw new Unverifiable(`its -${piped.name} can be read only once. Give an ordinary file.`);
+  if (piped)
+    throw new UnverifiableError(
+      `the apply's -${piped.name} can be read only once. Use a regular file instead of a pipe.`,
+    );
 }
 
-/** The plan that follows an apply. Throws `Unverifiable` if there is none with the same inputs. */
+/** The plan command to run after an apply. Throws `UnverifiableError` if no plan can have the same inputs. */
 export class PlanCommand {
-  private readonly at: Apply;
+  private readonly at: ApplyPosition;
 
   constructor(private readonly apply: Invocation) {
-    const at = applyIn(apply.command);
-    if (!at) throw new Unverifiable("--verify needs `apply` or `destroy` of terraform, tofu or terragrunt itself.");
-    refuseUnrepeatable(apply, at);
+    const at = findApply(apply.command);
+    if (!at)
+      throw new UnverifiableError(
+        "--verify needs `apply` or `destroy`, run directly with terraform, tofu or terragrunt.",
+      );
+    assertRepeatable(apply, at);
     this.at = at;
   }
 
-  /** Such as `tofu plan`. It leaves out the flags, which may hold secrets. */
+  /** The command's name, such as `tofu plan`. Flags are omitted because they may contain secrets. */
   get title(): string {
     return `${win32.basename(this.apply.command[this.at.cli] ?? "")} plan`;
   }
 
-  /** For a saved plan, `path` is its file and `flags` stand for the inputs that it was made with. */
+  /** If a saved plan was applied, `path` is its file and `flags` reproduce the inputs that it was made with. */
   invocation(saved?: { path: string; flags: string[] }): Invocation {
     const { command, env: given } = this.apply;
     const { cli, subcommand } = this.at;
     const name = command[subcommand];
     const { TG_JSON_OUT_DIR: _new, TERRAGRUNT_JSON_OUT_DIR: _old, ...env } = given;
-    // A flag from the environment stays there, because other users can read a command line.
-    env.TF_CLI_ARGS = asCliArgs(repeated(wordsOf(given.TF_CLI_ARGS)));
-    env.TF_CLI_ARGS_plan = asCliArgs(repeated(wordsOf(given[`TF_CLI_ARGS_${name}`])));
-    const stateOut = flagsIn(argumentsOf(command, subcommand, given), /^state-out$/).at(-1);
-    const before = repeated(command.slice(cli, subcommand));
-    const after = repeated(command.slice(subcommand + 1), saved?.path);
+    // Keep flags from the environment off the command line, which other users can read.
+    env.TF_CLI_ARGS = asCliArgs(argumentsForPlan(splitShellWords(given.TF_CLI_ARGS)));
+    env.TF_CLI_ARGS_plan = asCliArgs(argumentsForPlan(splitShellWords(given[`TF_CLI_ARGS_${name}`])));
+    const stateOut = flagsIn(subcommandArguments(command, subcommand, given), /^state-out$/).at(-1);
+    const before = argumentsForPlan(command.slice(cli, subcommand));
+    const after = argumentsForPlan(command.slice(subcommand + 1), saved?.path);
     // Terragrunt's `run` takes Terraform's flags only after a `--`.
     const needsSeparator = before.includes("run") && !before.includes("--");
     if (needsSeparator && !after.includes("--")) after.push("--");

@@ -1,4 +1,5 @@
-// Writes a plan's JSON for a saved log. It may add only what `terraform show` prints of the plan's changes, and names.
+// Records a plan's JSON in a saved log. To avoid leaking data, the record may add only names and the values that
+// `terraform show` prints for the plan's changes.
 import { isDeepStrictEqual } from "node:util";
 import { LONGEST_RECORD, PLAN_ENTRY, SECRET_VALUE, UNSAVED_VALUE } from "../../ingest/plan/recorded.js";
 import type { Finding } from "../../model/finding.js";
@@ -16,26 +17,26 @@ import type { Redacted } from "../../redact/redactor.js";
 import type { SecretRegistry } from "../../redact/registry.js";
 import type { SeenWords } from "./seen-words.js";
 
-/** What is known about a text that the plan holds. */
+/** Checks whether a string from the plan is already in the log, and whether it is a secret. */
 interface Exposure {
   isInLog(text: string): boolean;
   isSecret(text: string): boolean;
 }
 
-/** The keys under which a plan has names from the configuration, and no values. */
-const NAMES =
+/** The plan keys that hold names from the configuration rather than values. */
+const PLAN_NAME_KEYS =
   /^(?:\w*address|to_display|mode|type|(?:provider_)?name|kind|status|references|depends_on|deposed|action_reason)$/;
 
 function mapMembers(json: JsonObject, map: (member: Json, key: string) => Json): JsonObject {
   return Object.fromEntries(Object.entries(json).map(([key, member]) => [key, map(member, key)]));
 }
 
-function memberOf(json: Json | undefined, step: string | number): Json | undefined {
+function jsonChild(json: Json | undefined, step: string | number): Json | undefined {
   return Array.isArray(json) ? json[Number(step)] : objectOf(json)[step];
 }
 
-/** Leaves out of a plan's members what a saved log must not gain. */
-class Filter {
+/** Removes from a plan the values that must not be added to a saved log. */
+class PlanValueFilter {
   constructor(private readonly exposure: Exposure) {}
 
   element(list: string, element: JsonObject): Json {
@@ -45,7 +46,7 @@ class Filter {
       return list === "deferred_changes" ? { resource_change: { address } } : { action_invocation: { address } };
     const { actions = [], before = null, after = null, ...rest } = objectOf(change);
     const marks = [rest.before_sensitive, rest.after_sensitive];
-    // Terraform prints little or nothing of drift.
+    // Terraform prints few or none of the values in `resource_drift`.
     const isPrinted = list === "resource_changes";
     return {
       ...objectOf(this.namesOnly({ ...element, change: null })),
@@ -61,7 +62,9 @@ class Filter {
     };
   }
 
-  /** One side of a change. `other` is the other side, and `marks` are the trees that mark what is sensitive. */
+  /**
+   * Filters one side of a change. `other` is the opposite side, and `marks` are the trees that mark sensitive values.
+   */
   private value(json: Json, other: Json | undefined, marks: (Json | undefined)[], isPrinted: boolean): Json {
     if (json === null) return null;
     const changes = !isDeepStrictEqual(json, other);
@@ -72,9 +75,10 @@ class Filter {
       return this.exposure.isSecret(json) ? SECRET_VALUE : json;
     }
     const member = (value: Json, step: string | number): Json => {
-      // An element of a list that changes is compared by its value, so it cannot be left out.
-      const counterpart = changes && typeof step === "number" && isPrimitive(value) ? undefined : memberOf(other, step);
-      const own = marks.map((mark) => memberOf(mark, step));
+      // The elements of a changed list are compared by value, so none of them can be omitted.
+      const counterpart =
+        changes && typeof step === "number" && isPrimitive(value) ? undefined : jsonChild(other, step);
+      const own = marks.map((mark) => jsonChild(mark, step));
       return this.value(value, counterpart, own, isPrinted);
     };
     if (isJsonObject(json)) return mapMembers(json, member);
@@ -83,18 +87,18 @@ class Filter {
     return changes || isDeepStrictEqual(items, json) ? items : UNSAVED_VALUE;
   }
 
-  /** Leaves out the configuration's literals and defaults, and any other text that is neither a name nor in the log. */
+  /** Removes the configuration's literals and defaults, and any other string that is neither a name nor in the log. */
   namesOnly(json: Json, key = ""): Json {
     if (key === "constant_value") return UNSAVED_VALUE;
     if (key === "variables") return mapMembers(objectOf(json), (one) => ({ sensitive: !!objectOf(one).sensitive }));
     if (Array.isArray(json)) return json.map((item) => this.namesOnly(item, key));
     if (isJsonObject(json)) return mapMembers(json, (member, name) => this.namesOnly(member, name));
-    if (typeof json !== "string" || NAMES.test(key) || this.exposure.isInLog(json)) return json;
+    if (typeof json !== "string" || PLAN_NAME_KEYS.test(key) || this.exposure.isInLog(json)) return json;
     return key === "source" && json.startsWith(".") ? json : UNSAVED_VALUE;
   }
 }
 
-/** Collects the members of one plan, and gives them as log entries. A plan past the limit gives none. */
+/** Collects the members of one plan and encodes them as log entries. A plan over the size limit produces no entries. */
 export class PlanRecord {
   private readonly lists = new Map<string, Json[]>([["resource_changes", []]]);
   private configuration: Json = {};
@@ -102,7 +106,7 @@ export class PlanRecord {
   private readonly exposure: Exposure;
   private reservedSize = 0;
 
-  /** `words` are those of the saved log so far. */
+  /** `words` are the words seen in the saved log so far. */
   constructor(
     private readonly words: SeenWords,
     secrets: SecretRegistry,
@@ -119,12 +123,14 @@ export class PlanRecord {
     else if (key !== "variables" && !this.lists.get(key)?.push(json)) this.lists.set(key, [json]);
   }
 
-  /** Call it once the whole plan has been read, and with it every secret. */
+  /** Call only after the whole plan has been read, so that all its secrets are known. */
   entries(): Buffer {
     return this.encoded(this.exposure);
   }
 
-  /** For a plan that precedes its log: the entries, with blanks that leave room for the values that the log will show. */
+  /**
+   * For a plan that is written before its log: the entries, padded to leave room for values that the log will reveal.
+   */
   reserved(): Buffer {
     const [now, most] = [this.entries(), this.encoded({ ...this.exposure, isInLog: () => true })];
     this.reservedSize = now.length && now.length + most.length;
@@ -132,8 +138,9 @@ export class PlanRecord {
   }
 
   /**
-   * Once that log is scanned: what to write over `reserved`, with as many bytes and lines, or none. A planned value that
-   * was never sent is not in the log, so those that the findings show count as if they were.
+   * Call after the log is scanned. Returns entries with the same size and line count as `reserved`, to overwrite it, or
+   * an empty buffer. A planned value that was never sent is not in the log, so values that the findings show are
+   * treated as logged too.
    */
   completed(findings: readonly Redacted<Finding>[]): Buffer {
     const shown = fromJson(findings.map(({ prior = null, planned = null }) => [prior, planned]));
@@ -142,7 +149,7 @@ export class PlanRecord {
   }
 
   private encoded(exposure: Exposure): Buffer {
-    const filter = new Filter(exposure);
+    const filter = new PlanValueFilter(exposure);
     const lines = ["{"];
     for (const [key, elements] of this.lists) {
       lines.push(`"${key}":[`);
@@ -156,7 +163,7 @@ export class PlanRecord {
   }
 }
 
-/** The entries with blanks at the end of their last line, or nothing if they do not fit. */
+/** Pads the last line of the entries with spaces up to `size`. Returns an empty buffer if they do not fit. */
 function padded(entries: Buffer, size: number): Buffer {
   if (!entries.length || entries.length > size) return Buffer.alloc(0);
   return Buffer.concat([entries.subarray(0, -1), Buffer.alloc(size - entries.length, " "), entries.subarray(-1)]);

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { isDataSource } from "../../model/address.js";
 import { type Json, type JsonObject, objectOf, stringOf } from "../../model/value.js";
 
-/** What a saved plan was made with, as far as its JSON shows. */
+/** The inputs that a saved plan was made with, as far as its JSON shows them. */
 export class SavedInputs {
-  /** The resources that it changes. The JSON does not list a plan's targets, so these stand in for them. */
+  /** The resources that the plan changes. The JSON does not list a plan's targets, so these are used instead. */
   readonly changed = new Set<string>();
   /** The JSON was read to its end. */
   isWhole = false;
@@ -24,14 +24,16 @@ export class SavedInputs {
     this.keepsAny ||= Boolean(after);
   }
 
-  /** The JSON does not give a plan's mode either. After a plan that leaves nothing, one with `-destroy` must be empty. */
+  /**
+   * The JSON does not record the plan's mode. If the plan leaves no resources, a later `-destroy` plan must be empty.
+   */
   get destroysAll(): boolean {
     return !this.keepsAny;
   }
 
   /**
-   * The JSON gives an ephemeral variable its default, whatever the plan was made with. So a default does not replace a
-   * value that the apply got from `env` or from one of its `flags`.
+   * Returns the variables to plan with. For an ephemeral variable, the JSON shows the default rather than the value
+   * used. So a default is omitted if the apply got a value for that variable from `env` or `flags`.
    */
   variables(env: NodeJS.ProcessEnv, flags: readonly string[]): JsonObject {
     const values = Object.entries(this.values).map(([name, one]): [string, Json] => [

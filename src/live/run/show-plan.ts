@@ -5,7 +5,7 @@ import type { SavedPlan } from "./saved-plan.js";
 import { start } from "./start.js";
 
 const TIME_LIMIT_MS = 5 * 60_000;
-/** A daemon that a wrapper started may keep the output open. It is waited for this long after the command's end. */
+/** How long to wait for the output to close after the command exits. A daemon started by a wrapper may keep it open. */
 const LINGER_MS = 10_000;
 
 type Reader = (json: Readable) => Promise<unknown>;
@@ -26,9 +26,9 @@ async function show(command: string[], env: NodeJS.ProcessEnv, read: Reader, sig
   }
 }
 
-/** Gives `read` a saved plan's JSON. That is never put on disk, where the plan itself may be encrypted. */
+/** Streams a saved plan's JSON to `read`. The JSON is never written to disk, because the plan file may be encrypted. */
 export async function showPlan(plan: SavedPlan, read: Reader, signal: AbortSignal): Promise<void> {
-  // TF_CLI_ARGS would reach `show` too, which knows few flags. Those of `init` stay, since Terragrunt may run it first.
+  // Drop TF_CLI_ARGS, because `show` accepts few flags. Keep TF_CLI_ARGS_init, because Terragrunt may run `init` first.
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^TF_(?:LOG|CLI_ARGS(?!_init$))/.test(name)),
   );
@@ -36,8 +36,8 @@ export async function showPlan(plan: SavedPlan, read: Reader, signal: AbortSigna
     await show(plan.show, env, read, signal);
   } catch (error) {
     if (!plan.variables.length || signal.aborted) throw error;
-    // OpenTofu needs the variables that its encryption refers to, while Terraform's `show` refuses any. They go in the
-    // environment because other users can read a command line.
+    // Retry with the variables: OpenTofu needs those that its encryption settings use, while Terraform's `show` rejects
+    // any. Pass them in the environment, because other users can read a command line.
     await show(plan.show, { ...env, TF_CLI_ARGS_show: asCliArgs(plan.variables) }, read, signal);
   }
 }

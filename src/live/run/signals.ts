@@ -3,21 +3,21 @@ import { existsSync } from "node:fs";
 import { isatty } from "node:tty";
 import { onStopSignal } from "../stop-signals.js";
 
-/** How far apart our own signal and the witness's death may be seen. */
+/** The longest expected gap between our receiving a signal and seeing the sentinel process die of the same signal. */
 const WINDOW_MS = 500;
 const SHELL = "/bin/sh";
 
 /**
- * The command, made to ignore SIGHUP, at which Terraform dies without saving its state. Node undoes `nohup` for itself
- * and for what it starts, and cannot tell that it has, so every command gets this.
+ * Wraps a command so that it ignores SIGHUP, which kills Terraform before it can save its state. Node undoes `nohup`
+ * for itself and its children, and cannot detect that `nohup` was used, so every command is wrapped.
  */
-export function deafToHangUp(
+export function ignoringHangUp(
   command: readonly string[],
   env: NodeJS.ProcessEnv,
   output: number | "pipe",
 ): readonly string[] {
   if (!existsSync(SHELL)) return command;
-  // A shell may drop a variable such as TF_VAR_vpc-id, and `nohup` takes a terminal away.
+  // A shell may drop a variable such as TF_VAR_vpc-id. The alternative, `nohup`, disconnects the terminal.
   if (Object.keys(env).every((name) => /^[A-Za-z_]\w*$/.test(name)))
     return [SHELL, "-c", 'trap "" HUP; exec "$@"', "sh", ...command];
   const losesTerminal = (output !== "pipe" && isatty(output)) || (isatty(0) && process.platform === "linux");
@@ -25,18 +25,18 @@ export function deafToHangUp(
 }
 
 /**
- * Sees that `child` gets each stop signal but a hang-up exactly once, until the returned function is called.
+ * Ensures that `child` gets each stop signal, except SIGHUP, exactly once, until the returned function is called.
  *
- * Ctrl-C goes to the whole process group, and passing it on as well would be the second interrupt at which Terraform
- * quits without saving its state. Node does not say where a signal came from, so an idle process stands witness in
- * the group: if it dies too, the child has had the signal already. Any core that it dumps goes to `folder`.
+ * Ctrl-C goes to the whole process group. Forwarding it would be a second interrupt, which makes Terraform quit without
+ * saving its state. Node does not report where a signal came from, so an idle sentinel process runs in the same group:
+ * if the sentinel dies too, the child has already had the signal. Any core dump of the sentinel goes to `folder`.
  */
-export function passSignalsOn(child: ChildProcess, folder: string): () => void {
-  // On Windows the console tells every process by itself, and `kill` allows no clean stop.
+export function forwardSignals(child: ChildProcess, folder: string): () => void {
+  // On Windows the console signals every process itself, and `kill` does not allow a clean shutdown.
   if (process.platform === "win32") return onStopSignal(() => {});
-  let witnessedAt = Number.NEGATIVE_INFINITY;
+  let sentinelDiedAt = Number.NEGATIVE_INFINITY;
   let released = false;
-  const summon = (): ChildProcess =>
+  const startSentinel = (): ChildProcess =>
     spawn(process.execPath, ["-e", "process.stdin.resume()"], {
       stdio: ["pipe", "ignore", "ignore"],
       env: {},
@@ -45,22 +45,22 @@ export function passSignalsOn(child: ChildProcess, folder: string): () => void {
       .on("error", () => {})
       .on("exit", (_code, signal) => {
         if (released || !signal) return;
-        if (signal !== "SIGHUP") witnessedAt = performance.now();
-        witness = summon();
+        if (signal !== "SIGHUP") sentinelDiedAt = performance.now();
+        sentinel = startSentinel();
       });
-  let witness = summon();
+  let sentinel = startSentinel();
   const restore = onStopSignal((signal) => {
     if (signal === "SIGHUP") return;
     const receivedAt = performance.now();
-    // Timers run before exits are seen, so the verdict waits for the end of the event loop's turn.
+    // Timers fire before child exits are reported, so decide at the end of the event loop's turn.
     const decide = (): void => {
-      if (witnessedAt < receivedAt - WINDOW_MS) child.kill(signal);
+      if (sentinelDiedAt < receivedAt - WINDOW_MS) child.kill(signal);
     };
     setTimeout(() => setImmediate(decide), WINDOW_MS).unref();
   });
   return () => {
     released = true;
-    witness.kill();
+    sentinel.kill();
     restore();
   };
 }

@@ -2,20 +2,20 @@ import { randomUUID } from "node:crypto";
 import { closeSync, existsSync, openSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type JsonObject, stringify } from "../../model/value.js";
-import { Unverifiable } from "./plan-command.js";
+import { UnverifiableError } from "./plan-command.js";
 
-const MEMORY = "/dev/shm";
+const SHARED_MEMORY_FOLDER = "/dev/shm";
 
 export interface VariablesFile {
   path: string;
   remove(): void;
 }
 
-/** Makes `path` a link to a file in memory that has no name, and so ends with this process, however that ends. */
+/** Makes `path` a link to an unlinked in-memory file, which disappears when this process exits for any reason. */
 function inMemory(path: string, text: string): VariablesFile | undefined {
   let fd: number | undefined;
   try {
-    const name = join(MEMORY, `tflog-scan-${randomUUID()}`);
+    const name = join(SHARED_MEMORY_FOLDER, `tflog-scan-${randomUUID()}`);
     const own = openSync(name, "wx", 0o600);
     fd = own;
     rmSync(name);
@@ -37,15 +37,17 @@ function inMemory(path: string, text: string): VariablesFile | undefined {
 }
 
 /**
- * A file for `-var-file`, in a private folder. Nothing else will do: other users can read a command line, Terraform logs
- * TF_CLI_ARGS, and `terraform.tfvars` outranks a TF_VAR variable.
+ * Creates a file for `-var-file` in a private folder. The alternatives do not work: other users can read a command
+ * line, Terraform logs TF_CLI_ARGS, and `terraform.tfvars` overrides a TF_VAR variable.
  */
-export function variablesFile(variables: JsonObject, folder: string, mayTouchDisk: boolean): VariablesFile {
+export function variablesFile(variables: JsonObject, folder: string, mayWriteToDisk: boolean): VariablesFile {
   const [path, text] = [join(folder, "saved.tfvars.json"), stringify(variables)];
   const file = inMemory(path, text);
   if (file) return file;
-  if (!mayTouchDisk)
-    throw new Unverifiable("its plan may be encrypted, and on this system the variables would be on disk in clear.");
+  if (!mayWriteToDisk)
+    throw new UnverifiableError(
+      "the saved plan may be encrypted, and on this system its variables would have to be written to disk in plain text.",
+    );
   writeFileSync(path, text, { mode: 0o600 });
   return { path, remove: () => rmSync(path, { force: true }) };
 }

@@ -7,7 +7,7 @@ import { cli } from "../../support/scan.js";
 
 const cwd = join(ROOT, "samples/pairs/google-nat-dynamic-ports");
 
-test("the manual's example is real output, and exits with 1", () => {
+test("the example in docs/diff.md is real output, and exits with 1", () => {
   const page = readFileSync(join(ROOT, "docs/diff.md"), "utf8");
   const [, folder, args, output] = /\$ cd (\S+)\n\$ tflog-scan (.+)\n([\s\S]+?)```/.exec(page);
   const { stdout, status } = cli(args.split(" "), { cwd: join(ROOT, folder) });
@@ -24,7 +24,7 @@ test("exits with 2 and names the cause of wrong usage", () => {
   for (const [args, cause] of [
     [["before.log.gz"], "missing required argument 'after'"],
     [["before.log.gz", "none.log"], "none.log"],
-    [["before.log.gz", "after.log.gz", "--proto-dir", "."], "belongs to one run"],
+    [["before.log.gz", "after.log.gz", "--proto-dir", "."], "diff does not support --proto-dir"],
   ]) {
     const { stderr, status } = cli(["diff", ...args], { cwd });
     assert.is(status, 2);

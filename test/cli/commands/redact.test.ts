@@ -9,14 +9,14 @@ import { cli, scanText } from "../../support/scan.js";
 const dir = mkdtempSync(join(tmpdir(), "tflog-scan-"));
 test.after(() => rmSync(dir, { recursive: true }));
 
-test("reads standard input twice, and leaves no copy of it", () => {
+test("redacts a secret's earlier use in standard input, and leaves no temporary file", () => {
   const spool = mkdtempSync(join(dir, "spool-"));
   const input = logged("early made-up-9f3k", "token=made-up-9f3k");
   const { status, stdout } = cli(["redact"], { input, env: { TMPDIR: spool, TEMP: spool } });
   assert.equal([status, stdout, readdirSync(spool)], [0, logged("early REDACTED-1", "token=REDACTED-1"), []]);
 });
 
-test("a secret of one file is hidden in the others, and each starts on a line of its own", () => {
+test("a secret found in one file is hidden in the others, and each file starts on a new line", () => {
   writeFileSync(join(dir, "one.log"), "early made-up-9f3k");
   writeFileSync(join(dir, "two.log"), logged("token=made-up-9f3k"));
   assert.is(
@@ -25,7 +25,7 @@ test("a secret of one file is hidden in the others, and each starts on a line of
   );
 });
 
-test("standard output holds no command that a CI runner obeys, and scans as the log does", async () => {
+test("standard output contains no CI runner commands, and gives the same findings as the original log", async () => {
   const log = `${dumped("POST /a", '{"note":"##[error]x"}')}::add-mask::x\n  ::set-output name=a::b\n##[error]Error: no quota\n::1 localhost\n`;
   const { stdout } = cli(["redact"], { input: log });
   assert.equal([obeyedIn(log).length, obeyedIn(stdout)], [4, []]);
@@ -45,14 +45,14 @@ test("refuses to write over its input", () => {
   assert.is(readFileSync(join(dir, "own.log"), "utf8"), logged("token=made-up-9f3k"));
 });
 
-test("says when the input is empty or no log", () => {
+test("reports input that is empty or is not a log", () => {
   assert.is(cli(["redact"], { input: "" }).status, 2);
   const { status, stdout, stderr } = cli(["redact"], { input: "token=made-up-9f3k\n" });
   assert.equal([status, stdout], [0, "token=REDACTED-1\n"]);
   assert.match(stderr, /is no log/);
 });
 
-test("past the limit on secrets it writes nothing, and neither does a listing", () => {
+test("redact and http write nothing when a log exceeds the limit on secrets", () => {
   const lines = Array.from({ length: 18 }, (_, index) => dumped("POST /a", `token=${index}`.padEnd(2 ** 20, "k")));
   writeFileSync(join(dir, "many.log"), lines.join(""));
   for (const args of [["redact"], ["http", "--format", "ndjson"]]) {

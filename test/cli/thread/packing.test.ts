@@ -21,7 +21,7 @@ function acrossThreads(events) {
   return received;
 }
 
-/** Without missing keys, and without the trees that are parsed again. */
+/** Drops undefined keys, and the complete documents that the main thread parses again. */
 const comparable = (events) =>
   JSON.parse(
     JSON.stringify(events, (key, value) =>
@@ -29,13 +29,13 @@ const comparable = (events) =>
     ),
   );
 
-test("the events of every sample arrive as they were sent", () => {
+test("packing and unpacking preserves the events of every sample", () => {
   const events = SAMPLES.flatMap(({ paths }) => paths.flatMap((path) => eventsOf(textOf(path))));
   assert.ok(events.filter(([{ type }]) => type === "response").length > 100);
   assert.equal(comparable(acrossThreads(events)), comparable(events));
 });
 
-test("a body that is known to be incomplete stays so", () => {
+test("an incomplete body is still incomplete after unpacking", () => {
   const body = { text: "{}", state: "whole", document: { json: {}, complete: false } };
   const response = { at: { file: "a", line: 1 }, endLine: 2, call: { provider: "" }, headers: [], body };
   assert.equal(acrossThreads([[{ type: "response", response }, "unit"]])[0][0].response.body.document, body.document);

@@ -24,8 +24,8 @@ async function freePort() {
   return port;
 }
 
-/** PostgreSQL refuses to run as root, and another user may not reach the checkout. So that user gets a copy. */
-function handOver(home) {
+/** PostgreSQL will not run as root, and other users may not have access to the checkout, so `nobody` gets a copy. */
+function copyForNobody(home) {
   for (const part of ["bin", "lib", "share"])
     cpSync(join(INSTALLED, part), join(home, part), { recursive: true, verbatimSymlinks: true });
   chmodSync(home, 0o755);
@@ -41,7 +41,7 @@ export async function withPostgresql(body) {
   try {
     mkdirSync(join(home, "data"));
     writeFileSync(join(home, "password"), ADMIN_PASSWORD, { mode: 0o644 });
-    const { bin, user } = process.getuid() === 0 ? handOver(home) : { bin: join(INSTALLED, "bin") };
+    const { bin, user } = process.getuid() === 0 ? copyForNobody(home) : { bin: join(INSTALLED, "bin") };
     const options = { ...user, cwd: home, env: { PGPASSWORD: ADMIN_PASSWORD, TZ: "UTC" } };
     const initial = "-D data -U postgres -A scram-sha-256 --pwfile password -E UTF8 --locale C --no-sync";
     await run(join(bin, "initdb"), initial.split(" "), options);
@@ -53,11 +53,11 @@ export async function withPostgresql(body) {
     });
     const closed = once(server, "close");
     stop = () => server.kill("SIGINT") && closed;
-    let said = "";
-    server.stderr.on("data", (text) => (said += text));
+    let serverLog = "";
+    server.stderr.on("data", (text) => (serverLog += text));
     await until(
-      () => said.includes("ready to accept connections"),
-      () => said,
+      () => serverLog.includes("ready to accept connections"),
+      () => serverLog,
     );
     const query = async (sql) => {
       const { stdout } = await run(join(bin, "psql"), [...address, "-U", "postgres", "-XAtc", sql], options);

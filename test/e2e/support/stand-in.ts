@@ -5,26 +5,26 @@ import { text } from "node:stream/consumers";
 const REGION = "/compute/v1/projects/demo/regions/us-west1";
 
 /**
- * As much of the Compute API as a NAT needs: one router, on loopback. It is also the proxy for every other host, and
- * refuses them all, so that nothing leaves the machine.
+ * A fake Compute API on loopback, with the one router that a NAT needs. It is also the proxy for every other host, and
+ * rejects all of those requests, so that no traffic leaves the machine.
  */
 export class StandIn {
   router = { name: "edge", nats: [] };
-  /** Writes that have arrived. */
+  /** The number of write requests received. */
   writes = 0;
   private gate = Promise.resolve();
   private server = createServer(async (request, response) => {
-    const [status, body] = await this.answer(request.method, request.url.split("?")[0], await text(request));
+    const [status, body] = await this.respond(request.method, request.url.split("?")[0], await text(request));
     response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
   }).on("connect", (_request, socket) => socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n"));
 
-  /** Returns its host and port. */
+  /** Starts the server, and returns its host and port. */
   async listen() {
     await once(this.server.listen(0, "127.0.0.1"), "listening");
     return `127.0.0.1:${this.server.address().port}`;
   }
 
-  /** Keeps writes waiting until the function that is returned is called. */
+  /** Blocks write requests until the returned function is called. */
   hold() {
     let release = () => {};
     this.gate = new Promise((resolve) => (release = resolve));
@@ -35,7 +35,7 @@ export class StandIn {
     this.server.close().closeAllConnections();
   }
 
-  private async answer(method, path, body) {
+  private async respond(method, path, body) {
     const operation = { kind: "compute#operation", name: "operation-1", status: "DONE", region: REGION };
     if (path.startsWith(`${REGION}/operations/`)) return [200, operation];
     if (path !== `${REGION}/routers/edge`) return [404, { error: { code: 404, message: `${path} was not found` } }];

@@ -7,7 +7,7 @@ import { CLI } from "../../support/scan.js";
 
 const PROMPT = "ready$";
 
-/** A shell in a tmux server of its own, with the built `tflog-scan` on its path and nothing else of our environment. */
+/** A shell in its own tmux server, with the built `tflog-scan` on its PATH and none of our other environment. */
 export class Shell {
   home = mkdtempSync(join(tmpdir(), "tflog-scan-"));
   private commands = 0;
@@ -47,7 +47,7 @@ export class Shell {
     return this.tmux("capture-pane", "-p");
   }
 
-  /** With what has scrolled off, and with wrapped lines joined. */
+  /** The screen and its scrollback, with wrapped lines joined. */
   get transcript() {
     return this.tmux("capture-pane", "-p", "-J", "-S", "-");
   }

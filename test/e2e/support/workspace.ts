@@ -15,7 +15,7 @@ const PROGRAMS = {
 
 export const CLIS = ["tofu", "terraform"];
 
-/** The variables under which the real programs are on the path, and ask no server for updates. */
+/** Environment variables that put the real programs on the PATH and turn off their update checks. */
 export function toolsEnv() {
   assert.ok(Object.values(PROGRAMS).every(existsSync), "A tool is not installed. Run .ci/install-tools.");
   const path = [...Object.values(PROGRAMS).map(dirname), process.env.PATH].join(delimiter);
@@ -52,7 +52,7 @@ resource "google_compute_router_nat" "edge" {
 }
 `;
 
-/** Gives `body` a shell in a folder that `cli` has initialised, and whose provider talks to a stand-in. */
+/** Gives `body` a shell in a folder that `cli` has initialised, with a provider that talks to a fake API. */
 export async function withWorkspace(body, cli = "tofu") {
   const { PATH: _, ...quiet } = toolsEnv();
   const api = new StandIn();

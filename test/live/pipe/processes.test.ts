@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { HAS_PROC, listedByPs, processOf, runsBeside } from "../../../src/live/pipe/processes.js";
+import { HAS_PROC, listedByPs, processOf, runsInPipeline } from "../../../src/live/pipe/processes.js";
 
 const [SHELL, OTHER] = [2 ** 23, 2 ** 23 + 1];
 const tableWith = (other, parent = SHELL) => [
@@ -18,14 +18,14 @@ for (const [command, isRun] of [
   ["tail -f terraform/apply.log", false],
   ["find terraform -name apply.log", false],
 ]) {
-  test(`\`${command}\` in our pipeline is ${isRun ? "a" : "no"} run`, () => {
-    assert.equal(runsBeside([], tableWith({ command })), isRun ? [OTHER] : []);
+  test(`\`${command}\` in our pipeline is ${isRun ? "a" : "not a"} run`, () => {
+    assert.equal(runsInPipeline([], tableWith({ command })), isRun ? [OTHER] : []);
   });
 }
 
-test("a run in another job, or one that started us, counts only if it writes to our pipe", () => {
+test("a run in another job, or a run that started this process, counts only if it writes to our pipe", () => {
   for (const table of [tableWith({ command: "tofu apply", group: 8 }), tableWith({ command: "tofu apply" }, OTHER)])
-    assert.equal([runsBeside([], table), runsBeside([OTHER], table)], [[], [OTHER]]);
+    assert.equal([runsInPipeline([], table), runsInPipeline([OTHER], table)], [[], [OTHER]]);
 });
 
 test("`ps` lists this process as /proc does", () => {

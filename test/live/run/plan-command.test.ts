@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { wordsOf } from "../../../src/live/run/cli-args.js";
+import { splitShellWords } from "../../../src/live/run/cli-args.js";
 import { PlanCommand } from "../../../src/live/run/plan-command.js";
 
 const planOf = (command, env = {}, saved = undefined) =>
@@ -33,15 +33,15 @@ for (const [command, reason, env] of [
   ["./deploy.sh terraform apply", "needs `apply`"],
   ["terragrunt exec -- ./deploy.sh apply", "needs `apply`"],
   ["pulumi destroy", "needs `apply`"],
-  ["tofu apply", "changed no resource", { TF_CLI_ARGS_apply: "-refresh-only" }],
-  ["terraform apply -invoke=action.a.b", "changed no resource"],
+  ["tofu apply", "changed no resources", { TF_CLI_ARGS_apply: "-refresh-only" }],
+  ["terraform apply -invoke=action.a.b", "changed no resources"],
   ["tofu apply -var-file /dev/fd/63", "-var-file can be read only once"],
   ["env TF_CLI_ARGS_apply=-destroy tofu apply", "sets TF_CLI_ARGS itself"],
   ["terragrunt run --all --out-dir plans apply", "one unit at a time"],
 ])
   test(`\`${command}\` cannot be verified`, () => assert.throws(() => planOf(command, env), new RegExp(reason)));
 
-test("flags from the environment stay there, and those meant for other plans are dropped", () => {
+test("flags from the environment stay in the environment, and the user's TF_CLI_ARGS_plan is dropped", () => {
   const { command, env } = planOf("tofu destroy", {
     TF_CLI_ARGS: "-no-color -auto-approve",
     TF_CLI_ARGS_destroy: `-var "a=it's secret" -refresh=false`,
@@ -49,12 +49,12 @@ test("flags from the environment stay there, and those meant for other plans are
     TF_CLI_ARGS_plan: "-out=theirs",
   });
   assert.equal(
-    [command.join(" "), wordsOf(env.TF_CLI_ARGS), wordsOf(env.TF_CLI_ARGS_plan)],
+    [command.join(" "), splitShellWords(env.TF_CLI_ARGS), splitShellWords(env.TF_CLI_ARGS_plan)],
     ["tofu plan -input=false -destroy", ["-no-color"], ["-var", "a=it's secret"]],
   );
 });
 
-test("a saved plan gives way to its inputs, which the apply's own flags outrank", () => {
+test("a saved plan is replaced by its inputs, which the apply's own flags override", () => {
   const { command } = planOf("terraform apply -var token=t saved", {}, { path: "saved", flags: ["-var-file=ours"] });
   assert.is(command.join(" "), "terraform plan -input=false -var-file=ours -var token=t");
 });

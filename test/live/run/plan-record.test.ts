@@ -7,7 +7,7 @@ import { Scan } from "../../../src/scan/scan.js";
 import { SAMPLES, sample, textOf } from "../../support/samples.js";
 import { scanText, sourceOf } from "../../support/scan.js";
 
-/** The record of a plan, and a function that adds text to the log beside it. */
+/** Returns a plan's record, and a function that adds text to the saved log. */
 async function recordOf(json) {
   const [scan, words] = [new Scan(), new SeenWords()];
   const record = new PlanRecord(words, scan.redactor.registry);
@@ -29,7 +29,7 @@ const summary = ({ findings }) =>
 
 for (const { name, paths, options, expected } of SAMPLES) {
   if (!options.plan || options.protoDir || paths.length !== 1) continue;
-  test(`${name} gives the same findings with its plan's record as with the plan, and gains no secret`, async () => {
+  test(`${name} gives the same findings with the recorded plan, and the record adds no secret`, async () => {
     const log = textOf(paths[0]);
     const saved = await savedLog(textOf(options.plan), log);
     assert.equal(summary(await scanText(saved)), summary(await scanText(log, options)));
@@ -37,7 +37,7 @@ for (const { name, paths, options, expected } of SAMPLES) {
   });
 }
 
-test("a record has the values that change, and of the others only those that the log has", async () => {
+test("a record keeps changed values, and keeps unchanged values only if they are in the log", async () => {
   const same = { kept: "unchanged-text", logged: "logged-text", list: ["listed-text"], marked: "logged-text" };
   const [before, after] = ["old", "new"].map((age) => ({
     ...same,
@@ -69,7 +69,7 @@ test("a record has the values that change, and of the others only those that the
 const SAVED = sample("google-nat-saved-plan");
 const planned = ({ findings }) => findings[0].evidence.find(({ role }) => role === "planned");
 
-test("evidence names the record's line, however the log is cut into chunks or packed", async () => {
+test("evidence points to the record's line, whether the log is whole, chunked or compressed", async () => {
   const saved = `a first line\n${await savedLog(textOf(SAVED.options.plan), textOf(SAVED.paths[0]))}`;
   for (const [content, size] of [[saved], [saved, 97], [gzipSync(saved)]]) {
     const { file, line } = planned(await scanText(content, {}, size));
@@ -78,7 +78,7 @@ test("evidence names the record's line, however the log is cut into chunks or pa
   }
 });
 
-test("a given plan replaces the record, and a damaged record is passed over", async () => {
+test("--plan overrides the record, and a damaged record is ignored", async () => {
   const log = textOf(SAVED.paths[0]);
   const saved = await savedLog(textOf(SAVED.options.plan), log);
   assert.is(planned(await scanText(saved, SAVED.options)).file, SAVED.options.plan);

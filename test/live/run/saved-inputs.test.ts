@@ -9,13 +9,13 @@ function inputsOf(...changes) {
   return inputs;
 }
 
-test("a plan destroys all only if it keeps no managed resource", () => {
+test("a plan counts as a destroy only if it keeps no managed resource", () => {
   const [gone, kept] = [inputsOf(["a.b", "delete", null], ["data.c.d", "read", {}]), inputsOf(["a.c", "no-op", {}])];
   assert.equal([gone.destroysAll, [...gone.changed]], [true, ["a.b"]]);
   assert.equal([kept.destroysAll, [...kept.changed]], [false, []]);
 });
 
-test("a default does not replace a value that the apply was given, as an ephemeral variable's would", () => {
+test("a variable's default is omitted if the apply was given a value, as for an ephemeral variable", () => {
   const inputs = new SavedInputs();
   const each = (one) => ({ fromEnv: one, fromFlag: one, plain: one });
   inputs.add("variables", { ...each({ value: "default" }), set: { value: [1] } });

@@ -57,7 +57,7 @@ for (const [given, env, path, started = given] of [
   ["terragrunt plan", {}],
   ["terragrunt plan -out theirs", {}, "theirs"],
 ]) {
-  test(`\`${given}\` with ${JSON.stringify(env)} writes the plan ${path ?? "nowhere"}`, () => {
+  test(`\`${given}\` with ${JSON.stringify(env)} has the plan file: ${path ?? "none"}`, () => {
     const command = wordsOf(given);
     assert.equal([writtenPlanOf(command, env, "ours")?.path, command], [path, wordsOf(started)]);
   });
@@ -74,7 +74,7 @@ for (const [index, [name, text, isEncrypted]] of [
   ["main.tf.json", '{"terraform": {}, "resource": {"a": {"b": {"encryption": {}}}}}', false],
   ["main.tf.bak", ENCRYPTION, false],
 ].entries()) {
-  test(`${isEncrypted ? "no" : "an"} -out is added beside a ${name} with ${JSON.stringify(text)}`, () => {
+  test(`${isEncrypted ? "no" : "an"} -out is added if ${name} contains ${JSON.stringify(text)}`, () => {
     const root = join(folder, `root-${index}`);
     mkdirSync(root);
     writeFileSync(join(root, name), text);
@@ -84,13 +84,13 @@ for (const [index, [name, text, isEncrypted]] of [
   });
 }
 
-test("the variables for `show` are the command's and the environment's, but for a file that can be read only once", () => {
+test("`show` gets the variables from the command and the environment, except a -var-file that is a pipe", () => {
   const env = { TF_CLI_ARGS_apply: `-var 'a=b c' -lock=false -var="d=\\"e\\""`, TF_CLI_ARGS_plan: "-var f=g" };
   const command = wordsOf("tofu HERE apply -var-file named -var-file=/dev/fd/63 --var=h=i zipped");
   assert.equal(appliedPlanOf(command, env).variables, ["-var=a=b c", '-var=d="e"', "-var-file=named", "-var=h=i"]);
 });
 
-test("the console does not offer a plan file that will be gone", () => {
+test("the console output does not mention the temporary plan file", () => {
   const saved =
     'Saved the plan to:\n/long/tfplan\n\nTo perform exactly these actions, run the following command to apply:\n    tofu apply\n    "/long/tfplan"\n';
   assert.match(

@@ -23,7 +23,7 @@ test("raises the log's level, and never lowers it", () => {
   ]);
 });
 
-test("sets the providers' safe switches, and leaves the others to the user", () => {
+test("turns on the providers' safe debug switches, and leaves the risky ones off", () => {
   const { env } = setupOf("tofu", { TF_LOG_PROVIDER_LINODE_REQUESTS: "off" });
   assert.equal([env.AUTH0_DEBUG, env.TF_LOG_PROVIDER_LINODE_REQUESTS], ["true", "DEBUG"]);
   for (const name of ["TERRAFORM_VAULT_LOG_BODY", "DEBUG", "OCI_GO_SDK_DEBUG", "OS_DEBUG"])
@@ -34,23 +34,26 @@ const OWN = join(tmpdir(), "own.log");
 for (const [given, level, writer] of [
   [{ TF_LOG: "debug" }, "debug", "the command"],
   [{ TF_LOG: "JSON", TF_LOG_PROVIDER: "trace" }, "JSON", "the command"],
-  [{ TF_LOG: "ERROR" }, "DEBUG", "us"],
-  [{}, "DEBUG", "us"],
-  [{ TF_LOG_CORE: "trace" }, "TRACE", "us"],
-  [{ TF_LOG_CORE: "json" }, "JSON", "us"],
-  [{ TF_LOG: "DEBUG", TF_LOG_PROVIDER_AWS: "INFO" }, "DEBUG", "us"],
-  [{ TF_LOG: "DEBUG", TF_LOG_PATH: "/dev/null" }, "DEBUG", "us"],
-  [{ TF_LOG: "DEBUG", TF_LOG_PATH: join(OWN, "no/such/folder.log") }, "DEBUG", "us"],
+  [{ TF_LOG: "ERROR" }, "DEBUG", "tflog-scan"],
+  [{}, "DEBUG", "tflog-scan"],
+  [{ TF_LOG_CORE: "trace" }, "TRACE", "tflog-scan"],
+  [{ TF_LOG_CORE: "json" }, "JSON", "tflog-scan"],
+  [{ TF_LOG: "DEBUG", TF_LOG_PROVIDER_AWS: "INFO" }, "DEBUG", "tflog-scan"],
+  [{ TF_LOG: "DEBUG", TF_LOG_PATH: "/dev/null" }, "DEBUG", "tflog-scan"],
+  [{ TF_LOG: "DEBUG", TF_LOG_PATH: join(OWN, "no/such/folder.log") }, "DEBUG", "tflog-scan"],
 ]) {
-  test(`with ${JSON.stringify(given)}, the user's log is written by ${writer}, and gets no switch`, () => {
+  test(`with ${JSON.stringify(given)}, the user's log is written by ${writer}, and no debug switch is set`, () => {
     const path = given.TF_LOG_PATH ?? OWN;
     const { env, copyPath } = setupOf("tofu", { TF_LOG_PATH: path, ...given });
-    assert.equal([env.TF_LOG_PATH, copyPath], writer === "us" ? ["/private/debug.log", path] : [path, undefined]);
+    assert.equal(
+      [env.TF_LOG_PATH, copyPath],
+      writer === "tflog-scan" ? ["/private/debug.log", path] : [path, undefined],
+    );
     assert.equal([env.TF_LOG, env.AUTH0_DEBUG], [level, undefined]);
   });
 }
 
-test("a log that is sent to the console goes to the private file alone", () => {
+test("a TF_LOG_PATH that points to the console is replaced by the private file", () => {
   const { log, copyPath } = setupOf("tofu", { TF_LOG: "DEBUG", TF_LOG_PATH: "/dev/stderr" });
   assert.equal([log.path, copyPath], ["/private/debug.log", undefined]);
 });
@@ -81,7 +84,7 @@ for (const [given, env, started, level, added] of [
   ["apply", { TF_LOG: "TRACE" }, "apply", "trace", ["DEBUG", "TRACE"]],
   ["apply --log-level trace", {}, "apply --log-level trace", undefined, []],
 ]) {
-  test(`has \`terragrunt ${given}\` pass on the whole log, with ${JSON.stringify(env)}`, () => {
+  test(`makes \`terragrunt ${given}\` print the whole log, with ${JSON.stringify(env)}`, () => {
     const setup = setupOf(`terragrunt ${given}`, env);
     assert.equal(
       [setup.command.slice(1).join(" "), setup.env.TG_LOG_LEVEL, setup.addedLevels, setup.log],

@@ -18,11 +18,11 @@ for (const [word, written] of [
   });
 }
 
-test("the arguments of a .cmd shim are escaped for both of their readings", () => {
+test("the arguments of a .cmd shim are escaped twice, because they are parsed twice", () => {
   assert.is(lineOf("C:\\tofu.CMD", ["a&b"]), String.raw`"C:\tofu.CMD ^^^"a^^^&b^^^""`);
 });
 
-test("a command that cmd.exe would change does not go through it", () => {
+test("a command that cmd.exe would alter is not run through cmd.exe", () => {
   assert.is(lineOf(EXE, ["-var=a=1\n2"]), undefined);
   assert.is(lineOf(EXE, ["a".repeat(9_000)]), undefined);
   assert.is(lineOf(EXE, ["apply"], "\\\\server\\share"), undefined);

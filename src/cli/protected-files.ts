@@ -3,40 +3,40 @@ import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { CONFIG_FILE } from "../scan/config.js";
 import type { InputFlags } from "./inputs.js";
-import { guardOutputs, type Kept } from "./output-guard.js";
+import { guardOutputs, type ProtectedFile } from "./output-guard.js";
 
-/** What a scan reads, and the logs that a run may be writing meanwhile. */
-function inputFiles(files: readonly string[], flags: InputFlags): Kept[] {
+/** The files that a scan reads, and the logs that a run may be writing at the same time. */
+function inputFiles(files: readonly string[], flags: InputFlags): ProtectedFile[] {
   const { protoDir, config = CONFIG_FILE } = flags;
   const dumps = protoDir && existsSync(join(protoDir, "/")) ? readdirSync(protoDir) : [];
   const inputs = [0, ...files, config, ...dumps.map((name) => join(protoDir ?? "", name))];
   return [
-    ...inputs.map((file): Kept => [file, "an input"]),
+    ...inputs.map((file): ProtectedFile => [file, "an input"]),
     ...["TF_LOG_PATH", "PULUMI_DEBUG_GRPC"].map(
-      (name): Kept => [process.env[name] || undefined, `the log that ${name} names`],
+      (name): ProtectedFile => [process.env[name] || undefined, `the log file set in ${name}`],
     ),
   ];
 }
 
-/** Each file that a word of a command may name, as in `apply tfplan` or `-var-file=a.tfvars`, and its state. */
-function commandFiles(command: readonly string[]): Kept[] {
+/** The state file, and each file that a command's arguments may name, as in `apply tfplan` or `-var-file=a.tfvars`. */
+function commandFiles(command: readonly string[]): ProtectedFile[] {
   const values = command.map((word) => word.replace(/^--?[\w-]+=/, ""));
   const folders = [".", ...values.filter((value) => existsSync(join(value, "/")))];
-  // Any other word that names no file yet is no file's name.
+  // An argument that is not an existing file counts as a path only if it is the value of one of these output flags.
   const isWritten = (index: number): boolean =>
     /^--?(?:out|state|state-out|backup|generate-config-out)(?:=|$)/.test(
       command[values[index] === command[index] ? index - 1 : index] ?? "",
     );
-  return folders.flatMap((folder): Kept[] => [
-    [resolve(folder, "terraform.tfstate"), "the state"],
+  return folders.flatMap((folder): ProtectedFile[] => [
+    [resolve(folder, "terraform.tfstate"), "the state file"],
     ...values
       .map((value) => resolve(folder, value))
       .filter((path, index) => existsSync(path) || isWritten(index))
-      .map((path): Kept => [path, "a file of the command"]),
+      .map((path): ProtectedFile => [path, "a file that the command uses"]),
   ]);
 }
 
-/** Refuses a command whose `--output` or `--save` would destroy a file that it, or the run behind it, needs. */
+/** Throws if `--output` or `--save` would overwrite a file that tflog-scan or the scanned run needs. */
 export function guardOutputsOf(command: Command): void {
   const flags = command.opts<InputFlags & { output?: string; save?: string }>();
   const output = flags.output === "-" ? undefined : flags.output;

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { AskedEntries } from "../../../src/live/run/asked-entries.js";
+import { RequestedEntries } from "../../../src/live/run/requested-entries.js";
 
 const TIME = "2026-01-01T00:00:00.000Z";
 const AWS = "provider.terraform-provider-aws_v6.0.0_x5";
@@ -40,8 +40,8 @@ for (const [log, env, kept] of [
   [RECORDS, { TF_LOG: "JSON", TF_LOG_PROVIDER: "ERROR" }, "core backend providerError"],
   [RECORDS, { TF_LOG: "JSON", TF_LOG_PROVIDER_AWS: "WARN" }, "core backend otherDump providerError"],
 ]) {
-  test(`${JSON.stringify(env)} asks for ${kept || "nothing"}`, () => {
-    const entries = new AskedEntries(env);
+  test(`${JSON.stringify(env)} keeps these entries: ${kept || "none"}`, () => {
+    const entries = new RequestedEntries(env);
     const lines = Object.values(log).flatMap((entry) => entry.split("\n"));
     assert.equal(
       lines.filter((line) => entries.includes(line)),
