@@ -36,7 +36,7 @@ test("repeated identical failures give one line, and a different failure gives a
   assert.equal(after(repeated(2, rejected(500, "No capacity"))), []);
   assert.match(
     after(repeated(1, rejected(500, "No capacity"))).join("\n"),
-    /^acme_widget.main is waiting: POST \/v1\/widgets was rejected 3 times in .* with 500: No capacity$/,
+    /^acme_widget.main is waiting: POST \/v1\/widgets was refused 3 times in .* with 500: No capacity$/,
   );
   assert.equal(after(repeated(5, rejected(500, "No capacity"))), []);
   assert.match(after(repeated(1, rejected(429, "Quota exceeded"))).join(), "429: Quota exceeded");
