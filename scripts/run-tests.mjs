@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 
 const TIME_LIMIT_MS = 20 * 60_000;
+const EXIT_LIMIT_MS = 30_000;
 const [suite, only = ""] = process.argv.slice(2);
 const isEndToEnd = suite === "e2e";
 const folder = "test";
@@ -26,7 +27,13 @@ async function run(own) {
     stdio: ["ignore", "pipe", "inherit"],
     timeout: TIME_LIMIT_MS,
   });
-  const [chunks, [code]] = await Promise.all([child.stdout.toArray(), once(child, "close")]);
+  const chunks = [];
+  child.stdout.on("data", (chunk) => {
+    chunks.push(chunk);
+    // A failed test may leave a timer running, which would keep uvu alive long after its summary.
+    if (chunk.includes("  Duration:  ")) setTimeout(() => child.kill(), EXIT_LIMIT_MS).unref();
+  });
+  const [code] = await once(child, "close");
   const output = Buffer.concat(chunks).toString();
   process.stdout.write(output);
   const count = (label) =>

@@ -65,7 +65,7 @@ for (const one of SAMPLES.filter(({ expected }) => !expected.findings.length)) {
         (error) => {
           // Only the first lines of a CI job or a paste may show no tool yet.
           assert.ok(
-            end < lines.length / 2 && error.message.includes("holds no log"),
+            end < lines.length / 2 && error.message.includes("contains no Terraform, OpenTofu or Pulumi log"),
             `cut after line ${end}: ${error}`,
           );
           return [];

@@ -26,7 +26,7 @@ export interface Observer {
   run(summary: RunSummary): void;
 }
 
-function timeOf(event: LogEvent): number | undefined {
+function eventTimeOf(event: LogEvent): number | undefined {
   if ("at" in event) return event.at.time;
   if (event.type === "request") return event.request.at.time;
   if (event.type === "response") return event.response.at.time;
@@ -67,7 +67,7 @@ export class Correlator implements SharedByRuns {
 
   event(event: LogEvent, unit: string): void {
     const run = this.runFor(event, unit);
-    run.advance(timeOf(event));
+    run.advance(eventTimeOf(event));
     switch (event.type) {
       case "run-start":
         run.hasVersionLine = event.version !== undefined;

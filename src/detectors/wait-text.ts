@@ -50,7 +50,7 @@ export function waitText({ on, exchange, tries, lasted }: Wait, address = ""): s
     case "response":
       return tries > 1
         ? `${call} was sent ${often} with no response`
-        : `${call} has had no response${span ? ` after ${span}` : ""}`;
+        : `${call} has no response${span ? ` after ${span}` : ""}`;
     case "unknown":
       return `its last request, ${call}, got its response${span ? ` ${span} earlier` : ""}`;
   }

@@ -26,7 +26,7 @@ const OUTPUTS_EVENT = /"@message":"Outputs: \d+"/;
 
 // These match the lines of indented JSON, after any prefix that a CI system or Terragrunt adds.
 const JSON_LINE_VALUE = String.raw`(?:[{}[\]]{1,2}|".*"|-?\d[\d.eE+-]*|true|false|null),?$`;
-const JSON_OPENING_LINE = /^(?:[^"={]*\s)?[{[]$/;
+const DOCUMENT_OPENING_LINE = /^(?:[^"={]*\s)?[{[]$/;
 const JSON_MEMBER_LINE = new RegExp(String.raw`^[^"={]*"(?:[^"\\]|\\.){0,1000}":\s+${JSON_LINE_VALUE}`, "s");
 const JSON_ELEMENT_LINE = new RegExp(String.raw`^(?:[^"={]*\s)?${JSON_LINE_VALUE}`, "s");
 /** A log entry that was written into the middle of a long line. */
@@ -64,7 +64,7 @@ export class JsonGate {
     if (this.isSplit || isWhole || (this.state === "withholding" && INTERLEAVED_ENTRY.test(text)))
       return this.withholdLine(text);
     if (this.state === "outside") {
-      if (!isMember && !JSON_OPENING_LINE.test(text)) return shown;
+      if (!isMember && !DOCUMENT_OPENING_LINE.test(text)) return shown;
       this.state = "holding";
       this.openingLength = isMember ? 0 : text.length;
     } else if (!isMember && !JSON_ELEMENT_LINE.test(text)) return this.release() + shown;

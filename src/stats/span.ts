@@ -10,7 +10,7 @@ import { lostProvider, workOf } from "../model/operation.js";
 import { detach } from "../model/text.js";
 
 /** How an operation's time was spent, in milliseconds. Any remainder was spent in the provider, or is not logged. */
-export interface TimeBreakdown {
+interface TimeBreakdown {
   api: number;
   /** Time between a failed attempt and its retry. */
   backoff: number;

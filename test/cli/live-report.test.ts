@@ -48,7 +48,7 @@ spawning("an error already shown on the console is omitted from text output, but
   const times = ({ stdout, stderr }) => (stdout + stderr).split("extension is not available").length - 1;
   const [text, quiet, records] = await Promise.all([[], ["-q"], ["-f", "ndjson"]].map((args) => cli(args, { input })));
   assert.equal([text.status, times(text), times(quiet), times(records)], [1, 1, 1, 2]);
-  assert.match(text.stdout, `The log adds nothing to the error of ${ADDRESS} above.`);
+  assert.match(text.stdout, `The log has no further information about the error of ${ADDRESS} above.`);
 });
 
 spawning("a JSON report stays one document, and its findings are shown early on standard error", async () => {
@@ -116,7 +116,7 @@ spawning("prints what a resource is waiting for under the last console line", as
     log.request("POST", "/v1/widgets", { name: "w1" }).response(500, { error: { message: "No capacity" } });
   const scan = start([]);
   await scan.write(`${log.console(`${ADDRESS}: Still creating... [10s elapsed]`).lines.join("\n")}\n`);
-  await scan.sees("stderr", `[10s elapsed]\ntflog-scan: ${ADDRESS} is waiting: POST /v1/widgets was refused 4 times`);
+  await scan.sees("stderr", `[10s elapsed]\ntflog-scan: ${ADDRESS} is waiting: POST /v1/widgets failed 4 times`);
   await scan.end();
 });
 

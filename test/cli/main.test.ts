@@ -68,7 +68,11 @@ const BAD_INPUT = [
     () => [file("binary.log", Buffer.from(Array.from({ length: 600 }, (_, index) => (index * 7) % 256)))],
     "is binary",
   ],
-  ["unrelated text", () => [file("prose.txt", "Dear diary,\nnothing happened.\n")], "holds no log or output"],
+  [
+    "unrelated text",
+    () => [file("prose.txt", "Dear diary,\nnothing happened.\n")],
+    "contains no Terraform, OpenTofu or Pulumi log or output",
+  ],
   ["a binary plan", () => [NAT, "--plan", file("tfplan", "PK\x03\x04\0\0")], "terraform show -json"],
   ["a state as the plan", () => [NAT, "--plan", file("state.json", '{"values":{}}')], "a state, not a plan"],
   [

@@ -49,7 +49,7 @@ for (const [args, message] of [
   ["tui", "needs a terminal"],
   ["http --plan missing.json", "missing.json does not exist"],
   ["apply", "apply does not exist"],
-  ["-f json report.json", "report.json holds no log"],
+  ["-f json report.json", "report.json contains no Terraform, OpenTofu or Pulumi log"],
   ["--follow", "--follow needs exactly one file"],
 ]) {
   spawning(`keeps reading and relays the console after ${args} fails with "${message}"`, async (folder) => {

@@ -82,7 +82,7 @@ test("a log that ends mid-run names the unanswered request, the poll and the las
   const report = await correlate(log.console("acme_disk.d: Still creating... [47m20s elapsed]"));
   const [disk, gadget, polled] = inFlight(report);
   assert.match(disk, "acme_disk.d was still being created after 47m20s");
-  assert.match(gadget, /^acme_gadget.g .* POST \/gadgets has had no response after 1m20s/);
+  assert.match(gadget, /^acme_gadget.g .* POST \/gadgets has no response after 1m20s/);
   assert.match(polled, /GET \/widgets\/w1 was polled 8 times in 1m10s, and reports PENDING/);
   assert.equal([report.findings, report.coverage.verdict], [[], "inconclusive"]);
 });

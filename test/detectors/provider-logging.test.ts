@@ -34,7 +34,7 @@ for (const [provider, lacks, advice, version] of [
   ["oci", "bodies", /only if OCI_GO_SDK_DEBUG is v/],
   ["auth0", "bodies"],
   ["vault", "bodies", undefined, "3.0.1"],
-  ["azapi", "bodies", "whatever is set", "2.12.0"],
+  ["azapi", "bodies", "never logs request or response bodies", "2.12.0"],
   ["azapi", "bodies", undefined, "2.9.0"],
   ["openstack", "requests", "OS_DEBUG=1", "1.9.0"],
   ["openstack", "requests", undefined, "1.54.1"],

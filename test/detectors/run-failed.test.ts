@@ -14,7 +14,7 @@ testFindings([
   [
     "a timeout in the client's own limiter is no throttling, and gives the last polled state",
     failed(polled(200, 200), LIMITER).end().text,
-    [{ advice: /raise the resource's timeouts/, details: /polled 2 times.*says Pending/ }],
+    [{ advice: /raise the resource's timeouts/, details: /polled 2 times.*reports Pending/ }],
   ],
   [
     "a rate limiter's timeout is not called throttling if the log shows no request",

@@ -63,7 +63,7 @@ test("an interrupt is said once, with the write that may have landed, and not in
     findings.map(({ rule, address }) => [rule, address]),
     [["stuck", A]],
   );
-  assert.match(findings[0].message, /^the run was interrupted .* POST \/widgets has had no response after 1m30s$/);
+  assert.match(findings[0].message, /^the run was interrupted .* POST \/widgets has no response after 1m30s$/);
   assert.match(findings[0].details[0], "No response was logged for POST /widgets");
 });
 

@@ -744,7 +744,7 @@ test("a change that no response shows is named as unchecked", async () => {
     returned: { state: "ON" },
   });
   assert.equal(findings, []);
-  assert.match(coverage.notes[0].message, "No response confirms 1 planned value, of acme_widget.active");
+  assert.match(coverage.notes[0].message, "1 planned value could not be found in any response: acme_widget.active");
 });
 
 test("an alias finds a field that no name or value would", async () => {

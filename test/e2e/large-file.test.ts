@@ -88,7 +88,7 @@ test("the configuration's secret names reach the reading thread", async () => {
 test("a large file that is binary or not a log is rejected like a small one", async () => {
   for (const [content, cause] of [
     [Buffer.alloc(9e6), "is binary"],
-    ["lorem ipsum\n".repeat(800_000), "holds no log"],
+    ["lorem ipsum\n".repeat(800_000), "contains no Terraform, OpenTofu or Pulumi log"],
   ]) {
     const { code, stderr } = await run("other.log", content);
     assert.is(code, 2);

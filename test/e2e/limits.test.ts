@@ -46,7 +46,7 @@ test("a 50 MB line is read", async () => {
 
 test("a line over the length limit is skipped and reported", async () => {
   assert.equal(await scanInSmallHeap(repeated(300, MEGABYTE, "first\n")), [
-    "2 Skipped a line: it is past the limit of 67,108,864.",
+    "2 Skipped a line, because it exceeds the limit of 67,108,864.",
   ]);
 });
 
@@ -68,13 +68,16 @@ const CLOCK = " timestamp=2025-01-01T00:00:00.000Z\n";
 
 test("when too many large bodies are waiting, the oldest is dropped first", async () => {
   const entry = `${SENT} http.url=https://api.example.test/widgets/a http.request.body=${MEGABYTE.repeat(4)}${CLOCK}`;
-  assert.match((await scanInSmallHeap(repeated(80, entry)))[0], "1 Skipped a body among those that wait");
+  assert.match(
+    (await scanInSmallHeap(repeated(80, entry)))[0],
+    "1 Skipped the body of a request or response in an unfinished change",
+  );
 });
 
 test("an entry with too many fields is read up to the limit", async () => {
   const fields = Array.from({ length: 100_000 }, (_, index) => ` X-${index}=1`).join("");
   assert.equal(await scanInSmallHeap([SENT + fields + CLOCK]), [
-    "1 Skipped the last fields of an entry: it is past the limit of 5,000.",
+    "1 Skipped the last fields of an entry, because it exceeds the limit of 5,000.",
   ]);
 });
 

@@ -83,7 +83,7 @@ test("restores the terminal when it is terminated, and when the input is unusabl
     process.kill(await startKnown(shell, `tflog-scan tui "${NAT}"`), "SIGTERM");
     await assertRestored(shell, [143]);
     await shell.start("clear; echo hello > note.txt; tflog-scan tui note.txt");
-    await shell.sees("note.txt holds no log");
+    await shell.sees("note.txt contains no Terraform, OpenTofu or Pulumi log");
     await assertRestored(shell, [2]);
   }));
 

@@ -36,7 +36,7 @@ test("repeated identical failures give one line, and a different failure gives a
   assert.equal(after(repeated(2, rejected(500, "No capacity"))), []);
   assert.match(
     after(repeated(1, rejected(500, "No capacity"))).join("\n"),
-    /^acme_widget.main is waiting: POST \/v1\/widgets was refused 3 times in .* with 500: No capacity$/,
+    /^acme_widget.main is waiting: POST \/v1\/widgets failed 3 times in .* with 500: No capacity$/,
   );
   assert.equal(after(repeated(5, rejected(500, "No capacity"))), []);
   assert.match(after(repeated(1, rejected(429, "Quota exceeded"))).join(), "429: Quota exceeded");
@@ -53,15 +53,15 @@ test("failures followed by a success give no line", () => {
 test("a request gives a line after a long time with no response", () => {
   const after = watch();
   assert.equal(after(post, 10_000), []);
-  assert.match(after(() => {}, 31_000).join(), "POST /v1/widgets has no answer after 31");
+  assert.match(after(() => {}, 31_000).join(), "POST /v1/widgets has no response after 31");
 });
 
 test("polling gives a line when the status is a failure, or after several minutes", () => {
   const [failing, slow] = [watch(), watch()];
   for (const after of [failing, slow]) after((log) => post(log).response(202, { name: "w1" }));
   assert.equal(slow(repeated(4, polled({ status: "CREATING" }))), []);
-  assert.match(slow(repeated(60, polled({ status: "CREATING" }))).join(), "says CREATING");
-  assert.match(failing(repeated(4, polled({ status: "FAILED" }))).join(), "says FAILED");
+  assert.match(slow(repeated(60, polled({ status: "CREATING" }))).join(), "reports CREATING");
+  assert.match(failing(repeated(4, polled({ status: "FAILED" }))).join(), "reports FAILED");
 });
 
 test("a poll response that describes a problem gives a line immediately, with the provider's error", () => {

@@ -15,7 +15,7 @@ const READ = { action: "a:Get", principal: "ci", policy: "no session policy allo
 test("denials are listed once each, under who was denied", () => {
   assert.is(
     listOf({ action: "GET /a" }, READ, undefined, { action: "a:Add", principal: "ci" }, READ),
-    "Denied to ci:\n  a:Add\n  a:Get: no session policy allows it (2 times)\n\nDenied, to a caller that the API does not name:\n  GET /a\n\n",
+    "Permissions denied to ci:\n  a:Add\n  a:Get: no session policy allows it (2 times)\n\nDenied permissions (the API does not name the caller):\n  GET /a\n\n",
   );
 });
 

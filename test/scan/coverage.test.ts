@@ -84,7 +84,7 @@ test("advice never asks for what the capture has", async () => {
   ];
   const debug = textOf(await scanChange({ ...SIZE, sent: undefined, problems }, { all: true }));
   assert.equal(
-    ["TF_LOG=DEBUG", "--plan", "the traffic shows"].filter((phrase) => debug.includes(phrase)),
+    ["TF_LOG=DEBUG", "--plan", "the requests and responses show"].filter((phrase) => debug.includes(phrase)),
     [],
   );
   const console =
@@ -109,7 +109,7 @@ test("--all says why a request and a field were matched", async () => {
   const [{ details }] = (await scanChange({ ...SIZE, returned: { size: 20 } }, { all: true })).findings;
   assert.match(
     details.join("\n"),
-    /is this resource's because .+\nThe sent value is that of size because it has the same name/,
+    /was matched to this resource because .+\nThe sent value was read from size because the field has the attribute's name/,
   );
 });
 

@@ -21,7 +21,7 @@ export interface ResourceBlock {
 
 /** A shorter value that starts another is more likely an edit, as from "web" to "web-2". */
 const LEAST_CUT = 20;
-const LONGEST_INLINE = 100;
+const LONGEST_INLINE = 70;
 
 /** How an API altered a value that it could not keep whole, such as "cut at 63 characters". */
 export function alterationOf(planned: Value, stored: Value): string | undefined {

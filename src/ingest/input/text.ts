@@ -71,7 +71,7 @@ async function* plainBytes(source: Source, options: TextOptions): AsyncGenerator
 }
 
 /** Whether a text with this start uses a lone CR as its line end. In other texts, a lone CR only redraws a line. */
-export function endsLinesWithCr(start: string): boolean {
+function endsLinesWithCr(start: string): boolean {
   return !start.includes("\n") && start.split("\r", 4).length > 3;
 }
 

@@ -6,7 +6,7 @@ import { openText } from "../input/text.js";
 export const PREAMBLE = /^(?:\[command\].*|```\w*)\r?\n/;
 
 /** Whether a text starts like the output of `terraform show -json`, even with sorted keys or pretty-printing. */
-export function startsAsPlanJson(start: string): boolean {
+function startsAsPlanJson(start: string): boolean {
   return /^\s*\{\s*"(?:format_version|terraform_version|planned_values|resource_changes|applyable|checks|configuration)"/.test(
     start.replace(PREAMBLE, ""),
   );

@@ -6,7 +6,7 @@ import { hasReadableConsole, raiseLevel, runsManyUnits } from "./terragrunt.js";
 
 export type Tool = "terraform" | "terragrunt" | "pulumi";
 
-export interface LogFile {
+interface LogFile {
   path: string;
   /** The file's size before the run. */
   offset: number;

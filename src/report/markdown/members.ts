@@ -4,7 +4,7 @@ import { urlDecoded } from "../../model/text.js";
 export const LARGE_GROUP_SIZE = 20;
 
 /** A list, map or block found in a text. */
-export interface Group {
+interface Group {
   /** The names that it is nested under, outermost first. */
   names: string[];
   members: string[];

@@ -11,7 +11,7 @@ const DOWNLOADED = /(?:^|[\\/])\.(?:terraform|terragrunt-cache)[\\/]/;
 const MODULE_CALL_PREFIX = /^module\.[^.]+(?=\.)/;
 
 /** The search for root modules stops after this many folders, so that it ends quickly in a home folder. */
-export const SEARCHED_FOLDERS = 5_000;
+const SEARCHED_FOLDERS = 5_000;
 
 function pathBelow(folder: string, file: string): string | undefined {
   const path = relative(folder, file);

@@ -49,7 +49,7 @@ test("reports input that is empty or is not a log", () => {
   assert.is(cli(["redact"], { input: "" }).status, 2);
   const { status, stdout, stderr } = cli(["redact"], { input: "token=made-up-9f3k\n" });
   assert.equal([status, stdout], [0, "token=REDACTED-1\n"]);
-  assert.match(stderr, /is no log/);
+  assert.match(stderr, /is not a Terraform, OpenTofu or Pulumi log/);
 });
 
 test("redact and http write nothing when a log exceeds the limit on secrets", () => {

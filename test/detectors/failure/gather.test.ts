@@ -99,7 +99,7 @@ testFindings([
   [
     "a failed change whose write lacks the planned value says so",
     wrote({}),
-    [{ details: /no field for .* size = 50/ }],
+    [{ details: /does not contain the planned change: size = 50/ }],
     SIZE,
   ],
   [

@@ -8,7 +8,7 @@ import { CLI } from "../../support/scan.js";
 const PROMPT = "ready$";
 
 /** A shell in its own tmux server, with the built `tflog-scan` on its PATH and none of our other environment. */
-export class Shell {
+class Shell {
   home = mkdtempSync(join(tmpdir(), "tflog-scan-"));
   private commands = 0;
 

@@ -35,7 +35,7 @@ testFindings([
           '* size: "1" after the apply, "2" after the import',
           '* note: "a" after the apply, nothing after the import',
         ],
-        advice: /^Create and Read disagree/,
+        advice: /^The resource's Create and Read functions store different values/,
       },
     ],
   ],
@@ -102,7 +102,7 @@ testFindings([
   ...["The non-refresh plan", "The refresh plan", "After applying this test step, the refresh plan"].map((words) => [
     `"${words} was not empty" gives a phantom-diff finding for that plan`,
     failing(`Step 2/2 error: ${words} was not empty.`, "stdout:", "", ...PLAN),
-    [{ rule: "phantom-diff", attribute: "size", details: /TestAccWidget failed on this in step 2\/2/ }],
+    [{ rule: "phantom-diff", attribute: "size", details: /TestAccWidget failed on this change in step 2\/2/ }],
   ]),
   [
     "a plan that was not empty is an error if it lists no resource",

@@ -43,7 +43,7 @@ for (const [name, members, lines] of [
     "a failed check",
     { checks: [check("check", "check.disk", "fail")] },
     [
-      "Nothing found, but a check of the configuration failed · no planned change",
+      "Nothing found, but a check block failed · no planned change",
       "part1.log:1: A condition of check.disk failed: Too small.",
     ],
   ],

@@ -54,7 +54,7 @@ test("a replacement over a changed default is not the user's change, unless the 
     );
   const [{ severity, prior, planned, message }] = (await scanText(diff({ zone: "a", __defaults: ["zone"] }))).findings;
   assert.equal([severity, prior, planned], ["warning", "a", "b"]);
-  assert.match(message, "a default that the provider filled in");
+  assert.match(message, "a default that the provider fills in");
   assert.equal(await rulesIn(diff({ zone: "a", __defaults: [] })), []);
 });
 

@@ -107,7 +107,7 @@ testFindings([
   [
     "an error in a provider's configuration names the provider",
     boxed("Cannot sign in", '  with provider["example.test/acme/acme"],'),
-    [{ details: ["In the set-up of the provider acme/acme."] }],
+    [{ details: ["In the configuration of the provider acme/acme."] }],
   ],
 ]);
 

@@ -13,7 +13,7 @@ testFindings([
   [
     "a failed subgraph in a plan names its resource",
     new Log().begin().entry("TRACE", SUBGRAPH).entry("TRACE", SKIPPED).end().text,
-    [{ address: ADDRESS, advice: /console only/ }],
+    [{ address: ADDRESS, advice: /only the console output has/ }],
   ],
   [
     "an instance's own error replaces the failed subgraph's error",
@@ -65,7 +65,7 @@ testFindings([
   [
     "a failed graph walk is attributed to the resource that it tainted",
     started().entry("TRACE", TAINTED).entry("TRACE", SKIPPED).end().text,
-    [{ address: ADDRESS, advice: /console only/ }],
+    [{ address: ADDRESS, advice: /only the console output has/ }],
   ],
   [
     "a failed graph walk without a tainted resource is a failure of the run",

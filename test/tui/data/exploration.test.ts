@@ -34,7 +34,7 @@ test("a request and its resource are listed while in progress, and are not dupli
   log.console("acme_widget.main: Modifying... [id=w1]").apply().request("PUT", PATH, { password: "made-up-qz7xk4" });
   chunks.write(log.entry("INFO", "Waiting").text);
   await until(() => /Requests \(2\) +3 Resources \(2\)/.test(ui.text()), ui.text);
-  assert.match(ui.press("3", "j").selected(), /… acme_widget.main +update .* PUT \/v1\/widgets\/w1 has no answer/);
+  assert.match(ui.press("3", "j").selected(), /… acme_widget.main +update .* PUT \/v1\/widgets\/w1 has no response/);
   assert.match(ui.press("2", "j").text(), /"password": "REDACTED-1"[\s\S]*no response yet/);
   log.lines = [];
   chunks.end(log.response(200, { size: 2 }).end().text);
@@ -50,11 +50,11 @@ test("without console output, a request stops showing as waiting as soon as its 
   const reading = data.watch({ name: "<stdin>", chunks }, {});
   const log = new Log().begin().apply().request("PUT", PATH, { size: 2 });
   chunks.write(log.text);
-  await until(() => ui.text().includes("has no answer"), ui.text);
+  await until(() => ui.text().includes("has no response"), ui.text);
   log.lines = [];
   chunks.write(log.response(200, { size: 2 }).text);
   await until(() => /no request is pending[\s\S]*widgets\/w1 200/.test(ui.text()), ui.text);
-  assert.not.match(ui.text(), "has no answer");
+  assert.not.match(ui.text(), "has no response");
   chunks.end();
   await reading;
 });

@@ -21,7 +21,7 @@ async function open(width = 80) {
 test("each attribute shows its four values, and is marked as faulty, unchecked (with the reason) or confirmed", async () => {
   const text = (await open(200)).text();
   assert.match(text, /ATTRIBUTE +PLANNED +SENT +RETURNED +STORED *\n [✗!] size +20 +10 +10 +-/);
-  assert.match(text, /\? tier +"gold" +"gold" .*it was sent/);
+  assert.match(text, /\? tier +"gold" +"gold" .*the value was sent/);
   assert.match(text, /✓ name +"w1" +"w1" +"w1" +-/);
 });
 
