@@ -1,13 +1,15 @@
 // npm run bench [-- LOG...]    Measures on generated logs, or on the given ones, repeated. BENCH=speed,memory picks parts.
+// BASELINE=FOLDER names another built checkout, for the part that compares the two.
 import { spawnSync } from "node:child_process";
 import { rmSync, statSync } from "node:fs";
 import { cpus } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { checkReport, writeApplies, writeRefreshes } from "./generate/logs.mjs";
 import { endless, manyFindings, manyResources, repeated, sharedNames, unansweredRequests } from "./inputs.mjs";
 import { compare, folder, inProject, isInstalled, node, program } from "./measure.mjs";
 
 const CLI = inProject("dist/cli/main.js");
+const SMALL_LOG = inProject("samples/google-nat-logfile/apply.log");
 const given = process.argv.slice(2);
 
 /** Writes the main input. A generated one is scanned once first, to see that the work which is timed is really done. */
@@ -41,6 +43,14 @@ const PARTS = {
     const path = mainLog(188);
     compare(5, { ...againstCount(path), redact: node([CLI, "redact", path]) });
   },
+  baseline() {
+    if (!process.env.BASELINE) return console.log("  Set BASELINE to the folder of another built checkout.");
+    const other = resolve(process.env.BASELINE, "dist/cli/main.js");
+    const both = (path) => ({ baseline: node([other, path]), "this build": node([CLI, path]) });
+    compare(15, both(mainLog(188)));
+    console.log("  A 50 KB sample:");
+    compare(21, both(SMALL_LOG));
+  },
   memory() {
     compare(1, againstCount(mainLog(1000)));
   },
@@ -71,7 +81,7 @@ const PARTS = {
   start() {
     compare(21, {
       "bare Node": program([process.execPath, "-e", "0"]),
-      "scan of a 50 KB sample": program([process.execPath, CLI, inProject("samples/google-nat-logfile/apply.log")]),
+      "scan of a 50 KB sample": program([process.execPath, CLI, SMALL_LOG]),
     });
   },
 };

@@ -54,7 +54,7 @@ function whyNotMeant(change: PlannedChange, name: string, paths: Path[]): Replac
       `the resource is replaced although the old and new values differ only in ${describeNotations(respelling)}`,
       isUnseen
         ? "The plan does not show the difference, which is probably a final newline or the spacing of JSON. Wrap the value in chomp(), trimspace() or jsonencode(jsondecode(...)), and the replacement goes away."
-        : "Unless you made this edit on purpose, write the value exactly as it is in the state to avoid the replacement.",
+        : "If this plan has not been applied yet, write the prior value exactly as shown to avoid the replacement. If it has been applied, keep the new value: changing it back would replace the resource again.",
     ];
   }
   // A generated name changes with every replacement, so changed defaults are blamed only if nothing else forces it.

@@ -36,7 +36,7 @@ function problemDetails(problems: Problem[], actionChanged: boolean): string[] {
   const others = actionChanged ? problems.filter(({ now }) => !is(now, "unknown")) : problems;
   const names = consequences.map(({ path }) => formatPath(path)).sort();
   return [
-    ...(names.length ? [`As a consequence, these became unknown: ${names.join(", ")}.`] : []),
+    ...(names.length ? [`Because of the new action, these attributes became unknown: ${names.join(", ")}.`] : []),
     ...others.slice(0, MAX_LISTED).map(({ text }) => text),
     ...(others.length > MAX_LISTED ? [`And ${others.length - MAX_LISTED} more.`] : []),
   ];

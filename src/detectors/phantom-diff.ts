@@ -23,7 +23,7 @@ import type { Rule, RuleFinding } from "./rule.js";
  */
 const ADVICE_FOR_TESTS = {
   advice:
-    "Make the resource's Read function store the configured value, or make the attribute treat both forms as equal (semantic equality or DiffSuppressFunc).",
+    "Check that the API saved the value, and that the resource's Read function stores it. Only if the two values mean the same, make the attribute treat them as equal (semantic equality or DiffSuppressFunc).",
   remedy: undefined,
 };
 

@@ -104,7 +104,7 @@ export const PROVIDER_LOGGING: readonly ProviderLogging[] = [
       value: "true",
       gives: "bodies",
       since: "3.1",
-      risk: "it writes every secret that is read or written into the log",
+      risk: "the setting writes every secret that is read or written into the log",
     },
   },
   { provider: "vsphere", limit: { lacks: "requests", text: "uses SOAP, and writes none of it to Terraform's log" } },

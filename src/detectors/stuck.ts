@@ -105,7 +105,7 @@ export const stuck: Rule = {
     if (!wait) return interruptedAlone(operation);
     if (errors.length || lostProvider(operation) || !(interruptedAt || keepsFailing(wait))) return [];
     const when = interruptedAt ? "the run was interrupted" : "the log ends";
-    const who = address ? "the resource" : senderPhrase(operation);
+    const who = !address ? senderPhrase(operation) : isExpression(address) ? "the expression" : "the resource";
     const call = wait.exchange ? callText(wait.exchange.request) : "";
     const gathered = gather(operation, traces, lastAnswerText(wait), undefined, wait);
     const situation = [

@@ -33,7 +33,7 @@ export const unplannedChange: Rule = {
         field,
         messageId: idQuoting("erased", withoutInstanceNames(field)),
         message: `${field}: the update erased this setting, which the plan does not mention`,
-        advice: `The request replaces the whole object, and ${providerOf(apply)} left this field out. If the resource has an attribute for the field, set the attribute to the old value. Otherwise restore the setting by hand after each update, and report the loss with \`--format markdown\`.`,
+        advice: `The request from ${providerOf(apply)} left this field out, and the API took that as removing it. If the resource has an attribute for the field, set the attribute to the old value. Otherwise restore the setting by hand after each update, and create a bug report with \`--format markdown\`.`,
         ...values,
         evidence: [...(exchange ? [{ ...responseEvidence("before", exchange), field }] : []), ...values.evidence],
       };

@@ -25,7 +25,7 @@ const REORDERED = {
 };
 const API_WARNING_WORDS = {
   messageId: "api-warned",
-  message: "the API warned that it did not accept the value that was sent",
+  message: "the API warned that it did not use the value as it was sent",
   advice:
     "Terraform does not show this warning, so the state may keep a value that the real object does not have. Set a value within the API's limit, or raise the limit.",
 };
@@ -119,7 +119,7 @@ function findingForField(trace: AttributeTrace): RuleFinding {
     messageId: idQuoting(messageId, withoutInstanceNames(field)),
     message: `${field}: ${message}`,
     advice:
-      "This log has no plan, so the request was compared with the API's later response. If you configured this value, it did not take effect. Add --plan to see which attribute it is.",
+      "This log has no plan, so the request was compared with the API's later response. Either the API did not accept the value, or something else changed it in between.",
     ...tracedValuesOf(trace),
     planned: undefined,
     details: details.length ? details : undefined,

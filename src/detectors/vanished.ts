@@ -11,7 +11,7 @@ function vanishedFinding(operation: Operation, at: Position, source?: Position):
   return {
     severity: "error",
     messageId: "vanished",
-    message: "the provider created or updated the object, but then could not find it",
+    message: "the provider wrote the object, but then could not find it",
     advice: `The object probably exists but is not in the state. Look for it, and import it before you apply again. Either the API is slow to show new objects and ${providerOf(operation)} does not wait, or the provider reads it under the wrong id.`,
     source,
     evidence: [

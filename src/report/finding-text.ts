@@ -17,8 +17,8 @@ const LABEL_WIDTH = 10;
 const VALUE_INDENT = " ".repeat(4 + LABEL_WIDTH);
 
 const ROLE_NOTES: Partial<Record<Evidence["role"], string>> = {
-  error: "the error in the log",
-  warning: "Terraform's warning",
+  error: "reported at this line",
+  warning: "logged by Terraform at this line",
   panic: "the stack trace starts here",
 };
 
@@ -126,9 +126,9 @@ function twinLines(twins: readonly string[], style: Style): string[] {
   return packed(words, " ", style.width - 2).map((line) => `  ${line}`);
 }
 
-function heading({ severity, rule, address, unit }: Finding, style: Style): string[] {
+function heading({ severity, rule, address, unit, resolved_in: resolved }: Finding, style: Style): string[] {
   const paint = severity === "error" ? style.red : severity === "warning" ? style.yellow : style.cyan;
-  const caption = printable([unit && `[${unit}]`, address].filter(Boolean).join(" "));
+  const caption = printable([unit && `[${unit}]`, address, resolved && "(resolved)"].filter(Boolean).join(" "));
   const start = `${style.bold(paint(severity))}  ${rule}`;
   if (severity.length + rule.length + 4 + caption.length <= style.width)
     return [caption ? `${start}  ${style.bold(caption)}` : start];
@@ -153,7 +153,7 @@ export function findingLines(
     ...(runs && !finding.perpetual
       ? [`In ${runs.length > 1 ? "runs" : "run"} ${runs.slice(0, 20).join(", ")} of this log.`]
       : []),
-    ...(resolved ? [`This no longer failed in run ${resolved}.`] : []),
+    ...(resolved ? [`The same command later succeeded, in run ${resolved}.`] : []),
   ];
   const closing = [
     ...facts.flatMap((fact) => paragraph(fact, style)),

@@ -57,7 +57,7 @@ export function* uncheckedText({ unchecked_values: values = [] }: Redacted<Cover
   yield `${[style.bold("Planned values that were not found in any response"), ...lines].join("\n")}\n\n`;
 }
 
-export const KIND_WORDS: Record<ChangeKind, string> = {
+const KIND_WORDS: Record<ChangeKind, string> = {
   phantom: "phantom",
   unknown: "not known",
   drift: "drift",

@@ -12,6 +12,13 @@ const ENDINGS: Record<Outcome["outcome"], string> = {
   unknown: "is unknown",
 };
 
+/** Of more commands than this, only the last one's outcome is given. */
+const MOST_LISTED = 2;
+
+function isKnown({ command, outcome }: Outcome): boolean {
+  return command !== "unknown" && outcome !== "unknown";
+}
+
 function commandsOf({ outcomes = [] }: Coverage): Outcome[] {
   return outcomes.filter(({ command, outcome }) => outcome !== "unknown" || !PRINTS.test(command));
 }
@@ -32,6 +39,13 @@ export function outcomeText(coverage: Coverage): string {
       return count ? `${withCommas(count)} ${ending}` : [];
     });
     return `The last command in each of ${counted(lasts.length, "unit")}: ${counts.join(", ")}.`;
+  }
+  if (commands.length > 1 && commands.length <= MOST_LISTED && commands.every(isKnown)) {
+    const endings = commands.map(({ command, outcome, run }, at) => {
+      const isNumbered = coverage.runs > 1 && run !== commands[at + 1]?.run && run <= coverage.runs;
+      return `${command}${isNumbered ? ` (run ${run})` : ""} ${ENDINGS[outcome]}`;
+    });
+    return `The ${endings.join(", then the ")}.`;
   }
   const name = last.command === "unknown" ? "" : last.command;
   const which = [name, coverage.runs > 1 && last.run <= coverage.runs && `run ${last.run}`].filter(Boolean).join(", ");

@@ -1,9 +1,15 @@
 // The verdict, the counts, and what could not be checked.
-import { CHANGE_KINDS, type Coverage, type Note, type NoteCode, type PlanSummary } from "../model/coverage.js";
+import {
+  CHANGE_KINDS,
+  type ChangeKind,
+  type Coverage,
+  type Note,
+  type NoteCode,
+  type PlanSummary,
+} from "../model/coverage.js";
 import type { Finding } from "../model/finding.js";
 import { counted, withCommas } from "../model/text.js";
 import type { Report } from "../scan/scan.js";
-import { KIND_WORDS } from "./grouped.js";
 import { clipPath, packed, type Style, wrap } from "./layout.js";
 import { lastOutcomes } from "./outcome.js";
 import { printable } from "./printable.js";
@@ -35,7 +41,8 @@ function whatIsOpen(coverage: Coverage): string {
   if (has("cut-off", "in-flight")) return "the log ends before the run does";
   if (has("same-value")) return "an update shows no real difference";
   if (has("deferred")) return "a part of the plan is deferred";
-  if (plan?.unknown && !unchecked) return couldNotBe("explained", plan.unknown, plan.changes, "planned change");
+  if (plan?.unknown && !unchecked)
+    return `${couldNotBe("explained", plan.unknown, plan.changes, "planned change")} (see --all)`;
   if (plan?.presumed && !unchecked)
     return `a plan alone cannot show whether ${plan.presumed === 1 ? "its change" : "its changes"} will come back after the apply`;
   if (
@@ -61,12 +68,27 @@ function headlineOf({ findings, coverage }: Report): string {
   return coverage.verdict === "clean" ? "No problems found" : `Nothing found, but ${whatIsOpen(coverage)}`;
 }
 
+const KIND_PHRASES: Record<ChangeKind, string> = {
+  phantom: "recurring",
+  unknown: "unexplained",
+  drift: "undoing a change made outside Terraform (see --all)",
+  edit: "from your edits",
+  follows: "caused by another change",
+};
+
 function describePlan(plan: PlanSummary): string {
   if (!plan.changes) return "no planned change";
-  const kinds = CHANGE_KINDS.filter((kind) => kind !== "unknown" && plan[kind]).map(
-    (kind) => `${withCommas(plan[kind])} ${kind === "edit" && plan.presumed ? "probable edit" : KIND_WORDS[kind]}`,
+  const kinds = CHANGE_KINDS.filter((kind) => plan[kind]).map(
+    (kind) => `${withCommas(plan[kind])} ${kind === "edit" && plan.presumed ? "probably " : ""}${KIND_PHRASES[kind]}`,
   );
-  return `${withCommas(plan.changes - plan.unknown)} of ${counted(plan.changes, "planned change")} explained${kinds.length ? ` (${kinds.join(", ")})` : ""}`;
+  return `${counted(plan.changes, "planned change")}: ${kinds.join(", ")}`;
+}
+
+/** Accounts for every value, so that one which was not checked is not mistaken for one that is wrong. */
+function describeValues(total: number, confirmed: number, noun: string, hasFindings: boolean): string {
+  const rest = `${withCommas(total - confirmed)} ${hasFindings ? "wrong or not checked" : "not checked"}`;
+  if (confirmed === total) return `${withCommas(total)} of ${counted(total, noun)} confirmed`;
+  return `${counted(total, noun)}: ${withCommas(confirmed)} confirmed, ${rest}`;
 }
 
 function tallies({ findings, coverage }: Report, isFull: boolean): string[] {
@@ -74,8 +96,11 @@ function tallies({ findings, coverage }: Report, isFull: boolean): string[] {
   const { planned_values: planned = 0, confirmed_values: confirmed = 0, verified_resources: verified } = coverage;
   const infos = findings.filter(({ severity, doubtful }) => severity === "info" && !doubtful).length;
   const doubts = findings.filter(({ doubtful }) => doubtful).length;
+  const { written_values: written } = coverage;
+  const hasFindings = coverage.verdict === "findings";
+  const showsValues = isFull || !(verified || hasFindings);
   return [
-    coverage.verdict === "findings" && doubts && `${withCommas(doubts)} uncertain`,
+    hasFindings && doubts && `${withCommas(doubts)} uncertain`,
     infos && `${withCommas(infos)} harmless`,
     isFull && hidden && `${counted(kinds, "kind")} of harmless warning hidden (--all)`,
     ignored && `${ignored} ignored by .tflog-scan.json`,
@@ -85,10 +110,9 @@ function tallies({ findings, coverage }: Report, isFull: boolean): string[] {
     plan && !changed
       ? requests && counted(requests, "request")
       : `${counted(changed, "changed resource")}, ${counted(requests, "request")}`,
-    verified && `${counted(verified, "change")} confirmed by a later plan`,
-    planned && (isFull || !verified) && `${withCommas(confirmed)} of ${counted(planned, "planned value")} confirmed`,
-    coverage.written_values &&
-      `${withCommas(coverage.returned_as_sent ?? 0)} of ${counted(coverage.written_values, "sent value")} returned unchanged`,
+    verified && `${counted(verified, "change")} confirmed only by a later plan`,
+    planned && showsValues && describeValues(planned, confirmed, "planned value", hasFindings),
+    written && showsValues && describeValues(written, coverage.returned_as_sent ?? 0, "sent value", hasFindings),
   ].filter((part) => typeof part === "string");
 }
 
@@ -105,7 +129,10 @@ function briefNotes({ coverage, findings }: Report): Note[] {
   const hasFailed =
     findings.some(({ severity }) => severity === "error") ||
     lastOutcomes(coverage).some(({ outcome }) => outcome === "failed" || outcome === "interrupted");
-  const next = hasFailed ? undefined : coverage.notes.find(({ step }) => step);
+  // A finding on a plan has its own advice, which may be not to apply the plan.
+  const next = hasFailed
+    ? undefined
+    : coverage.notes.find(({ step, code }) => step && (code !== "unexplained" || !findings.length));
   const events = coverage.notes.filter(({ code }) => !GAPS.has(code));
   return next?.step ? [...events, { code: next.code, message: next.step }] : events;
 }

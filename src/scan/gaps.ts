@@ -86,7 +86,7 @@ export function gapNote(gap: CoverageGap, affected: ChangesWithGap, changes: str
         `The log has no plan for ${changes}, so planned values that were never sent cannot be found.`,
         hasGivenPlan
           ? otherwise
-          : "To check the planned values, add `--plan plan.json`, or capture the console output too (2>&1).",
+          : "To check every planned value, add `--plan plan.json` (from `terraform show -json`), or capture the log together with the console output (2>&1).",
       );
     case "no-traffic": {
       const lack = `The log shows no requests for ${changes}, so the values in the API could not be checked.`;
@@ -99,7 +99,7 @@ export function gapNote(gap: CoverageGap, affected: ChangesWithGap, changes: str
       return noteWithStep(
         gap,
         `No response could be read for ${changes}: the bodies are binary, cut short or not logged.`,
-        switchesFor("bodies").join(" ") || otherwise,
+        [...switchesFor("bodies"), otherwise].filter(Boolean).join(" ") || undefined,
       );
     case "unattributed":
       return noteWithStep(

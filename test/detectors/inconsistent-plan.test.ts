@@ -19,7 +19,7 @@ testFindings([
         from_action: "Update",
         to_action: "DeleteThenCreate",
         triggers: undefined,
-        details: ["As a consequence, these became unknown: id."],
+        details: ["Because of the new action, these attributes became unknown: id."],
       },
     ],
   ],

@@ -12,7 +12,11 @@ const textOf = async (log, options) => [...renderText(await scanText(log, option
 for (const [commands, expected] of [
   [[], ""],
   [["1 plan failed"], "The plan failed."],
-  [["1 apply failed", "2 apply succeeded", "3 output unknown"], "The last of 2 commands (apply, run 2) succeeded."],
+  [
+    ["1 apply failed", "2 apply succeeded", "3 output unknown"],
+    "The apply (run 1) failed, then the apply (run 2) succeeded.",
+  ],
+  [["1 init unknown", "1 plan failed", "2 apply succeeded"], "The last of 3 commands (apply, run 2) succeeded."],
   [["1 apply failed a", "1 apply succeeded b"], "The last command in each of 2 units: 1 succeeded, 1 failed."],
 ])
   test(`the outcome of [${commands}]`, () => {
@@ -50,6 +54,12 @@ test("a long error keeps its start and its end, and --all has the whole", async 
       [true, true, true],
     ],
   );
+});
+
+test("the summary says that the other values were not checked, and leaves the counts out beside a finding", async () => {
+  const summaryOf = (returned) => textOf(changeLog({ sent: { size: 50, tier: "gold" }, returned }));
+  assert.match(await summaryOf({ size: 50 }), "2 sent values: 1 confirmed, 1 not checked");
+  assert.not.match(await summaryOf({ size: 20, tier: "gold" }), "sent values");
 });
 
 test("the report gives the step that would show more, and --all what could not be checked", async () => {

@@ -24,7 +24,7 @@ export function clockAdvice(failure: Failure): string | undefined {
   const skew = skewOf(failure);
   if (Math.abs(skew) >= TOLERATED_SKEW_MS) {
     const accepted = acceptedText(failure);
-    return `${accepted && `${accepted}. `}This machine's clock is ${formatDuration(Math.abs(skew))} ${skew > 0 ? "behind" : "ahead of"} the API's clock, according to the response's Date header. Signatures and tokens depend on the time: correct the clock.`;
+    return `${accepted && `${accepted}. `}This machine's clock is ${formatDuration(Math.abs(skew))} ${skew > 0 ? "behind" : "ahead of"} the API's clock, according to the response's Date header. That is the likely cause, because signatures and tokens depend on the time. Correct the clock.`;
   }
   return NAMES_THE_TIME.test(`${failure.text} ${failure.code}`)
     ? "The request's timestamp is too far from the API's clock. Correct this machine's clock, or run again if the machine was asleep during the run."

@@ -38,7 +38,9 @@ function fromRemarks({ remarks }: Operation, said: string): Gathered[] {
     const own = fresh.filter(([, remark]) => remark.source === source).slice(-MOST_QUOTED);
     const last = own.at(-1)?.[1];
     const text = own.map(([words]) => shortened(words)).join(" / ");
-    return last ? { facts: [sentence(lead + text)], evidence: [lineEvidence("log", last.at, "quoted below")] } : [];
+    return last
+      ? { facts: [sentence(lead + text)], evidence: [lineEvidence("log", last.at, "source of the detail below")] }
+      : [];
   });
 }
 

@@ -129,7 +129,7 @@ export const API_FAILURES: readonly KnownFailure[] = [
     words:
       /[Qq]uota\b.{0,200}\b(?:exceeded|reached)|(?:[Ee]xceed|[Ii]nsufficient|[Oo]ver).{0,100}\b[Qq]uota|QUOTA_EXCEEDED|(?:[Qq]uota|Limit)Exceeded|maximum number of .{1,60} reached/,
     advice:
-      "A quota is used up, so trying again will not help: delete unused resources, ask for a higher quota, or use another region or size.",
+      "A quota is used up, so trying again will not help: request less, delete unused resources, or raise the quota.",
   },
   {
     words:

@@ -1,9 +1,12 @@
 // Compares the requests of a change that failed or is waiting with its plan.
 
+import { parseBody } from "../../api/body/document.js";
+import { forEachPrimitive } from "../../api/leaves.js";
 import { isSecretName } from "../../api/secret-name.js";
 import { type Exchange, hasFailed } from "../../model/exchange.js";
 import { mayLackRequests, type Operation, type Wait } from "../../model/operation.js";
 import { formatPath, lastName } from "../../model/path.js";
+import { containsWhole } from "../../model/text.js";
 import type { ApplyTraces, AttributeTrace } from "../../model/trace.js";
 import { hasValue, isEmpty, isPrimitive, stringify, type Value } from "../../model/value.js";
 import { reportAdvice, requestEvidence, shortened } from "../evidence.js";
@@ -25,6 +28,16 @@ function printableValue({ path }: AttributeTrace, value: Value): string | undefi
 function settingText(trace: AttributeTrace): string {
   const value = printableValue(trace, trace.planned);
   return `${formatPath(trace.path)}${value ? ` = ${value}` : ""}`;
+}
+
+/** Whether a poll returns most of a write's values. This shows the object even if the plan hides its other attributes. */
+function repeatsWrite(poll: Exchange, write: Exchange): boolean {
+  const written: string[] = [];
+  forEachPrimitive(parseBody(write.request.body)?.json ?? null, (leaf) => {
+    if (leaf) written.push(String(leaf));
+  });
+  const repeated = written.filter((value) => containsWhole(poll.response?.body.text ?? "", value));
+  return repeated.length > Math.max(1, written.length / 2);
 }
 
 /** The planned values that were sent, and that a long series of equal polls never showed. */
@@ -52,7 +65,8 @@ function neverReturned(
   // A state such as "creating" explains the wait better than a value that may come with its end.
   const isPending = PENDING.test(exchange.response?.body.text ?? "");
   const [{ sent: { exchange: write } = {} } = {}] = awaited;
-  if (!write || awaited.length > MOST_AWAITED || !isObjectShown || isPending) return NOTHING_GATHERED;
+  if (!write || awaited.length > MOST_AWAITED || isPending) return NOTHING_GATHERED;
+  if (!isObjectShown && !repeatsWrite(exchange, write)) return NOTHING_GATHERED;
   return {
     facts: [
       `The polled response never changed. It shows the object, but not ${awaited.map(settingText).join(" or ")}, which was planned and sent.`,

@@ -25,7 +25,7 @@ const MESSAGES = {
   "kept-removed": "the API kept a value that the request removed",
   dropped: "the API dropped the value that the provider sent",
   changed: "the API returned a different value from the one that was sent",
-  misread: "the API returned the planned value, but the provider stored a different one",
+  misread: "the API returned the planned value, but the provider did not store it",
   "result-differs": "the result differs from the plan",
   "stored-differs": "the stored value differs from the plan",
   "returned-differs": "the API returned a different value from the planned one",
@@ -112,7 +112,7 @@ function wireNote({ value, whyAbsent }: FieldValue): string | undefined {
   if (whyAbsent === "outside-mask") return "not in the update mask";
   if (whyAbsent === "only-in-mask") return "in the update mask, not in the body";
   if (whyAbsent === "unreadable") return "not readable";
-  return is(value, "unlogged") ? "not found" : noteOn(value, "left out");
+  return is(value, "unlogged") ? "no matching field" : noteOn(value, "left out");
 }
 
 type Values = Pick<RuleFinding, Point | "prior" | "evidence" | "sensitive" | "showsCounts">;

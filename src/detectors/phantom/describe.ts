@@ -70,7 +70,8 @@ export function describeTest({ name = "An acceptance test", step, afterRefresh, 
 /** A change that came back for no reason that the traffic shows. */
 function wordsForUnknown(subject: RemedySubject): FindingWords {
   const { planned, stored, previousApply } = subject.edit;
-  const alteration = alterationOf(planned, stored);
+  // A test step that only plans has sent nothing that the API could have altered.
+  const alteration = subject.change.test?.isPlanOnly ? undefined : alterationOf(planned, stored);
   // A number that is still the one from before the apply was not rounded: the change had no effect.
   if (
     alteration &&
@@ -111,8 +112,8 @@ export function wordsForPhantom(cause: PhantomCause, subject: RemedySubject, pla
       const notations = likeness ? describeNotations(likeness) : "spelling";
       return {
         messageId: `normalised ${notations}`,
-        message: `the API returns the same value in another format. The values differ only in ${notations}`,
-        ...writeDown(subject, `${cost} To end the diff, write the value the way that the API returns it`),
+        message: `${edit.returned.exchange ? "the API returns" : "the state has"} the same value in another format. The values differ only in ${notations}`,
+        ...writeDown(subject, `${cost} To end the diff, write the value in the stored format`),
       };
     }
     case "api-default":
@@ -157,7 +158,7 @@ export function wordsForPhantom(cause: PhantomCause, subject: RemedySubject, pla
         message: `${change.address} and ${edit.otherOwner?.address} both manage this setting, and overwrite each other`,
         ...ignore(
           subject,
-          "Every apply really changes the object, because each resource undoes what the other set. Manage the setting in one place: remove one of the two resources, or add the attribute to ignore_changes here.",
+          `Applying this plan really changes the object, and undoes what the other resource set. Manage the setting in one place: either remove ${edit.otherOwner?.address} and put its values in this resource, or add the attribute to ignore_changes here.`,
         ),
       };
     case "unknown":

@@ -19,7 +19,7 @@ export function triggerText({ kind, names }: Trigger): string {
   const listed = names.slice(0, MOST_NAMED_TRIGGERS).join(", ");
   switch (kind) {
     case "reference":
-      return `it refers to ${listed}, which is known only after the apply`;
+      return `it refers to ${listed}, whose new value is known only after the apply`;
     case "function":
       return `the expression of ${listed} is known only after the apply, for example because it calls timestamp() or uuid()`;
     case "attribute":
@@ -41,7 +41,7 @@ function findingForUnknowns(trigger: Trigger, isVerification = false): Omit<Rule
     advice:
       trigger.kind === "attribute"
         ? "The plugin framework marks every computed attribute as unknown once it sees any difference. Set the named attribute to the value that is in the state, or report the difference to the provider."
-        : "Unless the configuration calls a function such as timestamp(), the provider saw a difference that the plan does not show. Scan a TF_LOG=DEBUG log of the plan: a provider on the plugin framework names the attribute there.",
+        : 'Unless the configuration calls a function such as timestamp(), the provider saw a difference that the plan does not show. Scan a TF_LOG=DEBUG log of the plan: many providers log the attribute there, as "Detected value change".',
   };
 }
 

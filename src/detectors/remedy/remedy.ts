@@ -74,7 +74,7 @@ export function writing(block: ResourceBlock, settings: readonly Setting[], lead
   const caution = sharers ? ` ${sharers}, so a literal value in the block would change all of them.` : "";
   // Another resource's attribute cannot be edited, but that resource often has the other form too, as `arn` beside `id`.
   const step = /^(?:var|local|each|count)\./.test(source)
-    ? `Change it there, so that this instance gets ${wanted}.`
+    ? `Change the value where it is set, so that this instance gets ${wanted}.`
     : `Refer to an attribute that gives ${wanted} instead.`;
   return { advice: `${lead}. The value comes from ${source}. ${step}${caution}`, remedy: undefined };
 }

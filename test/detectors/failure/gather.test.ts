@@ -85,6 +85,18 @@ testFindings([
     TIER,
   ],
   [
+    "a poll that repeats the write shows the object, even if the plan has no other attribute",
+    polled({ zone: "west", disk: "fast" }, { zone: "west", disk: "fast", tier: "gold" }),
+    [{ details: /but not tier = "gold"/ }],
+    planned({ tier: "iron" }, { tier: "gold" }),
+  ],
+  [
+    "a poll that repeats little of the write may be about something else",
+    polled({ progress: 10 }, { zone: "west", disk: "fast", tier: "gold" }),
+    [{ advice: /raise/ }],
+    planned({ tier: "iron" }, { tier: "gold" }),
+  ],
+  [
     "a missing value is not named while the object is still changing",
     polled({ size: 20, state: "updating" }, { size: 20, tier: "gold" }),
     [{ advice: /raise/ }],

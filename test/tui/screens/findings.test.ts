@@ -8,7 +8,7 @@ const ERRORS = "google-errors-and-vanished";
 test("a finding shows its four values, the faulty step, the advice, and both bodies at the field", async () => {
   const ui = await openSample(NAT);
   assert.match(ui.text(), /planned +false.*\n +✗ sent +true.*\n.*\n +returned +true.*\n.*\n +stored +true/);
-  assert.match(ui.text(), "Try a newer version");
+  assert.match(ui.text(), /Try\s+a\s+newer\s+version/);
   assert.equal(ui.marked(), ['"enableDynamicPortAllocation": true,', '"enableDynamicPortAllocation": true,']);
 });
 
