@@ -1,13 +1,14 @@
 import { setFlagsFromString } from "node:v8";
 
 /**
- * Each with the oldest and the newest V8 that it is for. A V8 that does not know a flag says so on standard error, so
- * the newest is one that the flag was tried on. Node 20, 22, 24 and 26 have V8 11, 12, 13 and 14.
+ * Each flag with the oldest and the newest V8 that it is for. A V8 that does not know a flag prints an error, so the
+ * newest is one that the flag was tested on. Node 20, 22, 24 and 26 have V8 11, 12, 13 and 14.
  */
-const FLAGS: [flag: string, oldest: number, newest: number][] = [
-  // Left alone, the old generation grows to several times what is in use, and the young one to 50 or 100 MB.
-  ["--heap-growing-percent=30", 0, 12],
-  ["--heap-growing-percent=60", 13, 14],
+type EngineFlag = [flag: string, oldest: number, newest: number];
+
+const COMMON_FLAGS: EngineFlag[] = [
+  // By default the old generation grows to several times what is in use, and the young one to 50 or 100 MB.
+  ["--heap-growing-percent=30", 0, 14],
   ["--semi-space-growth-factor=1", 0, 14],
   // A young generation that small is collected sooner than helper threads can start on it.
   ["--no-parallel-scavenge", 13, 14],
@@ -17,15 +18,21 @@ const FLAGS: [flag: string, oldest: number, newest: number][] = [
   ["--interrupt-budget=150000", 0, 11],
   ["--no-turbofan", 13, 14],
   ["--no-maglev-loop-peeling", 13, 14],
-  // Patterns are compiled at once, and not interpreted first.
+  // Functions and patterns are compiled at once, and not interpreted first.
+  ["--always-sparkplug", 13, 14],
+  ["--no-lazy-feedback-allocation", 13, 14],
   ["--no-regexp-tier-up", 13, 14],
 ];
 
+/** With a reading thread, the main heap gets less garbage, so it can grow further and still stay under 200 MB. */
+const THREAD_FLAGS: EngineFlag[] = [["--heap-growing-percent=60", 13, 13]];
+
 /**
- * V8's defaults suit a server, not a scan. A change of flag slows the loading of Node's own modules, so it is made only
- * for input that may be large.
+ * Sets V8's flags for a scan, since its defaults suit a server. Changing a flag slows the loading of Node's own
+ * modules, so this is done only for input that may be large.
  */
-export function tuneEngine(): void {
+export function tuneEngine(hasReadingThread = false): void {
   const version = Number.parseInt(process.versions.v8, 10);
-  for (const [flag, oldest, newest] of FLAGS) if (version >= oldest && version <= newest) setFlagsFromString(flag);
+  for (const [flag, oldest, newest] of [...COMMON_FLAGS, ...(hasReadingThread ? THREAD_FLAGS : [])])
+    if (version >= oldest && version <= newest) setFlagsFromString(flag);
 }

@@ -38,7 +38,7 @@ for (const [provider, lacks, advice, version] of [
   ["azapi", "bodies", undefined, "2.9.0"],
   ["openstack", "requests", "OS_DEBUG=1", "1.9.0"],
   ["openstack", "requests", undefined, "1.54.1"],
-  ["vault", "bodies", /TERRAFORM_VAULT_LOG_BODY=true; take care, because it writes every secret/],
+  ["vault", "bodies", /TERRAFORM_VAULT_LOG_BODY=true; take care, because the setting writes every secret/],
   ["helm", "requests", "The helm provider never logs HTTP requests."],
   ["vault", "requests"],
   ["aws", "requests"],

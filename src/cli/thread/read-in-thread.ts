@@ -27,7 +27,7 @@ export async function readInThread(
     workerData: threadData,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
   });
-  worker.once("online", tuneEngine);
+  worker.once("online", () => tuneEngine(true));
   try {
     for await (const [message] of on(worker, "message", { close: ["exit"] }) as AsyncIterable<[ReaderThreadMessage]>) {
       if ("summary" in message) return message.summary;

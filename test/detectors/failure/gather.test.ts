@@ -27,6 +27,7 @@ const planned = (before, after) => ({
   planJson: planJson({ before: { name: "w1", ...before }, after: { name: "w1", ...after } }),
 });
 const TIER = planned({ size: 20, tier: "iron" }, { size: 20, tier: "gold" });
+const ONLY_TIER = { planJson: planJson({ before: { tier: "iron" }, after: { tier: "gold" } }) };
 const SIZE = planned({ size: 20 }, { size: 50 });
 
 const provisioned = (action, ...lines) =>
@@ -88,13 +89,13 @@ testFindings([
     "a poll that repeats the write shows the object, even if the plan has no other attribute",
     polled({ zone: "west", disk: "fast" }, { zone: "west", disk: "fast", tier: "gold" }),
     [{ details: /but not tier = "gold"/ }],
-    planned({ tier: "iron" }, { tier: "gold" }),
+    ONLY_TIER,
   ],
   [
     "a poll that repeats little of the write may be about something else",
     polled({ progress: 10 }, { zone: "west", disk: "fast", tier: "gold" }),
     [{ advice: /raise/ }],
-    planned({ tier: "iron" }, { tier: "gold" }),
+    ONLY_TIER,
   ],
   [
     "a missing value is not named while the object is still changing",
