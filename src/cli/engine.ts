@@ -27,12 +27,18 @@ const COMMON_FLAGS: EngineFlag[] = [
 /** With a reading thread, the main heap gets less garbage, so it can grow further and still stay under 200 MB. */
 const THREAD_FLAGS: EngineFlag[] = [["--heap-growing-percent=60", 13, 13]];
 
+/** In one thread the heap grows far past its limit while it is being marked, so the limit is lower. */
+const SINGLE_THREAD_FLAGS: EngineFlag[] = [
+  ["--heap-growing-percent=10", 13, 14],
+  ["--decommit-pooled-pages", 13, 13],
+];
+
 /**
  * Sets V8's flags for a scan, since its defaults suit a server. Changing a flag slows the loading of Node's own
  * modules, so this is done only for input that may be large.
  */
 export function tuneEngine(hasReadingThread = false): void {
   const version = Number.parseInt(process.versions.v8, 10);
-  for (const [flag, oldest, newest] of [...COMMON_FLAGS, ...(hasReadingThread ? THREAD_FLAGS : [])])
+  for (const [flag, oldest, newest] of [...COMMON_FLAGS, ...(hasReadingThread ? THREAD_FLAGS : SINGLE_THREAD_FLAGS)])
     if (version >= oldest && version <= newest) setFlagsFromString(flag);
 }
