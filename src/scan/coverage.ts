@@ -119,7 +119,8 @@ export class CoverageTally {
   }
 
   /** Nearly every note means that something failed or was not checked, which makes the run inconclusive. */
-  summary(findings: readonly Finding[], plan?: PlanSummary): Counts {
+  /** `unexplained` counts the planned changes that may come back, in the last plan or in an earlier one. */
+  summary(findings: readonly Finding[], plan?: PlanSummary, unexplained = 0): Counts {
     // A failed action's note ends with its reason.
     const isFinding = ({ code, message }: Note): boolean =>
       findings.some(
@@ -128,7 +129,7 @@ export class CoverageTally {
           (code === "action-failed" &&
             [finding.message, ...(finding.details ?? [])].join(" ").includes(message.slice(message.indexOf(": ") + 2))),
       );
-    const notes = [...this.notes.filter((note) => !isFinding(note)), ...this.closingNotes(plan)];
+    const notes = [...this.notes.filter((note) => !isFinding(note)), ...this.closingNotes(plan, unexplained)];
     const uncompared = this.failed + this.open.count;
     const isClean =
       notes.every(({ code }) => HARMLESS_NOTES.has(code)) &&
@@ -178,7 +179,7 @@ export class CoverageTally {
       if (!isInDoubt) this.unconfirmable.add(address, attribute);
   }
 
-  private *closingNotes(plan: PlanSummary | undefined): Generator<Note> {
+  private *closingNotes(plan: PlanSummary | undefined, unexplained: number): Generator<Note> {
     for (const [code, count] of this.noted) {
       if (count > LIMITS.notes)
         yield { code, message: `${counted(count - LIMITS.notes, "more note")} of the kind "${code}" left out.` };
@@ -206,7 +207,7 @@ export class CoverageTally {
       const message = `${counted(count, "planned value")} cannot be checked, because the API does not return secrets and provider-only settings: ${listed}.`;
       yield { code: "unconfirmable", message };
     }
-    const open = (plan?.unknown ?? 0) + (plan?.presumed ?? 0);
+    const open = Math.max(unexplained, (plan?.unknown ?? 0) + (plan?.presumed ?? 0));
     if (open) {
       const lack = `These inputs cannot show whether ${counted(open, "planned change")} will come back.`;
       yield noteWithStep(

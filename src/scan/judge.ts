@@ -108,7 +108,7 @@ export class Judge {
     // Only at DEBUG does a log say which plugins it starts.
     this.tally.capture.isDebug ||= providers.size > 0;
     const plan = this.reviews.summary(this.options.all === true);
-    const { verdict, notes, ...counts } = this.tally.summary(findings, plan);
+    const { verdict, notes, ...counts } = this.tally.summary(findings, plan, this.reviews.unexplainedCount);
     const { hidden, hiddenKinds, ignored } = this.findings;
     const coverage = {
       verdict,
@@ -152,6 +152,7 @@ export class Judge {
     const history = this.historyOf(operation.unit);
     const traces = this.tracesOf(operation, history);
     if (operation.run > 0) history.add(operation);
+    this.reviews.revisited(operation);
     const detections = detectInOperation(operation, traces);
     this.tally.operation(
       operation,

@@ -8,7 +8,7 @@ import type { OtherResource, PlannedChange } from "../model/change.js";
 import type { Aliases } from "../model/config.js";
 import { CHANGE_KINDS, type ChangeKind, type Coverage, type ExplainedChange, type Note } from "../model/coverage.js";
 import { LIMITS } from "../model/limits.js";
-import type { ResourcePlan } from "../model/operation.js";
+import type { Operation, ResourcePlan } from "../model/operation.js";
 import { formatPath } from "../model/path.js";
 import type { PlanReview } from "../model/review.js";
 import type { RunSummary } from "../model/run.js";
@@ -64,6 +64,10 @@ function worstOf(lines: readonly ExplainedChange[]): ChangeKind {
   return CHANGE_KINDS.find((kind) => lines.some((line) => line.kind === kind)) ?? "unknown";
 }
 
+function isPresumed(lines: readonly ExplainedChange[]): boolean {
+  return worstOf(lines) === "edit" && lines.some(({ presumed }) => presumed);
+}
+
 export class PlanReviews {
   /** The resources of the given plan. */
   otherResources: readonly OtherResource[] = [];
@@ -79,6 +83,8 @@ export class PlanReviews {
   private readonly printedActions = new Map<string | undefined, number>();
   /** For each unit's current run: by resource type, the attributes in which a provider logged a difference. */
   private readonly detectedChanges = new Map<string | undefined, Map<string, Set<string>>>();
+  /** By unit, the addresses of unexplained changes in any plan, until a later run deals with that resource. */
+  private readonly unexplained = new Map<string | undefined, Set<string>>();
   private sawRun = false;
 
   /** `submit` is called with each planned change and its review. */
@@ -91,8 +97,18 @@ export class PlanReviews {
 
   add(plan: ResourcePlan): void {
     if (isUrn(plan.address)) return;
+    this.revisited(plan);
     if (plan.run > 0) this.reviewerOf(plan.unit).add(plan);
     else this.given.set(plan.address, plan);
+  }
+
+  /** A run has planned, refreshed or changed the resource, which supersedes what an earlier plan left open. */
+  revisited({ unit, address = "" }: Pick<Operation, "unit" | "address">): void {
+    this.unexplained.get(unit)?.delete(address);
+  }
+
+  get unexplainedCount(): number {
+    return [...this.unexplained.values()].reduce((sum, { size }) => sum + size, 0);
   }
 
   planAgain(unit: string | undefined): void {
@@ -144,8 +160,14 @@ export class PlanReviews {
     const actions = plans === given && !planMismatch ? this.givenActions : (this.printedActions.get(unit) ?? 0);
     this.printedActions.delete(unit);
     if (changed) this.latest.delete(unit);
-    else if (plans.length || printedPlan || actions)
-      this.latest.set(unit, { changes: reviews.map(([plan, review]) => linesOf(plan, review)), actions });
+    else if (plans.length || printedPlan || actions) {
+      const changes = reviews.map(([plan, review]) => linesOf(plan, review));
+      this.latest.set(unit, { changes, actions });
+      const open = this.unexplained.get(unit) ?? new Set<string>();
+      for (const lines of changes)
+        if (lines[0] && (worstOf(lines) === "unknown" || isPresumed(lines))) open.add(lines[0].address);
+      this.unexplained.set(unit, open);
+    }
   }
 
   /** Called at the end of the input. A plan's JSON without a log counts as a run of its own. */
@@ -163,8 +185,6 @@ export class PlanReviews {
     const actions = plans.reduce((sum, plan) => sum + plan.actions, 0) || undefined;
     const counts = Object.fromEntries(CHANGE_KINDS.map((kind) => [kind, 0])) as Record<ChangeKind, number>;
     for (const lines of changes) counts[worstOf(lines)]++;
-    const isPresumed = (lines: ExplainedChange[]): boolean =>
-      worstOf(lines) === "edit" && lines.some(({ presumed }) => presumed);
     return {
       changes: changes.length,
       ...counts,

@@ -133,7 +133,7 @@ for (const [where, text, env] of [
     write("root/main.tf", CONFIGURATION);
     write("root/encryption.tofu", text);
     const { stdout, stderr } = await sh('$scan run --save run.log -- tofu -chdir=root plan -var "phrase=$PHRASE"', env);
-    assert.match(stdout, "3 of 3 planned changes", stderr);
+    assert.match(stdout, "3 planned changes", stderr);
     assert.not.match(read("run.log"), '"-out=');
   });
 }

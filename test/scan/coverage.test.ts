@@ -26,6 +26,18 @@ for (const [name, change, verdict, headline] of [
     "No problems found",
   ],
   [
+    "an update's other value appears in no response, but the state has it in another case",
+    {
+      before: {},
+      after: { size: 50, seed: "Abcdef" },
+      sent: { size: 50 },
+      returned: { name: "w1", size: 50 },
+      problems: ['.seed: was cty.StringVal("Abcdef"), but now cty.StringVal("abcdef")'],
+    },
+    "clean",
+    "No problems found",
+  ],
+  [
     "one value of two came back after an update",
     { ...CREATE, before: {}, returned: { name: "w1", size: 50 } },
     "inconclusive",

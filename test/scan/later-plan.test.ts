@@ -81,6 +81,14 @@ test("a plan alone only presumes an edit", async () => {
   assert.equal([coverage.plan.edit, coverage.plan.presumed, coverage.verdict], [1, 1, "inconclusive"]);
 });
 
+test("a presumed edit stays open until a later run deals with its resource", async () => {
+  const verdictAfter = async (refreshed) => {
+    const log = plan(planning(new Log()), ADDRESS, "~", "~ size = 20 -> 50").console(COUNTS);
+    return (await scanText(planning(log, "-no-color", refreshed).console(NO_CHANGES).text)).coverage.verdict;
+  };
+  assert.equal([await verdictAfter("acme_gadget.g"), await verdictAfter(ADDRESS)], ["inconclusive", "clean"]);
+});
+
 const unknowns = async (log, ...more) => {
   plan(log, ADDRESS, "~", '~ etag = "a" -> (known after apply)');
   for (const address of more) plan(log, address, "+", "+ size = 1");

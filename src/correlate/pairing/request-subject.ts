@@ -46,13 +46,18 @@ export function requestSubjectOf(request: Request): RequestSubject {
   const parameters = /id|name|%/i.test(query) ? [...new URLSearchParams(query)] : [];
   const inQuery = parameters.flatMap(([name, value]) => (/(?:id|name)$/i.test(name) ? value : []));
   forEachPrimitive(patchedPart(parseBody(request.body)?.json ?? null), add);
+  // Every object of a project repeats the project's name, so that name identifies none of them, even if it has a digit.
+  const isProject = (step: string, at: number): boolean =>
+    steps[at - 1] === "projects" && /^[a-z][a-z\d-]{3,29}$/.test(step);
   const isName = (step: string, at: number): boolean =>
-    looksLikeId(step) || (method !== "POST" && at === steps.length - 1 && /[a-z]{3}s$/.test(steps[at - 1] ?? ""));
+    looksLikeId(step) ||
+    isProject(step, at) ||
+    (method !== "POST" && at === steps.length - 1 && /[a-z]{3}s$/.test(steps[at - 1] ?? ""));
   subject = {
     kind: `${method} ${call.action ?? ""} ${steps.map((step, at) => (isName(step, at) ? "*" : step)).join("/")}`,
     last: method === "POST" ? undefined : steps.at(-1),
     collection: steps.at(method === "POST" ? -1 : -2) ?? "",
-    ids: [...steps.filter(looksLikeId), ...inQuery],
+    ids: [...steps.filter((step, at) => looksLikeId(step) && !isProject(step, at)), ...inQuery],
     names: request.body.text ? objectNamesOf(request).map(lastSegment) : [],
     fields,
   };

@@ -5,7 +5,7 @@ import type { Apply } from "../../model/operation.js";
 import { mayLackRequests } from "../../model/operation.js";
 import { lastName } from "../../model/path.js";
 import type { AttributeTrace } from "../../model/trace.js";
-import { hasValue, is } from "../../model/value.js";
+import { hasValue, is, isEmpty } from "../../model/value.js";
 
 /** Why a value that is not a fault is not confirmed either. Returns nothing if a response does confirm it. */
 export function whyUnchecked(apply: Apply, trace: AttributeTrace): string | undefined {
@@ -36,8 +36,10 @@ export function whyUnchecked(apply: Apply, trace: AttributeTrace): string | unde
  * and no response has a certain field for it, as with `force_destroy`. An update's value that appears nowhere may have
  * been forgotten, so that stays in doubt.
  */
-export function isBeyondCapture(apply: Apply, { planned, returned, path }: AttributeTrace): boolean {
+export function isBeyondCapture(apply: Apply, { planned, returned, stored, problem, path }: AttributeTrace): boolean {
   if (is(planned, "sensitive") || (typeof planned === "string" && isSecretName(lastName(path)))) return true;
+  // Terraform's warning shows that the provider read the value back in another spelling, even if no response does.
+  if (problem?.kind === "value" && !isEmpty(planned) && hasValue(stored) && mayBeSame(planned, stored)) return true;
   if (mayLackRequests(apply) || returned.whyAbsent === "unreadable") return false;
   if (returned.isCertain && hasValue(returned.value)) return mayBeSame(planned, returned.value);
   return apply.action === "Create";

@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { requestSubjectOf } from "../../../src/correlate/pairing/request-subject.js";
 import { correlate } from "../attribution/correlate.js";
 import { Scene } from "../attribution/scenes.js";
 
@@ -151,6 +152,16 @@ test("a collection answers the read of it, though it holds what a waiting create
 test("keeps the reasons on the exchange", async () => {
   const [, { pairedBy }] = (await correlate(withHeaders())).exchanges;
   assert.equal(pairedBy, ["the response repeats the request's id header"]);
+});
+
+test("a project's name is not taken for an object's id, whether or not it has a digit", () => {
+  const subjectIn = (project) => {
+    const path = `/v1/projects/${project}/widgets/w-17`;
+    const { kind, ids } = requestSubjectOf({ method: "GET", path, query: "", call: {}, body: { text: "" } });
+    return [kind, ids];
+  };
+  assert.equal(subjectIn("shop-4711"), subjectIn("shop"));
+  assert.equal([subjectIn("shop")[1], subjectIn("4711")[1]], [["w-17"], ["4711", "w-17"]]);
 });
 
 test.run();
