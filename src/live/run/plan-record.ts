@@ -1,6 +1,7 @@
 // Records a plan's JSON in a saved log. To avoid leaking data, the record may add only names and the values that
 // `terraform show` prints for the plan's changes.
 import { isDeepStrictEqual } from "node:util";
+import { jsonMemberAt } from "../../ingest/plan/json-change.js";
 import { LONGEST_RECORD, PLAN_ENTRY, SECRET_VALUE, UNSAVED_VALUE } from "../../ingest/plan/recorded.js";
 import type { Finding } from "../../model/finding.js";
 import {
@@ -29,10 +30,6 @@ const PLAN_NAME_KEYS =
 
 function mapMembers(json: JsonObject, map: (member: Json, key: string) => Json): JsonObject {
   return Object.fromEntries(Object.entries(json).map(([key, member]) => [key, map(member, key)]));
-}
-
-function jsonChild(json: Json | undefined, step: string | number): Json | undefined {
-  return Array.isArray(json) ? json[Number(step)] : objectOf(json)[step];
 }
 
 /** Removes from a plan the values that must not be added to a saved log. */
@@ -77,8 +74,8 @@ class PlanValueFilter {
     const member = (value: Json, step: string | number): Json => {
       // The elements of a changed list are compared by value, so none of them can be omitted.
       const counterpart =
-        changes && typeof step === "number" && isPrimitive(value) ? undefined : jsonChild(other, step);
-      const own = marks.map((mark) => jsonChild(mark, step));
+        changes && typeof step === "number" && isPrimitive(value) ? undefined : jsonMemberAt(other, step);
+      const own = marks.map((mark) => jsonMemberAt(mark, step));
       return this.value(value, counterpart, own, isPrinted);
     };
     if (isJsonObject(json)) return mapMembers(json, member);
