@@ -18,10 +18,9 @@ const COMMON_FLAGS: EngineFlag[] = [
   ["--interrupt-budget=150000", 0, 11],
   ["--no-turbofan", 13, 14],
   ["--no-maglev-loop-peeling", 13, 14],
-  // Functions and patterns are compiled at once, and not interpreted first.
+  // Functions are compiled at once, and not interpreted first.
   ["--always-sparkplug", 13, 14],
   ["--no-lazy-feedback-allocation", 13, 14],
-  ["--no-regexp-tier-up", 13, 14],
 ];
 
 /** With a reading thread, the main heap gets less garbage, so it can grow further and still stay under 200 MB. */
@@ -36,6 +35,9 @@ const SINGLE_THREAD_FLAGS: EngineFlag[] = [
 /**
  * Sets V8's flags for a scan, since its defaults suit a server. Changing a flag slows the loading of Node's own
  * modules, so this is done only for input that may be large.
+ *
+ * All threads share the flags, and V8 can crash if one changes in the middle of an operation. No other thread may run
+ * JavaScript during this call.
  */
 export function tuneEngine(hasReadingThread = false): void {
   const version = Number.parseInt(process.versions.v8, 10);

@@ -7,6 +7,8 @@ export interface ReaderThreadData {
   secretNames: string[] | undefined;
   /** A counter shared by both threads: the total weight of the batches that are posted but not yet processed. */
   backlog: Int32Array;
+  /** Shared by both threads: 0 until the main thread has set V8's flags, then 1. */
+  tuned: Int32Array;
 }
 
 /** What the reading thread has found since its last batch. */
@@ -20,7 +22,12 @@ export interface Batch {
 }
 
 /**
- * The thread posts any number of batches and recorded plans, then either a summary or the message of an `InputError`.
+ * The thread posts `loaded` and waits for `tuned`. It then posts any number of batches and recorded plans, and last a
+ * summary or the message of an `InputError`.
  */
 export type ReaderThreadMessage =
-  { batch: Batch } | { plan: string[]; lastLine: number } | { summary: FileSummary } | { inputError: string };
+  | { loaded: true }
+  | { batch: Batch }
+  | { plan: string[]; lastLine: number }
+  | { summary: FileSummary }
+  | { inputError: string };

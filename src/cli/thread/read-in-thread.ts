@@ -9,6 +9,10 @@ import type { Batch, ReaderThreadData, ReaderThreadMessage } from "./protocol.js
 /** Events are posted almost immediately, so the thread needs only a small young generation. */
 const YOUNG_HEAP_MB = 6;
 
+function sharedNumber(): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+}
+
 function deliver({ secrets, events, bytes }: Batch, listener: FileListener): void {
   for (const { value, lead } of secrets) listener.secret(value, lead);
   unpackEvents(events, listener.event);
@@ -21,17 +25,23 @@ export async function readInThread(
   secretNames: string[] | undefined,
   listener: FileListener,
 ): Promise<FileSummary> {
-  const threadData: ReaderThreadData = { path, secretNames, backlog: new Int32Array(new SharedArrayBuffer(4)) };
+  const threadData: ReaderThreadData = { path, secretNames, backlog: sharedNumber(), tuned: sharedNumber() };
   // The build puts `worker.js` beside the program's bundle.
   const worker = new Worker(new URL("worker.js", import.meta.url), {
     workerData: threadData,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
   });
-  worker.once("online", () => tuneEngine(true));
   try {
     for await (const [message] of on(worker, "message", { close: ["exit"] }) as AsyncIterable<[ReaderThreadMessage]>) {
       if ("summary" in message) return message.summary;
       if ("inputError" in message) throw new InputError(message.inputError);
+      if ("loaded" in message) {
+        // Setting the flags before the thread starts would be safe too, but the thread would load more slowly.
+        tuneEngine(true);
+        Atomics.store(threadData.tuned, 0, 1);
+        Atomics.notify(threadData.tuned, 0);
+        continue;
+      }
       if ("plan" in message) {
         await listener.plan?.(message.plan, { file: path, line: message.lastLine });
         continue;

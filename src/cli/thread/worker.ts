@@ -14,7 +14,7 @@ const BATCH_CHARACTERS = 200_000;
 /** A plan is slow to read and an apply is slow to analyse, so each thread needs room to run ahead of the other. */
 const MAX_BACKLOG_CHARACTERS = 24_000_000;
 
-const { path, secretNames, backlog }: ReaderThreadData = workerData;
+const { path, secretNames, backlog, tuned }: ReaderThreadData = workerData;
 const emptyBatch = (): Batch => ({ secrets: [], events: [], bytes: 0, weight: 0 });
 let batch = emptyBatch();
 let characters = 0;
@@ -59,6 +59,8 @@ async function readLogFile(): Promise<FileSummary> {
   return { file: path, lines: reader.line, recognised: reader.recognised, truncated };
 }
 
+post({ loaded: true });
+Atomics.wait(tuned, 0, 0);
 readLogFile().then(
   (summary) => post({ summary }),
   (error: unknown) => {
