@@ -20,7 +20,7 @@ const files = readdirSync(folder, { recursive: true })
 // One more than there are cores, since some tests mostly wait. The end-to-end ones share a build and a terminal.
 const shards = isEndToEnd ? 1 : Math.min(availableParallelism() + 1, 6, files.length);
 
-/** Returns how many tests passed, and how many failed. */
+/** Returns how many tests passed and failed, and a line that names each failure. */
 async function run(own) {
   const pattern = `^(?:${own.map((file) => file.replace(/[\\.]/g, "\\$&")).join("|")})$`;
   const child = spawn(process.execPath, ["node_modules/uvu/bin.js", "-r", "tsx", folder, pattern], {
@@ -36,10 +36,11 @@ async function run(own) {
   const [code] = await once(child, "close");
   const output = Buffer.concat(chunks).toString();
   process.stdout.write(output);
-  const count = (label) =>
-    Number(new RegExp(`^ +${label}: +(\\d+)`, "m").exec(stripVTControlCharacters(output))?.[1] ?? 0);
+  const text = stripVTControlCharacters(output);
+  const count = (label) => Number(new RegExp(`^ +${label}: +(\\d+)`, "m").exec(text)?.[1] ?? 0);
   const passed = count("Passed");
-  return [passed, Math.max(count("Total") - passed, code === 0 && passed > 0 ? 0 : 1)];
+  const failed = Math.max(count("Total") - passed, code === 0 && passed > 0 ? 0 : 1);
+  return { passed, failed, failures: text.match(/^ +FAIL .*/gm) ?? [] };
 }
 
 const forgotten = files.filter((file) => !/\.run\(\)/.test(readFileSync(join(folder, file), "utf8")));
@@ -48,7 +49,9 @@ for (const file of forgotten) console.error(`${file} never calls run()`);
 const results = await Promise.all(
   Array.from({ length: shards }, (_, shard) => run(files.filter((_, index) => index % shards === shard))),
 );
-const passed = results.reduce((sum, [count]) => sum + count, 0);
-const failed = results.reduce((sum, [, count]) => sum + count, forgotten.length);
+const passed = results.reduce((sum, result) => sum + result.passed, 0);
+const failed = results.reduce((sum, result) => sum + result.failed, forgotten.length);
+// A CI service may keep only the end of the output.
+for (const line of results.flatMap(({ failures }) => failures)) console.log(`${line.trim()} (Node ${process.version})`);
 console.log(`${passed} passed, ${failed} failed`);
 process.exitCode = failed || !passed ? 1 : 0;
