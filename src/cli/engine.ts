@@ -8,7 +8,7 @@ type EngineFlag = [flag: string, oldest: number, newest: number];
 
 const COMMON_FLAGS: EngineFlag[] = [
   // By default the old generation grows to several times what is in use, and the young one to 50 or 100 MB.
-  ["--heap-growing-percent=30", 0, 14],
+  ["--heap-growing-percent=30", 0, 12],
   ["--semi-space-growth-factor=1", 0, 14],
   // A young generation that small is collected sooner than helper threads can start on it.
   ["--no-parallel-scavenge", 13, 14],
@@ -24,7 +24,10 @@ const COMMON_FLAGS: EngineFlag[] = [
 ];
 
 /** With a reading thread, the main heap gets less garbage, so it can grow further and still stay under 200 MB. */
-const THREAD_FLAGS: EngineFlag[] = [["--heap-growing-percent=60", 13, 13]];
+const THREAD_FLAGS: EngineFlag[] = [
+  ["--heap-growing-percent=60", 13, 13],
+  ["--heap-growing-percent=30", 14, 14],
+];
 
 /** In one thread the heap grows far past its limit while it is being marked, so the limit is lower. */
 const SINGLE_THREAD_FLAGS: EngineFlag[] = [
