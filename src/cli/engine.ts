@@ -29,7 +29,7 @@ const THREAD_FLAGS: EngineFlag[] = [
   ["--heap-growing-percent=30", 14, 14],
 ];
 
-/** In one thread the heap grows far past its limit while it is being marked, so the limit is lower. */
+/** Without a reading thread, the heap grows far past its limit during a collection, so the limit must be lower. */
 const SINGLE_THREAD_FLAGS: EngineFlag[] = [
   ["--heap-growing-percent=10", 13, 14],
   ["--decommit-pooled-pages", 13, 13],

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// The executable. It is apart from the program because Node caches the compiled code only of files that it loads later.
+// The executable. It is separate from the program because Node's compile cache covers only the files that are loaded
+// after the cache is enabled.
 import module from "node:module";
 import { fileURLToPath } from "node:url";
 

@@ -12,7 +12,7 @@ const ENDINGS: Record<Outcome["outcome"], string> = {
   unknown: "is unknown",
 };
 
-/** Of more commands than this, only the last one's outcome is given. */
+/** If a log has more commands than this, the report gives only the last command's outcome. */
 const MOST_LISTED = 2;
 
 function isKnown({ command, outcome }: Outcome): boolean {

@@ -118,8 +118,10 @@ export class CoverageTally {
     if (changed || !this.changed || printsGivenPlan) this.planMismatch = planMismatch;
   }
 
-  /** Nearly every note means that something failed or was not checked, which makes the run inconclusive. */
-  /** `unexplained` counts the planned changes that may come back, in the last plan or in an earlier one. */
+  /**
+   * Nearly every note means that something failed or was not checked, which makes the run inconclusive. `unexplained`
+   * counts the planned changes that may come back, in the last plan or in an earlier one.
+   */
   summary(findings: readonly Finding[], plan?: PlanSummary, unexplained = 0): Counts {
     // A failed action's note ends with its reason.
     const isFinding = ({ code, message }: Note): boolean =>

@@ -102,7 +102,7 @@ export class PlanReviews {
     else this.given.set(plan.address, plan);
   }
 
-  /** A run has planned, refreshed or changed the resource, which supersedes what an earlier plan left open. */
+  /** Forgets a resource's unexplained change, because a later run has planned, refreshed or changed the resource. */
   revisited({ unit, address = "" }: Pick<Operation, "unit" | "address">): void {
     this.unexplained.get(unit)?.delete(address);
   }

@@ -22,8 +22,8 @@ export interface Batch {
 }
 
 /**
- * The thread posts `loaded` and waits for `tuned`. It then posts any number of batches and recorded plans, and last a
- * summary or the message of an `InputError`.
+ * The thread posts `loaded` and waits for `tuned`. It then posts any number of batches and recorded plans, and finally
+ * a summary or the message of an `InputError`.
  */
 export type ReaderThreadMessage =
   | { loaded: true }

@@ -30,7 +30,7 @@ function settingText(trace: AttributeTrace): string {
   return `${formatPath(trace.path)}${value ? ` = ${value}` : ""}`;
 }
 
-/** Whether a poll returns most of a write's values. This shows the object even if the plan hides its other attributes. */
+/** Whether a poll returns most of the values that a write sent, which shows that both concern the same object. */
 function repeatsWrite(poll: Exchange, write: Exchange): boolean {
   const written: string[] = [];
   forEachPrimitive(parseBody(write.request.body)?.json ?? null, (leaf) => {
